@@ -1,0 +1,1 @@
+"""Word vectors: training them, asking them questions, and exchanging them."""

@@ -1,0 +1,75 @@
+"""Long work is a generator that yields progress and returns its result.
+
+Whoever loops over it pauses by not asking for more, and cancels by closing it.
+"""
+
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+REPORT_SECONDS = 0.1
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    fraction: float | None = None  # of this stage; None where its length is unknown
+
+
+Work: TypeAlias = Generator[Progress, None, T]
+
+
+def run(work: Work[T], report: Callable[[Progress], object] | None = None) -> T:
+    """Do the work to its end and return its result, passing each progress to `report`."""
+    with closing(work):
+        while True:
+            try:
+                progress = next(work)
+            except StopIteration as end:
+                return end.value
+            if report:
+                report(progress)
+
+
+class Ticker:
+    """Tells a loop when it is time to report again."""
+
+    def __init__(self, seconds: float = REPORT_SECONDS) -> None:
+        self._seconds = seconds
+        self._last = time.monotonic()
+
+    def due(self) -> bool:
+        now = time.monotonic()
+        if now - self._last < self._seconds:
+            return False
+        self._last = now
+        return True
+
+
+class TimeLeft:
+    """Estimates what remains of the current stage from the pace of that stage so far."""
+
+    def __init__(self) -> None:
+        self._start: tuple[str, float, float] | None = None  # stage, fraction, seconds
+
+    def estimate(self, progress: Progress, seconds: float) -> float | None:
+        """`seconds` is a clock that stands still while the work is paused."""
+        if progress.fraction is None:
+            return None
+        if self._start is None or self._start[0] != progress.stage:
+            self._start = (progress.stage, progress.fraction, seconds)
+        done, elapsed = progress.fraction - self._start[1], seconds - self._start[2]
+        if done <= 0 or elapsed < 0.5:
+            return None
+        return (1 - progress.fraction) * elapsed / done
+
+
+def clock_time(seconds: float) -> str:
+    """75 → 1:15."""
+    minutes, rest = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"

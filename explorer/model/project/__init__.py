@@ -1,0 +1,1 @@
+"""What Wordscope keeps on disk. The formats are described in the manual."""

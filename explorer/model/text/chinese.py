@@ -1,0 +1,31 @@
+"""Segmenting Chinese, and converting between its scripts."""
+
+from functools import cache
+from typing import Any
+
+import regex
+
+HAN = regex.compile(r"\p{Han}")
+
+
+@cache
+def _converter(configuration: str) -> Any:
+    import opencc
+
+    # The extra tables give characters that few fonts can draw.
+    return opencc.OpenCC(configuration, include_tofu_risk_dictionaries=False)
+
+
+def simplified(text: str) -> str:
+    """Fold to Simplified, character for character, so that offsets hold in both."""
+    if text.isascii():
+        return text
+    # OpenCC takes a NUL for the end of its input.
+    return "\0".join(map(_converter("t2s").convert, text.split("\0")))
+
+
+def segment(run: str) -> list[str]:
+    """The words of a run of Han characters in Simplified script."""
+    import rjieba  # builds its dictionary on import
+
+    return rjieba.cut(run)

@@ -1,0 +1,97 @@
+"""A corpus: its original text, its documents, and an id for every token."""
+
+import io
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.model.files import OpenText
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Part
+from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class PartRecord:
+    """Where one file of the source lies in the corpus's text."""
+
+    name: str
+    start: int
+    end: int
+    encoding: str
+    metadata: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """The large arrays are memory-mapped. A corpus is also a source, to be read again."""
+
+    name: str
+    settings: CorpusSettings
+    text: np.ndarray  # (bytes,) UTF-8
+    token_ids: np.ndarray  # (tokens,) int32 indices into `types`, before any filter
+    types: list[str]
+    type_counts: np.ndarray  # (types,) int64
+    document_tokens: np.ndarray  # (documents + 1,) int64 offsets into `token_ids`
+    document_bytes: np.ndarray  # (documents + 1,) int64 offsets into `text`
+    document_lines: np.ndarray  # (documents,) int64 first line within its file
+    records: list[PartRecord]
+    skipped: list[str]  # binary files that were found in a folder
+    paths: tuple[Path, ...]
+    document_unit: str  # what `settings.document` came to
+    text_hash: str  # SHA-256 of `text`
+
+    @property
+    def documents(self) -> int:
+        return len(self.document_lines)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.types, self.type_counts, Tokenizer(self.settings))
+
+    def vocabulary_rows(self, size: int | None = None) -> np.ndarray:
+        """For each type, its row among the first `size` words of the vocabulary, or −1."""
+        type_ids = self.vocabulary.type_ids[: self.vocabulary.size if size is None else size]
+        rows = np.full(len(self.types), -1, np.int32)
+        rows[type_ids] = np.arange(len(type_ids))
+        return rows
+
+    def default_document(self) -> str:
+        return self.document_unit
+
+    def parts(self) -> list[Part]:
+        return [
+            Part(each.name, each.end - each.start, partial(self._open, each), each.metadata)
+            for each in self.records
+        ]
+
+    def _open(self, record: PartRecord, encoding: str | None) -> AbstractContextManager[OpenText]:
+        raw = _ArrayReader(self.text[record.start : record.end])
+        stream = io.TextIOWrapper(io.BufferedReader(raw), "utf-8")
+        return nullcontext(OpenText(stream, record.encoding, raw.fraction_read))
+
+
+class _ArrayReader(io.RawIOBase):
+    """Reads a mapped array as a file, which `BytesIO` would first copy whole."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self._array = array
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._array[self._position : self._position + len(buffer)]
+        buffer[: len(block)] = block.data
+        self._position += len(block)
+        return len(block)
+
+    def fraction_read(self) -> float:
+        return self._position / max(len(self._array), 1)

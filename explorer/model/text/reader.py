@@ -1,0 +1,148 @@
+"""Reading a source into a corpus, in memory that does not grow with its length."""
+
+import hashlib
+import os
+import tempfile
+from array import array
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from explorer.model.errors import WordscopeError
+from explorer.model.files import NotTextError, writing
+from explorer.model.progress import Progress, Ticker, Work
+from explorer.model.text.corpus import Corpus, PartRecord
+from explorer.model.text.documents import Passage, passages
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Files, Source
+from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.translation import _
+
+_REMEMBERED_PIECES = 600_000
+_LONGEST_REMEMBERED_PIECE = 24
+_COUNTING_BLOCK = 1 << 20
+
+
+def read_corpus(
+    source: Source | str | os.PathLike[str], settings: CorpusSettings | None = None
+) -> Work[Corpus]:
+    """Read a text file, a folder of them, or another corpus with new settings."""
+    if isinstance(source, str | os.PathLike):
+        source = Files((Path(source),))
+    settings = settings or CorpusSettings()
+    stage = _("Reading {name}").format(name=source.name)
+    yield Progress(stage)
+    parts, unit = source.parts(), settings.document or source.default_document()
+    tokenizer, ticker = Tokenizer(settings), Ticker()
+    total, done = max(sum(part.size for part in parts), 1), 0
+    records, skipped = [], list(source.skipped) if isinstance(source, Corpus) else []
+    scratch = Path(tempfile.gettempdir())
+    with writing(scratch), tempfile.TemporaryFile() as text, tempfile.TemporaryFile() as ids:
+        spool = _Spool(tokenizer, text, ids)
+        for part in parts:
+            start = spool.byte_count
+            try:
+                with part.open(settings.encoding) as opened:
+                    for passage in passages(opened.stream, unit, tokenizer):
+                        spool.add(passage)
+                        if ticker.due():
+                            yield Progress(stage, (done + part.size * opened.fraction_read()) / total)
+            except NotTextError:
+                if len(parts) == 1:
+                    raise
+                skipped.append(part.name)
+            else:
+                records.append(
+                    PartRecord(part.name, start, spool.byte_count, opened.encoding, part.metadata)
+                )
+            done += part.size
+        described = str(source.paths[0]) if len(source.paths) == 1 else source.name
+        if not spool.token_count:
+            message = (
+                _("{name} holds only binary files. Save them as plain text (.txt) first.")
+                if skipped and not records
+                else _("{name} is empty. Choose a file with text in it.")
+            )
+            raise WordscopeError(message.format(name=described))
+        text_bytes, token_ids = _mapped(text, np.uint8), _mapped(ids, np.int32)
+    counts = np.zeros(len(spool.piece_ids.types), np.int64)
+    for start in range(0, len(token_ids), _COUNTING_BLOCK):
+        counts += np.bincount(token_ids[start : start + _COUNTING_BLOCK], minlength=len(counts))
+        yield Progress(_("Counting words"), start / len(token_ids))
+    corpus = Corpus(
+        name=source.name,
+        settings=settings,
+        text=text_bytes,
+        token_ids=token_ids,
+        types=list(spool.piece_ids.types),
+        type_counts=counts,
+        document_tokens=np.append(spool.document_tokens, spool.token_count),
+        document_bytes=np.append(spool.document_bytes, spool.byte_count),
+        document_lines=np.array(spool.document_lines),
+        records=records,
+        skipped=skipped,
+        paths=tuple(path.absolute() for path in source.paths),
+        document_unit=unit,
+        text_hash=spool.digest.hexdigest(),
+    )
+    if not corpus.vocabulary.words:
+        raise WordscopeError(
+            _(
+                "{name} holds nothing but punctuation and stop words. "
+                "Choose other text, or change the options that drop them."
+            ).format(name=described)
+        )
+    return corpus
+
+
+class _PieceIds(dict[str, bytes]):
+    """Piece → the ids of its tokens, as int32 bytes. Most pieces are tokenized only once."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._split = tokenizer.split_piece
+        self.types: dict[str, int] = {}
+
+    def __missing__(self, piece: str) -> bytes:
+        types = self.types
+        ids = array("i", [types.setdefault(token, len(types)) for token in self._split(piece)])
+        packed = ids.tobytes()
+        if len(piece) <= _LONGEST_REMEMBERED_PIECE and len(self) < _REMEMBERED_PIECES:
+            self[piece] = packed
+        return packed
+
+
+class _Spool:
+    """Writes passages out as text and token ids, noting where each document starts."""
+
+    def __init__(self, tokenizer: Tokenizer, text: IO[bytes], ids: IO[bytes]) -> None:
+        self._tokenizer, self._text, self._ids = tokenizer, text, ids
+        self.piece_ids = _PieceIds(tokenizer)
+        self.digest = hashlib.sha256()
+        self.byte_count = self.token_count = 0
+        self.document_bytes, self.document_tokens = array("q"), array("q")
+        self.document_lines = array("q")
+
+    def add(self, passage: Passage) -> None:
+        if passage.starts_document:
+            self.document_bytes.append(self.byte_count)
+            self.document_tokens.append(self.token_count)
+            self.document_lines.append(passage.line)
+        encoded = passage.text.encode()
+        ids = b""
+        if self.document_lines:  # not the blank lines before the first document
+            ids = b"".join(map(self.piece_ids.__getitem__, self._tokenizer.pieces(passage.text)))
+        self.digest.update(encoded)
+        try:
+            self.byte_count += self._text.write(encoded)
+            self.token_count += self._ids.write(ids) // 4
+        except OSError:
+            # A full disk must not be blamed on the file that is being read.
+            with writing(Path(tempfile.gettempdir())):
+                raise
+
+
+def _mapped(file: IO[bytes], dtype: type) -> np.ndarray:
+    """The mapping outlives the file object, and the disk space is freed with the mapping."""
+    file.flush()
+    return np.asarray(np.memmap(file, dtype, "r"))

@@ -1,0 +1,105 @@
+from dataclasses import dataclass
+
+from explorer.model.settings import Option, Settings, setting
+from explorer.model.text.word_lists import COMMON_WORDS
+from explorer.model.translation import N_
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusSettings(Settings):
+    """How text becomes documents and tokens, and which tokens count as words."""
+
+    tokenizer: str = setting(
+        "auto",
+        Option(
+            str,
+            N_("Tokenizer"),
+            N_(
+                "How text is cut into words. Automatic handles spaced languages, Chinese and "
+                "both mixed. Cut at spaces if the text is already segmented."
+            ),
+            choices={
+                "auto": N_("Automatic"),
+                "whitespace": N_("At spaces"),
+                "characters": N_("Characters"),
+            },
+        ),
+    )
+    document: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("A document is"),
+            N_(
+                "No context reaches across the end of a document. Automatic means a line for "
+                "one file, and a file for a folder. Paragraphs are separated by blank lines."
+            ),
+            choices={"line": N_("A line"), "paragraph": N_("A paragraph"), "file": N_("A file")},
+        ),
+    )
+    min_count: int | None = setting(
+        None,
+        Option(
+            int,
+            N_("Minimum count"),
+            N_(
+                "Words seen less often are left out, as there is too little to learn them from. "
+                "Automatic means 1 under 100,000 tokens, otherwise 5."
+            ),
+            limits=(1, 1_000_000_000),
+        ),
+    )
+    encoding: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("Encoding"),
+            N_("How the file stores its characters. Set it if the text comes out garbled."),
+            choices={name: name for name in ("utf-8", "gb18030", "big5", "utf-16", "cp1252")},
+            free_text=True,
+        ),
+    )
+    keep_case: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Keep upper and lower case apart"),
+            N_("Count Apple and apple as two words. Useful for names, in a large corpus."),
+        ),
+    )
+    keep_punctuation: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Keep punctuation"),
+            N_("Count punctuation and symbols as words. Cutting at spaces always keeps them."),
+        ),
+    )
+    simplify: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Fold Traditional into Simplified"),
+            N_("Count 國王 as 国王. Useful when a corpus mixes the two scripts."),
+        ),
+    )
+    stop_words: tuple[str, ...] = setting(
+        (),
+        Option(
+            tuple,
+            N_("Stop words"),
+            N_("Words to leave out, one a line. An entry matches in both Chinese scripts."),
+            built_in=COMMON_WORDS,
+        ),
+    )
+    dictionary: tuple[str, ...] = setting(
+        (),
+        Option(
+            tuple,
+            N_("User dictionary"),
+            N_(
+                "Names and terms that must stay whole, one a line. An entry matches in both "
+                "Chinese scripts. A phrase such as New York becomes new_york."
+            ),
+        ),
+    )

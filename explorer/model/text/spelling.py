@@ -1,0 +1,30 @@
+"""One spelling for the many ways in which the same word is typed."""
+
+import unicodedata
+
+import regex
+
+_FULL_WIDTH = "".join(
+    chr(code) for code in range(0xFF10, 0xFF5B) if unicodedata.category(chr(code))[0] in "LN"
+)
+# Chinese punctuation is left as it is, which NFKC as a whole would not do.
+_REPLACEMENTS = {
+    **{char: unicodedata.normalize("NFKC", char) for char in _FULL_WIDTH + "ﬀﬁﬂﬃﬄ"},
+    **dict.fromkeys("\ufeff\u200b\u2060\xad", ""),  # invisible
+}
+_REPLACEABLE = regex.compile(f"[{''.join(_REPLACEMENTS)}]")
+_CURLY_APOSTROPHE = regex.compile(r"’(?<=[^\W\p{Han}]’)(?=[^\W\p{Han}])")
+_WRAPPED_HAN = regex.compile(r"(?<=\p{Han})[ \t]*\n(?=\p{Han})")
+
+
+def normalise(text: str, keep_case: bool = False) -> str:
+    if not text.isascii():
+        text = _REPLACEABLE.sub(lambda match: _REPLACEMENTS[match[0]], text)
+        text = _CURLY_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text))
+        if text.find("\n", 0, -1) >= 0:  # Chinese is hard-wrapped in the middle of words
+            text = _WRAPPED_HAN.sub("", text)
+    return text if keep_case else text.lower()
+
+
+def is_punctuation(token: str) -> bool:
+    return not any(map(str.isalnum, token))

@@ -1,0 +1,61 @@
+"""Which tokens count as words, and how often each occurs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.model.errors import WordscopeError
+from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.translation import _
+
+_SMALL_CORPUS_TOKENS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """The words that pass the punctuation and stop-word filters, most frequent first.
+
+    The first `size` of them reach the minimum count, and are the ones that models learn.
+    """
+
+    words: list[str]
+    counts: np.ndarray  # (words,) int64
+    type_ids: np.ndarray  # (words,) each word's id in the corpus
+    min_count: int
+
+    @classmethod
+    def of(cls, types: Sequence[str], counts: np.ndarray, tokenizer: Tokenizer) -> "Vocabulary":
+        kept = np.array([index for index, word in enumerate(types) if tokenizer.keeps(word)], int)
+        type_ids = kept[np.argsort(-counts[kept], kind="stable")]
+        automatic = 1 if counts[kept].sum() < _SMALL_CORPUS_TOKENS else 5
+        words = [types[index] for index in type_ids]
+        return cls(words, counts[type_ids], type_ids, tokenizer.settings.min_count or automatic)
+
+    @cached_property
+    def size(self) -> int:
+        return int((self.counts >= self.min_count).sum())
+
+    @property
+    def tokens(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def kept_tokens(self) -> int:
+        return int(self.counts[: self.size].sum())
+
+    def require_words(self, corpus_name: str) -> None:
+        if not self.size:
+            raise WordscopeError(
+                _(
+                    "No word in {name} reaches the minimum count of {minimum:,}: the most "
+                    "frequent, “{word}”, has a count of {count:,}. "
+                    "Lower the minimum count (--min-count), or add text."
+                ).format(
+                    name=corpus_name,
+                    minimum=self.min_count,
+                    word=self.words[0],
+                    count=self.counts[0],
+                )
+            )
