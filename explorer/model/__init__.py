@@ -1,0 +1,35 @@
+"""Wordscope without its window. These names are the public interface; see the manual.
+
+Whatever takes long is a generator of `Progress`. Pass it to `run` to get its result.
+"""
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.evaluation import evaluate
+from explorer.model.embedding.queries import analogy, neighbours
+from explorer.model.embedding.skipgram.settings import SkipGramSettings
+from explorer.model.embedding.skipgram.trainer import SkipGram
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Progress, run
+from explorer.model.project.embedding_file import load_embedding, save_embedding
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.reader import read_corpus
+from explorer.model.text.settings import CorpusSettings
+
+__all__ = [
+    "Corpus",
+    "CorpusSettings",
+    "Embedding",
+    "Progress",
+    "SkipGram",
+    "SkipGramSettings",
+    "Vectors",
+    "WordscopeError",
+    "analogy",
+    "evaluate",
+    "load_embedding",
+    "neighbours",
+    "read_corpus",
+    "run",
+    "save_embedding",
+]

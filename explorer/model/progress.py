@@ -5,6 +5,7 @@ Whoever loops over it pauses by not asking for more, and cancels by closing it.
 
 import time
 from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
@@ -33,6 +34,16 @@ def run(work: Work[T], report: Callable[[Progress], object] | None = None) -> T:
                 return end.value
             if report:
                 report(progress)
+
+
+def uninterruptible(call: Callable[[], T], stage: str) -> Work[T]:
+    """Wait for an import or a compilation. Cancelling ends the wait; the call runs to its end."""
+    pool = ThreadPoolExecutor(1)
+    running = pool.submit(call)
+    pool.shutdown(wait=False)
+    while not wait([running], REPORT_SECONDS).done:
+        yield Progress(stage)
+    return running.result()
 
 
 class Ticker:

@@ -7,7 +7,9 @@ arithmetic operators; LLVM lowers it to AVX-512, AVX2 or NEON. Nothing here chec
 
 import operator
 import os
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,6 +43,9 @@ inlined = numba.njit(forceinline=True, **_OPTIONS)
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, keeping the result on disk where that is allowed."""
+    # numba notices changes to a kernel's own file only, so its name vouches for what it inlines.
+    sources = [Path(__file__), *sorted(Path(function.__code__.co_filename).parent.glob("*.py"))]
+    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no writable folder

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from explorer.model.files import OpenText
+from explorer.model.text.lexicon import Lexicon, Origin
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part
 from explorer.model.text.tokenizer import Tokenizer
@@ -54,6 +55,15 @@ class Corpus:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.of(self.types, self.type_counts, Tokenizer(self.settings))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        words, counts, size = self.vocabulary.words, self.vocabulary.counts, self.vocabulary.size
+        return Lexicon(
+            words[:size],
+            counts[:size],
+            Origin(self.settings, self.vocabulary.min_count, words[size:], counts[size:]),
+        )
 
     def vocabulary_rows(self, size: int | None = None) -> np.ndarray:
         """For each type, its row among the first `size` words of the vocabulary, or −1."""

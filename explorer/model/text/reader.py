@@ -47,7 +47,9 @@ def read_corpus(
                     for passage in passages(opened.stream, unit, tokenizer):
                         spool.add(passage)
                         if ticker.due():
-                            yield Progress(stage, (done + part.size * opened.fraction_read()) / total)
+                            yield Progress(
+                                stage, (done + part.size * opened.fraction_read()) / total
+                            )
             except NotTextError:
                 if len(parts) == 1:
                     raise

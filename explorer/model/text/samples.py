@@ -58,7 +58,9 @@ def _sentences() -> list[Part]:
     # The hook also lets other threads run during the parse.
     rows = json.loads(file.read_text("utf-8"), object_hook=lambda row: row if "id" in row else None)
     return [
-        text_part(row["id"], row["chinese"], {"level": str(row["hsk_level"]), "topic": row["topic"]})
+        text_part(
+            row["id"], row["chinese"], {"level": str(row["hsk_level"]), "topic": row["topic"]}
+        )
         for row in rows
     ]
 

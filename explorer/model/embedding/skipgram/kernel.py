@@ -166,7 +166,7 @@ def train_spans(
                 around += (other != middle) & (element(documents, other) == document)
             centres, targets = buffers.centres[:around], buffers.targets
             span_loss = span_loss + step(
-                v, u, centres, targets[middle], targets[middle + 1], epoch.negatives, rate, buffers.scratch
+                v, u, centres, targets[middle], targets[middle + 1], rate, buffers.scratch
             )
             pairs += around
         loss += total(span_loss)

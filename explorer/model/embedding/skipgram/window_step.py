@@ -30,7 +30,8 @@ from explorer.model.simd import (
 )
 
 GROUP = 6  # targets in a tile
-TILE = 16  # floats that a tile takes up: 2 × GROUP, padded
+ROW = 8  # floats that one centre's scores take up: GROUP, padded
+TILE = 2 * ROW
 
 
 class Scratch(NamedTuple):
@@ -38,6 +39,8 @@ class Scratch(NamedTuple):
 
     v: np.ndarray  # (centres, width) the centre vectors as they were before the step
     u: np.ndarray  # (targets, width) likewise the context vectors
+    v_starts: np.ndarray  # (centres,) where each of those starts in the flattened matrix
+    u_starts: np.ndarray  # (targets,)
     g: np.ndarray  # (groups × pairs of centres, TILE) scores, then g
     signs: np.ndarray  # (groups, TILE) s, or 0 where a place in the tile is unused
 
@@ -51,12 +54,14 @@ def scratch_for(window: int, negatives: int, width: int) -> Scratch:
     return Scratch(
         aligned_rows(2 * window, width),
         aligned_rows(slots, width),
+        np.zeros(2 * window, np.int64),
+        np.zeros(slots, np.int64),
         aligned_rows(window * slots // GROUP, TILE),
         aligned_rows(slots // GROUP, TILE),
     )
 
 
-_FIRST_CENTRE_ONLY = (np.arange(TILE) < GROUP).astype(np.float32)
+_FIRST_CENTRE_ONLY = (np.arange(TILE) < ROW).astype(np.float32)
 
 
 @inlined
@@ -66,7 +71,6 @@ def step(
     centres: np.ndarray,
     targets: np.ndarray,
     upcoming: np.ndarray,
-    negatives: int,
     rate: float,
     scratch: Scratch,
 ) -> Any:
@@ -80,10 +84,10 @@ def step(
     for group in range(groups):
         for j in range(GROUP):
             sign = np.float32(-1.0 if element(targets, group * GROUP + j) != true_context else 0.0)
-            scratch.signs[group, j] = scratch.signs[group, GROUP + j] = sign
-    scratch.signs[0, 0] = scratch.signs[0, GROUP] = 1.0
-    _gather(v, centres, scratch.v)
-    _gather(u, targets, scratch.u)
+            scratch.signs[group, j] = scratch.signs[group, ROW + j] = sign
+    scratch.signs[0, 0] = scratch.signs[0, ROW] = 1.0
+    _gather(v, centres, scratch.v, scratch.v_starts)
+    _gather(u, targets, scratch.u, scratch.u_starts)
     for group in range(groups):
         for pair in range(pairs):
             _score_tile(scratch, width, pair, group, (group * pairs + pair) * TILE)
@@ -99,16 +103,15 @@ def step(
                 loss = loss + pair_loss * (sign * sign)
                 store(scratch.g, place, slope * (sign * rate))
     for group in range(groups):
-        first = group * GROUP
-        _update_group(v, u, centres, targets[first:], upcoming[first:], scratch, group, pairs)
+        _update_group(v, u, len(centres), upcoming, scratch, group, pairs)
     return loss
 
 
 @inlined
-def _gather(matrix: np.ndarray, rows: np.ndarray, into: np.ndarray) -> None:
+def _gather(matrix: np.ndarray, rows: np.ndarray, into: np.ndarray, starts: np.ndarray) -> None:
     width = matrix.shape[1]
     for index in range(len(rows)):
-        start = element(rows, index) * width
+        starts[index] = start = element(rows, index) * width
         for d in range(0, width, LANES):
             store(into, index * width + d, load(matrix, start + d))
 
@@ -150,15 +153,15 @@ def _score_tile(scratch: Scratch, width: int, pair: int, group: int, place: int)
         u = _six_rows(scratch.u, group * GROUP * width + d, width)
         first = _add_products(first, u, load(scratch.v, 2 * pair * width + d))
         second = _add_products(second, u, load(scratch.v, (2 * pair + 1) * width + d))
-    store_sums(scratch.g, place, first + second)
+    padding = (zeros(), zeros())
+    store_sums(scratch.g, place, first + padding + second)
 
 
 @inlined
 def _update_group(
     v: np.ndarray,
     u: np.ndarray,
-    centres: np.ndarray,
-    targets: np.ndarray,
+    centres: int,
     upcoming: np.ndarray,
     scratch: Scratch,
     group: int,
@@ -167,11 +170,11 @@ def _update_group(
     width = v.shape[1]
     for d in range(0, width, LANES):
         for j in range(GROUP):
-            prefetch(u, element(upcoming, j) * width + d)
+            prefetch(u, element(upcoming, group * GROUP + j) * width + d)
         old_u = _six_rows(scratch.u, group * GROUP * width + d, width)
         u_change = _six_zeros()
-        for c in range(len(centres)):
-            place = (group * pairs + (c >> 1)) * TILE + (c & 1) * GROUP
+        for c in range(centres):
+            place = group * pairs * TILE + c * ROW
             g = (
                 element(scratch.g, place),
                 element(scratch.g, place + 1),
@@ -183,11 +186,11 @@ def _update_group(
             # u_j += g_cj · v_c
             u_change = _add_products(u_change, g, load(scratch.v, c * width + d))
             # v_c += Σ_j g_cj · u_j
-            at = element(centres, c) * width + d
+            at = element(scratch.v_starts, c) + d
             v_c = load(v, at)
             for j in range(GROUP):
                 v_c = v_c + old_u[j] * g[j]
             store(v, at, v_c)
         for j in range(GROUP):
-            at = element(targets, j) * width + d
+            at = element(scratch.u_starts, group * GROUP + j) + d
             store(u, at, load(u, at) + u_change[j])

@@ -1,0 +1,3 @@
+from explorer.launch import main
+
+raise SystemExit(main())

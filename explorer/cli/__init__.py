@@ -1,0 +1,1 @@
+"""The command line: the same model code as the window, without Qt."""

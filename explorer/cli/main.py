@@ -1,0 +1,71 @@
+"""Parsing a command line, and turning whatever happens into an exit status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from explorer import __version__
+from explorer.cli import text_commands, train_commands, vector_commands
+from explorer.cli.output import warn
+from explorer.model.errors import WordscopeError
+from explorer.model.translation import _
+
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later flag shares its start.
+        super().__init__(**options, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise WordscopeError(
+            _("{problem}. See {command} --help.").format(problem=message, command=self.prog)
+        )
+
+
+def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
+    parser = _Parser(
+        prog="wordscope",
+        description=_(
+            "From your own text to word vectors. Without a command, the window opens, "
+            "with a corpus, vector file, model or project if one is named."
+        ),
+    )
+    parser.add_argument("--version", action="version", version=f"Wordscope {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (text_commands, train_commands, vector_commands):
+        module.register(commands)
+    return parser, set(commands.choices)
+
+
+def is_command(arguments: Sequence[str]) -> bool:
+    """Anything but no argument or a single path. A mistyped command is reported, not opened."""
+    if len(arguments) != 1:
+        return bool(arguments)
+    return arguments[0] in _parser()[1] or not os.path.lexists(Path(arguments[0]))
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would take the code page
+    try:
+        parser, names = _parser()
+        if len(arguments) == 1 and arguments[0] not in names and arguments[0][:1] != "-":
+            parser.error(_("{name} is no command, and no file or folder").format(name=arguments[0]))
+        parsed = parser.parse_args(arguments)
+        parsed.command(parsed)
+        sys.stdout.flush()
+    except WordscopeError as error:
+        warn(str(error))
+        return 1
+    except KeyboardInterrupt:
+        warn(_("Interrupted."))
+        return _INTERRUPTED
+    except BrokenPipeError:  # as in `wordscope tokenize big.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

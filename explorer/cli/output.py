@@ -1,0 +1,76 @@
+"""Results go to standard output; progress and warnings to standard error."""
+
+import json
+import shutil
+import sys
+import time
+import unicodedata
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TypeVar
+
+from explorer.model.progress import Progress, TimeLeft, Work, clock_time, run
+from explorer.model.translation import _
+
+T = TypeVar("T")
+
+_BAR = 24
+
+
+def warn(message: str) -> None:
+    print(f"wordscope: {message}", file=sys.stderr)
+
+
+def run_with_bar(work: Work[T]) -> T:
+    if not sys.stderr.isatty():
+        return run(work)
+    time_left = TimeLeft()
+
+    def show(text: str) -> None:
+        width = shutil.get_terminal_size().columns - 1
+        while _width(text) > width:
+            text = text[:-1]
+        print(f"\r{_padded(text, width)}\r", end="", file=sys.stderr, flush=True)
+
+    def report(progress: Progress) -> None:
+        text, left = progress.stage, time_left.estimate(progress, time.monotonic())
+        if progress.fraction is not None:
+            text += f" [{'#' * round(progress.fraction * _BAR):<{_BAR}}] {progress.fraction:.0%}"
+        if left is not None:
+            text += "  " + _("{time} left").format(time=clock_time(left))
+        show(text)
+
+    try:
+        return run(work, report)
+    finally:
+        show("")
+
+
+def show_result(arguments: Namespace, value: object, *tables: Sequence[Sequence[str]]) -> None:
+    """`value` under --json, otherwise the tables."""
+    if arguments.json:
+        print(json.dumps(value, ensure_ascii=False, allow_nan=False))
+    else:
+        print("\n\n".join(_table(rows) for rows in tables if rows))
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column on the left, and the others, which hold numbers, on the right."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        _padded(row[0], widths[0])
+        + "".join(
+            " " * (width - _width(cell) + 2) + cell
+            for cell, width in zip(row[1:], widths[1:], strict=True)
+        )
+        for row in rows
+    )
+
+
+def _width(text: str) -> int:
+    """In a terminal, a Chinese character takes two columns."""
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))

@@ -1,0 +1,51 @@
+"""Which hardware there is to train on. torch is imported only when a GPU is asked about."""
+
+import os
+
+from explorer.model.errors import WordscopeError
+from explorer.model.translation import _, ngettext
+
+
+def cpu_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def available_gpu() -> str | None:
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else None
+
+
+def choose_device(requested: str) -> str:
+    if requested == "cpu":
+        return "cpu"
+    gpu = available_gpu()
+    if requested in ("auto", gpu):
+        return gpu or "cpu"
+    raise WordscopeError(
+        _("The device {device} is not available. {reason} Choose the device auto or cpu.").format(
+            device=requested, reason=why_no_gpu() or _("This computer's GPU is of the other kind.")
+        )
+    )
+
+
+def why_no_gpu() -> str | None:
+    import torch
+
+    if available_gpu():
+        return None
+    if torch.backends.cuda.is_built() or torch.backends.mps.is_built():
+        return _("torch found no GPU with a working driver.")
+    return _("This build of torch has no GPU support.")
+
+
+def describe_device(device: str) -> str:
+    if device == "cpu":
+        cores = cpu_cores()
+        return ngettext("CPU, {cores} core", "CPU, {cores} cores", cores).format(cores=cores)
+    import torch
+
+    return torch.cuda.get_device_name() if device == "cuda" else _("Apple GPU")

@@ -1,0 +1,85 @@
+"""What the torch back ends share: batches that run without waiting for the host."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explorer.model.embedding.training import Round, rounds
+from explorer.model.errors import WordscopeError
+from explorer.model.translation import _
+
+# Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.
+MOST_CONTRIBUTIONS = 16
+
+
+def crowding_scale(rows: Tensor, contributions: Tensor, words: int) -> Tensor:
+    """For each entry of `rows`, the factor that limits its word's summed update in a batch."""
+    totals = contributions.new_zeros(words).index_add_(0, rows.flatten(), contributions.flatten())
+    return (MOST_CONTRIBUTIONS / totals[rows]).clamp_(max=1)
+
+
+def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
+    return torch.Generator(device).manual_seed(
+        int(np.random.default_rng([seed, epoch]).integers(2**62))
+    )
+
+
+def host_copies(tensors: dict[str, Tensor], names: tuple[str, ...]) -> dict[str, np.ndarray]:
+    return {name: tensors[name].to("cpu", copy=True).numpy() for name in names or tensors}
+
+
+def _is_out_of_memory(error: RuntimeError) -> bool:
+    """MPS raises a plain RuntimeError."""
+    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
+
+
+@contextmanager
+def device_work(threads: int | None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield
+    except RuntimeError as error:
+        if not _is_out_of_memory(error):
+            raise
+        raise WordscopeError(
+            _(
+                "The GPU has too little free memory for this corpus and model. Close other "
+                "programs that use it, use fewer dimensions, or choose the device cpu."
+            )
+        ) from error
+    finally:
+        torch.set_num_threads(before)
+
+
+class Batcher:
+    """Runs an epoch in batches, and halves them for good whenever one does not fit in memory."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def epoch(self, step: Callable[[int, int], Tensor], items: int) -> Generator[Round, None, None]:
+        """`step(start, stop)` trains on those items, and returns its loss and pairs on the device.
+
+        It must allocate all that it needs before it changes a weight, so that it can be retried.
+        """
+        size = self.size
+        batches = -(-items // size)
+        for stretch in rounds(batches, most=max(batches // 4, 1)):
+            start, end = stretch.start * size, min(stretch.stop * size, items)
+            results = []
+            while start < end:
+                stop = min(start + self.size, end)
+                try:
+                    results.append(step(start, stop))
+                    start = stop
+                except RuntimeError as error:
+                    if not _is_out_of_memory(error) or self.size == 1:
+                        raise
+                    self.size //= 2
+            # The one wait for the device in a round. MPS has no float64, so the host adds up.
+            loss, pairs = torch.stack(results).cpu().double().sum(dim=0).tolist()
+            yield Round(loss, round(pairs), end / items)

@@ -1,0 +1,48 @@
+"""Words and their vectors, wherever they came from."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from explorer.model.text.lexicon import Lexicon
+
+
+class Vectors:
+    def __init__(self, words: Sequence[str] | Lexicon, matrix: np.ndarray) -> None:
+        self.lexicon = words if isinstance(words, Lexicon) else Lexicon(list(words))
+        self.matrix = np.asarray(matrix, np.float32)  # (words, dim)
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise ValueError(f"{len(self.words)} words, but a matrix of shape {self.matrix.shape}")
+
+    @property
+    def words(self) -> Sequence[str]:
+        return self.lexicon.words
+
+    @property
+    def dim(self) -> int:
+        return int(self.matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        return self.matrix[self.lexicon.row(word)]
+
+    def __contains__(self, word: str) -> bool:
+        return self.lexicon.find(word) is not None
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        """A zero vector counts as having length 1, which makes all its cosines 0."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        return np.where(lengths > 0, lengths, np.float32(1))
+
+    def unit(self, rows: Sequence[int] | np.ndarray | slice) -> np.ndarray:
+        return self.matrix[rows] / self._lengths[rows, None]
+
+    def cosines(self, direction: np.ndarray) -> np.ndarray:
+        """Of every word with `direction`."""
+        unit = (direction / (np.linalg.norm(direction) or 1)).astype(np.float32)
+        # Not a BLAS product: its threads would spin on the cores that training is using.
+        return np.clip(np.einsum("ij,j->i", self.matrix, unit) / self._lengths, -1, 1)

@@ -1,0 +1,129 @@
+"""Finding the word that someone typed, or saying why it is not there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from explorer.model.errors import WordscopeError
+from explorer.model.text.chinese import simplified
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.spelling import normalise
+from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.translation import _, ngettext
+
+# Completions and near spellings come from this many of the most frequent words.
+_SEARCHED_WORDS = 100_000
+
+
+class MissingWordError(WordscopeError):
+    def __init__(self, word: str, reason: str, suggestions: list[str]) -> None:
+        offer = _("Did you mean: {words}?").format(words=", ".join(suggestions))
+        super().__init__(f"{reason} {offer}" if suggestions else reason)
+        self.word, self.reason, self.suggestions = word, reason, suggestions
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """How the corpus was read, and the words that fell below its minimum count."""
+
+    settings: CorpusSettings
+    min_count: int
+    dropped_words: list[str]
+    dropped_counts: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Words in row order, which is most frequent first."""
+
+    words: Sequence[str]
+    counts: np.ndarray | None = None
+    origin: Origin | None = None
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def find(self, typed: str) -> int | None:
+        """The word as typed; else as the corpus would spell it; else in any case or script."""
+        spelled = self._spelled(typed)
+        for word in (typed, spelled):
+            if word in self.rows:
+                return self.rows[word]
+        return None if self._dropped_count(spelled) else self._loose_rows.get(_loose(spelled))
+
+    def row(self, typed: str) -> int:
+        row = self.find(typed)
+        if row is None:
+            raise MissingWordError(typed, self._why_missing(typed), self._near_spellings(typed))
+        return row
+
+    def completions(self, start: str, limit: int = 10) -> list[str]:
+        starts = (start, self._spelled(start) or start)
+        words = islice(self.words, _SEARCHED_WORDS)
+        return list(islice((word for word in words if word.startswith(starts)), limit))
+
+    @cached_property
+    def _loose_rows(self) -> dict[str, int]:
+        return {_loose(self.words[row]): row for row in reversed(range(len(self.words)))}
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.origin.settings if self.origin else CorpusSettings(keep_case=True))
+
+    def _spelled(self, typed: str) -> str:
+        settings = self.origin.settings if self.origin else CorpusSettings(keep_case=True)
+        word = "_".join(normalise(typed, settings.keep_case).split())
+        return simplified(word) if settings.simplify else word
+
+    def _dropped_count(self, word: str) -> int:
+        if self.origin is None or word not in self.origin.dropped_words:
+            return 0
+        return int(self.origin.dropped_counts[self.origin.dropped_words.index(word)])
+
+    def _why_missing(self, typed: str) -> str:
+        word, count = self._spelled(typed), self._dropped_count(self._spelled(typed))
+        tokens = self._tokenizer.tokenize(typed)
+        if not word:
+            return _("No word was given. Type one.")
+        if self.origin is None:
+            return _("“{word}” is not among these vectors.").format(word=typed.strip())
+        if count:
+            message = ngettext(
+                "“{word}” was seen once, below the minimum count of {minimum}.",
+                "“{word}” was seen {count} times, below the minimum count of {minimum}.",
+                count,
+            )
+        elif self._tokenizer.is_stop_word(word):
+            message = _("“{word}” is a stop word, so it was left out.")
+        elif self._tokenizer.drops_as_punctuation(word):
+            message = _("“{word}” is punctuation, so it was left out.")
+        elif len(tokens) > 1:
+            message = _(
+                "“{word}” was never seen as one word: it is read as {tokens}. "
+                "To keep it whole, add it to the user dictionary."
+            )
+        else:
+            message = _("“{word}” was never seen in the corpus.")
+        return message.format(
+            word=typed.strip(),
+            count=count,
+            minimum=self.origin.min_count,
+            tokens=" | ".join(tokens),
+        )
+
+    def _near_spellings(self, typed: str) -> list[str]:
+        word = self._spelled(typed)
+        near = process.extract(
+            word, self.words[:_SEARCHED_WORDS], scorer=OSA.normalized_similarity, score_cutoff=0.5
+        )
+        return [match[0] for match in near]
+
+
+def _loose(word: str) -> str:
+    return simplified(normalise(word))

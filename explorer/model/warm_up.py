@@ -1,0 +1,16 @@
+"""The slow imports and compilations, for the window to start before anyone waits for them."""
+
+from explorer.model.devices import choose_device, describe_device, why_no_gpu
+from explorer.model.embedding.skipgram.trainer import SkipGram
+from explorer.model.progress import Work, uninterruptible
+from explorer.model.text.chinese import segment, simplified
+from explorer.model.translation import _
+
+
+def warm_up() -> Work[tuple[str, str | None]]:
+    """Returns the device's description, and why it is no GPU."""
+    stage = _("Starting")
+    yield from uninterruptible(lambda: segment(simplified("詞")), stage)
+    device = yield from uninterruptible(lambda: choose_device("auto"), stage)
+    yield from uninterruptible(lambda: SkipGram.load("kernel"), stage)
+    return describe_device(device), why_no_gpu()
