@@ -64,6 +64,7 @@ class Trainer(ABC, Generic[S]):
     """Make one, then loop over `run()`. Between two reports it can be looked at or stopped."""
 
     kind: ClassVar[str]
+    can_stop: ClassVar[bool] = False  # whether there is a model to keep before the end
 
     def __init__(self, corpus: Corpus, settings: S) -> None:
         self.corpus, self.settings = corpus, settings
@@ -105,6 +106,7 @@ class Trainer(ABC, Generic[S]):
 class DescentTrainer(Trainer[D]):
     """Trains by epochs of gradient descent, on either back end."""
 
+    can_stop = True
     _backend: Backend | None = None
 
     @staticmethod
@@ -197,7 +199,7 @@ def _timed_rounds(backend: Backend, epochs: int) -> Generator[tuple[int, Round, 
 
 def _is_finite(weights: dict[str, np.ndarray]) -> bool:
     """Also false for numbers so large that their squares, and so all cosines, would overflow."""
-    return all(-1e15 < array.min() and array.max() < 1e15 for array in weights.values())
+    return all(array.min() > -1e15 and array.max() < 1e15 for array in weights.values())
 
 
 class _History:

@@ -60,7 +60,7 @@ def read_word2vec(path: Path) -> Work[Vectors]:
     if _CONTROL_BYTE.search(head) and not head.startswith((codecs.BOM_LE, codecs.BOM_BE)):
         raise _not_vectors(path)
     with open_text(path) as opened:
-        lines = (line for line in opened.stream if line.strip())
+        lines: Iterator[str] = (line for line in opened.stream if line.strip())
         first = next(lines, "")
         if header := _HEADER.fullmatch(first):
             declared, dim = int(header[1]), int(header[2])
@@ -110,7 +110,7 @@ def _text_rows(path: Path, lines: Iterator[str], dim: int) -> Iterator[Row]:
         try:
             vector = np.array(values, np.float32)
         except ValueError:
-            vector = np.empty(0)
+            vector = np.empty(0, np.float32)
         if len(vector) != dim or not dim:
             if number == 1:
                 raise _not_vectors(path)

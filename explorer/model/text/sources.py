@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -93,7 +93,7 @@ def _files_below(folder: Path) -> list[Path]:
     return sorted(filter(Path.is_file, found), key=_natural_order)
 
 
-def _natural_order(path: Path) -> Sequence[object]:
+def _natural_order(path: Path) -> list[int | str]:
     """Chapter 2 comes before chapter 10."""
     pieces = regex.split(r"([0-9]+)", path.as_posix())
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]

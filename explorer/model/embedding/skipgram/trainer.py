@@ -28,7 +28,8 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
         self.settings = settings = self.settings.for_corpus(vocabulary.kept_tokens)
         # As in word2vec: v starts small and random, u at zero.
         v = np.random.default_rng(settings.seed).random((vocabulary.size, settings.dim), np.float32)
-        v = (2 * v - 1) / settings.dim
+        v -= 0.5
+        v *= 2 / settings.dim
         yield Progress(_("Preparing"))
         if settings.backend == "kernel":
             from explorer.model.embedding.skipgram.kernel_backend import KernelBackend

@@ -1,0 +1,1 @@
+"""The window. It shows what `explorer.model` computes, and computes nothing itself."""

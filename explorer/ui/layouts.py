@@ -1,0 +1,99 @@
+"""The preset arrangements of panels. Each remembers how the user left it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QMainWindow
+
+from explorer.model.translation import N_
+from explorer.ui.preferences import Preferences
+
+# Raise it when panels are added or renamed, so that arrangements without them are not restored.
+_STATE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    columns: tuple[tuple[int, Mapping[str, int]], ...]  # share of the width; panel → of the height
+
+
+PRESETS = {
+    "text": Preset(
+        N_("Text"), ((17, {"library": 1}), (53, {"corpus": 1}), (30, {"vocabulary": 1}))
+    ),
+    "embeddings": Preset(
+        N_("Embeddings"),
+        ((28, {"library": 23, "training": 77}), (50, {"map": 1}), (22, {"query": 1})),
+    ),
+}
+
+
+class Layouts(QObject):
+    switched = Signal(str)
+
+    def __init__(
+        self, window: QMainWindow, panels: Mapping[str, QDockWidget], preferences: Preferences
+    ) -> None:
+        super().__init__(window)
+        self._window, self._panels, self._preferences = window, panels, preferences
+        self.current: str | None = None
+
+    def switch(self, name: str) -> None:
+        if name != self.current:
+            self.remember()
+            self.current = name
+            self._arrange(PRESETS[name])
+            self._window.restoreState(self._preferences.blob(f"layouts/{name}"), _STATE_VERSION)
+        self.switched.emit(name)
+
+    def reveal(self, panel: str) -> None:
+        """Bring a panel into view, in the layout that it belongs to."""
+        if not self._panels[panel].isVisible():
+            homes = [name for name, preset in PRESETS.items() if panel in _names(preset)]
+            self.switch(self.current if self.current in homes and self.current else homes[0])
+        self._panels[panel].show()
+        self._panels[panel].raise_()
+
+    def reset(self) -> None:
+        self._preferences.remove("layouts")
+        if self.current:
+            self._arrange(PRESETS[self.current])
+
+    def remember(self) -> None:
+        if self.current:
+            state = self._window.saveState(_STATE_VERSION)
+            self._preferences.setValue(f"layouts/{self.current}", state)
+            self._preferences.setValue("layout", self.current)
+
+    def _arrange(self, preset: Preset) -> None:
+        window, panels, left = self._window, self._panels, Qt.DockWidgetArea.LeftDockWidgetArea
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        for panel in panels.values():
+            panel.setFloating(False)
+            window.removeDockWidget(panel)
+        stacks = [[panels[name] for name in heights] for _width, heights in preset.columns]
+        for stack in stacks:
+            window.addDockWidget(left, stack[0], across)
+        for stack in stacks:
+            for upper, lower in pairwise(stack):
+                window.splitDockWidget(upper, lower, down)
+        for name, panel in panels.items():
+            if name in _names(preset):
+                panel.show()
+            else:  # it needs a place, for when it is asked for from the menu
+                window.addDockWidget(left, panel, across)
+                panel.hide()
+        widths = [width * window.width() // 100 for width, _heights in preset.columns]
+        window.resizeDocks([stack[0] for stack in stacks], widths, across)
+        for stack, (_width, heights) in zip(stacks, preset.columns, strict=True):
+            if len(stack) > 1:
+                window.resizeDocks(
+                    stack, [each * window.height() // 100 for each in heights.values()], down
+                )
+
+
+def _names(preset: Preset) -> list[str]:
+    return [name for _width, heights in preset.columns for name in heights]

@@ -1,0 +1,1 @@
+"""One dock each. Panels meet only through the workspace."""

@@ -1,0 +1,174 @@
+"""Choosing text, and how it is cut into documents and words."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from explorer.model.errors import WordscopeError
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.preview import PreviewDocument, preview
+from explorer.model.text.samples import SAMPLES
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Files, Source
+from explorer.model.translation import _, ngettext
+from explorer.ui.panel import Panel
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Notice,
+    boxed,
+    button,
+    column,
+    debounced,
+    label,
+    row,
+    scrolled,
+)
+from explorer.ui.widgets.settings_form import SettingsForm
+from explorer.ui.widgets.token_view import TokenView
+from explorer.ui.workspace import Workspace
+
+_SKIPPED_NAMES_SHOWN = 8
+
+
+class CorpusPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("corpus", _("Corpus"), workspace, parent)
+        self._source: Source | None = None  # the open corpus, or text that has yet to become one
+        self.title = ElidedLabel("title")
+        self.form = SettingsForm(CorpusSettings, columns=4)
+        self.option_problem = Notice()
+        self.preview = TokenView(_("Preview"))
+        self.preview_note = ElidedLabel("muted")
+        tip = _("Read the whole text again with these options.")
+        self.apply_button = button(_("Apply options"), self._apply, tip=tip)
+        self.train_button = button(
+            _("Train word vectors"), partial(self.wants.emit, "train"), "primary"
+        )
+        preview_area = scrolled(self.preview)
+        self.sample_buttons = self._sample_buttons()
+        self.set_pages(
+            column(
+                row(self.title, self.apply_button, self.train_button, grow=self.title),
+                self.form,
+                self.option_problem,
+                row(label(_("Preview"), "heading"), self.preview_note, grow=self.preview_note),
+                preview_area,
+                grow=preview_area,
+            ),
+            _(
+                "Drop a text file or a folder anywhere on this window.\n"
+                "English, Chinese and mixed text all work as they are."
+            ),
+            boxed(
+                row(
+                    button(_("Open a file…"), partial(self.wants.emit, "open"), "primary"),
+                    button(_("Open a folder…"), partial(self.wants.emit, "open_folder")),
+                ),
+                top=8,
+            ),
+            boxed(
+                row(label(_("Or try a sample:"), "muted"), *self.sample_buttons.values(), STRETCH),
+                top=14,
+            ),
+        )
+        self._typing = debounced(self, self.invalidate)
+        self.form.changed.connect(self._options_changed)
+        self.form.failed.connect(self.option_problem.say)
+        workspace.source_chosen.connect(self._show_source)
+        workspace.corpus_changed.connect(self._show_corpus)
+        workspace.jobs.changed.connect(self._enable_buttons)
+
+    def refresh(self) -> None:
+        source, settings = self._source_to_read(), self.workspace.corpus_settings
+        self.set_empty(source is None)
+        if source:
+            self.lane.ask(lambda: preview(source, settings), self._show_preview, self._no_preview)
+
+    def _sample_buttons(self) -> dict[str, QPushButton]:
+        return {
+            key: button(
+                sample.name,
+                partial(self.wants.emit, f"sample_{key}"),
+                "chip",
+                _(sample.description),
+            )
+            for key, sample in SAMPLES.items()
+        }
+
+    def _show_source(self, source: Source | None) -> None:
+        entry = self.workspace.corpus_entry
+        name = entry.name if entry and source is self.workspace.corpus else source and source.name
+        self._source = source
+        self.title.setText(name or "")
+        self.notice.dismiss()
+        self.preview.show_documents([])
+        self.invalidate()
+        self._enable_buttons()
+
+    def _show_corpus(self) -> None:
+        corpus = self.workspace.corpus
+        if corpus:
+            self.form.set_value(corpus.settings)
+        self._show_source(corpus)
+        if corpus and corpus.skipped:
+            self.notice.caution(_skipped_message(corpus.skipped))
+
+    def _options_changed(self) -> None:
+        try:
+            self.workspace.corpus_settings = self.form.value()
+        except WordscopeError as error:
+            self.option_problem.say(error)
+        else:
+            self.option_problem.dismiss()
+            self._typing.start()
+        self._enable_buttons()
+
+    def _source_to_read(self) -> Source | None:
+        """The project keeps the decoded text; only another encoding needs the files again."""
+        source, encoding = self._source, self.workspace.corpus_settings.encoding
+        if isinstance(source, Corpus) and source.paths and encoding != source.settings.encoding:
+            return Files(source.paths)
+        return source
+
+    def _apply(self) -> None:
+        workspace = self.workspace
+        if source := self._source_to_read():
+            same_text = workspace.corpus_entry if source is workspace.corpus else None
+            workspace.read(source, workspace.corpus_settings, same_text)
+
+    def _enable_buttons(self) -> None:
+        workspace, corpus = self.workspace, self.workspace.corpus
+        is_current = corpus is not None and self._source is corpus
+        is_applied = (
+            corpus is not None and is_current and corpus.settings == workspace.corpus_settings
+        )
+        is_idle = workspace.jobs.current is None
+        self.apply_button.setEnabled(
+            not is_applied
+            and not self.option_problem.text()
+            and (is_idle or workspace.run is not None)
+        )
+        self.train_button.setEnabled(is_applied and workspace.run is None)
+
+    def _show_preview(self, documents: list[PreviewDocument]) -> None:
+        self.preview.show_documents(
+            [[*each.tokens, *([("…", False)] if each.continues else [])] for each in documents]
+        )
+        encodings = ", ".join(dict.fromkeys(each.encoding for each in documents))
+        note = _("The first documents, read as {encoding}. Grey tokens are left out.")
+        self.preview_note.setText(note.format(encoding=encodings) if documents else "")
+
+    def _no_preview(self, error: WordscopeError) -> None:
+        self._show_preview([])
+        if str(error) != self.notice.text() and not self.workspace.jobs.current:
+            self.option_problem.say(error)
+
+
+def _skipped_message(names: list[str]) -> str:
+    shown = ", ".join(names[:_SKIPPED_NAMES_SHOWN]) + (" …" if names[_SKIPPED_NAMES_SHOWN:] else "")
+    return ngettext(
+        "One file was skipped, as it is not text: {names}",
+        "{count:,} files were skipped, as they are not text: {names}",
+        len(names),
+    ).format(count=len(names), names=shown)

@@ -1,0 +1,121 @@
+"""Asking the vectors for neighbours and analogies."""
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from explorer.model.embedding.expression import format_expression
+from explorer.model.embedding.queries import Term, analogy_terms
+from explorer.model.text.lexicon import MissingWordError
+from explorer.model.translation import _
+from explorer.ui.panel import Panel
+from explorer.ui.widgets.basics import Chips, ElidedLabel, Notice, column, label
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.word_box import WordBox
+from explorer.ui.workspace import Workspace
+
+_SUGGESTIONS = 3
+
+
+class QueryPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("query", _("Query"), workspace, parent)
+        self.box = WordBox(_("Query"), _("A word, or king - man + woman"), self.completions)
+        self.box.setClearButtonEnabled(True)
+        self.analogy_boxes = [
+            WordBox(name, hint, self.completions)
+            for name, hint in (("A", _("man")), ("B", _("king")), ("C", _("woman")))
+        ]
+        self.best = ElidedLabel("heading")
+        analogy = QGridLayout()
+        a, b, c = self.analogy_boxes
+        cells = (
+            a,
+            label(_("is to"), "muted"),
+            b,
+            label(_("as"), "muted"),
+            c,
+            label(_("is to"), "muted"),
+            self.best,
+        )
+        for index, cell in enumerate(cells):
+            analogy.addWidget(cell, *divmod(index, 4))
+        analogy.setColumnStretch(0, 1)
+        analogy.setColumnStretch(2, 1)
+        self.problem, self.suggestions = Notice(), Chips()
+        self.heading = ElidedLabel("heading")
+        self.results = Table(_("Answers"))
+        self.set_pages(
+            column(
+                self.box,
+                label(_("Or an analogy:"), "muted"),
+                analogy,
+                self.problem,
+                self.suggestions,
+                self.heading,
+                self.results,
+                grow=self.results,
+            ),
+            _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),
+        )
+        self.heading.setContentsMargins(0, 8, 0, 0)
+        self.box.entered.connect(self.selection.pick_expression)
+        self.box.textChanged.connect(self._clear_with_box)
+        for box in self.analogy_boxes:
+            box.entered.connect(self._ask_analogy)
+        self.suggestions.picked.connect(self._take_suggestion)
+        self.results.picked.connect(lambda at: self.selection.pick_word(self.results.texts(0)[at]))
+        self.selection.picked.connect(self._show_terms)
+        self.selection.answered.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        answer, problem = self.selection.answer, self.selection.problem
+        self.set_empty(self.selection.vectors is None)
+        missing = problem if isinstance(problem, MissingWordError) else None
+        self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])
+        self.best.setText(
+            answer.ranking[0][0] if answer and answer.analogy and answer.ranking else "?"
+        )
+        if answer is None:
+            self.problem.say(missing.reason if missing else problem)
+            self.heading.clear()
+            self.results.fill([])
+            return
+        self.problem.caution(answer.caution)
+        self.heading.setText(_("Nearest to {query}").format(query=format_expression(answer.terms)))
+        self.results.fill(
+            [
+                Column(_("Word"), [word for word, _cosine in answer.ranking]),
+                Column(
+                    _("Cosine"), [cosine for _word, cosine in answer.ranking], "{:.3f}".format, 1
+                ),
+            ]
+        )
+
+    def _show_terms(self) -> None:
+        terms = self.selection.terms
+        self.box.setText(format_expression(terms))
+        if [term.sign for term in terms] == [+1, -1, +1]:
+            for box, term in zip(self.analogy_boxes, (terms[1], terms[0], terms[2]), strict=True):
+                box.setText(term.word)
+
+    def _clear_with_box(self, text: str) -> None:
+        if not text and self.selection.terms:
+            self.selection.pick_terms([])
+
+    def _ask_analogy(self) -> None:
+        empty = [box for box in self.analogy_boxes if not box.text().strip()]
+        if empty:
+            empty[0].setFocus()
+        else:
+            self.selection.pick_terms(
+                analogy_terms(*(box.text().strip() for box in self.analogy_boxes))
+            )
+
+    def _take_suggestion(self, word: str) -> None:
+        problem = self.selection.problem
+        if isinstance(problem, MissingWordError):
+            self.selection.pick_terms(
+                [
+                    Term(sign, word if old == problem.word else old)
+                    for sign, old in self.selection.terms
+                ]
+            )

@@ -1,0 +1,124 @@
+"""The open corpus in numbers: totals, every word's count, and Zipf's law."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from explorer.model.text.browsing import matching_rows, zipf_points
+from explorer.model.text.vocabulary import Vocabulary
+from explorer.model.translation import _
+from explorer.ui.panel import Panel
+from explorer.ui.widgets.basics import column, debounced, label, row, tooltip
+from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.workspace import Workspace
+
+_RANK, _WORD = 0, 1
+
+
+class VocabularyPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("vocabulary", _("Vocabulary"), workspace, parent)
+        self._shown: Vocabulary | None = None
+        captions = (_("documents"), _("tokens"), _("distinct"), _("kept"))
+        self.figures = [label(role="title") for _caption in captions]
+        self.minimum_note = label(role="muted", wrap=True)
+        self.search = QLineEdit(placeholderText=_("Search the words"), clearButtonEnabled=True)
+        self.search.setAccessibleName(_("Search the words"))
+        self.table = Table(_("Vocabulary"))
+        header = self.table.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(_RANK, Qt.SortOrder.AscendingOrder)
+        self.zipf = Plot(_("rank"), _("count"), log_x=True, log_y=True)
+        self.zipf.setFixedHeight(185)
+        zipf_note = label(_("Zipf's law: count ∝ 1 / rank (dashed)"), "muted")
+        zipf_note.setToolTip(
+            tooltip(_("In most texts the n-th word is about n times rarer than the first."))
+        )
+        tiles = [
+            column(*tile)
+            for tile in zip(self.figures, (label(each, "muted") for each in captions), strict=True)
+        ]
+        for tile in tiles:
+            tile.setSpacing(0)
+        self.set_pages(
+            column(
+                row(*tiles),
+                self.minimum_note,
+                self.search,
+                self.table,
+                zipf_note,
+                self.zipf,
+                grow=self.table,
+            ),
+            _("Open some text to see its words counted."),
+        )
+        typing = debounced(self, self.invalidate, 120)
+        self.search.textChanged.connect(lambda: typing.start())
+        header.sortIndicatorChanged.connect(self.invalidate)
+        self.table.picked.connect(self._pick)
+        workspace.corpus_changed.connect(self.invalidate)
+        self.selection.picked.connect(self._mark_selection)
+
+    def refresh(self) -> None:
+        corpus = self.workspace.corpus
+        self.set_empty(corpus is None)
+        if corpus is None:
+            self.lane.forget()
+            self._shown = None
+            return
+        vocabulary, search, header = (
+            corpus.vocabulary,
+            self.search.text(),
+            self.table.horizontalHeader(),
+        )
+        totals = (corpus.documents, vocabulary.tokens, len(vocabulary.words), vocabulary.size)
+        for figure, total in zip(self.figures, totals, strict=True):
+            figure.setText(f"{total:,}")
+        self.minimum_note.setText(
+            _("Words seen fewer than {minimum:,} times are grey, and left out of training.").format(
+                minimum=vocabulary.min_count
+            )
+        )
+        self.minimum_note.setVisible(vocabulary.size < len(vocabulary.words))
+        section = header.sortIndicatorSection()
+        ascending = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+        step = 1 if ascending == (section in (_RANK, _WORD)) else -1
+        self.lane.ask(
+            lambda: matching_rows(vocabulary, search, alphabetical=section == _WORD)[::step],
+            lambda rows: self._show_rows(vocabulary, rows),
+            self.notice.say,
+        )
+
+    def _show_rows(self, vocabulary: Vocabulary, rows: np.ndarray) -> None:
+        self._shown, tokens = vocabulary, vocabulary.tokens
+        columns = [
+            Column(_("Rank"), range(1, len(vocabulary.words) + 1), "{:,}".format),
+            Column(_("Word"), vocabulary.words),
+            Column(_("Count"), vocabulary.counts, "{:,}".format),
+            Column(_("Share"), vocabulary.counts, lambda count: f"{count / tokens:.3%}"),
+        ]
+        self.table.fill(columns, rows, muted_from=vocabulary.size)
+        self._mark_selection()
+
+    def _pick(self, rank: int) -> None:
+        if self._shown:
+            self.selection.pick_word(self._shown.words[rank])
+
+    def _mark_selection(self) -> None:
+        vocabulary, word = self._shown, self.selection.word
+        if vocabulary is None:
+            return
+        rank = vocabulary.words.index(word) if word and word in vocabulary.words else None
+        self.table.show_row(rank)
+        ranks, counts = zipf_points(vocabulary)
+        last = min(ranks[-1], counts[0])
+        self.zipf.draw(
+            Series([1, last], [counts[0], counts[0] / last], "point", "dashes"),
+            Series(ranks, counts),
+            *(
+                []
+                if rank is None
+                else [Series([rank + 1], [vocabulary.counts[rank]], "highlight", "mark")]
+            ),
+        )

@@ -1,0 +1,111 @@
+"""Starting the window, or saying why it cannot start."""
+
+import ctypes
+import gc
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from explorer.model.devices import available_gpu
+from explorer.model.paths import RESOURCES, user_folder
+from explorer.model.translation import _
+
+if TYPE_CHECKING:
+    from explorer.ui.window import MainWindow
+
+# The GUI thread needs the GIL hundreds of times for one repaint, and waits this long each time
+# that a worker has it. Python's default of 5 ms adds up to visible stalls.
+_SWITCH_SECONDS = 0.0002
+_COLLECT_MILLISECONDS = 500
+
+
+def open_window(path: Path | None) -> int:
+    if problem := _why_qt_cannot_start():
+        print(f"wordscope: {problem}", file=sys.stderr)
+        return 1
+    _log_to_file()
+    if sys.platform == "win32":
+        available_gpu()  # imports torch, which is known to fail there once Qt is loaded
+    from PySide6.QtWidgets import QApplication
+
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Wordscope")
+    window = show_window()
+    signal.signal(signal.SIGINT, lambda *_arguments: window.close())
+    if path:
+        window.opener.open_paths([path])
+    return app.exec()
+
+
+def show_window() -> "MainWindow":
+    from PySide6.QtCore import QTimer
+    from PySide6.QtGui import QFontDatabase
+
+    from explorer.ui.window import MainWindow
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Collecting on a worker thread could destroy a QObject there, and crash.
+    gc.disable()
+    window = MainWindow()
+    collector = QTimer(window, interval=_COLLECT_MILLISECONDS)
+    collector.timeout.connect(lambda: _collect_garbage(window.status.is_warm))
+    collector.start()
+    window.show()
+    window.fontMetrics().horizontalAdvance("词詞")  # loads the fallback font, which is slow once
+    if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+        window.status.showMessage(
+            _("No Chinese font was found. To see Chinese, install the package fonts-noto-cjk.")
+        )
+    window.status.warm_up()
+    return window
+
+
+def _collect_garbage(is_warm: bool) -> None:
+    if is_warm:  # until then, imports are filling memory with objects that all stay
+        gc.collect()
+
+
+def _why_qt_cannot_start() -> str | None:
+    """Qt aborts on these beyond Python's reach, so they are checked beforehand."""
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    uses_x11 = sys.platform == "linux" and (
+        platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
+    )
+    if uses_x11 and not os.environ.get("DISPLAY"):
+        return _("There is no display to open a window on. For the commands, see wordscope --help.")
+    try:
+        import PySide6.QtWidgets
+
+        if uses_x11:
+            ctypes.CDLL(str(Path(PySide6.__file__).parent / "Qt/plugins/platforms/libqxcb.so"))
+    except (ImportError, OSError) as error:
+        return _(
+            "The window needs a system library: {error}. On Debian or Ubuntu, install: {packages}"
+        ).format(
+            error=error,
+            packages=" ".join((RESOURCES / "scripts" / "debian-packages.txt").read_text().split()),
+        )
+    return None
+
+
+def _log_to_file() -> None:
+    """A program started by double-click has no console."""
+    with suppress(OSError):
+        user_folder().mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(user_folder() / "wordscope.log", "a", 1 << 20, 1, "utf-8")
+        logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(message)s")
+    report = sys.excepthook
+
+    def log_and_report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        logging.getLogger(__name__).error("Unexpected exception", exc_info=error)
+        report(kind, error, trace)
+
+    sys.excepthook = log_and_report

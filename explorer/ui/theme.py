@@ -1,0 +1,97 @@
+"""Light and dark colours. The accents are blue and orange, which colour-blind eyes tell apart."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from explorer.model.paths import RESOURCES
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    accent_soft: str
+    on_accent: str
+    highlight: str
+    highlight_soft: str
+    error: str
+    error_soft: str
+    point: str
+
+
+LIGHT = Colours(
+    window="#eef1f5",
+    surface="#ffffff",
+    border="#d3d9e2",
+    text="#1c2430",
+    muted="#5f6b7c",
+    accent="#1668b8",
+    accent_soft="#dfecf9",
+    on_accent="#ffffff",
+    highlight="#c25400",
+    highlight_soft="#fdf0dc",
+    error="#b3261e",
+    error_soft="#fce9e7",
+    point="#8495ab",
+)
+DARK = Colours(
+    window="#15181d",
+    surface="#1f242b",
+    border="#39414d",
+    text="#e5e9ef",
+    muted="#9aa6b6",
+    accent="#62aef5",
+    accent_soft="#243a52",
+    on_accent="#0c1520",
+    highlight="#ffab4d",
+    highlight_soft="#43341f",
+    error="#ff938a",
+    error_soft="#472725",
+    point="#71829a",
+)
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color().name() == DARK.window else LIGHT
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def apply_theme(choice: str) -> None:
+    """`choice` is light, dark or system."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.surface), QColor(chosen.window))
+    for colour, roles in (
+        (chosen.surface, (role.Base, role.Button, role.ToolTipBase)),
+        (chosen.window, (role.Window, role.AlternateBase)),
+        (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Link, role.Accent)),
+        (chosen.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, translucent(chosen.muted, 0.6))
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(chosen))
+    if sheet != app.styleSheet():
+        app.setStyleSheet("")  # widgets under a style sheet would keep their old palette
+        app.setStyle("Fusion")
+        app.setPalette(palette)
+        app.setStyleSheet(sheet)

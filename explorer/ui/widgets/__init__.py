@@ -1,0 +1,1 @@
+"""Reusable views: arrays and strings in, signals out."""

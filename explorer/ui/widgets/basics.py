@@ -1,0 +1,182 @@
+"""Small parts that every panel is made of."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+L = TypeVar("L", bound=QBoxLayout)
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text: left to guess, Qt takes the token <s> for HTML."""
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setWordWrap(wrap)
+    result.setProperty("role", role)
+    if wrap:  # a long path must not widen the panel
+        result.setMinimumWidth(40)
+    return result
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
+    result = QPushButton(text.replace("&", "&&"))
+    result.setProperty("role", role)
+    result.setToolTip(tooltip(tip))
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def choice(name: str, options: Mapping[object, str], changed: Callable[[], object]) -> QComboBox:
+    result = QComboBox()
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    for value, text in options.items():
+        result.addItem(text, value)
+    result.currentIndexChanged.connect(lambda: changed())
+    return result
+
+
+def tooltip(text: str) -> str:
+    """Rich text wraps, where plain text would run across the screen."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def _filled(layout: L, items: Iterable[Item], grow: Item) -> L:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(6)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, int(item is grow))
+        else:
+            layout.addWidget(item, int(item is grow))
+    return layout
+
+
+def row(*items: Item, grow: Item = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, grow)
+
+
+def column(*items: Item, grow: Item = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, grow)
+
+
+def boxed(layout: QLayout, top: int = 0) -> QWidget:
+    result = QWidget()
+    layout.setContentsMargins(0, top, 0, 0)
+    result.setLayout(layout)
+    return result
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidgetResizable(True)
+    content.setObjectName("scrolled")
+    area.setWidget(content)
+    return area
+
+
+def debounced(parent: QWidget, action: Callable[[], object], milliseconds: int = 200) -> QTimer:
+    """Start it at each keystroke; the action runs once typing has paused."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(action)
+    return timer
+
+
+def short_number(value: float) -> str:
+    """16,452,605 → 16.5M."""
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if value >= size * 0.9995:
+            return f"{value / size:.3g}{suffix}"
+    return f"{value:.0f}"
+
+
+class ElidedLabel(QLabel):
+    """One line that gives up its end, rather than widen its panel."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+class Notice(QLabel):
+    """An inline error or caution. It takes no room while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        self.setMinimumWidth(40)
+        self.hide()
+
+    def say(self, message: object, role: str = "error") -> None:
+        if self.property("role") != role:
+            self.setProperty("role", role)
+            self.style().polish(self)
+        self.setText(str(message or ""))
+        self.setVisible(bool(message))
+
+    def caution(self, message: object) -> None:
+        self.say(message, "caution")
+
+    def dismiss(self) -> None:
+        self.say(None)
+
+
+class Chips(QWidget):
+    """A few words to click on."""
+
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._row = row(STRETCH)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.buttons: dict[str, QPushButton] = {}
+        self.hide()
+
+    def offer(self, words: Iterable[str]) -> None:
+        words = list(words)
+        if words == list(self.buttons):
+            return
+        for old in self.buttons.values():
+            old.hide()
+            old.deleteLater()
+        self.buttons = {
+            word: button(word, partial(self.picked.emit, word), "chip") for word in words
+        }
+        for index, chip in enumerate(self.buttons.values()):
+            self._row.insertWidget(index, chip)
+        self.setVisible(bool(words))

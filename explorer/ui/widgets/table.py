@@ -1,0 +1,164 @@
+"""A table over columns of any length. Nothing is done for a row until it is in view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from explorer.ui.theme import colours, translucent
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# Looking a Qt enum up costs more than the rest of `data`, which is called for every role.
+_TEXT, _ALIGNMENT, _COLOUR = (
+    Qt.ItemDataRole.DisplayRole.value,
+    Qt.ItemDataRole.TextAlignmentRole.value,
+    Qt.ItemDataRole.ForegroundRole.value,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    title: str
+    values: Sequence[Any] | np.ndarray
+    number: Callable[[Any], str] | None = None  # writes a value; None for a column of text
+    full_bar: float | None = None  # the value at which a bar behind the number fills its cell
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = []
+        self.order: np.ndarray = np.empty(0, int)
+        self.muted_from = np.inf
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def value(self, index: Index) -> Any:
+        return self.columns[index.column()].values[self.order[index.row()]]
+
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        if role == _TEXT:
+            return (self.columns[index.column()].number or str)(self.value(index))
+        if role == _ALIGNMENT:
+            return _RIGHT if self.columns[index.column()].number else _LEFT
+        if role == _COLOUR and self.order[index.row()] >= self.muted_from:
+            return QColor(colours().point)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role in (_TEXT, _ALIGNMENT) and orientation == Qt.Orientation.Horizontal:
+            column = self.columns[section]
+            return column.title if role == _TEXT else _RIGHT if column.number else _LEFT
+        return None
+
+
+class _Bars(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        model = index.model()
+        assert isinstance(model, _Model)
+        share = model.value(index) / (model.columns[index.column()].full_bar or 1)
+        bar = QRectF(option.rect).adjusted(2, 3, -2, -3)
+        bar.setWidth(bar.width() * min(max(share, 0), 1))
+        painter.fillRect(bar, translucent(colours().accent, 0.2))
+
+
+class Table(QTableView):
+    picked = Signal(int)  # the row's index in the columns, whatever the order
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model, self._bars = _Model(self), _Bars(self)
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.horizontalHeader().setHighlightSections(False)
+        self.clicked.connect(self._pick)
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return self._model.columns
+
+    def fill(
+        self,
+        columns: Sequence[Column],
+        order: np.ndarray | None = None,
+        muted_from: float = np.inf,
+    ) -> None:
+        """`order` lists the rows to show. The last column of text takes the spare width."""
+        model, header = self._model, self.horizontalHeader()
+        model.beginResetModel()
+        model.columns, model.muted_from = columns, muted_from
+        model.order = (
+            np.arange(len(columns[0].values) if columns else 0) if order is None else order
+        )
+        model.endResetModel()
+        widest = max((at for at, each in enumerate(columns) if not each.number), default=-1)
+        for at, column in enumerate(columns):
+            self.setItemDelegateForColumn(
+                at, self._bars if column.full_bar else self.itemDelegate()
+            )
+            mode = QHeaderView.ResizeMode
+            header.setSectionResizeMode(at, mode.Stretch if at == widest else mode.Interactive)
+            if at != widest:
+                header.resizeSection(at, self._natural_width(column))
+
+    def texts(self, column: int) -> list[str]:
+        return [self._model.index(at, column).data() for at in range(self._model.rowCount())]
+
+    def show_row(self, row: int | None) -> None:
+        places = np.flatnonzero(self._model.order == row)
+        if len(places):
+            self.selectRow(int(places[0]))
+        else:
+            self.clearSelection()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._pick(self.currentIndex())
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            QApplication.clipboard().setText("\t".join(at.data() for at in self.selectedIndexes()))
+        elif not event.text():  # Qt's type-to-find would walk every row, on the GUI thread
+            super().keyPressEvent(event)
+
+    def _natural_width(self, column: Column) -> int:
+        values = [*column.values[:40], *column.values[-1:]]
+        texts = [column.title + " ", *map(column.number or str, values)]
+        width = min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 220)
+        return max(width, 110) if column.full_bar else width
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.picked.emit(int(self._model.order[index.row()]))

@@ -1,0 +1,71 @@
+"""Documents as rows of tokens, each in its own chip."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.ui.theme import colours
+
+Token = tuple[str, bool]  # its text, and whether it is kept
+_GAP, _PADDING, _MARGIN = 3, 4, 22
+
+
+class TokenView(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.documents: Sequence[Sequence[Token]] = []
+        self._widths: dict[str, int] = {}
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def show_documents(self, documents: Sequence[Sequence[Token]]) -> None:
+        self.documents = documents
+        advance = self.fontMetrics().horizontalAdvance
+        self._widths = {text: advance(text) for tokens in documents for text, _kept in tokens}
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 100)
+
+    def heightForWidth(self, width: int) -> int:
+        return int(max((box.bottom() for _at, _token, box in self._flow(width)), default=0)) + _GAP
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, plain, struck = colours(), self.font(), QFont(self.font())
+        struck.setStrikeOut(True)
+        numbered = 0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number, (text, is_kept), box in self._flow(self.width()):
+                if box.top() > event.rect().bottom():
+                    break
+                if number > numbered:
+                    numbered = number
+                    painter.setFont(plain)
+                    painter.setPen(QColor(theme.point))
+                    margin = QRectF(0, box.top(), _MARGIN - _GAP, box.height())
+                    painter.drawText(margin, Qt.AlignmentFlag.AlignCenter, str(number))
+                if is_kept:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(QColor(theme.accent_soft))
+                    painter.drawRoundedRect(box, 4, 4)
+                painter.setFont(plain if is_kept or not text.isalnum() else struck)
+                painter.setPen(QColor(theme.text if is_kept else theme.point))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _flow(self, width: int) -> Iterator[tuple[int, Token, QRectF]]:
+        height, y = self.fontMetrics().height() + 5, 0
+        for number, tokens in enumerate(self.documents, 1):
+            x = _MARGIN
+            for token in tokens:
+                chip = min(self._widths[token[0]] + 2 * _PADDING, width - _MARGIN)
+                if x + chip > width and x > _MARGIN:
+                    x, y = _MARGIN, y + height + _GAP
+                yield number, token, QRectF(x, y, chip, height)
+                x += chip + _GAP
+            y += height + 4 * _GAP

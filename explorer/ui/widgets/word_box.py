@@ -1,0 +1,71 @@
+"""A line to type words in, with completion."""
+
+from collections.abc import Callable
+
+import regex
+from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+_LAST_WORD = regex.compile(r"(?r)[^\s+\-−＋－,，、]*$")
+
+
+class WordBox(QLineEdit):
+    """Completes the last word of whatever is typed, so it serves for sums and lists too."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, hint: str, completions: Callable[[str], list[str]]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self._completions = completions
+        self._offered = QStringListModel(self)
+        self.offers = QCompleter(self._offered, self)
+        self.offers.setWidget(self)
+        self.offers.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.offers.activated.connect(self._accept)
+        self.textEdited.connect(self._complete)
+        self.returnPressed.connect(self._enter)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self.offers.popup()
+        is_choosing = popup and popup.isVisible() and popup.selectionModel().hasSelection()
+        if is_choosing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()  # the completer takes it, and `_accept` follows
+        else:
+            super().keyPressEvent(event)
+
+    def _complete(self, text: str) -> None:
+        before, word = _split(text)
+        found = self._completions(word) if word else []
+        self._offered.setStringList([before + each for each in found])
+        if found and found != [word]:
+            self.offers.complete()
+            if popup := self.offers.popup():
+                popup.selectionModel().clear()
+        else:
+            self._close_popup()
+
+    def _accept(self, text: str) -> None:
+        self.setText(text)
+        self._enter()
+
+    def _enter(self) -> None:
+        self._close_popup()
+        self.entered.emit(self.text())
+
+    def _close_popup(self) -> None:
+        if popup := self.offers.popup():
+            popup.hide()
+
+
+def _split(text: str) -> tuple[str, str]:
+    found = _LAST_WORD.search(text)
+    start = found.start() if found else len(text)
+    return text[:start], text[start:]
+
+
+def listed_words(text: str) -> list[str]:
+    """Words separated by spaces or by commas of either language, each once."""
+    return list(dict.fromkeys(filter(None, regex.split(r"[\s，、]+|,(?!\d)", text))))
