@@ -92,6 +92,7 @@ def _explained(error: Exception) -> WordscopeError:
 class JobQueue(QObject):
     """Runs jobs one after another."""
 
+    started = Signal()
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -148,6 +149,7 @@ class JobQueue(QObject):
             self._worker.reported.connect(self._report)
             self._worker.finished.connect(self._end)
             self._worker.start()
+            self.started.emit()
         self.changed.emit()
 
     @Slot(object, object)

@@ -1,6 +1,5 @@
 """Getting files in and out: dialogs, dropped paths, samples and projects."""
 
-import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from explorer.model.errors import WordscopeError
 from explorer.model.paths import user_folder
 from explorer.model.project.project import MANIFEST, Project
 from explorer.model.project.recognise import Kind, recognise
+from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Files, Source
 from explorer.model.translation import _
 from explorer.ui.jobs import Job, JobQueue
@@ -41,9 +41,7 @@ class Opener(QObject):
         )
 
     def open_source(self, source: Source) -> None:
-        # The other options carry over to new text, but an encoding belongs to one file.
-        settings = dataclasses.replace(self._workspace.corpus_settings, encoding=None)
-        self._workspace.read(source, settings)
+        self._workspace.read(source, CorpusSettings())
         self.opened.emit(Kind.TEXT)
 
     def open_project(self, folder: Path, in_view: tuple[str, ...] = ()) -> bool:
@@ -53,7 +51,7 @@ class Opener(QObject):
                 raise WordscopeError(
                     _("Let the running job finish, or cancel it, before you open another project.")
                 )
-            workspace.switch_project(Project(folder.absolute()), in_view)
+            workspace.switch_project(Project.open(folder.absolute()), in_view)
         except WordscopeError as error:
             workspace.library_failed.emit(str(error))
             return False

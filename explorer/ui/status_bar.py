@@ -9,7 +9,7 @@ from explorer.model.progress import clock_time
 from explorer.model.translation import _
 from explorer.model.warm_up import warm_up
 from explorer.ui.jobs import JobQueue, Lane
-from explorer.ui.widgets.basics import boxed, button, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, boxed, button, label, row, tooltip
 
 _STEPS = 1000
 
@@ -30,7 +30,7 @@ class StatusBar(QStatusBar):
         )
         self.cancel_button = button(_("Cancel"), jobs.cancel, tip=_("End now, and keep nothing."))
         buttons = (self.pause_button, self.stop_button, self.cancel_button)
-        self._controls = boxed(row(self.stage, self.time_left, self.bar, *buttons))
+        self._controls = boxed(row(STRETCH, self.stage, self.time_left, self.bar, *buttons))
         self.addPermanentWidget(self._controls)
         self.addPermanentWidget(self.device)
         self.is_warm = False

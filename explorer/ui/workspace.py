@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.training import Trainer, TrainingProgress
@@ -44,7 +44,7 @@ class Run:
 
 class Workspace(QObject):
     library_changed = Signal()
-    source_chosen = Signal(object)  # text is about to be read
+    source_chosen = Signal(object, object)  # text is about to be read, with these settings
     corpus_changed = Signal()
     model_changed = Signal()
     run_changed = Signal()
@@ -61,7 +61,6 @@ class Workspace(QObject):
         self.selection = Selection(self)
         self.corpus: Corpus | None = None
         self.corpus_entry: Entry | None = None
-        self.corpus_settings = CorpusSettings()  # for the next text that is read
         self.model: Embedding | None = None
         self.model_entry: Entry | None = None
         self.run: Run | None = None
@@ -96,7 +95,7 @@ class Workspace(QObject):
             corpus.vocabulary.require_words(corpus.name)
             return corpus, (yield from _saved(project.add_corpus(corpus, instead_of)))
 
-        self.source_chosen.emit(source)
+        self.source_chosen.emit(source, settings)
         self._make(
             work,
             _("Reading {name}").format(name=source.name),
@@ -167,7 +166,7 @@ class Workspace(QObject):
         work: Callable[[], Work[tuple[Any, Entry | WordscopeError]]],
         title: str,
         show: Callable[[Any, Entry | None], None],
-        failure: Any,
+        failure: SignalInstance,
         came_to_nothing: Callable[[], None] = lambda: None,
     ) -> Job:
         """Queue work that adds to the library. What cannot be saved is still shown."""

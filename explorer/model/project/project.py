@@ -42,7 +42,13 @@ class Project:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.entries = self._read_manifest()
+        self.entries: tuple[Entry, ...] = ()
+
+    @classmethod
+    def open(cls, folder: Path) -> "Project":
+        project = cls(folder)
+        project.entries = project._read_manifest()
+        return project
 
     def entry(self, entry_id: str | None) -> Entry | None:
         return next((each for each in self.entries if each.id == entry_id), None)
@@ -71,6 +77,7 @@ class Project:
     def _add(
         self, entry: Entry, write: Callable[[Path], Work[None]], instead_of: Entry | None = None
     ) -> Work[Entry]:
+        self._read_manifest()  # nothing is added to a project that cannot be understood
         with writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
         # The file is whole before the manifest names it.

@@ -48,6 +48,19 @@ def text_part(name: str, text: str, metadata: Mapping[str, str]) -> Part:
 
 
 @dataclass(frozen=True)
+class TypedText:
+    name: str
+    text: str
+    paths: tuple[Path, ...] = ()
+
+    def default_document(self) -> str:
+        return "line"
+
+    def parts(self) -> list[Part]:
+        return [text_part(self.name, self.text, {})]
+
+
+@dataclass(frozen=True)
 class Files:
     """Files and folders. A folder gives every file below it, hidden ones apart."""
 
@@ -58,7 +71,9 @@ class Files:
         path = self.paths[0].absolute()
         if len(self.paths) > 1:
             return _printable(path.parent.name or path.name)
-        return _printable(Path(path.stem).stem if path.suffix in DECOMPRESSORS else path.stem)
+        return _printable(
+            Path(path.stem).stem if path.suffix.lower() in DECOMPRESSORS else path.stem
+        )
 
     def default_document(self) -> str:
         return "file" if len(self.paths) > 1 or self.paths[0].is_dir() else "line"

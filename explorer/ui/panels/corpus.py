@@ -35,6 +35,7 @@ class CorpusPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("corpus", _("Corpus"), workspace, parent)
         self._source: Source | None = None  # the open corpus, or text that has yet to become one
+        self._settings = CorpusSettings()  # the last valid state of the form
         self.title = ElidedLabel("title")
         self.form = SettingsForm(CorpusSettings, columns=4)
         self.option_problem = Notice()
@@ -80,7 +81,7 @@ class CorpusPanel(Panel):
         workspace.jobs.changed.connect(self._enable_buttons)
 
     def refresh(self) -> None:
-        source, settings = self._source_to_read(), self.workspace.corpus_settings
+        source, settings = self._source_to_read(), self._settings
         self.set_empty(source is None)
         if source:
             self.lane.ask(lambda: preview(source, settings), self._show_preview, self._no_preview)
@@ -96,27 +97,26 @@ class CorpusPanel(Panel):
             for key, sample in SAMPLES.items()
         }
 
-    def _show_source(self, source: Source | None) -> None:
+    def _show_source(self, source: Source | None, settings: CorpusSettings) -> None:
         entry = self.workspace.corpus_entry
         name = entry.name if entry and source is self.workspace.corpus else source and source.name
         self._source = source
+        self.form.set_value(settings)
         self.title.setText(name or "")
-        self.notice.dismiss()
         self.preview.show_documents([])
         self.invalidate()
         self._enable_buttons()
 
     def _show_corpus(self) -> None:
         corpus = self.workspace.corpus
-        if corpus:
-            self.form.set_value(corpus.settings)
-        self._show_source(corpus)
+        self._show_source(corpus, corpus.settings if corpus else CorpusSettings())
         if corpus and corpus.skipped:
             self.notice.caution(_skipped_message(corpus.skipped))
 
     def _options_changed(self) -> None:
+        self.notice.dismiss()
         try:
-            self.workspace.corpus_settings = self.form.value()
+            self._settings = self.form.value()
         except WordscopeError as error:
             self.option_problem.say(error)
         else:
@@ -126,7 +126,7 @@ class CorpusPanel(Panel):
 
     def _source_to_read(self) -> Source | None:
         """The project keeps the decoded text; only another encoding needs the files again."""
-        source, encoding = self._source, self.workspace.corpus_settings.encoding
+        source, encoding = self._source, self._settings.encoding
         if isinstance(source, Corpus) and source.paths and encoding != source.settings.encoding:
             return Files(source.paths)
         return source
@@ -135,14 +135,12 @@ class CorpusPanel(Panel):
         workspace = self.workspace
         if source := self._source_to_read():
             same_text = workspace.corpus_entry if source is workspace.corpus else None
-            workspace.read(source, workspace.corpus_settings, same_text)
+            workspace.read(source, self._settings, same_text)
 
     def _enable_buttons(self) -> None:
         workspace, corpus = self.workspace, self.workspace.corpus
         is_current = corpus is not None and self._source is corpus
-        is_applied = (
-            corpus is not None and is_current and corpus.settings == workspace.corpus_settings
-        )
+        is_applied = corpus is not None and is_current and corpus.settings == self._settings
         is_idle = workspace.jobs.current is None
         self.apply_button.setEnabled(
             not is_applied
@@ -161,8 +159,7 @@ class CorpusPanel(Panel):
 
     def _no_preview(self, error: WordscopeError) -> None:
         self._show_preview([])
-        if str(error) != self.notice.text() and not self.workspace.jobs.current:
-            self.option_problem.say(error)
+        self.notice.say(error)
 
 
 def _skipped_message(names: list[str]) -> str:

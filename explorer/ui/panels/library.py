@@ -35,8 +35,9 @@ class LibraryPanel(Panel):
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
         self.set_pages(column(self.tree), _("Your corpora and models will be kept here."))
-        workspace.library_changed.connect(self.notice.dismiss)
-        workspace.library_changed.connect(self.invalidate)
+        workspace.jobs.started.connect(self.notice.dismiss)
+        # Queued, since a click must not delete the item that it is still being delivered to.
+        workspace.library_changed.connect(self.invalidate, Qt.ConnectionType.QueuedConnection)
 
     def refresh(self) -> None:
         workspace, run = self.workspace, self.workspace.run
@@ -66,6 +67,7 @@ class LibraryPanel(Panel):
         return self.tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
 
     def _open(self, item: QTreeWidgetItem) -> None:
+        self.notice.dismiss()
         if item.data(0, _ID) == _RUN:
             self.workspace.view_run()
         elif entry := self.workspace.project.entry(item.data(0, _ID)):

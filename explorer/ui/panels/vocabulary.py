@@ -8,7 +8,7 @@ from explorer.model.text.browsing import matching_rows, zipf_points
 from explorer.model.text.vocabulary import Vocabulary
 from explorer.model.translation import _
 from explorer.ui.panel import Panel
-from explorer.ui.widgets.basics import column, debounced, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, column, debounced, label, row, tooltip
 from explorer.ui.widgets.plot import Plot, Series
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.workspace import Workspace
@@ -28,6 +28,7 @@ class VocabularyPanel(Panel):
         self.table = Table(_("Vocabulary"))
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
+        header.setStyleSheet("QHeaderView::section { padding-right: 14px; }")  # for the arrow
         header.setSortIndicator(_RANK, Qt.SortOrder.AscendingOrder)
         self.zipf = Plot(_("rank"), _("count"), log_x=True, log_y=True)
         self.zipf.setFixedHeight(185)
@@ -43,7 +44,7 @@ class VocabularyPanel(Panel):
             tile.setSpacing(0)
         self.set_pages(
             column(
-                row(*tiles),
+                row(*[item for tile in tiles for item in (tile, STRETCH)][:-1]),
                 self.minimum_note,
                 self.search,
                 self.table,
@@ -76,7 +77,7 @@ class VocabularyPanel(Panel):
         for figure, total in zip(self.figures, totals, strict=True):
             figure.setText(f"{total:,}")
         self.minimum_note.setText(
-            _("Words seen fewer than {minimum:,} times are grey, and left out of training.").format(
+            _("Grey words, seen under {minimum:,} times, are not kept.").format(
                 minimum=vocabulary.min_count
             )
         )

@@ -138,6 +138,7 @@ class Notice(QLabel):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWordWrap(True)
         self.setMinimumWidth(40)
+        self.setMargin(7)
         self.hide()
 
     def say(self, message: object, role: str = "error") -> None:

@@ -34,7 +34,7 @@ def draw_points(painter: QPainter, screen: np.ndarray, size: tuple[int, int]) ->
     visible = screen[((screen >= 0) & (screen < size)).all(axis=1)]
     if len(visible) <= _MOST_DRAWN_ONE_BY_ONE:
         for x, y in visible.tolist():
-            draw_dot(painter, QPointF(x, y), 2.3, translucent(colours().point, 0.8))
+            draw_dot(painter, QPointF(x, y), 2.2, translucent(colours().point, 0.45))
     else:
         painter.drawImage(QRectF(0, 0, size[0], size[1]), _density_image(visible, size))
 

@@ -66,6 +66,7 @@ def _spread_out(screen: np.ndarray, visible: np.ndarray, size: tuple[int, int]) 
         return visible.tolist()
     patch = max((size[0] * size[1] / _MOST_TRIED / 3) ** 0.5, 1)
     x, y = (screen[visible] // (3 * patch, patch)).astype(int).T
-    winners = np.full((x.max() + 1, y.max() + 1), -1)
-    winners[x[::-1], y[::-1]] = visible[::-1]  # the last write, of the lowest index, stays
-    return np.sort(winners[winners >= 0]).tolist()
+    patches = x * (y.max() + 1) + y
+    winners = np.full(patches.max() + 1, len(screen))
+    np.minimum.at(winners, patches, visible)
+    return np.sort(winners[winners < len(screen)]).tolist()

@@ -130,8 +130,7 @@ class PointCloud(QWidget):
             is_crowd = len(scene.keys) > _MOST_ANIMATED
             for index, box in boxes.items():
                 if index not in scene.lit:
-                    if is_crowd:
-                        draw_dot(painter, at(index), 2, QColor(theme.muted))
+                    draw_dot(painter, at(index), 2.2, QColor(theme.muted))
                     painter.setPen(
                         QColor(theme.muted if scene.lit and not is_crowd else theme.text)
                     )

@@ -1,0 +1,48 @@
+"""What the benchmarks share. They are run by hand, on an idle machine; the manual has the commands."""
+
+import json
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+THREADS = 2
+MAIN = Path(__file__).parents[2] / "main.py"
+
+
+def parser_with_data(description):
+    parser = ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder with corpora/ and eval/ in it")
+    return parser
+
+
+def wordscope(*arguments):
+    """Run a command in its own process. Returns its JSON result and its peak memory in MB."""
+    command = [sys.executable, MAIN, *map(str, arguments), "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        output = process.stdout.read()
+        _pid, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return json.loads(output), usage.ru_maxrss / 1024
+
+
+def write_tokens(corpus, path):
+    """So that a peer learns from exactly the same tokens and documents."""
+    with path.open("wb") as file:
+        subprocess.run([sys.executable, MAIN, "tokenize", corpus], stdout=file, check=True)
+
+
+def quality(vectors, data):
+    analogies, pairs = (
+        wordscope("evaluate", vectors, data / "eval" / name)[0]
+        for name in ("questions-words.txt", "wordsim353.tsv")
+    )
+    return (
+        f"analogies {analogies['score']:.1%} ({analogies['covered']} of {analogies['total']}), "
+        f"WordSim-353 {pairs['score']:.3f} ({pairs['covered']} of {pairs['total']})"
+    )
+
+
+def report(name, text):
+    print(f"{name:<34}{text}", flush=True)

@@ -1,0 +1,115 @@
+"""How long the real window stalls while it works, and how soon Cancel acts. Needs a display."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from explorer.model.embedding.projection import Scope
+from explorer.ui.jobs import JobQueue
+from explorer.ui.start import show_window
+from tests.benchmarks.measuring import parser_with_data, report
+from tests.ui.driving import drop, enter, fill
+
+
+class Watch:
+    """A stall is the time between two ticks of a 5 ms timer on the GUI thread."""
+
+    def __init__(self, window):
+        self.window, self.longest, self._last = window, 0, time.perf_counter()
+        timer = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(self._tick)
+        timer.start()
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, now - self._last), now
+
+    def until(self, condition):
+        loop, poll = QEventLoop(), QTimer(interval=5)
+        poll.timeout.connect(lambda: condition() and loop.quit())
+        poll.start()
+        loop.exec()
+        poll.stop()
+
+    def wait(self, seconds):
+        end = time.perf_counter() + seconds
+        self.until(lambda: time.perf_counter() > end)
+
+    def until_idle(self):
+        self.until(lambda: not self.window.workspace.jobs.current)
+        self.until(lambda: not any(each.current for each in self.window.findChildren(JobQueue)))
+
+    @contextmanager
+    def stalls(self, name):
+        self.longest, self._last = 0, time.perf_counter()
+        started = self._last
+        yield
+        self.until_idle()
+        seconds = time.perf_counter() - started
+        self.wait(0.5)
+        report(name, f"{seconds:.1f} s, longest stall {self.longest * 1000:.0f} ms")
+
+    def cancel(self, name, after):
+        self.wait(after)
+        assert self.window.workspace.jobs.current
+        started = time.perf_counter()
+        self.window.commands["cancel"].trigger()
+        self.until(lambda: not self.window.workspace.jobs.current)
+        report(f"cancel {name}", f"{(time.perf_counter() - started) * 1000:.0f} ms")
+        self.until_idle()
+
+
+def train_while_asking(window, watch, words):
+    window.commands["train"].trigger()
+    watch.until(lambda: not window.query.is_empty)
+    for scope in (Scope.FREQUENT, Scope.ALL):
+        window.map.scope.setCurrentIndex(window.map.scope.findData(scope))
+        for word in words:
+            watch.wait(0.7)
+            enter(window.query.box, word)
+
+
+def load(window, watch, corpus):
+    drop(window, corpus)
+    watch.until(lambda: window.workspace.jobs.current)
+
+
+def main():
+    data = parser_with_data(__doc__).parse_args().data
+    _app = QApplication([])
+    window = show_window()
+    watch = Watch(window)
+    watch.until(lambda: window.status.is_warm)
+    watch.wait(0.6)
+    form = window.training.forms["skipgram"]
+    for name, words in (
+        ("zh-hans", ["中国", "没有这个词", "国王-男人+女人"]),
+        ("en-wiki", ["music", "musik", "king - man + woman"]),
+    ):
+        corpus = data / "corpora" / f"{name}.txt.xz"
+        with watch.stalls(f"load {name}"):
+            load(window, watch, corpus)
+        with watch.stalls("sort its vocabulary"):
+            window.vocabulary.table.horizontalHeader().setSortIndicator(
+                1, Qt.SortOrder.AscendingOrder
+            )
+        with watch.stalls("train, with queries"):
+            train_while_asking(window, watch, words)
+    for backend in ("kernel", "torch"):
+        fill(form, backend=backend)
+        with watch.stalls(f"train with {backend} for 6 s"):
+            window.commands["train"].trigger()
+            watch.cancel(backend, after=6)
+    load(window, watch, corpus)
+    watch.cancel("loading", after=3)
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["WORDSCOPE_HOME"] = home
+        main()

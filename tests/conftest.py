@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.corpora import corpus_of, topic_text
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDSCOPE_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    folder = os.environ.get("WORDSCOPE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("WORDSCOPE_DATA does not name a folder of public corpora and evaluation sets")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def topics():
+    return corpus_of(topic_text())
+
+
+@pytest.fixture
+def topics_file(tmp_path):
+    path = tmp_path / "主题 topics.txt"
+    path.write_text(topic_text(), "utf-8")
+    return path

@@ -1,0 +1,68 @@
+"""Using the window as a person does."""
+
+import time
+
+from PySide6.QtCore import QAbstractAnimation, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from explorer.ui.jobs import JobQueue
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def wait_for(condition, seconds=90):
+    """Unlike QTest.qWait, this lets go of the GIL, which the workers need."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        QApplication.processEvents()
+        time.sleep(0.002)
+
+
+def settle(window):
+    """Wait until no job runs, nothing moves, and no keystroke is waiting to take effect."""
+
+    def is_still():
+        QApplication.processEvents()
+        typing = any(
+            each.isActive() and each.isSingleShot() for each in window.findChildren(QTimer)
+        )
+        running = QAbstractAnimation.State.Running
+        moving = any(each.state() == running for each in window.findChildren(QAbstractAnimation))
+        return not (typing or moving) and not any(
+            queue.current for queue in window.findChildren(JobQueue)
+        )
+
+    wait_for(is_still)
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    details = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(300, 300), *details))
+    QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *details))
+
+
+def click(widget, position=None):
+    assert widget.isVisible()
+    assert widget.isEnabled()
+    QTest.mouseClick(widget, LEFT, PLAIN, position or widget.rect().center())
+
+
+def click_row(table, row, column=0):
+    click(table.viewport(), table.visualRect(table.model().index(row, column)).center())
+
+
+def enter(box, text):
+    assert box.isVisible()
+    box.selectAll()
+    box.insert(text)  # QTest cannot type Chinese
+    QTest.keyClick(box, Qt.Key.Key_Return)
+
+
+def fill(form, **values):
+    for name, value in values.items():
+        form.fields[name].set_value(value)
