@@ -1,6 +1,8 @@
 """Everything slow runs here, on QThreads. Handlers are always called on the GUI thread."""
 
 import logging
+import os
+import sys
 import threading
 import time
 from collections import deque
@@ -42,10 +44,10 @@ class Job:
 class _Worker(QThread):
     reported = Signal(object, object)  # progress, seconds left
 
-    def __init__(self, job: Job, parent: QObject) -> None:
+    def __init__(self, job: Job, niceness: int, parent: QObject) -> None:
         super().__init__(parent)
         self.setStackSize(_STACK_BYTES)
-        self.job = job
+        self.job, self._niceness = job, niceness
         self.is_cancelled = False
         self.may_run = threading.Event()
         self.may_run.set()
@@ -53,6 +55,8 @@ class _Worker(QThread):
 
     def run(self) -> None:
         job = self.job
+        if sys.platform == "linux":  # where Qt's priorities do nothing, and this is per thread
+            os.nice(self._niceness)
         try:
             result = job.work()
             if isinstance(result, Generator):
@@ -91,6 +95,9 @@ def _explained(error: Exception) -> WordscopeError:
 
 class JobQueue(QObject):
     """Runs jobs one after another."""
+
+    # Training fills every core. Repainting must come first, and then answering.
+    _niceness = 10
 
     started = Signal()
     changed = Signal()
@@ -145,10 +152,10 @@ class JobQueue(QObject):
 
     def _start_next(self) -> None:
         if self._worker is None and self._waiting:
-            self._worker = _Worker(self._waiting.popleft(), self)
+            self._worker = _Worker(self._waiting.popleft(), self._niceness, self)
             self._worker.reported.connect(self._report)
             self._worker.finished.connect(self._end)
-            self._worker.start()
+            self._worker.start(QThread.Priority.LowPriority)
             self.started.emit()
         self.changed.emit()
 
@@ -177,6 +184,8 @@ class JobQueue(QObject):
 
 class Lane(JobQueue):
     """For questions that a view asks as the user goes. Only the newest one is answered."""
+
+    _niceness = 3
 
     def ask(
         self,

@@ -45,8 +45,9 @@ class Layouts(QObject):
         if name != self.current:
             self.remember()
             self.current = name
-            self._arrange(PRESETS[name])
-            self._window.restoreState(self._preferences.blob(f"layouts/{name}"), _STATE_VERSION)
+            state = self._preferences.blob(f"layouts/{name}")
+            if not self._window.restoreState(state, _STATE_VERSION):
+                self._arrange(PRESETS[name])
         self.switched.emit(name)
 
     def reveal(self, panel: str) -> None:

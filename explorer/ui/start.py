@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # that a worker has it. Python's default of 5 ms adds up to visible stalls.
 _SWITCH_SECONDS = 0.0002
 _COLLECT_MILLISECONDS = 500
+_QUICK_COLLECTIONS = 10  # between two full ones
 
 
 def open_window(path: Path | None) -> int:
@@ -46,15 +47,18 @@ def open_window(path: Path | None) -> int:
 def show_window() -> "MainWindow":
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QFontDatabase
+    from threadpoolctl import threadpool_limits
 
     from explorer.ui.window import MainWindow
 
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # BLAS threads spin while they wait, on the cores that training and the window need.
+    threadpool_limits(1, "blas")
     # Collecting on a worker thread could destroy a QObject there, and crash.
     gc.disable()
     window = MainWindow()
     collector = QTimer(window, interval=_COLLECT_MILLISECONDS)
-    collector.timeout.connect(lambda: _collect_garbage(window.status.is_warm))
+    collector.timeout.connect(lambda: _collect_garbage(window))
     collector.start()
     window.show()
     window.fontMetrics().horizontalAdvance("词詞")  # loads the fallback font, which is slow once
@@ -66,9 +70,12 @@ def show_window() -> "MainWindow":
     return window
 
 
-def _collect_garbage(is_warm: bool) -> None:
-    if is_warm:  # until then, imports are filling memory with objects that all stay
-        gc.collect()
+def _collect_garbage(window: "MainWindow") -> None:
+    if window.status.is_warm:  # until then, imports are filling memory with objects that all stay
+        is_time_for_all = (
+            gc.get_count()[2] >= _QUICK_COLLECTIONS and not window.workspace.jobs.current
+        )
+        gc.collect(2 if is_time_for_all else 1)
 
 
 def _why_qt_cannot_start() -> str | None:

@@ -1,4 +1,4 @@
-"""What the benchmarks share. They are run by hand, on an idle machine; the manual has the commands."""
+"""What the benchmarks share. They are run by hand, on an idle machine."""
 
 import json
 import os

@@ -55,7 +55,9 @@ class Lexicon:
         for word in (typed, spelled):
             if word in self.rows:
                 return self.rows[word]
-        return None if self._dropped_count(spelled) else self._loose_rows.get(_loose(spelled))
+        if self._dropped_count(spelled):
+            return None
+        return self.rows.get(_loose(spelled), self._loose_rows.get(_loose(spelled)))
 
     def row(self, typed: str) -> int:
         row = self.find(typed)
@@ -70,7 +72,12 @@ class Lexicon:
 
     @cached_property
     def _loose_rows(self) -> dict[str, int]:
-        return {_loose(self.words[row]): row for row in reversed(range(len(self.words)))}
+        """Leaves out plain lower-case words, whose loose spelling is in `rows` already."""
+        found: dict[str, int] = {}
+        for row, word in enumerate(self.words):
+            if not (word.isascii() and word.islower()):
+                found.setdefault(_loose(word), row)
+        return found
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

@@ -10,9 +10,9 @@ from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
 from explorer.model.text.tokenizer import Tokenizer
 
-_DOCUMENTS = 12
+_DOCUMENTS = 10
 _CHARACTERS = 1200  # of each
-_TOKENS = 70
+_TOKENS = 50
 
 
 @dataclass(frozen=True)

@@ -31,15 +31,15 @@ class Scene:
 
 
 def draw_points(painter: QPainter, screen: np.ndarray, size: tuple[int, int]) -> None:
-    visible = screen[((screen >= 0) & (screen < size)).all(axis=1)]
+    colour, visible = colours().point, screen[((screen >= 0) & (screen < size)).all(axis=1)]
     if len(visible) <= _MOST_DRAWN_ONE_BY_ONE:
         for x, y in visible.tolist():
-            draw_dot(painter, QPointF(x, y), 2.2, translucent(colours().point, 0.45))
+            draw_dot(painter, QPointF(x, y), 2.2, translucent(colour, 0.45))
     else:
-        painter.drawImage(QRectF(0, 0, size[0], size[1]), _density_image(visible, size))
+        painter.drawImage(QRectF(0, 0, size[0], size[1]), _density_image(visible, size, colour))
 
 
-def _density_image(points: np.ndarray, size: tuple[int, int]) -> QImage:
+def _density_image(points: np.ndarray, size: tuple[int, int], colour: str) -> QImage:
     """Far quicker than drawing each point, and it shows where they pile up."""
     width, height = size
     x, y = points.astype(np.intp).T
@@ -51,7 +51,7 @@ def _density_image(points: np.ndarray, size: tuple[int, int]) -> QImage:
     hits[:, 1:] += hits[:, :-1].copy()
     image = QImage(hits.data, width, height, width + 1, QImage.Format.Format_Indexed8)
     opacities = 0.75 * (1 - 0.6 ** np.arange(64))
-    image.setColorTable([translucent(colours().point, each).rgba() for each in opacities])
+    image.setColorTable([translucent(colour, each).rgba() for each in opacities])
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 

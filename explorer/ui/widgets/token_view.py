@@ -1,6 +1,7 @@
 """Documents as rows of tokens, each in its own chip."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
@@ -17,15 +18,13 @@ class TokenView(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.documents: Sequence[Sequence[Token]] = []
-        self._widths: dict[str, int] = {}
+        self._text_width = lru_cache(4096)(self.fontMetrics().horizontalAdvance)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
     def show_documents(self, documents: Sequence[Sequence[Token]]) -> None:
         self.documents = documents
-        advance = self.fontMetrics().horizontalAdvance
-        self._widths = {text: advance(text) for tokens in documents for text, _kept in tokens}
         self.updateGeometry()
         self.update()
 
@@ -63,7 +62,7 @@ class TokenView(QWidget):
         for number, tokens in enumerate(self.documents, 1):
             x = _MARGIN
             for token in tokens:
-                chip = min(self._widths[token[0]] + 2 * _PADDING, width - _MARGIN)
+                chip = min(self._text_width(token[0]) + 2 * _PADDING, width - _MARGIN)
                 if x + chip > width and x > _MARGIN:
                     x, y = _MARGIN, y + height + _GAP
                 yield number, token, QRectF(x, y, chip, height)

@@ -27,7 +27,8 @@ def test_a_word_is_found_however_it_is_typed(typed, word):
 
 
 def test_the_exact_spelling_wins():
-    assert [Lexicon(["Apple", "apple"]).row(each) for each in ("apple", "APPLE")] == [1, 0]
+    assert [Lexicon(["Apple", "apple"]).row(each) for each in ("apple", "Apple")] == [1, 0]
+    assert Lexicon(["in", "Paris"]).row("paris") == 1
 
 
 @pytest.mark.parametrize(
