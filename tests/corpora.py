@@ -1,6 +1,9 @@
 """Small corpora whose right answers are known by construction."""
 
 import random
+from itertools import product
+
+import numpy as np
 
 from explorer.model import CorpusSettings, read_corpus, run
 from explorer.model.text.sources import TypedText
@@ -46,3 +49,16 @@ def documents_of(corpus):
         [words[row] for row in rows[starts[at] : starts[at + 1]] if row >= 0]
         for at in range(corpus.documents)
     ]
+
+
+def naive_counts(corpus, window, side="both", weighting="flat"):
+    """X by its definition."""
+    rows = corpus.lexicon.rows
+    x = np.zeros((len(rows), len(rows)))
+    for document in documents_of(corpus):
+        kept = [rows[word] for word in document if word in rows]
+        for (p, i), (q, j) in product(enumerate(kept), repeat=2):
+            is_on_its_side = {"both": q != p, "left": q < p, "right": q > p}[side]
+            if is_on_its_side and abs(p - q) <= window:
+                x[i, j] += 1 if weighting == "flat" else 1 / abs(p - q)
+    return x

@@ -8,13 +8,12 @@ from typing import Any, TypeVar
 
 from explorer.cli.output import run_with_bar, warn
 from explorer.model.errors import WordscopeError
-from explorer.model.files import writing
+from explorer.model.files import read_lines, writing
 from explorer.model.project.embedding_file import require_known_extension
 from explorer.model.settings import Option, Settings
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.reader import read_corpus
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.word_lists import read_word_list
 from explorer.model.translation import _
 
 S = TypeVar("S", bound=Settings)
@@ -31,7 +30,7 @@ def add_command(
     return parser
 
 
-def add_top(parser: ArgumentParser, default: int = 10) -> None:
+def add_top(parser: ArgumentParser, default: int | None = 10) -> None:
     def positive(text: str) -> int:
         if not text.isdecimal() or not int(text):
             raise ArgumentTypeError(
@@ -67,7 +66,7 @@ def settings_from(arguments: Namespace, kind: type[S]) -> S:
             return given
         if given == _BUILT_IN and option.built_in:
             return option.built_in
-        return () if given is None else read_word_list(Path(given))
+        return () if given is None else option.parse_lines(read_lines(Path(given)))
 
     return kind(**{name: value(name, option) for name, option in kind.options().items()})
 

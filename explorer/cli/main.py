@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from explorer import __version__
-from explorer.cli import text_commands, train_commands, vector_commands
+from explorer.cli import count_commands, text_commands, train_commands, vector_commands
 from explorer.cli.output import warn
 from explorer.model.errors import WordscopeError
 from explorer.model.translation import _
@@ -38,7 +38,7 @@ def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
     )
     parser.add_argument("--version", action="version", version=f"Wordscope {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (text_commands, train_commands, vector_commands):
+    for module in (text_commands, count_commands, train_commands, vector_commands):
         module.register(commands)
     return parser, set(commands.choices)
 

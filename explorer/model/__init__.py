@@ -3,8 +3,14 @@
 Whatever takes long is a generator of `Progress`. Pass it to `run` to get its result.
 """
 
+from explorer.model.counts.cooccurrence import count_cooccurrence
+from explorer.model.counts.settings import WindowSettings
+from explorer.model.counts.tfidf import count_tfidf
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.evaluation import evaluate
+from explorer.model.embedding.glove.settings import GloVeSettings
+from explorer.model.embedding.glove.trainer import GloVe
+from explorer.model.embedding.ppmi import PPMI, PPMISettings
 from explorer.model.embedding.queries import analogy, neighbours
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
 from explorer.model.embedding.skipgram.trainer import SkipGram
@@ -17,15 +23,22 @@ from explorer.model.text.reader import read_corpus
 from explorer.model.text.settings import CorpusSettings
 
 __all__ = [
+    "PPMI",
     "Corpus",
     "CorpusSettings",
     "Embedding",
+    "GloVe",
+    "GloVeSettings",
+    "PPMISettings",
     "Progress",
     "SkipGram",
     "SkipGramSettings",
     "Vectors",
+    "WindowSettings",
     "WordscopeError",
     "analogy",
+    "count_cooccurrence",
+    "count_tfidf",
     "evaluate",
     "load_embedding",
     "neighbours",

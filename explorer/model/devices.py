@@ -11,6 +11,21 @@ def cpu_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def require_memory(needed: float, what: str, remedy: str) -> None:
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if needed > free:
+        message = _("{what} needs about {needed} of memory, and only {free} is free. {remedy}")
+        raise WordscopeError(
+            message.format(what=what, needed=byte_size(needed), free=byte_size(free), remedy=remedy)
+        )
+
+
+def byte_size(count: float) -> str:
+    return f"{count / 2**30:.1f} GB" if count >= 2**30 else f"{max(count / 2**20, 1):.0f} MB"
+
+
 def available_gpu() -> str | None:
     import torch
 

@@ -4,7 +4,7 @@ Whoever loops over it pauses by not asking for more, and cancels by closing it.
 """
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
@@ -59,6 +59,17 @@ class Ticker:
             return False
         self._last = now
         return True
+
+
+def rounds(steps: int, most: int) -> Iterator[range]:
+    """Split range(steps) into stretches, each sized by how long the caller took over the last."""
+    done, size = 0, 1
+    while done < steps:
+        stretch = range(done, min(done + size, steps))
+        started = time.perf_counter()
+        yield stretch
+        fitting = len(stretch) * REPORT_SECONDS / max(time.perf_counter() - started, 1e-6)
+        done, size = stretch.stop, max(1, min(int(fitting), 8 * size, most))
 
 
 class TimeLeft:

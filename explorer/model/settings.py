@@ -1,7 +1,7 @@
 """Frozen settings that describe themselves. Forms and command flags are built from them."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ class Option:
     choices: Mapping[str, str] = field(default_factory=dict)  # value → label
     free_text: bool = False  # the choices are suggestions
     built_in: tuple[str, ...] = ()  # a ready-made word list on offer
+    parse_lines: Callable[[Iterable[str]], tuple[str, ...]] = tuple  # for a list
     advanced: bool = False
 
 

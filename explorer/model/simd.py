@@ -60,6 +60,13 @@ def aligned_rows(count: int, length: int) -> np.ndarray:
     return buffer[skip : skip + count * padded].reshape(count, padded)
 
 
+def read_only(array: np.ndarray) -> np.ndarray:
+    """numba compiles anew for a writable array, so all corpora are passed as mapped ones are."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 class Floats(types.Type):
     def __init__(self) -> None:
         super().__init__(name="Floats")
@@ -123,6 +130,7 @@ _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
 
 _splat = _lanewise(lambda builder, a: a)
+_sqrt = _lanewise(lambda builder, a: _call(builder, "sqrt", a))
 _floor = _lanewise(lambda builder, a: _call(builder, "floor", a))
 _if_less = _lanewise(
     lambda builder, a, b, then, otherwise: builder.select(
@@ -206,20 +214,20 @@ def total(typing: Any, vector: Any) -> Any:
     return types.float32(vector), generate
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, offset: Any) -> Any:
-    """Start bringing a cache line in, to be written soon."""
+@intrinsic(prefer_literal=True)
+def prefetch(typing: Any, array: Any, offset: Any, to_write: Any) -> Any:
+    """Start bringing a cache line in. `to_write` must be a literal True or False."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, signature, arguments)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        write, keep_close, data = _INT(1), _INT(3), _INT(1)
+        write, keep_close, data = _INT(int(to_write.literal_value)), _INT(3), _INT(1)
         builder.call(
             function, [builder.bitcast(address, cgutils.voidptr_t), write, keep_close, data]
         )
 
-    return types.void(array, offset), generate
+    return types.void(array, offset, to_write), generate
 
 
 @intrinsic
@@ -268,11 +276,21 @@ def _polynomial(coefficients: Any, x: Any) -> Any:
 
 
 @inlined
+def sqrt(x: Any) -> Any:
+    return _sqrt((x,))
+
+
+@inlined
+def exp_of_negative(x: Any) -> Any:
+    """exp(x) for x ≤ 0. Its floor keeps later products clear of slow denormal numbers."""
+    exponent = maximum(x, -20.0) * _LOG2_E
+    whole = _floor((exponent,))
+    return _polynomial(_EXP2, exponent - whole) * _power_of_two((whole,))
+
+
+@inlined
 def logistic_loss(x: Any) -> Any:
     """−log σ(x), and σ(−x), which is how fast that loss falls as x grows."""
-    # e = exp(−|x|) cannot overflow. The floor keeps later products clear of slow denormals.
-    exponent = maximum(minimum(x, 0.0 - x), -30.0) * _LOG2_E
-    whole = _floor((exponent,))
-    e = _polynomial(_EXP2, exponent - whole) * _power_of_two((whole,))
+    e = exp_of_negative(minimum(x, 0.0 - x))  # exp(−|x|), which cannot overflow
     loss = e * _polynomial(_LOG1P_OVER_X, e) - minimum(x, 0.0)
     return loss, _if_less((x, 0.0, 1.0, e)) / (1.0 + e)

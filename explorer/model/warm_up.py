@@ -1,6 +1,10 @@
 """The slow imports and compilations, for the window to start before anyone waits for them."""
 
+from functools import partial
+from importlib import import_module
+
 from explorer.model.devices import choose_device, describe_device, why_no_gpu
+from explorer.model.embedding.glove.trainer import GloVe
 from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.progress import Work, uninterruptible
 from explorer.model.text.chinese import segment, simplified
@@ -12,5 +16,7 @@ def warm_up() -> Work[tuple[str, str | None]]:
     stage = _("Starting")
     yield from uninterruptible(lambda: segment(simplified("詞")), stage)
     device = yield from uninterruptible(lambda: choose_device("auto"), stage)
-    yield from uninterruptible(lambda: SkipGram.load("kernel"), stage)
+    for trainer in (SkipGram, GloVe):  # GloVe's include the counting kernels
+        yield from uninterruptible(partial(trainer.load, "kernel"), stage)
+    yield from uninterruptible(partial(import_module, "scipy.sparse.linalg"), stage)
     return describe_device(device), why_no_gpu()

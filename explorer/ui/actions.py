@@ -56,6 +56,7 @@ def _menus(window: "MainWindow") -> list[Submenu]:
     file: list[Item] = [
         Entry("open", _("&Open…"), opener.choose_files, "Ctrl+O"),
         Entry("open_folder", _("Open &Folder…"), opener.choose_folder, "Ctrl+Shift+O"),
+        Entry("type_text", _("&Type or Paste Text…"), opener.type_text, "Ctrl+Shift+V"),
         Submenu(_("Open &Sample"), samples),
         window.recent_menu,
         None,

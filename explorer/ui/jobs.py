@@ -192,9 +192,10 @@ class Lane(JobQueue):
         work: Callable[[], Any],
         finished: Callable[[Any], object],
         failed: Callable[[WordscopeError], object],
+        progressed: Callable[[Progress], object] = _ignore,
     ) -> None:
         self.forget()
-        self.submit(Job(work, finished, failed))
+        self.submit(Job(work, finished, failed, progressed=progressed))
 
     def forget(self) -> None:
         self._waiting.clear()

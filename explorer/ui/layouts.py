@@ -11,7 +11,7 @@ from explorer.model.translation import N_
 from explorer.ui.preferences import Preferences
 
 # Raise it when panels are added or renamed, so that arrangements without them are not restored.
-_STATE_VERSION = 1
+_STATE_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,14 @@ PRESETS = {
     "text": Preset(
         N_("Text"), ((17, {"library": 1}), (53, {"corpus": 1}), (30, {"vocabulary": 1}))
     ),
+    "counts": Preset(
+        N_("Counts"), ((14, {"library": 1}), (59, {"counts": 1}), (27, {"concordance": 1}))
+    ),
     "embeddings": Preset(
         N_("Embeddings"),
         ((28, {"library": 23, "training": 77}), (50, {"map": 1}), (22, {"query": 1})),
     ),
+    "inside": Preset(N_("Inside"), ((28, {"library": 23, "training": 77}), (72, {"inside": 1}))),
 }
 
 
@@ -55,6 +59,10 @@ class Layouts(QObject):
         if not self._panels[panel].isVisible():
             homes = [name for name, preset in PRESETS.items() if panel in _names(preset)]
             self.switch(self.current if self.current in homes and self.current else homes[0])
+        self.add(panel)
+
+    def add(self, panel: str) -> None:
+        """Bring a panel into view beside those that are there."""
         self._panels[panel].show()
         self._panels[panel].raise_()
 

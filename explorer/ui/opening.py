@@ -11,10 +11,11 @@ from explorer.model.paths import user_folder
 from explorer.model.project.project import MANIFEST, Project
 from explorer.model.project.recognise import Kind, recognise
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Files, Source
+from explorer.model.text.sources import Files, Source, TypedText
 from explorer.model.translation import _
 from explorer.ui.jobs import Job, JobQueue
 from explorer.ui.preferences import Preferences
+from explorer.ui.widgets.text_dialog import TextDialog
 from explorer.ui.workspace import Workspace
 
 
@@ -69,6 +70,11 @@ class Opener(QObject):
         title = _("Open a folder of text files")
         if name := QFileDialog.getExistingDirectory(self._window, title, self._last_folder()):
             self.open_paths([Path(name)])
+
+    def type_text(self) -> None:
+        dialog = TextDialog(self._window)
+        dialog.accepted.connect(lambda: self.open_source(TypedText(*dialog.name_and_text())))
+        dialog.open()
 
     def choose_project(self) -> None:
         title = _("Open a project, or choose an empty folder for a new one")

@@ -1,15 +1,37 @@
 """What every panel has: a dock, an inline notice, an empty state, and a deferred redraw."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
+from explorer.model.errors import WordscopeError
 from explorer.ui.jobs import Lane
-from explorer.ui.widgets.basics import STRETCH, Notice, boxed, column, label, row
+from explorer.ui.widgets.basics import STRETCH, Item, Notice, boxed, column, label, row
 from explorer.ui.workspace import Workspace
 
 
-class Panel(QDockWidget):
+class _Deferred(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
+    _is_stale = True
+
+    def invalidate(self) -> None:
+        """Redraw now, or if it is hidden, when it is next shown."""
+        self._is_stale = not self.isVisible()
+        if not self._is_stale:
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Show the workspace as it is now."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._is_stale:
+            self.invalidate()
+
+
+class Panel(_Deferred, QDockWidget):
     wants = Signal(str)  # the name of an action of the window
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
@@ -20,7 +42,6 @@ class Panel(QDockWidget):
         self.notice = Notice()
         self.lane = Lane(self)
         self._pages = QStackedWidget()
-        self._is_stale = True
         frame = QFrame()
         frame.setObjectName("panel")
         layout = column(self.notice, self._pages, grow=self._pages)
@@ -43,21 +64,39 @@ class Panel(QDockWidget):
     def set_empty(self, is_empty: bool) -> None:
         self._pages.setCurrentIndex(0 if is_empty else 1)
 
-    def completions(self, start: str) -> list[str]:
-        vectors, corpus = self.selection.vectors, self.workspace.corpus
-        known = vectors or corpus
-        return known.lexicon.completions(start) if known else []
 
-    def invalidate(self) -> None:
-        """Redraw now, or if the panel is hidden, when it is next shown."""
-        self._is_stale = not self.isVisible()
-        if not self._is_stale:
-            self.refresh()
+class Tab(_Deferred, QWidget):
+    """One page of a panel."""
 
-    def refresh(self) -> None:
-        """Show the workspace as it is now."""
+    def __init__(self, title: str, workspace: Workspace) -> None:
+        super().__init__()
+        self.title, self.workspace, self.selection = title, workspace, workspace.selection
+        self.notice = Notice()
+        self.lane = Lane(self)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        if self._is_stale:
-            self.invalidate()
+    def set_content(self, *items: Item, grow: Item = None) -> None:
+        layout = column(*items, grow=grow)
+        layout.insertWidget(1, self.notice)  # under the controls, which then do not move
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+
+    def ask(self, work: Callable[[], Any], show: Callable[[Any], object]) -> None:
+        def finished(result: Any) -> None:
+            self.notice.dismiss()
+            show(result)
+
+        def failed(error: WordscopeError) -> None:
+            self.clear()
+            self.notice.say(error)
+
+        self.lane.ask(work, finished, failed)
+
+    def clear(self) -> None:
+        """Take away results that no longer answer the question."""
+
+
+def tabbed(*tabs: Tab) -> QTabWidget:
+    widget = QTabWidget()
+    for tab in tabs:
+        widget.addTab(tab, tab.title)
+    return widget

@@ -16,6 +16,7 @@ class Selection(QObject):
 
     picked = Signal()  # the user chose something
     answered = Signal()  # for that reason, or because the vectors changed
+    quoted = Signal(object)  # the occurrences behind a number that the user clicked
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

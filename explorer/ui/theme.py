@@ -25,6 +25,9 @@ class Colours:
     error: str
     error_soft: str
     point: str
+    red: str  # the forget gate, in every view
+    green: str  # the input gate
+    purple: str
 
 
 LIGHT = Colours(
@@ -41,6 +44,9 @@ LIGHT = Colours(
     error="#b3261e",
     error_soft="#fce9e7",
     point="#8495ab",
+    red="#c9352b",
+    green="#00876a",
+    purple="#8a4fbf",
 )
 DARK = Colours(
     window="#15181d",
@@ -56,11 +62,19 @@ DARK = Colours(
     error="#ff938a",
     error_soft="#472725",
     point="#71829a",
+    red="#ff7d70",
+    green="#35c9a0",
+    purple="#c79bf2",
 )
+SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a plot
 
 
 def colours() -> Colours:
     return DARK if QApplication.palette().window().color().name() == DARK.window else LIGHT
+
+
+def named(colour: str) -> QColor:
+    return QColor(getattr(colours(), colour))
 
 
 def translucent(colour: str, opacity: float) -> QColor:

@@ -17,7 +17,10 @@ from explorer.ui.jobs import JobQueue
 from explorer.ui.layouts import PRESETS, Layouts
 from explorer.ui.opening import Opener, default_project_folder
 from explorer.ui.panel import Panel
-from explorer.ui.panels.corpus import CorpusPanel
+from explorer.ui.panels.concordance import ConcordancePanel
+from explorer.ui.panels.corpus.panel import CorpusPanel
+from explorer.ui.panels.counts.panel import CountsPanel
+from explorer.ui.panels.inside.panel import InsidePanel
 from explorer.ui.panels.library import LibraryPanel
 from explorer.ui.panels.map import MapPanel
 from explorer.ui.panels.query import QueryPanel
@@ -45,9 +48,12 @@ class MainWindow(QMainWindow):
         self.library = LibraryPanel(workspace, self)
         self.corpus = CorpusPanel(workspace, self)
         self.vocabulary = VocabularyPanel(workspace, self)
+        self.counts = CountsPanel(workspace, self)
+        self.concordance = ConcordancePanel(workspace, self)
         self.training = TrainingPanel(workspace, self)
         self.map = MapPanel(workspace, self)
         self.query = QueryPanel(workspace, self)
+        self.inside = InsidePanel(workspace, self)
         self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
         self.layouts = Layouts(self, self.panels, self.preferences)
         self.opener = Opener(workspace, self.preferences, self)
@@ -64,7 +70,8 @@ class MainWindow(QMainWindow):
         self.training.train()
 
     def find_word(self) -> None:
-        box = self.vocabulary.search if self.vocabulary.isVisible() else self.query.box
+        boxes = (self.vocabulary.search, self.concordance.box)
+        box = next((each for each in boxes if each.isVisible()), self.query.box)
         if box is self.query.box:
             self.layouts.reveal("query")
         box.setFocus()
@@ -138,6 +145,7 @@ class MainWindow(QMainWindow):
         workspace.library_changed.connect(self._note_project)
         workspace.library_changed.connect(self._enable_commands)
         workspace.jobs.changed.connect(self._enable_commands)
+        workspace.selection.quoted.connect(lambda: self.layouts.add("concordance"))
         self.opener.opened.connect(self._show_opened)
         self.layouts.switched.connect(lambda name: self.commands[f"layout_{name}"].setChecked(True))
         self.recent_menu.aboutToShow.connect(self._fill_recent_menu)

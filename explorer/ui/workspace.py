@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.training import Trainer, TrainingProgress
-from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.project.embedding_file import load_embedding, save_embedding
@@ -28,7 +27,7 @@ _SNAPSHOT_SECONDS = 0.8
 
 @dataclass(frozen=True)
 class _Snapshot(Progress):
-    vectors: Vectors | None = None
+    model: Embedding | None = None
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Run:
     name: str
     trainer: Trainer[Any]
     progress: TrainingProgress | None = None
-    snapshot: Vectors | None = None
+    snapshot: Embedding | None = None
     is_in_view: bool = True
 
 
@@ -65,6 +64,19 @@ class Workspace(QObject):
         self.model_entry: Entry | None = None
         self.run: Run | None = None
         self._corpus_lane, self._model_lane = Lane(self), Lane(self)
+
+    @property
+    def model_in_view(self) -> Embedding | None:
+        """The latest snapshot, while a training is being watched."""
+        return self.run.snapshot if self.run and self.run.is_in_view else self.model
+
+    def corpus_completions(self, start: str) -> list[str]:
+        return self.corpus.lexicon.completions(start) if self.corpus else []
+
+    def completions(self, start: str) -> list[str]:
+        """From the vectors in view, if there are any."""
+        vectors = self.selection.vectors
+        return vectors.lexicon.completions(start) if vectors else self.corpus_completions(start)
 
     def switch_project(self, project: Project, in_view: tuple[str, ...] = ()) -> None:
         """Show the entries with these ids, or else the newest corpus and model."""
@@ -109,7 +121,7 @@ class Workspace(QObject):
         run = self.run = Run(f"{title} · {corpus_name}", trainer)
 
         def work() -> Work[tuple[Embedding, Entry | WordscopeError]]:
-            model = yield from _with_snapshots(trainer)
+            model = _ready((yield from _with_snapshots(trainer)))
             return model, (yield from _saved(project.add_embedding(model, run.name, corpus_entry)))
 
         def progressed(progress: Progress) -> None:
@@ -117,9 +129,9 @@ class Workspace(QObject):
                 run.progress = progress
                 self.run_changed.emit()
             elif isinstance(progress, _Snapshot):
-                run.snapshot = progress.vectors
-                if run.is_in_view:
-                    self.selection.use(run.snapshot)
+                run.snapshot = progress.model
+                if run.is_in_view and run.snapshot:
+                    self.selection.use(run.snapshot.vectors)
 
         def ended(model: Embedding | None, entry: Entry | None) -> None:
             self.run = None
@@ -135,9 +147,19 @@ class Workspace(QObject):
         if self.run:
             self._model_lane.forget()
             self.run.is_in_view = True
-            self.selection.use(self.run.snapshot)
+            self.selection.use(self.run.snapshot.vectors if self.run.snapshot else None)
             self.library_changed.emit()
             self.model_changed.emit()
+
+    def use_vector(self, vector: str) -> None:
+        """Let another combination of the model's weights stand for its words."""
+        model, entry = self.model, self.model_entry
+        if model and model.vector != vector:
+            self._model_lane.ask(
+                lambda: _ready(replace(model, vector=vector)),
+                lambda changed: self._show_model(changed, entry),
+                self._fail,
+            )
 
     def import_vectors(self, path: Path) -> None:
         project = self.project
@@ -232,6 +254,12 @@ def _index(corpus: Corpus) -> Work[object]:
     return uninterruptible(lambda: corpus.lexicon, _("Counting words"))
 
 
+def _ready(model: Embedding) -> Embedding:
+    """Adds up w + w̃ now, on the worker."""
+    assert len(model.vectors)
+    return model
+
+
 def _saved(saving: Work[Entry]) -> Work[Entry | WordscopeError]:
     try:
         return (yield from saving)
@@ -249,6 +277,6 @@ def _with_snapshots(trainer: Trainer[Any]) -> Work[Embedding]:
                 return end.value
             yield progress
             is_due = isinstance(progress, TrainingProgress) and (is_first or ticker.due())
-            if is_due and (vectors := trainer.snapshot()):
+            if is_due and (model := trainer.snapshot()):
                 is_first = False
-                yield _Snapshot(progress.stage, progress.fraction, vectors)
+                yield _Snapshot(progress.stage, progress.fraction, _ready(model))

@@ -12,7 +12,7 @@ from explorer.model.embedding.projection import Scope
 from explorer.ui.jobs import JobQueue
 from explorer.ui.start import show_window
 from tests.benchmarks.measuring import parser_with_data, report
-from tests.ui.driving import drop, enter, fill
+from tests.ui.driving import choose, drop, enter, fill
 
 
 class Watch:
@@ -73,6 +73,13 @@ def train_while_asking(window, watch, words):
             enter(window.query.box, word)
 
 
+def visit_tabs(window, watch, panel):
+    window.layouts.reveal(panel.objectName())
+    for at in filter(panel.tabs.isTabVisible, range(panel.tabs.count())):
+        panel.tabs.setCurrentIndex(at)
+        watch.until_idle()
+
+
 def load(window, watch, corpus):
     drop(window, corpus)
     watch.until(lambda: window.workspace.jobs.current)
@@ -104,6 +111,13 @@ def main():
         with watch.stalls(f"train with {backend} for 6 s"):
             window.commands["train"].trigger()
             watch.cancel(backend, after=6)
+    for method in ("ppmi", "glove"):
+        choose(window.training.method, method)
+        with watch.stalls(f"train {method}"):
+            window.commands["train"].trigger()
+    for panel in (window.inside, window.counts):
+        with watch.stalls(f"every tab of {panel.windowTitle()}"):
+            visit_tabs(window, watch, panel)
     load(window, watch, corpus)
     watch.cancel("loading", after=3)
     window.close()

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.ui.jobs import JobQueue
+from explorer.ui.widgets.text_dialog import TextDialog
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -66,3 +67,36 @@ def enter(box, text):
 def fill(form, **values):
     for name, value in values.items():
         form.fields[name].set_value(value)
+
+
+def choose(box, value):
+    assert box.isVisible()
+    assert box.findData(value) >= 0
+    box.setCurrentIndex(box.findData(value))
+
+
+def click_cell(heat_map, row, column):
+    click(heat_map, heat_map.cell_box(row, column).center().toPoint())
+
+
+def show_tab(window, panel, tab):
+    window.layouts.reveal(panel.objectName())
+    panel.tabs.setCurrentWidget(tab)
+    settle(window)
+    return tab
+
+
+def type_corpus(window, text):
+    window.commands["type_text"].trigger()
+    dialog = window.findChildren(TextDialog)[-1]
+    dialog.text.setPlainText(text)
+    click(dialog.use)
+    settle(window)
+
+
+def train_vectors(window, method, **settings):
+    window.layouts.reveal("training")
+    choose(window.training.method, method)
+    fill(window.training.forms[method], **settings)
+    click(window.training.train_button)
+    settle(window)

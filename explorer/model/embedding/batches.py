@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from explorer.model.embedding.training import Round, rounds
+from explorer.model.embedding.training import Round
 from explorer.model.errors import WordscopeError
+from explorer.model.progress import rounds
 from explorer.model.translation import _
 
 # Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.
@@ -27,8 +28,8 @@ def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
     )
 
 
-def host_copies(tensors: dict[str, Tensor], names: tuple[str, ...]) -> dict[str, np.ndarray]:
-    return {name: tensors[name].to("cpu", copy=True).numpy() for name in names or tensors}
+def host_copies(tensors: dict[str, Tensor]) -> dict[str, np.ndarray]:
+    return {name: each.to("cpu", copy=True).numpy() for name, each in tensors.items()}
 
 
 def _is_out_of_memory(error: RuntimeError) -> bool:

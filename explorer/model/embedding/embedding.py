@@ -1,13 +1,14 @@
 """A model that gives words vectors, with everything that is known of how it was made."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 
 
@@ -17,24 +18,37 @@ class TrainingRecord:
     corpus_name: str
     corpus_hash: str
     version: str
-    seconds: float
-    loss: list[float]  # the mean for each epoch
-    curve: list[tuple[float, float]]  # epochs done, and the loss just then
-    completed: float  # below 1 if the run ended early
+    seconds: float = 0
+    loss: list[float] = field(default_factory=list)  # the mean for each epoch
+    curve: list[tuple[float, float]] = field(default_factory=list)  # epochs done, and the loss then
+    completed: float = 1  # below 1 if the run ended early
     diverged: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    kind: str  # "skipgram" or "imported"
+    kind: str  # a key of METHODS, or "imported"
     lexicon: Lexicon
-    weights: Mapping[str, np.ndarray]  # "centre", and for a trained model "context"
+    weights: Mapping[str, np.ndarray]  # "centre"; perhaps "context", and a "…_bias" of each
     record: TrainingRecord | None = None
+    vector: str = "centre"  # which of the weights is a word's vector; or their "sum" or "mean"
 
     @classmethod
     def imported(cls, vectors: Vectors) -> "Embedding":
         return cls("imported", vectors.lexicon, {"centre": vectors.matrix})
 
+    def was_trained_on(self, corpus: Corpus) -> bool:
+        """On this text, read in this way, so that the rows of the two are the same words."""
+        origin, record = self.lexicon.origin, self.record
+        return bool(
+            origin
+            and record
+            and (record.corpus_hash, origin.settings) == (corpus.text_hash, corpus.settings)
+        )
+
     @cached_property
     def vectors(self) -> Vectors:
-        return Vectors(self.lexicon, self.weights["centre"])
+        if self.vector not in ("sum", "mean"):
+            return Vectors(self.lexicon, self.weights[self.vector])
+        both = self.weights["centre"] + self.weights["context"]
+        return Vectors(self.lexicon, both if self.vector == "sum" else both / 2)

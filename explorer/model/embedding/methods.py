@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from explorer.model.embedding.glove.settings import GloVeSettings
+from explorer.model.embedding.glove.trainer import GloVe
+from explorer.model.embedding.ppmi import PPMI, PPMISettings
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
 from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.embedding.training import Trainer
@@ -28,5 +31,18 @@ METHODS = {
         SkipGramSettings,
         SkipGram,
         N_("{speed} words a second"),
+    ),
+    GloVe.kind: Method(
+        N_("GloVe"),
+        N_("fit vectors to the logarithms of the co-occurrence counts"),
+        GloVeSettings,
+        GloVe,
+        N_("{speed} pairs a second"),
+    ),
+    PPMI.kind: Method(
+        N_("PPMI + SVD"),
+        N_("count co-occurrences, weigh them by PPMI, and keep the main directions"),
+        PPMISettings,
+        PPMI,
     ),
 }

@@ -2,19 +2,15 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import islice
 
 import numpy as np
 
 from explorer.model.embedding.queries import Answer
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.text.chinese import HAN, simplified
-from explorer.model.text.word_lists import COMMON_WORDS
+from explorer.model.text.content_words import content_rows
 
 FREQUENT_WORDS = 300
-_FEWEST_CONTENT_WORDS = 20
 _BLOCK = 8192  # rows that are normalised at a time, so that the matrix is never copied whole
-_FUNCTION_WORDS = frozenset(COMMON_WORDS)
 
 
 class Scope(Enum):
@@ -62,14 +58,6 @@ def principal_plane(vectors: Vectors, rows: np.ndarray) -> Plane:
     return Plane(mean, axes, float(variances[-2:].sum() / spread) if spread > 1e-12 else 1.0)
 
 
-def content_rows(vectors: Vectors, count: int) -> np.ndarray:
-    """The most frequent words that carry meaning; in a tiny vocabulary, any words."""
-    found = list(islice((row for row, w in enumerate(vectors.words) if _has_content(w)), count))
-    if len(found) < min(count, _FEWEST_CONTENT_WORDS):
-        return np.arange(min(count, len(vectors)))
-    return np.array(found)
-
-
 def word_map(
     vectors: Vectors, scope: Scope, answer: Answer | None = None, previous: WordMap | None = None
 ) -> WordMap:
@@ -83,7 +71,7 @@ def word_map(
     elif scope is Scope.ALL:
         fitted = np.arange(len(vectors))
     else:
-        scope, fitted = Scope.FREQUENT, content_rows(vectors, FREQUENT_WORDS)
+        scope, fitted = Scope.FREQUENT, content_rows(vectors.words, FREQUENT_WORDS)
     if previous and (
         previous.scope is not scope or previous.vectors.lexicon is not vectors.lexicon
     ):
@@ -104,11 +92,6 @@ def _turned_like(previous: WordMap, plane: Plane, vectors: Vectors, rows: np.nda
     before = previous.positions[np.searchsorted(previous.rows, rows)]
     left, _sizes, right = np.linalg.svd(plane.place(vectors.unit(rows)).T @ before)
     return Plane(plane.mean, plane.axes @ left @ right, plane.explained)
-
-
-def _has_content(word: str) -> bool:
-    is_wordlike = (len(word) > 1 and word[0].isalpha()) or bool(HAN.match(word))
-    return is_wordlike and simplified(word.lower()) not in _FUNCTION_WORDS
 
 
 def _blocks(rows: np.ndarray) -> list[np.ndarray]:

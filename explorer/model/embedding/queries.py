@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.ranking import top_rows
 from explorer.model.translation import _
 
 # With fewer occurrences than this, a vector's direction is largely chance.
@@ -60,15 +61,6 @@ def neighbours(vectors: Vectors, word: str, top: int = 10) -> list[tuple[str, fl
 def analogy(vectors: Vectors, a: str, b: str, c: str, top: int = 10) -> list[tuple[str, float]]:
     """a is to b as c is to what? Ranked by cosine with b − a + c."""
     return ask(vectors, analogy_terms(a, b, c), top).ranking
-
-
-def top_rows(scores: np.ndarray, count: int) -> np.ndarray:
-    """The indices of the highest scores, best first. Of equals, the earliest wins."""
-    count = min(count, len(scores))
-    if count <= 0:
-        return np.empty(0, np.intp)
-    candidates = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]
 
 
 def _caution(vectors: Vectors, rows: Sequence[int]) -> str | None:

@@ -3,20 +3,21 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from importlib import import_module
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from explorer import __version__
 from explorer.model.embedding.embedding import Embedding, TrainingRecord
 from explorer.model.embedding.training_settings import DescentSettings, VectorSettings
-from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
-from explorer.model.progress import REPORT_SECONDS, Progress, Ticker, Work, uninterruptible
+from explorer.model.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.text.corpus import Corpus
+from explorer.model.threads import shared_rounds
 from explorer.model.translation import _
 
 S = TypeVar("S", bound=VectorSettings)
@@ -38,19 +39,17 @@ class Backend(Protocol):
     def epoch(self, number: int) -> Generator[Round, None, None]:
         """All randomness follows from the seed and `number`."""
 
-    def weights(self, *names: str) -> dict[str, np.ndarray]:
-        """Copies on the host, of the named arrays or of all."""
+    def weights(self) -> dict[str, np.ndarray]:
+        """Copies, on the host."""
 
 
-def rounds(steps: int, most: int) -> Iterator[range]:
-    """Split range(steps) into stretches, each sized by how long the caller took over the last."""
-    done, size = 0, 1
-    while done < steps:
-        stretch = range(done, min(done + size, steps))
-        started = time.perf_counter()
-        yield stretch
-        fitting = len(stretch) * REPORT_SECONDS / max(time.perf_counter() - started, 1e-6)
-        done, size = stretch.stop, max(1, min(int(fitting), 8 * size, most))
+def threaded_epoch(
+    work: Callable[[int, np.ndarray, int], tuple[float, int]], steps: int, threads: int
+) -> Generator[Round, None, None]:
+    """An epoch of a kernel, each of whose threads returns its summed loss and its pairs."""
+    for done, results in shared_rounds(work, steps, threads):
+        losses, pairs = zip(*results, strict=True)
+        yield Round(sum(losses), sum(pairs), done / steps)
 
 
 @dataclass(frozen=True)
@@ -87,12 +86,19 @@ class Trainer(ABC, Generic[S]):
                 ).format(words=self.corpus.vocabulary.size, dim=self.settings.dim)
             ) from error
 
-    def snapshot(self) -> Vectors | None:
-        """A copy of the vectors as they are now, if there are any yet."""
+    def snapshot(self) -> Embedding | None:
+        """A copy of the model as it is now, if there is one yet."""
         return None
 
     @abstractmethod
     def _train(self) -> Work[Embedding]: ...
+
+    def _model(self, weights: dict[str, np.ndarray], **outcome: Any) -> Embedding:
+        corpus, settings = self.corpus, self.settings.to_json()
+        record = TrainingRecord(settings, corpus.name, corpus.text_hash, __version__, **outcome)
+        return Embedding(
+            self.kind, corpus.lexicon, weights, record, settings.get("vector", "centre")
+        )
 
     def _no_pairs(self) -> WordscopeError:
         return WordscopeError(
@@ -109,26 +115,29 @@ class DescentTrainer(Trainer[D]):
     can_stop = True
     _backend: Backend | None = None
 
-    @staticmethod
-    @abstractmethod
-    def load(backend: str) -> None:
-        """Import a back end and compile its kernels, which takes seconds the first time."""
+    @classmethod
+    def load(cls, backend: str) -> Any:
+        """Import the module of a back end, beside the trainer's own, and compile its kernels."""
+        module = import_module(f"{cls.__module__.rpartition('.')[0]}.{backend}_backend")
+        if hasattr(module, "compile_kernels"):
+            module.compile_kernels()  # takes seconds, the first time ever
+        return module
 
     @abstractmethod
-    def _prepare(self) -> Work[tuple[Backend, int]]:
+    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[tuple[Backend, int]]:
         """Fill in automatic settings; return the back end and the words or pairs in an epoch."""
 
-    def snapshot(self) -> Vectors | None:
-        if self._backend is None:
-            return None
-        vectors = Embedding(self.kind, self.corpus.lexicon, self._backend.weights("centre")).vectors
-        return vectors if np.isfinite(vectors.matrix).all() else None
+    def snapshot(self) -> Embedding | None:
+        weights = self._backend.weights() if self._backend else None
+        return self._model(weights, completed=0) if weights and _is_finite(weights) else None
 
     def _train(self) -> Work[Embedding]:
         self.settings = yield from uninterruptible(self.settings.on_this_machine, _("Preparing"))
-        yield from uninterruptible(lambda: self.load(self.settings.backend), _("Preparing"))
+        module = yield from uninterruptible(
+            lambda: self.load(self.settings.backend), _("Preparing")
+        )
         started = time.perf_counter()
-        self._backend, epoch_size = yield from self._prepare()
+        self._backend, epoch_size = yield from self._prepare(module.Backend)
         try:
             return (yield from self._descend(self._backend, epoch_size, started))
         finally:
@@ -163,18 +172,14 @@ class DescentTrainer(Trainer[D]):
         diverged = diverged or not _is_finite(state)
         if not diverged:
             good, good_until = state, history.position
-        record = TrainingRecord(
-            settings=self.settings.to_json(),
-            corpus_name=self.corpus.name,
-            corpus_hash=self.corpus.text_hash,
-            version=__version__,
+        return self._model(
+            good,
             seconds=seconds + descending,
             loss=history.losses(),
             curve=history.curve,
             completed=good_until / epochs,
             diverged=diverged,
         )
-        return Embedding(self.kind, self.corpus.lexicon, good, record)
 
 
 def divergence_notice(record: TrainingRecord) -> str | None:

@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Self
 
+from explorer.model.counts.settings import WINDOW
 from explorer.model.devices import choose_device, cpu_cores
 from explorer.model.errors import WordscopeError
 from explorer.model.settings import Option, Settings, setting
@@ -21,18 +22,7 @@ class VectorSettings(Settings):
             limits=(1, 2000),
         ),
     )
-    window: int = setting(
-        5,
-        Option(
-            int,
-            N_("Window"),
-            N_(
-                "How many words on each side count as context. A narrow window groups words "
-                "by grammar, a wide one by topic."
-            ),
-            limits=(1, 100),
-        ),
-    )
+    window: int = setting(5, WINDOW)
     seed: int = setting(
         1,
         Option(

@@ -16,7 +16,7 @@ from explorer.model.text.settings import CorpusSettings
 
 _ARRAYS = (
     *("text", "token_ids", "type_counts"),
-    *("document_tokens", "document_bytes", "document_lines"),
+    *("document_tokens", "document_bytes", "document_lines", "anchors"),
 )
 
 

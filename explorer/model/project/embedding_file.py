@@ -45,6 +45,7 @@ def save_embedding(model: Embedding | Vectors, path: str | os.PathLike[str]) -> 
     lexicon, origin = model.lexicon, model.lexicon.origin
     description: dict[str, Any] = {
         "kind": model.kind,
+        "vector": model.vector,
         "record": model.record and dataclasses.asdict(model.record),
     }
     arrays = {_WEIGHT + name: array for name, array in model.weights.items()}
@@ -77,7 +78,9 @@ def load_embedding(path: str | os.PathLike[str]) -> Work[Embedding]:
             if name.startswith(_WEIGHT)
         }
         lexicon = Lexicon(file.strings("words"), file.arrays.get("counts"), _origin(file))
-        model = Embedding(file.description["kind"], lexicon, weights, _record(file))
+        model = Embedding(
+            file.description["kind"], lexicon, weights, _record(file), file.description["vector"]
+        )
         if not len(model.vectors):
             raise ValueError("no words")
         return model

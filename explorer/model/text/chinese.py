@@ -29,3 +29,10 @@ def segment(run: str) -> list[str]:
     import rjieba  # builds its dictionary on import
 
     return rjieba.cut(run)
+
+
+def is_known_word(word: str) -> bool:
+    """Whether the segmenter's own dictionary has this Simplified word."""
+    import rjieba
+
+    return bool(rjieba.has_word(word))

@@ -16,6 +16,9 @@ from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part
 from explorer.model.text.tokenizer import Tokenizer
 from explorer.model.text.vocabulary import Vocabulary
+from explorer.model.translation import _
+
+_OPENING_BYTES = 900
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Corpus:
     document_tokens: np.ndarray  # (documents + 1,) int64 offsets into `token_ids`
     document_bytes: np.ndarray  # (documents + 1,) int64 offsets into `text`
     document_lines: np.ndarray  # (documents,) int64 first line within its file
+    anchors: np.ndarray  # (passages + 1, 2) int64: a token's index, and a byte offset before it
     records: list[PartRecord]
     skipped: list[str]  # binary files that were found in a folder
     paths: tuple[Path, ...]
@@ -67,10 +71,39 @@ class Corpus:
 
     def vocabulary_rows(self, size: int | None = None) -> np.ndarray:
         """For each type, its row among the first `size` words of the vocabulary, or −1."""
-        type_ids = self.vocabulary.type_ids[: self.vocabulary.size if size is None else size]
-        rows = np.full(len(self.types), -1, np.int32)
-        rows[type_ids] = np.arange(len(type_ids))
-        return rows
+        ranks = self.vocabulary.ranks
+        return np.where(ranks < (self.vocabulary.size if size is None else size), ranks, -1)
+
+    @cached_property
+    def document_parts(self) -> np.ndarray:
+        """(documents,) the index of the record that each lies in."""
+        ends = [record.end for record in self.records]
+        return np.searchsorted(ends, self.document_bytes[:-1], side="right")
+
+    def document_name(self, document: int) -> str:
+        part = self.document_parts[document]
+        file = self.records[part].name
+        if self.document_unit == "chapter":
+            heading = self.document_opening(document).partition("\n")[0].strip()[:60]
+            return heading if len(self.records) == 1 else f"{file}: {heading}"
+        first, last = np.searchsorted(self.document_parts, [part, part + 1])
+        if last - first == 1:
+            return file
+        return _("{file}, line {line}").format(file=file, line=self.document_lines[document])
+
+    def document_title(self, document: int) -> str:
+        """Its name, or where that is only a place in a file, its number and first words."""
+        if self.document_unit in ("file", "chapter"):
+            return self.document_name(document)
+        return f"{document}: {' '.join(self.document_opening(document)[:120].split())}"
+
+    def document_opening(self, document: int) -> str:
+        start, end = self.document_bytes[document : document + 2]
+        return self.text_between(start, min(end, start + _OPENING_BYTES)).strip()
+
+    def text_between(self, start: int, end: int) -> str:
+        """By byte offsets. A character that either of them cuts through is left out."""
+        return self.text[start:end].tobytes().decode(errors="ignore")
 
     def default_document(self) -> str:
         return self.document_unit

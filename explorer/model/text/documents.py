@@ -1,17 +1,25 @@
 """Cutting a stream of text into documents, a bounded passage at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple, TextIO
 
 import regex
 
+from explorer.model.errors import WordscopeError
 from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.translation import _
 
 # Small enough that no single library call on a passage keeps the GIL for long.
 PASSAGE_LENGTH = 16_384
 _CONTEXT = 256
 _BREAK_FROM_THE_END = regex.compile(r"(?r)\W")
+# Prose can start with the same words (第四回中…, Chapter 3 shows…), but goes on as a sentence.
+_USUAL_HEADING = (
+    r"[#\s]*(?:第\s*[\d〇○零一二两兩三四五六七八九十百千]+\s*[回章卷](?:$|[\s:：、].{0,60}$|[^，。]{1,30}$)"
+    r"|chapter\s+(?:\d+|[ivxlc]+|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+    r"|[a-z]+teen|[a-z]+ty)(?:-[a-z]+)?)(?:$|\s*[.:—–-]|\s+(?-i:[^\p{Ll}\s])).{0,90}$)"
+)
 
 
 class Passage(NamedTuple):
@@ -24,10 +32,12 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
     """A document starts at its first visible character; blank lines are no documents."""
     text, starts, first_line = "", False, 1
     line_number, line_is_blank, in_document = 1, True, False
+    heading = _heading_test(tokenizer.settings.heading) if document == "chapter" else None
     while line := stream.readline(PASSAGE_LENGTH):
         if line.lstrip("\ufeff").strip():
+            is_heading = heading is not None and line_is_blank and heading(line)
             line_is_blank = False
-            if not in_document:
+            if is_heading or not in_document:
                 if text:
                     yield Passage(text, starts, first_line)
                 text, starts, first_line, in_document = "", True, line_number, True
@@ -42,6 +52,34 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
             line_number, line_is_blank = line_number + 1, True
     if text:
         yield Passage(text, starts, first_line)
+
+
+def _heading_test(pattern: str | None) -> Callable[[str], bool]:
+    def refuse(reason: object) -> WordscopeError:
+        message = _("The heading pattern {pattern} cannot be used: {reason}. Simplify or mend it.")
+        return WordscopeError(message.format(pattern=pattern, reason=reason))
+
+    try:
+        compiled = regex.compile(pattern or _USUAL_HEADING, regex.IGNORECASE)
+    except regex.error as error:
+        raise refuse(error) from None
+
+    previous = ""
+
+    def is_heading(line: str) -> bool:
+        nonlocal previous
+        try:
+            if not compiled.match(line.lstrip("\ufeff").strip(), timeout=1):
+                return False
+        except TimeoutError:
+            raise refuse(_("it takes too long")) from None
+        # Books repeat a chapter's heading at the top of a page. A pattern of the user's own may be
+        # a separator such as ***, and so divides every time.
+        letters, before = "".join(filter(str.isalnum, line)), previous
+        previous = letters
+        return bool(pattern) or letters != before
+
+    return is_heading
 
 
 def _safe_cut(text: str, tokenizer: Tokenizer) -> int:

@@ -65,6 +65,11 @@ class Lexicon:
             raise MissingWordError(typed, self._why_missing(typed), self._near_spellings(typed))
         return row
 
+    def rows_in(self, text: str) -> list[int]:
+        """The known words of a text, in order."""
+        found = map(self.find, self.tokenizer.tokenize(text))
+        return [row for row in found if row is not None]
+
     def completions(self, start: str, limit: int = 10) -> list[str]:
         starts = (start, self._spelled(start) or start)
         words = islice(self.words, _SEARCHED_WORDS)
@@ -80,13 +85,11 @@ class Lexicon:
         return found
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.origin.settings if self.origin else CorpusSettings(keep_case=True))
 
     def _spelled(self, typed: str) -> str:
-        settings = self.origin.settings if self.origin else CorpusSettings(keep_case=True)
-        word = "_".join(normalise(typed, settings.keep_case).split())
-        return simplified(word) if settings.simplify else word
+        return self.tokenizer.merged(self.tokenizer.spelled(typed))
 
     def _dropped_count(self, word: str) -> int:
         if self.origin is None or word not in self.origin.dropped_words:
@@ -95,7 +98,7 @@ class Lexicon:
 
     def _why_missing(self, typed: str) -> str:
         word, count = self._spelled(typed), self._dropped_count(self._spelled(typed))
-        tokens = self._tokenizer.tokenize(typed)
+        tokens = self.tokenizer.tokenize(typed)
         if not word:
             return _("No word was given. Type one.")
         if self.origin is None:
@@ -106,9 +109,9 @@ class Lexicon:
                 "“{word}” was seen {count} times, below the minimum count of {minimum}.",
                 count,
             )
-        elif self._tokenizer.is_stop_word(word):
+        elif self.tokenizer.is_stop_word(word):
             message = _("“{word}” is a stop word, so it was left out.")
-        elif self._tokenizer.drops_as_punctuation(word):
+        elif self.tokenizer.drops_as_punctuation(word):
             message = _("“{word}” is punctuation, so it was left out.")
         elif len(tokens) > 1:
             message = _(

@@ -13,6 +13,7 @@ from explorer.model.text.tokenizer import Tokenizer
 _DOCUMENTS = 10
 _CHARACTERS = 1200  # of each
 _TOKENS = 50
+_PASSAGES_SKIPPED = 8
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,22 @@ def preview(source: Source, settings: CorpusSettings) -> list[PreviewDocument]:
 
 def _documents(source: Source, settings: CorpusSettings) -> Iterator[PreviewDocument]:
     tokenizer, parts = Tokenizer(settings), source.parts()
-    unit = settings.document or source.default_document()
+    unit = settings.document_unit(source.default_document())
     for part in parts:
+        passed = 0
         try:
             with part.open(settings.encoding) as opened:
                 for passage in passages(opened.stream, unit, tokenizer):
                     if passage.starts_document:
-                        tokens = tokenizer.tokenize(passage.text[:_CHARACTERS])
+                        tokens = list(
+                            map(tokenizer.merged, tokenizer.tokenize(passage.text[:_CHARACTERS]))
+                        )
                         shown = [(token, tokenizer.keeps(token)) for token in tokens[:_TOKENS]]
                         more = len(tokens) > _TOKENS or len(passage.text) > _CHARACTERS
                         yield PreviewDocument(shown, more, opened.encoding)
-                    elif passage.text.strip():
-                        break  # a long document: what follows it may be a gigabyte away
+                        passed = 0
+                    elif (passed := passed + 1) > _PASSAGES_SKIPPED:
+                        break  # the next document may be a gigabyte away
         except NotTextError:
             if len(parts) == 1:
                 raise

@@ -33,7 +33,7 @@ def read_corpus(
     settings = settings or CorpusSettings()
     stage = _("Reading {name}").format(name=source.name)
     yield Progress(stage)
-    parts, unit = source.parts(), settings.document or source.default_document()
+    parts, unit = source.parts(), settings.document_unit(source.default_document())
     tokenizer, ticker = Tokenizer(settings), Ticker()
     total, done = max(sum(part.size for part in parts), 1), 0
     records, skipped = [], list(source.skipped) if isinstance(source, Corpus) else []
@@ -82,12 +82,20 @@ def read_corpus(
         document_tokens=np.append(spool.document_tokens, spool.token_count),
         document_bytes=np.append(spool.document_bytes, spool.byte_count),
         document_lines=np.array(spool.document_lines),
+        anchors=np.append(spool.anchors, [spool.token_count, spool.byte_count]).reshape(-1, 2),
         records=records,
         skipped=skipped,
         paths=tuple(path.absolute() for path in source.paths),
         document_unit=unit,
         text_hash=spool.digest.hexdigest(),
     )
+    if unit == "chapter" and corpus.documents <= len(records) == 1:
+        raise WordscopeError(
+            _(
+                "No heading divides {name} into chapters. Give a pattern that matches the start "
+                "of its headings (--heading), or choose another kind of document."
+            ).format(name=described)
+        )
     if not corpus.vocabulary.words:
         raise WordscopeError(
             _(
@@ -123,13 +131,14 @@ class _Spool:
         self.digest = hashlib.sha256()
         self.byte_count = self.token_count = 0
         self.document_bytes, self.document_tokens = array("q"), array("q")
-        self.document_lines = array("q")
+        self.document_lines, self.anchors = array("q"), array("q")
 
     def add(self, passage: Passage) -> None:
         if passage.starts_document:
             self.document_bytes.append(self.byte_count)
             self.document_tokens.append(self.token_count)
             self.document_lines.append(passage.line)
+        self.anchors.extend((self.token_count, self.byte_count))
         encoded = passage.text.encode()
         ids = b""
         if self.document_lines:  # not the blank lines before the first document

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from explorer.model.settings import Option, Settings, setting
-from explorer.model.text.word_lists import COMMON_WORDS
+from explorer.model.text.word_lists import COMMON_WORDS, parse_merge_list, parse_word_list
 from explorer.model.translation import N_
 
 
@@ -34,7 +34,23 @@ class CorpusSettings(Settings):
                 "No context reaches across the end of a document. Automatic means a line for "
                 "one file, and a file for a folder. Paragraphs are separated by blank lines."
             ),
-            choices={"line": N_("A line"), "paragraph": N_("A paragraph"), "file": N_("A file")},
+            choices={
+                "line": N_("A line"),
+                "paragraph": N_("A paragraph"),
+                "chapter": N_("A chapter"),
+                "file": N_("A file"),
+            },
+        ),
+    )
+    heading: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("Heading pattern"),
+            N_(
+                "A regular expression for the start of a line that begins a chapter. Automatic "
+                "knows 第…回, 第…章 and Chapter N. Giving one makes a document a chapter."
+            ),
         ),
     )
     min_count: int | None = setting(
@@ -90,6 +106,7 @@ class CorpusSettings(Settings):
             N_("Stop words"),
             N_("Words to leave out, one a line. An entry matches in both Chinese scripts."),
             built_in=COMMON_WORDS,
+            parse_lines=parse_word_list,
         ),
     )
     dictionary: tuple[str, ...] = setting(
@@ -101,5 +118,21 @@ class CorpusSettings(Settings):
                 "Names and terms that must stay whole, one a line. An entry matches in both "
                 "Chinese scripts. A phrase such as New York becomes new_york."
             ),
+            parse_lines=parse_word_list,
         ),
     )
+    merges: tuple[str, ...] = setting(
+        (),
+        Option(
+            tuple,
+            N_("Merge list"),
+            N_(
+                "Aliases and phrases to count as one word, a group a line, as in: "
+                "黛玉 = 林黛玉, 林妹妹. The Concordance keeps the original wording."
+            ),
+            parse_lines=parse_merge_list,
+        ),
+    )
+
+    def document_unit(self, default: str) -> str:
+        return self.document or ("chapter" if self.heading else default)

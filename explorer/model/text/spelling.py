@@ -14,6 +14,9 @@ _REPLACEMENTS = {
 }
 _REPLACEABLE = regex.compile(f"[{''.join(_REPLACEMENTS)}]")
 _CURLY_APOSTROPHE = regex.compile(r"’(?<=[^\W\p{Han}]’)(?=[^\W\p{Han}])")
+_CHANGES_LENGTH = regex.compile(
+    f"[İ{''.join(old for old, new in _REPLACEMENTS.items() if len(new) != 1)}]"
+)
 _WRAPPED_HAN = regex.compile(r"(?<=\p{Han})[ \t]*\n(?=\p{Han})")
 
 
@@ -24,6 +27,13 @@ def normalise(text: str, keep_case: bool = False) -> str:
         if text.find("\n", 0, -1) >= 0:  # Chinese is hard-wrapped in the middle of words
             text = _WRAPPED_HAN.sub("", text)
     return text if keep_case else text.lower()
+
+
+def keeps_its_length(text: str) -> bool:
+    """Whether normalising gives one character for each visible one."""
+    return text.isascii() or (
+        unicodedata.is_normalized("NFC", text) and not _CHANGES_LENGTH.search(text)
+    )
 
 
 def is_punctuation(token: str) -> bool:

@@ -12,6 +12,7 @@ from explorer.model.text.chinese import segment, simplified
 from explorer.model.text.dictionary import LETTER, Dictionary
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.spelling import is_punctuation, normalise
+from explorer.model.text.word_lists import merge_group
 
 # A run of Han; or a word, which may hold apostrophes (don't) and the marks of a number (3.14);
 # or any other single character.
@@ -24,8 +25,26 @@ _CHARACTER = regex.compile(r"\X")
 class Tokenizer:
     def __init__(self, settings: CorpusSettings) -> None:
         self.settings = settings
-        self._dictionary = Dictionary(map(self._entry, settings.dictionary))
-        self._stop_words = {"_".join(self._entry(word).split()) for word in settings.stop_words}
+        groups = [group for line in settings.merges if (group := merge_group(line))]
+        whole = [*settings.dictionary, *(entry for group in groups for entry in group)]
+        self._dictionary = Dictionary(
+            simplified(normalise(each, settings.keep_case)) for each in whole
+        )
+        self._stop_words = {simplified(self.spelled(word)) for word in settings.stop_words}
+        self._merged = {
+            simplified(self.spelled(entry)): self.spelled(group[0])
+            for group in groups
+            for entry in group
+        }
+
+    def spelled(self, typed: str) -> str:
+        """As the text would have it, were it one token."""
+        word = "_".join(normalise(typed, self.settings.keep_case).split())
+        return simplified(word) if self.settings.simplify else word
+
+    def merged(self, token: str) -> str:
+        """The word that a token counts as. The corpus stores the token, as it was written."""
+        return self._merged.get(simplified(token), token) if self._merged else token
 
     def tokenize(self, text: str) -> list[str]:
         """Every token, punctuation and stop words included."""
@@ -59,9 +78,6 @@ class Tokenizer:
 
     def keeps(self, token: str) -> bool:
         return not (self.drops_as_punctuation(token) or self.is_stop_word(token))
-
-    def _entry(self, word: str) -> str:
-        return simplified(normalise(word, self.settings.keep_case))
 
     def _split_folded(self, piece: str) -> Iterator[str]:
         done = 0

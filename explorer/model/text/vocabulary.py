@@ -22,16 +22,22 @@ class Vocabulary:
 
     words: list[str]
     counts: np.ndarray  # (words,) int64
-    type_ids: np.ndarray  # (words,) each word's id in the corpus
+    ranks: np.ndarray  # (types,) int32: the word that each of the corpus's types counts as, or −1
     min_count: int
 
     @classmethod
     def of(cls, types: Sequence[str], counts: np.ndarray, tokenizer: Tokenizer) -> "Vocabulary":
-        kept = np.array([index for index, word in enumerate(types) if tokenizer.keeps(word)], int)
-        type_ids = kept[np.argsort(-counts[kept], kind="stable")]
-        automatic = 1 if counts[kept].sum() < _SMALL_CORPUS_TOKENS else 5
-        words = [types[index] for index in type_ids]
-        return cls(words, counts[type_ids], type_ids, tokenizer.settings.min_count or automatic)
+        seen: dict[str, int] = {}
+        merged = map(tokenizer.merged, types)
+        ids = np.array(
+            [seen.setdefault(w, len(seen)) if tokenizer.keeps(w) else -1 for w in merged]
+        )
+        totals = np.bincount(ids[ids >= 0], counts[ids >= 0], len(seen)).astype(np.int64)
+        order, words = np.argsort(-totals, kind="stable"), list(seen)
+        ranks = np.append(np.argsort(order), -1)[ids].astype(np.int32)
+        automatic = 1 if totals.sum() < _SMALL_CORPUS_TOKENS else 5
+        minimum = tokenizer.settings.min_count or automatic
+        return cls([words[index] for index in order], totals[order], ranks, minimum)
 
     @cached_property
     def size(self) -> int:

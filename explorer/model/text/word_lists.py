@@ -1,11 +1,9 @@
-"""Stop words and user dictionaries: an entry a line."""
+"""Stop words, user dictionaries and merge lists: an entry a line."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import regex
 
-from explorer.model.files import read_lines
 from explorer.model.paths import RESOURCES
 
 # Function words of English and Simplified Chinese.
@@ -17,6 +15,7 @@ COMMON_WORDS = tuple(
 
 # A jieba dictionary puts a frequency, a part of speech or both after a Chinese word.
 _JIEBA_ENTRY = regex.compile(r"(\S*\p{Han}\S*)(?:\s+\d+)?(?:\s+[a-z]{1,4})?")
+_MERGE_SEPARATOR = regex.compile(r"[=＝,，、;；\t]")
 
 
 def parse_word_list(lines: Iterable[str]) -> tuple[str, ...]:
@@ -28,5 +27,11 @@ def parse_word_list(lines: Iterable[str]) -> tuple[str, ...]:
     )
 
 
-def read_word_list(path: Path) -> tuple[str, ...]:
-    return parse_word_list(read_lines(path))
+def merge_group(line: str) -> list[str]:
+    """The word that a line of a merge list makes, and then the other ways of writing it."""
+    return [" ".join(entry.split()) for entry in _MERGE_SEPARATOR.split(line) if entry.strip()]
+
+
+def parse_merge_list(lines: Iterable[str]) -> tuple[str, ...]:
+    groups = filter(None, map(merge_group, lines))
+    return tuple(f"{name} = {', '.join(aliases)}" if aliases else name for name, *aliases in groups)

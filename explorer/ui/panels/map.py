@@ -19,7 +19,7 @@ class MapPanel(Panel):
         super().__init__("map", _("Map"), workspace, parent)
         self.map: WordMap | None = None
         self._is_new_query = False
-        self.search = WordBox(_("Find a word"), _("Find a word"), self.completions)
+        self.search = WordBox(_("Find a word"), _("Find a word"), workspace.completions)
         scopes: dict[object, str] = {
             Scope.FREQUENT: _("Frequent words"),
             Scope.ALL: _("Whole vocabulary"),

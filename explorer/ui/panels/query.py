@@ -18,10 +18,10 @@ _SUGGESTIONS = 3
 class QueryPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("query", _("Query"), workspace, parent)
-        self.box = WordBox(_("Query"), _("A word, or king - man + woman"), self.completions)
+        self.box = WordBox(_("Query"), _("A word, or king - man + woman"), workspace.completions)
         self.box.setClearButtonEnabled(True)
         self.analogy_boxes = [
-            WordBox(name, hint, self.completions)
+            WordBox(name, hint, workspace.completions)
             for name, hint in (("A", _("man")), ("B", _("king")), ("C", _("woman")))
         ]
         self.best = ElidedLabel("heading")

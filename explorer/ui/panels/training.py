@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.embedding.embedding import TrainingRecord
 from explorer.model.embedding.methods import METHODS
-from explorer.model.embedding.projection import content_rows
 from explorer.model.embedding.queries import neighbours
 from explorer.model.embedding.training import divergence_notice
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import clock_time
+from explorer.model.text.content_words import content_rows
 from explorer.model.translation import _
 from explorer.ui.panel import Panel
 from explorer.ui.widgets.basics import (
@@ -29,7 +29,7 @@ from explorer.ui.widgets.basics import (
 from explorer.ui.widgets.plot import Plot, Series
 from explorer.ui.widgets.settings_form import SettingsForm
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.word_box import WordBox, listed_words
+from explorer.ui.widgets.word_box import WordBox
 from explorer.ui.workspace import Workspace
 
 _WATCHED_BY_DEFAULT = 4
@@ -49,7 +49,7 @@ class TrainingPanel(Panel):
         self.status = label(role="muted", wrap=True)
         self.loss = Plot(_("epoch"), _("loss"))
         self.watch_box = WordBox(
-            _("Watched words"), _("Words to watch as they learn"), self.completions
+            _("Watched words"), _("Words to watch as they learn"), workspace.completions
         )
         self.watched = Table(_("Watched words"))
         self.watched.horizontalHeader().hide()
@@ -64,6 +64,7 @@ class TrainingPanel(Panel):
             self.watched,
             grow=self.loss,
         )
+        details.addStretch()
         self.set_pages(
             column(
                 row(self.method, self.corpus_name, self.train_button, grow=self.corpus_name),
@@ -114,6 +115,8 @@ class TrainingPanel(Panel):
             self._show_curve(model.record.curve, epochs, [_outcome(model.record)])
         else:
             self._show_curve([], 1, [_("Press Train, and watch the loss fall.")])
+        shown = run.trainer.kind if run else model.kind if model else None
+        self.loss.setVisible(shown not in METHODS or bool(METHODS[shown].speed))
 
     def _show_curve(
         self, curve: Sequence[tuple[float, float]], epochs: int, facts: list[str]
@@ -129,7 +132,7 @@ class TrainingPanel(Panel):
         self.notice.caution(record and divergence_notice(record))
 
     def _watch(self) -> None:
-        vectors, words = self.selection.vectors, listed_words(self.watch_box.text())
+        vectors, words = self.selection.vectors, self.watch_box.words()
         self.lane.ask(
             lambda: _watched_columns(vectors, words[:_MOST_WATCHED]) if vectors else [],
             self.watched.fill,
@@ -152,5 +155,5 @@ def _watched_columns(vectors: Vectors, words: list[str]) -> list[Column]:
             return _("(not in the vocabulary)")
         return "  ".join(found for found, _cosine in neighbours(vectors, word, 6))
 
-    words = words or [vectors.words[at] for at in content_rows(vectors, _WATCHED_BY_DEFAULT)]
+    words = words or [vectors.words[at] for at in content_rows(vectors.words, _WATCHED_BY_DEFAULT)]
     return [Column(_("Word"), words), Column(_("Neighbours"), [nearest(word) for word in words])]

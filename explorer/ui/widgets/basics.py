@@ -3,9 +3,9 @@
 import html
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -47,13 +48,31 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     return result
 
 
-def choice(name: str, options: Mapping[object, str], changed: Callable[[], object]) -> QComboBox:
+def choice(name: str, options: Mapping[Any, str], changed: Callable[[], object]) -> QComboBox:
     result = QComboBox()
     result.setAccessibleName(name)
     result.setToolTip(name)
-    for value, text in options.items():
-        result.addItem(text, value)
+    result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    set_options(result, options)
     result.currentIndexChanged.connect(lambda: changed())
+    return result
+
+
+def set_options(box: QComboBox, options: Mapping[Any, str], chosen: object = None) -> None:
+    """Quietly. The choice stays where it can, unless another is given."""
+    chosen = box.currentData() if chosen is None else chosen
+    with QSignalBlocker(box):
+        box.clear()
+        for value, text in options.items():
+            box.addItem(text, value)
+        box.setCurrentIndex(max(box.findData(chosen), 0))
+
+
+def number_box(name: str, low: int, high: int, changed: Callable[[], object]) -> QSpinBox:
+    result = QSpinBox(minimum=low, maximum=high)
+    result.setKeyboardTracking(False)
+    result.setAccessibleName(name)
+    result.valueChanged.connect(lambda: changed())
     return result
 
 

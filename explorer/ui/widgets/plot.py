@@ -17,15 +17,19 @@ class Series:
     x: Sequence[float] | np.ndarray
     y: Sequence[float] | np.ndarray
     colour: str = "accent"  # the name of a theme colour
-    style: str = "line"  # or dashes, dots, or mark for a single large dot
+    style: str = "line"  # or dashes, dots, marked (a line with dots), mark (large dots), or steps
+    name: str = ""  # for the legend
 
 
 class _Axis(pg.AxisItem):
     def logTickValues(self, low: float, high: float, size: float, standard: object) -> object:
-        return [(1.0, list(range(int(np.ceil(low)), int(high) + 1)))]
+        decades = np.arange(np.floor(low), high + 1, np.ceil((high - low) / 8) or 1)
+        within = np.log10([1, 2, 5]) if high - low < 2.2 else np.zeros(1)
+        ticks = np.add.outer(decades, within).ravel()
+        return [(1.0, ticks[(low <= ticks) & (ticks <= high)].tolist())]
 
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [short_number(10.0**each) if each >= 0 else f"{10.0**each:g}" for each in values]
+        return [short_number(10.0**each) if each >= 0 else f"{10.0**each:.0g}" for each in values]
 
 
 class Plot(pg.PlotWidget):
@@ -34,6 +38,7 @@ class Plot(pg.PlotWidget):
     ) -> None:
         self._series: Sequence[Series] = []
         self._items: list[pg.PlotDataItem] = []
+        self._names: list[tuple[str, str]] = []
         self._titles: dict[str, str] = {}
         axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
@@ -45,6 +50,8 @@ class Plot(pg.PlotWidget):
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=0)
+        self._legend = pg.LegendItem(offset=(-4, 2), verSpacing=-6)
+        self._legend.setParentItem(self.getViewBox())
         self.set_titles(x_title, y_title)
 
     def sizeHint(self) -> QSize:
@@ -63,6 +70,18 @@ class Plot(pg.PlotWidget):
             item.clear()
         for item, each in zip(self._items, series, strict=False):
             item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **_look(each))
+        names = [(each.name, colours().text) for each in series]
+        if names != self._names:
+            self._names = names
+            self._legend.clear()
+            self._legend.setLabelTextColor(colours().text)
+            self._legend.setBrush(translucent(colours().surface, 0.75))
+            for item, each in zip(self._items, series, strict=False):
+                if each.name:
+                    self._legend.addItem(item, html.escape(each.name))
+
+    def place_legend(self, right: bool, top: bool) -> None:
+        self._legend.setOffset((-4 if right else 8, 2 if top else -4))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -80,17 +99,17 @@ class Plot(pg.PlotWidget):
 
 
 def _look(series: Series) -> dict[str, object]:
-    colour = getattr(colours(), series.colour)
-    if series.style in ("dots", "mark"):
-        size, opacity = (4, 0.45) if series.style == "dots" else (9, 1.0)
-        brush = pg.mkBrush(translucent(colour, opacity))
-        return {
-            "pen": None,
-            "symbol": "o",
-            "symbolSize": size,
-            "symbolPen": None,
-            "symbolBrush": brush,
-        }
-    dashes = Qt.PenStyle.DashLine if series.style == "dashes" else Qt.PenStyle.SolidLine
-    width = 1 if series.style == "dashes" else 2
-    return {"pen": pg.mkPen(colour, width=width, style=dashes), "symbol": None, "antialias": True}
+    colour, style = getattr(colours(), series.colour), series.style
+    width = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}.get(style)
+    size = {"dots": 4, "marked": 6, "mark": 9}.get(style)
+    dashes = Qt.PenStyle.DashLine if style == "dashes" else Qt.PenStyle.SolidLine
+    return {
+        "pen": pg.mkPen(colour, width=width, style=dashes) if width else None,
+        "symbol": "o" if size else None,
+        "symbolSize": size or 0,
+        "symbolPen": None,
+        "symbolBrush": pg.mkBrush(translucent(colour, 0.45 if style == "dots" else 1)),
+        "fillLevel": 0 if style == "steps" else None,
+        "fillBrush": pg.mkBrush(translucent(colour, 0.3)),
+        "antialias": True,
+    }

@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.model.errors import WordscopeError
+from explorer.model.files import read_lines
 from explorer.model.settings import Option
-from explorer.model.text.word_lists import parse_word_list, read_word_list
 from explorer.model.translation import _
 from explorer.ui.widgets.basics import STRETCH, button, column, label, row, tooltip
 
@@ -75,20 +75,20 @@ class Choice(Field):
             self.editor.setEditText(value or "")
 
 
-class Number(Field):
+class Line(Field):
     """Left empty, it means the default, which it shows in grey."""
 
-    def __init__(self, option: Option, default: float | None) -> None:
+    def __init__(self, option: Option, default: float | str | None) -> None:
         self.editor, self._default = QLineEdit(), default
         super().__init__(option, self.editor)
-        self.editor.setPlaceholderText(_("Automatic") if default is None else f"{default:g}")
+        self.editor.setPlaceholderText(_("Automatic") if default is None else str(default))
         self.editor.setMinimumWidth(50)
         self.editor.textChanged.connect(self.changed)
 
-    def value(self) -> float | None:
+    def value(self) -> float | str | None:
         text = self.editor.text().strip()
         try:
-            return float(text) if text else self._default
+            return (text if self.option.kind is str else float(text)) if text else self._default
         except ValueError:
             raise WordscopeError(
                 _("“{label}” must be a number, not {text}.").format(
@@ -96,14 +96,14 @@ class Number(Field):
                 )
             ) from None
 
-    def set_value(self, value: float | None) -> None:
+    def set_value(self, value: float | str | None) -> None:
         self.editor.setText("" if value is None else str(value))
 
 
 class WordList(Field):
     def __init__(self, option: Option) -> None:
         self.editor = QPlainTextEdit()
-        buttons = [button(_("From file…"), self._choose_file, "chip")]
+        buttons = [button(_("File…"), self._choose_file, "chip")]
         if option.built_in:
             tip = _("Add the function words of English and Chinese, such as the and 的.")
             buttons.insert(0, button(_("Common"), lambda: self.add(option.built_in), "chip", tip))
@@ -114,7 +114,7 @@ class WordList(Field):
         self.editor.textChanged.connect(self.changed)
 
     def value(self) -> tuple[str, ...]:
-        return parse_word_list(self.editor.toPlainText().splitlines())
+        return self.option.parse_lines(self.editor.toPlainText().splitlines())
 
     def set_value(self, value: tuple[str, ...]) -> None:
         self.editor.setPlainText("\n".join(value))
@@ -126,7 +126,7 @@ class WordList(Field):
         name, _filter = QFileDialog.getOpenFileName(self, _(self.option.label))
         try:
             if name:
-                self.add(read_word_list(Path(name)))
+                self.add(self.option.parse_lines(read_lines(Path(name))))
         except WordscopeError as error:
             self.failed.emit(str(error))
 
@@ -136,4 +136,4 @@ def field_for(option: Option, default: Any) -> Field:
         return Switch(option)
     if option.kind is tuple:
         return WordList(option)
-    return Choice(option, default is None) if option.choices else Number(option, default)
+    return Choice(option, default is None) if option.choices else Line(option, default)

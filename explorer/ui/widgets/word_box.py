@@ -28,6 +28,9 @@ class WordBox(QLineEdit):
         self.textEdited.connect(self._complete)
         self.returnPressed.connect(self._enter)
 
+    def words(self) -> list[str]:
+        return listed_words(self.text())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.offers.popup()
         is_choosing = popup and popup.isVisible() and popup.selectionModel().hasSelection()

@@ -6,8 +6,9 @@ from sklearn.decomposition import PCA
 from explorer.model import Vectors, WordscopeError, analogy, evaluate, neighbours, run
 from explorer.model.embedding import evaluation
 from explorer.model.embedding.expression import format_expression, parse_expression
-from explorer.model.embedding.projection import Scope, content_rows, word_map
+from explorer.model.embedding.projection import Scope, word_map
 from explorer.model.embedding.queries import Term, analogy_terms, ask
+from explorer.model.text.content_words import content_rows
 from explorer.model.text.lexicon import Lexicon
 
 RANDOM = np.random.default_rng(0)
@@ -151,7 +152,7 @@ def test_a_map_does_not_spin_when_the_space_does():
 
 def test_the_map_opens_on_content_words():
     words = ["the", "的", "這個", "1999", ",", "s", "cat", "水"]
-    assert content_rows(Vectors(words, np.eye(8)), 2).tolist() == [6, 7]
+    assert content_rows(words, 2).tolist() == [6, 7]
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (2, 1), (3, 2)])

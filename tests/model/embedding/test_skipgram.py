@@ -7,10 +7,8 @@ import torch
 from gensim.models import Word2Vec
 
 from explorer.model import SkipGram, SkipGramSettings, WordscopeError, analogy, neighbours, run
-from explorer.model.devices import available_gpu
 from explorer.model.embedding import training_settings
 from explorer.model.embedding.skipgram import kernel, torch_backend
-from explorer.model.embedding.skipgram.kernel_backend import KernelBackend
 from explorer.model.embedding.skipgram.sampling import (
     alias_table,
     keep_probabilities,
@@ -18,14 +16,7 @@ from explorer.model.embedding.skipgram.sampling import (
 )
 from explorer.model.embedding.training import TrainingProgress
 from tests.corpora import TOPICS, corpus_of, documents_of
-
-GPU = available_gpu()
-ON_GPU = pytest.param(
-    {"backend": "torch", "device": GPU},
-    id="gpu",
-    marks=pytest.mark.skipif(not GPU, reason="no GPU"),
-)
-ON_CPU = [pytest.param({"backend": each, "device": "cpu"}, id=each) for each in ("kernel", "torch")]
+from tests.devices import GPU, ON_CPU, ON_GPU
 
 
 def train(corpus, **settings):
@@ -34,7 +25,7 @@ def train(corpus, **settings):
 
 def backend_for(corpus, **settings):
     settings = SkipGramSettings(dim=4, epochs=1, threads=2, **settings)
-    kind = KernelBackend if settings.backend == "kernel" else torch_backend.TorchBackend
+    kind = SkipGram.load(settings.backend).Backend
     return kind(corpus, settings, np.zeros((corpus.vocabulary.size, 4), np.float32))
 
 
@@ -125,7 +116,7 @@ def test_stopping_keeps_the_model_so_far(topics, where):
 
     def report(progress):
         if isinstance(progress, TrainingProgress) and progress.fraction > 2 / 50_000:
-            seen.append(trainer.snapshot().matrix)
+            seen.append(trainer.snapshot().vectors.matrix)
             trainer.stop()
 
     model = run(trainer.run(), report)
@@ -178,7 +169,7 @@ def test_a_batch_never_waits_for_the_host(topics):
     settings = SkipGramSettings(dim=4, sample=0)
     object.__setattr__(settings, "device", "meta")
     start = np.zeros((topics.vocabulary.size, 4), np.float32)
-    backend = torch_backend.TorchBackend(topics, settings, start)
+    backend = torch_backend.Backend(topics, settings, start)
     batch = backend.batch(torch.arange(500, device="meta"), torch.arange(9, device="meta"), None)
     assert torch_backend.step(*backend._matrices.values(), batch, 0.1).is_meta
 

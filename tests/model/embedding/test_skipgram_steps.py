@@ -11,8 +11,9 @@ import pytest
 import torch
 from torch.nn.functional import logsigmoid
 
-from explorer.model import simd
+from explorer.model import SkipGram, SkipGramSettings, run, simd
 from explorer.model.embedding.batches import MOST_CONTRIBUTIONS
+from explorer.model.embedding.one_update import ModelCopy, skipgram_update
 from explorer.model.embedding.skipgram import torch_backend, window_step
 
 RATE = 0.05
@@ -99,3 +100,16 @@ def test_the_torch_step_scales_down_a_crowded_word():
     torch_backend.step(v, u, batch, RATE)
     np.testing.assert_allclose(v.numpy() - old_v, (new_v - old_v) / 4, atol=1e-4)
     np.testing.assert_allclose(u.numpy() - old_u, (new_u - old_u) / 4, atol=1e-4)
+
+
+def test_the_update_that_is_stepped_through(topics):
+    model = run(SkipGram(topics, SkipGramSettings(dim=6, epochs=2)).run())
+    v, u, noise = model.weights["centre"], model.weights["context"], [5, 9, 5]
+    update = skipgram_update(ModelCopy(model), 1, 2, noise, RATE)
+    loss, new_v, new_u = by_autograd(v, u, [(1, 2, noise)])
+    assert update.losses.sum() == pytest.approx(loss)
+    assert update.loss_after == pytest.approx(by_autograd(new_v, new_u, [(1, 2, noise)])[0])
+    for (name, row), _before, after in update.moves:
+        np.testing.assert_allclose(after, (new_v if name == "centre" else new_u)[row])
+    untrained = skipgram_update(ModelCopy(model, untrained=True), 1, 2, noise, RATE)
+    assert untrained.sigmoids.tolist() == [0.5] * 4

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.embedding.skipgram.window_step import Scratch, scratch_for, step, target_slots
+from explorer.model.kernel_random import below, random_bits
 from explorer.model.simd import (
     CACHE_LINE_FLOATS,
     element,
@@ -54,20 +55,6 @@ def buffers_for(window: int, negatives: int, width: int) -> Buffers:
 
 
 @inlined
-def _random(key: np.uint64, counter: int) -> np.uint64:
-    """SplitMix64. Having no state, it gives the same draws however the work is shared out."""
-    x = key + np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
-    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return x ^ (x >> np.uint64(31))
-
-
-@inlined
-def _below(bits: np.uint64, limit: int) -> np.int64:
-    return np.int64(((bits >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
-
-
-@inlined
 def _chance(bits: np.uint64) -> np.int64:
     return np.int64(bits & np.uint64((1 << 30) - 1))
 
@@ -75,7 +62,7 @@ def _chance(bits: np.uint64) -> np.int64:
 @inlined
 def _survives(text: Text, key: np.uint64, position: int) -> bool:
     threshold = element(text.types, 2 * element(text.token_ids, position) + 1)
-    return bool(_chance(_random(key, position)) < threshold)
+    return bool(_chance(random_bits(key, position)) < threshold)
 
 
 @inlined
@@ -117,14 +104,14 @@ def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int,
 @inlined
 def _draw(text: Text, epoch: Epoch, span: int, first: int, last: int, into: Buffers) -> None:
     """Each window's reach and noise words."""
-    key, counter = _random(~epoch.key, span), 0
+    key, counter = random_bits(~epoch.key, span), 0
     for index in range(first, last):
-        into.reach[index] = 1 + _below(_random(key, counter), epoch.window)
+        into.reach[index] = 1 + below(random_bits(key, counter), epoch.window)
         for slot in range(into.targets.shape[1]):
             into.targets[index, slot] = into.words[index]
         for slot in range(1, epoch.negatives + 1):
-            bits = _random(key, counter + slot)
-            word = _below(bits, len(text.noise))
+            bits = random_bits(key, counter + slot)
+            word = below(bits, len(text.noise))
             alias = element(text.noise, 2 * word + 1)
             own = _chance(bits) < element(text.noise, 2 * word)
             into.targets[index, slot] = alias + own * (word - alias)
@@ -159,7 +146,7 @@ def train_spans(
         for middle in range(first, last):
             entering = element(words, min(middle + epoch.window + 1, count - 1))
             for d in range(0, width, CACHE_LINE_FLOATS):
-                prefetch(v, entering * width + d)
+                prefetch(v, entering * width + d, True)
             reach, document, around = element(buffers.reach, middle), documents[middle], 0
             for other in range(max(middle - reach, 0), min(middle + reach + 1, count)):
                 buffers.centres[around] = element(words, other)

@@ -11,19 +11,11 @@ from explorer.model.embedding.skipgram.sampling import (
     noise_probabilities,
 )
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
-from explorer.model.embedding.threads import threaded_epoch
-from explorer.model.embedding.training import Round
-from explorer.model.simd import aligned_rows
+from explorer.model.embedding.training import Round, threaded_epoch
+from explorer.model.simd import aligned_rows, read_only
 from explorer.model.text.corpus import Corpus
 
 _CERTAIN = 1 << 30
-
-
-def _read_only(array: np.ndarray) -> np.ndarray:
-    """numba compiles anew for a writable array, so all corpora are passed as mapped ones are."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 def kernel_text(
@@ -36,21 +28,21 @@ def kernel_text(
     keep = np.where(rows >= 0, keep_probabilities(counts, sample)[rows], 0)
     chance, alias = alias_table(noise_probabilities(counts))
     return Text(
-        _read_only(token_ids),
-        _read_only(document_tokens),
+        read_only(token_ids),
+        read_only(document_tokens),
         np.stack([rows, keep * _CERTAIN], axis=1).astype(np.int32),
         np.stack([chance * _CERTAIN, alias], axis=1).astype(np.int32),
     )
 
 
-def compile_kernel() -> None:
+def compile_kernels() -> None:
     """Train on nothing, so that the first real run need not wait for the compiler."""
     one, v = np.ones(1, np.int64), aligned_rows(1, 1)
     text = kernel_text(np.zeros(1, np.int32), one, one - 1, one, 0)
     train_spans(v, v, text, Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1), one, 0, buffers_for(1, 1, 1))
 
 
-class KernelBackend:
+class Backend:
     def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
         self._settings = settings
         self._matrices = {name: aligned_rows(*v.shape) for name in ("centre", "context")}
@@ -85,6 +77,6 @@ class KernelBackend:
 
         return threaded_epoch(work, len(plan.span_order), len(self._buffers))
 
-    def weights(self, *names: str) -> dict[str, np.ndarray]:
+    def weights(self) -> dict[str, np.ndarray]:
         dim = self._settings.dim
-        return {name: self._matrices[name][:, :dim].copy() for name in names or self._matrices}
+        return {name: matrix[:, :dim].copy() for name, matrix in self._matrices.items()}

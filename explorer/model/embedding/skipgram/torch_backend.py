@@ -64,7 +64,7 @@ def step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
     return totals
 
 
-class TorchBackend:
+class Backend:
     def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
         self._settings = settings
         counts, rows = corpus.vocabulary.counts[: len(v)], corpus.vocabulary_rows()
@@ -100,8 +100,8 @@ class TorchBackend:
 
             yield from self._batcher.epoch(train, len(strips)) if len(kept) else [Round(0, 0, 1)]
 
-    def weights(self, *names: str) -> dict[str, np.ndarray]:
-        return host_copies(self._matrices, names)
+    def weights(self) -> dict[str, np.ndarray]:
+        return host_copies(self._matrices)
 
     def subsample(self, random: torch.Generator) -> Tensor:
         """The positions of the tokens that this epoch keeps."""

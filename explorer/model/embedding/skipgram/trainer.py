@@ -1,8 +1,7 @@
-from importlib import import_module
-
-import numpy as np
+from collections.abc import Callable
 
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
+from explorer.model.embedding.starting_weights import starting_weights
 from explorer.model.embedding.training import Backend, DescentTrainer
 from explorer.model.progress import Progress, Work
 from explorer.model.text.corpus import Corpus
@@ -17,24 +16,9 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
     def __init__(self, corpus: Corpus, settings: SkipGramSettings | None = None) -> None:
         super().__init__(corpus, settings or SkipGramSettings())
 
-    @staticmethod
-    def load(backend: str) -> None:
-        module = import_module(f"{__package__}.{backend}_backend")
-        if backend == "kernel":
-            module.compile_kernel()
-
-    def _prepare(self) -> Work[tuple[Backend, int]]:
+    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[tuple[Backend, int]]:
         vocabulary = self.corpus.vocabulary
         self.settings = settings = self.settings.for_corpus(vocabulary.kept_tokens)
-        # As in word2vec: v starts small and random, u at zero.
-        v = np.random.default_rng(settings.seed).random((vocabulary.size, settings.dim), np.float32)
-        v -= 0.5
-        v *= 2 / settings.dim
+        v = starting_weights(self.kind, vocabulary.size, settings.dim, settings.seed)["centre"]
         yield Progress(_("Preparing"))
-        if settings.backend == "kernel":
-            from explorer.model.embedding.skipgram.kernel_backend import KernelBackend
-
-            return KernelBackend(self.corpus, settings, v), vocabulary.tokens
-        from explorer.model.embedding.skipgram.torch_backend import TorchBackend
-
-        return TorchBackend(self.corpus, settings, v), vocabulary.tokens
+        return make_backend(self.corpus, settings, v), vocabulary.tokens

@@ -170,7 +170,7 @@ def _update_group(
     width = v.shape[1]
     for d in range(0, width, LANES):
         for j in range(GROUP):
-            prefetch(u, element(upcoming, group * GROUP + j) * width + d)
+            prefetch(u, element(upcoming, group * GROUP + j) * width + d, True)
         old_u = _six_rows(scratch.u, group * GROUP * width + d, width)
         u_change = _six_zeros()
         for c in range(centres):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from explorer.model.errors import WordscopeError
 from explorer.model.text.corpus import Corpus
@@ -12,6 +12,7 @@ from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Files, Source
 from explorer.model.translation import _, ngettext
 from explorer.ui.panel import Panel
+from explorer.ui.panels.corpus.suggestions import SuggestionsTab
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -37,7 +38,7 @@ class CorpusPanel(Panel):
         self._source: Source | None = None  # the open corpus, or text that has yet to become one
         self._settings = CorpusSettings()  # the last valid state of the form
         self.title = ElidedLabel("title")
-        self.form = SettingsForm(CorpusSettings, columns=4)
+        self.form = SettingsForm(CorpusSettings, columns=5)
         self.option_problem = Notice()
         self.preview = TokenView(_("Preview"))
         self.preview_note = ElidedLabel("muted")
@@ -46,16 +47,20 @@ class CorpusPanel(Panel):
         self.train_button = button(
             _("Train word vectors"), partial(self.wants.emit, "train"), "primary"
         )
-        preview_area = scrolled(self.preview)
+        self.suggestions = SuggestionsTab(workspace, self.form.fields["dictionary"])
+        self.tabs = QTabWidget()
+        self.tabs.addTab(
+            boxed(column(self.preview_note, scrolled(self.preview)), top=6), _("Preview")
+        )
+        self.tabs.addTab(self.suggestions, self.suggestions.title)
         self.sample_buttons = self._sample_buttons()
         self.set_pages(
             column(
                 row(self.title, self.apply_button, self.train_button, grow=self.title),
                 self.form,
                 self.option_problem,
-                row(label(_("Preview"), "heading"), self.preview_note, grow=self.preview_note),
-                preview_area,
-                grow=preview_area,
+                self.tabs,
+                grow=self.tabs,
             ),
             _(
                 "Drop a text file or a folder anywhere on this window.\n"
@@ -65,6 +70,7 @@ class CorpusPanel(Panel):
                 row(
                     button(_("Open a file…"), partial(self.wants.emit, "open"), "primary"),
                     button(_("Open a folder…"), partial(self.wants.emit, "open_folder")),
+                    button(_("Type or paste…"), partial(self.wants.emit, "type_text")),
                 ),
                 top=8,
             ),

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
-from explorer.model.embedding.training import Round, rounds
+from explorer.model.progress import rounds
+
+T = TypeVar("T")
 
 _FEWEST_ROUNDS = 4
 
 
-def threaded_epoch(
-    work: Callable[[int, np.ndarray, int], tuple[float, int]], steps: int, threads: int
-) -> Generator[Round, None, None]:
-    """`work(thread, cursor, stop)` takes steps from the cursor, and returns its loss and pairs.
+def shared_rounds(
+    work: Callable[[int, np.ndarray, int], T], steps: int, threads: int
+) -> Generator[tuple[int, list[T]], None, None]:
+    """`work(thread, cursor, stop)` takes steps from a shared cursor. Yields the steps done so far.
 
     These are plain threads: numba's own parallel layer aborts when two threads enter it.
     """
@@ -21,5 +24,4 @@ def threaded_epoch(
         for stretch in rounds(steps, most=max(steps // _FEWEST_ROUNDS, threads)):
             cursor = np.array([stretch.start], np.int64)
             running = [pool.submit(work, thread, cursor, stretch.stop) for thread in range(threads)]
-            losses, pairs = zip(*(each.result() for each in running), strict=True)
-            yield Round(sum(losses), sum(pairs), stretch.stop / steps)
+            yield stretch.stop, [each.result() for each in running]

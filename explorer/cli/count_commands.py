@@ -1,0 +1,66 @@
+"""tfidf and cooccur."""
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from explorer.cli.arguments import (
+    add_command,
+    add_corpus,
+    add_settings,
+    add_top,
+    corpus_from,
+    settings_from,
+)
+from explorer.cli.output import run_with_bar, show_result
+from explorer.model.counts.cooccurrence import start_counter
+from explorer.model.counts.settings import WindowSettings
+from explorer.model.counts.tfidf import FORMS, count_tfidf
+from explorer.model.numbers import exact
+from explorer.model.ranking import top_rows
+from explorer.model.translation import _
+
+
+def register(commands: Any) -> None:
+    parser = add_command(commands, "tfidf", _tfidf, _("list a document's words by TF-IDF"))
+    add_corpus(parser)
+    parser.add_argument(
+        "--index", type=int, required=True, metavar="N", help=_("which document, from 0")
+    )
+    parser.add_argument(
+        "--form",
+        choices=list(FORMS),
+        default="plain",
+        help=_("plain is TF · log(N / DF); scikit-learn's is smoothed and normalised"),
+    )
+    add_top(parser, None)
+    parser = add_command(commands, "cooccur", _cooccur, _("list the words that stand near a word"))
+    add_corpus(parser)
+    parser.add_argument("word", metavar="WORD")
+    add_settings(parser, WindowSettings, _("window options"))
+    add_top(parser, None)
+
+
+def _tfidf(arguments: Namespace) -> None:
+    counts = run_with_bar(count_tfidf(corpus_from(arguments), arguments.form))
+    terms = counts.terms(arguments.index, arguments.top)
+    rows = [(word, f"{weight:.4f}") for word, weight in terms]
+    show_result(arguments, terms, [(_("Word"), _("Weight")), *rows])
+
+
+def _cooccur(arguments: Namespace) -> None:
+    settings, corpus = settings_from(arguments, WindowSettings), corpus_from(arguments)
+    counter = run_with_bar(start_counter(corpus, settings, None))
+    x = counter.row(corpus.lexicon.row(arguments.word))
+    met, total = int(np.count_nonzero(x)), x.sum()
+    best = top_rows(x, min(arguments.top or met, met))
+    found = [(corpus.lexicon.words[j], float(x[j]), float(x[j] / total)) for j in best]
+    show_result(
+        arguments,
+        [dict(zip(("word", "count", "probability"), each, strict=True)) for each in found],
+        [
+            (_("Word"), _("Count"), _("Probability")),
+            *((word, exact(count), f"{share:.6f}") for word, count, share in found),
+        ],
+    )

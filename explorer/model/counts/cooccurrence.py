@@ -1,0 +1,135 @@
+"""X_ij: how often word j stands within the window of word i."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.model.counts.settings import WindowSettings
+from explorer.model.devices import byte_size, cpu_cores, require_memory
+from explorer.model.progress import Progress, Work, rounds, uninterruptible
+from explorer.model.text.concordance import Occurrences
+from explorer.model.text.corpus import Corpus
+from explorer.model.translation import _
+
+if TYPE_CHECKING:
+    from explorer.model.counts.counter import Counter
+
+
+@dataclass(frozen=True, eq=False)
+class SparseRows:
+    """Row i's entries lie between starts[i] and starts[i + 1], in no particular order."""
+
+    starts: np.ndarray  # (words + 1,) int64
+    columns: np.ndarray  # (pairs,) int32
+    values: np.ndarray  # (pairs,)
+
+    def row_numbers(self, first: int, last: int) -> np.ndarray:
+        """For each entry of these rows, its row."""
+        return np.repeat(np.arange(first, last), np.diff(self.starts[first : last + 1]))
+
+    def blocks(self) -> Iterator[tuple[np.ndarray, slice]]:
+        """The entries' rows and places, a few rows at a time."""
+        for stretch in rounds(len(self.starts) - 1, most=4096):
+            entries = slice(self.starts[stretch.start], self.starts[stretch.stop])
+            yield self.row_numbers(stretch.start, stretch.stop), entries
+
+    def margins(self) -> Work[tuple[np.ndarray, np.ndarray]]:
+        """The row sums X_i and the column sums X_j."""
+        size = len(self.starts) - 1
+        row_sums, column_sums = np.zeros(size), np.zeros(size)
+        for rows, entries in self.blocks():
+            row_sums += np.bincount(rows, self.values[entries], size)
+            column_sums += np.bincount(self.columns[entries], self.values[entries], size)
+            yield Progress(_("Adding up"), entries.stop / max(len(self.values), 1))
+        return row_sums, column_sums
+
+
+def positive_pmi(x: np.ndarray, x_i: np.ndarray, x_j: np.ndarray, total: float) -> np.ndarray:
+    # PPMI_ij = max(0, log(X_ij · ΣX / (X_i · X_j)))
+    return np.log(np.maximum(quotient(x * total, x_i * x_j), 1))
+
+
+def quotient(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """0 where there is nothing to divide."""
+    return top / np.where(bottom > 0, bottom, np.inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Cooccurrence:
+    corpus: Corpus
+    settings: WindowSettings
+    matrix: SparseRows
+    row_sums: np.ndarray
+    column_sums: np.ndarray
+    _counter: "Counter"
+
+    def count(self, centre: str, context: str) -> float:
+        rows = self.corpus.lexicon.row
+        return float(self.row(rows(centre))[rows(context)])
+
+    def probability(self, context: str, given: str) -> float:
+        # P(j | i) = X_ij / Σ_k X_ik
+        return self.count(given, context) / float(
+            self.row_sums[self.corpus.lexicon.row(given)] or 1
+        )
+
+    def row(self, i: int) -> np.ndarray:
+        entries = slice(*self.matrix.starts[i : i + 2])
+        dense = np.zeros(len(self.row_sums))
+        dense[self.matrix.columns[entries]] = self.matrix.values[entries]
+        return dense
+
+    def column(self, j: int) -> np.ndarray:
+        return self.row(j) if self.settings.side == "both" else self._counter.column(j)
+
+    def table(self, rows: np.ndarray, measure: str) -> np.ndarray:
+        """Among these words: "count", "probability" or "ppmi"."""
+        x, x_i = np.array([self.row(i)[rows] for i in rows]), self.row_sums[rows, None]
+        if measure == "ppmi":
+            return positive_pmi(x, x_i, self.column_sums[rows], self.row_sums.sum())
+        return quotient(x, x_i) if measure == "probability" else x
+
+    def occurrences(self, i: int, j: int) -> Occurrences:
+        words = self.corpus.lexicon.words
+        return Occurrences(self.corpus, (words[i], words[j]), *self._counter.pairs(i, j))
+
+
+def start_counter(corpus: Corpus, settings: WindowSettings, threads: int | None) -> Work["Counter"]:
+    def start() -> "Counter":
+        from explorer.model.counts.counter import Counter  # brings numba
+
+        return Counter(corpus, settings, threads or cpu_cores())
+
+    corpus.vocabulary.require_words(corpus.name)
+    return uninterruptible(start, _("Indexing words"))
+
+
+def count_matrix(
+    counter: "Counter", words: int, dtype: type, headroom: float = 1
+) -> Work[SparseRows]:
+    """Refuses at once if `headroom` times the matrix would not fit in memory."""
+    need = (yield from counter.estimate_pairs()) * (4 + np.dtype(dtype).itemsize) * headroom
+    remedy = _("Narrow the window, or raise the minimum count.")
+    require_memory(need, _("Counting these pairs"), remedy)
+    # The first pass only sizes the rows, so that the second fills arrays of the exact size.
+    rows, memory = np.arange(words, dtype=np.int64), byte_size(need)
+    sizes = yield from counter.sizes(
+        rows, _("Finding pairs (about {memory})").format(memory=memory)
+    )
+    starts = np.append(0, sizes.cumsum())
+    matrix = SparseRows(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], dtype))
+    stage = _("Counting pairs (about {memory})").format(memory=memory)
+    yield from counter.fill(rows, starts, matrix.columns, matrix.values, stage)
+    return matrix
+
+
+def count_cooccurrence(
+    corpus: Corpus, settings: WindowSettings | None = None
+) -> Work[Cooccurrence]:
+    settings = settings or WindowSettings()
+    counter = yield from start_counter(corpus, settings, None)
+    matrix = yield from count_matrix(counter, corpus.vocabulary.size, np.float64)
+    row_sums, column_sums = yield from matrix.margins()
+    return Cooccurrence(corpus, settings, matrix, row_sums, column_sums, counter)

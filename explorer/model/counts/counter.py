@@ -1,0 +1,101 @@
+"""Counting the rows of a co-occurrence matrix on several threads."""
+
+import numpy as np
+
+from explorer.model.counts import kernels
+from explorer.model.counts.settings import WindowSettings
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Progress, Work, run
+from explorer.model.simd import read_only
+from explorer.model.text.corpus import Corpus
+from explorer.model.threads import shared_rounds
+from explorer.model.translation import _
+
+_SAMPLED_ROWS = 48
+
+
+class Counter:
+    def __init__(self, corpus: Corpus, settings: WindowSettings, threads: int) -> None:
+        kernels.compile_kernels()
+        self._threads, self._size = threads, corpus.vocabulary.size
+        self._counts = corpus.vocabulary.counts[: self._size]
+        distances = np.maximum(np.arange(settings.window + 1.0), 1)
+        weights = 1 / distances if settings.weighting == "harmonic" else np.ones_like(distances)
+        self._window = kernels.Window(*settings.reach, weights)
+        if len(corpus.token_ids) + corpus.documents >= np.iinfo(np.int32).max:
+            raise WordscopeError(
+                _("Counting is limited to two billion tokens. Use part of the text.")
+            )
+        self._stream = stream = kernels.empty_stream(self._counts, corpus.documents)
+        token_ids, documents = read_only(corpus.token_ids), read_only(corpus.document_tokens)
+        rows = corpus.vocabulary_rows()
+        if not kernels.fill_stream(token_ids, documents, rows, stream, stream.starts.copy()):
+            raise WordscopeError(
+                _("The saved corpus {name} is damaged. Open its text again.").format(
+                    name=corpus.name
+                )
+            )
+
+    def estimate_pairs(self) -> Work[int]:
+        """From a few rows: a row's size follows its word's count closely."""
+        rows = np.unique(np.geomspace(1, self._size, _SAMPLED_ROWS).astype(np.int64) - 1)
+        sizes = yield from self.sizes(rows, _("Estimating the memory needed"))
+        return int(
+            np.interp(np.arange(self._size), rows, sizes[rows] / self._counts[rows]) @ self._counts
+        )
+
+    def sizes(self, rows: np.ndarray, stage: str) -> Work[np.ndarray]:
+        """How many different words each of these rows meets."""
+        return self.fill(rows, np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0), stage)
+
+    def fill(
+        self,
+        rows: np.ndarray,
+        starts: np.ndarray,
+        columns: np.ndarray,
+        values: np.ndarray,
+        stage: str,
+        window: kernels.Window | None = None,
+    ) -> Work[np.ndarray]:
+        sizes = np.zeros(self._size, np.int64)
+        scratch = [
+            (np.zeros(self._size), np.zeros(self._size + 1, np.int32)) for _ in range(self._threads)
+        ]
+        effort = self._counts[rows].cumsum()
+        task = (self._stream, window or self._window, rows)
+
+        def work(thread: int, cursor: np.ndarray, stop: int) -> None:
+            kernels.count_rows(
+                *task, cursor, stop, *scratch[thread], sizes, starts, columns, values
+            )
+
+        for done, _results in shared_rounds(work, len(rows), self._threads):
+            yield Progress(stage, float(effort[done - 1] / effort[-1]))
+        return sizes
+
+    def column(self, word: int) -> np.ndarray:
+        """X_·j, which is j's own row under the mirrored window."""
+        return self.row(word, self._mirrored)
+
+    def row(self, word: int, window: kernels.Window | None = None) -> np.ndarray:
+        columns, values = np.zeros(self._size, np.int32), np.zeros(self._size)
+        starts, rows = np.zeros(self._size, np.int64), np.array([word], np.int64)
+        found = run(self.fill(rows, starts, columns, values, "", window))[word]
+        return np.bincount(columns[:found], values[:found], self._size)
+
+    def pairs(self, word: int, other: int) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens, (pairs, 2), that make X_ij, and what each pair adds to it."""
+        from_other = self._counts[other] < self._counts[word]  # the rarer has fewer places to visit
+        search = (self._mirrored, other, word) if from_other else (self._window, word, other)
+        room = min(self._counts[word], self._counts[other]) * (
+            self._window.left + self._window.right
+        )
+        places = np.empty((room, 2), np.int32)  # only the pages that are written take up memory
+        places = places[: kernels.find_pairs(self._stream, *search, places)]
+        tokens = self._stream.tokens.take(places)
+        weights = self._window.weights.take(np.abs(places[:, 0] - places[:, 1]))
+        return tokens[:, ::-1] if from_other else tokens, weights
+
+    @property
+    def _mirrored(self) -> kernels.Window:
+        return kernels.Window(self._window.right, self._window.left, self._window.weights)

@@ -1,0 +1,154 @@
+"""Counting a row of X by visiting its word's occurrences.
+
+A row is totalled in a dense scratch vector and written out once, so rows need no locks, no hash
+table and no sorting, and the only large thing in memory is the result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.simd import element, inlined, kernel, prefetch, read_only, take_next
+
+BREAK = -1
+_LOOK_AHEAD = 8
+
+
+class Stream(NamedTuple):
+    """The words that reach the minimum count, in order, with a BREAK around every document."""
+
+    words: np.ndarray  # (length,) int32 vocabulary rows
+    tokens: np.ndarray  # (length,) int32: each one's index in the corpus
+    places: np.ndarray  # int32 indices into `words`, grouped by word, ascending within a word
+    starts: np.ndarray  # (vocabulary + 1,) int64 offsets into `places`
+
+
+class Window(NamedTuple):
+    left: int
+    right: int
+    weights: np.ndarray  # float64, by distance
+
+
+def empty_stream(counts: np.ndarray, documents: int) -> Stream:
+    starts = np.append(0, counts.cumsum())
+    words, tokens = np.full((2, starts[-1] + documents + 1), BREAK, np.int32)
+    return Stream(words, tokens, np.empty(starts[-1], np.int32), starts)
+
+
+@kernel
+def fill_stream(
+    token_ids: np.ndarray,
+    documents: np.ndarray,
+    rows: np.ndarray,
+    stream: Stream,
+    next_place: np.ndarray,
+) -> bool:
+    """`next_place` starts as a copy of `stream.starts`. False if the counts do not fit the ids."""
+    at = 1
+    for document in range(len(documents) - 1):
+        for token in range(documents[document], documents[document + 1]):
+            word = rows[token_ids[token]]
+            if word >= 0:
+                if next_place[word] == stream.starts[word + 1]:
+                    return False
+                stream.words[at], stream.tokens[at] = word, token
+                stream.places[next_place[word]] = at
+                next_place[word] += 1
+                at += 1
+        at += 1
+    return at == len(stream.words)
+
+
+@inlined
+def _total_row(
+    stream: Stream, window: Window, word: int, sums: np.ndarray, seen: np.ndarray
+) -> int:
+    """Add the word's contexts into `sums`, list them in `seen`, and return how many there are."""
+    found, end = 0, stream.starts[word + 1]
+    for occurrence in range(stream.starts[word], end):
+        coming = element(stream.places, min(occurrence + _LOOK_AHEAD, end - 1))
+        prefetch(stream.words, coming - window.left, False)
+        prefetch(stream.words, coming + window.right, False)
+        place = element(stream.places, occurrence)
+        for direction, reach in ((-1, window.left), (1, window.right)):
+            for distance in range(1, reach + 1):
+                other = element(stream.words, place + direction * distance)
+                if other < 0:
+                    break
+                before = element(sums, other)
+                seen[np.uint64(found)] = other
+                found += before == 0
+                sums[np.uint64(other)] = before + element(window.weights, distance)
+    return found
+
+
+@kernel
+def count_rows(
+    stream: Stream,
+    window: Window,
+    rows: np.ndarray,
+    cursor: np.ndarray,
+    stop: int,
+    sums: np.ndarray,
+    seen: np.ndarray,
+    sizes: np.ndarray,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """Take `rows` from the shared cursor, note their sizes, and write them out if there is room.
+
+    `sums` is all zero before and after. `seen` has one place more than there are words.
+    """
+    while True:
+        turn = take_next(cursor)
+        if turn >= stop:
+            return
+        word = rows[turn]
+        sizes[word] = found = _total_row(stream, window, word, sums, seen)
+        for index in range(found):
+            if len(columns):
+                columns[starts[word] + index] = seen[index]
+                values[starts[word] + index] = sums[seen[index]]
+            sums[seen[index]] = 0
+
+
+@kernel
+def find_pairs(stream: Stream, window: Window, word: int, other: int, pairs: np.ndarray) -> int:
+    """Count the places of `word` with `other` in its window, and list those that `pairs` holds."""
+    found, end = 0, stream.starts[word + 1]
+    for occurrence in range(stream.starts[word], end):
+        prefetch(stream.words, stream.places[min(occurrence + _LOOK_AHEAD, end - 1)], False)
+        place = stream.places[occurrence]
+        for direction, reach in ((-1, window.left), (1, window.right)):
+            for distance in range(1, reach + 1):
+                there = element(stream.words, place + direction * distance)
+                if there < 0:
+                    break
+                if there == other:
+                    if found < len(pairs):
+                        pairs[found, 0], pairs[found, 1] = place, place + direction * distance
+                    found += 1
+    return found
+
+
+def compile_kernels() -> None:
+    one, none = np.ones(1, np.int64), np.zeros(0, np.int32)
+    stream, window = empty_stream(one, 1), Window(1, 1, np.ones(2))
+    token_ids, documents = read_only(np.zeros(1, np.int32)), read_only(np.arange(2, dtype=np.int64))
+    fill_stream(token_ids, documents, np.zeros(1, np.int32), stream, stream.starts.copy())
+    for dtype in (np.float32, np.float64):
+        count_rows(
+            stream,
+            window,
+            one,
+            one.copy(),
+            0,
+            np.zeros(1),
+            none,
+            one,
+            one,
+            none,
+            np.zeros(0, dtype),
+        )
+    find_pairs(stream, window, 0, 0, np.zeros((0, 2), np.int32))

@@ -1,0 +1,95 @@
+"""Word vectors by counting alone: U·√Σ of the truncated SVD of the PPMI matrix."""
+
+import threading
+import time
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from explorer.model.counts.cooccurrence import SparseRows, count_matrix, positive_pmi, start_counter
+from explorer.model.counts.settings import WEIGHTING, WindowSettings
+from explorer.model.devices import cpu_cores
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.training import Trainer
+from explorer.model.embedding.training_settings import VectorSettings
+from explorer.model.progress import Progress, Work, uninterruptible
+from explorer.model.settings import setting
+from explorer.model.text.corpus import Corpus
+from explorer.model.translation import _
+
+_SMALL_VOCABULARY = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class PPMISettings(VectorSettings):
+    weighting: str = setting("flat", WEIGHTING)
+
+
+class PPMI(Trainer[PPMISettings]):
+    kind = "ppmi"
+
+    def __init__(self, corpus: Corpus, settings: PPMISettings | None = None) -> None:
+        super().__init__(corpus, settings or PPMISettings())
+
+    def _train(self) -> Work[Embedding]:
+        settings, started = self.settings, time.perf_counter()
+        window = WindowSettings(window=settings.window, weighting=settings.weighting)
+        counter = yield from start_counter(self.corpus, window, settings.threads)
+        x = yield from count_matrix(counter, self.corpus.vocabulary.size, np.float32, headroom=2)
+        if not len(x.values):
+            raise self._no_pairs()
+        row_sums, column_sums = yield from x.margins()
+        for rows, entries in x.blocks():
+            margins = row_sums[rows], column_sums[x.columns[entries]], row_sums.sum()
+            x.values[entries] = positive_pmi(x.values[entries], *margins)
+            yield Progress(_("Weighing by PPMI"), entries.stop / len(x.values))
+        abandoned = threading.Event()
+        try:
+            vectors = yield from uninterruptible(
+                lambda: _factorise(x, settings, abandoned), _("Finding the main directions (SVD)")
+            )
+        finally:
+            abandoned.set()
+        return self._model({"centre": vectors}, seconds=time.perf_counter() - started)
+
+
+def _factorise(ppmi: SparseRows, settings: PPMISettings, abandoned: threading.Event) -> np.ndarray:
+    """The matrix is symmetric, so U holds its eigenvectors, and Σ the sizes of its eigenvalues."""
+    from scipy.sparse import csr_array
+
+    size = len(ppmi.starts) - 1
+    starts = ppmi.starts.astype(np.int32) if ppmi.starts[-1] < 2**31 else ppmi.starts
+    matrix = csr_array((ppmi.values, ppmi.columns, starts), (size, size))
+    matrix.eliminate_zeros()
+    if size <= max(_SMALL_VOCABULARY, 2 * settings.dim + 1):
+        values, u = np.linalg.eigh(matrix.toarray().astype(np.float64))
+    else:
+        values, u = _largest_eigenpairs(matrix, settings, abandoned)
+    order = np.argsort(-np.abs(values), kind="stable")[: settings.dim]
+    vectors = np.zeros((size, settings.dim), np.float32)  # beyond the vocabulary's size, Σ is 0
+    vectors[:, : len(order)] = u[:, order] * np.sqrt(np.abs(values[order]))
+    vectors[np.diff(matrix.indptr) == 0] = 0  # not the solver's rounding noise
+    return vectors
+
+
+def _largest_eigenpairs(
+    matrix: Any, settings: PPMISettings, abandoned: threading.Event
+) -> tuple[np.ndarray, np.ndarray]:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    threads, size = settings.threads or cpu_cores(), matrix.shape[0]
+    cuts = np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, threads + 1)[1:-1])
+    blocks = [matrix[first:last] for first, last in pairwise([0, *cuts, size])]
+    with ThreadPoolExecutor(threads) as pool:
+
+        def multiply(vector: np.ndarray) -> np.ndarray:
+            if abandoned.is_set():
+                raise CancelledError
+            return np.concatenate(list(pool.map(lambda block: block @ vector, blocks)))
+
+        start = np.random.default_rng(settings.seed).standard_normal(size, np.float32)
+        operator = LinearOperator(matrix.shape, multiply, dtype=np.float32)
+        return eigsh(operator, settings.dim, v0=start, tol=1e-5)

@@ -1,0 +1,111 @@
+"""The selected word, or the pairs behind a count, in their original sentences."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.errors import WordscopeError
+from explorer.model.numbers import exact
+from explorer.model.text.concordance import Occurrences, Quotation, quotations, word_occurrences
+from explorer.model.translation import _, ngettext
+from explorer.ui.panel import Panel
+from explorer.ui.theme import named
+from explorer.ui.widgets.basics import STRETCH, button, column, label, number_box, row
+from explorer.ui.widgets.quotations import Quotations
+from explorer.ui.widgets.word_box import WordBox
+from explorer.ui.workspace import Workspace
+
+_PAGE = 25
+_MARKS = ("highlight", "accent")
+
+
+class ConcordancePanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("concordance", _("Concordance"), workspace, parent)
+        self.occurrences: Occurrences | None = None
+        self.box = WordBox(_("Find a word"), _("Find a word"), workspace.corpus_completions)
+        self.heading = label(role="heading", wrap=True)
+        self.text = Quotations(_("Concordance"))
+        self.page = number_box(_("Page"), 1, 1, self.invalidate)
+        self.pages = label(role="muted")
+        self.back = button(_("Previous"), partial(self.page.stepBy, -1))
+        self.forward = button(_("Next"), partial(self.page.stepBy, 1))
+        self.set_pages(
+            column(
+                self.box,
+                self.heading,
+                self.text,
+                row(self.back, STRETCH, self.page, self.pages, STRETCH, self.forward),
+                grow=self.text,
+            ),
+            _("Open some text to see its words in their sentences."),
+        )
+        self.box.entered.connect(lambda text: self.selection.pick_word(text.strip()))
+        for signal in (self.selection.picked, workspace.corpus_changed):
+            signal.connect(lambda: self._start_over(None))
+        self.selection.quoted.connect(self._start_over)
+
+    def refresh(self) -> None:
+        corpus, word, known = self.workspace.corpus, self.selection.word, self.occurrences
+        self.set_empty(corpus is None)
+        if corpus is None or not (word or known):
+            self.lane.forget()
+            self._show_nothing(None)
+            return
+        first = (self.page.value() - 1) * _PAGE
+
+        def work() -> tuple[Occurrences, int, list[Quotation]]:
+            found = known or word_occurrences(corpus, word or "")
+            return found, first, quotations(found, first, first + _PAGE)
+
+        self.lane.ask(work, lambda result: self._show(*result), self._show_nothing)
+
+    def _start_over(self, occurrences: Occurrences | None) -> None:
+        self.occurrences = occurrences
+        self.box.setText("" if occurrences else self.selection.word or "")
+        self.page.setValue(1)
+        self.invalidate()
+
+    def _show_nothing(self, error: WordscopeError | None) -> None:
+        self.notice.say(error)
+        self.heading.setText("" if error else _("Pick a word anywhere, or type one."))
+        self.text.clear()
+        self._show_pages(0)
+
+    def _show(self, found: Occurrences, first: int, page: list[Quotation]) -> None:
+        self.occurrences = found
+        self.notice.dismiss()
+        self.heading.setText(_heading(found))
+        self._show_pages(len(found.tokens))
+
+        def caption(at: int, quotation: Quotation) -> str:
+            weight = "" if found.weights is None else f" · +{exact(found.weights[at])}"
+            return f"{at + 1:,} · {quotation.document}{weight}"
+
+        self.text.show_passages(
+            (
+                caption(at, each),
+                [
+                    (text, None if mark is None else named(_MARKS[mark]))
+                    for text, mark in each.pieces
+                ],
+            )
+            for at, each in enumerate(page, first)
+        )
+
+    def _show_pages(self, count: int) -> None:
+        self.page.setMaximum(max(-(-count // _PAGE), 1))
+        self.pages.setText(f"/ {self.page.maximum():,}")
+        self.back.setEnabled(self.page.value() > 1)
+        self.forward.setEnabled(self.page.value() < self.page.maximum())
+
+
+def _heading(found: Occurrences) -> str:
+    count = len(found.tokens)
+    if found.weights is None:
+        message = ngettext("{word}: once", "{word}: {count:,} times", count)
+        return message.format(word=found.words[0], count=count)
+    message = ngettext(
+        "X({0}, {1}) = {total}, from one pair", "X({0}, {1}) = {total}, from {count:,} pairs", count
+    )
+    return message.format(*found.words, total=exact(found.weights.sum()), count=count)

@@ -1,0 +1,1 @@
+"""The Counts panel, a module for each tab."""

@@ -1,0 +1,119 @@
+"""A corner of X as a heat map, each cell of which can be checked."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.model.counts.cooccurrence import Cooccurrence
+from explorer.model.numbers import digits, exact, fixed
+from explorer.model.translation import _
+from explorer.ui.jobs import Lane
+from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
+from explorer.ui.widgets.basics import choice, row, short_number
+from explorer.ui.widgets.formula import Formula
+from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.shading import Scale
+
+_USUAL, _MOST = 12, 60
+_FORMULAS = {
+    "count": "X({i}, {j}) = *{x}*",
+    "probability": "P({j} | {i}) = X_ij / Σ_k X_ik = {x} / {xi} = *{value}*",
+    "ppmi": "PPMI({i}, {j}) = max(0, log(X_ij · ΣX / (X_i · X_j)))\n"
+    "= max(0, log({x} · {total} / ({xi} · {xj}))) = *{value}*",
+}
+
+
+class CooccurrenceTab(CountsTab):
+    def __init__(self, counted: Counted) -> None:
+        super().__init__(_("Co-occurrence"), counted)
+        self._shown: tuple[Cooccurrence, list[int]] | None = None
+        self._quoting = Lane(self)
+        self.box = self.word_box(_("Words for the rows and columns"))
+        usual = {"content": _("Frequent content words"), "all": _("Most frequent words")}
+        self.usual = choice(_("Which words, when none are typed"), usual, self.invalidate)
+        measures = {"count": _("Counts"), "probability": "P(j | i)", "ppmi": "PPMI"}
+        self.measure = choice(_("Measure"), measures, self.invalidate)
+        self.heat_map = HeatMap(_("Co-occurrence"))
+        self.formula = Formula(2)
+        self.set_content(
+            row(self.box, self.usual, self.measure, grow=self.box),
+            self.heat_map,
+            self.formula,
+            grow=self.heat_map,
+        )
+        self.heat_map.picked.connect(self._pick)
+        self.selection.picked.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        counts, typed, selected = self.cooccurrence(), self.box.words(), self.selection.word
+        measure, wants_all = self.measure.currentData(), self.usual.currentData() == "all"
+        self.usual.setEnabled(not typed)
+        if counts is None:
+            return
+        lexicon = counts.corpus.lexicon
+
+        def work() -> tuple[list[int], np.ndarray]:
+            words = typed or (lexicon.words[:_USUAL] if wants_all else [])
+            rows = chosen_rows(lexicon, words, selected, _USUAL, _MOST)
+            return rows, counts.table(np.array(rows), measure)
+
+        self.ask(work, partial(self._show, counts, measure))
+
+    def clear(self) -> None:
+        self._shown = None
+        self._quoting.forget()
+        self.heat_map.show_grid(None)
+        self.formula.clear()
+
+    def _show(
+        self, counts: Cooccurrence, measure: str, found: tuple[list[int], np.ndarray]
+    ) -> None:
+        rows, values = found
+        if self._shown != (counts, rows):
+            self.heat_map.mark(None, None)
+        self._shown = (counts, rows)
+        words = [counts.corpus.lexicon.words[each] for each in rows]
+        high = float(values.max()) or 1
+        scale = Scale(high, logarithmic=measure != "ppmi" and values.mean() < high / 8)
+        self.heat_map.show_grid(Grid(values, words, words, scale, partial(_in_a_cell, measure)))
+        self._write_formula()
+
+    def _pick(self, down: int, across: int) -> None:
+        if self._shown:
+            counts, rows = self._shown
+            self.heat_map.mark(down, across)
+            self._write_formula()
+            self._quoting.ask(
+                lambda: counts.occurrences(rows[down], rows[across]),
+                self.selection.quoted.emit,
+                self.notice.say,
+            )
+
+    def _write_formula(self) -> None:
+        (down, across), grid = self.heat_map.marked, self.heat_map.grid
+        if down is None or across is None or not (self._shown and grid):
+            advice = _(
+                "Rows are the centre word i, and columns the context word j. "
+                "Click a cell to see how it is worked out, and the sentences that made it."
+            )
+            self.formula.write(advice)
+            return
+        counts, rows = self._shown
+        self.formula.write(
+            _FORMULAS[self.measure.currentData()],
+            i=grid.rows[down],
+            j=grid.columns[across],
+            x=exact(counts.row(rows[down])[rows[across]]),
+            xi=exact(counts.row_sums[rows[down]]),
+            xj=exact(counts.column_sums[rows[across]]),
+            total=exact(counts.row_sums.sum()),
+            value=digits(grid.values[down, across]),
+        )
+
+
+def _in_a_cell(measure: str, value: float) -> str:
+    if not value:
+        return "0"
+    if measure == "count":
+        return short_number(value) if value >= 100_000 else digits(value, 3)
+    return fixed(value, 2) if measure == "ppmi" else fixed(value, 4)

@@ -1,0 +1,48 @@
+"""What can be learnt by counting."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.translation import _
+from explorer.ui.panel import Panel, tabbed
+from explorer.ui.panels.counts.cooccurrence import CooccurrenceTab
+from explorer.ui.panels.counts.one_hot import OneHotTab
+from explorer.ui.panels.counts.ratios import RatiosTab
+from explorer.ui.panels.counts.shared import Counted
+from explorer.ui.panels.counts.slices import SlicesTab
+from explorer.ui.panels.counts.tfidf import TfIdfTab
+from explorer.ui.widgets.basics import button, column, debounced
+from explorer.ui.workspace import Workspace
+
+
+class CountsPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("counts", _("Counts"), workspace, parent)
+        counted = self.counted = Counted(workspace)
+        self.one_hot, self.tfidf = OneHotTab(counted), TfIdfTab(counted)
+        self.cooccurrence, self.ratios = CooccurrenceTab(counted), RatiosTab(counted)
+        self.slices = SlicesTab(counted)
+        self.tabs = tabbed(self.one_hot, self.tfidf, self.cooccurrence, self.ratios, self.slices)
+        self.set_pages(
+            column(
+                self.tabs,
+                counted.window_form,
+                counted.by_document,
+                counted.by_window,
+                grow=self.tabs,
+            ),
+            _("Open some text, or type a sentence, to see it counted."),
+            button(_("Type or paste…"), partial(self.wants.emit, "type_text")),
+        )
+        typing = debounced(self, self.invalidate, 400)
+        counted.window_form.changed.connect(lambda: typing.start())
+        self.tabs.currentChanged.connect(self.invalidate)
+        workspace.corpus_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        self.set_empty(self.workspace.corpus is None)
+        windowed = (self.cooccurrence, self.ratios)
+        self.counted.window_form.setVisible(self.tabs.currentWidget() in windowed)
+        for tab in (self.one_hot, self.tfidf, *windowed, self.slices):
+            tab.invalidate()

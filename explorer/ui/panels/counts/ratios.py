@@ -1,0 +1,114 @@
+"""Ratios of probabilities: the ice and steam table, for any two words."""
+
+import math
+from functools import partial
+
+from explorer.model.counts.cooccurrence import Cooccurrence
+from explorer.model.counts.ratios import Ratio, ratios
+from explorer.model.numbers import digits, exact
+from explorer.model.translation import _
+from explorer.ui.jobs import Lane
+from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
+from explorer.ui.widgets.basics import choice, column, row
+from explorer.ui.widgets.formula import Formula
+from explorer.ui.widgets.table import Column, Table
+
+_MOST_PROBES = 60
+
+
+class RatiosTab(CountsTab):
+    def __init__(self, counted: Counted) -> None:
+        super().__init__(_("Ratios"), counted)
+        self._shown: tuple[Cooccurrence, list[Ratio]] | None = None
+        self._quoting = Lane(self)
+        self.first, self.second = self.word_box(_("Word a")), self.word_box(_("Word b"))
+        self.probes = self.word_box(_("Words k; left empty, the most telling ones are found"))
+        forms = {
+            "centres": _("Two centres, one probe: P(k | a) / P(k | b)"),
+            "contexts": _("One centre, two contexts: P(a | k) / P(b | k)"),
+        }
+        self.form = choice(_("Which ratio"), forms, self.invalidate)
+        self.table = Table(_("Ratios"))
+        self.formula = Formula(2)
+        self.set_content(
+            column(row(self.first, self.second, self.form), self.probes),
+            self.table,
+            self.formula,
+            grow=self.table,
+        )
+        self.table.picked.connect(self._pick)
+        self.selection.picked.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        counts = self.cooccurrence()
+        if counts is None:
+            return
+        lexicon, selected, probes = counts.corpus.lexicon, self.selection.word, self.probes.words()
+        typed = [box.text().strip() for box in (self.first, self.second)]
+        as_centres = self.form.currentData() == "centres"
+
+        def work() -> tuple[list[int], list[Ratio]]:
+            given = [lexicon.row(word) if word else None for word in typed]
+            spare = [each for each in chosen_rows(lexicon, [], selected, 3, 3) if each not in given]
+            spare += [0, 0]  # a vocabulary can be a single word
+            a, b = (spare.pop(0) if each is None else each for each in given)
+            rows = chosen_rows(lexicon, probes, None, 0, _MOST_PROBES)
+            return [a, b], ratios(counts, a, b, as_centres, rows)
+
+        self.ask(work, partial(self._show, counts, as_centres))
+
+    def clear(self) -> None:
+        self._shown = None
+        self._quoting.forget()
+        self.table.fill([])
+        self.formula.clear()
+
+    def _show(
+        self, counts: Cooccurrence, as_centres: bool, result: tuple[list[int], list[Ratio]]
+    ) -> None:
+        words, found = counts.corpus.lexicon.words, result[1]
+        self._shown = (counts, found)
+        columns = [Column("k", [words[each.probe] for each in found])]
+        sides = ([each.top for each in found], [each.bottom for each in found])
+        for word, fractions in zip((words[each] for each in result[0]), sides, strict=True):
+            title = f"P(k | {word})" if as_centres else f"P({word} | k)"
+            columns.append(Column(_("Count"), [each.x for each in fractions], exact))
+            columns.append(Column(title, [each.value for each in fractions], digits))
+        columns += [Column(_("Ratio"), found, _ratio), Column("log", found, _log_ratio)]
+        self.table.fill(columns)
+        self.formula.write(
+            _(
+                "A large ratio ties k to {a}, a small one to {b}. Near 1, it belongs to both or to "
+                "neither. Click a row to see how it is worked out."
+            ),
+            a=words[result[0][0]],
+            b=words[result[0][1]],
+        )
+
+    def _pick(self, at: int) -> None:
+        if self._shown is None:
+            return
+        counts, ratio = self._shown[0], self._shown[1][at]
+        words, sides = counts.corpus.lexicon.words, (ratio.top, ratio.bottom)
+        self.formula.write(
+            "{names} = {counts}\n= {values} = *{ratio}*",
+            names=" / ".join(f"P({words[each.context]} | {words[each.centre]})" for each in sides),
+            counts=" / ".join(f"({exact(each.x)} / {exact(each.total)})" for each in sides),
+            values=" / ".join(digits(each.value, 6) for each in sides),
+            ratio=_ratio(ratio),
+        )
+        across = self.table.currentIndex().column()
+        side = sides[across > 2] if 0 < across < 5 else max(sides, key=lambda each: each.value)
+        self._quoting.ask(
+            lambda: counts.occurrences(side.centre, side.context),
+            self.selection.quoted.emit,
+            self.notice.say,
+        )
+
+
+def _ratio(ratio: Ratio) -> str:
+    return _("none: a count is 0") if ratio.value is None else digits(ratio.value)
+
+
+def _log_ratio(ratio: Ratio) -> str:
+    return digits(math.log(ratio.value), 3) if ratio.value else "—"

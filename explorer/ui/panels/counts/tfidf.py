@@ -1,0 +1,173 @@
+"""A document's words, and a word's documents, by TF-IDF."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.model.counts.tfidf import FORMS, Ranked, TfIdf, Weight
+from explorer.model.numbers import digits
+from explorer.model.translation import _
+from explorer.ui.panels.counts.shared import Counted, CountsTab
+from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, number_box, row
+from explorer.ui.widgets.formula import Formula
+from explorer.ui.widgets.table import Column, Table
+
+_TERMS, _DOCUMENTS = 200, 50
+
+
+class _Page(NamedTuple):
+    terms: Ranked
+    row: int | None  # the word whose weight is worked out
+    weight: Weight | None
+    documents: Ranked | None
+    names: list[str]
+
+
+class TfIdfTab(CountsTab):
+    def __init__(self, counted: Counted) -> None:
+        super().__init__(_("TF-IDF"), counted)
+        self._page: _Page | None = None
+        self.form = choice(_("Form"), {k: _(v) for k, v in FORMS.items()}, self._change_form)
+        self.search = QLineEdit(placeholderText=_("Search the documents with any text"))
+        self.search.setAccessibleName(_("Search the documents"))
+        self.document = number_box(_("Document"), 0, 0, self.invalidate)
+        self.document_name, self.opening = ElidedLabel("heading"), ElidedLabel("muted")
+        listings = {
+            "word": _("Top documents of the selected word"),
+            "similar": _("Documents most like this one"),
+            "search": _("Search results"),
+        }
+        self.listing = choice(_("Which documents to list"), listings, self.invalidate)
+        self.terms, self.documents = Table(_("Top terms")), Table(_("Documents"))
+        self.formula = Formula(2)
+        left = column(
+            row(
+                label(_("Document"), "muted"),
+                self.document,
+                self.document_name,
+                grow=self.document_name,
+            ),
+            self.terms,
+        )
+        tables = row(left, column(self.listing, self.documents))
+        tables.setSpacing(14)
+        tables.setStretch(0, 4)
+        tables.setStretch(1, 5)
+        self.set_content(
+            row(self.search, self.form, grow=self.search),
+            tables,
+            self.opening,
+            self.formula,
+            grow=tables,
+        )
+        self.search.returnPressed.connect(partial(self._list, "search"))
+        self.terms.picked.connect(self._pick_term)
+        self.documents.picked.connect(self._pick_document)
+        self.selection.picked.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        counts = self.tfidf()
+        if counts is None:
+            return
+        with QSignalBlocker(self.document):
+            self.document.setMaximum(counts.corpus.documents - 1)
+        document, word = self.document.value(), self.selection.word
+        listing, text = self.listing.currentData(), self.search.text()
+        self.ask(
+            lambda: _look_up(counts, document, word, listing, text),
+            partial(self._show, counts, document),
+        )
+
+    def clear(self) -> None:
+        self._page = None
+        for table in (self.terms, self.documents):
+            table.fill([])
+        for each in (self.document_name, self.opening, self.formula):
+            each.clear()
+
+    def _change_form(self) -> None:
+        self.counted.tfidf_form = self.form.currentData()
+        self.invalidate()
+
+    def _list(self, listing: str) -> None:
+        self.listing.setCurrentIndex(self.listing.findData(listing))
+        self.invalidate()
+
+    def _pick_term(self, at: int) -> None:
+        self.selection.pick_word(self.terms.columns[0].values[at])
+
+    def _pick_document(self, at: int) -> None:
+        if (page := self._page) and page.documents is not None:
+            corpus = self.workspace.corpus
+            if corpus and page.row is not None and self.listing.currentData() == "word":
+                self.selection.pick_word(corpus.lexicon.words[page.row])
+            self.document.setValue(int(page.documents.indices[at]))
+
+    def _show(self, counts: TfIdf, document: int, page: _Page) -> None:
+        self._page, corpus = page, counts.corpus
+        words, listing = corpus.lexicon.words, self.listing.currentData()
+        self.document_name.setText(corpus.document_name(document))
+        self.opening.setText(" ".join(corpus.document_opening(document).split()))
+        terms = [words[each] for each in page.terms.indices]
+        self.terms.fill([Column(_("Term"), terms), _bars(_("Weight"), page.terms)])
+        self.terms.show_row(_place(page.terms, page.row))
+        if page.documents is None:
+            self.documents.fill([])
+        else:
+            of_word = listing == "word" and page.row is not None
+            title = words[page.row or 0] if of_word else _("Cosine")
+            self.documents.fill([Column(_("Document"), page.names), _bars(title, page.documents)])
+            self.documents.show_row(_place(page.documents, document))
+        if page.row is None or page.weight is None:
+            self.formula.write(_("This document holds no word of the vocabulary."))
+        else:
+            self._write_formula(words[page.row], document, page.weight)
+
+    def _write_formula(self, word: str, document: int, weight: Weight) -> None:
+        if weight.length is None:
+            steps = "TF · log(N / DF)\n= {tf} · log({n} / {df}) = {tf} · {idf}"
+        else:
+            steps = (
+                "TF · (log((1 + N) / (1 + DF)) + 1) / ‖d‖\n"
+                "= {tf} · (log((1 + {n}) / (1 + {df})) + 1) / {length} = {tf} · {idf} / {length}"
+            )
+        self.formula.write(
+            "tfidf({word}, {document}) = " + steps + " = *{value}*",
+            word=word,
+            document=_("document {number}").format(number=document),
+            tf=f"{weight.tf:,}",
+            n=f"{weight.documents:,}",
+            df=f"{weight.df:,}",
+            idf=digits(weight.idf, 6),
+            length=digits(weight.length or 0, 6),
+            value=digits(weight.value),
+        )
+
+
+def _look_up(counts: TfIdf, document: int, word: str | None, listing: str, text: str) -> _Page:
+    corpus, terms = counts.corpus, counts.top_terms(document, _TERMS)
+    row = corpus.lexicon.find(word) if word else None
+    if row is None and len(terms.indices):
+        row = int(terms.indices[0])
+    documents: Ranked | None
+    if listing == "similar":
+        documents = counts.similar_documents(document, _DOCUMENTS)
+    elif listing == "search":
+        documents = counts.search(text, _DOCUMENTS) if text.strip() else None
+    else:
+        documents = None if row is None else counts.top_documents(row, _DOCUMENTS)
+    names = [] if documents is None else list(map(corpus.document_title, documents.indices))
+    return _Page(
+        terms, row, None if row is None else counts.weight(row, document), documents, names
+    )
+
+
+def _bars(title: str, ranked: Ranked) -> Column:
+    return Column(title, ranked.values, digits, ranked.values.max(initial=0) or 1)
+
+
+def _place(ranked: Ranked, index: int | None) -> int | None:
+    indices = ranked.indices.tolist()
+    return indices.index(index) if index in indices else None

@@ -1,0 +1,1 @@
+"""The Inside panel, a module for each tab."""

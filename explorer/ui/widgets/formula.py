@@ -1,0 +1,34 @@
+"""An equation with subscripts, into which numbers and the user's words are filled."""
+
+import html
+
+import regex
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+_SUBSCRIPT = regex.compile(r"_(?:\[([^\]]+)\]|([a-z0-9]+))")
+_SUPERSCRIPT = regex.compile(r"\^([\w.]+)")
+
+
+def typeset(template: str, **values: object) -> str:
+    """As rich text: x_t and h_[t−1] get subscripts, and *stars* make bold. Values stay text."""
+    text = _SUBSCRIPT.sub(lambda found: f"<sub>{found[1] or found[2]}</sub>", html.escape(template))
+    text = regex.sub(r"\*([^*]+)\*", r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
+    filled = text.format(**{name: html.escape(str(value)) for name, value in values.items()})
+    return filled.replace("\n", "<br>")
+
+
+class Formula(QLabel):
+    def __init__(self, lines: int = 1) -> None:
+        super().__init__()
+        self.setProperty("role", "formula")
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        self.setMinimumSize(40, lines * (self.fontMetrics().height() + 4) + 14)
+
+    def write(self, template: str, **values: object) -> None:
+        self.setText(f"<div style='line-height:115%'>{typeset(template, **values)}</div>")
+
+    def plain(self) -> str:
+        return html.unescape(regex.sub(r"<[^>]*>", "", self.text().replace("<br>", "\n")))
