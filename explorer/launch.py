@@ -4,13 +4,24 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from explorer.failed_start import report_failed_start
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    from explorer.cli.main import is_command, run_command
-
     arguments = sys.argv[1:] if arguments is None else arguments
-    if is_command(arguments):
-        return run_command(arguments)
-    from explorer.ui.start import open_window
+    try:
+        if arguments:
+            from explorer.cli.main import is_command, run_command
 
-    return open_window(Path(arguments[0]) if arguments else None)
+            if is_command(arguments):
+                return run_command(arguments)
+        from explorer.ui.start import open_window
+
+        return open_window(Path(arguments[0]) if arguments else None)
+    except ImportError as error:  # in English, since the catalogue may be what cannot be loaded
+        return report_failed_start(
+            f"A package that Wordscope needs is missing or broken: {error}. "
+            f'Install Wordscope again with "{sys.executable}" -m pip install --force-reinstall, '
+            "followed by its wheel or folder.",
+            on_screen=len(arguments) < 2,
+        )

@@ -3,22 +3,30 @@
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from explorer.cli.output import run_with_bar, warn
+from explorer.model.embedding.embedding import Embedding
 from explorer.model.errors import WordscopeError
 from explorer.model.files import read_lines, writing
-from explorer.model.project.embedding_file import require_known_extension
+from explorer.model.project.embedding_file import load_embedding
+from explorer.model.project.entries import read_thing
+from explorer.model.project.tensor_file import is_tensor_file
 from explorer.model.settings import Option, Settings
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.file_sources import Files, ParallelFiles
 from explorer.model.text.reader import read_corpus
+from explorer.model.text.samples import ALL_SAMPLES, PAIR_SAMPLES, SAMPLES
 from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Source
+from explorer.model.trainers import flag
 from explorer.model.translation import _
 
 S = TypeVar("S", bound=Settings)
 
-_BUILT_IN = "built-in"
+_BUILT_IN, _SAMPLE = "built-in", "sample:"
 
 
 def add_command(
@@ -46,6 +54,8 @@ def add_top(parser: ArgumentParser, default: int | None = 10) -> None:
 def add_settings(parser: ArgumentParser, kind: type[Settings], title: str) -> None:
     group = parser.add_argument_group(title)
     for name, option in kind.options().items():
+        if option.from_corpus and kind is not CorpusSettings:
+            continue  # it is among the corpus options already
         default, text = getattr(kind, name), _(option.help)
         details: dict[str, Any] = {"type": option.kind, "default": default}
         if option.kind is bool:
@@ -56,7 +66,7 @@ def add_settings(parser: ArgumentParser, kind: type[Settings], title: str) -> No
             details["choices"] = list(option.choices)
         if details.get("default") is not None:
             text += " " + _("Default: {value}.").format(value=default)
-        group.add_argument(f"--{name.replace('_', '-')}", help=text.replace("%", "%%"), **details)
+        group.add_argument(flag(name), help=text.replace("%", "%%"), **details)
 
 
 def settings_from(arguments: Namespace, kind: type[S]) -> S:
@@ -71,28 +81,58 @@ def settings_from(arguments: Namespace, kind: type[S]) -> S:
     return kind(**{name: value(name, option) for name, option in kind.options().items()})
 
 
-def add_corpus(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "corpus", type=Path, metavar="CORPUS", help=_("a text file, or a folder of them")
-    )
+def add_corpus(parser: ArgumentParser, role: str | None = None) -> None:
+    """`role` is "labelled" or "pairs" where a table is needed."""
+    samples = ", ".join(_SAMPLE + each for each in (PAIR_SAMPLES if role == "pairs" else SAMPLES))
+    what = _("a file, a folder or a zip archive; or a sample: {samples}").format(samples=samples)
+    name = {None: "CORPUS", "labelled": "TABLE", "pairs": "PAIRS"}[role]
+    parser.add_argument("corpus", type=Path, metavar=name, help=what)
+    parser.set_defaults(role=role, targets=None)
+    if role == "pairs":
+        parallel = _("a parallel file of targets, if the first holds only the sources")
+        parser.add_argument("targets", type=Path, nargs="?", metavar="TARGETS", help=parallel)
     add_settings(parser, CorpusSettings, _("corpus options"))
 
 
 def corpus_from(arguments: Namespace) -> Corpus:
-    corpus = run_with_bar(read_corpus(arguments.corpus, settings_from(arguments, CorpusSettings)))
+    source, settings = _source(arguments), settings_from(arguments, CorpusSettings)
+    if isinstance(source, Corpus):  # from a project: its own options hold, but for those given
+        given = {n: v for n, v in settings.to_json().items() if v != getattr(CorpusSettings, n)}
+        settings = replace(source.settings, **given)
+        if settings == source.settings:
+            return source
+    corpus = run_with_bar(read_corpus(source, settings))
     if corpus.skipped:
         warn(_("Skipped, as they are not text: {names}").format(names=", ".join(corpus.skipped)))
     return corpus
 
 
-def check_output(output: Path, source: Path) -> None:
+def _source(arguments: Namespace) -> Source:
+    path: Path = arguments.corpus
+    samples = {_SAMPLE + name: each for name, each in ALL_SAMPLES.items()}
+    if str(path) in samples:
+        return samples[str(path)]
+    if arguments.targets:
+        return ParallelFiles((path, arguments.targets))
+    if path.is_file() and is_tensor_file(path):
+        if not isinstance(saved := read_thing(path), Corpus):
+            raise WordscopeError(_("{path} is a model. Choose text here.").format(path=path))
+        return saved
+    return Files((path,), arguments.role)
+
+
+def vectors_from(path: Path, words: Path | None = None, **options: Any) -> Embedding:
+    model = run_with_bar(load_embedding(path, words, **options))
+    for note in model.notes:
+        warn(note)
+    return model
+
+
+def check_output(output: Path, *sources: Path | None) -> None:
     """Refuse before the work starts what would fail, or do harm, at its end."""
-    require_known_extension(output)
     with writing(output):
-        if output.exists() and source.exists() and output.samefile(source):
-            raise WordscopeError(
-                _("{path} is also the input, and would be lost. Choose another name.").format(
-                    path=output
-                )
-            )
+        inputs = [each for each in sources if each and each.exists()]
+        if output.exists() and any(map(output.samefile, inputs)):
+            message = _("{path} is also the input, and would be lost. Choose another name.")
+            raise WordscopeError(message.format(path=output))
         tempfile.TemporaryFile(dir=output.parent).close()

@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from explorer import __version__
-from explorer.cli import count_commands, text_commands, train_commands, vector_commands
+from explorer.cli import (
+    count_commands,
+    network_commands,
+    system_commands,
+    text_commands,
+    train_commands,
+    vector_commands,
+)
 from explorer.cli.output import warn
 from explorer.model.errors import WordscopeError
 from explorer.model.translation import _
@@ -32,13 +39,21 @@ def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
     parser = _Parser(
         prog="wordscope",
         description=_(
-            "From your own text to word vectors. Without a command, the window opens, "
+            "From your own text to word vectors and recurrent networks. "
+            "Without a command, the window opens, "
             "with a corpus, vector file, model or project if one is named."
         ),
     )
     parser.add_argument("--version", action="version", version=f"Wordscope {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (text_commands, count_commands, train_commands, vector_commands):
+    for module in (
+        text_commands,
+        count_commands,
+        train_commands,
+        vector_commands,
+        network_commands,
+        system_commands,
+    ):
         module.register(commands)
     return parser, set(commands.choices)
 
@@ -62,6 +77,9 @@ def run_command(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except WordscopeError as error:
         warn(str(error))
+        return 1
+    except MemoryError:
+        warn(_("There is not enough memory. Close other programs, or use less data."))
         return 1
     except KeyboardInterrupt:
         warn(_("Interrupted."))

@@ -1,4 +1,4 @@
-"""train, with a subcommand for each method."""
+"""train, with a subcommand for each method and each task."""
 
 from argparse import Namespace
 from functools import partial
@@ -12,54 +12,77 @@ from explorer.cli.arguments import (
     check_output,
     corpus_from,
     settings_from,
+    vectors_from,
 )
 from explorer.cli.output import run_with_bar, show_result, warn
-from explorer.model.embedding.methods import METHODS, Method
-from explorer.model.embedding.training import divergence_notice
+from explorer.model.embedding.embedding import Embedding
 from explorer.model.errors import WordscopeError
-from explorer.model.project.embedding_file import save_embedding
+from explorer.model.project.embedding_file import require_known_extension, save_embedding
+from explorer.model.project.network_file import require_own_extension, save_network
+from explorer.model.record import divergence_notice
+from explorer.model.sequence.network import Network
+from explorer.model.sequence.results import result_rows
+from explorer.model.sequence.tasks.catalogue import TASKS
+from explorer.model.trainers import KINDS, make_trainer
 from explorer.model.translation import _
 
 
 def register(commands: Any) -> None:
     train = commands.add_parser("train", help=_("train a model on a corpus"))
     methods = train.add_subparsers(required=True, metavar="METHOD")
-    for name, method in METHODS.items():
-        parser = add_command(methods, name, partial(_train, method), _(method.summary))
-        parser.add_argument(
-            "-o",
-            "--output",
-            type=Path,
-            metavar="OUT",
-            help=_("where to save it: .safetensors, .txt, .vec or .bin"),
+    for name, kind in KINDS.items():
+        parser = add_command(methods, name, partial(_train, name), _(kind.summary))
+        endings = (
+            ".safetensors" if name in TASKS else ".safetensors, .txt, .vec, .bin, .glove, .tsv"
         )
-        add_corpus(parser)
-        add_settings(parser, method.settings, _("training options"))
+        where = _("where to save it: {endings}").format(endings=endings)
+        parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=where)
+        parser.set_defaults(corpus=None, vectors=None)
+        reads = TASKS[name].reads if name in TASKS else "text"
+        if reads:
+            add_corpus(parser, None if reads == "text" else reads)
+        if reads and name in TASKS:
+            start = _("word vectors for the input vectors to start from")
+            parser.add_argument("--vectors", type=Path, metavar="VECTORS", help=start)
+        add_settings(parser, kind.settings, _("training options"))
 
 
-def _train(method: Method, arguments: Namespace) -> None:
-    settings = settings_from(arguments, method.settings)
-    if arguments.output:
-        check_output(arguments.output, arguments.corpus)
-    corpus = corpus_from(arguments)
-    if not arguments.output:
+def _train(kind: str, arguments: Namespace) -> None:
+    settings, output = settings_from(arguments, KINDS[kind].settings), arguments.output
+    if output:
+        (require_own_extension if kind in TASKS else require_known_extension)(output)
+        check_output(output, arguments.corpus, arguments.vectors)
+    corpus = corpus_from(arguments) if arguments.corpus else None
+    vectors = vectors_from(arguments.vectors).vectors if arguments.vectors else None
+    if not output:
         warn(_("The model will not be saved. Name a file with -o to keep it."))
-    model = run_with_bar(method.trainer(corpus, settings).run())
-    if arguments.output:
-        run_with_bar(save_embedding(model, arguments.output))
-    record = model.record
-    assert record is not None
-    if notice := divergence_notice(record):
+    model: Any = run_with_bar(make_trainer(kind, corpus, settings, vectors).run())
+    if output:
+        run_with_bar((save_network if kind in TASKS else save_embedding)(model, output))
+    if notice := divergence_notice(model.record):
         raise WordscopeError(notice)
+    record = model.record
+    values, rows = (_network_result if kind in TASKS else _vectors_result)(model)
     losses = [(str(epoch), f"{loss:.4f}") for epoch, loss in enumerate(record.loss, 1)]
-    words, dim = len(model.vectors), model.vectors.dim
     show_result(
         arguments,
-        {"seconds": record.seconds, "loss": record.loss, "words": words, "dim": dim},
+        {"seconds": record.seconds, "loss": record.loss, **values},
         [(_("Epoch"), _("Loss")), *losses] if losses else [],
-        [
-            (_("Words"), f"{words:,}"),
-            (_("Dimensions"), str(dim)),
-            (_("Seconds"), f"{record.seconds:.1f}"),
-        ],
+        [*rows, (_("Seconds"), f"{record.seconds:.1f}")],
     )
+
+
+_Result = tuple[dict[str, Any], list[tuple[str, str]]]
+
+
+def _vectors_result(model: Embedding) -> _Result:
+    words, dim = len(model.vectors), model.vectors.dim
+    return {"words": words, "dim": dim}, [(_("Words"), f"{words:,}"), (_("Dimensions"), str(dim))]
+
+
+def _network_result(network: Network) -> _Result:
+    record = network.record
+    for note in record.notes:
+        warn(note)
+    facts = {"best_epoch": record.best_epoch, "parameters": network.parameters}
+    return {**record.results, **facts, "validation": record.validation}, result_rows(network)

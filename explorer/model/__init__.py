@@ -18,19 +18,41 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, run
 from explorer.model.project.embedding_file import load_embedding, save_embedding
+from explorer.model.project.network_file import load_network, save_network
+from explorer.model.sequence.asking import predict, trace
+from explorer.model.sequence.network import Network
+from explorer.model.sequence.settings import (
+    ClassifierSettings,
+    LanguageModelSettings,
+    RecallSettings,
+    Seq2SeqSettings,
+)
+from explorer.model.sequence.tasks.classifier import Classifier
+from explorer.model.sequence.tasks.language_model import LanguageModel
+from explorer.model.sequence.tasks.recall import Recall
+from explorer.model.sequence.tasks.seq2seq import Seq2Seq
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.reader import read_corpus
 from explorer.model.text.settings import CorpusSettings
 
 __all__ = [
     "PPMI",
+    "Classifier",
+    "ClassifierSettings",
     "Corpus",
     "CorpusSettings",
     "Embedding",
     "GloVe",
     "GloVeSettings",
+    "LanguageModel",
+    "LanguageModelSettings",
+    "Network",
     "PPMISettings",
     "Progress",
+    "Recall",
+    "RecallSettings",
+    "Seq2Seq",
+    "Seq2SeqSettings",
     "SkipGram",
     "SkipGramSettings",
     "Vectors",
@@ -41,8 +63,12 @@ __all__ = [
     "count_tfidf",
     "evaluate",
     "load_embedding",
+    "load_network",
     "neighbours",
+    "predict",
     "read_corpus",
     "run",
     "save_embedding",
+    "save_network",
+    "trace",
 ]

@@ -1,6 +1,9 @@
 """Which hardware there is to train on. torch is imported only when a GPU is asked about."""
 
 import os
+import sys
+from functools import cache
+from importlib import import_module
 
 from explorer.model.errors import WordscopeError
 from explorer.model.translation import _, ngettext
@@ -26,7 +29,27 @@ def byte_size(count: float) -> str:
     return f"{count / 2**30:.1f} GB" if count >= 2**30 else f"{max(count / 2**20, 1):.0f} MB"
 
 
+@cache
+def why_no_torch() -> str | None:
+    try:
+        import_module("torch")
+    except Exception as error:  # a broken installation fails in many ways
+        message = _(
+            "torch cannot be loaded ({error}), so there are no networks and no GPU. "
+            "Install it again with: {python} -m pip install --force-reinstall torch"
+        )
+        return message.format(error=error, python=sys.executable)
+    return None
+
+
+def require_torch() -> None:
+    if problem := why_no_torch():
+        raise WordscopeError(problem)
+
+
 def available_gpu() -> str | None:
+    if why_no_torch():
+        return None
     import torch
 
     if torch.cuda.is_available():
@@ -48,13 +71,18 @@ def choose_device(requested: str) -> str:
 
 
 def why_no_gpu() -> str | None:
+    if problem := why_no_torch():
+        return problem
     import torch
 
     if available_gpu():
         return None
     if torch.backends.cuda.is_built() or torch.backends.mps.is_built():
         return _("torch found no GPU with a working driver.")
-    return _("This build of torch has no GPU support.")
+    return _(
+        "This build of torch has no GPU support. "
+        "The manual's page on installing says how to get one."
+    )
 
 
 def describe_device(device: str) -> str:

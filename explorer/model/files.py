@@ -6,6 +6,7 @@ import io
 import lzma
 import os
 import uuid
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,22 +15,28 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 import chardet
+import regex
 
 from explorer.model.errors import WordscopeError
 from explorer.model.translation import _
 
-DECOMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
+COMPRESSED = (".gz", ".bz2", ".xz")
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
 }
-
 # Left unlimited, chardet takes very short Chinese for Thai or Urdu.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "big5hkscs", "cp1252", "cp1251"),
 )
+PART_SUFFIX = ".part"
 _DETECTION_BYTES = 4 << 20
+_ENCRYPTED = 0x1
+_DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+
+Packed = tuple[zipfile.ZipFile, zipfile.ZipInfo]  # a file inside an archive
 
 
 class NotTextError(WordscopeError):
@@ -41,7 +48,7 @@ def reading(path: Path) -> Iterator[None]:
     """Explain whatever goes wrong while `path` is read."""
     try:
         yield
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, *_DAMAGE) as error:
         if isinstance(error, FileNotFoundError):
             message = _("{path} does not exist. Check the name, and whether it was moved.")
         elif isinstance(error, PermissionError):
@@ -69,13 +76,27 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
+def open_bytes(
+    path: Path, packed: Packed | None = None
+) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
     """The file's bytes, decompressed, and a function that gives the fraction read so far."""
-    with reading(path), path.open("rb") as raw:
-        size = max(os.fstat(raw.fileno()).st_size, 1)
-        decompress = DECOMPRESSORS.get(path.suffix.lower())
+    if packed and packed[1].flag_bits & _ENCRYPTED:
+        message = _("{path} is protected by a password. Unpack the archive, and open the folder.")
+        raise WordscopeError(message.format(path=path))
+    with reading(path), packed[0].open(packed[1]) if packed else path.open("rb") as raw:
+        size = max(packed[1].file_size if packed else os.fstat(raw.fileno()).st_size, 1)
+        start = raw.peek(10)  # type: ignore[attr-defined]
+        decompress = next(
+            (o for magic, o in _DECOMPRESSORS.items() if regex.match(magic, start)), None
+        )
         with decompress(raw) if decompress else raw as stream:
             yield stream, lambda: raw.tell() / size
+
+
+def detect_encoding(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str | None:
+    return chardet.detect(
+        data, max_bytes=_DETECTION_BYTES, include_encodings=among, compat_names=False
+    )["encoding"]
 
 
 @dataclass(frozen=True)
@@ -86,15 +107,12 @@ class OpenText:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None = None) -> Iterator[OpenText]:
-    with open_bytes(path) as (stream, fraction_read):
+def open_text(
+    path: Path, encoding: str | None = None, packed: Packed | None = None, errors: str = "strict"
+) -> Iterator[OpenText]:
+    with open_bytes(path, packed) as (stream, fraction_read):
         if encoding is None:
-            encoding = chardet.detect(
-                stream.read(_DETECTION_BYTES),
-                max_bytes=_DETECTION_BYTES,
-                include_encodings=_ENCODINGS,
-                compat_names=False,
-            )["encoding"]
+            encoding = detect_encoding(stream.read(_DETECTION_BYTES))
             stream.seek(0)
         if encoding is None:
             raise NotTextError(
@@ -106,7 +124,7 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[OpenText]:
         # ASCII is the part of UTF-8 that the start of the file happened to use.
         encoding = "utf-8" if encoding == "ascii" else encoding
         try:
-            text = io.TextIOWrapper(stream, encoding)
+            text = io.TextIOWrapper(stream, encoding, errors)
         except LookupError:
             raise WordscopeError(
                 _("There is no encoding called {name}. Try utf-8, gb18030 or big5.").format(
@@ -133,7 +151,7 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that appears whole or not at all, and leaves the old one until then."""
-    temporary = path.parent / f".{uuid.uuid4().hex}.part"
+    temporary = path.parent / f".{uuid.uuid4().hex}{PART_SUFFIX}"
     try:
         with writing(path):
             with temporary.open("xb") as file:

@@ -4,7 +4,7 @@ Whoever loops over it pauses by not asking for more, and cancels by closing it.
 """
 
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
@@ -36,13 +36,24 @@ def run(work: Work[T], report: Callable[[Progress], object] | None = None) -> T:
                 report(progress)
 
 
-def uninterruptible(call: Callable[[], T], stage: str) -> Work[T]:
+def relayed(work: Work[T], instead: Callable[[Progress], Iterable[Progress]]) -> Work[T]:
+    """The same work, with each of its reports replaced by what `instead` makes of it."""
+    with closing(work):
+        while True:
+            try:
+                progress = next(work)
+            except StopIteration as end:
+                return end.value
+            yield from instead(progress)
+
+
+def uninterruptible(call: Callable[[], T], stage: str, fraction: float | None = None) -> Work[T]:
     """Wait for an import or a compilation. Cancelling ends the wait; the call runs to its end."""
     pool = ThreadPoolExecutor(1)
     running = pool.submit(call)
     pool.shutdown(wait=False)
     while not wait([running], REPORT_SECONDS).done:
-        yield Progress(stage)
+        yield Progress(stage, fraction)
     return running.result()
 
 

@@ -6,5 +6,7 @@ def top_rows(scores: np.ndarray, count: int) -> np.ndarray:
     count = min(count, len(scores))
     if count <= 0:
         return np.empty(0, np.intp)
-    candidates = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    # The best of every so many are a floor for the best of all, and far quicker to find.
+    sample = scores[:: max(round((len(scores) / count) ** 0.5 / 8), 1)]
+    candidates = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
     return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]

@@ -22,6 +22,7 @@ class Option:
     built_in: tuple[str, ...] = ()  # a ready-made word list on offer
     parse_lines: Callable[[Iterable[str]], tuple[str, ...]] = tuple  # for a list
     advanced: bool = False
+    from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
 
 
 def setting(default: object, option: Option) -> Any:

@@ -3,7 +3,7 @@
 from functools import partial
 from importlib import import_module
 
-from explorer.model.devices import choose_device, describe_device, why_no_gpu
+from explorer.model.devices import choose_device, describe_device, require_torch, why_no_gpu
 from explorer.model.embedding.glove.trainer import GloVe
 from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.progress import Work, uninterruptible
@@ -19,4 +19,5 @@ def warm_up() -> Work[tuple[str, str | None]]:
     for trainer in (SkipGram, GloVe):  # GloVe's include the counting kernels
         yield from uninterruptible(partial(trainer.load, "kernel"), stage)
     yield from uninterruptible(partial(import_module, "scipy.sparse.linalg"), stage)
+    require_torch()
     return describe_device(device), why_no_gpu()

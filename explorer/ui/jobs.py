@@ -1,6 +1,5 @@
 """Everything slow runs here, on QThreads. Handlers are always called on the GUI thread."""
 
-import logging
 import os
 import sys
 import threading
@@ -18,8 +17,6 @@ from explorer.model.progress import Progress, TimeLeft
 from explorer.model.translation import _
 
 _STACK_BYTES = 8 << 20  # macOS gives a thread 512 KB, too little for LAPACK
-
-_log = logging.getLogger(__name__)
 
 
 def _ignore(*_arguments: object) -> None:
@@ -52,6 +49,7 @@ class _Worker(QThread):
         self.may_run = threading.Event()
         self.may_run.set()
         self.end: Callable[[], object] = job.cancelled
+        self.fault: Exception | None = None  # one that nobody foresaw
 
     def run(self) -> None:
         job = self.job
@@ -65,6 +63,7 @@ class _Worker(QThread):
                 self.end = lambda: job.finished(result)
         except Exception as error:
             explained = _explained(error)
+            self.fault = None if isinstance(error, WordscopeError | MemoryError) else error
             self.end = lambda: job.failed(explained)
 
     def _drive(self, work: Generator[Progress, None, Any]) -> None:
@@ -85,7 +84,10 @@ def _explained(error: Exception) -> WordscopeError:
     if isinstance(error, WordscopeError):
         error.__cause__ = error.__context__ = None  # their frames may hold gigabytes
         return error.with_traceback(None)
-    _log.error("A job failed", exc_info=error)
+    if isinstance(error, MemoryError):
+        return WordscopeError(
+            _("There is not enough memory. Close other programs, or use less data.")
+        )
     return WordscopeError(
         _("Something unexpected went wrong: {error}. The log has the details.").format(
             error=repr(error)
@@ -141,6 +143,20 @@ class JobQueue(QObject):
             self._worker.is_cancelled = True
             self._worker.may_run.set()
 
+    def withdraw(self, job: Job) -> None:
+        if job is self.current:
+            self.cancel()
+        elif job in self._waiting:
+            self._waiting.remove(job)
+            job.cancelled()
+            self.changed.emit()
+
+    def finish(self) -> None:
+        """Wait for every job. Only for a queue of small ones."""
+        while self._worker:
+            self._worker.wait()
+            self._end()
+
     def shut_down(self) -> None:
         """Cancel everything and wait: leaving the event loop while a QThread runs aborts."""
         self._is_shut = True
@@ -169,14 +185,18 @@ class JobQueue(QObject):
 
     @Slot()
     def _end(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.wait()
-            worker.deleteLater()
-            try:
-                self._deliver(worker)
-            finally:
-                self._start_next()
+        worker = self._worker
+        if worker is None or not (worker.isFinished() or self.sender() is worker):
+            return  # `finish` has dealt with the one that sent this
+        self._worker = None
+        worker.wait()
+        worker.deleteLater()
+        try:
+            self._deliver(worker)
+        finally:
+            self._start_next()
+        if fault := worker.fault:
+            sys.excepthook(type(fault), fault, fault.__traceback__)
 
     def _deliver(self, worker: _Worker) -> None:
         worker.end()

@@ -7,31 +7,46 @@ from itertools import pairwise
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK
 from explorer.model.translation import N_
 from explorer.ui.preferences import Preferences
 
 # Raise it when panels are added or renamed, so that arrangements without them are not restored.
-_STATE_VERSION = 2
+_STATE_VERSION = 3
+_EVERYWHERE = "lessons"  # it stays along the bottom, open or shut, in every layout
 
 
 @dataclass(frozen=True)
 class Preset:
     title: str
+    content: str  # the kind of thing that it is about
     columns: tuple[tuple[int, Mapping[str, int]], ...]  # share of the width; panel → of the height
 
 
+_LIBRARY = {"library": 1}
+_TRAINING = {"library": 25, "training": 75}
 PRESETS = {
     "text": Preset(
-        N_("Text"), ((17, {"library": 1}), (53, {"corpus": 1}), (30, {"vocabulary": 1}))
+        N_("Text"), CORPUS, ((17, _LIBRARY), (53, {"corpus": 1}), (30, {"vocabulary": 1}))
     ),
     "counts": Preset(
-        N_("Counts"), ((14, {"library": 1}), (59, {"counts": 1}), (27, {"concordance": 1}))
+        N_("Counts"), CORPUS, ((15, _LIBRARY), (58, {"counts": 1}), (27, {"concordance": 1}))
     ),
     "embeddings": Preset(
-        N_("Embeddings"),
-        ((28, {"library": 23, "training": 77}), (50, {"map": 1}), (22, {"query": 1})),
+        N_("Embeddings"), EMBEDDING, ((27, _TRAINING), (50, {"map": 1}), (23, {"query": 1}))
     ),
-    "inside": Preset(N_("Inside"), ((28, {"library": 23, "training": 77}), (72, {"inside": 1}))),
+    "inside": Preset(N_("Inside"), EMBEDDING, ((27, _TRAINING), (73, {"inside": 1}))),
+    "study": Preset(
+        N_("Study"), EMBEDDING, ((16, _LIBRARY), (61, {"study": 1}), (23, {"concordance": 1}))
+    ),
+    "sequences": Preset(
+        N_("Sequences"),
+        NETWORK,
+        ((24, {"library": 22, "network_training": 78}), (53, {"inspector": 1}), (23, {"step": 1})),
+    ),
+    "experiments": Preset(
+        N_("Experiments"), EXPERIMENT, ((17, _LIBRARY), (83, {"experiments": 1}))
+    ),
 }
 
 
@@ -49,9 +64,12 @@ class Layouts(QObject):
         if name != self.current:
             self.remember()
             self.current = name
-            state = self._preferences.blob(f"layouts/{name}")
+            state, strip = self._preferences.blob(f"layouts/{name}"), self._panels[_EVERYWHERE]
+            is_open = strip.isVisible() if self._window.isVisible() else None
             if not self._window.restoreState(state, _STATE_VERSION):
                 self._arrange(PRESETS[name])
+            if is_open is not None:
+                self.add(_EVERYWHERE) if is_open else strip.hide()
         self.switched.emit(name)
 
     def reveal(self, panel: str) -> None:
@@ -65,6 +83,9 @@ class Layouts(QObject):
         """Bring a panel into view beside those that are there."""
         self._panels[panel].show()
         self._panels[panel].raise_()
+        if panel == _EVERYWHERE:
+            height = 7 * self._window.fontMetrics().height()
+            self._window.resizeDocks([self._panels[panel]], [height], Qt.Orientation.Vertical)
 
     def reset(self) -> None:
         self._preferences.remove("layouts")
@@ -79,6 +100,7 @@ class Layouts(QObject):
 
     def _arrange(self, preset: Preset) -> None:
         window, panels, left = self._window, self._panels, Qt.DockWidgetArea.LeftDockWidgetArea
+        bottom = Qt.DockWidgetArea.BottomDockWidgetArea
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         for panel in panels.values():
             panel.setFloating(False)
@@ -93,7 +115,7 @@ class Layouts(QObject):
             if name in _names(preset):
                 panel.show()
             else:  # it needs a place, for when it is asked for from the menu
-                window.addDockWidget(left, panel, across)
+                window.addDockWidget(bottom if name == _EVERYWHERE else left, panel, across)
                 panel.hide()
         widths = [width * window.width() // 100 for width, _heights in preset.columns]
         window.resizeDocks([stack[0] for stack in stacks], widths, across)

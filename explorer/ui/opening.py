@@ -1,34 +1,41 @@
-"""Getting files in and out: dialogs, dropped paths, samples and projects."""
+"""Getting files in: dialogs, dropped paths and samples."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from explorer.model.errors import WordscopeError
-from explorer.model.paths import user_folder
-from explorer.model.project.project import MANIFEST, Project
+from explorer.model.embedding.exchange.reading import VectorFileSettings
+from explorer.model.progress import uninterruptible
+from explorer.model.project.embedding_file import load_embedding
+from explorer.model.project.entries import read_thing
+from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.recognise import Kind, recognise
+from explorer.model.text.file_sources import Files, ParallelFiles
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Files, Source, TypedText
+from explorer.model.text.sources import Source, TypedText
 from explorer.model.translation import _
+from explorer.ui.dialogs import ask_for_files, ask_for_folder, ask_for_settings, ask_for_text
 from explorer.ui.jobs import Job, JobQueue
 from explorer.ui.preferences import Preferences
+from explorer.ui.projects import Projects
 from explorer.ui.widgets.text_dialog import TextDialog
 from explorer.ui.workspace import Workspace
 
 
-def default_project_folder() -> Path:
-    return user_folder() / "My project"
-
-
 class Opener(QObject):
-    opened = Signal(object)  # the kind of thing
+    reading = Signal()  # text is on its way
+    lesson_chosen = Signal(object)
 
-    def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
+    def __init__(
+        self, workspace: Workspace, projects: Projects, preferences: Preferences, window: QWidget
+    ) -> None:
         super().__init__(window)
-        self._workspace, self._preferences, self._window = workspace, preferences, window
+        self._workspace, self._projects = workspace, projects
+        self._preferences, self._window = preferences, window
         self._looks = JobQueue(self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -37,79 +44,90 @@ class Opener(QObject):
             Job(
                 lambda: {path: recognise(path) for path in paths},
                 self._open_recognised,
-                lambda error: self._workspace.reading_failed.emit(str(error)),
+                lambda error: self._workspace.fail(error, "corpus"),
             )
         )
 
     def open_source(self, source: Source) -> None:
         self._workspace.read(source, CorpusSettings())
-        self.opened.emit(Kind.TEXT)
+        self.reading.emit()
 
-    def open_project(self, folder: Path, in_view: tuple[str, ...] = ()) -> bool:
-        workspace = self._workspace
-        try:
-            if workspace.jobs.current:
-                raise WordscopeError(
-                    _("Let the running job finish, or cancel it, before you open another project.")
-                )
-            workspace.switch_project(Project.open(folder.absolute()), in_view)
-        except WordscopeError as error:
-            workspace.library_failed.emit(str(error))
-            return False
-        self.opened.emit(Kind.PROJECT)
-        return True
+    def open_sample(self, key: str) -> None:
+        self._workspace.open_sample(key)
+        self.reading.emit()
+
+    def open_table(self, role: str, paths: Sequence[Path]) -> None:
+        """Whatever its name ends in. Pairs may also come as two parallel files."""
+        if role == "pairs" and len(paths) == 2:
+            self._choose_the_sources(paths)
+        else:
+            self.open_source(Files(tuple(paths), role))
+
+    def open_vectors(self, paths: Sequence[Path], **options: Any) -> None:
+        """One file, or a matrix and its list of words."""
+        work = partial(load_embedding, *paths[:2], **options)
+        self._workspace.bring(work, paths[0].name.partition(".")[0] or paths[0].name)
 
     def choose_files(self) -> None:
-        names, _filter = QFileDialog.getOpenFileNames(
-            self._window, _("Open text, vectors or a model"), self._last_folder()
-        )
-        if names:
-            self.open_paths([Path(name) for name in names])
+        title = _("Open text, vectors, a model or a project")
+        ask_for_files(self._window, title, self._preferences.last_folder, self.open_paths)
 
     def choose_folder(self) -> None:
-        title = _("Open a folder of text files")
-        if name := QFileDialog.getExistingDirectory(self._window, title, self._last_folder()):
-            self.open_paths([Path(name)])
+        title, start = _("Open a folder of text files"), self._preferences.last_folder
+        ask_for_folder(self._window, title, start, lambda path: self.open_paths([path]))
+
+    def choose_table(self, role: str) -> None:
+        title = (
+            _("Open a table of pairs, or two parallel files")
+            if role == "pairs"
+            else _("Open a table of texts and labels")
+        )
+        then = partial(self.open_table, role)
+        ask_for_files(self._window, title, self._preferences.last_folder, then)
+
+    def choose_vectors(self) -> None:
+        def ask_how(paths: list[Path]) -> None:
+            def then(settings: VectorFileSettings) -> None:
+                self.open_vectors(paths, **settings.to_json())
+
+            ask_for_settings(self._window, paths[0].name, VectorFileSettings, then)
+
+        title = _("Open vectors, or a matrix together with its list of words")
+        ask_for_files(self._window, title, self._preferences.last_folder, ask_how)
 
     def type_text(self) -> None:
         dialog = TextDialog(self._window)
         dialog.accepted.connect(lambda: self.open_source(TypedText(*dialog.name_and_text())))
         dialog.open()
 
-    def choose_project(self) -> None:
-        title = _("Open a project, or choose an empty folder for a new one")
-        start = str(self._workspace.project.folder.parent)
-        if name := QFileDialog.getExistingDirectory(self._window, title, start):
-            self._open_recognised({Path(name): Kind.PROJECT})
-
-    def choose_export(self) -> None:
-        formats = {
-            _("word2vec text (*.txt *.vec)"): "txt",
-            _("word2vec binary (*.bin)"): "bin",
-            _("Wordscope model (*.safetensors)"): "safetensors",
-        }
-        dialog = QFileDialog(self._window, _("Export vectors"), self._last_folder())
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(formats))
-        dialog.setDefaultSuffix("txt")
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(formats[chosen]))
-        dialog.selectFile("vectors")
-        dialog.fileSelected.connect(lambda name: self._workspace.export_vectors(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+    def _choose_the_sources(self, paths: Sequence[Path]) -> None:
+        ways = {f"{a.name} → {b.name}": ParallelFiles((a, b)) for a, b in (paths, paths[::-1])}
+        (usual, *others), question = ways, _("Which way should the model translate?")
+        ask_for_text(
+            self._window,
+            question,
+            usual,
+            lambda way: self.open_source(ways.get(way, ways[usual])),
+            *others,
+        )
 
     def _open_recognised(self, kinds: dict[Path, Kind]) -> None:
-        for path, kind in kinds.items():
-            if kind is Kind.PROJECT:
-                self.open_project(path.parent if path.name == MANIFEST else path)
-            elif kind is Kind.VECTORS:
-                self._workspace.import_vectors(path)
-                self.opened.emit(kind)
-        if texts := tuple(path for path, kind in kinds.items() if kind is Kind.TEXT):
-            self.open_source(Files(texts))
         if len(kinds) == 1:
             self._preferences.note_recent(next(iter(kinds)))
-
-    def _last_folder(self) -> str:
-        recent = self._preferences.recent
-        return str(recent[0].parent if recent else Path.home())
+        if len(kinds) == 2 and set(kinds.values()) == {Kind.MATRIX, Kind.TEXT}:
+            self.open_vectors(list(kinds))
+            return
+        for path, kind in kinds.items():
+            if kind is Kind.PROJECT:
+                self._projects.open(path.parent if path.name == MANIFEST else path)
+            elif kind is Kind.LESSON:
+                self.lesson_chosen.emit(path)
+            elif kind is Kind.ARCHIVE:
+                self._projects.open_archive(path)
+            elif kind is Kind.OWN:
+                work = partial(uninterruptible, partial(read_thing, path), _("Reading"))
+                self._workspace.bring(work, path.stem)
+            elif kind is not Kind.TEXT:
+                self.open_vectors([path])
+        if texts := tuple(path for path, kind in kinds.items() if kind is Kind.TEXT):
+            self.open_source(Files(texts))

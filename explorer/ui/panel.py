@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from explorer.model.errors import WordscopeError
@@ -33,6 +33,7 @@ class _Deferred(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
 
 class Panel(_Deferred, QDockWidget):
     wants = Signal(str)  # the name of an action of the window
+    menu_wanted = Signal(object, QPoint)  # for this widget, at this place on the screen
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(title, parent)
@@ -56,6 +57,9 @@ class Panel(_Deferred, QDockWidget):
         rows = (row(STRETCH, offer, STRETCH) for offer in offers)
         self._pages.addWidget(boxed(column(STRETCH, text, *rows, STRETCH)))
         self._pages.addWidget(boxed(content))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(self.childAt(event.pos()), event.globalPos())
 
     @property
     def is_empty(self) -> bool:

@@ -28,6 +28,10 @@ class Preferences(QSettings):
     def recent(self) -> list[Path]:
         return [Path(each) for each in self.texts("recent")]
 
+    @property
+    def last_folder(self) -> Path:
+        return self.recent[0].parent if self.recent else Path.home()
+
     def note_recent(self, path: Path) -> None:
         paths = list(dict.fromkeys([path.absolute(), *self.recent]))
         self.setValue("recent", [str(each) for each in paths[:_RECENT_FILES]])

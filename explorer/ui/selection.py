@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.embedding.expression import parse_expression
-from explorer.model.embedding.queries import Answer, Term, ask
+from explorer.model.embedding.queries import Answer, Rule, Term, ask
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.ui.jobs import Lane
@@ -16,11 +16,14 @@ class Selection(QObject):
 
     picked = Signal()  # the user chose something
     answered = Signal()  # for that reason, or because the vectors changed
+    grouped = Signal()  # many words were chosen at once
     quoted = Signal(object)  # the occurrences behind a number that the user clicked
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.terms: list[Term] = []
+        self.group: list[str] = []
+        self.rule = Rule()
         self.vectors: Vectors | None = None
         self.answer: Answer | None = None
         self.problem: WordscopeError | None = None
@@ -47,12 +50,20 @@ class Selection(QObject):
             self._unparsed = text  # how it reads depends on the vocabulary
             self._answer()
 
+    def pick_group(self, words: list[str]) -> None:
+        self.group = words
+        self.grouped.emit()
+
+    def set_rule(self, rule: Rule) -> None:
+        self.rule = rule
+        self._answer()
+
     def use(self, vectors: Vectors | None) -> None:
         self._wanted_vectors = vectors
         self._answer()
 
     def _answer(self) -> None:
-        vectors, text, terms = self._wanted_vectors, self._unparsed, self.terms
+        vectors, text, terms, rule = self._wanted_vectors, self._unparsed, self.terms, self.rule
 
         def work() -> tuple[list[Term], Answer | None, WordscopeError | None]:
             asked = terms
@@ -61,7 +72,7 @@ class Selection(QObject):
             try:
                 if text is not None:
                     asked = parse_expression(text, vectors.__contains__)
-                answer = ask(vectors, asked, ANSWERS) if asked else None
+                answer = ask(vectors, asked, ANSWERS, rule) if asked else None
             except WordscopeError as error:
                 return asked, None, error
             return answer.terms if answer else asked, answer, None

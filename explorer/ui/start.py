@@ -2,18 +2,15 @@
 
 import ctypes
 import gc
-import logging
 import os
 import signal
 import sys
-from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING
 
+from explorer.failed_start import report_failed_start
 from explorer.model.devices import available_gpu
-from explorer.model.paths import RESOURCES, user_folder
+from explorer.model.paths import RESOURCES
 from explorer.model.translation import _
 
 if TYPE_CHECKING:
@@ -24,27 +21,30 @@ if TYPE_CHECKING:
 _SWITCH_SECONDS = 0.0002
 _COLLECT_MILLISECONDS = 500
 _QUICK_COLLECTIONS = 10  # between two full ones
+_windows: list["MainWindow"] = []  # without a reference, Qt would destroy it
 
 
 def open_window(path: Path | None) -> int:
     if problem := _why_qt_cannot_start():
-        print(f"wordscope: {problem}", file=sys.stderr)
-        return 1
-    _log_to_file()
+        return report_failed_start(problem)
     if sys.platform == "win32":
         available_gpu()  # imports torch, which is known to fail there once Qt is loaded
     from PySide6.QtWidgets import QApplication
 
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Wordscope")
-    window = show_window()
-    signal.signal(signal.SIGINT, lambda *_arguments: window.close())
+    app.setDesktopFileName("wordscope")
+    from explorer.ui.faults import Faults
+
+    Faults(app)
+    window = show_window(welcome=path is None)
+    signal.signal(signal.SIGINT, lambda *_arguments: app.closeAllWindows())
     if path:
         window.opener.open_paths([path])
     return app.exec()
 
 
-def show_window() -> "MainWindow":
+def show_window(welcome: bool = False) -> "MainWindow":
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QFontDatabase
     from threadpoolctl import threadpool_limits
@@ -60,6 +60,11 @@ def show_window() -> "MainWindow":
     collector = QTimer(window, interval=_COLLECT_MILLISECONDS)
     collector.timeout.connect(lambda: _collect_garbage(window))
     collector.start()
+    window.reopen_wanted.connect(window.deleteLater)
+    window.reopen_wanted.connect(show_window)
+    if welcome and window.is_first_start:
+        window.welcome()
+    _windows[:] = [window]
     window.show()
     window.fontMetrics().horizontalAdvance("词詞")  # loads the fallback font, which is slow once
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
@@ -73,7 +78,7 @@ def show_window() -> "MainWindow":
 def _collect_garbage(window: "MainWindow") -> None:
     if window.status.is_warm:  # until then, imports are filling memory with objects that all stay
         is_time_for_all = (
-            gc.get_count()[2] >= _QUICK_COLLECTIONS and not window.workspace.jobs.current
+            gc.get_count()[2] >= _QUICK_COLLECTIONS and not window.workspace.busy_queue
         )
         gc.collect(2 if is_time_for_all else 1)
 
@@ -99,20 +104,3 @@ def _why_qt_cannot_start() -> str | None:
             packages=" ".join((RESOURCES / "scripts" / "debian-packages.txt").read_text().split()),
         )
     return None
-
-
-def _log_to_file() -> None:
-    """A program started by double-click has no console."""
-    with suppress(OSError):
-        user_folder().mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(user_folder() / "wordscope.log", "a", 1 << 20, 1, "utf-8")
-        logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(message)s")
-    report = sys.excepthook
-
-    def log_and_report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        logging.getLogger(__name__).error("Unexpected exception", exc_info=error)
-        report(kind, error, trace)
-
-    sys.excepthook = log_and_report

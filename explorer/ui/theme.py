@@ -1,10 +1,12 @@
 """Light and dark colours. The accents are blue and orange, which colour-blind eyes tell apart."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from explorer.model.paths import RESOURCES
@@ -69,7 +71,38 @@ DARK = Colours(
 SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a plot
 
 
+# For points on a map, on either background: Okabe and Ito's hues, and stops along viridis.
+CATEGORIES = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#cc79a7",
+    "#56b4e9",
+    "#b8ab00",
+    "#8a5a44",
+)
+RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
+# Each gate keeps its colour in every view.
+GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
+GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}
+
+_forced: list[Colours] = []
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """An exported figure is dark on white, whatever the theme."""
+    _forced.append(LIGHT)
+    try:
+        yield
+    finally:
+        _forced.pop()
+
+
 def colours() -> Colours:
+    if _forced:
+        return _forced[-1]
     return DARK if QApplication.palette().window().color().name() == DARK.window else LIGHT
 
 
@@ -83,7 +116,7 @@ def translucent(colour: str, opacity: float) -> QColor:
     return result
 
 
-def apply_theme(choice: str) -> None:
+def apply_theme(choice: str, font: QFont) -> None:
     """`choice` is light, dark or system."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
@@ -103,9 +136,12 @@ def apply_theme(choice: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, translucent(chosen.muted, 0.6))
-    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(chosen))
-    if sheet != app.styleSheet():
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
+        asdict(chosen), title=round(font.pointSizeF() * 1.4), lesson=round(font.pointSizeF() * 1.12)
+    )
+    if sheet != app.styleSheet() or font != app.font():
         app.setStyleSheet("")  # widgets under a style sheet would keep their old palette
         app.setStyle("Fusion")
         app.setPalette(palette)
+        app.setFont(font)
         app.setStyleSheet(sheet)

@@ -1,44 +1,31 @@
 """What the panels share: the project, what is in view, and the work that adds to it."""
 
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal, SignalInstance
+from PySide6.QtCore import QObject, Signal
 
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.training import Trainer, TrainingProgress
 from explorer.model.errors import WordscopeError
-from explorer.model.progress import Progress, Ticker, Work, uninterruptible
-from explorer.model.project.embedding_file import load_embedding, save_embedding
-from explorer.model.project.project import CORPUS, EMBEDDING, Entry, Project
+from explorer.model.progress import Work, uninterruptible
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry, Thing
+from explorer.model.project.project import NotSavedError, Project
+from explorer.model.sequence.experiments import Experiment
+from explorer.model.sequence.network import Network
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.reader import read_corpus
+from explorer.model.text.samples import ALL_SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
 from explorer.model.translation import _
+from explorer.ui.inspection import Inspection
 from explorer.ui.jobs import Job, JobQueue, Lane
 from explorer.ui.selection import Selection
+from explorer.ui.trainings import Trainings
 
-_SNAPSHOT_SECONDS = 0.8
-
-
-@dataclass(frozen=True)
-class _Snapshot(Progress):
-    model: Embedding | None = None
-
-
-@dataclass
-class Run:
-    """A training that is waiting or under way."""
-
-    name: str
-    trainer: Trainer[Any]
-    progress: TrainingProgress | None = None
-    snapshot: Embedding | None = None
-    is_in_view: bool = True
+Added = tuple[Thing, Entry, NotSavedError | None]
 
 
 class Workspace(QObject):
@@ -46,29 +33,77 @@ class Workspace(QObject):
     source_chosen = Signal(object, object)  # text is about to be read, with these settings
     corpus_changed = Signal()
     model_changed = Signal()
-    run_changed = Signal()
-    # Each carries a message for the panel that it concerns.
-    reading_failed = Signal(str)
-    training_failed = Signal(str)
-    library_failed = Signal(str)
+    network_changed = Signal()
+    experiment_changed = Signal()
+    brought = Signal(str)  # the user asked to see something, with this content
+    failed = Signal(str, str)  # the name of the panel that it concerns, and the message
     announced = Signal(str)
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
         self.project = project
-        self.jobs = JobQueue(self)
+        self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
+        self.chores = JobQueue(self)  # small changes to the project, which are never cancelled
         self.selection = Selection(self)
-        self.corpus: Corpus | None = None
-        self.corpus_entry: Entry | None = None
-        self.model: Embedding | None = None
-        self.model_entry: Entry | None = None
-        self.run: Run | None = None
-        self._corpus_lane, self._model_lane = Lane(self), Lane(self)
+        self.inspection = Inspection(self)
+        self.trainings = Trainings(self)
+        self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
+        self._in_view: dict[str, tuple[Any, str | None]] = {}  # content → thing, and its id
+        self._changed = {
+            CORPUS: self.corpus_changed,
+            EMBEDDING: self.model_changed,
+            NETWORK: self.network_changed,
+            EXPERIMENT: self.experiment_changed,
+        }
+        self._lanes = {content: Lane(self) for content in self._changed}
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return self.thing(CORPUS)
+
+    @property
+    def model(self) -> Embedding | None:
+        return self.thing(EMBEDDING)
+
+    @property
+    def network(self) -> Network | None:
+        return self.thing(NETWORK)
+
+    @property
+    def experiment(self) -> Experiment | None:
+        return self.thing(EXPERIMENT)
 
     @property
     def model_in_view(self) -> Embedding | None:
         """The latest snapshot, while a training is being watched."""
-        return self.run.snapshot if self.run and self.run.is_in_view else self.model
+        return self.trainings.watched.snapshot if self.trainings.watched else self.model
+
+    @property
+    def busy_queue(self) -> JobQueue | None:
+        return next((each for each in (self.jobs, self.trainings.queue) if each.current), None)
+
+    @property
+    def ids_in_view(self) -> tuple[str, ...]:
+        return tuple(key for _thing, key in self._in_view.values() if key)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that was asked for has come into view, trainings apart."""
+        return not any(
+            each.current for each in self.findChildren(JobQueue) if each is not self.trainings.queue
+        )
+
+    def thing(self, content: str) -> Any:
+        return self._in_view.get(content, (None, None))[0]
+
+    def entry(self, content: str) -> Entry | None:
+        return self.project.entry(self._in_view.get(content, (None, None))[1])
+
+    def loader(self, entry: Entry) -> Callable[[], Any]:
+        """To call on a worker. What is in view is not read again."""
+        project, thing = self.project, self.thing(entry.content)
+        is_in_view = entry == self.entry(entry.content)
+        return lambda: thing if is_in_view else project.load(entry)
 
     def corpus_completions(self, start: str) -> list[str]:
         return self.corpus.lexicon.completions(start) if self.corpus else []
@@ -79,204 +114,154 @@ class Workspace(QObject):
         return vectors.lexicon.completions(start) if vectors else self.corpus_completions(start)
 
     def switch_project(self, project: Project, in_view: tuple[str, ...] = ()) -> None:
-        """Show the entries with these ids, or else the newest corpus and model."""
+        """Show the entries with these ids, or else the newest of each kind."""
         self.project = project
-        self._show_corpus(None, None)
-        self._show_model(None, None)
-        for content, show in ((CORPUS, self._open_corpus), (EMBEDDING, self._open_model)):
-            entries = [each for each in project.entries if each.content == content]
-            if entries:
-                show(next((each for each in entries if each.id in in_view), entries[-1]))
+        self.trainings.look_for_unfinished()
+        for content in self._changed:
+            self.show(content, None, None)
+            if entries := project.listed(content):
+                self._open(next((each for each in entries if each.id in in_view), entries[-1]))
 
-    def open_entry(self, entry: Entry) -> None:
+    def open_entry(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
         """A model brings its corpus into view too."""
-        if entry.content == EMBEDDING:
-            self._open_model(entry)
-        corpus = entry if entry.content == CORPUS else self.project.entry(entry.corpus)
-        if corpus:
-            self._open_corpus(corpus)
+        self._open(entry, then)
+        if corpus := self.project.entry(entry.corpus):
+            self._open(corpus)
 
-    def read(
-        self, source: Source, settings: CorpusSettings, instead_of: Entry | None = None
-    ) -> None:
-        project = self.project
-
-        def work() -> Work[tuple[Corpus, Entry | WordscopeError]]:
-            corpus = yield from read_corpus(source, settings)
-            yield from _index(corpus)
-            corpus.vocabulary.require_words(corpus.name)
-            return corpus, (yield from _saved(project.add_corpus(corpus, instead_of)))
-
-        self.source_chosen.emit(source, settings)
-        self._make(
-            work,
-            _("Reading {name}").format(name=source.name),
-            self._show_corpus,
-            self.reading_failed,
-        )
-
-    def train(self, trainer: Trainer[Any], title: str) -> None:
-        project, corpus_entry = self.project, self.corpus_entry
-        corpus_name = corpus_entry.name if corpus_entry else trainer.corpus.name
-        run = self.run = Run(f"{title} · {corpus_name}", trainer)
-
-        def work() -> Work[tuple[Embedding, Entry | WordscopeError]]:
-            model = _ready((yield from _with_snapshots(trainer)))
-            return model, (yield from _saved(project.add_embedding(model, run.name, corpus_entry)))
-
-        def progressed(progress: Progress) -> None:
-            if isinstance(progress, TrainingProgress):
-                run.progress = progress
-                self.run_changed.emit()
-            elif isinstance(progress, _Snapshot):
-                run.snapshot = progress.model
-                if run.is_in_view and run.snapshot:
-                    self.selection.use(run.snapshot.vectors)
-
-        def ended(model: Embedding | None, entry: Entry | None) -> None:
-            self.run = None
-            self._show_model(*((model, entry) if model else (self.model, self.model_entry)))
-            self.run_changed.emit()
-
-        job = self._make(work, run.name, ended, self.training_failed, lambda: ended(None, None))
-        job.progressed, job.stop = progressed, trainer.stop if trainer.can_stop else None
-        self.run_changed.emit()
+    def show(self, content: str, thing: Any, entry: Entry | None) -> None:
+        self._lanes[content].forget()
+        self._in_view[content] = (thing, entry.id if entry else None)
+        if content == EMBEDDING:
+            self.trainings.watched = None
+            self.selection.use(thing.vectors if thing else None)
+        elif content == NETWORK:
+            self.inspection.use(thing)
+        self._changed[content].emit()
         self.library_changed.emit()
-
-    def view_run(self) -> None:
-        if self.run:
-            self._model_lane.forget()
-            self.run.is_in_view = True
-            self.selection.use(self.run.snapshot.vectors if self.run.snapshot else None)
-            self.library_changed.emit()
-            self.model_changed.emit()
 
     def use_vector(self, vector: str) -> None:
         """Let another combination of the model's weights stand for its words."""
-        model, entry = self.model, self.model_entry
+        model, entry = self.model, self.entry(EMBEDDING)
         if model and model.vector != vector:
-            self._model_lane.ask(
-                lambda: _ready(replace(model, vector=vector)),
-                lambda changed: self._show_model(changed, entry),
-                self._fail,
+            self._lanes[EMBEDDING].ask(
+                lambda: readied(replace(model, vector=vector)),
+                lambda changed: self.show(EMBEDDING, changed, entry),
+                self.fail,
             )
 
-    def import_vectors(self, path: Path) -> None:
-        project = self.project
-
-        def work() -> Work[tuple[Embedding, Entry | WordscopeError]]:
-            model = yield from load_embedding(path)
-            return model, (yield from _saved(project.add_embedding(model, path.stem, None)))
-
-        self._make(
-            work, _("Reading {name}").format(name=path.name), self._show_model, self.library_failed
-        )
-
-    def export_vectors(self, path: Path) -> None:
-        if model := self.model:
-            self.jobs.submit(
-                Job(
-                    lambda: save_embedding(model, path),
-                    lambda _none: self.announced.emit(_("Saved {path}").format(path=path)),
-                    lambda error: self.library_failed.emit(str(error)),
-                    title=_("Writing {name}").format(name=path.name),
-                )
-            )
-
-    def _make(
+    def read(
         self,
-        work: Callable[[], Work[tuple[Any, Entry | WordscopeError]]],
-        title: str,
-        show: Callable[[Any, Entry | None], None],
-        failure: SignalInstance,
-        came_to_nothing: Callable[[], None] = lambda: None,
-    ) -> Job:
-        """Queue work that adds to the library. What cannot be saved is still shown."""
-
-        def finished(result: tuple[Any, Entry | WordscopeError]) -> None:
-            made, saved = result
-            show(made, saved if isinstance(saved, Entry) else None)
-            if isinstance(saved, WordscopeError):
-                message = _("{problem} The result is open, but not saved in the project.")
-                failure.emit(message.format(problem=saved))
-
-        def failed(error: WordscopeError) -> None:
-            came_to_nothing()
-            failure.emit(str(error))
-
-        job = Job(work, finished, failed, came_to_nothing, title=title)
-        self.jobs.submit(job)
-        return job
-
-    def _open_corpus(self, entry: Entry) -> None:
-        project = self.project
-
+        source: Source,
+        settings: CorpusSettings,
+        instead_of: Entry | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
         def work() -> Work[Corpus]:
-            corpus = project.open_corpus(entry)
-            yield from _index(corpus)
+            corpus = yield from readied((yield from read_corpus(source, settings)))
+            corpus.vocabulary.require_words(corpus.name)
+            if not isinstance(source, Corpus):
+                self.sources[corpus.text_hash] = source
             return corpus
 
-        if entry == self.corpus_entry:
-            self._show_corpus(self.corpus, entry)
-        else:
-            self._corpus_lane.ask(work, lambda corpus: self._show_corpus(corpus, entry), self._fail)
+        if instead_of and any(run.order.corpus == instead_of.id for run in self.trainings.runs):
+            instead_of = None
+        self.source_chosen.emit(source, settings)
+        name = instead_of.name if instead_of else source.name
+        self.bring(work, name, "corpus", instead_of, then)
 
-    def _open_model(self, entry: Entry) -> None:
-        project = self.project
-        self._model_lane.ask(
-            lambda: project.open_embedding(entry),
-            lambda model: self._show_model(model, entry),
-            self._fail,
+    def open_sample(self, key: str, then: Callable[[], object] | None = None) -> None:
+        """It is read once for each project."""
+
+        def remember() -> None:
+            project, entry = self.project, self.entry(CORPUS)
+            if entry:
+                self.chores.submit(Job(lambda: project.note("samples", key, entry.id)))
+            if then:
+                then()
+
+        if entry := self.project.entry(self.project.notes("samples").get(key)):
+            self._open(entry, then)
+        else:
+            self.read(ALL_SAMPLES[key], CorpusSettings(), then=remember)
+
+    def bring(
+        self,
+        work: Callable[[], Work[Any]],
+        name: str,
+        panel: str = "library",
+        instead_of: Entry | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Queue work whose result joins the Library and comes into view."""
+
+        def adding() -> Work[Added]:
+            return (yield from self.add((yield from work()), name, None, instead_of=instead_of))
+
+        def finished(added: Added) -> None:
+            self.show_added(added, panel)
+            if then:
+                then()
+            elif panel == "library":
+                self.brought.emit(added[1].content)
+
+        title = _("Reading {name}").format(name=name)
+        self.jobs.submit(Job(adding, finished, lambda error: self.fail(error, panel), title=title))
+
+    def add(
+        self, thing: Thing, name: str, corpus: Entry | None, **links: Entry | None
+    ) -> Work[Added]:
+        """On a worker. What cannot be saved is still listed and shown."""
+        yield from readied(thing)
+        try:
+            return thing, (yield from self.project.add(thing, name, corpus, **links)), None
+        except NotSavedError as error:
+            return thing, error.entry, error
+
+    def show_added(self, added: Added, panel: str) -> None:
+        thing, entry, problem = added
+        self.show(entry.content, thing, entry)
+        if problem:
+            self.fail(problem, panel)
+
+    def change_project(
+        self, change: Callable[[], object], then: Callable[[], object] | None = None
+    ) -> None:
+        def finished(_result: object) -> None:
+            if then:
+                then()
+            self.library_changed.emit()
+
+        self.chores.submit(Job(change, finished, self.fail))
+
+    def export(self, work: Callable[[], object], path: Path) -> None:
+        saved, title = (
+            _("Saved {path}").format(path=path),
+            _("Writing {name}").format(name=path.name),
+        )
+        self.jobs.submit(
+            Job(work, lambda _none: self.announced.emit(saved), self.fail, title=title)
         )
 
-    def _fail(self, error: WordscopeError) -> None:
+    def fail(self, error: WordscopeError, panel: str = "library") -> None:
         self.library_changed.emit()
-        self.library_failed.emit(str(error))
+        self.failed.emit(panel, str(error))
 
-    def _show_corpus(self, corpus: Corpus | None, entry: Entry | None) -> None:
-        self._corpus_lane.forget()
-        self.corpus, self.corpus_entry = corpus, entry
-        self.corpus_changed.emit()
-        self.library_changed.emit()
+    def _open(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
+        load = self.loader(entry)
 
-    def _show_model(self, model: Embedding | None, entry: Entry | None) -> None:
-        self._model_lane.forget()
-        self.model, self.model_entry = model, entry
-        if self.run:
-            self.run.is_in_view = False
-        self.selection.use(model.vectors if model else None)
-        self.model_changed.emit()
-        self.library_changed.emit()
+        def finished(thing: Thing) -> None:
+            if self.project.entry(entry.id):  # it may have been deleted meanwhile
+                self.show(entry.content, thing, entry)
+                if then:
+                    then()
+
+        self._lanes[entry.content].ask(lambda: readied(load()), finished, self.fail)
 
 
-def _index(corpus: Corpus) -> Work[object]:
-    """Panels read the vocabulary on the GUI thread, so it must be ready before they see it."""
-    return uninterruptible(lambda: corpus.lexicon, _("Counting words"))
-
-
-def _ready(model: Embedding) -> Embedding:
-    """Adds up w + w̃ now, on the worker."""
-    assert len(model.vectors)
-    return model
-
-
-def _saved(saving: Work[Entry]) -> Work[Entry | WordscopeError]:
-    try:
-        return (yield from saving)
-    except WordscopeError as error:
-        return error
-
-
-def _with_snapshots(trainer: Trainer[Any]) -> Work[Embedding]:
-    work, ticker, is_first = trainer.run(), Ticker(_SNAPSHOT_SECONDS), True
-    with closing(work):
-        while True:
-            try:
-                progress = next(work)
-            except StopIteration as end:
-                return end.value
-            yield progress
-            is_due = isinstance(progress, TrainingProgress) and (is_first or ticker.due())
-            if is_due and (model := trainer.snapshot()):
-                is_first = False
-                yield _Snapshot(progress.stage, progress.fraction, _ready(model))
+def readied(thing: Any) -> Work[Any]:
+    """Panels read these on the GUI thread, so they must be worked out before they see them."""
+    if isinstance(thing, Corpus):
+        yield from uninterruptible(lambda: (thing.lexicon, thing.columns), _("Counting words"))
+    elif isinstance(thing, Embedding):
+        assert len(thing.vectors)  # adds up w + w̃
+    return thing

@@ -53,6 +53,7 @@ def test_from_text_to_answers(wordscope, topics_file, tmp_path):
     assert dict(near) == pytest.approx(dict(theirs), abs=1e-6)
     questions.write_text(": people\nman king woman queen\nman king woman cat\na b c d\n")
     scored = wordscope("evaluate", exported, questions, "--json")
+    assert scored.pop("sections") == [{"name": "people", "score": 0.5, "covered": 2, "total": 3}]
     assert scored == {"kind": "analogies", "score": 0.5, "covered": 2, "total": 3}
     assert "seen 3 times" in wordscope("neighbours", model, "zebra", fails=True)
 

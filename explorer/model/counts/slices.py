@@ -11,6 +11,7 @@ from explorer.model.counts.cooccurrence import quotient
 from explorer.model.counts.tfidf import TfIdf
 from explorer.model.errors import WordscopeError
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.documents import heading_test
 from explorer.model.translation import _
 
 PER = 10_000  # frequencies are for this many tokens
@@ -36,10 +37,12 @@ def groupings(counts: TfIdf) -> list[Grouping]:
         return Grouping(title, labels, groups, np.bincount(groups, lengths, len(labels)), numbers)
 
     found = []
-    for column in dict.fromkeys(key for record in corpus.records for key in record.metadata):
+    for column in corpus.columns:
         values = [record.metadata.get(column, "") for record in corpus.records]
         is_numeric = all(regex.fullmatch(r"-?[0-9]+(\.[0-9]+)?", each) for each in values)
         labels = sorted(set(values), key=float) if is_numeric else list(dict.fromkeys(values))
+        if len(labels) > (20 if is_numeric else 1) * _MOST_DOCUMENTS:
+            continue  # ids, or more text
         index = {label: at for at, label in enumerate(labels)}
         groups = np.array([index[each] for each in values])[corpus.document_parts]
         found.append(
@@ -53,7 +56,10 @@ def _by_position(corpus: Corpus) -> tuple[str, list[str], np.ndarray, np.ndarray
     if corpus.documents <= _MOST_DOCUMENTS:
         title = _("chapter") if corpus.document_unit == "chapter" else _("document")
         names = [corpus.document_name(each) for each in range(corpus.documents)]
-        return title, names, np.arange(len(names)), np.arange(len(names))
+        # Whatever stands before the first heading is number 0, so that chapter 1 is number 1.
+        opening = corpus.document_opening(0).partition("\n")[0]
+        first = corpus.document_unit == "chapter" and heading_test(corpus.settings.heading)(opening)
+        return title, names, np.arange(len(names)), np.arange(len(names)) + first
     groups = corpus.document_tokens[:-1] * _STRETCHES // (len(corpus.token_ids) + 1)
     edges = np.arange(_STRETCHES + 1) * 100 // _STRETCHES
     labels = [f"{edges[at]}–{edges[at + 1]}%" for at in range(_STRETCHES)]

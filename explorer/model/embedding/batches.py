@@ -1,16 +1,14 @@
 """What the torch back ends share: batches that run without waiting for the host."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from explorer.model.embedding.training import Round
-from explorer.model.errors import WordscopeError
 from explorer.model.progress import rounds
-from explorer.model.translation import _
+from explorer.model.record import Round
+from explorer.model.torch_devices import is_out_of_memory
 
 # Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.
 MOST_CONTRIBUTIONS = 16
@@ -26,34 +24,6 @@ def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
     return torch.Generator(device).manual_seed(
         int(np.random.default_rng([seed, epoch]).integers(2**62))
     )
-
-
-def host_copies(tensors: dict[str, Tensor]) -> dict[str, np.ndarray]:
-    return {name: each.to("cpu", copy=True).numpy() for name, each in tensors.items()}
-
-
-def _is_out_of_memory(error: RuntimeError) -> bool:
-    """MPS raises a plain RuntimeError."""
-    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
-
-
-@contextmanager
-def device_work(threads: int | None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads or before)
-    try:
-        yield
-    except RuntimeError as error:
-        if not _is_out_of_memory(error):
-            raise
-        raise WordscopeError(
-            _(
-                "The GPU has too little free memory for this corpus and model. Close other "
-                "programs that use it, use fewer dimensions, or choose the device cpu."
-            )
-        ) from error
-    finally:
-        torch.set_num_threads(before)
 
 
 class Batcher:
@@ -78,7 +48,7 @@ class Batcher:
                     results.append(step(start, stop))
                     start = stop
                 except RuntimeError as error:
-                    if not _is_out_of_memory(error) or self.size == 1:
+                    if not is_out_of_memory(error) or self.size == 1:
                         raise
                     self.size //= 2
             # The one wait for the device in a round. MPS has no float64, so the host adds up.

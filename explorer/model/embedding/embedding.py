@@ -1,37 +1,26 @@
 """A model that gives words vectors, with everything that is known of how it was made."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.record import TrainingRecord
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 
 
-@dataclass(frozen=True)
-class TrainingRecord:
-    settings: Mapping[str, Any]  # with automatic values filled in
-    corpus_name: str
-    corpus_hash: str
-    version: str
-    seconds: float = 0
-    loss: list[float] = field(default_factory=list)  # the mean for each epoch
-    curve: list[tuple[float, float]] = field(default_factory=list)  # epochs done, and the loss then
-    completed: float = 1  # below 1 if the run ended early
-    diverged: bool = False
-
-
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    kind: str  # a key of METHODS, or "imported"
+    kind: str  # a key of METHODS, "imported", or "network" for a network's input vectors
     lexicon: Lexicon
     weights: Mapping[str, np.ndarray]  # "centre"; perhaps "context", and a "…_bias" of each
     record: TrainingRecord | None = None
     vector: str = "centre"  # which of the weights is a word's vector; or their "sum" or "mean"
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a value for each word
+    notes: Sequence[str] = ()  # what was amiss in the file that it came from
 
     @classmethod
     def imported(cls, vectors: Vectors) -> "Embedding":

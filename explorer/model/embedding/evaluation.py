@@ -3,9 +3,12 @@
 import csv
 import math
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +21,21 @@ from explorer.model.text.spelling import normalise
 from explorer.model.translation import _
 
 ANALOGY_VOCABULARY = 30_000
-_QUESTIONS_AT_ONCE = 256
+_QUESTIONS_AT_ONCE = 512
+
+
+class Section(NamedTuple):
+    name: str
+    score: float | None  # None where nothing is covered
+    covered: int
+    total: int
+
+
+class Failure(NamedTuple):
+    section: str
+    question: str
+    expected: str
+    given: str
 
 
 @dataclass(frozen=True)
@@ -27,72 +44,103 @@ class Score:
     score: float
     covered: int
     total: int
+    sections: list[Section] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list, repr=False)  # for pairs, the worst first
 
 
-def evaluate(vectors: Vectors, path: str | os.PathLike[str]) -> Work[Score]:
+def evaluate(
+    vectors: Vectors, path: str | os.PathLike[str], encoding: str | None = None
+) -> Work[Score]:
     """Each line of the file holds four words, or two words and a number."""
     path = Path(path)
-    items = _read_items(path)
+    sections, items = _read_items(path, encoding)
     origin = vectors.lexicon.origin
     fold: Callable[[str], str] = simplified if origin and origin.settings.simplify else str
     is_analogies = len(items[0]) == 4
     words = vectors.words[:ANALOGY_VOCABULARY] if is_analogies else vectors.words
     spelled = [normalise(word) for word in words]
     rows = {spelled[row]: row for row in reversed(range(len(words)))}  # the most frequent case wins
-    found = [
-        [rows.get(fold(normalise(word)), -1) for word in item[: 4 if is_analogies else 2]]
-        for item in items
-    ]
-    covered = np.min(found, axis=1) >= 0
-    if covered.sum() < (1 if is_analogies else 2):
+    find = cache(lambda word: rows.get(fold(normalise(word)), -1))
+    found = np.array([list(map(find, item[: 4 if is_analogies else 2])) for item in items])
+    covered = np.flatnonzero(found.min(axis=1) >= 0)
+    if len(covered) < (1 if is_analogies else 2):
         raise WordscopeError(
             _(
                 "These vectors have the words for {covered} of the {total} items in {path}, too "
                 "few to score. Use a set in their language, or train on more text."
-            ).format(covered=covered.sum(), total=len(items), path=path)
+            ).format(covered=len(covered), total=len(items), path=path)
         )
-    asked = np.array(found)[covered]
-    if is_analogies:
-        score = yield from _accuracy(vectors, asked, np.array([rows[word] for word in spelled]))
-    else:
-        score = _correlation(vectors, asked, np.array([float(item[2]) for item in items])[covered])
-    return Score("analogies" if is_analogies else "pairs", score, len(asked), len(items))
+    if not is_analogies:
+        return _pair_score(vectors, found[covered], [items[at] for at in covered], len(items))
+    answers = yield from _answers(vectors, found[covered], np.array([rows[w] for w in spelled]))
+    is_right, asked_in = answers == found[covered, 3], np.array(sections)[covered]
+    by_section = [
+        Section(name, float(own.mean()) if len(own) else None, len(own), total)
+        for name, total in Counter(sections).items()
+        for own in [is_right[asked_in == name]]
+    ]
+    failures = [
+        Failure(sections[at], "{1} − {0} + {2}".format(*items[at]), items[at][3], words[answer])
+        for at, answer in zip(covered[~is_right].tolist(), answers[~is_right].tolist(), strict=True)
+    ]
+    return Score(
+        "analogies", float(is_right.mean()), len(covered), len(items), by_section, failures
+    )
 
 
-def _accuracy(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[float]:
+def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[np.ndarray]:
     """`main_rows` maps each candidate to the most frequent spelling of the same word."""
-    unit = vectors.unit(slice(len(main_rows)))
-    variants = np.flatnonzero(main_rows != np.arange(len(main_rows)))
-    right = 0
+    unit, answers = vectors.unit(slice(len(main_rows))), []
+    scores = np.empty(len(unit), np.float32)
     for start in range(0, len(questions), _QUESTIONS_AT_ONCE):
         yield Progress(_("Answering analogies"), start / len(questions))
-        a, b, c, d = questions[start : start + _QUESTIONS_AT_ONCE].T
-        scores = (unit[b] - unit[a] + unit[c]) @ unit.T  # (questions, candidates)
-        for given in (a, b, c):
-            scores[np.arange(len(given)), given] = -np.inf
-            question, variant = np.nonzero(given[:, None] == main_rows[variants])
-            scores[question, variants[variant]] = -np.inf
-        right += int((main_rows[scores.argmax(axis=1)] == d).sum())
-    return right / len(questions)
+        # Neighbouring questions share most of their words, so each word's cosines are made once.
+        given, places = np.unique(
+            questions[start : start + _QUESTIONS_AT_ONCE, :3], return_inverse=True
+        )
+        cosines = unit[given] @ unit.T
+        own = [np.flatnonzero(main_rows == row) for row in given]
+        for a, b, c in places.reshape(-1, 3).tolist():
+            np.subtract(cosines[b], cosines[a], out=scores)
+            scores += cosines[c]
+            scores[own[a]] = scores[own[b]] = scores[own[c]] = -np.inf
+            answers.append(scores.argmax())
+    return main_rows[answers]
 
 
-def _correlation(vectors: Vectors, pairs: np.ndarray, ratings: np.ndarray) -> float:
-    from scipy.stats import spearmanr
+def _pair_score(vectors: Vectors, pairs: np.ndarray, items: list[list[str]], total: int) -> Score:
+    from scipy.stats import rankdata
 
+    ratings = np.array([float(item[2]) for item in items])
     cosines = (vectors.unit(pairs[:, 0]) * vectors.unit(pairs[:, 1])).sum(axis=1)
     if not np.ptp(cosines) or not np.ptp(ratings):
         raise WordscopeError(
             _("The pairs that are covered all rank alike, so there is no correlation. Add pairs.")
         )
-    return float(spearmanr(cosines, ratings).statistic)
-
-
-def _read_items(path: Path) -> list[list[str]]:
-    lines = [
-        (number, fields)
-        for number, line in enumerate(read_lines(path), 1)
-        if (fields := _fields(line)) and not fields[0].startswith((":", "#"))
+    expected, given = rankdata(-ratings), rankdata(-cosines)
+    failures = [
+        Failure(
+            "",
+            " ~ ".join(items[at][:2]),
+            f"{ratings[at]:g} (#{expected[at]:g})",
+            f"{cosines[at]:.3f} (#{given[at]:g})",
+        )
+        for at in np.argsort(-np.abs(expected - given), kind="stable")
     ]
+    return Score(
+        "pairs", float(np.corrcoef(expected, given)[0, 1]), len(items), total, [], failures
+    )
+
+
+def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[str]]]:
+    """Each item's section, and its fields."""
+    lines, sections, section = [], {}, ""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if line.lstrip('"').startswith((":", "：")):
+            section = line.strip('":： \t,;')
+        elif (fields := _fields(line)) and not fields[0].startswith("#"):
+            lines.append((number, fields))
+            sections[number] = section
     first_pair = next((at for at, (_n, fields) in enumerate(lines) if _is_pair(fields)), None)
     # A title and column names may stand above the pairs.
     items = lines if first_pair is None or first_pair > 3 else lines[first_pair:]
@@ -108,7 +156,7 @@ def _read_items(path: Path) -> list[list[str]]:
                     "words (an analogy), or every line two words and a number."
                 ).format(number=number, path=path, line=" ".join(fields)[:80])
             )
-    return [fields for _number, fields in items]
+    return [sections[number] for number, _fields in items], [fields for _number, fields in items]
 
 
 def _fields(line: str) -> list[str]:

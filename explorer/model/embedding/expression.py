@@ -1,6 +1,7 @@
-"""Reading `king - man + woman` as signed words."""
+"""Reading `king - man + 0.5 * "new york"` as weighted words. Nothing is evaluated as code."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import regex
 
@@ -9,31 +10,69 @@ from explorer.model.errors import WordscopeError
 from explorer.model.translation import _
 
 _SIGNS = {**dict.fromkeys("+＋", +1), **dict.fromkeys("-−－–—", -1)}
-_AT_SIGNS = regex.compile(f"([{regex.escape(''.join(_SIGNS))}])")
+_TIMES = "*＊×·"
+_OPERATORS = regex.escape("".join(_SIGNS) + _TIMES)
+_AT_OPERATORS = regex.compile(f"([{_OPERATORS}])")
+# Inside straight quotation marks, two of them stand for one.
+_CHUNK = regex.compile(r'"((?:[^"]|"")+)"|“([^”]+)”|「([^」]+)」|[^\s"“「]+|\S')
+_WEIGHT = regex.compile(r"\d{1,6}\.?\d*|\.\d+")
+_NEEDS_QUOTES = regex.compile(rf'[\s"“「{_OPERATORS}]')
+
+
+class _Piece(NamedTuple):
+    text: str
+    is_operator: bool = False
 
 
 def parse_expression(text: str, is_word: Callable[[str], bool]) -> list[Term]:
     """Spaces are optional. A known word keeps the signs inside it, as in `c++` or `x-ray`."""
     if is_word(text):
-        return [Term(+1, text.strip())]
-    groups: list[tuple[int, list[str]]] = []
+        return [Term(+1, text.strip() or text)]
+    groups: list[tuple[int, list[_Piece]]] = []
     for piece in _pieces(text, is_word):
-        if piece in _SIGNS:
-            groups.append((_SIGNS[piece], []))
+        if piece.is_operator and piece.text in _SIGNS:
+            groups.append((_SIGNS[piece.text], []))
         elif groups:
             groups[-1][1].append(piece)
         else:
             groups.append((+1, [piece]))
-    if not groups or not all(words for _sign, words in groups):
-        raise WordscopeError(_("Each + and − needs a word after it, as in: king - man + woman"))
-    return [Term(sign, " ".join(words)) for sign, words in groups]
+    return [_term(*each) for each in groups or [(+1, [])]]
 
 
 def format_expression(terms: Sequence[Term]) -> str:
-    text = " ".join(f"{'+' if sign > 0 else '−'} {word}" for sign, word in terms)
-    return text.removeprefix("+ ")
+    def written(term: Term) -> str:
+        size = f"{abs(term.weight):.12f}".rstrip("0").rstrip(".")
+        word = (
+            '"{}"'.format(term.word.replace('"', '""'))
+            if _NEEDS_QUOTES.search(term.word)
+            else term.word
+        )
+        return f"{'−' if term.weight < 0 else '+'} " + ("" if size == "1" else f"{size} × ") + word
+
+    return " ".join(map(written, terms)).removeprefix("+ ")
 
 
-def _pieces(text: str, is_word: Callable[[str], bool]) -> Iterator[str]:
-    for chunk in text.split():
-        yield from [chunk] if is_word(chunk) else filter(None, _AT_SIGNS.split(chunk))
+def _term(sign: int, pieces: list[_Piece]) -> Term:
+    weight = 1.0
+    if len(pieces) > 2 and pieces[1].is_operator and _WEIGHT.fullmatch(pieces[0].text):
+        weight, pieces = float(pieces[0].text), pieces[2:]
+    elif len(pieces) > 2 and pieces[-2].is_operator and _WEIGHT.fullmatch(pieces[-1].text):
+        weight, pieces = float(pieces[-1].text), pieces[:-2]
+    if not pieces or any(each.is_operator for each in pieces):
+        message = _(
+            "Each + and − needs a word after it, and each * a number and a word, "
+            'as in: king - man + 0.5 * woman. Put a word with such signs in "quotation marks".'
+        )
+        raise WordscopeError(message)
+    return Term(sign * weight, " ".join(each.text for each in pieces))
+
+
+def _pieces(text: str, is_word: Callable[[str], bool]) -> Iterator[_Piece]:
+    for chunk in _CHUNK.finditer(text):
+        if chunk.lastindex:
+            yield _Piece(chunk[chunk.lastindex].replace('""', '"'))
+        elif is_word(chunk[0]) and not _AT_OPERATORS.fullmatch(chunk[0]):
+            yield _Piece(chunk[0])
+        else:
+            pieces = _AT_OPERATORS.split(chunk[0])
+            yield from (_Piece(each, bool(at % 2)) for at, each in enumerate(pieces) if each)

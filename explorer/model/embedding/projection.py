@@ -1,29 +1,44 @@
 """Laying words out on a plane."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum
 
 import numpy as np
 
-from explorer.model.embedding.queries import Answer
+from explorer.model.embedding.expression import parse_expression
+from explorer.model.embedding.queries import Answer, combination
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.content_words import content_rows
 
-FREQUENT_WORDS = 300
+FREQUENT_WORDS, COMMON_WORDS, MOST_WORDS = 300, 3000, 100_000
 _BLOCK = 8192  # rows that are normalised at a time, so that the matrix is never copied whole
 
 
-class Scope(Enum):
-    FREQUENT = auto()
-    ALL = auto()
-    QUERY = auto()
+class Scope(StrEnum):
+    FREQUENT = "frequent"
+    COMMON = "common"
+    MOST = "most"
+    ALL = "all"
+    QUERY = "query"
+    ISOLATED = "isolated"
+
+
+@dataclass(frozen=True)
+class MapSettings:
+    scope: Scope = Scope.FREQUENT
+    method: str = "pca"  # or "axes", "tsne", "umap"
+    components: tuple[int, int] = (1, 2)
+    axes: tuple[str, str] = ("", "")  # expressions
+    seed: int = 1
+    neighbours: int = 30  # t-SNE's perplexity, or UMAP's number of neighbours
+    isolated: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
     mean: np.ndarray  # (dim,)
-    axes: np.ndarray  # (dim, 2) orthonormal
-    explained: float  # the share of the fitted words' variance that lies in the plane
+    axes: np.ndarray  # (dim, 2)
+    shares: tuple[float, float] = (0, 0)  # of the fitted words' variance, along each axis
 
     def place(self, points: np.ndarray) -> np.ndarray:
         return (points - self.mean) @ self.axes
@@ -32,67 +47,102 @@ class Plane:
 @dataclass(frozen=True, eq=False)
 class WordMap:
     vectors: Vectors
-    scope: Scope
+    settings: MapSettings
     rows: np.ndarray  # (points,) ascending, so the most frequent word comes first
     positions: np.ndarray  # (points, 2)
-    plane: Plane
-    answer: Answer | None
+    plane: Plane | None = None  # t-SNE and UMAP have none
 
-    def index(self, word: str) -> int:
-        return int(np.searchsorted(self.rows, self.vectors.lexicon.rows[word]))
+    def index(self, word: str) -> int | None:
+        row = self.vectors.lexicon.rows.get(word, -1)
+        at = int(np.searchsorted(self.rows, row))
+        return at if at < len(self.rows) and self.rows[at] == row else None
 
 
-def principal_plane(vectors: Vectors, rows: np.ndarray) -> Plane:
+def principal_plane(
+    vectors: Vectors, rows: np.ndarray, components: tuple[int, int] = (1, 2)
+) -> Plane:
     """PCA of the rows' unit vectors, since it is directions that cosines compare."""
     total, products = np.zeros(vectors.dim), np.zeros((vectors.dim, vectors.dim))
-    for block in _blocks(rows):
+    for block in blocks(rows):
         unit = vectors.unit(block).astype(np.float64)
         total += unit.sum(axis=0)
         products += unit.T @ unit
     mean = total / len(rows)
     variances, directions = np.linalg.eigh(products / len(rows) - np.outer(mean, mean))
-    axes = np.zeros((vectors.dim, 2))
-    axes[:, : vectors.dim] = directions[:, ::-1][:, :2]
+    axes, shares = np.zeros((vectors.dim, 2)), [0.0, 0.0]
+    for at, component in enumerate(components):
+        if component <= vectors.dim:
+            axes[:, at] = directions[:, -component]
+            shares[at] = float(max(variances[-component], 0) / max(variances.sum(), 1e-12))
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # an eigenvector's sign is arbitrary
-    spread = variances.sum()
-    return Plane(mean, axes, float(variances[-2:].sum() / spread) if spread > 1e-12 else 1.0)
+    return Plane(mean, axes, (shares[0], shares[1]))
+
+
+def rows_in_scope(vectors: Vectors, settings: MapSettings, answer: Answer | None) -> np.ndarray:
+    scope = settings.scope
+    if scope is Scope.QUERY and answer:
+        return np.unique(answer.rows(vectors))
+    if scope is Scope.ISOLATED:
+        found = [
+            row for word in settings.isolated if (row := vectors.lexicon.rows.get(word)) is not None
+        ]
+        if found:
+            return np.unique(found)
+    if scope in (Scope.ALL, Scope.MOST):
+        return np.arange(len(vectors))[: MOST_WORDS if scope is Scope.MOST else None]
+    return content_rows(vectors.words, COMMON_WORDS if scope is Scope.COMMON else FREQUENT_WORDS)
 
 
 def word_map(
-    vectors: Vectors, scope: Scope, answer: Answer | None = None, previous: WordMap | None = None
+    vectors: Vectors,
+    settings: MapSettings,
+    answer: Answer | None = None,
+    previous: WordMap | None = None,
 ) -> WordMap:
-    """The answer's words are always on the map. `previous` is the map that this one replaces."""
-    rows_of = vectors.lexicon.rows
-    asked = [rows_of[term.word] for term in answer.terms] if answer else []
-    found = [rows_of[word] for word, _cosine in answer.ranking] if answer else []
-    if scope is Scope.QUERY and answer:
+    """By PCA or word axes. The answer's words are always on it. It replaces `previous`."""
+    fitted = rows_in_scope(vectors, settings, answer)
+    rows = np.union1d(fitted, answer.rows(vectors)) if answer else fitted
+    if settings.scope is Scope.QUERY and answer and answer.analogy:
         # An analogy's shape lies in its corners; the further answers would only tilt the plane.
-        fitted = np.unique(asked + (found[:1] if answer.analogy else found))
-    elif scope is Scope.ALL:
-        fitted = np.arange(len(vectors))
-    else:
-        scope, fitted = Scope.FREQUENT, content_rows(vectors.words, FREQUENT_WORDS)
+        fitted = np.unique(answer.rows(vectors)[:4])
     if previous and (
-        previous.scope is not scope or previous.vectors.lexicon is not vectors.lexicon
+        previous.settings != settings or previous.vectors.lexicon is not vectors.lexicon
     ):
         previous = None
-    if previous and previous.vectors is vectors and scope is not Scope.QUERY:
+    if (
+        previous
+        and previous.plane
+        and previous.vectors is vectors
+        and settings.scope is not Scope.QUERY
+    ):
+        if np.array_equal(rows, previous.rows):
+            return previous
         plane = previous.plane
+    elif settings.method == "axes":
+        plane = _plane_of_words(vectors, settings.axes)
     else:
-        plane = principal_plane(vectors, fitted)
-        if previous and np.isin(fitted, previous.rows).all():
+        plane = principal_plane(vectors, fitted, settings.components)
+        if previous and previous.vectors is not vectors and np.isin(fitted, previous.rows).all():
             plane = _turned_like(previous, plane, vectors, fitted[:FREQUENT_WORDS])
-    rows = np.union1d(fitted, np.array(asked + found, int))
-    positions = np.concatenate([plane.place(vectors.unit(block)) for block in _blocks(rows)])
-    return WordMap(vectors, scope, rows, positions, plane, answer)
+    positions = np.concatenate([plane.place(vectors.unit(block)) for block in blocks(rows)])
+    return WordMap(vectors, settings, rows, positions, plane)
+
+
+def blocks(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
+
+
+def _plane_of_words(vectors: Vectors, expressions: tuple[str, str]) -> Plane:
+    """A word's place along an axis is its cosine with that axis's expression."""
+    terms = (parse_expression(each, vectors.__contains__) for each in expressions)
+    axes = np.stack([combination(vectors, each)[1] for each in terms], axis=1).astype(np.float64)
+    return Plane(np.zeros(vectors.dim), axes / np.maximum(np.linalg.norm(axes, axis=0), 1e-12))
 
 
 def _turned_like(previous: WordMap, plane: Plane, vectors: Vectors, rows: np.ndarray) -> Plane:
     """Rotate the axes within their plane (Procrustes), so that a map in training does not spin."""
     before = previous.positions[np.searchsorted(previous.rows, rows)]
     left, _sizes, right = np.linalg.svd(plane.place(vectors.unit(rows)).T @ before)
-    return Plane(plane.mean, plane.axes @ left @ right, plane.explained)
-
-
-def _blocks(rows: np.ndarray) -> list[np.ndarray]:
-    return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
+    turn = left @ right
+    first, second = (turn.T**2 @ plane.shares).tolist()
+    return Plane(plane.mean, plane.axes @ turn, (first, second))

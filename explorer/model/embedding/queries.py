@@ -15,42 +15,89 @@ _RELIABLE_COUNT = 50
 
 
 class Term(NamedTuple):
-    sign: int
+    weight: float
     word: str
+
+
+class Rule(NamedTuple):
+    multiplies: bool = False  # 3CosMul, rather than 3CosAdd
+    lets_compete: bool = False  # the query's own words may be answers
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
     terms: list[Term]  # spelled as in the vocabulary
-    target: np.ndarray  # Σ sign · unit vector
+    target: np.ndarray  # Σ weight · unit vector
+    scores: np.ndarray  # (words,)
     ranking: list[tuple[str, float]]
     caution: str | None
+    rule: Rule
+
+    def rows(self, vectors: Vectors) -> list[int]:
+        """Of the terms, and then of the ranking."""
+        words = [*(term.word for term in self.terms), *(word for word, _score in self.ranking)]
+        return [vectors.lexicon.rows[word] for word in words]
 
     @property
     def analogy(self) -> tuple[str, str, str] | None:
         """a, b and c, if the query is b − a + c."""
-        added = [term.word for term in self.terms if term.sign > 0]
-        taken = [term.word for term in self.terms if term.sign < 0]
-        return (taken[0], added[0], added[1]) if (len(added), len(taken)) == (2, 1) else None
+        added = [term.word for term in self.terms if term.weight == 1]
+        taken = [term.word for term in self.terms if term.weight == -1]
+        return (
+            (taken[0], added[0], added[1])
+            if (len(added), len(taken), len(self.terms)) == (2, 1, 3)
+            else None
+        )
 
 
 def analogy_terms(a: str, b: str, c: str) -> list[Term]:
     return [Term(+1, b), Term(-1, a), Term(+1, c)]
 
 
-def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10) -> Answer:
-    """Rank all other words by cosine with the signed sum of the terms' unit vectors."""
+def combination(vectors: Vectors, terms: Sequence[Term]) -> tuple[list[int], np.ndarray]:
+    """The terms' rows, and the weighted sum of their unit vectors."""
     rows = [vectors.lexicon.row(term.word) for term in terms]
-    target = np.array([term.sign for term in terms], np.float32) @ vectors.unit(rows)
-    cosines = vectors.cosines(target)
-    cosines[rows] = -np.inf
-    best = top_rows(cosines, min(top, len(vectors) - len(set(rows))))
+    return rows, np.array([term.weight for term in terms], np.float32) @ vectors.unit(rows)
+
+
+def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10, rule: Rule | None = None) -> Answer:
+    rule, (rows, target) = rule or Rule(), combination(vectors, terms)
+    is_product = rule.multiplies and len(terms) > 1
+    scores = _cosine_products(vectors, terms, rows) if is_product else vectors.cosines(target)
+    left_out = set() if rule.lets_compete else set(rows)
+    best = [row for row in top_rows(scores, top + len(left_out)).tolist() if row not in left_out]
     return Answer(
-        [Term(term.sign, vectors.words[row]) for term, row in zip(terms, rows, strict=True)],
+        [Term(term.weight, vectors.words[row]) for term, row in zip(terms, rows, strict=True)],
         target,
-        [(vectors.words[row], float(cosines[row])) for row in best],
+        scores,
+        [(vectors.words[row], float(scores[row])) for row in best[:top]],
         _caution(vectors, rows),
+        rule._replace(multiplies=is_product),
     )
+
+
+def _cosine_products(vectors: Vectors, terms: Sequence[Term], rows: list[int]) -> np.ndarray:
+    # p(b)·p(c) / (p(a) + 10⁻⁶), with p = (1 + cosine) / 2, and weights as powers
+    products = np.ones((2, len(vectors)))
+    for term, row in zip(terms, rows, strict=True):
+        products[int(term.weight < 0)] *= ((1 + vectors.cosines(vectors.matrix[row])) / 2) ** abs(
+            term.weight
+        )
+    return products[0] / (products[1] + 1e-6)
+
+
+def similarities(
+    vectors: Vectors, words: Sequence[str]
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The words as spelled, their cosines with each other, and each one's with their mean.
+
+    The odd one out has the lowest of the last.
+    """
+    rows = list(dict.fromkeys(map(vectors.lexicon.row, words)))
+    unit = vectors.unit(rows)
+    mean = unit.mean(axis=0)
+    belonging = unit @ mean / (np.linalg.norm(mean) or 1)
+    return [vectors.words[row] for row in rows], (unit @ unit.T).clip(-1, 1), belonging
 
 
 def neighbours(vectors: Vectors, word: str, top: int = 10) -> list[tuple[str, float]]:
@@ -74,6 +121,6 @@ def _caution(vectors: Vectors, rows: Sequence[int]) -> str | None:
     ]
     if not rare:
         return None
-    return _(
-        "Rare in this corpus: {words}. The answer is unreliable; more text would help."
-    ).format(words=", ".join(rare))
+    return _("Rare here: {words}. The corpus is too small for a reliable answer.").format(
+        words=", ".join(rare)
+    )

@@ -3,19 +3,20 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
 from explorer import __version__
-from explorer.model.embedding.embedding import Embedding, TrainingRecord
+from explorer.model.devices import require_memory
+from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.training_settings import DescentSettings, VectorSettings
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, Ticker, Work, uninterruptible
+from explorer.model.record import Checkpoint, History, Round, TrainingProgress, TrainingRecord
 from explorer.model.text.corpus import Corpus
 from explorer.model.threads import shared_rounds
 from explorer.model.translation import _
@@ -23,16 +24,8 @@ from explorer.model.translation import _
 S = TypeVar("S", bound=VectorSettings)
 D = TypeVar("D", bound=DescentSettings)
 
-_CURVE_POINTS = 300
 _KEEP_GOOD_STATE_SECONDS = 5
-
-
-class Round(NamedTuple):
-    """A stretch of an epoch, lasting about as long as one progress report."""
-
-    loss: float  # summed
-    pairs: int
-    fraction: float  # of the epoch done by its end
+_COPIES = 7  # both matrices, their last good state, a snapshot, and its sum
 
 
 class Backend(Protocol):
@@ -41,6 +34,9 @@ class Backend(Protocol):
 
     def weights(self) -> dict[str, np.ndarray]:
         """Copies, on the host."""
+
+    def state(self) -> Mapping[str, Any]:
+        """All that an epoch changes: the arrays or tensors themselves, not copies."""
 
 
 def threaded_epoch(
@@ -52,13 +48,6 @@ def threaded_epoch(
         yield Round(sum(losses), sum(pairs), done / steps)
 
 
-@dataclass(frozen=True)
-class TrainingProgress(Progress):
-    epochs: int = 1
-    curve: tuple[tuple[float, float], ...] = ()  # epochs done, and the loss just then
-    per_second: float = 0  # of the trainer's `counted_unit`
-
-
 class Trainer(ABC, Generic[S]):
     """Make one, then loop over `run()`. Between two reports it can be looked at or stopped."""
 
@@ -67,6 +56,7 @@ class Trainer(ABC, Generic[S]):
 
     def __init__(self, corpus: Corpus, settings: S) -> None:
         self.corpus, self.settings = corpus, settings
+        self.resume_from: Checkpoint | None = None
         self._stopping = False
 
     def stop(self) -> None:
@@ -76,6 +66,9 @@ class Trainer(ABC, Generic[S]):
     def run(self) -> Work[Embedding]:
         yield Progress(_("Preparing"))
         self.corpus.vocabulary.require_words(self.corpus.name)
+        remedy = _("Raise the minimum count, or use fewer dimensions.")
+        need = _COPIES * 4 * self.corpus.vocabulary.size * self.settings.dim
+        require_memory(need, _("This model"), remedy)
         try:
             return (yield from self._train())
         except MemoryError as error:
@@ -88,6 +81,10 @@ class Trainer(ABC, Generic[S]):
 
     def snapshot(self) -> Embedding | None:
         """A copy of the model as it is now, if there is one yet."""
+        return None
+
+    def checkpoint(self) -> Checkpoint | None:
+        """Only where the last report fell between two epochs."""
         return None
 
     @abstractmethod
@@ -114,6 +111,7 @@ class DescentTrainer(Trainer[D]):
 
     can_stop = True
     _backend: Backend | None = None
+    _between_epochs: dict[str, Any] | None = None  # the facts for a checkpoint
 
     @classmethod
     def load(cls, backend: str) -> Any:
@@ -131,6 +129,15 @@ class DescentTrainer(Trainer[D]):
         weights = self._backend.weights() if self._backend else None
         return self._model(weights, completed=0) if weights and _is_finite(weights) else None
 
+    def checkpoint(self) -> Checkpoint | None:
+        if not (self._backend and self._between_epochs):
+            return None
+        arrays = {
+            name: each.copy() if isinstance(each, np.ndarray) else each.cpu().numpy().copy()
+            for name, each in self._backend.state().items()
+        }
+        return Checkpoint(self.settings.to_json(), self._between_epochs, arrays)
+
     def _train(self) -> Work[Embedding]:
         self.settings = yield from uninterruptible(self.settings.on_this_machine, _("Preparing"))
         module = yield from uninterruptible(
@@ -145,11 +152,16 @@ class DescentTrainer(Trainer[D]):
 
     def _descend(self, backend: Backend, epoch_size: int, started: float) -> Work[Embedding]:
         epochs = self.settings.epochs or 1
-        history = _History(epochs)
-        good, good_until = backend.weights(), 0.0
-        report, keep = Ticker(), Ticker(_KEEP_GOOD_STATE_SECONDS)
-        seconds, descending, diverged = time.perf_counter() - started, 0.0, False
-        with closing(_timed_rounds(backend, epochs)) as all_rounds:
+        history, seconds = History(epochs), time.perf_counter() - started
+        if self.resume_from:
+            history.restore(self.resume_from.facts["history"])
+            seconds += self.resume_from.facts["seconds"]
+            _restore(backend, self.resume_from.arrays)
+        first = round(history.position)
+        good, good_until = backend.weights(), history.position
+        report, keep, boundary = Ticker(), Ticker(_KEEP_GOOD_STATE_SECONDS), Ticker(1)
+        descending, diverged = 0.0, False
+        with closing(_timed_rounds(backend, range(first, epochs))) as all_rounds:
             for epoch, stretch, duration in all_rounds:
                 descending += duration
                 diverged = not math.isfinite(stretch.loss)
@@ -160,8 +172,12 @@ class DescentTrainer(Trainer[D]):
                     state = backend.weights()
                     if _is_finite(state):
                         good, good_until = state, history.position
-                if report.due() or epoch == 0:  # so that even the shortest run reports
-                    speed = history.position * epoch_size / descending
+                is_between = stretch.fraction == 1
+                # Even the shortest run reports, and a long one gives the chance of a checkpoint.
+                if report.due() or epoch == 0 or (is_between and boundary.due()):
+                    facts = {"history": history.state(), "seconds": seconds + descending}
+                    self._between_epochs = facts if is_between else None
+                    speed = (history.position - first) * epoch_size / descending
                     fraction, curve = history.position / epochs, tuple(history.curve)
                     yield TrainingProgress(_("Training"), fraction, epochs, curve, speed)
                 if self._stopping:
@@ -182,19 +198,16 @@ class DescentTrainer(Trainer[D]):
         )
 
 
-def divergence_notice(record: TrainingRecord) -> str | None:
-    if not record.diverged:
-        return None
-    return _(
-        "The loss stopped being a finite number: the steps were too large, and overshot further "
-        "each time. The last good state, from {percent:.0%} of the run, was kept. "
-        "Lower the learning rate and train again."
-    ).format(percent=record.completed)
+def _restore(backend: Backend, arrays: Mapping[str, np.ndarray]) -> None:
+    for name, own in backend.state().items():
+        own[...] = arrays[name] if isinstance(own, np.ndarray) else own.new_tensor(arrays[name])
 
 
-def _timed_rounds(backend: Backend, epochs: int) -> Generator[tuple[int, Round, float], None, None]:
+def _timed_rounds(
+    backend: Backend, epochs: range
+) -> Generator[tuple[int, Round, float], None, None]:
     """Each round with its epoch and its duration, which leaves out any pause between rounds."""
-    for epoch in range(epochs):
+    for epoch in epochs:
         started = time.perf_counter()
         with closing(backend.epoch(epoch)) as stretches:
             for stretch in stretches:
@@ -205,26 +218,3 @@ def _timed_rounds(backend: Backend, epochs: int) -> Generator[tuple[int, Round, 
 def _is_finite(weights: dict[str, np.ndarray]) -> bool:
     """Also false for numbers so large that their squares, and so all cosines, would overflow."""
     return all(array.min() > -1e15 and array.max() < 1e15 for array in weights.values())
-
-
-class _History:
-    """The mean loss per pair, for each epoch and along the way, totalled in float64."""
-
-    def __init__(self, epochs: int) -> None:
-        self.position = 0.0
-        self.curve: list[tuple[float, float]] = []
-        self._spacing = epochs / _CURVE_POINTS
-        self._epochs = np.zeros((epochs, 2))  # loss, pairs
-        self._recent = np.zeros(2)
-
-    def add(self, epoch: int, stretch: Round) -> None:
-        self.position = epoch + stretch.fraction
-        self._epochs[epoch] += stretch[:2]
-        self._recent += stretch[:2]
-        is_due = not self.curve or self.position - self.curve[-1][0] >= self._spacing
-        if is_due and self._recent[1]:
-            self.curve.append((self.position, float(self._recent[0] / self._recent[1])))
-            self._recent[:] = 0
-
-    def losses(self) -> list[float]:
-        return [float(loss / pairs) for loss, pairs in self._epochs if pairs]

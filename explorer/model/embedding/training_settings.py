@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from explorer.model.counts.settings import WINDOW
-from explorer.model.devices import choose_device, cpu_cores
+from explorer.model.devices import choose_device, cpu_cores, require_torch
 from explorer.model.errors import WordscopeError
+from explorer.model.run_options import DEVICE, EPOCHS, SEED, THREADS
 from explorer.model.settings import Option, Settings, setting
 from explorer.model.translation import N_, _
 
@@ -23,56 +24,16 @@ class VectorSettings(Settings):
         ),
     )
     window: int = setting(5, WINDOW)
-    seed: int = setting(
-        1,
-        Option(
-            int,
-            N_("Seed"),
-            N_("Starts the random choices. The same seed on one CPU thread repeats a run exactly."),
-            limits=(0, 2**31 - 1),
-            advanced=True,
-        ),
-    )
-    threads: int | None = setting(
-        None,
-        Option(
-            int,
-            N_("Threads"),
-            N_("CPU cores to use. Automatic means all; use fewer on a shared computer."),
-            limits=(1, 1024),
-            advanced=True,
-        ),
-    )
+    seed: int = setting(1, SEED)
+    threads: int | None = setting(None, THREADS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DescentSettings(VectorSettings):
     """For the trainers that go over their data again and again."""
 
-    epochs: int | None = setting(
-        None,
-        Option(
-            int,
-            N_("Epochs"),
-            N_("Passes over the corpus. Automatic gives a small corpus more of them."),
-            limits=(1, 100_000),
-        ),
-    )
-    device: str = setting(
-        "auto",
-        Option(
-            str,
-            N_("Device"),
-            N_("Where to train. Automatic uses the GPU when there is one."),
-            choices={
-                "auto": N_("Automatic"),
-                "cpu": N_("CPU"),
-                "cuda": N_("NVIDIA GPU (CUDA)"),
-                "mps": N_("Apple GPU (MPS)"),
-            },
-            advanced=True,
-        ),
-    )
+    epochs: int | None = setting(None, EPOCHS)
+    device: str = setting("auto", DEVICE)
     backend: str = setting(
         "auto",
         Option(
@@ -92,6 +53,8 @@ class DescentSettings(VectorSettings):
                     "The kernel runs only on the CPU. For {device}, choose the back end torch."
                 ).format(device=self.device)
             )
+        if self.backend == "torch":
+            require_torch()
         device = choose_device("cpu" if self.backend == "kernel" else self.device)
         fastest = "kernel" if device == "cpu" else "torch"
         return dataclasses.replace(

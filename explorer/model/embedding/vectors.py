@@ -44,5 +44,6 @@ class Vectors:
     def cosines(self, direction: np.ndarray) -> np.ndarray:
         """Of every word with `direction`."""
         unit = (direction / (np.linalg.norm(direction) or 1)).astype(np.float32)
-        # Not a BLAS product: its threads would spin on the cores that training is using.
-        return np.clip(np.einsum("ij,j->i", self.matrix, unit) / self._lengths, -1, 1)
+        cosines = self.matrix @ unit
+        cosines /= self._lengths
+        return cosines.clip(-1, 1, out=cosines)

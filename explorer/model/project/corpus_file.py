@@ -1,59 +1,59 @@
-import dataclasses
 import json
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from explorer.model.progress import Work
 from explorer.model.project.tensor_file import (
-    read_tensor_file,
+    TensorFile,
     string_arrays,
-    understood,
-    write_tensor_file,
 )
 from explorer.model.text.corpus import Corpus, PartRecord
 from explorer.model.text.settings import CorpusSettings
 
+_FACTS = ("skipped", "empty_rows", "text_column", "usual_document", "text_hash")
 _ARRAYS = (
     *("text", "token_ids", "type_counts"),
     *("document_tokens", "document_bytes", "document_lines", "anchors"),
 )
 
 
-def write_corpus_file(corpus: Corpus, path: Path) -> Work[None]:
+def pack_corpus(corpus: Corpus) -> TensorFile:
+    """Where its files were is left out: that is no business of whoever is given the project."""
     description = {
+        "content": "corpus",
         "name": corpus.name,
         "settings": corpus.settings.to_json(),
-        "skipped": corpus.skipped,
-        "paths": [str(each) for each in corpus.paths],
-        "document_unit": corpus.document_unit,
-        "text_hash": corpus.text_hash,
+        **{name: getattr(corpus, name) for name in _FACTS},
     }
     arrays = {
         **{name: getattr(corpus, name) for name in _ARRAYS},
         **string_arrays("types", corpus.types),
-        **string_arrays("parts", [json.dumps(dataclasses.asdict(each)) for each in corpus.records]),
+        **string_arrays("parts", list(map(_as_json, corpus.records))),
+        **string_arrays("filtered_out", list(map(_as_json, corpus.filtered_out))),
     }
-    return write_tensor_file(path, "corpus", description, arrays)
+    return TensorFile(description, arrays)
 
 
-def read_corpus_file(path: Path) -> Corpus:
-    file = read_tensor_file(path)
-    with understood(path):
-        described = file.description
-        corpus = Corpus(
-            name=described["name"],
-            settings=CorpusSettings.from_json(described["settings"]),
-            types=file.strings("types"),
-            records=[PartRecord(**json.loads(each)) for each in file.strings("parts")],
-            skipped=described["skipped"],
-            paths=tuple(map(Path, described["paths"])),
-            document_unit=described["document_unit"],
-            text_hash=described["text_hash"],
-            **{name: file.arrays[name] for name in _ARRAYS},
-        )
-        _check_indices(corpus)
-        return corpus
+def unpack_corpus(file: TensorFile) -> Corpus:
+    described = file.description
+    plain: dict[str, Any] = {name: described[name] for name in _FACTS}
+    plain |= {name: file.arrays[name] for name in _ARRAYS}
+    corpus = Corpus(
+        name=described["name"],
+        settings=CorpusSettings.from_json(described["settings"]),
+        types=file.strings("types"),
+        records=[PartRecord(*json.loads(each)) for each in file.strings("parts")],
+        filtered_out=[PartRecord(*json.loads(each)) for each in file.strings("filtered_out")],
+        paths=(),
+        **plain,
+    )
+    _check_indices(corpus)
+    return corpus
+
+
+def _as_json(part: PartRecord) -> str:
+    fields = (part.name, part.start, part.end, part.encoding, part.metadata, part.position)
+    return json.dumps(fields, ensure_ascii=False)
 
 
 def _check_indices(corpus: Corpus) -> None:

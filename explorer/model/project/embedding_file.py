@@ -1,36 +1,41 @@
-"""Saving and opening word vectors, in Wordscope's format or word2vec's."""
+"""Saving and opening word vectors, in Wordscope's format or another program's."""
 
 import dataclasses
 import os
 from pathlib import Path
 from typing import Any
 
-from explorer.model.embedding.embedding import Embedding, TrainingRecord
+import numpy as np
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.exchange.reading import VectorFileSettings, read_vectors
+from explorer.model.embedding.exchange.writing import EXTENSIONS, write_vectors
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.embedding.word2vec_files import read_word2vec, write_word2vec
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Work
+from explorer.model.project.network_file import unpack_network
 from explorer.model.project.tensor_file import (
     TensorFile,
     is_tensor_file,
+    prefixed,
     read_tensor_file,
     string_arrays,
     understood,
     write_tensor_file,
 )
+from explorer.model.record import TrainingRecord
 from explorer.model.text.lexicon import Lexicon, Origin
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.translation import _
 
-_WEIGHT = "weights."
-
 
 def require_known_extension(path: Path) -> None:
-    if path.suffix.lower() not in (".safetensors", ".txt", ".vec", ".bin"):
+    if path.suffix.lower() not in (".safetensors", *EXTENSIONS):
         raise WordscopeError(
             _(
                 "The name {path} does not say which format to write. End it in .safetensors "
-                "(Wordscope), .txt or .vec (word2vec text), or .bin (word2vec binary)."
+                "(Wordscope), .txt or .vec (word2vec text), .bin (word2vec binary), "
+                ".glove (GloVe text) or .tsv (Projector)."
             ).format(path=path)
         )
 
@@ -41,49 +46,71 @@ def save_embedding(model: Embedding | Vectors, path: str | os.PathLike[str]) -> 
     require_known_extension(path)
     model = Embedding.imported(model) if isinstance(model, Vectors) else model
     if path.suffix.lower() != ".safetensors":
-        return write_word2vec(model.vectors, path, binary=path.suffix.lower() == ".bin")
+        return write_vectors(model, path)
+    return write_tensor_file(path, pack_embedding(model))
+
+
+def load_embedding(
+    path: str | os.PathLike[str],
+    words: str | os.PathLike[str] | None = None,
+    *,
+    first: int | None = None,
+    encoding: str | None = None,
+) -> Work[Embedding]:
+    """The content decides the format, not the extension. A network gives its input vectors.
+
+    `words` names the metadata or word list of a bare matrix.
+    """
+    path = Path(path)
+    if not is_tensor_file(path):
+        settings = VectorFileSettings(first=first, encoding=encoding)
+        return (yield from read_vectors(path, Path(words) if words else None, settings))
+    file = read_tensor_file(path)
+    with understood(path):
+        if file.description["content"] == "network":
+            return unpack_network(file).input_vectors()
+        if file.description["content"] == "embedding":
+            return unpack_embedding(file)
+    message = _("{path} is a Wordscope file, but holds no word vectors. Choose a model.")
+    raise WordscopeError(message.format(path=path))
+
+
+def pack_embedding(model: Embedding) -> TensorFile:
     lexicon, origin = model.lexicon, model.lexicon.origin
     description: dict[str, Any] = {
+        "content": "embedding",
         "kind": model.kind,
         "vector": model.vector,
         "record": model.record and dataclasses.asdict(model.record),
+        "columns": list(model.columns),
+        "notes": list(model.notes),
     }
-    arrays = {_WEIGHT + name: array for name, array in model.weights.items()}
-    arrays |= string_arrays("words", lexicon.words)
+    arrays = prefixed("weights", model.weights) | string_arrays("words", lexicon.words)
+    for at, values in enumerate(model.columns.values()):
+        arrays |= string_arrays(f"column_{at}", values)
     if lexicon.counts is not None:
         arrays["counts"] = lexicon.counts
     if origin:
         description |= {"corpus_settings": origin.settings.to_json(), "min_count": origin.min_count}
         arrays |= string_arrays("dropped_words", origin.dropped_words)
         arrays["dropped_counts"] = origin.dropped_counts
-    return write_tensor_file(path, "embedding", description, arrays)
+    return TensorFile(description, arrays)
 
 
-def load_embedding(path: str | os.PathLike[str]) -> Work[Embedding]:
-    """The content decides the format, not the extension."""
-    path = Path(path)
-    if not is_tensor_file(path):
-        return Embedding.imported((yield from read_word2vec(path)))
-    file = read_tensor_file(path)
-    if file.description.get("content") != "embedding":
-        raise WordscopeError(
-            _("{path} is a Wordscope file, but holds no word vectors. Choose a model.").format(
-                path=path
-            )
-        )
-    with understood(path):
-        weights = {
-            name.removeprefix(_WEIGHT): array
-            for name, array in file.arrays.items()
-            if name.startswith(_WEIGHT)
-        }
-        lexicon = Lexicon(file.strings("words"), file.arrays.get("counts"), _origin(file))
-        model = Embedding(
-            file.description["kind"], lexicon, weights, _record(file), file.description["vector"]
-        )
-        if not len(model.vectors):
-            raise ValueError("no words")
-        return model
+def unpack_embedding(file: TensorFile) -> Embedding:
+    described = file.description
+    model = Embedding(
+        described["kind"],
+        Lexicon(file.strings("words"), file.arrays.get("counts"), _origin(file)),
+        {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
+        described["record"] and TrainingRecord.from_json(described["record"]),
+        described["vector"],
+        {name: file.strings(f"column_{at}") for at, name in enumerate(described["columns"])},
+        described["notes"],
+    )
+    if not len(model.vectors):
+        raise ValueError("no words")
+    return model
 
 
 def _origin(file: TensorFile) -> Origin | None:
@@ -95,8 +122,3 @@ def _origin(file: TensorFile) -> Origin | None:
         file.strings("dropped_words"),
         file.arrays["dropped_counts"],
     )
-
-
-def _record(file: TensorFile) -> TrainingRecord | None:
-    record = file.description["record"]
-    return record and TrainingRecord(**{**record, "curve": list(map(tuple, record["curve"]))})

@@ -1,120 +1,224 @@
 """A project: a folder with a manifest, and one file for each corpus or model."""
 
 import dataclasses
-import json
-import uuid
-from collections.abc import Callable, Mapping
+import hashlib
+import threading
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import regex
+from filelock import FileLock, Timeout
 
-from explorer.model.embedding.embedding import Embedding
-from explorer.model.files import replacing, writing
-from explorer.model.progress import Work
-from explorer.model.project.corpus_file import read_corpus_file, write_corpus_file
-from explorer.model.project.embedding_file import load_embedding, save_embedding
-from explorer.model.project.tensor_file import FORMAT_VERSION, require_known_format, understood
-from explorer.model.text.corpus import Corpus
-
-MANIFEST = "wordscope-project.json"
-CORPUS, EMBEDDING = "corpus", "embedding"
+from explorer.model.errors import WordscopeError
+from explorer.model.files import PART_SUFFIX, writing
+from explorer.model.progress import Progress, Work
+from explorer.model.project.entries import CORPUS, Entry, Thing, entry_for, pack, read_thing
+from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
+from explorer.model.project.tensor_file import TensorFile, read_tensor_file, write_tensor_file
+from explorer.model.translation import _
 
 
-@dataclass(frozen=True)
-class Entry:
-    id: str
-    content: str  # CORPUS or EMBEDDING
-    name: str
-    summary: Mapping[str, Any]  # enough to list it without opening its file
-    corpus: str | None = None  # the id of the corpus that a model was trained on
+class NotSavedError(WordscopeError):
+    """The project lists the entry all the same, and holds its thing in memory."""
 
-    def __post_init__(self) -> None:
-        if not regex.fullmatch(r"[0-9a-f]+", self.id):  # it becomes part of a path
-            raise ValueError(f"not an id: {self.id}")
+    def __init__(self, cause: WordscopeError, entry: Entry) -> None:
+        message = _("{problem} The result is open, but not saved: use File → Save Project As.")
+        super().__init__(message.format(problem=cause))
+        self.entry = entry
 
 
 class Project:
-    """The folder is made when the first thing is saved."""
+    """Any thread may use it. Whoever opens a folder first may write to it, until `close`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.entries: tuple[Entry, ...] = ()
+        self.problems: list[str] = []
+        self.why_read_only: str | None = _("No project is open.")
+        self.unsaved: dict[str, Thing] = {}
+        self.manifest = Manifest()
+        self._changing = threading.RLock()
+        self._claim = FileLock(folder / ".lock", timeout=0, thread_local=False)
 
     @classmethod
     def open(cls, folder: Path) -> "Project":
         project = cls(folder)
-        project.entries = project._read_manifest()
+        project.manifest, project.problems, is_damaged = read_manifest(folder)
+        try:
+            with writing(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+                project._take_over(is_damaged)
+        except WordscopeError as error:
+            project.why_read_only = str(error)
         return project
+
+    def close(self) -> None:
+        self.why_read_only = _("No project is open.")
+        self._claim.release()
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.manifest.entries
 
     def entry(self, entry_id: str | None) -> Entry | None:
         return next((each for each in self.entries if each.id == entry_id), None)
 
-    def add_corpus(self, corpus: Corpus, instead_of: Entry | None = None) -> Work[Entry]:
-        """`instead_of`, an earlier reading of the same text, goes unless a model depends on it."""
-        vocabulary = corpus.vocabulary
-        summary = {"tokens": vocabulary.tokens, "words": vocabulary.size}
-        entry = Entry(_new_id(), CORPUS, corpus.name, summary)
-        return self._add(entry, lambda path: write_corpus_file(corpus, path), instead_of)
+    def listed(self, content: str) -> list[Entry]:
+        return [each for each in self.entries if each.content == content]
 
-    def add_embedding(self, model: Embedding, name: str, corpus: Entry | None) -> Work[Entry]:
-        summary = {"kind": model.kind, "words": len(model.vectors), "dim": model.vectors.dim}
-        entry = Entry(_new_id(), EMBEDDING, name, summary, corpus.id if corpus else None)
-        return self._add(entry, lambda path: save_embedding(model, path))
+    def path(self, entry_id: str, suffix: str = "safetensors") -> Path:
+        path = self.folder / f"{entry_id}.{suffix}"
+        if path.is_symlink():
+            message = _("{path} is a link to somewhere else. Put the file itself in its place.")
+            raise WordscopeError(message.format(path=path))
+        return path
 
-    def open_corpus(self, entry: Entry) -> Corpus:
-        return read_corpus_file(self._path(entry))
+    def load(self, entry: Entry) -> Any:
+        if entry.id in self.unsaved:
+            return self.unsaved[entry.id]
+        try:
+            return read_thing(self.path(entry.id), entry.content)
+        except WordscopeError as error:
+            raise WordscopeError(f"“{entry.name}”: {error}") from error
 
-    def open_embedding(self, entry: Entry) -> Work[Embedding]:
-        return load_embedding(self._path(entry))
-
-    def _path(self, entry: Entry) -> Path:
-        return self.folder / f"{entry.id}.safetensors"
-
-    def _add(
-        self, entry: Entry, write: Callable[[Path], Work[None]], instead_of: Entry | None = None
+    def add(
+        self,
+        thing: Thing,
+        name: str,
+        corpus: Entry | None = None,
+        instead_of: Entry | None = None,
+        vectors: Entry | None = None,
     ) -> Work[Entry]:
-        self._read_manifest()  # nothing is added to a project that cannot be understood
-        with writing(self.folder):
-            self.folder.mkdir(parents=True, exist_ok=True)
-        # The file is whole before the manifest names it.
-        yield from write(self._path(entry))
-        entries = list(self._read_manifest())  # another window may have added to it
-        in_use = instead_of and any(each.corpus == instead_of.id for each in entries)
-        replaced = instead_of if instead_of in entries and not in_use else None
-        if replaced:
-            entries.remove(replaced)
-        entry = dataclasses.replace(entry, name=_unused_name(entry.name, entries))
-        self._write_manifest((*entries, entry))
-        if replaced:
-            with suppress(OSError):  # Windows will not delete a file that is still mapped
-                self._path(replaced).unlink()
+        """`instead_of`, an earlier reading of the same text, goes unless a model depends on it."""
+        is_needed = instead_of and any(each.corpus == instead_of.id for each in self.entries)
+        old = instead_of.id if instead_of and not is_needed else None
+        name = _unused_name(name, (each for each in self.entries if each.id != old))
+        entry = entry_for(thing, name, corpus.id if corpus else self._corpus_of(thing))
+        entry = replace(entry, vectors=vectors.id if vectors else None)
+        yield Progress(_("Saving"))
+        try:
+            yield from self.write(self.path(entry.id), listed_file(entry, thing))
+            self._change(lambda now: _with(_without(now, old), entry))
+        except WordscopeError as error:
+            with self._changing:
+                self.unsaved[entry.id] = thing
+                self.manifest = _with(self.manifest, entry)
+            raise NotSavedError(error, entry) from error
+        if old:
+            self._delete_files(old)
         return entry
 
-    def _read_manifest(self) -> tuple[Entry, ...]:
-        path = self.folder / MANIFEST
-        with understood(path):
-            if not path.exists():
-                return ()
-            manifest = json.loads(path.read_bytes())
-            require_known_format(path, manifest["format"])
-            return tuple(Entry(**each) for each in manifest["entries"])
+    def rename(self, entry: Entry, name: str) -> None:
+        def renamed(now: Manifest) -> Manifest:
+            free = _unused_name(name, (each for each in now.entries if each.id != entry.id))
+            entries = (replace(e, name=free) if e.id == entry.id else e for e in now.entries)
+            return replace(now, entries=tuple(entries))
 
-    def _write_manifest(self, entries: tuple[Entry, ...]) -> None:
-        manifest = {"format": FORMAT_VERSION, "entries": list(map(dataclasses.asdict, entries))}
-        with replacing(self.folder / MANIFEST) as file:
-            file.write(json.dumps(manifest, indent=1, ensure_ascii=False).encode(errors="replace"))
-        self.entries = entries
+        self._change(renamed)
+
+    def remove(self, entry: Entry) -> None:
+        """`restore` brings it back, until the project is closed."""
+        self._change(lambda now: _without(now, entry.id))
+
+    def restore(self, entry: Entry) -> None:
+        self._change(lambda now: _with(now, entry))
+
+    def notes(self, topic: str) -> dict[str, Any]:
+        return self.manifest.notes.get(topic, {})
+
+    def note(self, topic: str, name: str, value: Any) -> None:
+        """None takes a note away."""
+
+        def noted(now: Manifest) -> Manifest:
+            notes = {**now.notes.get(topic, {}), name: value}
+            kept = {key: each for key, each in notes.items() if each is not None}
+            return replace(now, notes={**now.notes, topic: kept})
+
+        self._change(noted)
+
+    def cached(
+        self, entry: Entry | None, key: object, make: Callable[[], Work[TensorFile]]
+    ) -> Work[TensorFile]:
+        """A result that can be made again, so that failing to read or keep it does no harm."""
+        if entry is None:
+            return (yield from make())
+        path = self.path(entry.id, hashlib.sha256(repr(key).encode()).hexdigest()[:24] + ".cache")
+        with suppress(WordscopeError):
+            return read_tensor_file(path)
+        made = yield from make()
+        with suppress(WordscopeError):
+            yield from self.write(path, made)
+        return made
+
+    def write(self, path: Path, file: TensorFile) -> Work[None]:
+        self._require_writable()
+        return write_tensor_file(path, file)
+
+    def _require_writable(self) -> None:
+        if self.why_read_only:
+            raise WordscopeError(self.why_read_only)
+
+    def _take_over(self, is_damaged: bool) -> None:
+        try:
+            self._claim.acquire()
+        except Timeout:
+            message = _("This project is open in another window, so here it is read-only.")
+            raise WordscopeError(message) from None
+        self.why_read_only = None
+        for abandoned in self.folder.glob(f".*{PART_SUFFIX}"):
+            abandoned.unlink()
+        if is_damaged and (self.folder / MANIFEST).exists():
+            (self.folder / MANIFEST).replace(self.folder / f"{MANIFEST}.damaged")
+        left = tuple(each for each in self.manifest.deleted if not self._delete_files(each))
+        self.manifest = replace(self.manifest, deleted=left)
+        with suppress(WordscopeError):  # on a full disk, deleting must still be possible
+            self.manifest.write(self.folder)
+
+    def _delete_files(self, entry_id: str) -> bool:
+        try:
+            for path in own_files(self.folder):
+                if path.name.partition(".")[0] == entry_id:
+                    path.unlink()
+        except OSError:  # Windows will not delete a file that is still mapped
+            return False
+        return True
+
+    def _change(self, change: Callable[[Manifest], Manifest]) -> None:
+        with self._changing:
+            self._require_writable()
+            changed = change(self.manifest)
+            saved = tuple(each for each in changed.entries if each.id not in self.unsaved)
+            replace(changed, entries=saved).write(self.folder)
+            self.manifest = changed
+
+    def _corpus_of(self, thing: Thing) -> str | None:
+        """A model from elsewhere finds its text here, if it is here."""
+        text = getattr(getattr(thing, "record", None), "corpus_hash", "")
+        return next((e.id for e in self.listed(CORPUS) if e.summary.get("hash") == text), None)
 
 
-def _new_id() -> str:
-    return uuid.uuid4().hex[:16]
+def listed_file(entry: Entry, thing: Thing) -> TensorFile:
+    """The file carries its own entry, from which a lost manifest is rebuilt."""
+    file = pack(thing)
+    return TensorFile({**file.description, "entry": dataclasses.asdict(entry)}, file.arrays)
 
 
-def _unused_name(wanted: str, entries: list[Entry]) -> str:
+def _with(manifest: Manifest, entry: Entry) -> Manifest:
+    entry = replace(entry, name=_unused_name(entry.name, manifest.entries))
+    deleted = tuple(each for each in manifest.deleted if each != entry.id)
+    return replace(manifest, entries=(*manifest.entries, entry), deleted=deleted)
+
+
+def _without(manifest: Manifest, entry_id: str | None) -> Manifest:
+    entries = tuple(each for each in manifest.entries if each.id != entry_id)
+    return replace(
+        manifest, entries=entries, deleted=(*manifest.deleted, *filter(None, [entry_id]))
+    )
+
+
+def _unused_name(wanted: str, entries: Iterable[Entry]) -> str:
     taken = {each.name for each in entries}
     names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
     return next(name for name in names if name not in taken)

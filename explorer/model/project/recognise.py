@@ -3,15 +3,21 @@
 from enum import Enum, auto
 from pathlib import Path
 
-from explorer.model.embedding.word2vec_files import looks_like_word2vec
+from explorer.model.embedding.exchange.formats import MATRICES
+from explorer.model.embedding.exchange.reading import vector_format
 from explorer.model.files import reading
-from explorer.model.project.project import MANIFEST
+from explorer.model.project.copies import is_archive
+from explorer.model.project.manifest import MANIFEST, own_files
 from explorer.model.project.tensor_file import is_tensor_file
 
 
 class Kind(Enum):
     PROJECT = auto()
+    ARCHIVE = auto()  # of a project
+    OWN = auto()  # one of Wordscope's own files: a model, or a corpus
+    LESSON = auto()
     VECTORS = auto()
+    MATRIX = auto()  # vectors whose words are in another file
     TEXT = auto()
 
 
@@ -20,6 +26,12 @@ def recognise(path: Path) -> Kind:
         if path.name == MANIFEST or (path / MANIFEST).exists():
             return Kind.PROJECT
         if path.is_dir():
-            return Kind.TEXT
-    is_vectors = path.suffix.lower() == ".vec" or is_tensor_file(path) or looks_like_word2vec(path)
-    return Kind.VECTORS if is_vectors else Kind.TEXT
+            return Kind.PROJECT if own_files(path) else Kind.TEXT
+        if path.suffix.lower() == ".toml":
+            return Kind.LESSON
+        if is_tensor_file(path):
+            return Kind.OWN
+        if is_archive(path):
+            return Kind.ARCHIVE
+    found = vector_format(path)
+    return Kind.TEXT if found is None else Kind.MATRIX if found in MATRICES else Kind.VECTORS

@@ -6,6 +6,7 @@ memory-map instead, and leave it to the library to check a file before it is tru
 
 import json
 import struct
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,7 +26,14 @@ FORMAT_VERSION = 1
 
 _DTYPES = {"I64": "<i8", "F64": "<f8", "I32": "<i4", "F32": "<f4", "F16": "<f2", "U8": "|u1"}
 _NAMES = {dtype: name for name, dtype in _DTYPES.items()}
-_BLOCK_BYTES = 1 << 23
+_BLOCK_BYTES = 1 << 22
+# Every header starts like this, and the checksum is of all that follows it in the file.
+_OPENING = b'{"__metadata__": {"crc32": "'
+_CHECKSUM = slice(8 + len(_OPENING), 16 + len(_OPENING))
+
+
+class NewerFormatError(WordscopeError):
+    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +41,19 @@ class TensorFile:
     description: dict[str, Any]
     arrays: dict[str, np.ndarray]
 
+    def under(self, prefix: str) -> dict[str, np.ndarray]:
+        """What `prefixed` was given."""
+        split = ((name.partition("."), array) for name, array in self.arrays.items())
+        return {parts[2]: array for parts, array in split if parts[0] == prefix}
+
     def strings(self, name: str) -> list[str]:
         blob = self.arrays[name].tobytes()
         offsets = self.arrays[f"{name}_offsets"].tolist()
         return [blob[start:end].decode() for start, end in pairwise(offsets)]
+
+
+def prefixed(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 def string_arrays(name: str, strings: Sequence[str]) -> dict[str, np.ndarray]:
@@ -45,13 +62,11 @@ def string_arrays(name: str, strings: Sequence[str]) -> dict[str, np.ndarray]:
     return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}_offsets": lengths.cumsum()}
 
 
-def write_tensor_file(
-    path: Path, content: str, description: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
-) -> Work[None]:
-    described = {"format": FORMAT_VERSION, "content": content, **description}
-    header: dict[str, Any] = {"__metadata__": {"wordscope": json.dumps(described)}}
+def write_tensor_file(path: Path, contents: TensorFile) -> Work[None]:
+    described = json.dumps({"format": FORMAT_VERSION, **contents.description})
+    header: dict[str, Any] = {"__metadata__": {"crc32": "0" * 8, "wordscope": described}}
     # The widest types go first, which leaves every array aligned.
-    ordered = sorted(arrays.items(), key=lambda item: -item[1].itemsize)
+    ordered = sorted(contents.arrays.items(), key=lambda item: -item[1].itemsize)
     size = 0
     for name, array in ordered:
         header[name] = {
@@ -64,12 +79,16 @@ def write_tensor_file(
     encoded += b" " * (-len(encoded) % 8)
     with replacing(path) as file:
         file.write(struct.pack("<Q", len(encoded)) + encoded)
-        written = 0
+        written, checksum = 0, zlib.crc32(encoded[_CHECKSUM.stop - 8 :])
         for _name, array in ordered:
             flat = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
             for start in range(0, len(flat), _BLOCK_BYTES):
-                written += file.write(flat[start : start + _BLOCK_BYTES].data)
+                block = flat[start : start + _BLOCK_BYTES].data
+                written += file.write(block)
+                checksum = zlib.crc32(block, checksum)
                 yield Progress(_("Saving"), written / size)
+        file.seek(_CHECKSUM.start)
+        file.write(b"%08x" % checksum)
 
 
 def is_tensor_file(path: Path) -> bool:
@@ -84,7 +103,7 @@ def understood(path: Path) -> Iterator[None]:
     try:
         with reading(path):
             yield
-    except (SafetensorError, LookupError, TypeError, ValueError) as error:
+    except (SafetensorError, LookupError, TypeError, ValueError, RecursionError) as error:
         raise WordscopeError(
             _("{path} is damaged, or was not made by Wordscope. Restore it from a copy.").format(
                 path=path
@@ -94,19 +113,37 @@ def understood(path: Path) -> Iterator[None]:
 
 def require_known_format(path: Path, version: int) -> None:
     if version > FORMAT_VERSION:
-        raise WordscopeError(
+        raise NewerFormatError(
             _("{path} was saved by a newer Wordscope. Update Wordscope to open it.").format(
                 path=path
             )
         )
 
 
-def read_tensor_file(path: Path) -> TensorFile:
+def read_description(path: Path) -> dict[str, Any]:
     with understood(path):
-        mapped = np.asarray(np.memmap(path, np.uint8, "r"))
+        path.open("rb").close()  # the library's errors do not tell a missing file from others
         with safe_open(path, "numpy") as checked:
             description = json.loads(checked.metadata()["wordscope"])
         require_known_format(path, description["format"])
+        return description
+
+
+def _check(path: Path) -> None:
+    """Read rather than mapped, so that it does not all stay in memory."""
+    with path.open("rb", buffering=0) as file:
+        start, checksum, block = file.read(_CHECKSUM.stop), 0, memoryview(bytearray(1 << 19))
+        while size := file.readinto(block):
+            checksum = zlib.crc32(block[:size], checksum)
+    if start[_CHECKSUM] != b"%08x" % checksum:
+        raise ValueError("the checksum is wrong")
+
+
+def read_tensor_file(path: Path) -> TensorFile:
+    description = read_description(path)
+    with understood(path):
+        _check(path)
+        mapped = np.asarray(np.memmap(path, np.uint8, "r"))
         (length,) = struct.unpack("<Q", mapped[:8].tobytes())
         header, data = json.loads(mapped[8 : 8 + length].tobytes()), mapped[8 + length :]
         del header["__metadata__"]

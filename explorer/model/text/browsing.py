@@ -1,10 +1,15 @@
 """Searching, sorting and plotting a vocabulary."""
 
-import numpy as np
+from collections.abc import Sequence
 
+import numpy as np
+import regex
+
+from explorer.model.errors import WordscopeError
 from explorer.model.text.chinese import simplified
 from explorer.model.text.spelling import normalise
 from explorer.model.text.vocabulary import Vocabulary
+from explorer.model.translation import _
 
 _SORTED_CHARACTERS = 24
 _ZIPF_POINTS = 400
@@ -37,3 +42,12 @@ def zipf_points(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     """Ranks from 1, evenly spaced on a log scale, and the counts at those ranks."""
     ranks = np.unique(np.geomspace(1, len(vocabulary.words), _ZIPF_POINTS).round().astype(int))
     return ranks, vocabulary.counts[ranks - 1]
+
+
+def words_matching(words: Sequence[str], pattern: str) -> list[str]:
+    try:
+        search = regex.compile(pattern).search
+        return [word for word in words if search(word, timeout=1)]
+    except (regex.error, TimeoutError, OverflowError, RecursionError) as error:
+        message = _("“{pattern}” does not work as a regular expression: {reason}.")
+        raise WordscopeError(message.format(pattern=pattern, reason=error)) from None

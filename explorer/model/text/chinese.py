@@ -24,6 +24,11 @@ def simplified(text: str) -> str:
     return "\0".join(map(_converter("t2s").convert, text.split("\0")))
 
 
+def traditional(text: str) -> str:
+    """With the wording of Taiwan. For the program's own text, as it may change the length."""
+    return text if text.isascii() else str(_converter("s2twp").convert(text))
+
+
 def segment(run: str) -> list[str]:
     """The words of a run of Han characters in Simplified script."""
     import rjieba  # builds its dictionary on import

@@ -16,7 +16,7 @@ from explorer.model.text.spelling import keeps_its_length, normalise
 
 _CONTEXT_BYTES = 210
 _SENTENCE_END = (
-    r"(?:[。！？]+[”’」』）]*|(?<!\b\p{Lu}\p{Ll}{0,2})[.!?]+[\"”’)]*(?=\s+\P{Ll})|\n\s*\n)"
+    r"(?:[。．！？]+[”’」』）]*|(?<!\b\p{Lu}\p{Ll}{0,2})[.!?]+[\"”’)]*(?=\s+\P{Ll})|\n\s*\n)"
 )
 _NEXT_END, _LAST_END = regex.compile(_SENTENCE_END), regex.compile(f"(?r){_SENTENCE_END}")
 

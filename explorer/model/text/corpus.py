@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from explorer.model.errors import WordscopeError
 from explorer.model.files import OpenText
 from explorer.model.text.lexicon import Lexicon, Origin
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Part
+from explorer.model.text.sources import Contents, Part
 from explorer.model.text.tokenizer import Tokenizer
 from explorer.model.text.vocabulary import Vocabulary
 from explorer.model.translation import _
@@ -21,7 +22,7 @@ from explorer.model.translation import _
 _OPENING_BYTES = 900
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PartRecord:
     """Where one file of the source lies in the corpus's text."""
 
@@ -30,6 +31,7 @@ class PartRecord:
     end: int
     encoding: str
     metadata: Mapping[str, str]
+    position: int  # among the source's parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +49,21 @@ class Corpus:
     document_lines: np.ndarray  # (documents,) int64 first line within its file
     anchors: np.ndarray  # (passages + 1, 2) int64: a token's index, and a byte offset before it
     records: list[PartRecord]
-    skipped: list[str]  # binary files that were found in a folder
+    filtered_out: list[PartRecord]  # their text lies after the last document
+    skipped: list[str]  # files in a folder that hold no text
+    empty_rows: int  # of a table
+    text_column: str | None
     paths: tuple[Path, ...]
-    document_unit: str  # what `settings.document` came to
+    usual_document: str  # what a document is when the settings do not say
     text_hash: str  # SHA-256 of `text`
 
     @property
     def documents(self) -> int:
         return len(self.document_lines)
+
+    @property
+    def document_unit(self) -> str:
+        return self.settings.document_unit(self.usual_document)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -92,8 +101,9 @@ class Corpus:
         return _("{file}, line {line}").format(file=file, line=self.document_lines[document])
 
     def document_title(self, document: int) -> str:
-        """Its name, or where that is only a place in a file, its number and first words."""
-        if self.document_unit in ("file", "chapter"):
+        """Its name, or for a mere line or row, its number and first words."""
+        size = self.document_bytes[document + 1] - self.document_bytes[document]
+        if self.document_unit in ("file", "chapter") and size > _OPENING_BYTES:
             return self.document_name(document)
         return f"{document}: {' '.join(self.document_opening(document)[:120].split())}"
 
@@ -105,14 +115,34 @@ class Corpus:
         """By byte offsets. A character that either of them cuts through is left out."""
         return self.text[start:end].tobytes().decode(errors="ignore")
 
-    def default_document(self) -> str:
-        return self.document_unit
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for record in self.records for name in record.metadata))
 
-    def parts(self) -> list[Part]:
-        return [
+    def column(self, name: str) -> list[str]:
+        """Its value for each document."""
+        return [self.records[at].metadata.get(name, "") for at in self.document_parts.tolist()]
+
+    def document_text(self, document: int) -> str:
+        return self.text_between(*self.document_bytes[document : document + 2]).strip()
+
+    def needs_its_files(self, settings: CorpusSettings) -> bool:
+        """Whether these settings would take other text out of them."""
+        names = ("encoding", "text_column", "first_row")
+        return any(getattr(settings, name) != getattr(self.settings, name) for name in names)
+
+    def contents(self, settings: CorpusSettings) -> Contents:
+        if self.needs_its_files(settings):
+            message = _(
+                "Another encoding, text column or first row needs the original file of {name}. "
+                "Open that file again."
+            )
+            raise WordscopeError(message.format(name=self.name))
+        parts = [
             Part(each.name, each.end - each.start, partial(self._open, each), each.metadata)
-            for each in self.records
+            for each in sorted(self.records + self.filtered_out, key=lambda each: each.position)
         ]
+        return Contents(parts, self.usual_document, self.text_column, self.skipped, self.empty_rows)
 
     def _open(self, record: PartRecord, encoding: str | None) -> AbstractContextManager[OpenText]:
         raw = _ArrayReader(self.text[record.start : record.end])

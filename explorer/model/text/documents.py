@@ -32,7 +32,7 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
     """A document starts at its first visible character; blank lines are no documents."""
     text, starts, first_line = "", False, 1
     line_number, line_is_blank, in_document = 1, True, False
-    heading = _heading_test(tokenizer.settings.heading) if document == "chapter" else None
+    heading = heading_test(tokenizer.settings.heading) if document == "chapter" else None
     while line := stream.readline(PASSAGE_LENGTH):
         if line.lstrip("\ufeff").strip():
             is_heading = heading is not None and line_is_blank and heading(line)
@@ -54,7 +54,7 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
         yield Passage(text, starts, first_line)
 
 
-def _heading_test(pattern: str | None) -> Callable[[str], bool]:
+def heading_test(pattern: str | None) -> Callable[[str], bool]:
     def refuse(reason: object) -> WordscopeError:
         message = _("The heading pattern {pattern} cannot be used: {reason}. Simplify or mend it.")
         return WordscopeError(message.format(pattern=pattern, reason=reason))

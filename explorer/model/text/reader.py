@@ -4,18 +4,22 @@ import hashlib
 import os
 import tempfile
 from array import array
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
 from explorer.model.errors import WordscopeError
-from explorer.model.files import NotTextError, writing
-from explorer.model.progress import Progress, Ticker, Work
+from explorer.model.files import NotTextError, OpenText, writing
+from explorer.model.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.text.corpus import Corpus, PartRecord
 from explorer.model.text.documents import Passage, passages
+from explorer.model.text.file_sources import Files
+from explorer.model.text.filters import kept_parts
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Files, Source
+from explorer.model.text.sources import Part, Source
 from explorer.model.text.tokenizer import Tokenizer
 from explorer.model.translation import _
 
@@ -27,42 +31,47 @@ _COUNTING_BLOCK = 1 << 20
 def read_corpus(
     source: Source | str | os.PathLike[str], settings: CorpusSettings | None = None
 ) -> Work[Corpus]:
-    """Read a text file, a folder of them, or another corpus with new settings."""
+    """Read a file, a folder or an archive of them, or another corpus with new settings."""
     if isinstance(source, str | os.PathLike):
         source = Files((Path(source),))
     settings = settings or CorpusSettings()
     stage = _("Reading {name}").format(name=source.name)
     yield Progress(stage)
-    parts, unit = source.parts(), settings.document_unit(source.default_document())
+    contents = yield from uninterruptible(partial(source.contents, settings), stage)
+    parts, unit = contents.parts, settings.document_unit(contents.document)
+    is_kept = kept_parts(parts, settings.where, source.name)
     tokenizer, ticker = Tokenizer(settings), Ticker()
     total, done = max(sum(part.size for part in parts), 1), 0
-    records, skipped = [], list(source.skipped) if isinstance(source, Corpus) else []
+    records: list[PartRecord] = []
+    filtered_out: list[PartRecord] = []
+    skipped = list(contents.skipped)
     scratch = Path(tempfile.gettempdir())
     with writing(scratch), tempfile.TemporaryFile() as text, tempfile.TemporaryFile() as ids:
         spool = _Spool(tokenizer, text, ids)
-        for part in parts:
-            start = spool.byte_count
+        for position in sorted(range(len(parts)), key=lambda at: not is_kept[at]):
+            part, start = parts[position], spool.byte_count
             try:
-                with part.open(settings.encoding) as opened:
+                opening = yield from _opening(part, settings.encoding, stage, done / total)
+                with opening as opened:
                     for passage in passages(opened.stream, unit, tokenizer):
-                        spool.add(passage)
+                        spool.add(passage, is_kept[position])
                         if ticker.due():
                             yield Progress(
                                 stage, (done + part.size * opened.fraction_read()) / total
                             )
             except NotTextError:
-                if len(parts) == 1:
+                if len(parts) == 1 and not skipped:
                     raise
                 skipped.append(part.name)
             else:
-                records.append(
-                    PartRecord(part.name, start, spool.byte_count, opened.encoding, part.metadata)
-                )
+                place = (start, spool.byte_count, opened.encoding)
+                record = PartRecord(part.name, *place, part.metadata, position)
+                (records if is_kept[position] else filtered_out).append(record)
             done += part.size
         described = str(source.paths[0]) if len(source.paths) == 1 else source.name
         if not spool.token_count:
             message = (
-                _("{name} holds only binary files. Save them as plain text (.txt) first.")
+                _("{name} holds only binary files and scans. Save them as plain text (.txt) first.")
                 if skipped and not records
                 else _("{name} is empty. Choose a file with text in it.")
             )
@@ -80,13 +89,16 @@ def read_corpus(
         types=list(spool.piece_ids.types),
         type_counts=counts,
         document_tokens=np.append(spool.document_tokens, spool.token_count),
-        document_bytes=np.append(spool.document_bytes, spool.byte_count),
+        document_bytes=np.append(spool.document_bytes, records[-1].end),
         document_lines=np.array(spool.document_lines),
-        anchors=np.append(spool.anchors, [spool.token_count, spool.byte_count]).reshape(-1, 2),
+        anchors=np.append(spool.anchors, [spool.token_count, records[-1].end]).reshape(-1, 2),
         records=records,
+        filtered_out=filtered_out,
         skipped=skipped,
+        empty_rows=contents.empty_rows,
+        text_column=contents.text_column,
         paths=tuple(path.absolute() for path in source.paths),
-        document_unit=unit,
+        usual_document=contents.document,
         text_hash=spool.digest.hexdigest(),
     )
     if unit == "chapter" and corpus.documents <= len(records) == 1:
@@ -104,6 +116,15 @@ def read_corpus(
             ).format(name=described)
         )
     return corpus
+
+
+def _opening(
+    part: Part, encoding: str | None, stage: str, fraction: float
+) -> Work[AbstractContextManager[OpenText]]:
+    """A PDF takes a while to open, and the wait must be open to cancelling."""
+    if part.is_slow:
+        return (yield from uninterruptible(partial(part.open, encoding), stage, fraction))
+    return part.open(encoding)
 
 
 class _PieceIds(dict[str, bytes]):
@@ -133,15 +154,15 @@ class _Spool:
         self.document_bytes, self.document_tokens = array("q"), array("q")
         self.document_lines, self.anchors = array("q"), array("q")
 
-    def add(self, passage: Passage) -> None:
-        if passage.starts_document:
+    def add(self, passage: Passage, is_counted: bool) -> None:
+        if is_counted and passage.starts_document:
             self.document_bytes.append(self.byte_count)
             self.document_tokens.append(self.token_count)
             self.document_lines.append(passage.line)
-        self.anchors.extend((self.token_count, self.byte_count))
-        encoded = passage.text.encode()
-        ids = b""
-        if self.document_lines:  # not the blank lines before the first document
+        encoded, ids = passage.text.encode(), b""
+        if is_counted:
+            self.anchors.extend((self.token_count, self.byte_count))
+        if is_counted and self.document_lines:  # not the blank lines before the first document
             ids = b"".join(map(self.piece_ids.__getitem__, self._tokenizer.pieces(passage.text)))
         self.digest.update(encoded)
         try:

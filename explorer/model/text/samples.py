@@ -3,12 +3,18 @@
 import csv
 import importlib.util
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import regex
 
 from explorer.model.errors import WordscopeError
-from explorer.model.text.sources import Part, text_part
+from explorer.model.text import made_up
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Contents, Part, text_part
 from explorer.model.translation import N_, _
 
 
@@ -24,8 +30,8 @@ class Sample:
     def name(self) -> str:
         return _(self.title)
 
-    def default_document(self) -> str:
-        return self.document
+    def contents(self, settings: CorpusSettings) -> Contents:
+        return Contents(self.parts(), self.document)
 
 
 def _data_folder(package: str) -> Path:
@@ -53,16 +59,33 @@ def _addresses() -> list[Part]:
         ]
 
 
-def _sentences() -> list[Part]:
+def _hsk_rows() -> list[dict[str, Any]]:
     file = _data_folder("hsk_sentences_audio") / "sentences.json"
     # The hook also lets other threads run during the parse.
-    rows = json.loads(file.read_text("utf-8"), object_hook=lambda row: row if "id" in row else None)
+    return json.loads(file.read_text("utf-8"), object_hook=lambda row: row if "id" in row else None)
+
+
+def _sentences() -> list[Part]:
     return [
         text_part(
             row["id"], row["chinese"], {"level": str(row["hsk_level"]), "topic": row["topic"]}
         )
-        for row in rows
+        for row in _hsk_rows()
     ]
+
+
+def _pinyin_pairs() -> Iterator[tuple[str, str]]:
+    """The sentences, and their clauses too, since short examples are where alignment is learnt."""
+    from pypinyin import Style, lazy_pinyin
+
+    sentences = [row["chinese"] for row in _hsk_rows()]
+    clauses = [clause for each in sentences for clause in regex.findall(r"\p{Han}+", each)]
+    for text in dict.fromkeys(regex.sub(r"\P{Han}+$", "", each) for each in sentences + clauses):
+        yield text, " ".join(lazy_pinyin(text, Style.TONE))
+
+
+def _paired(pairs: Callable[[], Iterable[tuple[str, str]]]) -> list[Part]:
+    return [text_part(str(at), f"{a}\n", {"target": b}) for at, (a, b) in enumerate(pairs(), 1)]
 
 
 SAMPLES = {
@@ -79,3 +102,24 @@ SAMPLES = {
         _sentences,
     ),
 }
+PAIR_SAMPLES = {
+    "pinyin": Sample(
+        N_("Characters to pinyin"),
+        N_("The HSK sentences and their clauses, each with its pinyin."),
+        "file",
+        partial(_paired, _pinyin_pairs),
+    ),
+    "reverse": Sample(
+        N_("Reversal"),
+        N_("Made-up strings of up to 30 letters, each with the same letters backwards."),
+        "file",
+        partial(_paired, made_up.reversals),
+    ),
+    "dates": Sample(
+        N_("Dates"),
+        N_("Made-up dates in many English and Chinese spellings, each with its ISO form."),
+        "file",
+        partial(_paired, made_up.dates),
+    ),
+}
+ALL_SAMPLES = SAMPLES | PAIR_SAMPLES

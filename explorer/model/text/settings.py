@@ -4,6 +4,14 @@ from explorer.model.settings import Option, Settings, setting
 from explorer.model.text.word_lists import COMMON_WORDS, parse_merge_list, parse_word_list
 from explorer.model.translation import N_
 
+LABEL_COLUMN = Option(
+    str,
+    N_("Label column"),
+    N_("The column with each row's class, or with its target sentence, by name or by number."),
+    free_text=True,
+    from_corpus=True,
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusSettings(Settings):
@@ -32,13 +40,14 @@ class CorpusSettings(Settings):
             N_("A document is"),
             N_(
                 "No context reaches across the end of a document. Automatic means a line for "
-                "one file, and a file for a folder. Paragraphs are separated by blank lines."
+                "one file, a file for a folder, and a row for a table. "
+                "Paragraphs are separated by blank lines."
             ),
             choices={
                 "line": N_("A line"),
                 "paragraph": N_("A paragraph"),
                 "chapter": N_("A chapter"),
-                "file": N_("A file"),
+                "file": N_("A file or row"),
             },
         ),
     )
@@ -73,6 +82,39 @@ class CorpusSettings(Settings):
             N_("How the file stores its characters. Set it if the text comes out garbled."),
             choices={name: name for name in ("utf-8", "gb18030", "big5", "utf-16", "cp1252")},
             free_text=True,
+        ),
+    )
+    text_column: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("Text column"),
+            N_("A table's column of text, by name or by number from 1. The rest are its labels."),
+            free_text=True,
+            from_corpus=True,
+        ),
+    )
+    label_column: str | None = setting(None, LABEL_COLUMN)
+    first_row: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("First row"),
+            N_("Whether a table starts with its columns' names. Set it if the guess is wrong."),
+            choices={"names": N_("Column names"), "data": N_("Data")},
+            from_corpus=True,
+        ),
+    )
+    where: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("Keep only"),
+            N_(
+                "Conditions on the other columns, as in: year < 1900; party = Whig | Federalist. "
+                "The documents that fail them stay in the project, but are not counted."
+            ),
+            from_corpus=True,
         ),
     )
     keep_case: bool = setting(

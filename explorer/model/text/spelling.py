@@ -1,5 +1,6 @@
 """One spelling for the many ways in which the same word is typed."""
 
+import re
 import unicodedata
 
 import regex
@@ -7,12 +8,16 @@ import regex
 _FULL_WIDTH = "".join(
     chr(code) for code in range(0xFF10, 0xFF5B) if unicodedata.category(chr(code))[0] in "LN"
 )
+# PDFs often give a character's radical, which looks the same, in its place.
+_RADICALS = "".join(map(chr, range(0x2F00, 0x2FD6)))
+_MORE_RADICALS = ("⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰⻳", "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟麦黄齐齿龙龟")
 # Chinese punctuation is left as it is, which NFKC as a whole would not do.
 _REPLACEMENTS = {
-    **{char: unicodedata.normalize("NFKC", char) for char in _FULL_WIDTH + "ﬀﬁﬂﬃﬄ"},
+    **{char: unicodedata.normalize("NFKC", char) for char in _FULL_WIDTH + _RADICALS + "ﬀﬁﬂﬃﬄ"},
+    **dict(zip(*_MORE_RADICALS, strict=True)),
     **dict.fromkeys("\ufeff\u200b\u2060\xad", ""),  # invisible
 }
-_REPLACEABLE = regex.compile(f"[{''.join(_REPLACEMENTS)}]")
+_REPLACEABLE = re.compile(f"[{''.join(_REPLACEMENTS)}]")  # far quicker than regex for a long class
 _CURLY_APOSTROPHE = regex.compile(r"’(?<=[^\W\p{Han}]’)(?=[^\W\p{Han}])")
 _CHANGES_LENGTH = regex.compile(
     f"[İ{''.join(old for old, new in _REPLACEMENTS.items() if len(new) != 1)}]"

@@ -6,14 +6,16 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -21,6 +23,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from explorer.model.translation import _
 
 L = TypeVar("L", bound=QBoxLayout)
 
@@ -48,6 +52,33 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     return result
 
 
+def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
+    result = QPushButton(text)
+    result.setMenu(filled_on_showing(QMenu(result), fill))
+    return result
+
+
+def filled_on_showing(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        fill(menu)
+        if menu.isEmpty():
+            menu.addAction(_("Nothing yet")).setEnabled(False)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def step_button(symbol: str, name: str, clicked: Callable[[], object], keys: str) -> QPushButton:
+    result = button(symbol, clicked, "stage", f"{name} ({keys})")
+    result.setAccessibleName(name)
+    result.setShortcut(QKeySequence(keys))
+    result.setAutoRepeat(True)
+    return result
+
+
 def choice(name: str, options: Mapping[Any, str], changed: Callable[[], object]) -> QComboBox:
     result = QComboBox()
     result.setAccessibleName(name)
@@ -58,19 +89,37 @@ def choice(name: str, options: Mapping[Any, str], changed: Callable[[], object])
     return result
 
 
+def narrow(box: QComboBox, letters: int = 6) -> QComboBox:
+    """Long entries then widen only its list, and not its panel."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
+    box.view().setMinimumWidth(260)
+    return box
+
+
+def switch(text: str, changed: Callable[[], object], tip: str = "") -> QCheckBox:
+    result = QCheckBox(text)
+    result.setToolTip(tooltip(tip))
+    result.toggled.connect(lambda: changed())
+    return result
+
+
 def set_options(box: QComboBox, options: Mapping[Any, str], chosen: object = None) -> None:
     """Quietly. The choice stays where it can, unless another is given."""
     chosen = box.currentData() if chosen is None else chosen
     with QSignalBlocker(box):
-        box.clear()
-        for value, text in options.items():
-            box.addItem(text, value)
+        listed = [(box.itemData(at), box.itemText(at)) for at in range(box.count())]
+        if listed != list(options.items()):  # or an open list would close
+            box.clear()
+            for value, text in options.items():
+                box.addItem(text, value)
         box.setCurrentIndex(max(box.findData(chosen), 0))
 
 
 def number_box(name: str, low: int, high: int, changed: Callable[[], object]) -> QSpinBox:
     result = QSpinBox(minimum=low, maximum=high)
     result.setKeyboardTracking(False)
+    result.setToolTip(name)
     result.setAccessibleName(name)
     result.valueChanged.connect(lambda: changed())
     return result

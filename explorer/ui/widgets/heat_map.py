@@ -16,11 +16,12 @@ from PySide6.QtGui import (
     QPixmap,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from explorer.model.numbers import digits
 from explorer.ui.theme import named
 from explorer.ui.widgets.basics import tooltip
+from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.shading import Scale, ink_on
 
 _LONGEST_LABEL = 96
@@ -41,16 +42,16 @@ class Grid:
     rows: Sequence[str]
     columns: Sequence[str]
     scale: Scale = field(default_factory=Scale)
-    number: Callable[[float], str] = lambda value: digits(value, 3)
+    number: Callable[[float], str] | None = lambda value: digits(value, 3)
     has_bar: bool = True
+    has_column_names: bool = True  # without them, hovering still tells
 
 
-class HeatMap(QWidget):
+class HeatMap(Figure):
     picked = Signal(int, int)  # row, column
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name)
         self.setMinimumSize(160, 90)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -98,16 +99,19 @@ class HeatMap(QWidget):
             self._picture.setDevicePixelRatio(self.devicePixelRatioF())
             self._picture.fill(named("surface"))
             with QPainter(self._picture) as painter:
-                self.draw(painter)
+                self.draw_on(painter)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             self._draw_mark(painter)
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_on(self, painter: QPainter) -> None:
         if grid := self.grid:
             painter.setFont(self.font())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             levels = grid.scale.levels(grid.values)
-            painter.drawImage(self._area, grid.scale.image(levels))
+            # Enlarged here, since an SVG viewer would blur the cells together.
+            pixels = self._area.size().toSize() * max(painter.device().devicePixelRatioF(), 2)
+            painter.drawImage(self._area, grid.scale.image(levels).scaled(pixels))
             painter.setPen(named("border"))
             painter.drawRect(self._area)
             self._draw_numbers(painter, grid, levels)
@@ -152,6 +156,7 @@ class HeatMap(QWidget):
             width = max(min(room, columns * _LARGEST_CELL[0]), 1)
             self._is_slanted = label > max(width / columns + 6, 1.8 * line)
             top = label * 0.72 + line * 0.7 if self._is_slanted else line + 4
+            top = top if grid.has_column_names else 2
             height = max(min(self.height() - top - 3, rows * _LARGEST_CELL[1]), 1)
             self._area = QRectF(left, round(top), round(width), round(height))
         self._picture = None
@@ -159,7 +164,7 @@ class HeatMap(QWidget):
 
     def _draw_numbers(self, painter: QPainter, grid: Grid, levels: np.ndarray) -> None:
         cell, metrics = self.cell_box(0, 0), self.fontMetrics()
-        if cell.height() < metrics.height() - 2 or cell.width() < 22:
+        if cell.height() < metrics.height() - 2 or cell.width() < 22 or not grid.number:
             return
         texts = {
             at: "⋯" if math.isnan(value) else grid.number(value)
@@ -188,6 +193,8 @@ class HeatMap(QWidget):
         for row in range(0, len(grid.rows), math.ceil((line - 2) / cell.height())):
             box = QRectF(0, self.cell_box(row, 0).center().y() - line, cell.left() - 5, 2 * line)
             painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, short(grid.rows[row]))
+        if not grid.has_column_names:
+            return
         needed = line * 1.1 if self._is_slanted else self._widest(grid.columns) - 6
         for column in range(0, len(grid.columns), max(math.ceil(needed / cell.width()), 1)):
             text = short(grid.columns[column])
@@ -205,7 +212,8 @@ class HeatMap(QWidget):
         painter.drawRect(bar)
         painter.setPen(named("muted"))
         beside = bar.adjusted(11, -2, 2 * _BAR, 2)
-        number = self.grid.number if self.grid and scale.high >= 100 else lambda v: digits(v, 2)
+        own = self.grid.number if self.grid and scale.high >= 100 else None
+        number = own or (lambda value: digits(value, 2))
         painter.drawText(beside, _Align.AlignTop, number(scale.high))
         painter.drawText(beside, _Align.AlignBottom, digits(scale.low, 2))
 

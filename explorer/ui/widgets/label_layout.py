@@ -1,72 +1,67 @@
 """Choosing which points get a label, and on which side, so that no two labels touch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 _CELL = 3  # pixels; the grain at which taken space is recorded
 _GAP = 6  # between a point and its label
-_MOST_TRIED = 450
+
+
+class _Taken:
+    """An integer for each line of cells, with a bit for each cell."""
+
+    def __init__(self, height: int) -> None:
+        self._lines = [0] * (height // _CELL + 3)
+
+    def take(self, box: tuple[float, ...], only_if_free: bool = False) -> bool:
+        left, top, width, height = box
+        first, last = max(int(left / _CELL), 0), int((left + width) / _CELL)
+        bits = (2 << last) - (1 << first)
+        lines = range(
+            max(int(top / _CELL), 0), min(int((top + height) / _CELL) + 1, len(self._lines))
+        )
+        if only_if_free and any(self._lines[at] & bits for at in lines):
+            return False
+        for at in lines:
+            self._lines[at] |= bits
+        return True
 
 
 def place_labels(
     screen: np.ndarray,
     size: tuple[int, int],
-    first: Sequence[int],
+    important: int,
     measure: Callable[[int], tuple[int, int]],
+    covered: Iterable[tuple[float, ...]],
 ) -> dict[int, tuple[float, float, int, int]]:
-    """Point index → its label's box, relative to the point.
+    """Point → its label's box, relative to the point. Points are served in order.
 
-    The points in `first` are served first, and then the rest in order of index. `screen` is
-    (points, 2) in pixels, and `measure` gives a label's width and height.
+    `screen` is (points, 2) in pixels, and `measure` gives a label's width and height.
     """
-    visible = np.flatnonzero(((screen >= 0) & (screen < size)).all(axis=1))
-    taken = np.zeros((size[0] // _CELL + 2, size[1] // _CELL + 2), bool)
-    first = [
-        index for index in first if (screen[index] >= 0).all() and (screen[index] < size).all()
-    ]
-    for x, y in (screen[first] // _CELL).astype(int):
-        taken[max(x - 1, 0) : x + 2, max(y - 1, 0) : y + 2] = True
-    placed = {}
-    for rank, index in enumerate(dict.fromkeys([*first, *_spread_out(screen, visible, size)])):
-        (x, y), (width, height) = screen[index].tolist(), measure(index)
-        offsets = _offsets(width, height)
-        for dx, dy in offsets if rank < len(first) else offsets[:2]:
+    visible = np.flatnonzero(((screen >= 0) & (screen < size)).all(axis=1)).tolist()
+    points, taken, placed = screen.tolist(), _Taken(size[1]), {}
+    dots = [(x - _CELL, y - _CELL, 2 * _CELL - 1, 2 * _CELL - 1) for x, y in points]
+    for box in (*covered, *(dots[at] for at in visible if at < important)):
+        taken.take(box)
+    for at in visible:
+        (x, y), (width, height) = points[at], measure(at)
+        for dx, dy in _offsets(width, height, at < important):
             left, top = x + dx, y + dy
-            if left < 0 or top < 0 or left + width > size[0] or top + height > size[1]:
-                continue
-            box = taken[
-                int(left / _CELL) : int((left + width) / _CELL) + 1,
-                int(top / _CELL) : int((top + height) / _CELL) + 1,
-            ]
-            if not box.any():
-                box[:] = True
-                column, line = int(x / _CELL), int(y / _CELL)
-                taken[max(column - 1, 0) : column + 2, max(line - 1, 0) : line + 2] = True
-                placed[index] = (dx, dy, width, height)
+            fits = left >= 0 and top >= 0 and left + width <= size[0] and top + height <= size[1]
+            if fits and taken.take((left, top, width, height), only_if_free=True):
+                taken.take(dots[at])
+                placed[at] = (dx, dy, width, height)
                 break
     return placed
 
 
-def _offsets(width: int, height: int) -> list[tuple[float, float]]:
+def _offsets(width: int, height: int, is_important: bool) -> list[tuple[float, float]]:
     """Beside the point if possible; a label that matters may also stand off above or below."""
     sides = (float(_GAP), float(-width - _GAP))
-    beside = [(dx, -height / 2) for dx in sides]
-    return beside + [
+    return [(dx, -height / 2) for dx in sides] + [
         (dx, -height / 2 + direction * step * (height + _CELL))
-        for step in (1, 2, 3, 4)
+        for step in (1, 2, 3, 4) * is_important
         for dx in sides
         for direction in (-1, 1)
     ]
-
-
-def _spread_out(screen: np.ndarray, visible: np.ndarray, size: tuple[int, int]) -> list[int]:
-    """Of a crowd, only the first point in each patch of the screen is worth trying."""
-    if len(visible) <= _MOST_TRIED:
-        return visible.tolist()
-    patch = max((size[0] * size[1] / _MOST_TRIED / 3) ** 0.5, 1)
-    x, y = (screen[visible] // (3 * patch, patch)).astype(int).T
-    patches = x * (y.max() + 1) + y
-    winners = np.full(patches.max() + 1, len(screen))
-    np.minimum.at(winners, patches, visible)
-    return np.sort(winners[winners < len(screen)]).tolist()

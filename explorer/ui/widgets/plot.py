@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QPainter
 
 from explorer.ui.theme import colours, translucent
 from explorer.ui.widgets.basics import short_number
@@ -29,7 +30,10 @@ class _Axis(pg.AxisItem):
         return [(1.0, ticks[(low <= ticks) & (ticks <= high)].tolist())]
 
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [short_number(10.0**each) if each >= 0 else f"{10.0**each:.0g}" for each in values]
+        return [
+            short_number(10.0**each) if each >= 0 else f"{10.0**each:.0g}".replace("e-0", "e-")
+            for each in values
+        ]
 
 
 class Plot(pg.PlotWidget):
@@ -60,7 +64,7 @@ class Plot(pg.PlotWidget):
     def set_titles(self, x_title: str, y_title: str) -> None:
         self._titles = {"bottom": x_title, "left": y_title}
         self.setAccessibleName(f"{y_title} / {x_title}")
-        self._recolour()
+        self._colour_axes()
 
     def draw(self, *series: Series) -> None:
         self._series = series
@@ -86,10 +90,24 @@ class Plot(pg.PlotWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self._titles:
-            self._recolour()
-            self.draw(*self._series)
+            self.recolour()
 
-    def _recolour(self) -> None:
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        event.ignore()  # the panel offers the exports
+
+    def draw_on(self, painter: QPainter) -> None:
+        self.recolour()
+        for item in self._items:  # otherwise dots are stamped from a bitmap
+            item.scatter.setExportMode(True, {"antialias": True})
+        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+        for item in self._items:
+            item.scatter.setExportMode(False)
+
+    def recolour(self) -> None:
+        self._colour_axes()
+        self.draw(*self._series)
+
+    def _colour_axes(self) -> None:
         self.setBackground(colours().surface)
         for side, title in self._titles.items():
             axis = self.getAxis(side)

@@ -1,17 +1,27 @@
 """An editor for each kind of setting."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.model.errors import WordscopeError
 from explorer.model.files import read_lines
 from explorer.model.settings import Option
 from explorer.model.translation import _
-from explorer.ui.widgets.basics import STRETCH, button, column, label, row, tooltip
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    narrow,
+    row,
+    set_options,
+    tooltip,
+)
 
 
 class Field(QWidget):
@@ -62,6 +72,15 @@ class Choice(Field):
         self.editor.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.editor.setMinimumWidth(80)
         self.editor.currentTextChanged.connect(self.changed)
+        narrow(self.editor, 4).view().setMinimumWidth(150)
+
+    def suggest(self, values: Sequence[str]) -> None:
+        """What is chosen or typed stays."""
+        chosen = self.value()
+        if [self.editor.itemData(at) for at in range(1, self.editor.count())] != list(values):
+            with QSignalBlocker(self.editor):
+                set_options(self.editor, {None: _("Automatic"), **{each: each for each in values}})
+                self.set_value(chosen)
 
     def value(self) -> str | None:
         text = self.editor.currentText().strip()
@@ -136,4 +155,8 @@ def field_for(option: Option, default: Any) -> Field:
         return Switch(option)
     if option.kind is tuple:
         return WordList(option)
-    return Choice(option, default is None) if option.choices else Line(option, default)
+    return (
+        Choice(option, default is None)
+        if option.choices or option.free_text
+        else Line(option, default)
+    )

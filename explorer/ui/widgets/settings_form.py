@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QToolButton, QWidget
 from explorer.model.settings import Settings
 from explorer.model.translation import _
 from explorer.ui.widgets.basics import STRETCH, boxed, column, row
-from explorer.ui.widgets.setting_fields import Field, field_for
+from explorer.ui.widgets.setting_fields import Choice, Field, field_for
 
 S = TypeVar("S", bound=Settings)
 
@@ -30,7 +30,11 @@ class SettingsForm(QWidget, Generic[S]):
         usual = [field for field in self.fields.values() if not field.option.advanced]
         switches = [field for field in usual if field.option.kind is bool]
         lists = [field for field in usual if field.option.kind is tuple]
-        layout = column(_grid([each for each in usual if each not in switches + lists], columns))
+        tabular = [field for field in usual if field.option.from_corpus]
+        plain = [each for each in usual if each not in switches + lists + tabular]
+        self._tabular = boxed(_grid(tabular, len(tabular) or 1))
+        layout = column(_grid(plain, columns), self._tabular)
+        self._tabular.hide()
         if switches:
             layout.addLayout(row(*switches, STRETCH))
         if lists:
@@ -41,6 +45,14 @@ class SettingsForm(QWidget, Generic[S]):
             layout.addWidget(more)
         self.setLayout(layout)
         self.set_value(kind())
+
+    def offer_columns(self, columns: Sequence[str]) -> None:
+        """The settings that concern a table show only where there is one."""
+        tabular = [field for field in self.fields.values() if field.option.from_corpus]
+        self._tabular.setVisible(bool(tabular) and bool(columns or any(f.value() for f in tabular)))
+        for field in tabular:
+            if isinstance(field, Choice) and field.option.free_text:
+                field.suggest(columns)
 
     def value(self) -> S:
         """Raises a `WordscopeError` that names the field at fault."""

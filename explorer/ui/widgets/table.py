@@ -1,12 +1,14 @@
 """A table over columns of any length. Nothing is done for a row until it is in view."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
@@ -95,6 +97,7 @@ class Table(QTableView):
         super().__init__()
         self.setAccessibleName(name)
         self._model, self._bars = _Model(self), _Bars(self)
+        self._most_rows: int | None = None
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -103,7 +106,7 @@ class Table(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self._size_rows()
         self.horizontalHeader().setHighlightSections(False)
         self.clicked.connect(self._pick)
 
@@ -116,8 +119,11 @@ class Table(QTableView):
         columns: Sequence[Column],
         order: np.ndarray | None = None,
         muted_from: float = np.inf,
+        even: bool = False,
     ) -> None:
-        """`order` lists the rows to show. The last column of text takes the spare width."""
+        """`order` lists the rows to show. The last column of text takes the spare width, or
+        with `even` all of them share it.
+        """
         model, header = self._model, self.horizontalHeader()
         model.beginResetModel()
         model.columns, model.muted_from = columns, muted_from
@@ -131,12 +137,35 @@ class Table(QTableView):
                 at, self._bars if column.full_bar else self.itemDelegate()
             )
             mode = QHeaderView.ResizeMode
-            header.setSectionResizeMode(at, mode.Stretch if at == widest else mode.Interactive)
-            if at != widest:
+            is_wide = at == widest or (even and not column.number)
+            header.setSectionResizeMode(at, mode.Stretch if is_wide else mode.Interactive)
+            if not is_wide:
                 header.resizeSection(at, self._natural_width(column))
 
     def texts(self, column: int) -> list[str]:
         return [self._model.index(at, column).data() for at in range(self._model.rowCount())]
+
+    def rows(self) -> Iterator[list[object]]:
+        """The titles, and then the values unrounded. Any thread may go through them."""
+        columns, order = self._model.columns, self._model.order
+        titles: list[object] = [each.title for each in columns]
+        return chain([titles], ([each.values[at] for each in columns] for at in order))
+
+    def limit_rows(self, count: int) -> None:
+        self._most_rows = count + (not self.horizontalHeader().isHidden())
+        self._size_rows()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._size_rows()
+
+    def _size_rows(self) -> None:
+        height = self.fontMetrics().height() + 8
+        self.verticalHeader().setMinimumSectionSize(height)
+        self.verticalHeader().setDefaultSectionSize(height)
+        if self._most_rows:
+            self.setFixedHeight(self._most_rows * height + 2)
 
     def show_row(self, row: int | None) -> None:
         places = np.flatnonzero(self._model.order == row)
@@ -157,7 +186,7 @@ class Table(QTableView):
         values = [*column.values[:40], *column.values[-1:]]
         texts = [column.title + " ", *map(column.number or str, values)]
         width = min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 220)
-        return max(width, 110) if column.full_bar else width
+        return max(width, 80) if column.full_bar else width
 
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid():

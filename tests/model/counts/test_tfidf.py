@@ -42,6 +42,7 @@ def test_frequency_and_keywords_by_chapter():
     counts = run(count_tfidf(corpus_of(text, document="chapter")))
     (chapters,), lexicon = groupings(counts), counts.corpus.lexicon
     assert chapters.labels == ["Chapter 1", "Chapter 2"]
+    assert chapters.numbers.tolist() == [1, 2]
     assert frequency_by_group(counts, chapters, lexicon.row("sea")).tolist() == [4000, 1250]
     _first, second = keywords(counts, chapters, range(1), range(1, 2), 1)
     assert second[0][:3] == (lexicon.row("land"), 3, 0)

@@ -1,3 +1,7 @@
+from explorer.model.embedding.projection import MapSettings
+from explorer.model.embedding.queries import Rule, similarities
+from hypothesis import given
+from hypothesis import strategies as st
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -60,8 +64,10 @@ def test_rare_words_bring_a_caution():
         ("king - man + woman", "king − man + woman"),
         ("国王－男人＋女人", "国王 − 男人 + 女人"),
         ("-king+c++x", None),
-        ("x-ray − c++ + new york", "x-ray − c++ + new york"),
-        (" c++ ", "c++"),
+        ('x-ray − c++ + new york', '"x-ray" − "c++" + "new york"'),
+        ('0.5*king + “a-b” * 2 - .25 × "say ""hi"""', '0.5 × king + 2 × "a-b" − 0.25 × "say ""hi"""'),
+        ("king * man", None),
+        (" c++ ", '"c++"'),
         ("king -", None),
         ("", None),
     ],
@@ -77,6 +83,33 @@ def test_expressions(text, expected):
             parse()
 
 
+WORDS = st.text('ab猫 -+*"“1._()', min_size=1).filter(lambda word: word == word.strip())
+
+
+@given(st.lists(st.builds(Term, st.integers(-9999, 9999).map(lambda n: n / 8), WORDS), min_size=1))
+def test_any_expression_reads_back_as_it_was_written(terms):
+    assert parse_expression(format_expression(terms), lambda word: False) == terms
+
+
+@given(st.text())
+def test_any_text_parses_or_is_explained(text):
+    try:
+        assert all(term.word for term in parse_expression(text, lambda word: False))
+    except WordscopeError as error:
+        assert "needs a word" in str(error)
+
+
+def test_weights_products_and_the_odd_one_out_equal_gensims(gensim):
+    weighted = ask(VECTORS, [Term(0.5, "w1"), Term(-2, "w2"), Term(1, "w3"), Term(1, "w4")])
+    assert_same_ranking(weighted.ranking, gensim.most_similar([("w1", 0.5), "w3", "w4"], [("w2", -2)]))
+    product = ask(VECTORS, analogy_terms("w1", "w2", "w3"), rule=Rule(multiplies=True)).ranking
+    assert dict(product) == pytest.approx(dict(gensim.most_similar_cosmul(["w2", "w3"], ["w1"])), rel=1e-4)
+    assert ask(VECTORS, [Term(1, "w1")], rule=Rule(lets_compete=True)).ranking[0][0] == "w1"
+    words, cosines, belonging = similarities(VECTORS, VECTORS.words[:6])
+    assert words[belonging.argmin()] == gensim.doesnt_match(words)
+    assert cosines[1, 4] == pytest.approx(gensim.similarity("w1", "w4"), abs=1e-6)
+
+
 def test_analogy_scores_equal_gensims(gensim, tmp_path, monkeypatch):
     monkeypatch.setattr(evaluation, "ANALOGY_VOCABULARY", 400)
     lines = [": section"]
@@ -86,6 +119,7 @@ def test_analogy_scores_equal_gensims(gensim, tmp_path, monkeypatch):
     path.write_text("\n".join(lines))
     ours = run(evaluate(VECTORS, path))
     score, sections = gensim.evaluate_word_analogies(path, restrict_vocab=400)
+    assert (ours.sections[0].name, len(ours.failures)) == ("section", len(sections[0]["incorrect"]))
     assert 0.2 < ours.score == pytest.approx(score)
     assert (
         ours.covered == len(sections[-1]["correct"] + sections[-1]["incorrect"]) < ours.total == 600
@@ -127,26 +161,28 @@ def test_bad_evaluation_sets(tmp_path, text, message):
 
 
 def test_the_map_is_scikit_learns_pca():
-    shown, pca = word_map(VECTORS, Scope.ALL), PCA(2)
+    shown, pca = word_map(VECTORS, MapSettings(Scope.ALL)), PCA(2)
     expected = pca.fit_transform(VECTORS.unit(slice(None)).astype(float))
     np.testing.assert_allclose(shown.positions, expected, atol=1e-6)
-    assert shown.plane.explained == pytest.approx(pca.explained_variance_ratio_.sum())
+    assert shown.plane.shares == pytest.approx(pca.explained_variance_ratio_)
+    later = word_map(VECTORS, MapSettings(Scope.ALL, components=(4, 3))).positions
+    np.testing.assert_allclose(later, PCA(4).fit_transform(VECTORS.unit(slice(None)).astype(float))[:, [3, 2]], atol=1e-6)
 
 
 def test_the_map_holds_the_answer_and_an_exact_parallelogram():
     answer = ask(VECTORS, analogy_terms("w400", "w401", "w402"))
-    assert len(word_map(VECTORS, Scope.QUERY, answer).rows) == 13
-    shown = word_map(VECTORS, Scope.FREQUENT, answer)
+    assert len(word_map(VECTORS, MapSettings(Scope.QUERY), answer).rows) == 13
+    shown = word_map(VECTORS, MapSettings(Scope.FREQUENT), answer)
     a, b, c = (shown.positions[shown.index(word)] for word in answer.analogy)
     np.testing.assert_allclose(shown.plane.place(answer.target), b - a + c, atol=1e-6)
 
 
 def test_a_map_does_not_spin_when_the_space_does():
-    before = word_map(VECTORS, Scope.FREQUENT)
+    before = word_map(VECTORS, MapSettings(Scope.FREQUENT))
     turned = Vectors(
         VECTORS.lexicon, VECTORS.matrix @ np.linalg.qr(RANDOM.normal(size=(12, 12)))[0]
     )
-    after = word_map(turned, Scope.FREQUENT, previous=before)
+    after = word_map(turned, MapSettings(Scope.FREQUENT), previous=before)
     np.testing.assert_allclose(after.positions, before.positions, atol=1e-4)
 
 
@@ -157,5 +193,5 @@ def test_the_map_opens_on_content_words():
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (2, 1), (3, 2)])
 def test_tiny_models_can_be_mapped(shape):
-    shown = word_map(Vectors(["a", "b", "c"][: shape[0]], np.ones(shape)), Scope.FREQUENT)
+    shown = word_map(Vectors(["a", "b", "c"][: shape[0]], np.ones(shape)), MapSettings(Scope.FREQUENT))
     np.testing.assert_allclose(shown.positions, np.zeros((shape[0], 2)), atol=1e-6)

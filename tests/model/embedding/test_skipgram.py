@@ -14,7 +14,7 @@ from explorer.model.embedding.skipgram.sampling import (
     keep_probabilities,
     noise_probabilities,
 )
-from explorer.model.embedding.training import TrainingProgress
+from explorer.model.record import TrainingProgress
 from tests.corpora import TOPICS, corpus_of, documents_of
 from tests.devices import GPU, ON_CPU, ON_GPU
 

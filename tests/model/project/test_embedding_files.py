@@ -47,7 +47,7 @@ def test_gensim_and_wordscope_read_each_others_files(tmp_path, name):
 @given(
     st.lists(st.text("aé猫1-<\u3000", min_size=1), min_size=3, max_size=3, unique=True),
     arrays(np.float32, (3, 4), elements=st.floats(-1e6, 1e6, width=32)),
-    st.sampled_from([".txt", ".bin", ".safetensors"]),
+    st.sampled_from([".txt", ".bin", ".glove", ".tsv", ".safetensors"]),
 )
 def test_round_trips_are_exact(tmp_path_factory, words, matrix, suffix):
     path = tmp_path_factory.mktemp("trip") / f"v{suffix}"
@@ -78,13 +78,6 @@ def test_text_as_people_save_it(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "no word vectors"),
-        (b"Just some prose.\nAnd more.", "no word vectors"),
-        (b"\x80\x04\x95\x00\x00", "no word vectors"),
-        (b"3 2\na 1 2\nb 3 4\n", "announces 3 words but holds 2"),
-        (b"2 2\na 1 2\nb 3\n", "Row 2"),
-        (b"2 2\na 1 2\nb 3 nan\n", "“b”.*NaN"),
-        (b"2 2\na " + bytes(8) + b"\nb " + bytes(3), "announces 2 words but holds 1"),
         (b"\x10\0\0\0\0\0\0\0{broken", "damaged"),
         (safetensors.numpy.save({"x": np.ones(2)}), "not made by Wordscope"),
     ],

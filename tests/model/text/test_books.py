@@ -50,9 +50,8 @@ def test_a_merge_list_joins_aliases_and_the_concordance_keeps_the_wording():
 
 
 def test_headings_divide_a_file():
-    text = (
-        "Title\n第一回 甲\n正文\n第一回甲——\n第四回中已说过，此处不表。\nCHAPTER IV. Sea\nChapter 3 shows it.\n"
-    )
+    text = "Title\n第一回 甲\n正文\n第一回甲——\n第四回中已说过，此处不表。\n"
+    text += "CHAPTER IV. Sea\nChapter 3 shows it.\n"
     corpus = corpus_of(text, document="chapter")
     names = list(map(corpus.document_name, range(corpus.documents)))
     assert names == ["Title", "第一回 甲", "CHAPTER IV. Sea"]

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from explorer.model import CorpusSettings, WordscopeError, read_corpus, run
 from explorer.model.text import documents
+from explorer.model.text.file_sources import Files
 from explorer.model.text.preview import preview
 from explorer.model.text.samples import SAMPLES
-from explorer.model.text.sources import Files, TypedText
+from explorer.model.text.sources import TypedText
 from explorer.model.text.tokenizer import Tokenizer
 from tests.corpora import corpus_of, documents_of
 
@@ -92,7 +93,7 @@ def test_a_folder_gives_a_document_a_file_and_lists_what_it_skips(tmp_path):
     corpus = read(tmp_path)
     assert documents_of(corpus) == [["two"], ["ten", "ten"], ["more"]]
     assert corpus.skipped == ["photo.png"]
-    assert len(preview(Files((tmp_path,)), CorpusSettings())) == 3
+    assert len(preview(Files((tmp_path,)), CorpusSettings()).documents) == 3
 
 
 def test_hard_wrapped_chinese_is_rejoined():
@@ -169,7 +170,7 @@ def test_an_empty_folder_and_an_unreadable_file(tmp_path, monkeypatch):
 
 
 def test_the_preview_marks_what_is_dropped():
-    (shown,) = preview(TypedText("", "The cat, 的"), CorpusSettings(stop_words=["the"]))
+    (shown,) = preview(TypedText("", "The cat, 的"), CorpusSettings(stop_words=["the"])).documents
     assert shown.tokens == [("the", False), ("cat", True), (",", False), ("的", True)]
 
 

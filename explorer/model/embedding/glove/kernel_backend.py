@@ -7,9 +7,10 @@ import numpy as np
 
 from explorer.model.counts import kernels as counting
 from explorer.model.embedding.glove import tiles
-from explorer.model.embedding.glove.kernel import BIAS, Side, scratch, train_runs
+from explorer.model.embedding.glove.kernel import Side, scratch, train_runs
 from explorer.model.embedding.glove.settings import GloVeSettings
-from explorer.model.embedding.training import Round, threaded_epoch
+from explorer.model.embedding.training import threaded_epoch
+from explorer.model.record import Round
 from explorer.model.simd import aligned_rows
 
 _RUN = 16_384  # pairs that a thread takes at a time
@@ -51,9 +52,12 @@ class Backend:
 
         return threaded_epoch(work, len(runs), len(self._scratch))
 
-    def weights(self) -> dict[str, np.ndarray]:
-        copies = {}
+    def state(self) -> dict[str, np.ndarray]:
+        views = {}
         for name, side in self._sides.items():
-            copies[name] = side.vectors[:, : self._settings.dim].copy()
-            copies[f"{name}_bias"] = side.numbers[:, BIAS].copy()
-        return copies
+            views[name] = side.vectors[:, : self._settings.dim]
+            views[f"{name}_bias"], views[f"{name}_sums"] = side.numbers.T
+        return views
+
+    def weights(self) -> dict[str, np.ndarray]:
+        return {name: each.copy() for name, each in self.state().items() if "sums" not in name}

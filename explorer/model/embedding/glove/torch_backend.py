@@ -9,16 +9,11 @@ import torch
 from torch import Tensor
 
 from explorer.model.counts import kernels as counting
-from explorer.model.embedding.batches import (
-    Batcher,
-    crowding_scale,
-    device_work,
-    generator_for,
-    host_copies,
-)
+from explorer.model.embedding.batches import Batcher, crowding_scale, generator_for
 from explorer.model.embedding.glove import tiles
 from explorer.model.embedding.glove.settings import ALPHA, CLIP, SUM_GROWTH, GloVeSettings
-from explorer.model.embedding.training import Round
+from explorer.model.record import Round
+from explorer.model.torch_devices import device_work, host_copies
 
 _RUN = 32  # neighbouring pairs that enter a batch together
 _LARGEST_BATCH = 1024  # runs
@@ -95,6 +90,10 @@ class Backend:
                 return step(centre, context, batch, settings.x_max, settings.rate)
 
             yield from self._batcher.epoch(train, len(order))
+
+    def state(self) -> dict[str, Tensor]:
+        centre, context = self._sides
+        return {**self._weights, "centre_sums": centre.sums, "context_sums": context.sums}
 
     def weights(self) -> dict[str, np.ndarray]:
         return host_copies(self._weights)

@@ -11,7 +11,8 @@ from explorer.model.embedding.skipgram.sampling import (
     noise_probabilities,
 )
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
-from explorer.model.embedding.training import Round, threaded_epoch
+from explorer.model.embedding.training import threaded_epoch
+from explorer.model.record import Round
 from explorer.model.simd import aligned_rows, read_only
 from explorer.model.text.corpus import Corpus
 
@@ -77,6 +78,8 @@ class Backend:
 
         return threaded_epoch(work, len(plan.span_order), len(self._buffers))
 
+    def state(self) -> dict[str, np.ndarray]:
+        return {name: matrix[:, : self._settings.dim] for name, matrix in self._matrices.items()}
+
     def weights(self) -> dict[str, np.ndarray]:
-        dim = self._settings.dim
-        return {name: matrix[:, :dim].copy() for name, matrix in self._matrices.items()}
+        return {name: matrix.copy() for name, matrix in self.state().items()}

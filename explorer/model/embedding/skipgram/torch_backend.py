@@ -12,21 +12,16 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from explorer.model.embedding.batches import (
-    Batcher,
-    crowding_scale,
-    device_work,
-    generator_for,
-    host_copies,
-)
+from explorer.model.embedding.batches import Batcher, crowding_scale, generator_for
 from explorer.model.embedding.skipgram.sampling import (
     alias_table,
     keep_probabilities,
     noise_probabilities,
 )
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
-from explorer.model.embedding.training import Round
+from explorer.model.record import Round
 from explorer.model.text.corpus import Corpus
+from explorer.model.torch_devices import device_work, host_copies
 
 STRIP = 16
 _LARGEST_BATCH = 1024  # strips
@@ -99,6 +94,9 @@ class Backend:
                 return step(v, u, batch, settings.rate_at(number + start / len(strips)))
 
             yield from self._batcher.epoch(train, len(strips)) if len(kept) else [Round(0, 0, 1)]
+
+    def state(self) -> dict[str, Tensor]:
+        return self._matrices
 
     def weights(self) -> dict[str, np.ndarray]:
         return host_copies(self._matrices)

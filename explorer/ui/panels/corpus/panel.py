@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from explorer.model.errors import WordscopeError
+from explorer.model.project.entries import CORPUS
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.preview import PreviewDocument, preview
+from explorer.model.text.preview import Preview, preview
 from explorer.model.text.samples import SAMPLES
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Files, Source
+from explorer.model.text.sources import Source
 from explorer.model.translation import _, ngettext
 from explorer.ui.panel import Panel
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
@@ -45,7 +46,7 @@ class CorpusPanel(Panel):
         tip = _("Read the whole text again with these options.")
         self.apply_button = button(_("Apply options"), self._apply, tip=tip)
         self.train_button = button(
-            _("Train word vectors"), partial(self.wants.emit, "train"), "primary"
+            _("Train word vectors"), partial(self.wants.emit, "train_vectors"), "primary"
         )
         self.suggestions = SuggestionsTab(workspace, self.form.fields["dictionary"])
         self.tabs = QTabWidget()
@@ -104,10 +105,11 @@ class CorpusPanel(Panel):
         }
 
     def _show_source(self, source: Source | None, settings: CorpusSettings) -> None:
-        entry = self.workspace.corpus_entry
+        entry = self.workspace.entry(CORPUS)
         name = entry.name if entry and source is self.workspace.corpus else source and source.name
         self._source = source
         self.form.set_value(settings)
+        self.form.offer_columns(source.columns if isinstance(source, Corpus) else [])
         self.title.setText(name or "")
         self.preview.show_documents([])
         self.invalidate()
@@ -131,16 +133,16 @@ class CorpusPanel(Panel):
         self._enable_buttons()
 
     def _source_to_read(self) -> Source | None:
-        """The project keeps the decoded text; only another encoding needs the files again."""
-        source, encoding = self._source, self._settings.encoding
-        if isinstance(source, Corpus) and source.paths and encoding != source.settings.encoding:
-            return Files(source.paths)
+        """The project keeps the decoded text; only a few options need the files again."""
+        source = self._source
+        if isinstance(source, Corpus) and source.needs_its_files(self._settings):
+            return self.workspace.sources.get(source.text_hash, source)
         return source
 
     def _apply(self) -> None:
         workspace = self.workspace
         if source := self._source_to_read():
-            same_text = workspace.corpus_entry if source is workspace.corpus else None
+            same_text = workspace.entry(CORPUS) if source is workspace.corpus else None
             workspace.read(source, self._settings, same_text)
 
     def _enable_buttons(self) -> None:
@@ -148,23 +150,36 @@ class CorpusPanel(Panel):
         is_current = corpus is not None and self._source is corpus
         is_applied = corpus is not None and is_current and corpus.settings == self._settings
         is_idle = workspace.jobs.current is None
-        self.apply_button.setEnabled(
-            not is_applied
-            and not self.option_problem.text()
-            and (is_idle or workspace.run is not None)
-        )
-        self.train_button.setEnabled(is_applied and workspace.run is None)
+        self.apply_button.setEnabled(not is_applied and not self.option_problem.text() and is_idle)
+        self.train_button.setEnabled(is_applied)
 
-    def _show_preview(self, documents: list[PreviewDocument]) -> None:
+    def _show_preview(self, found: Preview) -> None:
+        documents = found.documents
         self.preview.show_documents(
-            [[*each.tokens, *([("…", False)] if each.continues else [])] for each in documents]
+            [
+                [
+                    *(
+                        (f"{name}: {value[:24]}", False)
+                        for name, value in list(each.metadata.items())[:3]
+                    ),
+                    *each.tokens,
+                    *([("…", False)] if each.continues else []),
+                ]
+                for each in documents
+            ]
         )
         encodings = ", ".join(dict.fromkeys(each.encoding for each in documents))
         note = _("The first documents, read as {encoding}. Grey tokens are left out.")
-        self.preview_note.setText(note.format(encoding=encodings) if documents else "")
+        if found.text_column:
+            note = _("The first rows, read as {encoding}. The text is in the column “{column}”.")
+        self.preview_note.setText(
+            note.format(encoding=encodings, column=found.text_column) * bool(documents)
+        )
+        if documents:
+            self.form.offer_columns([*filter(None, [found.text_column]), *found.columns])
 
     def _no_preview(self, error: WordscopeError) -> None:
-        self._show_preview([])
+        self._show_preview(Preview([], None, []))
         self.notice.say(error)
 
 

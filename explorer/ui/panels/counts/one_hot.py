@@ -9,8 +9,8 @@ from explorer.model.counts.distances import one_hot, pair_cosines, unit_distance
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.numbers import digits, fixed
-from explorer.model.progress import Work
-from explorer.model.project.project import EMBEDDING
+from explorer.model.progress import Progress, Work
+from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.translation import _
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
@@ -52,10 +52,10 @@ class OneHotTab(CountsTab):
             return
         lexicon, workspace = counts.corpus.lexicon, self.workspace
         project = workspace.project
-        models = [each for each in project.entries if each.content == EMBEDDING]
+        models = project.listed(EMBEDDING)
         opened = self._opened = {e.id: self._opened[e.id] for e in models if e.id in self._opened}
-        if workspace.model and workspace.model_entry:
-            opened[workspace.model_entry.id] = workspace.model.vectors
+        if workspace.model and (in_view := workspace.entry(EMBEDDING)):
+            opened[in_view.id] = workspace.model.vectors
 
         def work() -> Work[tuple[list[int], Cosines]]:
             rows = chosen_rows(lexicon, typed, selected, _USUAL, _MOST)
@@ -67,7 +67,8 @@ class OneHotTab(CountsTab):
             for entry in models:
                 with suppress(WordscopeError):  # the Library reports a damaged model
                     if entry.id not in opened:
-                        opened[entry.id] = (yield from project.open_embedding(entry)).vectors
+                        yield Progress(_("Reading"))
+                        opened[entry.id] = project.load(entry).vectors
                     vectors = opened[entry.id]
                     if any(word in vectors for word in words):
                         places = map(vectors.lexicon.find, words)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QLayout
+from PySide6.QtWidgets import QLayout
 
 from explorer.model.counts.slices import (
     PER,
@@ -19,7 +19,7 @@ from explorer.model.translation import _
 from explorer.ui.jobs import Lane
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.theme import SERIES
-from explorer.ui.widgets.basics import choice, column, label, row, set_options
+from explorer.ui.widgets.basics import choice, column, label, narrow, row, set_options
 from explorer.ui.widgets.plot import Plot, Series
 from explorer.ui.widgets.table import Column, Table
 
@@ -33,11 +33,7 @@ class _Slice:
         self.first = choice(_("{slice}: from").format(slice=name), {}, tab.compare)
         self.last = choice(_("{slice}: to").format(slice=name), {}, tab.compare)
         for box in (self.first, self.last):
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
-            box.setMinimumContentsLength(6)
-            box.view().setMinimumWidth(260)
+            narrow(box)
         self.table = Table(name)
         self.table.picked.connect(lambda at: tab.selection.pick_word(self.table.texts(0)[at]))
         ends = row(label(name, "heading"), self.first, label("–"), self.last, grow=self.first)

@@ -42,7 +42,7 @@ _four = partial(fixed, places=4)
 
 class GloVeUpdateTab(UpdateTab):
     def __init__(self, workspace: Workspace, survey: Survey) -> None:
-        super().__init__("glove", workspace, [_(title) for title in _STAGES])
+        super().__init__("glove", workspace, [_(title) for title in _STAGES], rate=0.01)
         self._survey = survey
         self.pair: tuple[str, str, GloVeUpdate] | None = None
         self.boxes = [

@@ -180,7 +180,8 @@ class FrequencyTab(Tab):
             plots.setStretch(at, 1)
         caption = _(
             "Vector length is said to grow with frequency. Each r is Pearson's correlation with "
-            "log count over the whole vocabulary, most of which is rare; the dots are a sample."
+            "log count over the whole vocabulary, most of which is rare; the dots are a sample, "
+            "and the large one is the selected word."
         )
         self.set_content(label(caption, "muted", wrap=True), plots, grow=plots)
 
@@ -203,10 +204,7 @@ class FrequencyTab(Tab):
             self.notes[key].setText(f"{self._titles[key]}: r = {_r(r)}")
             self.plots[key].draw(
                 Series(counts[rows], values[rows], style="dots"),
-                *(
-                    Series([counts[at]], [values[at]], "highlight", "mark", word or "")
-                    for at in chosen
-                ),
+                *(Series([counts[at]], [values[at]], "highlight", "mark") for at in chosen),
             )
 
 

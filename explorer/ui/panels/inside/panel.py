@@ -38,7 +38,7 @@ class InsidePanel(Panel):
         shown = {
             "skipgram": (self.skipgram, self.frequency),
             "glove": (self.glove, self.fit, self.frequency),
-        }.get(model.kind if model else "", ())
+        }.get(model.kind if model and "context" in model.weights else "", ())
         for tab in (self.skipgram, self.glove, self.fit, self.frequency):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), tab in shown or not shown)
         if model and shown:

@@ -10,6 +10,7 @@ from explorer.model.embedding.skipgram.sampling import noise_probabilities
 from explorer.model.errors import WordscopeError
 from explorer.model.numbers import digits, fixed
 from explorer.model.text.concordance import sample_sentence
+from explorer.model.text.content_words import has_content
 from explorer.model.translation import N_, _
 from explorer.ui.panels.inside.update import UpdateTab
 from explorer.ui.theme import named
@@ -58,7 +59,7 @@ class _Pair(NamedTuple):
 
 class SkipGramUpdateTab(UpdateTab):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("skipgram", workspace, [_(title) for title in _STAGES])
+        super().__init__("skipgram", workspace, [_(title) for title in _STAGES], rate=0.025)
         self.pair: _Pair | None = None
         self._centre: int | None = None
         self._context: int | None = None
@@ -86,7 +87,9 @@ class SkipGramUpdateTab(UpdateTab):
                 raise WordscopeError(
                     _("Type a sentence with at least two words that the model knows.")
                 )
-            centre = len(rows) // 2 if wanted[0] is None else wanted[0] % len(rows)
+            places = sorted(range(len(rows)), key=lambda at: abs(at - len(rows) // 2))
+            usual = max(places, key=lambda at: has_content(lexicon.words[rows[at]]))
+            centre = usual if wanted[0] is None else wanted[0] % len(rows)
             window = [at for at in range(len(rows)) if 0 < abs(at - centre) <= reach]
             context = wanted[1] if wanted[1] is not None and wanted[1] in window else window[0]
             noise = copy.draw_noise(rows[context])

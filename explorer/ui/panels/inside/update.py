@@ -19,18 +19,19 @@ from explorer.ui.widgets.stages import Stages
 from explorer.ui.widgets.table import Table
 from explorer.ui.workspace import Workspace
 
-_VISIBLE_STEP = 0.18  # of the picture's size
+_VISIBLE_STEP = 0.12  # of the picture's size
 
 
 class UpdateTab(Tab):
-    def __init__(self, kind: str, workspace: Workspace, stages: Sequence[str]) -> None:
+    def __init__(self, kind: str, workspace: Workspace, stages: Sequence[str], rate: float) -> None:
         super().__init__(_("One update"), workspace)
         self.copy: ModelCopy | None = None
         self.moves: list[Move] = []
         self._kind = kind
         starts = {"now": _("Copy of the model as it is"), "untrained": _("Copy before training")}
         self.start = choice(_("Which model to copy"), starts, self.copy_again)
-        self.rate = QDoubleSpinBox(decimals=3, minimum=0.001, maximum=10, singleStep=0.025)
+        self.rate = QDoubleSpinBox(decimals=3, minimum=0.001, maximum=10, singleStep=rate)
+        self.rate.setValue(rate)
         self.rate.setAccessibleName(_("Learning rate"))
         self.stages = Stages()
         self.stages.set_titles([f"{at} {title}" for at, title in enumerate(stages, 1)])
@@ -60,7 +61,7 @@ class UpdateTab(Tab):
         model, copy = self.workspace.model_in_view, self.copy
         if model is None or model.kind != self._kind:
             return
-        is_training = self.workspace.run is not None and model is self.workspace.run.snapshot
+        is_training = self.workspace.trainings.watched is not None
         # A copy taken during training stays as it was taken, though the snapshots go on.
         if copy and (
             copy.model.weights is model.weights or (is_training and _is_same_run(copy.model, model))
@@ -93,10 +94,7 @@ class UpdateTab(Tab):
         self._show()
 
     def _take(self, copy: ModelCopy) -> None:
-        is_new = self.copy is None or not _is_same_run(self.copy.model, copy.model)
         self.copy = copy
-        if is_new:
-            self.rate.setValue(copy.settings["rate"])
         self.stages.show_stage(0)
         self.work_out(copy)
 
@@ -119,9 +117,10 @@ class UpdateTab(Tab):
         self.copy_note.setText(note.format(count=updates) if updates else "")
         shown = self.show_stage(self.stages.current)
         before, after = plane_of(self.moves)
-        longest = np.linalg.norm(after - before, axis=1).max()
+        steps = np.linalg.norm(after - before, axis=1)
+        usual = max(np.median(steps), steps.max() / 4)
         size = np.ptp(np.vstack([before, [0, 0]]), axis=0).max()
-        magnified = max(float(f"{_VISIBLE_STEP * size / longest:.0e}"), 1) if longest else 1
+        magnified = max(float(f"{_VISIBLE_STEP * size / usual:.0e}"), 1) if usual else 1
         count = len(shown)
         points = np.vstack([before[:count], [0, 0]])  # the origin comes last
         names = [name for name, _colour in shown] + ["0"]

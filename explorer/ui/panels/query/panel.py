@@ -1,13 +1,29 @@
 """Asking the vectors for neighbours and analogies."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from explorer.model.embedding.expression import format_expression
-from explorer.model.embedding.queries import Term, analogy_terms
+from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
+from explorer.model.embedding.stability import REPLICAS, Steadiness, steadiness
+from explorer.model.numbers import fixed
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.translation import _
 from explorer.ui.panel import Panel
-from explorer.ui.widgets.basics import Chips, ElidedLabel, Notice, column, label
+from explorer.ui.panels.query.trust import Trust
+from explorer.ui.widgets.basics import (
+    Chips,
+    ElidedLabel,
+    Notice,
+    button,
+    choice,
+    column,
+    label,
+    row,
+    switch,
+    tooltip,
+)
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.word_box import WordBox
 from explorer.ui.workspace import Workspace
@@ -43,15 +59,39 @@ class QueryPanel(Panel):
         self.problem, self.suggestions = Notice(), Chips()
         self.heading = ElidedLabel("heading")
         self.results = Table(_("Answers"))
+        self.rule = choice(
+            _("How words are combined"), {False: "3CosAdd", True: "3CosMul"}, self._set_rule
+        )
+        self.rule.setToolTip(
+            tooltip(
+                _(
+                    "3CosAdd adds the cosines. 3CosMul multiplies them, so that no one term "
+                    "dominates."
+                )
+            )
+        )
+        tip = _("Let the query's own words be answers. One of them usually wins.")
+        self.compete = switch(_("Query words compete"), self._set_rule, tip)
+        self.trust = Trust(workspace, self)
+        tip = _(
+            "Retrain {count} times on resampled documents. "
+            "Each answer then shows how often it stays "
+            "in the top ten, and the standard deviation of its score."
+        )
+        self.trust_button = button(
+            _("Can I trust it?"), self.trust.start, tip=tip.format(count=REPLICAS)
+        )
         self.set_pages(
             column(
                 self.box,
                 label(_("Or an analogy:"), "muted"),
                 analogy,
+                row(self.rule, self.compete, None),
                 self.problem,
                 self.suggestions,
                 self.heading,
                 self.results,
+                self.trust_button,
                 grow=self.results,
             ),
             _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),
@@ -65,6 +105,7 @@ class QueryPanel(Panel):
         self.results.picked.connect(lambda at: self.selection.pick_word(self.results.texts(0)[at]))
         self.selection.picked.connect(self._show_terms)
         self.selection.answered.connect(self.invalidate)
+        self.trust.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         answer, problem = self.selection.answer, self.selection.problem
@@ -74,6 +115,8 @@ class QueryPanel(Panel):
         self.best.setText(
             answer.ranking[0][0] if answer and answer.analogy and answer.ranking else "?"
         )
+        self.trust_button.setEnabled(self.trust.can_start)
+        self.lane.forget()
         if answer is None:
             self.problem.say(missing.reason if missing else problem)
             self.heading.clear()
@@ -81,19 +124,39 @@ class QueryPanel(Panel):
             return
         self.problem.caution(answer.caution)
         self.heading.setText(_("Nearest to {query}").format(query=format_expression(answer.terms)))
-        self.results.fill(
-            [
-                Column(_("Word"), [word for word, _cosine in answer.ranking]),
+        self._show_ranking(answer, [])
+        if replicas := self.trust.replicas:
+            self.lane.ask(
+                partial(steadiness, replicas, answer),
+                partial(self._show_ranking, answer),
+                self.notice.say,
+            )
+
+    def _show_ranking(self, answer: Answer, steady: list[Steadiness]) -> None:
+        title = _("Score") if answer.rule.multiplies else _("Cosine")
+        columns = [
+            Column(_("Word"), [word for word, _score in answer.ranking]),
+            Column(title, [score for _word, score in answer.ranking], fixed, None if steady else 1),
+        ]
+        if steady:
+            columns.append(Column("±", [each.spread for each in steady], fixed))
+            columns.append(
                 Column(
-                    _("Cosine"), [cosine for _word, cosine in answer.ranking], "{:.3f}".format, 1
-                ),
-            ]
-        )
+                    _("Top ten"),
+                    [each.in_top_ten for each in steady],
+                    f"{{}}/{REPLICAS}".format,
+                    REPLICAS,
+                )
+            )
+        self.results.fill(columns)
+
+    def _set_rule(self) -> None:
+        self.selection.set_rule(Rule(self.rule.currentData(), self.compete.isChecked()))
 
     def _show_terms(self) -> None:
         terms = self.selection.terms
         self.box.setText(format_expression(terms))
-        if [term.sign for term in terms] == [+1, -1, +1]:
+        if [term.weight for term in terms] == [+1, -1, +1]:
             for box, term in zip(self.analogy_boxes, (terms[1], terms[0], terms[2]), strict=True):
                 box.setText(term.word)
 
@@ -115,7 +178,7 @@ class QueryPanel(Panel):
         if isinstance(problem, MissingWordError):
             self.selection.pick_terms(
                 [
-                    Term(sign, word if old == problem.word else old)
-                    for sign, old in self.selection.terms
+                    Term(weight, word if old == problem.word else old)
+                    for weight, old in self.selection.terms
                 ]
             )

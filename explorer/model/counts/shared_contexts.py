@@ -1,0 +1,42 @@
+"""Why two words are close: the contexts that go with both."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from explorer.model.counts.contrast import leaning, log_likelihood
+from explorer.model.text.concordance import Occurrences
+from explorer.model.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from explorer.model.counts.counter import Counter
+
+
+class SharedContext(NamedTuple):
+    row: int
+    with_a: int
+    with_b: int
+    score: float
+
+
+def shared_contexts(
+    corpus: Corpus, counter: "Counter", a: int, b: int, top: int
+) -> list[SharedContext]:
+    """A context scores the lower of its two G², each against its share of the whole corpus."""
+    with_a, with_b = counter.row(a), counter.row(b)
+    everywhere = corpus.vocabulary.counts[: len(with_a)].astype(float)
+    scores = np.minimum(*(log_likelihood(each, everywhere) for each in (with_a, with_b)))
+    scores[[a, b]] = 0
+    return [
+        SharedContext(row, round(with_a[row]), round(with_b[row]), float(scores[row]))
+        for row in leaning(scores, top).tolist()
+    ]
+
+
+def with_either(corpus: Corpus, counter: "Counter", a: int, b: int, context: int) -> Occurrences:
+    """The two words' sentences take turns, so that the first page has both."""
+    tokens, weights = zip(*(counter.pairs(each, context) for each in (a, b)), strict=True)
+    order = np.argsort(np.concatenate([np.arange(len(each)) for each in weights]), kind="stable")
+    words = corpus.lexicon.words
+    names = (f"{words[a]} | {words[b]}", words[context])
+    return Occurrences(corpus, names, np.concatenate(tokens)[order], np.concatenate(weights)[order])

@@ -1,0 +1,125 @@
+"""Opening anyone's vectors. The content decides the format."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import regex
+from rapidfuzz.distance import Prefix
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.exchange.formats import MATRICES, Format, Opening
+from explorer.model.embedding.exchange.matrices import read_matrix
+from explorer.model.embedding.exchange.rows import no_vectors
+from explorer.model.embedding.exchange.word2vec import read_binary, read_text
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Work
+from explorer.model.settings import Option, Settings, setting
+from explorer.model.text.archives import Member, members_of
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.translation import N_, _
+
+_MOST_MEMBERS = 20
+_WORD_LIST_NAME = regex.compile(r"(?i)(?:meta|label|vocab|word|token).*\.(?:tsv|txt)|\.vocab")
+_REFUSALS = {
+    Format.HTML: N_(
+        "{path} is a web page (HTML), probably from a download that went wrong. "
+        "Download the vector file itself."
+    ),
+    Format.PICKLE: N_(
+        "{path} is a Python pickle, such as gensim's or torch's own files. Opening one can run "
+        "code, so Wordscope never does. Export it with save_word2vec_format, and bring that."
+    ),
+    Format.FASTTEXT: N_(
+        "{path} is a native fastText model. Bring the .vec file that goes with it."
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorFileSettings(Settings):
+    first: int | None = setting(
+        None,
+        Option(
+            int,
+            N_("First words only"),
+            N_("Read only so many words. Published files start with the most frequent."),
+            limits=(1, 2_000_000_000),
+        ),
+    )
+    encoding: str | None = setting(None, CorpusSettings.options()["encoding"])
+
+
+def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -> Work[Embedding]:
+    """A matrix and its list of words may be named in either order."""
+    file, listed, notes = _on_disk(path), _on_disk(words) if words else None, []
+    if listed and Opening(file).format not in MATRICES and Opening(listed).format in MATRICES:
+        file, listed = listed, file
+    beside = [_on_disk(each) for each in file.path.parent.glob("*")]
+    if Opening(file).format is Format.ZIP:
+        beside = members_of(file)
+        file, *others = _vectors_among(beside, file)
+        if others:
+            message = _(
+                "Of several vector files, {name} was read. Unpack the archive for the others."
+            )
+            notes.append(message.format(name=file.name))
+    opening = Opening(file, settings.encoding)
+    if opening.format in _REFUSALS:
+        raise WordscopeError(_(_REFUSALS[opening.format]).format(path=file.path))
+    if opening.format in MATRICES:
+        listed = listed or _word_list_for(file, beside)
+        if listed is None and opening.format is Format.BYTES:
+            advice = _("If it is a Projector tensor, open it together with its metadata (--words).")
+            raise WordscopeError(f"{no_vectors(file.path)} {advice}")
+        model = yield from read_matrix(file, opening, listed, settings.first, settings.encoding)
+    elif opening.format in (Format.TEXT, Format.BINARY):
+        read = read_text if opening.format is Format.TEXT else read_binary
+        model = yield from read(file, opening, settings.first)
+    else:
+        raise no_vectors(file.path)
+    return replace(model, notes=[*notes, *model.notes])
+
+
+def vector_format(path: Path) -> Format | None:
+    """None for what is more likely text to learn from."""
+    file = _on_disk(path)
+    opening = Opening(file)
+    if opening.format is Format.ZIP and file.suffix not in (".docx", ".xlsx", ".xlsm"):
+        members = members_of(file)
+        found = len(members) <= _MOST_MEMBERS and any(
+            _holds_vectors(e, Opening(e)) for e in members
+        )
+        return Format.ZIP if found else None
+    return opening.format if _holds_vectors(file, opening) else None
+
+
+def _holds_vectors(file: Member, opening: Opening) -> bool:
+    is_named_so = file.suffix in (".vec", ".bin", ".bytes", ".glove")
+    return (
+        opening.is_surely_vectors or is_named_so or opening.format in (Format.TABLE, Format.NUMPY)
+    )
+
+
+def _vectors_among(members: list[Member], archive: Member) -> list[Member]:
+    opened = [
+        (each, Opening(each)) for each in sorted(members, key=lambda e: e.name)[:_MOST_MEMBERS]
+    ]
+    found = [each for each, opening in opened if _holds_vectors(each, opening)]
+    found = found or [each for each, opening in opened if opening.format is not Format.PROSE]
+    if not found:
+        raise no_vectors(archive.path)
+    return sorted(
+        found, key=lambda each: bool(_WORD_LIST_NAME.search(each.name) and each.suffix == ".tsv")
+    )
+
+
+def _word_list_for(file: Member, beside: list[Member]) -> Member | None:
+    """Of the files that are named like one, that whose name starts most like the matrix's."""
+    stem = file.name.partition(".")[0]
+    others = [each for each in beside if each.name != file.name]
+    named = [e for e in others if _WORD_LIST_NAME.search(e.name) or e.name == f"{stem}.txt"]
+    return max(named, key=lambda e: Prefix.similarity(e.name, file.name), default=None)
+
+
+def _on_disk(path: Path) -> Member:
+    return Member(path, path.name, 0)

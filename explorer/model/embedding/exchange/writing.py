@@ -1,0 +1,60 @@
+"""Saving vectors for other programs. The extension picks the format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.files import replacing
+from explorer.model.progress import Progress, Ticker, Work
+from explorer.model.translation import _
+
+EXTENSIONS = (".txt", ".vec", ".bin", ".glove", ".tsv")
+
+
+def metadata_path(tensor: Path) -> Path:
+    return tensor.with_name(f"{tensor.stem}_metadata.tsv")
+
+
+def write_vectors(model: Embedding, path: Path) -> Work[None]:
+    vectors, suffix, ticker = model.vectors, path.suffix.lower(), Ticker()
+    line = _line_writer(suffix, vectors.dim)
+    with ExitStack() as files:
+        if suffix == ".tsv":
+            files.enter_context(replacing(metadata_path(path))).write(_metadata(model))
+        file = files.enter_context(replacing(path))
+        if suffix not in (".glove", ".tsv"):
+            file.write(f"{len(vectors)} {vectors.dim}\n".encode())
+        for row, (word, vector) in enumerate(zip(vectors.words, vectors.matrix, strict=True)):
+            file.write(line(word, vector))
+            if ticker.due():
+                yield Progress(_("Writing {name}").format(name=path.name), row / len(vectors))
+
+
+def _line_writer(suffix: str, dim: int) -> Callable[[str, np.ndarray], bytes]:
+    # Nine digits bring every float32 back exactly.
+    numbers = (b"\t" if suffix == ".tsv" else b" ").join([b"%.9g"] * dim)
+
+    def line(word: str, vector: np.ndarray) -> bytes:
+        values = (
+            vector.astype("<f4").tobytes() if suffix == ".bin" else numbers % (*vector.tolist(),)
+        )
+        # Other programs end the word at its first space.
+        return (
+            (b"" if suffix == ".tsv" else word.replace(" ", "_").encode() + b" ") + values + b"\n"
+        )
+
+    return line
+
+
+def _metadata(model: Embedding) -> bytes:
+    """The Projector expects a header just when there are several columns."""
+    counts = model.lexicon.counts
+    counted = {} if counts is None else {"count": list(map(str, counts.tolist()))}
+    columns: Mapping[str, Sequence[str]] = {"word": model.lexicon.words, **counted, **model.columns}
+    rows = [*([columns] if len(columns) > 1 else []), *zip(*columns.values(), strict=True)]
+    return "".join(
+        "\t".join(cell.replace("\t", " ") for cell in row) + "\n" for row in rows
+    ).encode()

@@ -1,0 +1,86 @@
+"""The list of what a project holds. Where it is lost, the files themselves tell."""
+
+import dataclasses
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from explorer.model.errors import WordscopeError
+from explorer.model.files import reading, replacing
+from explorer.model.project.entries import ID, Entry
+from explorer.model.project.tensor_file import (
+    FORMAT_VERSION,
+    NewerFormatError,
+    read_description,
+    require_known_format,
+    understood,
+)
+from explorer.model.translation import _
+
+MANIFEST = "wordscope-project.json"
+OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    entries: tuple[Entry, ...] = ()
+    deleted: tuple[str, ...] = ()  # ids whose files stay until the project is next opened
+    notes: dict[str, dict[str, Any]] = field(default_factory=dict)  # word lists and saved views
+
+    def encoded(self) -> bytes:
+        values = {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
+        return json.dumps(values, indent=1, ensure_ascii=False).encode(errors="replace")
+
+    def write(self, folder: Path) -> None:
+        with replacing(folder / MANIFEST) as file:
+            file.write(self.encoded())
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Oldest first. A link could lead outside the project, so it is not one of them."""
+    with reading(folder):
+        found = [each for each in folder.glob("*") if OWN_FILE.fullmatch(each.name)]
+        plain = [each for each in found if each.is_file() and not each.is_symlink()]
+        return sorted(plain, key=lambda each: each.stat().st_mtime_ns)
+
+
+def read_manifest(folder: Path) -> tuple[Manifest, list[str], bool]:
+    """Also returns what is wrong with the project, and whether the manifest could not be used."""
+    files, problems, is_damaged = own_files(folder), [], False
+    try:
+        manifest = _read(folder / MANIFEST)
+    except NewerFormatError:
+        raise
+    except WordscopeError:
+        manifest, is_damaged = Manifest(), bool(files) or (folder / MANIFEST).exists()
+    if is_damaged:
+        message = _("{path} is damaged or missing. The Library was rebuilt from the other files.")
+        problems.append(message.format(path=folder / MANIFEST))
+    stored = {each.stem: each for each in files if each.suffix == ".safetensors"}
+    entries = list(manifest.entries)
+    for entry in entries:
+        if not stored.pop(entry.id, None):
+            message = _("“{name}” cannot be opened: its file {file} is missing.")
+            problems.append(message.format(name=entry.name, file=f"{entry.id}.safetensors"))
+    # A file is written before the manifest names it, and the program may have ended in between.
+    for path in (path for key, path in stored.items() if key not in manifest.deleted):
+        try:
+            with understood(path):
+                entries.append(Entry(**{**read_description(path)["entry"], "id": path.stem}))
+        except WordscopeError as error:
+            problems.append(str(error))
+    return dataclasses.replace(manifest, entries=tuple(entries)), problems, is_damaged
+
+
+def _read(path: Path) -> Manifest:
+    with understood(path):
+        if path.is_symlink():
+            raise ValueError("a link")
+        values = json.loads(path.read_bytes())
+        require_known_format(path, values["format"])
+        entries = tuple(Entry(**each) for each in values["entries"])
+        notes = {topic: dict(each) for topic, each in dict(values["notes"]).items()}
+        return Manifest(entries, tuple(values["deleted"]), notes)

@@ -1,0 +1,92 @@
+"""Trainings that were asked for and have not ended. Each is a file, so it outlives a crash."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Progress, Ticker, Work, relayed
+from explorer.model.project.entries import new_id
+from explorer.model.project.manifest import own_files
+from explorer.model.project.project import Project
+from explorer.model.project.tensor_file import (
+    TensorFile,
+    read_description,
+    read_tensor_file,
+    understood,
+)
+from explorer.model.record import Checkpoint
+from explorer.model.trainers import AnyTrainer
+
+CHECKPOINT_SECONDS = 25.0
+
+
+@dataclass(frozen=True)
+class Order:
+    kind: str
+    name: str
+    settings: Mapping[str, Any]
+    corpus: str | None = None  # ids of entries
+    vectors: str | None = None
+    fraction: float = 0  # that its checkpoint holds
+    id: str = field(default_factory=new_id)
+
+
+def keep_order(project: Project, order: Order, checkpoint: Checkpoint | None = None) -> Work[None]:
+    """A checkpoint that cannot be written is no reason to end the training."""
+    if checkpoint:
+        order = dataclasses.replace(
+            order, settings=checkpoint.settings, fraction=checkpoint.fraction
+        )
+    description = {
+        "content": "checkpoint",
+        "order": dataclasses.asdict(order),
+        "facts": checkpoint and checkpoint.facts,
+    }
+    with suppress(WordscopeError):
+        file = TensorFile(description, dict(checkpoint.arrays) if checkpoint else {})
+        yield from project.write(project.path(order.id, "checkpoint"), file)
+
+
+def drop_order(project: Project, order: Order) -> None:
+    if not project.why_read_only:
+        with suppress(OSError, WordscopeError):
+            project.path(order.id, "checkpoint").unlink()
+
+
+def unfinished_orders(project: Project) -> list[Order]:
+    """The one that got furthest comes first. A damaged file is added to the project's problems."""
+    found = []
+    for path in [] if project.why_read_only else own_files(project.folder):
+        try:
+            with understood(path):
+                if path.suffix == ".checkpoint":
+                    found.append(Order(**{**read_description(path)["order"], "id": path.stem}))
+        except WordscopeError as error:
+            project.problems.append(str(error))
+    return sorted(found, key=lambda order: not order.fraction)
+
+
+def read_checkpoint(project: Project, order: Order) -> Checkpoint | None:
+    if not order.fraction:
+        return None
+    file = read_tensor_file(project.path(order.id, "checkpoint"))
+    # Copied, since Windows cannot replace a file that is mapped.
+    arrays = {name: array.copy() for name, array in file.arrays.items()}
+    return Checkpoint(order.settings, file.description["facts"], arrays)
+
+
+def with_checkpoints(project: Project, order: Order, trainer: AnyTrainer) -> Work[Any]:
+    ticker, is_due = Ticker(CHECKPOINT_SECONDS), False
+
+    def then_save(progress: Progress) -> Iterator[Progress]:
+        nonlocal is_due
+        yield progress
+        is_due = is_due or ticker.due()
+        if is_due and (checkpoint := trainer.checkpoint()):
+            is_due = False
+            yield from relayed(keep_order(project, order, checkpoint), lambda _saving: [progress])
+
+    return relayed(trainer.run(), then_save)

@@ -1,0 +1,1 @@
+"""Recurrent networks and attention: training them, and looking inside."""

@@ -1,0 +1,109 @@
+"""The recurrent cells and attention, written out. Every value that is shown is computed here.
+
+`tap(name, value)` sees each quantity as it is made, and returns the one to go on with.
+"""
+
+from collections.abc import Callable, Mapping
+
+import torch
+from torch import Tensor, cat, sigmoid, tanh
+from torch.nn.functional import linear
+
+Weights = Mapping[str, Tensor]  # without the biases, where those are switched off
+State = tuple[Tensor, ...]  # h, and for the LSTM c; each (batch, units)
+Tap = Callable[[str, Tensor], Tensor]
+
+
+def rnn(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
+    (h,) = state
+    # h_t = tanh(W_h·h_{t−1} + W_x·x_t + b)
+    return (tap("h", tanh(linear(h, w["W_h"]) + linear(x, w["W_x"], w.get("b")))),)
+
+
+def lstm(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
+    h, c = state
+    hx = cat([h, x], dim=-1)
+    # f_t = σ(W_f·[h_{t−1}, x_t] + b_f)
+    f = tap("f", sigmoid(linear(hx, w["W_f"], w.get("b_f"))))
+    # i_t = σ(W_i·[h_{t−1}, x_t] + b_i)
+    i = tap("i", sigmoid(linear(hx, w["W_i"], w.get("b_i"))))
+    # c̃_t = tanh(W_c·[h_{t−1}, x_t] + b_c)
+    candidate = tap("candidate", tanh(linear(hx, w["W_c"], w.get("b_c"))))
+    # c_t = f_t ⊙ c_{t−1} + i_t ⊙ c̃_t
+    c = tap("c", f * c + i * candidate)
+    # o_t = σ(W_o·[h_{t−1}, x_t] + b_o)
+    o = tap("o", sigmoid(linear(hx, w["W_o"], w.get("b_o"))))
+    # h_t = o_t ⊙ tanh(c_t)
+    return tap("h", o * tanh(c)), c
+
+
+def gru(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
+    (h,) = state
+    z, r = _update_and_reset(w, cat([h, x], dim=-1), tap)
+    # h̃_t = tanh(W·[r_t ⊙ h_{t−1}, x_t] + b)
+    candidate = tap("candidate", tanh(linear(cat([r * h, x], dim=-1), w["W"], w.get("b"))))
+    # h_t = (1 − z_t) ⊙ h_{t−1} + z_t ⊙ h̃_t
+    return (tap("h", (1 - z) * h + z * candidate),)
+
+
+def gru_torch(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
+    """torch.nn.GRU resets after the matrix product, and its z keeps the old state."""
+    (h,) = state
+    z, r = _update_and_reset(w, cat([h, x], dim=-1), tap)
+    # h̃_t = tanh(r_t ⊙ (W_h·h_{t−1} + b_h) + W_x·x_t + b)
+    remembered = r * linear(h, w["W_h"], w.get("b_h"))
+    candidate = tap("candidate", tanh(remembered + linear(x, w["W_x"], w.get("b"))))
+    # h_t = z_t ⊙ h_{t−1} + (1 − z_t) ⊙ h̃_t
+    return (tap("h", z * h + (1 - z) * candidate),)
+
+
+def _update_and_reset(w: Weights, hx: Tensor, tap: Tap) -> tuple[Tensor, Tensor]:
+    # z_t = σ(W_z·[h_{t−1}, x_t] + b_z)
+    z = tap("z", sigmoid(linear(hx, w["W_z"], w.get("b_z"))))
+    # r_t = σ(W_r·[h_{t−1}, x_t] + b_r)
+    return z, tap("r", sigmoid(linear(hx, w["W_r"], w.get("b_r"))))
+
+
+CELL_STEPS = {"rnn": rnn, "lstm": lstm, "gru": gru, "gru-torch": gru_torch}
+
+
+def attend(w: Weights, kind: str, s: Tensor, h: Tensor, is_token: Tensor, tap: Tap) -> Tensor:
+    """Luong attention, up to the vector that W_s reads.
+
+    s is (batch, targets, units), h is (batch, sources, units), and is_token is (batch, sources).
+    """
+    if kind == "none":
+        return tanh(linear(s, w["W_c"]))
+    if kind == "concat":
+        # score(s_i, h_j) = v_aᵀ·tanh(W_a·[s_i, h_j])
+        of_s, of_h = w["W_a"].chunk(2, dim=1)
+        scores = tanh(linear(s, of_s)[:, :, None] + linear(h, of_h)[:, None]) @ w["v_a"]
+    else:
+        # score(s_i, h_j) = s_iᵀ·W_a·h_j, or for dot s_iᵀ·h_j
+        scores = (s @ w["W_a"] if kind == "general" else s) @ h.mT
+    # α_ij = exp(score(s_i, h_j)) / Σ_k exp(score(s_i, h_k)), and exactly 0 on padding
+    scores = tap("scores", scores).masked_fill(~is_token[:, None], -torch.inf)
+    alpha = tap("alpha", scores.softmax(dim=-1))
+    # context_i = Σ_j α_ij·h_j
+    context = tap("context", alpha @ h)
+    # ŷ_i = softmax(W_s·tanh(W_c·[context_i, s_i]))
+    return tanh(linear(cat([context, s], dim=-1), w["W_c"]))
+
+
+def untapped(name: str, value: Tensor) -> Tensor:
+    return value
+
+
+def backwards(sequences: Tensor, lengths: Tensor) -> Tensor:
+    """(batch, steps, size) with each sequence reversed, and its padding still at the end."""
+    steps = torch.arange(sequences.shape[1], device=sequences.device)
+    order = (lengths[:, None] - 1 - steps) % len(steps)
+    return sequences.gather(1, order[..., None].expand_as(sequences))
+
+
+def at_the_end(sequences: Tensor, lengths: Tensor) -> Tensor:
+    return sequences[torch.arange(len(lengths), device=lengths.device), lengths - 1]
+
+
+def token_mask(lengths: Tensor, steps: int) -> Tensor:
+    return torch.arange(steps, device=lengths.device) < lengths[:, None]

@@ -1,0 +1,37 @@
+"""The simple methods that a network has to beat."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+_DISCOUNT = 0.75
+
+
+def bigram_perplexity(
+    train: tuple[np.ndarray, np.ndarray], test: tuple[np.ndarray, np.ndarray], size: int
+) -> float:
+    """Interpolated Kneser–Ney. Each pair of arrays holds tokens, and those that follow them."""
+    pairs, counts = np.unique(train[0].astype(np.int64) * size + train[1], return_counts=True)
+    before, after = np.divmod(pairs, size)
+    totals, followers = np.bincount(before, counts, size), np.bincount(before, minlength=size)
+    # How many different tokens each one follows; the half keeps an unseen one possible.
+    novelty = (np.bincount(after, minlength=size) + 0.5) / (len(pairs) + size / 2)
+    a, b = test
+    wanted = a.astype(np.int64) * size + b
+    at = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
+    seen = np.where(pairs[at] == wanted, counts[at] - _DISCOUNT, 0)
+    mixed = (seen + _DISCOUNT * followers[a] * novelty[b]) / totals[a].clip(1)
+    return float(np.exp(-np.log(np.where(totals[a] > 0, mixed, novelty[b])).mean()))
+
+
+def tfidf_accuracy(
+    texts: Sequence[list[str]], labels: np.ndarray, train: np.ndarray, test: np.ndarray
+) -> float:
+    """TF-IDF over the same tokens, with logistic regression."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    model = make_pipeline(TfidfVectorizer(analyzer=list), LogisticRegression(C=4, max_iter=1000))
+    model.fit([texts[row] for row in train], labels[train])
+    return float(model.score([texts[row] for row in test], labels[test]))

@@ -1,0 +1,1 @@
+"""How a network is trained. Only trainer.py and material.py can be imported without torch."""

@@ -1,0 +1,19 @@
+"""A table as text that a spreadsheet opens."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def table_text(rows: Iterable[Iterable[object]], separator: str) -> str:
+    """Text that would be taken for a formula gets the apostrophe that marks it as text."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    is_risky = isinstance(value, str) and value.lstrip(" ").startswith(_STARTS_A_FORMULA)
+    return f"'{value}" if is_risky else value

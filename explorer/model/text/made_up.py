@@ -1,0 +1,40 @@
+"""Pairs that are generated, so that a model learns them in under a minute."""
+
+import datetime
+import random
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+LONGEST_REVERSAL = 30
+_PAIRS = 20_000
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_SPELLINGS = (
+    *("{d} {month} {y}", "{month} {d}, {y}", "{d} {mon} {y}", "{mon} {d} {y}", "{d}.{m}.{y}"),
+    *("{weekday}, {month} {d}, {y}", "{weekday} {d} {mon} {y}", "the {d}{th} of {month} {y}"),
+    *("{m:02}/{d:02}/{y}", "{y}/{m}/{d}", "{y}年{m}月{d}日", "{y}年{m}月{d}号"),
+)
+
+
+def reversals() -> Iterator[tuple[str, str]]:
+    chance = random.Random(0)
+    for _pair in range(_PAIRS):
+        length = min(chance.randint(3, LONGEST_REVERSAL + 3), LONGEST_REVERSAL)
+        letters = "".join(chance.choices(ascii_lowercase, k=length))
+        yield letters, letters[::-1]
+
+
+def dates() -> Iterator[tuple[str, str]]:
+    chance, first = random.Random(0), datetime.date(1900, 1, 1)
+    for _pair in range(_PAIRS):
+        date = first + datetime.timedelta(chance.randrange(200 * 365))
+        ending = (
+            "th" if 10 < date.day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(date.day % 10, "th")
+        )
+        month = _MONTHS[date.month - 1]
+        names = {"month": month, "mon": month[:3], "weekday": _WEEKDAYS[date.weekday()]}
+        spelling = chance.choice(_SPELLINGS)
+        yield spelling.format(y=date.year, m=date.month, d=date.day, th=ending, **names), str(date)

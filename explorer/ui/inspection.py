@@ -1,0 +1,148 @@
+"""The text that the network in view is reading, and the place in it that panels look at."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+
+from explorer.model.errors import WordscopeError
+from explorer.model.sequence.alphabet import UNKNOWN
+from explorer.model.sequence.asking import example_text, trace
+from explorer.model.sequence.network import Network
+from explorer.model.sequence.notation import STAGES, liveliest_unit
+from explorer.model.sequence.trace import Change, Trace, Track, read_input
+from explorer.ui.jobs import Lane
+
+_Traced = tuple[str, Trace, Trace]  # the text, its trace, and that with the changes
+
+
+class Inspection(QObject):
+    traced = Signal()
+    moved = Signal()  # to another step, stage, unit, layer or stack; also after `traced`
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.text = ""
+        self.original: Trace | None = None
+        self.trace: Trace | None = None  # with the changes
+        self.problem: WordscopeError | None = None
+        self.stack, self.layer, self.step, self.unit = "encoder", 0, 0, 0
+        self.stage: int | None = None  # None for the whole step
+        self._network: Network | None = None
+        self._examples = 0
+        self._lane = Lane(self)
+
+    @property
+    def track(self) -> Track:
+        assert self.trace is not None
+        return self.trace.tracks[self.stack]
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.trace.changes if self.trace else ()
+
+    def use(self, network: Network | None) -> None:
+        """The text stays, if this network can read most of it."""
+        if network is not self._network:
+            self._network, self._examples, text = network, 0, self.text
+            self._ask(
+                lambda network: text if _can_read(network, text) else example_text(network, 0)
+            )
+
+    def read(self, text: str) -> None:
+        self.text = text
+        self._ask(lambda _network: text)
+
+    def read_an_example(self) -> None:
+        self._examples += 1
+        number = self._examples
+        self._ask(lambda network: example_text(network, number))
+
+    def change(self, changes: tuple[Change, ...]) -> None:
+        if original := self.original:
+            text = self.text
+            self._lane.ask(
+                lambda: (
+                    text,
+                    original,
+                    trace(original.network, text, changes) if changes else original,
+                ),
+                self._show,
+                self._fail,
+            )
+
+    def go(self, **place: object) -> None:
+        """By the names of the attributes. What does not exist becomes the nearest that does."""
+        if self.trace is None:
+            return
+        for name, value in place.items():
+            setattr(self, name, value)
+        self.stack = self.stack if self.stack in self.trace.tracks else "encoder"
+        track = self.track
+        self.step = min(max(self.step, 0), len(track.tokens) - 1)
+        self.layer = min(self.layer, len(track.layers) - 1)
+        self.unit = min(self.unit, len(track.start[0]) - 1)
+        if self.stage is not None:
+            self.stage = min(self.stage, len(STAGES[self.trace.network.cell]) - 1)
+        self.moved.emit()
+
+    def advance(self, by: int) -> bool:
+        """A step forward or back, on from the encoder into the decoder. False at the end."""
+        if self.trace is None:
+            return False
+        stacks, step = list(self.trace.tracks), self.step + by
+        other = stacks.index(self.stack) + by
+        if 0 <= step < len(self.track.tokens):
+            self.go(step=step)
+        elif 0 <= other < len(stacks):
+            first = 0 if by > 0 else len(self.trace.tracks[stacks[other]].tokens)
+            self.go(stack=stacks[other], step=first)
+        else:
+            return False
+        return True
+
+    def advance_stage(self, by: int) -> None:
+        if self.trace:
+            count = len(STAGES[self.trace.network.cell])
+            stage = (0 if by > 0 else count - 1) if self.stage is None else self.stage + by
+            if 0 <= stage < count or self.advance(by):
+                self.go(stage=stage % count)
+
+    def _ask(self, text_for: Callable[[Network], str]) -> None:
+        network = self._network
+        if network is None:
+            self._lane.forget()
+            self._fail(None)
+            return
+
+        def work() -> _Traced:
+            text = text_for(network)
+            traced = trace(network, text)
+            return text, traced, traced
+
+        self._lane.ask(work, self._show, self._fail)
+
+    def _show(self, found: _Traced) -> None:
+        before, (self.text, self.original, self.trace) = self.original, found
+        self.problem = None
+        if before is not self.original:
+            is_labelling = self.trace.network.target.unit == "class"
+            self.stack = self.trace.output_stack
+            self.step = len(self.track.tokens) - 1 if is_labelling else 0
+        if before is None or before.network is not self.trace.network:
+            self.layer, self.unit, self.stage = 0, liveliest_unit(self.track), None
+        with QSignalBlocker(self):
+            self.go()
+        self.traced.emit()
+        self.moved.emit()
+
+    def _fail(self, problem: WordscopeError | None) -> None:
+        self.original, self.trace, self.problem = None, None, problem
+        self.traced.emit()
+        self.moved.emit()
+
+
+def _can_read(network: Network, text: str) -> bool:
+    try:
+        return bool((read_input(network, text)[1] != UNKNOWN).mean() > 0.8)
+    except WordscopeError:
+        return False

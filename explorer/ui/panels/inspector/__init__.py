@@ -1,0 +1,1 @@
+"""The Inspector: a network reading a text, a step at a time."""

@@ -1,0 +1,41 @@
+from explorer.model.sequence.alphabet import shown
+from explorer.model.sequence.network import Network
+from explorer.model.sequence.trace import Trace
+from explorer.ui.panel import Tab
+from explorer.ui.workspace import Workspace
+
+
+class InspectorTab(Tab):
+    def __init__(self, title: str, workspace: Workspace) -> None:
+        super().__init__(title, workspace)
+        self.inspection = workspace.inspection
+        self._drawn_for: object = None
+        self.inspection.moved.connect(self.invalidate)
+
+    def suits(self, network: Network) -> bool:
+        return True
+
+    def show_trace(self, trace: Trace) -> None:
+        """Called at every move, so whatever is slow should first ask `is_new`."""
+
+    def is_new(self, *question: object) -> bool:
+        before, self._drawn_for = self._drawn_for, question
+        return before != question
+
+    def refresh(self) -> None:
+        trace = self.inspection.trace
+        if trace and self.suits(trace.network):
+            self.show_trace(trace)
+        else:
+            self._drawn_for = None
+            self.lane.forget()
+            self.clear()
+
+
+def input_names(trace: Trace, stack: str = "encoder") -> list[str]:
+    return list(map(shown, trace.tracks[stack].tokens))
+
+
+def output_names(trace: Trace) -> list[str]:
+    tokens = trace.network.target.tokens
+    return [shown(tokens[each]) for each in trace.outputs.tolist()]

@@ -1,0 +1,184 @@
+"""The cell at one step, every unit at every step, and what a change does to the later steps."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout
+
+from explorer.model.sequence.notation import GATES, STAGES, memory_lengths, unit_values
+from explorer.model.sequence.trace import Trace
+from explorer.model.translation import _
+from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
+from explorer.ui.theme import GATE_COLOURS
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    boxed,
+    choice,
+    column,
+    label,
+    row,
+    set_options,
+    step_button,
+)
+from explorer.ui.widgets.cell_diagram import CellDiagram
+from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.stages import Stages
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.unrolled import Unrolled
+from explorer.ui.workspace import Workspace
+
+_STEPS_AT_ONCE, _MOST_UNITS = 200, 512
+
+
+class CellTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Cell"), workspace)
+        inspection = self.inspection
+        self.unrolled, self.diagram = Unrolled(_("The network unrolled")), CellDiagram(_("Cell"))
+        self.stages = Stages()
+        self.back = step_button(
+            "‹", _("Previous stage"), partial(inspection.advance_stage, -1), "Alt+Up"
+        )
+        self.forward = step_button(
+            "›", _("Next stage"), partial(inspection.advance_stage, 1), "Alt+Down"
+        )
+        self._stage_row = boxed(row(STRETCH, self.back, self.stages, self.forward, STRETCH))
+        self.set_content(self.unrolled, self._stage_row, self.diagram, grow=self.diagram)
+        self.unrolled.picked.connect(lambda at: inspection.go(step=at))
+        self.stages.changed.connect(lambda at: inspection.go(stage=at - 1 if at else None))
+        self.diagram.picked.connect(self._go_to_stage)
+
+    def show_trace(self, trace: Trace) -> None:
+        at, cell = self.inspection, trace.network.cell
+        if self.is_new(trace, at.stack, at.layer):
+            states = [at.track.start[at.layer], *at.track.layers[at.layer]["h"]]
+            outputs = output_names(trace) if at.stack == trace.output_stack else []
+            symbol = "s" if at.stack == "decoder" else "h"
+            self.unrolled.show_steps(input_names(trace, at.stack), outputs, states, symbol)
+            self.stages.set_titles([_("All"), *(_(each.title) for each in STAGES[cell])])
+            self._stage_row.setVisible(len(STAGES[cell]) > 1)
+        self.unrolled.mark(at.step)
+        self.stages.show_stage(0 if at.stage is None else at.stage + 1)
+        values = unit_values(trace, at.stack, at.layer, at.step, at.unit)
+        self.diagram.show_cell(
+            cell, values, None if at.stage is None else STAGES[cell][at.stage].name
+        )
+
+    def clear(self) -> None:
+        self.unrolled.show_steps([], [], [], "")
+        self.diagram.show_cell(None, {}, None)
+
+    def _go_to_stage(self, name: str) -> None:
+        names = [each.name for each in STAGES[self.diagram.cell or "rnn"]]
+        self.inspection.go(stage=names.index(name))
+
+
+class HeatMapsTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Heat maps"), workspace)
+        self._units, self._first = np.zeros(0, int), 0
+        self.shown = choice(_("Which values"), {}, self.invalidate)
+        orders = {
+            "number": _("By number"),
+            "variance": _("By variance"),
+            "memory": _("By memory length"),
+        }
+        self.order = choice(_("Order of the units"), orders, self.invalidate)
+        self.caption = ElidedLabel("muted")
+        self.maps = [HeatMap(self.title) for _each in range(6)]
+        self._titles = [label(role="heading") for _each in self.maps]
+        self._cells = [
+            boxed(column(t, m, grow=m)) for t, m in zip(self._titles, self.maps, strict=True)
+        ]
+        grid = QGridLayout()
+        for at, (cell, heat_map) in enumerate(zip(self._cells, self.maps, strict=True)):
+            grid.addWidget(cell, *divmod(at, 2))
+            heat_map.setMinimumHeight(50)
+            heat_map.picked.connect(self._pick)
+        self.set_content(
+            row(self.shown, self.order, self.caption, grow=self.caption), grid, grow=grid
+        )
+
+    def show_trace(self, trace: Trace) -> None:
+        at, stages = self.inspection, STAGES[trace.network.cell]
+        set_options(self.shown, {"": _("All"), **{each.name: _(each.title) for each in stages}})
+        first, chosen = at.step - at.step % _STEPS_AT_ONCE, self.shown.currentData()
+        if self.is_new(trace, at.stack, at.layer, first, chosen, self.order.currentData()):
+            self._first, steps = first, slice(first, first + _STEPS_AT_ONCE)
+            values = {name: each[steps] for name, each in at.track.layers[at.layer].items()}
+            self._units = self._ordered(trace.network.cell, values)[:_MOST_UNITS]
+            tokens, rows = input_names(trace, at.stack)[steps], list(map(str, self._units))
+            wanted = [each for each in stages if chosen in ("", each.name)]
+            for place, cell in enumerate(self._cells):
+                cell.setVisible(place < len(wanted))
+            for stage, title, heat_map in zip(wanted, self._titles, self.maps, strict=False):
+                own = values[stage.name][:, self._units].T
+                is_gate, high = stage.name in GATES, max(float(np.abs(own).max()), 1)
+                scale = Scale(high, not is_gate, GATE_COLOURS[stage.name] if is_gate else "accent")
+                title.setText(f"{_(stage.title)} {stage.symbol.removesuffix('_t')}")
+                heat_map.setAccessibleName(title.text())
+                is_compact = len(wanted) > 1
+                heat_map.show_grid(
+                    Grid(own, rows, tokens, scale, None, has_column_names=not is_compact)
+                )
+            caption = _("A row is a unit, and a column a token ({first} to {last}).")
+            self.caption.setText(caption.format(first=first + 1, last=first + len(tokens)))
+        line = next(iter(np.flatnonzero(self._units == at.unit).tolist()), None)
+        for heat_map in self.maps:
+            heat_map.mark(line, at.step - first)
+
+    def clear(self) -> None:
+        for heat_map in self.maps:
+            heat_map.show_grid(None)
+
+    def _ordered(self, cell: str, values: dict[str, np.ndarray]) -> np.ndarray:
+        order, h = self.order.currentData(), values["h"]
+        if order == "number":
+            return np.arange(h.shape[1])
+        return np.argsort(-(h.var(axis=0) if order == "variance" else memory_lengths(cell, values)))
+
+    def _pick(self, place: int, step: int) -> None:
+        self.inspection.go(unit=int(self._units[place]), step=self._first + step)
+
+
+class WhatIfTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("What if"), workspace)
+        self.caption = label(role="muted", wrap=True)
+        self.plot, self.table = Plot(_("step"), "h"), Table(_("Predictions before and after"))
+        both = row(self.plot, self.table)
+        self.set_content(self.caption, both, grow=both)
+        self.table.picked.connect(lambda at: self.inspection.go(step=at))
+
+    def show_trace(self, trace: Trace) -> None:
+        at, original = self.inspection, self.inspection.original or trace
+        if self.is_new(trace, at.stack, at.layer, at.unit):
+            hint = _("Change a gate or a unit under Step details, and see here what follows.")
+            self.caption.setText("" if trace.changes else hint)
+            both = {_("Original"): original, **({_("Changed"): trace} if trace.changes else {})}
+            curves = [
+                each.tracks[at.stack].layers[at.layer]["h"][:, at.unit] for each in both.values()
+            ]
+            self.plot.set_titles(_("step"), _("h of unit {unit}").format(unit=at.unit))
+            self.plot.draw(
+                *(
+                    Series(np.arange(1, len(h) + 1), h, colour, name=name)
+                    for h, colour, name in zip(curves, ("accent", "highlight"), both, strict=False)
+                )
+            )
+            columns = {name: output_names(each) for name, each in both.items()}
+            if trace.memory is None:
+                columns = {_("Token"): input_names(trace), **columns}
+            rows = max(map(len, columns.values()))
+            self.table.fill(
+                [Column(n, each + [""] * (rows - len(each))) for n, each in columns.items()],
+                even=True,
+            )
+        self.table.show_row(at.step if at.stack == trace.output_stack else None)
+
+    def clear(self) -> None:
+        self.plot.draw()
+        self.table.fill([])

@@ -1,0 +1,193 @@
+"""The text, the controls for stepping through it, and the views of each step."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+
+from explorer.model.numbers import fixed
+from explorer.model.project.entries import NETWORK
+from explorer.model.sequence.alphabet import UNKNOWN
+from explorer.model.sequence.trace import Trace
+from explorer.model.translation import N_, _
+from explorer.ui.panel import Panel, tabbed
+from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, ContextTab
+from explorer.ui.panels.inspector.base import input_names
+from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
+from explorer.ui.panels.inspector.passages import PassagesTab
+from explorer.ui.panels.inspector.reach import CompareTab, ReachTab
+from explorer.ui.panels.inspector.results import ResultsTab
+from explorer.ui.theme import colours
+from explorer.ui.widgets.basics import (
+    button,
+    choice,
+    column,
+    debounced,
+    label,
+    narrow,
+    number_box,
+    row,
+    scrolled,
+    set_options,
+    step_button,
+)
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.token_strip import Chip, TokenStrip
+from explorer.ui.workspace import Workspace
+
+_PLAY_MILLISECONDS = 700
+_STACKS = {"encoder": N_("Encoder"), "backward": N_("Encoder, backwards"), "decoder": N_("Decoder")}
+
+
+class InspectorPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("inspector", _("Inspector"), workspace, parent)
+        inspection = self.inspection = workspace.inspection
+        self._coloured_for: object = None
+        self.network = narrow(choice(_("Network"), {}, self._open_network), 14)
+        self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
+        self.text.setAccessibleName(_("The text to read"))
+        self.example = button(_("Example"), inspection.read_an_example)
+        self.strip = TokenStrip(_("Tokens, coloured by the chosen unit"))
+        self._strip_area = scrolled(self.strip)
+        self._playing = QTimer(self, interval=_PLAY_MILLISECONDS)
+        self.back = step_button(
+            "◀", _("Previous step"), partial(inspection.advance, -1), "Alt+Left"
+        )
+        self.forward = step_button("▶", _("Next step"), partial(inspection.advance, 1), "Alt+Right")
+        self.play = button(_("Play"), self._toggle_play)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName(_("Step"))
+        self.stack = choice(
+            _("Part of the network"), {}, lambda: inspection.go(stack=self.stack.currentData())
+        )
+        self.layer = choice(_("Layer"), {}, lambda: inspection.go(layer=self.layer.currentIndex()))
+        self.unit = number_box(_("Unit"), 0, 0, lambda: inspection.go(unit=self.unit.value()))
+        self.cell, self.heat_maps = CellTab(workspace), HeatMapsTab(workspace)
+        self.attention, self.context = AttentionTab(workspace), ContextTab(workspace)
+        self.beam, self.reach = BeamTab(workspace), ReachTab(workspace)
+        self.passages, self.what_if = PassagesTab(workspace), WhatIfTab(workspace)
+        self.compare, self.results = CompareTab(workspace), ResultsTab(workspace)
+        self._tabs = (
+            *(self.attention, self.context, self.beam, self.cell, self.heat_maps),
+            *(self.passages, self.reach, self.what_if, self.compare, self.results),
+        )
+        self.tabs = tabbed(*self._tabs)
+        self.tabs.setCurrentWidget(self.cell)
+        stepping = (self.back, self.forward, self.play, self.slider)
+        place = (self.stack, self.layer, label(_("Unit"), "muted"), self.unit)
+        self.set_pages(
+            column(
+                row(self.network, self.text, self.example, grow=self.text),
+                self._strip_area,
+                row(*stepping, *place, grow=self.slider),
+                self.tabs,
+                grow=self.tabs,
+            ),
+            _("Train a network, and step through it here. Samples has some that take seconds."),
+        )
+        typing = debounced(self, lambda: inspection.read(self.text.text()), 250)
+        self.text.textEdited.connect(lambda: typing.start())
+        self.text.returnPressed.connect(self.strip.setFocus)
+        self.strip.picked.connect(lambda at: inspection.go(step=at))
+        self.strip.spanned.connect(self._match_span)
+        self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
+        self._playing.timeout.connect(
+            lambda: None if inspection.advance(1) else self._toggle_play()
+        )
+        QShortcut(
+            QKeySequence("Space"),
+            self.strip,
+            self._toggle_play,
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
+        inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
+        inspection.moved.connect(self.invalidate)
+        workspace.library_changed.connect(self._list_networks)
+
+    def refresh(self) -> None:
+        inspection, trace = self.inspection, self.inspection.trace
+        self.set_empty(self.workspace.network is None)
+        if trace is None:
+            self._coloured_for = None
+            self.strip.show_chips([])
+            return
+        track = inspection.track
+        self._show_tabs(trace)
+        set_options(self.stack, {each: _(_STACKS[each]) for each in trace.tracks}, inspection.stack)
+        layers = {at: _("Layer {number}").format(number=at + 1) for at in range(len(track.layers))}
+        set_options(self.layer, layers, inspection.layer)
+        for box in (self.stack, self.layer):
+            box.setVisible(box.count() > 1)
+        for control, size, value in (
+            (self.slider, len(track.tokens), inspection.step),
+            (self.unit, len(track.start[0]), inspection.unit),
+        ):
+            with QSignalBlocker(control):
+                control.setMaximum(size - 1)
+                control.setValue(value)
+        question = (
+            trace,
+            inspection.stack,
+            inspection.layer,
+            inspection.unit,
+            colours(),
+            self.width(),
+        )
+        if question != self._coloured_for:
+            self._coloured_for = question
+            self._colour_tokens(trace)
+        self.strip.mark(inspection.step)
+
+    def _show_text(self) -> None:
+        if self.text.text() != self.inspection.text:
+            self.text.setText(self.inspection.text)
+            self.text.home(False)
+        self.notice.say(self.inspection.problem)
+
+    def _show_tabs(self, trace: Trace) -> None:
+        was_hidden = not self.tabs.isTabVisible(0)
+        for at, tab in enumerate(self._tabs):
+            if self.tabs.isTabVisible(at) != tab.suits(trace.network):
+                self.tabs.setTabVisible(at, tab.suits(trace.network))
+        if was_hidden and self.tabs.isTabVisible(0):
+            self.tabs.setCurrentIndex(0)
+
+    def _colour_tokens(self, trace: Trace) -> None:
+        inspection, track = self.inspection, self.inspection.track
+        values = track.layers[inspection.layer]["h"][:, inspection.unit]
+        unknown = " · " + _("unknown to the model")
+        parts = (input_names(trace, inspection.stack), Scale(1, True).shades(values), values)
+        self.strip.show_chips(
+            [
+                Chip(name, fill, f"h = {fixed(value)}" + unknown * is_unknown, is_unknown)
+                for name, fill, value, is_unknown in zip(
+                    *parts, (track.numbers == UNKNOWN).tolist(), strict=True
+                )
+            ]
+        )
+        lines = self.strip.heightForWidth(self.width() - 34)
+        self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)
+
+    def _list_networks(self) -> None:
+        shown, entries = self.workspace.entry(NETWORK), self.workspace.project.listed(NETWORK)
+        set_options(self.network, {each.id: each.name for each in entries}, shown and shown.id)
+        self.invalidate()
+
+    def _open_network(self) -> None:
+        if entry := self.workspace.project.entry(self.network.currentData()):
+            self.workspace.open_entry(entry)
+
+    def _match_span(self, first: int, last: int) -> None:
+        self.passages.match(slice(first, last + 1))
+        self.tabs.setCurrentWidget(self.passages)
+
+    def _toggle_play(self) -> None:
+        if self._playing.isActive():
+            self._playing.stop()
+        else:
+            self._playing.start()
+            if not self.inspection.advance(1):
+                self.inspection.go(stack="encoder", step=0)
+        self.play.setText(_("Pause") if self._playing.isActive() else _("Play"))

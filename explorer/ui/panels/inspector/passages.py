@@ -1,0 +1,88 @@
+"""The passages of the corpus that drive a unit, or whose states match those of a span."""
+
+from explorer.model.numbers import fixed
+from explorer.model.sequence.passages import Passage, Passages, read_passages
+from explorer.model.sequence.trace import Trace
+from explorer.model.translation import _
+from explorer.ui.cached import Cached
+from explorer.ui.panels.inspector.base import InspectorTab
+from explorer.ui.theme import colours, named
+from explorer.ui.widgets.basics import ElidedLabel, choice, row
+from explorer.ui.widgets.quotations import Piece, Quotations
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.workspace import Workspace
+
+_PASSAGES = 20
+
+
+class PassagesTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Passages"), workspace)
+        self._span: slice | None = None
+        self._read: Cached[Passages] = Cached()
+        searches = {
+            1: _("Where this unit is highest"),
+            -1: _("Where this unit is lowest"),
+            0: _("With states like the selection's"),
+        }
+        self.search = choice(_("Which passages"), searches, self.invalidate)
+        self.caption, self.text = ElidedLabel("muted"), Quotations(self.title)
+        top = row(self.search, self.caption, grow=self.caption)
+        self.set_content(top, self._read, self.text, grow=self.text)
+        self._read.ready.connect(self.invalidate)
+        self.inspection.traced.connect(lambda: setattr(self, "_span", None))
+
+    def match(self, span: slice) -> None:
+        self._span = span
+        self.search.setCurrentIndex(self.search.findData(0))
+        self.invalidate()
+
+    def show_trace(self, trace: Trace) -> None:
+        at, network, sign = self.inspection, trace.network, self.search.currentData()
+        layer, unit, span = at.layer, at.unit, self._span or slice(at.step, at.step + 1)
+        if at.stack != "encoder":
+            self.is_new()
+            self.clear()
+            self.caption.setText(_("Passages are searched with the encoder. Choose it above."))
+            return
+        corpus = self.workspace.corpus
+        passages = self._read.get(
+            (network, layer, corpus), lambda: read_passages(network, layer, corpus)
+        )
+        if not self.is_new(
+            passages, sign, unit if sign else (trace, span.start, span.stop), colours()
+        ):
+            return
+        self.clear()
+        if passages is None:
+            return
+        states = at.track.layers[layer]["h"][span]
+
+        def show(found: list[Passage]) -> None:
+            caption = _("Among {tokens:,} tokens. Drag over the text above to match a span.")
+            self.caption.setText(caption.format(tokens=len(passages.tokens)))
+            name = "h" if sign else _("Cosine")
+            self.text.show_passages(
+                (f"{name} = {fixed(each.score)}", _pieces(passages, each, unit if sign else None))
+                for each in found
+            )
+
+        if sign:
+            self.ask(lambda: passages.driving(unit, sign, _PASSAGES), show)
+        else:
+            self.ask(lambda: passages.matching(states, _PASSAGES), show)
+
+    def clear(self) -> None:
+        self.lane.forget()
+        self.text.clear()
+        self.caption.clear()
+
+
+def _pieces(passages: Passages, passage: Passage, unit: int | None) -> list[Piece]:
+    """Coloured by the unit, or else with the match marked."""
+    found, gap = range(len(passage.tokens))[passage.found], " " * (passages.unit == "word")
+    fills = [named("highlight") if at in found else None for at in range(len(passage.tokens))]
+    if unit is not None:
+        fills = [*Scale(1, True).shades(passages.states[passage.places, unit])]
+    pairs = zip(passage.tokens, fills, strict=True)
+    return [piece for token, fill in pairs for piece in ((token, fill), (gap, None))]

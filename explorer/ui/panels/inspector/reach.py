@@ -1,0 +1,183 @@
+"""How far back an output reaches, for one network and for several side by side."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.errors import WordscopeError
+from explorer.model.numbers import digits
+from explorer.model.project.entries import NETWORK
+from explorer.model.ranking import top_rows
+from explorer.model.sequence.alphabet import UNKNOWN, shown
+from explorer.model.sequence.asking import gradient_reach, trace
+from explorer.model.sequence.network import Network
+from explorer.model.sequence.trace import Trace
+from explorer.model.translation import _
+from explorer.ui.panels.inspector.base import InspectorTab, input_names
+from explorer.ui.theme import SERIES, colours
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    boxed,
+    choice,
+    column,
+    label,
+    narrow,
+    row,
+    scrolled,
+    set_options,
+)
+from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.token_strip import Chip, TokenStrip
+from explorer.ui.workspace import Workspace
+
+
+def _chips(traced: Trace, reach: np.ndarray, colour: str) -> list[Chip]:
+    fills, numbers = Scale.fitting(reach, colour).shades(reach), traced.tracks["encoder"].numbers
+    parts = zip(input_names(traced), fills, reach, (numbers == UNKNOWN).tolist(), strict=False)
+    return [Chip(name, fill, digits(value), is_unknown) for name, fill, value, is_unknown in parts]
+
+
+def _curve(reach: np.ndarray, colour: str, name: str = "") -> Series:
+    """Zero has no place on a logarithmic axis."""
+    distances = np.flatnonzero(reach[::-1])
+    style = "marked" if len(reach) < 60 else "line"
+    return Series(distances, reach[::-1][distances], colour, style, name)
+
+
+def _plot() -> Plot:
+    return Plot(_("distance in tokens"), _("gradient"), log_y=True)
+
+
+class ReachTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Reach"), workspace)
+        self.output = narrow(choice(_("Output"), {}, self.invalidate), 14)
+        self.strip, self.plot = TokenStrip(_("Tokens, coloured by their gradient")), _plot()
+        self.reach = np.zeros(0)
+        both = column(scrolled(self.strip), self.plot)
+        both.setStretch(0, 1)
+        both.setStretch(1, 3)
+        question = label(
+            _("How strongly does this output depend on each earlier token?"), "muted", wrap=True
+        )
+        self.set_content(row(self.output, question, grow=question), both, grow=both)
+
+    def suits(self, network: Network) -> bool:
+        return network.kind != "seq2seq"
+
+    def show_trace(self, traced: Trace) -> None:
+        step, names = self.inspection.step, traced.network.target.tokens
+        likeliest = top_rows(traced.probabilities(step), 12).tolist()
+        first = _("The likeliest: {token}").format(token=shown(names[likeliest[0]]))
+        set_options(self.output, {-1: first, **{each: shown(names[each]) for each in likeliest}})
+        output = likeliest[0] if self.output.currentData() < 0 else self.output.currentData()
+
+        def show(reach: np.ndarray) -> None:
+            self.reach = reach
+            self.strip.show_chips(_chips(traced, reach, "accent"))
+            self.plot.draw(_curve(reach, "accent"))
+
+        if self.is_new(traced, step, output, colours()):
+            self.ask(lambda: gradient_reach(traced, step, output), show)
+
+    def clear(self) -> None:
+        self.strip.show_chips([])
+        self.plot.draw()
+
+
+class _Reading(NamedTuple):
+    network: Network
+    traced: Trace | None
+    answer: str
+    reach: np.ndarray | None
+
+
+class _Side:
+    def __init__(self, title: QWidget) -> None:
+        self.size, self.answer = label(role="muted"), label(wrap=True)
+        self.strip = TokenStrip(_("Tokens, coloured by their gradient"))
+        self.layout = column(row(title, self.size, grow=title), self.answer, self.strip)
+
+
+class CompareTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Compare"), workspace)
+        self._opened: dict[str, Network] = {}
+        self._own = ElidedLabel("heading")
+        self.others = [
+            narrow(choice(_("Network to compare with"), {}, self.invalidate)) for _n in range(2)
+        ]
+        self.sides, self.plot = [_Side(each) for each in (self._own, *self.others)], _plot()
+        listed = scrolled(boxed(column(*(each.layout for each in self.sides), STRETCH)))
+        both = row(listed, self.plot)
+        both.setStretch(0, 3)
+        both.setStretch(1, 2)
+        self.set_content(both, grow=both)
+        self._offered_for: object = None
+        workspace.library_changed.connect(self.invalidate)
+
+    def show_trace(self, traced: Trace) -> None:
+        workspace, project = self.workspace, self.workspace.project
+        self._offer_networks()
+        entries = [project.entry(box.currentData()) for box in self.others]
+        text, step, tokens = (
+            self.inspection.text,
+            self.inspection.step,
+            traced.tracks["encoder"].tokens,
+        )
+        opened = self._opened = {
+            e.id: self._opened[e.id] for e in entries if e and e.id in self._opened
+        }
+
+        def read(network: Network) -> _Reading:
+            try:
+                own = trace(network, text)
+            except WordscopeError as error:
+                return _Reading(network, None, str(error), None)
+            if network.kind == "seq2seq":
+                return _Reading(network, own, network.target.decode(own.outputs), None)
+            is_in_step = own.tracks["encoder"].tokens == tokens and traced.memory is None
+            at = step if is_in_step else len(own.outputs) - 1
+            chances, names = own.probabilities(at), network.target.tokens
+            best = "   ".join(f"{shown(names[n])} {chances[n]:.0%}" for n in top_rows(chances, 3))
+            return _Reading(network, own, best, gradient_reach(own, at, int(own.outputs[at])))
+
+        def work() -> list[_Reading | None]:
+            opened.update({e.id: project.load(e) for e in entries if e and e.id not in opened})
+            return [read(traced.network), *(read(opened[e.id]) if e else None for e in entries)]
+
+        own = workspace.entry(NETWORK)
+        self._own.setText(own.name if own else "")
+        if self.is_new(self.inspection.original, step, entries, colours()):
+            self.ask(work, self._show)
+
+    def clear(self) -> None:
+        self._show([None] * len(self.sides))
+
+    def _offer_networks(self) -> None:
+        """At first, those that were made for the same task just before or after it."""
+        own, entries = self.workspace.entry(NETWORK), self.workspace.project.listed(NETWORK)
+        if own and (own, entries) != self._offered_for:
+            self._offered_for, others = (own, entries), [each for each in entries if each != own]
+            alike = [e for e in others if e.summary.get("kind") == own.summary.get("kind")]
+            alike.sort(key=lambda each: abs(entries.index(each) - entries.index(own)))
+            for box, chosen in zip(
+                self.others, [*(each.id for each in alike), "", ""], strict=False
+            ):
+                set_options(box, {"": "—", **{each.id: each.name for each in others}}, chosen)
+
+    def _show(self, readings: list[_Reading | None]) -> None:
+        curves = []
+        for side, found, colour in zip(self.sides, readings, SERIES, strict=False):
+            count = _("{parameters:,} parameters")
+            side.size.setText(count.format(parameters=found.network.parameters) if found else "")
+            side.answer.setText(f"→ {found.answer}" if found else "")
+            side.strip.show_chips([])
+            if found and found.traced and found.reach is not None:
+                side.strip.show_chips(_chips(found.traced, found.reach, colour))
+                curves.append(_curve(found.reach, colour, found.network.cell.upper()))
+        self.plot.setVisible(bool(curves))
+        self.plot.draw(*curves)

@@ -1,0 +1,97 @@
+"""Guided experiments, a step at a time."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.errors import WordscopeError
+from explorer.model.lessons import Lesson, lesson_files, read_lesson
+from explorer.model.translation import _
+from explorer.ui.panel import Panel
+from explorer.ui.widgets.basics import (
+    boxed,
+    button,
+    choice,
+    column,
+    label,
+    narrow,
+    row,
+    scrolled,
+    set_options,
+)
+from explorer.ui.workspace import Workspace
+
+
+class LessonsPanel(Panel):
+    stepped = Signal(object)  # a step, to be carried out
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("lessons", _("Lessons"), workspace, parent)
+        self.lessons: list[Lesson] = []
+        self.step = -1  # before the start
+        self.title = narrow(choice(_("Lesson"), {}, partial(self.go, 0)), 22)
+        self.back = button(_("Previous"), lambda: self.go(self.step - 1))
+        self.forward = button(_("Next"), self._go_forward, "primary")
+        self.place, self.text = label(role="muted"), label(role="lesson", wrap=True)
+        self._area = scrolled(boxed(column(self.text, None)))
+        self._area.setMinimumHeight(self.fontMetrics().height() * 3)
+        controls = column(
+            self.title, row(self.back, self.place, self.forward, grow=self.place), None
+        )
+        both = row(controls, self._area, grow=self._area)
+        both.setSpacing(16)
+        self.set_pages(both, "")
+        self.set_empty(False)
+
+    def refresh(self) -> None:
+        for path in [] if self.lessons else lesson_files():
+            self._add(path)
+        steps = self.lessons[self.title.currentIndex()].steps
+        welcome = _(
+            "Each lesson sets up the real panels, and everything that you see is computed as you "
+            "watch. Choose one and press Start, or drop a text file of your own on the window."
+        )
+        self.text.setText(steps[self.step]["say"].strip() if self.step >= 0 else welcome)
+        self.place.setText(f"{self.step + 1} / {len(steps)}" if self.step >= 0 else "")
+        self.back.setEnabled(self.step > 0)
+        is_last, has_more = (
+            self.step == len(steps) - 1,
+            self.title.currentIndex() + 1 < len(self.lessons),
+        )
+        self.forward.setText(
+            _("Start") if self.step < 0 else _("Next lesson") if is_last else _("Next")
+        )
+        self.forward.setEnabled(has_more or not is_last)
+
+    def go(self, step: int) -> None:
+        self.step = step
+        self.refresh()
+        self._area.verticalScrollBar().setValue(0)
+        self.stepped.emit(self.lessons[self.title.currentIndex()].steps[step])
+
+    def open_file(self, path: Path) -> None:
+        self.refresh()
+        if self._add(path):
+            self.title.setCurrentIndex(len(self.lessons) - 1)
+
+    def show_waiting(self, is_waiting: bool) -> None:
+        self.place.setText(self.place.text().rstrip(" …") + " …" * is_waiting)
+
+    def _add(self, path: Path) -> bool:
+        try:
+            self.lessons.append(read_lesson(path))
+        except WordscopeError as error:
+            self.notice.say(error)
+            return False
+        set_options(
+            self.title, {at: f"{at + 1}. {each.title}" for at, each in enumerate(self.lessons)}
+        )
+        return True
+
+    def _go_forward(self) -> None:
+        if self.step + 1 < len(self.lessons[self.title.currentIndex()].steps):
+            self.go(self.step + 1)
+        else:
+            self.title.setCurrentIndex(self.title.currentIndex() + 1)

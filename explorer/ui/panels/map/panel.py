@@ -1,0 +1,326 @@
+"""The vectors as a map."""
+
+import dataclasses
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
+
+from explorer.model.embedding.colouring import Colouring
+from explorer.model.embedding.manifold import TITLES, Converging
+from explorer.model.embedding.nearest import neighbours_kept
+from explorer.model.embedding.projection import Scope, WordMap, rows_in_scope
+from explorer.model.embedding.queries import Term
+from explorer.model.errors import WordscopeError
+from explorer.model.files import read_lines
+from explorer.model.progress import Progress
+from explorer.model.project.entries import EMBEDDING
+from explorer.model.text.browsing import words_matching
+from explorer.model.text.word_lists import parse_word_list
+from explorer.model.translation import _
+from explorer.ui.dialogs import ask_for_files
+from explorer.ui.jobs import Lane
+from explorer.ui.panel import Panel
+from explorer.ui.panels.map.controls import MapControls
+from explorer.ui.panels.map.saved import add_saved, save_under_a_name
+from explorer.ui.panels.map.scenes import colour_words, project_words, scene_of
+from explorer.ui.widgets.basics import boxed, button, column, label, menu_button, row, tooltip
+from explorer.ui.widgets.cloud_painting import Scene
+from explorer.ui.widgets.point_cloud import PointCloud
+from explorer.ui.widgets.word_box import WordBox
+from explorer.ui.workspace import Workspace
+
+
+class MapPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("map", _("Map"), workspace, parent)
+        self.map: WordMap | None = None
+        self.kept: float | None = None  # the share of true neighbours
+        self._asked: object = None
+        self._drawn: tuple[object, object] = (None, None)  # what is projected, and the query
+        self._colours: tuple[object, Colouring | None] = (None, None)
+        self._viewpoint: tuple[list[float], float] | None = None  # of a saved view, to go to
+        self._is_new_query = False
+        self._painting, self._measuring, self._searching = Lane(self), Lane(self), Lane(self)
+        controls = self.controls = MapControls(workspace.completions, self)
+        self.search = WordBox(_("Find a word"), _("A word, or /pattern/"), workspace.completions)
+        self.cloud, self.caption = PointCloud(_("Map")), label(role="muted", wrap=True)
+        tip = _(
+            "Two directions cannot hold all that the vectors know, so words that look "
+            "close may not be. Neighbours are always found in the full space."
+        )
+        self.caption.setToolTip(tooltip(tip))
+        self.lasso = button(
+            _("Lasso"), self._toggle_lasso, tip=_("Draw around words. Shift and drag does too.")
+        )
+        self.lasso.setCheckable(True)
+        self.words_button = menu_button(_("Words"), self._fill_words_menu)
+        self.views_button = menu_button(_("Views"), self._fill_views_menu)
+        fit = button(
+            _("Fit"), self.cloud.fit, tip=_("Show all points. Drag to pan, scroll to zoom.")
+        )
+        self._stage, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self.cancel_button = button(_("Cancel"), lambda: controls.restore({}), "chip")
+        self._progress = boxed(row(self._stage, self._bar, self.cancel_button, grow=self._bar))
+        options = row(*controls.options.values())
+        self.set_pages(
+            column(
+                row(
+                    self.search, controls.method, controls.scope, controls.colour, grow=self.search
+                ),
+                row(options, self.lasso, self.words_button, self.views_button, fit, grow=options),
+                self.cloud,
+                self._progress,
+                self.caption,
+                grow=self.cloud,
+            ),
+            _("Train a model, or drop a file of vectors here, and its words will appear."),
+        )
+        self._progress.hide()
+        self.search.entered.connect(self._search)
+        self.cloud.picked.connect(lambda key: self.selection.pick_word(self.cloud.scene.name(key)))
+        self.cloud.lassoed.connect(self._take_lasso)
+        self.selection.picked.connect(lambda: setattr(self, "_is_new_query", True))
+        for signal in (
+            self.selection.answered,
+            self.selection.grouped,
+            controls.changed,
+            controls.recoloured,
+        ):
+            signal.connect(self.invalidate)
+        workspace.model_changed.connect(self._meet_the_model)
+
+    def refresh(self) -> None:
+        workspace, controls, answer = self.workspace, self.controls, self.selection.answer
+        model, previous = workspace.model_in_view, self.map
+        if model is None or self.selection.vectors is not model.vectors:
+            if model is None:
+                self._stop_projecting(None)
+                self.set_empty(True)
+            return
+        if self.search.text() and self.selection.problem:
+            self.notice.say(self.selection.problem)
+        if self._is_new_query and answer:
+            self._is_new_query = False
+            self.search.clear()
+            self.notice.dismiss()
+            if answer.analogy and controls.method.currentData() == "pca" and not self._viewpoint:
+                controls.set_scope(
+                    Scope.QUERY
+                )  # among hundreds of words, its shape would be a sliver
+        controls.offer(model)
+        settings, home = controls.settings(), (workspace.project, workspace.entry(EMBEDDING))
+        if workspace.trainings.watched and settings.method in TITLES:
+            settings = dataclasses.replace(settings, method="pca", scope=Scope.FREQUENT)
+        is_slow = settings.method in TITLES and settings.scope is not Scope.QUERY
+        question = (model, settings, None if is_slow else answer)
+        if question == self._asked:
+            self._paint()
+            return
+        self._asked = question
+        rows = rows_in_scope(model.vectors, settings, answer) if settings.method in TITLES else None
+
+        def progressed(progress: Progress) -> None:
+            self._show_progress(progress if rows is not None else None)
+            if (
+                isinstance(progress, Converging)
+                and rows is not None
+                and progress.positions is not None
+            ):
+                self._show(
+                    WordMap(model.vectors, settings, rows, progress.positions.astype(float)), False
+                )
+
+        work = partial(project_words, model, settings, answer, previous, home)
+        self.lane.ask(work, self._show, self._stop_projecting, progressed)
+
+    def _meet_the_model(self) -> None:
+        """A slow projection starts only when it is asked for."""
+        model = self.workspace.model_in_view
+        self.notice.caution(" ".join(model.notes) if model else None)
+        if self.controls.method.currentData() != "pca" or self.controls.isolated:
+            self.controls.restore({})
+
+    def _stop_projecting(self, error: WordscopeError | None) -> None:
+        for lane in (self.lane, self._painting, self._measuring):
+            lane.forget()
+        self.map = self._asked = None
+        self._show_progress(None)
+        self.cloud.show_scene(Scene(np.empty((0, 2)), np.empty(0, int), str), refit=True)
+        self.caption.clear()
+        if error:
+            self.set_empty(False)
+            self.notice.say(error)
+
+    def _show_progress(self, progress: Progress | None) -> None:
+        self._progress.setVisible(progress is not None)
+        if progress:
+            self.set_empty(False)
+            self._stage.setText(progress.stage)
+            self._bar.setMaximum(0 if progress.fraction is None else 100)
+            self._bar.setValue(round(100 * (progress.fraction or 0)))
+
+    def _show(self, shown: WordMap, is_final: bool = True) -> None:
+        if self.map is None and self.notice.property("role") == "error":
+            self.notice.dismiss()
+        if shown is not self.map:
+            self.map, self.kept = shown, None
+            self._measuring.forget()
+            if is_final and not self.workspace.trainings.watched:
+                work = partial(neighbours_kept, shown.vectors, shown.rows, shown.positions)
+                self._measuring.ask(work, self._show_caption, self.notice.say)
+        if is_final:
+            self._show_progress(None)
+        self._paint()
+
+    def _paint(self) -> None:
+        shown, model = self.map, self.workspace.model_in_view
+        if shown is None or model is None or shown.vectors is not self.selection.vectors:
+            return
+        answer, group, colour = (
+            self.selection.answer,
+            self.selection.group,
+            self.controls.colour.currentData(),
+        )
+        wanted, known = (
+            (shown.vectors, id(shown.rows), colour, colour == "similarity" and answer),
+            self._colours,
+        )
+
+        def work() -> Scene:
+            colours = known[1] if known[0] == wanted else colour_words(model, shown, colour, answer)
+            return scene_of(shown, answer, group, colours)
+
+        def show(scene: Scene) -> None:
+            terms, (before, old_terms) = answer and answer.terms, self._drawn
+            projected = (
+                shown.vectors.lexicon,
+                shown.settings,
+                shown.settings.scope is Scope.QUERY and terms,
+            )
+            self._colours, self._drawn = (wanted, scene.colouring), (projected, terms)
+            self.set_empty(False)
+            self.cloud.show_scene(scene, refit=projected != before)
+            if (
+                self._viewpoint
+                and not self.lane.current
+                and shown.settings == self.controls.settings()
+            ):
+                self.cloud.look_at(np.array(self._viewpoint[0]), self._viewpoint[1])
+                self._viewpoint = None
+            elif terms and terms != old_terms and (at := shown.index(terms[0].word)) is not None:
+                self.cloud.reveal(at)
+            self._show_caption(self.kept)
+
+        self._painting.ask(work, show, self.notice.say)
+
+    def _show_caption(self, kept: float | None) -> None:
+        self.kept, shown, group = kept, self.map, self.selection.group
+        if shown is None:
+            return
+        parts = [
+            _("{shown:,} of {total:,} words.").format(
+                shown=len(shown.rows), total=len(shown.vectors)
+            )
+        ]
+        if kept is not None:
+            parts.append(
+                _("The map keeps {share:.0%} of their ten nearest neighbours.").format(share=kept)
+            )
+        if group:
+            parts.append(_("Selected: {count:,}.").format(count=len(group)))
+        if len(self.cloud.scene.corners):
+            parts.append(_("The ring is where the arithmetic lands."))
+        self.caption.setText(" ".join(parts))
+
+    def _search(self, text: str) -> None:
+        vectors, text = self.selection.vectors, text.strip()
+        if not (vectors and len(text) > 2 and text[0] == text[-1] == "/"):
+            self.selection.pick_expression(text)
+            return
+        self._searching.ask(
+            lambda: words_matching(vectors.words, text[1:-1]), self._select, self.notice.say
+        )
+
+    def _select(self, words: list[str]) -> None:
+        self.notice.caution(None if words else _("No word matches."))
+        self.selection.pick_group(words)
+
+    def _toggle_lasso(self) -> None:
+        self.cloud.is_lassoing = self.lasso.isChecked()
+
+    def _take_lasso(self, keys: np.ndarray) -> None:
+        self._searching.ask(
+            partial(list, map(self.cloud.scene.name, keys)),
+            self.selection.pick_group,
+            self.notice.say,
+        )
+
+    def _fill_words_menu(self, menu: QMenu) -> None:
+        group, workspace = self.selection.group, self.workspace
+        for text, action in (
+            (_("Isolate the Selection"), partial(self.controls.isolate, group)),
+            (_("Clear the Selection"), partial(self.selection.pick_group, [])),
+            (
+                _("Save the Selection as a List…"),
+                partial(save_under_a_name, self, workspace, "word lists", group),
+            ),
+        ):
+            menu.addAction(text, action).setEnabled(bool(group))
+        choose = partial(
+            ask_for_files, self, _("Open a word list"), Path.home(), self.open_word_lists
+        )
+        menu.addAction(_("Open a Word List…"), choose)
+        add_saved(menu, workspace, "word lists", self._select)
+
+    def open_word_lists(self, paths: list[Path]) -> None:
+        if (vectors := self.selection.vectors) is None:
+            return
+
+        def work() -> dict[str, int | None]:
+            words = parse_word_list(line for path in paths for line in read_lines(path))
+            return {word: vectors.lexicon.find(word) for word in words}
+
+        def show(found: dict[str, int | None]) -> None:
+            self._select([vectors.words[at] for at in found.values() if at is not None])
+            if missing := [word for word, at in found.items() if at is None]:
+                message = _("Not among these vectors: {count:,} ({names}).")
+                self.notice.caution(
+                    message.format(count=len(missing), names=", ".join(missing[:8]))
+                )
+
+        self._searching.ask(work, show, self.notice.say)
+
+    def _fill_views_menu(self, menu: QMenu) -> None:
+        if entry := self.workspace.entry(EMBEDDING):
+            save = partial(
+                save_under_a_name, self, self.workspace, f"views of {entry.id}", self._view()
+            )
+            menu.addAction(_("Save This View…"), save)
+        menu.addAction(
+            _("Export the Figure…"), lambda: self.menu_wanted.emit(self.cloud, QCursor.pos())
+        )
+        if entry:
+            add_saved(menu, self.workspace, f"views of {entry.id}", self._restore_view)
+
+    def _view(self) -> dict[str, Any]:
+        return {
+            "map": {
+                **dataclasses.asdict(self.controls.settings()),
+                "colour": self.controls.colour.currentData(),
+            },
+            "query": self.selection.terms,
+            "selection": self.selection.group,
+            "viewpoint": (self.cloud.centre.tolist(), self.cloud.scale),
+        }
+
+    def _restore_view(self, view: dict[str, Any]) -> None:
+        self._viewpoint = view["viewpoint"]
+        self.selection.pick_terms([Term(*each) for each in view["query"]])
+        self._is_new_query = False
+        self.selection.group = view["selection"]
+        self.controls.restore(view["map"])
+        self.selection.grouped.emit()

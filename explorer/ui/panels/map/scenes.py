@@ -1,0 +1,100 @@
+"""From vectors and the controls' state to what the point cloud shows. It runs on a worker."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+
+import numpy as np
+
+from explorer.model.embedding import colouring
+from explorer.model.embedding.colouring import Colouring
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.manifold import TITLES, lay_out
+from explorer.model.embedding.projection import MapSettings, WordMap, rows_in_scope, word_map
+from explorer.model.embedding.queries import Answer
+from explorer.model.progress import Work, uninterruptible
+from explorer.model.project.entries import Entry
+from explorer.model.project.project import Project
+from explorer.model.project.tensor_file import TensorFile
+from explorer.model.translation import _
+from explorer.ui.widgets.cloud_painting import Line, Scene
+from explorer.ui.widgets.cloud_view import FEW
+
+
+def project_words(
+    model: Embedding,
+    settings: MapSettings,
+    answer: Answer | None,
+    previous: WordMap | None,
+    home: tuple[Project, Entry | None],
+) -> Work[WordMap]:
+    vectors = model.vectors
+    rows = rows_in_scope(vectors, settings, answer)
+    if len(rows) > FEW - 100:  # the answer may add some
+        raster = "explorer.model.embedding.raster"
+        yield from uninterruptible(lambda: import_module(raster).compile_kernels(), _("Preparing"))
+    if settings.method not in TITLES:
+        return word_map(vectors, settings, answer, previous)
+
+    def make() -> Work[TensorFile]:
+        positions = yield from lay_out(vectors, rows, settings)
+        return TensorFile({"content": "projection"}, {"positions": positions})
+
+    key = (model.vector, settings.method, settings.seed, settings.neighbours, rows.tobytes())
+    file = yield from home[0].cached(home[1], key, make)
+    return WordMap(vectors, settings, rows, file.arrays["positions"].astype(np.float64))
+
+
+def colour_words(
+    model: Embedding, shown: WordMap, colour: str, answer: Answer | None
+) -> Colouring | None:
+    if colour == "frequency":
+        return colouring.by_frequency(shown.vectors, shown.rows)
+    if colour == "cluster":
+        return colouring.by_cluster(shown.vectors, shown.rows, shown.settings.seed)
+    if colour == "similarity" and answer:
+        return colouring.by_similarity(shown.vectors, shown.rows, answer)
+    column = model.columns.get(colour.removeprefix("column:")) if ":" in colour else None
+    return colouring.by_column(column, shown.rows) if column else None
+
+
+def scene_of(
+    shown: WordMap, answer: Answer | None, group: Sequence[str], colours: Colouring | None
+) -> Scene:
+    rows_of = shown.vectors.lexicon.rows
+    marked = np.flatnonzero(np.isin(shown.rows, [rows_of.get(word, -1) for word in group]))
+    scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__)
+    scene = replace(scene, colouring=colours, marked=marked, axes=_axis_titles(shown))
+    if answer:
+        inks = {word: "accent" for word, _score in answer.ranking}
+        inks = dict.fromkeys([term.word for term in answer.terms], "") | inks
+        inks |= {term.word: "highlight" for term in answer.terms}
+        lit = {at: ink for word, ink in inks.items() if (at := shown.index(word)) is not None}
+        scene = _with_parallelogram(replace(scene, lit=lit), shown, answer)
+    assert len(scene.bounds) and len(scene.point_levels)  # worked out here, off the GUI thread
+    return scene
+
+
+def _axis_titles(shown: WordMap) -> tuple[str, str] | None:
+    if shown.plane is None:
+        return None
+    if shown.settings.method == "axes":
+        return shown.settings.axes
+    pairs = zip(shown.settings.components, shown.plane.shares, strict=True)
+    x, y = (
+        _("component {number} ({share:.1%})").format(number=n, share=share) for n, share in pairs
+    )
+    return x, y
+
+
+def _with_parallelogram(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
+    """a → b, and the same step from c. The best answer is near its end, seldom on it."""
+    if answer.analogy is None or shown.plane is None or not answer.ranking:
+        return scene
+    a, b, c, best = (shown.index(word) or 0 for word in (*answer.analogy, answer.ranking[0][0]))
+    end = len(shown.rows)
+    lines = [Line(a, b, "arrow"), Line(c, end, "arrow"), Line(end, best, "dots")]
+    lines += [Line(a, c, "dashes"), Line(b, end, "dashes")]
+    return replace(
+        scene, corners=shown.plane.place(answer.target[None]), lines=lines, shaded=[a, b, end, c]
+    )

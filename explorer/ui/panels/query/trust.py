@@ -1,0 +1,75 @@
+"""Can I trust it? The model is retrained on samples of its corpus, and each is asked again."""
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.methods import METHODS
+from explorer.model.embedding.stability import train_replicas
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Work
+from explorer.model.project.entries import EMBEDDING
+from explorer.model.project.tensor_file import TensorFile
+from explorer.model.translation import _
+from explorer.ui.jobs import Job
+from explorer.ui.workspace import Workspace
+
+
+class Trust(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._found: tuple[Embedding | None, list[Vectors]] = (None, [])
+        self.is_working = False
+
+    @property
+    def replicas(self) -> list[Vectors]:
+        model, replicas = self._found
+        return replicas if model and model.vectors is self._workspace.selection.vectors else []
+
+    @property
+    def can_start(self) -> bool:
+        workspace, model = self._workspace, self._workspace.model
+        is_at_rest = model is not None and model is workspace.model_in_view and not self.is_working
+        return bool(is_at_rest and model and model.kind in METHODS and not self.replicas)
+
+    def start(self) -> None:
+        workspace, model, entry = (
+            self._workspace,
+            self._workspace.model,
+            self._workspace.entry(EMBEDDING),
+        )
+        if model is None or entry is None:
+            return
+        project, corpus = workspace.project, workspace.project.entry(entry.corpus)
+        if corpus is None:
+            message = _(
+                "Retraining needs the text that this model learnt from, and it is not in the "
+                "project."
+            )
+            workspace.failed.emit("query", message)
+            return
+        load = workspace.loader(corpus)
+
+        def make() -> Work[TensorFile]:
+            return TensorFile(
+                {"content": "replicas"}, {"vectors": (yield from train_replicas(model, load()))}
+            )
+
+        def work() -> Work[list[Vectors]]:
+            file = yield from project.cached(entry, ("replicas", model.vector), make)
+            return [Vectors(model.lexicon, each) for each in file.arrays["vectors"]]
+
+        def ended(outcome: list[Vectors] | WordscopeError | None = None) -> None:
+            self.is_working = False
+            if isinstance(outcome, list):
+                self._found = (model, outcome)
+            elif outcome:
+                workspace.fail(outcome, "query")
+            self.changed.emit()
+
+        self.is_working = True
+        workspace.trainings.queue.submit(Job(work, ended, ended, ended, title=_("Retraining")))
+        self.changed.emit()

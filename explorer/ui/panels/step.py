@@ -1,0 +1,154 @@
+"""One step in numbers: its equations for one unit, its prediction, and a way to interfere."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.ranking import top_rows
+from explorer.model.sequence.alphabet import UNKNOWN, shown
+from explorer.model.sequence.notation import GATES, STAGES, unit_values, written_out
+from explorer.model.sequence.trace import Change, Trace
+from explorer.model.translation import _
+from explorer.ui.panel import Panel
+from explorer.ui.theme import GATE_COLOURS
+from explorer.ui.widgets.basics import (
+    ElidedLabel,
+    boxed,
+    button,
+    choice,
+    column,
+    label,
+    narrow,
+    row,
+    scrolled,
+    set_options,
+    switch,
+)
+from explorer.ui.widgets.equations import Equation, Equations
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.workspace import Workspace
+
+_CANDIDATES = 5
+
+
+class StepPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("step", _("Step details"), workspace, parent)
+        self.inspection = workspace.inspection
+        self.heading, self.equations = ElidedLabel("heading"), Equations(_("Equations"))
+        self.prediction = Table(_("Prediction"))
+        self.prediction.limit_rows(_CANDIDATES)
+        self.action = narrow(choice(_("What if"), {}, self.invalidate))
+        self.token = narrow(choice(_("Token"), {}, lambda: None))
+        self.all_units = switch(_("All units"), lambda: None)
+        self.all_units.setChecked(True)
+        self.onwards = switch(_("From here on"), lambda: None)
+        self._scope = boxed(row(self.all_units, self.onwards))
+        self.apply_button = button(_("Try it"), self._apply, "primary")
+        self.undo_button = button(_("Undo"), lambda: self.inspection.change(()))
+        self.outcome = label(wrap=True)
+        what_if = column(
+            row(label(_("What if"), "heading"), self.action, grow=self.action),
+            row(self._scope, self.token),
+            row(self.apply_button, self.undo_button),
+        )
+        numbers = scrolled(boxed(column(self.equations, self.prediction, None)))
+        self.set_pages(
+            column(self.heading, numbers, self.outcome, what_if, grow=numbers),
+            _("The equations of each step will be here, with their numbers."),
+        )
+        self.inspection.moved.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        at, trace = self.inspection, self.inspection.trace
+        self.set_empty(trace is None)
+        if trace is None:
+            return
+        heading = _("Step {step}: {token} · unit {unit}")
+        token = shown(at.track.tokens[at.step])
+        self.heading.setText(heading.format(step=at.step + 1, token=token, unit=at.unit))
+        self._show_equations(trace)
+        self._show_prediction(trace, at.original or trace)
+        self._offer_changes(trace)
+
+    def _show_equations(self, trace: Trace) -> None:
+        at, network = self.inspection, trace.network
+        values = unit_values(trace, at.stack, at.layer, at.step, at.unit)
+        now = [each for each in trace.changes if each.applies(at.stack, at.step, at.layer)]
+        forced = {each.name for each in now if each.unit in (None, at.unit)}
+        lines = []
+        for stage in STAGES[network.cell]:
+            symbols, numbers = written_out(stage, values, network.has_biases)
+            numbers = _("forced") if stage.name in forced else numbers
+            sides = (f"{stage.symbol} = {symbols}", numbers, values[stage.name])
+            lines.append(Equation(GATE_COLOURS[stage.name], *sides))
+        self.equations.show_equations(lines, at.stage)
+
+    def _show_prediction(self, trace: Trace, original: Trace) -> None:
+        step, target = self.inspection.step, trace.network.target
+        self.prediction.setVisible(self.inspection.stack == trace.output_stack)
+        if self.inspection.stack == trace.output_stack:
+            chances = trace.probabilities(step)
+            best, percent = top_rows(chances, _CANDIDATES), "{:.1%}".format
+            columns = [Column(_("Prediction"), [shown(target.tokens[each]) for each in best])]
+            if trace.changes and step < len(original.outputs):
+                columns.append(Column(_("Original"), original.probabilities(step)[best], percent))
+            title = _("Changed") if trace.changes else _("Probability")
+            self.prediction.limit_rows(len(best))
+            self.prediction.fill([*columns, Column(title, chances[best], percent, 1)])
+        outcome = _("Original: {before}\nChanged: {after}") if trace.changes else "{after}"
+        self.outcome.setVisible(bool(trace.changes) or trace.memory is not None)
+        if not self.outcome.isHidden():
+            self.outcome.setText(outcome.format(before=_outcome(original), after=_outcome(trace)))
+        self.undo_button.setEnabled(bool(trace.changes))
+
+    def _offer_changes(self, trace: Trace) -> None:
+        actions = {}
+        if self.inspection.stack == "decoder":
+            actions["token"] = _("Force the output to be")
+            actions |= {"alpha": _("Move the attention to")} if trace.attention else {}
+        for stage in (each for each in STAGES[trace.network.cell] if each.name in GATES):
+            actions[f"{stage.name}=0"] = _("{gate} shut (0)").format(gate=_(stage.title))
+            actions[f"{stage.name}=1"] = _("{gate} open (1)").format(gate=_(stage.title))
+        set_options(self.action, {**actions, "h=0": _("Silenced (h = 0)")})
+        action = self.action.currentData()
+        self._scope.setVisible("=" in action)
+        self.token.setVisible("=" not in action)
+        self.token.setEditable(action == "token")
+        if action == "alpha":
+            set_options(self.token, dict(enumerate(map(shown, trace.tracks["encoder"].tokens))))
+        elif action == "token":
+            best = top_rows(trace.probabilities(self.inspection.step), 12).tolist()
+            names = {each: shown(trace.network.target.tokens[each]) for each in best}
+            set_options(self.token, names, best[min(1, len(best) - 1)])
+
+    def _apply(self) -> None:
+        at, (name, _sign, level) = self.inspection, self.action.currentData().partition("=")
+        if at.trace is None:
+            return
+        self.notice.dismiss()
+        if name == "alpha":
+            change = Change("attention", at.step, name, self.token.currentData())
+        elif name == "token":
+            target, typed = at.trace.network.target, self.token.currentText().strip()
+            number = (
+                target.numbers.get(typed)
+                or target.encode_typed([target.plain(typed).replace("␣", " ")])[0]
+            )
+            if number == UNKNOWN:
+                self.notice.say(_("The model cannot write “{token}”.").format(token=typed))
+                return
+            change = Change("decoder", at.step, name, int(number))
+        else:
+            unit = None if self.all_units.isChecked() else at.unit
+            change = Change(
+                at.stack, at.step, name, float(level), at.layer, unit, self.onwards.isChecked()
+            )
+        at.change((*at.changes, change))
+
+
+def _outcome(trace: Trace) -> str:
+    """The whole output, or the prediction after the last token."""
+    target, last = trace.network.target, len(trace.outputs) - 1
+    if trace.memory is not None:
+        return target.decode(trace.outputs)[:300]
+    chance = trace.probabilities(last).max()
+    return f"{shown(target.tokens[trace.outputs[last]])} ({chance:.1%})"

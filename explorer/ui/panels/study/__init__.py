@@ -1,0 +1,1 @@
+"""The Study panel: questions that go beyond one word's neighbours."""

@@ -1,0 +1,24 @@
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.translation import _
+from explorer.ui.panel import Panel, tabbed
+from explorer.ui.panels.study.compare import CompareTab
+from explorer.ui.panels.study.evaluate import EvaluateTab
+from explorer.ui.panels.study.words import WhyTab, WordListTab
+from explorer.ui.widgets.basics import column
+from explorer.ui.workspace import Workspace
+
+
+class StudyPanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("study", _("Study"), workspace, parent)
+        self.word_list, self.why = WordListTab(workspace), WhyTab(workspace)
+        self.compare, self.evaluate = CompareTab(workspace), EvaluateTab(workspace)
+        self.tabs = tabbed(self.word_list, self.why, self.compare, self.evaluate)
+        self.set_pages(
+            column(self.tabs), _("Open some text or vectors, to compare and score them here.")
+        )
+        workspace.library_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        self.set_empty(self.workspace.model is None and self.workspace.corpus is None)

@@ -1,0 +1,153 @@
+"""How alike a few words are, and why."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.model.counts.cooccurrence import start_counter
+from explorer.model.counts.settings import WindowSettings
+from explorer.model.counts.shared_contexts import SharedContext, shared_contexts, with_either
+from explorer.model.embedding.queries import similarities
+from explorer.model.numbers import digits, fixed
+from explorer.model.text.content_words import content_rows
+from explorer.model.translation import N_, _
+from explorer.ui.cached import Cached
+from explorer.ui.jobs import Lane
+from explorer.ui.panel import Tab
+from explorer.ui.widgets.basics import label, row
+from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.word_box import WordBox
+from explorer.ui.workspace import Workspace
+
+_MOST_WORDS, _CONTEXTS = 100, 100
+NO_MODEL = N_("Train a model, or choose one in the Library.")
+
+
+class WordListTab(Tab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Word list"), workspace)
+        hint = _("Words to compare, such as: breakfast lunch dinner river")
+        self.box = WordBox(_("Word list"), hint, workspace.completions)
+        self.odd = label(role="heading", wrap=True)
+        self.matrix, self.table = HeatMap(_("Similarity matrix")), Table(_("Odd one out"))
+        self.table.setMaximumWidth(230)
+        both = row(self.matrix, self.table, grow=self.matrix)
+        self.set_content(self.box, self.odd, both, grow=both)
+        for signal in (self.box.entered, self.selection.answered):
+            signal.connect(self.invalidate)
+        self.selection.grouped.connect(self.box.clear)
+        self.selection.grouped.connect(self.invalidate)
+        self.matrix.picked.connect(self.matrix.mark)
+
+    def refresh(self) -> None:
+        """The typed words; or the map's selection; or the query and its neighbours."""
+        vectors, answer = self.selection.vectors, self.selection.answer
+        if vectors is None:
+            self.lane.forget()
+            self.clear()
+            self.odd.setText(_(NO_MODEL))
+            return
+        grouped = [
+            word for word in self.selection.group[:_MOST_WORDS] if word in vectors.lexicon.rows
+        ]
+        rows = answer.rows(vectors)[:10] if answer else content_rows(vectors.words, 10)
+        words = self.box.words()[:_MOST_WORDS] or grouped or [vectors.words[at] for at in rows]
+        self.ask(partial(similarities, vectors, words), lambda found: self._show(*found))
+
+    def clear(self) -> None:
+        self.odd.clear()
+        self.matrix.show_grid(None)
+        self.table.fill([])
+
+    def _show(self, words: list[str], cosines: np.ndarray, belonging: np.ndarray) -> None:
+        odd = _("The odd one out is {word}.").format(word=words[belonging.argmin()])
+        self.odd.setText(odd if len(words) > 2 else "")
+        self.matrix.show_grid(Grid(cosines, words, words, Scale(1, True), partial(fixed, places=2)))
+        columns = [Column(_("Word"), words), Column(_("With their mean"), belonging, fixed, 1)]
+        self.table.fill(columns, np.argsort(belonging))
+
+
+class WhyTab(Tab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Why are they close?"), workspace)
+        self._counter: Cached[Any] = Cached()
+        self._quoting = Lane(self)
+        self._quote: Callable[[int], object] = lambda _at: None
+        self.boxes = [
+            WordBox(name, name, workspace.corpus_completions)
+            for name in (_("A word"), _("Another word"))
+        ]
+        self.caption, self.table = label(role="muted", wrap=True), Table(_("Shared contexts"))
+        self.set_content(row(*self.boxes), self._counter, self.caption, self.table, grow=self.table)
+        for signal in (
+            *(box.entered for box in self.boxes),
+            self._counter.ready,
+            workspace.corpus_changed,
+        ):
+            signal.connect(self.invalidate)
+        self.selection.answered.connect(self._follow_the_query)
+        self.table.picked.connect(lambda at: self._quote(at))
+
+    def refresh(self) -> None:
+        corpus, model = self.workspace.corpus, self.workspace.model
+        typed = [box.text() for box in self.boxes]
+        self.lane.forget()
+        self.clear()
+        if corpus is None or not all(map(str.strip, typed)):
+            self.caption.setText(
+                _("Open the text that the vectors learnt from, and type two of its words.")
+            )
+            return
+        is_its_corpus = model is not None and model.was_trained_on(corpus)
+        window = model.record.settings["window"] if model and model.record and is_its_corpus else 5
+        counter: Any = self._counter.get(
+            (corpus, window), lambda: start_counter(corpus, WindowSettings(window=window), None)
+        )
+        words = corpus.lexicon.words
+
+        def work() -> tuple[int, int, list[SharedContext]]:
+            a, b = map(corpus.lexicon.row, typed)
+            return a, b, shared_contexts(corpus, counter, a, b, _CONTEXTS)
+
+        def show(a: int, b: int, found: list[SharedContext]) -> None:
+            caption = _(
+                "Words that stand within {window} of both in {corpus}, more often than by chance. "
+                "Click one for its sentences."
+            )
+            other = (
+                "" if is_its_corpus else " " + _("The model in view did not learn from this text.")
+            )
+            self.caption.setText(caption.format(window=window, corpus=corpus.name) + other)
+            scores, title = [each.score for each in found], _("With {word}").format
+            self.table.fill(
+                [
+                    Column(_("Context"), [words[each.row] for each in found]),
+                    Column(title(word=words[a]), [each.with_a for each in found], "{:,}".format),
+                    Column(title(word=words[b]), [each.with_b for each in found], "{:,}".format),
+                    Column("G²", scores, digits, max(scores, default=1)),
+                ]
+            )
+            self._quote = lambda at: self._quoting.ask(
+                partial(with_either, corpus, counter, a, b, found[at].row),
+                self.selection.quoted.emit,
+                self.notice.say,
+            )
+
+        if counter:
+            self.ask(work, lambda result: show(*result))
+
+    def clear(self) -> None:
+        self.table.fill([])
+
+    def _follow_the_query(self) -> None:
+        answer, word = self.selection.answer, self.selection.word
+        if answer and answer.ranking and word and word != self.boxes[0].text():
+            self.boxes[0].setText(word)
+            self.boxes[1].setText(
+                next((each for each, _score in answer.ranking if each != word), "")
+            )
+        self.invalidate()

@@ -1,0 +1,1 @@
+"""The two Training panels: for word vectors, and for networks."""

@@ -1,0 +1,112 @@
+"""Choosing a method and its settings, starting it, and watching its loss."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.embedding.methods import Method
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import clock_time
+from explorer.model.project.entries import CORPUS, Entry
+from explorer.model.record import TrainingProgress, TrainingRecord, divergence_notice
+from explorer.model.sequence.tasks.catalogue import Task
+from explorer.model.trainers import settings_again
+from explorer.model.translation import _
+from explorer.ui.panel import Panel
+from explorer.ui.widgets.basics import ElidedLabel, button, choice, label, short_number
+from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.settings_form import SettingsForm
+from explorer.ui.workspace import Workspace
+
+
+class TrainingBase(Panel):
+    content: str  # of what it makes
+    kinds: Mapping[str, Method | Task]
+    form_columns = 4
+
+    def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(name, title, workspace, parent)
+        self.forms: dict[str, SettingsForm[Any]] = {
+            kind: SettingsForm(each.settings, columns=self.form_columns)
+            for kind, each in self.kinds.items()
+        }
+        titles = {kind: _(each.title) for kind, each in self.kinds.items()}
+        self.method = choice(_("Method"), titles, self.invalidate)
+        self.corpus_name = ElidedLabel("muted")
+        self.train_button = button(_("Train"), self.train, "primary")
+        self.status = label(role="muted", wrap=True)
+        self.loss = Plot(_("epoch"), _("loss"))
+        self._explained: object = None
+        workspace.library_changed.connect(self.invalidate)
+        workspace.trainings.changed.connect(self.invalidate)
+
+    @property
+    def kind(self) -> str:
+        return self.method.currentData()
+
+    @property
+    def can_train(self) -> bool:
+        return self.workspace.entry(CORPUS) is not None
+
+    def starting_vectors(self) -> Entry | None:
+        return None
+
+    def train(self) -> None:
+        try:
+            settings = self.forms[self.kind].value()
+        except WordscopeError as error:
+            self.notice.say(error)
+            return
+        self.notice.dismiss()
+        if self.can_train:
+            self.workspace.trainings.start(self.kind, settings, self.starting_vectors())
+
+    def set_up(self, kind: str, settings: Mapping[str, Any]) -> None:
+        self.method.setCurrentIndex(self.method.findData(kind))
+        self.forms[kind].set_value(settings_again(kind, settings))
+
+    def refresh(self) -> None:
+        workspace, corpus = self.workspace, self.workspace.entry(CORPUS)
+        self.corpus_name.setText(_("on {corpus}").format(corpus=corpus.name) if corpus else "")
+        self.train_button.setEnabled(self.can_train)
+        self.train_button.setText(_("Queue") if workspace.trainings.runs else _("Train"))
+        for kind, form in self.forms.items():
+            form.setVisible(kind == self.kind)
+        run, model = workspace.trainings.first(self.content), workspace.thing(self.content)
+        if run and run.progress:
+            self.show_progress(run.order.kind, run.progress)
+        elif run:
+            is_next = run.job is workspace.trainings.queue.current
+            self.show_curves([], 1, [_("Preparing") if is_next else _("Waiting")])
+        elif model and model.record:
+            self.show_record(model.record)
+        else:
+            self.show_curves([], 1, [_("Press Train, and watch the loss fall.")])
+        if model is not self._explained:
+            self._explained = model
+            if notice := model and model.record and divergence_notice(model.record):
+                self.notice.caution(notice)
+
+    def show_progress(self, kind: str, progress: TrainingProgress, *more: Series) -> None:
+        epochs = progress.epochs
+        epoch = min(int((progress.fraction or 0) * epochs) + 1, epochs)
+        position = _("Epoch {epoch} of {epochs}").format(epoch=epoch, epochs=epochs)
+        speed = _(self.kinds[kind].speed).format(speed=short_number(progress.per_second))
+        self.show_curves(progress.curve, epochs, [position, speed], *more)
+
+    def show_record(self, record: TrainingRecord, *more: Series) -> None:
+        is_whole = record.completed == 1
+        done = _("Trained in {time}") if is_whole else _("Stopped at {part:.0%}, after {time}")
+        outcome = done.format(time=clock_time(max(record.seconds, 1)), part=record.completed)
+        self.show_curves(record.curve, len(record.loss) or 1, [outcome], *more)
+
+    def show_curves(
+        self, curve: Sequence[tuple[float, float]], epochs: int, facts: list[str], *more: Series
+    ) -> None:
+        if curve:
+            facts.append(_("loss {loss:.3f}").format(loss=curve[-1][1]))
+        self.status.setText(" · ".join(facts))
+        x, y = ([point[side] for point in curve] for side in (0, 1))
+        self.loss.draw(Series(x, y, name=_("training") if more else ""), *more)
+        self.loss.setXRange(0, epochs, padding=0.03)

@@ -1,0 +1,176 @@
+"""Training recurrent networks."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Work, clock_time
+from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
+from explorer.model.sequence.alphabet import shown
+from explorer.model.sequence.results import scores_in_words
+from explorer.model.sequence.tasks.catalogue import TASKS
+from explorer.model.sequence.tasks.presets import PRESETS
+from explorer.model.sequence.training.trainer import Alignment
+from explorer.model.translation import _
+from explorer.ui.panels.training.base import TrainingBase
+from explorer.ui.widgets.basics import (
+    boxed,
+    button,
+    choice,
+    column,
+    debounced,
+    label,
+    narrow,
+    row,
+    scrolled,
+    set_options,
+)
+from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.plot import Series
+from explorer.ui.workspace import Workspace
+
+
+class NetworkTrainingPanel(TrainingBase):
+    content, kinds = NETWORK, TASKS
+    form_columns = 3
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("network_training", _("Train a network"), workspace, parent)
+        self._estimated: object = None
+        self._alignment: Alignment | None = None
+        self._typing = debounced(self, self._estimate, 600)
+        self.presets = QMenu(self)
+        for key, preset in PRESETS.items():
+            self.presets.addAction(_(preset.title), partial(self.run_preset, key))
+        presets = button(
+            _("Samples"), lambda: None, tip=_("Train on a sample, in two minutes at most.")
+        )
+        presets.setMenu(self.presets)
+        self.open_button = button(_("Open…"), self._open_material, "chip")
+        self.vectors = narrow(
+            choice(_("What the input vectors start from"), {}, self._typing.start)
+        )
+        self._vectors_row = boxed(
+            row(label(_("Start from"), "muted"), self.vectors, grow=self.vectors)
+        )
+        self.estimate, self.scores = label(role="muted", wrap=True), label(wrap=True)
+        self.alignment = HeatMap(_("Attention on a held-out example"))
+        self.alignment.setMinimumHeight(190)
+        self._form_box = boxed(column(*self.forms.values(), self._vectors_row, self.estimate))
+        details = column(
+            self._form_box, self.status, self.scores, self.loss, self.alignment, grow=self.loss
+        )
+        self._area = scrolled(boxed(details))
+        self.set_pages(
+            column(
+                row(narrow(self.method), presets, self.train_button, grow=self.method),
+                row(self.corpus_name, self.open_button, grow=self.corpus_name),
+                self._area,
+            ),
+            "",
+        )
+        self.set_empty(False)
+        for form in self.forms.values():
+            form.changed.connect(self._typing.start)
+
+    @property
+    def can_train(self) -> bool:
+        return super().can_train or not TASKS[self.kind].reads
+
+    def starting_vectors(self) -> Entry | None:
+        chosen = self.vectors.currentData() if TASKS[self.kind].reads else None
+        return self.workspace.project.entry(chosen)
+
+    def start_from(self, vectors: str | None) -> None:
+        entries = self.workspace.project.listed(EMBEDDING)
+        set_options(
+            self.vectors, {"": _("Random vectors"), **{e.id: e.name for e in entries}}, vectors
+        )
+
+    def run_preset(self, key: str, **changed: Any) -> None:
+        preset = PRESETS[key]
+
+        def train() -> None:
+            self.set_up(preset.kind, {**preset.settings, **changed})
+            self.start_from("")
+            self.train()
+
+        self.workspace.open_sample(preset.sample, train) if preset.sample else train()
+
+    def refresh(self) -> None:
+        super().refresh()
+        workspace, reads = self.workspace, TASKS[self.kind].reads
+        self.start_from(None)
+        self.forms[self.kind].offer_columns(workspace.corpus.columns if workspace.corpus else [])
+        self._vectors_row.setVisible(bool(reads))
+        self.open_button.setVisible(bool(reads))
+        if not reads or not self.can_train:
+            none = _("Open some text, or choose a sample.")
+            self.corpus_name.setText(none if reads else _("It makes up its own examples."))
+        run = workspace.trainings.first(NETWORK)
+        self._show_alignment(run.progress.alignment if run and run.progress else None)
+        self.scores.setVisible(bool(run.progress if run else workspace.network))
+        if self._question() != self._estimated and not workspace.trainings.runs:
+            self._typing.start()
+
+    def show_progress(self, kind: str, progress: Any, *more: Series) -> None:
+        super().show_progress(kind, progress, _validation_curve(progress.validation))
+        self._show_scores(_("On validation: {scores}"), progress.validation[-1:])
+
+    def show_record(self, record: Any, *more: Series) -> None:
+        super().show_record(record, _validation_curve(record.validation))
+        self._show_scores(_("On the test split: {scores}"), [record.results])
+
+    def _show_scores(self, template: str, scores: Sequence[dict[str, float]]) -> None:
+        found = " · ".join(" ".join(each) for own in scores for each in scores_in_words(own))
+        self.scores.setText(template.format(scores=found) if found else "")
+
+    def _show_alignment(self, now: Alignment | None) -> None:
+        before, self._alignment = self._alignment, now
+        self.alignment.setVisible(now is not None)
+        if now and now is not before:
+            names = (list(map(shown, each)) for each in (now.target, now.source))
+            self.alignment.show_grid(Grid(now.alpha, next(names), next(names), number=None))
+            if before is None:
+                QTimer.singleShot(0, self, lambda: self._area.ensureWidgetVisible(self.alignment))
+
+    def _open_material(self) -> None:
+        reads = TASKS[self.kind].reads
+        self.wants.emit("open" if reads == "text" else f"open_{reads}")
+
+    def _question(self) -> tuple[object, ...]:
+        return self.kind, self.workspace.corpus, self.starting_vectors()
+
+    def _estimate(self) -> None:
+        """By timing a few real steps, which a running training would falsify."""
+        workspace, task, vectors = self.workspace, TASKS[self.kind], self.starting_vectors()
+        self.lane.forget()
+        self.estimate.clear()
+        if not (self.isVisible() and self.can_train) or workspace.trainings.runs:
+            self._estimated = None
+            return
+        self._estimated, corpus = self._question(), workspace.corpus
+        load = workspace.loader(vectors) if vectors else None
+        try:
+            settings = self.forms[self.kind].value()
+        except WordscopeError as error:
+            self.estimate.setText(str(error))
+            return
+
+        def work() -> Work[float]:
+            return task.trainer(corpus, settings, load().vectors if load else None).estimate()
+
+        def show(seconds: float) -> None:
+            text = _("These settings will take up to about {time} here.")
+            self.estimate.setText(text.format(time=clock_time(max(seconds, 1))))
+
+        self.lane.ask(work, show, lambda error: self.estimate.setText(str(error)))
+
+
+def _validation_curve(scores: Sequence[dict[str, float]]) -> Series:
+    losses = [each["loss"] for each in scores]
+    return Series(range(1, len(losses) + 1), losses, "highlight", "marked", _("validation"))

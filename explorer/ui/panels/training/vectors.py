@@ -1,0 +1,71 @@
+"""Training word vectors."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.embedding.methods import METHODS
+from explorer.model.embedding.queries import neighbours
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.project.entries import EMBEDDING
+from explorer.model.text.content_words import content_rows
+from explorer.model.translation import _
+from explorer.ui.panels.training.base import TrainingBase
+from explorer.ui.widgets.basics import boxed, button, column, row, scrolled
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.word_box import WordBox
+from explorer.ui.workspace import Workspace
+
+_WATCHED_BY_DEFAULT = 4
+_MOST_WATCHED = 12
+
+
+class TrainingPanel(TrainingBase):
+    content, kinds = EMBEDDING, METHODS
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("training", _("Train word vectors"), workspace, parent)
+        hint = _("Words to watch as they learn")
+        self.watch_box = WordBox(_("Watched words"), hint, workspace.completions)
+        self.watched = Table(_("Watched words"))
+        self.watched.horizontalHeader().hide()
+        self.watched.limit_rows(_WATCHED_BY_DEFAULT)
+        parts = (self.status, self.loss, self.watch_box, self.watched)
+        details = column(*self.forms.values(), *parts, grow=self.loss)
+        details.addStretch()
+        self.set_pages(
+            column(
+                row(self.method, self.corpus_name, self.train_button, grow=self.corpus_name),
+                scrolled(boxed(details)),
+            ),
+            _("Word vectors are learnt from a corpus."),
+            button(_("Open a file…"), partial(self.wants.emit, "open")),
+        )
+        self.selection.answered.connect(self._watch)
+        self.watch_box.entered.connect(self._watch)
+        self.watched.picked.connect(lambda at: self.selection.pick_word(self.watched.texts(0)[at]))
+
+    def refresh(self) -> None:
+        super().refresh()
+        run, model = self.workspace.trainings.first(EMBEDDING), self.workspace.model
+        self.set_empty(self.workspace.corpus is None and model is None)
+        shown = run.order.kind if run else model.kind if model else None
+        self.loss.setVisible(shown not in METHODS or bool(METHODS[shown].speed))
+
+    def _watch(self) -> None:
+        vectors, words = self.selection.vectors, self.watch_box.words()
+        self.lane.ask(
+            lambda: _watched_columns(vectors, words[:_MOST_WATCHED]) if vectors else [],
+            self.watched.fill,
+            self.notice.say,
+        )
+
+
+def _watched_columns(vectors: Vectors, words: list[str]) -> list[Column]:
+    def nearest(word: str) -> str:
+        if word not in vectors:
+            return _("(not in the vocabulary)")
+        return "  ".join(found for found, _cosine in neighbours(vectors, word, 6))
+
+    words = words or [vectors.words[at] for at in content_rows(vectors.words, _WATCHED_BY_DEFAULT)]
+    return [Column(_("Word"), words), Column(_("Neighbours"), [nearest(word) for word in words])]

@@ -1,0 +1,152 @@
+"""Making, opening, copying and packing projects, and changing what they list."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.errors import WordscopeError
+from explorer.model.paths import user_folder
+from explorer.model.progress import Work
+from explorer.model.project.copies import (
+    ARCHIVE_SUFFIX,
+    require_empty,
+    save_as,
+    unpack_archive,
+    unused_folder,
+    write_archive,
+)
+from explorer.model.project.entries import Entry
+from explorer.model.project.manifest import MANIFEST, own_files
+from explorer.model.project.project import Project
+from explorer.model.translation import _
+from explorer.ui.dialogs import ask_for_folder, ask_for_text, ask_where_to_save, confirm
+from explorer.ui.jobs import Job
+from explorer.ui.workspace import Workspace
+
+
+def default_project_folder() -> Path:
+    return user_folder() / "My project"
+
+
+class Projects(QObject):
+    opened = Signal()
+
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self._workspace, self._window = workspace, window
+        self.deleted: list[Entry] = []  # to undo
+
+    def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
+        workspace, folder = self._workspace, folder.absolute()
+        old = workspace.project
+        try:
+            self._require_rest()
+            if not ((folder / MANIFEST).exists() or own_files(folder)):
+                require_empty(folder)
+            if (folder == old.folder and not old.why_read_only) or not (
+                is_copy or self.may_leave()
+            ):
+                return False
+            project = Project.open(folder)
+        except WordscopeError as error:
+            workspace.fail(error)
+            return False
+        workspace.chores.finish()
+        old.close()
+        self.deleted.clear()
+        workspace.switch_project(project, in_view)
+        self.opened.emit()
+        return True
+
+    def may_leave(self) -> bool:
+        project = self._workspace.project
+        names = [each.name for each in project.entries if each.id in project.unsaved]
+        question = _("Not saved: {names}. File → Save Project As would keep them.")
+        return not names or confirm(
+            self._window, question.format(names=", ".join(names)), _("Go on without them")
+        )
+
+    def choose(self) -> None:
+        ask_for_folder(self._window, _("Open a project"), self._beside(), self.open)
+
+    def choose_new(self) -> None:
+        start = unused_folder(self._beside(), _("New project"))
+        ask_where_to_save(self._window, _("Name the new project"), start, {}, self.open)
+
+    def choose_copy(self) -> None:
+        start = unused_folder(self._beside(), self._workspace.project.folder.name)
+        ask_where_to_save(self._window, _("Save the project as"), start, {}, self.save_as)
+
+    def choose_archive(self) -> None:
+        project, kinds = self._workspace.project, {_("Wordscope project"): ARCHIVE_SUFFIX}
+        ask_where_to_save(
+            self._window,
+            _("Pack the project into one file"),
+            Path.home() / project.folder.name,
+            kinds,
+            lambda path: self._workspace.export(lambda: write_archive(project, path), path),
+        )
+
+    def save_as(self, folder: Path) -> None:
+        project = self._workspace.project
+        self._make(lambda: save_as(project, folder), folder, self._workspace.ids_in_view, True)
+
+    def open_archive(self, path: Path, folder: Path | None = None) -> None:
+        target = folder or unused_folder(user_folder(), path.stem)
+        self._make(lambda: unpack_archive(path, target), target, (), False)
+
+    def choose_name(self, entry: Entry) -> None:
+        workspace, rename = self._workspace, partial(self._workspace.project.rename, entry)
+        ask_for_text(
+            self._window,
+            _("Name"),
+            entry.name,
+            lambda name: workspace.change_project(partial(rename, name)),
+        )
+
+    def delete(self, entry: Entry) -> None:
+        workspace, project = self._workspace, self._workspace.project
+
+        def gone() -> None:
+            if project is workspace.project and entry not in self.deleted:
+                self.deleted.append(entry)
+                if entry.id in workspace.ids_in_view:
+                    workspace.show(entry.content, None, None)
+                message = _("Deleted “{name}”. Edit → Undo Delete brings it back.")
+                workspace.announced.emit(message.format(name=entry.name))
+
+        workspace.change_project(lambda: project.remove(entry), gone)
+
+    def undo_delete(self) -> None:
+        if self.deleted:
+            workspace, project, entry = self._workspace, self._workspace.project, self.deleted.pop()
+            workspace.change_project(
+                lambda: project.restore(entry), lambda: workspace.open_entry(entry)
+            )
+
+    def _make(
+        self, work: Callable[[], Work[None]], folder: Path, in_view: tuple[str, ...], is_copy: bool
+    ) -> None:
+        """Then open it."""
+        workspace = self._workspace
+        try:
+            self._require_rest()
+        except WordscopeError as error:
+            workspace.fail(error)
+            return
+        job = Job(work, lambda _none: self.open(folder, in_view, is_copy), workspace.fail)
+        job.title = _("Writing {name}").format(name=folder.name)
+        workspace.jobs.submit(job)
+
+    def _require_rest(self) -> None:
+        if self._workspace.busy_queue or self._workspace.jobs.waiting:
+            message = _(
+                "Let the running job finish, or cancel it, before you open another project."
+            )
+            raise WordscopeError(message)
+
+    def _beside(self) -> Path:
+        return self._workspace.project.folder.parent

@@ -1,0 +1,174 @@
+"""The queue of trainings and experiments."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.errors import WordscopeError
+from explorer.model.progress import Progress, Ticker, Work, relayed
+from explorer.model.project import orders
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
+from explorer.model.project.orders import Order
+from explorer.model.record import TrainingProgress
+from explorer.model.sequence.experiments import ExperimentProgress
+from explorer.model.sequence.tasks.catalogue import TASKS
+from explorer.model.settings import Settings
+from explorer.model.trainers import AnyTrainer, make_trainer, model_name, settings_again
+from explorer.model.translation import _
+from explorer.ui.jobs import Job, JobQueue
+
+if TYPE_CHECKING:
+    from explorer.ui.workspace import Added, Workspace
+
+_SNAPSHOT_SECONDS = 0.8
+
+
+@dataclass(frozen=True)
+class _Snapshot(Progress):
+    model: Embedding | None = None
+
+
+@dataclass(eq=False)
+class Run:
+    """A training that is waiting or under way."""
+
+    order: Order
+    content: str  # of its result
+    job: Job = field(init=False)
+    trainer: AnyTrainer | None = None
+    progress: Any = None
+    snapshot: Embedding | None = None
+
+
+class Trainings(QObject):
+    changed = Signal()  # a run was added, got further, or ended
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.queue = JobQueue(self)
+        self.runs: list[Run] = []
+        self.watched: Run | None = None  # its snapshots stand in for the model
+        self.unfinished: list[Order] = []  # from an earlier start
+        self.queue.started.connect(self._watch_the_new_run)
+
+    def first(self, content: str) -> Run | None:
+        return next((run for run in self.runs if run.content == content), None)
+
+    def start(self, kind: str, settings: Settings, vectors: Entry | None = None) -> None:
+        """On the corpus in view."""
+        workspace = self._workspace
+        corpus = workspace.entry(CORPUS) if kind not in TASKS or TASKS[kind].reads else None
+        name = model_name(kind, settings, corpus.name if corpus else None)
+        ids = (each.id if each else None for each in (corpus, vectors))
+        order, project = (
+            Order(kind, name, settings.to_json(), next(ids), next(ids)),
+            workspace.project,
+        )
+        workspace.chores.submit(Job(lambda: orders.keep_order(project, order)))
+        self._train(order, settings)
+
+    def other(self, kind: str, name: str, panel: str, work: Callable[[], Work["Added"]]) -> None:
+        """Work that trains several models. It keeps no checkpoint."""
+        corpus = self._workspace.entry(CORPUS)
+        order = Order(kind, name, {}, corpus.id if corpus else None)
+        self._submit(Run(order, EXPERIMENT if panel == "experiments" else EMBEDDING), work, panel)
+
+    def look_for_unfinished(self) -> None:
+        self.unfinished = orders.unfinished_orders(self._workspace.project)
+
+    def settle_unfinished(self, resume: bool) -> None:
+        unfinished, self.unfinished = self.unfinished, []
+        for order in unfinished:
+            self._train(order, None) if resume else self._drop(order)
+        self._workspace.library_changed.emit()
+
+    def watch(self, run: Run) -> None:
+        if run.snapshot:
+            self.watched = run
+            self._workspace.selection.use(run.snapshot.vectors)
+            self._workspace.model_changed.emit()
+        self._workspace.library_changed.emit()
+
+    def _train(self, order: Order, settings: Settings | None) -> None:
+        workspace, project = self._workspace, self._workspace.project
+        run = Run(order, NETWORK if order.kind in TASKS else EMBEDDING)
+        corpus, vectors = project.entry(order.corpus), project.entry(order.vectors)
+        load_corpus, load_vectors = (workspace.loader(e) if e else None for e in (corpus, vectors))
+
+        def work() -> Work["Added"]:
+            if (order.corpus and not corpus) or (order.vectors and not vectors):
+                message = _("“{name}” cannot go on: what it was learning from has been deleted.")
+                raise WordscopeError(message.format(name=order.name))
+            trainer = run.trainer = make_trainer(
+                order.kind,
+                load_corpus() if load_corpus else None,
+                settings or settings_again(order.kind, order.settings),
+                load_vectors().vectors if load_vectors else None,
+            )
+            trainer.resume_from = orders.read_checkpoint(project, order)
+            training = orders.with_checkpoints(project, order, trainer)
+            model = yield from relayed(training, _snapshots(trainer))
+            return (yield from workspace.add(model, order.name, corpus, vectors=vectors))
+
+        self._submit(run, work, "network_training" if order.kind in TASKS else "training")
+
+    def _submit(self, run: Run, work: Callable[[], Work["Added"]], panel: str) -> None:
+        workspace = self._workspace
+
+        def ended(outcome: "Added | WordscopeError | None" = None) -> None:
+            self.runs.remove(run)
+            if not (isinstance(outcome, tuple) and outcome[2]):  # unsaved, its checkpoint is needed
+                self._drop(run.order)
+            if isinstance(outcome, tuple):
+                workspace.show_added(outcome, panel)
+            elif self.watched is run:
+                workspace.show(EMBEDDING, workspace.model, workspace.entry(EMBEDDING))
+            self.changed.emit()
+            workspace.library_changed.emit()
+            if isinstance(outcome, WordscopeError):
+                workspace.fail(outcome, panel)
+
+        def progressed(progress: Progress) -> None:
+            if run.trainer and run.trainer.can_stop:
+                run.job.stop = run.trainer.stop
+            if isinstance(progress, TrainingProgress | ExperimentProgress):
+                run.progress = progress
+                self.changed.emit()
+            elif isinstance(progress, _Snapshot) and progress.model:
+                run.snapshot = progress.model
+                if self.watched is run:
+                    workspace.selection.use(run.snapshot.vectors)
+
+        run.job = Job(work, ended, ended, ended, progressed, title=run.order.name)
+        self.runs.append(run)
+        self.queue.submit(run.job)
+        self.changed.emit()
+        workspace.library_changed.emit()
+
+    def _watch_the_new_run(self) -> None:
+        for run in self.runs:
+            if run.job is self.queue.current and run.content == EMBEDDING and run.order.settings:
+                self.watched = run
+        self._workspace.library_changed.emit()
+
+    def _drop(self, order: Order) -> None:
+        project = self._workspace.project
+        self._workspace.chores.submit(Job(lambda: orders.drop_order(project, order)))
+
+
+def _snapshots(trainer: AnyTrainer) -> Callable[[Progress], Iterator[Progress]]:
+    ticker, is_first = Ticker(_SNAPSHOT_SECONDS), True
+
+    def and_a_snapshot(progress: Progress) -> Iterator[Progress]:
+        nonlocal is_first
+        yield progress
+        is_due = isinstance(progress, TrainingProgress) and (is_first or ticker.due())
+        if is_due and (model := trainer.snapshot()) and len(model.vectors):
+            is_first = False
+            yield _Snapshot(progress.stage, progress.fraction, model)
+
+    return and_a_snapshot

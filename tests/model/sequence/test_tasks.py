@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+
+from explorer import model as ws
+from explorer.model.sequence.asking import write_on
+from explorer.model.sequence.experiments import memory_experiment
+from explorer.model.sequence.results import confusion
+from explorer.model.sequence.tasks.baselines import bigram_perplexity
+from explorer.model.sequence.tasks.presets import PRESETS
+from explorer.model.trainers import settings_again
+from tests.corpora import TOPICS, corpus_of, topic_text
+from tests.devices import GPU, NEEDS_GPU
+from tests.networks import CELLS, SMALL, labelled_rows, language_trainer, reversal_trainer, table_of
+
+
+def classify(rows, vectors=None, **settings):
+    return ws.run(ws.Classifier(table_of(rows), ws.ClassifierSettings(**settings), vectors).run())
+
+
+@pytest.mark.parametrize("cell", ["lstm", "gru"])
+def test_gated_cells_recall_across_a_hundred_distractors(cell):
+    results = ws.run(ws.Recall(ws.RecallSettings(cell=cell, distance=100)).run()).record.results
+    assert (results["accuracy"] >= 0.95, results["chance"]) == (True, 1 / 8)
+
+
+def test_a_classifier_splits_a_sorted_table_fairly_and_keeps_its_best_epoch():
+    network = classify(labelled_rows(), epochs=6)
+    record = network.record
+    assert confusion(network).sum(axis=1).tolist() == [10] * 4
+    assert record.results["accuracy"] == np.trace(confusion(network)) / 40 > 0.9
+    accuracies = [each["accuracy"] for each in record.validation]
+    assert accuracies[record.best_epoch - 1] == max(accuracies)
+    assert ws.run(ws.predict(network, ["Cat dog goat", "火车 飞机"])) == ["animals", "交通"]
+
+
+def test_polarity(public_data):
+    corpus = ws.run(ws.read_corpus(public_data / "labelled/en-polarity.tsv"))
+    assert corpus.documents == 10_662
+    results = ws.run(ws.Classifier(corpus).run()).record.results
+    assert results["accuracy"] > 0.755 < results["baseline"]
+
+
+@pytest.mark.parametrize("freeze", [True, False])
+def test_input_vectors_can_be_given(freeze):
+    vectors = ws.Vectors(TOPICS[0], np.random.default_rng(0).normal(size=(6, 5)))
+    own = classify(labelled_rows(), vectors, freeze=freeze, epochs=1).input_vectors().vectors
+    assert own.dim == 5
+    assert np.array_equal(own["cat"], vectors["cat"]) == freeze
+
+
+@pytest.mark.parametrize("unit", ["word", "character"])
+def test_a_language_model_learns_what_a_bigram_cannot(unit):
+    lines = [f"{word} is surely {word}." for word in TOPICS[0]] * 150
+    np.random.default_rng(0).shuffle(lines)
+    settings = ws.LanguageModelSettings(unit=unit, hidden=64, dropout=0, epochs=10)
+    network = ws.run(ws.LanguageModel(corpus_of("\n".join(lines)), settings).run())
+    assert network.record.results["perplexity"] < network.record.results["baseline"]
+    samples = [ws.run(write_on(network, "cat", 40, heat, seed)) for heat in (0, 1.5) for seed in (1, 2)]
+    assert samples[0] == samples[1] != samples[2] != samples[3]
+
+
+def test_the_bigram_model_by_hand():
+    train = np.array([0, 0, 1]), np.array([1, 1, 0])
+    # P(1 | 0) = (2 − 0.75) / 2 + 0.75 × 1 / 2 × (1 + 0.5) / (2 + 1)
+    assert bigram_perplexity(train, (np.array([0]), np.array([1])), 2) == pytest.approx(1 / 0.8125)
+
+
+def test_a_seed_repeats_a_run():
+    a, b, c = (ws.run(language_trainer(seed=seed).run()).weights["W_y"] for seed in (1, 1, 2))
+    assert np.array_equal(a, b) and not np.array_equal(a, c)
+
+
+def test_stopping_keeps_the_model_so_far():
+    trainer = language_trainer(epochs=500)
+    network = ws.run(trainer.run(), lambda progress: progress.fraction and trainer.stop())
+    assert network.record.completed < 0.1 and network.record.best_epoch == 1
+
+
+def test_a_loss_that_is_not_finite_ends_the_run_with_finite_weights(monkeypatch):
+    trainer = language_trainer(epochs=5)
+
+    def spoil(_progress):
+        if trainer._run and len(trainer._run.validation) == 2:
+            trainer._run.learner.module.output.weight.data[:] = np.nan
+
+    network = ws.run(trainer.run(), spoil)
+    assert network.record.diverged
+    assert all(np.isfinite(each).all() for each in network.weights.values())
+
+
+def test_the_time_that_settings_will_take_is_estimated():
+    assert 0 < ws.run(language_trainer().estimate()) < ws.run(language_trainer(epochs=1000).estimate())
+
+
+def test_the_memory_experiment_shows_the_rnns_gradient_vanish():
+    found = ws.run(memory_experiment(ws.RecallSettings(epochs=4), (3, 30)))
+    assert {cell: curve.x for cell, curve in found.plots["accuracy"].items()} == dict.fromkeys(CELLS[:3], [3, 30])
+    rnn, lstm = (found.plots["before"][cell].y for cell in CELLS[:2])
+    assert rnn[-1] / rnn[0] < 1e-3 * lstm[-1] / lstm[0]
+
+
+def test_presets_are_valid_settings():
+    assert all(settings_again(each.kind, each.settings).cell for each in PRESETS.values())
+
+
+@pytest.mark.parametrize(
+    ("train", "message"),
+    [
+        (lambda: classify([(f"text {n}", "same") for n in range(50)]), "only one class"),
+        (lambda: classify([("a", "x"), ("b", "y")]), "too short"),
+        (lambda: ws.run(ws.Classifier(corpus_of(topic_text(9))).run()), "second column"),
+        (lambda: ws.run(ws.LanguageModel(corpus_of("too short")).run()), "too short"),
+        (lambda: classify(labelled_rows(), ws.Vectors(["zzz"], [[1]])), "none of the corpus"),
+        (lambda: ws.run(ws.Recall(ws.RecallSettings(hidden=4096, layers=3, batch=8192, distance=2000, device="cpu")).run()), "needs about"),
+    ],
+)
+def test_what_cannot_be_trained(train, message):
+    with pytest.raises(ws.WordscopeError, match=message):
+        train()
+
+
+@NEEDS_GPU
+@pytest.mark.parametrize("cell", CELLS)
+@pytest.mark.parametrize("trainer", [language_trainer, reversal_trainer])
+def test_on_the_gpu(trainer, cell):
+    network = ws.run(trainer(**SMALL | {"cell": cell, "device": GPU, "epochs": 3}).run())
+    assert network.record.loss[-1] < network.record.loss[0]

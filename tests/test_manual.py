@@ -1,0 +1,32 @@
+"""The manual's commands and snippets run, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from explorer.launch import main
+from explorer.model.paths import RESOURCES
+from tests.corpora import topic_text
+
+PAGES = sorted((RESOURCES / "manual").glob("*.md"))
+README = Path(__file__).parents[1] / "README.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_its_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("book.txt").write_text(topic_text(300), "utf-8")
+    text = page.read_text("utf-8")
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL):
+        if language == "python":
+            exec(code, {})
+        for arguments in re.findall(r"^wordscope (.*)", code, re.MULTILINE):
+            assert main(shlex.split(arguments)) == 0, arguments
+    assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", text))
+
+
+def test_the_readme_lists_every_page():
+    links = re.findall(r"\]\(([^)#]+\.md)", README.read_text("utf-8"))
+    assert {(README.parent / link).resolve() for link in links} == set(PAGES)
