@@ -38,7 +38,9 @@ def labelled_rows(count=400):
 
 def reversal_rows(count=1500, longest=6):
     chance = random.Random(0)
-    words = ("".join(chance.choices("abcdefgh", k=chance.randint(2, longest))) for _ in range(count))
+    words = (
+        "".join(chance.choices("abcdefgh", k=chance.randint(2, longest))) for _ in range(count)
+    )
     return [(word, word[::-1]) for word in words]
 
 
@@ -65,6 +67,8 @@ def recaller(wording="zh", cell="lstm"):
 def with_its_module(trainer):
     """The trained network, and the learner that holds the torch module it was trained as."""
     learners = []
-    network = ws.run(trainer.run(), lambda _progress: trainer._run and learners.append(trainer._run.learner))
+    network = ws.run(
+        trainer.run(), lambda _progress: trainer._run and learners.append(trainer._run.learner)
+    )
     learners[-1].module.eval()
     return network, learners[-1]

@@ -29,7 +29,7 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 # Left unlimited, chardet takes very short Chinese for Thai or Urdu.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp1252", "cp1251"),
+    *("gb18030", "big5hkscs", "cp1251", "cp1252"),
 )
 PART_SUFFIX = ".part"
 _DETECTION_BYTES = 4 << 20
@@ -94,9 +94,11 @@ def open_bytes(
 
 
 def detect_encoding(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str | None:
-    return chardet.detect(
-        data, max_bytes=_DETECTION_BYTES, include_encodings=among, compat_names=False
-    )["encoding"]
+    """The last of `among` is what it settles for."""
+    options: dict[str, Any] = {"include_encodings": among, "no_match_encoding": among[-1]}
+    return chardet.detect(data, max_bytes=_DETECTION_BYTES, compat_names=False, **options)[
+        "encoding"
+    ]
 
 
 @dataclass(frozen=True)

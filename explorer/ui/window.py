@@ -212,8 +212,7 @@ class MainWindow(QMainWindow):
 
     def _layout_switched(self, name: str) -> None:
         self.commands[f"layout_{name}"].setChecked(True)
-        self.library.favoured = PRESETS[name].content
-        self.library.invalidate()
+        self.library.favour(PRESETS[name].content)
 
     def _show_error(self, panel: str, message: str) -> None:
         self.layouts.reveal(panel)

@@ -1,7 +1,9 @@
 """What the benchmarks share. They are run by hand, on an idle machine."""
 
 import json
+import lzma
 import os
+import shutil
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -15,6 +17,22 @@ def parser_with_data(description):
     parser = ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder with corpora/ and eval/ in it")
     return parser
+
+
+def chosen_parts(description, *parts):
+    """Run those named after the folder, or else all."""
+    parser, named = parser_with_data(description), {each.__name__: each for each in parts}
+    parser.add_argument("parts", nargs="*", help=", ".join(named))
+    arguments = parser.parse_args()
+    for name in arguments.parts or named:
+        named[name](arguments.data)
+
+
+def write_tenfold(corpus, path):
+    with path.open("wb") as file:
+        for _ in range(10):
+            with lzma.open(corpus) as original:
+                shutil.copyfileobj(original, file)
 
 
 def wordscope(*arguments):

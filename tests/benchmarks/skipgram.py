@@ -2,7 +2,6 @@
 
 import lzma
 import multiprocessing
-import shutil
 import statistics
 import tempfile
 import time
@@ -15,6 +14,7 @@ from tests.benchmarks.measuring import (
     quality,
     report,
     wordscope,
+    write_tenfold,
     write_tokens,
 )
 
@@ -77,10 +77,7 @@ def main():
             "--device",
             arguments.device,
         )
-        with tenfold.open("wb") as file:
-            for _ in range(10):
-                with lzma.open(corpus) as original:
-                    shutil.copyfileobj(original, file)
+        write_tenfold(corpus, tenfold)
         train("ten times the corpus", tenfold, 10 * words, "--min-count", 50)
         with lzma.open(corpus) as original, tenfold.open("wb") as file:
             file.writelines(line.replace(b"\n", b" ") for line in original)

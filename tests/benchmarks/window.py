@@ -1,17 +1,23 @@
 """How long the real window stalls while it works, and how soon Cancel acts. Needs a display."""
 
+import lzma
 import os
+import resource
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from explorer.model import CorpusSettings
 from explorer.model.embedding.projection import Scope
+from explorer.model.text.file_sources import Files
 from explorer.ui.jobs import JobQueue
 from explorer.ui.start import show_window
-from tests.benchmarks.measuring import parser_with_data, report
+from tests.benchmarks.measuring import chosen_parts, report, write_tenfold
 from tests.ui.driving import choose, drop, enter, fill
 
 
@@ -40,7 +46,7 @@ class Watch:
         self.until(lambda: time.perf_counter() > end)
 
     def until_idle(self):
-        self.until(lambda: not self.window.workspace.jobs.current)
+        self.until(lambda: not self.window.workspace.busy_queue)
         self.until(lambda: not any(each.current for each in self.window.findChildren(JobQueue)))
 
     @contextmanager
@@ -55,19 +61,19 @@ class Watch:
 
     def cancel(self, name, after):
         self.wait(after)
-        assert self.window.workspace.jobs.current
+        assert self.window.workspace.busy_queue
         started = time.perf_counter()
         self.window.commands["cancel"].trigger()
-        self.until(lambda: not self.window.workspace.jobs.current)
+        self.until(lambda: not self.window.workspace.busy_queue)
         report(f"cancel {name}", f"{(time.perf_counter() - started) * 1000:.0f} ms")
         self.until_idle()
 
 
 def train_while_asking(window, watch, words):
     window.commands["train"].trigger()
-    watch.until(lambda: not window.query.is_empty)
-    for scope in (Scope.FREQUENT, Scope.ALL):
-        window.map.scope.setCurrentIndex(window.map.scope.findData(scope))
+    watch.until(lambda: window.workspace.model_in_view and window.map.cloud.isVisible())
+    for scope in (Scope.FREQUENT, Scope.MOST):
+        choose(window.map.controls.scope, str(scope))
         for word in words:
             watch.wait(0.7)
             enter(window.query.box, word)
@@ -85,13 +91,34 @@ def load(window, watch, corpus):
     watch.until(lambda: window.workspace.jobs.current)
 
 
-def main():
-    data = parser_with_data(__doc__).parse_args().data
-    _app = QApplication([])
+@cache
+def watched_window():
     window = show_window()
     watch = Watch(window)
     watch.until(lambda: window.status.is_warm)
     watch.wait(0.6)
+    return window, watch
+
+
+def gigabyte(data):
+    """It comes first, for the peak to be its own."""
+    (window, watch), corpus = watched_window(), data / "corpora/en-wiki.txt.xz"
+    with tempfile.TemporaryDirectory() as folder:
+        once, tenfold = Path(folder, "once.txt"), Path(folder, "tenfold.txt")
+        once.write_bytes(lzma.decompress(corpus.read_bytes()))
+        write_tenfold(corpus, tenfold)
+        fill(window.training.forms["skipgram"], epochs=3)
+        for path, minimum in ((once, 5), (tenfold, 50)):
+            with watch.stalls(f"load and train {path.stat().st_size / 1e6:.0f} MB"):
+                settings = CorpusSettings(min_count=minimum)
+                window.workspace.read(Files((path,)), settings, then=partial(window.train, False))
+            report(
+                "peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
+            )
+
+
+def stalls(data):
+    window, watch = watched_window()
     form = window.training.forms["skipgram"]
     for name, words in (
         ("zh-hans", ["中国", "没有这个词", "国王-男人+女人"]),
@@ -120,10 +147,15 @@ def main():
             visit_tabs(window, watch, panel)
     load(window, watch, corpus)
     watch.cancel("loading", after=3)
-    window.close()
+    window.layouts.switch("sequences")
+    with watch.stalls("train on the dates sample"):
+        window.network_training.run_preset("dates")
+        watch.until(lambda: window.workspace.network)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["WORDSCOPE_HOME"] = home
-        main()
+        app = QApplication([])
+        chosen_parts(__doc__, gigabyte, stalls)
+        app.closeAllWindows()

@@ -18,7 +18,9 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 def test_a_language_model(wordscope, topics_file, tmp_path):
-    result = wordscope("train", "lm", topics_file, "--cell", "gru", "--layers", 2, "-o", "m.safetensors", *SMALL)
+    result = wordscope(
+        "train", "lm", topics_file, "--cell", "gru", "--layers", 2, "-o", "m.safetensors", *SMALL
+    )
     assert 1 < result["perplexity"] < 43 and result["seconds"] > 0
     traced = wordscope("trace", "m.safetensors", "Cat dog", "--weights", "--layer", 2, "--json")
     assert (traced["cell"], traced["tokens"]) == ("gru", ["cat", "dog"])
@@ -27,7 +29,10 @@ def test_a_language_model(wordscope, topics_file, tmp_path):
     assert "no 3" in wordscope("trace", "m.safetensors", "cat", "--layer", 3, fails=True)
     assert len(wordscope("neighbours", "m.safetensors", "cat", "--json")) == 10
     (tmp_path / "in.txt").write_text("cat\n\nhe king\n")
-    assert [bool(each) for each in wordscope("predict", "m.safetensors", "in.txt", "--temperature", 3).splitlines()] == [1, 0, 1]
+    assert [
+        bool(each)
+        for each in wordscope("predict", "m.safetensors", "in.txt", "--temperature", 3).splitlines()
+    ] == [1, 0, 1]
 
 
 def test_a_classifier_and_recall(wordscope, tmp_path):
@@ -41,18 +46,33 @@ def test_a_classifier_and_recall(wordscope, tmp_path):
 def test_parallel_files(wordscope, tmp_path):
     for name, side in zip(("a.txt", "b.txt"), zip(*reversal_rows(200), strict=True), strict=True):
         (tmp_path / name).write_text("\n".join(side))
-    assert wordscope("train", "seq2seq", "a.txt", "b.txt", "-o", "m.safetensors", *SMALL)["bleu"] >= 0
+    assert (
+        wordscope("train", "seq2seq", "a.txt", "b.txt", "-o", "m.safetensors", *SMALL)["bleu"] >= 0
+    )
     traced = wordscope("trace", "m.safetensors", "abc", "--weights", "--json")
-    assert (traced["source"], len(traced["steps"]), np.shape(traced["W_a"])) == (list("abc"), len(traced["target"]), (8, 8))
+    assert (traced["source"], len(traced["steps"]), np.shape(traced["W_a"])) == (
+        list("abc"),
+        len(traced["target"]),
+        (8, 8),
+    )
     assert len(wordscope("predict", "m.safetensors", "a.txt", "--beam", 2, "--json")) == 200
     (tmp_path / "b.txt").write_text("one\ntwo")
-    assert "200 lines, but b.txt has 2" in wordscope("train", "seq2seq", "a.txt", "b.txt", fails=True)
+    assert "200 lines, but b.txt has 2" in wordscope(
+        "train", "seq2seq", "a.txt", "b.txt", fails=True
+    )
     assert "no recurrent network" in wordscope("trace", "a.txt", "abc", fails=True)
 
 
 def test_a_copied_command_trains_the_same_model(wordscope, tmp_path):
-    project, corpus = Project.open(tmp_path / "a project"), corpus_of(topic_text(50), stop_words=["cat"])
-    model = ws.run(ws.SkipGram(corpus, ws.SkipGramSettings(dim=7, epochs=2, threads=1, device="cpu")).run())
+    project, corpus = (
+        Project.open(tmp_path / "a project"),
+        corpus_of(topic_text(50), stop_words=["cat"]),
+    )
+    model = ws.run(
+        ws.SkipGram(corpus, ws.SkipGramSettings(dim=7, epochs=2, threads=1, device="cpu")).run()
+    )
     entry = ws.run(project.add(model, "model", ws.run(project.add(corpus, "text"))))
     wordscope(*shlex.split(command_again(project, entry, model))[1:])
-    assert np.array_equal(ws.run(ws.load_embedding("skipgram.safetensors")).vectors.matrix, model.vectors.matrix)
+    assert np.array_equal(
+        ws.run(ws.load_embedding("skipgram.safetensors")).vectors.matrix, model.vectors.matrix
+    )

@@ -22,7 +22,7 @@ def wait_for(condition, seconds=90):
         time.sleep(0.002)
 
 
-def settle(window):
+def settle(window, seconds=90):
     """Wait until no job runs, nothing moves, and no keystroke is waiting to take effect."""
 
     def is_still():
@@ -36,7 +36,7 @@ def settle(window):
             queue.current for queue in window.findChildren(JobQueue)
         )
 
-    wait_for(is_still)
+    wait_for(is_still, seconds)
 
 
 def drop(window, *paths):
@@ -62,6 +62,13 @@ def enter(box, text):
     box.selectAll()
     box.insert(text)  # QTest cannot type Chinese
     QTest.keyClick(box, Qt.Key.Key_Return)
+
+
+def trigger(menu, text):
+    menu.aboutToShow.emit()
+    (action,) = (each for each in menu.actions() if each.text() == text)
+    assert action.isEnabled()
+    action.trigger()
 
 
 def fill(form, **values):

@@ -13,12 +13,12 @@ from tests.ui.driving import click, enter, fill, settle, wait_for
 def start_long_training(window):
     fill(window.training.forms["skipgram"], epochs=100_000, dim=200)
     window.commands["train"].trigger()
-    wait_for(lambda: window.workspace.run.snapshot and not window.map.is_empty)
+    wait_for(lambda: window.workspace.trainings.runs[0].snapshot and not window.map.is_empty)
 
 
 def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
     start_long_training(loaded)
-    run, status = loaded.workspace.run, loaded.status
+    run, status = loaded.workspace.trainings.runs[0], loaded.status.training
     enter(loaded.query.box, "cat")
     wait_for(lambda: loaded.query.results.columns and status.time_left.text())
     assert "words a second" in loaded.training.status.text()
@@ -36,7 +36,7 @@ def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
     click(status.stop_button)
     settle(loaded)
     assert 0 < loaded.workspace.model.record.completed < 1
-    assert loaded.workspace.model_entry in loaded.workspace.project.entries
+    assert loaded.workspace.entry("embedding") in loaded.workspace.project.entries
     assert loaded.training.status.text().startswith("Stopped at")
 
 
@@ -44,8 +44,8 @@ def test_cancel_keeps_nothing_and_returns_to_the_earlier_model(trained):
     workspace = trained.workspace
     files, model = sorted(workspace.project.folder.iterdir()), workspace.model
     start_long_training(trained)
-    click(trained.status.pause_button)
-    click(trained.status.cancel_button)
+    click(trained.status.training.pause_button)
+    click(trained.status.training.cancel_button)
     settle(trained)
     assert sorted(workspace.project.folder.iterdir()) == files
     assert trained.map.map.vectors is model.vectors
@@ -57,7 +57,7 @@ def test_closing_during_a_job_asks_cancels_and_waits(loaded, monkeypatch):
     answers = [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No]
     monkeypatch.setattr(QMessageBox, "exec", lambda _box: answers.pop())
     assert not loaded.close()
-    assert loaded.workspace.jobs.current
+    assert loaded.workspace.trainings.queue.current
     assert loaded.close()
     assert not any(thread.isRunning() for thread in loaded.findChildren(QThread))
 
@@ -66,7 +66,7 @@ def test_closing_during_a_job_asks_cancels_and_waits(loaded, monkeypatch):
     ("outcome", "expected"),
     [(7, "7"), (WordscopeError("Plain cause."), "Plain cause."), (KeyError("bug"), "unexpected")],
 )
-def test_a_job_ends_exactly_once_on_the_gui_thread(window, outcome, expected):
+def test_a_job_ends_exactly_once_on_the_gui_thread(window, qtbot, outcome, expected):
     def work():
         yield Progress("working")
         assert threading.current_thread() is not threading.main_thread()
@@ -78,8 +78,10 @@ def test_a_job_ends_exactly_once_on_the_gui_thread(window, outcome, expected):
         ends.append((expected in str(result), threading.current_thread()))
 
     ends = []
-    JobQueue(window).submit(Job(work, note, note, note))
-    settle(window)
+    with qtbot.captureExceptions() as reported:
+        JobQueue(window).submit(Job(work, note, note, note))
+        settle(window)
+    assert len(reported) == isinstance(outcome, KeyError)
     assert ends == [(True, threading.main_thread())]
 
 

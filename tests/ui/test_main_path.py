@@ -16,7 +16,7 @@ from tests.ui.driving import click, click_row, drop, enter, fill, settle
 
 def test_the_whole_path(open_window, topics_file, tmp_path):
     window = open_window()
-    assert all(panel.is_empty for panel in window.panels.values())
+    assert window.corpus.is_empty and window.map.is_empty
     drop(window, topics_file)
     settle(window)
     assert [each.text() for each in window.vocabulary.figures] == ["2,401", "13,203", "41", "41"]
@@ -40,7 +40,7 @@ def test_the_whole_path(open_window, topics_file, tmp_path):
     enter(window.query.box, "King - man + woman")
     settle(window)
     assert window.query.results.texts(0)[0] == window.query.best.text() == "queen"
-    assert window.map.scope.currentData() is Scope.QUERY
+    assert window.map.map.settings.scope is Scope.QUERY
     a, b, end, c = map(cloud.position_of, cloud.scene.shaded)
     assert ((b - a) - (end - c)).manhattanLength() < 0.01
 
@@ -172,7 +172,7 @@ def test_a_bad_setting_is_named(loaded):
     fill(loaded.training.forms["skipgram"], window=0)
     click(loaded.corpus.train_button)
     assert "“Window” must be between 1 and 100" in loaded.training.notice.text()
-    assert loaded.workspace.run is None
+    assert not loaded.workspace.trainings.runs
 
 
 def test_dropped_vectors_open_and_markup_stays_text(window, tmp_path):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
-from explorer.model.project.project import MANIFEST
+from explorer.model.project.manifest import MANIFEST
 from explorer.ui import start, theme
 from explorer.ui.layouts import PRESETS
-from explorer.ui.manual import Manual
 from explorer.ui.widgets.cloud_painting import Scene
 from explorer.ui.widgets.point_cloud import PointCloud
 from tests.ui.driving import LEFT, PLAIN, click, drop, settle
@@ -45,21 +45,26 @@ def test_recent_files_and_the_library(trained, topics_file, tmp_path):
     drop(trained, tmp_path / "other.txt")
     settle(trained)
     tree = trained.library.tree
-    click(tree.viewport(), tree.visualItemRect(tree.topLevelItem(1).child(0)).center())
+    click(
+        tree.viewport(),
+        tree.visualItemRect(trained.library.item(trained.workspace.entry("embedding").id)).center(),
+    )
     settle(trained)
     assert trained.workspace.corpus.name == topics_file.stem  # a model brings its corpus
-    trained.recent_menu.aboutToShow.emit()
-    newest, older = trained.recent_menu.actions()
+    (recent,) = (each for each in trained.findChildren(QMenu) if each.title() == "Open &Recent")
+    recent.aboutToShow.emit()
+    newest, older = recent.actions()
     assert older.text() == str(topics_file)
     newest.trigger()
     settle(trained)
-    assert trained.workspace.corpus_entry.name == "other (2)"
+    assert trained.workspace.entry("corpus").name == "other (2)"
 
 
 def test_a_damaged_project_does_not_stop_the_start(loaded, open_window):
     loaded.close()
     (loaded.workspace.project.folder / MANIFEST).write_text("{")
-    assert "damaged" in open_window().library.notice.text()
+    again = open_window()
+    assert "damaged" in again.library.notice.text() and again.workspace.corpus
 
 
 def test_the_theme_reaches_the_plots(trained):
@@ -67,13 +72,6 @@ def test_the_theme_reaches_the_plots(trained):
         trained.commands[f"theme_{name}"].trigger()
         settle(trained)
         assert trained.training.loss.grab().toImage().pixelColor(3, 3).name() == expected.surface
-
-
-def test_help_shows_the_manual(window):
-    window.commands["manual"].trigger()
-    manual = window.findChild(Manual)
-    assert manual.page.toPlainText().startswith(manual.contents.item(0).text())
-    manual.close()
 
 
 @pytest.mark.skipif(start.sys.platform != "linux", reason="about X11")

@@ -36,15 +36,15 @@ def _paint(
     """Each point covers two pixels by two. The first point gives the colour, and all the depth."""
     for y in range(1, first.shape[0]):
         for x in range(1, first.shape[1]):
-            count = np.int64(hits[y, x] + hits[y - 1, x] + hits[y, x - 1] + hits[y - 1, x - 1])
+            count = np.intp(hits[y, x] + hits[y - 1, x] + hits[y, x - 1] + hits[y - 1, x - 1])
             if count:
                 top = min(first[y, x], first[y - 1, x], first[y, x - 1], first[y - 1, x - 1])
-                pixels[y, x] = inks[levels[top], min(count, _DENSEST)]
+                pixels[y, x] = inks[levels[top], min(count, np.intp(_DENSEST))]
 
 
 def inks_for(colours: np.ndarray) -> np.ndarray:
     """(levels, depths) from (levels, 4) red, green, blue and opacity, each from 0 to 255."""
-    opacity = colours[:, 3, None] / 255 * (1 - 0.5 * 0.7 ** np.arange(-1, _DENSEST))
+    opacity = colours[:, 3, None] / 255 * (1 - 0.25 * 0.7 ** np.arange(-1, _DENSEST))
     red, green, blue = ((colours[:, at, None] * opacity).astype(np.uint32) for at in range(3))
     return (255 * opacity).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
 

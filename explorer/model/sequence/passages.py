@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.model.progress import Progress, Work
 from explorer.model.ranking import top_rows
+from explorer.model.sequence.alphabet import UNKNOWN
 from explorer.model.sequence.network import Network
 from explorer.model.sequence.ragged import Ragged
 from explorer.model.text.corpus import Corpus
@@ -75,16 +76,18 @@ def read_passages(network: Network, layer: int, corpus: Corpus | None = None) ->
     tokens: list[str] = []
     texts = []
     documents = range(
-        corpus.documents if corpus and len(network.examples) < _FEWEST_EXAMPLES else 0
+        min(corpus.documents, 10_000) if corpus and len(network.examples) < _FEWEST_EXAMPLES else 0
     )
     others = (corpus.document_text(each)[:8000] for each in documents if corpus)
     for at, passage in enumerate(chain((each.text for each in network.examples), others)):
-        if text := network.source.split(passage)[: min(room - len(tokens), 1000)]:
+        text = network.source.split(passage)[: min(room - len(tokens), 1000)]
+        numbers = network.source.encode(text)
+        if text and (at < len(network.examples) or (numbers != UNKNOWN).mean() > 0.7):
             tokens += text
-            texts.append(network.source.encode(text))
+            texts.append(numbers)
         if len(tokens) == room:
             break
-        if at % 200 == 0:
+        if at % 50 == 0:
             yield Progress(_("Reading the passages"))
     ragged = Ragged.of(texts)
     states = yield from hidden_states(network, ragged, layer)

@@ -10,7 +10,10 @@ _FULL_WIDTH = "".join(
 )
 # PDFs often give a character's radical, which looks the same, in its place.
 _RADICALS = "".join(map(chr, range(0x2F00, 0x2FD6)))
-_MORE_RADICALS = ("⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰⻳", "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟麦黄齐齿龙龟")
+_MORE_RADICALS = (
+    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰⻳",
+    "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟麦黄齐齿龙龟",
+)
 # Chinese punctuation is left as it is, which NFKC as a whole would not do.
 _REPLACEMENTS = {
     **{char: unicodedata.normalize("NFKC", char) for char in _FULL_WIDTH + _RADICALS + "ﬀﬁﬂﬃﬄ"},

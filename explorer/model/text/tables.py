@@ -120,8 +120,14 @@ def _is_prose(values: Sequence[str]) -> bool:
     is_varied = len(set(filled)) > min(len(filled) / 2, 100)
     # Attributions and addresses all start alike.
     ordered = sorted(filled) or [""]
-    is_boilerplate = len(filled) > 9 and ordered[len(filled) // 10][:12] == ordered[-len(filled) // 10][:12]
-    return is_varied and not is_boilerplate and (words * 5 > len(filled) or all(each.isalpha() for each in filled[:50]))
+    is_boilerplate = (
+        len(filled) > 9 and ordered[len(filled) // 10][:12] == ordered[-len(filled) // 10][:12]
+    )
+    return (
+        is_varied
+        and not is_boilerplate
+        and (words * 5 > len(filled) or all(each.isalpha() for each in filled[:50]))
+    )
 
 
 def _header_row(rows: list[Row], expected: set[str], is_certain: bool) -> int | None:

@@ -27,6 +27,8 @@ _STARTS = {"long": N_("gates set for long memory"), "plain": N_("gate biases nea
 
 
 class ExperimentsPanel(Panel):
+    bottleneck_settings = Seq2SeqSettings()
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("experiments", _("Experiments"), workspace, parent)
         self.gates = choice(
@@ -49,7 +51,7 @@ class ExperimentsPanel(Panel):
         places = ((0, 0, 1, 2), (1, 0, 1, 1), (1, 1, 1, 1), (2, 0, 1, 1), (2, 1, 1, 1))
         for plot, place in zip(self.plots.values(), places, strict=True):
             grid.addWidget(plot, *place)
-            plot.place_legend(right=False, top=False)
+            plot.place_legend(*((0.6, 0.5) if place[3] == 2 else (0, 1)))
             plot.hide()
         for name in ("accuracy", "bleu", "exact"):
             self.plots[name].setYRange(0, 100, padding=0.04)
@@ -122,7 +124,7 @@ class ExperimentsPanel(Panel):
         name = _("Bottleneck") + f" · {entry.name}"
 
         def work() -> Work[Added]:
-            found, networks = yield from bottleneck_experiment(corpus, Seq2SeqSettings())
+            found, networks = yield from bottleneck_experiment(corpus, self.bottleneck_settings)
             for each in networks:
                 settings = Seq2SeqSettings.from_json(each.record.settings)
                 yield from workspace.add(each, model_name(each.kind, settings, entry.name), entry)

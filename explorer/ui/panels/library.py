@@ -43,7 +43,7 @@ class LibraryPanel(Panel):
         super().__init__("library", _("Library"), workspace, parent)
         self._projects = projects
         self._scrolled_to: str | None = None
-        self.favoured = CORPUS  # the kind of thing that the layout is about
+        self.favoured = CORPUS
         self.tree = tree = QTreeWidget()
         tree.setAccessibleName(_("Library"))
         tree.setColumnCount(2)
@@ -82,7 +82,7 @@ class LibraryPanel(Panel):
         current, scroll = tree.currentItem(), tree.verticalScrollBar().value()
         current_id = current.data(0, _ID) if current else None
         tree.clear()
-        for content, title in _GROUPS.items():
+        for content, title in sorted(_GROUPS.items(), key=lambda each: each[0] != self.favoured):
             group = QTreeWidgetItem([_(title)])
             group.setForeground(0, QColor(colours().muted))
             group.addChildren(list(map(self._entry_item, workspace.project.listed(content))))
@@ -99,9 +99,15 @@ class LibraryPanel(Panel):
         favoured = workspace.entry(self.favoured)
         if favoured and favoured.id != self._scrolled_to and (item := self.item(favoured.id)):
             self._scrolled_to = favoured.id
-            tree.scrollToItem(item, QTreeWidget.ScrollHint.PositionAtCenter)
+            tree.scrollToItem(item, QTreeWidget.ScrollHint.EnsureVisible)
         self._show_state()
         self.set_empty(not (tree.topLevelItemCount() or self.state.text()))
+
+    def favour(self, content: str) -> None:
+        """Put first the kind of thing that the layout is about."""
+        self.favoured, self._scrolled_to = content, None
+        self.tree.verticalScrollBar().setValue(0)
+        self.workspace.library_changed.emit()
 
     def item(self, key: str | None) -> QTreeWidgetItem | None:
         items = self.tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)

@@ -10,7 +10,7 @@ from explorer.ui.theme import GATE_COLOURS, named
 from explorer.ui.widgets.cell_drawings import DRAWINGS, HEIGHT, WIDTH, Node, Wire
 from explorer.ui.widgets.figure import Figure, draw_arrow_head, write_centred
 
-_DIMMED = 0.22
+_DIMMED = 0.3
 
 
 class CellDiagram(Figure):

@@ -67,7 +67,7 @@ class Scene:
 
     def colour_table(self) -> np.ndarray:
         """(256, 4) red, green, blue and opacity for each level."""
-        table = np.tile([*_rgb(colours().point), 190], (256, 1))
+        table = np.tile([*_rgb(colours().point), 90 if len(self.marked) else 160], (256, 1))
         if self.colouring and self.colouring.is_scale:
             stops, places = np.array(list(map(_rgb, RAMP))), np.linspace(0, TOP, len(RAMP))
             table[:NONE, :3] = np.transpose(
@@ -94,7 +94,7 @@ def draw_points(painter: QPainter, view: View, places: Places) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     for level in np.unique(levels)[::-1].tolist():
         red, green, blue, opacity = table[level].tolist()
-        painter.setBrush(QColor(red, green, blue, opacity - 50))
+        painter.setBrush(QColor(red, green, blue, opacity - 25))
         radius = 2.2 if level == NONE else 3.0
         for x, y in screen[levels == level].tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
@@ -109,7 +109,7 @@ def draw_labels(
 ) -> None:
     is_crowd, has_marks = len(scene.keys) > FEW // 2, len(scene.marked) > 0
     usual = named("muted" if (scene.lit and not is_crowd) or has_marks else "text")
-    strong, veil = named("text"), translucent(colours().surface, 0.6)
+    strong, veil = named("text"), translucent(colours().surface, 0.72)
     for index, box in boxes.items():
         if index not in scene.lit:
             if is_crowd:

@@ -170,7 +170,9 @@ class HeatMap(Figure):
             at: "⋯" if math.isnan(value) else grid.number(value)
             for at, value in np.ndenumerate(grid.values)
         }
-        shrink = (cell.width() - 4) / metrics.horizontalAdvance(max(texts.values(), key=len))
+        shrink = (cell.width() - 4) / max(
+            metrics.horizontalAdvance(max(texts.values(), key=len)), 1
+        )
         if shrink < 0.7:
             return
         font, palette = self.font(), grid.scale.palette()
@@ -196,6 +198,7 @@ class HeatMap(Figure):
         if not grid.has_column_names:
             return
         needed = line * 1.1 if self._is_slanted else self._widest(grid.columns) - 6
+        needed += line * (needed > cell.width())  # where some are left out, the rest get air
         for column in range(0, len(grid.columns), max(math.ceil(needed / cell.width()), 1)):
             text = short(grid.columns[column])
             painter.save()

@@ -54,8 +54,8 @@ class Plot(pg.PlotWidget):
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=0)
-        self._legend = pg.LegendItem(offset=(-4, 2), verSpacing=-6)
-        self._legend.setParentItem(self.getViewBox())
+        self.legend = pg.LegendItem(offset=(-4, 2), verSpacing=-6)
+        self.legend.setParentItem(self.getViewBox())
         self.set_titles(x_title, y_title)
 
     def sizeHint(self) -> QSize:
@@ -77,15 +77,16 @@ class Plot(pg.PlotWidget):
         names = [(each.name, colours().text) for each in series]
         if names != self._names:
             self._names = names
-            self._legend.clear()
-            self._legend.setLabelTextColor(colours().text)
-            self._legend.setBrush(translucent(colours().surface, 0.75))
+            self.legend.clear()
+            self.legend.setLabelTextColor(colours().text)
+            self.legend.setBrush(translucent(colours().surface, 0.75))
             for item, each in zip(self._items, series, strict=False):
                 if each.name:
-                    self._legend.addItem(item, html.escape(each.name))
+                    self.legend.addItem(item, html.escape(each.name))
 
-    def place_legend(self, right: bool, top: bool) -> None:
-        self._legend.setOffset((-4 if right else 8, 2 if top else -4))
+    def place_legend(self, across: float, down: float) -> None:
+        """Each from 0 to 1."""
+        self.legend.anchor((across, down), (across, down))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -142,10 +142,14 @@ class WordList(Field):
         self.set_value(tuple(dict.fromkeys(self.value() + words)))
 
     def _choose_file(self) -> None:
-        name, _filter = QFileDialog.getOpenFileName(self, _(self.option.label))
+        dialog = QFileDialog(self, _(self.option.label))
+        dialog.fileSelected.connect(self._add_file)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _add_file(self, name: str) -> None:
         try:
-            if name:
-                self.add(self.option.parse_lines(read_lines(Path(name))))
+            self.add(self.option.parse_lines(read_lines(Path(name))))
         except WordscopeError as error:
             self.failed.emit(str(error))
 

@@ -152,7 +152,7 @@ class Table(QTableView):
         return chain([titles], ([each.values[at] for each in columns] for at in order))
 
     def limit_rows(self, count: int) -> None:
-        self._most_rows = count + (not self.horizontalHeader().isHidden())
+        self._most_rows = count
         self._size_rows()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -165,7 +165,8 @@ class Table(QTableView):
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
         if self._most_rows:
-            self.setFixedHeight(self._most_rows * height + 2)
+            header = 0 if self.horizontalHeader().isHidden() else height + 6
+            self.setFixedHeight(self._most_rows * height + header + 2)
 
     def show_row(self, row: int | None) -> None:
         places = np.flatnonzero(self._model.order == row)

@@ -43,7 +43,16 @@ def zipped(**members):
 
 @pytest.mark.parametrize("header", ["", "8 2\n"])
 def test_tokens_with_blanks_stay_whole(load, header):
-    words = ["at name@x.com", "全\u3000角", "\u3000", "\xa0a\xa0", ". . .", "web 2.0", "windows 7", "#"]
+    words = [
+        "at name@x.com",
+        "全\u3000角",
+        "\u3000",
+        "\xa0a\xa0",
+        ". . .",
+        "web 2.0",
+        "windows 7",
+        "#",
+    ]
     model = load(header + "".join(f"{word} 0.25 {at}.50\n" for at, word in enumerate(words)))
     assert (model.vectors.words, model.notes) == (words, [])
     assert model.vectors.matrix[:, 1].tolist() == [at + 0.5 for at in range(8)]
@@ -61,7 +70,15 @@ def test_tokens_with_blanks_stay_whole(load, header):
         (b"9 2\na 1 2\nc 5 6\nd 7 0.12", "ac", "announces 9 rows, but 2"),
         (b"a 1 2\nb nan 4\nd inf 1\nc 5 6", "ac", "infinity: 2 (“b”, “d”)"),
         (b"4 2\na 1 2\nb 3\nd 1 2 3\nc 5 6", "ac", "2 numbers: 2 (“b”, “d”)"),
-        (b"3 2\na " + np.float32([1, 2]).tobytes() + b"\nc " + np.float32([5, 6]).tobytes() + b"\nd \0\0", "ac", "3 rows, but 2"),
+        (
+            b"3 2\na "
+            + np.float32([1, 2]).tobytes()
+            + b"\nc "
+            + np.float32([5, 6]).tobytes()
+            + b"\nd \0\0",
+            "ac",
+            "3 rows, but 2",
+        ),
     ],
 )
 def test_flawed_files_load_what_is_whole_and_say_so(load, content, words, note):
@@ -72,7 +89,8 @@ def test_flawed_files_load_what_is_whole_and_say_so(load, content, words, note):
 
 
 @pytest.mark.parametrize(
-    "pack", [gzip.compress, bz2.compress, lambda data: zipped(README_txt="About these.", v_txt=data)]
+    "pack",
+    [gzip.compress, bz2.compress, lambda data: zipped(README_txt="About these.", v_txt=data)],
 )
 def test_compression_is_told_from_the_content(load, pack, tmp_path):
     model = load(pack(b"3 2\na 1 2\nb 0 0\nc 5 6\n"), first=2)
@@ -88,7 +106,13 @@ def test_another_encoding_is_reported_and_can_be_named(load):
 
 
 @pytest.mark.parametrize(
-    "tensor", [MATRIX.tobytes(), saved_by_numpy(MATRIX.astype(float)), "\r\n".join("\t".join(map(str, row)) for row in MATRIX)], ids=["bytes", "npy", "tsv"]
+    "tensor",
+    [
+        MATRIX.tobytes(),
+        saved_by_numpy(MATRIX.astype(float)),
+        "\r\n".join("\t".join(map(str, row)) for row in MATRIX),
+    ],
+    ids=["bytes", "npy", "tsv"],
 )
 @pytest.mark.parametrize(
     ("metadata", "words", "columns"),
@@ -107,7 +131,9 @@ def test_a_matrix_is_matched_with_its_metadata_by_row_count(load, tensor, metada
 
 
 def test_a_zip_may_hold_a_matrix_and_its_words(load):
-    assert load(zipped(m_npy=saved_by_numpy(MATRIX), vocab_txt="a 9\nb 8\nc 7")).vectors.words == list("abc")
+    assert load(
+        zipped(m_npy=saved_by_numpy(MATRIX), vocab_txt="a 9\nb 8\nc 7")
+    ).vectors.words == list("abc")
 
 
 @pytest.mark.parametrize(
@@ -118,7 +144,10 @@ def test_a_zip_may_hold_a_matrix_and_its_words(load):
         (MATRIX.tobytes(), None, "together with its metadata"),
         (saved_by_numpy(np.array([{}, {}])), None, "pickle"),
         (b"\n<!DOCTYPE html><p>Quota exceeded 1 2", None, "web page"),
-        *((pickle.dumps({"a": MATRIX}, protocol), None, "pickle.*save_word2vec_format") for protocol in (2, 4)),
+        *(
+            (pickle.dumps({"a": MATRIX}, protocol), None, "pickle.*save_word2vec_format")
+            for protocol in (2, 4)
+        ),
         (zipped(data_pkl=pickle.dumps({"a": 1})), None, "pickle"),
         (b"\xba\x16\x4f\x2f\x0c\0\0\0", None, r"fastText.*\.vec"),
         (b"", None, "no word vectors"),
@@ -136,6 +165,8 @@ def test_the_published_samples(public_data):
     assert (iris.vectors.matrix.shape, iris.vectors.words[0]) == ((150, 4), "Iris-setosa #0")
     np.testing.assert_allclose(iris.vectors.matrix[:, 0], np.float32(iris.columns["sepal-length"]))
     theirs = KeyedVectors.load_word2vec_format(folder / "test_glove.txt", no_header=True)
-    assert np.array_equal(run(load_embedding(folder / "test_glove.txt")).vectors.matrix, theirs.vectors)
+    assert np.array_equal(
+        run(load_embedding(folder / "test_glove.txt")).vectors.matrix, theirs.vectors
+    )
     with pytest.raises(WordscopeError, match="fastText"):
         run(load_embedding(folder / "crime-and-punishment.bin"))

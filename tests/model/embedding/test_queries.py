@@ -1,17 +1,15 @@
-from explorer.model.embedding.projection import MapSettings
-from explorer.model.embedding.queries import Rule, similarities
-from hypothesis import given
-from hypothesis import strategies as st
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from explorer.model import Vectors, WordscopeError, analogy, evaluate, neighbours, run
 from explorer.model.embedding import evaluation
 from explorer.model.embedding.expression import format_expression, parse_expression
-from explorer.model.embedding.projection import Scope, word_map
-from explorer.model.embedding.queries import Term, analogy_terms, ask
+from explorer.model.embedding.projection import MapSettings, Scope, word_map
+from explorer.model.embedding.queries import Rule, Term, analogy_terms, ask, similarities
 from explorer.model.text.content_words import content_rows
 from explorer.model.text.lexicon import Lexicon
 
@@ -64,8 +62,11 @@ def test_rare_words_bring_a_caution():
         ("king - man + woman", "king − man + woman"),
         ("国王－男人＋女人", "国王 − 男人 + 女人"),
         ("-king+c++x", None),
-        ('x-ray − c++ + new york', '"x-ray" − "c++" + "new york"'),
-        ('0.5*king + “a-b” * 2 - .25 × "say ""hi"""', '0.5 × king + 2 × "a-b" − 0.25 × "say ""hi"""'),
+        ("x-ray − c++ + new york", '"x-ray" − "c++" + "new york"'),
+        (
+            '0.5*king + “a-b” * 2 - .25 × "say ""hi"""',
+            '0.5 × king + 2 × "a-b" − 0.25 × "say ""hi"""',
+        ),
         ("king * man", None),
         (" c++ ", '"c++"'),
         ("king -", None),
@@ -101,9 +102,13 @@ def test_any_text_parses_or_is_explained(text):
 
 def test_weights_products_and_the_odd_one_out_equal_gensims(gensim):
     weighted = ask(VECTORS, [Term(0.5, "w1"), Term(-2, "w2"), Term(1, "w3"), Term(1, "w4")])
-    assert_same_ranking(weighted.ranking, gensim.most_similar([("w1", 0.5), "w3", "w4"], [("w2", -2)]))
+    assert_same_ranking(
+        weighted.ranking, gensim.most_similar([("w1", 0.5), "w3", "w4"], [("w2", -2)])
+    )
     product = ask(VECTORS, analogy_terms("w1", "w2", "w3"), rule=Rule(multiplies=True)).ranking
-    assert dict(product) == pytest.approx(dict(gensim.most_similar_cosmul(["w2", "w3"], ["w1"])), rel=1e-4)
+    assert dict(product) == pytest.approx(
+        dict(gensim.most_similar_cosmul(["w2", "w3"], ["w1"])), rel=1e-4
+    )
     assert ask(VECTORS, [Term(1, "w1")], rule=Rule(lets_compete=True)).ranking[0][0] == "w1"
     words, cosines, belonging = similarities(VECTORS, VECTORS.words[:6])
     assert words[belonging.argmin()] == gensim.doesnt_match(words)
@@ -166,7 +171,9 @@ def test_the_map_is_scikit_learns_pca():
     np.testing.assert_allclose(shown.positions, expected, atol=1e-6)
     assert shown.plane.shares == pytest.approx(pca.explained_variance_ratio_)
     later = word_map(VECTORS, MapSettings(Scope.ALL, components=(4, 3))).positions
-    np.testing.assert_allclose(later, PCA(4).fit_transform(VECTORS.unit(slice(None)).astype(float))[:, [3, 2]], atol=1e-6)
+    np.testing.assert_allclose(
+        later, PCA(4).fit_transform(VECTORS.unit(slice(None)).astype(float))[:, [3, 2]], atol=1e-6
+    )
 
 
 def test_the_map_holds_the_answer_and_an_exact_parallelogram():
@@ -193,5 +200,7 @@ def test_the_map_opens_on_content_words():
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (2, 1), (3, 2)])
 def test_tiny_models_can_be_mapped(shape):
-    shown = word_map(Vectors(["a", "b", "c"][: shape[0]], np.ones(shape)), MapSettings(Scope.FREQUENT))
+    shown = word_map(
+        Vectors(["a", "b", "c"][: shape[0]], np.ones(shape)), MapSettings(Scope.FREQUENT)
+    )
     np.testing.assert_allclose(shown.positions, np.zeros((shape[0], 2)), atol=1e-6)

@@ -23,7 +23,9 @@ from tests.corpora import TOPICS, corpus_of, documents_of, naive_counts
 
 RANDOM = np.random.default_rng(0)
 ROWS = np.arange(160)
-BLOBS = Vectors([f"w{n}" for n in ROWS], 4 * np.eye(8, 20)[ROWS % 8] + RANDOM.normal(0, 0.3, (160, 20)))
+BLOBS = Vectors(
+    [f"w{n}" for n in ROWS], 4 * np.eye(8, 20)[ROWS % 8] + RANDOM.normal(0, 0.3, (160, 20))
+)
 
 
 def nearest(points):
@@ -41,7 +43,10 @@ def test_clusters_stay_together(method):
 def test_tsne_is_seeded_and_leaves_no_process_when_cancelled():
     a, b = (run(lay_out(BLOBS, ROWS[:40], MapSettings(method="tsne"))) for _ in range(2))
     assert np.array_equal(a, b)
-    before, work = set(psutil.Process().children()), lay_out(BLOBS, ROWS, MapSettings(method="tsne"))
+    before, work = (
+        set(psutil.Process().children()),
+        lay_out(BLOBS, ROWS, MapSettings(method="tsne")),
+    )
     while not set(psutil.Process().children()) - before:
         next(work)
     work.close()
@@ -53,12 +58,25 @@ def test_tsne_is_seeded_and_leaves_no_process_when_cancelled():
 def test_the_share_of_neighbours_kept_equals_scikit_learns():
     positions = word_map(BLOBS, MapSettings(Scope.ALL)).positions
     pairs = zip(nearest(BLOBS.unit(ROWS)), nearest(positions), strict=True)
-    assert run(neighbours_kept(BLOBS, ROWS, positions)) == pytest.approx(np.mean([len(set(a) & set(b)) for a, b in pairs]) / 10)
+    assert run(neighbours_kept(BLOBS, ROWS, positions)) == pytest.approx(
+        np.mean([len(set(a) & set(b)) for a, b in pairs]) / 10
+    )
 
 
 def test_word_axes_and_isolation():
-    vectors = Vectors(["man", "woman", "rich", "poor", "x"], [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [-3, 0, 4]])
-    shown = word_map(vectors, MapSettings(Scope.ISOLATED, "axes", axes=("woman - man", "rich-poor"), isolated=("x", "rich", "gone")))
+    vectors = Vectors(
+        ["man", "woman", "rich", "poor", "x"],
+        [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [-3, 0, 4]],
+    )
+    shown = word_map(
+        vectors,
+        MapSettings(
+            Scope.ISOLATED,
+            "axes",
+            axes=("woman - man", "rich-poor"),
+            isolated=("x", "rich", "gone"),
+        ),
+    )
     np.testing.assert_allclose(shown.positions, [[0, 1], [0.6, 0]], atol=1e-6)
 
 
@@ -67,14 +85,28 @@ def test_colours():
     assert len(set(zip(clusters.levels, ROWS % 8, strict=True))) == 8
     assert all(int(word[1:]) % 8 == 3 for word in clusters.names[clusters.levels[3]].split())
     numbers = colouring.by_column([*map(str, range(11)), ""], np.arange(12))
-    assert (numbers.levels[[0, 5, 10, 11]].tolist(), numbers.names) == ([0, 127, 254, 255], ["0", "10"])
+    assert (numbers.levels[[0, 5, 10, 11]].tolist(), numbers.names) == (
+        [0, 127, 254, 255],
+        ["0", "10"],
+    )
     assert colouring.by_column(list("abb"), np.arange(3)).names == ["b", "a"]
 
 
 def test_the_raster_holds_the_first_point_of_each_pixel():
     points = np.array([[1.5, 1.5], [1.2, 1.9], [3, 0], [-1, 0], [np.nan, 0], [4, 2]])
-    raster = rasterise(points, np.array([1.0, 1, 0, 0]), (4, 3), np.zeros(6, np.uint8), inks_for(np.full((256, 4), 255)))
-    assert (raster.visible, raster.first[1, 1], raster.first[0, 3], (raster.first != NOTHING).sum()) == (3, 0, 2, 2)
+    raster = rasterise(
+        points,
+        np.array([1.0, 1, 0, 0]),
+        (4, 3),
+        np.zeros(6, np.uint8),
+        inks_for(np.full((256, 4), 255)),
+    )
+    assert (
+        raster.visible,
+        raster.first[1, 1],
+        raster.first[0, 3],
+        (raster.first != NOTHING).sum(),
+    ) == (3, 0, 2, 2)
 
 
 def test_patterns():
@@ -86,7 +118,9 @@ def test_patterns():
 def test_alignment_undoes_a_rotation_and_frequency_is_accounted_for():
     lexicon = Lexicon([f"w{n}" for n in range(2000)], np.arange(2100, 100, -1))
     first = RANDOM.normal(size=(2000, 30))
-    second = first + RANDOM.normal(size=first.shape) * np.linspace(0.02, 1, 2000)[:, None]  # rare words are noisy
+    second = (
+        first + RANDOM.normal(size=first.shape) * np.linspace(0.02, 1, 2000)[:, None]
+    )  # rare words are noisy
     second[7] += RANDOM.normal(size=30) * 0.6
     turn = np.linalg.qr(RANDOM.normal(size=(30, 30)))[0]
     a, b = Vectors(lexicon, first), Vectors(lexicon, second @ turn)
@@ -104,7 +138,10 @@ def test_shared_contexts_and_their_sentences(topics):
     assert {topics.lexicon.words[each.row] for each in found} == {"crown", "throne"}
     x, best = naive_counts(topics, 5), found[0]
     assert (best.with_a, best.with_b) == (x[rows["king"], best.row], x[rows["queen"], best.row])
-    assert len(with_either(topics, counter, rows["king"], rows["queen"], best.row).tokens) == best.with_a + best.with_b
+    assert (
+        len(with_either(topics, counter, rows["king"], rows["queen"], best.row).tokens)
+        == best.with_a + best.with_b
+    )
 
 
 def test_resampling_draws_whole_documents():
@@ -115,11 +152,19 @@ def test_resampling_draws_whole_documents():
 
 
 def test_real_neighbours_are_steadier_than_chance_ones(topics):
-    model = run(SkipGram(topics, SkipGramSettings(dim=16, epochs=15, sample=0, threads=1, device="cpu")).run())
+    model = run(
+        SkipGram(
+            topics, SkipGramSettings(dim=16, epochs=15, sample=0, threads=1, device="cpu")
+        ).run()
+    )
     replicas = [Vectors(model.lexicon, each) for each in run(train_replicas(model, topics))]
     answer = ask(model.vectors, [Term(1, "cat")], 15)
     found = steadiness(replicas, answer)
     assert {word for word, _ in answer.ranking[:5]} == set(TOPICS[0][1:])
-    assert [each.in_top_ten for each in found[:5]] == [5] * 5 and min(each.in_top_ten for each in found) < 3
-    cosines = [each.cosines(each["cat"])[each.lexicon.row(answer.ranking[9][0])] for each in replicas]
+    assert [each.in_top_ten for each in found[:5]] == [5] * 5 and min(
+        each.in_top_ten for each in found
+    ) < 3
+    cosines = [
+        each.cosines(each["cat"])[each.lexicon.row(answer.ranking[9][0])] for each in replicas
+    ]
     assert found[9].spread == pytest.approx(np.std(cosines), abs=1e-5)

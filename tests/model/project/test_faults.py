@@ -65,7 +65,9 @@ def test_a_hundred_kills_while_saving_lose_nothing_finished(tmp_path):
             victim = int(saver.stdout.readline())
             time.sleep(chance.uniform(0, 0.025))
             os.kill(victim, 9)
-            finished.setdefault(folder, set()).update(each.strip() for each in iter(saver.stdout.readline, "dead\n"))
+            finished.setdefault(folder, set()).update(
+                each.strip() for each in iter(saver.stdout.readline, "dead\n")
+            )
             project = Project.open(folder)
             assert (project.problems, project.why_read_only) == ([], None)
             assert finished[folder] <= {each.id for each in project.entries}
@@ -78,7 +80,11 @@ def test_a_hundred_kills_while_saving_lose_nothing_finished(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "settings"),
     [
-        *((kind, {"backend": backend, "dim": 8}) for kind in ("skipgram", "glove") for backend in ("kernel", "torch")),
+        *(
+            (kind, {"backend": backend, "dim": 8})
+            for kind in ("skipgram", "glove")
+            for backend in ("kernel", "torch")
+        ),
         ("lm", {**SMALL, "dropout": 0.3}),
     ],
 )
@@ -87,13 +93,18 @@ def test_a_resumed_training_ends_exactly_as_an_unbroken_one(tmp_path, monkeypatc
     corpus, project = corpus_of(topic_text(80)), Project.open(tmp_path / "project")
     values = {**settings, "epochs": 4, "threads": 1, "device": "cpu"}
     order = orders.Order(kind, "run", values)
-    work = orders.with_checkpoints(project, order, make_trainer(kind, corpus, settings_again(kind, values)))
+    work = orders.with_checkpoints(
+        project, order, make_trainer(kind, corpus, settings_again(kind, values))
+    )
     any(orders.unfinished_orders(project) for _progress in work)
     work.close()
     (found,) = orders.unfinished_orders(project)
     resumed = make_trainer(kind, corpus, settings_again(kind, found.settings))
     resumed.resume_from = orders.read_checkpoint(project, found)
-    ours, whole = ws.run(resumed.run()), ws.run(make_trainer(kind, corpus, settings_again(kind, values)).run())
+    ours, whole = (
+        ws.run(resumed.run()),
+        ws.run(make_trainer(kind, corpus, settings_again(kind, values)).run()),
+    )
     assert 0 < found.fraction < 1 and ours.record.loss == pytest.approx(whole.record.loss)
     assert all(np.array_equal(ours.weights[name], each) for name, each in whole.weights.items())
 
@@ -115,10 +126,21 @@ def test_a_failed_write_harms_nothing_and_the_result_can_go_elsewhere(project, t
     assert (contents(project.folder), export.read_text()) == (before, "old")
     ws.run(save_as(project, tmp_path / "elsewhere"))
     copy = Project.open(tmp_path / "elsewhere")
-    assert [(each.name, len(copy.load(each).vectors)) for each in copy.entries][1:] == [("second", 2), ("third", 2)]
+    assert [(each.name, len(copy.load(each).vectors)) for each in copy.entries][1:] == [
+        ("second", 2),
+        ("third", 2),
+    ]
 
 
-@pytest.mark.parametrize("harm", [None, lambda data: data[:-9], lambda data: data[:-1] + b"\xff", lambda data: data.replace(b"imported", b"exported")])
+@pytest.mark.parametrize(
+    "harm",
+    [
+        None,
+        lambda data: data[:-9],
+        lambda data: data[:-1] + b"\xff",
+        lambda data: data.replace(b"imported", b"exported"),
+    ],
+)
 def test_a_damaged_file_is_named_and_the_rest_opens(project, harm):
     first, second = project.entries
     path = project.path(first.id)
@@ -154,7 +176,10 @@ def test_the_second_opener_may_only_read(project):
     first, second = Project.open(project.folder), Project.open(project.folder)
     before = contents(project.folder)
     assert first.why_read_only is None and second.load(second.entries[0]).vectors.dim == 2
-    for change in (lambda: ws.run(second.add(MODEL, "x")), lambda: second.remove(second.entries[0])):
+    for change in (
+        lambda: ws.run(second.add(MODEL, "x")),
+        lambda: second.remove(second.entries[0]),
+    ):
         with pytest.raises(ws.WordscopeError, match="another window"):
             change()
     assert contents(project.folder) == before
@@ -163,10 +188,14 @@ def test_the_second_opener_may_only_read(project):
 def test_settings_beyond_the_memory_are_refused_with_the_estimate(topics, monkeypatch):
     import psutil
 
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: type("Memory", (), {"available": 1 << 20}))
+    monkeypatch.setattr(
+        psutil, "virtual_memory", lambda: type("Memory", (), {"available": 1 << 20})
+    )
     with pytest.raises(ws.WordscopeError, match="needs about 2 MB of memory, and only 1 MB"):
         ws.run(ws.SkipGram(topics, ws.SkipGramSettings(dim=2000)).run())
 
 
 def test_a_model_from_a_gpu_can_be_trained_again_without_one():
-    assert settings_again("glove", {"device": "cuda", "backend": "torch", "dim": 3}) == ws.GloVeSettings(dim=3)
+    assert settings_again(
+        "glove", {"device": "cuda", "backend": "torch", "dim": 3}
+    ) == ws.GloVeSettings(dim=3)

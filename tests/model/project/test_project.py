@@ -12,7 +12,12 @@ from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.orders import read_checkpoint, unfinished_orders
 from explorer.model.project.project import Project
 from explorer.model.project.recognise import Kind, recognise
-from explorer.model.project.tensor_file import FORMAT_VERSION, TensorFile, read_tensor_file, write_tensor_file
+from explorer.model.project.tensor_file import (
+    FORMAT_VERSION,
+    TensorFile,
+    read_tensor_file,
+    write_tensor_file,
+)
 from explorer.model.trainers import make_trainer, settings_again
 from tests.corpora import corpus_of, documents_of
 
@@ -122,11 +127,17 @@ def test_every_format_still_opens(tmp_path, version):
     for entry in project.entries:
         thing, wanted = project.load(entry), expected[entry.name]
         if entry.content == "corpus":
-            assert documents_of(thing) == documents_of(run(read_corpus(thing, thing.settings))) == wanted
+            assert (
+                documents_of(thing)
+                == documents_of(run(read_corpus(thing, thing.settings)))
+                == wanted
+            )
         elif entry.content == "embedding":
             assert dict(neighbours(thing.vectors, "黛玉", 3)) == pytest.approx(wanted, abs=1e-5)
         elif entry.content == "network":
-            assert trace(thing, wanted["text"]).probabilities(0) == pytest.approx(wanted["first"], abs=1e-5)
+            assert trace(thing, wanted["text"]).probabilities(0) == pytest.approx(
+                wanted["first"], abs=1e-5
+            )
         else:
             assert json.loads(json.dumps(thing.plots)) == wanted
     assert project.notes("word lists") == {"names": ["黛玉", "宝玉"]}

@@ -9,7 +9,14 @@ from explorer.model.sequence.experiments import bottleneck_experiment
 from explorer.model.sequence.notation import score_terms
 from explorer.model.sequence.tasks.seq2seq import quality
 from explorer.model.sequence.trace import Change
-from tests.networks import SMALL, reversal_rows, reversal_trainer, reverser, table_of, with_its_module
+from tests.networks import (
+    SMALL,
+    reversal_rows,
+    reversal_trainer,
+    reverser,
+    table_of,
+    with_its_module,
+)
 
 
 @pytest.fixture(
@@ -34,7 +41,9 @@ def test_scores_weights_and_context_recomputed_from_a_trace(trained):
     for at, step in enumerate(values["steps"] if kind != "none" else []):
         s = np.array(step["s"])
         if kind == "concat":
-            scores = np.array([values["v_a"] @ np.tanh(values["W_a"] @ np.r_[s, each]) for each in h])
+            scores = np.array(
+                [values["v_a"] @ np.tanh(values["W_a"] @ np.r_[s, each]) for each in h]
+            )
         else:
             scores = s @ np.array(values.get("W_a", np.eye(len(s)))) @ h.T
         alpha = np.exp(scores) / np.exp(scores).sum()
@@ -60,11 +69,15 @@ def test_a_padded_batch_gives_what_each_sentence_gives_alone(trained):
 def test_a_trace_equals_the_forward_pass_that_was_trained(trained):
     network, learner = trained
     batch = learner.batch(np.array([3]))
-    forced = [Change("decoder", at, "token", each) for at, each in enumerate(batch.targets[0].tolist())]
+    forced = [
+        Change("decoder", at, "token", each) for at, each in enumerate(batch.targets[0].tolist())
+    ]
     traced = trace(network, network.source.decode(batch.inputs[0].tolist()), forced)
     with torch.no_grad():
         expected = learner.module(batch).softmax(dim=-1)
-    np.testing.assert_allclose(list(map(traced.probabilities, range(len(forced)))), expected, atol=1e-5)
+    np.testing.assert_allclose(
+        list(map(traced.probabilities, range(len(forced)))), expected, atol=1e-5
+    )
 
 
 def test_a_beam_of_one_is_greedy(trained):
@@ -93,21 +106,34 @@ def test_forcing_a_token_or_the_attention_decodes_the_rest_again():
 
 
 def test_no_source_is_both_learnt_and_held_out_and_lacking_rows_are_counted():
-    rows = [*reversal_rows(100), *((a.upper(), b + "a") for a, b in reversal_rows(100)), ("abc", "")]
+    rows = [
+        *reversal_rows(100),
+        *((a.upper(), b + "a") for a, b in reversal_rows(100)),
+        ("abc", ""),
+    ]
     network, learner = with_its_module(Seq2Seq(table_of(rows), Seq2SeqSettings(**SMALL)))
     material = learner._material
-    learnt, *held = ({tuple(material.inputs[row]) for row in each} for each in vars(material.split).values())
+    learnt, *held = (
+        {tuple(material.inputs[row]) for row in each} for each in vars(material.split).values()
+    )
     assert all(each and not each & learnt for each in held)
     assert network.record.notes == ["Rows skipped for lack of a side: 1."]
 
 
 def test_bleu_by_hand():
     # 4 of 5 characters, 3 of 4 pairs, 2 of 3 triples and 1 of 2 quadruples match.
-    assert quality(["我爱学习啊"], ["我爱学习吗"]) == {"bleu": pytest.approx(100 * 0.2**0.25), "exact": 0}
+    assert quality(["我爱学习啊"], ["我爱学习吗"]) == {
+        "bleu": pytest.approx(100 * 0.2**0.25),
+        "exact": 0,
+    }
 
 
 def test_the_bottleneck_experiment_tests_both_on_the_same_pairs():
-    found, networks = run(bottleneck_experiment(table_of(reversal_rows(300)), Seq2SeqSettings(**SMALL)))
+    found, networks = run(
+        bottleneck_experiment(table_of(reversal_rows(300)), Seq2SeqSettings(**SMALL))
+    )
     assert [each.record.settings["attention"] for each in networks] == list(found.plots["exact"])
-    assert [each.text for each in networks[0].examples] == [each.text for each in networks[1].examples]
+    assert [each.text for each in networks[0].examples] == [
+        each.text for each in networks[1].examples
+    ]
     assert found.plots["bleu"]["none"].x == sorted(found.plots["bleu"]["general"].x)

@@ -55,7 +55,9 @@ def test_a_language_model_learns_what_a_bigram_cannot(unit):
     settings = ws.LanguageModelSettings(unit=unit, hidden=64, dropout=0, epochs=10)
     network = ws.run(ws.LanguageModel(corpus_of("\n".join(lines)), settings).run())
     assert network.record.results["perplexity"] < network.record.results["baseline"]
-    samples = [ws.run(write_on(network, "cat", 40, heat, seed)) for heat in (0, 1.5) for seed in (1, 2)]
+    samples = [
+        ws.run(write_on(network, "cat", 40, heat, seed)) for heat in (0, 1.5) for seed in (1, 2)
+    ]
     assert samples[0] == samples[1] != samples[2] != samples[3]
 
 
@@ -89,12 +91,16 @@ def test_a_loss_that_is_not_finite_ends_the_run_with_finite_weights(monkeypatch)
 
 
 def test_the_time_that_settings_will_take_is_estimated():
-    assert 0 < ws.run(language_trainer().estimate()) < ws.run(language_trainer(epochs=1000).estimate())
+    assert (
+        0 < ws.run(language_trainer().estimate()) < ws.run(language_trainer(epochs=1000).estimate())
+    )
 
 
 def test_the_memory_experiment_shows_the_rnns_gradient_vanish():
     found = ws.run(memory_experiment(ws.RecallSettings(epochs=4), (3, 30)))
-    assert {cell: curve.x for cell, curve in found.plots["accuracy"].items()} == dict.fromkeys(CELLS[:3], [3, 30])
+    assert {cell: curve.x for cell, curve in found.plots["accuracy"].items()} == dict.fromkeys(
+        CELLS[:3], [3, 30]
+    )
     rnn, lstm = (found.plots["before"][cell].y for cell in CELLS[:2])
     assert rnn[-1] / rnn[0] < 1e-3 * lstm[-1] / lstm[0]
 
@@ -111,7 +117,16 @@ def test_presets_are_valid_settings():
         (lambda: ws.run(ws.Classifier(corpus_of(topic_text(9))).run()), "second column"),
         (lambda: ws.run(ws.LanguageModel(corpus_of("too short")).run()), "too short"),
         (lambda: classify(labelled_rows(), ws.Vectors(["zzz"], [[1]])), "none of the corpus"),
-        (lambda: ws.run(ws.Recall(ws.RecallSettings(hidden=4096, layers=3, batch=8192, distance=2000, device="cpu")).run()), "needs about"),
+        (
+            lambda: ws.run(
+                ws.Recall(
+                    ws.RecallSettings(
+                        hidden=4096, layers=3, batch=8192, distance=2000, device="cpu"
+                    )
+                ).run()
+            ),
+            "needs about",
+        ),
     ],
 )
 def test_what_cannot_be_trained(train, message):

@@ -34,7 +34,9 @@ def test_a_trace_equals_the_forward_pass_that_was_trained(trained):
         chances = module.output(layers[-1][0]).softmax(dim=-1)
     for ours, theirs in zip(track.layers, layers, strict=True):
         np.testing.assert_allclose(ours["h"], theirs[0], atol=1e-5)
-    np.testing.assert_allclose(list(map(traced.probabilities, range(len(chances)))), chances, atol=1e-5)
+    np.testing.assert_allclose(
+        list(map(traced.probabilities, range(len(chances)))), chances, atol=1e-5
+    )
 
 
 @pytest.mark.parametrize("no_bias", [False, True])
@@ -77,18 +79,29 @@ def test_gradient_reach_equals_finite_differences(trained):
     def logit(number, component, by):
         table = network.weights["embedding"].copy()
         table[number, component] += by
-        moved = trace(replace(network, weights={**network.weights, "embedding": table}), "cat dog piano he king")
+        moved = trace(
+            replace(network, weights={**network.weights, "embedding": table}),
+            "cat dog piano he king",
+        )
         return moved.readout[-1] @ network.weights["W_y"][output]
 
-    slopes = [[(logit(n, k, 2**-8) - logit(n, k, -(2**-8))) * 2**7 for k in range(8)] for n in numbers]
-    np.testing.assert_allclose(gradient_reach(traced, 4, output), np.linalg.norm(slopes, axis=1), rtol=1e-3)
+    slopes = [
+        [(logit(n, k, 2**-8) - logit(n, k, -(2**-8))) * 2**7 for k in range(8)] for n in numbers
+    ]
+    np.testing.assert_allclose(
+        gradient_reach(traced, 4, output), np.linalg.norm(slopes, axis=1), rtol=1e-3
+    )
 
 
 @pytest.mark.parametrize(
     ("wording", "story", "answers"),
     [
         ("zh", "我出生在{}。我喜欢音乐。夏天非常热。我会说", {"法国": "法语", "日本": "日语"}),
-        ("en", "I was born in {}. I like music. It often rained. I speak", {"france": "French", "japan": "Japanese"}),
+        (
+            "en",
+            "I was born in {}. I like music. It often rained. I speak",
+            {"france": "French", "japan": "Japanese"},
+        ),
     ],
 )
 def test_an_lstm_points_back_at_the_country(wording, story, answers):
@@ -127,7 +140,8 @@ def test_passages_are_found_by_unit_and_by_likeness():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [(" ", "empty"), ("zzz qqq", "unknown"), ("我 " * (MOST_TOKENS + 1), "5,000")]
+    ("text", "message"),
+    [(" ", "empty"), ("zzz qqq", "unknown"), ("我 " * (MOST_TOKENS + 1), "5,000")],
 )
 def test_text_that_cannot_be_traced(text, message):
     with pytest.raises(WordscopeError, match=message):

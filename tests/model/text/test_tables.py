@@ -15,9 +15,21 @@ from explorer.model.text import archives
 from tests.corpora import documents_of
 
 HEADER = ["id", "Label", "Text"]
-ENGLISH = ["A café, and a \"good\" one; don't miss it.", "Room 101 was cold and dull.", "We'd go again."]
-SIMPLIFIED = ["这家饭店的菜很好吃，服务也非常周到。", "房间又小又冷，我们再也不会来了。", "价格便宜，环境干净，值得推荐。"]
-TRADITIONAL = ["這家飯店的菜很好吃，服務也非常周到。", "房間又小又冷，我們再也不會來了。", "價格便宜，環境乾淨，值得推薦。"]
+ENGLISH = [
+    'A café, and a "good" one; don\'t miss it.',
+    "Room 101 was cold and dull.",
+    "We'd go again.",
+]
+SIMPLIFIED = [
+    "这家饭店的菜很好吃，服务也非常周到。",
+    "房间又小又冷，我们再也不会来了。",
+    "价格便宜，环境干净，值得推荐。",
+]
+TRADITIONAL = [
+    "這家飯店的菜很好吃，服務也非常周到。",
+    "房間又小又冷，我們再也不會來了。",
+    "價格便宜，環境乾淨，值得推薦。",
+]
 LABELS = ["pos", "neg", "pos"]
 
 
@@ -82,21 +94,32 @@ def as_typed(text):
 TABLES = {
     "semicolons.csv": lambda rows: delimited(rows, delimiter=";", lineterminator="\r\n"),
     "old mac.csv": lambda rows: delimited(rows, lineterminator="\r", quoting=csv.QUOTE_ALL),
-    "title.csv": lambda rows: delimited([["Reviews", "", ""], ["", "", ""], *rows[:2], [], *rows[2:]]),
-    "spaces.csv": lambda rows: delimited([[f" {a} ", f"{b} ", c] for a, b, c in rows]).replace("Text", " TEXT"),
+    "title.csv": lambda rows: delimited(
+        [["Reviews", "", ""], ["", "", ""], *rows[:2], [], *rows[2:]]
+    ),
+    "spaces.csv": lambda rows: delimited([[f" {a} ", f"{b} ", c] for a, b, c in rows]).replace(
+        "Text", " TEXT"
+    ),
     "typed.csv": lambda rows: as_typed(delimited(rows)),
     "bare quotes.tsv": lambda rows: "".join("\t".join(row) + "\n" for row in rows),
     "quoted.tsv": lambda rows: delimited(rows, delimiter="\t"),
     "表格 一.xlsx": workbook,
     "records.json": lambda rows: json.dumps({"data": records(rows)}),
-    "lines.jsonl": lambda rows: "\n\n".join(json.dumps(each, ensure_ascii=False) for each in records(rows)),
+    "lines.jsonl": lambda rows: "\n\n".join(
+        json.dumps(each, ensure_ascii=False) for each in records(rows)
+    ),
     "packed.zip": lambda rows: zipped({"a/t.csv": delimited(rows), "__MACOSX/a/._t.csv": b"\0\5"}),
 }
 TEXTS = {
     "a.docx": word_file,
     "a.pdf": pdf,
-    "a.html": lambda texts: "<title>Site</title><script>var x</script>" + "".join(f"<p><b>{t[:3]}</b>{t[3:]}" for t in texts),
-    "a.md": lambda texts: f"---\ntitle: x\n---\n# {texts[0]}\n\n- [{texts[1]}](page.html)\n\n> *{texts[2]}*\n",
+    "a.html": lambda texts: (
+        "<title>Site</title><script>var x</script>"
+        + "".join(f"<p><b>{t[:3]}</b>{t[3:]}" for t in texts)
+    ),
+    "a.md": lambda texts: (
+        f"---\ntitle: x\n---\n# {texts[0]}\n\n- [{texts[1]}](page.html)\n\n> *{texts[2]}*\n"
+    ),
     "typed.txt": lambda texts: as_typed("\r\n\r\n".join(texts)),
 }
 
@@ -104,7 +127,9 @@ TEXTS = {
 @pytest.fixture
 def read(tmp_path):
     def call(name, content, encoding="utf-8", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        (tmp_path / name).write_bytes(
+            content if isinstance(content, bytes) else content.encode(encoding)
+        )
         return run(read_corpus(tmp_path / name, CorpusSettings(**options)))
 
     return call
@@ -125,16 +150,23 @@ def test_every_table_reads_as_the_clean_one(read, name, texts, encoding):
 @pytest.mark.parametrize("name", TEXTS)
 @pytest.mark.parametrize("texts", [ENGLISH, SIMPLIFIED], ids=["en", "zh"])
 def test_every_document_reads_as_the_clean_one(qapp, read, name, texts):
-    assert documents_of(read(name, TEXTS[name](texts))) == documents_of(read("clean.txt", "\n".join(texts)))
+    assert documents_of(read(name, TEXTS[name](texts))) == documents_of(
+        read("clean.txt", "\n".join(texts))
+    )
 
 
 def test_windows_1252_and_labels_in_another_case(read):
-    corpus = read("t.csv", delimited(rows_of(ENGLISH)).replace("2,pos", "2, POS").replace("'", "’"), "cp1252")
+    corpus = read(
+        "t.csv", delimited(rows_of(ENGLISH)).replace("2,pos", "2, POS").replace("'", "’"), "cp1252"
+    )
     assert (corpus.column("Label"), documents_of(corpus)[0][1]) == (LABELS, "café")
 
 
 def test_of_sentences_translations_and_attributions_the_first_is_the_text(read):
-    rows = (f"Go {n}.\t走{n}步。\tCC-BY 2.0 (France) Attribution: a site, sentence #{n} by someone\n" for n in range(30))
+    rows = (
+        f"Go {n}.\t走{n}步。\tCC-BY 2.0 (France) Attribution: a site, sentence #{n} by someone\n"
+        for n in range(30)
+    )
     assert documents_of(read("pairs.tsv", "".join(rows)))[7] == ["go", "7"]
 
 
@@ -151,20 +183,33 @@ def test_columns_choose_and_filter(read):
 def test_a_folders_odd_files_are_skipped_and_listed(qapp, read):
     odd = {".DS_Store": b"\0\0", "photo.png": b"\x89PNG", "scan.pdf": pdf([]), "broken.docx": "no"}
     corpus = read("folder.zip", zipped({"1.txt": "one", "../../2.md": "two", **odd}))
-    assert (sorted(documents_of(corpus)), sorted(corpus.skipped)) == ([["one"], ["two"]], sorted(odd)[1:])
+    assert (sorted(documents_of(corpus)), sorted(corpus.skipped)) == (
+        [["one"], ["two"]],
+        sorted(odd)[1:],
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("t.csv", "label,text\npos,good\nneg,bad, very bad\npos,fine\n", {}, "Line 3.*quotation marks"),
+        (
+            "t.csv",
+            "label,text\npos,good\nneg,bad, very bad\npos,fine\n",
+            {},
+            "Line 3.*quotation marks",
+        ),
         ("t.csv", 'label,text\npos,"good\nneg,bad\n', {}, "Line 2.*quotation mark"),
         ("t.csv", "label,text\npos,good\n", {"text_column": "body"}, "label, text.*--text-column"),
         ("t.csv", "label,text\npos,good\n", {"where": "label = x"}, "No document"),
         ("t.json", "[" * 100_000, {}, "cannot be read as JSON"),
         ("t.xlsx", "not a workbook", {}, "cannot be read as xlsx"),
         ("t.zip", zipped({"zeros.txt": bytes(80 << 20)}), {}, "would expand to 80 MB"),
-        ("t.zip", zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"t.txt": "x"})})})}), {}, "archives deep"),
+        (
+            "t.zip",
+            zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"t.txt": "x"})})})}),
+            {},
+            "archives deep",
+        ),
     ],
     ids=range(8),
 )

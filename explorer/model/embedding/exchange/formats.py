@@ -42,7 +42,7 @@ class Opening:
         with open_bytes(file.path, file.packed) as (stream, _fraction):
             self._head = head = stream.read(_HEAD_BYTES)
         # These formats are UTF-8. Any wider guess would garble every word over one broken one.
-        is_wide = "16" in (detect_encoding(head, ("utf-8", "utf-16")) or "")
+        is_wide = "16" in (detect_encoding(head, ("utf-16", "utf-8")) or "")
         self.encoding = encoding or ("utf-16" if is_wide else "utf-8-sig")
         text = head.decode("utf-16" if is_wide else "utf-8-sig", "replace")
         self._lines = regex.findall(r"[^\r\n]*[^\s][^\r\n]*", text)[:60]

@@ -77,8 +77,8 @@ class FitTab(Tab):
         self._survey = survey
         self.weights = Plot(_("count X"), "f(X)", log_x=True)
         self.fit = Plot("log X", "w · w̃ + b + b̃")
-        self.fit.place_legend(right=False, top=True)
-        self.weights.place_legend(right=True, top=False)
+        self.fit.place_legend(0, 0)
+        self.weights.place_legend(1, 1)
         self.weights_note, self.fit_note = (label(role="muted", wrap=True) for _each in range(2))
         self.boxes = [
             WordBox(name, name, workspace.completions)

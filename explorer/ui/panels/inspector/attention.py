@@ -54,7 +54,9 @@ class AttentionTab(_DecoderTab):
         alpha, scores = trace.attention["alpha"], trace.attention["scores"][step]
         if self.is_new(trace):
             self._source = None
-            self.map.show_grid(Grid(alpha, target, source, number=lambda each: fixed(each, 2)))
+            self.map.show_grid(
+                Grid(alpha, target, source, number=lambda a: fixed(a, 2) * bool(a >= 0.005))
+            )
         j = (
             self._source[1]
             if self._source and self._source[0] == step

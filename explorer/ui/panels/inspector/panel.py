@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from explorer.model.numbers import fixed
@@ -45,7 +45,8 @@ class InspectorPanel(Panel):
         super().__init__("inspector", _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
         self._coloured_for: object = None
-        self.network = narrow(choice(_("Network"), {}, self._open_network), 14)
+        self._has_attention = False
+        self.network = narrow(choice(_("Network"), {}, self._open_network), 19)
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
         self.example = button(_("Example"), inspection.read_an_example)
@@ -140,6 +141,10 @@ class InspectorPanel(Panel):
             self._colour_tokens(trace)
         self.strip.mark(inspection.step)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.invalidate()
+
     def _show_text(self) -> None:
         if self.text.text() != self.inspection.text:
             self.text.setText(self.inspection.text)
@@ -147,11 +152,11 @@ class InspectorPanel(Panel):
         self.notice.say(self.inspection.problem)
 
     def _show_tabs(self, trace: Trace) -> None:
-        was_hidden = not self.tabs.isTabVisible(0)
+        had_attention, self._has_attention = self._has_attention, bool(trace.attention)
         for at, tab in enumerate(self._tabs):
             if self.tabs.isTabVisible(at) != tab.suits(trace.network):
                 self.tabs.setTabVisible(at, tab.suits(trace.network))
-        if was_hidden and self.tabs.isTabVisible(0):
+        if self._has_attention and not had_attention:
             self.tabs.setCurrentIndex(0)
 
     def _colour_tokens(self, trace: Trace) -> None:

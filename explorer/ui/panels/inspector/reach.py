@@ -48,7 +48,9 @@ def _curve(reach: np.ndarray, colour: str, name: str = "") -> Series:
 
 
 def _plot() -> Plot:
-    return Plot(_("distance in tokens"), _("gradient"), log_y=True)
+    plot = Plot(_("distance in tokens"), _("gradient"), log_y=True)
+    plot.place_legend(0, 1)
+    return plot
 
 
 class ReachTab(InspectorTab):

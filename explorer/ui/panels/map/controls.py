@@ -39,7 +39,7 @@ class MapControls(QObject):
         self._size = 0
         methods = {"pca": "PCA", **TITLES, "axes": _("Word axes")}
         self.method = choice(_("Projection"), methods, self._method_changed)
-        self.scope = narrow(choice(_("Which words to project"), {}, self.changed.emit), 13)
+        self.scope = narrow(choice(_("Which words to project"), {}, self.changed.emit), 16)
         self.colour = narrow(choice(_("Colour"), {}, self.recoloured.emit), 10)
         self.components = [number_box(_("Component"), 1, 2, self.changed.emit) for _axis in "xy"]
         self.seed = number_box(_("Seed"), 0, 999_999, self.changed.emit)

@@ -1,0 +1,114 @@
+"""How soon the real window starts, and how fast it redraws. Needs a display."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache, partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from explorer import model as ws
+from explorer.model.progress import uninterruptible
+from explorer.model.text.samples import SAMPLES
+from explorer.ui.start import show_window
+from tests.benchmarks.measuring import MAIN, chosen_parts, report
+from tests.ui.driving import choose, settle, wait_for
+
+STARTER = """
+import os
+from PySide6.QtWidgets import QApplication
+from explorer.launch import main
+
+def until_painted():
+    while not any(each.isExposed() for each in QApplication.topLevelWindows()):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    os._exit(0)
+
+QApplication.exec = staticmethod(until_painted)
+main([])
+"""
+
+
+def milliseconds(name, actions):
+    """Each action, with the repaint that it causes."""
+    times = []
+    for action in actions:
+        started = time.perf_counter()
+        action()
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - started))
+    report(name, f"median {np.median(times):.1f} ms, 95% under {np.percentile(times, 95):.1f} ms")
+
+
+@cache
+def the_window():
+    window = show_window()
+    wait_for(lambda: window.status.is_warm)
+    return window
+
+
+def bring(thing):
+    window = the_window()
+    window.workspace.bring(partial(uninterruptible, lambda: thing, ""), "benchmark")
+    settle(window)
+    return window
+
+
+def start(_data):
+    command = partial(subprocess.run, [sys.executable, "-c", STARTER], cwd=MAIN.parent, check=True)
+    with tempfile.TemporaryDirectory() as home:
+        milliseconds("start", [partial(command, env={**os.environ, "WORDSCOPE_HOME": home})] * 7)
+
+
+def million(_data):
+    random = np.random.default_rng(0)
+    matrix = random.normal(size=(60, 16))[random.integers(60, size=10**6)] + random.normal(
+        0, 0.5, (10**6, 16)
+    )
+    window = bring(ws.Embedding.imported(ws.Vectors([f"word{n}" for n in range(10**6)], matrix)))
+    choose(window.map.controls.scope, "all")
+    choose(window.map.controls.colour, "frequency")
+    settle(window)
+    cloud = window.map.cloud
+    report(
+        "the map",
+        f"{len(cloud.scene.keys):,} points, {len(cloud.label_boxes())} labels, {cloud.size().toTuple()}",
+    )
+    milliseconds("pan", [partial(cloud.pan, by, by) for by in [3, -3] * 50])
+    milliseconds(
+        "hover",
+        [partial(QTest.mouseMove, cloud, QPoint(150 + 3 * at, 200 + at)) for at in range(100)],
+    )
+    milliseconds(
+        "zoom", [partial(cloud.zoom, by, QPointF(330, 260)) for by in [1.1] * 50 + [1 / 1.1] * 50]
+    )
+
+
+def inspector(_data):
+    settings = ws.LanguageModelSettings(hidden=256, epochs=1, epoch_tokens=5000)
+    network = ws.run(ws.LanguageModel(ws.run(ws.read_corpus(SAMPLES["sotu"])), settings).run())
+    window, text = bring(network), " ".join(network.source.tokens[100:300])
+    at = window.workspace.inspection
+    at.read(text)
+    settle(window)
+    assert at.track.layers[0]["h"].shape == (200, 256)
+    milliseconds("trace", [partial(ws.trace, network, text)] * 20)
+    for tab in (window.inspector.cell, window.inspector.heat_maps):
+        window.inspector.tabs.setCurrentWidget(tab)
+        at.go(step=0)
+        settle(window)
+        milliseconds(f"a step under {tab.title}", [partial(at.advance, 1)] * 199)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as own_home:
+        os.environ["WORDSCOPE_HOME"] = own_home
+        app = QApplication([])
+        chosen_parts(__doc__, start, million, inspector)
+        app.closeAllWindows()

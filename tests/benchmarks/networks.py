@@ -1,0 +1,114 @@
+"""The networks' results, the samples' times, and training speed beside a bare torch loop."""
+
+import statistics
+import time
+
+import numpy as np
+import torch
+from torch import nn
+
+from explorer import model as ws
+from explorer.model.sequence.results import result_rows
+from explorer.model.sequence.tasks.presets import PRESETS
+from explorer.model.text.samples import ALL_SAMPLES
+from explorer.model.trainers import make_trainer, settings_again
+from tests.benchmarks.measuring import THREADS, chosen_parts, report
+
+
+def train(name, kind, corpus, **settings):
+    started = time.perf_counter()
+    network = ws.run(make_trainer(kind, corpus, settings_again(kind, settings)).run())
+    results = ", ".join(" ".join(each) for each in result_rows(network)[:-1])
+    report(name, f"{time.perf_counter() - started:.0f} s, {results}")
+    return network
+
+
+def sample(key):
+    return key and ws.run(ws.read_corpus(ALL_SAMPLES[key]))
+
+
+def recall(_data):
+    for cell in ("lstm", "gru", "rnn"):
+        for seed in (1, 2, 3):
+            train(f"{cell} at 100, seed {seed}", "recall", None, cell=cell, distance=100, seed=seed)
+
+
+def polarity(data):
+    corpus = ws.run(ws.read_corpus(data / "labelled/en-polarity.tsv"))
+    for seed in (1, 2, 3):
+        train(f"polarity, seed {seed}", "classifier", corpus, seed=seed)
+
+
+def samples(_data):
+    for key, preset in PRESETS.items():
+        network = train(key, preset.kind, sample(preset.sample), **preset.settings)
+        if key == "reverse":
+            longest = [each for each in network.examples if each.predicted and len(each.text) == 30]
+            exact = np.mean([each.predicted == each.answer for each in longest])
+            looks = np.array(
+                [
+                    ws.trace(network, e.text).attention["alpha"][:30].argmax(axis=1)
+                    for e in longest
+                    if e.predicted == e.answer
+                ]
+            )
+            misses = np.abs(looks - np.arange(29, -1, -1))
+            found = f"{np.mean(misses == 0):.1%} on the anti-diagonal, {np.mean(misses <= 1):.1%} within one"
+            report(f"  its {len(longest)} of 30 symbols", f"{exact:.1%} exact, {found}")
+
+
+def translation(data):
+    corpus = ws.run(ws.read_corpus(data / "pairs/en-zh.tsv", ws.CorpusSettings(simplify=True)))
+    for attention in ("general", "none"):
+        train(f"en-zh, {attention}", "seq2seq", corpus, attention=attention)
+
+
+def bare_tokens_a_second(fused, size, settings, steps):
+    """The same model, clipping and optimiser, on one batch that is already a tensor."""
+    parts = [
+        nn.Embedding(size, settings.dim),
+        fused(settings.dim, settings.hidden, batch_first=True),
+    ]
+    table, cell, output = model = nn.ModuleList([*parts, nn.Linear(settings.hidden, size)])
+    optimiser, tokens = (
+        torch.optim.AdamW(model.parameters(), fused=True),
+        torch.randint(size, (32, 65)),
+    )
+    moments = []
+    for _step in range(3 + steps):
+        moments.append(time.perf_counter())
+        logits = output(cell(table(tokens[:, :-1]))[0])
+        loss = nn.functional.cross_entropy(logits.flatten(0, 1), tokens[:, 1:].flatten())
+        optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimiser.step()
+    return steps * 32 * 64 / (time.perf_counter() - moments[3])
+
+
+def speed(_data):
+    corpus, steps = sample("sotu"), 100
+    sizes = {"unit": "character", "hidden": 256, "dim": 64, "batch": 32, "length": 64, "epochs": 1}
+    for cell, fused in (("rnn", nn.RNN), ("lstm", nn.LSTM), ("gru-torch", nn.GRU), ("gru", nn.GRU)):
+        settings = ws.LanguageModelSettings(
+            cell=cell, epoch_tokens=steps * 32 * 64, device="cpu", **sizes
+        )
+        ours, bare = [], []
+        for _round in range(3):
+            seen = []
+            network = ws.run(ws.LanguageModel(corpus, settings).run(), seen.append)
+            ours.append(
+                next(
+                    each.per_second
+                    for each in seen
+                    if getattr(each, "epochs", 0) and each.fraction == 1
+                )
+            )
+            bare.append(bare_tokens_a_second(fused, len(network.source), settings, steps))
+        ours, bare = statistics.median(ours), statistics.median(bare)
+        report(cell, f"{ours:,.0f} tokens/s, bare {fused.__name__} {bare:,.0f}: {ours / bare:.2f}")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(THREADS)
+    chosen_parts(__doc__, recall, polarity, samples, translation, speed)

@@ -1,0 +1,206 @@
+"""Projects, the queue and faults, in the window."""
+
+import random
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QWidget,
+)
+
+from explorer.model import run, save_network
+from explorer.model.project import orders
+from explorer.model.project.copies import write_archive
+from explorer.ui.faults import Faults
+from explorer.ui.jobs import Job
+from explorer.ui.widgets.figure import Figure
+from explorer.ui.widgets.table import Table
+from tests.networks import recaller, reverser
+from tests.ui.driving import LEFT, PLAIN, click, drop, fill, settle, trigger, wait_for
+
+
+def names(window):
+    return [each.name.partition(" ")[0] for each in window.workspace.project.entries]
+
+
+@pytest.fixture
+def agreeing(monkeypatch):
+    monkeypatch.setattr(QMessageBox, "exec", lambda _box: QMessageBox.StandardButton.Yes)
+
+
+def test_delete_undo_train_again_and_copy_as_command(trained):
+    workspace, entry = trained.workspace, trained.workspace.entry("embedding")
+    trigger(trained.library.menu_for(entry.id), "Delete\tDel")
+    settle(trained)
+    assert (names(trained), trained.map.is_empty) == (["主题"], True)
+    trained.commands["undo_delete"].trigger()
+    settle(trained)
+    first = workspace.model
+    fill(trained.training.forms["skipgram"], dim=3)
+    for text in ("Copy as Command", "Train Again with These Settings"):
+        trigger(trained.library.menu_for(entry.id), text)
+        settle(trained)
+    assert "--dim 16" in QApplication.clipboard().text()
+    click(trained.training.train_button)
+    settle(trained)
+    assert (
+        workspace.model is not first
+        and (workspace.model.vectors.matrix == first.vectors.matrix).all()
+    )
+
+
+def test_new_save_as_and_a_dropped_archive(trained, tmp_path):
+    run(write_archive(trained.workspace.project, tmp_path / "class.wordscope"))
+    trained.projects.save_as(tmp_path / "copy")
+    settle(trained)
+    assert (trained.windowTitle(), names(trained)) == ("copy – Wordscope", ["主题", "Skip-gram"])
+    trained.projects.open(tmp_path / "new")
+    settle(trained)
+    assert names(trained) == [] and trained.map.is_empty
+    drop(trained, tmp_path / "class.wordscope")
+    settle(trained)
+    assert trained.workspace.model.was_trained_on(trained.workspace.corpus)
+
+
+def test_queued_trainings_are_offered_again_after_an_abrupt_end(
+    loaded, open_window, monkeypatch, agreeing
+):
+    monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 0)
+    for epochs in (1500, 2):
+        fill(loaded.training.forms["skipgram"], epochs=epochs)
+        loaded.commands["train"].trigger()
+    wait_for(
+        lambda: any(each.fraction for each in orders.unfinished_orders(loaded.workspace.project))
+    )
+    loaded.close()
+    again = open_window()
+    assert "Unfinished" in again.library.state.text()
+    click(again.library.resume_button)
+    settle(again)
+    project = again.workspace.project
+    assert [len(project.load(each).record.loss) for each in project.listed("embedding")] == [
+        1500,
+        2,
+    ]
+    assert not orders.unfinished_orders(project)
+
+
+def test_a_second_window_is_told_and_its_result_can_be_saved_elsewhere(
+    loaded, open_window, tmp_path
+):
+    second = open_window()
+    assert "another window" in second.library.state.text()
+    fill(second.training.forms["skipgram"], dim=4, epochs=1)
+    second.commands["train"].trigger()
+    settle(second)
+    assert "not saved" in second.training.notice.text() and not second.map.is_empty
+    second.projects.save_as(tmp_path / "mine")
+    settle(second)
+    assert (names(second), second.workspace.project.unsaved, names(loaded)) == (
+        ["主题", "Skip-gram"],
+        {},
+        ["主题"],
+    )
+
+
+def test_deleting_the_corpus_that_a_training_uses(loaded):
+    fill(loaded.training.forms["skipgram"], epochs=100_000)
+    loaded.commands["train"].trigger()
+    wait_for(lambda: loaded.workspace.trainings.runs[0].progress)
+    loaded.projects.delete(loaded.workspace.entry("corpus"))
+    wait_for(lambda: loaded.workspace.corpus is None)
+    loaded.commands["stop"].trigger()
+    settle(loaded)
+    assert names(loaded) == ["Skip-gram"]
+
+
+def test_an_unexpected_exception_gives_a_dialog_and_the_window_lives(window, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    faults, log = Faults(window), tmp_path / "home" / "wordscope.log"
+    window.workspace.jobs.submit(Job(lambda: 1 / 0))
+    wait_for(lambda: faults.box)
+    assert str(log) in faults.box.text() and "ZeroDivisionError" in log.read_text()
+    next(each for each in faults.box.buttons() if "Copy" in each.text()).click()
+    assert "ZeroDivisionError" in QApplication.clipboard().text() and window.isVisible()
+
+
+TEXTS = (
+    "",
+    "cat",
+    "king - man + woman",
+    "火车",
+    "<b>",
+    "/a/",
+    "3",
+    "-1",
+    "我出生在法国。我会说",
+    "abc",
+    "a b c",
+    "(",
+)
+
+
+def use_at_random(window, chance):
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider, QSpinBox, QTabBar, Table, Figure)
+    usable = [
+        w
+        for w in window.findChildren(QWidget)
+        if isinstance(w, kinds) and w.isVisible() and w.isEnabled()
+    ]
+    widget, entries = chance.choice(usable), window.workspace.project.entries
+    if (draw := chance.random()) < 0.14:
+        layouts = [name for name in window.commands if name.startswith("layout_")]
+        window.commands[
+            chance.choice([*layouts * 2, "undo_delete", "stop", "cancel", "train", "reset_layout"])
+        ].trigger()
+    elif draw < 0.22 and entries:
+        chance.choice([window.workspace.open_entry] * 6 + [window.projects.delete])(
+            chance.choice(entries)
+        )
+    elif isinstance(widget, QComboBox):
+        # t-SNE and UMAP only take time here; they have their own tests.
+        index = chance.randrange(widget.count() or 1)
+        widget.setCurrentIndex(0 if widget.itemData(index) in ("umap", "tsne") else index)
+    elif isinstance(widget, QSlider | QSpinBox):
+        widget.setValue(chance.randint(widget.minimum(), min(widget.maximum(), 30)))
+    elif isinstance(widget, QLineEdit):
+        widget.selectAll()
+        widget.insert(chance.choice(TEXTS))
+        QTest.keyClick(widget, Qt.Key.Key_Return)
+    elif not getattr(widget, "menu", lambda: None)():
+        target = widget.viewport() if isinstance(widget, Table) else widget
+        place = target.rect().bottomRight()
+        place.setX(chance.randint(0, max(place.x(), 0)))
+        place.setY(chance.randint(0, max(place.y(), 0)))
+        QTest.mouseClick(target, LEFT, PLAIN, place)
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_five_hundred_random_actions(trained, tmp_path, agreeing, seed):
+    """An exception anywhere fails it, and so does a thread that outlives the window."""
+    for at, network in enumerate((recaller(), reverser())):
+        run(save_network(network, tmp_path / f"{at}.safetensors"))
+        drop(trained, tmp_path / f"{at}.safetensors")
+    settle(trained)
+    chance = random.Random(seed)
+    for _action in range(500):
+        use_at_random(trained, chance)
+        rested = iter(range(6, -1, -1))
+        wait_for(lambda rested=rested: not next(rested))
+        for each in (*trained.findChildren(QDialog), *trained.findChildren(QMenu)):
+            each.close()
+    assert trained.close()
+    assert not list(Path(trained.workspace.project.folder).glob("*.part"))
