@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # The GUI thread needs the GIL hundreds of times for one repaint, and waits this long each time
 # that a worker has it. Python's default of 5 ms adds up to visible stalls.
 _SWITCH_SECONDS = 0.0002
+_LONGEST_WAIT = 0.5
 _COLLECT_MILLISECONDS = 500
 _QUICK_COLLECTIONS = 10  # between two full ones
 _windows: list["MainWindow"] = []  # without a reference, Qt would destroy it
@@ -62,10 +64,12 @@ def show_window(welcome: bool = False) -> "MainWindow":
     collector.start()
     window.reopen_wanted.connect(window.deleteLater)
     window.reopen_wanted.connect(show_window)
-    if welcome and window.is_first_start:
-        window.welcome()
     _windows[:] = [window]
     window.show()
+    _wait_until_painted(window)
+    window.open_last_project()
+    if welcome and window.is_first_start:
+        window.welcome()
     window.fontMetrics().horizontalAdvance("词詞")  # loads the fallback font, which is slow once
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         window.status.showMessage(
@@ -73,6 +77,17 @@ def show_window(welcome: bool = False) -> "MainWindow":
         )
     window.status.warm_up()
     return window
+
+
+def _wait_until_painted(window: "MainWindow") -> None:
+    """The imports that follow hold the GIL, and would keep the window from appearing."""
+    from PySide6.QtCore import QEventLoop
+    from PySide6.QtWidgets import QApplication
+
+    deadline, is_up = time.monotonic() + _LONGEST_WAIT, False
+    while not is_up and time.monotonic() < deadline:
+        is_up = window.windowHandle().isExposed()
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def _collect_garbage(window: "MainWindow") -> None:

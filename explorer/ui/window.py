@@ -93,6 +93,12 @@ class MainWindow(QMainWindow):
         self._connect()
         self._restore()
 
+    def open_last_project(self) -> None:
+        last = Path(self.preferences.text("project"))
+        is_there = last.is_absolute() and last.parent.exists()
+        in_view = tuple(self.preferences.texts("in_view"))
+        self.projects.open(last if is_there else default_project_folder(), in_view)
+
     def welcome(self) -> None:
         """The first start opens on something to look at."""
         self.layouts.switch("embeddings")
@@ -159,6 +165,7 @@ class MainWindow(QMainWindow):
             return
         self.player.play({})
         workspace.chores.finish()
+        self.preferences.setValue("in_view", list(workspace.ids_in_view))
         for each in self.findChildren(JobQueue):
             each.shut_down()
         workspace.project.close()
@@ -178,7 +185,7 @@ class MainWindow(QMainWindow):
             lambda text: self.status.showMessage(text, _MESSAGE_MILLISECONDS)
         )
         workspace.brought.connect(lambda content: self.layouts.reveal(_HOMES[content]))
-        workspace.library_changed.connect(self._note_project)
+        self.projects.opened.connect(self._note_project)
         for signal in (
             workspace.library_changed,
             workspace.jobs.changed,
@@ -205,9 +212,6 @@ class MainWindow(QMainWindow):
             self.commands.get(f"{group}_{preferences.text(group)}", fallback).setChecked(True)
         layout = preferences.text("layout")
         self.layouts.switch(layout if layout in PRESETS else "text")
-        last = Path(preferences.text("project"))
-        folder = last if last.is_absolute() and last.parent.exists() else default_project_folder()
-        self.projects.open(folder, tuple(preferences.texts("in_view")))
         enable_commands(self)
 
     def _layout_switched(self, name: str) -> None:
@@ -235,7 +239,6 @@ class MainWindow(QMainWindow):
         project = self.workspace.project
         self.setWindowTitle(f"{project.folder.name} – Wordscope")
         self.preferences.setValue("project", str(project.folder))
-        self.preferences.setValue("in_view", list(self.workspace.ids_in_view))
 
 
 def _local_paths(dragged: QMimeData) -> list[Path]:

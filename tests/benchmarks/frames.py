@@ -19,18 +19,13 @@ from explorer.ui.start import show_window
 from tests.benchmarks.measuring import MAIN, chosen_parts, report
 from tests.ui.driving import choose, settle, wait_for
 
+# Warming up begins once the window has been painted.
 STARTER = """
 import os
-from PySide6.QtWidgets import QApplication
 from explorer.launch import main
+from explorer.ui.status_bar import StatusBar
 
-def until_painted():
-    while not any(each.isExposed() for each in QApplication.topLevelWindows()):
-        QApplication.processEvents()
-    QApplication.processEvents()
-    os._exit(0)
-
-QApplication.exec = staticmethod(until_painted)
+StatusBar.warm_up = lambda _bar: os._exit(0)
 main([])
 """
 
@@ -78,7 +73,7 @@ def million(_data):
     cloud = window.map.cloud
     report(
         "the map",
-        f"{len(cloud.scene.keys):,} points, {len(cloud.label_boxes())} labels, {cloud.size().toTuple()}",
+        f"{len(cloud.scene.keys):,} points, {len(cloud.label_boxes())} labels",
     )
     milliseconds("pan", [partial(cloud.pan, by, by) for by in [3, -3] * 50])
     milliseconds(

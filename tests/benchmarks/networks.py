@@ -53,7 +53,8 @@ def samples(_data):
                 ]
             )
             misses = np.abs(looks - np.arange(29, -1, -1))
-            found = f"{np.mean(misses == 0):.1%} on the anti-diagonal, {np.mean(misses <= 1):.1%} within one"
+            found = f"{np.mean(misses == 0):.1%} on the anti-diagonal, "
+            found += f"{np.mean(misses <= 1):.1%} within one"
             report(f"  its {len(longest)} of 30 symbols", f"{exact:.1%} exact, {found}")
 
 

@@ -13,6 +13,7 @@ from explorer.model.project.project import Project
 from tests.benchmarks.measuring import chosen_parts, report, wordscope
 
 WORDS, DIM = 400_000, 300
+MEGABYTES = WORDS * DIM * 4 / 2**20
 
 
 def timed(call):
@@ -39,7 +40,7 @@ def large(_data):
         peak, floor = (wordscope("neighbours", each, "word1")[1] for each in (text, tiny))
         report(
             "memory growth",
-            f"{peak - floor:.0f} MB, {(peak - floor) / (WORDS * DIM * 4 / 2**20):.2f} times the matrix",
+            f"{peak - floor:.0f} MB, {(peak - floor) / MEGABYTES:.2f} times the matrix",
         )
         model, ours = timed(lambda: ws.run(ws.load_embedding(text)))
         gensim, theirs = timed(lambda: KeyedVectors.load_word2vec_format(text))
@@ -48,9 +49,10 @@ def large(_data):
         project = Project.open(Path(folder, "project"))
         entry = ws.run(project.add(model, "large"))
         vectors, opening = timed(lambda: project.load(entry).vectors)
+        first = timed(lambda: ws.neighbours(vectors, "word1"))[1]
         report(
             "reopened",
-            f"{opening:.2f} s, and {timed(lambda: ws.neighbours(vectors, 'word1'))[1]:.2f} s for the first query",
+            f"{opening:.2f} s, and {first:.2f} s for the first query",
         )
         times = []
         for word in vectors.words[:101]:
@@ -80,7 +82,8 @@ def analogies(data):
     )
     report(
         "Google analogies",
-        f"{score:.4%} in {ours:.2f} s, gensim {their_score:.4%} in {theirs:.1f} s: {theirs / ours:.0f} times",
+        f"{score:.4%} in {ours:.2f} s, "
+        f"gensim {their_score:.4%} in {theirs:.1f} s: {theirs / ours:.0f} times",
     )
 
 

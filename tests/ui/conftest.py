@@ -16,6 +16,7 @@ def open_window(qtbot, qapp, monkeypatch):
     def open_one():
         window = MainWindow()
         windows.append(window)
+        window.open_last_project()
         window.showNormal()
         window.resize(1366, 740)
         settle(window)

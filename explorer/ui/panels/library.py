@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
@@ -107,7 +107,7 @@ class LibraryPanel(Panel):
         """Put first the kind of thing that the layout is about."""
         self.favoured, self._scrolled_to = content, None
         self.tree.verticalScrollBar().setValue(0)
-        self.workspace.library_changed.emit()
+        QTimer.singleShot(0, self, self.invalidate)  # a click on the tree may be under way
 
     def item(self, key: str | None) -> QTreeWidgetItem | None:
         items = self.tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)

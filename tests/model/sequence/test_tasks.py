@@ -98,9 +98,7 @@ def test_the_time_that_settings_will_take_is_estimated():
 
 def test_the_memory_experiment_shows_the_rnns_gradient_vanish():
     found = ws.run(memory_experiment(ws.RecallSettings(epochs=4), (3, 30)))
-    assert {cell: curve.x for cell, curve in found.plots["accuracy"].items()} == dict.fromkeys(
-        CELLS[:3], [3, 30]
-    )
+    assert [found.plots["accuracy"][cell].x for cell in CELLS[:3]] == [[3, 30]] * 3
     rnn, lstm = (found.plots["before"][cell].y for cell in CELLS[:2])
     assert rnn[-1] / rnn[0] < 1e-3 * lstm[-1] / lstm[0]
 
