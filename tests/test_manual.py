@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from explorer.launch import main
+from explorer.model.lessons import read_lesson
 from explorer.model.paths import RESOURCES
 from tests.corpora import topic_text
 
@@ -19,9 +20,12 @@ def test_its_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("book.txt").write_text(topic_text(300), "utf-8")
     text = page.read_text("utf-8")
-    for language, code in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL):
+    for language, code in re.findall(r"```(sh|python|toml)\n(.*?)```", text, re.DOTALL):
         if language == "python":
             exec(code, {})
+        elif language == "toml":
+            Path("lesson.toml").write_text(code, "utf-8")
+            assert read_lesson(Path("lesson.toml")).steps
         for arguments in re.findall(r"^wordscope (.*)", code, re.MULTILINE):
             assert main(shlex.split(arguments)) == 0, arguments
     assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", text))

@@ -18,6 +18,6 @@ def warm_up() -> Work[tuple[str, str | None]]:
     device = yield from uninterruptible(lambda: choose_device("auto"), stage)
     for trainer in (SkipGram, GloVe):  # GloVe's include the counting kernels
         yield from uninterruptible(partial(trainer.load, "kernel"), stage)
-    yield from uninterruptible(partial(import_module, "scipy.sparse.linalg"), stage)
+    yield from uninterruptible(partial(import_module, "scipy.sparse"), stage)
     require_torch()
     return describe_device(device), why_no_gpu()

@@ -21,6 +21,10 @@ def timed(call):
     return call(), time.perf_counter() - started
 
 
+def median_of_five(call):
+    return sorted((timed(call) for _ in range(5)), key=lambda each: each[1])[2]
+
+
 def write_published_style(path, words):
     """Five decimals, as in GloVe's files."""
     random = np.random.default_rng(0)
@@ -76,8 +80,8 @@ def analogies(data):
     vectors = ws.run(ws.SkipGram(corpus, ws.SkipGramSettings(epochs=3)).run()).vectors
     gensim = KeyedVectors(vectors.dim)
     gensim.add_vectors(vectors.words, vectors.matrix)
-    score, ours = timed(lambda: ws.run(ws.evaluate(vectors, questions)).score)
-    (their_score, _sections), theirs = timed(
+    score, ours = median_of_five(lambda: ws.run(ws.evaluate(vectors, questions)).score)
+    (their_score, _sections), theirs = median_of_five(
         lambda: gensim.evaluate_word_analogies(questions, restrict_vocab=30_000)
     )
     report(

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +17,14 @@ import numpy as np
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.files import read_lines
-from explorer.model.progress import Progress, Work
+from explorer.model.progress import Progress, Work, uninterruptible
 from explorer.model.text.chinese import simplified
 from explorer.model.text.spelling import normalise
 from explorer.model.translation import _
 
 ANALOGY_VOCABULARY = 30_000
 _QUESTIONS_AT_ONCE = 512
+_KERNEL = f"{__package__}.analogy_kernel"  # brings numba
 
 
 class Section(NamedTuple):
@@ -61,7 +64,12 @@ def evaluate(
     spelled = [normalise(word) for word in words]
     rows = {spelled[row]: row for row in reversed(range(len(words)))}  # the most frequent case wins
     find = cache(lambda word: rows.get(fold(normalise(word)), -1))
-    found = np.array([list(map(find, item[: 4 if is_analogies else 2])) for item in items])
+    found = np.array(
+        [
+            list(map(find, words))
+            for words in islice(zip(*items, strict=True), 4 if is_analogies else 2)
+        ]
+    ).T
     covered = np.flatnonzero(found.min(axis=1) >= 0)
     if len(covered) < (1 if is_analogies else 2):
         raise WordscopeError(
@@ -90,22 +98,16 @@ def evaluate(
 
 def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[np.ndarray]:
     """`main_rows` maps each candidate to the most frequent spelling of the same word."""
-    unit, answers = vectors.unit(slice(len(main_rows))), []
-    scores = np.empty(len(unit), np.float32)
+    module = yield from uninterruptible(lambda: import_module(_KERNEL), _("Preparing"))
+    unit, answers = vectors.unit(slice(len(main_rows))), np.full(len(questions), -1)
     for start in range(0, len(questions), _QUESTIONS_AT_ONCE):
         yield Progress(_("Answering analogies"), start / len(questions))
+        part = slice(start, start + _QUESTIONS_AT_ONCE)
         # Neighbouring questions share most of their words, so each word's cosines are made once.
-        given, places = np.unique(
-            questions[start : start + _QUESTIONS_AT_ONCE, :3], return_inverse=True
-        )
+        given, places = np.unique(questions[part, :3], return_inverse=True)
         cosines = unit[given] @ unit.T
-        own = [np.flatnonzero(main_rows == row) for row in given]
-        for a, b, c in places.reshape(-1, 3).tolist():
-            np.subtract(cosines[b], cosines[a], out=scores)
-            scores += cosines[c]
-            scores[own[a]] = scores[own[b]] = scores[own[c]] = -np.inf
-            answers.append(scores.argmax())
-    return main_rows[answers]
+        module.best_answers(cosines, given, places.reshape(-1, 3), main_rows, answers[part])
+    return answers
 
 
 def _pair_score(vectors: Vectors, pairs: np.ndarray, items: list[list[str]], total: int) -> Score:
@@ -141,15 +143,16 @@ def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[
         elif (fields := _fields(line)) and not fields[0].startswith("#"):
             lines.append((number, fields))
             sections[number] = section
-    first_pair = next((at for at, (_n, fields) in enumerate(lines) if _is_pair(fields)), None)
+    first_pair = next((at for at, (_n, fields) in enumerate(lines[:4]) if _is_pair(fields)), 0)
     # A title and column names may stand above the pairs.
-    items = lines if first_pair is None or first_pair > 3 else lines[first_pair:]
+    items = lines[first_pair:]
     if not items:
         raise WordscopeError(
             _("{path} is empty. Choose a file of analogies or word pairs.").format(path=path)
         )
+    are_pairs = _is_pair(items[0][1])
     for number, fields in items:
-        if not (_is_pair(fields) if _is_pair(items[0][1]) else len(fields) == 4):
+        if not (_is_pair(fields) if are_pairs else len(fields) == 4):
             raise WordscopeError(
                 _(
                     "Line {number} of {path} does not fit: “{line}”. Every line must hold four "
@@ -160,9 +163,9 @@ def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[
 
 
 def _fields(line: str) -> list[str]:
-    separator = next((mark for mark in "\t;," if mark in line), None)
-    if separator is None:
+    if not ("\t" in line or ";" in line or "," in line):
         return line.split()
+    separator = next(mark for mark in "\t;," if mark in line)
     fields = ["_".join(each.split()) for each in next(csv.reader([line], delimiter=separator))]
     return [*filter(None, fields[:2]), *(each.replace(",", ".") for each in fields[2:] if each)]
 

@@ -1,8 +1,7 @@
 """Word vectors by counting alone: U·√Σ of the truncated SVD of the PPMI matrix."""
 
-import threading
 import time
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -13,14 +12,16 @@ from explorer.model.counts.cooccurrence import SparseRows, count_matrix, positiv
 from explorer.model.counts.settings import WEIGHTING, WindowSettings
 from explorer.model.devices import cpu_cores
 from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.lanczos import largest_eigenpairs
 from explorer.model.embedding.training import Trainer
 from explorer.model.embedding.training_settings import VectorSettings
 from explorer.model.progress import Progress, Work, uninterruptible
 from explorer.model.settings import setting
 from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
+from explorer.model.translation import N_, _
 
 _SMALL_VOCABULARY = 500
+_STAGE = N_("Finding the main directions (SVD)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,28 +47,22 @@ class PPMI(Trainer[PPMISettings]):
             margins = row_sums[rows], column_sums[x.columns[entries]], row_sums.sum()
             x.values[entries] = positive_pmi(x.values[entries], *margins)
             yield Progress(_("Weighing by PPMI"), entries.stop / len(x.values))
-        abandoned = threading.Event()
-        try:
-            vectors = yield from uninterruptible(
-                lambda: _factorise(x, settings, abandoned), _("Finding the main directions (SVD)")
-            )
-        finally:
-            abandoned.set()
+        vectors = yield from _factorise(x, settings)
         return self._model({"centre": vectors}, seconds=time.perf_counter() - started)
 
 
-def _factorise(ppmi: SparseRows, settings: PPMISettings, abandoned: threading.Event) -> np.ndarray:
+def _factorise(ppmi: SparseRows, settings: PPMISettings) -> Work[np.ndarray]:
     """The matrix is symmetric, so U holds its eigenvectors, and Σ the sizes of its eigenvalues."""
     from scipy.sparse import csr_array
 
     size = len(ppmi.starts) - 1
     starts = ppmi.starts.astype(np.int32) if ppmi.starts[-1] < 2**31 else ppmi.starts
     matrix = csr_array((ppmi.values, ppmi.columns, starts), (size, size))
-    matrix.eliminate_zeros()
+    yield from uninterruptible(matrix.eliminate_zeros, _(_STAGE))
     if size <= max(_SMALL_VOCABULARY, 2 * settings.dim + 1):
         values, u = np.linalg.eigh(matrix.toarray().astype(np.float64))
     else:
-        values, u = _largest_eigenpairs(matrix, settings, abandoned)
+        values, u = yield from _on_every_thread(matrix, settings)
     order = np.argsort(-np.abs(values), kind="stable")[: settings.dim]
     vectors = np.zeros((size, settings.dim), np.float32)  # beyond the vocabulary's size, Σ is 0
     vectors[:, : len(order)] = u[:, order] * np.sqrt(np.abs(values[order]))
@@ -75,21 +70,15 @@ def _factorise(ppmi: SparseRows, settings: PPMISettings, abandoned: threading.Ev
     return vectors
 
 
-def _largest_eigenpairs(
-    matrix: Any, settings: PPMISettings, abandoned: threading.Event
-) -> tuple[np.ndarray, np.ndarray]:
-    from scipy.sparse.linalg import LinearOperator, eigsh
-
+def _on_every_thread(matrix: Any, settings: PPMISettings) -> Work[tuple[np.ndarray, np.ndarray]]:
     threads, size = settings.threads or cpu_cores(), matrix.shape[0]
     cuts = np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, threads + 1)[1:-1])
     blocks = [matrix[first:last] for first, last in pairwise([0, *cuts, size])]
     with ThreadPoolExecutor(threads) as pool:
 
         def multiply(vector: np.ndarray) -> np.ndarray:
-            if abandoned.is_set():
-                raise CancelledError
             return np.concatenate(list(pool.map(lambda block: block @ vector, blocks)))
 
-        start = np.random.default_rng(settings.seed).standard_normal(size, np.float32)
-        operator = LinearOperator(matrix.shape, multiply, dtype=np.float32)
-        return eigsh(operator, settings.dim, v0=start, tol=1e-5)
+        return (
+            yield from largest_eigenpairs(multiply, size, settings.dim, settings.seed, _(_STAGE))
+        )

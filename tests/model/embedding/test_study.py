@@ -11,6 +11,7 @@ from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.shared_contexts import shared_contexts, with_either
 from explorer.model.embedding import colouring
 from explorer.model.embedding.comparison import compare
+from explorer.model.embedding.lanczos import largest_eigenpairs
 from explorer.model.embedding.manifold import Converging, lay_out
 from explorer.model.embedding.nearest import neighbours_kept
 from explorer.model.embedding.projection import MapSettings, Scope, word_map
@@ -107,6 +108,16 @@ def test_the_raster_holds_the_first_point_of_each_pixel():
         raster.first[0, 3],
         (raster.first != NOTHING).sum(),
     ) == (3, 0, 2, 2)
+
+
+@pytest.mark.parametrize("rank", [0, 5, 600])
+def test_lanczos_equals_a_full_decomposition(rank):
+    factors = RANDOM.normal(size=(600, rank))
+    matrix = np.float32(factors * RANDOM.normal(size=rank) @ factors.T)
+    values, vectors = run(largest_eigenpairs(matrix.__matmul__, 600, 20, 1, ""))
+    expected = np.linalg.svd(matrix, compute_uv=False)[:20]
+    np.testing.assert_allclose(np.abs(values), expected, atol=1e-5 * expected[0])
+    np.testing.assert_allclose(matrix @ vectors, vectors * values, atol=1e-4 * expected[0])
 
 
 def test_patterns():
