@@ -102,6 +102,9 @@ def corpus_from(arguments: Namespace) -> Corpus:
         if settings == source.settings:
             return source
     corpus = run_with_bar(read_corpus(source, settings))
+    if corpus.text_column and corpus.columns and not settings.text_column:
+        message = _("The text was taken from the column “{column}” (--text-column).")
+        warn(message.format(column=corpus.text_column))
     if corpus.skipped:
         warn(_("Skipped, as they are not text: {names}").format(names=", ".join(corpus.skipped)))
     return corpus

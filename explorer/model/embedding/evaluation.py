@@ -1,5 +1,6 @@
 """Scoring vectors on analogy questions, or on word pairs that people have rated."""
 
+import unicodedata
 import csv
 import math
 import os
@@ -143,14 +144,14 @@ def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[
         elif (fields := _fields(line)) and not fields[0].startswith("#"):
             lines.append((number, fields))
             sections[number] = section
-    first_pair = next((at for at, (_n, fields) in enumerate(lines[:4]) if _is_pair(fields)), 0)
+    first_pair = next((at for at, (_n, fields) in enumerate(lines[:4]) if _is_rated(fields)), 0)
     # A title and column names may stand above the pairs.
     items = lines[first_pair:]
     if not items:
         raise WordscopeError(
             _("{path} is empty. Choose a file of analogies or word pairs.").format(path=path)
         )
-    are_pairs = _is_pair(items[0][1])
+    are_pairs = _is_rated(items[0][1])
     for number, fields in items:
         if not (_is_pair(fields) if are_pairs else len(fields) == 4):
             raise WordscopeError(
@@ -167,7 +168,12 @@ def _fields(line: str) -> list[str]:
         return line.split()
     separator = next(mark for mark in "\t;," if mark in line)
     fields = ["_".join(each.split()) for each in next(csv.reader([line], delimiter=separator))]
-    return [*filter(None, fields[:2]), *(each.replace(",", ".") for each in fields[2:] if each)]
+    return [*filter(None, fields[:2]), *(unicodedata.normalize("NFKC", each).replace(",", ".") for each in fields[2:] if each)]
+
+
+def _is_rated(fields: Sequence[str]) -> bool:
+    """Even badly, so that a flawed first pair is reported and not taken for a header."""
+    return len(fields) == 3 and any(map(str.isdigit, fields[2]))
 
 
 def _is_pair(fields: Sequence[str]) -> bool:

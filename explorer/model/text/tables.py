@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from explorer.model.errors import WordscopeError
-from explorer.model.text.chinese import simplified
+from explorer.model.text.chinese import HAN, simplified
 from explorer.model.text.delimited import Row
 from explorer.model.text.spelling import normalise
 from explorer.model.translation import _
@@ -116,8 +116,8 @@ def unified(values: list[str]) -> list[str]:
 
 def _is_prose(values: Sequence[str]) -> bool:
     filled = [each for each in values if each]
-    words = sum(" " in each or not each.isascii() for each in filled)
-    is_varied = len(set(filled)) > min(len(filled) / 2, 100)
+    words = sum(" " in each or bool(HAN.search(each)) or len(each) > 20 for each in filled)
+    is_varied = len(set(filled)) > min(len(filled) * 0.75, 100)
     # Attributions and addresses all start alike.
     ordered = sorted(filled) or [""]
     is_boilerplate = (

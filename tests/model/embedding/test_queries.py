@@ -155,6 +155,7 @@ def test_pair_scores_equal_gensims(gensim, tmp_path, separator, top, encoding):
     [
         ("", "is empty"),
         ("w1 w2 w3 w4\nw1 w2\n", "Line 2"),
+        ("w1 w2 about1\nw1 w3 1\nw1 w4 2", "Line 1"),
         ("a b c d", "0 of the 1"),
         ("w1 w2 1\nw1 w3 1", "alike"),
     ],
