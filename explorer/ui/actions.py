@@ -222,5 +222,6 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     bar.toggleViewAction().setVisible(False)
     bar.addActions([actions[f"layout_{name}"] for name in PRESETS])
     bar.addSeparator()
+    actions["open"].setIconText(_("Open"))
     bar.addActions([actions[name] for name in ("open", "lessons")])
     return actions

@@ -29,6 +29,7 @@ class Inspection(QObject):
         self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
+        self._is_unit_chosen = False  # by the user
         self._lane = Lane(self)
 
     @property
@@ -74,6 +75,7 @@ class Inspection(QObject):
         """By the names of the attributes. What does not exist becomes the nearest that does."""
         if self.trace is None:
             return
+        self._is_unit_chosen |= "unit" in place
         for name, value in place.items():
             setattr(self, name, value)
         self.stack = self.stack if self.stack in self.trace.tracks else "encoder"
@@ -129,7 +131,9 @@ class Inspection(QObject):
             self.stack = self.trace.output_stack
             self.step = len(self.track.tokens) - 1 if is_labelling else 0
         if before is None or before.network is not self.trace.network:
-            self.layer, self.unit, self.stage = 0, liveliest_unit(self.track), None
+            self.layer, self.stage, self._is_unit_chosen = 0, None, False
+        if before is not self.original and not self._is_unit_chosen:
+            self.unit = liveliest_unit(self.track)
         with QSignalBlocker(self):
             self.go()
         self.traced.emit()

@@ -83,9 +83,6 @@ class Layouts(QObject):
         """Bring a panel into view beside those that are there."""
         self._panels[panel].show()
         self._panels[panel].raise_()
-        if panel == _EVERYWHERE:
-            height = 7 * self._window.fontMetrics().height()
-            self._window.resizeDocks([self._panels[panel]], [height], Qt.Orientation.Vertical)
 
     def reset(self) -> None:
         self._preferences.remove("layouts")

@@ -1,9 +1,9 @@
 """Scoring vectors on analogy questions, or on word pairs that people have rated."""
 
-import unicodedata
 import csv
 import math
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -168,7 +168,10 @@ def _fields(line: str) -> list[str]:
         return line.split()
     separator = next(mark for mark in "\t;," if mark in line)
     fields = ["_".join(each.split()) for each in next(csv.reader([line], delimiter=separator))]
-    return [*filter(None, fields[:2]), *(unicodedata.normalize("NFKC", each).replace(",", ".") for each in fields[2:] if each)]
+    return [
+        *filter(None, fields[:2]),
+        *(unicodedata.normalize("NFKC", each).replace(",", ".") for each in fields[2:] if each),
+    ]
 
 
 def _is_rated(fields: Sequence[str]) -> bool:

@@ -48,6 +48,7 @@ class LessonsPanel(Panel):
     def refresh(self) -> None:
         for path in [] if self.lessons else lesson_files():
             self._add(path)
+        self._stay_low()
         steps = self.lessons[self.title.currentIndex()].steps
         welcome = _(
             "Each lesson sets up the real panels, and everything that you see is computed as you "
@@ -84,11 +85,17 @@ class LessonsPanel(Panel):
             self.lessons.append(read_lesson(path))
         except WordscopeError as error:
             self.notice.say(error)
+            self._stay_low()
             return False
         set_options(
             self.title, {at: f"{at + 1}. {each.title}" for at, each in enumerate(self.lessons)}
         )
         return True
+
+    def _stay_low(self) -> None:
+        """The height belongs to the panels that the lesson is about."""
+        lines = 5.2 if self.notice.isHidden() else 9
+        self.widget().setMaximumHeight(round(lines * self.fontMetrics().height()))
 
     def _go_forward(self) -> None:
         if self.step + 1 < len(self.lessons[self.title.currentIndex()].steps):

@@ -66,18 +66,20 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(f"{y_title} / {x_title}")
         self._colour_axes()
 
-    def draw(self, *series: Series) -> None:
-        self._series = series
+    def draw(self, *series: Series, ratio: float | None = None) -> None:
+        """Lines are sized in the device's pixels, of which `ratio` make one of the window's."""
+        self._series, ratio = series, ratio or self.devicePixelRatioF()
         while len(self._items) < len(series):
             self._items.append(self.plot())
         for item in self._items[len(series) :]:
             item.clear()
         for item, each in zip(self._items, series, strict=False):
-            item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **_look(each))
+            item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **_look(each, ratio))
         names = [(each.name, colours().text) for each in series]
         if names != self._names:
             self._names = names
             self.legend.clear()
+            self.legend.setLabelTextSize(f"{self.font().pointSize()}pt")
             self.legend.setLabelTextColor(colours().text)
             self.legend.setBrush(translucent(colours().surface, 0.75))
             for item, each in zip(self._items, series, strict=False):
@@ -90,23 +92,24 @@ class Plot(pg.PlotWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self._titles:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self._titles:
             self.recolour()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         event.ignore()  # the panel offers the exports
 
     def draw_on(self, painter: QPainter) -> None:
-        self.recolour()
+        self.recolour(painter.device().devicePixelRatioF())
         for item in self._items:  # otherwise dots are stamped from a bitmap
             item.scatter.setExportMode(True, {"antialias": True})
         self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
         for item in self._items:
             item.scatter.setExportMode(False)
 
-    def recolour(self) -> None:
+    def recolour(self, ratio: float | None = None) -> None:
+        self._names = []
         self._colour_axes()
-        self.draw(*self._series)
+        self.draw(*self._series, ratio=ratio)
 
     def _colour_axes(self) -> None:
         self.setBackground(colours().surface)
@@ -114,16 +117,17 @@ class Plot(pg.PlotWidget):
             axis = self.getAxis(side)
             axis.setPen(colours().point)
             axis.setTextPen(colours().muted)
-            axis.setLabel(html.escape(title), color=colours().muted)
+            size = {"font-size": f"{self.font().pointSize()}pt"}
+            axis.setLabel(html.escape(title), color=colours().muted, **size)
 
 
-def _look(series: Series) -> dict[str, object]:
+def _look(series: Series, ratio: float) -> dict[str, object]:
     colour, style = getattr(colours(), series.colour), series.style
     width = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}.get(style)
     size = {"dots": 4, "marked": 6, "mark": 9}.get(style)
     dashes = Qt.PenStyle.DashLine if style == "dashes" else Qt.PenStyle.SolidLine
     return {
-        "pen": pg.mkPen(colour, width=width, style=dashes) if width else None,
+        "pen": pg.mkPen(colour, width=width * ratio, style=dashes) if width else None,
         "symbol": "o" if size else None,
         "symbolSize": size or 0,
         "symbolPen": None,
