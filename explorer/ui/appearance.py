@@ -1,7 +1,7 @@
 """The language, the theme and the size of the text."""
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTranslator, Signal
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from explorer.model.translation import LANGUAGES, language_of, set_language
@@ -56,6 +56,8 @@ class Appearance(QObject):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         font.setPointSizeF(font.pointSizeF() + self._size)
         # The same character has another shape in each script's fonts.
-        font.setFamilies([font.family(), *_FONTS.get(self.language, _FONTS["zh-Hans"])])
+        families = [font.family(), *_FONTS.get(self.language, _FONTS["zh-Hans"])]
+        font.setFamilies(families)
+        font.setFamilies([QFontInfo(font).family(), *families])  # an SVG names only the first
         apply_theme(self._preferences.text("theme", "system"), font)
         self.changed.emit()

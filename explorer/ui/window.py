@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from explorer.model.embedding.queries import analogy_terms
 from explorer.model.paths import RESOURCES
@@ -135,12 +135,14 @@ class MainWindow(QMainWindow):
 
     def set_language(self, code: str) -> None:
         before = self.preferences.text("language", "system")
+        QApplication.setQuitOnLastWindowClosed(False)
         if code != before and self.close():
             self.preferences.setValue("language", code)
             self.preferences.sync()
             self.reopen_wanted.emit()
         else:
             self.commands[f"language_{before}"].setChecked(True)
+        QApplication.setQuitOnLastWindowClosed(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):

@@ -15,6 +15,7 @@ def details(entry: Entry, thing: Any) -> str:
         rows += [(_("Method"), _(KINDS[thing.kind].title)), (_("Version"), record.version)]
         rows += [(_("Corpus"), record.corpus_name), ("SHA-256", record.corpus_hash)]
         rows += [(_("Credit"), record.credit)]
+        rows += [] if "device" in options else [(_("Device"), "cpu")]
         rows += [(_(options[name].label), value) for name, value in record.settings.items()]
     elif text_hash := getattr(thing, "text_hash", None):
         rows += [("SHA-256", text_hash), (_("Skipped"), ", ".join(thing.skipped[:200]))]

@@ -48,6 +48,7 @@ def as_image(view: Any) -> QImage:
     ratio = _PRINT_DPI / 96
     image = QImage(view.size() * ratio, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.white)
     with _printing(view, image) as painter:
         view.draw_on(painter)
     for set_density in (image.setDotsPerMeterX, image.setDotsPerMeterY):
@@ -71,7 +72,8 @@ def as_svg(view: Any) -> bytes:
     svg.setDescription("")
     with _printing(view, svg) as painter:
         view.draw_on(painter)
-    return bytes(buffer.data().data())
+    family = f'font-family="{view.font().family()}'.encode()
+    return bytes(buffer.data().data()).replace(family + b'"', family + b', sans-serif"')
 
 
 @contextmanager

@@ -81,6 +81,11 @@ class NetworkTrainingPanel(TrainingBase):
     def can_train(self) -> bool:
         return super().can_train or not TASKS[self.kind].reads
 
+    def train(self) -> None:
+        self.lane.forget()  # timing draws on the same random numbers and cores
+        self._estimated = None
+        super().train()
+
     def starting_vectors(self) -> Entry | None:
         chosen = self.vectors.currentData() if TASKS[self.kind].reads else None
         return self.workspace.project.entry(chosen)
