@@ -50,10 +50,7 @@ def vectors(path, words, **settings):
     minimum = int(corpus.vocabulary.counts[words])
     corpus = replace(corpus, settings=replace(corpus.settings, min_count=max(minimum, 5)))
     model = ws.run(ws.SkipGram(corpus, ws.SkipGramSettings(**settings)).run())
-    origin = model.lexicon.origin
-    dropped = {"dropped_words": origin.dropped_words[:10_000]}
-    dropped["dropped_counts"] = origin.dropped_counts[:10_000]
-    lexicon = replace(model.lexicon, origin=replace(origin, **dropped))
+    lexicon = replace(model.lexicon, origin=None)  # its list of rare words would take megabytes
     return replace(model, lexicon=lexicon, weights={"centre": model.weights["centre"]})
 
 

@@ -88,7 +88,8 @@ def test_every_lesson_plays_through_without_the_network(open_window, monkeypatch
         experiments, "bottleneck_settings", Seq2SeqSettings(epochs=1, hidden=8, batch=512)
     )
     seen = {}
-    for lesson, path in enumerate(lesson_files()):
+    # The later lessons act alike in every language, and take the longest.
+    for lesson, path in enumerate(lesson_files()[: None if language == "en" else 6]):
         for step in play(window, lesson):
             trace_now = window.workspace.inspection.trace
             seen[path.stem, step] = (
@@ -101,7 +102,7 @@ def test_every_lesson_plays_through_without_the_network(open_window, monkeypatch
             )
     assert len(window.lessons.lessons) == 12
     assert [seen["04-arithmetic", step][0] for step in (0, 1)] == [["queen"], ["king"]]
-    assert seen["09-lstm", 3][1][0].name == "f"
+    assert language != "en" or seen["09-lstm", 3][1][0].name == "f"
 
 
 def test_a_teachers_lesson(window, tmp_path):

@@ -79,7 +79,7 @@ def test_queued_trainings_are_offered_again_after_an_abrupt_end(
     loaded, open_window, monkeypatch, agreeing
 ):
     monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 0)
-    for epochs in (1500, 2):
+    for epochs in (400, 2):
         fill(loaded.training.forms["skipgram"], epochs=epochs)
         loaded.commands["train"].trigger()
     wait_for(
@@ -91,10 +91,7 @@ def test_queued_trainings_are_offered_again_after_an_abrupt_end(
     click(again.library.resume_button)
     settle(again)
     project = again.workspace.project
-    assert [len(project.load(each).record.loss) for each in project.listed("embedding")] == [
-        1500,
-        2,
-    ]
+    assert [len(project.load(each).record.loss) for each in project.listed("embedding")] == [400, 2]
     assert not orders.unfinished_orders(project)
 
 

@@ -68,6 +68,8 @@ class LessonsPanel(Panel):
 
     def go(self, step: int) -> None:
         self.step = step
+        if step == 0:  # the last lesson's words may be missing from this one's model
+            self.selection.pick_terms([])
         self.refresh()
         self._area.verticalScrollBar().setValue(0)
         self.stepped.emit(self.lessons[self.title.currentIndex()].steps[step])
