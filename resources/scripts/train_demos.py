@@ -63,7 +63,7 @@ def train(name, data):
         return vectors(data / "corpora/zh-hans.txt.xz", 16_000, epochs=15, negatives=10)
     if name == "translation":
         pairs = ws.run(ws.read_corpus(data / "pairs/en-zh.tsv", ws.CorpusSettings(simplify=True)))
-        return ws.run(ws.Seq2Seq(pairs).run())
+        return ws.run(ws.Seq2Seq(pairs, ws.Seq2SeqSettings(epochs=12)).run())
     if name == "sentiment":
         return ws.run(
             ws.Classifier(ws.run(ws.read_corpus(data / "labelled/en-polarity.tsv"))).run()

@@ -1,7 +1,10 @@
 """The networks' results, the samples' times, and training speed beside a bare torch loop."""
 
+import random
 import statistics
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -64,6 +67,20 @@ def translation(data):
         train(f"en-zh, {attention}", "seq2seq", corpus, attention=attention)
 
 
+def few_pairs(data):
+    """The defaults on a small file, and the other way round: from characters to words."""
+    lines = (data / "pairs/en-zh.tsv").read_text("utf-8").splitlines()
+    pairs = [line.split("\t") for line in random.Random(0).sample(lines[1:], 5000)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "zh-en.tsv")
+        path.write_text("".join(f"{pair[1]}\t{pair[0]}\n" for pair in pairs), "utf-8")
+        corpus = ws.run(ws.read_corpus(path, ws.CorpusSettings(simplify=True)))
+    estimate = ws.run(ws.Seq2Seq(corpus).estimate())
+    network = train(f"zh-en, estimated at {estimate:.0f} s", "seq2seq", corpus)
+    for each in network.examples[:8]:
+        report(f"  {each.text}", each.predicted)
+
+
 def bare_tokens_a_second(fused, size, settings, steps):
     """The same model, clipping and optimiser, on one batch that is already a tensor."""
     parts = [
@@ -112,4 +129,4 @@ def speed(_data):
 
 if __name__ == "__main__":
     torch.set_num_threads(THREADS)
-    chosen_parts(__doc__, recall, polarity, samples, translation, speed)
+    chosen_parts(__doc__, recall, polarity, samples, translation, few_pairs, speed)

@@ -1,6 +1,7 @@
 """The first start, the lessons, the languages and the keyboard."""
 
 import socket
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.model import Seq2SeqSettings, trace
+from explorer.model import trace
 from explorer.model.lessons import lesson_files, lesson_folder
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import read_thing
@@ -85,7 +86,9 @@ def test_every_lesson_plays_through_without_the_network(open_window, monkeypatch
     memory, experiments = window.experiments.run_memory, window.experiments
     monkeypatch.setattr(experiments, "run_memory", lambda: memory((5,)))
     monkeypatch.setattr(
-        experiments, "bottleneck_settings", Seq2SeqSettings(epochs=1, hidden=8, batch=512)
+        experiments,
+        "run_bottleneck",
+        partial(experiments.run_bottleneck, epochs=1, hidden=8, batch=512),
     )
     seen = {}
     # The later lessons act alike in every language, and take the longest.

@@ -1,6 +1,7 @@
 """The memory experiment and the bottleneck experiment."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -15,6 +16,7 @@ from explorer.model.sequence.experiments import (
 )
 from explorer.model.sequence.results import scores_in_words
 from explorer.model.sequence.settings import CELLS, RecallSettings, Seq2SeqSettings
+from explorer.model.sequence.tasks.presets import PRESETS
 from explorer.model.trainers import model_name
 from explorer.model.translation import N_, _
 from explorer.ui.panel import Panel
@@ -27,8 +29,6 @@ _STARTS = {"long": N_("gates set for long memory"), "plain": N_("gate biases nea
 
 
 class ExperimentsPanel(Panel):
-    bottleneck_settings = Seq2SeqSettings()
-
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("experiments", _("Experiments"), workspace, parent)
         self.gates = choice(
@@ -74,11 +74,12 @@ class ExperimentsPanel(Panel):
 
         workspace.trainings.other("memory", name, "experiments", work)
 
-    def run_bottleneck(self) -> None:
-        if self.pairs.currentData() == CORPUS:
-            self._compare_on_the_corpus()
+    def run_bottleneck(self, **changed: Any) -> None:
+        if (chosen := self.pairs.currentData()) == CORPUS:
+            self._compare_on_the_corpus(Seq2SeqSettings(**changed))
         else:
-            self.workspace.open_sample(self.pairs.currentData(), self._compare_on_the_corpus)
+            settings = Seq2SeqSettings(**PRESETS[chosen].settings | changed)
+            self.workspace.open_sample(chosen, partial(self._compare_on_the_corpus, settings))
 
     def refresh(self) -> None:
         workspace, run = self.workspace, self.workspace.trainings.first(EXPERIMENT)
@@ -113,7 +114,7 @@ class ExperimentsPanel(Panel):
                 )
             plot.draw(*series)
 
-    def _compare_on_the_corpus(self) -> None:
+    def _compare_on_the_corpus(self, settings: Seq2SeqSettings) -> None:
         workspace, corpus, entry = (
             self.workspace,
             self.workspace.corpus,
@@ -124,10 +125,10 @@ class ExperimentsPanel(Panel):
         name = _("Bottleneck") + f" · {entry.name}"
 
         def work() -> Work[Added]:
-            found, networks = yield from bottleneck_experiment(corpus, self.bottleneck_settings)
+            found, networks = yield from bottleneck_experiment(corpus, settings)
             for each in networks:
-                settings = Seq2SeqSettings.from_json(each.record.settings)
-                yield from workspace.add(each, model_name(each.kind, settings, entry.name), entry)
+                used = Seq2SeqSettings.from_json(each.record.settings)
+                yield from workspace.add(each, model_name(each.kind, used, entry.name), entry)
             return (yield from workspace.add(found, name, entry))
 
         workspace.trainings.other("bottleneck", name, "experiments", work)

@@ -20,7 +20,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.model.translation import _
 
 _TEST, _VALIDATION = 1000, 500  # pairs, at most
-_TOKENS_TO_SEE = 3_200_000  # of the targets
+_TOKENS_TO_SEE = 2_100_000  # of the targets
 _SMALL_ALPHABET = 150
 _WATCHED_TOKENS = 10
 
