@@ -76,9 +76,7 @@ def few_pairs(data):
         path.write_text("".join(f"{pair[1]}\t{pair[0]}\n" for pair in pairs), "utf-8")
         corpus = ws.run(ws.read_corpus(path, ws.CorpusSettings(simplify=True)))
     estimate = ws.run(ws.Seq2Seq(corpus).estimate())
-    network = train(f"zh-en, estimated at {estimate:.0f} s", "seq2seq", corpus)
-    for each in network.examples[:8]:
-        report(f"  {each.text}", each.predicted)
+    train(f"zh-en, estimated at {estimate:.0f} s", "seq2seq", corpus)
 
 
 def bare_tokens_a_second(fused, size, settings, steps):

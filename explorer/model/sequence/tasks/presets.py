@@ -35,7 +35,9 @@ PRESETS = {
     "recall-zh": Preset(
         N_("Recall a country, in Chinese"), "recall", None, {"wording": "zh", "distance": 40}
     ),
-    "pinyin": Preset(N_("Characters to pinyin"), "seq2seq", "pinyin", {"epochs": 10}),
+    "pinyin": Preset(
+        N_("Characters to pinyin"), "seq2seq", "pinyin", {"epochs": 10, "dropout": 0.3}
+    ),
     "reverse": Preset(
         N_("Reversal"), "seq2seq", "reverse", {"hidden": 64, "epochs": 6, "rate": 0.01}
     ),

@@ -164,7 +164,7 @@ def _filled(
         epochs=min(max(round(_TOKENS_TO_SEE / tokens), 4), 30),
         batch=64 if pairs > 10_000 else 32 if pairs > 1000 else 8,
         rate=0.005 if is_simple else 0.003,
-        dropout=0 if is_simple else 0.3 if pairs < 100_000 else 0.15,
+        dropout=0 if is_simple else 0.5 if pairs < 10_000 else 0.3 if pairs < 100_000 else 0.15,
         gates="plain",
     )
     units = settings.hidden or 0  # each direction takes half of them
