@@ -18,6 +18,8 @@ from explorer.model.translation import _, ngettext
 
 # Completions and near spellings come from this many of the most frequent words.
 _SEARCHED_WORDS = 100_000
+_FOLDED_TOGETHER = 500  # words: one at a time is slow, and all at once would hold the GIL
+_SEPARATOR = "\x1f"
 
 
 class MissingWordError(WordscopeError):
@@ -79,9 +81,12 @@ class Lexicon:
     def _loose_rows(self) -> dict[str, int]:
         """Leaves out plain lower-case words, whose loose spelling is in `rows` already."""
         found: dict[str, int] = {}
-        for row, word in enumerate(self.words):
-            if not (word.isascii() and word.islower()):
-                found.setdefault(_loose(word), row)
+        rows = [at for at, word in enumerate(self.words) if not (word.isascii() and word.islower())]
+        for start in range(0, len(rows), _FOLDED_TOGETHER):
+            part = rows[start : start + _FOLDED_TOGETHER]
+            joined = _SEPARATOR.join(self.words[row].replace(_SEPARATOR, " ") for row in part)
+            for row, word in zip(part, _loose(joined).split(_SEPARATOR), strict=True):
+                found.setdefault(word, row)
         return found
 
     @cached_property

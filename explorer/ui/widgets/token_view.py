@@ -1,6 +1,6 @@
 """Documents as rows of tokens, each in its own chip."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.ui.theme import colours
 
 Token = tuple[str, bool]  # its text, and whether it is kept
+Box = tuple[int, int, int, int]  # left, top, width, height
 _GAP, _PADDING, _MARGIN = 3, 4, 22
 
 
@@ -19,12 +20,14 @@ class TokenView(QWidget):
         self.setAccessibleName(name)
         self.documents: Sequence[Sequence[Token]] = []
         self._text_width = lru_cache(4096)(self.fontMetrics().horizontalAdvance)
+        self._flow = lru_cache(8)(self._lay_out)  # Qt asks for the same widths again and again
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
     def show_documents(self, documents: Sequence[Sequence[Token]]) -> None:
         self.documents = documents
+        self._flow.cache_clear()
         self.updateGeometry()
         self.update()
 
@@ -32,7 +35,7 @@ class TokenView(QWidget):
         return QSize(300, 100)
 
     def heightForWidth(self, width: int) -> int:
-        return int(max((box.bottom() for _at, _token, box in self._flow(width)), default=0)) + _GAP
+        return sum(box[1] + box[3] for _at, _token, box in self._flow(width)[-1:]) + _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, plain, struck = colours(), self.font(), QFont(self.font())
@@ -40,7 +43,8 @@ class TokenView(QWidget):
         numbered = 0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for number, (text, is_kept), box in self._flow(self.width()):
+            for number, (text, is_kept), place in self._flow(self.width()):
+                box = QRectF(*place)
                 if box.top() > event.rect().bottom():
                     break
                 if number > numbered:
@@ -57,14 +61,15 @@ class TokenView(QWidget):
                 painter.setPen(QColor(theme.text if is_kept else theme.point))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _flow(self, width: int) -> Iterator[tuple[int, Token, QRectF]]:
-        height, y = self.fontMetrics().height() + 5, 0
+    def _lay_out(self, width: int) -> list[tuple[int, Token, Box]]:
+        height, y, placed = self.fontMetrics().height() + 5, 0, []
         for number, tokens in enumerate(self.documents, 1):
             x = _MARGIN
             for token in tokens:
                 chip = min(self._text_width(token[0]) + 2 * _PADDING, width - _MARGIN)
                 if x + chip > width and x > _MARGIN:
                     x, y = _MARGIN, y + height + _GAP
-                yield number, token, QRectF(x, y, chip, height)
+                placed.append((number, token, (x, y, chip, height)))
                 x += chip + _GAP
             y += height + 4 * _GAP
+        return placed
