@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import signal
 import sys
+import threading
 import time
 import unicodedata
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from explorer.model.progress import Progress, TimeLeft, Work, clock_time, run
@@ -21,9 +23,28 @@ def warn(message: str) -> None:
     print(f"wordscope: {message}", file=sys.stderr)
 
 
+def _run_until_interrupted(work: Work[T], report: Callable[[Progress], None]) -> T:
+    """Python drops a Ctrl+C that lands in a finaliser or a callback, so it is raised again."""
+    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not is_ours or threading.current_thread() is not threading.main_thread():
+        return run(work, report)
+    is_interrupted = False
+
+    def interrupt(*_arguments: object) -> None:
+        nonlocal is_interrupted
+        is_interrupted = True
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        return run(work, lambda progress: interrupt() if is_interrupted else report(progress))
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def run_with_bar(work: Work[T]) -> T:
     if not sys.stderr.isatty():
-        return run(work)
+        return _run_until_interrupted(work, lambda _progress: None)
     time_left = TimeLeft()
 
     def show(text: str) -> None:
@@ -41,7 +62,7 @@ def run_with_bar(work: Work[T]) -> T:
         show(text)
 
     try:
-        return run(work, report)
+        return _run_until_interrupted(work, report)
     finally:
         show("")
 

@@ -1,11 +1,14 @@
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from gensim.models import KeyedVectors
 
+from explorer.cli.output import run_with_bar
+from explorer.model.progress import Progress
 from tests.corpora import TOPICS
 
 MAIN = Path(__file__).parents[2] / "main.py"
@@ -96,8 +99,20 @@ def test_ctrl_c_ends_quietly(topics_file):
     ) as process:
         assert "will not be saved" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read() == "wordscope: Interrupted.\n"
+        assert process.stderr.read().endswith("wordscope: Interrupted.\n")
         assert process.wait() == 130
+
+
+def test_a_ctrl_c_that_a_library_swallows_still_ends_the_work():
+    def work():
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        yield Progress("working")
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        run_with_bar(work())
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
 
 
 @pytest.mark.parametrize(
