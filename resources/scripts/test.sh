@@ -5,4 +5,4 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 extras='[dev]'
 . "$root/resources/scripts/setup.sh"
 cd "$root"
-exec "$python" -m pytest "$@"
+exec "$python" -m pytest -n 2 --dist worksteal "$@"

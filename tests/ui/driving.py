@@ -15,11 +15,13 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 def wait_for(condition, seconds=90):
     """Unlike QTest.qWait, this lets go of the GIL, which the workers need."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        waited = time.monotonic() - started
+        assert waited < seconds, "waited in vain"
         QApplication.processEvents()
-        time.sleep(0.002)
+        # Workers have a lower priority, so polling hard would starve a long job.
+        time.sleep(min(0.002 + waited / 20, 0.1))
 
 
 def settle(window, seconds=90):
