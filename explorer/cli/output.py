@@ -28,18 +28,24 @@ def _run_until_interrupted(work: Work[T], report: Callable[[Progress], None]) ->
     is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if not is_ours or threading.current_thread() is not threading.main_thread():
         return run(work, report)
-    is_interrupted = False
+    is_interrupted, show_dropped = False, sys.unraisablehook
 
     def interrupt(*_arguments: object) -> None:
         nonlocal is_interrupted
         is_interrupted = True
         raise KeyboardInterrupt
 
+    def show_other_errors(dropped: "sys.UnraisableHookArgs") -> None:
+        if dropped.exc_type is not KeyboardInterrupt:
+            show_dropped(dropped)
+
+    sys.unraisablehook = show_other_errors
     signal.signal(signal.SIGINT, interrupt)
     try:
         return run(work, lambda progress: interrupt() if is_interrupted else report(progress))
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.unraisablehook = show_dropped
 
 
 def run_with_bar(work: Work[T]) -> T:

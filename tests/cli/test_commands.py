@@ -99,7 +99,7 @@ def test_ctrl_c_ends_quietly(topics_file):
     ) as process:
         assert "will not be saved" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read().endswith("wordscope: Interrupted.\n")
+        assert process.stderr.read() == "wordscope: Interrupted.\n"
         assert process.wait() == 130
 
 
