@@ -37,6 +37,7 @@ class Run:
 
     order: Order
     content: str  # of its result
+    has_waited: bool = False  # in the queue or since an earlier start, so no form has its settings
     job: Job = field(init=False)
     trainer: AnyTrainer | None = None
     progress: Any = None
@@ -52,11 +53,16 @@ class Trainings(QObject):
         self.queue = JobQueue(self)
         self.runs: list[Run] = []
         self.watched: Run | None = None  # its snapshots stand in for the model
-        self.unfinished: list[Order] = []  # from an earlier start
+        self.unfinished: list[Order] = []  # from an earlier start, or failed: offered to resume
         self.queue.started.connect(self._watch_the_new_run)
 
     def first(self, content: str) -> Run | None:
         return next((run for run in self.runs if run.content == content), None)
+
+    def needs(self, entry: Entry) -> bool:
+        """Whether a training that has not finished learns from it."""
+        pending = (*self.unfinished, *(run.order for run in self.runs))
+        return any(entry.id in (order.corpus, order.vectors) for order in pending)
 
     def start(self, kind: str, settings: Settings, vectors: Entry | None = None) -> None:
         """On the corpus in view."""
@@ -96,6 +102,7 @@ class Trainings(QObject):
     def _train(self, order: Order, settings: Settings | None) -> None:
         workspace, project = self._workspace, self._workspace.project
         run = Run(order, NETWORK if order.kind in TASKS else EMBEDDING)
+        run.has_waited = settings is None or bool(self.runs)
         corpus, vectors = project.entry(order.corpus), project.entry(order.vectors)
         load_corpus, load_vectors = (workspace.loader(e) if e else None for e in (corpus, vectors))
 
@@ -121,7 +128,9 @@ class Trainings(QObject):
 
         def ended(outcome: "Added | WordscopeError | None" = None) -> None:
             self.runs.remove(run)
-            if not (isinstance(outcome, tuple) and outcome[2]):  # unsaved, its checkpoint is needed
+            if isinstance(outcome, WordscopeError):
+                self._offer_again(run)
+            elif outcome is None or outcome[2] is None:  # cancelled, or saved
                 self._drop(run.order)
             if isinstance(outcome, tuple):
                 workspace.show_added(outcome, panel)
@@ -154,6 +163,20 @@ class Trainings(QObject):
             if run.job is self.queue.current and run.content == EMBEDDING and run.order.settings:
                 self.watched = run
         self._workspace.library_changed.emit()
+
+    def _offer_again(self, run: Run) -> None:
+        """After a failure. One that was refused on the spot leaves nothing to go on from."""
+        workspace = self._workspace
+        project = workspace.project
+
+        def offer(order: Order) -> None:
+            if order.fraction or run.has_waited:
+                self.unfinished.append(order)
+                workspace.library_changed.emit()
+            else:
+                self._drop(order)
+
+        workspace.chores.submit(Job(lambda: orders.as_last_kept(project, run.order), offer))
 
     def _drop(self, order: Order) -> None:
         project = self._workspace.project

@@ -163,7 +163,7 @@ class Workspace(QObject):
                 self.sources[corpus.text_hash] = source
             return corpus
 
-        if instead_of and any(run.order.corpus == instead_of.id for run in self.trainings.runs):
+        if instead_of and self.trainings.needs(instead_of):
             instead_of = None
         self.source_chosen.emit(source, settings)
         name = instead_of.name if instead_of else source.name

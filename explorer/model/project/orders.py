@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from explorer.model.errors import WordscopeError
@@ -61,12 +62,24 @@ def unfinished_orders(project: Project) -> list[Order]:
     found = []
     for path in [] if project.why_read_only else own_files(project.folder):
         try:
-            with understood(path):
-                if path.suffix == ".checkpoint":
-                    found.append(Order(**{**read_description(path)["order"], "id": path.stem}))
+            if path.suffix == ".checkpoint":
+                found.append(_read_order(path))
         except WordscopeError as error:
             project.problems.append(str(error))
     return sorted(found, key=lambda order: not order.fraction)
+
+
+def as_last_kept(project: Project, order: Order) -> Order:
+    """With how far its newest checkpoint got, if that can be read."""
+    try:
+        return _read_order(project.path(order.id, "checkpoint"))
+    except WordscopeError:
+        return order
+
+
+def _read_order(path: Path) -> Order:
+    with understood(path):
+        return Order(**{**read_description(path)["order"], "id": path.stem})
 
 
 def read_checkpoint(project: Project, order: Order) -> Checkpoint | None:

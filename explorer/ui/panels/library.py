@@ -151,7 +151,7 @@ class LibraryPanel(Panel):
     def _show_state(self) -> None:
         unfinished = self.workspace.trainings.unfinished
         names = ", ".join(f"{each.name} ({each.fraction:.0%})" for each in unfinished[:4])
-        offer = _("Unfinished from last time: {names}").format(names=names) if names else None
+        offer = _("Unfinished: {names}").format(names=names) if names else None
         self.state.caution(offer or self.workspace.project.why_read_only)
         self._offer.setVisible(bool(unfinished))
 

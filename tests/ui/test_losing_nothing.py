@@ -1,0 +1,89 @@
+"""Failed trainings, vanished folders, changed files and full disks, in the window."""
+
+import errno
+import os
+import shutil
+import zipfile
+from dataclasses import replace
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from explorer.model import WordscopeError
+from explorer.model.project import orders
+from explorer.ui import trainings
+from tests.ui.driving import click, drop, enter, fill, settle, trigger, wait_for
+
+
+def answer(monkeypatch, is_yes):
+    """Returns the questions, as they are asked."""
+    asked = []
+    given = QMessageBox.StandardButton.Yes if is_yes else QMessageBox.StandardButton.No
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or given)
+    return asked
+
+
+def checkpoints(project):
+    return {each.name: each.read_bytes() for each in project.folder.glob("*.checkpoint")}
+
+
+@pytest.fixture
+def interrupted(loaded, monkeypatch):
+    """The project of a window that was closed with one training under way and one queued."""
+    monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 0)
+    answer(monkeypatch, True)
+    project = loaded.workspace.project
+    for epochs in (400, 2):
+        fill(loaded.training.forms["skipgram"], epochs=epochs)
+        loaded.commands["train"].trigger()
+    wait_for(lambda: any(each.fraction for each in orders.unfinished_orders(project)))
+    loaded.close()
+    monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 25)
+    return project
+
+
+def test_a_resume_that_fails_can_be_tried_again(interrupted, open_window, tmp_path):
+    corpus = interrupted.path(interrupted.entries[0].id)
+    before = checkpoints(interrupted)
+    corpus.rename(tmp_path / "aside")
+    window = open_window()
+    click(window.library.resume_button)
+    settle(window)
+    assert "does not exist" in window.training.notice.text()
+    assert len(before) == 2 and checkpoints(interrupted) == before
+    (tmp_path / "aside").rename(corpus)
+    window.layouts.reveal("library")
+    click(window.library.resume_button)
+    settle(window)
+    assert len(window.workspace.project.listed("embedding")) == 2
+    assert not checkpoints(interrupted)
+
+
+def test_reading_a_text_again_keeps_the_corpus_that_a_checkpoint_needs(interrupted, open_window):
+    window = open_window()
+    workspace = window.workspace
+    entry = workspace.entry("corpus")
+    workspace.read(workspace.corpus, replace(workspace.corpus.settings, keep_case=True), entry)
+    settle(window)
+    assert entry in workspace.project.entries
+
+
+@pytest.mark.parametrize("is_midway", [True, False])
+def test_a_fresh_training_that_fails_is_offered_if_it_got_somewhere(loaded, monkeypatch, is_midway):
+    project = loaded.workspace.project
+
+    def fail(progress):
+        if not is_midway or any(each.fraction for each in orders.unfinished_orders(project)):
+            raise MemoryError
+        yield progress
+
+    monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(trainings, "_snapshots", lambda _trainer: fail)
+    loaded.commands["train"].trigger()
+    settle(loaded)
+    assert "not enough memory" in loaded.training.notice.text()
+    assert [each.fraction > 0 for each in loaded.workspace.trainings.unfinished] == [True] * is_midway
+    assert len(checkpoints(project)) == is_midway
+    loaded.workspace.trainings.settle_unfinished(resume=False)
+    settle(loaded)
+    assert not checkpoints(project)
