@@ -17,7 +17,7 @@ from explorer.cli import (
     train_commands,
     vector_commands,
 )
-from explorer.cli.output import warn
+from explorer.cli.output import show_lines, warn
 from explorer.model.errors import WordscopeError
 from explorer.model.translation import _
 
@@ -28,6 +28,10 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a later flag shares its start.
         super().__init__(**options, allow_abbrev=False)
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        """--help and --version. argparse's own ignores a failure to write."""
+        show_lines(message.splitlines())
 
     def error(self, message: str) -> NoReturn:
         raise WordscopeError(
@@ -74,7 +78,6 @@ def run_command(arguments: Sequence[str]) -> int:
             parser.error(_("{name} is no command, and no file or folder").format(name=arguments[0]))
         parsed = parser.parse_args(arguments)
         parsed.command(parsed)
-        sys.stdout.flush()
     except WordscopeError as error:
         warn(str(error))
         return 1
@@ -84,6 +87,6 @@ def run_command(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         warn(_("Interrupted."))
         return _INTERRUPTED
-    except BrokenPipeError:  # as in `wordscope tokenize big.txt | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # whoever read the warnings has gone
+        pass
     return 0

@@ -1,14 +1,13 @@
 """predict and trace."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from explorer.cli.arguments import add_command
-from explorer.cli.output import run_with_bar, show_result, warn
+from explorer.cli.output import run_with_bar, show_lines, show_result, warn
 from explorer.model.errors import WordscopeError
 from explorer.model.files import read_lines
 from explorer.model.project.network_file import load_network
@@ -46,9 +45,9 @@ def _predict(arguments: Namespace) -> None:
     except WordscopeError as error:
         raise WordscopeError(f"{arguments.file}: {error}") from error
     if arguments.json:
-        print(json.dumps(answers, ensure_ascii=False))
+        show_lines([json.dumps(answers, ensure_ascii=False)])
     else:
-        sys.stdout.writelines(" ".join(each.splitlines()) + "\n" for each in answers)
+        show_lines(" ".join(each.splitlines()) for each in answers)
 
 
 def _trace(arguments: Namespace) -> None:

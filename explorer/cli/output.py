@@ -1,6 +1,8 @@
 """Results go to standard output; progress and warnings to standard error."""
 
+import errno
 import json
+import os
 import shutil
 import signal
 import sys
@@ -8,9 +10,10 @@ import threading
 import time
 import unicodedata
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, TimeLeft, Work, clock_time, run
 from explorer.model.translation import _
 
@@ -21,6 +24,21 @@ _BAR = 24
 
 def warn(message: str) -> None:
     print(f"wordscope: {message}", file=sys.stderr)
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    """All standard output goes through here, so that a failure to write it is explained."""
+    try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except OSError as error:
+        if sys.stdout:  # or Python would try again as it exits, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # as in `wordscope tokenize big.txt | head`
+            message = _("Cannot write to standard output: {reason}. Send it somewhere else.")
+            raise WordscopeError(message.format(reason=error.strerror or error)) from error
 
 
 def _run_until_interrupted(work: Work[T], report: Callable[[Progress], None]) -> T:
@@ -76,9 +94,9 @@ def run_with_bar(work: Work[T]) -> T:
 def show_result(arguments: Namespace, value: object, *tables: Sequence[Sequence[str]]) -> None:
     """`value` under --json, otherwise the tables."""
     if arguments.json:
-        print(json.dumps(value, ensure_ascii=False, allow_nan=False))
+        show_lines([json.dumps(value, ensure_ascii=False, allow_nan=False)])
     else:
-        print("\n\n".join(_table(rows) for rows in tables if rows))
+        show_lines(["\n\n".join(_table(rows) for rows in tables if rows)])
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

@@ -1,14 +1,13 @@
 """corpus and tokenize."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from explorer.cli.arguments import add_command, add_corpus, add_top, corpus_from
-from explorer.cli.output import show_result, warn
+from explorer.cli.output import show_lines, show_result, warn
 from explorer.model.errors import WordscopeError
 from explorer.model.text.corpus import Corpus
 from explorer.model.translation import _
@@ -47,9 +46,9 @@ def _statistics(arguments: Namespace) -> None:
 def _tokenize(arguments: Namespace) -> None:
     documents = _documents(corpus_from(arguments))
     if arguments.json:
-        print(json.dumps(list(documents), ensure_ascii=False))
+        show_lines([json.dumps(list(documents), ensure_ascii=False)])
     else:
-        sys.stdout.writelines(" ".join(tokens) + "\n" for tokens in documents)
+        show_lines(" ".join(tokens) for tokens in documents)
 
 
 def _documents(corpus: Corpus) -> Iterator[list[str]]:

@@ -123,3 +123,29 @@ def test_slow_libraries_are_not_imported_up_front(module, absent):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=MAIN.parent)
     assert not set(loaded.split()) & set(absent.split())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tokenize text.txt > /dev/full",
+        "corpus text.txt --json > /dev/full",
+        "--help > /dev/full",
+        "tokenize text.txt >&-",
+    ],
+)
+def test_output_that_cannot_be_written_is_one_sentence(text, line):
+    command = ["sh", "-c", f'"$0" "$1" {line}', sys.executable, MAIN]
+    done = subprocess.run(command, cwd=text.parent, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith("wordscope: Cannot write to standard output")
+    assert done.stderr.count("\n") == 1
+
+
+def test_a_reader_that_stops_early_is_no_failure(topics_file):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, MAIN, "tokenize", topics_file], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 0

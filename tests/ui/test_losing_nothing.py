@@ -82,7 +82,9 @@ def test_a_fresh_training_that_fails_is_offered_if_it_got_somewhere(loaded, monk
     loaded.commands["train"].trigger()
     settle(loaded)
     assert "not enough memory" in loaded.training.notice.text()
-    assert [each.fraction > 0 for each in loaded.workspace.trainings.unfinished] == [True] * is_midway
+    assert [each.fraction > 0 for each in loaded.workspace.trainings.unfinished] == [
+        True
+    ] * is_midway
     assert len(checkpoints(project)) == is_midway
     loaded.workspace.trainings.settle_unfinished(resume=False)
     settle(loaded)
