@@ -124,7 +124,14 @@ def read_description(path: Path) -> dict[str, Any]:
     with understood(path):
         path.open("rb").close()  # the library's errors do not tell a missing file from others
         with safe_open(path, "numpy") as checked:
-            description = json.loads(checked.metadata()["wordscope"])
+            metadata = checked.metadata() or {}
+        if not metadata.keys() & {"wordscope", "crc32"}:
+            message = _(
+                "{path} holds another program's weights, which Wordscope cannot open. "
+                "Export its word vectors as word2vec text, or as a .npy matrix with a word list."
+            )
+            raise WordscopeError(message.format(path=path))
+        description = json.loads(metadata["wordscope"])
         require_known_format(path, description["format"])
         return description
 

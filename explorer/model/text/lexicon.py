@@ -38,6 +38,10 @@ class Origin:
     dropped_words: list[str]
     dropped_counts: np.ndarray
 
+    @cached_property
+    def dropped_rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.dropped_words)}
+
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
@@ -57,9 +61,9 @@ class Lexicon:
         for word in (typed, spelled):
             if word in self.rows:
                 return self.rows[word]
-        if self._dropped_count(spelled):
-            return None
-        return self.rows.get(_loose(spelled), self._loose_rows.get(_loose(spelled)))
+        loose = _loose(spelled)
+        row = self.rows.get(loose, self._loose_rows.get(loose))
+        return None if row is None or self._dropped_count(spelled) else row
 
     def row(self, typed: str) -> int:
         row = self.find(typed)
@@ -97,9 +101,9 @@ class Lexicon:
         return self.tokenizer.merged(self.tokenizer.spelled(typed))
 
     def _dropped_count(self, word: str) -> int:
-        if self.origin is None or word not in self.origin.dropped_words:
+        if self.origin is None or word not in self.origin.dropped_rows:
             return 0
-        return int(self.origin.dropped_counts[self.origin.dropped_words.index(word)])
+        return int(self.origin.dropped_counts[self.origin.dropped_rows[word]])
 
     def _why_missing(self, typed: str) -> str:
         word, count = self._spelled(typed), self._dropped_count(self._spelled(typed))

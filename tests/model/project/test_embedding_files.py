@@ -79,7 +79,8 @@ def test_text_as_people_save_it(tmp_path, content):
     ("content", "message"),
     [
         (b"\x10\0\0\0\0\0\0\0{broken", "damaged"),
-        (safetensors.numpy.save({"x": np.ones(2)}), "not made by Wordscope"),
+        (safetensors.numpy.save({"x": np.ones(2)}), "another program's weights"),
+        (safetensors.numpy.save({"x": np.ones(2)}, {"format": "pt"}), "another program's weights"),
     ],
 )
 def test_bad_files_are_explained(tmp_path, content, message):

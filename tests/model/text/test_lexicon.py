@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 from explorer.model.text.browsing import matching_rows
-from explorer.model.text.lexicon import Lexicon, MissingWordError
+from explorer.model.text.lexicon import Lexicon, MissingWordError, Origin
 from tests.corpora import corpus_of
 
 CORPUS = corpus_of(
@@ -63,3 +64,20 @@ def test_searching_and_sorting_the_vocabulary():
     assert shown("A", False) == ["zebra", "yak"]
     assert shown("国", False) == ["國王"]
     assert shown("nothing", True) == []
+
+
+def test_missing_words_do_not_each_scan_the_dropped_ones():
+    class Counting(str):
+        comparisons = 0
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            Counting.comparisons += 1
+            return super().__eq__(other)
+
+    dropped = [Counting(f"rare{at}") for at in range(1000)] + ["国王"]
+    lexicon = Lexicon(["國王"], None, Origin(CORPUS.settings, 5, dropped, np.full(1001, 2)))
+    assert [lexicon.find(word) for word in ("unicorn", "rare999", "国王")] == [None] * 3
+    with pytest.raises(MissingWordError, match="seen 2 times"):
+        lexicon.row("rare999")
+    assert Counting.comparisons < 100
