@@ -7,13 +7,16 @@ arithmetic operators; LLVM lowers it to AVX-512, AVX2 or NEON. Nothing here chec
 
 import operator
 import os
+import re
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+import explorer
 from explorer.model.paths import cache_folder
 
 # Without this, `cache=True` raises when the package is installed in a read-only place.
@@ -31,6 +34,9 @@ if _FEATURES is None:
 LANES = 16 if "+avx512f" in _FEATURES else 8
 CACHE_LINE_FLOATS = 16
 
+_PACKAGE = Path(explorer.__file__).parent
+_OWN_IMPORT = re.compile(r"^(?:from|import) explorer\.([\w.]+)", re.MULTILINE)
+
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(_INT, LANES)
@@ -44,12 +50,26 @@ inlined = numba.njit(forceinline=True, **_OPTIONS)
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, keeping the result on disk where that is allowed."""
     # numba notices changes to a kernel's own file only, so its name vouches for what it inlines.
-    sources = [Path(__file__), *sorted(Path(function.__code__.co_filename).parent.glob("*.py"))]
-    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
+    function.__qualname__ += f"_{_checksum_with_imports(Path(function.__code__.co_filename)):x}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no writable folder
         return numba.njit(**_OPTIONS)(function)
+
+
+@cache
+def _checksum_with_imports(path: Path) -> int:
+    """Of a source file, and of all of ours that it imports, directly or not."""
+    sources: dict[Path, bytes] = {}
+    waiting = [path]
+    while waiting:
+        file = waiting.pop()
+        if file not in sources:
+            sources[file] = file.read_bytes()
+            for name in _OWN_IMPORT.findall(sources[file].decode()):
+                module = _PACKAGE.joinpath(*name.split("."))
+                waiting += module.glob("*.py") if module.is_dir() else [module.with_suffix(".py")]
+    return zlib.crc32(b"".join(sources[each] for each in sorted(sources)))
 
 
 def aligned_rows(count: int, length: int) -> np.ndarray:
