@@ -21,7 +21,8 @@ class Inspection(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.text = ""
+        self.text = ""  # that the trace, or the problem, is of
+        self._coming: str | None = None  # a text that is being traced, to replace them
         self.original: Trace | None = None
         self.trace: Trace | None = None  # with the changes
         self.problem: WordscopeError | None = None
@@ -44,22 +45,24 @@ class Inspection(QObject):
     def use(self, network: Network | None) -> None:
         """The text stays, if this network can read most of it."""
         if network is not self._network:
-            self._network, self._examples, text = network, 0, self.text
+            self._network = network
+            self._examples = 0
+            text = self._newest_text
             self._ask(
-                lambda network: text if _can_read(network, text) else example_text(network, 0)
+                text, lambda network: text if _can_read(network, text) else example_text(network, 0)
             )
 
     def read(self, text: str) -> None:
-        self.text = text
-        self._ask(lambda _network: text)
+        self._ask(text, lambda _network: text)
 
     def read_an_example(self) -> None:
         self._examples += 1
         number = self._examples
-        self._ask(lambda network: example_text(network, number))
+        self._ask(self._newest_text, lambda network: example_text(network, number))
 
     def change(self, changes: tuple[Change, ...]) -> None:
-        if original := self.original:
+        """Changes are to the trace in view, so they lapse if another is on its way."""
+        if (original := self.original) and self._coming is None:
             text = self.text
             self._lane.ask(
                 lambda: (
@@ -109,7 +112,12 @@ class Inspection(QObject):
             if 0 <= stage < count or self.advance(by):
                 self.go(stage=stage % count)
 
-    def _ask(self, text_for: Callable[[Network], str]) -> None:
+    @property
+    def _newest_text(self) -> str:
+        return self.text if self._coming is None else self._coming
+
+    def _ask(self, typed: str, text_for: Callable[[Network], str]) -> None:
+        self._coming = typed
         network = self._network
         if network is None:
             self._lane.forget()
@@ -125,7 +133,7 @@ class Inspection(QObject):
 
     def _show(self, found: _Traced) -> None:
         before, (self.text, self.original, self.trace) = self.original, found
-        self.problem = None
+        self.problem = self._coming = None
         if before is not self.original:
             is_labelling = self.trace.network.target.unit == "class"
             self.stack = self.trace.output_stack
@@ -140,7 +148,9 @@ class Inspection(QObject):
         self.moved.emit()
 
     def _fail(self, problem: WordscopeError | None) -> None:
-        self.original, self.trace, self.problem = None, None, problem
+        self.text = self._newest_text
+        self.original = self.trace = self._coming = None
+        self.problem = problem
         self.traced.emit()
         self.moved.emit()
 

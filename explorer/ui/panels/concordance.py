@@ -61,6 +61,7 @@ class ConcordancePanel(Panel):
         self.lane.ask(work, lambda result: self._show(*result), self._show_nothing)
 
     def _start_over(self, occurrences: Occurrences | None) -> None:
+        self.lane.forget()  # while hidden it asks nothing new, and the old answer would be kept
         self.occurrences = occurrences
         self.box.setText("" if occurrences else self.selection.word or "")
         self.page.setValue(1)

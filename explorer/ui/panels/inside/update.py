@@ -54,6 +54,7 @@ class UpdateTab(Tab):
         )
 
     def copy_again(self) -> None:
+        self.lane.forget()  # while hidden it asks nothing new, and the old answer would be kept
         self.copy = None
         self.invalidate()
 

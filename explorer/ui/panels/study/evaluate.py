@@ -63,22 +63,22 @@ class EvaluateTab(Tab):
         entries = self.workspace.project.listed(EMBEDDING)
         loaders = {each.id: self.workspace.loader(each) for each in entries}
 
-        def work() -> Work[None]:
+        def work() -> Work[list[tuple[Entry, Score | WordscopeError]]]:
             for key in (each for each in loaders if each not in scores):
                 try:
                     scores[key] = yield from evaluate(loaders[key]().vectors, path)
                 except WordscopeError as error:
                     scores[key] = WordscopeError(str(error))
+            return [(entry, scores[entry.id]) for entry in entries]
 
         self.caption.setText(_("Scoring") + "…")
-        self.ask(work, lambda _none: self._show({each.id: each for each in entries}))
+        self.ask(work, self._show)
 
     def _start_over(self) -> None:
         self._scores, self._section = {}, ""
         self.invalidate()
 
-    def _show(self, entries: dict[str, Entry]) -> None:
-        found = [(entry, self._scores[key]) for key, entry in entries.items()]
+    def _show(self, found: list[tuple[Entry, Score | WordscopeError]]) -> None:
         self._scored = [(entry, each) for entry, each in found if isinstance(each, Score)]
         self.notice.say(found[0][1] if found and not self._scored else None)
         caption = _(
