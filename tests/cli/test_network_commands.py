@@ -44,20 +44,24 @@ def test_a_classifier_and_recall(wordscope, tmp_path):
 
 
 def test_parallel_files(wordscope, tmp_path):
-    for name, side in zip(("a.txt", "b.txt"), zip(*reversal_rows(200), strict=True), strict=True):
+    """Only lines that are paired rightly, and from a.txt to b.txt, can teach this."""
+    rows = [(a, b.translate(str.maketrans("abcdefgh", "stuvwxyz"))) for a, b in reversal_rows()]
+    for name, side in zip(("a.txt", "b.txt"), zip(*rows, strict=True), strict=True):
         (tmp_path / name).write_text("\n".join(side))
-    assert (
-        wordscope("train", "seq2seq", "a.txt", "b.txt", "-o", "m.safetensors", *SMALL)["bleu"] >= 0
-    )
+    learning = ("--hidden", 32, "--epochs", 12, "--threads", 1, "--device", "cpu", "--json")
+    results = wordscope("train", "seq2seq", "a.txt", "b.txt", "-o", "m.safetensors", *learning)
+    assert results["bleu"] > 60
     traced = wordscope("trace", "m.safetensors", "abc", "--weights", "--json")
     assert (traced["source"], len(traced["steps"]), np.shape(traced["W_a"])) == (
         list("abc"),
         len(traced["target"]),
-        (8, 8),
+        (32, 32),
     )
-    assert len(wordscope("predict", "m.safetensors", "a.txt", "--beam", 2, "--json")) == 200
+    (tmp_path / "some.txt").write_text("\n".join(source for source, _target in rows[:50]))
+    answers = wordscope("predict", "m.safetensors", "some.txt", "--beam", 2, "--json")
+    assert sum(given == row[1] for given, row in zip(answers, rows[:50], strict=True)) > 30
     (tmp_path / "b.txt").write_text("one\ntwo")
-    assert "200 lines, but b.txt has 2" in wordscope(
+    assert "1,500 lines, but b.txt has 2" in wordscope(
         "train", "seq2seq", "a.txt", "b.txt", fails=True
     )
     assert "no recurrent network" in wordscope("trace", "a.txt", "abc", fails=True)

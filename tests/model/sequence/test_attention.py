@@ -1,14 +1,19 @@
+from itertools import product
+
 import numpy as np
 import pytest
 import torch
 
 from explorer.model import Seq2Seq, Seq2SeqSettings, predict, run, trace
+from explorer.model.sequence import decoding
+from explorer.model.sequence.alphabet import END
 from explorer.model.sequence.asking import beam_tree
 from explorer.model.sequence.beam import best_branch, path_to
 from explorer.model.sequence.experiments import bottleneck_experiment
 from explorer.model.sequence.notation import score_terms
+from explorer.model.sequence.runner import Runner
 from explorer.model.sequence.tasks.seq2seq import quality
-from explorer.model.sequence.trace import Change
+from explorer.model.sequence.trace import Change, read_input
 from tests.networks import (
     SMALL,
     reversal_rows,
@@ -85,6 +90,39 @@ def test_a_beam_of_one_is_greedy(trained):
         tree = beam_tree(trained[0], text, 1)
         path = [tree[each].token for each in path_to(tree, best_branch(tree))]
         assert path == trace(trained[0], text).outputs.tolist()
+
+
+def test_a_wide_beam_equals_exhaustive_search(trained, monkeypatch):
+    """Every output of up to three tokens is scored by itself, sharing no state with another."""
+    network = trained[0]
+    longest = 3
+    monkeypatch.setattr(decoding, "_LONGEST_OUTPUT", longest)
+    runner = Runner(network)
+    source = read_input(network, "hgfedc")[1]
+    memory = runner.encode(runner.tensor(source[None]), runner.tensor([len(source)]))
+
+    def log_probability(output):
+        states = memory.start
+        total = 0
+        for at, (previous, token) in enumerate(zip((END, *output), output, strict=False)):
+            readout, states = runner.decode(at, runner.tensor([previous]), states, memory)
+            total += runner.logits(readout).log_softmax(dim=-1)[0, token].item()
+        return total
+
+    size = len(network.target.tokens)
+    others = [token for token in range(size) if token != END]
+    outputs = [
+        (*start, END) for length in range(longest) for start in product(others, repeat=length)
+    ]
+    expected = {output: log_probability(output) for output in outputs}
+    tree = decoding.beam_search(runner, source, size**longest)
+
+    def output_of(branch):
+        return tuple(tree[each].token for each in path_to(tree, branch))
+
+    ended = {output_of(at): each.score for at, each in enumerate(tree) if at and each.token == END}
+    assert ended == pytest.approx(expected, abs=1e-4)
+    assert output_of(best_branch(tree)) == max(outputs, key=lambda each: expected[each] / len(each))
 
 
 def test_reversal_is_learnt_along_the_anti_diagonal():
