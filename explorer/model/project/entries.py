@@ -12,6 +12,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.project.corpus_file import pack_corpus, unpack_corpus
 from explorer.model.project.embedding_file import pack_embedding, unpack_embedding
 from explorer.model.project.network_file import pack_network, unpack_network
+from explorer.model.project.shapes import require_shape
 from explorer.model.project.tensor_file import TensorFile, read_tensor_file, understood
 from explorer.model.sequence.experiments import Experiment
 from explorer.model.sequence.network import Network
@@ -28,6 +29,11 @@ _UNPACK: dict[str, Callable[[TensorFile], Thing]] = {
     NETWORK: unpack_network,
     EXPERIMENT: lambda file: Experiment.from_json(file.description["experiment"]),
 }
+_SUMMARY = {
+    **dict.fromkeys(("tokens", "words", "dim", "parameters"), int),
+    **dict.fromkeys(("kind", "cell", "hash"), str),
+}
+_ENTRY = {"name": str, "summary": _SUMMARY, "corpus": str | None, "vectors": str | None}
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,7 @@ class Entry:
         # The id becomes part of a path.
         if not (regex.fullmatch(ID, self.id) and self.content in _UNPACK):
             raise ValueError(f"not an entry: {self.id}")
-        if not (isinstance(self.name, str) and isinstance(self.summary, dict)):
-            raise TypeError(f"not an entry: {self.id}")
+        require_shape(vars(self), _ENTRY)
 
 
 def new_id() -> str:

@@ -11,6 +11,7 @@ import regex
 from explorer.model.errors import WordscopeError
 from explorer.model.files import reading, replacing
 from explorer.model.project.entries import ID, Entry
+from explorer.model.project.shapes import require_shape
 from explorer.model.project.tensor_file import (
     FORMAT_VERSION,
     NewerFormatError,
@@ -22,6 +23,23 @@ from explorer.model.translation import _
 
 MANIFEST = "wordscope-project.json"
 OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)")
+
+_NUMBER = int | float
+_MAP = {
+    **dict.fromkeys(("scope", "method"), str),
+    **dict.fromkeys(("seed", "neighbours"), int),
+    "components": (int, int),
+    "axes": (str, str),
+    "isolated": [str],
+    "colour": str | None,
+}
+_VIEW = {
+    "map": _MAP,
+    "query": [(_NUMBER, str)],
+    "selection": [str],
+    "viewpoint": ((_NUMBER, _NUMBER), _NUMBER),
+}
+_NOTES = {"samples": {str: str}, "demos": {str: str}, "word lists": {str: [str]}, str: dict}
 
 
 @dataclass(frozen=True)
@@ -81,6 +99,9 @@ def _read(path: Path) -> Manifest:
             raise ValueError("a link")
         values = json.loads(path.read_bytes())
         require_known_format(path, values["format"])
+        require_shape(values, {"entries": [dict], "deleted": [str], "notes": _NOTES})
+        for topic, notes in values["notes"].items():
+            if topic.startswith("views of "):
+                require_shape(notes, {str: _VIEW})
         entries = tuple(Entry(**each) for each in values["entries"])
-        notes = {topic: dict(each) for topic, each in dict(values["notes"]).items()}
-        return Manifest(entries, tuple(values["deleted"]), notes)
+        return Manifest(entries, tuple(values["deleted"]), values["notes"])

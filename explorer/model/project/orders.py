@@ -12,6 +12,7 @@ from explorer.model.progress import Progress, Ticker, Work, relayed
 from explorer.model.project.entries import new_id
 from explorer.model.project.manifest import own_files
 from explorer.model.project.project import Project
+from explorer.model.project.shapes import require_shape
 from explorer.model.project.tensor_file import (
     TensorFile,
     read_description,
@@ -79,7 +80,9 @@ def as_last_kept(project: Project, order: Order) -> Order:
 
 def _read_order(path: Path) -> Order:
     with understood(path):
-        return Order(**{**read_description(path)["order"], "id": path.stem})
+        values = read_description(path)["order"]
+        require_shape(values, {"kind": str, "name": str, "settings": dict, "fraction": int | float})
+        return Order(**{**values, "id": path.stem})
 
 
 def read_checkpoint(project: Project, order: Order) -> Checkpoint | None:

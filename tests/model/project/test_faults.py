@@ -1,6 +1,7 @@
 """Kills, full disks and damage."""
 
 import errno
+import json
 import os
 import random
 import subprocess
@@ -159,6 +160,36 @@ def test_a_lost_manifest_is_rebuilt_from_the_files(project, manifest):
     again = Project.open(project.folder)
     assert sorted(again.entries, key=lambda each: each.name) == list(project.entries)
     assert MANIFEST in again.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        ("entries/0/summary/words", "many"),
+        ("entries/0/summary/dim", None),
+        ("entries/0/summary/kind", []),
+        ("entries/0/corpus", {}),
+        ("entries", {}),
+        ("deleted", [["a"]]),
+        ("deleted", "abc"),
+        ("notes/word lists", {"mine": [1]}),
+        ("notes/samples", {"sotu": []}),
+        ("notes/views of 0", {"mine": {"viewpoint": [1, 2]}}),
+        ("notes/views of 0", {"mine": {"map": {"components": [1]}}}),
+    ],
+)
+def test_a_wrong_type_in_the_manifest_is_damage_like_any_other(project, place, value):
+    path = project.folder / MANIFEST
+    part = values = json.loads(path.read_text())
+    *parents, key = place.split("/")
+    for each in parents:
+        part = part[int(each) if each.isdigit() else each]
+    part[key] = value
+    path.write_text(json.dumps(values))
+    again = Project.open(project.folder)
+    assert sorted(again.entries, key=lambda each: each.name) == list(project.entries)
+    assert MANIFEST in again.problems[0]
+    assert json.loads((project.folder / f"{MANIFEST}.damaged").read_text()) == values
 
 
 def test_a_newer_format_is_refused_and_untouched(project):
