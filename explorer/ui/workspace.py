@@ -5,12 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Work, uninterruptible
-from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry, Thing
+from explorer.model.project.entries import (
+    CORPUS,
+    EMBEDDING,
+    EXPERIMENT,
+    NETWORK,
+    Entry,
+    Thing,
+    usable,
+)
 from explorer.model.project.project import NotSavedError, Project
 from explorer.model.sequence.experiments import Experiment
 from explorer.model.sequence.network import Network
@@ -26,6 +34,8 @@ from explorer.ui.selection import Selection
 from explorer.ui.trainings import Trainings
 
 Added = tuple[Thing, Entry, NotSavedError | None]
+
+_WATCH_MILLISECONDS = 200
 
 
 class Workspace(QObject):
@@ -56,6 +66,9 @@ class Workspace(QObject):
             EXPERIMENT: self.experiment_changed,
         }
         self._lanes = {content: Lane(self) for content in self._changed}
+        watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        watch.timeout.connect(self._close_changed_files)
+        watch.start()
 
     @property
     def corpus(self) -> Corpus | None:
@@ -103,7 +116,7 @@ class Workspace(QObject):
         """To call on a worker. What is in view is not read again."""
         project, thing = self.project, self.thing(entry.content)
         is_in_view = entry == self.entry(entry.content)
-        return lambda: thing if is_in_view else project.load(entry)
+        return lambda: usable(thing) if is_in_view else project.load(entry)
 
     def corpus_completions(self, start: str) -> list[str]:
         return self.corpus.lexicon.completions(start) if self.corpus else []
@@ -245,6 +258,18 @@ class Workspace(QObject):
     def fail(self, error: WordscopeError, panel: str = "library") -> None:
         self.library_changed.emit()
         self.failed.emit(panel, str(error))
+
+    def _close_changed_files(self) -> None:
+        """Before a view reads from a mapped file that has been cut short."""
+        for content, (thing, _key) in list(self._in_view.items()):
+            try:
+                usable(thing)
+            except WordscopeError as error:
+                self.show(content, None, None)
+                message = _(
+                    "{problem} It has been closed. Click it in the Library to open it again."
+                )
+                self.fail(WordscopeError(message.format(problem=error)))
 
     def _open(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
         load = self.loader(entry)

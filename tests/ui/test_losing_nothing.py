@@ -3,14 +3,14 @@
 import errno
 import os
 import shutil
-import zipfile
+import sys
 from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from explorer.model import WordscopeError
-from explorer.model.project import orders
+from explorer.model.project import mapping, orders
 from explorer.ui import trainings
 from tests.ui.driving import click, drop, enter, fill, settle, trigger, wait_for
 
@@ -89,3 +89,27 @@ def test_a_fresh_training_that_fails_is_offered_if_it_got_somewhere(loaded, monk
     loaded.workspace.trainings.settle_unfinished(resume=False)
     settle(loaded)
     assert not checkpoints(project)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file is locked there")
+@pytest.mark.parametrize("content", ["corpus", "embedding"])
+def test_a_mapped_file_that_is_cut_short_is_closed(trained, open_window, monkeypatch, content):
+    monkeypatch.setattr(mapping, "LARGEST_READ_WHOLE", 0)
+    trained.close()
+    window = open_window()
+    workspace = window.workspace
+    workspace.selection.pick_word("cat")
+    layouts = [each for name, each in window.commands.items() if name.startswith("layout_")]
+    for layout in layouts:
+        layout.trigger()
+        settle(window)
+    load = workspace.loader(workspace.entry(content))
+    os.truncate(workspace.project.path(workspace.entry(content).id), 0)
+    with pytest.raises(WordscopeError, match="changed by another program"):
+        load()
+    wait_for(lambda: workspace.thing(content) is None, 5)
+    assert "changed by another program" in window.library.notice.text()
+    workspace.selection.pick_word("dog")
+    for layout in layouts:
+        layout.trigger()
+        settle(window)

@@ -11,6 +11,7 @@ import regex
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.project.corpus_file import pack_corpus, unpack_corpus
 from explorer.model.project.embedding_file import pack_embedding, unpack_embedding
+from explorer.model.project.mapping import require_unchanged
 from explorer.model.project.network_file import pack_network, unpack_network
 from explorer.model.project.shapes import require_shape
 from explorer.model.project.tensor_file import TensorFile, read_tensor_file, understood
@@ -80,6 +81,15 @@ def pack(thing: Thing) -> TensorFile:
     if isinstance(thing, Network):
         return pack_network(thing)
     return TensorFile({"content": EXPERIMENT, "experiment": thing.to_json()}, {})
+
+
+def usable(thing: Thing) -> Thing:
+    """Raises if the file that it is mapped from has changed."""
+    if isinstance(thing, Corpus):
+        require_unchanged([thing.text])
+    elif isinstance(thing, Embedding | Network):
+        require_unchanged(thing.weights.values())
+    return thing
 
 
 def read_thing(path: Path, content: str | None = None) -> Thing:

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from explorer.model.errors import WordscopeError
 from explorer.model.files import PART_SUFFIX, writing
 from explorer.model.progress import Progress, Work
-from explorer.model.project.entries import CORPUS, Entry, Thing, entry_for, pack, read_thing
+from explorer.model.project.entries import CORPUS, Entry, Thing, entry_for, pack, read_thing, usable
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
 from explorer.model.project.tensor_file import TensorFile, read_tensor_file, write_tensor_file
 from explorer.model.translation import _
@@ -77,7 +77,7 @@ class Project:
 
     def load(self, entry: Entry) -> Any:
         if entry.id in self.unsaved:
-            return self.unsaved[entry.id]
+            return usable(self.unsaved[entry.id])
         try:
             return read_thing(self.path(entry.id), entry.content)
         except WordscopeError as error:

@@ -1,7 +1,7 @@
 """Wordscope's safetensors files: arrays, and a JSON description in the header.
 
 The library's own writer and loader copy whole arrays while holding the GIL. These stream and
-memory-map instead, and leave it to the library to check a file before it is trusted.
+map large files instead, and leave it to the library to check a file before it is trusted.
 """
 
 import json
@@ -20,6 +20,7 @@ from safetensors import SafetensorError, safe_open
 from explorer.model.errors import WordscopeError
 from explorer.model.files import reading, replacing
 from explorer.model.progress import Progress, Work
+from explorer.model.project.mapping import file_bytes
 from explorer.model.translation import _
 
 FORMAT_VERSION = 1
@@ -136,21 +137,21 @@ def read_description(path: Path) -> dict[str, Any]:
         return description
 
 
-def _check(path: Path) -> None:
+def require_intact(path: Path) -> None:
     """Read rather than mapped, so that it does not all stay in memory."""
-    with path.open("rb", buffering=0) as file:
+    with understood(path), path.open("rb", buffering=0) as file:
         start, checksum, block = file.read(_CHECKSUM.stop), 0, memoryview(bytearray(1 << 19))
         while size := file.readinto(block):
             checksum = zlib.crc32(block[:size], checksum)
-    if start[_CHECKSUM] != b"%08x" % checksum:
-        raise ValueError("the checksum is wrong")
+        if start[_CHECKSUM] != b"%08x" % checksum:
+            raise ValueError("the checksum is wrong")
 
 
 def read_tensor_file(path: Path) -> TensorFile:
     description = read_description(path)
+    require_intact(path)
     with understood(path):
-        _check(path)
-        mapped = np.asarray(np.memmap(path, np.uint8, "r"))
+        mapped = file_bytes(path)
         (length,) = struct.unpack("<Q", mapped[:8].tobytes())
         header, data = json.loads(mapped[8 : 8 + length].tobytes()), mapped[8 + length :]
         del header["__metadata__"]

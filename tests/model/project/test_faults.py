@@ -12,8 +12,9 @@ import numpy as np
 import pytest
 
 from explorer import model as ws
-from explorer.model.project import orders
+from explorer.model.project import mapping, orders
 from explorer.model.project.copies import save_as
+from explorer.model.project.entries import usable
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.project import NotSavedError, Project
 from explorer.model.trainers import make_trainer, settings_again
@@ -230,3 +231,24 @@ def test_a_model_from_a_gpu_can_be_trained_again_without_one():
     assert settings_again(
         "glove", {"device": "cuda", "backend": "torch", "dim": 3}
     ) == ws.GloVeSettings(dim=3)
+
+
+def test_a_small_file_may_be_cut_short_while_it_is_open(project):
+    """In a process of its own, which SIGBUS would end."""
+    script = (
+        "import os, sys; from explorer import model as ws;"
+        "model = ws.run(ws.load_embedding(sys.argv[1])); os.truncate(sys.argv[1], 0);"
+        "assert model.vectors.matrix.sum() == 2"
+    )
+    subprocess.run([sys.executable, "-c", script, project.path(project.entries[0].id)], check=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file is locked there")
+def test_a_mapped_file_may_be_moved_but_a_change_is_noticed(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(mapping, "LARGEST_READ_WHOLE", 0)
+    model = project.load(project.entries[0])
+    moved = project.path(project.entries[0].id).rename(tmp_path / "moved")
+    assert usable(model) is model
+    os.truncate(moved, 9)
+    with pytest.raises(ws.WordscopeError, match="changed by another program"):
+        usable(model)
