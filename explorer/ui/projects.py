@@ -1,8 +1,10 @@
 """Making, opening, copying and packing projects, and changing what they list."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -19,10 +21,10 @@ from explorer.model.project.copies import (
     write_archive,
 )
 from explorer.model.project.entries import Entry
-from explorer.model.project.manifest import MANIFEST, own_files
+from explorer.model.project.manifest import holds_a_project
 from explorer.model.project.project import Project
 from explorer.model.translation import _
-from explorer.ui.dialogs import ask_for_folder, ask_for_text, ask_where_to_save, confirm
+from explorer.ui.dialogs import ask_for_folder, ask_for_text, ask_where_to_save, confirm, tell
 from explorer.ui.jobs import Job
 from explorer.ui.workspace import Workspace
 
@@ -42,28 +44,43 @@ class Projects(QObject):
     def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
         workspace, folder = self._workspace, folder.absolute()
         old = workspace.project
+        is_same = folder == old.folder
         try:
             self._require_rest()
-            if not ((folder / MANIFEST).exists() or own_files(folder)):
+            if not holds_a_project(folder):
                 require_empty(folder)
-            if (folder == old.folder and not old.why_read_only) or not (
-                is_copy or self.may_leave()
-            ):
+            if not is_copy and ((is_same and not old.why_read_only) or not self.may_leave()):
                 return False
+            workspace.chores.finish()
+            if is_same or not old.folder.exists():  # renamed, its lock would shut us out
+                old.close()
             project = Project.open(folder)
         except WordscopeError as error:
             workspace.fail(error)
             return False
-        workspace.chores.finish()
         old.close()
         self.deleted.clear()
         workspace.switch_project(project, in_view)
         self.opened.emit()
         return True
 
+    def open_last(self, last: Path, in_view: tuple[str, ...]) -> None:
+        """`last` is relative, as an empty path is, if no project has been open before."""
+        is_there = False
+        with suppress(WordscopeError):
+            is_there = last.is_absolute() and holds_a_project(last)
+        self.open(last if is_there else default_project_folder(), in_view)
+        if last.is_absolute() and not is_there:
+            message = _(
+                "The last project cannot be found at {folder}. "
+                "If it was moved, or its disk is not connected, open it with File → Open Project."
+            )
+            tell(self._window, message.format(folder=last))
+
     def may_leave(self) -> bool:
         project = self._workspace.project
-        names = [each.name for each in project.entries if each.id in project.unsaved]
+        only_here = [key for key in self._workspace.ids_in_view if not project.has_file(key)]
+        names = [each.name for each in project.entries if each.id in (*project.unsaved, *only_here)]
         question = _("Not saved: {names}. File → Save Project As would keep them.")
         return not names or confirm(
             self._window, question.format(names=", ".join(names)), _("Go on without them")
@@ -81,22 +98,40 @@ class Projects(QObject):
         ask_where_to_save(self._window, _("Save the project as"), start, {}, self.save_as)
 
     def choose_archive(self) -> None:
-        project, kinds = self._workspace.project, {_("Wordscope project"): ARCHIVE_SUFFIX}
+        project = self._workspace.project
+        kinds = {_("Wordscope project"): ARCHIVE_SUFFIX}
         ask_where_to_save(
             self._window,
             _("Pack the project into one file"),
             Path.home() / project.folder.name,
             kinds,
-            lambda path: self._workspace.export(lambda: write_archive(project, path), path),
+            self.pack,
         )
 
+    def pack(self, path: Path) -> None:
+        workspace = self._workspace
+        work = partial(write_archive, workspace.project, path, workspace.things_in_view)
+        workspace.export(work, path)
+
     def save_as(self, folder: Path) -> None:
-        project = self._workspace.project
-        self._make(lambda: save_as(project, folder), folder, self._workspace.ids_in_view, True)
+        workspace = self._workspace
+        project = workspace.project
+        things = workspace.things_in_view
+
+        def saved(lost: list[Entry]) -> None:
+            self.open(folder, tuple(things), is_copy=True)
+            if lost:
+                message = _(
+                    "The copy lacks these, as they are missing from {folder}, or damaged: {names}."
+                )
+                names = ", ".join(each.name for each in lost)
+                workspace.fail(WordscopeError(message.format(folder=project.folder, names=names)))
+
+        self._make(partial(save_as, project, folder, things), folder, saved)
 
     def open_archive(self, path: Path, folder: Path | None = None) -> None:
         target = folder or unused_folder(user_folder(), path.stem)
-        self._make(lambda: unpack_archive(path, target), target, (), False)
+        self._make(lambda: unpack_archive(path, target), target, lambda _none: self.open(target))
 
     def choose_name(self, entry: Entry) -> None:
         workspace, rename = self._workspace, partial(self._workspace.project.rename, entry)
@@ -128,16 +163,15 @@ class Projects(QObject):
             )
 
     def _make(
-        self, work: Callable[[], Work[None]], folder: Path, in_view: tuple[str, ...], is_copy: bool
+        self, work: Callable[[], Work[Any]], folder: Path, then: Callable[[Any], object]
     ) -> None:
-        """Then open it."""
         workspace = self._workspace
         try:
             self._require_rest()
         except WordscopeError as error:
             workspace.fail(error)
             return
-        job = Job(work, lambda _none: self.open(folder, in_view, is_copy), workspace.fail)
+        job = Job(work, then, workspace.fail)
         job.title = _("Writing {name}").format(name=folder.name)
         workspace.jobs.submit(job)
 

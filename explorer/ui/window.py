@@ -95,9 +95,7 @@ class MainWindow(QMainWindow):
 
     def open_last_project(self) -> None:
         last = Path(self.preferences.text("project"))
-        is_there = last.is_absolute() and last.parent.exists()
-        in_view = tuple(self.preferences.texts("in_view"))
-        self.projects.open(last if is_there else default_project_folder(), in_view)
+        self.projects.open_last(last, tuple(self.preferences.texts("in_view")))
 
     def welcome(self) -> None:
         """The first start opens on something to look at."""

@@ -97,7 +97,11 @@ class Workspace(QObject):
 
     @property
     def ids_in_view(self) -> tuple[str, ...]:
-        return tuple(key for _thing, key in self._in_view.values() if key)
+        return tuple(self.things_in_view)
+
+    @property
+    def things_in_view(self) -> dict[str, Thing]:
+        return {key: thing for thing, key in self._in_view.values() if key}
 
     @property
     def is_settled(self) -> bool:

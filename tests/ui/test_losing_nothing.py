@@ -9,8 +9,10 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from explorer.model import WordscopeError
+from explorer.model import WordscopeError, run
 from explorer.model.project import mapping, orders
+from explorer.model.project.copies import unpack_archive
+from explorer.model.project.project import Project
 from explorer.ui import trainings
 from tests.ui.driving import click, drop, enter, fill, settle, trigger, wait_for
 
@@ -113,3 +115,50 @@ def test_a_mapped_file_that_is_cut_short_is_closed(trained, open_window, monkeyp
     for layout in layouts:
         layout.trigger()
         settle(window)
+
+
+def test_packing_after_the_folder_was_renamed(trained, tmp_path):
+    project = trained.workspace.project
+    project.folder.rename(tmp_path / "renamed")
+    trained.projects.pack(tmp_path / "all.wordscope")
+    settle(trained)
+    run(unpack_archive(tmp_path / "all.wordscope", tmp_path / "unpacked"))
+    copy = Project.open(tmp_path / "unpacked")
+    corpus, model = map(copy.load, copy.entries)
+    assert model.was_trained_on(corpus)
+    trained.workspace.show("embedding", None, None)
+    trained.projects.pack(tmp_path / "part.wordscope")
+    settle(trained)
+    assert "Nothing was packed" in trained.library.notice.text()
+    assert not (tmp_path / "part.wordscope").exists()
+
+
+def test_a_renamed_folder_can_be_opened_and_written_to(trained, tmp_path, monkeypatch):
+    answer(monkeypatch, True)
+    assert trained.projects.open(trained.workspace.project.folder.rename(tmp_path / "renamed"))
+    assert trained.workspace.project.why_read_only is None
+
+
+@pytest.mark.parametrize("is_same_place", [True, False])
+def test_saving_as_after_the_folder_was_removed(trained, tmp_path, monkeypatch, is_same_place):
+    workspace = trained.workspace
+    old = workspace.project
+    run(old.add(workspace.model, "not open"))
+    shutil.rmtree(old.folder)
+    asked = answer(monkeypatch, False)
+    assert not trained.close() and "Skip-gram" in asked[0]
+    trained.projects.save_as(old.folder if is_same_place else tmp_path / "rescued")
+    settle(trained)
+    new = workspace.project
+    assert (new.entries, new.problems, new.why_read_only) == (old.entries[:2], [], None)
+    assert workspace.model.was_trained_on(workspace.corpus)
+    assert "not open" in trained.library.notice.text()
+
+
+def test_a_start_that_cannot_find_the_last_project_says_so(window, open_window, tmp_path):
+    assert not window.findChildren(QMessageBox)
+    window.projects.open(tmp_path / "thesis")
+    window.close()
+    (tmp_path / "thesis").rename(tmp_path / "moved")
+    assert str(tmp_path / "thesis") in open_window().findChild(QMessageBox).text()
+    assert not (tmp_path / "thesis").exists()

@@ -3,19 +3,21 @@
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from explorer.model.errors import WordscopeError
 from explorer.model.files import reading, replacing, writing
-from explorer.model.progress import Progress, Ticker, Work
-from explorer.model.project.manifest import MANIFEST, OWN_FILE, own_files, read_manifest
+from explorer.model.progress import Progress, Ticker, Work, uninterruptible
+from explorer.model.project.entries import Entry, Thing, usable
+from explorer.model.project.manifest import MANIFEST, OWN_FILE, Manifest, own_files, read_manifest
 from explorer.model.project.project import Project, listed_file
-from explorer.model.project.tensor_file import write_tensor_file
+from explorer.model.project.tensor_file import require_intact, write_tensor_file
 from explorer.model.text.archives import require_modest_zip
 from explorer.model.translation import _
 
@@ -38,6 +40,15 @@ class _Copier:
                 yield Progress(self._stage, self._done / self._total)
 
 
+class _Gathered(NamedTuple):
+    manifest: Manifest  # lists only what `files` holds
+    files: list[Path]
+    lost: list[Entry]  # neither in memory nor intact in the project's folder
+
+    def copier(self) -> _Copier:
+        return _Copier(_("Saving"), sum(each.stat().st_size for each in self.files))
+
+
 def require_empty(folder: Path) -> None:
     with reading(folder):
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
@@ -50,27 +61,43 @@ def unused_folder(parent: Path, name: str) -> Path:
     return next(each for each in folders if not each.exists())
 
 
-def save_as(project: Project, folder: Path) -> Work[None]:
-    """With everything that could not be saved where the project is."""
+def save_as(
+    project: Project, folder: Path, in_memory: Mapping[str, Thing] | None = None
+) -> Work[list[Entry]]:
+    """It rescues what it can, and returns the entries that it could not.
+
+    `in_memory`, by id, stands in for files that are missing or damaged.
+    """
     require_empty(folder)
-    manifest = replace(project.manifest, deleted=())
     with _appearing(folder) as scratch:
-        files, copier = yield from _gathered(project, scratch)
-        for path in files:
+        gathered = yield from _gathered(project, scratch, in_memory or {})
+        copier = gathered.copier()
+        for path in gathered.files:
             if path.parent != scratch:
                 with _opened(path) as source, replacing(scratch / path.name) as target:
                     yield from copier.copy(path, source, target)
-        manifest.write(scratch)
+        gathered.manifest.write(scratch)
+    return gathered.lost
 
 
-def write_archive(project: Project, path: Path) -> Work[None]:
-    manifest = replace(project.manifest, deleted=())
+def write_archive(
+    project: Project, path: Path, in_memory: Mapping[str, Thing] | None = None
+) -> Work[None]:
+    """It holds all that the project lists, or is not written."""
     with writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        files, copier = yield from _gathered(project, Path(scratch))
+        gathered = yield from _gathered(project, Path(scratch), in_memory or {})
+        if gathered.lost:
+            message = _(
+                "Nothing was packed, as these are missing from {folder}, or damaged: {names}. "
+                "Put them back, or use File → Save Project As to keep the rest."
+            )
+            names = ", ".join(each.name for each in gathered.lost)
+            raise WordscopeError(message.format(folder=project.folder, names=names))
+        copier = gathered.copier()
         packing = (zipfile.ZIP_DEFLATED, True, 1)
         with replacing(path) as file, zipfile.ZipFile(file, "w", *packing) as archive:
-            archive.writestr(MANIFEST, manifest.encoded())
-            for each in files:
+            archive.writestr(MANIFEST, gathered.manifest.encoded())
+            for each in gathered.files:
                 with _opened(each) as source, archive.open(each.name, "w", force_zip64=True) as to:
                     yield from copier.copy(each, source, to)
 
@@ -110,18 +137,33 @@ def unpack_archive(path: Path, folder: Path) -> Work[None]:
         read_manifest(scratch)  # refuses a newer format
 
 
-def _gathered(project: Project, scratch: Path) -> Work[tuple[list[Path], _Copier]]:
-    """The files of what is listed. Those of unsaved things are written into `scratch`."""
-    entries = {each.id: each for each in project.entries}
-    unsaved = {key: thing for key, thing in project.unsaved.items() if key in entries}
-    for key, thing in unsaved.items():
-        yield from write_tensor_file(
-            scratch / f"{key}.safetensors", listed_file(entries[key], thing)
-        )
-    kept = entries.keys() - unsaved.keys()
-    files = [each for each in own_files(project.folder) if each.name.partition(".")[0] in kept]
-    files += own_files(scratch)
-    return files, _Copier(_("Saving"), sum(each.stat().st_size for each in files))
+def _gathered(project: Project, scratch: Path, in_memory: Mapping[str, Thing]) -> Work[_Gathered]:
+    """A file for each entry. What exists only in memory is written into `scratch`."""
+    manifest = project.manifest
+    things = {**in_memory, **project.unsaved}
+    stored = own_files(project.folder)
+    files: list[Path] = []
+    lost: list[Entry] = []
+    for entry in manifest.entries:
+        path = project.folder / f"{entry.id}.safetensors"
+        is_intact = partial(_passes, partial(require_intact, path))
+        if path in stored and (yield from uninterruptible(is_intact, _("Saving"))):
+            files += [each for each in stored if each.name.partition(".")[0] == entry.id]
+        elif entry.id in things and _passes(partial(usable, things[entry.id])):
+            files.append(scratch / path.name)
+            yield from write_tensor_file(files[-1], listed_file(entry, things[entry.id]))
+        else:
+            lost.append(entry)
+    entries = tuple(each for each in manifest.entries if each not in lost)
+    return _Gathered(replace(manifest, entries=entries, deleted=()), files, lost)
+
+
+def _passes(check: Callable[[], object]) -> bool:
+    try:
+        check()
+    except WordscopeError:
+        return False
+    return True
 
 
 @contextmanager

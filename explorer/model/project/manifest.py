@@ -65,6 +65,11 @@ def own_files(folder: Path) -> list[Path]:
         return sorted(plain, key=lambda each: each.stat().st_mtime_ns)
 
 
+def holds_a_project(folder: Path) -> bool:
+    with reading(folder):
+        return (folder / MANIFEST).exists() or bool(own_files(folder))
+
+
 def read_manifest(folder: Path) -> tuple[Manifest, list[str], bool]:
     """Also returns what is wrong with the project, and whether the manifest could not be used."""
     files, problems, is_damaged = own_files(folder), [], False

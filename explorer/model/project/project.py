@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import os
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -74,6 +75,9 @@ class Project:
             message = _("{path} is a link to somewhere else. Put the file itself in its place.")
             raise WordscopeError(message.format(path=path))
         return path
+
+    def has_file(self, entry_id: str) -> bool:
+        return os.path.lexists(self.folder / f"{entry_id}.safetensors")
 
     def load(self, entry: Entry) -> Any:
         if entry.id in self.unsaved:

@@ -252,3 +252,13 @@ def test_a_mapped_file_may_be_moved_but_a_change_is_noticed(project, tmp_path, m
     os.truncate(moved, 9)
     with pytest.raises(ws.WordscopeError, match="changed by another program"):
         usable(model)
+
+
+def test_a_damaged_file_is_not_copied_as_if_it_were_whole(project, tmp_path):
+    first, second = project.entries
+    path = project.path(first.id)
+    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
+    assert ws.run(save_as(project, tmp_path / "part")) == [first]
+    assert Project.open(tmp_path / "part").entries == (second,)
+    assert ws.run(save_as(project, tmp_path / "whole", {first.id: MODEL})) == []
+    assert Project.open(tmp_path / "whole").load(first).vectors.words == ["a", "b"]
