@@ -1,6 +1,7 @@
 """Opening, decoding and safely replacing files, with errors that a user can act on."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -43,6 +44,10 @@ class NotTextError(WordscopeError):
     pass
 
 
+class DiskFullError(WordscopeError):
+    pass
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Explain whatever goes wrong while `path` is read."""
@@ -67,7 +72,8 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WordscopeError(
+        kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else WordscopeError
+        raise kind(
             _(
                 "Cannot write to {path}: {reason}. "
                 "Use a folder that exists, that you may write to, and that has room."

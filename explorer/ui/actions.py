@@ -160,6 +160,7 @@ def _help_menu(window: "MainWindow") -> list[Item]:
 def _menus(window: "MainWindow") -> list[Submenu]:
     edit: list[Item] = [
         Entry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
+        Entry("purge", _("Delete for &Good…"), window.projects.purge),
         Entry("find", _("&Find a Word"), window.find_word, "Ctrl+F"),
     ]
     return [
@@ -180,6 +181,7 @@ def enable_commands(window: "MainWindow") -> None:
         "export_network": workspace.network,
         "map_network": workspace.network,
         "undo_delete": window.projects.deleted,
+        "purge": window.projects.deleted,
         "pause": job,
         "stop": job and job.stop,
         "cancel": job,

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.errors import WordscopeError
+from explorer.model.files import DiskFullError
 from explorer.model.paths import user_folder
 from explorer.model.progress import Work
 from explorer.model.project.copies import (
@@ -145,15 +146,40 @@ class Projects(QObject):
     def delete(self, entry: Entry) -> None:
         workspace, project = self._workspace, self._workspace.project
 
+        def put_away() -> None:
+            if entry.id in workspace.ids_in_view:
+                workspace.show(entry.content, None, None)
+
         def gone() -> None:
             if project is workspace.project and entry not in self.deleted:
                 self.deleted.append(entry)
-                if entry.id in workspace.ids_in_view:
-                    workspace.show(entry.content, None, None)
-                message = _("Deleted “{name}”. Edit → Undo Delete brings it back.")
+                put_away()
+                message = _(
+                    "Deleted “{name}”. Edit → Undo Delete brings it back. Its disk space is freed "
+                    "when the project is next opened, or by Edit → Delete for Good."
+                )
                 workspace.announced.emit(message.format(name=entry.name))
 
-        workspace.change_project(lambda: project.remove(entry), gone)
+        def failed(error: WordscopeError) -> None:
+            question = _(
+                "The disk is full, so “{name}” cannot be kept for Undo. "
+                "Delete it for good, to make room?"
+            )
+            if not isinstance(error, DiskFullError):
+                workspace.fail(error)
+            elif confirm(self._window, question.format(name=entry.name), _("Delete for good")):
+                put_away()
+                workspace.change_project(lambda: project.erase(entry))
+
+        workspace.change_project(lambda: project.remove(entry), gone, failed)
+
+    def purge(self) -> None:
+        workspace = self._workspace
+        question = _("Delete these for good, and free their disk space? {names}")
+        names = ", ".join(each.name for each in self.deleted)
+        if confirm(self._window, question.format(names=names), _("Delete for good")):
+            self.deleted.clear()  # now, and again for a deletion that is still on its way
+            workspace.change_project(workspace.project.purge, self.deleted.clear)
 
     def undo_delete(self) -> None:
         if self.deleted:

@@ -241,14 +241,17 @@ class Workspace(QObject):
             self.fail(problem, panel)
 
     def change_project(
-        self, change: Callable[[], object], then: Callable[[], object] | None = None
+        self,
+        change: Callable[[], object],
+        then: Callable[[], object] | None = None,
+        failed: Callable[[WordscopeError], object] | None = None,
     ) -> None:
         def finished(_result: object) -> None:
             if then:
                 then()
             self.library_changed.emit()
 
-        self.chores.submit(Job(change, finished, self.fail))
+        self.chores.submit(Job(change, finished, failed or self.fail))
 
     def export(self, work: Callable[[], object], path: Path) -> None:
         saved, title = (

@@ -14,7 +14,7 @@ from explorer.model.project import mapping, orders
 from explorer.model.project.copies import unpack_archive
 from explorer.model.project.project import Project
 from explorer.ui import trainings
-from tests.ui.driving import click, drop, enter, fill, settle, trigger, wait_for
+from tests.ui.driving import click, fill, settle, wait_for
 
 
 def answer(monkeypatch, is_yes):
@@ -162,3 +162,37 @@ def test_a_start_that_cannot_find_the_last_project_says_so(window, open_window, 
     (tmp_path / "thesis").rename(tmp_path / "moved")
     assert str(tmp_path / "thesis") in open_window().findChild(QMessageBox).text()
     assert not (tmp_path / "thesis").exists()
+
+
+def test_deleting_says_when_the_space_comes_back_and_it_can_at_once(trained, monkeypatch):
+    entry = trained.workspace.entry("embedding")
+    path = trained.workspace.project.path(entry.id)
+    trained.projects.delete(entry)
+    settle(trained)
+    assert "disk space" in trained.status.currentMessage()
+    for is_yes in (False, True):
+        answer(monkeypatch, is_yes)
+        trained.commands["purge"].trigger()
+        settle(trained)
+        assert path.exists() == trained.commands["undo_delete"].isEnabled() == (not is_yes)
+
+
+def test_delete_makes_room_on_a_full_disk(trained, open_window, monkeypatch):
+    project = trained.workspace.project
+    entry = trained.workspace.entry("embedding")
+
+    def full_while_it_is_there(_descriptor):
+        if project.has_file(entry.id):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full_while_it_is_there)
+    for is_yes in (False, True):
+        asked = answer(monkeypatch, is_yes)
+        trained.projects.delete(entry)
+        settle(trained)
+        assert "disk is full" in asked[0]
+        assert project.has_file(entry.id) == (entry in project.entries) == (not is_yes)
+    assert trained.workspace.model is None
+    trained.close()
+    again = open_window().workspace.project
+    assert (again.entries, again.problems) == (project.entries, [])

@@ -123,8 +123,27 @@ class Project:
         self._change(renamed)
 
     def remove(self, entry: Entry) -> None:
-        """`restore` brings it back, until the project is closed."""
+        """`restore` brings it back, until `purge`, or until the project is closed."""
         self._change(lambda now: _without(now, entry.id))
+
+    def erase(self, entry: Entry) -> None:
+        """For good. Its files go first, since a full disk has no room for a new manifest."""
+        with self._changing:
+            self._require_writable()
+            self.manifest = _without(self.manifest, entry.id)
+            self.unsaved.pop(entry.id, None)
+            self._delete_files(entry.id)
+            self._try_to_write_manifest()
+
+    def purge(self) -> None:
+        """Delete the files of all that has been removed."""
+        with self._changing:
+            self._require_writable()
+            for key in self.manifest.deleted:
+                self.unsaved.pop(key, None)
+            left = tuple(each for each in self.manifest.deleted if not self._delete_files(each))
+            self.manifest = replace(self.manifest, deleted=left)
+            self._try_to_write_manifest()
 
     def restore(self, entry: Entry) -> None:
         self._change(lambda now: _with(now, entry))
@@ -175,10 +194,12 @@ class Project:
             abandoned.unlink()
         if is_damaged and (self.folder / MANIFEST).exists():
             (self.folder / MANIFEST).replace(self.folder / f"{MANIFEST}.damaged")
-        left = tuple(each for each in self.manifest.deleted if not self._delete_files(each))
-        self.manifest = replace(self.manifest, deleted=left)
-        with suppress(WordscopeError):  # on a full disk, deleting must still be possible
-            self.manifest.write(self.folder)
+        self.purge()
+
+    def _try_to_write_manifest(self) -> None:
+        """On a full disk, the next change writes it."""
+        with suppress(WordscopeError):
+            self._change(lambda now: now)
 
     def _delete_files(self, entry_id: str) -> bool:
         try:
