@@ -11,6 +11,7 @@ from explorer.model.errors import WordscopeError
 from explorer.model.numbers import digits, fixed
 from explorer.model.progress import Progress, Work
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.project.mapping import require_unchanged
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.translation import _
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
@@ -70,6 +71,7 @@ class OneHotTab(CountsTab):
                         yield Progress(_("Reading"))
                         opened[entry.id] = project.load(entry).vectors
                     vectors = opened[entry.id]
+                    require_unchanged([vectors.matrix])
                     if any(word in vectors for word in words):
                         places = map(vectors.lexicon.find, words)
                         known = [None if at is None else vectors.matrix[at] for at in places]

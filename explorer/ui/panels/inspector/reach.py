@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.errors import WordscopeError
 from explorer.model.numbers import digits
 from explorer.model.project.entries import NETWORK
+from explorer.model.project.mapping import require_unchanged
 from explorer.model.ranking import top_rows
 from explorer.model.sequence.alphabet import UNKNOWN, shown
 from explorer.model.sequence.asking import gradient_reach, trace
@@ -136,6 +137,7 @@ class CompareTab(InspectorTab):
 
         def read(network: Network) -> _Reading:
             try:
+                require_unchanged(network.weights.values())
                 own = trace(network, text)
             except WordscopeError as error:
                 return _Reading(network, None, str(error), None)

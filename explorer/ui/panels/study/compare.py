@@ -13,6 +13,7 @@ from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.numbers import fixed
 from explorer.model.progress import Work, uninterruptible
 from explorer.model.project.entries import CORPUS, EMBEDDING
+from explorer.model.project.mapping import require_unchanged
 from explorer.model.text.filters import two_halves
 from explorer.model.text.reader import read_corpus
 from explorer.model.trainers import model_name
@@ -169,6 +170,7 @@ class CompareTab(Tab):
 
 def _side_by_side(found: Comparison, typed: str | None) -> tuple[list[int], list[Column], Scene]:
     """For the selected word if both models have it, or else the one that changed most."""
+    require_unchanged(each.matrix for each in found.models)
     changed = found.most_changed(_CHANGED)
     word = (
         typed if typed and all(typed in each for each in found.models) else found.words[changed[0]]
