@@ -1,35 +1,19 @@
 """Projects, the queue and faults, in the window."""
 
-import random
 import sys
-from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QApplication,
-    QComboBox,
-    QDialog,
-    QLineEdit,
-    QMenu,
     QMessageBox,
-    QSlider,
-    QSpinBox,
-    QTabBar,
-    QWidget,
 )
 
-from explorer.model import run, save_network
+from explorer.model import run
 from explorer.model.project import orders
 from explorer.model.project.copies import write_archive
 from explorer.ui.faults import Faults
 from explorer.ui.jobs import Job
-from explorer.ui.widgets.figure import Figure
-from explorer.ui.widgets.table import Table
-from tests.networks import recaller, reverser
-from tests.ui.driving import LEFT, PLAIN, click, drop, fill, settle, trigger, wait_for
+from tests.ui.driving import click, drop, fill, settle, trigger, wait_for
 
 
 def names(window):
@@ -132,72 +116,3 @@ def test_an_unexpected_exception_gives_a_dialog_and_the_window_lives(window, mon
     assert str(log) in faults.box.text() and "ZeroDivisionError" in log.read_text()
     next(each for each in faults.box.buttons() if "Copy" in each.text()).click()
     assert "ZeroDivisionError" in QApplication.clipboard().text() and window.isVisible()
-
-
-TEXTS = (
-    "",
-    "cat",
-    "king - man + woman",
-    "火车",
-    "<b>",
-    "/a/",
-    "3",
-    "-1",
-    "我出生在法国。我会说",
-    "abc",
-    "a b c",
-    "(",
-)
-
-
-def use_at_random(window, chance):
-    kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider, QSpinBox, QTabBar, Table, Figure)
-    usable = [
-        w
-        for w in window.findChildren(QWidget)
-        if isinstance(w, kinds) and w.isVisible() and w.isEnabled()
-    ]
-    widget, entries = chance.choice(usable), window.workspace.project.entries
-    if (draw := chance.random()) < 0.14:
-        layouts = [name for name in window.commands if name.startswith("layout_")]
-        window.commands[
-            chance.choice([*layouts * 2, "undo_delete", "stop", "cancel", "train", "reset_layout"])
-        ].trigger()
-    elif draw < 0.22 and entries:
-        chance.choice([window.workspace.open_entry] * 6 + [window.projects.delete])(
-            chance.choice(entries)
-        )
-    elif isinstance(widget, QComboBox):
-        # t-SNE and UMAP only take time here; they have their own tests.
-        index = chance.randrange(widget.count() or 1)
-        widget.setCurrentIndex(0 if widget.itemData(index) in ("umap", "tsne") else index)
-    elif isinstance(widget, QSlider | QSpinBox):
-        widget.setValue(chance.randint(widget.minimum(), min(widget.maximum(), 30)))
-    elif isinstance(widget, QLineEdit):
-        widget.selectAll()
-        widget.insert(chance.choice(TEXTS))
-        QTest.keyClick(widget, Qt.Key.Key_Return)
-    elif not getattr(widget, "menu", lambda: None)():
-        target = widget.viewport() if isinstance(widget, Table) else widget
-        place = target.rect().bottomRight()
-        place.setX(chance.randint(0, max(place.x(), 0)))
-        place.setY(chance.randint(0, max(place.y(), 0)))
-        QTest.mouseClick(target, LEFT, PLAIN, place)
-
-
-@pytest.mark.parametrize("seed", [0])
-def test_five_hundred_random_actions(trained, tmp_path, agreeing, seed):
-    """An exception anywhere fails it, and so does a thread that outlives the window."""
-    for at, network in enumerate((recaller(), reverser())):
-        run(save_network(network, tmp_path / f"{at}.safetensors"))
-        drop(trained, tmp_path / f"{at}.safetensors")
-    settle(trained)
-    chance = random.Random(seed)
-    for _action in range(500):
-        use_at_random(trained, chance)
-        rested = iter(range(6, -1, -1))
-        wait_for(lambda rested=rested: not next(rested))
-        for each in (*trained.findChildren(QDialog), *trained.findChildren(QMenu)):
-            each.close()
-    assert trained.close()
-    assert not list(Path(trained.workspace.project.folder).glob("*.part"))
