@@ -196,3 +196,17 @@ def test_delete_makes_room_on_a_full_disk(trained, open_window, monkeypatch):
     trained.close()
     again = open_window().workspace.project
     assert (again.entries, again.problems) == (project.entries, [])
+
+
+def test_saved_views_and_word_lists_are_not_taken_for_damage(trained, open_window):
+    workspace = trained.workspace
+    trained.layouts.switch("embeddings")
+    workspace.selection.pick_expression("cat - dog + piano")
+    workspace.selection.pick_group(["cat", "dog"])
+    settle(trained)
+    views = f"views of {workspace.entry('embedding').id}"
+    workspace.project.note(views, "mine", trained.map._view())
+    workspace.project.note("word lists", "mine", workspace.selection.group)
+    trained.close()
+    project = open_window().workspace.project
+    assert (project.problems, list(project.notes(views))) == ([], ["mine"])
