@@ -1,10 +1,14 @@
 """Stop words, user dictionaries and merge lists: an entry a line."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import regex
 
+from explorer.model.errors import WordscopeError
+from explorer.model.files import read_lines
 from explorer.model.paths import RESOURCES
+from explorer.model.translation import _
 
 # Function words of English and Simplified Chinese.
 COMMON_WORDS = tuple(
@@ -16,6 +20,22 @@ COMMON_WORDS = tuple(
 # A jieba dictionary puts a frequency, a part of speech or both after a Chinese word.
 _JIEBA_ENTRY = regex.compile(r"(\S*\p{Han}\S*)(?:\s+\d+)?(?:\s+[a-z]{1,4})?")
 _MERGE_SEPARATOR = regex.compile(r"[=＝,，、;；\t]")
+_LONGEST_PHRASE = 20  # words
+
+
+def read_list(path: Path) -> list[str]:
+    """Refuses prose and vectors, which as phrases would take minutes to compile."""
+    lines = read_lines(path)
+    for number, line in enumerate(lines, 1):
+        if line.count(" ") >= _LONGEST_PHRASE and any(
+            each.count(" ") >= _LONGEST_PHRASE for each in merge_group(line)
+        ):
+            message = _(
+                "{path} is not a list of words: line {number:,} has an entry of over {most} words. "
+                "Put one word or phrase on each line."
+            )
+            raise WordscopeError(message.format(path=path, number=number, most=_LONGEST_PHRASE))
+    return lines
 
 
 def parse_word_list(lines: Iterable[str]) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.model.errors import WordscopeError
-from explorer.model.files import read_lines
 from explorer.model.settings import Option
+from explorer.model.text.word_lists import read_list
 from explorer.model.translation import _
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -149,7 +149,7 @@ class WordList(Field):
 
     def _add_file(self, name: str) -> None:
         try:
-            self.add(self.option.parse_lines(read_lines(Path(name))))
+            self.add(self.option.parse_lines(read_list(Path(name))))
         except WordscopeError as error:
             self.failed.emit(str(error))
 
