@@ -70,6 +70,19 @@ def choose_device(requested: str) -> str:
     )
 
 
+def has_cuda_compiler() -> bool:
+    from explorer.model.cuda import can_compile
+
+    return can_compile()
+
+
+def release_memory(device: str) -> None:
+    if device != "cpu":
+        from explorer.model.torch_devices import release_gpu_memory
+
+        release_gpu_memory()
+
+
 def why_no_gpu() -> str | None:
     if problem := why_no_torch():
         return problem

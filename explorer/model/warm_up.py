@@ -4,7 +4,9 @@ from functools import partial
 from importlib import import_module
 
 from explorer.model.devices import choose_device, describe_device, require_torch, why_no_gpu
+from explorer.model.embedding.glove.settings import GloVeSettings
 from explorer.model.embedding.glove.trainer import GloVe
+from explorer.model.embedding.skipgram.settings import SkipGramSettings
 from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.progress import Work, uninterruptible
 from explorer.model.text.chinese import segment, simplified
@@ -16,8 +18,9 @@ def warm_up() -> Work[tuple[str, str | None]]:
     stage = _("Starting")
     yield from uninterruptible(lambda: segment(simplified("詞")), stage)
     device = yield from uninterruptible(lambda: choose_device("auto"), stage)
-    for trainer in (SkipGram, GloVe):  # GloVe's include the counting kernels
-        yield from uninterruptible(partial(trainer.load, "kernel"), stage)
+    yield from uninterruptible(partial(SkipGram.load, SkipGramSettings(backend="kernel")), stage)
+    # GloVe's include the counting kernels.
+    yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
     yield from uninterruptible(partial(import_module, "scipy.sparse"), stage)
     require_torch()
     return describe_device(device), why_no_gpu()

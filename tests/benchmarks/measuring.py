@@ -13,19 +13,26 @@ THREADS = 2
 MAIN = Path(__file__).parents[2] / "main.py"
 
 
-def parser_with_data(description):
+def parser_with_data(description, needs_data=True):
     parser = ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder with corpora/ and eval/ in it")
+    parser.add_argument(
+        "data",
+        type=Path,
+        nargs=None if needs_data else "?",
+        help="the folder with corpora/ and eval/ in it",
+    )
     return parser
 
 
-def chosen_parts(description, *parts):
+def chosen_parts(description, *parts, needs_data=True):
     """Run those named after the folder, or else all."""
-    parser, named = parser_with_data(description), {each.__name__: each for each in parts}
+    named = {each.__name__: each for each in parts}
+    parser = parser_with_data(description, needs_data)
     parser.add_argument("parts", nargs="*", help=", ".join(named))
     arguments = parser.parse_args()
+    data = arguments.data if needs_data or (arguments.data and arguments.data.is_dir()) else None
     for name in arguments.parts or named:
-        named[name](arguments.data)
+        named[name](data)
 
 
 def write_tenfold(corpus, path):

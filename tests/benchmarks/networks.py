@@ -80,49 +80,50 @@ def few_pairs(data):
 
 
 def bare_tokens_a_second(fused, size, settings, steps):
-    """The same model, clipping and optimiser, on one batch that is already a tensor."""
-    parts = [
-        nn.Embedding(size, settings.dim),
-        fused(settings.dim, settings.hidden, batch_first=True),
-    ]
-    table, cell, output = model = nn.ModuleList([*parts, nn.Linear(settings.hidden, size)])
-    optimiser, tokens = (
-        torch.optim.AdamW(model.parameters(), fused=True),
-        torch.randint(size, (32, 65)),
-    )
-    moments = []
-    for _step in range(3 + steps):
-        moments.append(time.perf_counter())
-        logits = output(cell(table(tokens[:, :-1]))[0])
-        loss = nn.functional.cross_entropy(logits.flatten(0, 1), tokens[:, 1:].flatten())
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimiser.step()
-    return steps * 32 * 64 / (time.perf_counter() - moments[3])
+    """The same model, clipping and optimiser, on one batch that is already on the device."""
+    table = nn.Embedding(size, settings.dim)
+    cell = fused(settings.dim, settings.hidden, batch_first=True)
+    output = nn.Linear(settings.hidden, size)
+    model = nn.ModuleList([table, cell, output]).to(settings.device)
+    optimiser = torch.optim.AdamW(model.parameters(), fused=True)
+    tokens = torch.randint(size, (32, 65), device=settings.device)
+
+    def seconds_for(count):
+        started = time.perf_counter()
+        for _step in range(count):
+            logits = output(cell(table(tokens[:, :-1]))[0])
+            loss = nn.functional.cross_entropy(logits.flatten(0, 1), tokens[:, 1:].flatten())
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(model.parameters(), 1)
+            optimiser.step()
+        loss.item()
+        return time.perf_counter() - started
+
+    seconds_for(3)
+    return steps * 32 * 64 / seconds_for(steps)
 
 
-def speed(_data):
-    corpus, steps = sample("sotu"), 100
+def cell_speeds(corpus, device, steps):
     sizes = {"unit": "character", "hidden": 256, "dim": 64, "batch": 32, "length": 64, "epochs": 1}
     for cell, fused in (("rnn", nn.RNN), ("lstm", nn.LSTM), ("gru-torch", nn.GRU), ("gru", nn.GRU)):
         settings = ws.LanguageModelSettings(
-            cell=cell, epoch_tokens=steps * 32 * 64, device="cpu", **sizes
+            cell=cell, epoch_tokens=steps * 32 * 64, device=device, **sizes
         )
-        ours, bare = [], []
+        ours = []
+        bare = []
         for _round in range(3):
             seen = []
             network = ws.run(ws.LanguageModel(corpus, settings).run(), seen.append)
-            ours.append(
-                next(
-                    each.per_second
-                    for each in seen
-                    if getattr(each, "epochs", 0) and each.fraction == 1
-                )
-            )
+            trained = (each for each in seen if getattr(each, "epochs", 0) and each.fraction == 1)
+            ours.append(next(trained).per_second)
             bare.append(bare_tokens_a_second(fused, len(network.source), settings, steps))
-        ours, bare = statistics.median(ours), statistics.median(bare)
+        ours, bare = map(statistics.median, (ours, bare))
         report(cell, f"{ours:,.0f} tokens/s, bare {fused.__name__} {bare:,.0f}: {ours / bare:.2f}")
+
+
+def speed(_data):
+    cell_speeds(sample("sotu"), "cpu", steps=100)
 
 
 if __name__ == "__main__":

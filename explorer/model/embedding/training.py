@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 import numpy as np
 
 from explorer import __version__
-from explorer.model.devices import require_memory
+from explorer.model.devices import release_memory, require_memory
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.training_settings import DescentSettings, VectorSettings
 from explorer.model.errors import WordscopeError
@@ -114,11 +114,11 @@ class DescentTrainer(Trainer[D]):
     _between_epochs: dict[str, Any] | None = None  # the facts for a checkpoint
 
     @classmethod
-    def load(cls, backend: str) -> Any:
+    def load(cls, settings: D) -> Any:
         """Import the module of a back end, beside the trainer's own, and compile its kernels."""
-        module = import_module(f"{cls.__module__.rpartition('.')[0]}.{backend}_backend")
+        module = import_module(f"{cls.__module__.rpartition('.')[0]}.{settings.backend}_backend")
         if hasattr(module, "compile_kernels"):
-            module.compile_kernels()  # takes seconds, the first time ever
+            module.compile_kernels(settings)  # takes seconds, the first time ever
         return module
 
     @abstractmethod
@@ -140,15 +140,14 @@ class DescentTrainer(Trainer[D]):
 
     def _train(self) -> Work[Embedding]:
         self.settings = yield from uninterruptible(self.settings.on_this_machine, _("Preparing"))
-        module = yield from uninterruptible(
-            lambda: self.load(self.settings.backend), _("Preparing")
-        )
+        module = yield from uninterruptible(lambda: self.load(self.settings), _("Preparing"))
         started = time.perf_counter()
         self._backend, epoch_size = yield from self._prepare(module.Backend)
         try:
             return (yield from self._descend(self._backend, epoch_size, started))
         finally:
             self._backend = None
+            release_memory(self.settings.device)
 
     def _descend(self, backend: Backend, epoch_size: int, started: float) -> Work[Embedding]:
         epochs = self.settings.epochs or 1

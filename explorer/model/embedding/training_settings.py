@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from explorer.model.counts.settings import WINDOW
-from explorer.model.devices import choose_device, cpu_cores, require_torch
+from explorer.model.devices import choose_device, cpu_cores, has_cuda_compiler, require_torch
 from explorer.model.errors import WordscopeError
 from explorer.model.run_options import DEVICE, EPOCHS, SEED, THREADS
 from explorer.model.settings import Option, Settings, setting
@@ -39,27 +39,42 @@ class DescentSettings(VectorSettings):
         Option(
             str,
             N_("Back end"),
-            N_("The kernel is the fast way on a CPU; torch is the way to a GPU."),
-            choices={"auto": N_("Automatic"), "kernel": N_("CPU kernel"), "torch": N_("torch")},
+            N_("The kernels are the fast ways on a CPU and on an NVIDIA GPU. torch runs on any."),
+            choices={
+                "auto": N_("Automatic"),
+                "kernel": N_("CPU kernel"),
+                "cuda": N_("CUDA kernel"),
+                "torch": N_("torch"),
+            },
             advanced=True,
         ),
     )
 
     def on_this_machine(self) -> Self:
         """With the device, the back end and the threads decided."""
-        if self.backend == "kernel" and self.device not in ("auto", "cpu"):
+        only = {"kernel": "cpu", "cuda": "cuda"}.get(self.backend)
+        if only and self.device not in ("auto", only):
+            message = _(
+                "The back end {backend} runs only on the device {only}. "
+                "For {device}, choose the back end auto."
+            )
             raise WordscopeError(
-                _(
-                    "The kernel runs only on the CPU. For {device}, choose the back end torch."
-                ).format(device=self.device)
+                message.format(backend=self.backend, only=only, device=self.device)
             )
         if self.backend == "torch":
             require_torch()
-        device = choose_device("cpu" if self.backend == "kernel" else self.device)
-        fastest = "kernel" if device == "cpu" else "torch"
+        device = choose_device(only or self.device)
+        backend = _fastest_backend(device) if self.backend == "auto" else self.backend
+        if backend == "cuda" and not has_cuda_compiler():
+            raise WordscopeError(
+                _("This build of torch cannot compile for this GPU. Choose the back end torch.")
+            )
         return dataclasses.replace(
-            self,
-            device=device,
-            backend=fastest if self.backend == "auto" else self.backend,
-            threads=self.threads or cpu_cores(),
+            self, device=device, backend=backend, threads=self.threads or cpu_cores()
         )
+
+
+def _fastest_backend(device: str) -> str:
+    if device == "cpu":
+        return "kernel"
+    return "cuda" if device == "cuda" and has_cuda_compiler() else "torch"

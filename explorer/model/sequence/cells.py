@@ -102,7 +102,8 @@ def backwards(sequences: Tensor, lengths: Tensor) -> Tensor:
 
 
 def at_the_end(sequences: Tensor, lengths: Tensor) -> Tensor:
-    return sequences[torch.arange(len(lengths), device=lengths.device), lengths - 1]
+    last = (lengths - 1)[:, None, None].expand(-1, 1, sequences.shape[2])
+    return sequences.gather(1, last)[:, 0]
 
 
 def token_mask(lengths: Tensor, steps: int) -> Tensor:

@@ -13,7 +13,7 @@ from explorer.model.embedding.glove import diagnosis, tiles
 from explorer.model.embedding.glove.settings import SUM_GROWTH, weighting
 from explorer.model.embedding.one_update import ModelCopy, glove_update, plane_of
 from tests.corpora import TOPICS, corpus_of, naive_counts
-from tests.devices import ON_CPU, ON_GPU
+from tests.devices import EVERYWHERE, ON_CPU
 
 NAMES = ("centre", "context", "centre_bias", "context_bias")
 
@@ -32,7 +32,7 @@ def by_autograd(weights, i, j, x, x_max):
     return loss.item(), dict(zip(NAMES, gradients, strict=True)), g
 
 
-@pytest.mark.parametrize("where", [*ON_CPU, ON_GPU])
+@pytest.mark.parametrize("where", EVERYWHERE)
 @pytest.mark.parametrize(("dim", "words"), [(1, 3), (17, 40), (100, 2500)])
 def test_an_epoch_is_one_adagrad_step_where_no_pairs_share_a_word(where, dim, words):
     chance = np.random.default_rng(dim)
@@ -43,7 +43,7 @@ def test_an_epoch_is_one_adagrad_step_where_no_pairs_share_a_word(where, dim, wo
         tiles.arrange(SparseRows(np.arange(words + 1), j.astype("i4"), x.astype("f4")), 1, 2)
     )
     settings = GloVeSettings(dim=dim, threads=2, **where)
-    backend = GloVe.load(settings.backend).Backend(pairs, settings, start)
+    backend = GloVe.load(settings).Backend(pairs, settings, start)
     rounds = list(backend.epoch(0))
     loss, gradients, g = by_autograd(start, i, j, x, settings.x_max)
     assert sum(each.pairs for each in rounds) == words
@@ -59,7 +59,7 @@ def test_targets_and_weights():
     assert weighting(np.array([5, 10, 50]), 10).tolist() == [0.5**0.75, 1, 1]
 
 
-@pytest.mark.parametrize("where", [*ON_CPU, ON_GPU])
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_it_fits_the_counts_and_implies_their_ratio(where):
     corpus = corpus_of("like i\n" * 3 + "like deep\n" * 6)
     model = train(corpus, dim=4, window=1, epochs=300, **where)
@@ -69,7 +69,7 @@ def test_it_fits_the_counts_and_implies_their_ratio(where):
     assert (ratio.counted, ratio.log_implied) == (0.5, pytest.approx(-0.693, abs=2e-3))
 
 
-@pytest.mark.parametrize("where", [*ON_CPU, ON_GPU])
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_it_learns_topics(topics, where):
     model = train(topics, dim=16, **where)
     for topic in TOPICS:

@@ -4,7 +4,6 @@ import random
 import numpy as np
 import pytest
 import torch
-from gensim.models import Word2Vec
 
 from explorer.model import SkipGram, SkipGramSettings, WordscopeError, analogy, neighbours, run
 from explorer.model.embedding import training_settings
@@ -16,7 +15,7 @@ from explorer.model.embedding.skipgram.sampling import (
 )
 from explorer.model.record import TrainingProgress
 from tests.corpora import TOPICS, corpus_of, documents_of
-from tests.devices import GPU, ON_CPU, ON_GPU
+from tests.devices import EVERYWHERE, GPU, ON_CPU
 
 
 def train(corpus, **settings):
@@ -25,7 +24,7 @@ def train(corpus, **settings):
 
 def backend_for(corpus, **settings):
     settings = SkipGramSettings(dim=4, epochs=1, threads=2, **settings)
-    kind = SkipGram.load(settings.backend).Backend
+    kind = SkipGram.load(settings).Backend
     return kind(corpus, settings, np.zeros((corpus.vocabulary.size, 4), np.float32))
 
 
@@ -41,7 +40,7 @@ def ragged():
     return corpus_of("\n".join(lines), min_count=2)
 
 
-@pytest.mark.parametrize("where", [*ON_CPU, ON_GPU])
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_it_learns_topics_and_an_analogy(topics, where):
     model = train(topics, dim=16, epochs=25, sample=0, **where)
     for topic in TOPICS:
@@ -51,7 +50,7 @@ def test_it_learns_topics_and_an_analogy(topics, where):
     assert model.record.loss[-1] < 0.8 * model.record.loss[0]
 
 
-@pytest.mark.parametrize("where", [*ON_CPU, ON_GPU])
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_windows_cover_every_pair_and_cross_no_document(ragged, where):
     lengths = np.array([sum(w[0] == "w" for w in words) for words in documents_of(ragged)])
     rounds = list(backend_for(ragged, window=1, sample=0, **where).epoch(0))
@@ -66,7 +65,7 @@ def test_windows_cover_every_pair_and_cross_no_document(ragged, where):
     assert sum(each.pairs for each in rounds) == pytest.approx(expected, rel=0.01)
 
 
-@pytest.mark.parametrize("where", [*ON_CPU, ON_GPU])
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_subsampling_keeps_the_expected_share(where):
     corpus = corpus_of("a a a a a a a b c d " * 10_000)
     counts = corpus.vocabulary.counts
@@ -75,6 +74,8 @@ def test_subsampling_keeps_the_expected_share(where):
 
 
 def test_the_distributions_are_gensims(topics):
+    from gensim.models import Word2Vec  # a machine that runs only the GPU's tests may lack it
+
     theirs = Word2Vec(min_count=1, sample=0.005)
     theirs.build_vocab(documents_of(topics))
     order = [theirs.wv.key_to_index[word] for word in topics.vocabulary.words]
@@ -110,7 +111,7 @@ def test_the_same_seed_on_one_thread_gives_the_same_vectors(topics, where):
     assert not np.array_equal(first, other)
 
 
-@pytest.mark.parametrize("where", ON_CPU)
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_stopping_keeps_the_model_so_far(topics, where):
     trainer, seen = SkipGram(topics, SkipGramSettings(epochs=50_000, threads=1, **where)), []
 
@@ -124,7 +125,7 @@ def test_stopping_keeps_the_model_so_far(topics, where):
     assert np.array_equal(model.vectors.matrix, *seen)
 
 
-@pytest.mark.parametrize("where", ON_CPU)
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_a_diverging_run_keeps_its_last_good_state(topics, where):
     model = train(topics, epochs=30, rate=100, sample=0, **where)
     assert model.record.diverged
@@ -141,7 +142,7 @@ def test_a_small_corpus_gets_more_epochs():
     assert len(train(corpus_of("I like deep learning")).record.loss) == 100
 
 
-@pytest.mark.parametrize("where", ON_CPU)
+@pytest.mark.parametrize("where", EVERYWHERE)
 def test_corpora_with_nothing_to_learn(where):
     with pytest.raises(WordscopeError, match="No two words"):
         train(corpus_of("one\ntwo\nthree"), epochs=2, **where)
@@ -158,9 +159,14 @@ def test_the_back_end_follows_the_device(monkeypatch):
         with pytest.raises(WordscopeError, match="mps is not available"):
             chosen(device="mps")
     monkeypatch.setattr(training_settings, "choose_device", lambda d: "cuda" if d == "auto" else d)
+    monkeypatch.setattr(training_settings, "has_cuda_compiler", lambda: True)
+    assert chosen() == ("cuda", "cuda")
+    monkeypatch.setattr(training_settings, "has_cuda_compiler", lambda: False)
     assert chosen() == ("cuda", "torch")
+    with pytest.raises(WordscopeError, match="cannot compile"):
+        chosen(backend="cuda")
     assert chosen(device="cpu") == chosen(backend="kernel") == ("cpu", "kernel")
-    with pytest.raises(WordscopeError, match="only on the CPU"):
+    with pytest.raises(WordscopeError, match="only on the device cpu"):
         chosen(device="cuda", backend="kernel")
 
 

@@ -9,8 +9,7 @@ from explorer.model.sequence.tasks.baselines import bigram_perplexity
 from explorer.model.sequence.tasks.presets import PRESETS
 from explorer.model.trainers import settings_again
 from tests.corpora import TOPICS, corpus_of, topic_text
-from tests.devices import GPU, NEEDS_GPU
-from tests.networks import CELLS, SMALL, labelled_rows, language_trainer, reversal_trainer, table_of
+from tests.networks import CELLS, labelled_rows, language_trainer, table_of
 
 
 def classify(rows, vectors=None, **settings):
@@ -130,11 +129,3 @@ def test_presets_are_valid_settings():
 def test_what_cannot_be_trained(train, message):
     with pytest.raises(ws.WordscopeError, match=message):
         train()
-
-
-@NEEDS_GPU
-@pytest.mark.parametrize("cell", CELLS)
-@pytest.mark.parametrize("trainer", [language_trainer, reversal_trainer])
-def test_on_the_gpu(trainer, cell):
-    network = ws.run(trainer(**SMALL | {"cell": cell, "device": GPU, "epochs": 3}).run())
-    assert network.record.loss[-1] < network.record.loss[0]

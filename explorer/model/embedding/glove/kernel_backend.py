@@ -23,7 +23,7 @@ def _side(vectors: np.ndarray, biases: np.ndarray) -> Side:
     return Side(padded, np.stack([biases, np.ones_like(biases)], axis=1))
 
 
-def compile_kernels() -> None:
+def compile_kernels(_settings: GloVeSettings) -> None:
     counting.compile_kernels()
     tiles.compile_kernels()
     one, runs = np.zeros(1, np.float32), np.zeros((0, 4), np.int64)

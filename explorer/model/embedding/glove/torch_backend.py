@@ -56,15 +56,17 @@ def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -
     return totals
 
 
-def compile_kernels() -> None:
+def compile_kernels(_settings: GloVeSettings) -> None:
     """The pairs are counted and shuffled on the CPU, whichever device trains on them."""
     counting.compile_kernels()
     tiles.compile_kernels()
 
 
-class Backend:
+class OnDevice:
+    """The weights and the pairs as tensors, and the pairs cut into runs."""
+
     def __init__(
-        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
+        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray], run: int
     ) -> None:
         self._settings = settings
         with device_work(settings.threads), torch.device(settings.device):
@@ -76,20 +78,7 @@ class Backend:
                 for name in ("centre", "context")
             ]
             self._cells, self._log_x = torch.as_tensor(pairs.cells), torch.as_tensor(pairs.log_x)
-            self._runs, self._offsets = torch.as_tensor(pairs.runs(_RUN)), torch.arange(_RUN)
-        self._batcher = Batcher(min(max(len(self._runs) // _FEWEST_BATCHES, 1), _LARGEST_BATCH))
-
-    def epoch(self, number: int) -> Generator[Round, None, None]:
-        settings, (centre, context) = self._settings, self._sides
-        with device_work(settings.threads):
-            random = generator_for(settings.device, settings.seed, number)
-            order = torch.randperm(len(self._runs), generator=random, device=self._runs.device)
-
-            def train(start: int, stop: int) -> Tensor:
-                batch = self.batch(order[start:stop])
-                return step(centre, context, batch, settings.x_max, settings.rate)
-
-            yield from self._batcher.epoch(train, len(order))
+            self._runs = torch.as_tensor(pairs.runs(run))
 
     def state(self) -> dict[str, Tensor]:
         centre, context = self._sides
@@ -97,6 +86,31 @@ class Backend:
 
     def weights(self) -> dict[str, np.ndarray]:
         return host_copies(self._weights)
+
+    def _shuffled_runs(self, epoch: int) -> Tensor:
+        random = generator_for(self._settings.device, self._settings.seed, epoch)
+        return torch.randperm(len(self._runs), generator=random, device=self._runs.device)
+
+
+class Backend(OnDevice):
+    def __init__(
+        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
+    ) -> None:
+        super().__init__(pairs, settings, start, _RUN)
+        self._offsets = torch.arange(_RUN, device=settings.device)
+        self._batcher = Batcher(min(max(len(self._runs) // _FEWEST_BATCHES, 1), _LARGEST_BATCH))
+
+    def epoch(self, number: int) -> Generator[Round, None, None]:
+        settings = self._settings
+        centre, context = self._sides
+        with device_work(settings.threads):
+            order = self._shuffled_runs(number)
+
+            def train(start: int, stop: int) -> Tensor:
+                batch = self.batch(order[start:stop])
+                return step(centre, context, batch, settings.x_max, settings.rate)
+
+            yield from self._batcher.epoch(train, len(order))
 
     def batch(self, runs: Tensor) -> Batch:
         start, end, first_row, first_column = self._runs[runs, :, None].unbind(dim=1)

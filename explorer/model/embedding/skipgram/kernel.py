@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.embedding.skipgram.spans import SPAN, Epoch, Text
 from explorer.model.embedding.skipgram.window_step import Scratch, scratch_for, step, target_slots
 from explorer.model.kernel_random import below, random_bits
 from explorer.model.simd import (
@@ -16,24 +17,6 @@ from explorer.model.simd import (
     total,
     zeros,
 )
-
-SPAN = 1024  # tokens that a thread takes at a time
-
-
-class Text(NamedTuple):
-    token_ids: np.ndarray  # (tokens,) int32
-    document_tokens: np.ndarray  # (documents + 1,) int64
-    types: np.ndarray  # (types, 2) int32: vocabulary row, and chance of being kept × 2³⁰
-    noise: np.ndarray  # (words, 2) int32 alias table: chance × 2³⁰ of this word, else that one
-
-
-class Epoch(NamedTuple):
-    span_order: np.ndarray  # (spans,) int64
-    key: np.uint64  # every random choice is a hash of this and a position
-    first_rate: float
-    last_rate: float
-    window: int
-    negatives: int
 
 
 class Buffers(NamedTuple):

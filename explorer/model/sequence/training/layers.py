@@ -1,42 +1,56 @@
 """Recurrent layers for training: torch's fused ones, where they compute the cell that is shown."""
 
+from functools import partial
+from typing import Any
+
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, linear
+
+from explorer.model.sequence.training.gru import GRU
 
 # The order in which torch stacks each cell's gates.
 _GATES = {"rnn": "h", "lstm": "ifco", "gru": "rzn", "gru-torch": "rzn"}
 
 
-class _GRU(nn.GRU):
-    """torch's parameters, and the GRU of `cells.gru`, with all that needs no h done beforehand."""
-
-    def forward(self, x: Tensor, h: Tensor | None = None) -> tuple[Tensor, Tensor]:  # type: ignore[override]
-        units, steps = self.hidden_size, []
-        bias = self.bias_ih_l0 + self.bias_hh_l0 if self.bias else None  # type: ignore[operator]
-        from_x = linear(x.transpose(0, 1), self.weight_ih_l0, bias)  # type: ignore[arg-type]
-        for_gates, for_candidate = self.get_parameter("weight_hh_l0").T.split(2 * units, dim=1)
-        state = x.new_zeros(len(x), units) if h is None else h[0]
-        for gates, candidate in zip(
-            *(each.unbind() for each in from_x.split(2 * units, dim=2)), strict=True
-        ):
-            r, z = torch.addmm(gates, state, for_gates).sigmoid_().chunk(2, dim=1)
-            state = torch.lerp(state, torch.addmm(candidate, r * state, for_candidate).tanh_(), z)
-            steps.append(state)
-        return torch.stack(steps, dim=1), state[None]
+_MODULES = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": GRU, "gru-torch": nn.GRU}
 
 
-_MODULES = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": _GRU, "gru-torch": nn.GRU}
+class Dropout(nn.Module):
+    """torch's own draws from the generator that every thread shares."""
+
+    def __init__(self, rate: float, random: torch.Generator) -> None:
+        super().__init__()
+        self._kept = 1 - rate
+        self._random = random
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or self._kept == 1:
+            return x
+        return x * torch.empty_like(x).bernoulli_(self._kept, generator=self._random).div_(
+            self._kept
+        )
+
+
+@torch.no_grad()
+def draw_weights(module: nn.Module, inputs: int, random: torch.Generator) -> None:
+    """As torch starts them, uniform within ±1/√inputs, but from a generator of the run's own."""
+    for weights in module.parameters():
+        weights.uniform_(-(inputs**-0.5), inputs**-0.5, generator=random)
 
 
 class Stack(nn.Module):
-    def __init__(self, cell: str, inputs: int, units: int, layers: int, bias: bool, rate: float):
+    def __init__(
+        self, settings: Any, units: int, dropout: Dropout, random: torch.Generator
+    ) -> None:
         super().__init__()
-        self.cell, self.units, self._dropout = cell, units, rate
+        self.cell = settings.cell
+        self.units = units
+        self._dropout = dropout
+        layer = partial(_MODULES[self.cell], bias=not settings.no_bias, batch_first=True)
         self.layers = nn.ModuleList(
-            _MODULES[cell](units if at else inputs, units, bias=bias, batch_first=True)
-            for at in range(layers)
+            layer(units if at else settings.dim, units) for at in range(settings.layers)
         )
+        draw_weights(self, units, random)
 
     def forward(self, x: Tensor, start: list[Tensor] | None = None) -> list[Tensor]:
         """Each layer's h, (batch, steps, units)."""
@@ -44,16 +58,16 @@ class Stack(nn.Module):
         for at, layer in enumerate(self.layers):
             h = None if start is None else start[at][None].contiguous()
             state = (h, torch.zeros_like(h)) if self.cell == "lstm" and h is not None else h
-            x = layer(dropout(x, self._dropout, self.training) if at else x, state)[0]
+            x = layer(self._dropout(x) if at else x, state)[0]
             found.append(x)
         return found
 
     @torch.no_grad()
-    def remember_for(self, longest: int) -> None:
+    def remember_for(self, longest: int, random: torch.Generator) -> None:
         """Chrono initialisation: each unit keeps its state for a time drawn from 1 to `longest`."""
         signs = {"lstm": {"f": 1, "i": -1}, "gru": {"z": -1}, "gru-torch": {"z": 1}}
         for layer in self.layers:
-            times = torch.empty(self.units).uniform_(1, max(longest, 2)).log()
+            times = torch.empty(self.units).uniform_(1, max(longest, 2), generator=random).log()
             own, recurrent = (self._by_gate(layer, name) for name in ("bias_ih", "bias_hh"))
             for gate, sign in signs.get(self.cell, {}).items():
                 if own:

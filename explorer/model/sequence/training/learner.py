@@ -1,19 +1,22 @@
 """A network in training: its module, its optimiser, and the steps that they take."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, nll_loss
 
+from explorer.model.graphs import Graphs, graph_work
 from explorer.model.progress import Progress, Ticker, Work
-from explorer.model.sequence.alphabet import UNKNOWN
+from explorer.model.sequence.training.batches import IGNORED, Batch, Batches, Shape
+from explorer.model.sequence.training.layers import Dropout
 from explorer.model.sequence.training.material import Material, Recipe
-from explorer.model.sequence.training.modules import IGNORED, Batch, Predictor, Translator
-from explorer.model.torch_devices import device_work, host_copies
+from explorer.model.sequence.training.modules import Predictor, Translator
+from explorer.model.torch_devices import device_work, host_copies, on_device
 from explorer.model.translation import _
 
 _SCORED_TOKENS = 4096  # in a batch
@@ -40,12 +43,19 @@ class Learner:
     def __init__(
         self, settings: Any, material: Material, recipe: Recipe, vectors: np.ndarray | None
     ) -> None:
-        self._settings, self._material, self._recipe = settings, material, recipe
-        torch.manual_seed(settings.seed)
+        self._settings = settings
+        self._material = material
+        self._recipe = recipe
+        # Generators of its own, since a time estimate may be stepping on another thread.
+        self._random = torch.Generator(settings.device)
+        start = torch.Generator().manual_seed(settings.seed)
+        dropout = Dropout(settings.dropout, self._random)
         kind = Translator if hasattr(settings, "attention") else Predictor
-        self.module: Predictor | Translator = kind(settings, material, recipe.spread)
+        self.module: Predictor | Translator = kind(
+            settings, material, recipe.spread, dropout, start
+        )
         if settings.gates == "long":
-            self.module.encoder.remember_for(int(material.inputs.lengths.max()))
+            self.module.remember(material, start)
         if vectors is not None:
             self.module.embedding.weight.data = torch.from_numpy(vectors)
             self.module.embedding.weight.requires_grad_(not settings.freeze)
@@ -55,9 +65,13 @@ class Learner:
             self.module.output.weight.data *= _CALM_READOUT
         self.module.to(settings.device)
         self._trained = [each for each in self.module.parameters() if each.requires_grad]
+        rate = torch.zeros((), device=settings.device)  # a graph would keep a plain number for good
         self._optimiser = torch.optim.AdamW(
-            self._trained, settings.rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
+            self._trained, rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
         )
+        self._batches = Batches(material, settings.device)
+        has_graphs = settings.device == "cuda" and torch.version.cuda
+        self._graphs = Graphs[Shape](self._optimiser, self._random) if has_graphs else None
 
     def steps(
         self, batches: Sequence[np.ndarray], rates: Sequence[float], seed: Sequence[int]
@@ -67,38 +81,55 @@ class Learner:
         Each step's randomness follows from `seed` and its place, so that a run can resume.
         """
         self.module.train()
-        losses, count, smoothing = [], 0, self._recipe.smoothing
-        for at, (rows, rate) in enumerate(zip(batches, rates, strict=True), seed[-1]):
-            random = np.random.default_rng([*seed[:-1], at])
-            self._seed_dropout(int(random.integers(2**62)))
-            batch = self.batch(rows, random)
-            seen: dict[str, Tensor] = {}
-            log_p = self.module(batch, seen.setdefault).log_softmax(dim=-1)
-            loss = torch.nn.functional.nll_loss(log_p, batch.targets.flatten()[batch.real])
-            objective = torch.lerp(loss, -log_p.mean(), smoothing) if smoothing else loss
-            objective = objective + _restlessness(seen["h"]) if self._recipe.calm else objective
-            self._optimiser.zero_grad()
-            objective.backward()
-            torch.nn.utils.clip_grad_norm_(self._trained, self._settings.clip)
-            self._optimiser.param_groups[0]["lr"] = rate
-            self._optimiser.step()
-            losses.append(loss.detach() * len(batch.real))
-            count += len(batch.real)
-        return torch.stack(losses).cpu().double().sum().item(), count
+        graphs = self._graphs
+        step = partial(graphs.replay, self._step) if graphs else self._step
+        losses = []
+        with graph_work() if graphs else nullcontext():
+            all_rows = on_device(np.concatenate(batches), self._settings.device)
+            for at, rows in enumerate(all_rows.split([len(each) for each in batches])):
+                random = np.random.default_rng([*seed[:-1], seed[-1] + at])
+                self._random.manual_seed(int(random.integers(2**62)))
+                self._optimiser.param_groups[0]["lr"].fill_(rates[at])
+                losses.append(step(rows, self._batches.shape(batches[at], rounded=bool(graphs))))
+            means = torch.stack(losses).cpu().double().numpy()
+        counts = np.array([self._material.targets.lengths[each].sum() for each in batches])
+        return float(means @ counts), int(counts.sum())
+
+    def _step(self, rows: Tensor, shape: Shape) -> Tensor:
+        """Returns the mean loss for a target, on the device."""
+        batch = self._batches.cut(rows, shape, self._random)
+        targets = batch.targets.flatten()[batch.scored]
+        seen: dict[str, Tensor] = {}
+        log_p = self.module(batch, seen.setdefault).log_softmax(dim=-1)
+        objective = loss = nll_loss(log_p, targets, ignore_index=IGNORED)
+        if self._recipe.smoothing:
+            is_real = targets != IGNORED
+            uniform_loss = -(log_p.mean(dim=-1) * is_real).sum() / is_real.sum()
+            objective = torch.lerp(loss, uniform_loss, self._recipe.smoothing)
+        if self._recipe.calm:
+            objective = objective + _restlessness(seen["h"])
+        objective.backward()
+        torch.nn.utils.clip_grad_norm_(self._trained, self._settings.clip)
+        self._optimiser.step()
+        self._optimiser.zero_grad()
+        return loss.detach()
 
     def score(self, rows: np.ndarray) -> Work[dict[str, float]]:
         """The mean loss for a target, and the share of targets that come first."""
         self.module.eval()
-        totals, ticker = np.zeros(3), Ticker()
+        totals = np.zeros(2)
+        ticker = Ticker()
         for each in self._material.inputs.by_length(256, _SCORED_TOKENS, rows):
             with torch.no_grad():
                 batch = self.batch(each)
-                logits, targets = self.module(batch), batch.targets.flatten()[batch.real]
-                loss = cross_entropy(logits, targets, reduction="sum").item()
-            totals += (loss, (logits.argmax(dim=-1) == targets).sum().item(), len(targets))
+                logits = self.module(batch)
+                targets = batch.targets.flatten()[batch.scored]
+                loss = cross_entropy(logits, targets, ignore_index=IGNORED, reduction="sum")
+            totals += torch.stack([loss, (logits.argmax(dim=-1) == targets).sum()]).tolist()
             if ticker.due():
                 yield Progress(_("Validating"))
-        return {"loss": float(totals[0] / totals[2]), "accuracy": float(totals[1] / totals[2])}
+        loss, accuracy = (totals / self._material.targets.lengths[rows].sum()).tolist()
+        return {"loss": loss, "accuracy": accuracy}
 
     def alignment(self, row: int) -> np.ndarray:
         """(targets, sources) attention for one example, with the right output fed."""
@@ -108,17 +139,8 @@ class Learner:
             self.module(self.batch(np.array([row])), seen.setdefault)
         return seen["alpha"][0].cpu().numpy()
 
-    def batch(self, rows: np.ndarray, random: np.random.Generator | None = None) -> Batch:
-        material = self._material
-        (inputs, lengths), (targets, sizes) = (
-            material.inputs.padded(rows),
-            material.targets.padded(rows),
-        )
-        if random and material.hiding is not None:
-            inputs[random.random(inputs.shape) < material.hiding[inputs]] = UNKNOWN
-        targets[np.arange(targets.shape[1]) >= sizes[:, None]] = IGNORED
-        arrays = (inputs, lengths, targets, np.flatnonzero(targets != IGNORED))
-        return Batch(*(torch.from_numpy(each).to(self._settings.device) for each in arrays))
+    def batch(self, rows: np.ndarray) -> Batch:
+        return self._batches.cut(on_device(rows, self._settings.device), self._batches.shape(rows))
 
     def weights(self) -> dict[str, np.ndarray]:
         return host_copies(self.module.equations_weights())
@@ -140,9 +162,3 @@ class Learner:
                 saved["state"].setdefault(int(at), {})[name] = torch.tensor(array)
         self.module.load_state_dict(module)
         self._optimiser.load_state_dict(saved)
-
-    def _seed_dropout(self, seed: int) -> None:
-        if self._settings.device == "cpu":
-            torch.default_generator.manual_seed(seed)  # the general call takes far longer
-        else:
-            getattr(torch, self._settings.device).manual_seed(seed)

@@ -1,51 +1,51 @@
 """The networks as torch trains them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, linear
+from torch.nn.functional import linear
 
 from explorer.model.sequence.alphabet import END
 from explorer.model.sequence.cells import at_the_end, attend, backwards, token_mask, untapped
-from explorer.model.sequence.training.layers import Stack
+from explorer.model.sequence.training.batches import Batch
+from explorer.model.sequence.training.layers import Dropout, Stack, draw_weights
 from explorer.model.sequence.training.material import Material
 
-IGNORED = -100
 
-
-class Batch(NamedTuple):
-    inputs: Tensor  # (batch, steps)
-    lengths: Tensor
-    targets: Tensor  # (batch, outputs), IGNORED on padding
-    real: Tensor  # which of the flattened targets are no padding
-
-
-def _stack(settings: Any, units: int) -> Stack:
-    has_bias = not settings.no_bias
-    return Stack(settings.cell, settings.dim, units, settings.layers, has_bias, settings.dropout)
-
-
-def _table(tokens: int, dim: int, spread: float) -> nn.Embedding:
-    return nn.Embedding.from_pretrained(torch.randn(tokens, dim) * spread, freeze=False)
+def _table(tokens: int, dim: int, spread: float, random: torch.Generator) -> nn.Embedding:
+    vectors = torch.randn(tokens, dim, generator=random) * spread
+    return nn.Embedding.from_pretrained(vectors, freeze=False)
 
 
 class Predictor(nn.Module):
     """Predicts at every step, for a language model, or else at the last."""
 
-    def __init__(self, settings: Any, material: Material, spread: float) -> None:
+    def __init__(
+        self,
+        settings: Any,
+        material: Material,
+        spread: float,
+        dropout: Dropout,
+        random: torch.Generator,
+    ) -> None:
         super().__init__()
-        self._dropout, self._at_every_step = settings.dropout, material.target.unit != "class"
-        self.embedding = _table(len(material.source), settings.dim, spread)
-        self.encoder = _stack(settings, settings.hidden)
+        self._dropout = dropout
+        self._at_every_step = material.target.unit != "class"
+        self.embedding = _table(len(material.source), settings.dim, spread, random)
+        self.encoder = Stack(settings, settings.hidden, dropout, random)
         self.output = nn.Linear(settings.hidden, len(material.target))
+        draw_weights(self.output, settings.hidden, random)
+
+    def remember(self, material: Material, random: torch.Generator) -> None:
+        self.encoder.remember_for(int(material.inputs.lengths.max()), random)
 
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:
-        """The logits of the real targets."""
-        h = self.encoder(dropout(self.embedding(batch.inputs), self._dropout, self.training))[-1]
+        """The logits of the scored targets."""
+        h = self.encoder(self._dropout(self.embedding(batch.inputs)))[-1]
         tap("h", h)
         h = h.flatten(0, 1) if self._at_every_step else at_the_end(h, batch.lengths)
-        return self.output(dropout(h, self._dropout, self.training))
+        return self.output(self._dropout(h))
 
     def equations_weights(self) -> dict[str, Tensor]:
         ends = {"embedding": self.embedding.weight, "W_y": self.output.weight}
@@ -53,14 +53,23 @@ class Predictor(nn.Module):
 
 
 class Translator(nn.Module):
-    def __init__(self, settings: Any, material: Material, spread: float) -> None:
+    def __init__(
+        self,
+        settings: Any,
+        material: Material,
+        spread: float,
+        dropout: Dropout,
+        random: torch.Generator,
+    ) -> None:
         super().__init__()
-        units, self._kind, self._dropout = settings.hidden, settings.attention, settings.dropout
-        self.embedding = _table(len(material.source), settings.dim, spread)
-        self.target_embedding = _table(len(material.target), settings.dim, spread)
-        self.encoder = _stack(settings, units if settings.one_way else units // 2)
-        self.backward = None if settings.one_way else _stack(settings, units // 2)
-        self.decoder = _stack(settings, units)
+        units = settings.hidden
+        self._kind = settings.attention
+        self._dropout = dropout
+        self.embedding = _table(len(material.source), settings.dim, spread, random)
+        self.target_embedding = _table(len(material.target), settings.dim, spread, random)
+        self.encoder = Stack(settings, units if settings.one_way else units // 2, dropout, random)
+        self.backward = None if settings.one_way else Stack(settings, units // 2, dropout, random)
+        self.decoder = Stack(settings, units, dropout, random)
         shapes = {
             "general": {"W_a": (units, units), "W_c": (units, 2 * units)},
             "dot": {"W_c": (units, 2 * units)},
@@ -69,18 +78,20 @@ class Translator(nn.Module):
         }[self._kind] | {"W_s": (len(material.target), units)}
         self.matrices = nn.ParameterDict(
             {
-                name: (torch.rand(shape) * 2 - 1) * shape[-1] ** -0.5
+                name: (torch.rand(shape, generator=random) * 2 - 1) * shape[-1] ** -0.5
                 for name, shape in shapes.items()
             }
         )
 
+    def remember(self, material: Material, random: torch.Generator) -> None:
+        for stack in filter(None, (self.encoder, self.backward)):
+            stack.remember_for(int(material.inputs.lengths.max()), random)
+        self.decoder.remember_for(int(material.targets.lengths.max()), random)
+
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:
         """The decoder is fed the right token at each step."""
-
-        def thinned(values: Tensor) -> Tensor:
-            return dropout(values, self._dropout, self.training)
-
-        x, lengths = thinned(self.embedding(batch.inputs)), batch.lengths
+        x = self._dropout(self.embedding(batch.inputs))
+        lengths = batch.lengths
         layers = self.encoder(x)
         h, start = layers[-1], [at_the_end(each, lengths) for each in layers]
         if self.backward is not None:
@@ -89,11 +100,11 @@ class Translator(nn.Module):
             ends = zip(start, layers, strict=True)
             start = [torch.cat([one, at_the_end(other, lengths)], dim=-1) for one, other in ends]
         fed = nn.functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0), value=END)
-        s = self.decoder(thinned(self.target_embedding(fed)), start)[-1]
+        s = self.decoder(self._dropout(self.target_embedding(fed)), start)[-1]
         readout = attend(
             dict(self.matrices), self._kind, s, h, token_mask(lengths, h.shape[1]), tap
         )
-        return linear(thinned(readout.flatten(0, 1)[batch.real]), self.matrices["W_s"])
+        return linear(self._dropout(readout.flatten(0, 1)[batch.scored]), self.matrices["W_s"])
 
     def equations_weights(self) -> dict[str, Tensor]:
         found = {"embedding": self.embedding.weight, **self.matrices}

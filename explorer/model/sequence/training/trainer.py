@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from explorer import __version__
-from explorer.model.devices import choose_device, cpu_cores, require_torch
+from explorer.model.devices import choose_device, cpu_cores, release_memory, require_torch
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
@@ -150,7 +150,8 @@ class NetworkTrainer(ABC, Generic[S]):
             message = _("There is not enough memory. Use fewer units, or a smaller batch.")
             raise WordscopeError(message) from error
         finally:
-            self._run = None
+            self._run = learner = None
+            release_memory(device)
 
     def _time(self, state: Run) -> Work[float]:
         material, size, timed = state.material, self.settings.batch or 1, list[tuple[float, int]]()

@@ -1,0 +1,61 @@
+"""GloVe on an NVIDIA card: torch's tensors, stepped by the warps of kernel.cu."""
+
+import math
+from collections.abc import Generator, Mapping
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from explorer.model.cuda import Kernel, kernel_from
+from explorer.model.embedding.batches import warp_epoch
+from explorer.model.embedding.glove import tiles, torch_backend
+from explorer.model.embedding.glove.settings import ALPHA, CLIP, SUM_GROWTH, GloVeSettings
+from explorer.model.record import Round
+from explorer.model.torch_devices import device_work
+
+_RUN = 256  # pairs that a warp takes at a time
+_FEWEST_RUNS = 64
+_MOST_WARPS = 4096
+_AT_ONCE = 4  # warps that may be stepping the same word, each from the same old vector
+
+
+def compile_kernels(settings: GloVeSettings) -> Kernel:
+    torch_backend.compile_kernels(settings)
+    return kernel_from(
+        Path(__file__).with_name("kernel.cu"),
+        "train_runs",
+        DIM=settings.dim,
+        SIDE=tiles.SIDE,
+        ALPHA=ALPHA,
+        CLIP=CLIP,
+        SUM_GROWTH=SUM_GROWTH,
+    )
+
+
+class Backend(torch_backend.OnDevice):
+    def __init__(
+        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
+    ) -> None:
+        super().__init__(pairs, settings, start, min(len(pairs.cells) // _FEWEST_RUNS + 1, _RUN))
+        self._kernel = compile_kernels(settings)
+        # The most frequent word pairs with nearly every word.
+        warps = _AT_ONCE * len(pairs.cells) // len(start["centre"])
+        self._warps = max(min(warps, len(self._runs), _MOST_WARPS), 1)
+
+    def epoch(self, number: int) -> Generator[Round, None, None]:
+        centre, context = self._sides
+        with device_work(self._settings.threads):
+            launch = partial(
+                self._kernel.launch,
+                self._warps,
+                *centre,
+                *context,
+                self._cells,
+                self._log_x,
+                self._runs,
+                self._shuffled_runs(number),
+                math.log(self._settings.x_max),
+                self._settings.rate,
+            )
+            yield from warp_epoch(launch, len(self._runs), self._warps)
