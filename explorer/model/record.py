@@ -18,6 +18,7 @@ class TrainingRecord:
     corpus_name: str
     corpus_hash: str
     version: str
+    asked: Mapping[str, Any] = field(default_factory=dict)  # the settings, before that
     seconds: float = 0
     loss: list[float] = field(default_factory=list)  # the mean for each epoch
     curve: list[tuple[float, float]] = field(default_factory=list)  # epochs done, and the loss then
@@ -49,7 +50,7 @@ def divergence_notice(record: TrainingRecord) -> str | None:
     if not record.diverged:
         return None
     return _(
-        "The loss stopped being a finite number: the steps were too large, and overshot further "
+        "The loss blew up: the steps were too large, and overshot further "
         "each time. The last good state, from {percent:.0%} of the run, was kept. "
         "Lower the learning rate and train again."
     ).format(percent=record.completed)
@@ -89,7 +90,7 @@ class Checkpoint(NamedTuple):
     """A training's state part of the way through. It goes on given the same corpus."""
 
     settings: Mapping[str, Any]  # with automatic values filled in
-    facts: Mapping[str, Any]  # whatever is no array; it always has "history"
+    facts: Mapping[str, Any]  # whatever is no array; it always has "history" and "asked"
     arrays: Mapping[str, np.ndarray]
 
     @property

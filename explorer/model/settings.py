@@ -24,6 +24,13 @@ class Option:
     advanced: bool = False
     from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
 
+    def within(self, value: Any) -> Any:
+        return min(max(value, self.limits[0]), self.limits[1]) if self.limits else value
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
 
 def setting(default: object, option: Option) -> Any:
     return field(default=default, metadata={"option": option})

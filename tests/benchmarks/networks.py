@@ -11,16 +11,16 @@ import torch
 from torch import nn
 
 from explorer import model as ws
+from explorer.model.catalogue import KINDS
 from explorer.model.sequence.results import result_rows
 from explorer.model.sequence.tasks.presets import PRESETS
 from explorer.model.text.samples import ALL_SAMPLES
-from explorer.model.trainers import make_trainer, settings_again
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 
 
 def train(name, kind, corpus, **settings):
     started = time.perf_counter()
-    network = ws.run(make_trainer(kind, corpus, settings_again(kind, settings)).run())
+    network = ws.run(KINDS[kind].make(corpus, KINDS[kind].settings_type(**settings)).run())
     results = ", ".join(" ".join(each) for each in result_rows(network)[:-1])
     report(name, f"{time.perf_counter() - started:.0f} s, {results}")
     return network

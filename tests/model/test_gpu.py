@@ -50,7 +50,7 @@ def test_the_cuda_kernel_takes_the_cpu_kernels_steps(dim, window, negatives):
     found = []
     for backend, device in (("kernel", "cpu"), ("cuda", "cuda")):
         settings = ws.SkipGramSettings(**sizes, epochs=1, threads=1, backend=backend, device=device)
-        running = ws.SkipGram.load(settings).Backend(corpus, settings, start)
+        running = ws.SkipGram.load(settings)(corpus, settings, start)
         context = running.state()["context"]
         context[...] = start[::-1] if device == "cpu" else context.new_tensor(start[::-1].copy())
         loss, pairs, _fractions = np.sum(list(running.epoch(0)), axis=0)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from explorer.model.embedding.queries import NEIGHBOURS
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.progress import Progress, Work
 from explorer.model.ranking import top_rows
 from explorer.model.translation import _
 
-NEIGHBOURS = 10
 _SAMPLE, _BLOCK = 200, 16_384
 
 

@@ -1,15 +1,15 @@
 """One step of skip-gram or GloVe with every number on the way, made on a copy of a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.glove.settings import weighting
+from explorer.model.embedding.glove import objective as glove
+from explorer.model.embedding.skipgram import objective as skipgram
 from explorer.model.embedding.skipgram.sampling import noise_probabilities
-from explorer.model.embedding.starting_weights import starting_weights
 
 Place = tuple[str, int]  # the name of a weight, and a word's row in it
 
@@ -23,15 +23,20 @@ class Move(NamedTuple):
 class ModelCopy:
     """Only the rows that change are really copied."""
 
-    def __init__(self, model: Embedding, untrained: bool = False) -> None:
+    def __init__(
+        self,
+        model: Embedding,
+        starting_weights: Callable[[int, int, int], Mapping[str, np.ndarray]] | None = None,
+    ) -> None:
+        """Given its trainer's `starting_weights`, it is the model as it was before training."""
         assert model.record is not None
-        self.model, self.settings, self.updates = model, model.record.settings, 0
-        shape = model.weights["centre"].shape
-        self._weights = (
-            starting_weights(model.kind, shape[0], shape[1], self.settings["seed"])
-            if untrained
-            else model.weights
-        )
+        self.model = model
+        self.settings = model.record.settings
+        self.updates = 0
+        self._weights = model.weights
+        if starting_weights:
+            words, dim = model.weights["centre"].shape
+            self._weights = starting_weights(words, dim, self.settings["seed"])
         self._changed: dict[Place, np.ndarray] = {}
 
     def __getitem__(self, place: Place) -> np.ndarray:
@@ -71,23 +76,21 @@ def skipgram_update(
 ) -> SkipGramUpdate:
     targets = [context, *noise]
     v, u = copy["centre", centre], np.array([copy["context", each] for each in targets])
-    is_true = np.arange(len(targets)) == 0
-
-    def losses(dots: np.ndarray) -> np.ndarray:
-        # loss = −log σ(u_o · v_c) − Σ_m log σ(−u_{n_m} · v_c)
-        return np.logaddexp(0, np.where(is_true, -dots, dots))
-
-    dots = u @ v
-    sigmoids = np.exp(-np.logaddexp(0, -dots))
-    errors = sigmoids - is_true  # ∂loss / ∂(u · v)
-    new_v = v - rate * errors @ u
+    of_v, of_u = skipgram.gradients(v, u)
+    new_v = v - rate * of_v
     # A word that was drawn twice takes both its steps.
-    new_u = u - rate * np.outer(np.equal.outer(targets, targets) @ errors, v)
+    new_u = u - rate * np.equal.outer(targets, targets) @ of_u
     moves = [Move(("centre", centre), v, new_v)]
     moves += [Move(("context", row), u[at], new_u[at]) for at, row in enumerate(targets)]
-    after = new_u @ new_v
     return SkipGramUpdate(
-        targets, dots, sigmoids, losses(dots), errors, moves, after, float(losses(after).sum())
+        targets,
+        u @ v,
+        skipgram.sigmoid(u @ v),
+        skipgram.losses(v, u),
+        skipgram.errors(v, u),
+        moves,
+        new_u @ new_v,
+        float(skipgram.losses(new_v, new_u).sum()),
     )
 
 
@@ -115,20 +118,19 @@ class GloVeUpdate:
 
 def glove_update(copy: ModelCopy, i: int, j: int, x: float, rate: float) -> GloVeUpdate:
     """A plain gradient step. Training also clips it, and divides it by AdaGrad's √G."""
-    f = float(weighting(np.array(x), copy.settings["x_max"]))
+    x_max = copy.settings["x_max"]
 
-    def fit(w_i: np.ndarray, w_j: np.ndarray, b_i: np.ndarray, b_j: np.ndarray) -> Fit:
-        # loss = f(X_ij) · (w_i·w̃_j + b_i + b̃_j − log X_ij)²
-        error = float(w_i @ w_j + b_i + b_j - np.log(x))
-        return Fit(float(w_i @ w_j), float(b_i), float(b_j), error, f * error**2)
+    def fit(pair: glove.Pair) -> Fit:
+        terms = map(float, (pair.w_i @ pair.w_j, pair.b_i, pair.b_j))
+        return Fit._make([*terms, glove.error(pair, x), glove.loss(pair, x, x_max)])
 
     places = [("centre", i), ("context", j), ("centre_bias", i), ("context_bias", j)]
-    old = [copy[place] for place in places]
-    before = fit(*old)
-    g = 2 * f * before.error
-    w_i, w_j, b_i, b_j = old
-    new = [w_i - rate * g * w_j, w_j - rate * g * w_i, b_i - rate * g, b_j - rate * g]
-    return GloVeUpdate(x, f, before, g, list(map(Move, places, old, new)), fit(*new))
+    old = glove.Pair._make(copy[place] for place in places)
+    gradients = glove.gradients(old, x, x_max)
+    new = glove.Pair._make(w - rate * g for w, g in zip(old, gradients, strict=True))
+    moves = list(map(Move, places, old, new))
+    f = float(glove.weighting(x, x_max))
+    return GloVeUpdate(x, f, fit(old), float(gradients.b_i), moves, fit(new))
 
 
 def plane_of(moves: Sequence[Move]) -> tuple[np.ndarray, np.ndarray]:

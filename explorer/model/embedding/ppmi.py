@@ -13,11 +13,10 @@ from explorer.model.counts.settings import WEIGHTING, WindowSettings
 from explorer.model.devices import cpu_cores
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.lanczos import largest_eigenpairs
-from explorer.model.embedding.training import Trainer
+from explorer.model.embedding.training import VectorTrainer
 from explorer.model.embedding.training_settings import VectorSettings
 from explorer.model.progress import Progress, Work, uninterruptible
 from explorer.model.settings import setting
-from explorer.model.text.corpus import Corpus
 from explorer.model.translation import N_, _
 
 _SMALL_VOCABULARY = 500
@@ -29,11 +28,11 @@ class PPMISettings(VectorSettings):
     weighting: str = setting("flat", WEIGHTING)
 
 
-class PPMI(Trainer[PPMISettings]):
+class PPMI(VectorTrainer[PPMISettings]):
     kind = "ppmi"
-
-    def __init__(self, corpus: Corpus, settings: PPMISettings | None = None) -> None:
-        super().__init__(corpus, settings or PPMISettings())
+    title = N_("PPMI + SVD")
+    summary = N_("count co-occurrences, weigh them by PPMI, and keep the main directions")
+    settings_type = PPMISettings
 
     def _train(self) -> Work[Embedding]:
         settings, started = self.settings, time.perf_counter()

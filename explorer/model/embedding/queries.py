@@ -10,6 +10,8 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.ranking import top_rows
 from explorer.model.translation import _
 
+NEIGHBOURS = 10  # the nearest words by which a map, or a retraining, is judged
+
 # With fewer occurrences than this, a vector's direction is largely chance.
 _RELIABLE_COUNT = 50
 

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.methods import METHODS
-from explorer.model.embedding.nearest import NEIGHBOURS
-from explorer.model.embedding.queries import Answer, ask
+from explorer.model.embedding.queries import NEIGHBOURS, Answer, ask
+from explorer.model.embedding.training import VectorTrainer
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.progress import Progress, Work, relayed, uninterruptible
 from explorer.model.record import TrainingProgress
 from explorer.model.text.corpus import Corpus
-from explorer.model.trainers import settings_again
 from explorer.model.translation import _
 
 REPLICAS = 5
@@ -48,15 +46,17 @@ def resampled(corpus: Corpus, seed: int) -> Corpus:
     )
 
 
-def train_replicas(model: Embedding, corpus: Corpus, count: int = REPLICAS) -> Work[np.ndarray]:
+def train_replicas(
+    method: type[VectorTrainer[Any]], model: Embedding, corpus: Corpus, count: int = REPLICAS
+) -> Work[np.ndarray]:
     """(replicas, words, dim) in the model's order. A word that a sample lacks gets zeros."""
     assert model.record is not None
-    settings, stage = settings_again(model.kind, model.record.settings), _("Retraining")
+    settings, stage = method.settings_again(model.record.asked), _("Retraining")
     found = np.zeros((count, *model.vectors.matrix.shape), np.float16)
     for at in range(count):
         seed = (settings.seed + 1 + at) % 2**31
         sample = yield from uninterruptible(partial(resampled, corpus, seed), stage, at / count)
-        training = METHODS[model.kind].trainer(sample, replace(settings, seed=seed)).run()
+        training = method(sample, replace(settings, seed=seed)).run()
         trained = yield from relayed(training, partial(_as_a_share, stage, at, count))
         own = replace(trained, vector=model.vector).vectors
         rows = np.array([model.lexicon.rows.get(word, -1) for word in own.words])

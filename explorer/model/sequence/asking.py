@@ -12,6 +12,7 @@ from explorer.model.sequence.alphabet import END, UNKNOWN
 from explorer.model.sequence.beam import Branch, best_branch, path_to
 from explorer.model.sequence.network import Network
 from explorer.model.sequence.ragged import Ragged
+from explorer.model.sequence.registry import architecture_of
 from explorer.model.sequence.trace import Change, Trace, read_input
 from explorer.model.translation import _
 
@@ -36,33 +37,33 @@ def trace(network: Network, text: str, changes: Sequence[Change] = ()) -> Trace:
     """Every gate and state at every token."""
     tokens, numbers = read_input(network, text)
     require_torch()
-    from explorer.model.sequence import computing
-
-    return computing.trace(network, tokens, numbers, tuple(changes))
+    return architecture_of(network).trace(network, tokens, numbers, tuple(changes))
 
 
 def gradient_reach(traced: Trace, step: int, output: int) -> np.ndarray:
     """How strongly one output at this step depends on each token up to it."""
     from explorer.model.sequence import computing
 
-    numbers = traced.tracks["encoder"].numbers[None, : step + 1]
+    numbers = traced.source.numbers[None, : step + 1]
     return computing.gradient_reach(traced.network, numbers, output, traced.changes)[0]
 
 
 def beam_tree(network: Network, text: str, width: int) -> list[Branch]:
     from explorer.model.sequence.decoding import beam_search
-    from explorer.model.sequence.runner import Runner
 
-    return beam_search(Runner(network), read_input(network, text)[1], width)
+    return beam_search(
+        architecture_of(network).runner(network), read_input(network, text)[1], width
+    )
 
 
 def write_on(network: Network, text: str, length: int, temperature: float, seed: int) -> Work[str]:
     """A language model's continuation, with a line for each document that it starts."""
     from explorer.model.sequence.computing import continuation
-    from explorer.model.sequence.runner import Runner
 
     start = read_input(network, text)[1] if text.strip() else np.array([END])
-    written = yield from continuation(Runner(network), start, length, temperature, seed)
+    written = yield from continuation(
+        architecture_of(network).runner(network), start, length, temperature, seed
+    )
     lines = groupby(written, lambda number: number == END)
     return "\n".join(network.target.decode(line) for is_end, line in lines if not is_end)
 
@@ -92,9 +93,8 @@ def _answers(
     network: Network, inputs: list[np.ndarray], beam: int, temperature: float, seed: int
 ) -> Work[list[str]]:
     from explorer.model.sequence import computing, decoding
-    from explorer.model.sequence.runner import Runner
 
-    runner, target = Runner(network), network.target
+    runner, target = architecture_of(network).runner(network), network.target
     if target.unit == "class":
         logits = yield from computing.final_logits(runner, Ragged.of(inputs))
         return [target.tokens[each] for each in logits.argmax(axis=1)]

@@ -1,17 +1,12 @@
-"""The recurrent cells and attention, written out. Every value that is shown is computed here.
-
-`tap(name, value)` sees each quantity as it is made, and returns the one to go on with.
-"""
-
-from collections.abc import Callable, Mapping
+"""The recurrent cells, written out. Every value that is shown is computed here."""
 
 import torch
 from torch import Tensor, cat, sigmoid, tanh
 from torch.nn.functional import linear
 
-Weights = Mapping[str, Tensor]  # without the biases, where those are switched off
+from explorer.model.sequence.runner import Tap, Weights
+
 State = tuple[Tensor, ...]  # h, and for the LSTM c; each (batch, units)
-Tap = Callable[[str, Tensor], Tensor]
 
 
 def rnn(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
@@ -67,33 +62,6 @@ def _update_and_reset(w: Weights, hx: Tensor, tap: Tap) -> tuple[Tensor, Tensor]
 CELL_STEPS = {"rnn": rnn, "lstm": lstm, "gru": gru, "gru-torch": gru_torch}
 
 
-def attend(w: Weights, kind: str, s: Tensor, h: Tensor, is_token: Tensor, tap: Tap) -> Tensor:
-    """Luong attention, up to the vector that W_s reads.
-
-    s is (batch, targets, units), h is (batch, sources, units), and is_token is (batch, sources).
-    """
-    if kind == "none":
-        return tanh(linear(s, w["W_c"]))
-    if kind == "concat":
-        # score(s_i, h_j) = v_aᵀ·tanh(W_a·[s_i, h_j])
-        of_s, of_h = w["W_a"].chunk(2, dim=1)
-        scores = tanh(linear(s, of_s)[:, :, None] + linear(h, of_h)[:, None]) @ w["v_a"]
-    else:
-        # score(s_i, h_j) = s_iᵀ·W_a·h_j, or for dot s_iᵀ·h_j
-        scores = (s @ w["W_a"] if kind == "general" else s) @ h.mT
-    # α_ij = exp(score(s_i, h_j)) / Σ_k exp(score(s_i, h_k)), and exactly 0 on padding
-    scores = tap("scores", scores).masked_fill(~is_token[:, None], -torch.inf)
-    alpha = tap("alpha", scores.softmax(dim=-1))
-    # context_i = Σ_j α_ij·h_j
-    context = tap("context", alpha @ h)
-    # ŷ_i = softmax(W_s·tanh(W_c·[context_i, s_i]))
-    return tanh(linear(cat([context, s], dim=-1), w["W_c"]))
-
-
-def untapped(name: str, value: Tensor) -> Tensor:
-    return value
-
-
 def backwards(sequences: Tensor, lengths: Tensor) -> Tensor:
     """(batch, steps, size) with each sequence reversed, and its padding still at the end."""
     steps = torch.arange(sequences.shape[1], device=sequences.device)
@@ -104,7 +72,3 @@ def backwards(sequences: Tensor, lengths: Tensor) -> Tensor:
 def at_the_end(sequences: Tensor, lengths: Tensor) -> Tensor:
     last = (lengths - 1)[:, None, None].expand(-1, 1, sequences.shape[2])
     return sequences.gather(1, last)[:, 0]
-
-
-def token_mask(lengths: Tensor, steps: int) -> Tensor:
-    return torch.arange(steps, device=lengths.device) < lengths[:, None]

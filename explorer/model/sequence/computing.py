@@ -1,54 +1,19 @@
-"""The questions of `asking.py`, answered with torch."""
-
-from collections.abc import Sequence
+"""Forward passes of a trained network of any architecture."""
 
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
 from explorer.model.progress import Progress, Work
-from explorer.model.sequence.alphabet import END, UNKNOWN
-from explorer.model.sequence.cells import at_the_end
-from explorer.model.sequence.decoding import greedy
+from explorer.model.sequence.alphabet import UNKNOWN
 from explorer.model.sequence.network import Network
 from explorer.model.sequence.ragged import Ragged
-from explorer.model.sequence.runner import Runner, Watcher
-from explorer.model.sequence.trace import Change, Trace, Track
+from explorer.model.sequence.registry import architecture_of
+from explorer.model.sequence.runner import Runner
+from explorer.model.sequence.trace import Change
 from explorer.model.translation import _
 
 _BATCH_TOKENS = 8000
-
-
-def trace(
-    network: Network, tokens: list[str], numbers: np.ndarray, changes: tuple[Change, ...]
-) -> Trace:
-    watcher = Watcher(changes)
-    runner = Runner(network, watcher, torch.float64)
-    source = runner.tensor(numbers[None])
-
-    def track(
-        stack: str, names: list[str], read: np.ndarray, start: Sequence[torch.Tensor]
-    ) -> Track:
-        layers = [watcher.arrays(stack, at) for at in range(network.layers)]
-        return Track(names, read, layers, [each[0].numpy() for each in start])
-
-    zeros = [state[0] for state in runner.start("encoder", 1)]
-    if network.kind != "seq2seq":
-        readout = runner.read("encoder", runner.embed(source))[-1][0]
-        outputs = torch.cat([runner.logits(each).argmax(dim=-1) for each in readout.split(256)])
-        tracks = {"encoder": track("encoder", tokens, numbers, zeros)}
-        return Trace(network, tracks, readout.numpy(), outputs.numpy(), changes)
-    memory = runner.encode(source, runner.tensor([len(numbers)]))
-    forced = {each.step: int(each.value) for each in changes if each.name == "token"}
-    chosen, readouts = (each[0].numpy() for each in greedy(runner, memory, forced))
-    tracks = {"encoder": track("encoder", tokens, numbers, zeros)}
-    if network.cell_weights("backward", 0):
-        tracks["backward"] = track("backward", tokens[::-1], numbers[::-1], zeros)
-    fed = np.append(END, chosen[:-1])
-    names = ["<start>", *(network.target.tokens[each] for each in fed[1:])]
-    tracks["decoder"] = track("decoder", names, fed, [state[0] for state in memory.start])
-    attention = watcher.arrays("attention", 0)
-    return Trace(network, tracks, readouts, chosen, changes, memory.h[0].numpy(), attention)
 
 
 def gradient_reach(
@@ -61,9 +26,9 @@ def gradient_reach(
 
     In float64: in float32, an RNN's reaches zero within 80 steps.
     """
-    runner = Runner(network, Watcher(changes) if changes else None, torch.float64)
+    runner = architecture_of(network).runner(network, exact=True, changes=changes)
     x = runner.embed(runner.tensor(numbers)).requires_grad_()
-    logit = runner.read("encoder", x)[-1][:, -1] * runner.weights["W_y"][output].double()
+    logit = runner.read(x)[-1][:, -1] * runner.weights["W_y"][output].double()
     (gradient,) = torch.autograd.grad(logit.sum(), x, allow_unused=True, materialize_grads=True)
     return np.hypot.reduce(np.abs(gradient.numpy()), axis=-1)  # the squares would underflow
 
@@ -73,7 +38,7 @@ def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
     for batch in texts.by_length(512, _BATCH_TOKENS):
         yield Progress(_("Predicting"), done / len(texts))
         numbers, lengths = map(runner.tensor, texts.padded(batch))
-        last = at_the_end(runner.read("encoder", runner.embed(numbers))[-1], lengths)
+        last = runner.summary(runner.read(runner.embed(numbers))[-1], lengths)
         found[batch] = runner.logits(last).cpu().numpy()
         done += len(batch)
     return found
@@ -81,12 +46,14 @@ def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
 
 def hidden_states(network: Network, texts: Ragged, layer: int) -> Work[np.ndarray]:
     """(tokens, units) for all the texts' tokens, in order."""
-    runner, done = Runner(network), 0
-    found = np.zeros((len(texts.numbers), runner.start("encoder", 1)[0][0].shape[1]), np.float32)
+    runner = architecture_of(network).runner(network)
+    done = 0
+    units = runner.read(runner.embed(runner.tensor([UNKNOWN])[None]))[layer].shape[-1]
+    found = np.zeros((len(texts.numbers), units), np.float32)
     for batch in texts.by_length(256, _BATCH_TOKENS // 2):
         yield Progress(_("Reading the passages"), done / len(texts))
         numbers, lengths = texts.padded(batch)
-        h = runner.read("encoder", runner.embed(runner.tensor(numbers)))[layer].numpy()
+        h = runner.read(runner.embed(runner.tensor(numbers)))[layer].numpy()
         for start, length, states in zip(texts.starts[batch], lengths, h, strict=True):
             found[start : start + length] = states[:length]
         done += len(batch)
@@ -97,11 +64,11 @@ def continuation(
     runner: Runner, numbers: np.ndarray, length: int, temperature: float, seed: int
 ) -> Work[list[int]]:
     """At temperature 0, always the likeliest token. It never writes <unk>."""
-    random, states, written = np.random.default_rng(seed), runner.start("encoder", 1), [*numbers]
+    random, states, written = np.random.default_rng(seed), None, [*numbers]
     for at in range(len(numbers) + length - 1):
-        states = runner.step("encoder", at, runner.embed(runner.tensor([written[at]])), states)
+        readout, states = runner.advance(at, runner.tensor([written[at]]), states)
         if at == len(written) - 1:
-            logits = runner.logits(states[-1][0])[0].numpy().astype(float)
+            logits = runner.logits(readout)[0].numpy().astype(float)
             logits[UNKNOWN] = -np.inf
             # Adding Gumbel noise and taking the largest draws from softmax(logits / temperature).
             written.append(int(np.argmax(logits + temperature * random.gumbel(size=len(logits)))))
@@ -116,6 +83,6 @@ def mean_loss(runner: Runner, inputs: Ragged, targets: Ragged, rows: np.ndarray)
     for batch in inputs.by_length(256, _BATCH_TOKENS // 4, rows):
         yield Progress(_("Testing"))
         numbers, following = (runner.tensor(each.padded(batch)[0]) for each in (inputs, targets))
-        logits = runner.logits(runner.read("encoder", runner.embed(numbers))[-1])
+        logits = runner.logits(runner.read(runner.embed(numbers))[-1])
         total += cross_entropy(logits.flatten(0, 1), following.flatten(), reduction="sum").item()
     return total / float(targets.lengths[rows].sum())

@@ -69,7 +69,7 @@ def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
                 rows.append(row)
         if not alive:
             break
-        states = [tuple(each[rows] for each in state) for state in states]
+        states = runner.select(states, rows)
     return tree
 
 

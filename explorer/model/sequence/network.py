@@ -2,20 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.record import TrainingRecord
 from explorer.model.sequence.alphabet import SPECIAL, Alphabet
+from explorer.model.sequence.training.material import Example
 from explorer.model.text.lexicon import Lexicon
-
-
-class Example(NamedTuple):
-    text: str
-    answer: str = ""  # its label, or its target sentence
-    predicted: str | None = None  # for the examples of the test split
 
 
 @dataclass(frozen=True)
@@ -35,6 +29,7 @@ class Network:
     weights: Mapping[str, np.ndarray]  # a cell's are named like "encoder.0.W_f"
     record: NetworkRecord
     examples: list[Example] = field(default_factory=list)  # held-out ones first
+    architecture: str = "recurrent"
 
     @property
     def cell(self) -> str:

@@ -3,22 +3,12 @@
 In the templates, x_t and h_[t−1] have subscripts, and {names} are keys of `unit_values`.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 import regex
 
 from explorer.model.numbers import fixed, operand
-from explorer.model.sequence.trace import Trace, Track
+from explorer.model.sequence.trace import Stage, Trace, Track
 from explorer.model.translation import N_
-
-
-class Stage(NamedTuple):
-    name: str  # of the value that it makes
-    title: str
-    symbol: str
-    equation: str
-    filled: str
 
 
 def _gate(name: str, title: str) -> Stage:

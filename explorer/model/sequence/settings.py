@@ -1,5 +1,5 @@
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from explorer.model.run_options import DEVICE, EPOCHS, SEED, THREADS
 from explorer.model.settings import Option, Settings, setting
@@ -46,6 +46,8 @@ def _advanced(kind: type, label: str, help: str, low: float, high: float) -> Opt
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(Settings):
     """Whatever is left as None, the task decides from its data."""
+
+    architecture: ClassVar[str] = "recurrent"
 
     cell: str = setting("lstm", _CELL)
     hidden: int | None = setting(
@@ -133,8 +135,10 @@ class NetworkSettings(Settings):
     )
 
     def filled(self, **automatic: Any) -> Self:
+        """What a task decides is held within the limits, so that no one is blamed for it."""
+        options = self.options()
         unset = {name: value for name, value in automatic.items() if getattr(self, name) is None}
-        return replace(self, **unset)
+        return replace(self, **{name: options[name].within(each) for name, each in unset.items()})
 
 
 @dataclass(frozen=True, kw_only=True)

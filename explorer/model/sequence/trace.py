@@ -1,7 +1,9 @@
 """Everything that a network computed on one text. Stepping only indexes into it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,9 +33,29 @@ class Change(NamedTuple):
         return is_now and (stack, layer) == (self.stack, self.layer)
 
 
+class Activation(NamedTuple):
+    values: np.ndarray
+    axes: tuple[str, ...]  # "unit", "input", or the name of the stack whose tokens lie along it
+
+
+class Tokens(NamedTuple):
+    tokens: list[str]
+    numbers: np.ndarray
+
+
+class Stage(NamedTuple):
+    """One line of a layer's equations."""
+
+    name: str  # of the value that it makes
+    title: str
+    symbol: str
+    equation: str
+    filled: str
+
+
 @dataclass(frozen=True, eq=False)
 class Track:
-    """One stack of cells going over its tokens."""
+    """The activations of one stack of layers, along its tokens."""
 
     tokens: list[str]
     numbers: np.ndarray  # (steps,)
@@ -48,18 +70,58 @@ class Track:
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(ABC):
+    """Activations have names like "encoder.0.f", "attention.alpha", "memory" and "readout"."""
+
     network: Network
-    tracks: dict[str, Track]  # "encoder"; for seq2seq perhaps "backward", and "decoder"
-    readout: np.ndarray  # (steps, units) what the output layer reads, along the last track
-    outputs: np.ndarray  # (steps,) the token or class chosen at each of those steps
+    stacks: Mapping[str, Tokens]  # what each read, from the input's to the output's
+    activations: Mapping[str, Activation]
+    outputs: np.ndarray  # (steps,) the token or class chosen at each step of the last stack
     changes: tuple[Change, ...] = ()
-    memory: np.ndarray | None = None  # (sources, units) the h_j that attention reads
-    attention: Mapping[str, np.ndarray] = field(default_factory=dict)  # scores, alpha, context
+
+    @property
+    @abstractmethod
+    def stages(self) -> tuple[Stage, ...]: ...
+
+    def under(self, prefix: str) -> dict[str, np.ndarray]:
+        split = ((name.rpartition("."), each) for name, each in self.activations.items())
+        return {parts[2]: each.values for parts, each in split if parts[0] == prefix}
+
+    @cached_property
+    def tracks(self) -> dict[str, Track]:
+        found = {}
+        for stack, read in self.stacks.items():
+            layers = [self.under(f"{stack}.{at}") for at in range(self.network.layers)]
+            start = [each.pop("start") for each in layers if "start" in each]
+            found[stack] = Track(read.tokens, read.numbers, layers, start)
+        return found
+
+    @property
+    def input_stack(self) -> str:
+        return next(iter(self.stacks))
 
     @property
     def output_stack(self) -> str:
-        return "decoder" if "decoder" in self.tracks else "encoder"
+        return list(self.stacks)[-1]
+
+    @property
+    def source(self) -> Track:
+        return self.tracks[self.input_stack]
+
+    @property
+    def readout(self) -> np.ndarray:
+        """(steps, units) what the output layer reads."""
+        return self.activations["readout"].values
+
+    @property
+    def memory(self) -> np.ndarray | None:
+        """(sources, units) the h_j that a decoder may attend to."""
+        return self.under("").get("memory")
+
+    @property
+    def attention(self) -> dict[str, np.ndarray]:
+        """scores, alpha and context; or nothing."""
+        return self.under("attention")
 
     def probabilities(self, step: int) -> np.ndarray:
         # ŷ_t = softmax(W_y·h_t + b_y), or after attention softmax(W_s·…)
@@ -72,42 +134,15 @@ class Trace:
         return odds / odds.sum()
 
     def to_json(self, layer: int = 0, with_weights: bool = False) -> dict[str, Any]:
-        network, encoder = self.network, self.tracks["encoder"]
-        if not 0 <= layer < network.layers:
+        layers = self.network.layers
+        if not 0 <= layer < layers:
             message = _("This model's layers are numbered 1 to {layers}, so there is no {layer}.")
-            raise WordscopeError(message.format(layers=network.layers, layer=layer + 1))
-        outputs = [network.target.tokens[each] for each in self.outputs]
-        result: dict[str, Any] = {"cell": network.cell}
-        if self.memory is None:
-            result |= {"tokens": encoder.tokens, "steps": _by_step(encoder.layers[layer])}
-            result["predictions"] = outputs
-            weights = _with_zero_biases(network.cell_weights("encoder", layer))
-        else:
-            decoder = self.tracks["decoder"].layers
-            steps = _by_step({**decoder[layer], "s": decoder[-1]["h"], **self.attention})
-            result |= {"source": encoder.tokens, "target": outputs, "steps": steps}
-            result |= {
-                "encoder": self.memory.tolist(),
-                "attention": network.record.settings["attention"],
-            }
-            weights = {n: network.weights[n] for n in ("W_a", "v_a", "W_c") if n in network.weights}
-        result["unknown"] = np.flatnonzero(encoder.numbers == UNKNOWN).tolist()
-        if with_weights:
-            result["weights"] = {name: array.tolist() for name, array in weights.items()}
-            result |= result["weights"] if self.memory is not None else {}
-        return result
+            raise WordscopeError(message.format(layers=layers, layer=layer + 1))
+        unknown = np.flatnonzero(self.source.numbers == UNKNOWN).tolist()
+        return self._json(layer, with_weights) | {"unknown": unknown}
 
-
-def _by_step(arrays: Mapping[str, np.ndarray]) -> list[dict[str, list[float]]]:
-    lists = {name: array.tolist() for name, array in arrays.items()}
-    return [dict(zip(lists, step, strict=True)) for step in zip(*lists.values(), strict=True)]
-
-
-def _with_zero_biases(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """So that the same equations check a cell with and without biases."""
-    zeros = np.zeros(len(next(iter(weights.values()))))
-    names = ["b" + name[1:].replace("_x", "") for name in weights if name[0] == "W"]
-    return {**{name: zeros for name in names if name != "b_h" or "W_z" in weights}, **weights}
+    @abstractmethod
+    def _json(self, layer: int, with_weights: bool) -> dict[str, Any]: ...
 
 
 def read_input(network: Network, text: str) -> tuple[list[str], np.ndarray]:

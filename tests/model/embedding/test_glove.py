@@ -9,8 +9,8 @@ import torch
 
 from explorer.model import PPMI, GloVe, GloVeSettings, PPMISettings, WordscopeError, neighbours, run
 from explorer.model.counts.cooccurrence import SparseRows
-from explorer.model.embedding.glove import diagnosis, tiles
-from explorer.model.embedding.glove.settings import SUM_GROWTH, weighting
+from explorer.model.embedding.glove import diagnosis, objective, tiles
+from explorer.model.embedding.glove.settings import SUM_GROWTH
 from explorer.model.embedding.one_update import ModelCopy, glove_update, plane_of
 from tests.corpora import TOPICS, corpus_of, naive_counts
 from tests.devices import EVERYWHERE, ON_CPU
@@ -43,20 +43,38 @@ def test_an_epoch_is_one_adagrad_step_where_no_pairs_share_a_word(where, dim, wo
         tiles.arrange(SparseRows(np.arange(words + 1), j.astype("i4"), x.astype("f4")), 1, 2)
     )
     settings = GloVeSettings(dim=dim, threads=2, **where)
-    backend = GloVe.load(settings).Backend(pairs, settings, start)
+    backend = GloVe.load(settings)(pairs, settings, start)
     rounds = list(backend.epoch(0))
-    loss, gradients, g = by_autograd(start, i, j, x, settings.x_max)
+    each_pair = list(
+        zip(
+            map(objective.Pair, *(start[n][r] for n, r in zip(NAMES, (i, j, i, j), strict=True))),
+            x,
+            strict=True,
+        )
+    )
+    loss = sum(objective.loss(*each, settings.x_max) for each in each_pair)
+    by_pair = zip(*(objective.gradients(*each, settings.x_max) for each in each_pair), strict=True)
+    gradients = dict(zip(NAMES, map(np.array, by_pair), strict=True))
     assert sum(each.pairs for each in rounds) == words
     assert sum(each.loss for each in rounds) == pytest.approx(loss, rel=1e-4)
     for name, after in backend.weights().items():
-        sums = 1 + SUM_GROWTH * (g if name.startswith("centre") else g[np.argsort(j)]) ** 2
+        rows = i if name.startswith("centre") else j
+        sums = 1 + SUM_GROWTH * gradients["centre_bias"] ** 2
         step = settings.rate * (gradients[name].T / np.sqrt(sums)).T
-        np.testing.assert_allclose(after, start[name] - step, atol=2e-5)
+        np.testing.assert_allclose(after[rows], start[name][rows] - step, atol=2e-5)
 
 
-def test_targets_and_weights():
-    assert np.log([3, 6]).round(3).tolist() == [1.099, 1.792]
-    assert weighting(np.array([5, 10, 50]), 10).tolist() == [0.5**0.75, 1, 1]
+def test_the_written_objective_by_hand_and_by_autograd():
+    assert objective.weighting(np.array([5, 10, 50]), 10).tolist() == [0.5**0.75, 1, 1]
+    untrained = objective.Pair(np.zeros(2), np.zeros(2), 0, 0)
+    assert [round(-objective.error(untrained, x), 3) for x in (3, 6)] == [1.099, 1.792]
+    pair = objective.Pair(np.array([0.5, -1]), np.array([2, 0.3]), 0.1, -0.4)
+    loss, gradients, _g = by_autograd(
+        {n: np.array([w]) for n, w in zip(NAMES, pair, strict=True)}, [0], [0], [3], 10
+    )
+    assert objective.loss(pair, 3, 10) == pytest.approx(loss)
+    for name, ours in zip(NAMES, objective.gradients(pair, 3, 10), strict=True):
+        np.testing.assert_allclose(ours, gradients[name][0])
 
 
 @pytest.mark.parametrize("where", EVERYWHERE)

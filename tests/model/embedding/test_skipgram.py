@@ -24,7 +24,7 @@ def train(corpus, **settings):
 
 def backend_for(corpus, **settings):
     settings = SkipGramSettings(dim=4, epochs=1, threads=2, **settings)
-    kind = SkipGram.load(settings).Backend
+    kind = SkipGram.load(settings)
     return kind(corpus, settings, np.zeros((corpus.vocabulary.size, 4), np.float32))
 
 
@@ -148,6 +148,12 @@ def test_corpora_with_nothing_to_learn(where):
         train(corpus_of("one\ntwo\nthree"), epochs=2, **where)
     with pytest.raises(WordscopeError, match=r"minimum count of 5.*“a”, has a count of 2"):
         train(corpus_of("a b a", min_count=5), **where)
+
+
+@pytest.mark.parametrize("sample", [1e-30, 1e-11])  # none is kept; too few are
+def test_subsampling_that_leaves_nothing_is_named(topics, sample):
+    with pytest.raises(WordscopeError, match=f"Subsampling at {sample:g}.*--sample"):
+        train(topics, sample=sample, epochs=20)
 
 
 def test_the_back_end_follows_the_device(monkeypatch):

@@ -1,4 +1,4 @@
-"""Both back ends against the loss as it is written, differentiated by autograd."""
+"""The back ends against the written objective, and that against autograd."""
 
 import os
 import platform
@@ -14,7 +14,7 @@ from torch.nn.functional import logsigmoid
 from explorer.model import SkipGram, SkipGramSettings, run, simd
 from explorer.model.embedding.batches import MOST_CONTRIBUTIONS
 from explorer.model.embedding.one_update import ModelCopy, skipgram_update
-from explorer.model.embedding.skipgram import torch_backend, window_step
+from explorer.model.embedding.skipgram import objective, torch_backend, window_step
 
 RATE = 0.05
 
@@ -28,6 +28,27 @@ def by_autograd(v, u, pairs):
     )
     loss.backward()
     return loss.item(), (v - RATE * v.grad).detach().numpy(), (u - RATE * u.grad).detach().numpy()
+
+
+def by_the_objective(v, u, pairs):
+    new_v = v.astype(float)
+    new_u = u.astype(float)
+    loss = 0
+    for c, o, noise in pairs:
+        rows = [int(o), *(int(n) for n in noise if n != o)]
+        arguments = (v[c].astype(float), u[rows].astype(float))
+        of_v, of_u = objective.gradients(*arguments)
+        loss += objective.losses(*arguments).sum()
+        new_v[c] -= RATE * of_v
+        np.subtract.at(new_u, rows, RATE * of_u)
+    return loss, new_v, new_u
+
+
+def test_the_written_objective_is_autograds():
+    v, u = np.random.default_rng(0).normal(size=(2, 6, 4))
+    pairs = [(0, 1, [2, 3, 3, 1]), (0, 2, [5]), (4, 4, [0, 2])]
+    for ours, theirs in zip(by_the_objective(v, u, pairs), by_autograd(v, u, pairs), strict=True):
+        np.testing.assert_allclose(ours, theirs)
 
 
 @numba.njit
@@ -46,7 +67,7 @@ def test_the_kernel_step(dim, centres, negatives, size):
     v, u = simd.aligned_rows(words, dim), simd.aligned_rows(words, dim)
     v[:, :dim], u[:, :dim] = random.normal(0, size, (2, words, dim))
     around, noise = random.integers(words, size=centres), random.integers(words, size=negatives)
-    loss, new_v, new_u = by_autograd(v, u, [(c, 3, noise) for c in around])
+    loss, new_v, new_u = by_the_objective(v, u, [(c, 3, noise) for c in around])
     targets = np.full(window_step.target_slots(negatives), 3)
     targets[1 : negatives + 1] = noise
     scratch = window_step.scratch_for(5, negatives, dim)
@@ -80,7 +101,7 @@ def test_the_torch_step():
         torch.randint(40, (3, 8)), torch.randint(40, (3, 4, 6)), torch.rand(3, 4, 8) < 0.5
     )
     batch.targets[:, 0, 2] = batch.targets[:, 0, 0]  # a noise word that is the true context
-    loss, new_v, new_u = by_autograd(v.numpy(), u.numpy(), pairs_of(batch))
+    loss, new_v, new_u = by_the_objective(v.numpy(), u.numpy(), pairs_of(batch))
     totals = torch_backend.step(v, u, batch, RATE)
     assert totals.tolist() == pytest.approx([loss, batch.paired.sum().item()], rel=1e-5)
     np.testing.assert_allclose(v, new_v, atol=1e-6)
@@ -111,5 +132,5 @@ def test_the_update_that_is_stepped_through(topics):
     assert update.loss_after == pytest.approx(by_autograd(new_v, new_u, [(1, 2, noise)])[0])
     for (name, row), _before, after in update.moves:
         np.testing.assert_allclose(after, (new_v if name == "centre" else new_u)[row])
-    untrained = skipgram_update(ModelCopy(model, untrained=True), 1, 2, noise, RATE)
+    untrained = skipgram_update(ModelCopy(model, SkipGram.starting_weights), 1, 2, noise, RATE)
     assert untrained.sigmoids.tolist() == [0.5] * 4

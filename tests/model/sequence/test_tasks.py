@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 from explorer import model as ws
+from explorer.model.catalogue import KINDS
 from explorer.model.sequence.asking import write_on
 from explorer.model.sequence.experiments import memory_experiment
 from explorer.model.sequence.results import confusion
 from explorer.model.sequence.tasks.baselines import bigram_perplexity
 from explorer.model.sequence.tasks.presets import PRESETS
-from explorer.model.trainers import settings_again
+from explorer.model.sequence.training.preparation import bytes_needed
 from tests.corpora import TOPICS, corpus_of, topic_text
-from tests.networks import CELLS, labelled_rows, language_trainer, table_of
+from tests.networks import CELLS, labelled_rows, language_trainer, reversal_trainer, table_of
 
 
 def classify(rows, vectors=None, **settings):
@@ -89,6 +90,38 @@ def test_a_loss_that_is_not_finite_ends_the_run_with_finite_weights(monkeypatch)
     assert all(np.isfinite(each).all() for each in network.weights.values())
 
 
+@pytest.mark.parametrize("trainer", [language_trainer, reversal_trainer])
+def test_a_loss_that_is_huge_but_finite_has_diverged_too(trainer):
+    record = ws.run(trainer(cell="rnn", rate=100, epochs=3).run()).record
+    assert (record.diverged, record.completed) == (True, 0)
+    assert record.results.get("perplexity", 0) < 100
+
+
+def test_what_a_task_decides_stays_within_the_limits():
+    trainer = ws.LanguageModel(corpus_of(topic_text(9)), ws.LanguageModelSettings(hidden=2001))
+    ws.run(trainer._prepare())
+    assert (trainer.settings.hidden, trainer.settings.dim) == (2001, 2000)
+
+
+def test_long_memory_reaches_every_stack():
+    weights = ws.run(reversal_trainer(gates="long").untrained()).weights
+    for stack in ("encoder", "backward", "decoder"):
+        assert weights[f"{stack}.0.b_f"].min() >= 0
+        assert np.array_equal(weights[f"{stack}.0.b_f"], -weights[f"{stack}.0.b_i"])
+
+
+def test_the_memory_estimate_holds_concat_attentions_terms():
+    rows = [(f"{'a ' * 299}{'b' * n}", "c " * 300) for n in range(1, 50)]
+    needed = {}
+    for kind in ("general", "concat"):
+        sizes = {"length": 400, "hidden": 128, "batch": 32, "attention": kind, "device": "cpu"}
+        trainer = ws.Seq2Seq(table_of(rows), ws.Seq2SeqSettings(**sizes))
+        material, _recipe = ws.run(trainer._prepare())
+        needed[kind] = bytes_needed(trainer.settings, material)
+    terms = 4 * 32 * 300 * 301 * 128  # tanh(W_a·[s_i, h_j]), and the gradients on each side of it
+    assert needed["concat"] - needed["general"] == 3 * terms
+
+
 def test_the_time_that_settings_will_take_is_estimated():
     assert (
         0 < ws.run(language_trainer().estimate()) < ws.run(language_trainer(epochs=1000).estimate())
@@ -103,7 +136,7 @@ def test_the_memory_experiment_shows_the_rnns_gradient_vanish():
 
 
 def test_presets_are_valid_settings():
-    assert all(settings_again(each.kind, each.settings).cell for each in PRESETS.values())
+    assert all(KINDS[each.kind].settings_type(**each.settings).cell for each in PRESETS.values())
 
 
 @pytest.mark.parametrize(
@@ -114,6 +147,7 @@ def test_presets_are_valid_settings():
         (lambda: ws.run(ws.Classifier(corpus_of(topic_text(9))).run()), "second column"),
         (lambda: ws.run(ws.LanguageModel(corpus_of("too short")).run()), "too short"),
         (lambda: classify(labelled_rows(), ws.Vectors(["zzz"], [[1]])), "none of the corpus"),
+        (lambda: classify(labelled_rows(), ws.Vectors(["cat"], np.ones((1, 2001)))), "2,001 dim"),
         (
             lambda: ws.run(
                 ws.Recall(

@@ -10,7 +10,8 @@ import numpy as np
 from explorer.model.cuda import Kernel, kernel_from
 from explorer.model.embedding.batches import warp_epoch
 from explorer.model.embedding.glove import tiles, torch_backend
-from explorer.model.embedding.glove.settings import ALPHA, CLIP, SUM_GROWTH, GloVeSettings
+from explorer.model.embedding.glove.objective import ALPHA
+from explorer.model.embedding.glove.settings import CLIP, SUM_GROWTH, GloVeSettings
 from explorer.model.record import Round
 from explorer.model.torch_devices import device_work
 
@@ -20,8 +21,7 @@ _MOST_WARPS = 4096
 _AT_ONCE = 4  # warps that may be stepping the same word, each from the same old vector
 
 
-def compile_kernels(settings: GloVeSettings) -> Kernel:
-    torch_backend.compile_kernels(settings)
+def compile_kernel(settings: GloVeSettings) -> Kernel:
     return kernel_from(
         Path(__file__).with_name("kernel.cu"),
         "train_runs",
@@ -38,7 +38,7 @@ class Backend(torch_backend.OnDevice):
         self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
     ) -> None:
         super().__init__(pairs, settings, start, min(len(pairs.cells) // _FEWEST_RUNS + 1, _RUN))
-        self._kernel = compile_kernels(settings)
+        self._kernel = compile_kernel(settings)
         # The most frequent word pairs with nearly every word.
         warps = _AT_ONCE * len(pairs.cells) // len(start["centre"])
         self._warps = max(min(warps, len(self._runs), _MOST_WARPS), 1)

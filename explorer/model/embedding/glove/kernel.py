@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.model.embedding.glove.settings import ALPHA, CLIP, SUM_GROWTH
+from explorer.model.embedding.glove.objective import ALPHA
+from explorer.model.embedding.glove.settings import CLIP, SUM_GROWTH
 from explorer.model.embedding.glove.tiles import SIDE, SIDE_BITS
 from explorer.model.simd import (
     LANES,

@@ -5,11 +5,10 @@ from collections.abc import Generator, Mapping
 
 import numpy as np
 
-from explorer.model.counts import kernels as counting
+from explorer.model.embedding.descent import threaded_epoch
 from explorer.model.embedding.glove import tiles
 from explorer.model.embedding.glove.kernel import Side, scratch, train_runs
 from explorer.model.embedding.glove.settings import GloVeSettings
-from explorer.model.embedding.training import threaded_epoch
 from explorer.model.record import Round
 from explorer.model.simd import aligned_rows
 
@@ -23,9 +22,7 @@ def _side(vectors: np.ndarray, biases: np.ndarray) -> Side:
     return Side(padded, np.stack([biases, np.ones_like(biases)], axis=1))
 
 
-def compile_kernels(_settings: GloVeSettings) -> None:
-    counting.compile_kernels()
-    tiles.compile_kernels()
+def compile_kernels() -> None:
     one, runs = np.zeros(1, np.float32), np.zeros((0, 4), np.int64)
     side, cursor = _side(one[None], one), np.zeros(1, np.int64)
     train_runs(side, side, np.zeros(1, np.int32), one, runs, 0.0, 0.0, cursor, 0, scratch())

@@ -2,25 +2,17 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from explorer.model.counts.settings import WEIGHTING, WINDOW, WindowSettings
 from explorer.model.embedding.training_settings import DescentSettings
 from explorer.model.settings import Option, setting
 from explorer.model.translation import N_
 
-ALPHA = 0.75
-# The optimiser, on both back ends. Each vector has one AdaGrad sum G, which starts at 1:
+# The optimiser, on every back end. Each vector has one AdaGrad sum G, which starts at 1:
 #   g = ∂J/∂(fitted value), clipped;   G += SUM_GROWTH · g²;   the step is rate · g / √G
 CLIP = 10.0
 SUM_GROWTH = 0.002
 
 _PAIRS_TO_SEE = 300_000_000
-
-
-def weighting(x: np.ndarray, x_max: float) -> np.ndarray:
-    # f(x) = (x / x_max)^α below x_max, else 1
-    return np.minimum(x / x_max, 1) ** ALPHA
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from explorer.model.counts import kernels as counting
 from explorer.model.embedding.batches import Batcher, crowding_scale, generator_for
 from explorer.model.embedding.glove import tiles
-from explorer.model.embedding.glove.settings import ALPHA, CLIP, SUM_GROWTH, GloVeSettings
+from explorer.model.embedding.glove.objective import ALPHA
+from explorer.model.embedding.glove.settings import CLIP, SUM_GROWTH, GloVeSettings
 from explorer.model.record import Round
 from explorer.model.torch_devices import device_work, host_copies
 
@@ -54,12 +54,6 @@ def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -
         side.biases.index_add_(0, rows, size, alpha=-rate)
         side.sums.index_add_(0, rows, growth)
     return totals
-
-
-def compile_kernels(_settings: GloVeSettings) -> None:
-    """The pairs are counted and shuffled on the CPU, whichever device trains on them."""
-    counting.compile_kernels()
-    tiles.compile_kernels()
 
 
 class OnDevice:

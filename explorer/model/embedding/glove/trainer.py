@@ -3,11 +3,10 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.model.counts.cooccurrence import count_matrix, start_counter
+from explorer.model.embedding.descent import Backend, DescentTrainer, Prepared, small_vectors
 from explorer.model.embedding.glove.settings import GloVeSettings
-from explorer.model.embedding.starting_weights import starting_weights
-from explorer.model.embedding.training import Backend, DescentTrainer
 from explorer.model.progress import Work
-from explorer.model.text.corpus import Corpus
+from explorer.model.translation import N_
 
 _SHUFFLING_HEADROOM = 1.5
 
@@ -16,11 +15,39 @@ class GloVe(DescentTrainer[GloVeSettings]):
     """Counts X, then learns w, w̃, b and b̃ such that w_i·w̃_j + b_i + b̃_j ≈ log X_ij."""
 
     kind = "glove"
+    title = N_("GloVe")
+    summary = N_("fit vectors to the logarithms of the co-occurrence counts")
+    settings_type = GloVeSettings
+    speed = N_("{speed} pairs a second")
 
-    def __init__(self, corpus: Corpus, settings: GloVeSettings | None = None) -> None:
-        super().__init__(corpus, settings or GloVeSettings())
+    @staticmethod
+    def starting_weights(words: int, dim: int, seed: int) -> dict[str, np.ndarray]:
+        random = np.random.default_rng(seed)
+        sides = ("centre", "context")
+        vectors = {side: small_vectors(random, words, dim, 0.5) for side in sides}
+        return vectors | {f"{side}_bias": np.zeros(words, np.float32) for side in sides}
 
-    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[tuple[Backend, int]]:
+    @staticmethod
+    def load(settings: GloVeSettings) -> Callable[..., Backend]:
+        from explorer.model.counts import kernels
+        from explorer.model.embedding.glove import tiles
+
+        # The pairs are counted and shuffled on the CPU, whichever device trains on them.
+        kernels.compile_kernels()
+        tiles.compile_kernels()
+        if settings.backend == "kernel":
+            from explorer.model.embedding.glove import kernel_backend
+
+            kernel_backend.compile_kernels()
+            return kernel_backend.Backend
+        from explorer.model.embedding.glove import cuda_backend, torch_backend
+
+        if settings.backend == "torch":
+            return torch_backend.Backend
+        cuda_backend.compile_kernel(settings)
+        return cuda_backend.Backend
+
+    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
         from explorer.model.embedding.glove.tiles import arrange  # brings numba
 
         settings, words = self.settings, self.corpus.vocabulary.size
@@ -31,5 +58,6 @@ class GloVe(DescentTrainer[GloVeSettings]):
             raise self._no_pairs()
         pairs = yield from arrange(x, settings.seed, settings.threads or 1)
         self.settings = settings.for_pairs(len(pairs.cells))
-        start = starting_weights(self.kind, words, settings.dim, settings.seed)
-        return make_backend(pairs, self.settings, start), len(pairs.cells)
+        start = self.starting_weights(words, settings.dim, settings.seed)
+        untrained_loss = max(float(pairs.log_x.max()), 1) ** 2
+        return Prepared(make_backend(pairs, self.settings, start), len(pairs.cells), untrained_loss)

@@ -21,7 +21,7 @@ _MOST_WARPS = 1024
 _USUAL_PAIRS = 6  # in a window of 5, narrowed at random
 
 
-def compile_kernels(settings: SkipGramSettings) -> Kernel:
+def compile_kernel(settings: SkipGramSettings) -> Kernel:
     return kernel_from(
         Path(__file__).with_name("kernel.cu"),
         "train_spans",
@@ -48,7 +48,7 @@ def damping(counts: np.ndarray, settings: SkipGramSettings, warps: int) -> np.nd
 class Backend:
     def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
         self._settings = settings
-        self._kernel = compile_kernels(settings)
+        self._kernel = compile_kernel(settings)
         self._spans = -(-len(corpus.token_ids) // SPAN)
         self._warps = min(self._spans, _MOST_WARPS)
         self._sizes = (len(corpus.token_ids), corpus.documents, len(v))

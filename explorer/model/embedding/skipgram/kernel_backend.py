@@ -4,16 +4,16 @@ from collections.abc import Generator
 
 import numpy as np
 
+from explorer.model.embedding.descent import threaded_epoch
 from explorer.model.embedding.skipgram.kernel import buffers_for, train_spans
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
 from explorer.model.embedding.skipgram.spans import SPAN, Epoch, Text, plan_epoch, text_of
-from explorer.model.embedding.training import threaded_epoch
 from explorer.model.record import Round
 from explorer.model.simd import aligned_rows, read_only
 from explorer.model.text.corpus import Corpus
 
 
-def compile_kernels(_settings: SkipGramSettings) -> None:
+def compile_kernels() -> None:
     """Train on nothing, so that the first real run need not wait for the compiler."""
     one = np.ones(1, np.int64)
     v = aligned_rows(1, 1)

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Work, uninterruptible
 from explorer.model.sequence.alphabet import Alphabet, is_mostly_han, usual_unit
@@ -17,8 +16,7 @@ from explorer.model.sequence.tasks.baselines import tfidf_accuracy
 from explorer.model.sequence.training.material import Material, Recipe, split_groups, with_others
 from explorer.model.sequence.training.preparation import answer_column, answered_rows, split_all
 from explorer.model.sequence.training.trainer import NetworkTrainer, Run
-from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
+from explorer.model.translation import N_, _
 
 S = TypeVar("S", bound=NetworkSettings)
 
@@ -35,11 +33,10 @@ class LabellingTrainer(NetworkTrainer[S]):
 
     def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
         from explorer.model.sequence.computing import final_logits
-        from explorer.model.sequence.runner import Runner
 
         material, rows = state.material, state.material.split.test
         texts = Ragged.of([material.inputs[row] for row in rows])
-        logits = yield from final_logits(Runner(network, device=self.settings.device), texts)
+        logits = yield from final_logits(self._runner(network), texts)
         chosen = logits.argmax(axis=1)
         results = {"accuracy": float(np.mean(chosen == material.targets.numbers[rows]))}
         return results, [material.target.tokens[each] for each in chosen]
@@ -47,16 +44,11 @@ class LabellingTrainer(NetworkTrainer[S]):
 
 class Classifier(LabellingTrainer[ClassifierSettings]):
     kind = "classifier"
-    corpus: Corpus
-
-    def __init__(
-        self,
-        corpus: Corpus,
-        settings: ClassifierSettings | None = None,
-        vectors: Vectors | None = None,
-    ) -> None:
-        super().__init__(corpus, settings or ClassifierSettings(), vectors)
-        self._tokens: list[list[str]] = []
+    title = N_("Classifier")
+    summary = N_("give each text of a table its label")
+    settings_type = ClassifierSettings
+    reads = "labelled"
+    _tokens: list[list[str]]
 
     def _prepare(self) -> Work[tuple[Material, Recipe]]:
         corpus, settings = self.corpus, self.settings

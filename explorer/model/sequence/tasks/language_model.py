@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.model.embedding.vectors import Vectors
 from explorer.model.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.sequence.alphabet import END, SPECIAL, UNKNOWN, Alphabet
 from explorer.model.sequence.network import Example, Network
@@ -21,7 +20,7 @@ from explorer.model.sequence.training.material import (
 )
 from explorer.model.sequence.training.trainer import NetworkTrainer, Run
 from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
+from explorer.model.translation import N_, _
 
 _FEWEST_BLOCKS = 10
 _MOST_HELD_OUT = 50_000  # tokens, for validation and again for the test
@@ -34,15 +33,9 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
     """The text is cut into blocks, which are dealt at random to the three splits."""
 
     kind = "lm"
-    corpus: Corpus
-
-    def __init__(
-        self,
-        corpus: Corpus,
-        settings: LanguageModelSettings | None = None,
-        vectors: Vectors | None = None,
-    ) -> None:
-        super().__init__(corpus, settings or LanguageModelSettings(), vectors)
+    title = N_("Language model")
+    summary = N_("predict the next word or character")
+    settings_type = LanguageModelSettings
 
     def _prepare(self) -> Work[tuple[Material, Recipe]]:
         settings, by_word = self.settings, self.settings.unit == "word"
@@ -90,11 +83,10 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
 
     def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
         from explorer.model.sequence.computing import mean_loss
-        from explorer.model.sequence.runner import Runner
 
         material = state.material
         inputs, targets, split = material.inputs, material.targets, material.split
-        runner = Runner(network, device=self.settings.device)
+        runner = self._runner(network)
         loss = yield from mean_loss(runner, inputs, targets, split.test)
 
         def bigram() -> float:

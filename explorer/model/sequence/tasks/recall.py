@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from explorer.model.sequence.settings import RecallSettings
 from explorer.model.sequence.tasks.classifier import LabellingTrainer
 from explorer.model.sequence.training.material import Material, Recipe, Split
 from explorer.model.sequence.training.trainer import Run
+from explorer.model.text.corpus import Corpus
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.translation import _
+from explorer.model.translation import N_, _
 
 _CUES, _DISTRACTORS = "abcdefgh", "0123456789"
 _TRAIN, _VALIDATION, _TEST = 16_000, 400, 1000
@@ -24,9 +26,22 @@ _EPOCH = 1600
 
 class Recall(LabellingTrainer[RecallSettings]):
     kind = "recall"
+    title = N_("Recall")
+    summary = N_("remember a cue across distractors")
+    settings_type = RecallSettings
+    reads = None
 
     def __init__(self, settings: RecallSettings | None = None) -> None:
-        super().__init__(None, settings or RecallSettings())
+        super().__init__(None, settings)
+
+    @classmethod
+    def make(cls, corpus: Corpus | None, settings: RecallSettings, vectors: Any = None) -> Self:
+        return cls(settings)
+
+    @classmethod
+    def _what(cls, settings: RecallSettings, corpus: str | None) -> str:
+        wording = _(settings.options()["wording"].choices[settings.wording])
+        return super()._what(settings, f"{wording} {settings.distance}")
 
     def _prepare(self) -> Work[tuple[Material, Recipe]]:
         self.settings = settings = self.settings.filled(

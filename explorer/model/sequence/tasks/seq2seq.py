@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.model.embedding.vectors import Vectors
 from explorer.model.progress import Work, uninterruptible
 from explorer.model.sequence.alphabet import END, Alphabet, is_mostly_han, usual_unit
 from explorer.model.sequence.network import Example, Network
@@ -16,8 +15,7 @@ from explorer.model.sequence.settings import Seq2SeqSettings
 from explorer.model.sequence.training.material import Material, Recipe, split_groups, with_others
 from explorer.model.sequence.training.preparation import answer_column, answered_rows, split_all
 from explorer.model.sequence.training.trainer import Alignment, NetworkTrainer, Run
-from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
+from explorer.model.translation import N_, _
 
 _TEST, _VALIDATION = 1000, 500  # pairs, at most
 _TOKENS_TO_SEE = 2_100_000  # of the targets
@@ -43,16 +41,15 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
     """The corpus holds the sources, and one of its columns the targets."""
 
     kind = "seq2seq"
-    corpus: Corpus
+    title = N_("Sequence to sequence")
+    summary = N_("turn each source into its target, with attention")
+    settings_type = Seq2SeqSettings
+    reads = "pairs"
+    _references: list[str]
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        settings: Seq2SeqSettings | None = None,
-        vectors: Vectors | None = None,
-    ) -> None:
-        super().__init__(corpus, settings or Seq2SeqSettings(), vectors)
-        self._references: list[str] = []
+    @classmethod
+    def _what(cls, settings: Seq2SeqSettings, corpus: str | None) -> str:
+        return f"{settings.attention} · {corpus}"
 
     def _prepare(self) -> Work[tuple[Material, Recipe]]:
         corpus, reading = self.corpus, self.corpus.settings
@@ -107,6 +104,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
             len(split.train),
             [text.format(count=count, length=longest) for text, count in notes.items() if count],
             hiding=np.array([0.25 / (source_counts[each] + 0.25) for each in source.tokens]),
+            decodes=True,
         )
         return material, Recipe(spread=0.3, decay=0.05, smoothing=0 if is_simple else 0.1)
 
@@ -140,9 +138,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         self, state: Run, network: Network, rows: np.ndarray
     ) -> Work[tuple[dict[str, float], list[str]]]:
         from explorer.model.sequence.decoding import translate
-        from explorer.model.sequence.runner import Runner
 
-        runner = Runner(network, device=self.settings.device)
+        runner = self._runner(network)
         found = yield from translate(runner, [state.material.inputs[row] for row in rows])
         outputs, references = (
             list(map(network.target.decode, found)),

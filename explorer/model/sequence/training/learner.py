@@ -12,15 +12,11 @@ from torch.nn.functional import cross_entropy, nll_loss
 
 from explorer.model.graphs import Graphs, graph_work
 from explorer.model.progress import Progress, Ticker, Work
+from explorer.model.sequence.registry import ARCHITECTURES
 from explorer.model.sequence.training.batches import IGNORED, Batch, Batches, Shape
-from explorer.model.sequence.training.layers import Dropout
-from explorer.model.sequence.training.material import Material, Recipe
-from explorer.model.sequence.training.modules import Predictor, Translator
+from explorer.model.sequence.training.material import SCORED_TOKENS, Material, Recipe
 from explorer.model.torch_devices import device_work, host_copies, on_device
 from explorer.model.translation import _
-
-_SCORED_TOKENS = 4096  # in a batch
-_CALM_READOUT = 10  # small states need large weights to read them
 
 
 @contextmanager
@@ -48,21 +44,11 @@ class Learner:
         self._recipe = recipe
         # Generators of its own, since a time estimate may be stepping on another thread.
         self._random = torch.Generator(settings.device)
-        start = torch.Generator().manual_seed(settings.seed)
-        dropout = Dropout(settings.dropout, self._random)
-        kind = Translator if hasattr(settings, "attention") else Predictor
-        self.module: Predictor | Translator = kind(
-            settings, material, recipe.spread, dropout, start
-        )
-        if settings.gates == "long":
-            self.module.remember(material, start)
+        architecture = ARCHITECTURES[settings.architecture]
+        self.module = architecture.module(settings, material, recipe, self._random)
         if vectors is not None:
             self.module.embedding.weight.data = torch.from_numpy(vectors)
             self.module.embedding.weight.requires_grad_(not settings.freeze)
-        if recipe.prior is not None and isinstance(self.module, Predictor):
-            self.module.output.bias.data = torch.from_numpy(recipe.prior).float()
-        if recipe.calm and isinstance(self.module, Predictor):
-            self.module.output.weight.data *= _CALM_READOUT
         self.module.to(settings.device)
         self._trained = [each for each in self.module.parameters() if each.requires_grad]
         rate = torch.zeros((), device=settings.device)  # a graph would keep a plain number for good
@@ -119,7 +105,7 @@ class Learner:
         self.module.eval()
         totals = np.zeros(2)
         ticker = Ticker()
-        for each in self._material.inputs.by_length(256, _SCORED_TOKENS, rows):
+        for each in self._material.inputs.by_length(256, SCORED_TOKENS, rows):
             with torch.no_grad():
                 batch = self.batch(each)
                 logits = self.module(batch)

@@ -2,17 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.errors import WordscopeError
 from explorer.model.sequence.alphabet import Alphabet
-from explorer.model.sequence.network import Example
 from explorer.model.sequence.ragged import Ragged
 from explorer.model.translation import _
 
 _BATCH_TOKENS = 32_000
+SCORED_TOKENS = 4096  # in a batch for validation
 _KEPT_CHARACTERS = 250_000
+
+
+class Example(NamedTuple):
+    text: str
+    answer: str = ""  # its label, or its target sentence
+    predicted: str | None = None  # for the examples of the test split
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +41,12 @@ class Material:
     notes: list[str] = field(default_factory=list)
     # The chance that each source token is shown as <unk> in training, which teaches that token.
     hiding: np.ndarray | None = None
+    decodes: bool = False  # whether a target is a sequence of its own, for a decoder to write
+
+    def most_rows(self, size: int) -> int:
+        """In a batch of the longest examples."""
+        fitting = _batch_tokens(size) // int(self.inputs.lengths.max())
+        return max(min(size, fitting, self.epoch_size), 1)
 
     def batches(self, size: int, random: np.random.Generator) -> list[np.ndarray]:
         """An epoch. Examples of like length go together, so that little is padding."""
@@ -41,8 +54,12 @@ class Material:
         found = []
         for pool in np.array_split(rows, len(rows) // (100 * size) + 1):
             pool = pool[np.argsort(self.targets.lengths[pool], kind="stable")]
-            found += self.inputs.by_length(size, max(_BATCH_TOKENS, 100 * size), pool)
+            found += self.inputs.by_length(size, _batch_tokens(size), pool)
         return [found[at] for at in random.permutation(len(found))]
+
+
+def _batch_tokens(size: int) -> int:
+    return max(_BATCH_TOKENS, 100 * size)
 
 
 @dataclass(frozen=True, eq=False)

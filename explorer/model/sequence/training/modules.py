@@ -7,10 +7,25 @@ from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from explorer.model.sequence.alphabet import END
-from explorer.model.sequence.cells import at_the_end, attend, backwards, token_mask, untapped
+from explorer.model.sequence.attention import attend
+from explorer.model.sequence.cells import at_the_end, backwards
+from explorer.model.sequence.runner import token_mask, untapped
 from explorer.model.sequence.training.batches import Batch
 from explorer.model.sequence.training.layers import Dropout, Stack, draw_weights
-from explorer.model.sequence.training.material import Material
+from explorer.model.sequence.training.material import Material, Recipe
+
+_CALM_READOUT = 10  # small states need large weights to read them
+
+
+def build(
+    settings: Any, material: Material, recipe: Recipe, random: torch.Generator
+) -> "Predictor | Translator":
+    start = torch.Generator().manual_seed(settings.seed)
+    kind = Translator if material.decodes else Predictor
+    module = kind(settings, material, recipe, Dropout(settings.dropout, random), start)
+    if settings.gates == "long":
+        module.remember(material, start)
+    return module
 
 
 def _table(tokens: int, dim: int, spread: float, random: torch.Generator) -> nn.Embedding:
@@ -25,17 +40,21 @@ class Predictor(nn.Module):
         self,
         settings: Any,
         material: Material,
-        spread: float,
+        recipe: Recipe,
         dropout: Dropout,
         random: torch.Generator,
     ) -> None:
         super().__init__()
         self._dropout = dropout
         self._at_every_step = material.target.unit != "class"
-        self.embedding = _table(len(material.source), settings.dim, spread, random)
+        self.embedding = _table(len(material.source), settings.dim, recipe.spread, random)
         self.encoder = Stack(settings, settings.hidden, dropout, random)
         self.output = nn.Linear(settings.hidden, len(material.target))
         draw_weights(self.output, settings.hidden, random)
+        if recipe.prior is not None:
+            self.output.bias.data = torch.from_numpy(recipe.prior).float()
+        if recipe.calm:
+            self.output.weight.data *= _CALM_READOUT
 
     def remember(self, material: Material, random: torch.Generator) -> None:
         self.encoder.remember_for(int(material.inputs.lengths.max()), random)
@@ -57,7 +76,7 @@ class Translator(nn.Module):
         self,
         settings: Any,
         material: Material,
-        spread: float,
+        recipe: Recipe,
         dropout: Dropout,
         random: torch.Generator,
     ) -> None:
@@ -65,8 +84,8 @@ class Translator(nn.Module):
         units = settings.hidden
         self._kind = settings.attention
         self._dropout = dropout
-        self.embedding = _table(len(material.source), settings.dim, spread, random)
-        self.target_embedding = _table(len(material.target), settings.dim, spread, random)
+        self.embedding = _table(len(material.source), settings.dim, recipe.spread, random)
+        self.target_embedding = _table(len(material.target), settings.dim, recipe.spread, random)
         self.encoder = Stack(settings, units if settings.one_way else units // 2, dropout, random)
         self.backward = None if settings.one_way else Stack(settings, units // 2, dropout, random)
         self.decoder = Stack(settings, units, dropout, random)

@@ -1,6 +1,7 @@
 """What is settled before a network is built."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,28 +11,34 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, Ticker, Work
 from explorer.model.sequence.alphabet import Alphabet
+from explorer.model.sequence.registry import ARCHITECTURES
 from explorer.model.sequence.training.material import Material
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.tables import find_column, guess_label_column
 from explorer.model.translation import _
 
-_COPIES = (
-    7  # of each weight: itself, its gradient, Adam's two, the best so far, and on the way there
-)
+_COPIES = 7  # of each weight: itself, its gradient, Adam's two, the best so far, and two in passing
+_LIBRARY_BYTES = 150 * 2**20  # that torch takes at its first step
+
+
+def bytes_needed(settings: Any, material: Material) -> int:
+    """Of the computer's own memory. A GPU says for itself when it has too little."""
+    weights, activations = ARCHITECTURES[settings.architecture].footprint(settings, material)
+    on_host = activations if settings.device == "cpu" else 0
+    return _LIBRARY_BYTES + 4 * (_COPIES * weights + on_host)
 
 
 def require_room(settings: Any, material: Material) -> None:
-    units, sizes = settings.hidden, len(material.source) + len(material.target)
-    stacks = settings.layers * (2 if hasattr(settings, "attention") else 1)
-    weights = (
-        sizes * settings.dim + (len(material.target) + 4 * stacks * (units + settings.dim)) * units
-    )
-    longest, outputs = material.inputs.lengths.max(), material.targets.lengths.max()
-    rows = min(settings.batch, len(material.split.train))
-    values = rows * (longest * 16 * stacks * units + 4 * outputs * len(material.target))
-    need = 4 * (_COPIES * weights + (values if settings.device == "cpu" else 0))
     remedy = _("Use fewer units, a smaller batch, shorter texts or a smaller vocabulary.")
-    require_memory(need, _("This network"), remedy)
+    require_memory(bytes_needed(settings, material), _("This network"), remedy)
+
+
+def with_input_size(settings: Any, vectors: Vectors) -> Any:
+    most = settings.options()["dim"].within(vectors.dim)
+    if vectors.dim > most:
+        message = _("These vectors have {dim:,} dimensions, and a network takes at most {most:,}.")
+        raise WordscopeError(message.format(dim=vectors.dim, most=most))
+    return replace(settings, dim=vectors.dim)
 
 
 def input_vectors(vectors: Vectors | None, material: Material, seed: int) -> np.ndarray | None:

@@ -2,33 +2,39 @@
 
 import math
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass, field, replace
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from explorer import __version__
 from explorer.model.devices import choose_device, cpu_cores, release_memory, require_torch
-from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, Ticker, Work, relayed, rounds, uninterruptible
 from explorer.model.record import Checkpoint, History, Round, TrainingProgress
-from explorer.model.sequence.network import Example, Network, NetworkRecord
-from explorer.model.sequence.settings import NetworkSettings
-from explorer.model.sequence.training.material import Material, Recipe
-from explorer.model.sequence.training.preparation import input_vectors, require_room
+from explorer.model.sequence.network import Network, NetworkRecord
+from explorer.model.sequence.registry import architecture_of
+from explorer.model.sequence.settings import CELLS, NetworkSettings
+from explorer.model.sequence.training.material import Example, Material, Recipe
+from explorer.model.sequence.training.preparation import (
+    input_vectors,
+    require_room,
+    with_input_size,
+)
 from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
+from explorer.model.trainer import Trainer
+from explorer.model.translation import N_, _
 
 if TYPE_CHECKING:
+    from explorer.model.sequence.runner import Runner
     from explorer.model.sequence.training.learner import Learner
 
 S = TypeVar("S", bound=NetworkSettings)
 
 _WARM_UP_STEPS = 30
+_BLOWN_UP = 3  # times the loss of guessing evenly
 _TIMED_SECONDS = 0.5
 _ALIGNMENT_SECONDS = 0.5
 
@@ -59,22 +65,31 @@ class Run:
     alignment: Alignment | None = None
 
 
-class NetworkTrainer(ABC, Generic[S]):
-    """Make one, then loop over `run()`. The epoch that does best on validation is kept."""
+class NetworkTrainer(Trainer[S, Network]):
+    """A task, on any architecture. The epoch that does best on validation is kept."""
 
-    kind: ClassVar[str]
-    can_stop: ClassVar[bool] = True
+    speed = N_("{speed} tokens a second")
+    can_stop = True
 
-    def __init__(self, corpus: Corpus | None, settings: S, vectors: Vectors | None = None) -> None:
-        self.corpus, self.settings, self.vectors = corpus, settings, vectors
-        self.resume_from: Checkpoint | None = None
-        self._may_end_early = settings.epochs is None
-        self._stopping = False
+    def __init__(
+        self, corpus: Corpus | None, settings: S | None = None, vectors: Vectors | None = None
+    ) -> None:
+        super().__init__(corpus, settings)
+        self.vectors = vectors
+        self._may_end_early = self.settings.epochs is None
         self._run: Run | None = None
 
-    def stop(self) -> None:
-        """End at the next report and keep the best model so far. Any thread may call this."""
-        self._stopping = True
+    @classmethod
+    def make(cls, corpus: Corpus | None, settings: S, vectors: Any = None) -> Self:
+        return cls(corpus, settings, vectors)
+
+    @classmethod
+    def model_name(cls, settings: S, corpus: str | None) -> str:
+        return f"{_(CELLS[settings.cell])} · {cls._what(settings, corpus)}"
+
+    @classmethod
+    def _what(cls, settings: S, corpus: str | None) -> str:
+        return f"{_(cls.title)} · {corpus}"
 
     def run(self) -> Work[Network]:
         return self._guarded(self._train)
@@ -90,12 +105,7 @@ class NetworkTrainer(ABC, Generic[S]):
 
         return self._guarded(work)
 
-    def snapshot(self) -> Embedding | None:
-        """A network is looked into once it is trained."""
-        return None
-
     def checkpoint(self) -> Checkpoint | None:
-        """Between two reports."""
         if (state := self._run) is None:
             return None
         facts = {
@@ -103,7 +113,7 @@ class NetworkTrainer(ABC, Generic[S]):
         }
         facts |= {"history": state.history.state(), "may_end_early": self._may_end_early}
         best = {f"best.{name}": array for name, array in state.best.items()}
-        return Checkpoint(self.settings.to_json(), facts, best | state.learner.state())
+        return self._checkpoint(facts, best | state.learner.state())
 
     @abstractmethod
     def _prepare(self) -> Work[tuple[Material, Recipe]]:
@@ -126,18 +136,19 @@ class NetworkTrainer(ABC, Generic[S]):
     def _watch(self, state: Run) -> Alignment | None:
         return None
 
+    def _runner(self, network: Network) -> "Runner":
+        return architecture_of(network).runner(network, self.settings.device)
+
     def _guarded(self, work: Any) -> Work[Any]:
         stage = _("Preparing")
         yield Progress(stage)
         yield from uninterruptible(require_torch, stage)
-        learning = yield from uninterruptible(
-            lambda: import_module(f"{__package__}.learner"), stage
-        )
+        learning = yield from uninterruptible(_learning, stage)
         settings = self.settings
         device, threads = choose_device(settings.device), settings.threads or cpu_cores()
         self.settings = replace(settings, device=device, threads=threads)
         if self.vectors is not None:
-            self.settings = replace(self.settings, dim=self.vectors.dim)
+            self.settings = with_input_size(self.settings, self.vectors)
         try:
             material, recipe = yield from self._prepare()
             require_room(self.settings, material)
@@ -180,7 +191,7 @@ class NetworkTrainer(ABC, Generic[S]):
             # Validation is part of training, and must not reset its bar or its time left.
             scores = yield from relayed(self._validate(state), lambda _own: [self._progress(state)])
             state.seconds += time.perf_counter() - started
-            diverged = not math.isfinite(scores["loss"])
+            diverged = _has_blown_up(state, scores["loss"])
             if diverged:
                 break
             if all(self._merit(scores) > self._merit(each) for each in state.validation):
@@ -263,13 +274,10 @@ class NetworkTrainer(ABC, Generic[S]):
         state.validation, self._may_end_early = list(facts["validation"]), facts["may_end_early"]
 
     def _network(self, state: Run, weights: dict[str, np.ndarray]) -> Network:
-        material, corpus = state.material, self.corpus
+        material = state.material
         inputs, targets = material.inputs.lengths, material.targets.lengths
         record = NetworkRecord(
-            self.settings.to_json(),
-            corpus.name if corpus else "",
-            corpus.text_hash if corpus else "",
-            __version__,
+            **self._origin(),
             seconds=state.seconds,
             loss=state.history.losses(),
             curve=state.history.curve,
@@ -279,5 +287,24 @@ class NetworkTrainer(ABC, Generic[S]):
             notes=material.notes,
         )
         return Network(
-            self.kind, material.source, material.target, weights, record, material.examples
+            self.kind,
+            material.source,
+            material.target,
+            weights,
+            record,
+            material.examples,
+            self.settings.architecture,
         )
+
+
+def _learning() -> ModuleType:
+    from explorer.model.sequence.training import learner  # brings torch
+
+    return learner
+
+
+def _has_blown_up(state: Run, validation_loss: float) -> bool:
+    """tanh keeps a wrecked network's loss finite. One that only overfits still trains well."""
+    limit = _BLOWN_UP * math.log(len(state.material.target))
+    trains_well = state.history.losses()[-1] <= limit
+    return not validation_loss <= limit * (10 if trains_well else 1)  # NaN fails it too

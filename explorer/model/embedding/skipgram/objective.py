@@ -1,0 +1,29 @@
+"""Skip-gram with negative sampling, written out. One update shows it, and the kernels obey it.
+
+v_c is the centre word's vector. The rows of u are the true context's vector u_o, and then those of
+the noise words n_1 … n_k.
+"""
+
+import numpy as np
+
+
+def sigmoid(x: np.ndarray) -> np.ndarray:
+    # σ(x) = 1 / (1 + e^−x), without overflow
+    return np.exp(-np.logaddexp(0, -x))
+
+
+def losses(v_c: np.ndarray, u: np.ndarray) -> np.ndarray:
+    """The loss's terms, one for each row of u."""
+    # loss = −log σ(u_o · v_c) − Σ_m log σ(−u_{n_m} · v_c),  where −log σ(x) = log(1 + e^−x)
+    return np.append(np.logaddexp(0, -u[0] @ v_c), np.logaddexp(0, u[1:] @ v_c))
+
+
+def errors(v_c: np.ndarray, u: np.ndarray) -> np.ndarray:
+    # e_j = ∂loss / ∂(u_j · v_c) = σ(u_j · v_c) − 1 for the true context, and − 0 for a noise word
+    return sigmoid(u @ v_c) - (np.arange(len(u)) == 0)
+
+
+def gradients(v_c: np.ndarray, u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    e = errors(v_c, u)
+    # ∂loss / ∂v_c = Σ_j e_j · u_j;   ∂loss / ∂u_j = e_j · v_c
+    return e @ u, np.outer(e, v_c)

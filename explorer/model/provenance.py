@@ -1,0 +1,64 @@
+"""How an item of a project was made, in words and as a command."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from explorer.model.catalogue import KINDS
+from explorer.model.project.entries import Entry
+from explorer.model.project.project import Project
+from explorer.model.record import TrainingRecord
+from explorer.model.settings import flag
+from explorer.model.translation import _
+
+
+def details(entry: Entry, thing: Any) -> str:
+    rows: list[tuple[str, object]] = [(_("File"), f"{entry.id}.safetensors")]
+    if record := getattr(thing, "record", None):
+        rows += [(_("Method"), _(KINDS[thing.kind].title)), (_("Version"), record.version)]
+        rows += [(_("Corpus"), record.corpus_name), ("SHA-256", record.corpus_hash)]
+        rows += [(_("Credit"), record.credit), *_settings_rows(thing.kind, record)]
+    elif text_hash := getattr(thing, "text_hash", None):
+        rows += [("SHA-256", text_hash), (_("Skipped"), ", ".join(thing.skipped[:200]))]
+    facts = [
+        f"{name}: {value}" for name, value in rows if value not in (None, "") and value is not False
+    ]
+    notes = [*getattr(thing, "notes", ()), *getattr(record, "notes", ())]
+    return "\n".join([entry.name, "", *facts, "", *notes]).strip()
+
+
+def _settings_rows(kind: str, record: TrainingRecord) -> list[tuple[str, object]]:
+    options = KINDS[kind].settings_type.options()
+    rows: list[tuple[str, object]] = [] if "device" in options else [(_("Device"), "cpu")]
+    for name, value in record.settings.items():
+        was_chosen = value is not None and record.asked.get(name) in (None, "auto")
+        shown = _("{value} (automatic)").format(value=value) if was_chosen else value
+        rows.append((_(options[name].label), shown))
+    return rows
+
+
+def command_again(project: Project, entry: Entry, model: Any) -> str:
+    """CORPUS stands in for a corpus that the project does not have."""
+    corpus, vectors = (project.entry(each) for each in (entry.corpus, entry.vectors))
+    stand_in = "CORPUS" if model.record.corpus_hash else None
+    text = project.path(corpus.id) if corpus else stand_in
+    start = project.path(vectors.id) if vectors else None
+    return command_for(model.kind, model.record.asked, text, start)
+
+
+def command_for(
+    kind: str, asked: Mapping[str, Any], corpus: Path | str | None, vectors: Path | None = None
+) -> str:
+    """What was left automatic stays so, for the computer that runs it to decide.
+
+    A corpus's file in a project holds its options too, so the command needs none of those.
+    """
+    words = ["wordscope", "train", kind, *([str(corpus)] if corpus else [])]
+    for name, value in asked.items():
+        if value != getattr(KINDS[kind].settings_type, name):
+            words += [flag(name)] if value is True else [flag(name), str(value)]
+    words += [*(["--vectors", str(vectors)] if vectors else []), "-o", f"{kind}.safetensors"]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
