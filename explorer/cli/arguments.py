@@ -14,14 +14,13 @@ from explorer.model.files import read_lines, writing
 from explorer.model.project.embedding_file import load_embedding
 from explorer.model.project.entries import read_thing
 from explorer.model.project.tensor_file import is_tensor_file
-from explorer.model.settings import Option, Settings
+from explorer.model.settings import Option, Settings, flag
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.file_sources import Files, ParallelFiles
 from explorer.model.text.reader import read_corpus
 from explorer.model.text.samples import ALL_SAMPLES, PAIR_SAMPLES, SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
-from explorer.model.trainers import flag
 from explorer.model.translation import _
 
 S = TypeVar("S", bound=Settings)

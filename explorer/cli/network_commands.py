@@ -53,13 +53,13 @@ def _predict(arguments: Namespace) -> None:
 def _trace(arguments: Namespace) -> None:
     traced = trace(run_with_bar(load_network(arguments.model)), arguments.text)
     values = traced.to_json(arguments.layer - 1, arguments.weights)
-    if unknown := [traced.tracks["encoder"].tokens[at] for at in values["unknown"]]:
+    if unknown := [traced.source.tokens[at] for at in values["unknown"]]:
         warn(_("Unknown to the model: {tokens}").format(tokens=" ".join(dict.fromkeys(unknown))))
     show_result(arguments, values, _summary(traced, arguments.layer - 1))
 
 
 def _summary(traced: Trace, layer: int) -> list[list[str]]:
-    track, source = traced.tracks[traced.output_stack], traced.tracks["encoder"].tokens
+    track, source = traced.tracks[traced.output_stack], traced.source.tokens
     values = {name: each for name, each in track.layers[layer].items() if name != "x"}
     alpha = traced.attention.get("alpha")
     rows = [[_("Token"), *(_("mean {name}").format(name=n) for n in values), _("Prediction"), "P"]]

@@ -15,6 +15,7 @@ from explorer.cli.arguments import (
     vectors_from,
 )
 from explorer.cli.output import run_with_bar, show_result, warn
+from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.errors import WordscopeError
 from explorer.model.project.embedding_file import require_known_extension, save_embedding
@@ -22,8 +23,6 @@ from explorer.model.project.network_file import require_own_extension, save_netw
 from explorer.model.record import divergence_notice
 from explorer.model.sequence.network import Network
 from explorer.model.sequence.results import result_rows
-from explorer.model.sequence.tasks.catalogue import TASKS
-from explorer.model.trainers import KINDS, make_trainer
 from explorer.model.translation import _
 
 
@@ -38,17 +37,17 @@ def register(commands: Any) -> None:
         where = _("where to save it: {endings}").format(endings=endings)
         parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=where)
         parser.set_defaults(corpus=None, vectors=None)
-        reads = TASKS[name].reads if name in TASKS else "text"
+        reads = kind.reads
         if reads:
             add_corpus(parser, None if reads == "text" else reads)
         if reads and name in TASKS:
             start = _("word vectors for the input vectors to start from")
             parser.add_argument("--vectors", type=Path, metavar="VECTORS", help=start)
-        add_settings(parser, kind.settings, _("training options"))
+        add_settings(parser, kind.settings_type, _("training options"))
 
 
 def _train(kind: str, arguments: Namespace) -> None:
-    settings, output = settings_from(arguments, KINDS[kind].settings), arguments.output
+    settings, output = settings_from(arguments, KINDS[kind].settings_type), arguments.output
     if output:
         (require_own_extension if kind in TASKS else require_known_extension)(output)
         check_output(output, arguments.corpus, arguments.vectors)
@@ -56,7 +55,7 @@ def _train(kind: str, arguments: Namespace) -> None:
     vectors = vectors_from(arguments.vectors).vectors if arguments.vectors else None
     if not output:
         warn(_("The model will not be saved. Name a file with -o to keep it."))
-    model: Any = run_with_bar(make_trainer(kind, corpus, settings, vectors).run())
+    model: Any = run_with_bar(KINDS[kind].make(corpus, settings, vectors).run())
     if output:
         run_with_bar((save_network if kind in TASKS else save_embedding)(model, output))
     if notice := divergence_notice(model.record):

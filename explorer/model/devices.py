@@ -3,7 +3,6 @@
 import os
 import sys
 from functools import cache
-from importlib import import_module
 
 from explorer.model.errors import WordscopeError
 from explorer.model.translation import _, ngettext
@@ -32,7 +31,7 @@ def byte_size(count: float) -> str:
 @cache
 def why_no_torch() -> str | None:
     try:
-        import_module("torch")
+        import torch  # noqa: F401
     except Exception as error:  # a broken installation fails in many ways
         message = _(
             "torch cannot be loaded ({error}), so there are no networks and no GPU. "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from explorer.model.embedding.methods import METHODS
+from explorer.model.catalogue import METHODS
 from explorer.model.errors import WordscopeError
 from explorer.model.files import open_text
 from explorer.model.paths import RESOURCES, user_folder

@@ -53,7 +53,8 @@ def remove_shortcut(system: str = sys.platform) -> list[Path]:
     places = [each for each in shortcut_places(system) if each.exists()]
     for path in places:
         with writing(path):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            remove = shutil.rmtree if path.is_dir() else Path.unlink
+            remove(path)
     return places
 
 

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 import regex
 
 from explorer.model.paths import RESOURCES
-from explorer.model.text.chinese import traditional
+from explorer.model.scripts import traditional
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文"}
 CATALOGUE = RESOURCES / "translations" / "zh.po"

@@ -1,7 +1,6 @@
 """The slow imports and compilations, for the window to start before anyone waits for them."""
 
 from functools import partial
-from importlib import import_module
 
 from explorer.model.devices import choose_device, describe_device, require_torch, why_no_gpu
 from explorer.model.embedding.glove.settings import GloVeSettings
@@ -9,8 +8,13 @@ from explorer.model.embedding.glove.trainer import GloVe
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
 from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.progress import Work, uninterruptible
-from explorer.model.text.chinese import segment, simplified
+from explorer.model.scripts import simplified
+from explorer.model.text.chinese import segment
 from explorer.model.translation import _
+
+
+def _import_sparse_matrices() -> None:
+    import scipy.sparse  # noqa: F401
 
 
 def warm_up() -> Work[tuple[str, str | None]]:
@@ -21,6 +25,6 @@ def warm_up() -> Work[tuple[str, str | None]]:
     yield from uninterruptible(partial(SkipGram.load, SkipGramSettings(backend="kernel")), stage)
     # GloVe's include the counting kernels.
     yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
-    yield from uninterruptible(partial(import_module, "scipy.sparse"), stage)
+    yield from uninterruptible(_import_sparse_matrices, stage)
     require_torch()
     return describe_device(device), why_no_gpu()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -18,9 +18,7 @@ from explorer.ui.dialogs import tell
 from explorer.ui.jobs import Job, JobQueue
 from explorer.ui.layouts import PRESETS
 from explorer.ui.widgets.basics import filled_on_showing
-
-if TYPE_CHECKING:
-    from explorer.ui.window import MainWindow
+from explorer.ui.workbench import Workbench
 
 
 class Entry(NamedTuple):
@@ -39,7 +37,7 @@ class Submenu(NamedTuple):
 Item = Entry | Submenu | QAction | None  # None is a separator
 
 
-def _file_menu(window: "MainWindow") -> list[Item]:
+def _file_menu(window: Workbench) -> list[Item]:
     opener, projects, exports = window.opener, window.projects, window.exports
     samples: list[Item] = [
         Entry(f"sample_{key}", sample.name, partial(opener.open_sample, key))
@@ -80,7 +78,7 @@ def _file_menu(window: "MainWindow") -> list[Item]:
     ]
 
 
-def _run_menu(window: "MainWindow") -> list[Item]:
+def _run_menu(window: Workbench) -> list[Item]:
     def control(action: Callable[[JobQueue], None]) -> None:
         if queue := window.workspace.busy_queue:
             action(queue)
@@ -96,7 +94,7 @@ def _run_menu(window: "MainWindow") -> list[Item]:
     ]
 
 
-def _view_menu(window: "MainWindow") -> list[Item]:
+def _view_menu(window: Workbench) -> list[Item]:
     look, system = window.appearance, {"system": _("Follow the System")}
 
     def choices(group: str, titles: dict[str, str], do: Callable[[str], object]) -> list[Item]:
@@ -133,7 +131,7 @@ def _view_menu(window: "MainWindow") -> list[Item]:
     ]
 
 
-def _help_menu(window: "MainWindow") -> list[Item]:
+def _help_menu(window: Workbench) -> list[Item]:
     workspace = window.workspace
 
     def add_shortcut() -> None:
@@ -157,7 +155,7 @@ def _help_menu(window: "MainWindow") -> list[Item]:
     ]
 
 
-def _menus(window: "MainWindow") -> list[Submenu]:
+def _menus(window: Workbench) -> list[Submenu]:
     edit: list[Item] = [
         Entry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
         Entry("purge", _("Delete for &Good…"), window.projects.purge),
@@ -172,7 +170,7 @@ def _menus(window: "MainWindow") -> list[Submenu]:
     ]
 
 
-def enable_commands(window: "MainWindow") -> None:
+def enable_commands(window: Workbench) -> None:
     workspace, queue = window.workspace, window.workspace.busy_queue
     job = queue.current if queue else None
     for name, is_enabled in {
@@ -189,7 +187,7 @@ def enable_commands(window: "MainWindow") -> None:
         window.commands[name].setEnabled(bool(is_enabled))
 
 
-def build_menus(window: "MainWindow") -> dict[str, QAction]:
+def build_menus(window: Workbench) -> dict[str, QAction]:
     actions: dict[str, QAction] = {}
     groups: dict[str, QActionGroup] = {}
 

@@ -59,7 +59,10 @@ def ask_for_text(
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("Wordscope")
     dialog.setLabelText(question)
-    dialog.setComboBoxItems([usual, *others]) if others else dialog.setTextValue(usual)
+    if others:
+        dialog.setComboBoxItems([usual, *others])
+    else:
+        dialog.setTextValue(usual)
     dialog.textValueSelected.connect(
         lambda text: then(text if others else " ".join(text.split()) or usual)
     )

@@ -8,7 +8,7 @@ from explorer.model.errors import WordscopeError
 from explorer.model.sequence.alphabet import UNKNOWN
 from explorer.model.sequence.asking import example_text, trace
 from explorer.model.sequence.network import Network
-from explorer.model.sequence.notation import STAGES, liveliest_unit
+from explorer.model.sequence.notation import liveliest_unit
 from explorer.model.sequence.trace import Change, Trace, Track, read_input
 from explorer.ui.jobs import Lane
 
@@ -26,7 +26,7 @@ class Inspection(QObject):
         self.original: Trace | None = None
         self.trace: Trace | None = None  # with the changes
         self.problem: WordscopeError | None = None
-        self.stack, self.layer, self.step, self.unit = "encoder", 0, 0, 0
+        self.stack, self.layer, self.step, self.unit = "", 0, 0, 0
         self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
@@ -81,13 +81,13 @@ class Inspection(QObject):
         self._is_unit_chosen |= "unit" in place
         for name, value in place.items():
             setattr(self, name, value)
-        self.stack = self.stack if self.stack in self.trace.tracks else "encoder"
+        self.stack = self.stack if self.stack in self.trace.tracks else self.trace.input_stack
         track = self.track
         self.step = min(max(self.step, 0), len(track.tokens) - 1)
         self.layer = min(self.layer, len(track.layers) - 1)
         self.unit = min(self.unit, len(track.start[0]) - 1)
         if self.stage is not None:
-            self.stage = min(self.stage, len(STAGES[self.trace.network.cell]) - 1)
+            self.stage = min(self.stage, len(self.trace.stages) - 1)
         self.moved.emit()
 
     def advance(self, by: int) -> bool:
@@ -107,8 +107,9 @@ class Inspection(QObject):
 
     def advance_stage(self, by: int) -> None:
         if self.trace:
-            count = len(STAGES[self.trace.network.cell])
-            stage = (0 if by > 0 else count - 1) if self.stage is None else self.stage + by
+            count = len(self.trace.stages)
+            entered = 0 if by > 0 else count - 1
+            stage = entered if self.stage is None else self.stage + by
             if 0 <= stage < count or self.advance(by):
                 self.go(stage=stage % count)
 

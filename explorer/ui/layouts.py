@@ -69,7 +69,10 @@ class Layouts(QObject):
             if not self._window.restoreState(state, _STATE_VERSION):
                 self._arrange(PRESETS[name])
             if is_open is not None:
-                self.add(_EVERYWHERE) if is_open else strip.hide()
+                if is_open:
+                    self.add(_EVERYWHERE)
+                else:
+                    strip.hide()
         self.switched.emit(name)
 
     def reveal(self, panel: str) -> None:

@@ -3,12 +3,12 @@
 import hashlib
 from collections import deque
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from explorer.model.embedding.methods import METHODS
+from explorer.model.catalogue import METHODS
 from explorer.model.lessons import ACTIONS
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT
 from explorer.model.sequence.trace import Change
@@ -17,9 +17,7 @@ from explorer.model.text.sources import TypedText
 from explorer.ui.demos import open_demos
 from explorer.ui.panel import Panel
 from explorer.ui.widgets.word_box import WordBox
-
-if TYPE_CHECKING:
-    from explorer.ui.window import MainWindow
+from explorer.ui.workbench import Workbench
 
 
 class LessonPlayer(QObject):
@@ -27,7 +25,7 @@ class LessonPlayer(QObject):
 
     is_busy_changed = Signal(bool)
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Workbench) -> None:
         super().__init__(window)
         self._main, self._workspace = window, window.workspace
         self._actions: deque[tuple[str, Any]] = deque()
@@ -54,9 +52,10 @@ class LessonPlayer(QObject):
         name, workspace = " ".join(text.split())[:24].strip(), self._workspace
         digest = hashlib.sha256(text.encode()).hexdigest()
         same = [e for e in workspace.project.listed(CORPUS) if e.summary.get("hash") == digest]
-        workspace.open_entry(same[0]) if same else workspace.read(
-            TypedText(name, text), CorpusSettings()
-        )
+        if same:
+            workspace.open_entry(same[0])
+        else:
+            workspace.read(TypedText(name, text), CorpusSettings())
 
     def _sample(self, key: str) -> None:
         self._workspace.open_sample(key)
@@ -74,29 +73,28 @@ class LessonPlayer(QObject):
         )
         is_glove = self._workspace.model is not None and self._workspace.model.kind == "glove"
         views: dict[str, QWidget] = {
-            **{"one-hot": counts.one_hot, "tfidf": counts.tfidf, "ratios": counts.ratios},
-            **{"cooccurrence": counts.cooccurrence, "slices": counts.slices, "fit": inside.fit},
-            **{
-                "update": inside.glove if is_glove else inside.skipgram,
-                "frequency": inside.frequency,
-            },
-            **{"word-list": study.word_list, "why": study.why, "compare-vectors": study.compare},
-            **{
-                "evaluate": study.evaluate,
-                "cell": inspector.cell,
-                "heat-maps": inspector.heat_maps,
-            },
-            **{
-                "passages": inspector.passages,
-                "reach": inspector.reach,
-                "what-if": inspector.what_if,
-            },
-            **{"compare-networks": inspector.compare, "results": inspector.results},
-            **{
-                "attention": inspector.attention,
-                "context": inspector.context,
-                "beam": inspector.beam,
-            },
+            "one-hot": counts.one_hot,
+            "tfidf": counts.tfidf,
+            "ratios": counts.ratios,
+            "cooccurrence": counts.cooccurrence,
+            "slices": counts.slices,
+            "fit": inside.fit,
+            "update": inside.glove if is_glove else inside.skipgram,
+            "frequency": inside.frequency,
+            "word-list": study.word_list,
+            "why": study.why,
+            "compare-vectors": study.compare,
+            "evaluate": study.evaluate,
+            "cell": inspector.cell,
+            "heat-maps": inspector.heat_maps,
+            "passages": inspector.passages,
+            "reach": inspector.reach,
+            "what-if": inspector.what_if,
+            "compare-networks": inspector.compare,
+            "results": inspector.results,
+            "attention": inspector.attention,
+            "context": inspector.context,
+            "beam": inspector.beam,
         }
         view = self._view = views.get(name) or window.panels[name]
         panel = next(
@@ -127,7 +125,8 @@ class LessonPlayer(QObject):
         if made:
             workspace.open_entry(made[-1])
         elif not any(run.order.kind == kind for run in workspace.trainings.runs):
-            panel.run_memory() if kind == "memory" else panel.run_bottleneck()
+            start = panel.run_memory if kind == "memory" else panel.run_bottleneck
+            start()
 
     def _window(self, size: int) -> None:
         self._main.counts.counted.window_form.fields["window"].set_value(size)

@@ -39,7 +39,8 @@ class JobControls(QWidget):
         if job is None:
             return
         progress = job.progress
-        stage = _("Paused") if jobs.is_paused else progress.stage if progress else job.title
+        doing = progress.stage if progress else job.title
+        stage = _("Paused") if jobs.is_paused else doing
         if jobs.waiting:
             stage += " " + _("(+{count} waiting)").format(count=jobs.waiting)
         self.stage.setText(self.fontMetrics().elidedText(stage, Qt.TextElideMode.ElideMiddle, 230))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Progress, Ticker, Work, relayed
@@ -14,14 +15,11 @@ from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWOR
 from explorer.model.project.orders import Order
 from explorer.model.record import TrainingProgress
 from explorer.model.sequence.experiments import ExperimentProgress
-from explorer.model.sequence.tasks.catalogue import TASKS
 from explorer.model.settings import Settings
-from explorer.model.trainers import AnyTrainer, make_trainer, model_name, settings_again
+from explorer.model.trainer import Trainer
 from explorer.model.translation import _
+from explorer.ui.in_view import Added, InView
 from explorer.ui.jobs import Job, JobQueue
-
-if TYPE_CHECKING:
-    from explorer.ui.workspace import Added, Workspace
 
 _SNAPSHOT_SECONDS = 0.8
 
@@ -39,7 +37,7 @@ class Run:
     content: str  # of its result
     has_waited: bool = False  # in the queue or since an earlier start, so no form has its settings
     job: Job = field(init=False)
-    trainer: AnyTrainer | None = None
+    trainer: Trainer[Any, Any] | None = None
     progress: Any = None
     snapshot: Embedding | None = None
 
@@ -47,7 +45,7 @@ class Run:
 class Trainings(QObject):
     changed = Signal()  # a run was added, got further, or ended
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: InView) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self.queue = JobQueue(self)
@@ -67,17 +65,15 @@ class Trainings(QObject):
     def start(self, kind: str, settings: Settings, vectors: Entry | None = None) -> None:
         """On the corpus in view."""
         workspace = self._workspace
-        corpus = workspace.entry(CORPUS) if kind not in TASKS or TASKS[kind].reads else None
-        name = model_name(kind, settings, corpus.name if corpus else None)
-        ids = (each.id if each else None for each in (corpus, vectors))
-        order, project = (
-            Order(kind, name, settings.to_json(), next(ids), next(ids)),
-            workspace.project,
-        )
+        corpus = workspace.entry(CORPUS) if KINDS[kind].reads else None
+        name = KINDS[kind].model_name(settings, corpus.name if corpus else None)
+        corpus_id, vectors_id = (each.id if each else None for each in (corpus, vectors))
+        order = Order(kind, name, settings.to_json(), corpus_id, vectors_id)
+        project = workspace.project
         workspace.chores.submit(Job(lambda: orders.keep_order(project, order)))
         self._train(order, settings)
 
-    def other(self, kind: str, name: str, panel: str, work: Callable[[], Work["Added"]]) -> None:
+    def other(self, kind: str, name: str, panel: str, work: Callable[[], Work[Added]]) -> None:
         """Work that trains several models. It keeps no checkpoint."""
         corpus = self._workspace.entry(CORPUS)
         order = Order(kind, name, {}, corpus.id if corpus else None)
@@ -89,7 +85,10 @@ class Trainings(QObject):
     def settle_unfinished(self, resume: bool) -> None:
         unfinished, self.unfinished = self.unfinished, []
         for order in unfinished:
-            self._train(order, None) if resume else self._drop(order)
+            if resume:
+                self._train(order, None)
+            else:
+                self._drop(order)
         self._workspace.library_changed.emit()
 
     def watch(self, run: Run) -> None:
@@ -106,14 +105,13 @@ class Trainings(QObject):
         corpus, vectors = project.entry(order.corpus), project.entry(order.vectors)
         load_corpus, load_vectors = (workspace.loader(e) if e else None for e in (corpus, vectors))
 
-        def work() -> Work["Added"]:
+        def work() -> Work[Added]:
             if (order.corpus and not corpus) or (order.vectors and not vectors):
                 message = _("“{name}” cannot go on: what it was learning from has been deleted.")
                 raise WordscopeError(message.format(name=order.name))
-            trainer = run.trainer = make_trainer(
-                order.kind,
+            trainer = run.trainer = KINDS[order.kind].make(
                 load_corpus() if load_corpus else None,
-                settings or settings_again(order.kind, order.settings),
+                settings or KINDS[order.kind].settings_again(order.settings),
                 load_vectors().vectors if load_vectors else None,
             )
             trainer.resume_from = orders.read_checkpoint(project, order)
@@ -123,10 +121,10 @@ class Trainings(QObject):
 
         self._submit(run, work, "network_training" if order.kind in TASKS else "training")
 
-    def _submit(self, run: Run, work: Callable[[], Work["Added"]], panel: str) -> None:
+    def _submit(self, run: Run, work: Callable[[], Work[Added]], panel: str) -> None:
         workspace = self._workspace
 
-        def ended(outcome: "Added | WordscopeError | None" = None) -> None:
+        def ended(outcome: Added | WordscopeError | None = None) -> None:
             self.runs.remove(run)
             if isinstance(outcome, WordscopeError):
                 self._offer_again(run)
@@ -183,7 +181,7 @@ class Trainings(QObject):
         self._workspace.chores.submit(Job(lambda: orders.drop_order(project, order)))
 
 
-def _snapshots(trainer: AnyTrainer) -> Callable[[Progress], Iterator[Progress]]:
+def _snapshots(trainer: Trainer[Any, Any]) -> Callable[[Progress], Iterator[Progress]]:
     ticker, is_first = Ticker(_SNAPSHOT_SECONDS), True
 
     def and_a_snapshot(progress: Progress) -> Iterator[Progress]:

@@ -15,7 +15,7 @@ from explorer import model as ws
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import pack
 from explorer.model.project.tensor_file import TensorFile, write_tensor_file
-from explorer.model.sequence.network import Example
+from explorer.model.sequence.training.material import Example
 from explorer.model.text.samples import SAMPLES
 
 CREDITS = {

@@ -5,7 +5,7 @@ import pytest
 
 from explorer import model as ws
 from explorer.model.project.project import Project
-from explorer.model.project.provenance import command_again
+from explorer.model.provenance import command_again
 from tests.corpora import corpus_of, topic_text
 from tests.networks import labelled_rows, reversal_rows
 

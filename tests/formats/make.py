@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from explorer import model as ws
+from explorer.model.catalogue import KINDS
 from explorer.model.project import orders
+from explorer.model.project.migrations import FORMAT_VERSION
 from explorer.model.project.project import Project
-from explorer.model.project.tensor_file import FORMAT_VERSION
 from explorer.model.sequence.experiments import memory_experiment
-from explorer.model.trainers import KINDS, make_trainer
 from tests.corpora import documents_of
 from tests.networks import Rows
 
@@ -38,7 +38,7 @@ def main():
     for kind, method in KINDS.items():
         own = {"cell": cells[kind], "hidden": 4, "epochs": 1} if kind in cells else {}
         own |= {"distance": 1} if kind == "recall" else {}
-        trainer = make_trainer(kind, corpus, method.settings(dim=3, threads=1, **own))
+        trainer = KINDS[kind].make(corpus, method.settings_type(dim=3, threads=1, **own))
         models[kind] = ws.run(trainer.run())
     for name, model in models.items():
         ws.run(project.add(model, name, None if name in ("imported", "recall") else text))
@@ -56,11 +56,11 @@ def main():
     project.note("word lists", "names", ["黛玉", "宝玉"])
     orders.CHECKPOINT_SECONDS = 0
     for kind in ("glove", "lm"):
-        settings = KINDS[kind].settings(
+        settings = KINDS[kind].settings_type(
             dim=3, epochs=3, device="cpu", **({"hidden": 4} if kind == "lm" else {})
         )
         order = orders.Order(kind, kind, settings.to_json(), text.id)
-        work = orders.with_checkpoints(project, order, make_trainer(kind, corpus, settings))
+        work = orders.with_checkpoints(project, order, KINDS[kind].make(corpus, settings))
         any(project.path(order.id, "checkpoint").exists() for _progress in work)
     project.close()
     (folder / ".lock").unlink(missing_ok=True)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu
 from explorer.model.project.manifest import MANIFEST
 from explorer.ui import start, theme
 from explorer.ui.layouts import PRESETS
-from explorer.ui.widgets.cloud_painting import Scene
 from explorer.ui.widgets.point_cloud import PointCloud
+from explorer.ui.widgets.scene import Scene
 from tests.ui.driving import LEFT, PLAIN, click, drop, settle
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.model.embedding.projection import blocks
+from explorer.model.embedding.pca import blocks
 from explorer.model.embedding.queries import Answer
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.numbers import digits

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.model.embedding.projection import principal_plane
+from explorer.model.embedding.pca import principal_plane
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.ranking import top_rows

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +18,12 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.files import read_lines
 from explorer.model.progress import Progress, Work, uninterruptible
-from explorer.model.text.chinese import simplified
+from explorer.model.scripts import simplified
 from explorer.model.text.spelling import normalise
 from explorer.model.translation import _
 
 ANALOGY_VOCABULARY = 30_000
 _QUESTIONS_AT_ONCE = 512
-_KERNEL = f"{__package__}.analogy_kernel"  # brings numba
 
 
 class Section(NamedTuple):
@@ -97,9 +95,15 @@ def evaluate(
     )
 
 
+def _load_kernel() -> Callable[..., None]:
+    from explorer.model.embedding.analogy_kernel import best_answers  # brings numba
+
+    return best_answers
+
+
 def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[np.ndarray]:
     """`main_rows` maps each candidate to the most frequent spelling of the same word."""
-    module = yield from uninterruptible(lambda: import_module(_KERNEL), _("Preparing"))
+    best_answers = yield from uninterruptible(_load_kernel, _("Preparing"))
     unit, answers = vectors.unit(slice(len(main_rows))), np.full(len(questions), -1)
     for start in range(0, len(questions), _QUESTIONS_AT_ONCE):
         yield Progress(_("Answering analogies"), start / len(questions))
@@ -107,7 +111,7 @@ def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> 
         # Neighbouring questions share most of their words, so each word's cosines are made once.
         given, places = np.unique(questions[part, :3], return_inverse=True)
         cosines = unit[given] @ unit.T
-        module.best_answers(cosines, given, places.reshape(-1, 3), main_rows, answers[part])
+        best_answers(cosines, given, places.reshape(-1, 3), main_rows, answers[part])
     return answers
 
 

@@ -11,7 +11,8 @@ import numpy as np
 
 import explorer
 from explorer.model.devices import cpu_cores, require_memory
-from explorer.model.embedding.projection import MapSettings, blocks
+from explorer.model.embedding.pca import blocks
+from explorer.model.embedding.projection import MapSettings
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
 from explorer.model.paths import cache_folder

@@ -6,12 +6,12 @@ from enum import StrEnum
 import numpy as np
 
 from explorer.model.embedding.expression import parse_expression
+from explorer.model.embedding.pca import Plane, blocks, principal_plane
 from explorer.model.embedding.queries import Answer, combination
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.content_words import content_rows
 
 FREQUENT_WORDS, COMMON_WORDS, MOST_WORDS = 300, 3000, 100_000
-_BLOCK = 8192  # rows that are normalised at a time, so that the matrix is never copied whole
 
 
 class Scope(StrEnum):
@@ -35,16 +35,6 @@ class MapSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
-    mean: np.ndarray  # (dim,)
-    axes: np.ndarray  # (dim, 2)
-    shares: tuple[float, float] = (0, 0)  # of the fitted words' variance, along each axis
-
-    def place(self, points: np.ndarray) -> np.ndarray:
-        return (points - self.mean) @ self.axes
-
-
-@dataclass(frozen=True, eq=False)
 class WordMap:
     vectors: Vectors
     settings: MapSettings
@@ -56,26 +46,6 @@ class WordMap:
         row = self.vectors.lexicon.rows.get(word, -1)
         at = int(np.searchsorted(self.rows, row))
         return at if at < len(self.rows) and self.rows[at] == row else None
-
-
-def principal_plane(
-    vectors: Vectors, rows: np.ndarray, components: tuple[int, int] = (1, 2)
-) -> Plane:
-    """PCA of the rows' unit vectors, since it is directions that cosines compare."""
-    total, products = np.zeros(vectors.dim), np.zeros((vectors.dim, vectors.dim))
-    for block in blocks(rows):
-        unit = vectors.unit(block).astype(np.float64)
-        total += unit.sum(axis=0)
-        products += unit.T @ unit
-    mean = total / len(rows)
-    variances, directions = np.linalg.eigh(products / len(rows) - np.outer(mean, mean))
-    axes, shares = np.zeros((vectors.dim, 2)), [0.0, 0.0]
-    for at, component in enumerate(components):
-        if component <= vectors.dim:
-            axes[:, at] = directions[:, -component]
-            shares[at] = float(max(variances[-component], 0) / max(variances.sum(), 1e-12))
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # an eigenvector's sign is arbitrary
-    return Plane(mean, axes, (shares[0], shares[1]))
 
 
 def rows_in_scope(vectors: Vectors, settings: MapSettings, answer: Answer | None) -> np.ndarray:
@@ -126,10 +96,6 @@ def word_map(
             plane = _turned_like(previous, plane, vectors, fitted[:FREQUENT_WORDS])
     positions = np.concatenate([plane.place(vectors.unit(block)) for block in blocks(rows)])
     return WordMap(vectors, settings, rows, positions, plane)
-
-
-def blocks(rows: np.ndarray) -> list[np.ndarray]:
-    return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
 
 
 def _plane_of_words(vectors: Vectors, expressions: tuple[str, str]) -> Plane:

@@ -11,12 +11,10 @@ import regex
 from explorer.model.errors import WordscopeError
 from explorer.model.files import reading, replacing
 from explorer.model.project.entries import ID, Entry
+from explorer.model.project.migrations import FORMAT_VERSION, NewerFormatError, migrated
 from explorer.model.project.shapes import require_shape
 from explorer.model.project.tensor_file import (
-    FORMAT_VERSION,
-    NewerFormatError,
     read_description,
-    require_known_format,
     understood,
 )
 from explorer.model.translation import _
@@ -102,8 +100,7 @@ def _read(path: Path) -> Manifest:
     with understood(path):
         if path.is_symlink():
             raise ValueError("a link")
-        values = json.loads(path.read_bytes())
-        require_known_format(path, values["format"])
+        values = migrated(path, json.loads(path.read_bytes()))
         require_shape(values, {"entries": [dict], "deleted": [str], "notes": _NOTES})
         for topic, notes in values["notes"].items():
             if topic.startswith("views of "):

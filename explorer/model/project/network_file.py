@@ -1,4 +1,4 @@
-"""Saving and opening a recurrent network."""
+"""Saving and opening a network."""
 
 import dataclasses
 import json
@@ -20,7 +20,8 @@ from explorer.model.project.tensor_file import (
     write_tensor_file,
 )
 from explorer.model.sequence.alphabet import Alphabet
-from explorer.model.sequence.network import Example, Network, NetworkRecord
+from explorer.model.sequence.network import Network, NetworkRecord
+from explorer.model.sequence.training.material import Example
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.translation import _
 
@@ -54,6 +55,7 @@ def pack_network(network: Network) -> TensorFile:
     description: dict[str, Any] = {
         "content": "network",
         "kind": network.kind,
+        "architecture": network.architecture,
         "record": dataclasses.asdict(network.record),
         "corpus_settings": network.source.reading.to_json(),
         "units": {"source": network.source.unit, "target": network.target.unit},
@@ -82,4 +84,5 @@ def unpack_network(file: TensorFile) -> Network:
         {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
         NetworkRecord.from_json(described["record"]),
         [Example(*json.loads(each)) for each in file.strings("examples")],
+        described["architecture"],
     )

@@ -20,7 +20,7 @@ from explorer.model.project.tensor_file import (
     understood,
 )
 from explorer.model.record import Checkpoint
-from explorer.model.trainers import AnyTrainer
+from explorer.model.trainer import Trainer
 
 CHECKPOINT_SECONDS = 25.0
 
@@ -94,7 +94,7 @@ def read_checkpoint(project: Project, order: Order) -> Checkpoint | None:
     return Checkpoint(order.settings, file.description["facts"], arrays)
 
 
-def with_checkpoints(project: Project, order: Order, trainer: AnyTrainer) -> Work[Any]:
+def with_checkpoints(project: Project, order: Order, trainer: Trainer[Any, Any]) -> Work[Any]:
     ticker, is_due = Ticker(CHECKPOINT_SECONDS), False
 
     def then_save(progress: Progress) -> Iterator[Progress]:

@@ -34,4 +34,6 @@ def recognise(path: Path) -> Kind:
         if is_archive(path):
             return Kind.ARCHIVE
     found = vector_format(path)
-    return Kind.TEXT if found is None else Kind.MATRIX if found in MATRICES else Kind.VECTORS
+    if found is None:
+        return Kind.TEXT
+    return Kind.MATRIX if found in MATRICES else Kind.VECTORS

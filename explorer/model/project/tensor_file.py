@@ -21,9 +21,8 @@ from explorer.model.errors import WordscopeError
 from explorer.model.files import reading, replacing
 from explorer.model.progress import Progress, Work
 from explorer.model.project.mapping import file_bytes
+from explorer.model.project.migrations import FORMAT_VERSION, migrated
 from explorer.model.translation import _
-
-FORMAT_VERSION = 1
 
 _DTYPES = {"I64": "<i8", "F64": "<f8", "I32": "<i4", "F32": "<f4", "F16": "<f2", "U8": "|u1"}
 _NAMES = {dtype: name for name, dtype in _DTYPES.items()}
@@ -31,10 +30,6 @@ _BLOCK_BYTES = 1 << 22
 # Every header starts like this, and the checksum is of all that follows it in the file.
 _OPENING = b'{"__metadata__": {"crc32": "'
 _CHECKSUM = slice(8 + len(_OPENING), 16 + len(_OPENING))
-
-
-class NewerFormatError(WordscopeError):
-    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,15 +107,6 @@ def understood(path: Path) -> Iterator[None]:
         ) from error
 
 
-def require_known_format(path: Path, version: int) -> None:
-    if version > FORMAT_VERSION:
-        raise NewerFormatError(
-            _("{path} was saved by a newer Wordscope. Update Wordscope to open it.").format(
-                path=path
-            )
-        )
-
-
 def read_description(path: Path) -> dict[str, Any]:
     with understood(path):
         path.open("rb").close()  # the library's errors do not tell a missing file from others
@@ -132,9 +118,7 @@ def read_description(path: Path) -> dict[str, Any]:
                 "Export its word vectors as word2vec text, or as a .npy matrix with a word list."
             )
             raise WordscopeError(message.format(path=path))
-        description = json.loads(metadata["wordscope"])
-        require_known_format(path, description["format"])
-        return description
+        return migrated(path, json.loads(metadata["wordscope"]))
 
 
 def require_intact(path: Path) -> None:

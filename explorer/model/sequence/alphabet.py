@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from explorer.model.text.chinese import simplified
+from explorer.model.scripts import simplified
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.spelling import normalise
 from explorer.model.text.tokenizer import Tokenizer

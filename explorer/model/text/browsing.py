@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from explorer.model.errors import WordscopeError
-from explorer.model.text.chinese import simplified
+from explorer.model.scripts import simplified
 from explorer.model.text.spelling import normalise
 from explorer.model.text.vocabulary import Vocabulary
 from explorer.model.translation import _

@@ -5,7 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.model.text.chinese import HAN, simplified
+from explorer.model.scripts import simplified
+from explorer.model.text.chinese import HAN
 from explorer.model.text.word_lists import COMMON_WORDS
 
 _FUNCTION_WORDS = frozenset(COMMON_WORDS)

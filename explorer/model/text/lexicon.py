@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from explorer.model.errors import WordscopeError
-from explorer.model.text.chinese import simplified
+from explorer.model.scripts import simplified
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.spelling import normalise
 from explorer.model.text.tokenizer import Tokenizer

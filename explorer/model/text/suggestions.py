@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.progress import Progress, Work
-from explorer.model.text.chinese import HAN, is_known_word, simplified
+from explorer.model.scripts import simplified
+from explorer.model.text.chinese import HAN, is_known_word
 from explorer.model.text.content_words import has_content
 from explorer.model.text.corpus import Corpus
 from explorer.model.translation import _

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import regex
 
 from explorer.model.errors import WordscopeError
-from explorer.model.text.chinese import HAN, simplified
+from explorer.model.scripts import simplified
+from explorer.model.text.chinese import HAN
 from explorer.model.text.delimited import Row
 from explorer.model.text.spelling import normalise
 from explorer.model.translation import _

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import regex
 
-from explorer.model.text.chinese import segment, simplified
+from explorer.model.scripts import simplified
+from explorer.model.text.chinese import segment
 from explorer.model.text.dictionary import LETTER, Dictionary
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.spelling import is_punctuation, normalise

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from explorer.model.catalogue import KINDS
 from explorer.model.progress import Work
 from explorer.model.project.entries import CORPUS, EXPERIMENT
 from explorer.model.sequence.experiments import (
@@ -17,13 +18,13 @@ from explorer.model.sequence.experiments import (
 from explorer.model.sequence.results import scores_in_words
 from explorer.model.sequence.settings import CELLS, RecallSettings, Seq2SeqSettings
 from explorer.model.sequence.tasks.presets import PRESETS
-from explorer.model.trainers import model_name
 from explorer.model.translation import N_, _
+from explorer.ui.in_view import Added
 from explorer.ui.panel import Panel
 from explorer.ui.theme import SERIES
 from explorer.ui.widgets.basics import STRETCH, button, choice, column, label, row, set_options
 from explorer.ui.widgets.plot import Plot, Series
-from explorer.ui.workspace import Added, Workspace
+from explorer.ui.workspace import Workspace
 
 _STARTS = {"long": N_("gates set for long memory"), "plain": N_("gate biases near 0")}
 
@@ -92,7 +93,8 @@ class ExperimentsPanel(Panel):
         set_options(self.pairs, pairs)
         shown = (run.progress and run.progress.so_far) if run else workspace.experiment
         entry = workspace.entry(EXPERIMENT)
-        self.title.setText(run.order.name if run else entry.name if entry else "")
+        named = run.order if run else entry
+        self.title.setText(named.name if named else "")
         if run:
             self.caption.setText(run.progress.part + "…" if run.progress else _("Waiting"))
         else:
@@ -128,7 +130,7 @@ class ExperimentsPanel(Panel):
             found, networks = yield from bottleneck_experiment(corpus, settings)
             for each in networks:
                 used = Seq2SeqSettings.from_json(each.record.settings)
-                yield from workspace.add(each, model_name(each.kind, used, entry.name), entry)
+                yield from workspace.add(each, KINDS[each.kind].model_name(used, entry.name), entry)
             return (yield from workspace.add(found, name, entry))
 
         workspace.trainings.other("bottleneck", name, "experiments", work)

@@ -61,9 +61,8 @@ class LessonsPanel(Panel):
             self.step == len(steps) - 1,
             self.title.currentIndex() + 1 < len(self.lessons),
         )
-        self.forward.setText(
-            _("Start") if self.step < 0 else _("Next lesson") if is_last else _("Next")
-        )
+        onwards = _("Next lesson") if is_last else _("Next")
+        self.forward.setText(_("Start") if self.step < 0 else onwards)
         self.forward.setEnabled(has_more or not is_last)
 
     def go(self, step: int) -> None:

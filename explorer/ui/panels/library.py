@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
-from explorer.model.project.provenance import command_again, details
-from explorer.model.trainers import KINDS
+from explorer.model.provenance import command_again, details
 from explorer.model.translation import N_, _
 from explorer.ui.dialogs import tell
 from explorer.ui.panel import Panel

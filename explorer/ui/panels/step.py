@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.ranking import top_rows
 from explorer.model.sequence.alphabet import UNKNOWN, shown
-from explorer.model.sequence.notation import GATES, STAGES, unit_values, written_out
+from explorer.model.sequence.notation import GATES, unit_values, written_out
 from explorer.model.sequence.trace import Change, Trace
 from explorer.model.translation import _
 from explorer.ui.panel import Panel
@@ -77,7 +77,7 @@ class StepPanel(Panel):
         now = [each for each in trace.changes if each.applies(at.stack, at.step, at.layer)]
         forced = {each.name for each in now if each.unit in (None, at.unit)}
         lines = []
-        for stage in STAGES[network.cell]:
+        for stage in trace.stages:
             symbols, numbers = written_out(stage, values, network.has_biases)
             numbers = _("forced") if stage.name in forced else numbers
             sides = (f"{stage.symbol} = {symbols}", numbers, values[stage.name])
@@ -107,7 +107,7 @@ class StepPanel(Panel):
         if self.inspection.stack == "decoder":
             actions["token"] = _("Force the output to be")
             actions |= {"alpha": _("Move the attention to")} if trace.attention else {}
-        for stage in (each for each in STAGES[trace.network.cell] if each.name in GATES):
+        for stage in (each for each in trace.stages if each.name in GATES):
             actions[f"{stage.name}=0"] = _("{gate} shut (0)").format(gate=_(stage.title))
             actions[f"{stage.name}=1"] = _("{gate} open (1)").format(gate=_(stage.title))
         set_options(self.action, {**actions, "h=0": _("Silenced (h = 0)")})
@@ -116,7 +116,7 @@ class StepPanel(Panel):
         self.token.setVisible("=" not in action)
         self.token.setEditable(action == "token")
         if action == "alpha":
-            set_options(self.token, dict(enumerate(map(shown, trace.tracks["encoder"].tokens))))
+            set_options(self.token, dict(enumerate(map(shown, trace.source.tokens))))
         elif action == "token":
             best = top_rows(trace.probabilities(self.inspection.step), 12).tolist()
             names = {each: shown(trace.network.target.tokens[each]) for each in best}

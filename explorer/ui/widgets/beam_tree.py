@@ -45,7 +45,8 @@ class BeamTree(Figure):
         for at, (branch, box) in enumerate(zip(self.branches, self.boxes, strict=True)):
             if self._wanted and not self._wanted.intersects(box):
                 continue
-            colour = "accent" if at in self._best else "muted" if branch.is_kept else "point"
+            plain = "muted" if branch.is_kept else "point"
+            colour = "accent" if at in self._best else plain
             style = Qt.PenStyle.SolidLine if branch.is_kept else Qt.PenStyle.DotLine
             painter.setPen(QPen(named(colour), 2 if at in self._best else 1, style))
             painter.setBrush(Qt.BrushStyle.NoBrush)

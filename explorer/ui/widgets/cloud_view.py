@@ -9,9 +9,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
+from explorer.ui.widgets.scene import Scene
+
 if TYPE_CHECKING:
     from explorer.model.embedding.raster import Raster
-    from explorer.ui.widgets.cloud_painting import Scene
 
 FEW = 3200  # so many points are drawn one by one; more become an image
 _MOST_TRIED = 450  # labels
@@ -19,7 +20,7 @@ _MOST_TRIED = 450  # labels
 
 @dataclass(eq=False)
 class View:
-    scene: "Scene"
+    scene: Scene
     centre: np.ndarray
     scale: float
     size: tuple[int, int]

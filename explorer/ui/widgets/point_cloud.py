@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 
 from explorer.ui.theme import named
 from explorer.ui.widgets import cloud_painting as painting
-from explorer.ui.widgets.cloud_painting import Scene
 from explorer.ui.widgets.cloud_view import FEW, View
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.label_layout import place_labels
+from explorer.ui.widgets.scene import Scene
 
 _MARGIN = 56
 _REACH = 10  # pixels from the pointer within which a point counts as pointed at
@@ -69,7 +69,10 @@ class PointCloud(Figure):
         may_glide = self.isVisible() and max(len(scene.keys), len(old_keys)) <= FEW
         old_screen = self._now(np.arange(len(old_keys))) if may_glide else None
         self.scene, self.hovered = scene, None
-        self.fit() if refit or self._is_fitted else self._view_changed()
+        if refit or self._is_fitted:
+            self.fit()
+        else:
+            self._view_changed()
         if old_screen is not None:
             _keys, old, new = np.intersect1d(old_keys, scene.keys, return_indices=True)
             self._glide_from = self._now(np.arange(len(scene.keys) + len(scene.corners)))
@@ -155,7 +158,10 @@ class PointCloud(Figure):
             self._view_changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.fit() if self._is_fitted else self._view_changed()
+        if self._is_fitted:
+            self.fit()
+        else:
+            self._view_changed()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0019 ** event.angleDelta().y(), event.position())

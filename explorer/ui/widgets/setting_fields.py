@@ -106,8 +106,10 @@ class Line(Field):
 
     def value(self) -> float | str | None:
         text = self.editor.text().strip()
+        if not text:
+            return self._default
         try:
-            return (text if self.option.kind is str else float(text)) if text else self._default
+            return text if self.option.kind is str else float(text)
         except ValueError:
             raise WordscopeError(
                 _("“{label}” must be a number, not {text}.").format(

@@ -75,7 +75,8 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role in (_TEXT, _ALIGNMENT) and orientation == Qt.Orientation.Horizontal:
             column = self.columns[section]
-            return column.title if role == _TEXT else _RIGHT if column.number else _LEFT
+            alignment = _RIGHT if column.number else _LEFT
+            return column.title if role == _TEXT else alignment
         return None
 
 

@@ -7,6 +7,7 @@ from scipy.linalg import orthogonal_procrustes
 from sklearn.neighbors import NearestNeighbors
 
 from explorer.model import SkipGram, SkipGramSettings, Vectors, WindowSettings, WordscopeError, run
+from explorer.model.catalogue import KINDS
 from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.shared_contexts import shared_contexts, with_either
 from explorer.model.embedding import colouring
@@ -168,7 +169,10 @@ def test_real_neighbours_are_steadier_than_chance_ones(topics):
             topics, SkipGramSettings(dim=16, epochs=15, sample=0, threads=1, device="cpu")
         ).run()
     )
-    replicas = [Vectors(model.lexicon, each) for each in run(train_replicas(model, topics))]
+    replicas = [
+        Vectors(model.lexicon, each)
+        for each in run(train_replicas(KINDS[model.kind], model, topics))
+    ]
     answer = ask(model.vectors, [Term(1, "cat")], 15)
     found = steadiness(replicas, answer)
     assert {word for word, _ in answer.ranking[:5]} == set(TOPICS[0][1:])

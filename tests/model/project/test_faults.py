@@ -12,14 +12,11 @@ import numpy as np
 import pytest
 
 from explorer import model as ws
-from explorer.model.project import mapping, orders
+from explorer.model.project import mapping
 from explorer.model.project.copies import save_as
 from explorer.model.project.entries import usable
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.project import NotSavedError, Project
-from explorer.model.trainers import make_trainer, settings_again
-from tests.corpora import corpus_of, topic_text
-from tests.networks import SMALL
 
 MODEL = ws.Embedding.imported(ws.Vectors(["a", "b"], np.eye(2)))
 
@@ -77,38 +74,6 @@ def test_a_hundred_kills_while_saving_lose_nothing_finished(tmp_path):
             assert not list(folder.glob("*.part"))
             project.close()
     assert sum(map(len, finished.values())) > 20
-
-
-@pytest.mark.parametrize(
-    ("kind", "settings"),
-    [
-        *(
-            (kind, {"backend": backend, "dim": 8})
-            for kind in ("skipgram", "glove")
-            for backend in ("kernel", "torch")
-        ),
-        ("lm", {**SMALL, "dropout": 0.3}),
-    ],
-)
-def test_a_resumed_training_ends_exactly_as_an_unbroken_one(tmp_path, monkeypatch, kind, settings):
-    monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 0)
-    corpus, project = corpus_of(topic_text(80)), Project.open(tmp_path / "project")
-    values = {**settings, "epochs": 4, "threads": 1, "device": "cpu"}
-    order = orders.Order(kind, "run", values)
-    work = orders.with_checkpoints(
-        project, order, make_trainer(kind, corpus, settings_again(kind, values))
-    )
-    any(orders.unfinished_orders(project) for _progress in work)
-    work.close()
-    (found,) = orders.unfinished_orders(project)
-    resumed = make_trainer(kind, corpus, settings_again(kind, found.settings))
-    resumed.resume_from = orders.read_checkpoint(project, found)
-    ours, whole = (
-        ws.run(resumed.run()),
-        ws.run(make_trainer(kind, corpus, settings_again(kind, values)).run()),
-    )
-    assert 0 < found.fraction < 1 and ours.record.loss == pytest.approx(whole.record.loss)
-    assert all(np.array_equal(ours.weights[name], each) for name, each in whole.weights.items())
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
@@ -228,8 +193,8 @@ def test_settings_beyond_the_memory_are_refused_with_the_estimate(topics, monkey
 
 
 def test_a_model_from_a_gpu_can_be_trained_again_without_one():
-    assert settings_again(
-        "glove", {"device": "cuda", "backend": "torch", "dim": 3}
+    assert ws.GloVe.settings_again(
+        {"device": "cuda", "backend": "torch", "dim": 3}
     ) == ws.GloVeSettings(dim=3)
 
 

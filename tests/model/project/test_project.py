@@ -7,18 +7,19 @@ import numpy as np
 import pytest
 
 from explorer.model import Embedding, Vectors, WordscopeError, neighbours, read_corpus, run, trace
+from explorer.model.catalogue import KINDS
 from explorer.model.project.copies import save_as, unpack_archive, write_archive
 from explorer.model.project.manifest import MANIFEST
+from explorer.model.project.migrations import FORMAT_VERSION
 from explorer.model.project.orders import read_checkpoint, unfinished_orders
 from explorer.model.project.project import Project
 from explorer.model.project.recognise import Kind, recognise
 from explorer.model.project.tensor_file import (
-    FORMAT_VERSION,
     TensorFile,
     read_tensor_file,
     write_tensor_file,
 )
-from explorer.model.trainers import make_trainer, settings_again
+from explorer.model.provenance import command_again
 from tests.corpora import corpus_of, documents_of
 
 MODEL = Embedding.imported(Vectors(["a", "b"], np.eye(2)))
@@ -143,6 +144,17 @@ def test_every_format_still_opens(tmp_path, version):
     assert project.notes("word lists") == {"names": ["黛玉", "宝玉"]}
     for order in unfinished_orders(project):
         corpus = project.load(project.entry(order.corpus))
-        trainer = make_trainer(order.kind, corpus, settings_again(order.kind, order.settings))
+        trainer = KINDS[order.kind].make(corpus, KINDS[order.kind].settings_again(order.settings))
         trainer.resume_from = read_checkpoint(project, order)
-        assert run(trainer.run()).record.completed == 1 > order.fraction > 0
+        record = run(trainer.run()).record
+        assert record.completed == 1 > order.fraction > 0
+        assert (record.asked["dim"], record.asked["threads"]) == (3, None)
+
+
+def test_version_1_does_not_pin_the_computer_that_it_was_trained_on(tmp_path):
+    project = Project.open(shutil.copytree(FORMATS / "1", tmp_path / "copy"))
+    entry = next(each for each in project.entries if each.name == "skipgram")
+    model = project.load(entry)
+    assert (model.record.settings["threads"], model.record.settings["backend"]) == (1, "kernel")
+    flags = [each for each in command_again(project, entry, model).split() if each[:2] == "--"]
+    assert flags == ["--dim", "--epochs", "--sample"]

@@ -18,7 +18,8 @@ def compile_kernels() -> None:
     one = np.ones(1, np.int64)
     v = aligned_rows(1, 1)
     table = np.zeros((1, 2), np.int32)
-    text = Text(*map(read_only, (np.zeros(1, np.int32), one, table, table)))
+    arrays: list[np.ndarray] = [np.zeros(1, np.int32), one, table, table]
+    text = Text(*map(read_only, arrays))
     train_spans(v, v, text, Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1), one, 0, buffers_for(1, 1, 1))
 
 

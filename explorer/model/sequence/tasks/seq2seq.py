@@ -1,6 +1,7 @@
 """Turning one sequence into another."""
 
 import logging
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +31,8 @@ def quality(outputs: Sequence[str], references: Sequence[str]) -> dict[str, floa
     logging.getLogger("sacrebleu").setLevel(logging.ERROR)
     # Single words, such as names or reversed strings, hold no four words to match.
     is_spaced = any(" " in each for each in references)
-    tokenizer = "zh" if is_mostly_han(references) else "13a" if is_spaced else "char"
+    for_alphabets = "13a" if is_spaced else "char"
+    tokenizer = "zh" if is_mostly_han(references) else for_alphabets
     metric = BLEU(tokenize=tokenizer, force=True)
     pairs = zip(outputs, references, strict=True)
     exact = np.mean(["".join(a.split()) == "".join(b.split()) for a, b in pairs])
@@ -159,9 +161,9 @@ def _filled(
         hidden=128 if is_simple else 256,
         dim=32 if is_simple else 256,
         epochs=min(max(round(_TOKENS_TO_SEE / tokens), 4), 30),
-        batch=64 if pairs > 10_000 else 32 if pairs > 1000 else 8,
+        batch=(8, 32, 64)[bisect_left((1000, 10_000), pairs)],
         rate=0.005 if is_simple else 0.003,
-        dropout=0 if is_simple else 0.5 if pairs < 10_000 else 0.3 if pairs < 100_000 else 0.15,
+        dropout=0 if is_simple else (0.5, 0.3, 0.15)[bisect_right((10_000, 100_000), pairs)],
         gates="plain",
     )
     units = settings.hidden or 0  # each direction takes half of them

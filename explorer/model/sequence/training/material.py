@@ -89,10 +89,14 @@ def split_groups(
     spread = [
         ((at + 1) / len(each), rows) for each in layers.values() for at, rows in enumerate(each)
     ]
-    parts: tuple[list[int], list[int], list[int]] = ([], [], [])
+    train_rows, validation_rows, test_rows = parts = [list[int]() for _part in range(3)]
     for place, group in sorted(spread, key=lambda each: each[0]):
-        has_room = [len(parts[2]) + len(group) <= test, len(parts[1]) + len(group) <= validation]
-        parts[0 if place == 1 else 2 if has_room[0] else 1 if has_room[1] else 0].extend(group)
+        if place < 1 and len(test_rows) + len(group) <= test:
+            test_rows.extend(group)
+        elif place < 1 and len(validation_rows) + len(group) <= validation:
+            validation_rows.extend(group)
+        else:
+            train_rows.extend(group)
     if not all(parts):
         raise too_short(len(rows), 10, _("different rows"))
     return Split(*map(np.array, parts))

@@ -205,9 +205,8 @@ class NetworkTrainer(Trainer[S, Network]):
         examples = list(network.examples)
         for at, predicted in enumerate(predictions):
             examples[at] = Example(examples[at].text, examples[at].answer, predicted)
-        done = (
-            state.best_epoch if diverged else state.history.position if self._stopping else epochs
-        )
+        reached = state.history.position if self._stopping else epochs
+        done = state.best_epoch if diverged else reached
         record = replace(
             network.record, results=results, completed=done / epochs, diverged=diverged
         )

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from explorer.model.embedding.glove.trainer import GloVe
 from explorer.model.embedding.one_update import GloVeUpdate, ModelCopy, glove_update
 from explorer.model.errors import WordscopeError
 from explorer.model.numbers import exact, fixed, operand
@@ -42,7 +43,7 @@ _four = partial(fixed, places=4)
 
 class GloVeUpdateTab(UpdateTab):
     def __init__(self, workspace: Workspace, survey: Survey) -> None:
-        super().__init__("glove", workspace, [_(title) for title in _STAGES], rate=0.01)
+        super().__init__(GloVe, workspace, [_(title) for title in _STAGES], rate=0.01)
         self._survey = survey
         self.pair: tuple[str, str, GloVeUpdate] | None = None
         self.boxes = [

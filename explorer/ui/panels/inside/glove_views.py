@@ -16,7 +16,8 @@ from explorer.model.embedding.glove.diagnosis import (
     implied_ratio,
     survey_counts,
 )
-from explorer.model.embedding.glove.settings import GloVeSettings, weighting
+from explorer.model.embedding.glove.objective import weighting
+from explorer.model.embedding.glove.settings import GloVeSettings
 from explorer.model.numbers import digits, exact, fixed, operand
 from explorer.model.ranking import top_rows
 from explorer.model.text.content_words import content_rows, has_content

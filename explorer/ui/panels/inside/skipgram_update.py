@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from explorer.model.embedding.one_update import ModelCopy, SkipGramUpdate, skipgram_update
 from explorer.model.embedding.skipgram.sampling import noise_probabilities
+from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.errors import WordscopeError
 from explorer.model.numbers import digits, fixed
 from explorer.model.text.concordance import sample_sentence
@@ -59,7 +60,7 @@ class _Pair(NamedTuple):
 
 class SkipGramUpdateTab(UpdateTab):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("skipgram", workspace, [_(title) for title in _STAGES], rate=0.025)
+        super().__init__(SkipGram, workspace, [_(title) for title in _STAGES], rate=0.025)
         self.pair: _Pair | None = None
         self._centre: int | None = None
         self._context: int | None = None

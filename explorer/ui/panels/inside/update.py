@@ -2,19 +2,21 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QLayout
 
+from explorer.model.embedding.descent import DescentTrainer
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.one_update import ModelCopy, Move, plane_of
 from explorer.model.numbers import digits
 from explorer.model.translation import _, ngettext
 from explorer.ui.panel import Tab
 from explorer.ui.widgets.basics import STRETCH, Item, button, choice, column, label, row
-from explorer.ui.widgets.cloud_painting import Line, Scene
 from explorer.ui.widgets.formula import Formula
 from explorer.ui.widgets.point_cloud import PointCloud
+from explorer.ui.widgets.scene import Line, Scene
 from explorer.ui.widgets.stages import Stages
 from explorer.ui.widgets.table import Table
 from explorer.ui.workspace import Workspace
@@ -23,11 +25,17 @@ _VISIBLE_STEP = 0.12  # of the picture's size
 
 
 class UpdateTab(Tab):
-    def __init__(self, kind: str, workspace: Workspace, stages: Sequence[str], rate: float) -> None:
+    def __init__(
+        self,
+        trainer: type[DescentTrainer[Any]],
+        workspace: Workspace,
+        stages: Sequence[str],
+        rate: float,
+    ) -> None:
         super().__init__(_("One update"), workspace)
         self.copy: ModelCopy | None = None
         self.moves: list[Move] = []
-        self._kind = kind
+        self._trainer = trainer
         starts = {"now": _("Copy of the model as it is"), "untrained": _("Copy before training")}
         self.start = choice(_("Which model to copy"), starts, self.copy_again)
         self.rate = QDoubleSpinBox(decimals=3, minimum=0.001, maximum=10, singleStep=rate)
@@ -60,7 +68,7 @@ class UpdateTab(Tab):
 
     def refresh(self) -> None:
         model, copy = self.workspace.model_in_view, self.copy
-        if model is None or model.kind != self._kind:
+        if model is None or model.kind != self._trainer.kind:
             return
         is_training = self.workspace.trainings.watched is not None
         # A copy taken during training stays as it was taken, though the snapshots go on.
@@ -70,7 +78,8 @@ class UpdateTab(Tab):
             self.work_out(copy)
         else:
             untrained = self.start.currentData() == "untrained"
-            self.ask(lambda: ModelCopy(model, untrained), self._take)
+            start = self._trainer.starting_weights if untrained else None
+            self.ask(lambda: ModelCopy(model, start), self._take)
 
     def clear(self) -> None:
         self.moves = []

@@ -5,9 +5,9 @@ import numpy as np
 from explorer.model.numbers import fixed, operand
 from explorer.model.ranking import top_rows
 from explorer.model.sequence.alphabet import shown
+from explorer.model.sequence.architecture import View
 from explorer.model.sequence.asking import beam_tree
 from explorer.model.sequence.beam import Branch, best_branch, path_to
-from explorer.model.sequence.network import Network
 from explorer.model.sequence.notation import SCORES, score_terms
 from explorer.model.sequence.trace import Change, Trace
 from explorer.model.translation import _
@@ -26,8 +26,7 @@ _MOST_LINES = 120  # tokens; beyond that, only the heat map can be read
 
 
 class _DecoderTab(InspectorTab):
-    def suits(self, network: Network) -> bool:
-        return network.record.settings.get("attention", "none") != "none"
+    view = View.ATTENTION
 
     @property
     def step(self) -> int:
@@ -132,6 +131,8 @@ class ContextTab(_DecoderTab):
 
 
 class BeamTab(InspectorTab):
+    view = View.BEAM
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Beam"), workspace)
         self.beam_width = number_box(_("Beam width"), 1, 10, self.invalidate)
@@ -149,9 +150,6 @@ class BeamTab(InspectorTab):
         )
         self.beam_width.setValue(3)
         self.tree.picked.connect(self._take)
-
-    def suits(self, network: Network) -> bool:
-        return network.kind == "seq2seq"
 
     def show_trace(self, trace: Trace) -> None:
         network, text, width = trace.network, self.inspection.text, self.beam_width.value()

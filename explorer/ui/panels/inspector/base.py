@@ -1,11 +1,15 @@
 from explorer.model.sequence.alphabet import shown
+from explorer.model.sequence.architecture import View
 from explorer.model.sequence.network import Network
+from explorer.model.sequence.registry import architecture_of
 from explorer.model.sequence.trace import Trace
 from explorer.ui.panel import Tab
 from explorer.ui.workspace import Workspace
 
 
 class InspectorTab(Tab):
+    view: View | None = None  # None if it suits every network
+
     def __init__(self, title: str, workspace: Workspace) -> None:
         super().__init__(title, workspace)
         self.inspection = workspace.inspection
@@ -13,7 +17,7 @@ class InspectorTab(Tab):
         self.inspection.moved.connect(self.invalidate)
 
     def suits(self, network: Network) -> bool:
-        return True
+        return self.view is None or self.view in architecture_of(network).views(network)
 
     def show_trace(self, trace: Trace) -> None:
         """Called at every move, so whatever is slow should first ask `is_new`."""
@@ -32,8 +36,8 @@ class InspectorTab(Tab):
             self.clear()
 
 
-def input_names(trace: Trace, stack: str = "encoder") -> list[str]:
-    return list(map(shown, trace.tracks[stack].tokens))
+def input_names(trace: Trace, stack: str | None = None) -> list[str]:
+    return list(map(shown, trace.tracks[stack or trace.input_stack].tokens))
 
 
 def output_names(trace: Trace) -> list[str]:

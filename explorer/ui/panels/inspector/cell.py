@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from explorer.model.sequence.notation import GATES, STAGES, memory_lengths, unit_values
+from explorer.model.sequence.architecture import View
+from explorer.model.sequence.notation import GATES, memory_lengths, unit_values
 from explorer.model.sequence.trace import Trace
 from explorer.model.translation import _
 from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
@@ -34,6 +35,8 @@ _STEPS_AT_ONCE, _MOST_UNITS = 200, 512
 
 
 class CellTab(InspectorTab):
+    view = View.CELL
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Cell"), workspace)
         inspection = self.inspection
@@ -58,13 +61,13 @@ class CellTab(InspectorTab):
             outputs = output_names(trace) if at.stack == trace.output_stack else []
             symbol = "s" if at.stack == "decoder" else "h"
             self.unrolled.show_steps(input_names(trace, at.stack), outputs, states, symbol)
-            self.stages.set_titles([_("All"), *(_(each.title) for each in STAGES[cell])])
-            self._stage_row.setVisible(len(STAGES[cell]) > 1)
+            self.stages.set_titles([_("All"), *(_(each.title) for each in trace.stages)])
+            self._stage_row.setVisible(len(trace.stages) > 1)
         self.unrolled.mark(at.step)
         self.stages.show_stage(0 if at.stage is None else at.stage + 1)
         values = unit_values(trace, at.stack, at.layer, at.step, at.unit)
         self.diagram.show_cell(
-            cell, values, None if at.stage is None else STAGES[cell][at.stage].name
+            cell, values, None if at.stage is None else trace.stages[at.stage].name
         )
 
     def clear(self) -> None:
@@ -72,11 +75,15 @@ class CellTab(InspectorTab):
         self.diagram.show_cell(None, {}, None)
 
     def _go_to_stage(self, name: str) -> None:
-        names = [each.name for each in STAGES[self.diagram.cell or "rnn"]]
+        names = (
+            [each.name for each in self.inspection.trace.stages] if self.inspection.trace else []
+        )
         self.inspection.go(stage=names.index(name))
 
 
 class HeatMapsTab(InspectorTab):
+    view = View.CELL
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Heat maps"), workspace)
         self._units, self._first = np.zeros(0, int), 0
@@ -103,7 +110,7 @@ class HeatMapsTab(InspectorTab):
         )
 
     def show_trace(self, trace: Trace) -> None:
-        at, stages = self.inspection, STAGES[trace.network.cell]
+        at, stages = self.inspection, trace.stages
         set_options(self.shown, {"": _("All"), **{each.name: _(each.title) for each in stages}})
         first, chosen = at.step - at.step % _STEPS_AT_ONCE, self.shown.currentData()
         if self.is_new(trace, at.stack, at.layer, first, chosen, self.order.currentData()):
@@ -145,6 +152,8 @@ class HeatMapsTab(InspectorTab):
 
 
 class WhatIfTab(InspectorTab):
+    view = View.CELL
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("What if"), workspace)
         self.caption = label(role="muted", wrap=True)

@@ -40,7 +40,7 @@ class PassagesTab(InspectorTab):
     def show_trace(self, trace: Trace) -> None:
         at, network, sign = self.inspection, trace.network, self.search.currentData()
         layer, unit, span = at.layer, at.unit, self._span or slice(at.step, at.step + 1)
-        if at.stack != "encoder":
+        if at.stack != trace.input_stack:
             self.is_new()
             self.clear()
             self.caption.setText(_("Passages are searched with the encoder. Choose it above."))

@@ -11,8 +11,10 @@ from explorer.model.project.entries import NETWORK
 from explorer.model.project.mapping import require_unchanged
 from explorer.model.ranking import top_rows
 from explorer.model.sequence.alphabet import UNKNOWN, shown
+from explorer.model.sequence.architecture import View
 from explorer.model.sequence.asking import gradient_reach, trace
 from explorer.model.sequence.network import Network
+from explorer.model.sequence.registry import architecture_of
 from explorer.model.sequence.trace import Trace
 from explorer.model.translation import _
 from explorer.ui.panels.inspector.base import InspectorTab, input_names
@@ -36,7 +38,7 @@ from explorer.ui.workspace import Workspace
 
 
 def _chips(traced: Trace, reach: np.ndarray, colour: str) -> list[Chip]:
-    fills, numbers = Scale.fitting(reach, colour).shades(reach), traced.tracks["encoder"].numbers
+    fills, numbers = Scale.fitting(reach, colour).shades(reach), traced.source.numbers
     parts = zip(input_names(traced), fills, reach, (numbers == UNKNOWN).tolist(), strict=False)
     return [Chip(name, fill, digits(value), is_unknown) for name, fill, value, is_unknown in parts]
 
@@ -55,6 +57,8 @@ def _plot() -> Plot:
 
 
 class ReachTab(InspectorTab):
+    view = View.REACH
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Reach"), workspace)
         self.output = narrow(choice(_("Output"), {}, self.invalidate), 14)
@@ -67,9 +71,6 @@ class ReachTab(InspectorTab):
             _("How strongly does this output depend on each earlier token?"), "muted", wrap=True
         )
         self.set_content(row(self.output, question, grow=question), both, grow=both)
-
-    def suits(self, network: Network) -> bool:
-        return network.kind != "seq2seq"
 
     def show_trace(self, traced: Trace) -> None:
         step, names = self.inspection.step, traced.network.target.tokens
@@ -129,7 +130,7 @@ class CompareTab(InspectorTab):
         text, step, tokens = (
             self.inspection.text,
             self.inspection.step,
-            traced.tracks["encoder"].tokens,
+            traced.source.tokens,
         )
         opened = self._opened = {
             e.id: self._opened[e.id] for e in entries if e and e.id in self._opened
@@ -141,9 +142,9 @@ class CompareTab(InspectorTab):
                 own = trace(network, text)
             except WordscopeError as error:
                 return _Reading(network, None, str(error), None)
-            if network.kind == "seq2seq":
+            if View.REACH not in architecture_of(network).views(network):
                 return _Reading(network, own, network.target.decode(own.outputs), None)
-            is_in_step = own.tracks["encoder"].tokens == tokens and traced.memory is None
+            is_in_step = own.source.tokens == tokens and traced.memory is None
             at = step if is_in_step else len(own.outputs) - 1
             chances, names = own.probabilities(at), network.target.tokens
             best = "   ".join(f"{shown(names[n])} {chances[n]:.0%}" for n in top_rows(chances, 3))

@@ -28,8 +28,8 @@ from explorer.ui.panels.map.controls import MapControls
 from explorer.ui.panels.map.saved import add_saved, save_under_a_name
 from explorer.ui.panels.map.scenes import colour_words, project_words, scene_of
 from explorer.ui.widgets.basics import boxed, button, column, label, menu_button, row, tooltip
-from explorer.ui.widgets.cloud_painting import Scene
 from explorer.ui.widgets.point_cloud import PointCloud
+from explorer.ui.widgets.scene import Scene
 from explorer.ui.widgets.word_box import WordBox
 from explorer.ui.workspace import Workspace
 

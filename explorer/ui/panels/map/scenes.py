@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 
 import numpy as np
 
@@ -17,8 +16,14 @@ from explorer.model.project.entries import Entry
 from explorer.model.project.project import Project
 from explorer.model.project.tensor_file import TensorFile
 from explorer.model.translation import _
-from explorer.ui.widgets.cloud_painting import Line, Scene
 from explorer.ui.widgets.cloud_view import FEW
+from explorer.ui.widgets.scene import Line, Scene
+
+
+def _compile_the_rasteriser() -> None:
+    from explorer.model.embedding.raster import compile_kernels  # brings numba
+
+    compile_kernels()
 
 
 def project_words(
@@ -31,8 +36,7 @@ def project_words(
     vectors = model.vectors
     rows = rows_in_scope(vectors, settings, answer)
     if len(rows) > FEW - 100:  # the answer may add some
-        raster = "explorer.model.embedding.raster"
-        yield from uninterruptible(lambda: import_module(raster).compile_kernels(), _("Preparing"))
+        yield from uninterruptible(_compile_the_rasteriser, _("Preparing"))
     if settings.method not in TITLES:
         return word_map(vectors, settings, answer, previous)
 
@@ -71,8 +75,7 @@ def scene_of(
         inks |= {term.word: "highlight" for term in answer.terms}
         lit = {at: ink for word, ink in inks.items() if (at := shown.index(word)) is not None}
         scene = _with_parallelogram(replace(scene, lit=lit), shown, answer)
-    assert len(scene.bounds) and len(scene.point_levels)  # worked out here, off the GUI thread
-    return scene
+    return scene.readied()
 
 
 def _axis_titles(shown: WordMap) -> tuple[str, str] | None:

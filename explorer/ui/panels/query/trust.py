@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.model.catalogue import METHODS
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.methods import METHODS
 from explorer.model.embedding.stability import train_replicas
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.errors import WordscopeError
@@ -55,7 +55,8 @@ class Trust(QObject):
 
         def make() -> Work[TensorFile]:
             return TensorFile(
-                {"content": "replicas"}, {"vectors": (yield from train_replicas(model, load()))}
+                {"content": "replicas"},
+                {"vectors": (yield from train_replicas(METHODS[model.kind], model, load()))},
             )
 
         def work() -> Work[list[Vectors]]:

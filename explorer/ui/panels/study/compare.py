@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
+from explorer.model.catalogue import KINDS
 from explorer.model.embedding.comparison import Comparison, compare
 from explorer.model.embedding.queries import neighbours
 from explorer.model.embedding.skipgram.settings import SkipGramSettings
@@ -16,9 +17,9 @@ from explorer.model.project.entries import CORPUS, EMBEDDING
 from explorer.model.project.mapping import require_unchanged
 from explorer.model.text.filters import two_halves
 from explorer.model.text.reader import read_corpus
-from explorer.model.trainers import model_name
 from explorer.model.translation import _
 from explorer.ui.cached import Cached
+from explorer.ui.in_view import Added
 from explorer.ui.panel import Tab
 from explorer.ui.widgets.basics import (
     boxed,
@@ -31,11 +32,11 @@ from explorer.ui.widgets.basics import (
     set_options,
     tooltip,
 )
-from explorer.ui.widgets.cloud_painting import Line, Scene
 from explorer.ui.widgets.point_cloud import PointCloud
+from explorer.ui.widgets.scene import Line, Scene
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Added, Workspace
+from explorer.ui.workspace import Workspace
 
 _CHANGED, _NEIGHBOURS = 200, 12
 
@@ -159,7 +160,7 @@ class CompareTab(Tab):
                 model = yield from SkipGram(part, settings).run()
                 entry = (yield from workspace.add(part, f"{corpus.name} · {where}", None))[1]
                 added = yield from workspace.add(
-                    model, model_name(model.kind, settings, where), entry
+                    model, KINDS[model.kind].model_name(settings, where), entry
                 )
             return added
 

@@ -5,13 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.embedding.methods import Method
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import clock_time
 from explorer.model.project.entries import CORPUS, Entry
 from explorer.model.record import TrainingProgress, TrainingRecord, divergence_notice
-from explorer.model.sequence.tasks.catalogue import Task
-from explorer.model.trainers import settings_again
+from explorer.model.trainer import Trainer
 from explorer.model.translation import _
 from explorer.ui.panel import Panel
 from explorer.ui.widgets.basics import ElidedLabel, button, choice, label, short_number
@@ -22,13 +20,13 @@ from explorer.ui.workspace import Workspace
 
 class TrainingBase(Panel):
     content: str  # of what it makes
-    kinds: Mapping[str, Method | Task]
+    kinds: Mapping[str, type[Trainer[Any, Any]]]
     form_columns = 4
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(name, title, workspace, parent)
         self.forms: dict[str, SettingsForm[Any]] = {
-            kind: SettingsForm(each.settings, columns=self.form_columns)
+            kind: SettingsForm(each.settings_type, columns=self.form_columns)
             for kind, each in self.kinds.items()
         }
         titles = {kind: _(each.title) for kind, each in self.kinds.items()}
@@ -64,7 +62,7 @@ class TrainingBase(Panel):
 
     def set_up(self, kind: str, settings: Mapping[str, Any]) -> None:
         self.method.setCurrentIndex(self.method.findData(kind))
-        self.forms[kind].set_value(settings_again(kind, settings))
+        self.forms[kind].set_value(self.kinds[kind].settings_again(settings))
 
     def refresh(self) -> None:
         workspace, corpus = self.workspace, self.workspace.entry(CORPUS)

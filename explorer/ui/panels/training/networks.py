@@ -7,12 +7,12 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
+from explorer.model.catalogue import TASKS
 from explorer.model.errors import WordscopeError
 from explorer.model.progress import Work, clock_time
 from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
 from explorer.model.sequence.alphabet import shown
 from explorer.model.sequence.results import scores_in_words
-from explorer.model.sequence.tasks.catalogue import TASKS
 from explorer.model.sequence.tasks.presets import PRESETS
 from explorer.model.sequence.training.trainer import Alignment
 from explorer.model.translation import _
@@ -82,7 +82,7 @@ class NetworkTrainingPanel(TrainingBase):
         return super().can_train or not TASKS[self.kind].reads
 
     def train(self) -> None:
-        self.lane.forget()  # timing draws on the same random numbers and cores
+        self.lane.forget()  # timing would take cores from the training
         self._estimated = None
         super().train()
 
@@ -104,7 +104,10 @@ class NetworkTrainingPanel(TrainingBase):
             self.start_from("")
             self.train()
 
-        self.workspace.open_sample(preset.sample, train) if preset.sample else train()
+        if preset.sample:
+            self.workspace.open_sample(preset.sample, train)
+        else:
+            train()
 
     def refresh(self) -> None:
         super().refresh()
@@ -167,7 +170,7 @@ class NetworkTrainingPanel(TrainingBase):
             return
 
         def work() -> Work[float]:
-            return task.trainer(corpus, settings, load().vectors if load else None).estimate()
+            return task.make(corpus, settings, load().vectors if load else None).estimate()
 
         def show(seconds: float) -> None:
             text = _("These settings will take up to about {time} here.")

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.embedding.methods import METHODS
+from explorer.model.catalogue import METHODS
 from explorer.model.embedding.queries import neighbours
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING
@@ -49,8 +49,9 @@ class TrainingPanel(TrainingBase):
         super().refresh()
         run, model = self.workspace.trainings.first(EMBEDDING), self.workspace.model
         self.set_empty(self.workspace.corpus is None and model is None)
-        shown = run.order.kind if run else model.kind if model else None
-        self.loss.setVisible(shown not in METHODS or bool(METHODS[shown].speed))
+        shown = run.order if run else model
+        method = METHODS.get(shown.kind) if shown else None
+        self.loss.setVisible(method is None or bool(method.speed))
 
     def _watch(self) -> None:
         vectors, words = self.selection.vectors, self.watch_box.words()

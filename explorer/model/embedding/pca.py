@@ -1,0 +1,43 @@
+"""The plane in which some word vectors vary most."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.model.embedding.vectors import Vectors
+
+_BLOCK = 8192  # rows that are normalised at a time, so that the matrix is never copied whole
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    mean: np.ndarray  # (dim,)
+    axes: np.ndarray  # (dim, 2)
+    shares: tuple[float, float] = (0, 0)  # of the fitted words' variance, along each axis
+
+    def place(self, points: np.ndarray) -> np.ndarray:
+        return (points - self.mean) @ self.axes
+
+
+def principal_plane(
+    vectors: Vectors, rows: np.ndarray, components: tuple[int, int] = (1, 2)
+) -> Plane:
+    """PCA of the rows' unit vectors, since it is directions that cosines compare."""
+    total, products = np.zeros(vectors.dim), np.zeros((vectors.dim, vectors.dim))
+    for block in blocks(rows):
+        unit = vectors.unit(block).astype(np.float64)
+        total += unit.sum(axis=0)
+        products += unit.T @ unit
+    mean = total / len(rows)
+    variances, directions = np.linalg.eigh(products / len(rows) - np.outer(mean, mean))
+    axes, shares = np.zeros((vectors.dim, 2)), [0.0, 0.0]
+    for at, component in enumerate(components):
+        if component <= vectors.dim:
+            axes[:, at] = directions[:, -component]
+            shares[at] = float(max(variances[-component], 0) / max(variances.sum(), 1e-12))
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # an eigenvector's sign is arbitrary
+    return Plane(mean, axes, (shares[0], shares[1]))
+
+
+def blocks(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
