@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from explorer.failed_start import report_failed_start
+from explorer.desktop.failed_start import report_failed_start
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from explorer.model.translation import set_language
+from explorer.model.base.language import set_language
 from tests.corpora import corpus_of, topic_text
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from explorer.model.devices import available_gpu
+from explorer.model.compute.devices import available_gpu
 
 GPU = available_gpu()
 NEEDS_GPU = pytest.mark.skipif(not GPU, reason="no GPU")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polib
 
-from explorer.model.translation import CATALOGUE
+from explorer.model.base.language import CATALOGUE
 
 
 def marked():

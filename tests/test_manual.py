@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from explorer.launch import main
+from explorer.model.base.paths import RESOURCES
 from explorer.model.lessons import read_lesson
-from explorer.model.paths import RESOURCES
 from tests.corpora import topic_text
 
 PAGES = sorted((RESOURCES / "manual").glob("*.md"))

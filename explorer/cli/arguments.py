@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from explorer.cli.output import run_with_bar, warn
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import read_lines, writing
+from explorer.model.base.language import _
+from explorer.model.base.settings import Option, Settings, flag
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.errors import WordscopeError
-from explorer.model.files import read_lines, writing
-from explorer.model.project.embedding_file import load_embedding
-from explorer.model.project.entries import read_thing
-from explorer.model.project.tensor_file import is_tensor_file
-from explorer.model.settings import Option, Settings, flag
+from explorer.model.project.entries import read_item
+from explorer.model.project.files.embedding_file import load_embedding
+from explorer.model.project.files.tensor_file import is_tensor_file
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.file_sources import Files, ParallelFiles
-from explorer.model.text.reader import read_corpus
-from explorer.model.text.samples import ALL_SAMPLES, PAIR_SAMPLES, SAMPLES
+from explorer.model.text.readers.file_sources import Files, ParallelFiles
+from explorer.model.text.readers.reader import read_corpus
+from explorer.model.text.samples.bundled import ALL_SAMPLES, PAIR_SAMPLES, SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
-from explorer.model.translation import _
 
 S = TypeVar("S", bound=Settings)
 
@@ -117,7 +117,7 @@ def _source(arguments: Namespace) -> Source:
     if arguments.targets:
         return ParallelFiles((path, arguments.targets))
     if path.is_file() and is_tensor_file(path):
-        if not isinstance(saved := read_thing(path), Corpus):
+        if not isinstance(saved := read_item(path), Corpus):
             raise WordscopeError(_("{path} is a model. Choose text here.").format(path=path))
         return saved
     return Files((path,), arguments.role)

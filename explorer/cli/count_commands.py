@@ -14,12 +14,12 @@ from explorer.cli.arguments import (
     settings_from,
 )
 from explorer.cli.output import run_with_bar, show_result
+from explorer.model.base.language import _
+from explorer.model.base.numbers import exact
+from explorer.model.base.ranking import top_rows
 from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import FORMS, count_tfidf
-from explorer.model.numbers import exact
-from explorer.model.ranking import top_rows
-from explorer.model.translation import _
 
 
 def register(commands: Any) -> None:

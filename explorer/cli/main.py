@@ -18,8 +18,8 @@ from explorer.cli import (
     vector_commands,
 )
 from explorer.cli.output import show_lines, warn
-from explorer.model.errors import WordscopeError
-from explorer.model.translation import _
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 
 _INTERRUPTED = 130
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from explorer.cli.arguments import add_command
 from explorer.cli.output import run_with_bar, show_lines, show_result, warn
-from explorer.model.errors import WordscopeError
-from explorer.model.files import read_lines
-from explorer.model.project.network_file import load_network
-from explorer.model.sequence.alphabet import shown
-from explorer.model.sequence.asking import predict, trace
-from explorer.model.sequence.trace import Trace
-from explorer.model.translation import _
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import read_lines
+from explorer.model.base.language import _
+from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.inference import predict, trace
+from explorer.model.networks.trace import Trace
+from explorer.model.project.files.network_file import load_network
 
 
 def register(commands: Any) -> None:

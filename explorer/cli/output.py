@@ -13,9 +13,9 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Progress, TimeLeft, Work, clock_time, run
-from explorer.model.translation import _
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, TimeLeft, Work, clock_time, run
 
 T = TypeVar("T")
 

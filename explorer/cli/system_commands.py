@@ -5,8 +5,8 @@ from typing import Any
 
 from explorer.cli.arguments import add_command
 from explorer.cli.output import show_result
-from explorer.model.shortcut import install_shortcut, remove_shortcut
-from explorer.model.translation import _
+from explorer.desktop.shortcut import install_shortcut, remove_shortcut
+from explorer.model.base.language import _
 
 
 def register(commands: Any) -> None:

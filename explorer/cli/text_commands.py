@@ -8,9 +8,9 @@ from typing import Any
 
 from explorer.cli.arguments import add_command, add_corpus, add_top, corpus_from
 from explorer.cli.output import show_lines, show_result, warn
-from explorer.model.errors import WordscopeError
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
 
 
 def register(commands: Any) -> None:

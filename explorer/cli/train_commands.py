@@ -15,15 +15,15 @@ from explorer.cli.arguments import (
     vectors_from,
 )
 from explorer.cli.output import run_with_bar, show_result, warn
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.errors import WordscopeError
-from explorer.model.project.embedding_file import require_known_extension, save_embedding
-from explorer.model.project.network_file import require_own_extension, save_network
-from explorer.model.record import divergence_notice
-from explorer.model.sequence.network import Network
-from explorer.model.sequence.results import result_rows
-from explorer.model.translation import _
+from explorer.model.networks.analysis.results import result_rows
+from explorer.model.networks.network import Network
+from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
+from explorer.model.project.files.network_file import require_own_extension, save_network
+from explorer.model.training.record import divergence_notice
 
 
 def register(commands: Any) -> None:

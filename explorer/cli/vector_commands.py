@@ -14,17 +14,17 @@ from explorer.cli.arguments import (
     vectors_from,
 )
 from explorer.cli.output import run_with_bar, show_result, warn
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.embedding.analysis.evaluation import evaluate
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.evaluation import evaluate
 from explorer.model.embedding.exchange.reading import VectorFileSettings
 from explorer.model.embedding.exchange.writing import metadata_path
 from explorer.model.embedding.queries import Rule, Term, analogy_terms, ask
-from explorer.model.errors import WordscopeError
-from explorer.model.project.embedding_file import (
+from explorer.model.project.files.embedding_file import (
     require_known_extension,
     save_embedding,
 )
-from explorer.model.translation import _
 
 
 def register(commands: Any) -> None:

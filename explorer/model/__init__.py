@@ -3,36 +3,36 @@
 Whatever takes long is a generator of `Progress`. Pass it to `run` to get its result.
 """
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
+from explorer.model.embedding.analysis.evaluation import evaluate
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.evaluation import evaluate
-from explorer.model.embedding.glove.settings import GloVeSettings
-from explorer.model.embedding.glove.trainer import GloVe
-from explorer.model.embedding.ppmi import PPMI, PPMISettings
+from explorer.model.embedding.methods.glove.settings import GloVeSettings
+from explorer.model.embedding.methods.glove.trainer import GloVe
+from explorer.model.embedding.methods.ppmi.trainer import PPMI, PPMISettings
+from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
+from explorer.model.embedding.methods.word2vec.trainer import SkipGram
 from explorer.model.embedding.queries import analogy, neighbours
-from explorer.model.embedding.skipgram.settings import SkipGramSettings
-from explorer.model.embedding.skipgram.trainer import SkipGram
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Progress, run
-from explorer.model.project.embedding_file import load_embedding, save_embedding
-from explorer.model.project.network_file import load_network, save_network
-from explorer.model.sequence.asking import predict, trace
-from explorer.model.sequence.network import Network
-from explorer.model.sequence.settings import (
+from explorer.model.networks.inference import predict, trace
+from explorer.model.networks.network import Network
+from explorer.model.networks.tasks.classifier import Classifier
+from explorer.model.networks.tasks.language_model import LanguageModel
+from explorer.model.networks.tasks.recall import Recall
+from explorer.model.networks.tasks.seq2seq import Seq2Seq
+from explorer.model.networks.training.settings import (
     ClassifierSettings,
     LanguageModelSettings,
     RecallSettings,
     Seq2SeqSettings,
 )
-from explorer.model.sequence.tasks.classifier import Classifier
-from explorer.model.sequence.tasks.language_model import LanguageModel
-from explorer.model.sequence.tasks.recall import Recall
-from explorer.model.sequence.tasks.seq2seq import Seq2Seq
+from explorer.model.project.files.embedding_file import load_embedding, save_embedding
+from explorer.model.project.files.network_file import load_network, save_network
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.reader import read_corpus
+from explorer.model.text.readers.reader import read_corpus
 from explorer.model.text.settings import CorpusSettings
 
 __all__ = [

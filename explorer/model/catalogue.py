@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from explorer.model.embedding.glove.trainer import GloVe
-from explorer.model.embedding.ppmi import PPMI
-from explorer.model.embedding.skipgram.trainer import SkipGram
-from explorer.model.embedding.training import VectorTrainer
-from explorer.model.sequence.tasks.classifier import Classifier
-from explorer.model.sequence.tasks.language_model import LanguageModel
-from explorer.model.sequence.tasks.recall import Recall
-from explorer.model.sequence.tasks.seq2seq import Seq2Seq
-from explorer.model.sequence.training.trainer import NetworkTrainer
-from explorer.model.trainer import Trainer
+from explorer.model.embedding.methods.glove.trainer import GloVe
+from explorer.model.embedding.methods.ppmi.trainer import PPMI
+from explorer.model.embedding.methods.trainer import VectorTrainer
+from explorer.model.embedding.methods.word2vec.trainer import SkipGram
+from explorer.model.networks.tasks.classifier import Classifier
+from explorer.model.networks.tasks.language_model import LanguageModel
+from explorer.model.networks.tasks.recall import Recall
+from explorer.model.networks.tasks.seq2seq import Seq2Seq
+from explorer.model.networks.training.trainer import NetworkTrainer
+from explorer.model.training.trainer import Trainer
 
 _TRAINERS: tuple[type[Trainer[Any, Any]], ...] = (
     SkipGram,

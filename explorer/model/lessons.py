@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import open_text
+from explorer.model.base.language import LANGUAGES, _, in_traditional, language
+from explorer.model.base.paths import RESOURCES, user_folder
 from explorer.model.catalogue import METHODS
-from explorer.model.errors import WordscopeError
-from explorer.model.files import open_text
-from explorer.model.paths import RESOURCES, user_folder
+from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.project.demos import DEMOS
-from explorer.model.sequence.tasks.presets import PRESETS
-from explorer.model.text.samples import ALL_SAMPLES
-from explorer.model.translation import LANGUAGES, _, in_traditional, language
+from explorer.model.text.samples.bundled import ALL_SAMPLES
 
 VIEWS = (
     *("corpus", "concordance", "one-hot", "tfidf", "cooccurrence", "ratios", "slices", "map"),

@@ -7,26 +7,26 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from explorer.model.base.language import _
+from explorer.model.base.settings import flag
 from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import Entry
 from explorer.model.project.project import Project
-from explorer.model.record import TrainingRecord
-from explorer.model.settings import flag
-from explorer.model.translation import _
+from explorer.model.training.record import TrainingRecord
 
 
-def details(entry: Entry, thing: Any) -> str:
+def details(entry: Entry, item: Any) -> str:
     rows: list[tuple[str, object]] = [(_("File"), f"{entry.id}.safetensors")]
-    if record := getattr(thing, "record", None):
-        rows += [(_("Method"), _(KINDS[thing.kind].title)), (_("Version"), record.version)]
+    if record := getattr(item, "record", None):
+        rows += [(_("Method"), _(KINDS[item.kind].title)), (_("Version"), record.version)]
         rows += [(_("Corpus"), record.corpus_name), ("SHA-256", record.corpus_hash)]
-        rows += [(_("Credit"), record.credit), *_settings_rows(thing.kind, record)]
-    elif text_hash := getattr(thing, "text_hash", None):
-        rows += [("SHA-256", text_hash), (_("Skipped"), ", ".join(thing.skipped[:200]))]
+        rows += [(_("Credit"), record.credit), *_settings_rows(item.kind, record)]
+    elif text_hash := getattr(item, "text_hash", None):
+        rows += [("SHA-256", text_hash), (_("Skipped"), ", ".join(item.skipped[:200]))]
     facts = [
         f"{name}: {value}" for name, value in rows if value not in (None, "") and value is not False
     ]
-    notes = [*getattr(thing, "notes", ()), *getattr(record, "notes", ())]
+    notes = [*getattr(item, "notes", ()), *getattr(record, "notes", ())]
     return "\n".join([entry.name, "", *facts, "", *notes]).strip()
 
 

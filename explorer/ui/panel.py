@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
-from explorer.model.errors import WordscopeError
-from explorer.ui.jobs import Lane
+from explorer.model.base.errors import WordscopeError
+from explorer.ui.state.jobs import Lane
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, Item, Notice, boxed, column, label, row
-from explorer.ui.workspace import Workspace
 
 
 class _Deferred(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]

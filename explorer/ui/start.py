@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.failed_start import report_failed_start
-from explorer.model.devices import available_gpu
-from explorer.model.paths import RESOURCES
-from explorer.model.translation import _
+from explorer.desktop.failed_start import report_failed_start
+from explorer.model.base.language import _
+from explorer.model.base.paths import RESOURCES
+from explorer.model.compute.devices import available_gpu
 
 if TYPE_CHECKING:
-    from explorer.ui.window import MainWindow
+    from explorer.ui.shell.window import MainWindow
 
 # The GUI thread needs the GIL hundreds of times for one repaint, and waits this long each time
 # that a worker has it. Python's default of 5 ms adds up to visible stalls.
@@ -36,7 +36,7 @@ def open_window(path: Path | None) -> int:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Wordscope")
     app.setDesktopFileName("wordscope")
-    from explorer.ui.faults import Faults
+    from explorer.ui.shell.faults import Faults
 
     Faults(app)
     window = show_window(welcome=path is None)
@@ -51,7 +51,7 @@ def show_window(welcome: bool = False) -> "MainWindow":
     from PySide6.QtGui import QFontDatabase
     from threadpoolctl import threadpool_limits
 
-    from explorer.ui.window import MainWindow
+    from explorer.ui.shell.window import MainWindow
 
     sys.setswitchinterval(_SWITCH_SECONDS)
     # BLAS threads spin while they wait, on the cores that training and the window need.

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from explorer import model as ws
+from explorer.model.networks.data.dataset import Example
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import pack
-from explorer.model.project.tensor_file import TensorFile, write_tensor_file
-from explorer.model.sequence.training.material import Example
-from explorer.model.text.samples import SAMPLES
+from explorer.model.project.files.tensor_file import TensorFile, write_tensor_file
+from explorer.model.text.samples.bundled import SAMPLES
 
 CREDITS = {
     "english": "Learnt from text by Wikipedia contributors (CC BY-SA).",

@@ -13,8 +13,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer import model as ws
-from explorer.model.progress import uninterruptible
-from explorer.model.text.samples import SAMPLES
+from explorer.model.base.progress import uninterruptible
+from explorer.model.text.samples.bundled import SAMPLES
 from explorer.ui.start import show_window
 from tests.benchmarks.measuring import MAIN, chosen_parts, report
 from tests.ui.driving import choose, settle, wait_for
@@ -23,7 +23,7 @@ from tests.ui.driving import choose, settle, wait_for
 STARTER = """
 import os
 from explorer.launch import main
-from explorer.ui.status_bar import StatusBar
+from explorer.ui.shell.status_bar import StatusBar
 
 StatusBar.warm_up = lambda _bar: os._exit(0)
 main([])
@@ -48,9 +48,9 @@ def the_window():
     return window
 
 
-def bring(thing):
+def bring(item):
     window = the_window()
-    window.workspace.bring(partial(uninterruptible, lambda: thing, ""), "benchmark")
+    window.workspace.bring(partial(uninterruptible, lambda: item, ""), "benchmark")
     settle(window)
     return window
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from explorer import model as ws
-from explorer.model.devices import available_gpu, cpu_cores, describe_device
+from explorer.model.compute.devices import available_gpu, cpu_cores, describe_device
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 from tests.benchmarks.networks import cell_speeds, train
 from tests.corpora import corpus_of

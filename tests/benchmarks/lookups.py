@@ -8,7 +8,7 @@ from explorer.model import count_cooccurrence, count_tfidf, read_corpus, run
 from explorer.model.counts.distances import pair_cosines
 from explorer.model.counts.ratios import ratios
 from explorer.model.counts.slices import frequency_by_group, groupings, keywords
-from explorer.model.text.concordance import quotations, word_occurrences
+from explorer.model.text.search.concordance import quotations, word_occurrences
 from tests.benchmarks.measuring import parser_with_data, report
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from explorer import model as ws
 from explorer.model.catalogue import KINDS
-from explorer.model.sequence.training import preparation, trainer
+from explorer.model.networks.training import preparation, trainer
 from tests.benchmarks.measuring import THREADS, report
 from tests.corpora import corpus_of
 from tests.networks import CELLS, table_of

@@ -12,9 +12,9 @@ from torch import nn
 
 from explorer import model as ws
 from explorer.model.catalogue import KINDS
-from explorer.model.sequence.results import result_rows
-from explorer.model.sequence.tasks.presets import PRESETS
-from explorer.model.text.samples import ALL_SAMPLES
+from explorer.model.networks.analysis.results import result_rows
+from explorer.model.networks.tasks.presets import PRESETS
+from explorer.model.text.samples.bundled import ALL_SAMPLES
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 
 

@@ -44,7 +44,7 @@ from PySide6.QtWidgets import (
 )
 
 import explorer.ui
-from explorer.model import shortcut
+from explorer.desktop import shortcut
 from explorer.model.project.demos import demo_path
 from explorer.ui.start import show_window
 from tests.corpora import topic_text

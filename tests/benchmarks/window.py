@@ -13,10 +13,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from explorer.model import CorpusSettings
-from explorer.model.embedding.projection import Scope
-from explorer.model.text.file_sources import Files
-from explorer.ui.jobs import JobQueue
+from explorer.model.maps.projection import Scope
+from explorer.model.text.readers.file_sources import Files
 from explorer.ui.start import show_window
+from explorer.ui.state.jobs import JobQueue
 from tests.benchmarks.measuring import chosen_parts, report, write_tenfold
 from tests.ui.driving import choose, drop, enter, fill
 

@@ -8,7 +8,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from explorer.cli.output import run_with_bar
-from explorer.model.progress import Progress
+from explorer.model.base.progress import Progress
 from tests.corpora import TOPICS
 
 MAIN = Path(__file__).parents[2] / "main.py"
@@ -117,7 +117,10 @@ def test_a_ctrl_c_that_a_library_swallows_still_ends_the_work():
 
 @pytest.mark.parametrize(
     ("module", "absent"),
-    [("explorer.cli.main", "PySide6 torch numba"), ("explorer.ui.window", "torch numba sklearn")],
+    [
+        ("explorer.cli.main", "PySide6 torch numba"),
+        ("explorer.ui.shell.window", "torch numba sklearn"),
+    ],
 )
 def test_slow_libraries_are_not_imported_up_front(module, absent):
     code = f"import sys, {module}; print(*sys.modules)"

@@ -1,4 +1,4 @@
-"""Saves a project with every kind of thing in it, for a format version that has none here yet.
+"""Saves a project with every kind of item in it, for a format version that has none here yet.
 
 python -m tests.formats.make
 """
@@ -10,10 +10,10 @@ import numpy as np
 
 from explorer import model as ws
 from explorer.model.catalogue import KINDS
-from explorer.model.project import orders
-from explorer.model.project.migrations import FORMAT_VERSION
+from explorer.model.networks.analysis.experiments import memory_experiment
+from explorer.model.project import requests
+from explorer.model.project.files.migrations import FORMAT_VERSION
 from explorer.model.project.project import Project
-from explorer.model.sequence.experiments import memory_experiment
 from tests.corpora import documents_of
 from tests.networks import Rows
 
@@ -54,14 +54,14 @@ def main():
     ws.run(project.add(experiment, "experiment"))
     expected["experiment"] = experiment.plots
     project.note("word lists", "names", ["黛玉", "宝玉"])
-    orders.CHECKPOINT_SECONDS = 0
+    requests.CHECKPOINT_SECONDS = 0
     for kind in ("glove", "lm"):
         settings = KINDS[kind].settings_type(
             dim=3, epochs=3, device="cpu", **({"hidden": 4} if kind == "lm" else {})
         )
-        order = orders.Order(kind, kind, settings.to_json(), text.id)
-        work = orders.with_checkpoints(project, order, KINDS[kind].make(corpus, settings))
-        any(project.path(order.id, "checkpoint").exists() for _progress in work)
+        request = requests.TrainingRequest(kind, kind, settings.to_json(), text.id)
+        work = requests.with_checkpoints(project, request, KINDS[kind].make(corpus, settings))
+        any(project.path(request.id, "checkpoint").exists() for _progress in work)
     project.close()
     (folder / ".lock").unlink(missing_ok=True)
     folder.with_suffix(".json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")

@@ -8,10 +8,10 @@ import pytest
 
 from explorer import model as ws
 from explorer.model.catalogue import KINDS, TASKS
-from explorer.model.project import orders
+from explorer.model.project import requests
 from explorer.model.project.project import Project
 from explorer.model.provenance import command_again, details
-from explorer.model.record import TrainingProgress
+from explorer.model.training.record import TrainingProgress
 from tests.corpora import corpus_of, topic_text
 from tests.networks import labelled_rows, reversal_rows, table_of
 
@@ -71,18 +71,18 @@ def test_stopping_keeps_a_model(kind, changed):
 @pytest.mark.parametrize(("kind", "changed"), EVERY_WAY)
 def test_killed_and_resumed_it_ends_exactly_as_if_unbroken(kind, changed, tmp_path, monkeypatch):
     """Nothing but its file is left of the first run. A kind without checkpoints starts afresh."""
-    monkeypatch.setattr(orders, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(requests, "CHECKPOINT_SECONDS", 0)
     project = Project.open(tmp_path / "project")
     first = trainer_for(kind, **changed, dropout=0.3)
-    order = orders.Order(kind, "run", first.settings.to_json())
-    ws.run(orders.keep_order(project, order))
-    work = orders.with_checkpoints(project, order, first)
-    any(orders.unfinished_orders(project)[0].fraction for _progress in work)
-    (found,) = orders.unfinished_orders(project)
+    request = requests.TrainingRequest(kind, "run", first.settings.to_json())
+    ws.run(requests.keep_request(project, request))
+    work = requests.with_checkpoints(project, request, first)
+    any(requests.unfinished_requests(project)[0].fraction for _progress in work)
+    (found,) = requests.unfinished_requests(project)
     work.close()
     assert (0 < found.fraction < 1) == first.can_stop
     resumed = KINDS[kind].make(first.corpus, KINDS[kind].settings_again(found.settings))
-    resumed.resume_from = orders.read_checkpoint(project, found)
+    resumed.resume_from = requests.read_checkpoint(project, found)
     ours = ws.run(resumed.run())
     whole = ws.run(trainer_for(kind, **changed, dropout=0.3).run())
     assert ours.record.loss == pytest.approx(whole.record.loss)

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QMessageBox
 
-from explorer.ui.window import MainWindow
+from explorer.ui.shell.window import MainWindow
 from tests.ui.driving import click, drop, fill, settle
 
 

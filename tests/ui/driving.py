@@ -7,8 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.ui.jobs import JobQueue
-from explorer.ui.widgets.text_dialog import TextDialog
+from explorer.ui.state.jobs import JobQueue
+from explorer.ui.widgets.forms.text_dialog import TextDialog
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
 from explorer.model import trace
 from explorer.model.lessons import lesson_files, lesson_folder
 from explorer.model.project.demos import DEMOS, demo_path
-from explorer.model.project.entries import read_thing
-from explorer.ui.help import Help
-from explorer.ui.layouts import PRESETS
+from explorer.model.project.entries import read_item
+from explorer.ui.shell.help import Help
+from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets.basics import Notice
-from explorer.ui.widgets.setting_fields import Field
+from explorer.ui.widgets.forms.setting_fields import Field
 from tests.ui.driving import click, drop, settle, wait_for
 
 
@@ -63,7 +63,7 @@ def test_the_first_start_opens_a_ready_project(window, open_window):
 
 def test_the_demos_are_small_credited_and_work():
     assert sum(demo_path(key).stat().st_size for key in DEMOS) < 25_000_000
-    demos = {key: read_thing(demo_path(key)) for key in DEMOS}
+    demos = {key: read_item(demo_path(key)) for key in DEMOS}
     assert all(each.record.credit or each.kind == "recall" for each in demos.values())
     translator, critic = demos["translation"], demos["sentiment"]
     assert "书" in translator.target.decode(trace(translator, "I want to buy a book.").outputs)

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from explorer.model.embedding.projection import Scope
+from explorer.model.maps.projection import Scope
 from tests.corpora import TOPICS
 from tests.ui.driving import click, click_row, drop, enter, fill, settle
 

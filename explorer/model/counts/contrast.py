@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from explorer.model.base.ranking import top_rows
 from explorer.model.counts.cooccurrence import quotient
-from explorer.model.ranking import top_rows
 
 
 def log_likelihood(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, rounds, uninterruptible
+from explorer.model.compute.devices import byte_size, cpu_cores, require_memory
 from explorer.model.counts.settings import WindowSettings
-from explorer.model.devices import byte_size, cpu_cores, require_memory
-from explorer.model.progress import Progress, Work, rounds, uninterruptible
-from explorer.model.text.concordance import Occurrences
 from explorer.model.text.corpus import Corpus
-from explorer.model.translation import _
+from explorer.model.text.search.concordance import Occurrences
 
 if TYPE_CHECKING:
     from explorer.model.counts.counter import Counter

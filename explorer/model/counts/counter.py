@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, run
+from explorer.model.compute.simd import read_only
+from explorer.model.compute.threads import shared_rounds
 from explorer.model.counts import kernels
 from explorer.model.counts.settings import WindowSettings
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Progress, Work, run
-from explorer.model.simd import read_only
 from explorer.model.text.corpus import Corpus
-from explorer.model.threads import shared_rounds
-from explorer.model.translation import _
 
 _SAMPLED_ROWS = 48
 

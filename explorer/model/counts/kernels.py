@@ -1,14 +1,14 @@
 """Counting a row of X by visiting its word's occurrences.
 
 A row is totalled in a dense scratch vector and written out once, so rows need no locks, no hash
-table and no sorting, and the only large thing in memory is the result.
+table and no sorting, and the only large item in memory is the result.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.simd import element, inlined, kernel, prefetch, read_only, take_next
+from explorer.model.compute.simd import element, inlined, kernel, prefetch, read_only, take_next
 
 BREAK = -1
 _LOOK_AHEAD = 8

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.base.ranking import top_rows
 from explorer.model.counts.contrast import leaning, log_likelihood
 from explorer.model.counts.cooccurrence import Cooccurrence
-from explorer.model.ranking import top_rows
 
 _TELLING, _NEUTRAL = 7, 3
 

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
-from explorer.model.settings import Option, Settings, setting
-from explorer.model.translation import N_
+from explorer.model.base.language import N_
+from explorer.model.base.settings import Option, Settings, setting
 
 WINDOW = Option(
     int,

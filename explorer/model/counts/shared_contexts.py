@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from explorer.model.counts.contrast import leaning, log_likelihood
-from explorer.model.text.concordance import Occurrences
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.search.concordance import Occurrences
 
 if TYPE_CHECKING:
     from explorer.model.counts.counter import Counter

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.counts.contrast import leaning, log_likelihood
 from explorer.model.counts.cooccurrence import quotient
 from explorer.model.counts.tfidf import TfIdf
-from explorer.model.errors import WordscopeError
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.documents import heading_test
-from explorer.model.translation import _
+from explorer.model.text.tokenizing.documents import heading_test
 
 PER = 10_000  # frequencies are for this many tokens
 _MOST_DOCUMENTS = 500

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.base.ranking import top_rows
 from explorer.model.counts.cooccurrence import quotient
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Work, uninterruptible
-from explorer.model.ranking import top_rows
 from explorer.model.text.corpus import Corpus
-from explorer.model.translation import N_, _
 
 FORMS = {"plain": N_("TF · log(N / DF)"), "scikit-learn": N_("scikit-learn (smoothed, L2)")}
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.record import TrainingRecord
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
+from explorer.model.training.record import TrainingRecord
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import regex
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.embedding.queries import Term
-from explorer.model.errors import WordscopeError
-from explorer.model.translation import _
 
 _SIGNS = {**dict.fromkeys("+＋", +1), **dict.fromkeys("-−－–—", -1)}
 _TIMES = "*＊×·"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.base.language import _
+from explorer.model.base.ranking import top_rows
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.ranking import top_rows
-from explorer.model.translation import _
 
 NEIGHBOURS = 10  # the nearest words by which a map, or a retraining, is judged
 

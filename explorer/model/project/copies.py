@@ -11,15 +11,15 @@ from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from explorer.model.errors import WordscopeError
-from explorer.model.files import reading, replacing, writing
-from explorer.model.progress import Progress, Ticker, Work, uninterruptible
-from explorer.model.project.entries import Entry, Thing, usable
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import reading, replacing, writing
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
+from explorer.model.project.entries import Entry, Item, usable
+from explorer.model.project.files.tensor_file import require_intact, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, OWN_FILE, Manifest, own_files, read_manifest
 from explorer.model.project.project import Project, listed_file
-from explorer.model.project.tensor_file import require_intact, write_tensor_file
-from explorer.model.text.archives import require_modest_zip
-from explorer.model.translation import _
+from explorer.model.text.readers.archives import require_modest_zip
 
 ARCHIVE_SUFFIX = ".wordscope"
 _BLOCK_BYTES = 1 << 20
@@ -62,7 +62,7 @@ def unused_folder(parent: Path, name: str) -> Path:
 
 
 def save_as(
-    project: Project, folder: Path, in_memory: Mapping[str, Thing] | None = None
+    project: Project, folder: Path, in_memory: Mapping[str, Item] | None = None
 ) -> Work[list[Entry]]:
     """It rescues what it can, and returns the entries that it could not.
 
@@ -81,7 +81,7 @@ def save_as(
 
 
 def write_archive(
-    project: Project, path: Path, in_memory: Mapping[str, Thing] | None = None
+    project: Project, path: Path, in_memory: Mapping[str, Item] | None = None
 ) -> Work[None]:
     """It holds all that the project lists, or is not written."""
     with writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
@@ -137,10 +137,10 @@ def unpack_archive(path: Path, folder: Path) -> Work[None]:
         read_manifest(scratch)  # refuses a newer format
 
 
-def _gathered(project: Project, scratch: Path, in_memory: Mapping[str, Thing]) -> Work[_Gathered]:
+def _gathered(project: Project, scratch: Path, in_memory: Mapping[str, Item]) -> Work[_Gathered]:
     """A file for each entry. What exists only in memory is written into `scratch`."""
     manifest = project.manifest
-    things = {**in_memory, **project.unsaved}
+    items = {**in_memory, **project.unsaved}
     stored = own_files(project.folder)
     files: list[Path] = []
     lost: list[Entry] = []
@@ -149,9 +149,9 @@ def _gathered(project: Project, scratch: Path, in_memory: Mapping[str, Thing]) -
         is_intact = partial(_passes, partial(require_intact, path))
         if path in stored and (yield from uninterruptible(is_intact, _("Saving"))):
             files += [each for each in stored if each.name.partition(".")[0] == entry.id]
-        elif entry.id in things and _passes(partial(usable, things[entry.id])):
+        elif entry.id in items and _passes(partial(usable, items[entry.id])):
             files.append(scratch / path.name)
-            yield from write_tensor_file(files[-1], listed_file(entry, things[entry.id]))
+            yield from write_tensor_file(files[-1], listed_file(entry, items[entry.id]))
         else:
             lost.append(entry)
     entries = tuple(each for each in manifest.entries if each not in lost)

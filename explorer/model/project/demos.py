@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from explorer.model.paths import RESOURCES
-from explorer.model.translation import N_
+from explorer.model.base.language import N_
+from explorer.model.base.paths import RESOURCES
 
 DEMOS = {
     "chinese": N_("Chinese Wikipedia"),

@@ -1,4 +1,4 @@
-"""What a project lists, and how each kind of thing goes into a file and comes back."""
+"""What a project lists, and how each kind of item goes into a file and comes back."""
 
 import uuid
 from collections.abc import Callable, Mapping
@@ -9,22 +9,22 @@ from typing import Any
 import regex
 
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.project.corpus_file import pack_corpus, unpack_corpus
-from explorer.model.project.embedding_file import pack_embedding, unpack_embedding
-from explorer.model.project.mapping import require_unchanged
-from explorer.model.project.network_file import pack_network, unpack_network
-from explorer.model.project.shapes import require_shape
-from explorer.model.project.tensor_file import TensorFile, read_tensor_file, understood
-from explorer.model.sequence.experiments import Experiment
-from explorer.model.sequence.network import Network
+from explorer.model.networks.analysis.experiments import Experiment
+from explorer.model.networks.network import Network
+from explorer.model.project.files.corpus_file import pack_corpus, unpack_corpus
+from explorer.model.project.files.embedding_file import pack_embedding, unpack_embedding
+from explorer.model.project.files.mapping import require_unchanged
+from explorer.model.project.files.network_file import pack_network, unpack_network
+from explorer.model.project.files.shapes import require_shape
+from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, understood
 from explorer.model.text.corpus import Corpus
 
 CORPUS, EMBEDDING, NETWORK, EXPERIMENT = "corpus", "embedding", "network", "experiment"
 ID = r"[0-9a-f]{16}"
 
-Thing = Corpus | Embedding | Network | Experiment
+Item = Corpus | Embedding | Network | Experiment
 
-_UNPACK: dict[str, Callable[[TensorFile], Thing]] = {
+_UNPACK: dict[str, Callable[[TensorFile], Item]] = {
     CORPUS: unpack_corpus,
     EMBEDDING: unpack_embedding,
     NETWORK: unpack_network,
@@ -57,42 +57,42 @@ def new_id() -> str:
     return uuid.uuid4().hex[:16]
 
 
-def entry_for(thing: Thing, name: str, corpus: str | None) -> Entry:
+def entry_for(item: Item, name: str, corpus: str | None) -> Entry:
     summary: dict[str, Any]
-    if isinstance(thing, Corpus):
-        content, vocabulary = CORPUS, thing.vocabulary
-        summary = {"tokens": vocabulary.tokens, "words": vocabulary.size, "hash": thing.text_hash}
-    elif isinstance(thing, Embedding):
+    if isinstance(item, Corpus):
+        content, vocabulary = CORPUS, item.vocabulary
+        summary = {"tokens": vocabulary.tokens, "words": vocabulary.size, "hash": item.text_hash}
+    elif isinstance(item, Embedding):
         content = EMBEDDING
-        summary = {"kind": thing.kind, "words": len(thing.vectors), "dim": thing.vectors.dim}
-    elif isinstance(thing, Network):
+        summary = {"kind": item.kind, "words": len(item.vectors), "dim": item.vectors.dim}
+    elif isinstance(item, Network):
         content = NETWORK
-        summary = {"kind": thing.kind, "cell": thing.cell, "parameters": thing.parameters}
+        summary = {"kind": item.kind, "cell": item.cell, "parameters": item.parameters}
     else:
-        content, summary = EXPERIMENT, {"kind": thing.kind}
+        content, summary = EXPERIMENT, {"kind": item.kind}
     return Entry(new_id(), content, name, summary, corpus)
 
 
-def pack(thing: Thing) -> TensorFile:
-    if isinstance(thing, Corpus):
-        return pack_corpus(thing)
-    if isinstance(thing, Embedding):
-        return pack_embedding(thing)
-    if isinstance(thing, Network):
-        return pack_network(thing)
-    return TensorFile({"content": EXPERIMENT, "experiment": thing.to_json()}, {})
+def pack(item: Item) -> TensorFile:
+    if isinstance(item, Corpus):
+        return pack_corpus(item)
+    if isinstance(item, Embedding):
+        return pack_embedding(item)
+    if isinstance(item, Network):
+        return pack_network(item)
+    return TensorFile({"content": EXPERIMENT, "experiment": item.to_json()}, {})
 
 
-def usable(thing: Thing) -> Thing:
+def usable(item: Item) -> Item:
     """Raises if the file that it is mapped from has changed."""
-    if isinstance(thing, Corpus):
-        require_unchanged([thing.text])
-    elif isinstance(thing, Embedding | Network):
-        require_unchanged(thing.weights.values())
-    return thing
+    if isinstance(item, Corpus):
+        require_unchanged([item.text])
+    elif isinstance(item, Embedding | Network):
+        require_unchanged(item.weights.values())
+    return item
 
 
-def read_thing(path: Path, content: str | None = None) -> Thing:
+def read_item(path: Path, content: str | None = None) -> Item:
     file = read_tensor_file(path)
     with understood(path):
         return _UNPACK[content or file.description["content"]](file)

@@ -8,16 +8,16 @@ from typing import Any
 
 import regex
 
-from explorer.model.errors import WordscopeError
-from explorer.model.files import reading, replacing
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import reading, replacing
+from explorer.model.base.language import _
 from explorer.model.project.entries import ID, Entry
-from explorer.model.project.migrations import FORMAT_VERSION, NewerFormatError, migrated
-from explorer.model.project.shapes import require_shape
-from explorer.model.project.tensor_file import (
+from explorer.model.project.files.migrations import FORMAT_VERSION, NewerFormatError, migrated
+from explorer.model.project.files.shapes import require_shape
+from explorer.model.project.files.tensor_file import (
     read_description,
     understood,
 )
-from explorer.model.translation import _
 
 MANIFEST = "wordscope-project.json"
 OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)")

@@ -13,17 +13,17 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from explorer.model.errors import WordscopeError
-from explorer.model.files import PART_SUFFIX, writing
-from explorer.model.progress import Progress, Work
-from explorer.model.project.entries import CORPUS, Entry, Thing, entry_for, pack, read_thing, usable
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import PART_SUFFIX, writing
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.project.entries import CORPUS, Entry, Item, entry_for, pack, read_item, usable
+from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
-from explorer.model.project.tensor_file import TensorFile, read_tensor_file, write_tensor_file
-from explorer.model.translation import _
 
 
 class NotSavedError(WordscopeError):
-    """The project lists the entry all the same, and holds its thing in memory."""
+    """The project lists the entry all the same, and holds its item in memory."""
 
     def __init__(self, cause: WordscopeError, entry: Entry) -> None:
         message = _("{problem} The result is open, but not saved: use File → Save Project As.")
@@ -38,7 +38,7 @@ class Project:
         self.folder = folder
         self.problems: list[str] = []
         self.why_read_only: str | None = _("No project is open.")
-        self.unsaved: dict[str, Thing] = {}
+        self.unsaved: dict[str, Item] = {}
         self.manifest = Manifest()
         self._changing = threading.RLock()
         self._claim = FileLock(folder / ".lock", timeout=0, thread_local=False)
@@ -83,13 +83,13 @@ class Project:
         if entry.id in self.unsaved:
             return usable(self.unsaved[entry.id])
         try:
-            return read_thing(self.path(entry.id), entry.content)
+            return read_item(self.path(entry.id), entry.content)
         except WordscopeError as error:
             raise WordscopeError(f"“{entry.name}”: {error}") from error
 
     def add(
         self,
-        thing: Thing,
+        item: Item,
         name: str,
         corpus: Entry | None = None,
         instead_of: Entry | None = None,
@@ -99,15 +99,15 @@ class Project:
         is_needed = instead_of and any(each.corpus == instead_of.id for each in self.entries)
         old = instead_of.id if instead_of and not is_needed else None
         name = _unused_name(name, (each for each in self.entries if each.id != old))
-        entry = entry_for(thing, name, corpus.id if corpus else self._corpus_of(thing))
+        entry = entry_for(item, name, corpus.id if corpus else self._corpus_of(item))
         entry = replace(entry, vectors=vectors.id if vectors else None)
         yield Progress(_("Saving"))
         try:
-            yield from self.write(self.path(entry.id), listed_file(entry, thing))
+            yield from self.write(self.path(entry.id), listed_file(entry, item))
             self._change(lambda now: _with(_without(now, old), entry))
         except WordscopeError as error:
             with self._changing:
-                self.unsaved[entry.id] = thing
+                self.unsaved[entry.id] = item
                 self.manifest = _with(self.manifest, entry)
             raise NotSavedError(error, entry) from error
         if old:
@@ -218,15 +218,15 @@ class Project:
             replace(changed, entries=saved).write(self.folder)
             self.manifest = changed
 
-    def _corpus_of(self, thing: Thing) -> str | None:
+    def _corpus_of(self, item: Item) -> str | None:
         """A model from elsewhere finds its text here, if it is here."""
-        text = getattr(getattr(thing, "record", None), "corpus_hash", "")
+        text = getattr(getattr(item, "record", None), "corpus_hash", "")
         return next((e.id for e in self.listed(CORPUS) if e.summary.get("hash") == text), None)
 
 
-def listed_file(entry: Entry, thing: Thing) -> TensorFile:
+def listed_file(entry: Entry, item: Item) -> TensorFile:
     """The file carries its own entry, from which a lost manifest is rebuilt."""
-    file = pack(thing)
+    file = pack(item)
     return TensorFile({**file.description, "entry": dataclasses.asdict(entry)}, file.arrays)
 
 

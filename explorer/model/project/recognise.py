@@ -3,12 +3,12 @@
 from enum import Enum, auto
 from pathlib import Path
 
+from explorer.model.base.files import reading
 from explorer.model.embedding.exchange.formats import MATRICES
 from explorer.model.embedding.exchange.reading import vector_format
-from explorer.model.files import reading
 from explorer.model.project.copies import is_archive
+from explorer.model.project.files.tensor_file import is_tensor_file
 from explorer.model.project.manifest import MANIFEST, own_files
-from explorer.model.project.tensor_file import is_tensor_file
 
 
 class Kind(Enum):

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.model.errors import WordscopeError
-from explorer.model.files import OpenText
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import OpenText
+from explorer.model.base.language import _
 from explorer.model.text.lexicon import Lexicon, Origin
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Contents, Part
-from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.text.tokenizing.tokenizer import Tokenizer
 from explorer.model.text.vocabulary import Vocabulary
-from explorer.model.translation import _
 
 _OPENING_BYTES = 900
 

@@ -9,12 +9,12 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from explorer.model.errors import WordscopeError
-from explorer.model.scripts import simplified
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _, ngettext
+from explorer.model.base.scripts import simplified
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.spelling import normalise
-from explorer.model.text.tokenizer import Tokenizer
-from explorer.model.translation import _, ngettext
+from explorer.model.text.tokenizing.spelling import normalise
+from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
 # Completions and near spellings come from this many of the most frequent words.
 _SEARCHED_WORDS = 100_000

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-from explorer.model.settings import Option, Settings, setting
+from explorer.model.base.language import N_
+from explorer.model.base.settings import Option, Settings, setting
 from explorer.model.text.word_lists import COMMON_WORDS, parse_merge_list, parse_word_list
-from explorer.model.translation import N_
 
 LABEL_COLUMN = Option(
     str,

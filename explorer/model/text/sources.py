@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from explorer.model.files import OpenText
+from explorer.model.base.files import OpenText
 from explorer.model.text.settings import CorpusSettings
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.model.errors import WordscopeError
-from explorer.model.text.tokenizer import Tokenizer
-from explorer.model.translation import _
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
 _SMALL_CORPUS_TOKENS = 100_000
 

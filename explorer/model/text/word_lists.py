@@ -5,10 +5,10 @@ from pathlib import Path
 
 import regex
 
-from explorer.model.errors import WordscopeError
-from explorer.model.files import read_lines
-from explorer.model.paths import RESOURCES
-from explorer.model.translation import _
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import read_lines
+from explorer.model.base.language import _
+from explorer.model.base.paths import RESOURCES
 
 # Function words of English and Simplified Chinese.
 COMMON_WORDS = tuple(

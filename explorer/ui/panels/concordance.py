@@ -4,16 +4,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.errors import WordscopeError
-from explorer.model.numbers import exact
-from explorer.model.text.concordance import Occurrences, Quotation, quotations, word_occurrences
-from explorer.model.translation import _, ngettext
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _, ngettext
+from explorer.model.base.numbers import exact
+from explorer.model.text.search.concordance import (
+    Occurrences,
+    Quotation,
+    quotations,
+    word_occurrences,
+)
 from explorer.ui.panel import Panel
-from explorer.ui.theme import named
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, button, column, label, number_box, row
-from explorer.ui.widgets.quotations import Quotations
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.text.quotations import Quotations
+from explorer.ui.widgets.theme import named
 
 _PAGE = 25
 _MARKS = ("highlight", "accent")

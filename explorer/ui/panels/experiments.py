@@ -5,26 +5,26 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Work
 from explorer.model.catalogue import KINDS
-from explorer.model.progress import Work
-from explorer.model.project.entries import CORPUS, EXPERIMENT
-from explorer.model.sequence.experiments import (
+from explorer.model.networks.analysis.experiments import (
     DISTANCES,
     Curve,
     Experiment,
     bottleneck_experiment,
     memory_experiment,
 )
-from explorer.model.sequence.results import scores_in_words
-from explorer.model.sequence.settings import CELLS, RecallSettings, Seq2SeqSettings
-from explorer.model.sequence.tasks.presets import PRESETS
-from explorer.model.translation import N_, _
-from explorer.ui.in_view import Added
+from explorer.model.networks.analysis.results import scores_in_words
+from explorer.model.networks.tasks.presets import PRESETS
+from explorer.model.networks.training.settings import CELLS, RecallSettings, Seq2SeqSettings
+from explorer.model.project.entries import CORPUS, EXPERIMENT
 from explorer.ui.panel import Panel
-from explorer.ui.theme import SERIES
+from explorer.ui.state.in_view import Added
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, button, choice, column, label, row, set_options
-from explorer.ui.widgets.plot import Plot, Series
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.theme import SERIES
 
 _STARTS = {"long": N_("gates set for long memory"), "plain": N_("gate biases near 0")}
 
@@ -93,7 +93,7 @@ class ExperimentsPanel(Panel):
         set_options(self.pairs, pairs)
         shown = (run.progress and run.progress.so_far) if run else workspace.experiment
         entry = workspace.entry(EXPERIMENT)
-        named = run.order if run else entry
+        named = run.request if run else entry
         self.title.setText(named.name if named else "")
         if run:
             self.caption.setText(run.progress.part + "…" if run.progress else _("Waiting"))

@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.errors import WordscopeError
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.lessons import Lesson, lesson_files, read_lesson
-from explorer.model.translation import _
 from explorer.ui.panel import Panel
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     boxed,
     button,
@@ -21,7 +22,6 @@ from explorer.ui.widgets.basics import (
     scrolled,
     set_options,
 )
-from explorer.ui.workspace import Workspace
 
 
 class LessonsPanel(Panel):

@@ -15,17 +15,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.model.base.language import N_, _
 from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.provenance import command_again, details
-from explorer.model.translation import N_, _
-from explorer.ui.dialogs import tell
+from explorer.ui.files.projects import Projects
 from explorer.ui.panel import Panel
-from explorer.ui.projects import Projects
-from explorer.ui.theme import colours
-from explorer.ui.trainings import Run
+from explorer.ui.state.trainings import Run
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import Notice, boxed, button, column, row, short_number, tooltip
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.forms.dialogs import tell
+from explorer.ui.widgets.theme import colours
 
 _ID = Qt.ItemDataRole.UserRole
 _GROUPS = {
@@ -104,7 +104,7 @@ class LibraryPanel(Panel):
         self.set_empty(not (tree.topLevelItemCount() or self.state.text()))
 
     def favour(self, content: str) -> None:
-        """Put first the kind of thing that the layout is about."""
+        """Put first the kind of item that the layout is about."""
         self.favoured, self._scrolled_to = content, None
         self.tree.verticalScrollBar().setValue(0)
         QTimer.singleShot(0, self, self.invalidate)  # a click on the tree may be under way
@@ -123,12 +123,12 @@ class LibraryPanel(Panel):
 
         def offer(text: str, use: Callable[[Any], object]) -> None:
             def opened() -> None:
-                use(workspace.thing(entry.content))
+                use(workspace.item(entry.content))
 
             menu.addAction(text, partial(workspace.open_entry, entry, opened))
 
         project = workspace.project
-        offer(_("Details"), lambda thing: tell(self, details(entry, thing)))
+        offer(_("Details"), lambda item: tell(self, details(entry, item)))
         if entry.summary.get("kind") in KINDS:
             offer(_("Train Again with These Settings"), partial(self.again.emit, entry))
             offer(
@@ -165,10 +165,10 @@ class LibraryPanel(Panel):
     def _run_item(self, run: Run) -> QTreeWidgetItem:
         trainings = self.workspace.trainings
         state = _("Training") if run.job is trainings.queue.current else _("Waiting")
-        return _item(run.order.id, run.order.name, state, state, run is trainings.watched)
+        return _item(run.request.id, run.request.name, state, state, run is trainings.watched)
 
     def _run(self, key: str | None) -> Run | None:
-        return next((run for run in self.workspace.trainings.runs if run.order.id == key), None)
+        return next((run for run in self.workspace.trainings.runs if run.request.id == key), None)
 
     def _open(self, item: QTreeWidgetItem) -> None:
         self.notice.dismiss()

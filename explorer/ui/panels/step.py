@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.ranking import top_rows
-from explorer.model.sequence.alphabet import UNKNOWN, shown
-from explorer.model.sequence.notation import GATES, unit_values, written_out
-from explorer.model.sequence.trace import Change, Trace
-from explorer.model.translation import _
+from explorer.model.base.language import _
+from explorer.model.base.ranking import top_rows
+from explorer.model.networks.architectures.recurrent.notation import GATES, unit_values, written_out
+from explorer.model.networks.data.vocabulary import UNKNOWN, shown
+from explorer.model.networks.trace import Change, Trace
 from explorer.ui.panel import Panel
-from explorer.ui.theme import GATE_COLOURS
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     ElidedLabel,
     boxed,
@@ -22,9 +22,9 @@ from explorer.ui.widgets.basics import (
     set_options,
     switch,
 )
-from explorer.ui.widgets.equations import Equation, Equations
+from explorer.ui.widgets.diagrams.equations import Equation, Equations
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.theme import GATE_COLOURS
 
 _CANDIDATES = 5
 
@@ -88,14 +88,14 @@ class StepPanel(Panel):
         step, target = self.inspection.step, trace.network.target
         self.prediction.setVisible(self.inspection.stack == trace.output_stack)
         if self.inspection.stack == trace.output_stack:
-            chances = trace.probabilities(step)
-            best, percent = top_rows(chances, _CANDIDATES), "{:.1%}".format
+            probabilities = trace.probabilities(step)
+            best, percent = top_rows(probabilities, _CANDIDATES), "{:.1%}".format
             columns = [Column(_("Prediction"), [shown(target.tokens[each]) for each in best])]
             if trace.changes and step < len(original.outputs):
                 columns.append(Column(_("Original"), original.probabilities(step)[best], percent))
             title = _("Changed") if trace.changes else _("Probability")
             self.prediction.limit_rows(len(best))
-            self.prediction.fill([*columns, Column(title, chances[best], percent, 1)])
+            self.prediction.fill([*columns, Column(title, probabilities[best], percent, 1)])
         outcome = _("Original: {before}\nChanged: {after}") if trace.changes else "{after}"
         self.outcome.setVisible(bool(trace.changes) or trace.memory is not None)
         if not self.outcome.isHidden():
@@ -132,7 +132,7 @@ class StepPanel(Panel):
         elif name == "token":
             target, typed = at.trace.network.target, self.token.currentText().strip()
             number = (
-                target.numbers.get(typed)
+                target.ids.get(typed)
                 or target.encode_typed([target.plain(typed).replace("␣", " ")])[0]
             )
             if number == UNKNOWN:

@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from explorer.model.text.browsing import matching_rows, zipf_points
+from explorer.model.base.language import _
+from explorer.model.text.search.browsing import matching_rows, zipf_points
 from explorer.model.text.vocabulary import Vocabulary
-from explorer.model.translation import _
 from explorer.ui.panel import Panel
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, column, debounced, label, row, tooltip
-from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot, Series
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.workspace import Workspace
 
 _RANK, _WORD = 0, 1
 

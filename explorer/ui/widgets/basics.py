@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.model.translation import _
+from explorer.model.base.language import _
 
 L = TypeVar("L", bound=QBoxLayout)
 

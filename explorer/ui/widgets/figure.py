@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPaintEvent, Q
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.theme import named, on_paper
+from explorer.ui.widgets.theme import named, on_paper
 
 _PRINT_DPI = 300
 

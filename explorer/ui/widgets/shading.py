@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from explorer.ui.theme import colours
+from explorer.ui.widgets.theme import colours
 
 
 @dataclass(frozen=True)

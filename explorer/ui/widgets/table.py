@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from explorer.ui.theme import colours, translucent
+from explorer.ui.widgets.theme import colours, translucent
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

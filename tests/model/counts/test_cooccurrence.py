@@ -10,7 +10,7 @@ from explorer.model import WindowSettings, WordscopeError, count_cooccurrence, r
 from explorer.model.counts.contrast import log_likelihood
 from explorer.model.counts.distances import one_hot, pair_cosines, unit_distance
 from explorer.model.counts.ratios import ratios
-from explorer.model.text.concordance import quotations
+from explorer.model.text.search.concordance import quotations
 from tests.corpora import corpus_of, naive_counts
 
 

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.model import WordscopeError, count_tfidf, read_corpus, run
 from explorer.model.counts.slices import frequency_by_group, groupings, keywords
-from explorer.model.text.samples import SAMPLES
+from explorer.model.text.samples.bundled import SAMPLES
 from tests.corpora import corpus_of, documents_of
 
 

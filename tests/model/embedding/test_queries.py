@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from explorer.model import Vectors, WordscopeError, analogy, evaluate, neighbours, run
-from explorer.model.embedding import evaluation
+from explorer.model.embedding.analysis import evaluation
 from explorer.model.embedding.expression import format_expression, parse_expression
-from explorer.model.embedding.projection import MapSettings, Scope, word_map
 from explorer.model.embedding.queries import Rule, Term, analogy_terms, ask, similarities
-from explorer.model.text.content_words import content_rows
+from explorer.model.maps.projection import MapSettings, Scope, word_map
 from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.tokenizing.content_words import content_rows
 
 RANDOM = np.random.default_rng(0)
 VECTORS = Vectors(

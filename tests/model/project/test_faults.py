@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 from explorer import model as ws
-from explorer.model.project import mapping
 from explorer.model.project.copies import save_as
 from explorer.model.project.entries import usable
+from explorer.model.project.files import mapping
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.project import NotSavedError, Project
 

@@ -9,16 +9,16 @@ import pytest
 from explorer.model import Embedding, Vectors, WordscopeError, neighbours, read_corpus, run, trace
 from explorer.model.catalogue import KINDS
 from explorer.model.project.copies import save_as, unpack_archive, write_archive
-from explorer.model.project.manifest import MANIFEST
-from explorer.model.project.migrations import FORMAT_VERSION
-from explorer.model.project.orders import read_checkpoint, unfinished_orders
-from explorer.model.project.project import Project
-from explorer.model.project.recognise import Kind, recognise
-from explorer.model.project.tensor_file import (
+from explorer.model.project.files.migrations import FORMAT_VERSION
+from explorer.model.project.files.tensor_file import (
     TensorFile,
     read_tensor_file,
     write_tensor_file,
 )
+from explorer.model.project.manifest import MANIFEST
+from explorer.model.project.project import Project
+from explorer.model.project.recognise import Kind, recognise
+from explorer.model.project.requests import read_checkpoint, unfinished_requests
 from explorer.model.provenance import command_again
 from tests.corpora import corpus_of, documents_of
 
@@ -126,28 +126,28 @@ def test_every_format_still_opens(tmp_path, version):
     expected = json.loads((FORMATS / f"{version}.json").read_text("utf-8"))
     assert (names(project), project.problems) == (list(expected), [])
     for entry in project.entries:
-        thing, wanted = project.load(entry), expected[entry.name]
+        item, wanted = project.load(entry), expected[entry.name]
         if entry.content == "corpus":
             assert (
-                documents_of(thing)
-                == documents_of(run(read_corpus(thing, thing.settings)))
-                == wanted
+                documents_of(item) == documents_of(run(read_corpus(item, item.settings))) == wanted
             )
         elif entry.content == "embedding":
-            assert dict(neighbours(thing.vectors, "黛玉", 3)) == pytest.approx(wanted, abs=1e-5)
+            assert dict(neighbours(item.vectors, "黛玉", 3)) == pytest.approx(wanted, abs=1e-5)
         elif entry.content == "network":
-            assert trace(thing, wanted["text"]).probabilities(0) == pytest.approx(
+            assert trace(item, wanted["text"]).probabilities(0) == pytest.approx(
                 wanted["first"], abs=1e-5
             )
         else:
-            assert json.loads(json.dumps(thing.plots)) == wanted
+            assert json.loads(json.dumps(item.plots)) == wanted
     assert project.notes("word lists") == {"names": ["黛玉", "宝玉"]}
-    for order in unfinished_orders(project):
-        corpus = project.load(project.entry(order.corpus))
-        trainer = KINDS[order.kind].make(corpus, KINDS[order.kind].settings_again(order.settings))
-        trainer.resume_from = read_checkpoint(project, order)
+    for request in unfinished_requests(project):
+        corpus = project.load(project.entry(request.corpus))
+        trainer = KINDS[request.kind].make(
+            corpus, KINDS[request.kind].settings_again(request.settings)
+        )
+        trainer.resume_from = read_checkpoint(project, request)
         record = run(trainer.run()).record
-        assert record.completed == 1 > order.fraction > 0
+        assert record.completed == 1 > request.fraction > 0
         assert (record.asked["dim"], record.asked["threads"]) == (3, None)
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from explorer.model.text.browsing import matching_rows
 from explorer.model.text.lexicon import Lexicon, MissingWordError, Origin
+from explorer.model.text.search.browsing import matching_rows
 from tests.corpora import corpus_of
 
 CORPUS = corpus_of(

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.model import CorpusSettings
-from explorer.model.text.spelling import normalise
-from explorer.model.text.tokenizer import Tokenizer
+from explorer.model.text.tokenizing.spelling import normalise
+from explorer.model.text.tokenizing.tokenizer import Tokenizer
 from explorer.model.text.word_lists import parse_word_list
 
 

@@ -4,8 +4,8 @@ from enum import Enum, auto
 
 import regex
 
-from explorer.model.files import detect_encoding, open_bytes
-from explorer.model.text.archives import Member
+from explorer.model.base.files import detect_encoding, open_bytes
+from explorer.model.text.readers.archives import Member
 
 HEADER = regex.compile(r"\s*([0-9]+)[ \t]+([1-9][0-9]*)\s*")
 NUMBER = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf(?:inity)?))"

@@ -6,15 +6,15 @@ from itertools import islice
 import numpy as np
 import regex
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import open_bytes, open_text
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import Format, Opening
 from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
-from explorer.model.errors import WordscopeError
-from explorer.model.files import open_bytes, open_text
-from explorer.model.progress import Progress, Work, uninterruptible
-from explorer.model.text.archives import Member
-from explorer.model.text.tables import is_number, key
-from explorer.model.translation import _
+from explorer.model.text.readers.archives import Member
+from explorer.model.text.readers.tables import is_number, key
 
 _BLOCK = 2048
 _WORD_TITLES = ("word", "words", "token", "label", "name", "词", "词语")

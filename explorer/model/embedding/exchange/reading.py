@@ -6,17 +6,17 @@ from pathlib import Path
 import regex
 from rapidfuzz.distance import Prefix
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Work
+from explorer.model.base.settings import Option, Settings, setting
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import MATRICES, Format, Opening
 from explorer.model.embedding.exchange.matrices import read_matrix
 from explorer.model.embedding.exchange.rows import no_vectors
 from explorer.model.embedding.exchange.word2vec import read_binary, read_text
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Work
-from explorer.model.settings import Option, Settings, setting
-from explorer.model.text.archives import Member, members_of
+from explorer.model.text.readers.archives import Member, members_of
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.translation import N_, _
 
 _MOST_MEMBERS = 20
 _WORD_LIST_NAME = regex.compile(r"(?i)(?:meta|label|vocab|word|token).*\.(?:tsv|txt)|\.vocab")

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from explorer.model.devices import require_memory
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.compute.devices import require_memory
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.errors import WordscopeError
 from explorer.model.text.lexicon import Lexicon
-from explorer.model.translation import N_, _
 
 _NAMED = 5
 _CHECKED_BYTES = 1 << 28

@@ -8,13 +8,13 @@ from typing import IO
 import numpy as np
 import regex
 
+from explorer.model.base.files import open_bytes, open_text
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import NUMBER, Opening
 from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
-from explorer.model.files import open_bytes, open_text
-from explorer.model.progress import Progress, Ticker, Work
-from explorer.model.text.archives import Member
-from explorer.model.translation import _
+from explorer.model.text.readers.archives import Member
 
 _NUMBERS_AT_ONCE = 30_000  # they are parsed holding the GIL
 _GAP = regex.compile(r"([ \t]+)")  # only ASCII blanks separate: a word may hold U+3000

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from explorer.model.base.files import replacing
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.files import replacing
-from explorer.model.progress import Progress, Ticker, Work
-from explorer.model.translation import _
 
 EXTENSIONS = (".txt", ".vec", ".bin", ".glove", ".tsv")
 

@@ -4,16 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
-from explorer.model.errors import WordscopeError
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _, ngettext
 from explorer.model.project.entries import CORPUS
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.preview import Preview, preview
-from explorer.model.text.samples import SAMPLES
+from explorer.model.text.readers.preview import Preview, preview
+from explorer.model.text.samples.bundled import SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
-from explorer.model.translation import _, ngettext
 from explorer.ui.panel import Panel
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -26,9 +27,8 @@ from explorer.ui.widgets.basics import (
     row,
     scrolled,
 )
-from explorer.ui.widgets.settings_form import SettingsForm
-from explorer.ui.widgets.token_view import TokenView
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.forms.settings_form import SettingsForm
+from explorer.ui.widgets.text.token_view import TokenView
 
 _SKIPPED_NAMES_SHOWN = 8
 

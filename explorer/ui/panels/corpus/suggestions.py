@@ -1,12 +1,12 @@
 """Names and phrases that the tokenizer cuts apart, to keep whole with a click."""
 
-from explorer.model.text.suggestions import Suggestion, suggest
-from explorer.model.translation import _
+from explorer.model.base.language import _
+from explorer.model.text.search.suggestions import Suggestion, suggest
 from explorer.ui.panel import Tab
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label
-from explorer.ui.widgets.setting_fields import Field
+from explorer.ui.widgets.forms.setting_fields import Field
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.workspace import Workspace
 
 
 class SuggestionsTab(Tab):

@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits, exact, fixed
 from explorer.model.counts.cooccurrence import Cooccurrence
-from explorer.model.numbers import digits, exact, fixed
-from explorer.model.translation import _
-from explorer.ui.jobs import Lane
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
+from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import choice, row, short_number
-from explorer.ui.widgets.formula import Formula
-from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.shading import Scale
 
 _USUAL, _MOST = 12, 60

@@ -5,18 +5,18 @@ from itertools import combinations
 
 import numpy as np
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits, fixed
+from explorer.model.base.progress import Progress, Work
 from explorer.model.counts.distances import one_hot, pair_cosines, unit_distance
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.errors import WordscopeError
-from explorer.model.numbers import digits, fixed
-from explorer.model.progress import Progress, Work
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.project.mapping import require_unchanged
+from explorer.model.project.files.mapping import require_unchanged
 from explorer.model.text.lexicon import Lexicon
-from explorer.model.translation import _
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.widgets.basics import choice, label, row
-from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
 from explorer.ui.widgets.table import Column, Table
 
 _USUAL, _MOST = 4, 8

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.translation import _
+from explorer.model.base.language import _
 from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.counts.cooccurrence import CooccurrenceTab
 from explorer.ui.panels.counts.one_hot import OneHotTab
@@ -12,8 +12,8 @@ from explorer.ui.panels.counts.ratios import RatiosTab
 from explorer.ui.panels.counts.shared import Counted
 from explorer.ui.panels.counts.slices import SlicesTab
 from explorer.ui.panels.counts.tfidf import TfIdfTab
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, column, debounced
-from explorer.ui.workspace import Workspace
 
 
 class CountsPanel(Panel):

@@ -3,14 +3,14 @@
 import math
 from functools import partial
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits, exact
 from explorer.model.counts.cooccurrence import Cooccurrence
 from explorer.model.counts.ratios import Ratio, ratios
-from explorer.model.numbers import digits, exact
-from explorer.model.translation import _
-from explorer.ui.jobs import Lane
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
+from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import choice, column, row
-from explorer.ui.widgets.formula import Formula
+from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.table import Column, Table
 
 _MOST_PROBES = 60

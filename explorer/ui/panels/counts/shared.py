@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.counts.cooccurrence import Cooccurrence, count_cooccurrence
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import TfIdf, count_tfidf
-from explorer.model.errors import WordscopeError
-from explorer.model.text.content_words import content_rows
 from explorer.model.text.lexicon import Lexicon
-from explorer.model.translation import _
-from explorer.ui.cached import Cached
+from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Tab
-from explorer.ui.widgets.settings_form import SettingsForm
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.cached import Cached
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.forms.settings_form import SettingsForm
+from explorer.ui.widgets.forms.word_box import WordBox
 
 
 class Counted:

@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits
 from explorer.model.counts.slices import (
     PER,
     Grouping,
@@ -14,14 +16,12 @@ from explorer.model.counts.slices import (
     keywords,
 )
 from explorer.model.counts.tfidf import TfIdf
-from explorer.model.numbers import digits
-from explorer.model.translation import _
-from explorer.ui.jobs import Lane
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
-from explorer.ui.theme import SERIES
+from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import choice, column, label, narrow, row, set_options
-from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot, Series
 from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.theme import SERIES
 
 _KEYWORDS = 100
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits
 from explorer.model.counts.tfidf import FORMS, Ranked, TfIdf, Weight
-from explorer.model.numbers import digits
-from explorer.model.translation import _
 from explorer.ui.panels.counts.shared import Counted, CountsTab
 from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, number_box, row
-from explorer.ui.widgets.formula import Formula
+from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.table import Column, Table
 
 _TERMS, _DOCUMENTS = 200, 50

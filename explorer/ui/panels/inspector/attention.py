@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from explorer.model.numbers import fixed, operand
-from explorer.model.ranking import top_rows
-from explorer.model.sequence.alphabet import shown
-from explorer.model.sequence.architecture import View
-from explorer.model.sequence.asking import beam_tree
-from explorer.model.sequence.beam import Branch, best_branch, path_to
-from explorer.model.sequence.notation import SCORES, score_terms
-from explorer.model.sequence.trace import Change, Trace
-from explorer.model.translation import _
+from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed, operand
+from explorer.model.base.ranking import top_rows
+from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.recurrent.notation import SCORES, score_terms
+from explorer.model.networks.beam import Branch, best_branch, path_to
+from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.inference import beam_tree
+from explorer.model.networks.trace import Change, Trace
 from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
-from explorer.ui.widgets.alignment_lines import AlignmentLines
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, label, number_box, row, scrolled
-from explorer.ui.widgets.beam_tree import BeamTree
-from explorer.ui.widgets.formula import Formula
-from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines
+from explorer.ui.widgets.diagrams.beam_tree import BeamTree
+from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.workspace import Workspace
 
 _TERMS = 3  # of a sum, that are written out
 _MOST_LINES = 120  # tokens; beyond that, only the heat map can be read

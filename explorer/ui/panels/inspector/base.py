@@ -1,10 +1,10 @@
-from explorer.model.sequence.alphabet import shown
-from explorer.model.sequence.architecture import View
-from explorer.model.sequence.network import Network
-from explorer.model.sequence.registry import architecture_of
-from explorer.model.sequence.trace import Trace
+from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.registry import architecture_of
+from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import Trace
 from explorer.ui.panel import Tab
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
 
 
 class InspectorTab(Tab):

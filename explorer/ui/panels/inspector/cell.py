@@ -5,12 +5,16 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from explorer.model.sequence.architecture import View
-from explorer.model.sequence.notation import GATES, memory_lengths, unit_values
-from explorer.model.sequence.trace import Trace
-from explorer.model.translation import _
+from explorer.model.base.language import _
+from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.recurrent.notation import (
+    GATES,
+    memory_lengths,
+    unit_values,
+)
+from explorer.model.networks.trace import Trace
 from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
-from explorer.ui.theme import GATE_COLOURS
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -22,14 +26,14 @@ from explorer.ui.widgets.basics import (
     set_options,
     step_button,
 )
-from explorer.ui.widgets.cell_diagram import CellDiagram
-from explorer.ui.widgets.heat_map import Grid, HeatMap
-from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram
+from explorer.ui.widgets.diagrams.stages import Stages
+from explorer.ui.widgets.diagrams.unrolled import Unrolled
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.stages import Stages
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.unrolled import Unrolled
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.theme import GATE_COLOURS
 
 _STEPS_AT_ONCE, _MOST_UNITS = 200, 512
 

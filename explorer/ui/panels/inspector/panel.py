@@ -6,11 +6,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
-from explorer.model.numbers import fixed
+from explorer.model.base.language import N_, _
+from explorer.model.base.numbers import fixed
+from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
-from explorer.model.sequence.alphabet import UNKNOWN
-from explorer.model.sequence.trace import Trace
-from explorer.model.translation import N_, _
 from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, ContextTab
 from explorer.ui.panels.inspector.base import input_names
@@ -18,7 +18,7 @@ from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
-from explorer.ui.theme import colours
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     button,
     choice,
@@ -33,8 +33,8 @@ from explorer.ui.widgets.basics import (
     step_button,
 )
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.token_strip import Chip, TokenStrip
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
+from explorer.ui.widgets.theme import colours
 
 _PLAY_MILLISECONDS = 700
 _STACKS = {"encoder": N_("Encoder"), "backward": N_("Encoder, backwards"), "decoder": N_("Decoder")}
@@ -168,7 +168,7 @@ class InspectorPanel(Panel):
             [
                 Chip(name, fill, f"h = {fixed(value)}" + unknown * is_unknown, is_unknown)
                 for name, fill, value, is_unknown in zip(
-                    *parts, (track.numbers == UNKNOWN).tolist(), strict=True
+                    *parts, (track.ids == UNKNOWN).tolist(), strict=True
                 )
             ]
         )

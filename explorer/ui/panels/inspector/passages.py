@@ -1,16 +1,16 @@
 """The passages of the corpus that drive a unit, or whose states match those of a span."""
 
-from explorer.model.numbers import fixed
-from explorer.model.sequence.passages import Passage, Passages, read_passages
-from explorer.model.sequence.trace import Trace
-from explorer.model.translation import _
-from explorer.ui.cached import Cached
+from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
+from explorer.model.networks.analysis.passages import Passage, Passages, read_passages
+from explorer.model.networks.trace import Trace
 from explorer.ui.panels.inspector.base import InspectorTab
-from explorer.ui.theme import colours, named
+from explorer.ui.state.cached import Cached
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, choice, row
-from explorer.ui.widgets.quotations import Piece, Quotations
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.text.quotations import Piece, Quotations
+from explorer.ui.widgets.theme import colours, named
 
 _PASSAGES = 20
 

@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.errors import WordscopeError
-from explorer.model.numbers import digits
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits
+from explorer.model.base.ranking import top_rows
+from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.registry import architecture_of
+from explorer.model.networks.data.vocabulary import UNKNOWN, shown
+from explorer.model.networks.inference import gradient_reach, trace
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
-from explorer.model.project.mapping import require_unchanged
-from explorer.model.ranking import top_rows
-from explorer.model.sequence.alphabet import UNKNOWN, shown
-from explorer.model.sequence.architecture import View
-from explorer.model.sequence.asking import gradient_reach, trace
-from explorer.model.sequence.network import Network
-from explorer.model.sequence.registry import architecture_of
-from explorer.model.sequence.trace import Trace
-from explorer.model.translation import _
+from explorer.model.project.files.mapping import require_unchanged
 from explorer.ui.panels.inspector.base import InspectorTab, input_names
-from explorer.ui.theme import SERIES, colours
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -31,15 +31,15 @@ from explorer.ui.widgets.basics import (
     scrolled,
     set_options,
 )
-from explorer.ui.widgets.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot, Series
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.token_strip import Chip, TokenStrip
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
+from explorer.ui.widgets.theme import SERIES, colours
 
 
 def _chips(traced: Trace, reach: np.ndarray, colour: str) -> list[Chip]:
-    fills, numbers = Scale.fitting(reach, colour).shades(reach), traced.source.numbers
-    parts = zip(input_names(traced), fills, reach, (numbers == UNKNOWN).tolist(), strict=False)
+    fills, ids = Scale.fitting(reach, colour).shades(reach), traced.source.ids
+    parts = zip(input_names(traced), fills, reach, (ids == UNKNOWN).tolist(), strict=False)
     return [Chip(name, fill, digits(value), is_unknown) for name, fill, value, is_unknown in parts]
 
 
@@ -146,8 +146,10 @@ class CompareTab(InspectorTab):
                 return _Reading(network, own, network.target.decode(own.outputs), None)
             is_in_step = own.source.tokens == tokens and traced.memory is None
             at = step if is_in_step else len(own.outputs) - 1
-            chances, names = own.probabilities(at), network.target.tokens
-            best = "   ".join(f"{shown(names[n])} {chances[n]:.0%}" for n in top_rows(chances, 3))
+            probabilities, names = own.probabilities(at), network.target.tokens
+            best = "   ".join(
+                f"{shown(names[n])} {probabilities[n]:.0%}" for n in top_rows(probabilities, 3)
+            )
             return _Reading(network, own, best, gradient_reach(own, at, int(own.outputs[at])))
 
         def work() -> list[_Reading | None]:

@@ -2,19 +2,19 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from explorer.model.numbers import exact
-from explorer.model.sequence.asking import write_on
-from explorer.model.sequence.network import Example, Network
-from explorer.model.sequence.results import confusion, result_rows
-from explorer.model.translation import _
+from explorer.model.base.language import _
+from explorer.model.base.numbers import exact
+from explorer.model.networks.analysis.results import confusion, result_rows
+from explorer.model.networks.inference import write_on
+from explorer.model.networks.network import Example, Network
 from explorer.ui.panels.inspector.base import InspectorTab
-from explorer.ui.theme import named
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row, tooltip
-from explorer.ui.widgets.heat_map import Grid, HeatMap
-from explorer.ui.widgets.quotations import Quotations
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.text.quotations import Quotations
+from explorer.ui.widgets.theme import named
 
 _WRITTEN = {"word": 120, "character": 400}  # tokens
 

@@ -6,16 +6,16 @@ from typing import Any
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from explorer.model.base.language import _
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.manifold import TITLES
-from explorer.model.embedding.projection import (
+from explorer.model.maps.manifold import TITLES
+from explorer.model.maps.projection import (
     COMMON_WORDS,
     FREQUENT_WORDS,
     MOST_WORDS,
     MapSettings,
     Scope,
 )
-from explorer.model.translation import _
 from explorer.ui.widgets.basics import (
     boxed,
     choice,
@@ -26,7 +26,7 @@ from explorer.ui.widgets.basics import (
     set_options,
     tooltip,
 )
-from explorer.ui.widgets.word_box import WordBox
+from explorer.ui.widgets.forms.word_box import WordBox
 
 
 class MapControls(QObject):

@@ -9,29 +9,29 @@ import numpy as np
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
 
-from explorer.model.embedding.colouring import Colouring
-from explorer.model.embedding.manifold import TITLES, Converging
-from explorer.model.embedding.nearest import neighbours_kept
-from explorer.model.embedding.projection import Scope, WordMap, rows_in_scope
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import read_lines
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress
 from explorer.model.embedding.queries import Term
-from explorer.model.errors import WordscopeError
-from explorer.model.files import read_lines
-from explorer.model.progress import Progress
+from explorer.model.maps.colouring import Colouring
+from explorer.model.maps.manifold import TITLES, Converging
+from explorer.model.maps.nearest import neighbours_kept
+from explorer.model.maps.projection import Scope, WordMap, rows_in_scope
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.text.browsing import words_matching
+from explorer.model.text.search.browsing import words_matching
 from explorer.model.text.word_lists import parse_word_list
-from explorer.model.translation import _
-from explorer.ui.dialogs import ask_for_files
-from explorer.ui.jobs import Lane
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map.controls import MapControls
 from explorer.ui.panels.map.saved import add_saved, save_under_a_name
 from explorer.ui.panels.map.scenes import colour_words, project_words, scene_of
+from explorer.ui.state.jobs import Lane
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, label, menu_button, row, tooltip
-from explorer.ui.widgets.point_cloud import PointCloud
-from explorer.ui.widgets.scene import Scene
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.charts.point_cloud import PointCloud
+from explorer.ui.widgets.charts.scene import Scene
+from explorer.ui.widgets.forms.dialogs import ask_for_files
+from explorer.ui.widgets.forms.word_box import WordBox
 
 
 class MapPanel(Panel):

@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.model.translation import _
-from explorer.ui.dialogs import ask_for_text
-from explorer.ui.workspace import Workspace
+from explorer.model.base.language import _
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.forms.dialogs import ask_for_text
 
 
 def add_saved(menu: QMenu, workspace: Workspace, topic: str, use: Callable[[Any], object]) -> None:

@@ -5,23 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.model.embedding import colouring
-from explorer.model.embedding.colouring import Colouring
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.manifold import TITLES, lay_out
-from explorer.model.embedding.projection import MapSettings, WordMap, rows_in_scope, word_map
 from explorer.model.embedding.queries import Answer
-from explorer.model.progress import Work, uninterruptible
+from explorer.model.maps import colouring
+from explorer.model.maps.colouring import Colouring
+from explorer.model.maps.manifold import TITLES, lay_out
+from explorer.model.maps.projection import MapSettings, WordMap, rows_in_scope, word_map
 from explorer.model.project.entries import Entry
+from explorer.model.project.files.tensor_file import TensorFile
 from explorer.model.project.project import Project
-from explorer.model.project.tensor_file import TensorFile
-from explorer.model.translation import _
-from explorer.ui.widgets.cloud_view import FEW
-from explorer.ui.widgets.scene import Line, Scene
+from explorer.ui.widgets.charts.cloud_view import FEW
+from explorer.ui.widgets.charts.scene import Line, Scene
 
 
 def _compile_the_rasteriser() -> None:
-    from explorer.model.embedding.raster import compile_kernels  # brings numba
+    from explorer.model.maps.raster import compile_kernels  # brings numba
 
     compile_kernels()
 

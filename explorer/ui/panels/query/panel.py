@@ -4,14 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
+from explorer.model.embedding.analysis.stability import REPLICAS, Steadiness, steadiness
 from explorer.model.embedding.expression import format_expression
 from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
-from explorer.model.embedding.stability import REPLICAS, Steadiness, steadiness
-from explorer.model.numbers import fixed
 from explorer.model.text.lexicon import MissingWordError
-from explorer.model.translation import _
 from explorer.ui.panel import Panel
 from explorer.ui.panels.query.trust import Trust
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     Chips,
     ElidedLabel,
@@ -24,9 +25,8 @@ from explorer.ui.widgets.basics import (
     switch,
     tooltip,
 )
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
 
 _SUGGESTIONS = 3
 

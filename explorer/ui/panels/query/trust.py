@@ -2,17 +2,17 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work
 from explorer.model.catalogue import METHODS
+from explorer.model.embedding.analysis.stability import train_replicas
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.stability import train_replicas
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Work
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.project.tensor_file import TensorFile
-from explorer.model.translation import _
-from explorer.ui.jobs import Job
-from explorer.ui.workspace import Workspace
+from explorer.model.project.files.tensor_file import TensorFile
+from explorer.ui.state.jobs import Job
+from explorer.ui.state.workspace import Workspace
 
 
 class Trust(QObject):

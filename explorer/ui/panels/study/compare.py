@@ -6,21 +6,22 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
+from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.catalogue import KINDS
-from explorer.model.embedding.comparison import Comparison, compare
+from explorer.model.embedding.analysis.comparison import Comparison, compare
+from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
+from explorer.model.embedding.methods.word2vec.trainer import SkipGram
 from explorer.model.embedding.queries import neighbours
-from explorer.model.embedding.skipgram.settings import SkipGramSettings
-from explorer.model.embedding.skipgram.trainer import SkipGram
-from explorer.model.numbers import fixed
-from explorer.model.progress import Work, uninterruptible
 from explorer.model.project.entries import CORPUS, EMBEDDING
-from explorer.model.project.mapping import require_unchanged
-from explorer.model.text.filters import two_halves
-from explorer.model.text.reader import read_corpus
-from explorer.model.translation import _
-from explorer.ui.cached import Cached
-from explorer.ui.in_view import Added
+from explorer.model.project.files.mapping import require_unchanged
+from explorer.model.text.readers.filters import two_halves
+from explorer.model.text.readers.reader import read_corpus
 from explorer.ui.panel import Tab
+from explorer.ui.state.cached import Cached
+from explorer.ui.state.in_view import Added
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     boxed,
     button,
@@ -32,11 +33,10 @@ from explorer.ui.widgets.basics import (
     set_options,
     tooltip,
 )
-from explorer.ui.widgets.point_cloud import PointCloud
-from explorer.ui.widgets.scene import Line, Scene
+from explorer.ui.widgets.charts.point_cloud import PointCloud
+from explorer.ui.widgets.charts.scene import Line, Scene
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
 
 _CHANGED, _NEIGHBOURS = 200, 12
 

@@ -3,17 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from explorer.model.embedding.evaluation import Score, Section, evaluate
-from explorer.model.errors import WordscopeError
-from explorer.model.paths import RESOURCES
-from explorer.model.progress import Work
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.base.paths import RESOURCES
+from explorer.model.base.progress import Work
+from explorer.model.embedding.analysis.evaluation import Score, Section, evaluate
 from explorer.model.project.entries import EMBEDDING, Entry
-from explorer.model.translation import N_, _
-from explorer.ui.dialogs import ask_for_files
 from explorer.ui.panel import Tab
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, choice, column, label, narrow, row, set_options
+from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.workspace import Workspace
 
 STARTER_SETS = {
     "en-analogies": N_("English analogies (starter set)"),

@@ -1,12 +1,12 @@
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.translation import _
+from explorer.model.base.language import _
 from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.study.compare import CompareTab
 from explorer.ui.panels.study.evaluate import EvaluateTab
 from explorer.ui.panels.study.words import WhyTab, WordListTab
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import column
-from explorer.ui.workspace import Workspace
 
 
 class StudyPanel(Panel):

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from explorer.model.base.language import N_, _
+from explorer.model.base.numbers import digits, fixed
 from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.shared_contexts import SharedContext, shared_contexts, with_either
 from explorer.model.embedding.queries import similarities
-from explorer.model.numbers import digits, fixed
-from explorer.model.text.content_words import content_rows
-from explorer.model.translation import N_, _
-from explorer.ui.cached import Cached
-from explorer.ui.jobs import Lane
+from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Tab
+from explorer.ui.state.cached import Cached
+from explorer.ui.state.jobs import Lane
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row
-from explorer.ui.widgets.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
 
 _MOST_WORDS, _CONTEXTS = 100, 100
 NO_MODEL = N_("Train a model, or choose one in the Library.")

@@ -5,17 +5,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import clock_time
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import clock_time
 from explorer.model.project.entries import CORPUS, Entry
-from explorer.model.record import TrainingProgress, TrainingRecord, divergence_notice
-from explorer.model.trainer import Trainer
-from explorer.model.translation import _
+from explorer.model.training.record import TrainingProgress, TrainingRecord, divergence_notice
+from explorer.model.training.trainer import Trainer
 from explorer.ui.panel import Panel
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, choice, label, short_number
-from explorer.ui.widgets.plot import Plot, Series
-from explorer.ui.widgets.settings_form import SettingsForm
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.forms.settings_form import SettingsForm
 
 
 class TrainingBase(Panel):
@@ -71,9 +71,9 @@ class TrainingBase(Panel):
         self.train_button.setText(_("Queue") if workspace.trainings.runs else _("Train"))
         for kind, form in self.forms.items():
             form.setVisible(kind == self.kind)
-        run, model = workspace.trainings.first(self.content), workspace.thing(self.content)
+        run, model = workspace.trainings.first(self.content), workspace.item(self.content)
         if run and run.progress:
-            self.show_progress(run.order.kind, run.progress)
+            self.show_progress(run.request.kind, run.progress)
         elif run:
             is_next = run.job is workspace.trainings.queue.current
             self.show_curves([], 1, [_("Preparing") if is_next else _("Waiting")])

@@ -7,16 +7,17 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work, clock_time
 from explorer.model.catalogue import TASKS
-from explorer.model.errors import WordscopeError
-from explorer.model.progress import Work, clock_time
+from explorer.model.networks.analysis.results import scores_in_words
+from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.tasks.presets import PRESETS
+from explorer.model.networks.training.trainer import Alignment
 from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
-from explorer.model.sequence.alphabet import shown
-from explorer.model.sequence.results import scores_in_words
-from explorer.model.sequence.tasks.presets import PRESETS
-from explorer.model.sequence.training.trainer import Alignment
-from explorer.model.translation import _
 from explorer.ui.panels.training.base import TrainingBase
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     boxed,
     button,
@@ -29,9 +30,8 @@ from explorer.ui.widgets.basics import (
     scrolled,
     set_options,
 )
-from explorer.ui.widgets.heat_map import Grid, HeatMap
-from explorer.ui.widgets.plot import Series
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.plot import Series
 
 
 class NetworkTrainingPanel(TrainingBase):
@@ -50,7 +50,7 @@ class NetworkTrainingPanel(TrainingBase):
             _("Samples"), lambda: None, tip=_("Train on a sample, in two minutes at most.")
         )
         presets.setMenu(self.presets)
-        self.open_button = button(_("Open…"), self._open_material, "chip")
+        self.open_button = button(_("Open…"), self._open_dataset, "chip")
         self.vectors = narrow(
             choice(_("What the input vectors start from"), {}, self._typing.start)
         )
@@ -146,7 +146,7 @@ class NetworkTrainingPanel(TrainingBase):
             if before is None:
                 QTimer.singleShot(0, self, lambda: self._area.ensureWidgetVisible(self.alignment))
 
-    def _open_material(self) -> None:
+    def _open_dataset(self) -> None:
         reads = TASKS[self.kind].reads
         self.wants.emit("open" if reads == "text" else f"open_{reads}")
 

@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.model.base.language import _
 from explorer.model.catalogue import METHODS
 from explorer.model.embedding.queries import neighbours
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.text.content_words import content_rows
-from explorer.model.translation import _
+from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panels.training.base import TrainingBase
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, row, scrolled
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.word_box import WordBox
-from explorer.ui.workspace import Workspace
 
 _WATCHED_BY_DEFAULT = 4
 _MOST_WATCHED = 12
@@ -49,7 +49,7 @@ class TrainingPanel(TrainingBase):
         super().refresh()
         run, model = self.workspace.trainings.first(EMBEDDING), self.workspace.model
         self.set_empty(self.workspace.corpus is None and model is None)
-        shown = run.order if run else model
+        shown = run.request if run else model
         method = METHODS.get(shown.kind) if shown else None
         self.loss.setVisible(method is None or bool(method.speed))
 

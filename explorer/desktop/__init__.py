@@ -1,0 +1,1 @@
+"""The program on its computer: the launcher, starting, and the system report."""

@@ -1,0 +1,122 @@
+"""A launcher to double-click, for this user alone, so that it needs no administrator."""
+
+import os
+import plistlib
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import platformdirs
+import regex
+
+import explorer
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import replacing, writing
+from explorer.model.base.language import _
+from explorer.model.base.paths import RESOURCES
+
+_ICONS = RESOURCES / "icons"
+_HOME_OF_THE_PACKAGE = Path(explorer.__file__).resolve().parents[1]
+# The paths come through the environment, so that no character in them needs quoting.
+_MAKE_LINK = (
+    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK);"
+    "$link.TargetPath = $env:TARGET; $link.Arguments = '-m explorer';"
+    "$link.WorkingDirectory = $env:FOLDER; $link.IconLocation = $env:ICON; $link.Save()"
+)
+
+
+def shortcut_places(system: str = sys.platform) -> list[Path]:
+    """In the menu of applications, and on the desktop if there is one."""
+    if system == "darwin":
+        return [Path.home() / "Applications" / "Wordscope.app"]
+    if system == "win32":
+        roaming = Path(os.getenv("APPDATA") or Path.home() / "AppData/Roaming")
+        menu = roaming / "Microsoft/Windows/Start Menu/Programs/Wordscope.lnk"
+    else:
+        menu = platformdirs.user_data_path() / "applications" / "wordscope.desktop"
+    desktop = platformdirs.user_desktop_path()
+    return [menu, *([desktop / menu.name] if desktop.is_dir() else [])]
+
+
+def install_shortcut(system: str = sys.platform) -> list[Path]:
+    places = shortcut_places(system)
+    for path in places:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            {"darwin": _bundle, "win32": _link}.get(system, _desktop_entry)(path)
+    return places
+
+
+def remove_shortcut(system: str = sys.platform) -> list[Path]:
+    places = [each for each in shortcut_places(system) if each.exists()]
+    for path in places:
+        with writing(path):
+            remove = shutil.rmtree if path.is_dir() else Path.unlink
+            remove(path)
+    return places
+
+
+def _desktop_entry(path: Path) -> None:
+    # Once for the rules of Exec, and once more for those of any string in the file.
+    python = (
+        regex.sub(r'(["`$\\])', r"\\\1", sys.executable).replace("\\", "\\\\").replace("%", "%%")
+    )
+    fields = {
+        "Type": "Application",
+        "Name": "Wordscope",
+        "Comment": _("From your own text to how machines represent it."),
+        "Exec": f'"{python}" -m explorer %f',
+        "Path": _HOME_OF_THE_PACKAGE,
+        "Icon": _ICONS / "wordscope.svg",
+        "Terminal": "false",
+        "Categories": "Education;",
+        "StartupWMClass": "Wordscope",
+    }
+    _write_program(path, "[Desktop Entry]\n" + "".join(f"{k}={v}\n" for k, v in fields.items()))
+
+
+def _bundle(path: Path) -> None:
+    contents = path / "Contents"
+    for folder in ("MacOS", "Resources"):
+        (contents / folder).mkdir(parents=True, exist_ok=True)
+    description = {
+        "CFBundleName": "Wordscope",
+        "CFBundleIdentifier": "local.wordscope",
+        "CFBundleExecutable": "wordscope",
+        "CFBundleIconFile": "wordscope.icns",
+        "CFBundlePackageType": "APPL",
+        "NSHighResolutionCapable": True,
+    }
+    (contents / "Info.plist").write_bytes(plistlib.dumps(description))
+    shutil.copyfile(_ICONS / "wordscope.icns", contents / "Resources" / "wordscope.icns")
+    folder, python = shlex.quote(str(_HOME_OF_THE_PACKAGE)), shlex.quote(sys.executable)
+    _write_program(
+        contents / "MacOS/wordscope", f'#!/bin/sh\ncd {folder}\nexec {python} -m explorer "$@"\n'
+    )
+
+
+def _link(path: Path) -> None:
+    windowed = Path(sys.executable).with_name("pythonw.exe")
+    places = {
+        "LINK": path,
+        "TARGET": windowed,
+        "FOLDER": _HOME_OF_THE_PACKAGE,
+        "ICON": _ICONS / "wordscope.ico",
+    }
+    done = subprocess.run(
+        ["powershell", "-NoProfile", "-NonInteractive", "-Command", _MAKE_LINK],
+        env={**os.environ, **{name: str(each) for name, each in places.items()}},
+        capture_output=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    if done.returncode:
+        message = _("Windows would not make {path}. Make a shortcut to this by hand: {command}")
+        raise WordscopeError(message.format(path=path, command=f'"{windowed}" -m explorer'))
+
+
+def _write_program(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+    path.chmod(0o755)

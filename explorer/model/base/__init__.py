@@ -1,0 +1,1 @@
+"""What everything else needs: errors, progress, settings, language and files."""

@@ -1,0 +1,172 @@
+"""Opening, decoding and safely replacing files, with errors that a user can act on."""
+
+import bz2
+import errno
+import gzip
+import io
+import lzma
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, TextIO
+
+import chardet
+import regex
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+
+COMPRESSED = (".gz", ".bz2", ".xz")
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+# Left unlimited, chardet takes very short Chinese for Thai or Urdu.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp1251", "cp1252"),
+)
+PART_SUFFIX = ".part"
+_DETECTION_BYTES = 4 << 20
+_ENCRYPTED = 0x1
+_DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+
+Packed = tuple[zipfile.ZipFile, zipfile.ZipInfo]  # a file inside an archive
+
+
+class NotTextError(WordscopeError):
+    pass
+
+
+class DiskFullError(WordscopeError):
+    pass
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Explain whatever goes wrong while `path` is read."""
+    try:
+        yield
+    except (OSError, *_DAMAGE) as error:
+        if isinstance(error, FileNotFoundError):
+            message = _("{path} does not exist. Check the name, and whether it was moved.")
+        elif isinstance(error, PermissionError):
+            message = _("You have no permission to read {path}. Ask its owner for a copy.")
+        elif isinstance(error, IsADirectoryError):
+            message = _("{path} is a folder. Choose a file here.")
+        else:
+            message = _("{path} cannot be read: {reason}. It may be damaged; get a fresh copy.")
+        reason = getattr(error, "strerror", None) or error
+        raise WordscopeError(message.format(path=path, reason=reason)) from error
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Explain whatever goes wrong while `path` is written."""
+    try:
+        yield
+    except OSError as error:
+        kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else WordscopeError
+        raise kind(
+            _(
+                "Cannot write to {path}: {reason}. "
+                "Use a folder that exists, that you may write to, and that has room."
+            ).format(path=path, reason=error.strerror or error)
+        ) from error
+
+
+@contextmanager
+def open_bytes(
+    path: Path, packed: Packed | None = None
+) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
+    """The file's bytes, decompressed, and a function that gives the fraction read so far."""
+    if packed and packed[1].flag_bits & _ENCRYPTED:
+        message = _("{path} is protected by a password. Unpack the archive, and open the folder.")
+        raise WordscopeError(message.format(path=path))
+    with reading(path), packed[0].open(packed[1]) if packed else path.open("rb") as raw:
+        size = max(packed[1].file_size if packed else os.fstat(raw.fileno()).st_size, 1)
+        start = raw.peek(10)  # type: ignore[attr-defined]
+        decompress = next(
+            (o for magic, o in _DECOMPRESSORS.items() if regex.match(magic, start)), None
+        )
+        with decompress(raw) if decompress else raw as stream:
+            yield stream, lambda: raw.tell() / size
+
+
+def detect_encoding(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str | None:
+    """The last of `among` is what it settles for."""
+    options: dict[str, Any] = {"include_encodings": among, "no_match_encoding": among[-1]}
+    return chardet.detect(data, max_bytes=_DETECTION_BYTES, compat_names=False, **options)[
+        "encoding"
+    ]
+
+
+@dataclass(frozen=True)
+class OpenText:
+    stream: TextIO  # every kind of line end reads as \n
+    encoding: str
+    fraction_read: Callable[[], float]
+
+
+@contextmanager
+def open_text(
+    path: Path, encoding: str | None = None, packed: Packed | None = None, errors: str = "strict"
+) -> Iterator[OpenText]:
+    with open_bytes(path, packed) as (stream, fraction_read):
+        if encoding is None:
+            encoding = detect_encoding(stream.read(_DETECTION_BYTES))
+            stream.seek(0)
+        if encoding is None:
+            raise NotTextError(
+                _(
+                    "{path} is a binary file, not text. Save it as plain text (.txt) first; "
+                    "if it is text after all, name its encoding (--encoding)."
+                ).format(path=path)
+            )
+        # ASCII is the part of UTF-8 that the start of the file happened to use.
+        encoding = "utf-8" if encoding == "ascii" else encoding
+        try:
+            text = io.TextIOWrapper(stream, encoding, errors)
+        except LookupError:
+            raise WordscopeError(
+                _("There is no encoding called {name}. Try utf-8, gb18030 or big5.").format(
+                    name=encoding
+                )
+            ) from None
+        try:
+            yield OpenText(text, encoding, fraction_read)
+        except UnicodeError as error:
+            raise WordscopeError(
+                _(
+                    "{path} is not valid {encoding} text. "
+                    "Name the encoding that it was saved in (--encoding), or save it as UTF-8."
+                ).format(path=path, encoding=encoding)
+            ) from error
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """The lines of a small text file, trimmed. Blank ones stay, so that numbers match."""
+    with open_text(path, encoding) as opened:
+        return [line.lstrip("\ufeff").strip() for line in opened.stream]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that appears whole or not at all, and leaves the old one until then."""
+    temporary = path.parent / f".{uuid.uuid4().hex}{PART_SUFFIX}"
+    try:
+        with writing(path):
+            with temporary.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(path)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()

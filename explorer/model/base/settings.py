@@ -1,0 +1,78 @@
+"""Frozen settings that describe themselves. Forms and command flags are built from them."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+
+
+@dataclass(frozen=True)
+class Option:
+    """How one setting is shown and checked. A setting whose default is None is automatic."""
+
+    kind: type  # bool, int, float, str, or tuple for a list of words
+    label: str
+    help: str
+    limits: tuple[float, float] | None = None
+    choices: Mapping[str, str] = field(default_factory=dict)  # value → label
+    free_text: bool = False  # the choices are suggestions
+    built_in: tuple[str, ...] = ()  # a ready-made word list on offer
+    parse_lines: Callable[[Iterable[str]], tuple[str, ...]] = tuple  # for a list
+    advanced: bool = False
+    from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
+
+    def within(self, value: Any) -> Any:
+        return min(max(value, self.limits[0]), self.limits[1]) if self.limits else value
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def setting(default: object, option: Option) -> Any:
+    return field(default=default, metadata={"option": option})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in dataclasses.fields(cls)}
+
+    def __post_init__(self) -> None:
+        for name, option in self.options().items():
+            value = getattr(self, name)
+            if value is None and getattr(type(self), name) is None:
+                continue
+            _check(option, value)
+            object.__setattr__(self, name, option.kind(value))
+
+    def to_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**values)
+
+
+def _check(option: Option, value: Any) -> None:
+    if option.kind is tuple and isinstance(value, str):
+        allowed = _("a list of words")
+    elif option.kind is int and value != value // 1:
+        allowed = _("a whole number")
+    elif option.limits and not option.limits[0] <= value <= option.limits[1]:
+        allowed = _("between {low:,} and {high:,}").format(
+            low=option.limits[0], high=option.limits[1]
+        )
+    elif option.choices and not option.free_text and value not in option.choices:
+        allowed = _("one of {choices}").format(choices=", ".join(option.choices))
+    else:
+        return
+    raise WordscopeError(
+        _("“{label}” must be {allowed}, not {value}.").format(
+            label=_(option.label), allowed=allowed, value=value
+        )
+    )

@@ -1,0 +1,1 @@
+"""Processors and GPUs: choosing them, and compiling kernels for them."""

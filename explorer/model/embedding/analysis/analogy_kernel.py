@@ -1,0 +1,35 @@
+"""The best answer to each of many analogies, in one pass over three rows of cosines."""
+
+import numpy as np
+
+from explorer.model.compute.simd import kernel
+
+_STRETCH = 256
+
+
+@kernel
+def best_answers(
+    cosines: np.ndarray,
+    given: np.ndarray,
+    places: np.ndarray,
+    main_rows: np.ndarray,
+    answers: np.ndarray,
+) -> None:
+    """Row k of `cosines` is for the word given[k]. `places` holds k for each a, b and c."""
+    for question in range(len(places)):
+        a, b, c = places[question, 0], places[question, 1], places[question, 2]
+        best = np.float32(-np.inf)
+        for start in range(0, len(main_rows), _STRETCH):
+            stop = start + _STRETCH
+            of_a, of_b, of_c = (
+                cosines[a, start:stop],
+                cosines[b, start:stop],
+                cosines[c, start:stop],
+            )
+            is_better = False  # asking this vectorises, where finding the best does not
+            for at in range(len(of_a)):
+                is_better |= of_b[at] - of_a[at] + of_c[at] > best
+            for at in range(len(of_a) if is_better else 0):
+                score, word = of_b[at] - of_a[at] + of_c[at], main_rows[start + at]
+                if score > best and word != given[a] and word != given[b] and word != given[c]:
+                    best, answers[question] = score, word

@@ -1,0 +1,190 @@
+"""Scoring vectors on analogy questions, or on word pairs that people have rated."""
+
+import csv
+import math
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import read_lines
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, uninterruptible
+from explorer.model.base.scripts import simplified
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.tokenizing.spelling import normalise
+
+ANALOGY_VOCABULARY = 30_000
+_QUESTIONS_AT_ONCE = 512
+
+
+class Section(NamedTuple):
+    name: str
+    score: float | None  # None where nothing is covered
+    covered: int
+    total: int
+
+
+class Failure(NamedTuple):
+    section: str
+    question: str
+    expected: str
+    given: str
+
+
+@dataclass(frozen=True)
+class Score:
+    kind: str  # "analogies": the share answered rightly; "pairs": Spearman's ρ
+    score: float
+    covered: int
+    total: int
+    sections: list[Section] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list, repr=False)  # for pairs, the worst first
+
+
+def evaluate(
+    vectors: Vectors, path: str | os.PathLike[str], encoding: str | None = None
+) -> Work[Score]:
+    """Each line of the file holds four words, or two words and a number."""
+    path = Path(path)
+    sections, items = _read_items(path, encoding)
+    origin = vectors.lexicon.origin
+    fold: Callable[[str], str] = simplified if origin and origin.settings.simplify else str
+    is_analogies = len(items[0]) == 4
+    words = vectors.words[:ANALOGY_VOCABULARY] if is_analogies else vectors.words
+    spelled = [normalise(word) for word in words]
+    rows = {spelled[row]: row for row in reversed(range(len(words)))}  # the most frequent case wins
+    find = cache(lambda word: rows.get(fold(normalise(word)), -1))
+    found = np.array(
+        [
+            list(map(find, words))
+            for words in islice(zip(*items, strict=True), 4 if is_analogies else 2)
+        ]
+    ).T
+    covered = np.flatnonzero(found.min(axis=1) >= 0)
+    if len(covered) < (1 if is_analogies else 2):
+        raise WordscopeError(
+            _(
+                "These vectors have the words for {covered} of the {total} items in {path}, too "
+                "few to score. Use a set in their language, or train on more text."
+            ).format(covered=len(covered), total=len(items), path=path)
+        )
+    if not is_analogies:
+        return _pair_score(vectors, found[covered], [items[at] for at in covered], len(items))
+    answers = yield from _answers(vectors, found[covered], np.array([rows[w] for w in spelled]))
+    is_right, asked_in = answers == found[covered, 3], np.array(sections)[covered]
+    by_section = [
+        Section(name, float(own.mean()) if len(own) else None, len(own), total)
+        for name, total in Counter(sections).items()
+        for own in [is_right[asked_in == name]]
+    ]
+    failures = [
+        Failure(sections[at], "{1} − {0} + {2}".format(*items[at]), items[at][3], words[answer])
+        for at, answer in zip(covered[~is_right].tolist(), answers[~is_right].tolist(), strict=True)
+    ]
+    return Score(
+        "analogies", float(is_right.mean()), len(covered), len(items), by_section, failures
+    )
+
+
+def _load_kernel() -> Callable[..., None]:
+    from explorer.model.embedding.analysis.analogy_kernel import best_answers  # brings numba
+
+    return best_answers
+
+
+def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[np.ndarray]:
+    """`main_rows` maps each candidate to the most frequent spelling of the same word."""
+    best_answers = yield from uninterruptible(_load_kernel, _("Preparing"))
+    unit, answers = vectors.unit(slice(len(main_rows))), np.full(len(questions), -1)
+    for start in range(0, len(questions), _QUESTIONS_AT_ONCE):
+        yield Progress(_("Answering analogies"), start / len(questions))
+        part = slice(start, start + _QUESTIONS_AT_ONCE)
+        # Neighbouring questions share most of their words, so each word's cosines are made once.
+        given, places = np.unique(questions[part, :3], return_inverse=True)
+        cosines = unit[given] @ unit.T
+        best_answers(cosines, given, places.reshape(-1, 3), main_rows, answers[part])
+    return answers
+
+
+def _pair_score(vectors: Vectors, pairs: np.ndarray, items: list[list[str]], total: int) -> Score:
+    from scipy.stats import rankdata
+
+    ratings = np.array([float(item[2]) for item in items])
+    cosines = (vectors.unit(pairs[:, 0]) * vectors.unit(pairs[:, 1])).sum(axis=1)
+    if not np.ptp(cosines) or not np.ptp(ratings):
+        raise WordscopeError(
+            _("The pairs that are covered all rank alike, so there is no correlation. Add pairs.")
+        )
+    expected, given = rankdata(-ratings), rankdata(-cosines)
+    failures = [
+        Failure(
+            "",
+            " ~ ".join(items[at][:2]),
+            f"{ratings[at]:g} (#{expected[at]:g})",
+            f"{cosines[at]:.3f} (#{given[at]:g})",
+        )
+        for at in np.argsort(-np.abs(expected - given), kind="stable")
+    ]
+    return Score(
+        "pairs", float(np.corrcoef(expected, given)[0, 1]), len(items), total, [], failures
+    )
+
+
+def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[str]]]:
+    """Each item's section, and its fields."""
+    lines, sections, section = [], {}, ""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if line.lstrip('"').startswith((":", "：")):
+            section = line.strip('":： \t,;')
+        elif (fields := _fields(line)) and not fields[0].startswith("#"):
+            lines.append((number, fields))
+            sections[number] = section
+    first_pair = next((at for at, (_n, fields) in enumerate(lines[:4]) if _is_rated(fields)), 0)
+    # A title and column names may stand above the pairs.
+    items = lines[first_pair:]
+    if not items:
+        raise WordscopeError(
+            _("{path} is empty. Choose a file of analogies or word pairs.").format(path=path)
+        )
+    are_pairs = _is_rated(items[0][1])
+    for number, fields in items:
+        if not (_is_pair(fields) if are_pairs else len(fields) == 4):
+            raise WordscopeError(
+                _(
+                    "Line {number} of {path} does not fit: “{line}”. Every line must hold four "
+                    "words (an analogy), or every line two words and a number."
+                ).format(number=number, path=path, line=" ".join(fields)[:80])
+            )
+    return [sections[number] for number, _fields in items], [fields for _number, fields in items]
+
+
+def _fields(line: str) -> list[str]:
+    if not ("\t" in line or ";" in line or "," in line):
+        return line.split()
+    separator = next(mark for mark in "\t;," if mark in line)
+    fields = ["_".join(each.split()) for each in next(csv.reader([line], delimiter=separator))]
+    return [
+        *filter(None, fields[:2]),
+        *(unicodedata.normalize("NFKC", each).replace(",", ".") for each in fields[2:] if each),
+    ]
+
+
+def _is_rated(fields: Sequence[str]) -> bool:
+    """Even badly, so that a flawed first pair is reported and not taken for a header."""
+    return len(fields) == 3 and any(map(str.isdigit, fields[2]))
+
+
+def _is_pair(fields: Sequence[str]) -> bool:
+    try:
+        return len(fields) == 3 and math.isfinite(float(fields[2]))
+    except ValueError:
+        return False

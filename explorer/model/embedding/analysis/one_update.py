@@ -1,0 +1,147 @@
+"""One step of skip-gram or GloVe with every number on the way, made on a copy of a model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.methods.glove import objective as glove
+from explorer.model.embedding.methods.word2vec import objective as skipgram
+from explorer.model.embedding.methods.word2vec.sampling import noise_probabilities
+
+Place = tuple[str, int]  # the name of a weight, and a word's row in it
+
+
+class Move(NamedTuple):
+    place: Place
+    before: np.ndarray
+    after: np.ndarray
+
+
+class ModelCopy:
+    """Only the rows that change are really copied."""
+
+    def __init__(
+        self,
+        model: Embedding,
+        starting_weights: Callable[[int, int, int], Mapping[str, np.ndarray]] | None = None,
+    ) -> None:
+        """Given its trainer's `starting_weights`, it is the model as it was before training."""
+        assert model.record is not None
+        self.model = model
+        self.settings = model.record.settings
+        self.updates = 0
+        self._weights = model.weights
+        if starting_weights:
+            words, dim = model.weights["centre"].shape
+            self._weights = starting_weights(words, dim, self.settings["seed"])
+        self._changed: dict[Place, np.ndarray] = {}
+
+    def __getitem__(self, place: Place) -> np.ndarray:
+        return self._changed.get(place, self._weights[place[0]][place[1]].astype(np.float64))
+
+    def apply(self, moves: Sequence[Move]) -> None:
+        self._changed |= {move.place: move.after for move in moves}
+        self.updates += 1
+
+    def draw_noise(self, context: int) -> list[int]:
+        """As in training, a draw that hits the true context is skipped."""
+        counts = self.model.lexicon.counts
+        assert counts is not None
+        random = np.random.default_rng([self.settings["seed"], self.updates, context])
+        drawn = random.choice(
+            len(counts), self.settings["negatives"], p=noise_probabilities(counts)
+        )
+        return drawn[drawn != context].tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class SkipGramUpdate:
+    """The arrays have an entry for the true context, and then one for each noise word."""
+
+    targets: list[int]
+    dots: np.ndarray
+    sigmoids: np.ndarray
+    losses: np.ndarray
+    errors: np.ndarray
+    moves: list[Move]  # the centre's first
+    dots_after: np.ndarray
+    loss_after: float
+
+
+def skipgram_update(
+    copy: ModelCopy, centre: int, context: int, noise: Sequence[int], rate: float
+) -> SkipGramUpdate:
+    targets = [context, *noise]
+    v, u = copy["centre", centre], np.array([copy["context", each] for each in targets])
+    of_v, of_u = skipgram.gradients(v, u)
+    new_v = v - rate * of_v
+    # A word that was drawn twice takes both its steps.
+    new_u = u - rate * np.equal.outer(targets, targets) @ of_u
+    moves = [Move(("centre", centre), v, new_v)]
+    moves += [Move(("context", row), u[at], new_u[at]) for at, row in enumerate(targets)]
+    return SkipGramUpdate(
+        targets,
+        u @ v,
+        skipgram.sigmoid(u @ v),
+        skipgram.losses(v, u),
+        skipgram.errors(v, u),
+        moves,
+        new_u @ new_v,
+        float(skipgram.losses(new_v, new_u).sum()),
+    )
+
+
+class Fit(NamedTuple):
+    dot: float
+    centre_bias: float
+    context_bias: float
+    error: float
+    loss: float
+
+    @property
+    def value(self) -> float:
+        return self.dot + self.centre_bias + self.context_bias
+
+
+@dataclass(frozen=True, eq=False)
+class GloVeUpdate:
+    x: float
+    f: float
+    before: Fit
+    gradient: float  # ∂loss / ∂(fitted value)
+    moves: list[Move]  # w_i, w̃_j, b_i, b̃_j
+    after: Fit
+
+
+def glove_update(copy: ModelCopy, i: int, j: int, x: float, rate: float) -> GloVeUpdate:
+    """A plain gradient step. Training also clips it, and divides it by AdaGrad's √G."""
+    x_max = copy.settings["x_max"]
+
+    def fit(pair: glove.Pair) -> Fit:
+        terms = map(float, (pair.w_i @ pair.w_j, pair.b_i, pair.b_j))
+        return Fit._make([*terms, glove.error(pair, x), glove.loss(pair, x, x_max)])
+
+    places = [("centre", i), ("context", j), ("centre_bias", i), ("context_bias", j)]
+    old = glove.Pair._make(copy[place] for place in places)
+    gradients = glove.gradients(old, x, x_max)
+    new = glove.Pair._make(w - rate * g for w, g in zip(old, gradients, strict=True))
+    moves = list(map(Move, places, old, new))
+    f = float(glove.weighting(x, x_max))
+    return GloVeUpdate(x, f, fit(old), float(gradients.b_i), moves, fit(new))
+
+
+def plane_of(moves: Sequence[Move]) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors before and after, each (moves, 2), in a plane that holds every step whole.
+
+    Contexts move along the centre's vector, so that is the first axis. The centre's own step
+    gives the second.
+    """
+    vectors = [move for move in moves if np.ndim(move.before)]
+    before, after = (np.array([move[side] for move in vectors]) for side in (1, 2))
+    axes = np.zeros((before.shape[1], 2))
+    found, sizes = np.linalg.qr(np.stack([before[0], after[0] - before[0]], axis=1))
+    axes[:, : found.shape[1]] = found * np.where(np.diag(sizes) < 0, -1, 1)
+    return before @ axes, after @ axes

@@ -1,0 +1,84 @@
+"""Whether an answer survives retraining on another sample of the same text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.methods.trainer import VectorTrainer
+from explorer.model.embedding.queries import NEIGHBOURS, Answer, ask
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.corpus import Corpus
+from explorer.model.training.record import TrainingProgress
+
+REPLICAS = 5
+_FEWEST_DOCUMENTS = 30
+_STRETCHES = 500
+
+
+class Steadiness(NamedTuple):
+    in_top_ten: int  # of the replicas
+    spread: float  # the standard deviation of its score among them
+
+
+def resampled(corpus: Corpus, seed: int) -> Corpus:
+    """As many documents, drawn with replacement. A few long ones are cut into stretches first.
+
+    It is only for training on: its tokens no longer match its text.
+    """
+    edges = corpus.document_tokens
+    if corpus.documents < _FEWEST_DOCUMENTS:
+        edges = np.union1d(edges, np.arange(0, edges[-1], max(edges[-1] // _STRETCHES, 50)))
+    drawn = np.random.default_rng(seed).integers(len(edges) - 1, size=len(edges) - 1)
+    ids = np.concatenate([corpus.token_ids[edges[at] : edges[at + 1]] for at in drawn.tolist()])
+    return replace(
+        corpus,
+        settings=replace(corpus.settings, min_count=corpus.vocabulary.min_count),
+        token_ids=ids,
+        type_counts=np.bincount(ids, minlength=len(corpus.types)),
+        document_tokens=np.append(0, np.diff(edges)[drawn].cumsum()),
+        document_lines=np.zeros(len(drawn), np.int64),
+    )
+
+
+def train_replicas(
+    method: type[VectorTrainer[Any]], model: Embedding, corpus: Corpus, count: int = REPLICAS
+) -> Work[np.ndarray]:
+    """(replicas, words, dim) in the model's order. A word that a sample lacks gets zeros."""
+    assert model.record is not None
+    settings, stage = method.settings_again(model.record.asked), _("Retraining")
+    found = np.zeros((count, *model.vectors.matrix.shape), np.float16)
+    for at in range(count):
+        seed = (settings.seed + 1 + at) % 2**31
+        sample = yield from uninterruptible(partial(resampled, corpus, seed), stage, at / count)
+        training = method(sample, replace(settings, seed=seed)).run()
+        trained = yield from relayed(training, partial(_as_a_share, stage, at, count))
+        own = replace(trained, vector=model.vector).vectors
+        rows = np.array([model.lexicon.rows.get(word, -1) for word in own.words])
+        found[at, rows[rows >= 0]] = own.unit(np.flatnonzero(rows >= 0))
+    return found
+
+
+def steadiness(replicas: Sequence[Vectors], answer: Answer) -> list[Steadiness]:
+    """For each word of the answer's ranking."""
+    words = [word for word, _score in answer.ranking]
+    hits, scores = np.zeros(len(words), int), []
+    for replica in replicas:
+        rows = [replica.lexicon.rows[word] for word in words]
+        if all(replica[term.word].any() for term in answer.terms):
+            again = ask(replica, answer.terms, NEIGHBOURS, answer.rule)
+            is_known = replica.matrix[rows].any(axis=1)
+            hits += is_known & np.isin(words, [word for word, _score in again.ranking])
+            scores.append(np.ma.array(again.scores[rows], mask=~is_known))
+    spreads = np.ma.stack(scores).std(axis=0).filled(0) if scores else np.zeros(len(words))
+    return list(map(Steadiness, hits.tolist(), spreads.tolist()))
+
+
+def _as_a_share(stage: str, at: int, count: int, progress: Progress) -> list[Progress]:
+    done = progress.fraction or 0 if isinstance(progress, TrainingProgress) else 0
+    return [Progress(stage, (at + done) / count)]

@@ -1,0 +1,69 @@
+"""What the back ends for a GPU share: work that runs without waiting for the host."""
+
+from collections.abc import Callable, Generator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explorer.model.base.progress import rounds
+from explorer.model.compute.torch_devices import is_out_of_memory
+from explorer.model.training.record import Round
+
+# Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.
+MOST_CONTRIBUTIONS = 16
+
+
+def crowding_scale(rows: Tensor, contributions: Tensor, words: int) -> Tensor:
+    """For each entry of `rows`, the factor that limits its word's summed update in a batch."""
+    totals = contributions.new_zeros(words).index_add_(0, rows.flatten(), contributions.flatten())
+    return (MOST_CONTRIBUTIONS / totals[rows]).clamp_(max=1)
+
+
+def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
+    return torch.Generator(device).manual_seed(
+        int(np.random.default_rng([seed, epoch]).integers(2**62))
+    )
+
+
+def warp_epoch(
+    launch: Callable[[int, int, Tensor], None], turns: int, warps: int
+) -> Generator[Round, None, None]:
+    """`launch(first, stop, totals)` deals those turns to the warps, and each fills in its row."""
+    totals = torch.empty(warps, 2, dtype=torch.float64, device="cuda")
+    waves = -(-turns // warps)
+    for stretch in rounds(waves, most=waves):
+        stop = min(stretch.stop * warps, turns)
+        launch(stretch.start * warps, stop, totals)
+        loss, pairs = totals.cpu().numpy().sum(axis=0).tolist()
+        yield Round(loss, round(pairs), stop / turns)
+
+
+class Batcher:
+    """Runs an epoch in batches, and halves them for good whenever one does not fit in memory."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def epoch(self, step: Callable[[int, int], Tensor], items: int) -> Generator[Round, None, None]:
+        """`step(start, stop)` trains on those items, and returns its loss and pairs on the device.
+
+        It must allocate all that it needs before it changes a weight, so that it can be retried.
+        """
+        size = self.size
+        batches = -(-items // size)
+        for stretch in rounds(batches, most=max(batches // 4, 1)):
+            start, end = stretch.start * size, min(stretch.stop * size, items)
+            results = []
+            while start < end:
+                stop = min(start + self.size, end)
+                try:
+                    results.append(step(start, stop))
+                    start = stop
+                except RuntimeError as error:
+                    if not is_out_of_memory(error) or self.size == 1:
+                        raise
+                    self.size //= 2
+            # The one wait for the device in a round. MPS has no float64, so the host adds up.
+            loss, pairs = torch.stack(results).cpu().double().sum(dim=0).tolist()
+            yield Round(loss, round(pairs), end / items)

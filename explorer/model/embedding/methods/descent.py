@@ -1,0 +1,172 @@
+"""The training loop that skip-gram and GloVe share, on every back end."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Ticker, Work, uninterruptible
+from explorer.model.compute.devices import release_memory
+from explorer.model.compute.threads import shared_rounds
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.methods.settings import DescentSettings
+from explorer.model.embedding.methods.trainer import VectorTrainer
+from explorer.model.training.record import Checkpoint, History, Round, TrainingProgress
+
+D = TypeVar("D", bound=DescentSettings)
+
+_KEEP_GOOD_STATE_SECONDS = 5
+_BLOWN_UP = 10  # times the loss before training
+
+
+class Backend(Protocol):
+    def epoch(self, number: int) -> Generator[Round, None, None]:
+        """All randomness follows from the seed and `number`."""
+
+    def weights(self) -> dict[str, np.ndarray]:
+        """Copies, on the host."""
+
+    def state(self) -> Mapping[str, Any]:
+        """All that an epoch changes: the arrays or tensors themselves, not copies."""
+
+
+def threaded_epoch(
+    work: Callable[[int, np.ndarray, int], tuple[float, int]], steps: int, threads: int
+) -> Generator[Round, None, None]:
+    """An epoch of a kernel, each of whose threads returns its summed loss and its pairs."""
+    for done, results in shared_rounds(work, steps, threads):
+        losses, pairs = zip(*results, strict=True)
+        yield Round(sum(losses), sum(pairs), done / steps)
+
+
+def small_vectors(random: np.random.Generator, words: int, dim: int, reach: float) -> np.ndarray:
+    """Uniform within ±reach / dim."""
+    values = random.random((words, dim), np.float32)
+    values -= 0.5
+    values *= 2 * reach / dim
+    return values
+
+
+class Prepared(NamedTuple):
+    backend: Backend
+    epoch_size: int  # words or pairs
+    untrained_loss: float  # for a pair, at most
+
+
+class DescentTrainer(VectorTrainer[D]):
+    """Trains by epochs of gradient descent, on any back end."""
+
+    can_stop = True
+    _backend: Backend | None = None
+    _between_epochs: dict[str, Any] | None = None  # the facts for a checkpoint
+
+    @staticmethod
+    @abstractmethod
+    def starting_weights(words: int, dim: int, seed: int) -> dict[str, np.ndarray]: ...
+
+    @staticmethod
+    @abstractmethod
+    def load(settings: D) -> Callable[..., Backend]:
+        """Import the back end that the settings name and compile it, which can take seconds."""
+
+    @abstractmethod
+    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
+        """Also fills in the automatic settings."""
+
+    def snapshot(self) -> Embedding | None:
+        weights = self._backend.weights() if self._backend else None
+        return self._model(weights, completed=0) if weights and _is_finite(weights) else None
+
+    def checkpoint(self) -> Checkpoint | None:
+        if not (self._backend and self._between_epochs):
+            return None
+        arrays = {
+            name: each.copy() if isinstance(each, np.ndarray) else each.cpu().numpy().copy()
+            for name, each in self._backend.state().items()
+        }
+        return self._checkpoint(self._between_epochs, arrays)
+
+    def _train(self) -> Work[Embedding]:
+        self.settings = yield from uninterruptible(self.settings.on_this_machine, _("Preparing"))
+        make = yield from uninterruptible(lambda: self.load(self.settings), _("Preparing"))
+        started = time.perf_counter()
+        try:
+            return (yield from self._descend((yield from self._prepare(make)), started))
+        finally:
+            self._backend = None
+            release_memory(self.settings.device)
+
+    def _descend(self, prepared: Prepared, started: float) -> Work[Embedding]:
+        self._backend = backend = prepared.backend
+        epochs = self.settings.epochs or 1
+        history, seconds = History(epochs), time.perf_counter() - started
+        if self.resume_from:
+            history.restore(self.resume_from.facts["history"])
+            seconds += self.resume_from.facts["seconds"]
+            _restore(backend, self.resume_from.arrays)
+        first = round(history.position)
+        good, good_until = backend.weights(), history.position
+        report, keep, boundary = Ticker(), Ticker(_KEEP_GOOD_STATE_SECONDS), Ticker(1)
+        descending, diverged = 0.0, False
+        with closing(_timed_rounds(backend, range(first, epochs))) as all_rounds:
+            for epoch, stretch, duration in all_rounds:
+                descending += duration
+                # NaN fails the comparison too.
+                diverged = not stretch.loss <= _BLOWN_UP * prepared.untrained_loss * stretch.pairs
+                if diverged:
+                    break
+                history.add(epoch, stretch)
+                if (stretch.fraction == 1 and epoch == 0) or keep.due():
+                    state = backend.weights()
+                    if _is_finite(state):
+                        good, good_until = state, history.position
+                is_between = stretch.fraction == 1
+                # Even the shortest run reports, and a long one gives the chance of a checkpoint.
+                if report.due() or epoch == 0 or (is_between and boundary.due()):
+                    facts = {"history": history.state(), "seconds": seconds + descending}
+                    self._between_epochs = facts if is_between else None
+                    speed = (history.position - first) * prepared.epoch_size / descending
+                    fraction, curve = history.position / epochs, tuple(history.curve)
+                    yield TrainingProgress(_("Training"), fraction, epochs, curve, speed)
+                if self._stopping:
+                    break
+        if not (history.losses() or self._stopping or diverged):
+            raise self._no_pairs()
+        state = backend.weights()
+        diverged = diverged or not _is_finite(state)
+        if not diverged:
+            good, good_until = state, history.position
+        return self._model(
+            good,
+            seconds=seconds + descending,
+            loss=history.losses(),
+            curve=history.curve,
+            completed=good_until / epochs,
+            diverged=diverged,
+        )
+
+
+def _restore(backend: Backend, arrays: Mapping[str, np.ndarray]) -> None:
+    for name, own in backend.state().items():
+        own[...] = arrays[name] if isinstance(own, np.ndarray) else own.new_tensor(arrays[name])
+
+
+def _timed_rounds(
+    backend: Backend, epochs: range
+) -> Generator[tuple[int, Round, float], None, None]:
+    """Each round with its epoch and its duration, which leaves out any pause between rounds."""
+    for epoch in epochs:
+        started = time.perf_counter()
+        with closing(backend.epoch(epoch)) as stretches:
+            for stretch in stretches:
+                yield epoch, stretch, time.perf_counter() - started
+                started = time.perf_counter()
+
+
+def _is_finite(weights: dict[str, np.ndarray]) -> bool:
+    """Also false for numbers so large that their squares, and so all cosines, would overflow."""
+    return all(array.min() > -1e15 and array.max() < 1e15 for array in weights.values())

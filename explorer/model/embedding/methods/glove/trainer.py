@@ -1,0 +1,68 @@
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.model.base.language import N_
+from explorer.model.base.progress import Work
+from explorer.model.counts.cooccurrence import count_matrix, start_counter
+from explorer.model.embedding.methods.descent import (
+    Backend,
+    DescentTrainer,
+    Prepared,
+    small_vectors,
+)
+from explorer.model.embedding.methods.glove.settings import GloVeSettings
+
+_SHUFFLING_HEADROOM = 1.5
+
+
+class GloVe(DescentTrainer[GloVeSettings]):
+    """Counts X, then learns w, w̃, b and b̃ such that w_i·w̃_j + b_i + b̃_j ≈ log X_ij."""
+
+    kind = "glove"
+    title = N_("GloVe")
+    summary = N_("fit vectors to the logarithms of the co-occurrence counts")
+    settings_type = GloVeSettings
+    speed = N_("{speed} pairs a second")
+
+    @staticmethod
+    def starting_weights(words: int, dim: int, seed: int) -> dict[str, np.ndarray]:
+        random = np.random.default_rng(seed)
+        sides = ("centre", "context")
+        vectors = {side: small_vectors(random, words, dim, 0.5) for side in sides}
+        return vectors | {f"{side}_bias": np.zeros(words, np.float32) for side in sides}
+
+    @staticmethod
+    def load(settings: GloVeSettings) -> Callable[..., Backend]:
+        from explorer.model.counts import kernels
+        from explorer.model.embedding.methods.glove import tiles
+
+        # The pairs are counted and shuffled on the CPU, whichever device trains on them.
+        kernels.compile_kernels()
+        tiles.compile_kernels()
+        if settings.backend == "kernel":
+            from explorer.model.embedding.methods.glove import kernel_backend
+
+            kernel_backend.compile_kernels()
+            return kernel_backend.Backend
+        from explorer.model.embedding.methods.glove import cuda_backend, torch_backend
+
+        if settings.backend == "torch":
+            return torch_backend.Backend
+        cuda_backend.compile_kernel(settings)
+        return cuda_backend.Backend
+
+    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
+        from explorer.model.embedding.methods.glove.tiles import arrange  # brings numba
+
+        settings, words = self.settings, self.corpus.vocabulary.size
+        counter = yield from start_counter(self.corpus, settings.counting, settings.threads)
+        x = yield from count_matrix(counter, words, np.float32, _SHUFFLING_HEADROOM)
+        del counter  # its index of the corpus is no longer needed
+        if not len(x.values):
+            raise self._no_pairs()
+        pairs = yield from arrange(x, settings.seed, settings.threads or 1)
+        self.settings = settings.for_pairs(len(pairs.cells))
+        start = self.starting_weights(words, settings.dim, settings.seed)
+        untrained_loss = max(float(pairs.log_x.max()), 1) ** 2
+        return Prepared(make_backend(pairs, self.settings, start), len(pairs.cells), untrained_loss)

@@ -1,0 +1,1 @@
+"""Word vectors by counting: PPMI and its truncated SVD."""

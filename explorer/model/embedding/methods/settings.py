@@ -1,0 +1,85 @@
+"""The settings that every trainer of word vectors has."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Self
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.base.settings import Option, Settings, setting
+from explorer.model.compute.devices import (
+    choose_device,
+    cpu_cores,
+    has_cuda_compiler,
+    require_torch,
+)
+from explorer.model.counts.settings import WINDOW
+from explorer.model.training.options import DEVICE, EPOCHS, SEED, THREADS
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorSettings(Settings):
+    dim: int = setting(
+        100,
+        Option(
+            int,
+            N_("Dimensions"),
+            N_("The length of each vector. More can hold finer meanings, but needs more text."),
+            limits=(1, 2000),
+        ),
+    )
+    window: int = setting(5, WINDOW)
+    seed: int = setting(1, SEED)
+    threads: int | None = setting(None, THREADS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DescentSettings(VectorSettings):
+    """For the trainers that go over their data again and again."""
+
+    epochs: int | None = setting(None, EPOCHS)
+    device: str = setting("auto", DEVICE)
+    backend: str = setting(
+        "auto",
+        Option(
+            str,
+            N_("Back end"),
+            N_("The kernels are the fast ways on a CPU and on an NVIDIA GPU. torch runs on any."),
+            choices={
+                "auto": N_("Automatic"),
+                "kernel": N_("CPU kernel"),
+                "cuda": N_("CUDA kernel"),
+                "torch": N_("torch"),
+            },
+            advanced=True,
+        ),
+    )
+
+    def on_this_machine(self) -> Self:
+        """With the device, the back end and the threads decided."""
+        only = {"kernel": "cpu", "cuda": "cuda"}.get(self.backend)
+        if only and self.device not in ("auto", only):
+            message = _(
+                "The back end {backend} runs only on the device {only}. "
+                "For {device}, choose the back end auto."
+            )
+            raise WordscopeError(
+                message.format(backend=self.backend, only=only, device=self.device)
+            )
+        if self.backend == "torch":
+            require_torch()
+        device = choose_device(only or self.device)
+        backend = _fastest_backend(device) if self.backend == "auto" else self.backend
+        if backend == "cuda" and not has_cuda_compiler():
+            raise WordscopeError(
+                _("This build of torch cannot compile for this GPU. Choose the back end torch.")
+            )
+        return dataclasses.replace(
+            self, device=device, backend=backend, threads=self.threads or cpu_cores()
+        )
+
+
+def _fastest_backend(device: str) -> str:
+    if device == "cpu":
+        return "kernel"
+    return "cuda" if device == "cuda" and has_cuda_compiler() else "torch"

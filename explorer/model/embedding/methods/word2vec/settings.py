@@ -1,0 +1,62 @@
+import dataclasses
+from dataclasses import dataclass
+from typing import Self
+
+from explorer.model.base.language import N_
+from explorer.model.base.settings import Option, setting
+from explorer.model.embedding.methods.settings import DescentSettings
+
+_WORDS_TO_SEE = 30_000_000
+_SMALLEST_SUBSAMPLED_CORPUS = 10_000
+_FINAL_SHARE_OF_RATE = 0.004  # word2vec's 0.025 ends at gensim's 0.0001
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkipGramSettings(DescentSettings):
+    negatives: int = setting(
+        5,
+        Option(
+            int,
+            N_("Noise words"),
+            N_(
+                "Random words that each true context is told apart from. "
+                "More help a small corpus, and take longer."
+            ),
+            limits=(1, 100),
+        ),
+    )
+    sample: float | None = setting(
+        None,
+        Option(
+            float,
+            N_("Subsampling"),
+            N_(
+                "Words more frequent than about this share of the corpus are often skipped; 0 "
+                "skips none. Automatic means 0.001, or 0 under 10,000 tokens."
+            ),
+            limits=(0, 1),
+            advanced=True,
+        ),
+    )
+    rate: float = setting(
+        0.025,
+        Option(
+            float,
+            N_("Learning rate"),
+            N_("The size of the first steps; it falls steadily. Lower it if the loss rises."),
+            limits=(0.000001, 100),
+            advanced=True,
+        ),
+    )
+
+    def for_corpus(self, tokens: int) -> Self:
+        """With the automatic values decided."""
+        sample = 0.001 if tokens >= _SMALLEST_SUBSAMPLED_CORPUS else 0
+        return dataclasses.replace(
+            self,
+            epochs=self.epochs or min(max(round(_WORDS_TO_SEE / tokens), 5), 100),
+            sample=sample if self.sample is None else self.sample,
+        )
+
+    def rate_at(self, epochs_done: float) -> float:
+        return self.rate * (1 - (1 - _FINAL_SHARE_OF_RATE) * epochs_done / (self.epochs or 1))

@@ -1,0 +1,1 @@
+"""Laying points out on a plane, and drawing many of them."""

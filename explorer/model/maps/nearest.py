@@ -1,0 +1,35 @@
+"""How faithful a map is to the space that it shows."""
+
+import numpy as np
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.base.ranking import top_rows
+from explorer.model.embedding.queries import NEIGHBOURS
+from explorer.model.embedding.vectors import Vectors
+
+_SAMPLE, _BLOCK = 200, 16_384
+
+
+def neighbours_kept(
+    vectors: Vectors, rows: np.ndarray, positions: np.ndarray
+) -> Work[float | None]:
+    """The share of a word's ten nearest, among `rows`, that are also its ten nearest on the map."""
+    if len(rows) <= 2 * NEIGHBOURS:
+        return None
+    sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE]
+    asked, places, scores = vectors.unit(rows[sample]), [], []
+    for start in range(0, len(rows), _BLOCK):
+        yield Progress(_("Finding neighbours"), start / len(rows))
+        cosines = asked @ vectors.unit(rows[start : start + _BLOCK]).T
+        best = np.array([top_rows(each, NEIGHBOURS + 1) for each in cosines])
+        places.append(best + start)
+        scores.append(np.take_along_axis(cosines, best, axis=1))
+    kept, (x, y) = 0, np.ascontiguousarray(positions.T)
+    for at, own, cosines in zip(sample, np.hstack(places), np.hstack(scores), strict=True):
+        if len(rows) > _BLOCK:
+            yield Progress(_("Finding neighbours"))
+        true = own[top_rows(cosines, NEIGHBOURS + 1)]
+        mapped = top_rows(-((x - x[at]) ** 2 + (y - y[at]) ** 2), NEIGHBOURS + 1)
+        kept += len(np.intersect1d(*(each[each != at][:NEIGHBOURS] for each in (true, mapped))))
+    return kept / (NEIGHBOURS * len(sample))

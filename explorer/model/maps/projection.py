@@ -1,0 +1,114 @@
+"""Laying words out on a plane."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from explorer.model.embedding.expression import parse_expression
+from explorer.model.embedding.pca import Plane, blocks, principal_plane
+from explorer.model.embedding.queries import Answer, combination
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.tokenizing.content_words import content_rows
+
+FREQUENT_WORDS, COMMON_WORDS, MOST_WORDS = 300, 3000, 100_000
+
+
+class Scope(StrEnum):
+    FREQUENT = "frequent"
+    COMMON = "common"
+    MOST = "most"
+    ALL = "all"
+    QUERY = "query"
+    ISOLATED = "isolated"
+
+
+@dataclass(frozen=True)
+class MapSettings:
+    scope: Scope = Scope.FREQUENT
+    method: str = "pca"  # or "axes", "tsne", "umap"
+    components: tuple[int, int] = (1, 2)
+    axes: tuple[str, str] = ("", "")  # expressions
+    seed: int = 1
+    neighbours: int = 30  # t-SNE's perplexity, or UMAP's number of neighbours
+    isolated: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class WordMap:
+    vectors: Vectors
+    settings: MapSettings
+    rows: np.ndarray  # (points,) ascending, so the most frequent word comes first
+    positions: np.ndarray  # (points, 2)
+    plane: Plane | None = None  # t-SNE and UMAP have none
+
+    def index(self, word: str) -> int | None:
+        row = self.vectors.lexicon.rows.get(word, -1)
+        at = int(np.searchsorted(self.rows, row))
+        return at if at < len(self.rows) and self.rows[at] == row else None
+
+
+def rows_in_scope(vectors: Vectors, settings: MapSettings, answer: Answer | None) -> np.ndarray:
+    scope = settings.scope
+    if scope is Scope.QUERY and answer:
+        return np.unique(answer.rows(vectors))
+    if scope is Scope.ISOLATED:
+        found = [
+            row for word in settings.isolated if (row := vectors.lexicon.rows.get(word)) is not None
+        ]
+        if found:
+            return np.unique(found)
+    if scope in (Scope.ALL, Scope.MOST):
+        return np.arange(len(vectors))[: MOST_WORDS if scope is Scope.MOST else None]
+    return content_rows(vectors.words, COMMON_WORDS if scope is Scope.COMMON else FREQUENT_WORDS)
+
+
+def word_map(
+    vectors: Vectors,
+    settings: MapSettings,
+    answer: Answer | None = None,
+    previous: WordMap | None = None,
+) -> WordMap:
+    """By PCA or word axes. The answer's words are always on it. It replaces `previous`."""
+    fitted = rows_in_scope(vectors, settings, answer)
+    rows = np.union1d(fitted, answer.rows(vectors)) if answer else fitted
+    if settings.scope is Scope.QUERY and answer and answer.analogy:
+        # An analogy's shape lies in its corners; the further answers would only tilt the plane.
+        fitted = np.unique(answer.rows(vectors)[:4])
+    if previous and (
+        previous.settings != settings or previous.vectors.lexicon is not vectors.lexicon
+    ):
+        previous = None
+    if (
+        previous
+        and previous.plane
+        and previous.vectors is vectors
+        and settings.scope is not Scope.QUERY
+    ):
+        if np.array_equal(rows, previous.rows):
+            return previous
+        plane = previous.plane
+    elif settings.method == "axes":
+        plane = _plane_of_words(vectors, settings.axes)
+    else:
+        plane = principal_plane(vectors, fitted, settings.components)
+        if previous and previous.vectors is not vectors and np.isin(fitted, previous.rows).all():
+            plane = _turned_like(previous, plane, vectors, fitted[:FREQUENT_WORDS])
+    positions = np.concatenate([plane.place(vectors.unit(block)) for block in blocks(rows)])
+    return WordMap(vectors, settings, rows, positions, plane)
+
+
+def _plane_of_words(vectors: Vectors, expressions: tuple[str, str]) -> Plane:
+    """A word's place along an axis is its cosine with that axis's expression."""
+    terms = (parse_expression(each, vectors.__contains__) for each in expressions)
+    axes = np.stack([combination(vectors, each)[1] for each in terms], axis=1).astype(np.float64)
+    return Plane(np.zeros(vectors.dim), axes / np.maximum(np.linalg.norm(axes, axis=0), 1e-12))
+
+
+def _turned_like(previous: WordMap, plane: Plane, vectors: Vectors, rows: np.ndarray) -> Plane:
+    """Rotate the axes within their plane (Procrustes), so that a map in training does not spin."""
+    before = previous.positions[np.searchsorted(previous.rows, rows)]
+    left, _sizes, right = np.linalg.svd(plane.place(vectors.unit(rows)).T @ before)
+    turn = left @ right
+    first, second = (turn.T**2 @ plane.shares).tolist()
+    return Plane(plane.mean, plane.axes @ turn, (first, second))

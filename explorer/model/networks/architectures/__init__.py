@@ -1,0 +1,1 @@
+"""What a network is made of, apart from the task that it learns."""

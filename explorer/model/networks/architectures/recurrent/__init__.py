@@ -1,0 +1,1 @@
+"""RNN, LSTM and GRU: written out for showing, and fused for training."""

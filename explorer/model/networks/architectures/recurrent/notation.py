@@ -1,0 +1,126 @@
+"""The equations of each cell, and the numbers that one unit puts into them at one step.
+
+In the templates, x_t and h_[t−1] have subscripts, and {names} are keys of `unit_values`.
+"""
+
+import numpy as np
+import regex
+
+from explorer.model.base.language import N_
+from explorer.model.base.numbers import fixed, operand
+from explorer.model.networks.trace import Stage, Trace, Track
+
+
+def _gate(name: str, title: str) -> Stage:
+    equation = f"σ(W_{name}·[h_[t−1], x_t] + b_{name})"
+    return Stage(name, title, f"{name}_t", equation, "σ({@_h} + {@_x} + {@_b})".replace("@", name))
+
+
+def _candidate(symbol: str, equation: str, of_h: str = "{candidate_h}") -> Stage:
+    filled = f"tanh({of_h} + {{candidate_x}} + {{candidate_b}})"
+    return Stage("candidate", N_("Candidate"), symbol, equation, filled)
+
+
+def _state(equation: str, filled: str) -> Stage:
+    return Stage("h", N_("Hidden state"), "h_t", equation, filled)
+
+
+_GRU_GATES = (_gate("z", N_("Update gate")), _gate("r", N_("Reset gate")))
+STAGES = {
+    "rnn": (_state("tanh(W_h·h_[t−1] + W_x·x_t + b)", "tanh({h_h} + {h_x} + {h_b})"),),
+    "lstm": (
+        _gate("f", N_("Forget gate")),
+        _gate("i", N_("Input gate")),
+        _candidate("c̃_t", "tanh(W_c·[h_[t−1], x_t] + b_c)"),
+        Stage(
+            "c",
+            N_("Memory"),
+            "c_t",
+            "f_t ⊙ c_[t−1] + i_t ⊙ c̃_t",
+            "{f} × {c_before} + {i} × {candidate}",
+        ),
+        _gate("o", N_("Output gate")),
+        _state("o_t ⊙ tanh(c_t)", "{o} × tanh({c})"),
+    ),
+    "gru": (
+        *_GRU_GATES,
+        _candidate("h̃_t", "tanh(W·[r_t ⊙ h_[t−1], x_t] + b)"),
+        _state("(1 − z_t) ⊙ h_[t−1] + z_t ⊙ h̃_t", "(1 − {z}) × {h_before} + {z} × {candidate}"),
+    ),
+    "gru-torch": (
+        *_GRU_GATES,
+        _candidate("h̃_t", "tanh(r_t ⊙ (W_h·h_[t−1] + b_h) + W_x·x_t + b)", "{r} × {candidate_h}"),
+        _state("z_t ⊙ h_[t−1] + (1 − z_t) ⊙ h̃_t", "{z} × {h_before} + (1 − {z}) × {candidate}"),
+    ),
+}
+GATES = ("f", "i", "o", "z", "r")
+SCORES = {"general": "s_iᵀ·W_a·h_j", "dot": "s_iᵀ·h_j", "concat": "v_aᵀ·tanh(W_a·[s_i, h_j])"}
+
+_BIAS = regex.compile(r" \+ (?:b(?:_\w)?|\{\w+_b\})(?=\))")
+
+
+def written_out(stage: Stage, values: dict[str, float], has_biases: bool) -> tuple[str, str]:
+    """The right-hand side in symbols, and in numbers."""
+    equation, filled = (each if has_biases else _BIAS.sub("", each) for each in stage[3:])
+    numbers = filled.format_map({name: operand(fixed(value)) for name, value in values.items()})
+    return equation, regex.sub(r"(?<=^|\()\((−[\d.]+)\)", r"\1", numbers)
+
+
+def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> dict[str, float]:
+    """Its gates and states; what each gate gets from h, from x and from b; and the products."""
+    track, cell = trace.tracks[stack], trace.network.cell
+    w = {name: each[unit] for name, each in trace.network.cell_weights(stack, layer).items()}
+    now = {name: each[step] for name, each in track.layers[layer].items()}
+    h, x = track.before(layer, "h", step), now.pop("x")
+    v = {name: each[unit] for name, each in now.items()} | {"h_before": h[unit]}
+
+    def split(name: str, suffix: str, state: np.ndarray) -> None:
+        whole = w.get(f"W{suffix}")
+        of_h, of_x = (w["W_h"], w["W_x"]) if whole is None else np.split(whole, [len(state)])
+        v.update({f"{name}_h": of_h @ state, f"{name}_x": of_x @ x})
+        v[f"{name}_b"] = w.get(f"b{suffix}", 0)
+
+    for gate in now.keys() & GATES:
+        split(gate, f"_{gate}", h)
+    if cell == "rnn":
+        split("h", "", h)
+        v["sum"] = v["h_h"] + v["h_x"] + v["h_b"]
+    elif cell == "lstm":
+        split("candidate", "_c", h)
+        v["c_before"] = track.before(layer, "c", step)[unit]
+        v["kept"], v["added"] = v["f"] * v["c_before"], v["i"] * v["candidate"]
+        v["tanh_c"] = np.tanh(v["c"])
+    else:
+        split("candidate", "", now["r"] * h if cell == "gru" else h)
+        v["candidate_h"] += w.get("b_h", 0)
+        taken = v["z"] if cell == "gru" else 1 - v["z"]
+        v["kept"], v["added"] = (1 - taken) * h[unit], taken * v["candidate"]
+        v["reset"] = v["r"] * (h[unit] if cell == "gru" else v["candidate_h"])
+    return {name: float(value) for name, value in v.items()}
+
+
+def score_terms(trace: Trace, step: int, source: int) -> tuple[np.ndarray, np.ndarray]:
+    """The two vectors whose dot product is the score."""
+    assert trace.memory is not None
+    w, kind = trace.network.weights, trace.network.record.settings["attention"]
+    s, h = trace.tracks["decoder"].layers[-1]["h"][step], trace.memory[source]
+    if kind == "concat":
+        return w["v_a"], np.tanh(w["W_a"] @ np.concatenate([s, h]))
+    return s, w["W_a"] @ h if kind == "general" else h
+
+
+def liveliest_unit(track: Track) -> int:
+    return int(track.layers[0]["h"].var(axis=0).argmax())
+
+
+def memory_lengths(cell: str, values: dict[str, np.ndarray]) -> np.ndarray:
+    """For each unit, 1 / (1 − k) steps, where k is the mean share of its state that a step keeps.
+
+    An RNN has no gate to say so; its k is the correlation of each state with the next.
+    """
+    if cell == "rnn":
+        h = values["h"] - values["h"].mean(axis=0)
+        kept = (h[1:] * h[:-1]).sum(axis=0) / np.maximum((h * h).sum(axis=0), 1e-12)
+    else:
+        kept = values["f" if cell == "lstm" else "z"].mean(axis=0)
+    return 1 / np.maximum(kept if cell == "gru" else 1 - kept, 1e-6)

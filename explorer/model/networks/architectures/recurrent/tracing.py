@@ -1,0 +1,86 @@
+"""Tracing a recurrent network: every gate and state under its name, and the same as JSON."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+
+from explorer.model.networks.architectures.recurrent.notation import STAGES
+from explorer.model.networks.architectures.recurrent.runner import RecurrentRunner, Watcher
+from explorer.model.networks.data.vocabulary import END
+from explorer.model.networks.decoding import greedy
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import Activation, Change, Stage, Tokens, Trace
+
+
+class RecurrentTrace(Trace):
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return STAGES[self.network.cell]
+
+    def _json(self, layer: int, with_weights: bool) -> dict[str, Any]:
+        network = self.network
+        outputs = [network.target.tokens[each] for each in self.outputs]
+        result: dict[str, Any] = {"cell": network.cell}
+        if self.memory is None:
+            result |= {"tokens": self.source.tokens, "steps": _by_step(self.source.layers[layer])}
+            result["predictions"] = outputs
+            weights = _with_zero_biases(network.cell_weights("encoder", layer))
+        else:
+            decoder = self.tracks["decoder"].layers
+            steps = _by_step({**decoder[layer], "s": decoder[-1]["h"], **self.attention})
+            result |= {"source": self.source.tokens, "target": outputs, "steps": steps}
+            result["encoder"] = self.memory.tolist()
+            result["attention"] = network.record.settings["attention"]
+            weights = {n: network.weights[n] for n in ("W_a", "v_a", "W_c") if n in network.weights}
+        if with_weights:
+            result["weights"] = {name: array.tolist() for name, array in weights.items()}
+            result |= result["weights"] if self.memory is not None else {}
+        return result
+
+
+def _by_step(arrays: Mapping[str, np.ndarray]) -> list[dict[str, list[float]]]:
+    lists = {name: array.tolist() for name, array in arrays.items()}
+    return [dict(zip(lists, step, strict=True)) for step in zip(*lists.values(), strict=True)]
+
+
+def _with_zero_biases(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """So that the same equations check a cell with and without biases."""
+    zeros = np.zeros(len(next(iter(weights.values()))))
+    names = ["b" + name[1:].replace("_x", "") for name in weights if name[0] == "W"]
+    return {**{name: zeros for name in names if name != "b_h" or "W_z" in weights}, **weights}
+
+
+def trace(
+    network: Network, tokens: list[str], ids: np.ndarray, changes: tuple[Change, ...]
+) -> Trace:
+    watcher = Watcher(changes)
+    runner = RecurrentRunner(network, exact=True, watcher=watcher)
+    source = runner.tensor(ids[None])
+    stacks = {"encoder": Tokens(tokens, ids)}
+    found: dict[str, Activation] = {}
+    if network.cell_weights("decoder", 0):
+        memory = runner.encode(source, runner.tensor([len(ids)]))
+        forced = {each.step: int(each.value) for each in changes if each.name == "token"}
+        outputs, readout = (each[0].numpy() for each in greedy(runner, memory, forced))
+        if network.cell_weights("backward", 0):
+            stacks["backward"] = Tokens(tokens[::-1], ids[::-1])
+        fed = np.append(END, outputs[:-1])
+        stacks["decoder"] = Tokens(["<start>", *(network.target.tokens[n] for n in fed[1:])], fed)
+        found["memory"] = Activation(memory.h[0].numpy(), ("encoder", "unit"))
+        for name, values in watcher.arrays("attention", 0).items():
+            axes = ("decoder", "unit" if name == "context" else "encoder")
+            found[f"attention.{name}"] = Activation(values, axes)
+    else:
+        last = runner.read(runner.embed(source))[-1][0]
+        readout = last.numpy()
+        outputs = torch.cat([runner.logits(e).argmax(dim=-1) for e in last.split(256)]).numpy()
+    for stack in stacks:
+        for layer, state in enumerate(memory.start if stack == "decoder" else runner.start(1)):
+            found[f"{stack}.{layer}.start"] = Activation(state[0][0].numpy(), ("unit",))
+            for name, values in watcher.arrays(stack, layer).items():
+                axes = (stack, "input" if name == "x" else "unit")
+                found[f"{stack}.{layer}.{name}"] = Activation(values, axes)
+    found["readout"] = Activation(readout, (list(stacks)[-1], "unit"))
+    return RecurrentTrace(network, stacks, found, outputs, changes)

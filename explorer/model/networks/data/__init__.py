@@ -1,0 +1,1 @@
+"""Tokens as ids, and the batches that a network reads."""

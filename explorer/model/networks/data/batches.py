@@ -1,0 +1,78 @@
+"""A dataset on the device, where its batches are cut."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explorer.model.compute.torch_devices import on_device
+from explorer.model.networks.data.dataset import Dataset
+from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import UNKNOWN
+
+IGNORED = -100
+
+
+class Shape(NamedTuple):
+    rows: int
+    inputs: int  # steps
+    targets: int
+
+
+class Batch(NamedTuple):
+    inputs: Tensor  # (batch, steps)
+    lengths: Tensor
+    targets: Tensor  # (batch, outputs), IGNORED on padding
+    scored: Tensor | slice  # which of the flattened targets get logits
+
+
+class _Side:
+    def __init__(self, ragged: Ragged, device: str) -> None:
+        self._host_lengths = ragged.lengths
+        self._longest = int(ragged.lengths.max())
+        self._ids = on_device(ragged.ids, device)
+        self._starts = on_device(ragged.starts, device)
+        self._lengths = on_device(ragged.lengths, device)
+        self._steps = torch.arange(self._longest, device=device)
+
+    def steps(self, rows: np.ndarray, rounded: bool) -> int:
+        """Rounding leaves four lengths to each doubling, and so few shapes of batch."""
+        steps = int(self._host_lengths[rows].max())
+        multiple = max(4, 1 << max(steps.bit_length() - 3, 0)) if rounded else 1
+        return min(-(-steps // multiple) * multiple, self._longest)
+
+    def padded(self, rows: Tensor, steps: int) -> tuple[Tensor, Tensor, Tensor]:
+        """The ids, padded with each one's last token; the lengths; and where the padding is."""
+        lengths = self._lengths[rows]
+        places = self._steps[:steps]
+        offsets = torch.minimum(places, lengths[:, None] - 1)
+        return self._ids[self._starts[rows][:, None] + offsets].long(), lengths, offsets != places
+
+
+class Batches:
+    """Only row numbers go to the device, and nothing comes back."""
+
+    def __init__(self, dataset: Dataset, device: str) -> None:
+        self._device = device
+        self._inputs = _Side(dataset.inputs, device)
+        self._targets = _Side(dataset.targets, device)
+        self._word_dropout = None
+        if dataset.word_dropout is not None:
+            self._word_dropout = on_device(dataset.word_dropout.astype(np.float32), device)
+
+    def shape(self, rows: np.ndarray, rounded: bool = False) -> Shape:
+        sides = (self._inputs, self._targets)
+        return Shape(len(rows), *(side.steps(rows, rounded) for side in sides))
+
+    def cut(self, rows: Tensor, shape: Shape, random: torch.Generator | None = None) -> Batch:
+        """With `random`, for training, some tokens are replaced by <unk>."""
+        inputs, lengths, _is_padding = self._inputs.padded(rows, shape.inputs)
+        targets, _lengths, is_padding = self._targets.padded(rows, shape.targets)
+        if random is not None and self._word_dropout is not None:
+            draws = torch.rand(inputs.shape, generator=random, device=self._device)
+            inputs.masked_fill_(draws < self._word_dropout[inputs], UNKNOWN)
+        # Leaving the padding out spares a CPU much work, but a GPU would wait to learn the size.
+        is_cpu = self._device == "cpu"
+        scored = (~is_padding).flatten().nonzero()[:, 0] if is_cpu else slice(None)
+        return Batch(inputs, lengths, targets.masked_fill_(is_padding, IGNORED), scored)

@@ -1,0 +1,121 @@
+"""A task's examples, ready to train on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import Vocabulary
+
+_BATCH_TOKENS = 32_000
+SCORED_TOKENS = 4096  # in a batch for validation
+_KEPT_CHARACTERS = 250_000
+
+
+class Example(NamedTuple):
+    text: str
+    answer: str = ""  # its label, or its target sentence
+    predicted: str | None = None  # for the examples of the test split
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: np.ndarray  # rows of the examples
+    validation: np.ndarray
+    test: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    source: Vocabulary
+    target: Vocabulary
+    inputs: Ragged
+    targets: Ragged  # one class, the next token at each step, or a sentence that ends in <end>
+    split: Split
+    examples: list[Example]  # the test split in order, and then some others
+    epoch_size: int  # below the training split's size, each epoch is a fresh sample of it
+    notes: list[str] = field(default_factory=list)
+    # The chance that each source token is shown as <unk> in training, which teaches that token.
+    word_dropout: np.ndarray | None = None
+    decodes: bool = False  # whether a target is a sequence of its own, for a decoder to write
+
+    def most_rows(self, size: int) -> int:
+        """In a batch of the longest examples."""
+        fitting = _batch_tokens(size) // int(self.inputs.lengths.max())
+        return max(min(size, fitting, self.epoch_size), 1)
+
+    def batches(self, size: int, random: np.random.Generator) -> list[np.ndarray]:
+        """An epoch. Examples of like length go together, so that little is padding."""
+        rows = random.permutation(self.split.train)[: self.epoch_size]
+        found = []
+        for pool in np.array_split(rows, len(rows) // (100 * size) + 1):
+            pool = pool[np.argsort(self.targets.lengths[pool], kind="stable")]
+            found += self.inputs.by_length(size, _batch_tokens(size), pool)
+        return [found[at] for at in random.permutation(len(found))]
+
+
+def _batch_tokens(size: int) -> int:
+    return max(_BATCH_TOKENS, 100 * size)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """The choices that suit a task, and that no user needs to make."""
+
+    spread: float  # the standard deviation of the starting input vectors
+    decay: float = 0  # AdamW's
+    smoothing: float = 0  # of the labels; the loss that is reported is without it
+    calm: bool = False  # whether states are held small and steady, so that they do not saturate
+    prior: np.ndarray | None = None  # the output's starting biases
+    patience: int | None = None  # epochs without a new best, before an automatic run ends
+
+
+def split_groups(
+    groups: Sequence[object], seed: int, validation: int, test: int, strata: Sequence[object] = ()
+) -> Split:
+    """At random, but for keeping each group's rows together, and each stratum in proportion."""
+    members: dict[object, list[int]] = {}
+    for row, group in enumerate(groups):
+        members.setdefault(group, []).append(row)
+    random, rows = np.random.default_rng(seed), list(members.values())
+    layers: dict[object, list[list[int]]] = {}
+    for at in random.permutation(len(rows)).tolist():
+        layers.setdefault(strata[rows[at][0]] if strata else None, []).append(rows[at])
+    # Each stratum is spread evenly from 0 to 1, so that its last group always trains.
+    spread = [
+        ((at + 1) / len(each), rows) for each in layers.values() for at, rows in enumerate(each)
+    ]
+    train_rows, validation_rows, test_rows = parts = [list[int]() for _part in range(3)]
+    for place, group in sorted(spread, key=lambda each: each[0]):
+        if place < 1 and len(test_rows) + len(group) <= test:
+            test_rows.extend(group)
+        elif place < 1 and len(validation_rows) + len(group) <= validation:
+            validation_rows.extend(group)
+        else:
+            train_rows.extend(group)
+    if not all(parts):
+        raise too_short(len(rows), 10, _("different rows"))
+    return Split(*map(np.array, parts))
+
+
+def too_short(found: int, needed: int, things: str) -> WordscopeError:
+    message = _(
+        "The corpus is too short to split into training, validation and test parts: it has "
+        "{found:,} {things}, and needs at least {needed:,}. Add text."
+    )
+    return WordscopeError(message.format(found=found, things=things, needed=needed))
+
+
+def with_others(test: list[Example], others: Iterable[Example]) -> list[Example]:
+    """A model keeps enough of its corpus to search for passages in."""
+    kept, room = list(test), _KEPT_CHARACTERS - sum(len(each.text) for each in test)
+    for example in others:
+        if room <= 0:
+            break
+        kept.append(example)
+        room -= len(example.text)
+    return kept

@@ -1,0 +1,84 @@
+"""Choosing a decoder's output: the best token at each step, or the best few outputs so far."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.networks.beam import Branch
+from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import END
+from explorer.model.networks.runner import Memory, Runner
+
+_BATCH_TOKENS = 4000
+_LONGEST_OUTPUT = 5000
+
+
+def _longest_output(runner: Runner, source_length: int) -> int:
+    """A model that never says <end> is stopped a little past the longest that it was shown."""
+    longest, growth = (runner.network.record.sizes[name] for name in ("target", "growth"))
+    return min(int(max(longest, growth * source_length)) + 5, _LONGEST_OUTPUT)
+
+
+def greedy(
+    runner: Runner, memory: Memory, forced: Mapping[int, int] | None = None
+) -> tuple[Tensor, Tensor]:
+    """The tokens, (batch, steps), and what the output layer read, (batch, steps, units)."""
+    lengths = memory.is_token.sum(dim=1).tolist()
+    limits = runner.tensor([_longest_output(runner, each) for each in lengths])
+    previous, states = runner.tensor([END] * len(lengths)), memory.start
+    is_done = torch.zeros_like(previous, dtype=torch.bool)
+    tokens, readouts = list[Tensor](), list[Tensor]()
+    while not is_done.all():
+        readout, states = runner.decode(len(tokens), previous, states, memory)
+        previous = runner.logits(readout).argmax(dim=-1).masked_fill(is_done, END)
+        if forced and len(tokens) in forced:
+            previous = torch.full_like(previous, forced[len(tokens)])
+        tokens.append(previous)
+        readouts.append(readout)
+        is_done |= (previous == END) | (limits == len(tokens))
+    return torch.stack(tokens, dim=1), torch.stack(readouts, dim=1)
+
+
+def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
+    """Every branch that was considered: the root first, and each after its parent.
+
+    The best `width` continuations are kept at each step. One that ends narrows the beam.
+    """
+    memory = runner.encode(runner.tensor(source[None]), runner.tensor([len(source)]))
+    tree, alive, states = [Branch(-1, END, 0, 0.0, 1.0, True)], [0], memory.start
+    for step in range(_longest_output(runner, len(source))):
+        previous = runner.tensor([tree[each].token for each in alive])
+        readout, states = runner.decode(step, previous, states, memory)
+        log_probabilities = runner.logits(readout).cpu().double().log_softmax(dim=-1)
+        totals = (
+            log_probabilities + torch.tensor([tree[each].score for each in alive]).double()[:, None]
+        )
+        best = totals.flatten().topk(min(width + 2, totals.numel()))  # and two that just miss
+        parents, alive, rows = alive, [], []
+        kept = width
+        for rank, (score, place) in enumerate(zip(*(each.tolist() for each in best), strict=True)):
+            row, token = divmod(place, totals.shape[1])
+            probability = log_probabilities[row, token].exp().item()
+            tree.append(Branch(parents[row], token, step + 1, score, probability, rank < kept))
+            if rank < kept and token == END:
+                width -= 1
+            elif rank < kept:
+                alive.append(len(tree) - 1)
+                rows.append(row)
+        if not alive:
+            break
+        states = runner.select(states, rows)
+    return tree
+
+
+def translate(runner: Runner, sources: Sequence[np.ndarray]) -> Work[list[list[int]]]:
+    ragged, found = Ragged.of(sources), dict[int, list[int]]()
+    for batch in ragged.by_length(256, _BATCH_TOKENS):
+        yield Progress(_("Decoding"), len(found) / len(sources))
+        memory = runner.encode(*map(runner.tensor, ragged.padded(batch)))
+        found.update(zip(batch.tolist(), greedy(runner, memory)[0].tolist(), strict=True))
+    return [found[at] for at in range(len(sources))]

@@ -1,0 +1,88 @@
+"""Forward passes of a trained network of any architecture."""
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.networks.architectures.registry import architecture_of
+from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.network import Network
+from explorer.model.networks.runner import Runner
+from explorer.model.networks.trace import Change
+
+_BATCH_TOKENS = 8000
+
+
+def gradient_reach(
+    network: Network,
+    ids: np.ndarray,
+    output: int | np.ndarray,
+    changes: tuple[Change, ...] = (),
+) -> np.ndarray:
+    """‖∂ logit / ∂ x_j‖ for every token j, of one logit at the last. ids is (batch, steps).
+
+    In float64: in float32, an RNN's reaches zero within 80 steps.
+    """
+    runner = architecture_of(network).runner(network, exact=True, changes=changes)
+    x = runner.embed(runner.tensor(ids)).requires_grad_()
+    logit = runner.read(x)[-1][:, -1] * runner.weights["W_y"][output].double()
+    (gradient,) = torch.autograd.grad(logit.sum(), x, allow_unused=True, materialize_grads=True)
+    return np.hypot.reduce(np.abs(gradient.numpy()), axis=-1)  # the squares would underflow
+
+
+def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
+    found, done = np.zeros((len(texts), len(runner.network.target)), np.float32), 0
+    for batch in texts.by_length(512, _BATCH_TOKENS):
+        yield Progress(_("Predicting"), done / len(texts))
+        ids, lengths = map(runner.tensor, texts.padded(batch))
+        last = runner.summary(runner.read(runner.embed(ids))[-1], lengths)
+        found[batch] = runner.logits(last).cpu().numpy()
+        done += len(batch)
+    return found
+
+
+def hidden_states(network: Network, texts: Ragged, layer: int) -> Work[np.ndarray]:
+    """(tokens, units) for all the texts' tokens, in order."""
+    runner = architecture_of(network).runner(network)
+    done = 0
+    units = runner.read(runner.embed(runner.tensor([UNKNOWN])[None]))[layer].shape[-1]
+    found = np.zeros((len(texts.ids), units), np.float32)
+    for batch in texts.by_length(256, _BATCH_TOKENS // 2):
+        yield Progress(_("Reading the passages"), done / len(texts))
+        ids, lengths = texts.padded(batch)
+        h = runner.read(runner.embed(runner.tensor(ids)))[layer].numpy()
+        for start, length, states in zip(texts.starts[batch], lengths, h, strict=True):
+            found[start : start + length] = states[:length]
+        done += len(batch)
+    return found
+
+
+def continuation(
+    runner: Runner, ids: np.ndarray, length: int, temperature: float, seed: int
+) -> Work[list[int]]:
+    """At temperature 0, always the likeliest token. It never writes <unk>."""
+    random, states, written = np.random.default_rng(seed), None, [*ids]
+    for at in range(len(ids) + length - 1):
+        readout, states = runner.advance(at, runner.tensor([written[at]]), states)
+        if at == len(written) - 1:
+            logits = runner.logits(readout)[0].numpy().astype(float)
+            logits[UNKNOWN] = -np.inf
+            # Adding Gumbel noise and taking the largest draws from softmax(logits / temperature).
+            written.append(int(np.argmax(logits + temperature * random.gumbel(size=len(logits)))))
+        if at % 64 == 63:
+            yield Progress(_("Writing"), at / (len(ids) + length))
+    return written[len(ids) :]
+
+
+def mean_loss(runner: Runner, inputs: Ragged, targets: Ragged, rows: np.ndarray) -> Work[float]:
+    """Of predicting every next token, in texts of equal length."""
+    total = 0.0
+    for batch in inputs.by_length(256, _BATCH_TOKENS // 4, rows):
+        yield Progress(_("Testing"))
+        ids, following = (runner.tensor(each.padded(batch)[0]) for each in (inputs, targets))
+        logits = runner.logits(runner.read(runner.embed(ids))[-1])
+        total += cross_entropy(logits.flatten(0, 1), following.flatten(), reduction="sum").item()
+    return total / float(targets.lengths[rows].sum())

@@ -1,0 +1,84 @@
+"""What every architecture can compute with a trained network. Decoding and scoring need no more."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import linear
+
+from explorer.model.networks.network import Network
+
+Weights = Mapping[str, Tensor]  # without the biases, where those are switched off
+# `tap(name, value)` sees each quantity as it is made, and returns the one to go on with.
+Tap = Callable[[str, Tensor], Tensor]
+
+
+def untapped(name: str, value: Tensor) -> Tensor:
+    return value
+
+
+def token_mask(lengths: Tensor, steps: int) -> Tensor:
+    return torch.arange(steps, device=lengths.device) < lengths[:, None]
+
+
+class Memory(NamedTuple):
+    h: Tensor  # (batch, sources, units)
+    is_token: Tensor  # (batch, sources)
+    start: Any  # the decoder's first state
+
+
+class Runner(ABC):
+    """A state is whatever the architecture carries from one token to the next."""
+
+    def __init__(self, network: Network, dtype: torch.dtype, device: str) -> None:
+        self.network = network
+        self._dtype = dtype
+        self._device = device
+        # A table of vectors is far larger than the few rows that are looked up in it.
+        tables = {name: w for name, w in network.weights.items() if "." not in name}
+        self.weights = self._tensors(tables, torch.float32)
+
+    def tensor(self, array: np.ndarray | Sequence[int]) -> Tensor:
+        return torch.as_tensor(np.asarray(array, np.int64), device=self._device)
+
+    def embed(self, ids: Tensor, table: str = "embedding") -> Tensor:
+        return self.weights[table][ids].to(self._dtype)
+
+    def logits(self, readout: Tensor) -> Tensor:
+        weights = self.weights
+        matrix = weights["W_s" if "W_s" in weights else "W_y"]
+        return linear(readout.float(), matrix, weights.get("b_y"))
+
+    @abstractmethod
+    def read(self, x: Tensor) -> list[Tensor]:
+        """Each layer's output, (batch, steps, units), for x of (batch, steps, size)."""
+
+    @abstractmethod
+    def summary(self, outputs: Tensor, lengths: Tensor) -> Tensor:
+        """What a classifier's output layer reads of the last layer's, (batch, units)."""
+
+    @abstractmethod
+    def advance(self, at: int, ids: Tensor, state: Any) -> tuple[Tensor, Any]:
+        """One token of a language model, from the state None. Returns the readout and the state."""
+
+    @abstractmethod
+    def encode(self, ids: Tensor, lengths: Tensor) -> Memory: ...
+
+    @abstractmethod
+    def decode(self, at: int, previous: Tensor, state: Any, memory: Memory) -> tuple[Tensor, Any]:
+        """One token of the decoder. Returns the readout and the state."""
+
+    @abstractmethod
+    def select(self, state: Any, rows: list[int]) -> Any:
+        """The state of some rows of the batch, as a beam's branches need it."""
+
+    def _tensors(self, arrays: Mapping[str, np.ndarray], dtype: torch.dtype) -> dict[str, Tensor]:
+        return {n: torch.from_numpy(w).to(self._device, dtype) for n, w in arrays.items()}
+
+
+# A model's arrays are mapped from its file, and nothing here writes to them.
+warnings.filterwarnings("ignore", "The given NumPy array is not writable", module=__name__)

@@ -1,0 +1,106 @@
+"""Remembering a cue across distractors. The loss is on the answer alone."""
+
+import json
+from collections import Counter
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.model.base.language import N_, _
+from explorer.model.base.paths import RESOURCES
+from explorer.model.base.progress import Progress, Work
+from explorer.model.networks.data.dataset import Dataset, Recipe, Split
+from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.network import Example, Network
+from explorer.model.networks.tasks.classifier import LabellingTrainer
+from explorer.model.networks.training.settings import RecallSettings
+from explorer.model.networks.training.trainer import Run
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.settings import CorpusSettings
+
+_CUES, _DISTRACTORS = "abcdefgh", "0123456789"
+_TRAIN, _VALIDATION, _TEST = 16_000, 400, 1000
+_EPOCH = 1600
+
+
+class Recall(LabellingTrainer[RecallSettings]):
+    kind = "recall"
+    title = N_("Recall")
+    summary = N_("remember a cue across distractors")
+    settings_type = RecallSettings
+    reads = None
+
+    def __init__(self, settings: RecallSettings | None = None) -> None:
+        super().__init__(None, settings)
+
+    @classmethod
+    def make(cls, corpus: Corpus | None, settings: RecallSettings, vectors: Any = None) -> Self:
+        return cls(settings)
+
+    @classmethod
+    def _what(cls, settings: RecallSettings, corpus: str | None) -> str:
+        wording = _(settings.options()["wording"].choices[settings.wording])
+        return super()._what(settings, f"{wording} {settings.distance}")
+
+    def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
+        self.settings = settings = self.settings.filled(
+            hidden=32, dim=16, epochs=20, batch=32, rate=0.01, dropout=0, gates="long"
+        )
+        random, count = np.random.default_rng(settings.seed), _TEST + _VALIDATION + _TRAIN
+        yield Progress(_("Preparing"))
+        make = _symbols if settings.wording == "symbols" else _sentences
+        source, answers, inputs, cues, word_dropout = make(settings, random, count)
+        classes = Vocabulary("class", source.reading, answers)
+        test, validation, train = np.split(np.arange(count), [_TEST, _TEST + _VALIDATION])
+        examples = [Example(source.decode(inputs[row]), answers[cues[row]]) for row in test]
+        targets = Ragged(cues, np.arange(count), np.ones(count, np.int64))
+        split = Split(train, validation, test)
+        dataset = Dataset(
+            source, classes, inputs, targets, split, examples, _EPOCH, word_dropout=word_dropout
+        )
+        return dataset, Recipe(spread=1, calm=settings.wording != "symbols")
+
+    def _is_mastered(self, scores: dict[str, float]) -> bool:
+        return scores["accuracy"] == 1 and scores["loss"] < 0.02
+
+    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
+        results, predictions = yield from super()._test(state, network)
+        return {**results, "chance": 1 / len(network.target)}, predictions
+
+
+_Made = tuple[Vocabulary, list[str], Ragged, np.ndarray, np.ndarray | None]
+
+
+def _symbols(settings: RecallSettings, random: np.random.Generator, count: int) -> _Made:
+    """c 4 0 7 ? → c"""
+    tokens = _CUES + _DISTRACTORS + "?"
+    source = Vocabulary("word", CorpusSettings()).knowing(Counter(tokens), len(tokens))
+    cues, length = random.integers(len(_CUES), size=count), settings.distance + 2
+    rows = random.choice(source.encode(_DISTRACTORS), (count, length))
+    rows[:, 0], rows[:, -1] = source.encode(_CUES)[cues], source.ids["?"]
+    inputs = Ragged(rows.ravel(), np.arange(count) * length, np.full(count, length))
+    return source, list(_CUES), inputs, cues, None
+
+
+def _sentences(settings: RecallSettings, random: np.random.Generator, count: int) -> _Made:
+    """I was born in France. I like tea. I speak → French"""
+    story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[settings.wording]
+    places, answers = list(story["languages"]), list(story["languages"].values())
+    reader = Vocabulary("word", CorpusSettings(dictionary=tuple(places), keep_case=False))
+    texts = (
+        [story["cue"].format(place) for place in places] + story["fillers"] + [story["question"]]
+    )
+    pieces = list(map(reader.split, texts))
+    source = reader.knowing(Counter(token for each in pieces for token in each), 1000)
+    *openings, question = map(source.encode, pieces[: len(places)] + pieces[-1:])
+    fillers = Ragged.of(list(map(source.encode, pieces[len(places) : -1])))
+    cues, rows = random.integers(len(places), size=count), []
+    for cue in cues:
+        drawn = random.integers(len(fillers), size=settings.distance // fillers.lengths.min() + 1)
+        fitting = drawn[fillers.lengths[drawn].cumsum() <= random.integers(settings.distance + 4)]
+        between = np.concatenate([question[:0], *(fillers[each] for each in fitting)])
+        rows.append(np.concatenate([openings[cue], between[: settings.distance], question]))
+    word_dropout = np.full(len(source), 0.1)  # so that sentences of one's own do not upset it
+    word_dropout[source.encode(map(source.plain, places))] = 0
+    return source, answers, Ragged.of(rows), cues, word_dropout

@@ -1,0 +1,170 @@
+"""Turning one sequence into another."""
+
+import logging
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.networks.data.dataset import Dataset, Recipe, split_groups, with_others
+from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import END, Vocabulary, is_mostly_han, usual_unit
+from explorer.model.networks.network import Example, Network
+from explorer.model.networks.training.preparation import answer_column, answered_rows, split_all
+from explorer.model.networks.training.settings import Seq2SeqSettings
+from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run
+
+_TEST, _VALIDATION = 1000, 500  # pairs, at most
+_TOKENS_TO_SEE = 2_100_000  # of the targets
+_SMALL_VOCABULARY = 150
+_WATCHED_TOKENS = 10
+
+
+def quality(outputs: Sequence[str], references: Sequence[str]) -> dict[str, float]:
+    """BLEU from 0 to 100, and the share of outputs that are exactly right but for spaces."""
+    from sacrebleu.metrics import BLEU
+
+    logging.getLogger("sacrebleu").setLevel(logging.ERROR)
+    # Single words, such as names or reversed strings, hold no four words to match.
+    is_spaced = any(" " in each for each in references)
+    for_vocabularies = "13a" if is_spaced else "char"
+    tokenizer = "zh" if is_mostly_han(references) else for_vocabularies
+    metric = BLEU(tokenize=tokenizer, force=True)
+    pairs = zip(outputs, references, strict=True)
+    exact = np.mean(["".join(a.split()) == "".join(b.split()) for a, b in pairs])
+    return {"bleu": metric.corpus_score(outputs, [references]).score, "exact": float(exact)}
+
+
+class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
+    """The corpus holds the sources, and one of its columns the targets."""
+
+    kind = "seq2seq"
+    title = N_("Sequence to sequence")
+    summary = N_("turn each source into its target, with attention")
+    settings_type = Seq2SeqSettings
+    reads = "pairs"
+    _references: list[str]
+
+    @classmethod
+    def _what(cls, settings: Seq2SeqSettings, corpus: str | None) -> str:
+        return f"{settings.attention} · {corpus}"
+
+    def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
+        corpus, reading = self.corpus, self.corpus.settings
+        column = answer_column(corpus, self.settings.label_column, as_text=True)
+        texts, answers, lacking = yield from answered_rows(corpus, column)
+        settings = replace(self.settings, label_column=column).filled(
+            source_unit=usual_unit(texts), target_unit=usual_unit(answers), length=200
+        )
+        source, target = (
+            Vocabulary(u or "", reading) for u in (settings.source_unit, settings.target_unit)
+        )
+        longest = settings.length or 0
+        inputs = yield from split_all(source, texts, longest)
+        outputs = yield from split_all(target, answers, longest)
+        sizes = np.array([(len(a), len(b)) for a, b in zip(inputs, outputs, strict=True)]).reshape(
+            -1, 2
+        )
+        is_empty, is_long = sizes.min(axis=1) == 0, sizes.max(axis=1) > longest
+        rows = np.flatnonzero(~(is_empty | is_long))
+        texts, answers = [texts[at] for at in rows], [answers[at] for at in rows]
+        inputs, outputs = [inputs[at] for at in rows], [outputs[at] for at in rows]
+        held = [min(max(len(rows) // n, 1), most) for n, most in ((20, _VALIDATION), (10, _TEST))]
+        split = split_groups(list(map(tuple, inputs)), settings.seed, held[0], held[1])
+
+        source_counts, target_counts = (
+            Counter(token for row in split.train for token in side[row])
+            for side in (inputs, outputs)
+        )
+        most, fewest = settings.vocabulary or 16_000, reading.min_count or 1
+        source = source.knowing(source_counts, most, fewest)
+        target = target.knowing(target_counts, most, fewest)
+        is_simple = max(len(source), len(target)) < _SMALL_VOCABULARY and len(rows) < 100_000
+        self.settings = settings = _filled(
+            settings, most, is_simple, target_counts.total(), len(rows)
+        )
+        self._references = list(map(target.plain, answers))
+        notes = {
+            _("Rows skipped for lack of a side: {count:,}."): lacking + int(is_empty.sum()),
+            _("Rows skipped as longer than {length:,} tokens: {count:,}."): int(is_long.sum()),
+        }
+        test, others = (
+            (Example(texts[row], self._references[row]) for row in each)
+            for each in (split.test, split.validation)
+        )
+        dataset = Dataset(
+            source,
+            target,
+            Ragged.of([source.encode(each) for each in inputs]),
+            Ragged.of([np.append(target.encode(each), END) for each in outputs]),
+            split,
+            with_others(list(test), others),
+            len(split.train),
+            [text.format(count=count, length=longest) for text, count in notes.items() if count],
+            word_dropout=np.array([0.25 / (source_counts[each] + 0.25) for each in source.tokens]),
+            decodes=True,
+        )
+        return dataset, Recipe(spread=0.3, decay=0.05, smoothing=0 if is_simple else 0.1)
+
+    def _validate(self, state: Run) -> Work[dict[str, float]]:
+        rows = state.dataset.split.validation
+        loss = (yield from state.learner.score(rows))["loss"]
+        scores, _outputs = yield from self._decode(
+            state, self._network(state, state.learner.weights()), rows
+        )
+        return {"loss": loss, **scores}
+
+    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
+        return self._decode(state, network, state.dataset.split.test)
+
+    def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
+        return scores["bleu"] + 100 * scores["exact"], -scores["loss"]
+
+    def _is_mastered(self, scores: dict[str, float]) -> bool:
+        return scores["exact"] >= 0.997
+
+    def _watch(self, state: Run) -> Alignment | None:
+        if self.settings.attention == "none":
+            return None
+        dataset, rows = state.dataset, state.dataset.split.validation
+        row = rows[np.argmin(np.abs(dataset.inputs.lengths[rows] - _WATCHED_TOKENS))]
+        source = [dataset.source.tokens[each] for each in dataset.inputs[row]]
+        target = [dataset.target.tokens[each] for each in dataset.targets[row]]
+        return Alignment(source, target, state.learner.alignment(row))
+
+    def _decode(
+        self, state: Run, network: Network, rows: np.ndarray
+    ) -> Work[tuple[dict[str, float], list[str]]]:
+        from explorer.model.networks.decoding import translate
+
+        runner = self._runner(network)
+        found = yield from translate(runner, [state.dataset.inputs[row] for row in rows])
+        outputs, references = (
+            list(map(network.target.decode, found)),
+            [self._references[r] for r in rows],
+        )
+        return (
+            yield from uninterruptible(lambda: quality(outputs, references), _("Testing"))
+        ), outputs
+
+
+def _filled(
+    settings: Seq2SeqSettings, vocabulary: int, is_simple: bool, tokens: int, pairs: int
+) -> Seq2SeqSettings:
+    """Few symbols need a small network; few pairs need more epochs, and more dropout."""
+    settings = settings.filled(
+        vocabulary=vocabulary,
+        hidden=128 if is_simple else 256,
+        dim=32 if is_simple else 256,
+        epochs=min(max(round(_TOKENS_TO_SEE / tokens), 4), 30),
+        batch=(8, 32, 64)[bisect_left((1000, 10_000), pairs)],
+        rate=0.005 if is_simple else 0.003,
+        dropout=0 if is_simple else (0.5, 0.3, 0.15)[bisect_right((10_000, 100_000), pairs)],
+        gates="plain",
+    )
+    units = settings.hidden or 0  # each direction takes half of them
+    return replace(settings, hidden=units + (0 if settings.one_way else units % 2))

@@ -1,0 +1,150 @@
+"""A network in training: its module, its optimiser, and the steps that they take."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, nll_loss
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Ticker, Work
+from explorer.model.compute.graphs import Graphs, graph_work
+from explorer.model.compute.torch_devices import device_work, host_copies, on_device
+from explorer.model.networks.architectures.registry import ARCHITECTURES
+from explorer.model.networks.data.batches import IGNORED, Batch, Batches, Shape
+from explorer.model.networks.data.dataset import SCORED_TOKENS, Dataset, Recipe
+
+
+@contextmanager
+def training_work(threads: int | None) -> Iterator[None]:
+    """A gradient that fades through the denormal numbers would slow a CPU many times over."""
+    torch.set_flush_denormal(True)
+    try:
+        with device_work(threads):
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+def _restlessness(h: Tensor) -> Tensor:
+    """How large the states are, and how far they move. A saturated unit passes no gradient."""
+    return h.square().mean() + 0.3 * h.diff(dim=1).abs().sum(dim=1).mean()
+
+
+class Learner:
+    def __init__(
+        self, settings: Any, dataset: Dataset, recipe: Recipe, vectors: np.ndarray | None
+    ) -> None:
+        self._settings = settings
+        self._dataset = dataset
+        self._recipe = recipe
+        # Generators of its own, since a time estimate may be stepping on another thread.
+        self._random = torch.Generator(settings.device)
+        architecture = ARCHITECTURES[settings.architecture]
+        self.module = architecture.module(settings, dataset, recipe, self._random)
+        if vectors is not None:
+            self.module.embedding.weight.data = torch.from_numpy(vectors)
+            self.module.embedding.weight.requires_grad_(not settings.freeze)
+        self.module.to(settings.device)
+        self._trained = [each for each in self.module.parameters() if each.requires_grad]
+        rate = torch.zeros((), device=settings.device)  # a graph would keep a plain number for good
+        self._optimiser = torch.optim.AdamW(
+            self._trained, rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
+        )
+        self._batches = Batches(dataset, settings.device)
+        has_graphs = settings.device == "cuda" and torch.version.cuda
+        self._graphs = Graphs[Shape](self._optimiser, self._random) if has_graphs else None
+
+    def steps(
+        self, batches: Sequence[np.ndarray], rates: Sequence[float], seed: Sequence[int]
+    ) -> tuple[float, int]:
+        """Returns the summed loss and the number of targets, waiting for the device only once.
+
+        Each step's randomness follows from `seed` and its place, so that a run can resume.
+        """
+        self.module.train()
+        graphs = self._graphs
+        step = partial(graphs.replay, self._step) if graphs else self._step
+        losses = []
+        with graph_work() if graphs else nullcontext():
+            all_rows = on_device(np.concatenate(batches), self._settings.device)
+            for at, rows in enumerate(all_rows.split([len(each) for each in batches])):
+                random = np.random.default_rng([*seed[:-1], seed[-1] + at])
+                self._random.manual_seed(int(random.integers(2**62)))
+                self._optimiser.param_groups[0]["lr"].fill_(rates[at])
+                losses.append(step(rows, self._batches.shape(batches[at], rounded=bool(graphs))))
+            means = torch.stack(losses).cpu().double().numpy()
+        counts = np.array([self._dataset.targets.lengths[each].sum() for each in batches])
+        return float(means @ counts), int(counts.sum())
+
+    def _step(self, rows: Tensor, shape: Shape) -> Tensor:
+        """Returns the mean loss for a target, on the device."""
+        batch = self._batches.cut(rows, shape, self._random)
+        targets = batch.targets.flatten()[batch.scored]
+        seen: dict[str, Tensor] = {}
+        log_p = self.module(batch, seen.setdefault).log_softmax(dim=-1)
+        objective = loss = nll_loss(log_p, targets, ignore_index=IGNORED)
+        if self._recipe.smoothing:
+            is_real = targets != IGNORED
+            uniform_loss = -(log_p.mean(dim=-1) * is_real).sum() / is_real.sum()
+            objective = torch.lerp(loss, uniform_loss, self._recipe.smoothing)
+        if self._recipe.calm:
+            objective = objective + _restlessness(seen["h"])
+        objective.backward()
+        torch.nn.utils.clip_grad_norm_(self._trained, self._settings.clip)
+        self._optimiser.step()
+        self._optimiser.zero_grad()
+        return loss.detach()
+
+    def score(self, rows: np.ndarray) -> Work[dict[str, float]]:
+        """The mean loss for a target, and the share of targets that come first."""
+        self.module.eval()
+        totals = np.zeros(2)
+        ticker = Ticker()
+        for each in self._dataset.inputs.by_length(256, SCORED_TOKENS, rows):
+            with torch.no_grad():
+                batch = self.batch(each)
+                logits = self.module(batch)
+                targets = batch.targets.flatten()[batch.scored]
+                loss = cross_entropy(logits, targets, ignore_index=IGNORED, reduction="sum")
+            totals += torch.stack([loss, (logits.argmax(dim=-1) == targets).sum()]).tolist()
+            if ticker.due():
+                yield Progress(_("Validating"))
+        loss, accuracy = (totals / self._dataset.targets.lengths[rows].sum()).tolist()
+        return {"loss": loss, "accuracy": accuracy}
+
+    def alignment(self, row: int) -> np.ndarray:
+        """(targets, sources) attention for one example, with the right output fed."""
+        seen: dict[str, Tensor] = {}
+        self.module.eval()
+        with torch.no_grad():
+            self.module(self.batch(np.array([row])), seen.setdefault)
+        return seen["alpha"][0].cpu().numpy()
+
+    def batch(self, rows: np.ndarray) -> Batch:
+        return self._batches.cut(on_device(rows, self._settings.device), self._batches.shape(rows))
+
+    def weights(self) -> dict[str, np.ndarray]:
+        return host_copies(self.module.equations_weights())
+
+    def state(self) -> dict[str, np.ndarray]:
+        """All that is needed to go on from here."""
+        moments = self._optimiser.state_dict()["state"].items()
+        named = {f"adam.{at}.{name}": each for at, own in moments for name, each in own.items()}
+        return host_copies(named | {f"module.{n}": w for n, w in self.module.state_dict().items()})
+
+    def restore(self, state: Mapping[str, np.ndarray]) -> None:
+        module, saved = {}, self._optimiser.state_dict()
+        for key, array in state.items():
+            owner, _dot, name = key.partition(".")
+            if owner == "module":
+                module[name] = torch.tensor(array)
+            elif owner == "adam":
+                at, _dot, name = name.partition(".")
+                saved["state"].setdefault(int(at), {})[name] = torch.tensor(array)
+        self.module.load_state_dict(module)
+        self._optimiser.load_state_dict(saved)

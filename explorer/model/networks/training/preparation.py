@@ -1,0 +1,95 @@
+"""What is settled before a network is built."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Ticker, Work
+from explorer.model.compute.devices import require_memory
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.networks.architectures.registry import ARCHITECTURES
+from explorer.model.networks.data.dataset import Dataset
+from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.readers.tables import find_column, guess_label_column
+
+_COPIES = 7  # of each weight: itself, its gradient, Adam's two, the best so far, and two in passing
+_LIBRARY_BYTES = 150 * 2**20  # that torch takes at its first step
+
+
+def bytes_needed(settings: Any, dataset: Dataset) -> int:
+    """Of the computer's own memory. A GPU says for itself when it has too little."""
+    weights, activations = ARCHITECTURES[settings.architecture].footprint(settings, dataset)
+    on_host = activations if settings.device == "cpu" else 0
+    return _LIBRARY_BYTES + 4 * (_COPIES * weights + on_host)
+
+
+def require_room(settings: Any, dataset: Dataset) -> None:
+    remedy = _("Use fewer units, a smaller batch, shorter texts or a smaller vocabulary.")
+    require_memory(bytes_needed(settings, dataset), _("This network"), remedy)
+
+
+def with_input_size(settings: Any, vectors: Vectors) -> Any:
+    most = settings.options()["dim"].within(vectors.dim)
+    if vectors.dim > most:
+        message = _("These vectors have {dim:,} dimensions, and a network takes at most {most:,}.")
+        raise WordscopeError(message.format(dim=vectors.dim, most=most))
+    return replace(settings, dim=vectors.dim)
+
+
+def input_vectors(vectors: Vectors | None, dataset: Dataset, seed: int) -> np.ndarray | None:
+    """The given vectors in the network's order. A token without one starts small and random."""
+    if vectors is None:
+        return None
+    rows = [vectors.lexicon.find(token) for token in dataset.source.tokens]
+    known = [at for at, row in enumerate(rows) if row is not None]
+    if not known:
+        message = _(
+            "These vectors have none of the corpus's tokens. Choose vectors of its language."
+        )
+        raise WordscopeError(message)
+    given = vectors.matrix[[row for row in rows if row is not None]]
+    matrix = np.random.default_rng(seed).normal(0, given.std() / 4, (len(rows), vectors.dim))
+    matrix[known] = given
+    note = _("{known:,} of {tokens:,} tokens started from the given vectors.")
+    dataset.notes.append(note.format(known=len(known), tokens=len(rows)))
+    return matrix.astype(np.float32)
+
+
+def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
+    if wanted := wanted or corpus.settings.label_column:
+        return find_column(corpus.columns, wanted, corpus.name, "--label-column")
+    columns = {name: corpus.column(name) for name in corpus.columns}
+    if (found := guess_label_column(columns, as_text)) is None:
+        message = _(
+            "{name} has only text, and this task needs a second column beside it. "
+            "Open a table, with tabs or commas between its columns."
+        )
+        raise WordscopeError(message.format(name=corpus.name))
+    return found
+
+
+def answered_rows(corpus: Corpus, column: str) -> Work[tuple[list[str], list[str], int]]:
+    """The texts that have an answer in the column, those answers, and how many rows lack a side."""
+    texts, answers, ticker = [], [], Ticker()
+    for document, answer in enumerate(corpus.column(column)):
+        if answer:
+            texts.append(corpus.document_text(document))
+            answers.append(answer)
+        if ticker.due():
+            yield Progress(_("Preparing"))
+    return texts, answers, corpus.empty_rows + corpus.documents - len(texts)
+
+
+def split_all(vocabulary: Vocabulary, texts: Sequence[str], most: int) -> Work[list[list[str]]]:
+    """Each text's first `most` tokens, and one more if it has more."""
+    found, ticker = [], Ticker()
+    for text in texts:
+        found.append(vocabulary.split(text[: 40 * most])[: most + 1])
+        if ticker.due():
+            yield Progress(_("Cutting into tokens"), len(found) / len(texts))
+    return found

@@ -1,0 +1,224 @@
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from explorer.model.base.language import N_
+from explorer.model.base.settings import Option, Settings, setting
+from explorer.model.text.settings import LABEL_COLUMN
+from explorer.model.training.options import DEVICE, EPOCHS, SEED, THREADS
+
+CELLS = {"rnn": "RNN", "lstm": "LSTM", "gru": "GRU", "gru-torch": N_("GRU (torch's)")}
+
+_CELL = Option(
+    str,
+    N_("Cell"),
+    N_(
+        "An RNN forgets quickly; the LSTM and the GRU have gates to remember with. "
+        "torch's GRU has slightly different equations, and is the faster one on a GPU."
+    ),
+    choices=CELLS,
+)
+_UNIT = Option(
+    str,
+    N_("A token is"),
+    N_("Words carry more meaning each. Characters need less text, and leave nothing unknown."),
+    choices={"word": N_("A word"), "character": N_("A character")},
+)
+_LENGTH = Option(
+    int,
+    N_("Longest text"),
+    N_("The most tokens that one training example has. Longer ones teach more, and take longer."),
+    limits=(2, 5000),
+    advanced=True,
+)
+_VOCABULARY = Option(
+    int,
+    N_("Vocabulary"),
+    N_("How many of the most frequent tokens to know; the rest are unknown. Fewer is faster."),
+    limits=(2, 1_000_000),
+    advanced=True,
+)
+
+
+def _advanced(kind: type, label: str, help: str, low: float, high: float) -> Option:
+    return Option(kind, label, help, limits=(low, high), advanced=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(Settings):
+    """Whatever is left as None, the task decides from its data."""
+
+    architecture: ClassVar[str] = "recurrent"
+
+    cell: str = setting("lstm", _CELL)
+    hidden: int | None = setting(
+        None,
+        Option(
+            int,
+            N_("Units"),
+            N_("The length of the hidden state. More learn more; fewer are easier to read."),
+            limits=(1, 4096),
+        ),
+    )
+    layers: int = setting(
+        1,
+        Option(
+            int, N_("Layers"), N_("Each further layer reads the states of the one below."), (1, 3)
+        ),
+    )
+    epochs: int | None = setting(None, EPOCHS)
+    dim: int | None = setting(
+        None,
+        _advanced(int, N_("Input size"), N_("The length of each token's input vector."), 1, 2000),
+    )
+    batch: int | None = setting(
+        None,
+        _advanced(
+            int, N_("Batch"), N_("Examples in each step. A GPU is faster with more."), 1, 8192
+        ),
+    )
+    rate: float | None = setting(
+        None,
+        _advanced(
+            float,
+            N_("Learning rate"),
+            N_("Adam's step size. Lower it if the loss rises."),
+            1e-6,
+            100,
+        ),
+    )
+    dropout: float | None = setting(
+        None,
+        _advanced(
+            float,
+            N_("Dropout"),
+            N_("The share of values hidden in training. Raise it if validation lags far behind."),
+            0,
+            0.9,
+        ),
+    )
+    clip: float = setting(
+        1.0,
+        _advanced(
+            float,
+            N_("Gradient clipping"),
+            N_(
+                "A longer gradient is cut to this length, so that one batch cannot wreck the model."
+            ),
+            0.001,
+            1e9,
+        ),
+    )
+    gates: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("Gates start"),
+            N_(
+                "Long memory (chrono initialisation) starts the gates' biases so that units keep "
+                "their state for up to a whole example. Plain starts them near zero."
+            ),
+            choices={"long": N_("Long memory"), "plain": N_("Plain")},
+            advanced=True,
+        ),
+    )
+    seed: int = setting(1, SEED)
+    threads: int | None = setting(None, THREADS)
+    device: str = setting("auto", DEVICE)
+    no_bias: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("No biases"),
+            N_("Leave every b out of the cell, as many course notes do."),
+            advanced=True,
+        ),
+    )
+
+    def filled(self, **automatic: Any) -> Self:
+        """What a task decides is held within the limits, so that no one is blamed for it."""
+        options = self.options()
+        unset = {name: value for name, value in automatic.items() if getattr(self, name) is None}
+        return replace(self, **{name: options[name].within(each) for name, each in unset.items()})
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextNetworkSettings(NetworkSettings):
+    vocabulary: int | None = setting(None, _VOCABULARY)
+    length: int | None = setting(None, _LENGTH)
+    freeze: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Freeze the input vectors"),
+            N_("Keep ready-made word vectors as they are. Useful when there is little text."),
+            advanced=True,
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguageModelSettings(TextNetworkSettings):
+    unit: str = setting("word", _UNIT)
+    epoch_tokens: int | None = setting(
+        None,
+        _advanced(
+            int,
+            N_("Tokens an epoch"),
+            N_("Make each epoch a random part of a large corpus. Automatic means all of it."),
+            100,
+            2e9,
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierSettings(TextNetworkSettings):
+    unit: str | None = setting(None, _UNIT)
+    label_column: str | None = setting(None, LABEL_COLUMN)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecallSettings(NetworkSettings):
+    distance: int = setting(
+        20,
+        Option(
+            int,
+            N_("Distance"),
+            N_("How many tokens stand between the cue and the question. In words, it is the most."),
+            limits=(1, 2000),
+        ),
+    )
+    wording: str = setting(
+        "symbols",
+        Option(
+            str,
+            N_("Wording"),
+            N_("Bare symbols; or a country, some sentences, and a question about the language."),
+            choices={"symbols": N_("Symbols"), "en": "English", "zh": "中文"},
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seq2SeqSettings(TextNetworkSettings):
+    attention: str = setting(
+        "general",
+        Option(
+            str,
+            N_("Attention"),
+            N_("How the decoder scores each source token. With none, it sees only the last state."),
+            choices={"general": "general", "dot": "dot", "concat": "concat", "none": N_("none")},
+        ),
+    )
+    source_unit: str | None = setting(None, replace(_UNIT, label=N_("Source token")))
+    target_unit: str | None = setting(None, replace(_UNIT, label=N_("Target token")))
+    label_column: str | None = setting(None, replace(LABEL_COLUMN, label=N_("Target column")))
+    one_way: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Encode left to right only"),
+            N_("Otherwise half the encoder's units read the source backwards, which helps."),
+            advanced=True,
+        ),
+    )

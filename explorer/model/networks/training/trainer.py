@@ -1,0 +1,309 @@
+"""The training loop that every task shares."""
+
+import math
+import time
+from abc import abstractmethod
+from dataclasses import dataclass, field, replace
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Progress, Ticker, Work, relayed, rounds, uninterruptible
+from explorer.model.compute.devices import choose_device, cpu_cores, release_memory, require_torch
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.networks.architectures.registry import architecture_of
+from explorer.model.networks.data.dataset import Dataset, Example, Recipe
+from explorer.model.networks.network import Network, NetworkRecord
+from explorer.model.networks.training.preparation import (
+    input_vectors,
+    require_room,
+    with_input_size,
+)
+from explorer.model.networks.training.settings import CELLS, NetworkSettings
+from explorer.model.text.corpus import Corpus
+from explorer.model.training.record import Checkpoint, History, Round, TrainingProgress
+from explorer.model.training.trainer import Trainer
+
+if TYPE_CHECKING:
+    from explorer.model.networks.runner import Runner
+    from explorer.model.networks.training.learner import Learner
+
+S = TypeVar("S", bound=NetworkSettings)
+
+_WARM_UP_STEPS = 30
+_BLOWN_UP = 3  # times the loss of guessing evenly
+_TIMED_SECONDS = 0.5
+_ALIGNMENT_SECONDS = 0.5
+
+
+class Alignment(NamedTuple):
+    source: list[str]
+    target: list[str]
+    alpha: np.ndarray  # (target, source)
+
+
+@dataclass(frozen=True)
+class NetworkProgress(TrainingProgress):
+    validation: tuple[dict[str, float], ...] = ()
+    alignment: Alignment | None = None
+
+
+@dataclass
+class Run:
+    dataset: Dataset
+    recipe: Recipe
+    learner: "Learner"
+    history: History
+    best: dict[str, np.ndarray]  # the weights of the best epoch so far
+    best_epoch: int = 0
+    step: int = 0  # within the epoch
+    seconds: float = 0
+    validation: list[dict[str, float]] = field(default_factory=list)
+    alignment: Alignment | None = None
+
+
+class NetworkTrainer(Trainer[S, Network]):
+    """A task, on any architecture. The epoch that does best on validation is kept."""
+
+    speed = N_("{speed} tokens a second")
+    can_stop = True
+
+    def __init__(
+        self, corpus: Corpus | None, settings: S | None = None, vectors: Vectors | None = None
+    ) -> None:
+        super().__init__(corpus, settings)
+        self.vectors = vectors
+        self._may_end_early = self.settings.epochs is None
+        self._run: Run | None = None
+
+    @classmethod
+    def make(cls, corpus: Corpus | None, settings: S, vectors: Any = None) -> Self:
+        return cls(corpus, settings, vectors)
+
+    @classmethod
+    def model_name(cls, settings: S, corpus: str | None) -> str:
+        return f"{_(CELLS[settings.cell])} · {cls._what(settings, corpus)}"
+
+    @classmethod
+    def _what(cls, settings: S, corpus: str | None) -> str:
+        return f"{_(cls.title)} · {corpus}"
+
+    def run(self) -> Work[Network]:
+        return self._guarded(self._train)
+
+    def estimate(self) -> Work[float]:
+        """The most seconds that the run will take here, from timing a few of its steps."""
+        return self._guarded(self._time)
+
+    def untrained(self) -> Work[Network]:
+        def work(state: Run) -> Work[Network]:
+            yield Progress(_("Preparing"))
+            return self._network(state, state.best)
+
+        return self._guarded(work)
+
+    def checkpoint(self) -> Checkpoint | None:
+        if (state := self._run) is None:
+            return None
+        facts = {
+            name: getattr(state, name) for name in ("best_epoch", "step", "seconds", "validation")
+        }
+        facts |= {"history": state.history.state(), "may_end_early": self._may_end_early}
+        best = {f"best.{name}": array for name, array in state.best.items()}
+        return self._checkpoint(facts, best | state.learner.state())
+
+    @abstractmethod
+    def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
+        """Also fills in the automatic settings."""
+
+    @abstractmethod
+    def _validate(self, state: Run) -> Work[dict[str, float]]:
+        """Always with the "loss"."""
+
+    @abstractmethod
+    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
+        """The results, and the predictions for the first examples, if there are any."""
+
+    def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
+        return (-scores["loss"],)
+
+    def _is_mastered(self, scores: dict[str, float]) -> bool:
+        return False
+
+    def _watch(self, state: Run) -> Alignment | None:
+        return None
+
+    def _runner(self, network: Network) -> "Runner":
+        return architecture_of(network).runner(network, self.settings.device)
+
+    def _guarded(self, work: Any) -> Work[Any]:
+        stage = _("Preparing")
+        yield Progress(stage)
+        yield from uninterruptible(require_torch, stage)
+        learning = yield from uninterruptible(_learning, stage)
+        settings = self.settings
+        device, threads = choose_device(settings.device), settings.threads or cpu_cores()
+        self.settings = replace(settings, device=device, threads=threads)
+        if self.vectors is not None:
+            self.settings = with_input_size(self.settings, self.vectors)
+        try:
+            dataset, recipe = yield from self._prepare()
+            require_room(self.settings, dataset)
+            vectors = input_vectors(self.vectors, dataset, self.settings.seed)
+            with learning.training_work(threads):
+                learner = learning.Learner(self.settings, dataset, recipe, vectors)
+                history = History(self.settings.epochs or 1)
+                return (yield from work(Run(dataset, recipe, learner, history, learner.weights())))
+        except MemoryError as error:
+            message = _("There is not enough memory. Use fewer units, or a smaller batch.")
+            raise WordscopeError(message) from error
+        finally:
+            self._run = learner = None
+            release_memory(device)
+
+    def _time(self, state: Run) -> Work[float]:
+        dataset, size, timed = state.dataset, self.settings.batch or 1, list[tuple[float, int]]()
+        batches = dataset.batches(size, np.random.default_rng(0))
+        effort = dataset.inputs.lengths + dataset.targets.lengths
+        for rows in batches:
+            yield Progress(_("Timing"))
+            started = time.perf_counter()
+            state.learner.steps([rows], [0], [0])
+            timed.append((time.perf_counter() - started, effort[rows].sum()))
+            if len(timed) > 3 and sum(seconds for seconds, _ in timed[2:]) > _TIMED_SECONDS:
+                break
+        seconds, tokens = np.sum(timed[2:] or timed, axis=0)  # the first steps set things up
+        epoch = effort[np.concatenate(batches)].sum() + effort[dataset.split.validation].sum() / 2
+        return float(seconds / tokens * epoch * (self.settings.epochs or 1))
+
+    def _train(self, state: Run) -> Work[Network]:
+        self._run, epochs, diverged = state, self.settings.epochs or 1, False
+        if self.resume_from:
+            self._resume(state, self.resume_from)
+        while len(state.validation) < epochs and not (self._stopping or self._has_learnt(state)):
+            diverged = not (yield from self._epoch(state))
+            if diverged:
+                break
+            started = time.perf_counter()
+            # Validation is part of training, and must not reset its bar or its time left.
+            scores = yield from relayed(self._validate(state), lambda _own: [self._progress(state)])
+            state.seconds += time.perf_counter() - started
+            diverged = _has_blown_up(state, scores["loss"])
+            if diverged:
+                break
+            if all(self._merit(scores) > self._merit(each) for each in state.validation):
+                state.best, state.best_epoch = state.learner.weights(), len(state.validation) + 1
+            state.validation.append(scores)
+            state.step = 0
+            yield self._progress(state)
+        self._run = None
+        network = self._network(state, state.best)
+        results, predictions = yield from self._test(state, network)
+        examples = list(network.examples)
+        for at, predicted in enumerate(predictions):
+            examples[at] = Example(examples[at].text, examples[at].answer, predicted)
+        reached = state.history.position if self._stopping else epochs
+        done = state.best_epoch if diverged else reached
+        record = replace(
+            network.record, results=results, completed=done / epochs, diverged=diverged
+        )
+        return replace(network, record=record, examples=examples)
+
+    def _epoch(self, state: Run) -> Work[bool]:
+        """Returns whether the loss stayed finite."""
+        settings, epoch, first = self.settings, len(state.validation), state.step
+        random, watching = np.random.default_rng([settings.seed, epoch]), Ticker(_ALIGNMENT_SECONDS)
+        batches = state.dataset.batches(settings.batch or 1, random)
+        # The rate rises over the first steps, holds, and falls to nothing over the second half.
+        steps = epoch * len(batches) + np.arange(len(batches))
+        left = 2 - 2 * steps / len(batches) / (settings.epochs or 1)
+        rates = (
+            np.minimum((steps + 1) / _WARM_UP_STEPS, left.clip(max=1)) * settings.rate
+        ).tolist()
+        for stretch in rounds(len(batches) - first, most=max(len(batches) // 4, 1)):
+            started, part = time.perf_counter(), slice(state.step, first + stretch.stop)
+            seed = [settings.seed, epoch, part.start]
+            loss, count = state.learner.steps(batches[part], rates[part], seed)
+            if not math.isfinite(loss):
+                return False
+            state.step = part.stop
+            state.history.add(epoch, Round(loss, count, part.stop / len(batches)))
+            if state.alignment is None or watching.due():
+                state.alignment = self._watch(state)
+            state.seconds += time.perf_counter() - started
+            yield self._progress(state)
+            if self._stopping:
+                break
+        return True
+
+    def _has_learnt(self, state: Run) -> bool:
+        if not (self._may_end_early and state.validation):
+            return False
+        waited = len(state.validation) - state.best_epoch
+        return self._is_mastered(state.validation[-1]) or waited >= (
+            state.recipe.patience or math.inf
+        )
+
+    def _progress(self, state: Run) -> NetworkProgress:
+        dataset, history, epochs = state.dataset, state.history, self.settings.epochs or 1
+        tokens = dataset.inputs.lengths[dataset.split.train[:1000]].mean() * dataset.epoch_size
+        return NetworkProgress(
+            _("Training"),
+            history.position / epochs,
+            epochs,
+            tuple(history.curve),
+            history.position * tokens / max(state.seconds, 1e-9),
+            tuple(state.validation),
+            state.alignment,
+        )
+
+    def _resume(self, state: Run, checkpoint: Checkpoint) -> None:
+        facts, arrays = checkpoint.facts, checkpoint.arrays
+        state.learner.restore(arrays)
+        state.history.restore(facts["history"])
+        state.best = {name: np.array(arrays[f"best.{name}"]) for name in state.best}
+        state.best_epoch, state.step, state.seconds = (
+            facts["best_epoch"],
+            facts["step"],
+            facts["seconds"],
+        )
+        state.validation, self._may_end_early = list(facts["validation"]), facts["may_end_early"]
+
+    def _network(self, state: Run, weights: dict[str, np.ndarray]) -> Network:
+        dataset = state.dataset
+        inputs, targets = dataset.inputs.lengths, dataset.targets.lengths
+        record = NetworkRecord(
+            **self._origin(),
+            seconds=state.seconds,
+            loss=state.history.losses(),
+            curve=state.history.curve,
+            validation=state.validation,
+            best_epoch=state.best_epoch,
+            sizes={"target": int(targets.max()), "growth": float(targets.sum() / inputs.sum())},
+            notes=dataset.notes,
+        )
+        return Network(
+            self.kind,
+            dataset.source,
+            dataset.target,
+            weights,
+            record,
+            dataset.examples,
+            self.settings.architecture,
+        )
+
+
+def _learning() -> ModuleType:
+    from explorer.model.networks.training import learner
+
+    return learner
+
+
+def _has_blown_up(state: Run, validation_loss: float) -> bool:
+    """tanh keeps a wrecked network's loss finite. One that only overfits still trains well."""
+    limit = _BLOWN_UP * math.log(len(state.dataset.target))
+    trains_well = state.history.losses()[-1] <= limit
+    return not validation_loss <= limit * (10 if trains_well else 1)  # NaN fails it too

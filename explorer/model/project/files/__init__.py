@@ -1,0 +1,1 @@
+"""Each kind of item as a file, in every released format."""

@@ -1,0 +1,68 @@
+import json
+from typing import Any
+
+import numpy as np
+
+from explorer.model.project.files.tensor_file import (
+    TensorFile,
+    string_arrays,
+)
+from explorer.model.text.corpus import Corpus, PartRecord
+from explorer.model.text.settings import CorpusSettings
+
+_FACTS = ("skipped", "empty_rows", "text_column", "usual_document", "text_hash")
+_ARRAYS = (
+    *("text", "token_ids", "type_counts"),
+    *("document_tokens", "document_bytes", "document_lines", "anchors"),
+)
+
+
+def pack_corpus(corpus: Corpus) -> TensorFile:
+    """Where its files were is left out: that is no business of whoever is given the project."""
+    description = {
+        "content": "corpus",
+        "name": corpus.name,
+        "settings": corpus.settings.to_json(),
+        **{name: getattr(corpus, name) for name in _FACTS},
+    }
+    arrays = {
+        **{name: getattr(corpus, name) for name in _ARRAYS},
+        **string_arrays("types", corpus.types),
+        **string_arrays("parts", list(map(_as_json, corpus.records))),
+        **string_arrays("filtered_out", list(map(_as_json, corpus.filtered_out))),
+    }
+    return TensorFile(description, arrays)
+
+
+def unpack_corpus(file: TensorFile) -> Corpus:
+    described = file.description
+    plain: dict[str, Any] = {name: described[name] for name in _FACTS}
+    plain |= {name: file.arrays[name] for name in _ARRAYS}
+    corpus = Corpus(
+        name=described["name"],
+        settings=CorpusSettings.from_json(described["settings"]),
+        types=file.strings("types"),
+        records=[PartRecord(*json.loads(each)) for each in file.strings("parts")],
+        filtered_out=[PartRecord(*json.loads(each)) for each in file.strings("filtered_out")],
+        paths=(),
+        **plain,
+    )
+    _check_indices(corpus)
+    return corpus
+
+
+def _as_json(part: PartRecord) -> str:
+    fields = (part.name, part.start, part.end, part.encoding, part.metadata, part.position)
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def _check_indices(corpus: Corpus) -> None:
+    """The kernels check no bounds, so a damaged id would crash the program."""
+    ids, starts = corpus.token_ids, corpus.document_tokens
+    if not (
+        (ids.dtype, starts.dtype, ids.ndim, starts.ndim) == (np.int32, np.int64, 1, 1)
+        and ids.view(np.uint32).max() < len(corpus.types) == len(corpus.type_counts)
+        and (starts[0], starts[-1]) == (0, len(ids))
+        and (np.diff(starts) >= 0).all()
+    ):
+        raise ValueError("token ids or document offsets are out of range")

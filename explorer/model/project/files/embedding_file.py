@@ -1,0 +1,124 @@
+"""Saving and opening word vectors, in Wordscope's format or another program's."""
+
+import dataclasses
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.exchange.reading import VectorFileSettings, read_vectors
+from explorer.model.embedding.exchange.writing import EXTENSIONS, write_vectors
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.project.files.network_file import unpack_network
+from explorer.model.project.files.tensor_file import (
+    TensorFile,
+    is_tensor_file,
+    prefixed,
+    read_tensor_file,
+    string_arrays,
+    understood,
+    write_tensor_file,
+)
+from explorer.model.text.lexicon import Lexicon, Origin
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.training.record import TrainingRecord
+
+
+def require_known_extension(path: Path) -> None:
+    if path.suffix.lower() not in (".safetensors", *EXTENSIONS):
+        raise WordscopeError(
+            _(
+                "The name {path} does not say which format to write. End it in .safetensors "
+                "(Wordscope), .txt or .vec (word2vec text), .bin (word2vec binary), "
+                ".glove (GloVe text) or .tsv (Projector)."
+            ).format(path=path)
+        )
+
+
+def save_embedding(model: Embedding | Vectors, path: str | os.PathLike[str]) -> Work[None]:
+    """The extension picks the format. Only .safetensors keeps more than words and vectors."""
+    path = Path(path)
+    require_known_extension(path)
+    model = Embedding.imported(model) if isinstance(model, Vectors) else model
+    if path.suffix.lower() != ".safetensors":
+        return write_vectors(model, path)
+    return write_tensor_file(path, pack_embedding(model))
+
+
+def load_embedding(
+    path: str | os.PathLike[str],
+    words: str | os.PathLike[str] | None = None,
+    *,
+    first: int | None = None,
+    encoding: str | None = None,
+) -> Work[Embedding]:
+    """The content decides the format, not the extension. A network gives its input vectors.
+
+    `words` names the metadata or word list of a bare matrix.
+    """
+    path = Path(path)
+    if not is_tensor_file(path):
+        settings = VectorFileSettings(first=first, encoding=encoding)
+        return (yield from read_vectors(path, Path(words) if words else None, settings))
+    file = read_tensor_file(path)
+    with understood(path):
+        if file.description["content"] == "network":
+            return unpack_network(file).input_vectors()
+        if file.description["content"] == "embedding":
+            return unpack_embedding(file)
+    message = _("{path} is a Wordscope file, but holds no word vectors. Choose a model.")
+    raise WordscopeError(message.format(path=path))
+
+
+def pack_embedding(model: Embedding) -> TensorFile:
+    lexicon, origin = model.lexicon, model.lexicon.origin
+    description: dict[str, Any] = {
+        "content": "embedding",
+        "kind": model.kind,
+        "vector": model.vector,
+        "record": model.record and dataclasses.asdict(model.record),
+        "columns": list(model.columns),
+        "notes": list(model.notes),
+    }
+    arrays = prefixed("weights", model.weights) | string_arrays("words", lexicon.words)
+    for at, values in enumerate(model.columns.values()):
+        arrays |= string_arrays(f"column_{at}", values)
+    if lexicon.counts is not None:
+        arrays["counts"] = lexicon.counts
+    if origin:
+        description |= {"corpus_settings": origin.settings.to_json(), "min_count": origin.min_count}
+        arrays |= string_arrays("dropped_words", origin.dropped_words)
+        arrays["dropped_counts"] = origin.dropped_counts
+    return TensorFile(description, arrays)
+
+
+def unpack_embedding(file: TensorFile) -> Embedding:
+    described = file.description
+    model = Embedding(
+        described["kind"],
+        Lexicon(file.strings("words"), file.arrays.get("counts"), _origin(file)),
+        {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
+        described["record"] and TrainingRecord.from_json(described["record"]),
+        described["vector"],
+        {name: file.strings(f"column_{at}") for at, name in enumerate(described["columns"])},
+        described["notes"],
+    )
+    if not len(model.vectors):
+        raise ValueError("no words")
+    return model
+
+
+def _origin(file: TensorFile) -> Origin | None:
+    if "corpus_settings" not in file.description:
+        return None
+    return Origin(
+        CorpusSettings.from_json(file.description["corpus_settings"]),
+        file.description["min_count"],
+        file.strings("dropped_words"),
+        file.arrays["dropped_counts"],
+    )

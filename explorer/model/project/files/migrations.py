@@ -1,0 +1,50 @@
+"""Bringing what an earlier release saved up to date, in memory, one version at a time.
+
+A step is given a file's description, or a manifest, whose "content" is None. To change the format,
+add a step to the end of `_STEPS`. A step never changes once it is released.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+
+Saved = dict[str, Any]
+
+
+class NewerFormatError(WordscopeError):
+    pass
+
+
+def _as_asked(settings: Saved) -> Saved:
+    """Version 1 kept only what was chosen. What suited that computer counts as automatic."""
+    automatic = {"threads": None, "device": "auto", "backend": "auto"}
+    return {name: automatic.get(name, value) for name, value in dict(settings).items()}
+
+
+def _to_version_2(saved: Saved) -> None:
+    content = saved.get("content")
+    if content in ("embedding", "network") and saved["record"]:
+        saved["record"]["asked"] = _as_asked(saved["record"]["settings"])
+    if content == "network":
+        saved["architecture"] = "recurrent"
+    if content == "checkpoint" and saved["facts"]:
+        saved["facts"]["asked"] = _as_asked(saved["order"]["settings"])
+
+
+_STEPS: tuple[Callable[[Saved], None], ...] = (_to_version_2,)
+FORMAT_VERSION = 1 + len(_STEPS)
+
+
+def migrated(path: Path, saved: Saved) -> Saved:
+    version = saved["format"]
+    if version > FORMAT_VERSION:
+        message = _("{path} was saved by a newer Wordscope. Update Wordscope to open it.")
+        raise NewerFormatError(message.format(path=path))
+    if version < 1:
+        raise ValueError("no such version")
+    for step in _STEPS[version - 1 :]:
+        step(saved)
+    return {**saved, "format": FORMAT_VERSION}

@@ -1,0 +1,88 @@
+"""Saving and opening a network."""
+
+import dataclasses
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.networks.data.dataset import Example
+from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.network import Network, NetworkRecord
+from explorer.model.project.files.tensor_file import (
+    TensorFile,
+    is_tensor_file,
+    prefixed,
+    read_tensor_file,
+    string_arrays,
+    understood,
+    write_tensor_file,
+)
+from explorer.model.text.settings import CorpusSettings
+
+
+def require_own_extension(path: Path) -> None:
+    if path.suffix.lower() != ".safetensors":
+        message = _("A network is saved in Wordscope's own format. End {path} in .safetensors.")
+        raise WordscopeError(message.format(path=path))
+
+
+def save_network(network: Network, path: str | os.PathLike[str]) -> Work[None]:
+    require_own_extension(Path(path))
+    return write_tensor_file(Path(path), pack_network(network))
+
+
+def load_network(path: str | os.PathLike[str]) -> Work[Network]:
+    path = Path(path)
+    yield Progress(_("Reading {name}").format(name=path.name))
+    file = read_tensor_file(path) if is_tensor_file(path) else None
+    if file is None or file.description.get("content") != "network":
+        message = _(
+            "{path} holds no recurrent network. "
+            "Choose a model made by train lm, classifier, recall or seq2seq."
+        )
+        raise WordscopeError(message.format(path=path))
+    with understood(path):
+        return unpack_network(file)
+
+
+def pack_network(network: Network) -> TensorFile:
+    description: dict[str, Any] = {
+        "content": "network",
+        "kind": network.kind,
+        "architecture": network.architecture,
+        "record": dataclasses.asdict(network.record),
+        "corpus_settings": network.source.reading.to_json(),
+        "units": {"source": network.source.unit, "target": network.target.unit},
+    }
+    examples = [json.dumps(each, ensure_ascii=False) for each in network.examples]
+    arrays = {
+        **prefixed("weights", network.weights),
+        **string_arrays("source", network.source.tokens),
+        **string_arrays("target", network.target.tokens),
+        **string_arrays("examples", examples),
+    }
+    return TensorFile(description, arrays)
+
+
+def unpack_network(file: TensorFile) -> Network:
+    described = file.description
+    reading = CorpusSettings.from_json(described["corpus_settings"])
+    source, target = (
+        Vocabulary(described["units"][side], reading, file.strings(side))
+        for side in ("source", "target")
+    )
+    return Network(
+        described["kind"],
+        source,
+        target,
+        {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
+        NetworkRecord.from_json(described["record"]),
+        [Example(*json.loads(each)) for each in file.strings("examples")],
+        described["architecture"],
+    )

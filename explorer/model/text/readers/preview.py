@@ -1,0 +1,62 @@
+"""What the settings do to the start of a source, without reading the rest."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import compress, islice
+
+from explorer.model.base.files import NotTextError
+from explorer.model.text.readers.filters import kept_parts
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Part, Source
+from explorer.model.text.tokenizing.documents import passages
+from explorer.model.text.tokenizing.tokenizer import Tokenizer
+
+_DOCUMENTS = 10
+_CHARACTERS = 1200  # of each
+_TOKENS = 50
+_PASSAGES_SKIPPED = 8
+
+
+@dataclass(frozen=True)
+class PreviewDocument:
+    tokens: list[tuple[str, bool]]  # each with whether it is kept
+    continues: bool
+    encoding: str
+    metadata: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Preview:
+    documents: list[PreviewDocument]
+    text_column: str | None
+    columns: list[str]  # the others
+
+
+def preview(source: Source, settings: CorpusSettings) -> Preview:
+    contents = source.contents(settings)
+    parts = list(compress(contents.parts, kept_parts(contents.parts, settings.where, source.name)))
+    documents = _documents(parts, settings.document_unit(contents.document), settings)
+    columns = dict.fromkeys(name for part in parts[:1000] for name in part.metadata)
+    return Preview(list(islice(documents, _DOCUMENTS)), contents.text_column, list(columns))
+
+
+def _documents(parts: list[Part], unit: str, settings: CorpusSettings) -> Iterator[PreviewDocument]:
+    tokenizer = Tokenizer(settings)
+    for part in parts:
+        passed = 0
+        try:
+            with part.open(settings.encoding) as opened:
+                for passage in passages(opened.stream, unit, tokenizer):
+                    if passage.starts_document:
+                        tokens = list(
+                            map(tokenizer.merged, tokenizer.tokenize(passage.text[:_CHARACTERS]))
+                        )
+                        shown = [(token, tokenizer.keeps(token)) for token in tokens[:_TOKENS]]
+                        more = len(tokens) > _TOKENS or len(passage.text) > _CHARACTERS
+                        yield PreviewDocument(shown, more, opened.encoding, part.metadata)
+                        passed = 0
+                    elif (passed := passed + 1) > _PASSAGES_SKIPPED:
+                        break  # the next document may be a gigabyte away
+        except NotTextError:
+            if len(parts) == 1:
+                raise

@@ -1,0 +1,1 @@
+"""Finding items in a corpus."""

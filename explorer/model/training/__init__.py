@@ -1,0 +1,1 @@
+"""The one contract of every training, and what is recorded of it."""

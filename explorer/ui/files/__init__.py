@@ -1,0 +1,1 @@
+"""Getting items into and out of a project."""

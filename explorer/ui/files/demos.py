@@ -1,0 +1,39 @@
+"""Bringing the models that come with the program into the project."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work
+from explorer.model.project.demos import DEMOS, demo_path
+from explorer.model.project.entries import Entry, read_item
+from explorer.ui.state.jobs import Job
+from explorer.ui.state.workspace import Workspace
+
+
+def open_demos(
+    workspace: Workspace, keys: Iterable[str], then: Callable[[], object] = lambda: None
+) -> None:
+    """Each is added once for each project. The last of each kind comes into view."""
+    project = workspace.project
+
+    def work() -> Work[list[Entry]]:
+        entries = []
+        for key in keys:
+            entry = project.entry(project.notes("demos").get(key))
+            if entry is None:
+                entry = (yield from workspace.add(read_item(demo_path(key)), _(DEMOS[key]), None))[
+                    1
+                ]
+                with suppress(WordscopeError):
+                    project.note("demos", key, entry.id)
+            entries.append(entry)
+        return entries
+
+    def show(entries: list[Entry]) -> None:
+        for entry in {each.content: each for each in entries}.values():
+            workspace.open_entry(entry)
+        then()
+
+    workspace.jobs.submit(Job(work, show, workspace.fail, title=_("Adding the demo models")))

@@ -1,0 +1,218 @@
+"""Making, opening, copying and packing projects, and changing what they list."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import DiskFullError
+from explorer.model.base.language import _
+from explorer.model.base.paths import user_folder
+from explorer.model.base.progress import Work
+from explorer.model.project.copies import (
+    ARCHIVE_SUFFIX,
+    require_empty,
+    save_as,
+    unpack_archive,
+    unused_folder,
+    write_archive,
+)
+from explorer.model.project.entries import Entry
+from explorer.model.project.manifest import holds_a_project
+from explorer.model.project.project import Project
+from explorer.ui.state.jobs import Job
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.forms.dialogs import (
+    ask_for_folder,
+    ask_for_text,
+    ask_where_to_save,
+    confirm,
+    tell,
+)
+
+
+def default_project_folder() -> Path:
+    return user_folder() / "My project"
+
+
+class Projects(QObject):
+    opened = Signal()
+
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self._workspace, self._window = workspace, window
+        self.deleted: list[Entry] = []  # to undo
+
+    def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
+        workspace, folder = self._workspace, folder.absolute()
+        old = workspace.project
+        is_same = folder == old.folder
+        try:
+            self._require_rest()
+            if not holds_a_project(folder):
+                require_empty(folder)
+            if not is_copy and ((is_same and not old.why_read_only) or not self.may_leave()):
+                return False
+            workspace.chores.finish()
+            if is_same or not old.folder.exists():  # renamed, its lock would shut us out
+                old.close()
+            project = Project.open(folder)
+        except WordscopeError as error:
+            workspace.fail(error)
+            return False
+        old.close()
+        self.deleted.clear()
+        workspace.switch_project(project, in_view)
+        self.opened.emit()
+        return True
+
+    def open_last(self, last: Path, in_view: tuple[str, ...]) -> None:
+        """`last` is relative, as an empty path is, if no project has been open before."""
+        is_there = False
+        with suppress(WordscopeError):
+            is_there = last.is_absolute() and holds_a_project(last)
+        self.open(last if is_there else default_project_folder(), in_view)
+        if last.is_absolute() and not is_there:
+            message = _(
+                "The last project cannot be found at {folder}. "
+                "If it was moved, or its disk is not connected, open it with File → Open Project."
+            )
+            tell(self._window, message.format(folder=last))
+
+    def may_leave(self) -> bool:
+        project = self._workspace.project
+        only_here = [key for key in self._workspace.ids_in_view if not project.has_file(key)]
+        names = [each.name for each in project.entries if each.id in (*project.unsaved, *only_here)]
+        question = _("Not saved: {names}. File → Save Project As would keep them.")
+        return not names or confirm(
+            self._window, question.format(names=", ".join(names)), _("Go on without them")
+        )
+
+    def choose(self) -> None:
+        ask_for_folder(self._window, _("Open a project"), self._beside(), self.open)
+
+    def choose_new(self) -> None:
+        start = unused_folder(self._beside(), _("New project"))
+        ask_where_to_save(self._window, _("Name the new project"), start, {}, self.open)
+
+    def choose_copy(self) -> None:
+        start = unused_folder(self._beside(), self._workspace.project.folder.name)
+        ask_where_to_save(self._window, _("Save the project as"), start, {}, self.save_as)
+
+    def choose_archive(self) -> None:
+        project = self._workspace.project
+        kinds = {_("Wordscope project"): ARCHIVE_SUFFIX}
+        ask_where_to_save(
+            self._window,
+            _("Pack the project into one file"),
+            Path.home() / project.folder.name,
+            kinds,
+            self.pack,
+        )
+
+    def pack(self, path: Path) -> None:
+        workspace = self._workspace
+        work = partial(write_archive, workspace.project, path, workspace.items_in_view)
+        workspace.export(work, path)
+
+    def save_as(self, folder: Path) -> None:
+        workspace = self._workspace
+        project = workspace.project
+        items = workspace.items_in_view
+
+        def saved(lost: list[Entry]) -> None:
+            self.open(folder, tuple(items), is_copy=True)
+            if lost:
+                message = _(
+                    "The copy lacks these, as they are missing from {folder}, or damaged: {names}."
+                )
+                names = ", ".join(each.name for each in lost)
+                workspace.fail(WordscopeError(message.format(folder=project.folder, names=names)))
+
+        self._make(partial(save_as, project, folder, items), folder, saved)
+
+    def open_archive(self, path: Path, folder: Path | None = None) -> None:
+        target = folder or unused_folder(user_folder(), path.stem)
+        self._make(lambda: unpack_archive(path, target), target, lambda _none: self.open(target))
+
+    def choose_name(self, entry: Entry) -> None:
+        workspace, rename = self._workspace, partial(self._workspace.project.rename, entry)
+        ask_for_text(
+            self._window,
+            _("Name"),
+            entry.name,
+            lambda name: workspace.change_project(partial(rename, name)),
+        )
+
+    def delete(self, entry: Entry) -> None:
+        workspace, project = self._workspace, self._workspace.project
+
+        def put_away() -> None:
+            if entry.id in workspace.ids_in_view:
+                workspace.show(entry.content, None, None)
+
+        def gone() -> None:
+            if project is workspace.project and entry not in self.deleted:
+                self.deleted.append(entry)
+                put_away()
+                message = _(
+                    "Deleted “{name}”. Edit → Undo Delete brings it back. Its disk space is freed "
+                    "when the project is next opened, or by Edit → Delete for Good."
+                )
+                workspace.announced.emit(message.format(name=entry.name))
+
+        def failed(error: WordscopeError) -> None:
+            question = _(
+                "The disk is full, so “{name}” cannot be kept for Undo. "
+                "Delete it for good, to make room?"
+            )
+            if not isinstance(error, DiskFullError):
+                workspace.fail(error)
+            elif confirm(self._window, question.format(name=entry.name), _("Delete for good")):
+                put_away()
+                workspace.change_project(lambda: project.erase(entry))
+
+        workspace.change_project(lambda: project.remove(entry), gone, failed)
+
+    def purge(self) -> None:
+        workspace = self._workspace
+        question = _("Delete these for good, and free their disk space? {names}")
+        names = ", ".join(each.name for each in self.deleted)
+        if confirm(self._window, question.format(names=names), _("Delete for good")):
+            self.deleted.clear()  # now, and again for a deletion that is still on its way
+            workspace.change_project(workspace.project.purge, self.deleted.clear)
+
+    def undo_delete(self) -> None:
+        if self.deleted:
+            workspace, project, entry = self._workspace, self._workspace.project, self.deleted.pop()
+            workspace.change_project(
+                lambda: project.restore(entry), lambda: workspace.open_entry(entry)
+            )
+
+    def _make(
+        self, work: Callable[[], Work[Any]], folder: Path, then: Callable[[Any], object]
+    ) -> None:
+        workspace = self._workspace
+        try:
+            self._require_rest()
+        except WordscopeError as error:
+            workspace.fail(error)
+            return
+        job = Job(work, then, workspace.fail)
+        job.title = _("Writing {name}").format(name=folder.name)
+        workspace.jobs.submit(job)
+
+    def _require_rest(self) -> None:
+        if self._workspace.busy_queue or self._workspace.jobs.waiting:
+            message = _(
+                "Let the running job finish, or cancel it, before you open another project."
+            )
+            raise WordscopeError(message)
+
+    def _beside(self) -> Path:
+        return self._workspace.project.folder.parent

@@ -1,0 +1,52 @@
+"""A skip-gram or GloVe model opened up."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.base.language import _
+from explorer.model.embedding.methods.glove.settings import GloVeSettings
+from explorer.ui.panel import Panel, tabbed
+from explorer.ui.panels.update.glove_update import GloVeUpdateTab
+from explorer.ui.panels.update.glove_views import FitTab, FrequencyTab, Survey
+from explorer.ui.panels.update.skipgram_update import SkipGramUpdateTab
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.basics import boxed, choice, column, label, row, set_options
+
+
+class InsidePanel(Panel):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("inside", _("Inside the model"), workspace, parent)
+        survey = Survey(workspace)
+        self.skipgram, self.glove = SkipGramUpdateTab(workspace), GloVeUpdateTab(workspace, survey)
+        self.fit, self.frequency = FitTab(workspace, survey), FrequencyTab(workspace)
+        self.tabs = tabbed(self.skipgram, self.glove, self.fit, self.frequency)
+        self._vectors = GloVeSettings.options()["vector"].choices
+        self.vector = choice(
+            _("Word vector"), self._vectors, lambda: workspace.use_vector(self.vector.currentData())
+        )
+        self._corner = boxed(row(label(_("Word vector"), "muted"), self.vector))
+        self.tabs.setCornerWidget(self._corner)
+        self.set_pages(
+            column(self.tabs, survey, grow=self.tabs),
+            _("Train skip-gram or GloVe, and step through one of its updates here."),
+        )
+        survey.ready.connect(self.invalidate)
+        for signal in (workspace.corpus_changed, workspace.model_changed, self.selection.answered):
+            signal.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        model = self.workspace.model_in_view
+        shown = {
+            "skipgram": (self.skipgram, self.frequency),
+            "glove": (self.glove, self.fit, self.frequency),
+        }.get(model.kind if model and "context" in model.weights else "", ())
+        for tab in (self.skipgram, self.glove, self.fit, self.frequency):
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), tab in shown or not shown)
+        if model and shown:
+            if self.tabs.currentWidget() not in shown:
+                self.tabs.setCurrentWidget(shown[0])
+            self._corner.setVisible(model.kind == "glove")
+            self.vector.setEnabled(model is self.workspace.model)
+            set_options(self.vector, self._vectors, model.vector)
+        self.set_empty(not shown)
+        for tab in shown:
+            tab.invalidate()

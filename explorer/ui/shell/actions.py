@@ -1,0 +1,227 @@
+"""Every menu entry and shortcut, as one table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from explorer import __version__
+from explorer.desktop.shortcut import install_shortcut
+from explorer.model.base.language import LANGUAGES, _
+from explorer.model.project.demos import DEMOS
+from explorer.model.project.entries import CORPUS
+from explorer.model.text.samples.bundled import ALL_SAMPLES
+from explorer.ui.files.demos import open_demos
+from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.workbench import Workbench
+from explorer.ui.state.jobs import Job, JobQueue
+from explorer.ui.widgets.basics import filled_on_showing
+from explorer.ui.widgets.forms.dialogs import tell
+
+
+class Entry(NamedTuple):
+    name: str
+    text: str
+    do: Callable[[], object]
+    shortcut: str = ""
+    group: str = ""  # of which exactly one is checked
+
+
+class Submenu(NamedTuple):
+    text: str
+    items: "list[Item] | Callable[[QMenu], object]"  # or what fills it as it opens
+
+
+Item = Entry | Submenu | QAction | None  # None is a separator
+
+
+def _file_menu(window: Workbench) -> list[Item]:
+    opener, projects, exports = window.opener, window.projects, window.exports
+    samples: list[Item] = [
+        Entry(f"sample_{key}", sample.name, partial(opener.open_sample, key))
+        for key, sample in ALL_SAMPLES.items()
+    ]
+    special: list[Item] = [
+        Entry(
+            "open_labelled",
+            _("A Table of Texts and Labels…"),
+            partial(opener.choose_table, "labelled"),
+        ),
+        Entry("open_pairs", _("Pairs or Parallel Files…"), partial(opener.choose_table, "pairs")),
+        Entry("open_vectors", _("Vectors, or Their First Words…"), opener.choose_vectors),
+    ]
+
+    def list_recent(menu: QMenu) -> None:
+        for path in window.preferences.recent:
+            menu.addAction(str(path).replace("&", "&&"), partial(opener.open_paths, [path]))
+
+    return [
+        Entry("open", _("&Open…"), opener.choose_files, "Ctrl+O"),
+        Entry("open_folder", _("Open &Folder…"), opener.choose_folder, "Ctrl+Shift+O"),
+        Submenu(_("Open As"), special),
+        Entry("type_text", _("&Type or Paste Text…"), opener.type_text, "Ctrl+Shift+V"),
+        Submenu(_("Open &Sample"), samples),
+        Submenu(_("Open &Recent"), list_recent),
+        None,
+        Entry("new_project", _("&New Project…"), projects.choose_new, "Ctrl+N"),
+        Entry("open_project", _("Open &Project…"), projects.choose),
+        Entry("save_as", _("Save Project &As…"), projects.choose_copy, "Ctrl+Shift+S"),
+        Entry("archive", _("Pack Project into One File…"), projects.choose_archive),
+        None,
+        Entry("export", _("Export Vectors…"), exports.choose_vectors, "Ctrl+E"),
+        Entry("export_network", _("Export Network…"), exports.choose_network),
+        Submenu(_("Export a Figure or Table"), exports.list_views),
+        None,
+        Entry("quit", _("&Quit"), window.close, "Ctrl+Q"),
+    ]
+
+
+def _run_menu(window: Workbench) -> list[Item]:
+    def control(action: Callable[[JobQueue], None]) -> None:
+        if queue := window.workspace.busy_queue:
+            action(queue)
+
+    return [
+        Entry("train", _("&Train"), window.train, "Ctrl+T"),
+        Entry("train_vectors", _("Train word vectors"), partial(window.train, False)),
+        Entry("map_network", _("Show the Network's Input Vectors on the Map"), window.map_network),
+        None,
+        Entry("pause", _("&Pause or Resume"), partial(control, JobQueue.toggle_pause), "Ctrl+P"),
+        Entry("stop", _("&Stop and Keep"), partial(control, JobQueue.stop), "Ctrl+."),
+        Entry("cancel", _("&Cancel"), partial(control, JobQueue.cancel), "Ctrl+Shift+X"),
+    ]
+
+
+def _view_menu(window: Workbench) -> list[Item]:
+    look, system = window.appearance, {"system": _("Follow the System")}
+
+    def choices(group: str, titles: dict[str, str], do: Callable[[str], object]) -> list[Item]:
+        return [
+            Entry(f"{group}_{key}", title, partial(do, key), group=group)
+            for key, title in titles.items()
+        ]
+
+    return [
+        *(
+            Entry(
+                f"layout_{key}",
+                _(preset.title),
+                partial(window.layouts.switch, key),
+                f"Ctrl+{at}",
+                "layout",
+            )
+            for at, (key, preset) in enumerate(PRESETS.items(), 1)
+        ),
+        None,
+        Submenu(_("&Panels"), [panel.toggleViewAction() for panel in window.panels.values()]),
+        Entry("reset_layout", _("&Reset Layout"), window.layouts.reset),
+        None,
+        Submenu(
+            _("T&heme"),
+            choices("theme", {**system, "light": _("Light"), "dark": _("Dark")}, look.set_theme),
+        ),
+        Submenu(
+            "Language / 语言", choices("language", {**system, **LANGUAGES}, window.set_language)
+        ),
+        Entry("larger", _("Larger Text"), partial(look.enlarge, 1), "Ctrl+="),
+        Entry("smaller", _("Smaller Text"), partial(look.enlarge, -1), "Ctrl+-"),
+        Entry("usual_size", _("Usual Text Size"), partial(look.enlarge, None), "Ctrl+0"),
+    ]
+
+
+def _help_menu(window: Workbench) -> list[Item]:
+    workspace = window.workspace
+
+    def add_shortcut() -> None:
+        def done(paths: list[object]) -> None:
+            tell(window, "\n".join(_("Saved {path}").format(path=each) for each in paths))
+
+        workspace.jobs.submit(Job(install_shortcut, done, workspace.fail))
+
+    def about() -> None:
+        text = _("Wordscope {version} never uses the network. This project is kept in\n{folder}")
+        tell(window, text.format(version=__version__, folder=workspace.project.folder))
+
+    return [
+        Entry("manual", _("&Manual"), window.show_help, "F1"),
+        Entry("lessons", _("Lessons"), partial(window.layouts.add, "lessons"), "Ctrl+L"),
+        Entry("demos", _("Add the Demo Models"), partial(open_demos, workspace, DEMOS)),
+        None,
+        Entry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
+        Entry("system", _("System"), partial(window.show_help, True)),
+        Entry("about", _("&About Wordscope"), about),
+    ]
+
+
+def _menus(window: Workbench) -> list[Submenu]:
+    edit: list[Item] = [
+        Entry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
+        Entry("purge", _("Delete for &Good…"), window.projects.purge),
+        Entry("find", _("&Find a Word"), window.find_word, "Ctrl+F"),
+    ]
+    return [
+        Submenu(_("&File"), _file_menu(window)),
+        Submenu(_("&Edit"), edit),
+        Submenu(_("&Run"), _run_menu(window)),
+        Submenu(_("&View"), _view_menu(window)),
+        Submenu(_("&Help"), _help_menu(window)),
+    ]
+
+
+def enable_commands(window: Workbench) -> None:
+    workspace, queue = window.workspace, window.workspace.busy_queue
+    job = queue.current if queue else None
+    for name, is_enabled in {
+        "train_vectors": workspace.entry(CORPUS),
+        "export": workspace.model and not workspace.trainings.watched,
+        "export_network": workspace.network,
+        "map_network": workspace.network,
+        "undo_delete": window.projects.deleted,
+        "purge": window.projects.deleted,
+        "pause": job,
+        "stop": job and job.stop,
+        "cancel": job,
+    }.items():
+        window.commands[name].setEnabled(bool(is_enabled))
+
+
+def build_menus(window: Workbench) -> dict[str, QAction]:
+    actions: dict[str, QAction] = {}
+    groups: dict[str, QActionGroup] = {}
+
+    def action_for(entry: Entry) -> QAction:
+        action = actions[entry.name] = QAction(entry.text, window)
+        action.setShortcut(QKeySequence(entry.shortcut))
+        action.triggered.connect(lambda: entry.do())
+        if entry.group:
+            action.setCheckable(True)
+            if entry.group not in groups:
+                groups[entry.group] = QActionGroup(window)
+            groups[entry.group].addAction(action)
+        return action
+
+    def fill(menu: QMenu, items: list[Item] | Callable[[QMenu], object]) -> None:
+        if callable(items):
+            filled_on_showing(menu, items)
+            return
+        for item in items:
+            if item is None:
+                menu.addSeparator()
+            elif isinstance(item, Submenu):
+                fill(menu.addMenu(item.text), item.items)
+            else:
+                menu.addAction(action_for(item) if isinstance(item, Entry) else item)
+
+    for top in _menus(window):
+        fill(window.menuBar().addMenu(top.text), top.items)
+    bar = window.addToolBar(_("Layouts"))
+    bar.setObjectName("toolbar")
+    bar.setMovable(False)
+    bar.toggleViewAction().setVisible(False)
+    bar.addActions([actions[f"layout_{name}"] for name in PRESETS])
+    bar.addSeparator()
+    actions["open"].setIconText(_("Open"))
+    bar.addActions([actions[name] for name in ("open", "lessons")])
+    return actions

@@ -1,0 +1,70 @@
+"""The manual, shown from its Markdown files, and the page about this computer."""
+
+from html import escape
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from explorer.desktop.system import describe_system
+from explorer.model.base.language import _
+from explorer.model.base.paths import RESOURCES
+from explorer.ui.state.jobs import Lane
+from explorer.ui.widgets.basics import row
+
+_FOLDER = RESOURCES / "manual"
+_ORDER = (
+    "tour",
+    "text",
+    "counts",
+    "embeddings",
+    "study",
+    "sequences",
+    "attention",
+    "lessons",
+    "projects",
+)
+
+
+class Help(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("Wordscope manual"))
+        self.resize(1020, 660)
+        self._lane = Lane(self)
+        self._pages = sorted(
+            _FOLDER.glob("*.md"), key=lambda page: ((*_ORDER, page.stem).index(page.stem), page)
+        )
+        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents.setAccessibleName(_("Contents"))
+        self.page.setAccessibleName(_("Wordscope manual"))
+        self.contents.setFixedWidth(14 * self.fontMetrics().height())
+        titles = [page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages]
+        self.contents.addItems([*titles, _("System")])
+        self.page.setOpenLinks(False)
+        self.page.document().setDocumentMargin(16)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.currentRowChanged.connect(self._show)
+        self.setLayout(row(self.contents, self.page))
+
+    def open_at(self, system: bool) -> None:
+        self.contents.setCurrentRow(len(self._pages) if system else 0)
+        self.show()
+        self.raise_()
+
+    def _show(self, index: int) -> None:
+        self._lane.forget()
+        self.page.clear()
+        if index < len(self._pages):
+            self.page.setMarkdown(self._pages[index].read_text("utf-8"))
+        else:
+            self._lane.ask(
+                describe_system, self._show_system, lambda error: self.page.setPlainText(str(error))
+            )
+
+    def _show_system(self, facts: list[tuple[str, str]]) -> None:
+        rows = (f"<tr><th align=left>{escape(name)}<td>{escape(value)}" for name, value in facts)
+        self.page.setHtml(f"<h1>{_('System')}</h1><table cellpadding=5>{''.join(rows)}</table>")
+
+    def _follow(self, link: QUrl) -> None:
+        if (page := _FOLDER / link.fileName()) in self._pages:
+            self.contents.setCurrentRow(self._pages.index(page))

@@ -1,0 +1,147 @@
+"""The main window: the workbench with its menus and lessons, joined up, opened and closed."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+
+from explorer.model.base.language import _
+from explorer.model.embedding.queries import analogy_terms
+from explorer.model.project.demos import DEMOS
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
+from explorer.ui.files.demos import open_demos
+from explorer.ui.shell.actions import build_menus, enable_commands
+from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.lesson_player import LessonPlayer
+from explorer.ui.shell.workbench import Workbench
+from explorer.ui.state.jobs import JobQueue
+from explorer.ui.widgets.forms.dialogs import confirm
+
+_MESSAGE_MILLISECONDS = 8000
+_FIRST_SIZE = QSize(1440, 860)
+_HOMES = {CORPUS: "corpus", EMBEDDING: "map", NETWORK: "inspector", EXPERIMENT: "experiments"}
+
+
+class MainWindow(Workbench):
+    def __init__(self) -> None:
+        super().__init__()
+        self.player = LessonPlayer(self)
+        self.commands = build_menus(self)
+        self._connect()
+        self._restore()
+
+    def open_last_project(self) -> None:
+        last = Path(self.preferences.text("project"))
+        self.projects.open_last(last, tuple(self.preferences.texts("in_view")))
+
+    def welcome(self) -> None:
+        """The first start opens on something to look at."""
+        self.layouts.switch("embeddings")
+        self.layouts.add("lessons")
+        self.workspace.selection.pick_terms(analogy_terms("man", "king", "woman"))
+        open_demos(self.workspace, DEMOS)
+        self.workspace.open_sample("sotu" if self.appearance.language == "en" else "hsk")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _local_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+            self.opener.open_paths(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        workspace, queue = self.workspace, self.workspace.busy_queue
+        question = _("“{job}” is still running. Cancel it, and quit?")
+        if any(run.request.settings for run in workspace.trainings.runs):
+            question += " " + _("The next start will offer to resume the trainings.")
+        job, yes = queue and queue.current, _("Cancel it and quit")
+        if (
+            job and not confirm(self, question.format(job=job.title), yes)
+        ) or not self.projects.may_leave():
+            event.ignore()
+            return
+        self.player.play({})
+        workspace.chores.finish()
+        self.preferences.setValue("in_view", list(workspace.ids_in_view))
+        for each in self.findChildren(JobQueue):
+            each.shut_down()
+        workspace.project.close()
+        self.layouts.remember()
+        self.preferences.setValue("geometry", self.saveGeometry())
+        self.preferences.sync()
+        event.accept()
+
+    def _connect(self) -> None:
+        workspace = self.workspace
+        for panel in self.panels.values():
+            panel.wants.connect(lambda name: self.commands[name].trigger())
+            panel.menu_wanted.connect(self.exports.offer)
+            self.appearance.changed.connect(panel.invalidate)
+        workspace.failed.connect(self._show_error)
+        workspace.announced.connect(
+            lambda text: self.status.showMessage(text, _MESSAGE_MILLISECONDS)
+        )
+        workspace.brought.connect(lambda content: self.layouts.reveal(_HOMES[content]))
+        self.projects.opened.connect(self._note_project)
+        for signal in (
+            workspace.library_changed,
+            workspace.jobs.changed,
+            workspace.trainings.queue.changed,
+        ):
+            signal.connect(partial(enable_commands, self))
+        workspace.selection.quoted.connect(lambda: self.layouts.add("concordance"))
+        self.library.again.connect(self._train_again)
+        self.opener.reading.connect(partial(self.layouts.reveal, "corpus"))
+        self.opener.lesson_chosen.connect(lambda: self.layouts.add("lessons"))
+        self.opener.lesson_chosen.connect(self.lessons.open_file)
+        self.lessons.stepped.connect(self.player.play)
+        self.player.is_busy_changed.connect(self.lessons.show_waiting)
+        self.layouts.switched.connect(self._layout_switched)
+
+    def _restore(self) -> None:
+        preferences = self.preferences
+        if not self.restoreGeometry(preferences.blob("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+            if self.size() != _FIRST_SIZE:  # with its frame, it would not fit the screen
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        for group in ("theme", "language"):
+            fallback = self.commands[f"{group}_system"]
+            self.commands.get(f"{group}_{preferences.text(group)}", fallback).setChecked(True)
+        layout = preferences.text("layout")
+        self.layouts.switch(layout if layout in PRESETS else "text")
+        enable_commands(self)
+
+    def _layout_switched(self, name: str) -> None:
+        self.commands[f"layout_{name}"].setChecked(True)
+        self.library.favour(PRESETS[name].content)
+
+    def _show_error(self, panel: str, message: str) -> None:
+        self.layouts.reveal(panel)
+        self.panels[panel].notice.say(message)
+
+    def _train_again(self, entry: Entry, model: Any) -> None:
+        """It fills in the form, so that a setting can be changed first."""
+        panel = self.network_training if entry.content == NETWORK else self.training
+        self.layouts.reveal(panel.objectName())
+        panel.set_up(model.kind, model.record.asked)
+        self.network_training.start_from(entry.vectors or "")
+        panel.train_button.setFocus()
+        if model.record.corpus_hash and not self.workspace.project.entry(entry.corpus):
+            message = _(
+                "Its text, {corpus}, is not in this project. Training will use the text in view."
+            )
+            panel.notice.caution(message.format(corpus=model.record.corpus_name))
+
+    def _note_project(self) -> None:
+        project = self.workspace.project
+        self.setWindowTitle(f"{project.folder.name} – Wordscope")
+        self.preferences.setValue("project", str(project.folder))
+
+
+def _local_paths(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

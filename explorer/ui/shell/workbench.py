@@ -1,0 +1,115 @@
+"""The panels and the workspace in one window, for menus and lessons to act on."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from explorer.model.base.language import _
+from explorer.model.base.paths import RESOURCES
+from explorer.model.base.progress import uninterruptible
+from explorer.model.project.entries import NETWORK
+from explorer.model.project.project import Project
+from explorer.ui.files.exports import Exports
+from explorer.ui.files.opening import Opener
+from explorer.ui.files.projects import Projects, default_project_folder
+from explorer.ui.panel import Panel
+from explorer.ui.panels.concordance import ConcordancePanel
+from explorer.ui.panels.corpus.panel import CorpusPanel
+from explorer.ui.panels.counts.panel import CountsPanel
+from explorer.ui.panels.experiments import ExperimentsPanel
+from explorer.ui.panels.inspector.panel import InspectorPanel
+from explorer.ui.panels.lessons import LessonsPanel
+from explorer.ui.panels.library import LibraryPanel
+from explorer.ui.panels.map.panel import MapPanel
+from explorer.ui.panels.query.panel import QueryPanel
+from explorer.ui.panels.step import StepPanel
+from explorer.ui.panels.study.panel import StudyPanel
+from explorer.ui.panels.training.networks import NetworkTrainingPanel
+from explorer.ui.panels.training.vectors import TrainingPanel
+from explorer.ui.panels.update.panel import InsidePanel
+from explorer.ui.panels.vocabulary import VocabularyPanel
+from explorer.ui.shell.appearance import Appearance
+from explorer.ui.shell.help import Help
+from explorer.ui.shell.layouts import Layouts
+from explorer.ui.shell.status_bar import StatusBar
+from explorer.ui.state.preferences import Preferences
+from explorer.ui.state.workspace import Workspace
+
+
+class Workbench(QMainWindow):
+    reopen_wanted = Signal()  # it has closed, so that another can be built in a new language
+
+    def __init__(self) -> None:
+        super().__init__()
+        preferences = self.preferences = Preferences(self)
+        self.appearance = Appearance(preferences, self)
+        self.is_first_start = not (
+            preferences.contains("project") or default_project_folder().exists()
+        )
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "wordscope.svg")))
+        self.setAcceptDrops(True)
+        self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
+        self.setContentsMargins(6, 0, 6, 0)
+        workspace = self.workspace = Workspace(Project(default_project_folder()), self)
+        self.projects = Projects(workspace, self)
+        self.opener = Opener(workspace, self.projects, preferences, self)
+        self.exports = Exports(workspace, preferences, self)
+        self.library = LibraryPanel(workspace, self.projects, self)
+        self.corpus = CorpusPanel(workspace, self)
+        self.vocabulary = VocabularyPanel(workspace, self)
+        self.counts = CountsPanel(workspace, self)
+        self.training = TrainingPanel(workspace, self)
+        self.map = MapPanel(workspace, self)
+        self.query = QueryPanel(workspace, self)
+        self.inside = InsidePanel(workspace, self)
+        self.study = StudyPanel(workspace, self)
+        self.concordance = ConcordancePanel(workspace, self)
+        self.network_training = NetworkTrainingPanel(workspace, self)
+        self.inspector = InspectorPanel(workspace, self)
+        self.step = StepPanel(workspace, self)
+        self.experiments = ExperimentsPanel(workspace, self)
+        self.lessons = LessonsPanel(workspace, self)
+        self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
+        self.layouts = Layouts(self, self.panels, preferences)
+        self.status = StatusBar(workspace.jobs, workspace.trainings.queue, self)
+        self.setStatusBar(self.status)
+        self.commands: dict[str, QAction] = {}
+
+    def train(self, networks: bool | None = None) -> None:
+        """Unless told, with whichever Training panel is in view."""
+        is_networks = self.network_training.isVisible() if networks is None else networks
+        panel = self.network_training if is_networks else self.training
+        self.layouts.reveal(panel.objectName())
+        panel.train()
+
+    def map_network(self) -> None:
+        network, entry = self.workspace.network, self.workspace.entry(NETWORK)
+        if network and entry:
+            name = _("Input vectors of {network}").format(network=entry.name)
+            self.workspace.bring(
+                partial(uninterruptible, network.input_vectors, _("Reading")), name
+            )
+
+    def find_word(self) -> None:
+        boxes = (self.vocabulary.search, self.concordance.box, self.inspector.text)
+        box = next((each for each in boxes if each.isVisible()), self.query.box)
+        if box is self.query.box:
+            self.layouts.reveal("query")
+        box.setFocus()
+        box.selectAll()
+
+    def show_help(self, system: bool = False) -> None:
+        (self.findChild(Help) or Help(self)).open_at(system)
+
+    def set_language(self, code: str) -> None:
+        before = self.preferences.text("language", "system")
+        QApplication.setQuitOnLastWindowClosed(False)
+        if code != before and self.close():
+            self.preferences.setValue("language", code)
+            self.preferences.sync()
+            self.reopen_wanted.emit()
+        else:
+            self.commands[f"language_{before}"].setChecked(True)
+        QApplication.setQuitOnLastWindowClosed(True)

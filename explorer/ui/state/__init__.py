@@ -1,0 +1,1 @@
+"""What the panels share, and the jobs that change it."""

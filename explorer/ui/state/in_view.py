@@ -1,0 +1,194 @@
+"""The project, and the one item of each kind that is in view."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.networks.analysis.experiments import Experiment
+from explorer.model.networks.network import Network
+from explorer.model.project.entries import (
+    CORPUS,
+    EMBEDDING,
+    EXPERIMENT,
+    NETWORK,
+    Entry,
+    Item,
+    usable,
+)
+from explorer.model.project.project import NotSavedError, Project
+from explorer.model.text.corpus import Corpus
+from explorer.ui.state.inspection import Inspection
+from explorer.ui.state.jobs import Job, JobQueue, Lane
+from explorer.ui.state.selection import Selection
+
+Added = tuple[Item, Entry, NotSavedError | None]
+
+_WATCH_MILLISECONDS = 200
+
+
+class InView(QObject):
+    library_changed = Signal()
+    corpus_changed = Signal()
+    model_changed = Signal()
+    network_changed = Signal()
+    experiment_changed = Signal()
+    failed = Signal(str, str)  # the name of the panel that it concerns, and the message
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.chores = JobQueue(self)  # small changes to the project, which are never cancelled
+        self.selection = Selection(self)
+        self.inspection = Inspection(self)
+        self._in_view: dict[str, tuple[Any, str | None]] = {}  # content → item, and its id
+        self._changed = {
+            CORPUS: self.corpus_changed,
+            EMBEDDING: self.model_changed,
+            NETWORK: self.network_changed,
+            EXPERIMENT: self.experiment_changed,
+        }
+        self._lanes = {content: Lane(self) for content in self._changed}
+        watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        watch.timeout.connect(self._close_changed_files)
+        watch.start()
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return self.item(CORPUS)
+
+    @property
+    def model(self) -> Embedding | None:
+        return self.item(EMBEDDING)
+
+    @property
+    def network(self) -> Network | None:
+        return self.item(NETWORK)
+
+    @property
+    def experiment(self) -> Experiment | None:
+        return self.item(EXPERIMENT)
+
+    @property
+    def ids_in_view(self) -> tuple[str, ...]:
+        return tuple(self.items_in_view)
+
+    @property
+    def items_in_view(self) -> dict[str, Item]:
+        return {key: item for item, key in self._in_view.values() if key}
+
+    def item(self, content: str) -> Any:
+        return self._in_view.get(content, (None, None))[0]
+
+    def entry(self, content: str) -> Entry | None:
+        return self.project.entry(self._in_view.get(content, (None, None))[1])
+
+    def loader(self, entry: Entry) -> Callable[[], Any]:
+        """To call on a worker. What is in view is not read again."""
+        project, item = self.project, self.item(entry.content)
+        is_in_view = entry == self.entry(entry.content)
+        return lambda: usable(item) if is_in_view else project.load(entry)
+
+    def corpus_completions(self, start: str) -> list[str]:
+        return self.corpus.lexicon.completions(start) if self.corpus else []
+
+    def completions(self, start: str) -> list[str]:
+        """From the vectors in view, if there are any."""
+        vectors = self.selection.vectors
+        return vectors.lexicon.completions(start) if vectors else self.corpus_completions(start)
+
+    def open_entry(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
+        """A model brings its corpus into view too."""
+        self._open(entry, then)
+        if corpus := self.project.entry(entry.corpus):
+            self._open(corpus)
+
+    def show(self, content: str, item: Any, entry: Entry | None) -> None:
+        self._lanes[content].forget()
+        self._in_view[content] = (item, entry.id if entry else None)
+        if content == EMBEDDING:
+            self.selection.use(item.vectors if item else None)
+        elif content == NETWORK:
+            self.inspection.use(item)
+        self._changed[content].emit()
+        self.library_changed.emit()
+
+    def use_vector(self, vector: str) -> None:
+        """Let another combination of the model's weights stand for its words."""
+        model, entry = self.model, self.entry(EMBEDDING)
+        if model and model.vector != vector:
+            self._lanes[EMBEDDING].ask(
+                lambda: readied(replace(model, vector=vector)),
+                lambda changed: self.show(EMBEDDING, changed, entry),
+                self.fail,
+            )
+
+    def add(
+        self, item: Item, name: str, corpus: Entry | None, **links: Entry | None
+    ) -> Work[Added]:
+        """On a worker. What cannot be saved is still listed and shown."""
+        yield from readied(item)
+        try:
+            return item, (yield from self.project.add(item, name, corpus, **links)), None
+        except NotSavedError as error:
+            return item, error.entry, error
+
+    def show_added(self, added: Added, panel: str) -> None:
+        item, entry, problem = added
+        self.show(entry.content, item, entry)
+        if problem:
+            self.fail(problem, panel)
+
+    def change_project(
+        self,
+        change: Callable[[], object],
+        then: Callable[[], object] | None = None,
+        failed: Callable[[WordscopeError], object] | None = None,
+    ) -> None:
+        def finished(_result: object) -> None:
+            if then:
+                then()
+            self.library_changed.emit()
+
+        self.chores.submit(Job(change, finished, failed or self.fail))
+
+    def fail(self, error: WordscopeError, panel: str = "library") -> None:
+        self.library_changed.emit()
+        self.failed.emit(panel, str(error))
+
+    def _close_changed_files(self) -> None:
+        """Before a view reads from a mapped file that has been cut short."""
+        for content, (item, _key) in list(self._in_view.items()):
+            try:
+                usable(item)
+            except WordscopeError as error:
+                self.show(content, None, None)
+                message = _(
+                    "{problem} It has been closed. Click it in the Library to open it again."
+                )
+                self.fail(WordscopeError(message.format(problem=error)))
+
+    def _open(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
+        load = self.loader(entry)
+
+        def finished(item: Item) -> None:
+            if self.project.entry(entry.id):  # it may have been deleted meanwhile
+                self.show(entry.content, item, entry)
+                if then:
+                    then()
+
+        self._lanes[entry.content].ask(lambda: readied(load()), finished, self.fail)
+
+
+def readied(item: Any) -> Work[Any]:
+    """Panels read these on the GUI thread, so they must be worked out before they see them."""
+    if isinstance(item, Corpus):
+        yield from uninterruptible(lambda: (item.lexicon, item.columns), _("Counting words"))
+    elif isinstance(item, Embedding):
+        _ready = item.vectors  # adds up w + w̃
+    return item

@@ -1,0 +1,163 @@
+"""The text that the network in view is reading, and the place in it that panels look at."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.networks.architectures.recurrent.notation import liveliest_unit
+from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.inference import example_text, trace
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import Change, Trace, Track, read_input
+from explorer.ui.state.jobs import Lane
+
+_Traced = tuple[str, Trace, Trace]  # the text, its trace, and that with the changes
+
+
+class Inspection(QObject):
+    traced = Signal()
+    moved = Signal()  # to another step, stage, unit, layer or stack; also after `traced`
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.text = ""  # that the trace, or the problem, is of
+        self._coming: str | None = None  # a text that is being traced, to replace them
+        self.original: Trace | None = None
+        self.trace: Trace | None = None  # with the changes
+        self.problem: WordscopeError | None = None
+        self.stack, self.layer, self.step, self.unit = "", 0, 0, 0
+        self.stage: int | None = None  # None for the whole step
+        self._network: Network | None = None
+        self._examples = 0
+        self._is_unit_chosen = False  # by the user
+        self._lane = Lane(self)
+
+    @property
+    def track(self) -> Track:
+        assert self.trace is not None
+        return self.trace.tracks[self.stack]
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.trace.changes if self.trace else ()
+
+    def use(self, network: Network | None) -> None:
+        """The text stays, if this network can read most of it."""
+        if network is not self._network:
+            self._network = network
+            self._examples = 0
+            text = self._newest_text
+            self._ask(
+                text, lambda network: text if _can_read(network, text) else example_text(network, 0)
+            )
+
+    def read(self, text: str) -> None:
+        self._ask(text, lambda _network: text)
+
+    def read_an_example(self) -> None:
+        self._examples += 1
+        number = self._examples
+        self._ask(self._newest_text, lambda network: example_text(network, number))
+
+    def change(self, changes: tuple[Change, ...]) -> None:
+        """Changes are to the trace in view, so they lapse if another is on its way."""
+        if (original := self.original) and self._coming is None:
+            text = self.text
+            self._lane.ask(
+                lambda: (
+                    text,
+                    original,
+                    trace(original.network, text, changes) if changes else original,
+                ),
+                self._show,
+                self._fail,
+            )
+
+    def go(self, **place: object) -> None:
+        """By the names of the attributes. What does not exist becomes the nearest that does."""
+        if self.trace is None:
+            return
+        self._is_unit_chosen |= "unit" in place
+        for name, value in place.items():
+            setattr(self, name, value)
+        self.stack = self.stack if self.stack in self.trace.tracks else self.trace.input_stack
+        track = self.track
+        self.step = min(max(self.step, 0), len(track.tokens) - 1)
+        self.layer = min(self.layer, len(track.layers) - 1)
+        self.unit = min(self.unit, len(track.start[0]) - 1)
+        if self.stage is not None:
+            self.stage = min(self.stage, len(self.trace.stages) - 1)
+        self.moved.emit()
+
+    def advance(self, by: int) -> bool:
+        """A step forward or back, on from the encoder into the decoder. False at the end."""
+        if self.trace is None:
+            return False
+        stacks, step = list(self.trace.tracks), self.step + by
+        other = stacks.index(self.stack) + by
+        if 0 <= step < len(self.track.tokens):
+            self.go(step=step)
+        elif 0 <= other < len(stacks):
+            first = 0 if by > 0 else len(self.trace.tracks[stacks[other]].tokens)
+            self.go(stack=stacks[other], step=first)
+        else:
+            return False
+        return True
+
+    def advance_stage(self, by: int) -> None:
+        if self.trace:
+            count = len(self.trace.stages)
+            entered = 0 if by > 0 else count - 1
+            stage = entered if self.stage is None else self.stage + by
+            if 0 <= stage < count or self.advance(by):
+                self.go(stage=stage % count)
+
+    @property
+    def _newest_text(self) -> str:
+        return self.text if self._coming is None else self._coming
+
+    def _ask(self, typed: str, text_for: Callable[[Network], str]) -> None:
+        self._coming = typed
+        network = self._network
+        if network is None:
+            self._lane.forget()
+            self._fail(None)
+            return
+
+        def work() -> _Traced:
+            text = text_for(network)
+            traced = trace(network, text)
+            return text, traced, traced
+
+        self._lane.ask(work, self._show, self._fail)
+
+    def _show(self, found: _Traced) -> None:
+        before, (self.text, self.original, self.trace) = self.original, found
+        self.problem = self._coming = None
+        if before is not self.original:
+            is_labelling = self.trace.network.target.unit == "class"
+            self.stack = self.trace.output_stack
+            self.step = len(self.track.tokens) - 1 if is_labelling else 0
+        if before is None or before.network is not self.trace.network:
+            self.layer, self.stage, self._is_unit_chosen = 0, None, False
+        if before is not self.original and not self._is_unit_chosen:
+            self.unit = liveliest_unit(self.track)
+        with QSignalBlocker(self):
+            self.go()
+        self.traced.emit()
+        self.moved.emit()
+
+    def _fail(self, problem: WordscopeError | None) -> None:
+        self.text = self._newest_text
+        self.original = self.trace = self._coming = None
+        self.problem = problem
+        self.traced.emit()
+        self.moved.emit()
+
+
+def _can_read(network: Network, text: str) -> bool:
+    try:
+        return bool((read_input(network, text)[1] != UNKNOWN).mean() > 0.8)
+    except WordscopeError:
+        return False

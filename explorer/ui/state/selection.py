@@ -1,0 +1,88 @@
+"""The one word, or word arithmetic, that every panel is looking at."""
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.embedding.expression import parse_expression
+from explorer.model.embedding.queries import Answer, Rule, Term, ask
+from explorer.model.embedding.vectors import Vectors
+from explorer.ui.state.jobs import Lane
+
+ANSWERS = 15
+
+
+class Selection(QObject):
+    """`vectors`, `answer` and `problem` change together, so they always belong together."""
+
+    picked = Signal()  # the user chose something
+    answered = Signal()  # for that reason, or because the vectors changed
+    grouped = Signal()  # many words were chosen at once
+    quoted = Signal(object)  # the occurrences behind a number that the user clicked
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.terms: list[Term] = []
+        self.group: list[str] = []
+        self.rule = Rule()
+        self.vectors: Vectors | None = None
+        self.answer: Answer | None = None
+        self.problem: WordscopeError | None = None
+        self._wanted_vectors: Vectors | None = None
+        self._unparsed: str | None = None
+        self._lane = Lane(self)
+
+    @property
+    def word(self) -> str | None:
+        return self.terms[0].word if len(self.terms) == 1 else None
+
+    def pick_word(self, word: str) -> None:
+        self.pick_terms([Term(+1, word)])
+
+    def pick_terms(self, terms: list[Term]) -> None:
+        self.terms, self._unparsed = terms, None
+        self.picked.emit()
+        self._answer()
+
+    def pick_expression(self, text: str) -> None:
+        if self._wanted_vectors is None or not text.strip():
+            self.pick_terms([Term(+1, text.strip())] if text.strip() else [])
+        else:
+            self._unparsed = text  # how it reads depends on the vocabulary
+            self._answer()
+
+    def pick_group(self, words: list[str]) -> None:
+        self.group = words
+        self.grouped.emit()
+
+    def set_rule(self, rule: Rule) -> None:
+        self.rule = rule
+        self._answer()
+
+    def use(self, vectors: Vectors | None) -> None:
+        self._wanted_vectors = vectors
+        self._answer()
+
+    def _answer(self) -> None:
+        vectors, text, terms, rule = self._wanted_vectors, self._unparsed, self.terms, self.rule
+
+        def work() -> tuple[list[Term], Answer | None, WordscopeError | None]:
+            asked = terms
+            if vectors is None:
+                return asked, None, None
+            try:
+                if text is not None:
+                    asked = parse_expression(text, vectors.__contains__)
+                answer = ask(vectors, asked, ANSWERS, rule) if asked else None
+            except WordscopeError as error:
+                return asked, None, error
+            return answer.terms if answer else asked, answer, None
+
+        def show(terms: list[Term], answer: Answer | None, problem: WordscopeError | None) -> None:
+            is_new = terms != self.terms
+            self.vectors, self.terms, self.answer, self.problem = vectors, terms, answer, problem
+            self._unparsed = None
+            if is_new:
+                self.picked.emit()
+            self.answered.emit()
+
+        self._lane.ask(work, lambda result: show(*result), lambda error: show(terms, None, error))

@@ -1,0 +1,197 @@
+"""The queue of trainings and experiments."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Ticker, Work, relayed
+from explorer.model.base.settings import Settings
+from explorer.model.catalogue import KINDS, TASKS
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.networks.analysis.experiments import ExperimentProgress
+from explorer.model.project import requests
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
+from explorer.model.project.requests import TrainingRequest
+from explorer.model.training.record import TrainingProgress
+from explorer.model.training.trainer import Trainer
+from explorer.ui.state.in_view import Added, InView
+from explorer.ui.state.jobs import Job, JobQueue
+
+_SNAPSHOT_SECONDS = 0.8
+
+
+@dataclass(frozen=True)
+class _Snapshot(Progress):
+    model: Embedding | None = None
+
+
+@dataclass(eq=False)
+class Run:
+    """A training that is waiting or under way."""
+
+    request: TrainingRequest
+    content: str  # of its result
+    has_waited: bool = False  # in the queue or since an earlier start, so no form has its settings
+    job: Job = field(init=False)
+    trainer: Trainer[Any, Any] | None = None
+    progress: Any = None
+    snapshot: Embedding | None = None
+
+
+class Trainings(QObject):
+    changed = Signal()  # a run was added, got further, or ended
+
+    def __init__(self, workspace: InView) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.queue = JobQueue(self)
+        self.runs: list[Run] = []
+        self.watched: Run | None = None  # its snapshots stand in for the model
+        self.unfinished: list[
+            TrainingRequest
+        ] = []  # from an earlier start, or failed: offered to resume
+        self.queue.started.connect(self._watch_the_new_run)
+
+    def first(self, content: str) -> Run | None:
+        return next((run for run in self.runs if run.content == content), None)
+
+    def needs(self, entry: Entry) -> bool:
+        """Whether a training that has not finished learns from it."""
+        pending = (*self.unfinished, *(run.request for run in self.runs))
+        return any(entry.id in (request.corpus, request.vectors) for request in pending)
+
+    def start(self, kind: str, settings: Settings, vectors: Entry | None = None) -> None:
+        """On the corpus in view."""
+        workspace = self._workspace
+        corpus = workspace.entry(CORPUS) if KINDS[kind].reads else None
+        name = KINDS[kind].model_name(settings, corpus.name if corpus else None)
+        corpus_id, vectors_id = (each.id if each else None for each in (corpus, vectors))
+        request = TrainingRequest(kind, name, settings.to_json(), corpus_id, vectors_id)
+        project = workspace.project
+        workspace.chores.submit(Job(lambda: requests.keep_request(project, request)))
+        self._train(request, settings)
+
+    def other(self, kind: str, name: str, panel: str, work: Callable[[], Work[Added]]) -> None:
+        """Work that trains several models. It keeps no checkpoint."""
+        corpus = self._workspace.entry(CORPUS)
+        request = TrainingRequest(kind, name, {}, corpus.id if corpus else None)
+        self._submit(Run(request, EXPERIMENT if panel == "experiments" else EMBEDDING), work, panel)
+
+    def look_for_unfinished(self) -> None:
+        self.unfinished = requests.unfinished_requests(self._workspace.project)
+
+    def settle_unfinished(self, resume: bool) -> None:
+        unfinished, self.unfinished = self.unfinished, []
+        for request in unfinished:
+            if resume:
+                self._train(request, None)
+            else:
+                self._drop(request)
+        self._workspace.library_changed.emit()
+
+    def watch(self, run: Run) -> None:
+        if run.snapshot:
+            self.watched = run
+            self._workspace.selection.use(run.snapshot.vectors)
+            self._workspace.model_changed.emit()
+        self._workspace.library_changed.emit()
+
+    def _train(self, request: TrainingRequest, settings: Settings | None) -> None:
+        workspace, project = self._workspace, self._workspace.project
+        run = Run(request, NETWORK if request.kind in TASKS else EMBEDDING)
+        run.has_waited = settings is None or bool(self.runs)
+        corpus, vectors = project.entry(request.corpus), project.entry(request.vectors)
+        load_corpus, load_vectors = (workspace.loader(e) if e else None for e in (corpus, vectors))
+
+        def work() -> Work[Added]:
+            if (request.corpus and not corpus) or (request.vectors and not vectors):
+                message = _("“{name}” cannot go on: what it was learning from has been deleted.")
+                raise WordscopeError(message.format(name=request.name))
+            trainer = run.trainer = KINDS[request.kind].make(
+                load_corpus() if load_corpus else None,
+                settings or KINDS[request.kind].settings_again(request.settings),
+                load_vectors().vectors if load_vectors else None,
+            )
+            trainer.resume_from = requests.read_checkpoint(project, request)
+            training = requests.with_checkpoints(project, request, trainer)
+            model = yield from relayed(training, _snapshots(trainer))
+            return (yield from workspace.add(model, request.name, corpus, vectors=vectors))
+
+        self._submit(run, work, "network_training" if request.kind in TASKS else "training")
+
+    def _submit(self, run: Run, work: Callable[[], Work[Added]], panel: str) -> None:
+        workspace = self._workspace
+
+        def ended(outcome: Added | WordscopeError | None = None) -> None:
+            self.runs.remove(run)
+            if isinstance(outcome, WordscopeError):
+                self._offer_again(run)
+            elif outcome is None or outcome[2] is None:  # cancelled, or saved
+                self._drop(run.request)
+            if isinstance(outcome, tuple):
+                workspace.show_added(outcome, panel)
+            elif self.watched is run:
+                workspace.show(EMBEDDING, workspace.model, workspace.entry(EMBEDDING))
+            self.changed.emit()
+            workspace.library_changed.emit()
+            if isinstance(outcome, WordscopeError):
+                workspace.fail(outcome, panel)
+
+        def progressed(progress: Progress) -> None:
+            if run.trainer and run.trainer.can_stop:
+                run.job.stop = run.trainer.stop
+            if isinstance(progress, TrainingProgress | ExperimentProgress):
+                run.progress = progress
+                self.changed.emit()
+            elif isinstance(progress, _Snapshot) and progress.model:
+                run.snapshot = progress.model
+                if self.watched is run:
+                    workspace.selection.use(run.snapshot.vectors)
+
+        run.job = Job(work, ended, ended, ended, progressed, title=run.request.name)
+        self.runs.append(run)
+        self.queue.submit(run.job)
+        self.changed.emit()
+        workspace.library_changed.emit()
+
+    def _watch_the_new_run(self) -> None:
+        for run in self.runs:
+            if run.job is self.queue.current and run.content == EMBEDDING and run.request.settings:
+                self.watched = run
+        self._workspace.library_changed.emit()
+
+    def _offer_again(self, run: Run) -> None:
+        """After a failure. One that was refused on the spot leaves nothing to go on from."""
+        workspace = self._workspace
+        project = workspace.project
+
+        def offer(request: TrainingRequest) -> None:
+            if request.fraction or run.has_waited:
+                self.unfinished.append(request)
+                workspace.library_changed.emit()
+            else:
+                self._drop(request)
+
+        workspace.chores.submit(Job(lambda: requests.as_last_kept(project, run.request), offer))
+
+    def _drop(self, request: TrainingRequest) -> None:
+        project = self._workspace.project
+        self._workspace.chores.submit(Job(lambda: requests.drop_request(project, request)))
+
+
+def _snapshots(trainer: Trainer[Any, Any]) -> Callable[[Progress], Iterator[Progress]]:
+    ticker, is_first = Ticker(_SNAPSHOT_SECONDS), True
+
+    def and_a_snapshot(progress: Progress) -> Iterator[Progress]:
+        nonlocal is_first
+        yield progress
+        is_due = isinstance(progress, TrainingProgress) and (is_first or ticker.due())
+        if is_due and (model := trainer.snapshot()) and len(model.vectors):
+            is_first = False
+            yield _Snapshot(progress.stage, progress.fraction, model)
+
+    return and_a_snapshot

@@ -1,0 +1,134 @@
+"""What the panels share: what is in view, and the work that adds to it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.project.entries import (
+    CORPUS,
+    EMBEDDING,
+    Entry,
+)
+from explorer.model.project.project import Project
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.readers.reader import read_corpus
+from explorer.model.text.samples.bundled import ALL_SAMPLES
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import Source
+from explorer.ui.state.in_view import Added, InView, readied
+from explorer.ui.state.jobs import Job, JobQueue
+from explorer.ui.state.trainings import Trainings
+
+
+class Workspace(InView):
+    source_chosen = Signal(object, object)  # text is about to be read, with these settings
+    brought = Signal(str)  # the user asked to see something, with this content
+    announced = Signal(str)
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(project, parent)
+        self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
+        self.trainings = Trainings(self)
+        self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
+
+    @property
+    def model_in_view(self) -> Embedding | None:
+        """The latest snapshot, while a training is being watched."""
+        return self.trainings.watched.snapshot if self.trainings.watched else self.model
+
+    @property
+    def busy_queue(self) -> JobQueue | None:
+        return next((each for each in (self.jobs, self.trainings.queue) if each.current), None)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that was asked for has come into view, trainings apart."""
+        return not any(
+            each.current for each in self.findChildren(JobQueue) if each is not self.trainings.queue
+        )
+
+    def switch_project(self, project: Project, in_view: tuple[str, ...] = ()) -> None:
+        """Show the entries with these ids, or else the newest of each kind."""
+        self.project = project
+        self.trainings.look_for_unfinished()
+        for content in self._changed:
+            self.show(content, None, None)
+            if entries := project.listed(content):
+                self._open(next((each for each in entries if each.id in in_view), entries[-1]))
+
+    def show(self, content: str, item: Any, entry: Entry | None) -> None:
+        if content == EMBEDDING:
+            self.trainings.watched = None
+        super().show(content, item, entry)
+
+    def read(
+        self,
+        source: Source,
+        settings: CorpusSettings,
+        instead_of: Entry | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        def work() -> Work[Corpus]:
+            corpus = yield from readied((yield from read_corpus(source, settings)))
+            corpus.vocabulary.require_words(corpus.name)
+            if not isinstance(source, Corpus):
+                self.sources[corpus.text_hash] = source
+            return corpus
+
+        if instead_of and self.trainings.needs(instead_of):
+            instead_of = None
+        self.source_chosen.emit(source, settings)
+        name = instead_of.name if instead_of else source.name
+        self.bring(work, name, "corpus", instead_of, then)
+
+    def open_sample(self, key: str, then: Callable[[], object] | None = None) -> None:
+        """It is read once for each project."""
+
+        def remember() -> None:
+            project, entry = self.project, self.entry(CORPUS)
+            if entry:
+                self.chores.submit(Job(lambda: project.note("samples", key, entry.id)))
+            if then:
+                then()
+
+        if entry := self.project.entry(self.project.notes("samples").get(key)):
+            self._open(entry, then)
+        else:
+            self.read(ALL_SAMPLES[key], CorpusSettings(), then=remember)
+
+    def bring(
+        self,
+        work: Callable[[], Work[Any]],
+        name: str,
+        panel: str = "library",
+        instead_of: Entry | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Queue work whose result joins the Library and comes into view."""
+
+        def adding() -> Work[Added]:
+            return (yield from self.add((yield from work()), name, None, instead_of=instead_of))
+
+        def finished(added: Added) -> None:
+            self.show_added(added, panel)
+            if then:
+                then()
+            elif panel == "library":
+                self.brought.emit(added[1].content)
+
+        title = _("Reading {name}").format(name=name)
+        self.jobs.submit(Job(adding, finished, lambda error: self.fail(error, panel), title=title))
+
+    def export(self, work: Callable[[], object], path: Path) -> None:
+        saved, title = (
+            _("Saved {path}").format(path=path),
+            _("Writing {name}").format(name=path.name),
+        )
+        self.jobs.submit(
+            Job(work, lambda _none: self.announced.emit(saved), self.fail, title=title)
+        )

@@ -1,0 +1,1 @@
+"""Drawings of cells, equations and searches."""

@@ -1,0 +1,113 @@
+"""A recurrent cell, with one unit's values on its wires."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen, QTransform
+
+from explorer.model.base.numbers import fixed
+from explorer.ui.widgets.diagrams.cell_drawings import DRAWINGS, HEIGHT, WIDTH, Node, Wire
+from explorer.ui.widgets.figure import Figure, draw_arrow_head, write_centred
+from explorer.ui.widgets.theme import GATE_COLOURS, named
+
+_DIMMED = 0.3
+
+
+class CellDiagram(Figure):
+    picked = Signal(str)  # a stage
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setMinimumSize(300, 130)
+        self.cell: str | None = None
+        self.values: Mapping[str, float] = {}
+        self.stage: str | None = None
+
+    def show_cell(self, cell: str | None, values: Mapping[str, float], stage: str | None) -> None:
+        self.cell, self.values, self.stage = cell, values, stage
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(WIDTH, HEIGHT)
+
+    def draw_on(self, painter: QPainter) -> None:
+        if self.cell is None:
+            return
+        nodes, wires = DRAWINGS[self.cell]
+        font = QFont(self.font())
+        font.setPixelSize(14)
+        painter.setFont(font)
+        painter.setTransform(self._placement(), True)
+        painter.setPen(named("border"))
+        painter.setBrush(named("window"))
+        painter.drawRoundedRect(QRectF(56, 10, WIDTH - 108, HEIGHT - 32), 16, 16)
+        for wire in sorted(wires, key=self._is_lit):
+            self._draw_wire(painter, wire)
+        for node in nodes:
+            self._draw_node(painter, node)
+        for wire in wires:
+            self._draw_value(painter, wire)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = self._placement().inverted()[0].map(event.position())
+        for node in DRAWINGS[self.cell].nodes if self.cell else ():
+            if node.stage and _box(node).contains(at):
+                self.picked.emit(node.stage)
+
+    def _placement(self) -> QTransform:
+        scale = min(self.width() / WIDTH, self.height() / HEIGHT)
+        left, top = (self.width() - scale * WIDTH) / 2, (self.height() - scale * HEIGHT) / 2
+        return QTransform(scale, 0, 0, scale, left, top)
+
+    def _is_lit(self, wire: Wire) -> bool:
+        return self.stage is None or self.stage in wire.stages.split()
+
+    def _ink(self, name: str, is_lit: bool) -> QColor:
+        return _mixed(named(GATE_COLOURS.get(name, "muted")), 1 if is_lit else _DIMMED)
+
+    def _draw_wire(self, painter: QPainter, wire: Wire) -> None:
+        """The larger its value, the thicker."""
+        points = [QPointF(*each) for each in wire.points]
+        colour, last = self._ink(wire.value, self._is_lit(wire)), QLineF(*points[-2:])
+        width = 1.2 + 2.6 * min(abs(self.values.get(wire.value, 0.1)), 1)
+        if wire.has_head:
+            draw_arrow_head(painter, last, colour, 9)
+            points[-1] = last.pointAt(1 - 6 / last.length())
+        painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin))
+        painter.drawPolyline(points)
+
+    def _draw_node(self, painter: QPainter, node: Node) -> None:
+        is_lit, box = self.stage in (None, node.stage) or not node.stage, _box(node)
+        colour = self._ink(node.stage if node.shape == "layer" else "", is_lit)
+        if node.shape != "end":
+            radius = 5 if node.shape == "layer" else box.height() / 2
+            painter.setPen(QPen(colour, 2.4 if self.stage == node.stage else 1.4))
+            painter.setBrush(_mixed(colour, 0.16) if node.shape == "layer" else named("surface"))
+            painter.drawRoundedRect(box, radius, radius)
+        write_centred(painter, box.center(), node.text, self._ink("h", is_lit))
+
+    def _draw_value(self, painter: QPainter, wire: Wire) -> None:
+        if wire.label_at is None:
+            return
+        text = f"{wire.label} = " * bool(wire.label) + fixed(self.values[wire.value], 2)
+        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 21)
+        box.moveCenter(QPointF(*wire.label_at))
+        is_lit = self._is_lit(wire)
+        painter.setPen(QPen(self._ink(wire.value, is_lit), 1))
+        painter.setBrush(named("surface"))
+        painter.drawRoundedRect(box, 10, 10)
+        ink = wire.value if wire.value in GATE_COLOURS else "h"
+        write_centred(painter, box.center(), text, self._ink(ink, is_lit))
+
+
+def _box(node: Node) -> QRectF:
+    is_wide = node.shape == "layer" or len(node.text) > 2
+    box = QRectF(0, 0, 48 if is_wide else 24, 28 if node.shape == "layer" else 24)
+    box.moveCenter(QPointF(*node.at))
+    return box
+
+
+def _mixed(colour: QColor, share: float) -> QColor:
+    """With the background. Opaque, so that crossing wires do not show through each other."""
+    own, paper = (each.getRgb()[:3] for each in (colour, named("surface")))  # type: ignore[index]
+    return QColor(*(round(b + share * (a - b)) for a, b in zip(own, paper, strict=True)))

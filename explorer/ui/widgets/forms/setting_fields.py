@@ -1,0 +1,168 @@
+"""An editor for each kind of setting."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.settings import Option
+from explorer.model.text.word_lists import read_list
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    narrow,
+    row,
+    set_options,
+    tooltip,
+)
+
+
+class Field(QWidget):
+    changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, option: Option, editor: QWidget, *beside_label: QWidget) -> None:
+        super().__init__()
+        self.option = option
+        editor.setAccessibleName(_(option.label))
+        self.setToolTip(tooltip(_(option.help)))
+        if isinstance(editor, QCheckBox):
+            self.setLayout(column(editor))
+        else:
+            layout = column(row(label(_(option.label), "muted"), STRETCH, *beside_label), editor)
+            layout.setSpacing(2)
+            self.setLayout(layout)
+
+    @abstractmethod
+    def value(self) -> Any: ...
+
+    @abstractmethod
+    def set_value(self, value: Any) -> None: ...
+
+
+class Switch(Field):
+    def __init__(self, option: Option) -> None:
+        self.editor = QCheckBox(_(option.label))
+        super().__init__(option, self.editor)
+        self.editor.toggled.connect(self.changed)
+
+    def value(self) -> bool:
+        return self.editor.isChecked()
+
+    def set_value(self, value: bool) -> None:
+        self.editor.setChecked(value)
+
+
+class Choice(Field):
+    def __init__(self, option: Option, may_be_automatic: bool) -> None:
+        self.editor = QComboBox()
+        super().__init__(option, self.editor)
+        if may_be_automatic:
+            self.editor.addItem(_("Automatic"), None)
+        for value, text in option.choices.items():
+            self.editor.addItem(_(text), value)
+        self.editor.setEditable(option.free_text)
+        self.editor.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.editor.setMinimumWidth(80)
+        self.editor.currentTextChanged.connect(self.changed)
+        narrow(self.editor, 4).view().setMinimumWidth(150)
+
+    def suggest(self, values: Sequence[str]) -> None:
+        """What is chosen or typed stays."""
+        chosen = self.value()
+        if [self.editor.itemData(at) for at in range(1, self.editor.count())] != list(values):
+            with QSignalBlocker(self.editor):
+                set_options(self.editor, {None: _("Automatic"), **{each: each for each in values}})
+                self.set_value(chosen)
+
+    def value(self) -> str | None:
+        text = self.editor.currentText().strip()
+        index = self.editor.findText(text)
+        return self.editor.itemData(index) if index >= 0 else text or None
+
+    def set_value(self, value: str | None) -> None:
+        index = 0 if value is None else self.editor.findData(value)
+        self.editor.setCurrentIndex(index)
+        if index < 0:
+            self.editor.setEditText(value or "")
+
+
+class Line(Field):
+    """Left empty, it means the default, which it shows in grey."""
+
+    def __init__(self, option: Option, default: float | str | None) -> None:
+        self.editor, self._default = QLineEdit(), default
+        super().__init__(option, self.editor)
+        self.editor.setPlaceholderText(_("Automatic") if default is None else str(default))
+        self.editor.setMinimumWidth(50)
+        self.editor.textChanged.connect(self.changed)
+
+    def value(self) -> float | str | None:
+        text = self.editor.text().strip()
+        if not text:
+            return self._default
+        try:
+            return text if self.option.kind is str else float(text)
+        except ValueError:
+            raise WordscopeError(
+                _("“{label}” must be a number, not {text}.").format(
+                    label=_(self.option.label), text=text
+                )
+            ) from None
+
+    def set_value(self, value: float | str | None) -> None:
+        self.editor.setText("" if value is None else str(value))
+
+
+class WordList(Field):
+    def __init__(self, option: Option) -> None:
+        self.editor = QPlainTextEdit()
+        buttons = [button(_("File…"), self._choose_file, "chip")]
+        if option.built_in:
+            tip = _("Add the function words of English and Chinese, such as the and 的.")
+            buttons.insert(0, button(_("Common"), lambda: self.add(option.built_in), "chip", tip))
+        super().__init__(option, self.editor, *buttons)
+        self.editor.setPlaceholderText(_("One a line"))
+        self.editor.setTabChangesFocus(True)
+        self.editor.setFixedHeight(4 * self.fontMetrics().height() + 10)
+        self.editor.textChanged.connect(self.changed)
+
+    def value(self) -> tuple[str, ...]:
+        return self.option.parse_lines(self.editor.toPlainText().splitlines())
+
+    def set_value(self, value: tuple[str, ...]) -> None:
+        self.editor.setPlainText("\n".join(value))
+
+    def add(self, words: tuple[str, ...]) -> None:
+        self.set_value(tuple(dict.fromkeys(self.value() + words)))
+
+    def _choose_file(self) -> None:
+        dialog = QFileDialog(self, _(self.option.label))
+        dialog.fileSelected.connect(self._add_file)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _add_file(self, name: str) -> None:
+        try:
+            self.add(self.option.parse_lines(read_list(Path(name))))
+        except WordscopeError as error:
+            self.failed.emit(str(error))
+
+
+def field_for(option: Option, default: Any) -> Field:
+    if option.kind is bool:
+        return Switch(option)
+    if option.kind is tuple:
+        return WordList(option)
+    return (
+        Choice(option, default is None)
+        if option.choices or option.free_text
+        else Line(option, default)
+    )

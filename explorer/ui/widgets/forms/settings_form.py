@@ -1,0 +1,88 @@
+"""A form built from a settings class."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLayout, QToolButton, QWidget
+
+from explorer.model.base.language import _
+from explorer.model.base.settings import Settings
+from explorer.ui.widgets.basics import STRETCH, boxed, column, row
+from explorer.ui.widgets.forms.setting_fields import Choice, Field, field_for
+
+S = TypeVar("S", bound=Settings)
+
+
+class SettingsForm(QWidget, Generic[S]):
+    changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, kind: type[S], columns: int) -> None:
+        super().__init__()
+        self._kind = kind
+        self.fields = {
+            name: field_for(option, getattr(kind, name)) for name, option in kind.options().items()
+        }
+        for field in self.fields.values():
+            field.changed.connect(self.changed)
+            field.failed.connect(self.failed)
+        usual = [field for field in self.fields.values() if not field.option.advanced]
+        switches = [field for field in usual if field.option.kind is bool]
+        lists = [field for field in usual if field.option.kind is tuple]
+        tabular = [field for field in usual if field.option.from_corpus]
+        plain = [each for each in usual if each not in switches + lists + tabular]
+        self._tabular = boxed(_grid(tabular, len(tabular) or 1))
+        layout = column(_grid(plain, columns), self._tabular)
+        self._tabular.hide()
+        if switches:
+            layout.addLayout(row(*switches, STRETCH))
+        if lists:
+            layout.addLayout(_grid(lists, len(lists)))
+        if advanced := [field for field in self.fields.values() if field.option.advanced]:
+            more = boxed(_grid(advanced, min(columns, 3)))
+            layout.addLayout(row(_disclosure(more), STRETCH))
+            layout.addWidget(more)
+        self.setLayout(layout)
+        self.set_value(kind())
+
+    def offer_columns(self, columns: Sequence[str]) -> None:
+        """The settings that concern a table show only where there is one."""
+        tabular = [field for field in self.fields.values() if field.option.from_corpus]
+        self._tabular.setVisible(bool(tabular) and bool(columns or any(f.value() for f in tabular)))
+        for field in tabular:
+            if isinstance(field, Choice) and field.option.free_text:
+                field.suggest(columns)
+
+    def value(self) -> S:
+        """Raises a `WordscopeError` that names the field at fault."""
+        return self._kind(**{name: field.value() for name, field in self.fields.items()})
+
+    def set_value(self, settings: S) -> None:
+        with QSignalBlocker(self):
+            for name, field in self.fields.items():
+                field.set_value(getattr(settings, name))
+        self.changed.emit()
+
+
+def _grid(fields: Sequence[Field], columns: int) -> QLayout:
+    grid = QGridLayout()
+    grid.setSpacing(6)
+    for index, field in enumerate(fields):
+        grid.addWidget(field, *divmod(index, columns), Qt.AlignmentFlag.AlignTop)
+        grid.setColumnStretch(index % columns, 1)
+    return grid
+
+
+def _disclosure(hidden: QWidget) -> QToolButton:
+    toggle = QToolButton()
+    toggle.setCheckable(True)
+    toggle.setProperty("role", "disclosure")
+
+    def show(is_open: bool) -> None:
+        hidden.setVisible(is_open)
+        toggle.setText(("▾ " if is_open else "▸ ") + _("More settings"))
+
+    toggle.toggled.connect(show)
+    show(False)
+    return toggle

@@ -1,0 +1,1 @@
+"""The user's text, as tokens and quotations."""

@@ -1,0 +1,81 @@
+"""Documents as rows of tokens, each in its own chip."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.ui.widgets.theme import colours
+
+Token = tuple[str, bool]  # its text, and whether it is kept
+Box = tuple[int, int, int, int]  # left, top, width, height
+_GAP, _PADDING, _MARGIN = 3, 4, 22
+
+
+class TokenView(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.documents: Sequence[Sequence[Token]] = []
+        self._text_width = lru_cache(4096)(self.fontMetrics().horizontalAdvance)
+        self._flow = lru_cache(8)(self._lay_out)  # Qt asks for the same widths again and again
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def show_documents(self, documents: Sequence[Sequence[Token]]) -> None:
+        self.documents = documents
+        self._flow.cache_clear()
+        self.updateGeometry()
+        self.update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._text_width = lru_cache(4096)(self.fontMetrics().horizontalAdvance)
+            self.show_documents(self.documents)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 100)
+
+    def heightForWidth(self, width: int) -> int:
+        return sum(box[1] + box[3] for _at, _token, box in self._flow(width)[-1:]) + _GAP
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, plain, struck = colours(), self.font(), QFont(self.font())
+        struck.setStrikeOut(True)
+        numbered = 0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number, (text, is_kept), place in self._flow(self.width()):
+                box = QRectF(*place)
+                if box.top() > event.rect().bottom():
+                    break
+                if number > numbered:
+                    numbered = number
+                    painter.setFont(plain)
+                    painter.setPen(QColor(theme.point))
+                    margin = QRectF(0, box.top(), _MARGIN - _GAP, box.height())
+                    painter.drawText(margin, Qt.AlignmentFlag.AlignCenter, str(number))
+                if is_kept:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(QColor(theme.accent_soft))
+                    painter.drawRoundedRect(box, 4, 4)
+                painter.setFont(plain if is_kept or not text.isalnum() else struck)
+                painter.setPen(QColor(theme.text if is_kept else theme.point))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _lay_out(self, width: int) -> list[tuple[int, Token, Box]]:
+        height, y, placed = self.fontMetrics().height() + 5, 0, []
+        for number, tokens in enumerate(self.documents, 1):
+            x = _MARGIN
+            for token in tokens:
+                chip = min(self._text_width(token[0]) + 2 * _PADDING, width - _MARGIN)
+                if x + chip > width and x > _MARGIN:
+                    x, y = _MARGIN, y + height + _GAP
+                placed.append((number, token, (x, y, chip, height)))
+                x += chip + _GAP
+            y += height + 4 * _GAP
+        return placed

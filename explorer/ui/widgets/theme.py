@@ -1,0 +1,147 @@
+"""Light and dark colours. The accents are blue and orange, which colour-blind eyes tell apart."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+from explorer.model.base.paths import RESOURCES
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    accent_soft: str
+    on_accent: str
+    highlight: str
+    highlight_soft: str
+    error: str
+    error_soft: str
+    point: str
+    red: str  # the forget gate, in every view
+    green: str  # the input gate
+    purple: str
+
+
+LIGHT = Colours(
+    window="#eef1f5",
+    surface="#ffffff",
+    border="#d3d9e2",
+    text="#1c2430",
+    muted="#5f6b7c",
+    accent="#1668b8",
+    accent_soft="#dfecf9",
+    on_accent="#ffffff",
+    highlight="#c25400",
+    highlight_soft="#fdf0dc",
+    error="#b3261e",
+    error_soft="#fce9e7",
+    point="#8495ab",
+    red="#c9352b",
+    green="#00876a",
+    purple="#8a4fbf",
+)
+DARK = Colours(
+    window="#15181d",
+    surface="#1f242b",
+    border="#39414d",
+    text="#e5e9ef",
+    muted="#9aa6b6",
+    accent="#62aef5",
+    accent_soft="#243a52",
+    on_accent="#0c1520",
+    highlight="#ffab4d",
+    highlight_soft="#43341f",
+    error="#ff938a",
+    error_soft="#472725",
+    point="#71829a",
+    red="#ff7d70",
+    green="#35c9a0",
+    purple="#c79bf2",
+)
+SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a plot
+
+
+# For points on a map, on either background: Okabe and Ito's hues, and stops along viridis.
+CATEGORIES = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#cc79a7",
+    "#56b4e9",
+    "#b8ab00",
+    "#8a5a44",
+)
+RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
+# Each gate keeps its colour in every view.
+GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
+GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}
+
+_forced: list[Colours] = []
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """An exported figure is dark on white, whatever the theme."""
+    _forced.append(LIGHT)
+    try:
+        yield
+    finally:
+        _forced.pop()
+
+
+def colours() -> Colours:
+    if _forced:
+        return _forced[-1]
+    return DARK if QApplication.palette().window().color().name() == DARK.window else LIGHT
+
+
+def named(colour: str) -> QColor:
+    return QColor(getattr(colours(), colour))
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def apply_theme(choice: str, font: QFont) -> None:
+    """`choice` is light, dark or system."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.surface), QColor(chosen.window))
+    for colour, roles in (
+        (chosen.surface, (role.Base, role.Button, role.ToolTipBase)),
+        (chosen.window, (role.Window, role.AlternateBase)),
+        (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Link, role.Accent)),
+        (chosen.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, translucent(chosen.muted, 0.6))
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
+        asdict(chosen), title=round(font.pointSizeF() * 1.4), lesson=round(font.pointSizeF() * 1.12)
+    )
+    if sheet != app.styleSheet() or font != app.font():
+        app.setStyleSheet("")  # widgets under a style sheet would keep their old palette
+        app.setStyle("Fusion")
+        app.setPalette(palette)
+        app.setFont(font)
+        app.setStyleSheet(sheet)

@@ -1,0 +1,81 @@
+import configparser
+import os
+import plistlib
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from explorer import __version__
+from explorer.desktop import shortcut
+from explorer.launch import main
+
+MAIN = Path(__file__).parents[2] / "main.py"
+on_unix = pytest.mark.skipif(sys.platform == "win32", reason="runs a Unix launcher")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in ("HOME", "APPDATA", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "用户 one"))
+    for name in (
+        "XDG_DATA_HOME",
+        "XDG_DESKTOP_DIR",
+        "XDG_CONFIG_HOME",
+        "DISPLAY",
+        "WAYLAND_DISPLAY",
+    ):
+        monkeypatch.delenv(name, raising=False)
+
+
+def version_from(*command, **options):
+    return subprocess.run([*command, "--version"], capture_output=True, text=True, **options).stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="about Linux desktops")
+def test_the_desktop_entry_starts_the_program_and_can_be_removed():
+    assert main(["install-shortcut"]) == 0
+    (path,), entry = shortcut.shortcut_places(), configparser.ConfigParser(interpolation=None)
+    entry.read(path, "utf-8")
+    fields = entry["Desktop Entry"]
+    assert Path(fields["Icon"]).exists() and fields["Terminal"] == "false"
+    assert __version__ in version_from(*shlex.split(fields["Exec"])[:-1], cwd=fields["Path"])
+    assert main(["install-shortcut", "--remove"]) == 0 and not path.exists()
+
+
+@on_unix
+def test_the_macos_bundle_starts_the_program():
+    (bundle,) = shortcut.install_shortcut("darwin")
+    described = plistlib.loads((bundle / "Contents/Info.plist").read_bytes())
+    assert (bundle / "Contents/Resources" / described["CFBundleIconFile"]).exists()
+    assert __version__ in version_from(bundle / "Contents/MacOS" / described["CFBundleExecutable"])
+
+
+def test_the_windows_link_is_to_the_python_without_a_console(monkeypatch):
+    calls = []
+    monkeypatch.setattr(
+        subprocess,
+        "run",
+        lambda command, env, **_: calls.append(env) or subprocess.CompletedProcess(command, 0),
+    )
+    shortcut.install_shortcut("win32")
+    assert calls[0]["TARGET"].endswith("pythonw.exe") and Path(calls[0]["ICON"]).exists()
+
+
+@pytest.mark.parametrize(
+    ("broken", "arguments", "message"),
+    [
+        ("numpy", [], "missing or broken: it is broken"),
+        ("PySide6", [], "libxcb-cursor0"),
+        ("torch", ["train", "recall"], "pip install --force-reinstall torch"),
+    ],
+)
+def test_a_broken_installation_says_what_to_install(tmp_path, broken, arguments, message):
+    (tmp_path / f"{broken}.py").write_text("raise ImportError('it is broken')")
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path), "PATH": ""}
+    done = subprocess.run(
+        [sys.executable, MAIN, *arguments], env=environment, capture_output=True, text=True
+    )
+    assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (1, True, False)

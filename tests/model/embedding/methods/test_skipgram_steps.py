@@ -1,0 +1,137 @@
+"""The back ends against the written objective, and that against autograd."""
+
+import os
+import platform
+import subprocess
+import sys
+
+import numba
+import numpy as np
+import pytest
+import torch
+from torch.nn.functional import logsigmoid
+
+from explorer.model import SkipGram, SkipGramSettings, run
+from explorer.model.compute import simd
+from explorer.model.embedding.analysis.one_update import ModelCopy, skipgram_update
+from explorer.model.embedding.methods.batches import MOST_CONTRIBUTIONS
+from explorer.model.embedding.methods.word2vec import objective, torch_backend, window_step
+
+RATE = 0.05
+
+
+def by_autograd(v, u, pairs):
+    """The summed loss of (centre, context, noise words) triples, and v and u after one step."""
+    v, u = (torch.tensor(each, dtype=torch.float64, requires_grad=True) for each in (v, u))
+    loss = sum(
+        -logsigmoid(u[o] @ v[c]) - sum(logsigmoid(-u[n] @ v[c]) for n in noise if n != o)
+        for c, o, noise in pairs
+    )
+    loss.backward()
+    return loss.item(), (v - RATE * v.grad).detach().numpy(), (u - RATE * u.grad).detach().numpy()
+
+
+def by_the_objective(v, u, pairs):
+    new_v = v.astype(float)
+    new_u = u.astype(float)
+    loss = 0
+    for c, o, noise in pairs:
+        rows = [int(o), *(int(n) for n in noise if n != o)]
+        arguments = (v[c].astype(float), u[rows].astype(float))
+        of_v, of_u = objective.gradients(*arguments)
+        loss += objective.losses(*arguments).sum()
+        new_v[c] -= RATE * of_v
+        np.subtract.at(new_u, rows, RATE * of_u)
+    return loss, new_v, new_u
+
+
+def test_the_written_objective_is_autograds():
+    v, u = np.random.default_rng(0).normal(size=(2, 6, 4))
+    pairs = [(0, 1, [2, 3, 3, 1]), (0, 2, [5]), (4, 4, [0, 2])]
+    for ours, theirs in zip(by_the_objective(v, u, pairs), by_autograd(v, u, pairs), strict=True):
+        np.testing.assert_allclose(ours, theirs)
+
+
+@numba.njit
+def kernel_step(v, u, centres, targets, scratch):
+    return simd.total(window_step.step(v, u, centres, targets, targets, RATE, scratch))
+
+
+@pytest.mark.parametrize("size", [0.3, 3.0])  # the larger one saturates the sigmoid
+@pytest.mark.parametrize(
+    ("dim", "centres", "negatives"),
+    [(100, 10, 5), (1, 1, 1), (17, 7, 6), (32, 3, 20), (300, 4, 11)],
+)
+def test_the_kernel_step(dim, centres, negatives, size):
+    random = np.random.default_rng(dim)
+    words = 8  # so few that words repeat, and noise words hit the true context
+    v, u = simd.aligned_rows(words, dim), simd.aligned_rows(words, dim)
+    v[:, :dim], u[:, :dim] = random.normal(0, size, (2, words, dim))
+    around, noise = random.integers(words, size=centres), random.integers(words, size=negatives)
+    loss, new_v, new_u = by_the_objective(v, u, [(c, 3, noise) for c in around])
+    targets = np.full(window_step.target_slots(negatives), 3)
+    targets[1 : negatives + 1] = noise
+    scratch = window_step.scratch_for(5, negatives, dim)
+    assert kernel_step(v, u, around, targets, scratch) == pytest.approx(loss, rel=1e-5, abs=1e-6)
+    np.testing.assert_allclose(v, new_v, atol=1e-5 * size)
+    np.testing.assert_allclose(u, new_u, atol=1e-5 * size)
+
+
+@pytest.mark.skipif(
+    simd.LANES == 8 or platform.machine() not in ("x86_64", "AMD64"),
+    reason="the eight-lane code is what the other tests run here",
+)
+def test_eight_lanes_as_on_processors_without_avx512():
+    narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma"}
+    command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_the_kernel_step"]
+    done = subprocess.run(command, env=os.environ | narrow, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def pairs_of(batch):
+    return [
+        (batch.centres[strip, place], batch.targets[strip, at, 0], batch.targets[strip, at, 1:])
+        for strip, at, place in batch.paired.nonzero()
+    ]
+
+
+def test_the_torch_step():
+    torch.manual_seed(0)
+    v, u = torch.randn(2, 40, 20) * 0.4
+    batch = torch_backend.Batch(
+        torch.randint(40, (3, 8)), torch.randint(40, (3, 4, 6)), torch.rand(3, 4, 8) < 0.5
+    )
+    batch.targets[:, 0, 2] = batch.targets[:, 0, 0]  # a noise word that is the true context
+    loss, new_v, new_u = by_the_objective(v.numpy(), u.numpy(), pairs_of(batch))
+    totals = torch_backend.step(v, u, batch, RATE)
+    assert totals.tolist() == pytest.approx([loss, batch.paired.sum().item()], rel=1e-5)
+    np.testing.assert_allclose(v, new_v, atol=1e-6)
+    np.testing.assert_allclose(u, new_u, atol=1e-6)
+
+
+def test_the_torch_step_scales_down_a_crowded_word():
+    torch.manual_seed(0)
+    v, u = torch.randn(2, 3, 5)
+    old_v, old_u, repeats = v.numpy().copy(), u.numpy().copy(), 4 * MOST_CONTRIBUTIONS
+    batch = torch_backend.Batch(
+        torch.zeros(repeats, 1, dtype=int),
+        torch.tensor([[[1, 2]]] * repeats),
+        torch.ones(repeats, 1, 1, dtype=bool),
+    )
+    _loss, new_v, new_u = by_autograd(old_v, old_u, pairs_of(batch))
+    torch_backend.step(v, u, batch, RATE)
+    np.testing.assert_allclose(v.numpy() - old_v, (new_v - old_v) / 4, atol=1e-4)
+    np.testing.assert_allclose(u.numpy() - old_u, (new_u - old_u) / 4, atol=1e-4)
+
+
+def test_the_update_that_is_stepped_through(topics):
+    model = run(SkipGram(topics, SkipGramSettings(dim=6, epochs=2)).run())
+    v, u, noise = model.weights["centre"], model.weights["context"], [5, 9, 5]
+    update = skipgram_update(ModelCopy(model), 1, 2, noise, RATE)
+    loss, new_v, new_u = by_autograd(v, u, [(1, 2, noise)])
+    assert update.losses.sum() == pytest.approx(loss)
+    assert update.loss_after == pytest.approx(by_autograd(new_v, new_u, [(1, 2, noise)])[0])
+    for (name, row), _before, after in update.moves:
+        np.testing.assert_allclose(after, (new_v if name == "centre" else new_u)[row])
+    untrained = skipgram_update(ModelCopy(model, SkipGram.starting_weights), 1, 2, noise, RATE)
+    assert untrained.sigmoids.tolist() == [0.5] * 4

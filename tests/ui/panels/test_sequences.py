@@ -1,0 +1,198 @@
+"""Training networks and stepping through them, through the real widgets."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from explorer.model import run, save_network
+from explorer.model.base.numbers import fixed
+from explorer.model.networks.trace import MOST_TOKENS
+from tests.networks import labelled_rows, recaller, reverser
+from tests.ui.driving import (
+    choose,
+    click,
+    click_cell,
+    click_row,
+    drop,
+    fill,
+    settle,
+    show_tab,
+    wait_for,
+)
+
+STORY = "我出生在法国。我喜欢音乐。我会说"
+
+
+def bring(window, network, path):
+    run(save_network(network, path))
+    drop(window, path)
+    settle(window)
+
+
+def read(window, text):
+    window.inspector.text.setText(text)
+    window.inspector.text.textEdited.emit(text)
+    settle(window)
+
+
+def train(window, kind, **settings):
+    window.layouts.reveal("network_training")
+    choose(window.network_training.method, kind)
+    fill(window.network_training.forms[kind], threads=1, **settings)
+    click(window.network_training.train_button)
+    settle(window)
+
+
+@pytest.fixture
+def recalling(window, tmp_path):
+    bring(window, recaller(), tmp_path / "lstm.safetensors")
+    read(window, STORY)
+    return window
+
+
+def test_stepping_by_click_key_button_slider_and_play(recalling):
+    panel, at = recalling.inspector, recalling.workspace.inspection
+    assert recalling.step.prediction.texts(0)[0] == "法语"
+    click(panel.strip, panel.strip.box(3).center().toPoint())
+    QTest.keyClick(panel.strip, Qt.Key.Key_Left)
+    click(panel.back)
+    assert at.step == panel.slider.value() == 1
+    panel.slider.setValue(3)
+    panel.unit.setValue(5)
+    click(panel.cell.stages.buttons[2])
+    gate = at.track.layers[0]["i"][3, 5]
+    assert (panel.cell.diagram.stage, panel.cell.diagram.values["i"]) == ("i", gate)
+    assert (recalling.step.equations.lit, recalling.step.equations.equations[1].value) == (1, gate)
+    for _ in range(5):
+        click(panel.cell.forward)
+    assert (at.step, panel.cell.diagram.stage) == (4, "f")
+    click(panel.play)
+    wait_for(lambda: at.step == 6)
+    click(panel.play)
+
+
+def test_heat_maps_reach_and_passages(recalling):
+    panel, at = recalling.inspector, recalling.workspace.inspection
+    assert (
+        show_tab(recalling, panel, panel.reach).strip.chips[panel.reach.reach.argmax()].text
+        == "法国"
+    )
+    maps = show_tab(recalling, panel, panel.heat_maps)
+    choose(maps.order, "variance")
+    click_cell(maps.maps[5], 0, 2)
+    h = at.track.layers[0]["h"]
+    assert (at.unit, at.step) == (h.var(axis=0).argmax(), 2)
+    assert np.array_equal(maps.maps[5].grid.values[0], h[:, at.unit])
+    QTest.keyClick(panel.strip, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    settle(recalling)
+    assert panel.passages.text.toPlainText().startswith(f"Cosine = {fixed(1)}\n我 出生 在 法国")
+
+
+def test_what_if_and_side_by_side(recalling, tmp_path):
+    panel, step = recalling.inspector, recalling.step
+    panel.slider.setValue(3)
+    choose(step.action, "i=0")
+    click(step.apply_button)
+    table = show_tab(recalling, panel, panel.what_if).table
+    assert table.texts(1)[-1] == "法语" and table.texts(1)[:3] == table.texts(2)[:3]
+    assert step.equations.equations[1].numbers == "forced" and "Changed" in step.outcome.text()
+    click(step.undo_button)
+    bring(recalling, recaller(cell="gru"), tmp_path / "gru.safetensors")
+    sides = show_tab(recalling, panel, panel.compare).sides
+    assert [each.answer.text()[:4] for each in sides] == ["→ 法语", "→ 法语", ""]
+    assert sides[1].size.text() == f"{recaller().parameters:,} parameters"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "empty"), ("qq zz", "unknown"), ("我 " * (MOST_TOKENS + 1), "5,000")],
+    ids=range(3),
+)
+def test_bad_text_is_explained(recalling, text, message):
+    read(recalling, text)
+    assert message in recalling.inspector.notice.text()
+    read(recalling, "我 qq")
+    assert [each.is_doubtful for each in recalling.inspector.strip.chips] == [False, True]
+
+
+def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp_path):
+    rows = "".join(f"{label},{text}\n" for text, label in labelled_rows())
+    (tmp_path / "t.csv").write_text(f"topic,text\n{rows}", "gb18030")
+    drop(window, tmp_path / "t.csv")
+    settle(window)
+    assert (
+        "“text”" in window.corpus.preview_note.text()
+        and window.corpus.form.fields["where"].isVisible()
+    )
+    train(window, "classifier", epochs=5)
+    results = show_tab(window, window.inspector, window.inspector.results)
+    click_cell(results.matrix, 1, 1)
+    assert "TF-IDF" in results.summary.text()
+    assert results.examples.texts(1) == ["music"] * round(results.matrix.grid.values[1, 1])
+    click_row(results.examples, 0)
+    settle(window)
+    assert window.inspector.text.text() == results.examples.texts(2)[0]
+
+
+def test_a_language_model_starts_from_vectors_writes_and_opens_on_the_map(trained):
+    panel, vectors = trained.network_training, trained.workspace.model.vectors
+    trained.layouts.switch("sequences")
+    choose(panel.vectors, trained.workspace.entry("embedding").id)
+    train(trained, "lm", epochs=1, hidden=8, freeze=True)
+    assert "will take up to" in panel.estimate.text() and "Perplexity" in panel.scores.text()
+    click(show_tab(trained, trained.inspector, trained.inspector.results).write_button)
+    settle(trained)
+    assert len(trained.inspector.results.writing.toPlainText().split()) > 20
+    trained.commands["map_network"].trigger()
+    settle(trained)
+    assert (
+        np.array_equal(trained.map.map.vectors["cat"], vectors["cat"])
+        and trained.map.map.vectors is not vectors
+    )
+
+
+def test_attention_the_beam_and_interfering(window, tmp_path):
+    bring(window, reverser(), tmp_path / "m.safetensors")
+    read(window, "abcdef")
+    panel, step, at = window.inspector, window.step, window.workspace.inspection
+    assert panel.attention.isVisible() and step.outcome.text() == "fedcba"
+    click_cell(panel.attention.map, 1, 4)
+    assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.formula.plain()
+    assert (
+        fixed(at.trace.attention["context"][1, at.unit])
+        in show_tab(window, panel, panel.context).formula.plain()
+    )
+    choose(step.action, "token")
+    step.token.setEditText("h")
+    click(step.apply_button)
+    settle(window)
+    assert "Original: fedcba\nChanged: fh" in step.outcome.text()
+    choose(step.action, "alpha")
+    click(step.apply_button)
+    tree = show_tab(window, panel, panel.beam).tree
+    assert at.trace.attention["alpha"][1, 0] == 1
+    click(tree, tree.boxes[2].center().toPoint())
+    settle(window)
+    assert at.trace.outputs[0] == tree.branches[2].token
+    at.go(step=0)
+    click(panel.back)
+    assert (at.stack, at.step) == ("backward", 5)
+
+
+def test_a_sample_trains_in_one_click_with_its_attention_in_view(window):
+    window.layouts.switch("sequences")
+    window.network_training.run_preset("dates")
+    wait_for(window.network_training.alignment.isVisible)
+    settle(window)
+    read(window, "3 May 1999")
+    assert window.step.outcome.text() == "1999-05-03"
+
+
+def test_an_experiment_is_plotted_and_kept(window, open_window):
+    window.layouts.switch("experiments")
+    window.experiments.run_memory((3,))
+    settle(window)
+    window.close()
+    plot = open_window().experiments.plots["before"]
+    assert [each[1].text for each in plot.legend.items][1] == "LSTM: gates set for long memory"

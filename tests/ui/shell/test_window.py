@@ -1,0 +1,109 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
+
+from explorer.model.project.manifest import MANIFEST
+from explorer.ui import start
+from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.widgets import theme
+from explorer.ui.widgets.charts.point_cloud import PointCloud
+from explorer.ui.widgets.charts.scene import Scene
+from tests.ui.driving import LEFT, PLAIN, click, drop, settle
+
+
+def visible(window):
+    return {name for name, panel in window.panels.items() if panel.isVisible()}
+
+
+def test_the_layout_is_remembered_and_can_be_reset(open_window):
+    window = open_window()
+    window.commands["layout_embeddings"].trigger()
+    window.query.close()
+    window.commands["layout_text"].trigger()
+    assert visible(window) == {"library", "corpus", "vocabulary"}
+    window.close()
+    again = open_window()
+    again.commands["layout_embeddings"].trigger()
+    assert visible(again) == {"library", "training", "map"}
+    again.commands["reset_layout"].trigger()
+    assert visible(again) == {"library", "training", "map", "query"}
+
+
+def test_every_layout_fits_a_small_screen(trained):
+    for name in PRESETS:
+        trained.layouts.switch(name)
+        settle(trained)
+        assert trained.minimumSizeHint().width() <= 1366
+        assert trained.minimumSizeHint().height() <= 700
+
+
+def test_recent_files_and_the_library(trained, topics_file, tmp_path):
+    (tmp_path / "other.txt").write_text("other words")
+    drop(trained, tmp_path / "other.txt")
+    settle(trained)
+    tree = trained.library.tree
+    click(
+        tree.viewport(),
+        tree.visualItemRect(trained.library.item(trained.workspace.entry("embedding").id)).center(),
+    )
+    settle(trained)
+    assert trained.workspace.corpus.name == topics_file.stem  # a model brings its corpus
+    (recent,) = (each for each in trained.findChildren(QMenu) if each.title() == "Open &Recent")
+    recent.aboutToShow.emit()
+    newest, older = recent.actions()
+    assert older.text() == str(topics_file)
+    newest.trigger()
+    settle(trained)
+    assert trained.workspace.entry("corpus").name == "other (2)"
+
+
+def test_a_damaged_project_does_not_stop_the_start(loaded, open_window):
+    loaded.close()
+    (loaded.workspace.project.folder / MANIFEST).write_text("{")
+    again = open_window()
+    assert "damaged" in again.library.notice.text() and again.workspace.corpus
+
+
+def test_the_theme_reaches_the_plots(trained):
+    for name, expected in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        trained.commands[f"theme_{name}"].trigger()
+        settle(trained)
+        assert trained.training.loss.grab().toImage().pixelColor(3, 3).name() == expected.surface
+
+
+@pytest.mark.skipif(start.sys.platform != "linux", reason="about X11")
+def test_a_missing_display_is_explained(monkeypatch, capsys):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    assert start.open_window(None) == 1
+    assert "no display" in capsys.readouterr().err
+
+
+def test_the_cloud_pans_zooms_hovers_and_fills_in_labels(qtbot):
+    cloud = PointCloud("test")
+    qtbot.addWidget(cloud)
+    cloud.resize(600, 500)
+    positions = np.random.default_rng(0).normal(size=(20_000, 2))
+    cloud.show_scene(Scene(positions, np.arange(20_000), "词{}".format), refit=True)
+    cloud.show()
+    assert 0 in cloud.label_boxes()  # the most frequent word always has its label
+    assert not any(a.intersects(b) for a, b in combinations(cloud.label_boxes().values(), 2))
+    hidden = 19_999
+    assert hidden not in cloud.label_boxes()
+    place = cloud.position_of(hidden)
+    cloud.zoom(3000, place)
+    assert (cloud.position_of(hidden) - place).manhattanLength() < 0.01
+    assert hidden in cloud.label_boxes()
+    QTest.mousePress(cloud, LEFT, PLAIN, QPoint(10, 10))
+    QTest.mouseMove(cloud, QPoint(40, 30))
+    QTest.mouseRelease(cloud, LEFT, PLAIN, QPoint(40, 30))
+    assert (cloud.position_of(hidden) - place - QPointF(30, 20)).manhattanLength() < 0.01
+    QTest.mouseMove(cloud, cloud.position_of(hidden).toPoint())
+    assert cloud.hovered == hidden
+    with qtbot.waitSignal(cloud.picked) as picked:
+        click(cloud, cloud.position_of(hidden).toPoint())
+    assert picked.args == [hidden]

@@ -1,0 +1,94 @@
+import threading
+import time
+
+import pytest
+from PySide6.QtCore import QThread
+from PySide6.QtWidgets import QMessageBox
+
+from explorer.model import Progress, WordscopeError
+from explorer.ui.state.jobs import Job, JobQueue, Lane
+from tests.ui.driving import click, enter, fill, settle, wait_for
+
+
+def start_long_training(window):
+    fill(window.training.forms["skipgram"], epochs=100_000, dim=200)
+    window.commands["train"].trigger()
+    wait_for(lambda: window.workspace.trainings.runs[0].snapshot and not window.map.is_empty)
+
+
+def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
+    start_long_training(loaded)
+    run, status = loaded.workspace.trainings.runs[0], loaded.status.training
+    enter(loaded.query.box, "cat")
+    wait_for(lambda: loaded.query.results.columns and status.time_left.text())
+    assert "words a second" in loaded.training.status.text()
+
+    click(status.pause_button)
+    assert status.stage.text() == "Paused"
+    resting = time.monotonic()
+    wait_for(lambda: time.monotonic() > resting + 1)
+    paused_at = run.progress
+    wait_for(lambda: time.monotonic() > resting + 1.5)
+    assert run.progress is paused_at
+    click(status.pause_button)
+    wait_for(lambda: run.progress is not paused_at)
+
+    click(status.stop_button)
+    settle(loaded)
+    assert 0 < loaded.workspace.model.record.completed < 1
+    assert loaded.workspace.entry("embedding") in loaded.workspace.project.entries
+    assert loaded.training.status.text().startswith("Stopped at")
+
+
+def test_cancel_keeps_nothing_and_returns_to_the_earlier_model(trained):
+    workspace = trained.workspace
+    files, model = sorted(workspace.project.folder.iterdir()), workspace.model
+    start_long_training(trained)
+    click(trained.status.training.pause_button)
+    click(trained.status.training.cancel_button)
+    settle(trained)
+    assert sorted(workspace.project.folder.iterdir()) == files
+    assert trained.map.map.vectors is model.vectors
+    assert trained.training.train_button.isEnabled()
+
+
+def test_closing_during_a_job_asks_cancels_and_waits(loaded, monkeypatch):
+    start_long_training(loaded)
+    answers = [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No]
+    monkeypatch.setattr(QMessageBox, "exec", lambda _box: answers.pop())
+    assert not loaded.close()
+    assert loaded.workspace.trainings.queue.current
+    assert loaded.close()
+    assert not any(thread.isRunning() for thread in loaded.findChildren(QThread))
+
+
+@pytest.mark.parametrize(
+    ("outcome", "expected"),
+    [(7, "7"), (WordscopeError("Plain cause."), "Plain cause."), (KeyError("bug"), "unexpected")],
+)
+def test_a_job_ends_exactly_once_on_the_gui_thread(window, qtbot, outcome, expected):
+    def work():
+        yield Progress("working")
+        assert threading.current_thread() is not threading.main_thread()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def note(result="cancelled"):
+        ends.append((expected in str(result), threading.current_thread()))
+
+    ends = []
+    with qtbot.captureExceptions() as reported:
+        JobQueue(window).submit(Job(work, note, note, note))
+        settle(window)
+    assert len(reported) == isinstance(outcome, KeyError)
+    assert ends == [(True, threading.main_thread())]
+
+
+def test_a_lane_answers_only_the_newest_question(window):
+    lane, answers, gate = Lane(window), [], threading.Event()
+    for work in (gate.wait, lambda: "second", lambda: "third"):
+        lane.ask(work, answers.append, answers.append)
+    gate.set()
+    settle(window)
+    assert answers == ["third"]

@@ -1,0 +1,60 @@
+"""An answer that arrives after its question has changed."""
+
+from dataclasses import replace
+
+import pytest
+
+from explorer.model import run, trace
+from explorer.model.networks.trace import Change
+from tests.networks import language_trainer
+from tests.ui.driving import choose, settle, show_tab
+
+
+def test_choosing_another_set_while_a_hidden_tab_is_scoring(trained):
+    tab = show_tab(trained, trained.study, trained.study.evaluate)
+    tab.invalidate()
+    trained.study.tabs.setCurrentIndex(0)
+    tab.set.setCurrentIndex(1)
+    settle(trained)
+    show_tab(trained, trained.study, tab)
+    assert "Scoring" not in tab.caption.text()
+
+
+def test_a_hidden_concordance_does_not_keep_the_word_before(loaded):
+    loaded.layouts.reveal("concordance")
+    loaded.workspace.selection.pick_word("cat")
+    loaded.concordance.hide()
+    loaded.workspace.selection.pick_word("dog")
+    settle(loaded)
+    loaded.layouts.reveal("concordance")
+    settle(loaded)
+    assert loaded.concordance.heading.text().startswith("dog")
+
+
+def test_a_hidden_update_does_not_keep_the_copy_before(trained):
+    tab = show_tab(trained, trained.inside, trained.inside.skipgram)
+    choose(tab.start, "untrained")
+    trained.inside.hide()
+    tab.copy_again()
+    settle(trained)
+    assert tab.copy is None
+
+
+@pytest.mark.parametrize("newer", ["text", "network"])
+def test_what_if_never_pairs_a_new_text_or_network_with_the_old_trace(window, newer):
+    inspection = window.workspace.inspection
+    first = run(language_trainer().run())
+    inspection.use(first)
+    inspection.read("cat dog")
+    settle(window)
+    text = "dog cat dog cat" if newer == "text" else "cat dog"
+    network = first if newer == "text" else replace(first)
+    inspection.use(network)
+    inspection.read(text)
+    assert inspection.text == "cat dog"
+    inspection.change((Change("encoder", 0, "h", 0.0),))
+    settle(window)
+    assert inspection.text == text
+    assert inspection.trace.network is network
+    tokens = trace(network, text).tracks["encoder"].tokens
+    assert inspection.original.tracks["encoder"].tokens == inspection.track.tokens == tokens
