@@ -12,7 +12,8 @@ SMALL = {"hidden": 12, "dim": 8, "epochs": 1, "threads": 1, "device": "cpu"}
 
 
 class Rows:
-    name, paths = "rows", ()
+    name = "rows"
+    paths = ()
 
     def __init__(self, rows):
         self.rows = rows

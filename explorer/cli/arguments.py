@@ -25,7 +25,8 @@ from explorer.model.text.sources import Source
 
 S = TypeVar("S", bound=Settings)
 
-_BUILT_IN, _SAMPLE = "built-in", "sample:"
+_BUILT_IN = "built-in"
+_SAMPLE = "sample:"
 
 
 def add_command(
@@ -55,7 +56,8 @@ def add_settings(parser: ArgumentParser, kind: type[Settings], title: str) -> No
     for name, option in kind.options().items():
         if option.from_corpus and kind is not CorpusSettings:
             continue  # it is among the corpus options already
-        default, text = getattr(kind, name), _(option.help)
+        default = getattr(kind, name)
+        text = _(option.help)
         details: dict[str, Any] = {"type": option.kind, "default": default}
         if option.kind is bool:
             details = {"action": "store_true"}
@@ -94,7 +96,8 @@ def add_corpus(parser: ArgumentParser, role: str | None = None) -> None:
 
 
 def corpus_from(arguments: Namespace) -> Corpus:
-    source, settings = _source(arguments), settings_from(arguments, CorpusSettings)
+    source = _source(arguments)
+    settings = settings_from(arguments, CorpusSettings)
     if isinstance(source, Corpus):  # from a project: its own options hold, but for those given
         given = {n: v for n, v in settings.to_json().items() if v != getattr(CorpusSettings, n)}
         settings = replace(source.settings, **given)

@@ -50,10 +50,12 @@ def _tfidf(arguments: Namespace) -> None:
 
 
 def _cooccur(arguments: Namespace) -> None:
-    settings, corpus = settings_from(arguments, WindowSettings), corpus_from(arguments)
+    settings = settings_from(arguments, WindowSettings)
+    corpus = corpus_from(arguments)
     counter = run_with_bar(start_counter(corpus, settings, None))
     x = counter.row(corpus.lexicon.row(arguments.word))
-    met, total = int(np.count_nonzero(x)), x.sum()
+    met = int(np.count_nonzero(x))
+    total = x.sum()
     best = top_rows(x, min(arguments.top or met, met))
     found = [(corpus.lexicon.words[j], float(x[j]), float(x[j] / total)) for j in best]
     show_result(

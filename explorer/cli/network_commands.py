@@ -59,7 +59,8 @@ def _trace(arguments: Namespace) -> None:
 
 
 def _summary(traced: Trace, layer: int) -> list[list[str]]:
-    track, source = traced.tracks[traced.output_stack], traced.source.tokens
+    track = traced.tracks[traced.output_stack]
+    source = traced.source.tokens
     values = {name: each for name, each in track.layers[layer].items() if name != "x"}
     alpha = traced.attention.get("alpha")
     rows = [[_("Token"), *(_("mean {name}").format(name=n) for n in values), _("Prediction"), "P"]]

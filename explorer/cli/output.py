@@ -46,7 +46,8 @@ def _run_until_interrupted(work: Work[T], report: Callable[[Progress], None]) ->
     is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if not is_ours or threading.current_thread() is not threading.main_thread():
         return run(work, report)
-    is_interrupted, show_dropped = False, sys.unraisablehook
+    is_interrupted = False
+    show_dropped = sys.unraisablehook
 
     def interrupt(*_arguments: object) -> None:
         nonlocal is_interrupted
@@ -78,7 +79,8 @@ def run_with_bar(work: Work[T]) -> T:
         print(f"\r{_padded(text, width)}\r", end="", file=sys.stderr, flush=True)
 
     def report(progress: Progress) -> None:
-        text, left = progress.stage, time_left.estimate(progress, time.monotonic())
+        text = progress.stage
+        left = time_left.estimate(progress, time.monotonic())
         if progress.fraction is not None:
             text += f" [{'#' * round(progress.fraction * _BAR):<{_BAR}}] {progress.fraction:.0%}"
         if left is not None:

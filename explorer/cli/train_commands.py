@@ -47,7 +47,8 @@ def register(commands: Any) -> None:
 
 
 def _train(kind: str, arguments: Namespace) -> None:
-    settings, output = settings_from(arguments, KINDS[kind].settings_type), arguments.output
+    settings = settings_from(arguments, KINDS[kind].settings_type)
+    output = arguments.output
     if output:
         (require_own_extension if kind in TASKS else require_known_extension)(output)
         check_output(output, arguments.corpus, arguments.vectors)
@@ -75,7 +76,8 @@ _Result = tuple[dict[str, Any], list[tuple[str, str]]]
 
 
 def _vectors_result(model: Embedding) -> _Result:
-    words, dim = len(model.vectors), model.vectors.dim
+    words = len(model.vectors)
+    dim = model.vectors.dim
     return {"words": words, "dim": dim}, [(_("Words"), f"{words:,}"), (_("Dimensions"), str(dim))]
 
 

@@ -121,6 +121,7 @@ def _convert(arguments: Namespace) -> None:
         check_output(output, arguments.vectors, arguments.words)
     model = _model(arguments)
     run_with_bar(save_embedding(model, arguments.output))
-    words, dim = len(model.vectors), model.vectors.dim
+    words = len(model.vectors)
+    dim = model.vectors.dim
     table = [(_("Words"), f"{words:,}"), (_("Dimensions"), str(dim))]
     show_result(arguments, {"words": words, "dim": dim}, table)

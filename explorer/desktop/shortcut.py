@@ -91,7 +91,8 @@ def _bundle(path: Path) -> None:
     }
     (contents / "Info.plist").write_bytes(plistlib.dumps(description))
     shutil.copyfile(_ICONS / "wordscope.icns", contents / "Resources" / "wordscope.icns")
-    folder, python = shlex.quote(str(_HOME_OF_THE_PACKAGE)), shlex.quote(sys.executable)
+    folder = shlex.quote(str(_HOME_OF_THE_PACKAGE))
+    python = shlex.quote(sys.executable)
     _write_program(
         contents / "MacOS/wordscope", f'#!/bin/sh\ncd {folder}\nexec {python} -m explorer "$@"\n'
     )

@@ -74,7 +74,9 @@ class Tab(_Deferred, QWidget):
 
     def __init__(self, title: str, workspace: Workspace) -> None:
         super().__init__()
-        self.title, self.workspace, self.selection = title, workspace, workspace.selection
+        self.title = title
+        self.workspace = workspace
+        self.selection = workspace.selection
         self.notice = Notice()
         self.lane = Lane(self)
 

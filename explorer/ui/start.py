@@ -84,7 +84,8 @@ def _wait_until_painted(window: "MainWindow") -> None:
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
 
-    deadline, is_up = time.monotonic() + _LONGEST_WAIT, False
+    deadline = time.monotonic() + _LONGEST_WAIT
+    is_up = False
     while not is_up and time.monotonic() < deadline:
         is_up = window.windowHandle().isExposed()
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)

@@ -88,7 +88,8 @@ def million(_data):
 def inspector(_data):
     settings = ws.LanguageModelSettings(hidden=256, epochs=1, epoch_tokens=5000)
     network = ws.run(ws.LanguageModel(ws.run(ws.read_corpus(SAMPLES["sotu"])), settings).run())
-    window, text = bring(network), " ".join(network.source.tokens[100:300])
+    window = bring(network)
+    text = " ".join(network.source.tokens[100:300])
     at = window.workspace.inspection
     at.read(text)
     settle(window)

@@ -25,7 +25,8 @@ def main():
     report("counting TF-IDF", f"{seconds:.1f} s")
     x, seconds = timed(run, count_cooccurrence(corpus))
     report("counting co-occurrence", f"{seconds:.1f} s")
-    words, by = corpus.lexicon.words, groupings(tfidf)[0]
+    words = corpus.lexicon.words
+    by = groupings(tfidf)[0]
     lookups = {
         "a document's terms": lambda i: tfidf.top_terms(i, 200),
         "a term's documents": lambda i: tfidf.top_documents(i, 50),

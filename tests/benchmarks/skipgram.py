@@ -58,7 +58,8 @@ def main():
             report(name, f"{speed}, {memory:.0f} MB, {quality(vectors, arguments.data)}")
             return result["seconds"]
 
-        theirs, ours = [], []
+        theirs = []
+        ours = []
         for seed, (name, from_file) in enumerate({"corpus_file": True, "in memory": False}.items()):
             ours.append(train("kernel", corpus, words, "--device", "cpu", "--seed", seed))
             # In a process of its own, or its memory would count towards our later peaks.

@@ -12,7 +12,8 @@ from explorer import model as ws
 from explorer.model.project.project import Project
 from tests.benchmarks.measuring import chosen_parts, report, wordscope
 
-WORDS, DIM = 400_000, 300
+WORDS = 400_000
+DIM = 300
 MEGABYTES = WORDS * DIM * 4 / 2**20
 
 
@@ -37,7 +38,8 @@ def write_published_style(path, words):
 
 def large(_data):
     with tempfile.TemporaryDirectory() as folder:
-        text, tiny = Path(folder, "large.txt"), Path(folder, "tiny.txt")
+        text = Path(folder, "large.txt")
+        tiny = Path(folder, "tiny.txt")
         write_published_style(text, WORDS)
         write_published_style(tiny, 20)
         # First, since a child's peak starts from its parent's size.
@@ -60,10 +62,8 @@ def large(_data):
         )
         times = []
         for word in vectors.words[:101]:
-            (a, ours), (b, theirs) = (
-                timed(lambda w=word: ws.neighbours(vectors, w)),
-                timed(lambda w=word: gensim.most_similar(w)),
-            )
+            (a, ours) = timed(lambda w=word: ws.neighbours(vectors, w))
+            (b, theirs) = timed(lambda w=word: gensim.most_similar(w))
             assert [each[0] for each in a] == [each[0] for each in b]
             times.append((ours, theirs))
         report(

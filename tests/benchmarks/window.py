@@ -25,17 +25,21 @@ class Watch:
     """A stall is the time between two ticks of a 5 ms timer on the GUI thread."""
 
     def __init__(self, window):
-        self.window, self.longest, self._last = window, 0, time.perf_counter()
+        self.window = window
+        self.longest = 0
+        self._last = time.perf_counter()
         timer = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(self._tick)
         timer.start()
 
     def _tick(self):
         now = time.perf_counter()
-        self.longest, self._last = max(self.longest, now - self._last), now
+        self.longest = max(self.longest, now - self._last)
+        self._last = now
 
     def until(self, condition):
-        loop, poll = QEventLoop(), QTimer(interval=5)
+        loop = QEventLoop()
+        poll = QTimer(interval=5)
         poll.timeout.connect(lambda: condition() and loop.quit())
         poll.start()
         loop.exec()
@@ -51,7 +55,8 @@ class Watch:
 
     @contextmanager
     def stalls(self, name):
-        self.longest, self._last = 0, time.perf_counter()
+        self.longest = 0
+        self._last = time.perf_counter()
         started = self._last
         yield
         self.until_idle()
@@ -102,9 +107,11 @@ def watched_window():
 
 def gigabyte(data):
     """It comes first, for the peak to be its own."""
-    (window, watch), corpus = watched_window(), data / "corpora/en-wiki.txt.xz"
+    (window, watch) = watched_window()
+    corpus = data / "corpora/en-wiki.txt.xz"
     with tempfile.TemporaryDirectory() as folder:
-        once, tenfold = Path(folder, "once.txt"), Path(folder, "tenfold.txt")
+        once = Path(folder, "once.txt")
+        tenfold = Path(folder, "tenfold.txt")
         once.write_bytes(lzma.decompress(corpus.read_bytes()))
         write_tenfold(corpus, tenfold)
         fill(window.training.forms["skipgram"], epochs=3)

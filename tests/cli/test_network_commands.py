@@ -68,10 +68,8 @@ def test_parallel_files(wordscope, tmp_path):
 
 
 def test_a_copied_command_trains_the_same_model(wordscope, tmp_path):
-    project, corpus = (
-        Project.open(tmp_path / "a project"),
-        corpus_of(topic_text(50), stop_words=["cat"]),
-    )
+    project = Project.open(tmp_path / "a project")
+    corpus = corpus_of(topic_text(50), stop_words=["cat"])
     model = ws.run(
         ws.SkipGram(corpus, ws.SkipGramSettings(dim=7, epochs=2, threads=1, device="cpu")).run()
     )

@@ -37,7 +37,8 @@ def version_from(*command, **options):
 @pytest.mark.skipif(sys.platform != "linux", reason="about Linux desktops")
 def test_the_desktop_entry_starts_the_program_and_can_be_removed():
     assert main(["install-shortcut"]) == 0
-    (path,), entry = shortcut.shortcut_places(), configparser.ConfigParser(interpolation=None)
+    (path,) = shortcut.shortcut_places()
+    entry = configparser.ConfigParser(interpolation=None)
     entry.read(path, "utf-8")
     fields = entry["Desktop Entry"]
     assert Path(fields["Icon"]).exists() and fields["Terminal"] == "false"

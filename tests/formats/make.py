@@ -21,13 +21,15 @@ from tests.networks import Rows
 def main():
     folder = Path(__file__).with_name(str(FORMAT_VERSION))
     folder.mkdir()
-    project, expected = Project.open(folder), {}
+    project = Project.open(folder)
+    expected = {}
     rows = [(f"林妹妹見寶玉 {n}. 宝玉 reads the book", "甲乙"[n % 2]) for n in range(24)]
     reading = ws.CorpusSettings(
         simplify=True, merges=("黛玉 = 林妹妹",), dictionary=("宝玉",), stop_words=("the",)
     )
     corpus = ws.run(ws.read_corpus(Rows(rows), reading))
-    text, expected["corpus"] = ws.run(project.add(corpus, "corpus")), documents_of(corpus)
+    text = ws.run(project.add(corpus, "corpus"))
+    expected["corpus"] = documents_of(corpus)
     vectors = ws.Vectors(["黛玉", "new york", "<s>"], np.arange(6).reshape(3, 2))
     models = {
         "imported": ws.Embedding(

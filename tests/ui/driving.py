@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.forms.text_dialog import TextDialog
 
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 def wait_for(condition, seconds=90):

@@ -65,7 +65,8 @@ def test_the_demos_are_small_credited_and_work():
     assert sum(demo_path(key).stat().st_size for key in DEMOS) < 25_000_000
     demos = {key: read_item(demo_path(key)) for key in DEMOS}
     assert all(each.record.credit or each.kind == "recall" for each in demos.values())
-    translator, critic = demos["translation"], demos["sentiment"]
+    translator = demos["translation"]
+    critic = demos["sentiment"]
     assert "书" in translator.target.decode(trace(translator, "I want to buy a book.").outputs)
     assert (
         len({trace(critic, text).outputs[-1] for text in ("a dull mess", "warm and moving")}) == 2
@@ -83,7 +84,8 @@ def test_every_lesson_plays_through_without_the_network(open_window, monkeypatch
     open_window().set_language(language)
     window = open_window()
     # The real experiments, but short ones.
-    memory, experiments = window.experiments.run_memory, window.experiments
+    memory = window.experiments.run_memory
+    experiments = window.experiments
     monkeypatch.setattr(experiments, "run_memory", lambda: memory((5,)))
     monkeypatch.setattr(
         experiments,

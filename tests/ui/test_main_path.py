@@ -64,7 +64,8 @@ def test_the_whole_path(open_window, topics_file, tmp_path):
 
 
 def test_a_word_picked_anywhere_is_the_word_everywhere(trained):
-    window, cloud = trained, trained.map.cloud
+    window = trained
+    cloud = trained.map.cloud
     index, box = next(iter(cloud.label_boxes().items()))
     click(cloud, box.center().toPoint())
     settle(window)
@@ -148,7 +149,8 @@ def test_a_sample_is_one_click_away(window):
     ("content", "message"), [(b"", "is empty"), (bytes(range(256)), "binary"), (None, "not exist")]
 )
 def test_bad_input_leaves_the_project_untouched(trained, tmp_path, content, message):
-    workspace, path = trained.workspace, tmp_path / "bad.txt"
+    workspace = trained.workspace
+    path = tmp_path / "bad.txt"
     before = (sorted(workspace.project.folder.iterdir()), workspace.corpus, workspace.model)
     if content is not None:
         path.write_bytes(content)

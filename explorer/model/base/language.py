@@ -41,7 +41,8 @@ def language() -> str:
 
 def set_language(code: str) -> None:
     global _language, _catalogue
-    _language, _catalogue = code, gettext.NullTranslations() if code == "en" else _Chinese()
+    _language = code
+    _catalogue = gettext.NullTranslations() if code == "en" else _Chinese()
 
 
 def _(message: str) -> str:
@@ -78,7 +79,8 @@ def _terms() -> tuple[dict[str, str], regex.Pattern[str]]:
     return terms, regex.compile(r"(\L<terms>)", terms=list(terms))
 
 
-_language, _catalogue = "en", gettext.NullTranslations()
+_language = "en"
+_catalogue = gettext.NullTranslations()
 set_language(
     language_of(os.getenv("LC_ALL") or os.getenv("LC_MESSAGES") or os.getenv("LANG") or "")
 )

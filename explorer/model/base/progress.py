@@ -74,13 +74,15 @@ class Ticker:
 
 def rounds(steps: int, most: int) -> Iterator[range]:
     """Split range(steps) into stretches, each sized by how long the caller took over the last."""
-    done, size = 0, 1
+    done = 0
+    size = 1
     while done < steps:
         stretch = range(done, min(done + size, steps))
         started = time.perf_counter()
         yield stretch
         fitting = len(stretch) * REPORT_SECONDS / max(time.perf_counter() - started, 1e-6)
-        done, size = stretch.stop, max(1, min(int(fitting), 8 * size, most))
+        done = stretch.stop
+        size = max(1, min(int(fitting), 8 * size, most))
 
 
 class TimeLeft:
@@ -95,7 +97,8 @@ class TimeLeft:
             return None
         if self._start is None or self._start[0] != progress.stage:
             self._start = (progress.stage, progress.fraction, seconds)
-        done, elapsed = progress.fraction - self._start[1], seconds - self._start[2]
+        done = progress.fraction - self._start[1]
+        elapsed = seconds - self._start[2]
         if done <= 0 or elapsed < 0.5:
             return None
         return (1 - progress.fraction) * elapsed / done

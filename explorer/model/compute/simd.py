@@ -242,7 +242,9 @@ def prefetch(typing: Any, array: Any, offset: Any, to_write: Any) -> Any:
         address = _address(context, builder, signature, arguments)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        write, keep_close, data = _INT(int(to_write.literal_value)), _INT(3), _INT(1)
+        write = _INT(int(to_write.literal_value))
+        keep_close = _INT(3)
+        data = _INT(1)
         builder.call(
             function, [builder.bitcast(address, cgutils.voidptr_t), write, keep_close, data]
         )

@@ -11,8 +11,10 @@ def log_likelihood(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
     A bare ratio would put words seen once on top; G² weighs the ratio by the evidence for it.
     """
-    total_a, total_b = a.sum(), b.sum()
-    both, total = a + b, total_a + total_b
+    total_a = a.sum()
+    total_b = b.sum()
+    both = a + b
+    total = total_a + total_b
     g2 = np.zeros(len(a))
     for observed, line, sample in (
         (a, both, total_a),

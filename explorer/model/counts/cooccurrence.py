@@ -38,7 +38,8 @@ class SparseRows:
     def margins(self) -> Work[tuple[np.ndarray, np.ndarray]]:
         """The row sums X_i and the column sums X_j."""
         size = len(self.starts) - 1
-        row_sums, column_sums = np.zeros(size), np.zeros(size)
+        row_sums = np.zeros(size)
+        column_sums = np.zeros(size)
         for rows, entries in self.blocks():
             row_sums += np.bincount(rows, self.values[entries], size)
             column_sums += np.bincount(self.columns[entries], self.values[entries], size)
@@ -86,7 +87,8 @@ class Cooccurrence:
 
     def table(self, rows: np.ndarray, measure: str) -> np.ndarray:
         """Among these words: "count", "probability" or "ppmi"."""
-        x, x_i = np.array([self.row(i)[rows] for i in rows]), self.row_sums[rows, None]
+        x = np.array([self.row(i)[rows] for i in rows])
+        x_i = self.row_sums[rows, None]
         if measure == "ppmi":
             return positive_pmi(x, x_i, self.column_sums[rows], self.row_sums.sum())
         return quotient(x, x_i) if measure == "probability" else x
@@ -114,7 +116,8 @@ def count_matrix(
     remedy = _("Narrow the window, or raise the minimum count.")
     require_memory(need, _("Counting these pairs"), remedy)
     # The first pass only sizes the rows, so that the second fills arrays of the exact size.
-    rows, memory = np.arange(words, dtype=np.int64), byte_size(need)
+    rows = np.arange(words, dtype=np.int64)
+    memory = byte_size(need)
     sizes = yield from counter.sizes(
         rows, _("Finding pairs (about {memory})").format(memory=memory)
     )

@@ -17,7 +17,8 @@ _SAMPLED_ROWS = 48
 class Counter:
     def __init__(self, corpus: Corpus, settings: WindowSettings, threads: int) -> None:
         kernels.compile_kernels()
-        self._threads, self._size = threads, corpus.vocabulary.size
+        self._threads = threads
+        self._size = corpus.vocabulary.size
         self._counts = corpus.vocabulary.counts[: self._size]
         distances = np.maximum(np.arange(settings.window + 1.0), 1)
         weights = 1 / distances if settings.weighting == "harmonic" else np.ones_like(distances)
@@ -27,7 +28,8 @@ class Counter:
                 _("Counting is limited to two billion tokens. Use part of the text.")
             )
         self._stream = stream = kernels.empty_stream(self._counts, corpus.documents)
-        token_ids, documents = read_only(corpus.token_ids), read_only(corpus.document_tokens)
+        token_ids = read_only(corpus.token_ids)
+        documents = read_only(corpus.document_tokens)
         rows = corpus.vocabulary_rows()
         if not kernels.fill_stream(token_ids, documents, rows, stream, stream.starts.copy()):
             raise WordscopeError(
@@ -78,8 +80,10 @@ class Counter:
         return self.row(word, self._mirrored)
 
     def row(self, word: int, window: kernels.Window | None = None) -> np.ndarray:
-        columns, values = np.zeros(self._size, np.int32), np.zeros(self._size)
-        starts, rows = np.zeros(self._size, np.int64), np.array([word], np.int64)
+        columns = np.zeros(self._size, np.int32)
+        values = np.zeros(self._size)
+        starts = np.zeros(self._size, np.int64)
+        rows = np.array([word], np.int64)
         found = run(self.fill(rows, starts, columns, values, "", window))[word]
         return np.bincount(columns[:found], values[:found], self._size)
 

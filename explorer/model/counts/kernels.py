@@ -51,7 +51,8 @@ def fill_stream(
             if word >= 0:
                 if next_place[word] == stream.starts[word + 1]:
                     return False
-                stream.words[at], stream.tokens[at] = word, token
+                stream.words[at] = word
+                stream.tokens[at] = token
                 stream.places[next_place[word]] = at
                 next_place[word] += 1
                 at += 1
@@ -64,7 +65,8 @@ def _total_row(
     stream: Stream, window: Window, word: int, sums: np.ndarray, seen: np.ndarray
 ) -> int:
     """Add the word's contexts into `sums`, list them in `seen`, and return how many there are."""
-    found, end = 0, stream.starts[word + 1]
+    found = 0
+    end = stream.starts[word + 1]
     for occurrence in range(stream.starts[word], end):
         coming = element(stream.places, min(occurrence + _LOOK_AHEAD, end - 1))
         prefetch(stream.words, coming - window.left, False)
@@ -116,7 +118,8 @@ def count_rows(
 @kernel
 def find_pairs(stream: Stream, window: Window, word: int, other: int, pairs: np.ndarray) -> int:
     """Count the places of `word` with `other` in its window, and list those that `pairs` holds."""
-    found, end = 0, stream.starts[word + 1]
+    found = 0
+    end = stream.starts[word + 1]
     for occurrence in range(stream.starts[word], end):
         prefetch(stream.words, stream.places[min(occurrence + _LOOK_AHEAD, end - 1)], False)
         place = stream.places[occurrence]
@@ -127,15 +130,19 @@ def find_pairs(stream: Stream, window: Window, word: int, other: int, pairs: np.
                     break
                 if there == other:
                     if found < len(pairs):
-                        pairs[found, 0], pairs[found, 1] = place, place + direction * distance
+                        pairs[found, 0] = place
+                        pairs[found, 1] = place + direction * distance
                     found += 1
     return found
 
 
 def compile_kernels() -> None:
-    one, none = np.ones(1, np.int64), np.zeros(0, np.int32)
-    stream, window = empty_stream(one, 1), Window(1, 1, np.ones(2))
-    token_ids, documents = read_only(np.zeros(1, np.int32)), read_only(np.arange(2, dtype=np.int64))
+    one = np.ones(1, np.int64)
+    none = np.zeros(0, np.int32)
+    stream = empty_stream(one, 1)
+    window = Window(1, 1, np.ones(2))
+    token_ids = read_only(np.zeros(1, np.int32))
+    documents = read_only(np.arange(2, dtype=np.int64))
     fill_stream(token_ids, documents, np.zeros(1, np.int32), stream, stream.starts.copy())
     for dtype in (np.float32, np.float64):
         count_rows(

@@ -9,7 +9,8 @@ from explorer.model.base.ranking import top_rows
 from explorer.model.counts.contrast import leaning, log_likelihood
 from explorer.model.counts.cooccurrence import Cooccurrence
 
-_TELLING, _NEUTRAL = 7, 3
+_TELLING = 7
+_NEUTRAL = 3
 
 
 class Fraction(NamedTuple):
@@ -59,7 +60,8 @@ def _telling_probes(with_a: np.ndarray, with_b: np.ndarray, left_out: list[int])
     met = np.setdiff1d(np.flatnonzero(with_a + with_b), left_out, assume_unique=True)
     if not len(met):
         return []
-    scores, shared = log_likelihood(with_a[met], with_b[met]), np.minimum(with_a, with_b)[met]
+    scores = log_likelihood(with_a[met], with_b[met])
+    shared = np.minimum(with_a, with_b)[met]
     neutral = top_rows(np.where(np.abs(scores) < 1, shared, 0), _NEUTRAL)
     chosen = [
         *leaning(scores, _TELLING),

@@ -23,7 +23,8 @@ def shared_contexts(
     corpus: Corpus, counter: "Counter", a: int, b: int, top: int
 ) -> list[SharedContext]:
     """A context scores the lower of its two G², each against its share of the whole corpus."""
-    with_a, with_b = counter.row(a), counter.row(b)
+    with_a = counter.row(a)
+    with_b = counter.row(b)
     everywhere = corpus.vocabulary.counts[: len(with_a)].astype(float)
     scores = np.minimum(*(log_likelihood(each, everywhere) for each in (with_a, with_b)))
     scores[[a, b]] = 0

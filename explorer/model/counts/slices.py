@@ -29,7 +29,8 @@ class Grouping:
 
 
 def groupings(counts: TfIdf) -> list[Grouping]:
-    corpus, lengths = counts.corpus, counts.by_document @ np.ones(len(counts.idf))
+    corpus = counts.corpus
+    lengths = counts.by_document @ np.ones(len(counts.idf))
 
     def grouping(
         title: str, labels: list[str], groups: np.ndarray, numbers: np.ndarray | None

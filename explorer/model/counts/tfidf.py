@@ -108,13 +108,16 @@ def _count(corpus: Corpus, form: str) -> TfIdf:
     from scipy.sparse import csr_array
 
     # Tokens that are no words are gathered in one more column, which is then cut off.
-    size, rows = corpus.vocabulary.size, corpus.vocabulary_rows()
+    size = corpus.vocabulary.size
+    rows = corpus.vocabulary_rows()
     columns = np.where(rows < 0, size, rows)[corpus.token_ids]
-    shape, starts = (corpus.documents, size + 1), corpus.document_tokens.astype(np.int32)
+    shape = (corpus.documents, size + 1)
+    starts = corpus.document_tokens.astype(np.int32)
     by_word = csr_array((np.ones(len(columns), np.int32), columns, starts), shape).tocsc()
     by_word.sum_duplicates()
     by_word = by_word[:, :size].astype(np.float64)
-    n, df = corpus.documents, np.diff(by_word.indptr)
+    n = corpus.documents
+    df = np.diff(by_word.indptr)
     idf = np.log(n / df) if form == "plain" else np.log((1 + n) / (1 + df)) + 1
     return TfIdf(corpus, form, by_word.tocsr(), by_word, idf, np.sqrt(by_word.power(2) @ idf**2))
 

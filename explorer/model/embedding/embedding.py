@@ -28,7 +28,8 @@ class Embedding:
 
     def was_trained_on(self, corpus: Corpus) -> bool:
         """On this text, read in this way, so that the rows of the two are the same words."""
-        origin, record = self.lexicon.origin, self.record
+        origin = self.lexicon.origin
+        record = self.record
         return bool(
             origin
             and record

@@ -55,9 +55,11 @@ def format_expression(terms: Sequence[Term]) -> str:
 def _term(sign: int, pieces: list[_Piece]) -> Term:
     weight = 1.0
     if len(pieces) > 2 and pieces[1].is_operator and _WEIGHT.fullmatch(pieces[0].text):
-        weight, pieces = float(pieces[0].text), pieces[2:]
+        weight = float(pieces[0].text)
+        pieces = pieces[2:]
     elif len(pieces) > 2 and pieces[-2].is_operator and _WEIGHT.fullmatch(pieces[-1].text):
-        weight, pieces = float(pieces[-1].text), pieces[:-2]
+        weight = float(pieces[-1].text)
+        pieces = pieces[:-2]
     if not pieces or any(each.is_operator for each in pieces):
         message = _(
             "Each + and − needs a word after it, and each * a number and a word, "

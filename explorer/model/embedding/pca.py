@@ -23,14 +23,16 @@ def principal_plane(
     vectors: Vectors, rows: np.ndarray, components: tuple[int, int] = (1, 2)
 ) -> Plane:
     """PCA of the rows' unit vectors, since it is directions that cosines compare."""
-    total, products = np.zeros(vectors.dim), np.zeros((vectors.dim, vectors.dim))
+    total = np.zeros(vectors.dim)
+    products = np.zeros((vectors.dim, vectors.dim))
     for block in blocks(rows):
         unit = vectors.unit(block).astype(np.float64)
         total += unit.sum(axis=0)
         products += unit.T @ unit
     mean = total / len(rows)
     variances, directions = np.linalg.eigh(products / len(rows) - np.outer(mean, mean))
-    axes, shares = np.zeros((vectors.dim, 2)), [0.0, 0.0]
+    axes = np.zeros((vectors.dim, 2))
+    shares = [0.0, 0.0]
     for at, component in enumerate(components):
         if component <= vectors.dim:
             axes[:, at] = directions[:, -component]

@@ -63,7 +63,8 @@ def combination(vectors: Vectors, terms: Sequence[Term]) -> tuple[list[int], np.
 
 
 def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10, rule: Rule | None = None) -> Answer:
-    rule, (rows, target) = rule or Rule(), combination(vectors, terms)
+    rule = rule or Rule()
+    (rows, target) = combination(vectors, terms)
     is_product = rule.multiplies and len(terms) > 1
     scores = _cosine_products(vectors, terms, rows) if is_product else vectors.cosines(target)
     left_out = set() if rule.lets_compete else set(rows)

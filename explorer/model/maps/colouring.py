@@ -15,7 +15,8 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.readers.tables import is_number
 
 CATEGORIES = 8
-TOP, NONE = 254, 255  # the highest level of a scale, and the level of a word that has no value
+TOP = 254  # the highest level of a scale
+NONE = 255  # the level of a word that has no value
 _MOST_FITTED = 20_000
 
 

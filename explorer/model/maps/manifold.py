@@ -21,7 +21,8 @@ from explorer.model.maps.projection import MapSettings
 
 FEWEST_WORDS = 10
 TITLES = {"tsne": "t-SNE", "umap": "UMAP"}
-_ITERATIONS, _FRAMES = (250, 500), 30
+_ITERATIONS = (250, 500)
+_FRAMES = 30
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,9 @@ def lay_out(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[n
 
 
 def _frames(process: "subprocess.Popen[bytes]", count: int, method: str) -> Work[np.ndarray | None]:
-    output, frames, positions = process.stdout, _FRAMES if method == "tsne" else 1, None
+    output = process.stdout
+    frames = _FRAMES if method == "tsne" else 1
+    positions = None
     assert output is not None
     for frame in range(frames):
         stage = TITLES[method] if frame or frames == 1 else _("Finding neighbours")
@@ -86,7 +89,8 @@ def _frames(process: "subprocess.Popen[bytes]", count: int, method: str) -> Work
 
 def _serve(method: str, count: int, seed: int, neighbours: int) -> None:
     """Vectors come on standard input, and each frame of positions goes to standard output."""
-    output, sys.stdout = sys.stdout.buffer, sys.stderr
+    output = sys.stdout.buffer
+    sys.stdout = sys.stderr
     unit = np.frombuffer(sys.stdin.buffer.read(), np.float32).reshape(count, -1)
     # The libraries start from two principal components, and identical points have none.
     unit = np.pad(unit, ((0, 0), (0, max(3 - unit.shape[1], 0))))

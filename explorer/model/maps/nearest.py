@@ -8,7 +8,8 @@ from explorer.model.base.ranking import top_rows
 from explorer.model.embedding.queries import NEIGHBOURS
 from explorer.model.embedding.vectors import Vectors
 
-_SAMPLE, _BLOCK = 200, 16_384
+_SAMPLE = 200
+_BLOCK = 16_384
 
 
 def neighbours_kept(
@@ -18,14 +19,17 @@ def neighbours_kept(
     if len(rows) <= 2 * NEIGHBOURS:
         return None
     sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE]
-    asked, places, scores = vectors.unit(rows[sample]), [], []
+    asked = vectors.unit(rows[sample])
+    places = []
+    scores = []
     for start in range(0, len(rows), _BLOCK):
         yield Progress(_("Finding neighbours"), start / len(rows))
         cosines = asked @ vectors.unit(rows[start : start + _BLOCK]).T
         best = np.array([top_rows(each, NEIGHBOURS + 1) for each in cosines])
         places.append(best + start)
         scores.append(np.take_along_axis(cosines, best, axis=1))
-    kept, (x, y) = 0, np.ascontiguousarray(positions.T)
+    kept = 0
+    (x, y) = np.ascontiguousarray(positions.T)
     for at, own, cosines in zip(sample, np.hstack(places), np.hstack(scores), strict=True):
         if len(rows) > _BLOCK:
             yield Progress(_("Finding neighbours"))

@@ -11,7 +11,9 @@ from explorer.model.embedding.queries import Answer, combination
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.tokenizing.content_words import content_rows
 
-FREQUENT_WORDS, COMMON_WORDS, MOST_WORDS = 300, 3000, 100_000
+FREQUENT_WORDS = 300
+COMMON_WORDS = 3000
+MOST_WORDS = 100_000
 
 
 class Scope(StrEnum):

@@ -18,11 +18,13 @@ class Raster(NamedTuple):
 
 @kernel
 def _gather(positions: np.ndarray, view: np.ndarray, first: np.ndarray, hits: np.ndarray) -> int:
-    (height, width), visible = first.shape, 0
+    (height, width) = first.shape
+    visible = 0
     for index in range(len(positions) - 1, -1, -1):
         x, y = positions[index, 0] * view[0] + view[2], positions[index, 1] * view[1] + view[3]
         if 0 <= x < width and 0 <= y < height:
-            row, column = np.uint32(y), np.uint32(x)
+            row = np.uint32(y)
+            column = np.uint32(x)
             first[row, column] = index
             hits[row, column] = min(hits[row, column] + 1, _DENSEST)
             visible += 1
@@ -58,7 +60,8 @@ def rasterise(
 ) -> Raster:
     """`view` holds the scales of x and y, and then their offsets, in pixels."""
     assert len(levels) == len(positions) and len(inks) == 256  # the kernels check no bounds
-    first, hits = np.full(size[::-1], NOTHING, np.int32), np.zeros(size[::-1], np.uint8)
+    first = np.full(size[::-1], NOTHING, np.int32)
+    hits = np.zeros(size[::-1], np.uint8)
     visible = _gather(np.require(positions, np.float64, ["C", "W"]), view, first, hits)
     pixels = np.zeros(size[::-1], np.uint32)
     _paint(first, hits, levels, inks, pixels)

@@ -29,9 +29,11 @@ def greedy(
     """The tokens, (batch, steps), and what the output layer read, (batch, steps, units)."""
     lengths = memory.is_token.sum(dim=1).tolist()
     limits = runner.tensor([_longest_output(runner, each) for each in lengths])
-    previous, states = runner.tensor([END] * len(lengths)), memory.start
+    previous = runner.tensor([END] * len(lengths))
+    states = memory.start
     is_done = torch.zeros_like(previous, dtype=torch.bool)
-    tokens, readouts = list[Tensor](), list[Tensor]()
+    tokens = list[Tensor]()
+    readouts = list[Tensor]()
     while not is_done.all():
         readout, states = runner.decode(len(tokens), previous, states, memory)
         previous = runner.logits(readout).argmax(dim=-1).masked_fill(is_done, END)
@@ -49,7 +51,9 @@ def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
     The best `width` continuations are kept at each step. One that ends narrows the beam.
     """
     memory = runner.encode(runner.tensor(source[None]), runner.tensor([len(source)]))
-    tree, alive, states = [Branch(-1, END, 0, 0.0, 1.0, True)], [0], memory.start
+    tree = [Branch(-1, END, 0, 0.0, 1.0, True)]
+    alive = [0]
+    states = memory.start
     for step in range(_longest_output(runner, len(source))):
         previous = runner.tensor([tree[each].token for each in alive])
         readout, states = runner.decode(step, previous, states, memory)
@@ -58,7 +62,9 @@ def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
             log_probabilities + torch.tensor([tree[each].score for each in alive]).double()[:, None]
         )
         best = totals.flatten().topk(min(width + 2, totals.numel()))  # and two that just miss
-        parents, alive, rows = alive, [], []
+        parents = alive
+        alive = []
+        rows = []
         kept = width
         for rank, (score, place) in enumerate(zip(*(each.tolist() for each in best), strict=True)):
             row, token = divmod(place, totals.shape[1])
@@ -76,7 +82,8 @@ def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
 
 
 def translate(runner: Runner, sources: Sequence[np.ndarray]) -> Work[list[list[int]]]:
-    ragged, found = Ragged.of(sources), dict[int, list[int]]()
+    ragged = Ragged.of(sources)
+    found = dict[int, list[int]]()
     for batch in ragged.by_length(256, _BATCH_TOKENS):
         yield Progress(_("Decoding"), len(found) / len(sources))
         memory = runner.encode(*map(runner.tensor, ragged.padded(batch)))

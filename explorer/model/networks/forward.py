@@ -34,7 +34,8 @@ def gradient_reach(
 
 
 def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
-    found, done = np.zeros((len(texts), len(runner.network.target)), np.float32), 0
+    found = np.zeros((len(texts), len(runner.network.target)), np.float32)
+    done = 0
     for batch in texts.by_length(512, _BATCH_TOKENS):
         yield Progress(_("Predicting"), done / len(texts))
         ids, lengths = map(runner.tensor, texts.padded(batch))
@@ -64,7 +65,9 @@ def continuation(
     runner: Runner, ids: np.ndarray, length: int, temperature: float, seed: int
 ) -> Work[list[int]]:
     """At temperature 0, always the likeliest token. It never writes <unk>."""
-    random, states, written = np.random.default_rng(seed), None, [*ids]
+    random = np.random.default_rng(seed)
+    states = None
+    written = [*ids]
     for at in range(len(ids) + length - 1):
         readout, states = runner.advance(at, runner.tensor([written[at]]), states)
         if at == len(written) - 1:

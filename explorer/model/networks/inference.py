@@ -22,7 +22,8 @@ _CONTINUED = {"word": 30, "character": 80}  # tokens
 
 def example_text(network: Network, number: int) -> str:
     """From what the model keeps of its corpus: short enough to step through."""
-    source, examples = network.source, network.examples[:300]
+    source = network.source
+    examples = network.examples[:300]
     texts = [each.text for each in examples if "<unk>" not in each.text] or [
         source.join(source.tokens[2:12])
     ]
@@ -94,7 +95,8 @@ def _answers(
 ) -> Work[list[str]]:
     from explorer.model.networks import decoding, forward
 
-    runner, target = architecture_of(network).runner(network), network.target
+    runner = architecture_of(network).runner(network)
+    target = network.target
     if target.unit == "class":
         logits = yield from forward.final_logits(runner, Ragged.of(inputs))
         return [target.tokens[each] for each in logits.argmax(axis=1)]

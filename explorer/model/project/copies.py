@@ -27,7 +27,10 @@ _BLOCK_BYTES = 1 << 20
 
 class _Copier:
     def __init__(self, stage: str, total: int) -> None:
-        self._stage, self._total, self._done, self._ticker = stage, max(total, 1), 0, Ticker()
+        self._stage = stage
+        self._total = max(total, 1)
+        self._done = 0
+        self._ticker = Ticker()
 
     def copy(self, name: Path, source: IO[bytes], target: IO[bytes]) -> Work[None]:
         while True:

@@ -19,7 +19,10 @@ from explorer.model.project.files.shapes import require_shape
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, understood
 from explorer.model.text.corpus import Corpus
 
-CORPUS, EMBEDDING, NETWORK, EXPERIMENT = "corpus", "embedding", "network", "experiment"
+CORPUS = "corpus"
+EMBEDDING = "embedding"
+NETWORK = "network"
+EXPERIMENT = "experiment"
 ID = r"[0-9a-f]{16}"
 
 Item = Corpus | Embedding | Network | Experiment
@@ -60,7 +63,8 @@ def new_id() -> str:
 def entry_for(item: Item, name: str, corpus: str | None) -> Entry:
     summary: dict[str, Any]
     if isinstance(item, Corpus):
-        content, vocabulary = CORPUS, item.vocabulary
+        content = CORPUS
+        vocabulary = item.vocabulary
         summary = {"tokens": vocabulary.tokens, "words": vocabulary.size, "hash": item.text_hash}
     elif isinstance(item, Embedding):
         content = EMBEDDING
@@ -69,7 +73,8 @@ def entry_for(item: Item, name: str, corpus: str | None) -> Entry:
         content = NETWORK
         summary = {"kind": item.kind, "cell": item.cell, "parameters": item.parameters}
     else:
-        content, summary = EXPERIMENT, {"kind": item.kind}
+        content = EXPERIMENT
+        summary = {"kind": item.kind}
     return Entry(new_id(), content, name, summary, corpus)
 
 

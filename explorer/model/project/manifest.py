@@ -70,13 +70,16 @@ def holds_a_project(folder: Path) -> bool:
 
 def read_manifest(folder: Path) -> tuple[Manifest, list[str], bool]:
     """Also returns what is wrong with the project, and whether the manifest could not be used."""
-    files, problems, is_damaged = own_files(folder), [], False
+    files = own_files(folder)
+    problems = []
+    is_damaged = False
     try:
         manifest = _read(folder / MANIFEST)
     except NewerFormatError:
         raise
     except WordscopeError:
-        manifest, is_damaged = Manifest(), bool(files) or (folder / MANIFEST).exists()
+        manifest = Manifest()
+        is_damaged = bool(files) or (folder / MANIFEST).exists()
     if is_damaged:
         message = _("{path} is damaged or missing. The Library was rebuilt from the other files.")
         problems.append(message.format(path=folder / MANIFEST))

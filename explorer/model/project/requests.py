@@ -99,7 +99,8 @@ def read_checkpoint(project: Project, request: TrainingRequest) -> Checkpoint | 
 def with_checkpoints(
     project: Project, request: TrainingRequest, trainer: Trainer[Any, Any]
 ) -> Work[Any]:
-    ticker, is_due = Ticker(CHECKPOINT_SECONDS), False
+    ticker = Ticker(CHECKPOINT_SECONDS)
+    is_due = False
 
     def then_save(progress: Progress) -> Iterator[Progress]:
         nonlocal is_due

@@ -71,7 +71,9 @@ class Corpus:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        words, counts, size = self.vocabulary.words, self.vocabulary.counts, self.vocabulary.size
+        words = self.vocabulary.words
+        counts = self.vocabulary.counts
+        size = self.vocabulary.size
         return Lexicon(
             words[:size],
             counts[:size],

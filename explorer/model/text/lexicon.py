@@ -26,7 +26,9 @@ class MissingWordError(WordscopeError):
     def __init__(self, word: str, reason: str, suggestions: list[str]) -> None:
         offer = _("Did you mean: {words}?").format(words=", ".join(suggestions))
         super().__init__(f"{reason} {offer}" if suggestions else reason)
-        self.word, self.reason, self.suggestions = word, reason, suggestions
+        self.word = word
+        self.reason = reason
+        self.suggestions = suggestions
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,8 @@ class Lexicon:
         return int(self.origin.dropped_counts[self.origin.dropped_rows[word]])
 
     def _why_missing(self, typed: str) -> str:
-        word, count = self._spelled(typed), self._dropped_count(self._spelled(typed))
+        word = self._spelled(typed)
+        count = self._dropped_count(self._spelled(typed))
         tokens = self.tokenizer.tokenize(typed)
         if not word:
             return _("No word was given. Type one.")

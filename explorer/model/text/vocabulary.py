@@ -33,7 +33,8 @@ class Vocabulary:
             [seen.setdefault(w, len(seen)) if tokenizer.keeps(w) else -1 for w in merged]
         )
         totals = np.bincount(ids[ids >= 0], counts[ids >= 0], len(seen)).astype(np.int64)
-        order, words = np.argsort(-totals, kind="stable"), list(seen)
+        order = np.argsort(-totals, kind="stable")
+        words = list(seen)
         ranks = np.append(np.argsort(order), -1)[ids].astype(np.int32)
         automatic = 1 if totals.sum() < _SMALL_CORPUS_TOKENS else 5
         minimum = tokenizer.settings.min_count or automatic

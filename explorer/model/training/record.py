@@ -82,7 +82,8 @@ class History:
         return {"position": self.position, "curve": self.curve[:], "epochs": self._epochs.tolist()}
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        self.position, self.curve = state["position"], list(map(tuple, state["curve"]))
+        self.position = state["position"]
+        self.curve = list(map(tuple, state["curve"]))
         self._epochs[:] = state["epochs"]
 
 

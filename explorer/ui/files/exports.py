@@ -29,15 +29,19 @@ Exportable = Figure | Plot | Table
 class Exports(QObject):
     def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
-        self._workspace, self._preferences, self._window = workspace, preferences, window
+        self._workspace = workspace
+        self._preferences = preferences
+        self._window = window
 
     def fill_menu(self, menu: QMenu, view: Exportable) -> None:
         if isinstance(view, Table):
             menu.addAction(_("Copy Table"), partial(self.copy_table, view))
-            save, kinds = partial(self.save_table, view), {"CSV": ".csv"}
+            save = partial(self.save_table, view)
+            kinds = {"CSV": ".csv"}
         else:
             menu.addAction(_("Copy Figure"), partial(self.copy_figure, view))
-            save, kinds = partial(self.save_figure, view), {"PNG": ".png", "SVG": ".svg"}
+            save = partial(self.save_figure, view)
+            kinds = {"PNG": ".png", "SVG": ".svg"}
         text = _("Save as {formats}…").format(formats=" / ".join(kinds))
         menu.addAction(text, partial(self._ask, view.accessibleName(), kinds, save))
 
@@ -75,7 +79,8 @@ class Exports(QObject):
         self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
 
     def choose_vectors(self) -> None:
-        model, entry = self._workspace.model, self._workspace.entry(EMBEDDING)
+        model = self._workspace.model
+        entry = self._workspace.entry(EMBEDDING)
         kinds = {
             _("word2vec text"): ".txt",
             _("word2vec binary"): ".bin",
@@ -89,7 +94,8 @@ class Exports(QObject):
             )
 
     def choose_network(self) -> None:
-        network, entry = self._workspace.network, self._workspace.entry(NETWORK)
+        network = self._workspace.network
+        entry = self._workspace.entry(NETWORK)
         if network and entry:
             kinds = {_("Wordscope model"): ".safetensors"}
             self._ask_and_save(entry.name, kinds, partial(save_network, network))

@@ -39,8 +39,10 @@ class Opener(QObject):
         self, workspace: Workspace, projects: Projects, preferences: Preferences, window: QWidget
     ) -> None:
         super().__init__(window)
-        self._workspace, self._projects = workspace, projects
-        self._preferences, self._window = preferences, window
+        self._workspace = workspace
+        self._projects = projects
+        self._preferences = preferences
+        self._window = window
         self._looks = JobQueue(self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -78,7 +80,8 @@ class Opener(QObject):
         ask_for_files(self._window, title, self._preferences.last_folder, self.open_paths)
 
     def choose_folder(self) -> None:
-        title, start = _("Open a folder of text files"), self._preferences.last_folder
+        title = _("Open a folder of text files")
+        start = self._preferences.last_folder
         ask_for_folder(self._window, title, start, lambda path: self.open_paths([path]))
 
     def choose_table(self, role: str) -> None:
@@ -107,7 +110,8 @@ class Opener(QObject):
 
     def _choose_the_sources(self, paths: Sequence[Path]) -> None:
         ways = {f"{a.name} → {b.name}": ParallelFiles((a, b)) for a, b in (paths, paths[::-1])}
-        (usual, *others), question = ways, _("Which way should the model translate?")
+        (usual, *others) = ways
+        question = _("Which way should the model translate?")
         ask_for_text(
             self._window,
             question,

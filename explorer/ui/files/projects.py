@@ -45,11 +45,13 @@ class Projects(QObject):
 
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
         super().__init__(window)
-        self._workspace, self._window = workspace, window
+        self._workspace = workspace
+        self._window = window
         self.deleted: list[Entry] = []  # to undo
 
     def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
-        workspace, folder = self._workspace, folder.absolute()
+        workspace = self._workspace
+        folder = folder.absolute()
         old = workspace.project
         is_same = folder == old.folder
         try:
@@ -141,7 +143,8 @@ class Projects(QObject):
         self._make(lambda: unpack_archive(path, target), target, lambda _none: self.open(target))
 
     def choose_name(self, entry: Entry) -> None:
-        workspace, rename = self._workspace, partial(self._workspace.project.rename, entry)
+        workspace = self._workspace
+        rename = partial(self._workspace.project.rename, entry)
         ask_for_text(
             self._window,
             _("Name"),
@@ -150,7 +153,8 @@ class Projects(QObject):
         )
 
     def delete(self, entry: Entry) -> None:
-        workspace, project = self._workspace, self._workspace.project
+        workspace = self._workspace
+        project = self._workspace.project
 
         def put_away() -> None:
             if entry.id in workspace.ids_in_view:
@@ -189,7 +193,9 @@ class Projects(QObject):
 
     def undo_delete(self) -> None:
         if self.deleted:
-            workspace, project, entry = self._workspace, self._workspace.project, self.deleted.pop()
+            workspace = self._workspace
+            project = self._workspace.project
+            entry = self.deleted.pop()
             workspace.change_project(
                 lambda: project.restore(entry), lambda: workspace.open_entry(entry)
             )

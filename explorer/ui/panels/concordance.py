@@ -51,7 +51,9 @@ class ConcordancePanel(Panel):
         self.selection.quoted.connect(self._start_over)
 
     def refresh(self) -> None:
-        corpus, word, known = self.workspace.corpus, self.selection.word, self.occurrences
+        corpus = self.workspace.corpus
+        word = self.selection.word
+        known = self.occurrences
         self.set_empty(corpus is None)
         if corpus is None or not (word or known):
             self.lane.forget()

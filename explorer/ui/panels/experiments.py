@@ -40,7 +40,8 @@ class ExperimentsPanel(Panel):
         self.bottleneck_button = button(
             _("Run the bottleneck experiment"), self.run_bottleneck, "primary"
         )
-        self.title, self.caption = label(role="title"), label(role="muted", wrap=True)
+        self.title = label(role="title")
+        self.caption = label(role="muted", wrap=True)
         self.plots = {
             "accuracy": Plot(_("distance in tokens"), _("accuracy (%)"), log_x=True),
             "before": Plot(_("distance in tokens"), _("gradient before training"), log_y=True),
@@ -66,7 +67,8 @@ class ExperimentsPanel(Panel):
         self._shown: Experiment | None = None
 
     def run_memory(self, distances: tuple[int, ...] = DISTANCES) -> None:
-        workspace, name = self.workspace, _("Memory") + f" · {self.gates.currentText()}"
+        workspace = self.workspace
+        name = _("Memory") + f" · {self.gates.currentText()}"
         settings = RecallSettings(gates=self.gates.currentData())
 
         def work() -> Work[Added]:
@@ -83,11 +85,10 @@ class ExperimentsPanel(Panel):
             self.workspace.open_sample(chosen, partial(self._compare_on_the_corpus, settings))
 
     def refresh(self) -> None:
-        workspace, run = self.workspace, self.workspace.trainings.first(EXPERIMENT)
-        corpus, pairs = (
-            workspace.entry(CORPUS),
-            {"reverse": _("Reversal"), "pinyin": _("Characters to pinyin")},
-        )
+        workspace = self.workspace
+        run = self.workspace.trainings.first(EXPERIMENT)
+        corpus = workspace.entry(CORPUS)
+        pairs = {"reverse": _("Reversal"), "pinyin": _("Characters to pinyin")}
         if corpus and workspace.corpus and workspace.corpus.columns:
             pairs[CORPUS] = _("on {corpus}").format(corpus=corpus.name[:24])
         set_options(self.pairs, pairs)
@@ -117,11 +118,9 @@ class ExperimentsPanel(Panel):
             plot.draw(*series)
 
     def _compare_on_the_corpus(self, settings: Seq2SeqSettings) -> None:
-        workspace, corpus, entry = (
-            self.workspace,
-            self.workspace.corpus,
-            self.workspace.entry(CORPUS),
-        )
+        workspace = self.workspace
+        corpus = self.workspace.corpus
+        entry = self.workspace.entry(CORPUS)
         if corpus is None or entry is None:
             return
         name = _("Bottleneck") + f" · {entry.name}"

@@ -34,7 +34,8 @@ class LessonsPanel(Panel):
         self.title = narrow(choice(_("Lesson"), {}, partial(self.go, 0)), 22)
         self.back = button(_("Previous"), lambda: self.go(self.step - 1))
         self.forward = button(_("Next"), self._go_forward, "primary")
-        self.place, self.text = label(role="muted"), label(role="lesson", wrap=True)
+        self.place = label(role="muted")
+        self.text = label(role="lesson", wrap=True)
         self._area = scrolled(boxed(column(self.text, None)))
         self._area.setMinimumHeight(self.fontMetrics().height() * 3)
         controls = column(
@@ -57,10 +58,8 @@ class LessonsPanel(Panel):
         self.text.setText(steps[self.step]["say"].strip() if self.step >= 0 else welcome)
         self.place.setText(f"{self.step + 1} / {len(steps)}" if self.step >= 0 else "")
         self.back.setEnabled(self.step > 0)
-        is_last, has_more = (
-            self.step == len(steps) - 1,
-            self.title.currentIndex() + 1 < len(self.lessons),
-        )
+        is_last = self.step == len(steps) - 1
+        has_more = self.title.currentIndex() + 1 < len(self.lessons)
         onwards = _("Next lesson") if is_last else _("Next")
         self.forward.setText(_("Start") if self.step < 0 else onwards)
         self.forward.setEnabled(has_more or not is_last)

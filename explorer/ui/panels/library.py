@@ -78,8 +78,10 @@ class LibraryPanel(Panel):
         workspace.library_changed.connect(self.invalidate, Qt.ConnectionType.QueuedConnection)
 
     def refresh(self) -> None:
-        workspace, tree = self.workspace, self.tree
-        current, scroll = tree.currentItem(), tree.verticalScrollBar().value()
+        workspace = self.workspace
+        tree = self.tree
+        current = tree.currentItem()
+        scroll = tree.verticalScrollBar().value()
         current_id = current.data(0, _ID) if current else None
         tree.clear()
         for content, title in sorted(_GROUPS.items(), key=lambda each: each[0] != self.favoured):
@@ -105,7 +107,8 @@ class LibraryPanel(Panel):
 
     def favour(self, content: str) -> None:
         """Put first the kind of item that the layout is about."""
-        self.favoured, self._scrolled_to = content, None
+        self.favoured = content
+        self._scrolled_to = None
         self.tree.verticalScrollBar().setValue(0)
         QTimer.singleShot(0, self, self.invalidate)  # a click on the tree may be under way
 
@@ -114,7 +117,8 @@ class LibraryPanel(Panel):
         return next((each for each in items if key and each.data(0, _ID) == key), None)
 
     def menu_for(self, key: str | None) -> QMenu:
-        workspace, menu = self.workspace, QMenu(self)
+        workspace = self.workspace
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if run := self._run(key):
             menu.addAction(_("Cancel"), partial(workspace.trainings.queue.withdraw, run.job))
@@ -156,7 +160,8 @@ class LibraryPanel(Panel):
         self._offer.setVisible(bool(unfinished))
 
     def _entry_item(self, entry: Entry) -> QTreeWidgetItem:
-        workspace, (brief, full) = self.workspace, _describe(entry)
+        workspace = self.workspace
+        (brief, full) = _describe(entry)
         is_hidden = entry.content == EMBEDDING and workspace.trainings.watched
         is_in_view = entry == workspace.entry(entry.content) and not is_hidden
         brief = _("not saved") if entry.id in workspace.project.unsaved else brief
@@ -172,7 +177,8 @@ class LibraryPanel(Panel):
 
     def _open(self, item: QTreeWidgetItem) -> None:
         self.notice.dismiss()
-        workspace, key = self.workspace, item.data(0, _ID)
+        workspace = self.workspace
+        key = item.data(0, _ID)
         if run := self._run(key):
             workspace.trainings.watch(run)
         elif entry := workspace.project.entry(key):

@@ -33,7 +33,8 @@ class StepPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("step", _("Step details"), workspace, parent)
         self.inspection = workspace.inspection
-        self.heading, self.equations = ElidedLabel("heading"), Equations(_("Equations"))
+        self.heading = ElidedLabel("heading")
+        self.equations = Equations(_("Equations"))
         self.prediction = Table(_("Prediction"))
         self.prediction.limit_rows(_CANDIDATES)
         self.action = narrow(choice(_("What if"), {}, self.invalidate))
@@ -58,7 +59,8 @@ class StepPanel(Panel):
         self.inspection.moved.connect(self.invalidate)
 
     def refresh(self) -> None:
-        at, trace = self.inspection, self.inspection.trace
+        at = self.inspection
+        trace = self.inspection.trace
         self.set_empty(trace is None)
         if trace is None:
             return
@@ -72,7 +74,8 @@ class StepPanel(Panel):
         self._offer_changes(trace)
 
     def _show_equations(self, trace: Trace) -> None:
-        at, network = self.inspection, trace.network
+        at = self.inspection
+        network = trace.network
         values = unit_values(trace, at.stack, at.layer, at.step, at.unit)
         now = [each for each in trace.changes if each.applies(at.stack, at.step, at.layer)]
         forced = {each.name for each in now if each.unit in (None, at.unit)}
@@ -85,11 +88,13 @@ class StepPanel(Panel):
         self.equations.show_equations(lines, at.stage)
 
     def _show_prediction(self, trace: Trace, original: Trace) -> None:
-        step, target = self.inspection.step, trace.network.target
+        step = self.inspection.step
+        target = trace.network.target
         self.prediction.setVisible(self.inspection.stack == trace.output_stack)
         if self.inspection.stack == trace.output_stack:
             probabilities = trace.probabilities(step)
-            best, percent = top_rows(probabilities, _CANDIDATES), "{:.1%}".format
+            best = top_rows(probabilities, _CANDIDATES)
+            percent = "{:.1%}".format
             columns = [Column(_("Prediction"), [shown(target.tokens[each]) for each in best])]
             if trace.changes and step < len(original.outputs):
                 columns.append(Column(_("Original"), original.probabilities(step)[best], percent))
@@ -123,14 +128,16 @@ class StepPanel(Panel):
             set_options(self.token, names, best[min(1, len(best) - 1)])
 
     def _apply(self) -> None:
-        at, (name, _sign, level) = self.inspection, self.action.currentData().partition("=")
+        at = self.inspection
+        (name, _sign, level) = self.action.currentData().partition("=")
         if at.trace is None:
             return
         self.notice.dismiss()
         if name == "alpha":
             change = Change("attention", at.step, name, self.token.currentData())
         elif name == "token":
-            target, typed = at.trace.network.target, self.token.currentText().strip()
+            target = at.trace.network.target
+            typed = self.token.currentText().strip()
             number = (
                 target.ids.get(typed)
                 or target.encode_typed([target.plain(typed).replace("␣", " ")])[0]
@@ -149,7 +156,8 @@ class StepPanel(Panel):
 
 def _outcome(trace: Trace) -> str:
     """The whole output, or the prediction after the last token."""
-    target, last = trace.network.target, len(trace.outputs) - 1
+    target = trace.network.target
+    last = len(trace.outputs) - 1
     if trace.memory is not None:
         return target.decode(trace.outputs)[:300]
     chance = trace.probabilities(last).max()

@@ -13,7 +13,8 @@ from explorer.ui.widgets.basics import STRETCH, column, debounced, label, row, t
 from explorer.ui.widgets.charts.plot import Plot, Series
 from explorer.ui.widgets.table import Column, Table
 
-_RANK, _WORD = 0, 1
+_RANK = 0
+_WORD = 1
 
 
 class VocabularyPanel(Panel):
@@ -68,11 +69,9 @@ class VocabularyPanel(Panel):
             self.lane.forget()
             self._shown = None
             return
-        vocabulary, search, header = (
-            corpus.vocabulary,
-            self.search.text(),
-            self.table.horizontalHeader(),
-        )
+        vocabulary = corpus.vocabulary
+        search = self.search.text()
+        header = self.table.horizontalHeader()
         totals = (corpus.documents, vocabulary.tokens, len(vocabulary.words), vocabulary.size)
         for figure, total in zip(self.figures, totals, strict=True):
             figure.setText(f"{total:,}")
@@ -92,7 +91,8 @@ class VocabularyPanel(Panel):
         )
 
     def _show_rows(self, vocabulary: Vocabulary, rows: np.ndarray) -> None:
-        self._shown, tokens = vocabulary, vocabulary.tokens
+        self._shown = vocabulary
+        tokens = vocabulary.tokens
         columns = [
             Column(_("Rank"), range(1, len(vocabulary.words) + 1), "{:,}".format),
             Column(_("Word"), vocabulary.words),
@@ -107,7 +107,8 @@ class VocabularyPanel(Panel):
             self.selection.pick_word(self._shown.words[rank])
 
     def _mark_selection(self) -> None:
-        vocabulary, word = self._shown, self.selection.word
+        vocabulary = self._shown
+        word = self.selection.word
         if vocabulary is None:
             return
         rank = vocabulary.words.index(word) if word and word in vocabulary.words else None

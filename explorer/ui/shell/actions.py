@@ -38,7 +38,9 @@ Item = Entry | Submenu | QAction | None  # None is a separator
 
 
 def _file_menu(window: Workbench) -> list[Item]:
-    opener, projects, exports = window.opener, window.projects, window.exports
+    opener = window.opener
+    projects = window.projects
+    exports = window.exports
     samples: list[Item] = [
         Entry(f"sample_{key}", sample.name, partial(opener.open_sample, key))
         for key, sample in ALL_SAMPLES.items()
@@ -95,7 +97,8 @@ def _run_menu(window: Workbench) -> list[Item]:
 
 
 def _view_menu(window: Workbench) -> list[Item]:
-    look, system = window.appearance, {"system": _("Follow the System")}
+    look = window.appearance
+    system = {"system": _("Follow the System")}
 
     def choices(group: str, titles: dict[str, str], do: Callable[[str], object]) -> list[Item]:
         return [
@@ -171,7 +174,8 @@ def _menus(window: Workbench) -> list[Submenu]:
 
 
 def enable_commands(window: Workbench) -> None:
-    workspace, queue = window.workspace, window.workspace.busy_queue
+    workspace = window.workspace
+    queue = window.workspace.busy_queue
     job = queue.current if queue else None
     for name, is_enabled in {
         "train_vectors": workspace.entry(CORPUS),

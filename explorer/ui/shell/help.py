@@ -34,7 +34,8 @@ class Help(QDialog):
         self._pages = sorted(
             _FOLDER.glob("*.md"), key=lambda page: ((*_ORDER, page.stem).index(page.stem), page)
         )
-        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents = QListWidget()
+        self.page = QTextBrowser()
         self.contents.setAccessibleName(_("Contents"))
         self.page.setAccessibleName(_("Wordscope manual"))
         self.contents.setFixedWidth(14 * self.fontMetrics().height())

@@ -57,14 +57,17 @@ class Layouts(QObject):
         self, window: QMainWindow, panels: Mapping[str, QDockWidget], preferences: Preferences
     ) -> None:
         super().__init__(window)
-        self._window, self._panels, self._preferences = window, panels, preferences
+        self._window = window
+        self._panels = panels
+        self._preferences = preferences
         self.current: str | None = None
 
     def switch(self, name: str) -> None:
         if name != self.current:
             self.remember()
             self.current = name
-            state, strip = self._preferences.blob(f"layouts/{name}"), self._panels[_EVERYWHERE]
+            state = self._preferences.blob(f"layouts/{name}")
+            strip = self._panels[_EVERYWHERE]
             is_open = strip.isVisible() if self._window.isVisible() else None
             if not self._window.restoreState(state, _STATE_VERSION):
                 self._arrange(PRESETS[name])
@@ -99,9 +102,12 @@ class Layouts(QObject):
             self._preferences.setValue("layout", self.current)
 
     def _arrange(self, preset: Preset) -> None:
-        window, panels, left = self._window, self._panels, Qt.DockWidgetArea.LeftDockWidgetArea
+        window = self._window
+        panels = self._panels
+        left = Qt.DockWidgetArea.LeftDockWidgetArea
         bottom = Qt.DockWidgetArea.BottomDockWidgetArea
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        across = Qt.Orientation.Horizontal
+        down = Qt.Orientation.Vertical
         for panel in panels.values():
             panel.setFloating(False)
             window.removeDockWidget(panel)

@@ -27,7 +27,8 @@ class LessonPlayer(QObject):
 
     def __init__(self, window: Workbench) -> None:
         super().__init__(window)
-        self._main, self._workspace = window, window.workspace
+        self._main = window
+        self._workspace = window.workspace
         self._actions: deque[tuple[str, Any]] = deque()
         self._view: QWidget = window.map
         self._timer = QTimer(self, singleShot=True, interval=40)
@@ -49,7 +50,8 @@ class LessonPlayer(QObject):
         self.is_busy_changed.emit(bool(self._actions))
 
     def _corpus(self, text: str) -> None:
-        name, workspace = " ".join(text.split())[:24].strip(), self._workspace
+        name = " ".join(text.split())[:24].strip()
+        workspace = self._workspace
         digest = hashlib.sha256(text.encode()).hexdigest()
         same = [e for e in workspace.project.listed(CORPUS) if e.summary.get("hash") == digest]
         if same:
@@ -65,12 +67,10 @@ class LessonPlayer(QObject):
 
     def _show(self, name: str) -> None:
         window = self._main
-        counts, inside, study, inspector = (
-            window.counts,
-            window.inside,
-            window.study,
-            window.inspector,
-        )
+        counts = window.counts
+        inside = window.inside
+        study = window.study
+        inspector = window.inspector
         is_glove = self._workspace.model is not None and self._workspace.model.kind == "glove"
         views: dict[str, QWidget] = {
             "one-hot": counts.one_hot,
@@ -105,7 +105,9 @@ class LessonPlayer(QObject):
             panel.findChildren(QTabWidget)[0].setCurrentWidget(view)
 
     def _train(self, name: str) -> None:
-        workspace, window, corpus = self._workspace, self._main, self._workspace.entry(CORPUS)
+        workspace = self._workspace
+        window = self._main
+        corpus = self._workspace.entry(CORPUS)
         if name not in METHODS:
             window.network_training.run_preset(name)
             return
@@ -120,7 +122,8 @@ class LessonPlayer(QObject):
             window.training.train()
 
     def _experiment(self, kind: str) -> None:
-        workspace, panel = self._workspace, self._main.experiments
+        workspace = self._workspace
+        panel = self._main.experiments
         made = [e for e in workspace.project.listed(EXPERIMENT) if e.summary.get("kind") == kind]
         if made:
             workspace.open_entry(made[-1])

@@ -21,7 +21,8 @@ class JobControls(QWidget):
     def __init__(self, jobs: JobQueue) -> None:
         super().__init__()
         self._jobs = jobs
-        self.stage, self.time_left = label(), label(role="muted")
+        self.stage = label()
+        self.time_left = label(role="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self.pause_button = button(_("Pause"), jobs.toggle_pause)
@@ -34,7 +35,8 @@ class JobControls(QWidget):
         jobs.changed.connect(self._show_job)
 
     def _show_job(self) -> None:
-        jobs, job = self._jobs, self._jobs.current
+        jobs = self._jobs
+        job = self._jobs.current
         self.setVisible(job is not None)
         if job is None:
             return
@@ -62,7 +64,8 @@ class StatusBar(QStatusBar):
         self.is_warm = False
         self.device = label(_("Starting…"), "muted")
         self.device.setContentsMargins(8, 3, 8, 3)
-        self.job, self.training = JobControls(jobs), JobControls(trainings)
+        self.job = JobControls(jobs)
+        self.training = JobControls(trainings)
         for controls in (self.job, self.training):
             self.addPermanentWidget(controls)
             controls.hide()

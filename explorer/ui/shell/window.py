@@ -55,11 +55,13 @@ class MainWindow(Workbench):
             self.opener.open_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        workspace, queue = self.workspace, self.workspace.busy_queue
+        workspace = self.workspace
+        queue = self.workspace.busy_queue
         question = _("“{job}” is still running. Cancel it, and quit?")
         if any(run.request.settings for run in workspace.trainings.runs):
             question += " " + _("The next start will offer to resume the trainings.")
-        job, yes = queue and queue.current, _("Cancel it and quit")
+        job = queue and queue.current
+        yes = _("Cancel it and quit")
         if (
             job and not confirm(self, question.format(job=job.title), yes)
         ) or not self.projects.may_leave():

@@ -85,7 +85,8 @@ class Workbench(QMainWindow):
         panel.train()
 
     def map_network(self) -> None:
-        network, entry = self.workspace.network, self.workspace.entry(NETWORK)
+        network = self.workspace.network
+        entry = self.workspace.entry(NETWORK)
         if network and entry:
             name = _("Input vectors of {network}").format(network=entry.name)
             self.workspace.bring(

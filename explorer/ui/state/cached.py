@@ -27,7 +27,8 @@ class Cached(QWidget, Generic[T]):
         self.problem = Notice()
         self._key: Hashable = None
         self._lane = Lane(self)
-        self._stage, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self._stage = label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
         self._progress = boxed(row(self._stage, self._bar, grow=self._bar))
         self.setLayout(column(self._progress, self.problem))
         self.hide()

@@ -90,7 +90,8 @@ class InView(QObject):
 
     def loader(self, entry: Entry) -> Callable[[], Any]:
         """To call on a worker. What is in view is not read again."""
-        project, item = self.project, self.item(entry.content)
+        project = self.project
+        item = self.item(entry.content)
         is_in_view = entry == self.entry(entry.content)
         return lambda: usable(item) if is_in_view else project.load(entry)
 
@@ -120,7 +121,8 @@ class InView(QObject):
 
     def use_vector(self, vector: str) -> None:
         """Let another combination of the model's weights stand for its words."""
-        model, entry = self.model, self.entry(EMBEDDING)
+        model = self.model
+        entry = self.entry(EMBEDDING)
         if model and model.vector != vector:
             self._lanes[EMBEDDING].ask(
                 lambda: readied(replace(model, vector=vector)),

@@ -26,7 +26,10 @@ class Inspection(QObject):
         self.original: Trace | None = None
         self.trace: Trace | None = None  # with the changes
         self.problem: WordscopeError | None = None
-        self.stack, self.layer, self.step, self.unit = "", 0, 0, 0
+        self.stack = ""
+        self.layer = 0
+        self.step = 0
+        self.unit = 0
         self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
@@ -94,7 +97,8 @@ class Inspection(QObject):
         """A step forward or back, on from the encoder into the decoder. False at the end."""
         if self.trace is None:
             return False
-        stacks, step = list(self.trace.tracks), self.step + by
+        stacks = list(self.trace.tracks)
+        step = self.step + by
         other = stacks.index(self.stack) + by
         if 0 <= step < len(self.track.tokens):
             self.go(step=step)
@@ -133,14 +137,17 @@ class Inspection(QObject):
         self._lane.ask(work, self._show, self._fail)
 
     def _show(self, found: _Traced) -> None:
-        before, (self.text, self.original, self.trace) = self.original, found
+        before = self.original
+        (self.text, self.original, self.trace) = found
         self.problem = self._coming = None
         if before is not self.original:
             is_labelling = self.trace.network.target.unit == "class"
             self.stack = self.trace.output_stack
             self.step = len(self.track.tokens) - 1 if is_labelling else 0
         if before is None or before.network is not self.trace.network:
-            self.layer, self.stage, self._is_unit_chosen = 0, None, False
+            self.layer = 0
+            self.stage = None
+            self._is_unit_chosen = False
         if before is not self.original and not self._is_unit_chosen:
             self.unit = liveliest_unit(self.track)
         with QSignalBlocker(self):

@@ -44,7 +44,8 @@ class _Worker(QThread):
     def __init__(self, job: Job, niceness: int, parent: QObject) -> None:
         super().__init__(parent)
         self.setStackSize(_STACK_BYTES)
-        self.job, self._niceness = job, niceness
+        self.job = job
+        self._niceness = niceness
         self.is_cancelled = False
         self.may_run = threading.Event()
         self.may_run.set()
@@ -67,7 +68,8 @@ class _Worker(QThread):
             self.end = lambda: job.failed(explained)
 
     def _drive(self, work: Generator[Progress, None, Any]) -> None:
-        time_left, busy = TimeLeft(), 0.0
+        time_left = TimeLeft()
+        busy = 0.0
         with closing(work):
             while self.may_run.wait() and not self.is_cancelled:
                 started = time.monotonic()
@@ -179,7 +181,8 @@ class JobQueue(QObject):
     def _report(self, progress: Progress, seconds_left: float | None) -> None:
         if self._worker and not self._worker.is_cancelled:
             job = self._worker.job
-            job.progress, job.seconds_left = progress, seconds_left
+            job.progress = progress
+            job.seconds_left = seconds_left
             job.progressed(progress)
             self.changed.emit()
 

@@ -39,7 +39,8 @@ class Selection(QObject):
         self.pick_terms([Term(+1, word)])
 
     def pick_terms(self, terms: list[Term]) -> None:
-        self.terms, self._unparsed = terms, None
+        self.terms = terms
+        self._unparsed = None
         self.picked.emit()
         self._answer()
 
@@ -63,7 +64,10 @@ class Selection(QObject):
         self._answer()
 
     def _answer(self) -> None:
-        vectors, text, terms, rule = self._wanted_vectors, self._unparsed, self.terms, self.rule
+        vectors = self._wanted_vectors
+        text = self._unparsed
+        terms = self.terms
+        rule = self.rule
 
         def work() -> tuple[list[Term], Answer | None, WordscopeError | None]:
             asked = terms
@@ -79,7 +83,10 @@ class Selection(QObject):
 
         def show(terms: list[Term], answer: Answer | None, problem: WordscopeError | None) -> None:
             is_new = terms != self.terms
-            self.vectors, self.terms, self.answer, self.problem = vectors, terms, answer, problem
+            self.vectors = vectors
+            self.terms = terms
+            self.answer = answer
+            self.problem = problem
             self._unparsed = None
             if is_new:
                 self.picked.emit()

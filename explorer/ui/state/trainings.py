@@ -85,7 +85,8 @@ class Trainings(QObject):
         self.unfinished = requests.unfinished_requests(self._workspace.project)
 
     def settle_unfinished(self, resume: bool) -> None:
-        unfinished, self.unfinished = self.unfinished, []
+        unfinished = self.unfinished
+        self.unfinished = []
         for request in unfinished:
             if resume:
                 self._train(request, None)
@@ -101,10 +102,12 @@ class Trainings(QObject):
         self._workspace.library_changed.emit()
 
     def _train(self, request: TrainingRequest, settings: Settings | None) -> None:
-        workspace, project = self._workspace, self._workspace.project
+        workspace = self._workspace
+        project = self._workspace.project
         run = Run(request, NETWORK if request.kind in TASKS else EMBEDDING)
         run.has_waited = settings is None or bool(self.runs)
-        corpus, vectors = project.entry(request.corpus), project.entry(request.vectors)
+        corpus = project.entry(request.corpus)
+        vectors = project.entry(request.vectors)
         load_corpus, load_vectors = (workspace.loader(e) if e else None for e in (corpus, vectors))
 
         def work() -> Work[Added]:
@@ -184,7 +187,8 @@ class Trainings(QObject):
 
 
 def _snapshots(trainer: Trainer[Any, Any]) -> Callable[[Progress], Iterator[Progress]]:
-    ticker, is_first = Ticker(_SNAPSHOT_SECONDS), True
+    ticker = Ticker(_SNAPSHOT_SECONDS)
+    is_first = True
 
     def and_a_snapshot(progress: Progress) -> Iterator[Progress]:
         nonlocal is_first

@@ -90,7 +90,8 @@ class Workspace(InView):
         """It is read once for each project."""
 
         def remember() -> None:
-            project, entry = self.project, self.entry(CORPUS)
+            project = self.project
+            entry = self.entry(CORPUS)
             if entry:
                 self.chores.submit(Job(lambda: project.note("samples", key, entry.id)))
             if then:
@@ -125,10 +126,8 @@ class Workspace(InView):
         self.jobs.submit(Job(adding, finished, lambda error: self.fail(error, panel), title=title))
 
     def export(self, work: Callable[[], object], path: Path) -> None:
-        saved, title = (
-            _("Saved {path}").format(path=path),
-            _("Writing {name}").format(name=path.name),
-        )
+        saved = _("Saved {path}").format(path=path)
+        title = _("Writing {name}").format(name=path.name)
         self.jobs.submit(
             Job(work, lambda _none: self.announced.emit(saved), self.fail, title=title)
         )

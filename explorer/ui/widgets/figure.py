@@ -63,7 +63,8 @@ def as_png(image: QImage) -> bytes:
 
 
 def as_svg(view: Any) -> bytes:
-    buffer, svg = QBuffer(), QSvgGenerator()
+    buffer = QBuffer()
+    svg = QSvgGenerator()
     svg.setOutputDevice(buffer)
     svg.setResolution(view.logicalDpiX())
     svg.setSize(view.size())

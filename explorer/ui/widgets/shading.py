@@ -49,7 +49,9 @@ class Scale:
 
 
 def ink_on(background: QColor) -> QColor:
-    red, green, blue = background.redF(), background.greenF(), background.blueF()
+    red = background.redF()
+    green = background.greenF()
+    blue = background.blueF()
     return QColor("#10151c" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.52 else "#ffffff")
 
 

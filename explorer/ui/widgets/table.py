@@ -32,11 +32,9 @@ _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Looking a Qt enum up costs more than the rest of `data`, which is called for every role.
-_TEXT, _ALIGNMENT, _COLOUR = (
-    Qt.ItemDataRole.DisplayRole.value,
-    Qt.ItemDataRole.TextAlignmentRole.value,
-    Qt.ItemDataRole.ForegroundRole.value,
-)
+_TEXT = Qt.ItemDataRole.DisplayRole.value
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+_COLOUR = Qt.ItemDataRole.ForegroundRole.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +95,8 @@ class Table(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._model, self._bars = _Model(self), _Bars(self)
+        self._model = _Model(self)
+        self._bars = _Bars(self)
         self._most_rows: int | None = None
         self.setModel(self._model)
         self.setShowGrid(False)
@@ -125,9 +124,11 @@ class Table(QTableView):
         """`order` lists the rows to show. The last column of text takes the spare width, or
         with `even` all of them share it.
         """
-        model, header = self._model, self.horizontalHeader()
+        model = self._model
+        header = self.horizontalHeader()
         model.beginResetModel()
-        model.columns, model.muted_from = columns, muted_from
+        model.columns = columns
+        model.muted_from = muted_from
         model.order = (
             np.arange(len(columns[0].values) if columns else 0) if order is None else order
         )
@@ -148,7 +149,8 @@ class Table(QTableView):
 
     def rows(self) -> Iterator[list[object]]:
         """The titles, and then the values unrounded. Any thread may go through them."""
-        columns, order = self._model.columns, self._model.order
+        columns = self._model.columns
+        order = self._model.order
         titles: list[object] = [each.title for each in columns]
         return chain([titles], ([each.values[at] for each in columns] for at in order))
 

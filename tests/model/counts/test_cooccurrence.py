@@ -69,7 +69,8 @@ def test_the_counter_equals_a_naive_one(documents, window, side, weighting, min_
     x = run(
         count_cooccurrence(corpus, WindowSettings(window=window, side=side, weighting=weighting))
     )
-    expected, words = naive_counts(corpus, window, side, weighting), corpus.lexicon.words
+    expected = naive_counts(corpus, window, side, weighting)
+    words = corpus.lexicon.words
     np.testing.assert_allclose(x.table(np.arange(len(words)), "count"), expected, rtol=1e-12)
     np.testing.assert_allclose([x.row_sums, x.column_sums], [expected.sum(1), expected.sum(0)])
     last = len(words) - 1

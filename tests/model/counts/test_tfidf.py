@@ -24,7 +24,8 @@ def test_the_worked_example():
 
 
 def test_the_smoothed_form_is_scikit_learns(topics):
-    counts, words = run(count_tfidf(topics, "scikit-learn")), topics.lexicon.words
+    counts = run(count_tfidf(topics, "scikit-learn"))
+    words = topics.lexicon.words
     vectorizer = TfidfVectorizer(analyzer=list, vocabulary=words)
     theirs = vectorizer.fit_transform(documents_of(topics)).toarray()
     ours = np.array([counts.word_vector(row) for row in range(len(words))]).T
@@ -40,7 +41,8 @@ def test_the_smoothed_form_is_scikit_learns(topics):
 def test_frequency_and_keywords_by_chapter():
     text = "Chapter 1\nsea sea ship\nChapter 2\nland land land ship ship sea"
     counts = run(count_tfidf(corpus_of(text, document="chapter")))
-    (chapters,), lexicon = groupings(counts), counts.corpus.lexicon
+    (chapters,) = groupings(counts)
+    lexicon = counts.corpus.lexicon
     assert chapters.labels == ["Chapter 1", "Chapter 2"]
     assert chapters.numbers.tolist() == [1, 2]
     assert frequency_by_group(counts, chapters, lexicon.row("sea")).tolist() == [4000, 1250]
@@ -50,7 +52,8 @@ def test_frequency_and_keywords_by_chapter():
 
 def test_the_state_of_the_union_by_year():
     counts = run(count_tfidf(run(read_corpus(SAMPLES["sotu"]))))
-    by, lexicon = {each.title: each for each in groupings(counts)}, counts.corpus.lexicon
+    by = {each.title: each for each in groupings(counts)}
+    lexicon = counts.corpus.lexicon
     years = by["year"].numbers
     assert by["party"].numbers is None
     assert (

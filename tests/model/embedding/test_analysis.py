@@ -45,10 +45,8 @@ def test_clusters_stay_together(method):
 def test_tsne_is_seeded_and_leaves_no_process_when_cancelled():
     a, b = (run(lay_out(BLOBS, ROWS[:40], MapSettings(method="tsne"))) for _ in range(2))
     assert np.array_equal(a, b)
-    before, work = (
-        set(psutil.Process().children()),
-        lay_out(BLOBS, ROWS, MapSettings(method="tsne")),
-    )
+    before = set(psutil.Process().children())
+    work = lay_out(BLOBS, ROWS, MapSettings(method="tsne"))
     while not set(psutil.Process().children()) - before:
         next(work)
     work.close()
@@ -145,10 +143,12 @@ def test_alignment_undoes_a_rotation_and_frequency_is_accounted_for():
 
 
 def test_shared_contexts_and_their_sentences(topics):
-    counter, rows = run(start_counter(topics, WindowSettings(), 1)), topics.lexicon.rows
+    counter = run(start_counter(topics, WindowSettings(), 1))
+    rows = topics.lexicon.rows
     found = shared_contexts(topics, counter, rows["king"], rows["queen"], 10)
     assert {topics.lexicon.words[each.row] for each in found} == {"crown", "throne"}
-    x, best = naive_counts(topics, 5), found[0]
+    x = naive_counts(topics, 5)
+    best = found[0]
     assert (best.with_a, best.with_b) == (x[rows["king"], best.row], x[rows["queen"], best.row])
     assert (
         len(with_either(topics, counter, rows["king"], rows["queen"], best.row).tokens)

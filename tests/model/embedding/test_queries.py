@@ -142,7 +142,8 @@ def test_analogy_scores_equal_gensims(gensim, tmp_path, monkeypatch):
 )
 def test_pair_scores_equal_gensims(gensim, tmp_path, separator, top, encoding):
     rows = [(f"w{n}", f"w{n * 7 + 1}", str(n % 9 / 2)) for n in range(90)]
-    clean, saved = tmp_path / "clean.tsv", tmp_path / "saved.txt"
+    clean = tmp_path / "clean.tsv"
+    saved = tmp_path / "saved.txt"
     clean.write_text("\n".join(map("\t".join, rows)))
     saved.write_text(top + "\n".join(map(separator.join, rows)), encoding)
     ours = run(evaluate(VECTORS, saved))
@@ -167,7 +168,8 @@ def test_bad_evaluation_sets(tmp_path, text, message):
 
 
 def test_the_map_is_scikit_learns_pca():
-    shown, pca = word_map(VECTORS, MapSettings(Scope.ALL)), PCA(2)
+    shown = word_map(VECTORS, MapSettings(Scope.ALL))
+    pca = PCA(2)
     expected = pca.fit_transform(VECTORS.unit(slice(None)).astype(float))
     np.testing.assert_allclose(shown.positions, expected, atol=1e-6)
     assert shown.plane.shares == pytest.approx(pca.explained_variance_ratio_)

@@ -41,7 +41,8 @@ def trained(request):
 def test_scores_weights_and_context_recomputed_from_a_trace(trained):
     traced = trace(trained[0], "abcdeh")
     values = traced.to_json(with_weights=True)
-    h, kind = np.array(values["encoder"]), values["attention"]
+    h = np.array(values["encoder"])
+    kind = values["attention"]
     assert ("alpha" in values["steps"][0]) == (kind != "none")
     for at, step in enumerate(values["steps"] if kind != "none" else []):
         s = np.array(step["s"])
@@ -59,7 +60,8 @@ def test_scores_weights_and_context_recomputed_from_a_trace(trained):
 
 def test_a_padded_batch_gives_what_each_sentence_gives_alone(trained):
     network, learner = trained
-    rows, seen = np.arange(20), {}
+    rows = np.arange(20)
+    seen = {}
     with torch.no_grad():
         batch = learner.batch(rows)
         together = learner.module(batch, seen.setdefault)

@@ -32,7 +32,8 @@ def trained(request):
 
 def test_a_trace_equals_the_forward_pass_that_was_trained(trained):
     network, learner = trained
-    traced, module = trace(network, TEXT), learner.module
+    traced = trace(network, TEXT)
+    module = learner.module
     track = traced.tracks["encoder"]
     with torch.no_grad():
         layers = module.encoder(module.embedding(torch.tensor(track.ids[None])))
@@ -48,7 +49,9 @@ def test_a_trace_equals_the_forward_pass_that_was_trained(trained):
 @pytest.mark.parametrize("cell", CELLS[:3])
 def test_the_json_follows_the_written_equations(cell, no_bias):
     values = trace(run(language_trainer(cell=cell, no_bias=no_bias).run()), TEXT).to_json(0, True)
-    w, h, c = {name: np.array(each) for name, each in values["weights"].items()}, np.zeros(12), 0
+    w = {name: np.array(each) for name, each in values["weights"].items()}
+    h = np.zeros(12)
+    c = 0
     for step in values["steps"]:
         x = np.array(step["x"])
         gates = {g: sigmoid(w[f"W_{g}"] @ np.r_[h, x] + w[f"b_{g}"]) for g in "fiozr" if g in step}
@@ -77,7 +80,8 @@ def test_the_numbers_on_screen_work_out(trained):
 
 
 def test_gradient_reach_equals_finite_differences(trained):
-    network, output = trained[0], 5
+    network = trained[0]
+    output = 5
     traced = trace(network, "cat dog piano he king")
     ids = traced.tracks["encoder"].ids
 
@@ -111,13 +115,15 @@ def test_an_lstm_points_back_at_the_country(wording, story, answers):
     network = recaller(wording)
     for country, language in answers.items():
         traced = trace(network, story.format(country))
-        tokens, answer = traced.tracks["encoder"].tokens, int(traced.outputs[-1])
+        tokens = traced.tracks["encoder"].tokens
+        answer = int(traced.outputs[-1])
         assert network.target.tokens[answer] == language
         assert tokens[gradient_reach(traced, len(tokens) - 1, answer).argmax()] == country
 
 
 def test_a_change_alters_only_what_follows():
-    network, text = recaller(), "我出生在法国。我喜欢音乐。我会说"
+    network = recaller()
+    text = "我出生在法国。我喜欢音乐。我会说"
     before = trace(network, text).tracks["encoder"].layers[0]
     after = trace(network, text, [Change("encoder", 6, "f", 0)]).tracks["encoder"].layers[0]
     assert np.array_equal(before["h"][:6], after["h"][:6])

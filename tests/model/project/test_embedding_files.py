@@ -32,7 +32,8 @@ def load(path):
 
 @pytest.mark.parametrize("name", ["v.txt", "v.vec", "v.bin"])
 def test_gensim_and_wordscope_read_each_others_files(tmp_path, name):
-    path, binary = tmp_path / name, name.endswith("bin")
+    path = tmp_path / name
+    binary = name.endswith("bin")
     run(save_embedding(VECTORS, path))
     theirs = KeyedVectors.load_word2vec_format(path, binary=binary)
     assert theirs.index_to_key == WORDS
@@ -100,7 +101,8 @@ def test_a_model_file_keeps_everything(tmp_path):
     model = run(SkipGram(corpus, SkipGramSettings(dim=5, epochs=2)).run())
     path = tmp_path / "model.safetensors"
     run(save_embedding(model, path))
-    back, by_library = run(load_embedding(path)), safetensors.numpy.load_file(path)
+    back = run(load_embedding(path))
+    by_library = safetensors.numpy.load_file(path)
     for name in ("centre", "context"):
         assert np.array_equal(back.weights[name], model.weights[name])
         assert np.array_equal(by_library[f"weights.{name}"], model.weights[name])
@@ -128,6 +130,7 @@ def test_an_abandoned_save_leaves_the_old_file_and_nothing_else(tmp_path):
 )
 def test_published_files(public_data, name, options):
     path = public_data / "vectors" / name
-    theirs, ours = KeyedVectors.load_word2vec_format(path, **options), load(path)
+    theirs = KeyedVectors.load_word2vec_format(path, **options)
+    ours = load(path)
     assert ours.words == theirs.index_to_key
     assert np.array_equal(ours.matrix, theirs.vectors)

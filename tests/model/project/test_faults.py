@@ -55,7 +55,8 @@ def contents(folder):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_hundred_kills_while_saving_lose_nothing_finished(tmp_path):
-    chance, finished = random.Random(0), {}
+    chance = random.Random(0)
+    finished = {}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", SAVER], **pipes) as saver:
         for kill in range(100):
@@ -81,7 +82,8 @@ def test_a_failed_write_harms_nothing_and_the_result_can_go_elsewhere(project, t
     def refuse(*_arguments):
         raise OSError(code, os.strerror(code))
 
-    project, export = Project.open(project.folder), tmp_path / "export.txt"
+    project = Project.open(project.folder)
+    export = tmp_path / "export.txt"
     export.write_text("old")
     before = contents(project.folder)
     with pytest.MonkeyPatch.context() as patch:
@@ -159,7 +161,8 @@ def test_a_wrong_type_in_the_manifest_is_damage_like_any_other(project, place, v
 
 
 def test_a_newer_format_is_refused_and_untouched(project):
-    model, manifest = project.path(project.entries[0].id), project.folder / MANIFEST
+    model = project.path(project.entries[0].id)
+    manifest = project.folder / MANIFEST
     model.write_bytes(model.read_bytes().replace(b'format\\": 1', b'format\\": 9'))
     manifest.write_text('{"format": 9}')
     before = contents(project.folder)

@@ -96,7 +96,8 @@ def test_nothing_in_an_archive_or_a_manifest_leads_outside(project, tmp_path):
     entry = run(project.add(MODEL, "model"))
     outside = shutil.move(project.path(entry.id), tmp_path / "outside.safetensors")
     manifest = json.loads((project.folder / MANIFEST).read_text())
-    manifest["entries"][0]["id"], manifest["deleted"] = "../outside", ["../outside"]
+    manifest["entries"][0]["id"] = "../outside"
+    manifest["deleted"] = ["../outside"]
     with zipfile.ZipFile(tmp_path / "a.wordscope", "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest))
         for name in ("../escaped", f"../{'0' * 16}.safetensors", str(tmp_path / "absolute")):
@@ -126,7 +127,8 @@ def test_every_format_still_opens(tmp_path, version):
     expected = json.loads((FORMATS / f"{version}.json").read_text("utf-8"))
     assert (names(project), project.problems) == (list(expected), [])
     for entry in project.entries:
-        item, wanted = project.load(entry), expected[entry.name]
+        item = project.load(entry)
+        wanted = expected[entry.name]
         if entry.content == "corpus":
             assert (
                 documents_of(item) == documents_of(run(read_corpus(item, item.settings))) == wanted

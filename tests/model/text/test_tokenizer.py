@@ -91,11 +91,15 @@ def test_segmentation_f1(public_data, script):
         ends = list(accumulate(map(len, tokens)))
         return set(zip([0, *ends], ends, strict=False))
 
-    tokenizer, shared, total = Tokenizer(CorpusSettings()), 0, 0
+    tokenizer = Tokenizer(CorpusSettings())
+    shared = 0
+    total = 0
     for line in (
         (public_data / f"eval/zh-{script}-segmentation.tsv").read_text("utf-8").splitlines()
     ):
         text, segmented = line.split("\t")
-        ours, theirs = spans(tokenizer.tokenize(text)), spans(segmented.split())
-        shared, total = shared + len(ours & theirs), total + len(ours) + len(theirs)
+        ours = spans(tokenizer.tokenize(text))
+        theirs = spans(segmented.split())
+        shared = shared + len(ours & theirs)
+        total = total + len(ours) + len(theirs)
     assert 2 * shared / total >= 0.79

@@ -26,7 +26,8 @@ def agreeing(monkeypatch):
 
 
 def test_delete_undo_train_again_and_copy_as_command(trained):
-    workspace, entry = trained.workspace, trained.workspace.entry("embedding")
+    workspace = trained.workspace
+    entry = trained.workspace.entry("embedding")
     trigger(trained.library.menu_for(entry.id), "Delete\tDel")
     settle(trained)
     assert (names(trained), trained.map.is_empty) == (["主题"], True)
@@ -112,7 +113,8 @@ def test_deleting_the_corpus_that_a_training_uses(loaded):
 
 def test_an_unexpected_exception_gives_a_dialog_and_the_window_lives(window, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    faults, log = Faults(window), tmp_path / "home" / "wordscope.log"
+    faults = Faults(window)
+    log = tmp_path / "home" / "wordscope.log"
     window.workspace.jobs.submit(Job(lambda: 1 / 0))
     wait_for(lambda: faults.box)
     assert str(log) in faults.box.text() and "ZeroDivisionError" in log.read_text()

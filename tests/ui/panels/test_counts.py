@@ -126,7 +126,8 @@ def test_stepping_through_skip_gram_changes_only_a_copy(trained):
 
 def test_the_views_of_glove(loaded):
     train_vectors(loaded, "glove", dim=8, weighting="flat", device="cpu")
-    inside, model = loaded.inside, loaded.workspace.model
+    inside = loaded.inside
+    model = loaded.workspace.model
     tab = show_tab(loaded, inside, inside.glove)
     enter(tab.boxes[0], "zebra")
     enter(tab.boxes[1], "zebra")

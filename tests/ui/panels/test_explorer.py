@@ -40,9 +40,11 @@ def name_it(window, name):
 
 
 def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
-    panel, cloud = trained.map, trained.map.cloud
+    panel = trained.map
+    cloud = trained.map.cloud
     click(panel.lasso)
-    half, bottom = cloud.width() // 2, cloud.height() - 1
+    half = cloud.width() // 2
+    bottom = cloud.height() - 1
     QTest.mousePress(cloud, LEFT, PLAIN, QPoint(1, 1))
     for corner in ((half, 1), (half, bottom), (1, bottom)):
         QTest.mouseMove(cloud, QPoint(*corner))

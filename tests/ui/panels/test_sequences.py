@@ -52,7 +52,8 @@ def recalling(window, tmp_path):
 
 
 def test_stepping_by_click_key_button_slider_and_play(recalling):
-    panel, at = recalling.inspector, recalling.workspace.inspection
+    panel = recalling.inspector
+    at = recalling.workspace.inspection
     assert recalling.step.prediction.texts(0)[0] == "法语"
     click(panel.strip, panel.strip.box(3).center().toPoint())
     QTest.keyClick(panel.strip, Qt.Key.Key_Left)
@@ -73,7 +74,8 @@ def test_stepping_by_click_key_button_slider_and_play(recalling):
 
 
 def test_heat_maps_reach_and_passages(recalling):
-    panel, at = recalling.inspector, recalling.workspace.inspection
+    panel = recalling.inspector
+    at = recalling.workspace.inspection
     assert (
         show_tab(recalling, panel, panel.reach).strip.chips[panel.reach.reach.argmax()].text
         == "法国"
@@ -90,7 +92,8 @@ def test_heat_maps_reach_and_passages(recalling):
 
 
 def test_what_if_and_side_by_side(recalling, tmp_path):
-    panel, step = recalling.inspector, recalling.step
+    panel = recalling.inspector
+    step = recalling.step
     panel.slider.setValue(3)
     choose(step.action, "i=0")
     click(step.apply_button)
@@ -136,7 +139,8 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
 
 
 def test_a_language_model_starts_from_vectors_writes_and_opens_on_the_map(trained):
-    panel, vectors = trained.network_training, trained.workspace.model.vectors
+    panel = trained.network_training
+    vectors = trained.workspace.model.vectors
     trained.layouts.switch("sequences")
     choose(panel.vectors, trained.workspace.entry("embedding").id)
     train(trained, "lm", epochs=1, hidden=8, freeze=True)
@@ -155,7 +159,9 @@ def test_a_language_model_starts_from_vectors_writes_and_opens_on_the_map(traine
 def test_attention_the_beam_and_interfering(window, tmp_path):
     bring(window, reverser(), tmp_path / "m.safetensors")
     read(window, "abcdef")
-    panel, step, at = window.inspector, window.step, window.workspace.inspection
+    panel = window.inspector
+    step = window.step
+    at = window.workspace.inspection
     assert panel.attention.isVisible() and step.outcome.text() == "fedcba"
     click_cell(panel.attention.map, 1, 4)
     assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.formula.plain()

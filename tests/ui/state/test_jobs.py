@@ -18,7 +18,8 @@ def start_long_training(window):
 
 def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
     start_long_training(loaded)
-    run, status = loaded.workspace.trainings.runs[0], loaded.status.training
+    run = loaded.workspace.trainings.runs[0]
+    status = loaded.status.training
     enter(loaded.query.box, "cat")
     wait_for(lambda: loaded.query.results.columns and status.time_left.text())
     assert "words a second" in loaded.training.status.text()
@@ -42,7 +43,8 @@ def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
 
 def test_cancel_keeps_nothing_and_returns_to_the_earlier_model(trained):
     workspace = trained.workspace
-    files, model = sorted(workspace.project.folder.iterdir()), workspace.model
+    files = sorted(workspace.project.folder.iterdir())
+    model = workspace.model
     start_long_training(trained)
     click(trained.status.training.pause_button)
     click(trained.status.training.cancel_button)
@@ -86,7 +88,9 @@ def test_a_job_ends_exactly_once_on_the_gui_thread(window, qtbot, outcome, expec
 
 
 def test_a_lane_answers_only_the_newest_question(window):
-    lane, answers, gate = Lane(window), [], threading.Event()
+    lane = Lane(window)
+    answers = []
+    gate = threading.Event()
     for work in (gate.wait, lambda: "second", lambda: "third"):
         lane.ask(work, answers.append, answers.append)
     gate.set()

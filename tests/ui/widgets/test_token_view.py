@@ -4,7 +4,8 @@ from explorer.ui.widgets.text.token_view import TokenView
 
 
 def test_the_chips_are_laid_out_again_at_a_new_text_size(qtbot):
-    changed, fresh = TokenView("changed"), TokenView("fresh")
+    changed = TokenView("changed")
+    fresh = TokenView("fresh")
     documents = [[("word", True)] * 40]
     changed.show_documents(documents)
     before = changed.heightForWidth(300)

@@ -17,19 +17,21 @@ def best_answers(
 ) -> None:
     """Row k of `cosines` is for the word given[k]. `places` holds k for each a, b and c."""
     for question in range(len(places)):
-        a, b, c = places[question, 0], places[question, 1], places[question, 2]
+        a = places[question, 0]
+        b = places[question, 1]
+        c = places[question, 2]
         best = np.float32(-np.inf)
         for start in range(0, len(main_rows), _STRETCH):
             stop = start + _STRETCH
-            of_a, of_b, of_c = (
-                cosines[a, start:stop],
-                cosines[b, start:stop],
-                cosines[c, start:stop],
-            )
+            of_a = cosines[a, start:stop]
+            of_b = cosines[b, start:stop]
+            of_c = cosines[c, start:stop]
             is_better = False  # asking this vectorises, where finding the best does not
             for at in range(len(of_a)):
                 is_better |= of_b[at] - of_a[at] + of_c[at] > best
             for at in range(len(of_a) if is_better else 0):
-                score, word = of_b[at] - of_a[at] + of_c[at], main_rows[start + at]
+                score = of_b[at] - of_a[at] + of_c[at]
+                word = main_rows[start + at]
                 if score > best and word != given[a] and word != given[b] and word != given[c]:
-                    best, answers[question] = score, word
+                    best = score
+                    answers[question] = word

@@ -71,7 +71,8 @@ def _standardised(distances: np.ndarray) -> np.ndarray:
 
 def _frequencies(model: Vectors, words: list[str]) -> np.ndarray:
     """Without counts, by Zipf's law from the ranks."""
-    rows, counts = np.array([model.lexicon.rows[each] for each in words]), model.lexicon.counts
+    rows = np.array([model.lexicon.rows[each] for each in words])
+    counts = model.lexicon.counts
     return 1e9 / (rows + 1) if counts is None else counts[rows]
 
 

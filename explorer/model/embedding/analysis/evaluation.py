@@ -80,7 +80,8 @@ def evaluate(
     if not is_analogies:
         return _pair_score(vectors, found[covered], [items[at] for at in covered], len(items))
     answers = yield from _answers(vectors, found[covered], np.array([rows[w] for w in spelled]))
-    is_right, asked_in = answers == found[covered, 3], np.array(sections)[covered]
+    is_right = answers == found[covered, 3]
+    asked_in = np.array(sections)[covered]
     by_section = [
         Section(name, float(own.mean()) if len(own) else None, len(own), total)
         for name, total in Counter(sections).items()
@@ -104,7 +105,8 @@ def _load_kernel() -> Callable[..., None]:
 def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[np.ndarray]:
     """`main_rows` maps each candidate to the most frequent spelling of the same word."""
     best_answers = yield from uninterruptible(_load_kernel, _("Preparing"))
-    unit, answers = vectors.unit(slice(len(main_rows))), np.full(len(questions), -1)
+    unit = vectors.unit(slice(len(main_rows)))
+    answers = np.full(len(questions), -1)
     for start in range(0, len(questions), _QUESTIONS_AT_ONCE):
         yield Progress(_("Answering analogies"), start / len(questions))
         part = slice(start, start + _QUESTIONS_AT_ONCE)
@@ -124,7 +126,8 @@ def _pair_score(vectors: Vectors, pairs: np.ndarray, items: list[list[str]], tot
         raise WordscopeError(
             _("The pairs that are covered all rank alike, so there is no correlation. Add pairs.")
         )
-    expected, given = rankdata(-ratings), rankdata(-cosines)
+    expected = rankdata(-ratings)
+    given = rankdata(-cosines)
     failures = [
         Failure(
             "",
@@ -141,7 +144,9 @@ def _pair_score(vectors: Vectors, pairs: np.ndarray, items: list[list[str]], tot
 
 def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[str]]]:
     """Each item's section, and its fields."""
-    lines, sections, section = [], {}, ""
+    lines = []
+    sections = {}
+    section = ""
     for number, line in enumerate(read_lines(path, encoding), 1):
         if line.lstrip('"').startswith((":", "：")):
             section = line.strip('":： \t,;')

@@ -51,7 +51,8 @@ def train_replicas(
 ) -> Work[np.ndarray]:
     """(replicas, words, dim) in the model's order. A word that a sample lacks gets zeros."""
     assert model.record is not None
-    settings, stage = method.settings_again(model.record.asked), _("Retraining")
+    settings = method.settings_again(model.record.asked)
+    stage = _("Retraining")
     found = np.zeros((count, *model.vectors.matrix.shape), np.float16)
     for at in range(count):
         seed = (settings.seed + 1 + at) % 2**31
@@ -67,7 +68,8 @@ def train_replicas(
 def steadiness(replicas: Sequence[Vectors], answer: Answer) -> list[Steadiness]:
     """For each word of the answer's ranking."""
     words = [word for word, _score in answer.ranking]
-    hits, scores = np.zeros(len(words), int), []
+    hits = np.zeros(len(words), int)
+    scores = []
     for replica in replicas:
         rows = [replica.lexicon.rows[word] for word in words]
         if all(replica[term.word].any() for term in answer.terms):

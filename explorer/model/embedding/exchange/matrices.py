@@ -49,7 +49,8 @@ def read_matrix(
 
 
 def _numbers(file: Member, opening: Opening, misfits: set[int]) -> Work[np.ndarray]:
-    dim, found = opening.dim + 1 if opening.declared is None else 2, list[np.ndarray]()
+    dim = opening.dim + 1 if opening.declared is None else 2
+    found = list[np.ndarray]()
     with open_text(file.path, opening.encoding, file.packed, "replace") as opened:
         lines = filter(None, map(str.split, opened.stream))
         while block := list(islice(lines, _BLOCK // 8)):

@@ -51,7 +51,9 @@ class VectorFileSettings(Settings):
 
 def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -> Work[Embedding]:
     """A matrix and its list of words may be named in either order."""
-    file, listed, notes = _on_disk(path), _on_disk(words) if words else None, []
+    file = _on_disk(path)
+    listed = _on_disk(words) if words else None
+    notes = []
     if listed and Opening(file).format not in MATRICES and Opening(listed).format in MATRICES:
         file, listed = listed, file
     beside = [_on_disk(each) for each in file.path.parent.glob("*")]

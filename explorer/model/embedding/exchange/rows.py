@@ -24,7 +24,9 @@ NOT_TEXT = N_(
 
 class Rows:
     def __init__(self, name: object, dim: int, first: int | None) -> None:
-        self.name, self.dim, self._first = name, dim, first
+        self.name = name
+        self.dim = dim
+        self._first = first
         self.seen = 0  # rows of the file
         self.ended_in_a_short_row = False
         self.notes: list[str] = []

@@ -22,7 +22,9 @@ _NUMBER = regex.compile(NUMBER)
 
 
 def read_text(file: Member, opening: Opening, first: int | None) -> Work[Embedding]:
-    rows, ticker, declared = Rows(file.path, opening.dim, first), Ticker(), opening.declared
+    rows = Rows(file.path, opening.dim, first)
+    ticker = Ticker()
+    declared = opening.declared
     with open_text(file.path, opening.encoding, file.packed, "replace") as opened:
         lines = islice(
             (each for each in opened.stream if each.strip(" \t\n")), declared is not None, None
@@ -58,7 +60,8 @@ def _add_lines(rows: Rows, lines: list[str]) -> None:
 def _split(line: str, dim: int) -> tuple[str, np.ndarray | None]:
     """The numbers are counted from the right, since the word itself may hold spaces."""
     pieces = _GAP.split(line.rstrip(" \t\n"))  # fields, with the gaps between them
-    values, front = pieces[::2][-dim:], pieces[: -2 * dim + 1]
+    values = pieces[::2][-dim:]
+    front = pieces[: -2 * dim + 1]
     if not front or not all(map(_NUMBER.fullmatch, values)):
         return pieces[0], None
     # A number before the last dim belongs to the word (web 2.0), unless it is written like them.
@@ -71,7 +74,8 @@ def _split(line: str, dim: int) -> tuple[str, np.ndarray | None]:
 
 
 def read_binary(file: Member, opening: Opening, first: int | None) -> Work[Embedding]:
-    rows, ticker = Rows(file.path, opening.dim, first), Ticker()
+    rows = Rows(file.path, opening.dim, first)
+    ticker = Ticker()
     with open_bytes(file.path, file.packed) as (stream, fraction_read):
         stream.readline()
         for words, numbers in _binary_blocks(stream, rows.dim):
@@ -85,9 +89,13 @@ def read_binary(file: Member, opening: Opening, first: int | None) -> Work[Embed
 
 
 def _binary_blocks(stream: IO[bytes], dim: int) -> Iterator[tuple[list[bytes], bytes]]:
-    buffer, start = b"", 0
+    buffer = b""
+    start = 0
     while block := stream.read(1 << 19):
-        buffer, start, words, numbers = buffer[start:] + block, 0, [], []
+        buffer = buffer[start:] + block
+        start = 0
+        words = []
+        numbers = []
         while 0 <= (space := buffer.find(b" ", start)) < len(buffer) - 4 * dim:
             words.append(buffer[start:space].lstrip(b"\n"))
             start = space + 1 + 4 * dim

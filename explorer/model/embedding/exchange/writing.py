@@ -19,7 +19,9 @@ def metadata_path(tensor: Path) -> Path:
 
 
 def write_vectors(model: Embedding, path: Path) -> Work[None]:
-    vectors, suffix, ticker = model.vectors, path.suffix.lower(), Ticker()
+    vectors = model.vectors
+    suffix = path.suffix.lower()
+    ticker = Ticker()
     line = _line_writer(suffix, vectors.dim)
     with ExitStack() as files:
         if suffix == ".tsv":

@@ -103,15 +103,20 @@ class DescentTrainer(VectorTrainer[D]):
     def _descend(self, prepared: Prepared, started: float) -> Work[Embedding]:
         self._backend = backend = prepared.backend
         epochs = self.settings.epochs or 1
-        history, seconds = History(epochs), time.perf_counter() - started
+        history = History(epochs)
+        seconds = time.perf_counter() - started
         if self.resume_from:
             history.restore(self.resume_from.facts["history"])
             seconds += self.resume_from.facts["seconds"]
             _restore(backend, self.resume_from.arrays)
         first = round(history.position)
-        good, good_until = backend.weights(), history.position
-        report, keep, boundary = Ticker(), Ticker(_KEEP_GOOD_STATE_SECONDS), Ticker(1)
-        descending, diverged = 0.0, False
+        good = backend.weights()
+        good_until = history.position
+        report = Ticker()
+        keep = Ticker(_KEEP_GOOD_STATE_SECONDS)
+        boundary = Ticker(1)
+        descending = 0.0
+        diverged = False
         with closing(_timed_rounds(backend, range(first, epochs))) as all_rounds:
             for epoch, stretch, duration in all_rounds:
                 descending += duration
@@ -123,14 +128,16 @@ class DescentTrainer(VectorTrainer[D]):
                 if (stretch.fraction == 1 and epoch == 0) or keep.due():
                     state = backend.weights()
                     if _is_finite(state):
-                        good, good_until = state, history.position
+                        good = state
+                        good_until = history.position
                 is_between = stretch.fraction == 1
                 # Even the shortest run reports, and a long one gives the chance of a checkpoint.
                 if report.due() or epoch == 0 or (is_between and boundary.due()):
                     facts = {"history": history.state(), "seconds": seconds + descending}
                     self._between_epochs = facts if is_between else None
                     speed = (history.position - first) * prepared.epoch_size / descending
-                    fraction, curve = history.position / epochs, tuple(history.curve)
+                    fraction = history.position / epochs
+                    curve = tuple(history.curve)
                     yield TrainingProgress(_("Training"), fraction, epochs, curve, speed)
                 if self._stopping:
                     break
@@ -139,7 +146,8 @@ class DescentTrainer(VectorTrainer[D]):
         state = backend.weights()
         diverged = diverged or not _is_finite(state)
         if not diverged:
-            good, good_until = state, history.position
+            good = state
+            good_until = history.position
         return self._model(
             good,
             seconds=seconds + descending,

@@ -83,7 +83,8 @@ def _gradient_curve(network: Network) -> Curve:
     """Of the right answer's logit: the median over examples, at each distance."""
     from explorer.model.networks.forward import gradient_reach
 
-    examples, source = network.examples[:_GRADIENT_EXAMPLES], network.source
+    examples = network.examples[:_GRADIENT_EXAMPLES]
+    source = network.source
     ids = np.array([source.encode(source.split(each.text)) for each in examples])
     answers = network.target.encode(each.answer for each in examples)
     reach = np.median(gradient_reach(network, ids, answers), axis=0)[::-1]
@@ -94,7 +95,8 @@ def bottleneck_experiment(
     corpus: Corpus, settings: Seq2SeqSettings
 ) -> Work[tuple[Experiment, list[Network]]]:
     """The same pairs, split and seed, with attention and without."""
-    found, networks = Experiment("bottleneck", settings.to_json()), []
+    found = Experiment("bottleneck", settings.to_json())
+    networks = []
     kinds = ("general" if settings.attention == "none" else settings.attention, "none")
     for at, kind in enumerate(kinds):
         stage = _("Training without attention") if at else _("Training with attention")
@@ -128,7 +130,8 @@ def quality_by_length(network: Network) -> dict[str, Curve]:
 def _part(
     work: Work[Network], stage: str, share: tuple[float, float], so_far: Experiment
 ) -> Work[Network]:
-    done, (low, high) = 0.0, share
+    done = 0.0
+    (low, high) = share
 
     def as_a_share(progress: Progress) -> list[Progress]:
         nonlocal done

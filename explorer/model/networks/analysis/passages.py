@@ -49,7 +49,8 @@ class Passages:
         return self._best(fitting, scores, len(span), top)
 
     def _best(self, ranks: np.ndarray, scores: np.ndarray, length: int, top: int) -> list[Passage]:
-        (before, after), found = _CONTEXT[self.unit], list[Passage]()
+        (before, after) = _CONTEXT[self.unit]
+        found = list[Passage]()
         for at in top_rows(ranks, 100 * top).tolist():
             if len(found) == top or not np.isfinite(ranks[at]):
                 break

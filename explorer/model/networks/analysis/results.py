@@ -25,7 +25,8 @@ def scores_in_words(scores: dict[str, float]) -> list[tuple[str, str]]:
 
 def result_rows(network: Network) -> list[tuple[str, str]]:
     record = network.record
-    rows, baseline = scores_in_words(record.results), _BASELINES.get(network.kind)
+    rows = scores_in_words(record.results)
+    baseline = _BASELINES.get(network.kind)
     if baseline and rows:
         form = MEASURES["perplexity" if network.kind == "lm" else "accuracy"][1]
         value = record.results.get("baseline", record.results.get("chance"))

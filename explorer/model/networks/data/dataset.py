@@ -81,7 +81,8 @@ def split_groups(
     members: dict[object, list[int]] = {}
     for row, group in enumerate(groups):
         members.setdefault(group, []).append(row)
-    random, rows = np.random.default_rng(seed), list(members.values())
+    random = np.random.default_rng(seed)
+    rows = list(members.values())
     layers: dict[object, list[list[int]]] = {}
     for at in random.permutation(len(rows)).tolist():
         layers.setdefault(strata[rows[at][0]] if strata else None, []).append(rows[at])
@@ -112,7 +113,8 @@ def too_short(found: int, needed: int, things: str) -> WordscopeError:
 
 def with_others(test: list[Example], others: Iterable[Example]) -> list[Example]:
     """A model keeps enough of its corpus to search for passages in."""
-    kept, room = list(test), _KEPT_CHARACTERS - sum(len(each.text) for each in test)
+    kept = list(test)
+    room = _KEPT_CHARACTERS - sum(len(each.text) for each in test)
     for example in others:
         if room <= 0:
             break

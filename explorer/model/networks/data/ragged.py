@@ -34,7 +34,8 @@ class Ragged:
         """Batches of like length, of at most `size` rows and about `tokens` tokens."""
         rows = np.arange(len(self)) if rows is None else rows
         rows = rows[np.argsort(-self.lengths[rows], kind="stable")]
-        batches, start = [], 0
+        batches = []
+        start = 0
         while start < len(rows):
             count = min(size, max(tokens // int(self.lengths[rows[start]]), 1))
             batches.append(rows[start : start + count])

@@ -60,7 +60,8 @@ class Vocabulary:
 
     def encode_typed(self, tokens: Iterable[str]) -> np.ndarray:
         """A token that is unknown may be known in the other Chinese script."""
-        known, folded = self.ids, self._folded
+        known = self.ids
+        folded = self._folded
         found = [known.get(each) or folded.get(simplified(each), UNKNOWN) for each in tokens]
         return np.array(found, np.int32)
 

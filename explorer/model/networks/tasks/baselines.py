@@ -13,7 +13,8 @@ def bigram_perplexity(
     """Interpolated Kneser–Ney. Each pair of arrays holds tokens, and those that follow them."""
     pairs, counts = np.unique(train[0].astype(np.int64) * size + train[1], return_counts=True)
     before, after = np.divmod(pairs, size)
-    totals, followers = np.bincount(before, counts, size), np.bincount(before, minlength=size)
+    totals = np.bincount(before, counts, size)
+    followers = np.bincount(before, minlength=size)
     # How many different tokens each one follows; the half keeps an unseen one possible.
     novelty = (np.bincount(after, minlength=size) + 0.5) / (len(pairs) + size / 2)
     a, b = test

@@ -34,7 +34,8 @@ class LabellingTrainer(NetworkTrainer[S]):
     def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
         from explorer.model.networks.forward import final_logits
 
-        dataset, rows = state.dataset, state.dataset.split.test
+        dataset = state.dataset
+        rows = state.dataset.split.test
         texts = Ragged.of([dataset.inputs[row] for row in rows])
         logits = yield from final_logits(self._runner(network), texts)
         chosen = logits.argmax(axis=1)
@@ -51,21 +52,22 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
     _tokens: list[list[str]]
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
-        corpus, settings = self.corpus, self.settings
+        corpus = self.corpus
+        settings = self.settings
         column = answer_column(corpus, settings.label_column, as_text=False)
         texts, labels, lacking = yield from answered_rows(corpus, column)
         by_word = (
             self.vectors is not None or not texts or (is_mostly_han(texts) and len(texts) > 20_000)
         )
         settings = settings.filled(unit="word" if by_word else usual_unit(texts), length=400)
-        vocabulary, longest = Vocabulary(settings.unit or "", corpus.settings), settings.length or 0
+        vocabulary = Vocabulary(settings.unit or "", corpus.settings)
+        longest = settings.length or 0
         tokens = yield from split_all(vocabulary, texts, longest)
-        cut, rows = (
-            sum(len(each) > longest for each in tokens),
-            [at for at, e in enumerate(tokens) if e],
-        )
+        cut = sum(len(each) > longest for each in tokens)
+        rows = [at for at, e in enumerate(tokens) if e]
         lacking += len(texts) - len(rows)
-        texts, labels = [texts[at] for at in rows], [labels[at] for at in rows]
+        texts = [texts[at] for at in rows]
+        labels = [labels[at] for at in rows]
         tokens = self._tokens = [tokens[at][:longest] for at in rows]
         classes = Vocabulary("class", corpus.settings, _classes(labels, column, corpus.name))
         held = min(max(len(rows) // 10, 1), _MOST_HELD_OUT)
@@ -110,7 +112,8 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
 
     def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
         results, predictions = yield from super()._test(state, network)
-        labels, split = state.dataset.targets.ids, state.dataset.split
+        labels = state.dataset.targets.ids
+        split = state.dataset.split
         baseline = yield from uninterruptible(
             lambda: tfidf_accuracy(self._tokens, labels, split.train, split.test), _("Testing")
         )

@@ -38,7 +38,8 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
     settings_type = LanguageModelSettings
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
-        settings, by_word = self.settings, self.settings.unit == "word"
+        settings = self.settings
+        by_word = self.settings.unit == "word"
         vocabulary = Vocabulary(settings.unit, self.corpus.settings)
         most = settings.vocabulary or 10_000
         vocabulary, stream = yield from (_words if by_word else _characters)(
@@ -85,7 +86,9 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         from explorer.model.networks.forward import mean_loss
 
         dataset = state.dataset
-        inputs, targets, split = dataset.inputs, dataset.targets, dataset.split
+        inputs = dataset.inputs
+        targets = dataset.targets
+        split = dataset.split
         runner = self._runner(network)
         loss = yield from mean_loss(runner, inputs, targets, split.test)
 
@@ -120,7 +123,8 @@ def _characters(
     corpus: Corpus, vocabulary: Vocabulary, most: int
 ) -> Work[tuple[Vocabulary, np.ndarray]]:
     """A zero stands for <end> until the characters have been counted."""
-    pieces, ticker = [np.zeros(1, np.int32)], Ticker()
+    pieces = [np.zeros(1, np.int32)]
+    ticker = Ticker()
     for document in range(corpus.documents):
         text = corpus.document_text(document).replace("\0", "")
         for start in range(0, len(text), _PIECE):
@@ -138,5 +142,6 @@ def _characters(
     fewest = corpus.settings.min_count or (1 if len(codes) < 100_000 else 5)
     order = order[counts[order] >= fewest]
     ids = np.full(len(counts), UNKNOWN, np.int32)
-    ids[order], ids[0] = np.arange(len(order)) + len(SPECIAL), END
+    ids[order] = np.arange(len(order)) + len(SPECIAL)
+    ids[0] = END
     return replace(vocabulary, tokens=[*SPECIAL, *map(chr, order)]), ids[codes]

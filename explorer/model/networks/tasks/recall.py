@@ -19,8 +19,11 @@ from explorer.model.networks.training.trainer import Run
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.settings import CorpusSettings
 
-_CUES, _DISTRACTORS = "abcdefgh", "0123456789"
-_TRAIN, _VALIDATION, _TEST = 16_000, 400, 1000
+_CUES = "abcdefgh"
+_DISTRACTORS = "0123456789"
+_TRAIN = 16_000
+_VALIDATION = 400
+_TEST = 1000
 _EPOCH = 1600
 
 
@@ -47,7 +50,8 @@ class Recall(LabellingTrainer[RecallSettings]):
         self.settings = settings = self.settings.filled(
             hidden=32, dim=16, epochs=20, batch=32, rate=0.01, dropout=0, gates="long"
         )
-        random, count = np.random.default_rng(settings.seed), _TEST + _VALIDATION + _TRAIN
+        random = np.random.default_rng(settings.seed)
+        count = _TEST + _VALIDATION + _TRAIN
         yield Progress(_("Preparing"))
         make = _symbols if settings.wording == "symbols" else _sentences
         source, answers, inputs, cues, word_dropout = make(settings, random, count)
@@ -76,9 +80,11 @@ def _symbols(settings: RecallSettings, random: np.random.Generator, count: int) 
     """c 4 0 7 ? → c"""
     tokens = _CUES + _DISTRACTORS + "?"
     source = Vocabulary("word", CorpusSettings()).knowing(Counter(tokens), len(tokens))
-    cues, length = random.integers(len(_CUES), size=count), settings.distance + 2
+    cues = random.integers(len(_CUES), size=count)
+    length = settings.distance + 2
     rows = random.choice(source.encode(_DISTRACTORS), (count, length))
-    rows[:, 0], rows[:, -1] = source.encode(_CUES)[cues], source.ids["?"]
+    rows[:, 0] = source.encode(_CUES)[cues]
+    rows[:, -1] = source.ids["?"]
     inputs = Ragged(rows.ravel(), np.arange(count) * length, np.full(count, length))
     return source, list(_CUES), inputs, cues, None
 
@@ -86,7 +92,8 @@ def _symbols(settings: RecallSettings, random: np.random.Generator, count: int) 
 def _sentences(settings: RecallSettings, random: np.random.Generator, count: int) -> _Made:
     """I was born in France. I like tea. I speak → French"""
     story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[settings.wording]
-    places, answers = list(story["languages"]), list(story["languages"].values())
+    places = list(story["languages"])
+    answers = list(story["languages"].values())
     reader = Vocabulary("word", CorpusSettings(dictionary=tuple(places), keep_case=False))
     texts = (
         [story["cue"].format(place) for place in places] + story["fillers"] + [story["question"]]
@@ -95,7 +102,8 @@ def _sentences(settings: RecallSettings, random: np.random.Generator, count: int
     source = reader.knowing(Counter(token for each in pieces for token in each), 1000)
     *openings, question = map(source.encode, pieces[: len(places)] + pieces[-1:])
     fillers = Ragged.of(list(map(source.encode, pieces[len(places) : -1])))
-    cues, rows = random.integers(len(places), size=count), []
+    cues = random.integers(len(places), size=count)
+    rows = []
     for cue in cues:
         drawn = random.integers(len(fillers), size=settings.distance // fillers.lengths.min() + 1)
         fitting = drawn[fillers.lengths[drawn].cumsum() <= random.integers(settings.distance + 4)]

@@ -18,7 +18,9 @@ from explorer.model.networks.training.preparation import answer_column, answered
 from explorer.model.networks.training.settings import Seq2SeqSettings
 from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run
 
-_TEST, _VALIDATION = 1000, 500  # pairs, at most
+# Pairs, at most
+_TEST = 1000
+_VALIDATION = 500
 _TOKENS_TO_SEE = 2_100_000  # of the targets
 _SMALL_VOCABULARY = 150
 _WATCHED_TOKENS = 10
@@ -54,7 +56,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         return f"{settings.attention} · {corpus}"
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
-        corpus, reading = self.corpus, self.corpus.settings
+        corpus = self.corpus
+        reading = self.corpus.settings
         column = answer_column(corpus, self.settings.label_column, as_text=True)
         texts, answers, lacking = yield from answered_rows(corpus, column)
         settings = replace(self.settings, label_column=column).filled(
@@ -69,10 +72,13 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         sizes = np.array([(len(a), len(b)) for a, b in zip(inputs, outputs, strict=True)]).reshape(
             -1, 2
         )
-        is_empty, is_long = sizes.min(axis=1) == 0, sizes.max(axis=1) > longest
+        is_empty = sizes.min(axis=1) == 0
+        is_long = sizes.max(axis=1) > longest
         rows = np.flatnonzero(~(is_empty | is_long))
-        texts, answers = [texts[at] for at in rows], [answers[at] for at in rows]
-        inputs, outputs = [inputs[at] for at in rows], [outputs[at] for at in rows]
+        texts = [texts[at] for at in rows]
+        answers = [answers[at] for at in rows]
+        inputs = [inputs[at] for at in rows]
+        outputs = [outputs[at] for at in rows]
         held = [min(max(len(rows) // n, 1), most) for n, most in ((20, _VALIDATION), (10, _TEST))]
         split = split_groups(list(map(tuple, inputs)), settings.seed, held[0], held[1])
 
@@ -80,7 +86,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
             Counter(token for row in split.train for token in side[row])
             for side in (inputs, outputs)
         )
-        most, fewest = settings.vocabulary or 16_000, reading.min_count or 1
+        most = settings.vocabulary or 16_000
+        fewest = reading.min_count or 1
         source = source.knowing(source_counts, most, fewest)
         target = target.knowing(target_counts, most, fewest)
         is_simple = max(len(source), len(target)) < _SMALL_VOCABULARY and len(rows) < 100_000
@@ -130,7 +137,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
     def _watch(self, state: Run) -> Alignment | None:
         if self.settings.attention == "none":
             return None
-        dataset, rows = state.dataset, state.dataset.split.validation
+        dataset = state.dataset
+        rows = state.dataset.split.validation
         row = rows[np.argmin(np.abs(dataset.inputs.lengths[rows] - _WATCHED_TOKENS))]
         source = [dataset.source.tokens[each] for each in dataset.inputs[row]]
         target = [dataset.target.tokens[each] for each in dataset.targets[row]]
@@ -143,10 +151,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
 
         runner = self._runner(network)
         found = yield from translate(runner, [state.dataset.inputs[row] for row in rows])
-        outputs, references = (
-            list(map(network.target.decode, found)),
-            [self._references[r] for r in rows],
-        )
+        outputs = list(map(network.target.decode, found))
+        references = [self._references[r] for r in rows]
         return (
             yield from uninterruptible(lambda: quality(outputs, references), _("Testing"))
         ), outputs

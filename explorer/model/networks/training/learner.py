@@ -138,7 +138,8 @@ class Learner:
         return host_copies(named | {f"module.{n}": w for n, w in self.module.state_dict().items()})
 
     def restore(self, state: Mapping[str, np.ndarray]) -> None:
-        module, saved = {}, self._optimiser.state_dict()
+        module = {}
+        saved = self._optimiser.state_dict()
         for key, array in state.items():
             owner, _dot, name = key.partition(".")
             if owner == "module":

@@ -75,7 +75,9 @@ def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
 
 def answered_rows(corpus: Corpus, column: str) -> Work[tuple[list[str], list[str], int]]:
     """The texts that have an answer in the column, those answers, and how many rows lack a side."""
-    texts, answers, ticker = [], [], Ticker()
+    texts = []
+    answers = []
+    ticker = Ticker()
     for document, answer in enumerate(corpus.column(column)):
         if answer:
             texts.append(corpus.document_text(document))
@@ -87,7 +89,8 @@ def answered_rows(corpus: Corpus, column: str) -> Work[tuple[list[str], list[str
 
 def split_all(vocabulary: Vocabulary, texts: Sequence[str], most: int) -> Work[list[list[str]]]:
     """Each text's first `most` tokens, and one more if it has more."""
-    found, ticker = [], Ticker()
+    found = []
+    ticker = Ticker()
     for text in texts:
         found.append(vocabulary.split(text[: 40 * most])[: most + 1])
         if ticker.due():

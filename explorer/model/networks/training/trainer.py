@@ -145,7 +145,8 @@ class NetworkTrainer(Trainer[S, Network]):
         yield from uninterruptible(require_torch, stage)
         learning = yield from uninterruptible(_learning, stage)
         settings = self.settings
-        device, threads = choose_device(settings.device), settings.threads or cpu_cores()
+        device = choose_device(settings.device)
+        threads = settings.threads or cpu_cores()
         self.settings = replace(settings, device=device, threads=threads)
         if self.vectors is not None:
             self.settings = with_input_size(self.settings, self.vectors)
@@ -165,7 +166,9 @@ class NetworkTrainer(Trainer[S, Network]):
             release_memory(device)
 
     def _time(self, state: Run) -> Work[float]:
-        dataset, size, timed = state.dataset, self.settings.batch or 1, list[tuple[float, int]]()
+        dataset = state.dataset
+        size = self.settings.batch or 1
+        timed = list[tuple[float, int]]()
         batches = dataset.batches(size, np.random.default_rng(0))
         effort = dataset.inputs.lengths + dataset.targets.lengths
         for rows in batches:
@@ -180,7 +183,9 @@ class NetworkTrainer(Trainer[S, Network]):
         return float(seconds / tokens * epoch * (self.settings.epochs or 1))
 
     def _train(self, state: Run) -> Work[Network]:
-        self._run, epochs, diverged = state, self.settings.epochs or 1, False
+        self._run = state
+        epochs = self.settings.epochs or 1
+        diverged = False
         if self.resume_from:
             self._resume(state, self.resume_from)
         while len(state.validation) < epochs and not (self._stopping or self._has_learnt(state)):
@@ -195,7 +200,8 @@ class NetworkTrainer(Trainer[S, Network]):
             if diverged:
                 break
             if all(self._merit(scores) > self._merit(each) for each in state.validation):
-                state.best, state.best_epoch = state.learner.weights(), len(state.validation) + 1
+                state.best = state.learner.weights()
+                state.best_epoch = len(state.validation) + 1
             state.validation.append(scores)
             state.step = 0
             yield self._progress(state)
@@ -214,8 +220,11 @@ class NetworkTrainer(Trainer[S, Network]):
 
     def _epoch(self, state: Run) -> Work[bool]:
         """Returns whether the loss stayed finite."""
-        settings, epoch, first = self.settings, len(state.validation), state.step
-        random, watching = np.random.default_rng([settings.seed, epoch]), Ticker(_ALIGNMENT_SECONDS)
+        settings = self.settings
+        epoch = len(state.validation)
+        first = state.step
+        random = np.random.default_rng([settings.seed, epoch])
+        watching = Ticker(_ALIGNMENT_SECONDS)
         batches = state.dataset.batches(settings.batch or 1, random)
         # The rate rises over the first steps, holds, and falls to nothing over the second half.
         steps = epoch * len(batches) + np.arange(len(batches))
@@ -224,7 +233,8 @@ class NetworkTrainer(Trainer[S, Network]):
             np.minimum((steps + 1) / _WARM_UP_STEPS, left.clip(max=1)) * settings.rate
         ).tolist()
         for stretch in rounds(len(batches) - first, most=max(len(batches) // 4, 1)):
-            started, part = time.perf_counter(), slice(state.step, first + stretch.stop)
+            started = time.perf_counter()
+            part = slice(state.step, first + stretch.stop)
             seed = [settings.seed, epoch, part.start]
             loss, count = state.learner.steps(batches[part], rates[part], seed)
             if not math.isfinite(loss):
@@ -248,7 +258,9 @@ class NetworkTrainer(Trainer[S, Network]):
         )
 
     def _progress(self, state: Run) -> NetworkProgress:
-        dataset, history, epochs = state.dataset, state.history, self.settings.epochs or 1
+        dataset = state.dataset
+        history = state.history
+        epochs = self.settings.epochs or 1
         tokens = dataset.inputs.lengths[dataset.split.train[:1000]].mean() * dataset.epoch_size
         return NetworkProgress(
             _("Training"),
@@ -261,20 +273,21 @@ class NetworkTrainer(Trainer[S, Network]):
         )
 
     def _resume(self, state: Run, checkpoint: Checkpoint) -> None:
-        facts, arrays = checkpoint.facts, checkpoint.arrays
+        facts = checkpoint.facts
+        arrays = checkpoint.arrays
         state.learner.restore(arrays)
         state.history.restore(facts["history"])
         state.best = {name: np.array(arrays[f"best.{name}"]) for name in state.best}
-        state.best_epoch, state.step, state.seconds = (
-            facts["best_epoch"],
-            facts["step"],
-            facts["seconds"],
-        )
-        state.validation, self._may_end_early = list(facts["validation"]), facts["may_end_early"]
+        state.best_epoch = facts["best_epoch"]
+        state.step = facts["step"]
+        state.seconds = facts["seconds"]
+        state.validation = list(facts["validation"])
+        self._may_end_early = facts["may_end_early"]
 
     def _network(self, state: Run, weights: dict[str, np.ndarray]) -> Network:
         dataset = state.dataset
-        inputs, targets = dataset.inputs.lengths, dataset.targets.lengths
+        inputs = dataset.inputs.lengths
+        targets = dataset.targets.lengths
         record = NetworkRecord(
             **self._origin(),
             seconds=state.seconds,

@@ -58,7 +58,8 @@ def _as_json(part: PartRecord) -> str:
 
 def _check_indices(corpus: Corpus) -> None:
     """The kernels check no bounds, so a damaged id would crash the program."""
-    ids, starts = corpus.token_ids, corpus.document_tokens
+    ids = corpus.token_ids
+    starts = corpus.document_tokens
     if not (
         (ids.dtype, starts.dtype, ids.ndim, starts.ndim) == (np.int32, np.int64, 1, 1)
         and ids.view(np.uint32).max() < len(corpus.types) == len(corpus.type_counts)

@@ -76,7 +76,8 @@ def load_embedding(
 
 
 def pack_embedding(model: Embedding) -> TensorFile:
-    lexicon, origin = model.lexicon, model.lexicon.origin
+    lexicon = model.lexicon
+    origin = model.lexicon.origin
     description: dict[str, Any] = {
         "content": "embedding",
         "kind": model.kind,

@@ -75,7 +75,8 @@ def write_tensor_file(path: Path, contents: TensorFile) -> Work[None]:
     encoded += b" " * (-len(encoded) % 8)
     with replacing(path) as file:
         file.write(struct.pack("<Q", len(encoded)) + encoded)
-        written, checksum = 0, zlib.crc32(encoded[_CHECKSUM.stop - 8 :])
+        written = 0
+        checksum = zlib.crc32(encoded[_CHECKSUM.stop - 8 :])
         for _name, array in ordered:
             flat = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
             for start in range(0, len(flat), _BLOCK_BYTES):
@@ -124,7 +125,9 @@ def read_description(path: Path) -> dict[str, Any]:
 def require_intact(path: Path) -> None:
     """Read rather than mapped, so that it does not all stay in memory."""
     with understood(path), path.open("rb", buffering=0) as file:
-        start, checksum, block = file.read(_CHECKSUM.stop), 0, memoryview(bytearray(1 << 19))
+        start = file.read(_CHECKSUM.stop)
+        checksum = 0
+        block = memoryview(bytearray(1 << 19))
         while size := file.readinto(block):
             checksum = zlib.crc32(block[:size], checksum)
         if start[_CHECKSUM] != b"%08x" % checksum:
@@ -137,7 +140,8 @@ def read_tensor_file(path: Path) -> TensorFile:
     with understood(path):
         mapped = file_bytes(path)
         (length,) = struct.unpack("<Q", mapped[:8].tobytes())
-        header, data = json.loads(mapped[8 : 8 + length].tobytes()), mapped[8 + length :]
+        header = json.loads(mapped[8 : 8 + length].tobytes())
+        data = mapped[8 + length :]
         del header["__metadata__"]
         arrays = {
             name: data[slice(*entry["data_offsets"])]

@@ -23,13 +23,15 @@ def delimited_rows(text: str, name: str, prefers_tabs: bool) -> tuple[list[Row],
     """Also returns the separator."""
     text = text.lstrip("\ufeff")
     if hint := _EXCEL_HINT.match(text):
-        separator, text = hint[1], "\n" + text[hint.end() :]
+        separator = hint[1]
+        text = "\n" + text[hint.end() :]
     else:
         separator = _separator(text[:_SAMPLE], prefers_tabs)
     if separator == "\t" and not _is_quoted(text):
         return [(at, line.split("\t")) for at, line in enumerate(text.split("\n"), 1)], separator
     reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
-    rows, line = [], 1
+    rows = []
+    line = 1
     try:
         for cells in reader:
             rows.append((line, cells))

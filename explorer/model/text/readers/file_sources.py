@@ -57,7 +57,8 @@ class Files:
         is_alone = len(self.paths) == len(files) == 1 and not self.paths[0].is_dir()
         wants_table = is_alone and (self.role or settings.text_column or settings.label_column)
         parts: list[Part] = []
-        column, empty_rows = None, 0
+        column = None
+        empty_rows = 0
         for file in files:
             try:
                 if file.suffix in _NEVER_TEXT:
@@ -130,7 +131,8 @@ class ParallelFiles:
                     "Parallel files must match line for line; find where they part."
                 ).format(*self.paths, len(sources), len(targets))
             )
-        name, file = _("{file}, row {line}"), _printable(self.paths[0].name)
+        name = _("{file}, row {line}")
+        file = _printable(self.paths[0].name)
         parts = [
             text_part(name.format(file=file, line=at), f"{a}\n", {"target": b.strip()}, texts[0][1])
             for at, (a, b) in enumerate(zip(sources, targets, strict=True), 1)

@@ -58,7 +58,9 @@ def _test(condition: str, columns: list[str], owner: str) -> Test:
     if found is None:
         message = _("“{condition}” is no condition. Write one like: year < 1900; party = Whig")
         raise WordscopeError(message.format(condition=condition))
-    column, sign, wanted = find_column(columns, found[1], owner, "--where"), found[2], found[3]
+    column = find_column(columns, found[1], owner, "--where")
+    sign = found[2]
+    wanted = found[3]
     if sign not in _ORDERS:
         options = {key(each) for each in wanted.split("|")}
         return lambda metadata: (key(metadata.get(column, "")) in options) != (sign in ("!=", "≠"))

@@ -38,10 +38,13 @@ def read_corpus(
     stage = _("Reading {name}").format(name=source.name)
     yield Progress(stage)
     contents = yield from uninterruptible(partial(source.contents, settings), stage)
-    parts, unit = contents.parts, settings.document_unit(contents.document)
+    parts = contents.parts
+    unit = settings.document_unit(contents.document)
     is_kept = kept_parts(parts, settings.where, source.name)
-    tokenizer, ticker = Tokenizer(settings), Ticker()
-    total, done = max(sum(part.size for part in parts), 1), 0
+    tokenizer = Tokenizer(settings)
+    ticker = Ticker()
+    total = max(sum(part.size for part in parts), 1)
+    done = 0
     records: list[PartRecord] = []
     filtered_out: list[PartRecord] = []
     skipped = list(contents.skipped)
@@ -49,7 +52,8 @@ def read_corpus(
     with writing(scratch), tempfile.TemporaryFile() as text, tempfile.TemporaryFile() as ids:
         spool = _Spool(tokenizer, text, ids)
         for position in sorted(range(len(parts)), key=lambda at: not is_kept[at]):
-            part, start = parts[position], spool.byte_count
+            part = parts[position]
+            start = spool.byte_count
             try:
                 opening = yield from _opening(part, settings.encoding, stage, done / total)
                 with opening as opened:
@@ -76,7 +80,8 @@ def read_corpus(
                 else _("{name} is empty. Choose a file with text in it.")
             )
             raise WordscopeError(message.format(name=described))
-        text_bytes, token_ids = _mapped(text, np.uint8), _mapped(ids, np.int32)
+        text_bytes = _mapped(text, np.uint8)
+        token_ids = _mapped(ids, np.int32)
     counts = np.zeros(len(spool.piece_ids.types), np.int64)
     for start in range(0, len(token_ids), _COUNTING_BLOCK):
         counts += np.bincount(token_ids[start : start + _COUNTING_BLOCK], minlength=len(counts))
@@ -147,19 +152,24 @@ class _Spool:
     """Writes passages out as text and token ids, noting where each document starts."""
 
     def __init__(self, tokenizer: Tokenizer, text: IO[bytes], ids: IO[bytes]) -> None:
-        self._tokenizer, self._text, self._ids = tokenizer, text, ids
+        self._tokenizer = tokenizer
+        self._text = text
+        self._ids = ids
         self.piece_ids = _PieceIds(tokenizer)
         self.digest = hashlib.sha256()
         self.byte_count = self.token_count = 0
-        self.document_bytes, self.document_tokens = array("q"), array("q")
-        self.document_lines, self.anchors = array("q"), array("q")
+        self.document_bytes = array("q")
+        self.document_tokens = array("q")
+        self.document_lines = array("q")
+        self.anchors = array("q")
 
     def add(self, passage: Passage, is_counted: bool) -> None:
         if is_counted and passage.starts_document:
             self.document_bytes.append(self.byte_count)
             self.document_tokens.append(self.token_count)
             self.document_lines.append(passage.line)
-        encoded, ids = passage.text.encode(), b""
+        encoded = passage.text.encode()
+        ids = b""
         if is_counted:
             self.anchors.extend((self.token_count, self.byte_count))
         if is_counted and self.document_lines:  # not the blank lines before the first document

@@ -94,7 +94,8 @@ def _json_table(text: str, file: Member, settings: CorpusSettings) -> Table:
 
 def _json_values(text: str) -> Iterator[Any]:
     """One value, or one after another as in JSON Lines."""
-    decoder, at = json.JSONDecoder(strict=False), 0
+    decoder = json.JSONDecoder(strict=False)
+    at = 0
     while True:
         while text[at : at + 1].isspace():
             at += 1

@@ -145,7 +145,8 @@ def _header_row(rows: list[Row], expected: set[str], is_certain: bool) -> int | 
         if expected & set(names) or (len(hits) > 1 and all(hits)):
             return at
     first = next((at for at in top if filled[at] >= usual - (usual > 2)), 0)
-    cells, below = rows[first][1], [each for _line, each in rows[first + 1 : _SAMPLE]]
+    cells = rows[first][1]
+    below = [each for _line, each in rows[first + 1 : _SAMPLE]]
     if is_certain or not all(map(_NAME.fullmatch, cells)):
         return first if is_certain else None
     for index, cell in enumerate(cells):

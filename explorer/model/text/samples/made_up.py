@@ -28,7 +28,8 @@ def reversals() -> Iterator[tuple[str, str]]:
 
 
 def dates() -> Iterator[tuple[str, str]]:
-    chance, first = random.Random(0), datetime.date(1900, 1, 1)
+    chance = random.Random(0)
+    first = datetime.date(1900, 1, 1)
     for _pair in range(_PAIRS):
         date = first + datetime.timedelta(chance.randrange(200 * 365))
         ending = (

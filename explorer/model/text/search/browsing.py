@@ -18,7 +18,8 @@ _BLOCK = 10_000
 
 def matching_rows(vocabulary: Vocabulary, search: str, alphabetical: bool) -> np.ndarray:
     """Rows whose word contains `search`, in any case or script."""
-    words, wanted = vocabulary.words, simplified(normalise(search.strip()))
+    words = vocabulary.words
+    wanted = simplified(normalise(search.strip()))
     rows = np.arange(len(words))
     if wanted:
         fold = str if wanted.isascii() else simplified

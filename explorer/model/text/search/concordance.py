@@ -18,7 +18,8 @@ _CONTEXT_BYTES = 210
 _SENTENCE_END = (
     r"(?:[。．！？]+[”’」』）]*|(?<!\b\p{Lu}\p{Ll}{0,2})[.!?]+[\"”’)]*(?=\s+\P{Ll})|\n\s*\n)"
 )
-_NEXT_END, _LAST_END = regex.compile(_SENTENCE_END), regex.compile(f"(?r){_SENTENCE_END}")
+_NEXT_END = regex.compile(_SENTENCE_END)
+_LAST_END = regex.compile(f"(?r){_SENTENCE_END}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,8 @@ class Quotation:
 
 def word_occurrences(corpus: Corpus, word: str) -> Occurrences:
     """Of any word of the vocabulary, however rare, under all its aliases."""
-    lexicon, vocabulary = corpus.lexicon, corpus.vocabulary
+    lexicon = corpus.lexicon
+    vocabulary = corpus.vocabulary
     spelled = lexicon.tokenizer.merged(lexicon.tokenizer.spelled(word))
     is_rare = lexicon.find(word) is None and spelled in vocabulary.words
     rank = vocabulary.words.index(spelled) if is_rare else lexicon.row(word)

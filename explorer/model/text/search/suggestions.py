@@ -67,7 +67,8 @@ def suggest(corpus: Corpus) -> Work[list[Suggestion]]:
             yield Progress(stage)
             continue
         text = "".join(map(chr, unit.symbols))
-        folded, already = simplified(text), whole.get(text, 0)
+        folded = simplified(text)
+        already = whole.get(text, 0)
         is_cut = already < _MOSTLY_WHOLE * unit.occurrences and folded not in taken
         if is_cut and not {folded[0], folded[-1]} & _CLINGING and not is_known_word(folded):
             found.append(Suggestion(text, unit.occurrences, already, unit.score))
@@ -96,25 +97,30 @@ def _units(symbols: np.ndarray, as_neighbours: np.ndarray) -> Iterator[_Unit | N
         np.pad(each[is_symbol | np.roll(is_symbol, 1)], (1, _LONGEST), constant_values=-1)
         for each in (symbols, as_neighbours)
     )
-    places, total, base = np.flatnonzero(symbols >= 0), int(is_symbol.sum()), symbols.max() + 2
+    places = np.flatnonzero(symbols >= 0)
+    total = int(is_symbol.sum())
+    base = symbols.max() + 2
     kinds = np.zeros(len(places), np.int64)
     counts_at = {}  # length → for each place, the count of the run of that length that starts there
     for length in range(1, _LONGEST + 1):
         yield None
         following = symbols[places + length - 1]
-        keys, places = (kinds * base + following)[following >= 0], places[following >= 0]
+        keys = (kinds * base + following)[following >= 0]
+        places = places[following >= 0]
         _keys, kinds, counts = np.unique(keys, return_inverse=True, return_counts=True)
         counts_at[length] = np.zeros(len(symbols), np.int32)
         counts_at[length][places] = counts[kinds]
         frequent = counts[kinds] >= _FEWEST
-        places, kinds = places[frequent], kinds[frequent]
+        places = places[frequent]
+        kinds = kinds[frequent]
         if length == 1 or not len(places):
             continue
         yield None
         example = np.zeros(len(counts), np.intp)
         example[kinds] = places
         present = np.flatnonzero(counts >= _FEWEST)
-        at, count = example[present], counts[present]
+        at = example[present]
+        count = counts[present]
         by_chance = np.max(
             [
                 counts_at[cut][at] / total * counts_at[length - cut][at + cut]

@@ -30,8 +30,12 @@ class Passage(NamedTuple):
 
 def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Passage]:
     """A document starts at its first visible character; blank lines are no documents."""
-    text, starts, first_line = "", False, 1
-    line_number, line_is_blank, in_document = 1, True, False
+    text = ""
+    starts = False
+    first_line = 1
+    line_number = 1
+    line_is_blank = True
+    in_document = False
     heading = heading_test(tokenizer.settings.heading) if document == "chapter" else None
     while line := stream.readline(PASSAGE_LENGTH):
         if line.lstrip("\ufeff").strip():
@@ -40,16 +44,21 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
             if is_heading or not in_document:
                 if text:
                     yield Passage(text, starts, first_line)
-                text, starts, first_line, in_document = "", True, line_number, True
+                text = ""
+                starts = True
+                first_line = line_number
+                in_document = True
         text += line
         if len(text) > PASSAGE_LENGTH:
             cut = _safe_cut(text, tokenizer)
             yield Passage(text[:cut], starts, first_line)
-            text, starts = text[cut:], False
+            text = text[cut:]
+            starts = False
         if line.endswith("\n"):
             if document == "line" or (document == "paragraph" and line_is_blank):
                 in_document = False
-            line_number, line_is_blank = line_number + 1, True
+            line_number = line_number + 1
+            line_is_blank = True
     if text:
         yield Passage(text, starts, first_line)
 
@@ -75,7 +84,8 @@ def heading_test(pattern: str | None) -> Callable[[str], bool]:
             raise refuse(_("it takes too long")) from None
         # Books repeat a chapter's heading at the top of a page. A pattern of the user's own may be
         # a separator such as ***, and so divides every time.
-        letters, before = "".join(filter(str.isalnum, line)), previous
+        letters = "".join(filter(str.isalnum, line))
+        before = previous
         previous = letters
         return bool(pattern) or letters != before
 

@@ -63,7 +63,8 @@ class Tokenizer:
         # the original is cut at the same offsets.
         folded = simplified(piece)
         spelled = folded if self.settings.simplify else piece
-        tokens, start = [], 0
+        tokens = []
+        start = 0
         for word in self._split_folded(folded):
             tokens.append(spelled[start : start + len(word)])
             start += len(word)

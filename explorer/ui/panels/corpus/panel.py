@@ -88,7 +88,8 @@ class CorpusPanel(Panel):
         workspace.jobs.changed.connect(self._enable_buttons)
 
     def refresh(self) -> None:
-        source, settings = self._source_to_read(), self._settings
+        source = self._source_to_read()
+        settings = self._settings
         self.set_empty(source is None)
         if source:
             self.lane.ask(lambda: preview(source, settings), self._show_preview, self._no_preview)
@@ -146,7 +147,8 @@ class CorpusPanel(Panel):
             workspace.read(source, self._settings, same_text)
 
     def _enable_buttons(self) -> None:
-        workspace, corpus = self.workspace, self.workspace.corpus
+        workspace = self.workspace
+        corpus = self.workspace.corpus
         is_current = corpus is not None and self._source is corpus
         is_applied = corpus is not None and is_current and corpus.settings == self._settings
         is_idle = workspace.jobs.current is None

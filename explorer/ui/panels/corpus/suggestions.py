@@ -29,7 +29,8 @@ class SuggestionsTab(Tab):
             self.ask(lambda: suggest(corpus), self._show)
 
     def _show(self, found: list[Suggestion]) -> None:
-        self._found, self._marks = found, ["✓"] * len(found)
+        self._found = found
+        self._marks = ["✓"] * len(found)
         self.caption.setText(
             _("Click one to add it to the user dictionary, then press Apply options.")
             if found
@@ -51,6 +52,7 @@ class SuggestionsTab(Tab):
         self.table.viewport().update()
 
     def _toggle(self, at: int) -> None:
-        words, text = self._dictionary.value(), self._found[at].text
+        words = self._dictionary.value()
+        text = self._found[at].text
         others = tuple(word for word in words if word != text)
         self._dictionary.set_value(others if text in words else (*words, text))

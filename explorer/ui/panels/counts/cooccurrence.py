@@ -14,7 +14,8 @@ from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.shading import Scale
 
-_USUAL, _MOST = 12, 60
+_USUAL = 12
+_MOST = 60
 _FORMULAS = {
     "count": "X({i}, {j}) = *{x}*",
     "probability": "P({j} | {i}) = X_ij / Σ_k X_ik = {x} / {xi} = *{value}*",
@@ -45,8 +46,11 @@ class CooccurrenceTab(CountsTab):
         self.selection.picked.connect(self.invalidate)
 
     def refresh(self) -> None:
-        counts, typed, selected = self.cooccurrence(), self.box.words(), self.selection.word
-        measure, wants_all = self.measure.currentData(), self.usual.currentData() == "all"
+        counts = self.cooccurrence()
+        typed = self.box.words()
+        selected = self.selection.word
+        measure = self.measure.currentData()
+        wants_all = self.usual.currentData() == "all"
         self.usual.setEnabled(not typed)
         if counts is None:
             return
@@ -90,7 +94,8 @@ class CooccurrenceTab(CountsTab):
             )
 
     def _write_formula(self) -> None:
-        (down, across), grid = self.heat_map.marked, self.heat_map.grid
+        (down, across) = self.heat_map.marked
+        grid = self.heat_map.grid
         if down is None or across is None or not (self._shown and grid):
             advice = _(
                 "Rows are the centre word i, and columns the context word j. "

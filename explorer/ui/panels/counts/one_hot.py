@@ -19,7 +19,8 @@ from explorer.ui.widgets.basics import choice, label, row
 from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
 from explorer.ui.widgets.table import Column, Table
 
-_USUAL, _MOST = 4, 8
+_USUAL = 4
+_MOST = 8
 _SHOWN_WHOLE = 16  # entries
 
 Cosines = dict[str, list[float | None]]  # for each representation, a value for each pair
@@ -48,10 +49,13 @@ class OneHotTab(CountsTab):
         self.workspace.model_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        counts, typed, selected = self.tfidf(), self.box.words(), self.selection.word
+        counts = self.tfidf()
+        typed = self.box.words()
+        selected = self.selection.word
         if counts is None:
             return
-        lexicon, workspace = counts.corpus.lexicon, self.workspace
+        lexicon = counts.corpus.lexicon
+        workspace = self.workspace
         project = workspace.project
         models = project.listed(EMBEDDING)
         opened = self._opened = {e.id: self._opened[e.id] for e in models if e.id in self._opened}
@@ -91,7 +95,8 @@ class OneHotTab(CountsTab):
             self.selection.pick_word(grid.rows[at])
 
     def _show(self, lexicon: Lexicon, rows: list[int], found: Cosines) -> None:
-        words, size = [lexicon.words[each] for each in rows], len(lexicon.words)
+        words = [lexicon.words[each] for each in rows]
+        size = len(lexicon.words)
         self.vectors.show_grid(_vectors_grid(words, rows, size))
         self.vectors.setFixedHeight((len(rows) + 1) * (self.fontMetrics().height() + 12))
         caption = _(

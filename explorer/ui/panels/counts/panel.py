@@ -20,8 +20,10 @@ class CountsPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("counts", _("Counts"), workspace, parent)
         counted = self.counted = Counted(workspace)
-        self.one_hot, self.tfidf = OneHotTab(counted), TfIdfTab(counted)
-        self.cooccurrence, self.ratios = CooccurrenceTab(counted), RatiosTab(counted)
+        self.one_hot = OneHotTab(counted)
+        self.tfidf = TfIdfTab(counted)
+        self.cooccurrence = CooccurrenceTab(counted)
+        self.ratios = RatiosTab(counted)
         self.slices = SlicesTab(counted)
         self.tabs = tabbed(self.one_hot, self.tfidf, self.cooccurrence, self.ratios, self.slices)
         self.set_pages(

@@ -43,7 +43,9 @@ class RatiosTab(CountsTab):
         counts = self.cooccurrence()
         if counts is None:
             return
-        lexicon, selected, probes = counts.corpus.lexicon, self.selection.word, self.probes.words()
+        lexicon = counts.corpus.lexicon
+        selected = self.selection.word
+        probes = self.probes.words()
         typed = [box.text().strip() for box in (self.first, self.second)]
         as_centres = self.form.currentData() == "centres"
 
@@ -66,7 +68,8 @@ class RatiosTab(CountsTab):
     def _show(
         self, counts: Cooccurrence, as_centres: bool, result: tuple[list[int], list[Ratio]]
     ) -> None:
-        words, found = counts.corpus.lexicon.words, result[1]
+        words = counts.corpus.lexicon.words
+        found = result[1]
         self._shown = (counts, found)
         columns = [Column("k", [words[each.probe] for each in found])]
         sides = ([each.top for each in found], [each.bottom for each in found])
@@ -88,8 +91,10 @@ class RatiosTab(CountsTab):
     def _pick(self, at: int) -> None:
         if self._shown is None:
             return
-        counts, ratio = self._shown[0], self._shown[1][at]
-        words, sides = counts.corpus.lexicon.words, (ratio.top, ratio.bottom)
+        counts = self._shown[0]
+        ratio = self._shown[1][at]
+        words = counts.corpus.lexicon.words
+        sides = (ratio.top, ratio.bottom)
         self.formula.write(
             "{names} = {counts}\n= {values} = *{ratio}*",
             names=" / ".join(f"P({words[each.context]} | {words[each.centre]})" for each in sides),

@@ -26,13 +26,15 @@ class Counted:
         workspace.corpus_changed.connect(self._forget_another_corpus)
 
     def tfidf(self) -> TfIdf | None:
-        corpus, form = self.workspace.corpus, self.tfidf_form
+        corpus = self.workspace.corpus
+        form = self.tfidf_form
         if corpus is None:
             return None
         return self.by_document.get((corpus, form), lambda: count_tfidf(corpus, form))
 
     def cooccurrence(self) -> Cooccurrence | None:
-        corpus, settings = self.workspace.corpus, self.window_form.value()
+        corpus = self.workspace.corpus
+        settings = self.window_form.value()
         if corpus is None:
             return None
         return self.by_window.get((corpus, settings), lambda: count_cooccurrence(corpus, settings))

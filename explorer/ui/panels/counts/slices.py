@@ -67,7 +67,8 @@ class SlicesTab(CountsTab):
         self._comparing = Lane(self)
         self.box = self.word_box(_("Words to follow through the corpus"))
         self.by = choice(_("Divide the corpus by"), {}, self._divide)
-        self.plot, self.bars = Plot("", ""), Table(_("Frequency"))
+        self.plot = Plot("", "")
+        self.bars = Table(_("Frequency"))
         self.slices = (_Slice(_("Slice A"), self), _Slice(_("Slice B"), self))
         tables = row(*(each.layout for each in self.slices))
         tables.setSpacing(14)
@@ -81,13 +82,16 @@ class SlicesTab(CountsTab):
         self.selection.picked.connect(self.invalidate)
 
     def refresh(self) -> None:
-        counts, typed, selected = self.tfidf(), self.box.words(), self.selection.word
+        counts = self.tfidf()
+        typed = self.box.words()
+        selected = self.selection.word
         if counts is None:
             return
         if counts is not self._counts:
             self.ask(lambda: groupings(counts), partial(self._offer, counts))
             return
-        grouping, lexicon = self._groupings[self.by.currentIndex()], counts.corpus.lexicon
+        grouping = self._groupings[self.by.currentIndex()]
+        lexicon = counts.corpus.lexicon
 
         def work() -> dict[str, np.ndarray]:
             rows = chosen_rows(lexicon, typed, selected, 1, len(SERIES))
@@ -107,7 +111,8 @@ class SlicesTab(CountsTab):
     def compare(self) -> None:
         if (counts := self._counts) is None:
             return
-        grouping, (a, b) = self._groupings[self.by.currentIndex()], self.slices
+        grouping = self._groupings[self.by.currentIndex()]
+        (a, b) = self.slices
         ranges = (a.groups(), b.groups())
 
         def show(found: tuple[list[Keyword], list[Keyword]]) -> None:
@@ -119,7 +124,8 @@ class SlicesTab(CountsTab):
         )
 
     def _offer(self, counts: TfIdf, found: list[Grouping]) -> None:
-        self._counts, self._groupings = counts, found
+        self._counts = counts
+        self._groupings = found
         set_options(self.by, {at: each.title for at, each in enumerate(found)}, 0)
         self._divide()
 

@@ -14,7 +14,8 @@ from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, numbe
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.table import Column, Table
 
-_TERMS, _DOCUMENTS = 200, 50
+_TERMS = 200
+_DOCUMENTS = 50
 
 
 class _Page(NamedTuple):
@@ -33,14 +34,16 @@ class TfIdfTab(CountsTab):
         self.search = QLineEdit(placeholderText=_("Search the documents with any text"))
         self.search.setAccessibleName(_("Search the documents"))
         self.document = number_box(_("Document"), 0, 0, self.invalidate)
-        self.document_name, self.opening = ElidedLabel("heading"), ElidedLabel("muted")
+        self.document_name = ElidedLabel("heading")
+        self.opening = ElidedLabel("muted")
         listings = {
             "word": _("Top documents of the selected word"),
             "similar": _("Documents most like this one"),
             "search": _("Search results"),
         }
         self.listing = choice(_("Which documents to list"), listings, self.invalidate)
-        self.terms, self.documents = Table(_("Top terms")), Table(_("Documents"))
+        self.terms = Table(_("Top terms"))
+        self.documents = Table(_("Documents"))
         self.formula = Formula(2)
         left = column(
             row(
@@ -73,8 +76,10 @@ class TfIdfTab(CountsTab):
             return
         with QSignalBlocker(self.document):
             self.document.setMaximum(counts.corpus.documents - 1)
-        document, word = self.document.value(), self.selection.word
-        listing, text = self.listing.currentData(), self.search.text()
+        document = self.document.value()
+        word = self.selection.word
+        listing = self.listing.currentData()
+        text = self.search.text()
         self.ask(
             lambda: _look_up(counts, document, word, listing, text),
             partial(self._show, counts, document),
@@ -106,8 +111,10 @@ class TfIdfTab(CountsTab):
             self.document.setValue(int(page.documents.indices[at]))
 
     def _show(self, counts: TfIdf, document: int, page: _Page) -> None:
-        self._page, corpus = page, counts.corpus
-        words, listing = corpus.lexicon.words, self.listing.currentData()
+        self._page = page
+        corpus = counts.corpus
+        words = corpus.lexicon.words
+        listing = self.listing.currentData()
         self.document_name.setText(corpus.document_name(document))
         self.opening.setText(" ".join(corpus.document_opening(document).split()))
         terms = [words[each] for each in page.terms.indices]
@@ -147,7 +154,8 @@ class TfIdfTab(CountsTab):
 
 
 def _look_up(counts: TfIdf, document: int, word: str | None, listing: str, text: str) -> _Page:
-    corpus, terms = counts.corpus, counts.top_terms(document, _TERMS)
+    corpus = counts.corpus
+    terms = counts.top_terms(document, _TERMS)
     row = corpus.lexicon.find(word) if word else None
     if row is None and len(terms.indices):
         row = int(terms.indices[0])

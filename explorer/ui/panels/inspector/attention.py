@@ -37,8 +37,10 @@ class AttentionTab(_DecoderTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Attention"), workspace)
         self._source: tuple[int, int] | None = None  # chosen by a click, at this step
-        self.lines, self.map = AlignmentLines(_("Alignment as lines")), HeatMap(_("Alignment"))
-        self.table, self.formula = Table(_("Scores and weights")), Formula(2)
+        self.lines = AlignmentLines(_("Alignment as lines"))
+        self.map = HeatMap(_("Alignment"))
+        self.table = Table(_("Scores and weights"))
+        self.formula = Formula(2)
         both = row(self.map, self.table)
         both.setStretch(0, 3)
         both.setStretch(1, 2)
@@ -49,8 +51,11 @@ class AttentionTab(_DecoderTab):
             signal.connect(lambda at: self._pick(self.step, at))
 
     def show_trace(self, trace: Trace) -> None:
-        source, target, step = input_names(trace), output_names(trace), self.step
-        alpha, scores = trace.attention["alpha"], trace.attention["scores"][step]
+        source = input_names(trace)
+        target = output_names(trace)
+        step = self.step
+        alpha = trace.attention["alpha"]
+        scores = trace.attention["scores"][step]
         if self.is_new(trace):
             self._source = None
             self.map.show_grid(
@@ -73,7 +78,8 @@ class AttentionTab(_DecoderTab):
             ]
         )
         self.table.show_row(j)
-        kind, top = trace.network.record.settings["attention"], scores.max()
+        kind = trace.network.record.settings["attention"]
+        top = scores.max()
         is_moved = any(each.name == "alpha" and each.step == step for each in trace.changes)
         self.formula.write(
             f"score(s_i, h_j) = {SCORES[kind]} = {{terms}} = *{{score}}*\n"
@@ -100,14 +106,17 @@ class AttentionTab(_DecoderTab):
 class ContextTab(_DecoderTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Context"), workspace)
-        self.map, self.formula = HeatMap(_("The context as a weighted sum")), Formula(2)
+        self.map = HeatMap(_("The context as a weighted sum"))
+        self.formula = Formula(2)
         caption = _("The decoder's state s; each source state times its weight; and their sum.")
         self.set_content(label(caption, "muted", wrap=True), self.map, self.formula, grow=self.map)
         self.map.picked.connect(lambda _row, unit: self.inspection.go(stack="decoder", unit=unit))
 
     def show_trace(self, trace: Trace) -> None:
         assert trace.memory is not None
-        step, unit, source = self.step, self.inspection.unit, input_names(trace)
+        step = self.step
+        unit = self.inspection.unit
+        source = input_names(trace)
         alpha, context = (trace.attention[name][step] for name in ("alpha", "context"))
         if self.is_new(trace, step):
             kept = np.sort(top_rows(alpha, 14))
@@ -136,7 +145,8 @@ class BeamTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Beam"), workspace)
         self.beam_width = number_box(_("Beam width"), 1, 10, self.invalidate)
-        self.best, self.tree = ElidedLabel("heading"), BeamTree(_("Beam"))
+        self.best = ElidedLabel("heading")
+        self.tree = BeamTree(_("Beam"))
         caption = _(
             "Under each token is the log probability of the output so far. Dotted branches were "
             "pruned. Click a branch to make the decoder take it."
@@ -152,7 +162,9 @@ class BeamTab(InspectorTab):
         self.tree.picked.connect(self._take)
 
     def show_trace(self, trace: Trace) -> None:
-        network, text, width = trace.network, self.inspection.text, self.beam_width.value()
+        network = trace.network
+        text = self.inspection.text
+        width = self.beam_width.value()
 
         def show(tree: list[Branch]) -> None:
             names = [shown(network.target.tokens[each.token]) for each in tree[1:]]

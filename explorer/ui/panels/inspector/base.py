@@ -23,7 +23,8 @@ class InspectorTab(Tab):
         """Called at every move, so whatever is slow should first ask `is_new`."""
 
     def is_new(self, *question: object) -> bool:
-        before, self._drawn_for = self._drawn_for, question
+        before = self._drawn_for
+        self._drawn_for = question
         return before != question
 
     def refresh(self) -> None:

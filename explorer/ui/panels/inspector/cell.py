@@ -35,7 +35,8 @@ from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.theme import GATE_COLOURS
 
-_STEPS_AT_ONCE, _MOST_UNITS = 200, 512
+_STEPS_AT_ONCE = 200
+_MOST_UNITS = 512
 
 
 class CellTab(InspectorTab):
@@ -44,7 +45,8 @@ class CellTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Cell"), workspace)
         inspection = self.inspection
-        self.unrolled, self.diagram = Unrolled(_("The network unrolled")), CellDiagram(_("Cell"))
+        self.unrolled = Unrolled(_("The network unrolled"))
+        self.diagram = CellDiagram(_("Cell"))
         self.stages = Stages()
         self.back = step_button(
             "‹", _("Previous stage"), partial(inspection.advance_stage, -1), "Alt+Up"
@@ -59,7 +61,8 @@ class CellTab(InspectorTab):
         self.diagram.picked.connect(self._go_to_stage)
 
     def show_trace(self, trace: Trace) -> None:
-        at, cell = self.inspection, trace.network.cell
+        at = self.inspection
+        cell = trace.network.cell
         if self.is_new(trace, at.stack, at.layer):
             states = [at.track.start[at.layer], *at.track.layers[at.layer]["h"]]
             outputs = output_names(trace) if at.stack == trace.output_stack else []
@@ -90,7 +93,8 @@ class HeatMapsTab(InspectorTab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Heat maps"), workspace)
-        self._units, self._first = np.zeros(0, int), 0
+        self._units = np.zeros(0, int)
+        self._first = 0
         self.shown = choice(_("Which values"), {}, self.invalidate)
         orders = {
             "number": _("By number"),
@@ -114,20 +118,25 @@ class HeatMapsTab(InspectorTab):
         )
 
     def show_trace(self, trace: Trace) -> None:
-        at, stages = self.inspection, trace.stages
+        at = self.inspection
+        stages = trace.stages
         set_options(self.shown, {"": _("All"), **{each.name: _(each.title) for each in stages}})
-        first, chosen = at.step - at.step % _STEPS_AT_ONCE, self.shown.currentData()
+        first = at.step - at.step % _STEPS_AT_ONCE
+        chosen = self.shown.currentData()
         if self.is_new(trace, at.stack, at.layer, first, chosen, self.order.currentData()):
-            self._first, steps = first, slice(first, first + _STEPS_AT_ONCE)
+            self._first = first
+            steps = slice(first, first + _STEPS_AT_ONCE)
             values = {name: each[steps] for name, each in at.track.layers[at.layer].items()}
             self._units = self._ordered(trace.network.cell, values)[:_MOST_UNITS]
-            tokens, rows = input_names(trace, at.stack)[steps], list(map(str, self._units))
+            tokens = input_names(trace, at.stack)[steps]
+            rows = list(map(str, self._units))
             wanted = [each for each in stages if chosen in ("", each.name)]
             for place, cell in enumerate(self._cells):
                 cell.setVisible(place < len(wanted))
             for stage, title, heat_map in zip(wanted, self._titles, self.maps, strict=False):
                 own = values[stage.name][:, self._units].T
-                is_gate, high = stage.name in GATES, max(float(np.abs(own).max()), 1)
+                is_gate = stage.name in GATES
+                high = max(float(np.abs(own).max()), 1)
                 scale = Scale(high, not is_gate, GATE_COLOURS[stage.name] if is_gate else "accent")
                 title.setText(f"{_(stage.title)} {stage.symbol.removesuffix('_t')}")
                 heat_map.setAccessibleName(title.text())
@@ -146,7 +155,8 @@ class HeatMapsTab(InspectorTab):
             heat_map.show_grid(None)
 
     def _ordered(self, cell: str, values: dict[str, np.ndarray]) -> np.ndarray:
-        order, h = self.order.currentData(), values["h"]
+        order = self.order.currentData()
+        h = values["h"]
         if order == "number":
             return np.arange(h.shape[1])
         return np.argsort(-(h.var(axis=0) if order == "variance" else memory_lengths(cell, values)))
@@ -161,13 +171,15 @@ class WhatIfTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("What if"), workspace)
         self.caption = label(role="muted", wrap=True)
-        self.plot, self.table = Plot(_("step"), "h"), Table(_("Predictions before and after"))
+        self.plot = Plot(_("step"), "h")
+        self.table = Table(_("Predictions before and after"))
         both = row(self.plot, self.table)
         self.set_content(self.caption, both, grow=both)
         self.table.picked.connect(lambda at: self.inspection.go(step=at))
 
     def show_trace(self, trace: Trace) -> None:
-        at, original = self.inspection, self.inspection.original or trace
+        at = self.inspection
+        original = self.inspection.original or trace
         if self.is_new(trace, at.stack, at.layer, at.unit):
             hint = _("Change a gate or a unit under Step details, and see here what follows.")
             self.caption.setText("" if trace.changes else hint)

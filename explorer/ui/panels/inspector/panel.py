@@ -65,11 +65,16 @@ class InspectorPanel(Panel):
         )
         self.layer = choice(_("Layer"), {}, lambda: inspection.go(layer=self.layer.currentIndex()))
         self.unit = number_box(_("Unit"), 0, 0, lambda: inspection.go(unit=self.unit.value()))
-        self.cell, self.heat_maps = CellTab(workspace), HeatMapsTab(workspace)
-        self.attention, self.context = AttentionTab(workspace), ContextTab(workspace)
-        self.beam, self.reach = BeamTab(workspace), ReachTab(workspace)
-        self.passages, self.what_if = PassagesTab(workspace), WhatIfTab(workspace)
-        self.compare, self.results = CompareTab(workspace), ResultsTab(workspace)
+        self.cell = CellTab(workspace)
+        self.heat_maps = HeatMapsTab(workspace)
+        self.attention = AttentionTab(workspace)
+        self.context = ContextTab(workspace)
+        self.beam = BeamTab(workspace)
+        self.reach = ReachTab(workspace)
+        self.passages = PassagesTab(workspace)
+        self.what_if = WhatIfTab(workspace)
+        self.compare = CompareTab(workspace)
+        self.results = ResultsTab(workspace)
         self._tabs = (
             *(self.attention, self.context, self.beam, self.cell, self.heat_maps),
             *(self.passages, self.reach, self.what_if, self.compare, self.results),
@@ -108,7 +113,8 @@ class InspectorPanel(Panel):
         workspace.library_changed.connect(self._list_networks)
 
     def refresh(self) -> None:
-        inspection, trace = self.inspection, self.inspection.trace
+        inspection = self.inspection
+        trace = self.inspection.trace
         self.set_empty(self.workspace.network is None)
         if trace is None:
             self._coloured_for = None
@@ -152,7 +158,8 @@ class InspectorPanel(Panel):
         self.notice.say(self.inspection.problem)
 
     def _show_tabs(self, trace: Trace) -> None:
-        had_attention, self._has_attention = self._has_attention, bool(trace.attention)
+        had_attention = self._has_attention
+        self._has_attention = bool(trace.attention)
         for at, tab in enumerate(self._tabs):
             if self.tabs.isTabVisible(at) != tab.suits(trace.network):
                 self.tabs.setTabVisible(at, tab.suits(trace.network))
@@ -160,7 +167,8 @@ class InspectorPanel(Panel):
             self.tabs.setCurrentIndex(0)
 
     def _colour_tokens(self, trace: Trace) -> None:
-        inspection, track = self.inspection, self.inspection.track
+        inspection = self.inspection
+        track = self.inspection.track
         values = track.layers[inspection.layer]["h"][:, inspection.unit]
         unknown = " · " + _("unknown to the model")
         parts = (input_names(trace, inspection.stack), Scale(1, True).shades(values), values)
@@ -176,7 +184,8 @@ class InspectorPanel(Panel):
         self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)
 
     def _list_networks(self) -> None:
-        shown, entries = self.workspace.entry(NETWORK), self.workspace.project.listed(NETWORK)
+        shown = self.workspace.entry(NETWORK)
+        entries = self.workspace.project.listed(NETWORK)
         set_options(self.network, {each.id: each.name for each in entries}, shown and shown.id)
         self.invalidate()
 

@@ -26,7 +26,8 @@ class PassagesTab(InspectorTab):
             0: _("With states like the selection's"),
         }
         self.search = choice(_("Which passages"), searches, self.invalidate)
-        self.caption, self.text = ElidedLabel("muted"), Quotations(self.title)
+        self.caption = ElidedLabel("muted")
+        self.text = Quotations(self.title)
         top = row(self.search, self.caption, grow=self.caption)
         self.set_content(top, self._read, self.text, grow=self.text)
         self._read.ready.connect(self.invalidate)
@@ -38,8 +39,12 @@ class PassagesTab(InspectorTab):
         self.invalidate()
 
     def show_trace(self, trace: Trace) -> None:
-        at, network, sign = self.inspection, trace.network, self.search.currentData()
-        layer, unit, span = at.layer, at.unit, self._span or slice(at.step, at.step + 1)
+        at = self.inspection
+        network = trace.network
+        sign = self.search.currentData()
+        layer = at.layer
+        unit = at.unit
+        span = self._span or slice(at.step, at.step + 1)
         if at.stack != trace.input_stack:
             self.is_new()
             self.clear()
@@ -80,7 +85,8 @@ class PassagesTab(InspectorTab):
 
 def _pieces(passages: Passages, passage: Passage, unit: int | None) -> list[Piece]:
     """Coloured by the unit, or else with the match marked."""
-    found, gap = range(len(passage.tokens))[passage.found], " " * (passages.unit == "word")
+    found = range(len(passage.tokens))[passage.found]
+    gap = " " * (passages.unit == "word")
     fills = [named("highlight") if at in found else None for at in range(len(passage.tokens))]
     if unit is not None:
         fills = [*Scale(1, True).shades(passages.states[passage.places, unit])]

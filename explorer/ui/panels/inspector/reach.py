@@ -38,7 +38,8 @@ from explorer.ui.widgets.theme import SERIES, colours
 
 
 def _chips(traced: Trace, reach: np.ndarray, colour: str) -> list[Chip]:
-    fills, ids = Scale.fitting(reach, colour).shades(reach), traced.source.ids
+    fills = Scale.fitting(reach, colour).shades(reach)
+    ids = traced.source.ids
     parts = zip(input_names(traced), fills, reach, (ids == UNKNOWN).tolist(), strict=False)
     return [Chip(name, fill, digits(value), is_unknown) for name, fill, value, is_unknown in parts]
 
@@ -62,7 +63,8 @@ class ReachTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Reach"), workspace)
         self.output = narrow(choice(_("Output"), {}, self.invalidate), 14)
-        self.strip, self.plot = TokenStrip(_("Tokens, coloured by their gradient")), _plot()
+        self.strip = TokenStrip(_("Tokens, coloured by their gradient"))
+        self.plot = _plot()
         self.reach = np.zeros(0)
         both = column(scrolled(self.strip), self.plot)
         both.setStretch(0, 1)
@@ -73,7 +75,8 @@ class ReachTab(InspectorTab):
         self.set_content(row(self.output, question, grow=question), both, grow=both)
 
     def show_trace(self, traced: Trace) -> None:
-        step, names = self.inspection.step, traced.network.target.tokens
+        step = self.inspection.step
+        names = traced.network.target.tokens
         likeliest = top_rows(traced.probabilities(step), 12).tolist()
         first = _("The likeliest: {token}").format(token=shown(names[likeliest[0]]))
         set_options(self.output, {-1: first, **{each: shown(names[each]) for each in likeliest}})
@@ -101,7 +104,8 @@ class _Reading(NamedTuple):
 
 class _Side:
     def __init__(self, title: QWidget) -> None:
-        self.size, self.answer = label(role="muted"), label(wrap=True)
+        self.size = label(role="muted")
+        self.answer = label(wrap=True)
         self.strip = TokenStrip(_("Tokens, coloured by their gradient"))
         self.layout = column(row(title, self.size, grow=title), self.answer, self.strip)
 
@@ -114,7 +118,8 @@ class CompareTab(InspectorTab):
         self.others = [
             narrow(choice(_("Network to compare with"), {}, self.invalidate)) for _n in range(2)
         ]
-        self.sides, self.plot = [_Side(each) for each in (self._own, *self.others)], _plot()
+        self.sides = [_Side(each) for each in (self._own, *self.others)]
+        self.plot = _plot()
         listed = scrolled(boxed(column(*(each.layout for each in self.sides), STRETCH)))
         both = row(listed, self.plot)
         both.setStretch(0, 3)
@@ -124,14 +129,13 @@ class CompareTab(InspectorTab):
         workspace.library_changed.connect(self.invalidate)
 
     def show_trace(self, traced: Trace) -> None:
-        workspace, project = self.workspace, self.workspace.project
+        workspace = self.workspace
+        project = self.workspace.project
         self._offer_networks()
         entries = [project.entry(box.currentData()) for box in self.others]
-        text, step, tokens = (
-            self.inspection.text,
-            self.inspection.step,
-            traced.source.tokens,
-        )
+        text = self.inspection.text
+        step = self.inspection.step
+        tokens = traced.source.tokens
         opened = self._opened = {
             e.id: self._opened[e.id] for e in entries if e and e.id in self._opened
         }
@@ -146,7 +150,8 @@ class CompareTab(InspectorTab):
                 return _Reading(network, own, network.target.decode(own.outputs), None)
             is_in_step = own.source.tokens == tokens and traced.memory is None
             at = step if is_in_step else len(own.outputs) - 1
-            probabilities, names = own.probabilities(at), network.target.tokens
+            probabilities = own.probabilities(at)
+            names = network.target.tokens
             best = "   ".join(
                 f"{shown(names[n])} {probabilities[n]:.0%}" for n in top_rows(probabilities, 3)
             )
@@ -166,9 +171,11 @@ class CompareTab(InspectorTab):
 
     def _offer_networks(self) -> None:
         """At first, those that were made for the same task just before or after it."""
-        own, entries = self.workspace.entry(NETWORK), self.workspace.project.listed(NETWORK)
+        own = self.workspace.entry(NETWORK)
+        entries = self.workspace.project.listed(NETWORK)
         if own and (own, entries) != self._offered_for:
-            self._offered_for, others = (own, entries), [each for each in entries if each != own]
+            self._offered_for = (own, entries)
+            others = [each for each in entries if each != own]
             alike = [e for e in others if e.summary.get("kind") == own.summary.get("kind")]
             alike.sort(key=lambda each: abs(entries.index(each) - entries.index(own)))
             for box, chosen in zip(

@@ -24,8 +24,10 @@ class ResultsTab(InspectorTab):
         super().__init__(_("Results"), workspace)
         self._listed: list[Example] = []
         self._seed = 0
-        self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
-        self.matrix, self.examples = HeatMap(_("Confusion matrix")), Table(_("Test examples"))
+        self.summary = label(wrap=True)
+        self.notes = label(role="muted", wrap=True)
+        self.matrix = HeatMap(_("Confusion matrix"))
+        self.examples = Table(_("Test examples"))
         self.temperature = QDoubleSpinBox(
             minimum=0, maximum=3, singleStep=0.1, decimals=1, value=0.8
         )
@@ -64,7 +66,8 @@ class ResultsTab(InspectorTab):
         self._writer.setVisible(network.kind == "lm")
         self.examples.setVisible(network.kind != "lm")
         if network.target.unit == "class":
-            counts, classes = confusion(network), network.target.tokens
+            counts = confusion(network)
+            classes = network.target.tokens
             self.matrix.show_grid(
                 Grid(counts, classes, classes, Scale.fitting(counts), exact, False)
             )
@@ -93,11 +96,10 @@ class ResultsTab(InspectorTab):
         if network is None:
             return
         self._seed += 1
-        text, length = self.inspection.text, _WRITTEN[network.target.unit]
-        choices, gap = (
-            (length, self.temperature.value(), self._seed),
-            " " * (network.target.unit == "word"),
-        )
+        text = self.inspection.text
+        length = _WRITTEN[network.target.unit]
+        choices = (length, self.temperature.value(), self._seed)
+        gap = " " * (network.target.unit == "word")
 
         def show(written: str) -> None:
             first, *others = written.split("\n")

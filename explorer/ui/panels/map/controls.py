@@ -69,7 +69,8 @@ class MapControls(QObject):
 
     def settings(self) -> MapSettings:
         """What does not concern the method keeps its default, so that equal maps compare equal."""
-        method, scope = self.method.currentData(), Scope(self.scope.currentData())
+        method = self.method.currentData()
+        scope = Scope(self.scope.currentData())
         own: dict[str, Any] = {"isolated": self.isolated} if scope is Scope.ISOLATED else {}
         if method == "pca":
             own["components"] = tuple(box.value() for box in self.components)
@@ -116,7 +117,8 @@ class MapControls(QObject):
                 box.setMaximum(max(model.vectors.dim if model else 0, 2))
 
     def _scopes(self) -> dict[str, str]:
-        frequent, is_huge = _("{count:,} frequent words").format, self._size > MOST_WORDS
+        frequent = _("{count:,} frequent words").format
+        is_huge = self._size > MOST_WORDS
         scopes = {
             Scope.FREQUENT: frequent(count=FREQUENT_WORDS),
             Scope.COMMON: frequent(count=COMMON_WORDS),

@@ -44,10 +44,13 @@ class MapPanel(Panel):
         self._colours: tuple[object, Colouring | None] = (None, None)
         self._viewpoint: tuple[list[float], float] | None = None  # of a saved view, to go to
         self._is_new_query = False
-        self._painting, self._measuring, self._searching = Lane(self), Lane(self), Lane(self)
+        self._painting = Lane(self)
+        self._measuring = Lane(self)
+        self._searching = Lane(self)
         controls = self.controls = MapControls(workspace.completions, self)
         self.search = WordBox(_("Find a word"), _("A word, or /pattern/"), workspace.completions)
-        self.cloud, self.caption = PointCloud(_("Map")), label(role="muted", wrap=True)
+        self.cloud = PointCloud(_("Map"))
+        self.caption = label(role="muted", wrap=True)
         tip = _(
             "Two directions cannot hold all that the vectors know, so words that look "
             "close may not be. Neighbours are always found in the full space."
@@ -62,7 +65,8 @@ class MapPanel(Panel):
         fit = button(
             _("Fit"), self.cloud.fit, tip=_("Show all points. Drag to pan, scroll to zoom.")
         )
-        self._stage, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self._stage = label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
         self.cancel_button = button(_("Cancel"), lambda: controls.restore({}), "chip")
         self._progress = boxed(row(self._stage, self._bar, self.cancel_button, grow=self._bar))
         options = row(*controls.options.values())
@@ -94,8 +98,11 @@ class MapPanel(Panel):
         workspace.model_changed.connect(self._meet_the_model)
 
     def refresh(self) -> None:
-        workspace, controls, answer = self.workspace, self.controls, self.selection.answer
-        model, previous = workspace.model_in_view, self.map
+        workspace = self.workspace
+        controls = self.controls
+        answer = self.selection.answer
+        model = workspace.model_in_view
+        previous = self.map
         if model is None or self.selection.vectors is not model.vectors:
             if model is None:
                 self._stop_projecting(None)
@@ -112,7 +119,8 @@ class MapPanel(Panel):
                     Scope.QUERY
                 )  # among hundreds of words, its shape would be a sliver
         controls.offer(model)
-        settings, home = controls.settings(), (workspace.project, workspace.entry(EMBEDDING))
+        settings = controls.settings()
+        home = (workspace.project, workspace.entry(EMBEDDING))
         if workspace.trainings.watched and settings.method in TITLES:
             settings = dataclasses.replace(settings, method="pca", scope=Scope.FREQUENT)
         is_slow = settings.method in TITLES and settings.scope is not Scope.QUERY
@@ -167,7 +175,8 @@ class MapPanel(Panel):
         if self.map is None and self.notice.property("role") == "error":
             self.notice.dismiss()
         if shown is not self.map:
-            self.map, self.kept = shown, None
+            self.map = shown
+            self.kept = None
             self._measuring.forget()
             if is_final and not self.workspace.trainings.watched:
                 work = partial(neighbours_kept, shown.vectors, shown.rows, shown.positions)
@@ -177,31 +186,30 @@ class MapPanel(Panel):
         self._paint()
 
     def _paint(self) -> None:
-        shown, model = self.map, self.workspace.model_in_view
+        shown = self.map
+        model = self.workspace.model_in_view
         if shown is None or model is None or shown.vectors is not self.selection.vectors:
             return
-        answer, group, colour = (
-            self.selection.answer,
-            self.selection.group,
-            self.controls.colour.currentData(),
-        )
-        wanted, known = (
-            (shown.vectors, id(shown.rows), colour, colour == "similarity" and answer),
-            self._colours,
-        )
+        answer = self.selection.answer
+        group = self.selection.group
+        colour = self.controls.colour.currentData()
+        wanted = (shown.vectors, id(shown.rows), colour, colour == "similarity" and answer)
+        known = self._colours
 
         def work() -> Scene:
             colours = known[1] if known[0] == wanted else colour_words(model, shown, colour, answer)
             return scene_of(shown, answer, group, colours)
 
         def show(scene: Scene) -> None:
-            terms, (before, old_terms) = answer and answer.terms, self._drawn
+            terms = answer and answer.terms
+            (before, old_terms) = self._drawn
             projected = (
                 shown.vectors.lexicon,
                 shown.settings,
                 shown.settings.scope is Scope.QUERY and terms,
             )
-            self._colours, self._drawn = (wanted, scene.colouring), (projected, terms)
+            self._colours = (wanted, scene.colouring)
+            self._drawn = (projected, terms)
             self.set_empty(False)
             self.cloud.show_scene(scene, refit=projected != before)
             if (
@@ -218,7 +226,9 @@ class MapPanel(Panel):
         self._painting.ask(work, show, self.notice.say)
 
     def _show_caption(self, kept: float | None) -> None:
-        self.kept, shown, group = kept, self.map, self.selection.group
+        self.kept = kept
+        shown = self.map
+        group = self.selection.group
         if shown is None:
             return
         parts = [
@@ -237,7 +247,8 @@ class MapPanel(Panel):
         self.caption.setText(" ".join(parts))
 
     def _search(self, text: str) -> None:
-        vectors, text = self.selection.vectors, text.strip()
+        vectors = self.selection.vectors
+        text = text.strip()
         if not (vectors and len(text) > 2 and text[0] == text[-1] == "/"):
             self.selection.pick_expression(text)
             return
@@ -260,7 +271,8 @@ class MapPanel(Panel):
         )
 
     def _fill_words_menu(self, menu: QMenu) -> None:
-        group, workspace = self.selection.group, self.workspace
+        group = self.selection.group
+        workspace = self.workspace
         for text, action in (
             (_("Isolate the Selection"), partial(self.controls.isolate, group)),
             (_("Clear the Selection"), partial(self.selection.pick_group, [])),

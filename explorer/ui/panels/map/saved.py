@@ -12,7 +12,8 @@ from explorer.ui.widgets.forms.dialogs import ask_for_text
 
 
 def add_saved(menu: QMenu, workspace: Workspace, topic: str, use: Callable[[Any], object]) -> None:
-    project, notes = workspace.project, workspace.project.notes(topic)
+    project = workspace.project
+    notes = workspace.project.notes(topic)
     if not notes:
         return
     menu.addSeparator()

@@ -56,7 +56,8 @@ class QueryPanel(Panel):
             analogy.addWidget(cell, *divmod(index, 4))
         analogy.setColumnStretch(0, 1)
         analogy.setColumnStretch(2, 1)
-        self.problem, self.suggestions = Notice(), Chips()
+        self.problem = Notice()
+        self.suggestions = Chips()
         self.heading = ElidedLabel("heading")
         self.results = Table(_("Answers"))
         self.rule = choice(
@@ -108,7 +109,8 @@ class QueryPanel(Panel):
         self.trust.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        answer, problem = self.selection.answer, self.selection.problem
+        answer = self.selection.answer
+        problem = self.selection.problem
         self.set_empty(self.selection.vectors is None)
         missing = problem if isinstance(problem, MissingWordError) else None
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])

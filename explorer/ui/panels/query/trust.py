@@ -31,19 +31,19 @@ class Trust(QObject):
 
     @property
     def can_start(self) -> bool:
-        workspace, model = self._workspace, self._workspace.model
+        workspace = self._workspace
+        model = self._workspace.model
         is_at_rest = model is not None and model is workspace.model_in_view and not self.is_working
         return bool(is_at_rest and model and model.kind in METHODS and not self.replicas)
 
     def start(self) -> None:
-        workspace, model, entry = (
-            self._workspace,
-            self._workspace.model,
-            self._workspace.entry(EMBEDDING),
-        )
+        workspace = self._workspace
+        model = self._workspace.model
+        entry = self._workspace.entry(EMBEDDING)
         if model is None or entry is None:
             return
-        project, corpus = workspace.project, workspace.project.entry(entry.corpus)
+        project = workspace.project
+        corpus = workspace.project.entry(entry.corpus)
         if corpus is None:
             message = _(
                 "Retraining needs the text that this model learnt from, and it is not in the "

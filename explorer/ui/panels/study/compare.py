@@ -38,7 +38,8 @@ from explorer.ui.widgets.charts.scene import Line, Scene
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column, Table
 
-_CHANGED, _NEIGHBOURS = 200, 12
+_CHANGED = 200
+_NEIGHBOURS = 12
 
 
 class CompareTab(Tab):
@@ -60,11 +61,10 @@ class CompareTab(Tab):
         self._slicing = boxed(
             row(label(_("Or two slices:"), "muted"), *self.slices, self.slice_button)
         )
-        self.changed, self.lists = Table(_("Most changed")), Table(_("Neighbours side by side"))
-        self.cloud, self.caption = (
-            PointCloud(_("Both models, aligned")),
-            label(role="muted", wrap=True),
-        )
+        self.changed = Table(_("Most changed"))
+        self.lists = Table(_("Neighbours side by side"))
+        self.cloud = PointCloud(_("Both models, aligned"))
+        self.caption = label(role="muted", wrap=True)
         self.changed.setFixedWidth(235)
         right = column(self.cloud, self.lists, grow=self.cloud)
         self.lists.limit_rows(6)
@@ -82,7 +82,8 @@ class CompareTab(Tab):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        workspace, project = self.workspace, self.workspace.project
+        workspace = self.workspace
+        project = self.workspace.project
         self._offer()
         a, b = (project.entry(box.currentData()) for box in self.models)
         found = None
@@ -112,7 +113,8 @@ class CompareTab(Tab):
 
     def _offer(self) -> None:
         """At first the two newest."""
-        entries, corpus = self.workspace.project.listed(EMBEDDING), self.workspace.corpus
+        entries = self.workspace.project.listed(EMBEDDING)
+        corpus = self.workspace.corpus
         if entries != self._offered:
             self._offered = entries
             for box, newest in zip(self.models, (entries[-2:][:1], entries[-1:]), strict=True):
@@ -120,7 +122,8 @@ class CompareTab(Tab):
                     box, {each.id: each.name for each in entries}, newest[0].id if newest else None
                 )
         if corpus is not self._sliced:
-            self._sliced, halves = corpus, two_halves(corpus) if corpus else None
+            self._sliced = corpus
+            halves = two_halves(corpus) if corpus else None
             self._slicing.setVisible(halves is not None)
             if halves and corpus and not (corpus.settings.where and self.slices[0].text()):
                 for line, condition in zip(self.slices, halves, strict=True):
@@ -145,7 +148,9 @@ class CompareTab(Tab):
         self.cloud.show_scene(scene, refit=True)
 
     def _train_slices(self) -> None:
-        workspace, corpus, settings = self.workspace, self.workspace.corpus, SkipGramSettings()
+        workspace = self.workspace
+        corpus = self.workspace.corpus
+        settings = SkipGramSettings()
         conditions = [box.text().strip() for box in self.slices]
         if corpus is None or workspace.entry(CORPUS) is None:
             return

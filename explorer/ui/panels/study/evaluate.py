@@ -38,7 +38,8 @@ class EvaluateTab(Tab):
         choose = partial(
             ask_for_files, self, _("Open analogies or word pairs"), Path.home(), self.use_files
         )
-        self.caption, self.table = label(role="muted", wrap=True), Table(_("Scores"))
+        self.caption = label(role="muted", wrap=True)
+        self.table = Table(_("Scores"))
         self.model = narrow(choice(_("Whose failures"), {}, self._show_failures))
         self.failures = Table(_("Failures"))
         heading = row(label(_("Failures"), "heading"), self.model, grow=self.model)
@@ -59,7 +60,8 @@ class EvaluateTab(Tab):
         self._start_over()
 
     def refresh(self) -> None:
-        path, scores = Path(self.set.currentData()), self._scores
+        path = Path(self.set.currentData())
+        scores = self._scores
         entries = self.workspace.project.listed(EMBEDDING)
         loaders = {each.id: self.workspace.loader(each) for each in entries}
 
@@ -75,7 +77,8 @@ class EvaluateTab(Tab):
         self.ask(work, self._show)
 
     def _start_over(self) -> None:
-        self._scores, self._section = {}, ""
+        self._scores = {}
+        self._section = ""
         self.invalidate()
 
     def _show(self, found: list[tuple[Entry, Score | WordscopeError]]) -> None:

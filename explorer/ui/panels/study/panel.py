@@ -12,8 +12,10 @@ from explorer.ui.widgets.basics import column
 class StudyPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("study", _("Study"), workspace, parent)
-        self.word_list, self.why = WordListTab(workspace), WhyTab(workspace)
-        self.compare, self.evaluate = CompareTab(workspace), EvaluateTab(workspace)
+        self.word_list = WordListTab(workspace)
+        self.why = WhyTab(workspace)
+        self.compare = CompareTab(workspace)
+        self.evaluate = EvaluateTab(workspace)
         self.tabs = tabbed(self.word_list, self.why, self.compare, self.evaluate)
         self.set_pages(
             column(self.tabs), _("Open some text or vectors, to compare and score them here.")

@@ -23,7 +23,8 @@ from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 
-_MOST_WORDS, _CONTEXTS = 100, 100
+_MOST_WORDS = 100
+_CONTEXTS = 100
 NO_MODEL = N_("Train a model, or choose one in the Library.")
 
 
@@ -33,7 +34,8 @@ class WordListTab(Tab):
         hint = _("Words to compare, such as: breakfast lunch dinner river")
         self.box = WordBox(_("Word list"), hint, workspace.completions)
         self.odd = label(role="heading", wrap=True)
-        self.matrix, self.table = HeatMap(_("Similarity matrix")), Table(_("Odd one out"))
+        self.matrix = HeatMap(_("Similarity matrix"))
+        self.table = Table(_("Odd one out"))
         self.table.setMaximumWidth(230)
         both = row(self.matrix, self.table, grow=self.matrix)
         self.set_content(self.box, self.odd, both, grow=both)
@@ -45,7 +47,8 @@ class WordListTab(Tab):
 
     def refresh(self) -> None:
         """The typed words; or the map's selection; or the query and its neighbours."""
-        vectors, answer = self.selection.vectors, self.selection.answer
+        vectors = self.selection.vectors
+        answer = self.selection.answer
         if vectors is None:
             self.lane.forget()
             self.clear()
@@ -81,7 +84,8 @@ class WhyTab(Tab):
             WordBox(name, name, workspace.corpus_completions)
             for name in (_("A word"), _("Another word"))
         ]
-        self.caption, self.table = label(role="muted", wrap=True), Table(_("Shared contexts"))
+        self.caption = label(role="muted", wrap=True)
+        self.table = Table(_("Shared contexts"))
         self.set_content(row(*self.boxes), self._counter, self.caption, self.table, grow=self.table)
         for signal in (
             *(box.entered for box in self.boxes),
@@ -93,7 +97,8 @@ class WhyTab(Tab):
         self.table.picked.connect(lambda at: self._quote(at))
 
     def refresh(self) -> None:
-        corpus, model = self.workspace.corpus, self.workspace.model
+        corpus = self.workspace.corpus
+        model = self.workspace.model
         typed = [box.text() for box in self.boxes]
         self.lane.forget()
         self.clear()
@@ -122,7 +127,8 @@ class WhyTab(Tab):
                 "" if is_its_corpus else " " + _("The model in view did not learn from this text.")
             )
             self.caption.setText(caption.format(window=window, corpus=corpus.name) + other)
-            scores, title = [each.score for each in found], _("With {word}").format
+            scores = [each.score for each in found]
+            title = _("With {word}").format
             self.table.fill(
                 [
                     Column(_("Context"), [words[each.row] for each in found]),
@@ -144,7 +150,8 @@ class WhyTab(Tab):
         self.table.fill([])
 
     def _follow_the_query(self) -> None:
-        answer, word = self.selection.answer, self.selection.word
+        answer = self.selection.answer
+        word = self.selection.word
         if answer and answer.ranking and word and word != self.boxes[0].text():
             self.boxes[0].setText(word)
             self.boxes[1].setText(

@@ -65,13 +65,15 @@ class TrainingBase(Panel):
         self.forms[kind].set_value(self.kinds[kind].settings_again(settings))
 
     def refresh(self) -> None:
-        workspace, corpus = self.workspace, self.workspace.entry(CORPUS)
+        workspace = self.workspace
+        corpus = self.workspace.entry(CORPUS)
         self.corpus_name.setText(_("on {corpus}").format(corpus=corpus.name) if corpus else "")
         self.train_button.setEnabled(self.can_train)
         self.train_button.setText(_("Queue") if workspace.trainings.runs else _("Train"))
         for kind, form in self.forms.items():
             form.setVisible(kind == self.kind)
-        run, model = workspace.trainings.first(self.content), workspace.item(self.content)
+        run = workspace.trainings.first(self.content)
+        model = workspace.item(self.content)
         if run and run.progress:
             self.show_progress(run.request.kind, run.progress)
         elif run:

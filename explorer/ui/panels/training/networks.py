@@ -35,7 +35,8 @@ from explorer.ui.widgets.charts.plot import Series
 
 
 class NetworkTrainingPanel(TrainingBase):
-    content, kinds = NETWORK, TASKS
+    content = NETWORK
+    kinds = TASKS
     form_columns = 3
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
@@ -57,7 +58,8 @@ class NetworkTrainingPanel(TrainingBase):
         self._vectors_row = boxed(
             row(label(_("Start from"), "muted"), self.vectors, grow=self.vectors)
         )
-        self.estimate, self.scores = label(role="muted", wrap=True), label(wrap=True)
+        self.estimate = label(role="muted", wrap=True)
+        self.scores = label(wrap=True)
         self.alignment = HeatMap(_("Attention on a held-out example"))
         self.alignment.setMinimumHeight(190)
         self._form_box = boxed(column(*self.forms.values(), self._vectors_row, self.estimate))
@@ -111,7 +113,8 @@ class NetworkTrainingPanel(TrainingBase):
 
     def refresh(self) -> None:
         super().refresh()
-        workspace, reads = self.workspace, TASKS[self.kind].reads
+        workspace = self.workspace
+        reads = TASKS[self.kind].reads
         self.start_from(None)
         self.forms[self.kind].offer_columns(workspace.corpus.columns if workspace.corpus else [])
         self._vectors_row.setVisible(bool(reads))
@@ -138,7 +141,8 @@ class NetworkTrainingPanel(TrainingBase):
         self.scores.setText(template.format(scores=found) if found else "")
 
     def _show_alignment(self, now: Alignment | None) -> None:
-        before, self._alignment = self._alignment, now
+        before = self._alignment
+        self._alignment = now
         self.alignment.setVisible(now is not None)
         if now and now is not before:
             names = (list(map(shown, each)) for each in (now.target, now.source))
@@ -155,13 +159,16 @@ class NetworkTrainingPanel(TrainingBase):
 
     def _estimate(self) -> None:
         """By timing a few real steps, which a running training would falsify."""
-        workspace, task, vectors = self.workspace, TASKS[self.kind], self.starting_vectors()
+        workspace = self.workspace
+        task = TASKS[self.kind]
+        vectors = self.starting_vectors()
         self.lane.forget()
         self.estimate.clear()
         if not (self.isVisible() and self.can_train) or workspace.trainings.runs:
             self._estimated = None
             return
-        self._estimated, corpus = self._question(), workspace.corpus
+        self._estimated = self._question()
+        corpus = workspace.corpus
         load = workspace.loader(vectors) if vectors else None
         try:
             settings = self.forms[self.kind].value()

@@ -21,7 +21,8 @@ _MOST_WATCHED = 12
 
 
 class TrainingPanel(TrainingBase):
-    content, kinds = EMBEDDING, METHODS
+    content = EMBEDDING
+    kinds = METHODS
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("training", _("Train word vectors"), workspace, parent)
@@ -47,14 +48,16 @@ class TrainingPanel(TrainingBase):
 
     def refresh(self) -> None:
         super().refresh()
-        run, model = self.workspace.trainings.first(EMBEDDING), self.workspace.model
+        run = self.workspace.trainings.first(EMBEDDING)
+        model = self.workspace.model
         self.set_empty(self.workspace.corpus is None and model is None)
         shown = run.request if run else model
         method = METHODS.get(shown.kind) if shown else None
         self.loss.setVisible(method is None or bool(method.speed))
 
     def _watch(self) -> None:
-        vectors, words = self.selection.vectors, self.watch_box.words()
+        vectors = self.selection.vectors
+        words = self.watch_box.words()
         self.lane.ask(
             lambda: _watched_columns(vectors, words[:_MOST_WATCHED]) if vectors else [],
             self.watched.fill,

@@ -44,9 +44,11 @@ class UpdateTab(Tab):
         self.stages = Stages()
         self.stages.set_titles([f"{at} {title}" for at, title in enumerate(stages, 1)])
         self.forward = button(_("Next"), self._go_on, "primary")
-        self.table, self.formula = Table(_("The numbers of this update")), Formula(4)
+        self.table = Table(_("The numbers of this update"))
+        self.formula = Formula(4)
         self.cloud = PointCloud(_("The vectors moving"))
-        self.cloud_note, self.copy_note = label(role="muted", wrap=True), label(role="muted")
+        self.cloud_note = label(role="muted", wrap=True)
+        self.copy_note = label(role="muted")
         self.stages.changed.connect(self._show)
         self.rate.valueChanged.connect(self.invalidate)
 
@@ -67,7 +69,8 @@ class UpdateTab(Tab):
         self.invalidate()
 
     def refresh(self) -> None:
-        model, copy = self.workspace.model_in_view, self.copy
+        model = self.workspace.model_in_view
+        copy = self.copy
         if model is None or model.kind != self._trainer.kind:
             return
         is_training = self.workspace.trainings.watched is not None
@@ -121,7 +124,8 @@ class UpdateTab(Tab):
     def _show(self) -> None:
         if not (self.copy and self.moves):
             return
-        is_last, updates = self.stages.current == len(self.stages.buttons) - 1, self.copy.updates
+        is_last = self.stages.current == len(self.stages.buttons) - 1
+        updates = self.copy.updates
         self.forward.setText(_("Keep it and go on") if is_last else _("Next"))
         note = ngettext("One update made", "{count} updates made", updates)
         self.copy_note.setText(note.format(count=updates) if updates else "")

@@ -58,7 +58,9 @@ class GloVeUpdateTab(UpdateTab):
         counts = self._survey.of(copy.model, self)
         if counts is None:
             return
-        lexicon, rate, selected = copy.model.lexicon, self.rate.value(), self.selection.word
+        lexicon = copy.model.lexicon
+        rate = self.rate.value()
+        selected = self.selection.word
         typed = [box.text().strip() for box in self.boxes]
 
         def work() -> tuple[str, str, GloVeUpdate]:
@@ -77,7 +79,9 @@ class GloVeUpdateTab(UpdateTab):
     def show_stage(self, stage: int) -> list[tuple[str, str]]:
         assert self.pair and self.copy
         i, j, update = self.pair
-        before, after, target = update.before, update.after, math.log(update.x)
+        before = update.before
+        after = update.after
+        target = math.log(update.x)
         lines = [
             (0, "X", update.x, update.x),
             (0, _("Target, log X"), target, target),

@@ -43,7 +43,8 @@ class Survey(Cached[CountSurvey]):
         self._workspace = workspace
 
     def of(self, model: Embedding, asker: Tab) -> CountSurvey | None:
-        corpus, counts = self._workspace.corpus, None
+        corpus = self._workspace.corpus
+        counts = None
         if corpus and model.record and model.was_trained_on(corpus):
             settings = GloVeSettings.from_json(model.record.settings).counting
             counts = self.get((corpus, settings), lambda: survey_counts(corpus, settings))
@@ -102,7 +103,8 @@ class FitTab(Tab):
         counts = self._survey.of(model, self) if model and model.kind == "glove" else None
         if not (model and counts):
             return
-        typed, selected = [box.text().strip() for box in self.boxes], self.selection.word
+        typed = [box.text().strip() for box in self.boxes]
+        selected = self.selection.word
 
         def work() -> tuple[np.ndarray, list[int], ImpliedRatio]:
             x, rows = centre_and_contexts(model.lexicon, counts, typed, selected)
@@ -195,7 +197,8 @@ class FrequencyTab(Tab):
             )
 
     def _show(self, model: Embedding, found: dict[str, tuple[np.ndarray, float | None]]) -> None:
-        counts, word = model.lexicon.counts, self.selection.word
+        counts = model.lexicon.counts
+        word = self.selection.word
         assert counts is not None
         rows = np.unique(np.geomspace(1, len(counts), _PLOTTED_WORDS).astype(int) - 1)
         chosen = [model.lexicon.rows[word]] if word and word in model.lexicon.rows else []

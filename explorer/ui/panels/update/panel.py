@@ -16,8 +16,10 @@ class InsidePanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("inside", _("Inside the model"), workspace, parent)
         survey = Survey(workspace)
-        self.skipgram, self.glove = SkipGramUpdateTab(workspace), GloVeUpdateTab(workspace, survey)
-        self.fit, self.frequency = FitTab(workspace, survey), FrequencyTab(workspace)
+        self.skipgram = SkipGramUpdateTab(workspace)
+        self.glove = GloVeUpdateTab(workspace, survey)
+        self.fit = FitTab(workspace, survey)
+        self.frequency = FrequencyTab(workspace)
         self.tabs = tabbed(self.skipgram, self.glove, self.fit, self.frequency)
         self._vectors = GloVeSettings.options()["vector"].choices
         self.vector = choice(

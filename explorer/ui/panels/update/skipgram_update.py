@@ -78,12 +78,16 @@ class SkipGramUpdateTab(UpdateTab):
         self.strip.picked.connect(self._choose_centre)
 
     def work_out(self, copy: ModelCopy) -> None:
-        text, corpus, rate = self.sentence.text(), self.workspace.corpus, self.rate.value()
-        lexicon, wanted = copy.model.lexicon, (self._centre, self._context)
+        text = self.sentence.text()
+        corpus = self.workspace.corpus
+        rate = self.rate.value()
+        lexicon = copy.model.lexicon
+        wanted = (self._centre, self._context)
 
         def work() -> _Pair:
             rows = lexicon.rows_in(text.strip() or (sample_sentence(corpus) if corpus else ""))
-            rows, reach = rows[:_MOST_WORDS], copy.settings["window"]
+            rows = rows[:_MOST_WORDS]
+            reach = copy.settings["window"]
             if len(rows) < 2:
                 raise WordscopeError(
                     _("Type a sentence with at least two words that the model knows.")
@@ -108,7 +112,8 @@ class SkipGramUpdateTab(UpdateTab):
 
     def show_stage(self, stage: int) -> list[tuple[str, str]]:
         assert self.pair and self.copy
-        update, lexicon = self.pair.update, self.copy.model.lexicon
+        update = self.pair.update
+        lexicon = self.copy.model.lexicon
         assert lexicon.counts is not None
         centre = lexicon.words[self.pair.rows[self.pair.centre]]
         words = [lexicon.words[each] for each in update.targets][: None if stage else 1]
@@ -125,7 +130,8 @@ class SkipGramUpdateTab(UpdateTab):
         ]
         drawing = [Column(_("Chance of a draw"), probabilities, digits)] if stage == 1 else []
         self.table.fill([each for first, each in columns if first <= stage] + drawing)
-        u, v = update.moves[1].before, update.moves[0].before
+        u = update.moves[1].before
+        v = update.moves[0].before
         products = [f"({digits(a, 3)})({digits(b, 3)})" for a, b in zip(u[:3], v, strict=False)]
         self.formula.write(
             _(list(_STAGES.values())[stage]),
@@ -144,7 +150,8 @@ class SkipGramUpdateTab(UpdateTab):
         return [(f"v: {centre}", "highlight"), (f"u: {words[0]}", "accent"), *noise]
 
     def _choose_centre(self, place: int | None) -> None:
-        self._centre, self._context = place, None
+        self._centre = place
+        self._context = None
         self.invalidate()
 
     def _choose_context(self) -> None:

@@ -29,7 +29,8 @@ Places = Callable[[np.ndarray], np.ndarray]  # where these points are on the scr
 
 
 def draw_points(painter: QPainter, view: View, places: Places) -> None:
-    scene, visible = view.scene, view.visible
+    scene = view.scene
+    visible = view.visible
     if visible is None:
         is_for_print = not isinstance(painter.device(), QPixmap)
         pixels = (view.rasterised(2) if is_for_print else view.raster).pixels
@@ -37,7 +38,9 @@ def draw_points(painter: QPainter, view: View, places: Places) -> None:
         image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
         painter.drawImage(QRectF(0, 0, *view.size), image)
         return
-    table, levels, screen = scene.colour_table(), scene.point_levels[visible], places(visible)
+    table = scene.colour_table()
+    levels = scene.point_levels[visible]
+    screen = places(visible)
     painter.setPen(Qt.PenStyle.NoPen)
     for level in np.unique(levels)[::-1].tolist():
         red, green, blue, opacity = table[level].tolist()
@@ -54,9 +57,11 @@ def draw_labels(
     places: Places,
     label: Callable[[int], str],
 ) -> None:
-    is_crowd, has_marks = len(scene.keys) > FEW // 2, len(scene.marked) > 0
+    is_crowd = len(scene.keys) > FEW // 2
+    has_marks = len(scene.marked) > 0
     usual = named("muted" if (scene.lit and not is_crowd) or has_marks else "text")
-    strong, veil = named("text"), translucent(colours().surface, 0.72)
+    strong = named("text")
+    veil = translucent(colours().surface, 0.72)
     for index, box in boxes.items():
         if index not in scene.lit:
             if is_crowd:
@@ -69,7 +74,8 @@ def draw_labels(
     painter.setFont(font)
     lit = list(scene.lit)[::-1]
     for index, place in zip(lit, places(np.array(lit, int)).tolist(), strict=True):
-        colour, point = getattr(colours(), scene.lit[index]), QPointF(*place)
+        colour = getattr(colours(), scene.lit[index])
+        point = QPointF(*place)
         _draw_dot(painter, point, 4, QColor(colour))
         if index in boxes:
             _draw_lit_label(painter, label(index), point, boxes[index], colour)
@@ -103,13 +109,15 @@ def draw_axes(painter: QPainter, view: View) -> None:
     """Lines through zero, and each axis's title between the values at the edges of the view."""
     if view.scene.axes is None:
         return
-    (width, height), line = view.size, painter.fontMetrics().height()
+    (width, height) = view.size
+    line = painter.fontMetrics().height()
     x, y = width / 2 - view.centre[0] * view.scale, height / 2 + view.centre[1] * view.scale
     painter.setPen(named("border"))
     painter.drawLines([QLineF(0, y, width, y), QLineF(x, 0, x, height)])
     painter.setPen(named("muted"))
     for at, title in enumerate(view.scene.axes):
-        length, reach = view.size[at], view.size[at] / 2 / view.scale
+        length = view.size[at]
+        reach = view.size[at] / 2 / view.scale
         painter.save()
         painter.translate(0, height if at else height - line)
         painter.rotate(-90 * at)
@@ -126,7 +134,8 @@ def draw_legend(painter: QPainter, scene: Scene) -> None:
     if (colouring := scene.colouring) is None:
         return
     metrics = painter.fontMetrics()
-    box, line = _legend_box(scene, metrics), metrics.height()
+    box = _legend_box(scene, metrics)
+    line = metrics.height()
     painter.setPen(named("border"))
     painter.setBrush(translucent(colours().surface, 0.9))
     painter.drawRoundedRect(box, 5, 5)
@@ -155,7 +164,8 @@ def covered_boxes(
     scene: Scene, metrics: QFontMetrics, size: tuple[int, int]
 ) -> list[tuple[float, ...]]:
     """Where no label should go: left, top, width and height."""
-    line, legend = metrics.height(), _legend_box(scene, metrics)
+    line = metrics.height()
+    legend = _legend_box(scene, metrics)
     boxes: list[tuple[float, ...]] = [(legend.x(), legend.y(), legend.width(), legend.height())]
     return boxes + [(0, size[1] - line, size[0], line), (0, 0, line, size[1])] * bool(scene.axes)
 

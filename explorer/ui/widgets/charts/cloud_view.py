@@ -27,7 +27,8 @@ class View:
 
     def on_screen(self, indices: np.ndarray) -> np.ndarray:
         """Indices past the points are those of the scene's corners."""
-        scene, count = self.scene, len(self.scene.keys)
+        scene = self.scene
+        count = len(self.scene.keys)
         points = scene.positions[indices.clip(max=count - 1)].astype(np.float64)
         points[indices >= count] = scene.corners[indices[indices >= count] - count]
         return points * self._transform[:2] + self._transform[2:]
@@ -52,13 +53,16 @@ class View:
     def rasterised(self, ratio: float) -> "Raster":
         from explorer.model.maps.raster import inks_for, rasterise  # brings numba
 
-        size, scene = (round(self.size[0] * ratio), round(self.size[1] * ratio)), self.scene
+        size = (round(self.size[0] * ratio), round(self.size[1] * ratio))
+        scene = self.scene
         inks = inks_for(scene.colour_table())
         return rasterise(scene.positions, self._transform * ratio, size, scene.point_levels, inks)
 
     def worth_labelling(self) -> list[int]:
         """Marked points first. Of a crowd, only the first point in each patch of the screen."""
-        (width, height), visible, count = self.size, self.visible, len(self.scene.keys)
+        (width, height) = self.size
+        visible = self.visible
+        count = len(self.scene.keys)
         marked = self.scene.marked[:_MOST_TRIED].tolist()
         if visible is not None and len(visible) <= _MOST_TRIED:
             return marked + visible.tolist()

@@ -75,7 +75,8 @@ class HeatMap(Figure):
 
     def cell_box(self, row: int | None, column: int | None) -> QRectF:
         assert self.grid is not None
-        (rows, columns), box = self.grid.values.shape, QRectF(self._area)
+        (rows, columns) = self.grid.values.shape
+        box = QRectF(self._area)
         if column is not None:
             box.setWidth(self._area.width() / columns)
             box.translate(column * box.width(), 0)
@@ -120,7 +121,9 @@ class HeatMap(Figure):
                 self._draw_bar(painter, grid.scale)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        cell, grid, text = self._cell_at(event.position()), self.grid, ""
+        cell = self._cell_at(event.position())
+        grid = self.grid
+        text = ""
         if cell and grid:
             text = f"{grid.rows[cell[0]]} × {grid.columns[cell[1]]}\n{digits(grid.values[cell], 6)}"
         QToolTip.showText(event.globalPosition().toPoint(), tooltip(text), self)
@@ -139,7 +142,8 @@ class HeatMap(Figure):
     def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
         if self.grid is None or not self._area.contains(point):
             return None
-        (rows, columns), offset = self.grid.values.shape, point - self._area.topLeft()
+        (rows, columns) = self.grid.values.shape
+        offset = point - self._area.topLeft()
         row = min(int(offset.y() / self._area.height() * rows), rows - 1)
         column = min(int(offset.x() / self._area.width() * columns), columns - 1)
         return None if math.isnan(self.grid.values[row, column]) else (row, column)
@@ -150,8 +154,10 @@ class HeatMap(Figure):
 
     def _lay_out(self) -> None:
         if grid := self.grid:
-            (rows, columns), line = grid.values.shape, self.fontMetrics().height()
-            left, label = self._widest(grid.rows), self._widest(grid.columns)
+            (rows, columns) = grid.values.shape
+            line = self.fontMetrics().height()
+            left = self._widest(grid.rows)
+            label = self._widest(grid.columns)
             room = self.width() - left - (_BAR if grid.has_bar else 2)
             width = max(min(room, columns * _LARGEST_CELL[0]), 1)
             self._is_slanted = label > max(width / columns + 6, 1.8 * line)
@@ -163,7 +169,8 @@ class HeatMap(Figure):
         self.update()
 
     def _draw_numbers(self, painter: QPainter, grid: Grid, levels: np.ndarray) -> None:
-        cell, metrics = self.cell_box(0, 0), self.fontMetrics()
+        cell = self.cell_box(0, 0)
+        metrics = self.fontMetrics()
         if cell.height() < metrics.height() - 2 or cell.width() < 22 or not grid.number:
             return
         texts = {
@@ -175,7 +182,8 @@ class HeatMap(Figure):
         )
         if shrink < 0.7:
             return
-        font, palette = self.font(), grid.scale.palette()
+        font = self.font()
+        palette = grid.scale.palette()
         font.setPointSizeF(font.pointSizeF() * min(shrink, 1))
         painter.setFont(font)
         for at, text in texts.items():
@@ -185,7 +193,8 @@ class HeatMap(Figure):
         painter.setFont(self.font())
 
     def _draw_labels(self, painter: QPainter, grid: Grid) -> None:
-        cell, metrics = self.cell_box(0, 0), self.fontMetrics()
+        cell = self.cell_box(0, 0)
+        metrics = self.fontMetrics()
         line = metrics.height()
 
         def short(text: str) -> str:

@@ -40,12 +40,15 @@ def place_labels(
     `screen` is (points, 2) in pixels, and `measure` gives a label's width and height.
     """
     visible = np.flatnonzero(((screen >= 0) & (screen < size)).all(axis=1)).tolist()
-    points, taken, placed = screen.tolist(), _Taken(size[1]), {}
+    points = screen.tolist()
+    taken = _Taken(size[1])
+    placed = {}
     dots = [(x - _CELL, y - _CELL, 2 * _CELL - 1, 2 * _CELL - 1) for x, y in points]
     for box in (*covered, *(dots[at] for at in visible if at < important)):
         taken.take(box)
     for at in visible:
-        (x, y), (width, height) = points[at], measure(at)
+        (x, y) = points[at]
+        (width, height) = measure(at)
         for dx, dy in _offsets(width, height, at < important):
             left, top = x + dx, y + dy
             fits = left >= 0 and top >= 0 and left + width <= size[0] and top + height <= size[1]

@@ -68,7 +68,8 @@ class Plot(pg.PlotWidget):
 
     def draw(self, *series: Series, ratio: float | None = None) -> None:
         """Lines are sized in the device's pixels, of which `ratio` make one of the window's."""
-        self._series, ratio = series, ratio or self.devicePixelRatioF()
+        self._series = series
+        ratio = ratio or self.devicePixelRatioF()
         while len(self._items) < len(series):
             self._items.append(self.plot())
         for item in self._items[len(series) :]:
@@ -122,7 +123,8 @@ class Plot(pg.PlotWidget):
 
 
 def _look(series: Series, ratio: float) -> dict[str, object]:
-    colour, style = getattr(colours(), series.colour), series.style
+    colour = getattr(colours(), series.colour)
+    style = series.style
     width = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}.get(style)
     size = {"dots": 4, "marked": 6, "mark": 9}.get(style)
     dashes = Qt.PenStyle.DashLine if style == "dashes" else Qt.PenStyle.SolidLine

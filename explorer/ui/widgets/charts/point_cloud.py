@@ -47,7 +47,9 @@ class PointCloud(Figure):
         self.scene = Scene(np.empty((0, 2)), np.empty(0, int), str)
         self.hovered: int | None = None
         self.is_lassoing = False  # otherwise only with Shift
-        self.centre, self.scale, self._is_fitted = np.zeros(2), 1.0, True
+        self.centre = np.zeros(2)
+        self.scale = 1.0
+        self._is_fitted = True
         self._view = View(self.scene, self.centre, self.scale, self._size)
         self._glide_from: np.ndarray | None = None
         self._labels: dict[int, tuple[float, float, int, int]] | None = None
@@ -68,7 +70,8 @@ class PointCloud(Figure):
         old_keys = self.scene.keys
         may_glide = self.isVisible() and max(len(scene.keys), len(old_keys)) <= FEW
         old_screen = self._now(np.arange(len(old_keys))) if may_glide else None
-        self.scene, self.hovered = scene, None
+        self.scene = scene
+        self.hovered = None
         if refit or self._is_fitted:
             self.fit()
         else:
@@ -89,7 +92,9 @@ class PointCloud(Figure):
         self._view_changed()
 
     def look_at(self, centre: np.ndarray, scale: float) -> None:
-        self.centre, self.scale, self._is_fitted = centre, scale, False
+        self.centre = centre
+        self.scale = scale
+        self._is_fitted = False
         self._view_changed()
 
     def reveal(self, index: int) -> None:
@@ -109,7 +114,8 @@ class PointCloud(Figure):
 
     def label_boxes(self) -> dict[int, QRectF]:
         if self._labels is None:
-            lit, view = self.scene.lit, self._view
+            lit = self.scene.lit
+            view = self._view
             order = np.array(list(dict.fromkeys([*lit, *view.worth_labelling()])), int)
             placed = place_labels(
                 view.on_screen(order),
@@ -149,7 +155,8 @@ class PointCloud(Figure):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painting.draw_lasso(painter, self._lasso)
             if self.hovered is not None:
-                point, text = self.position_of(self.hovered), self._label(self.hovered)
+                point = self.position_of(self.hovered)
+                text = self._label(self.hovered)
                 painting.draw_hover(painter, point, text, self.width())
 
     def changeEvent(self, event: QEvent) -> None:
@@ -168,7 +175,8 @@ class PointCloud(Figure):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._press, self._has_dragged = event.position(), False
+            self._press = event.position()
+            self._has_dragged = False
             has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             self._lasso = [event.position()] if self.is_lassoing or has_shift else []
 
@@ -178,7 +186,8 @@ class PointCloud(Figure):
             return
         moved = event.position() - self._press
         if self._has_dragged or moved.manhattanLength() > 4:
-            self._press, self._has_dragged = event.position(), True
+            self._press = event.position()
+            self._has_dragged = True
             if self._lasso:
                 self._lasso.append(event.position())
                 self.update()
@@ -186,8 +195,10 @@ class PointCloud(Figure):
                 self.pan(moved.x(), moved.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        is_click, lasso = self._press is not None and not self._has_dragged, self._lasso
-        self._press, self._lasso = None, []
+        is_click = self._press is not None and not self._has_dragged
+        lasso = self._lasso
+        self._press = None
+        self._lasso = []
         if is_click and (index := self._point_at(event.position())) is not None:
             self.picked.emit(int(self.scene.keys[index]))
         elif lasso:

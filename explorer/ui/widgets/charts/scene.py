@@ -55,7 +55,8 @@ class Scene:
         """(256, 4) red, green, blue and opacity for each level."""
         table = np.tile([*_rgb(colours().point), 90 if len(self.marked) else 160], (256, 1))
         if self.colouring and self.colouring.is_scale:
-            stops, places = np.array(list(map(_rgb, RAMP))), np.linspace(0, TOP, len(RAMP))
+            stops = np.array(list(map(_rgb, RAMP)))
+            places = np.linspace(0, TOP, len(RAMP))
             table[:NONE, :3] = np.transpose(
                 [np.interp(range(NONE), places, each) for each in stops.T]
             )

@@ -19,29 +19,35 @@ class AlignmentLines(Figure):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._rows: tuple[Sequence[str], Sequence[str]] = ((), ())
-        self._alpha, self._step = np.zeros((0, 0)), 0
+        self._alpha = np.zeros((0, 0))
+        self._step = 0
 
     def show_weights(
         self, source: Sequence[str], target: Sequence[str], alpha: np.ndarray, step: int
     ) -> None:
-        self._rows, self._alpha, self._step = (source, target), alpha, step
+        self._rows = (source, target)
+        self._alpha = alpha
+        self._step = step
         self.setFixedHeight(5 * self.fontMetrics().height())
         self.update()
 
     def draw_on(self, painter: QPainter) -> None:
-        line, (above, below) = self.fontMetrics().height(), map(self._centres, self._rows)
+        line = self.fontMetrics().height()
+        (above, below) = map(self._centres, self._rows)
         top, bottom = 1.2 * line, self.height() - 1.2 * line
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for i, j in sorted(
             np.argwhere(self._alpha > _FAINTEST).tolist(), key=lambda e: e[0] == self._step
         ):
-            weight, is_current = float(self._alpha[i, j]), i == self._step
+            weight = float(self._alpha[i, j])
+            is_current = i == self._step
             colour = colours().accent if is_current else colours().point
             strength = 0.25 + 0.75 * weight if is_current else 0.6 * weight
             painter.setPen(
                 QPen(translucent(colour, strength), 1 + (4 if is_current else 1.5) * weight)
             )
-            path, middle = QPainterPath(QPointF(above[j], top)), (top + bottom) / 2
+            path = QPainterPath(QPointF(above[j], top))
+            middle = (top + bottom) / 2
             path.cubicTo(above[j], middle, below[i], middle, below[i], bottom)
             painter.drawPath(path)
         for is_target, (tokens, xs) in enumerate(zip(self._rows, (above, below), strict=True)):

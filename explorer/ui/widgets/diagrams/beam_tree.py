@@ -25,9 +25,12 @@ class BeamTree(Figure):
 
     def show_tree(self, branches: Sequence[Branch], names: Sequence[str]) -> None:
         """Each column is a step, with its best branch on top."""
-        self.branches, self._names, self.boxes = branches, names, []
+        self.branches = branches
+        self._names = names
+        self.boxes = []
         self._best = {0, *path_to(branches, best_branch(branches))} if branches else set()
-        line, ranks = self.fontMetrics().height(), Counter[int]()
+        line = self.fontMetrics().height()
+        ranks = Counter[int]()
         for branch in branches:
             place = (2 + branch.depth * 5.4 * line, 2 + ranks[branch.depth] * 2.7 * line)
             self.boxes.append(QRectF(*place, 3.9 * line, 2.2 * line))
@@ -56,15 +59,14 @@ class BeamTree(Figure):
                     QPointF(parent.right(), parent.center().y()),
                     QPointF(box.left(), box.center().y()),
                 )
-                path, middle = QPainterPath(start), (start.x() + end.x()) / 2
+                path = QPainterPath(start)
+                middle = (start.x() + end.x()) / 2
                 path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
                 painter.drawPath(path)
             painter.setBrush(named("accent_soft" if at in self._best else "surface"))
             painter.drawRoundedRect(box, 5, 5)
-            shift, name = (
-                QPointF(0, box.height() / 4.6),
-                self.elided(self._names[at], box.width() - 4),
-            )
+            shift = QPointF(0, box.height() / 4.6)
+            name = self.elided(self._names[at], box.width() - 4)
             write_centred(
                 painter, box.center() - shift, name, named("text" if branch.is_kept else "point")
             )

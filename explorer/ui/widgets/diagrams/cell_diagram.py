@@ -24,7 +24,9 @@ class CellDiagram(Figure):
         self.stage: str | None = None
 
     def show_cell(self, cell: str | None, values: Mapping[str, float], stage: str | None) -> None:
-        self.cell, self.values, self.stage = cell, values, stage
+        self.cell = cell
+        self.values = values
+        self.stage = stage
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -68,7 +70,8 @@ class CellDiagram(Figure):
     def _draw_wire(self, painter: QPainter, wire: Wire) -> None:
         """The larger its value, the thicker."""
         points = [QPointF(*each) for each in wire.points]
-        colour, last = self._ink(wire.value, self._is_lit(wire)), QLineF(*points[-2:])
+        colour = self._ink(wire.value, self._is_lit(wire))
+        last = QLineF(*points[-2:])
         width = 1.2 + 2.6 * min(abs(self.values.get(wire.value, 0.1)), 1)
         if wire.has_head:
             draw_arrow_head(painter, last, colour, 9)
@@ -77,7 +80,8 @@ class CellDiagram(Figure):
         painter.drawPolyline(points)
 
     def _draw_node(self, painter: QPainter, node: Node) -> None:
-        is_lit, box = self.stage in (None, node.stage) or not node.stage, _box(node)
+        is_lit = self.stage in (None, node.stage) or not node.stage
+        box = _box(node)
         colour = self._ink(node.stage if node.shape == "layer" else "", is_lit)
         if node.shape != "end":
             radius = 5 if node.shape == "layer" else box.height() / 2

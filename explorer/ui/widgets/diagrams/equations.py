@@ -31,7 +31,8 @@ class Equations(Figure):
         self.lit: int | None = None
 
     def show_equations(self, equations: Sequence[Equation], lit: int | None) -> None:
-        self.equations, self.lit = equations, lit
+        self.equations = equations
+        self.lit = lit
         self.setFixedHeight(len(equations) * self._pitch)
         self.setAccessibleDescription(
             "; ".join(f"{e.numbers} = {fixed(e.value)}" for e in equations)
@@ -42,7 +43,8 @@ class Equations(Figure):
         return QSize(280, len(self.equations) * self._pitch)
 
     def draw_on(self, painter: QPainter) -> None:
-        metrics, bold = self.fontMetrics(), QFont(self.font())
+        metrics = self.fontMetrics()
+        bold = QFont(self.font())
         bold.setBold(True)
         for at, each in enumerate(self.equations):
             box = QRectF(0, at * self._pitch, self.width(), self._pitch - 4)
@@ -52,11 +54,10 @@ class Equations(Figure):
             painter.fillRect(
                 QRectF(box.topLeft(), QSize(3, round(box.height()))), named(each.colour)
             )
-            symbols, numbers = (
-                _laid_out(each.symbols, self.font().toString()),
-                f"= {each.numbers} = ",
-            )
-            result, start = fixed(each.value), metrics.horizontalAdvance(numbers)
+            symbols = _laid_out(each.symbols, self.font().toString())
+            numbers = f"= {each.numbers} = "
+            result = fixed(each.value)
+            start = metrics.horizontalAdvance(numbers)
             widest = max(symbols.size().width(), start + 1.15 * metrics.horizontalAdvance(result))
             shrink = min((self.width() - 12) / widest, 1)
             painter.save()
@@ -79,7 +80,8 @@ class Equations(Figure):
 
 @lru_cache(64)
 def _laid_out(template: str, font: str) -> QStaticText:
-    text, chosen = QStaticText(f"<nobr>{typeset(template)}</nobr>"), QFont()
+    text = QStaticText(f"<nobr>{typeset(template)}</nobr>")
+    chosen = QFont()
     chosen.fromString(font)
     text.setTextFormat(Qt.TextFormat.RichText)
     text.prepare(QTransform(), chosen)

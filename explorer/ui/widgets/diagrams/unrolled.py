@@ -24,7 +24,9 @@ class Unrolled(Figure):
         self.inputs: Sequence[str] = ()
         self.outputs: Sequence[str] = ()
         self._states: Sequence[np.ndarray] = ()
-        self._symbol, self._step, self._first = "h", 0, 0
+        self._symbol = "h"
+        self._step = 0
+        self._first = 0
 
     def show_steps(
         self,
@@ -34,7 +36,10 @@ class Unrolled(Figure):
         symbol: str,
     ) -> None:
         """`states` starts with h₀. `outputs` may be empty."""
-        self.inputs, self.outputs, self._states, self._symbol = inputs, outputs, states, symbol
+        self.inputs = inputs
+        self.outputs = outputs
+        self._states = states
+        self._symbol = symbol
         self.setFixedHeight(round(5.6 * self.fontMetrics().height()))
         self.update()
 
@@ -43,7 +48,8 @@ class Unrolled(Figure):
         self.update()
 
     def draw_on(self, painter: QPainter) -> None:
-        room, line = max(int(self.width() / self._pitch), 2), self.fontMetrics().height()
+        room = max(int(self.width() / self._pitch), 2)
+        line = self.fontMetrics().height()
         # It scrolls only when the current step would leave the view.
         first = min(max(self._first, self._step + 3 - room), self._step, len(self._states) - room)
         self._first = max(first, 0)
@@ -53,7 +59,8 @@ class Unrolled(Figure):
             is_current = at == self._step + 1
             painter.setOpacity(1 if at <= self._step + 1 else 0.4)
             self._draw_state(painter, at, box, is_current)
-            ink, gap = named("accent" if is_current else "text"), QPointF(0, 0.7 * line)
+            ink = named("accent" if is_current else "text")
+            gap = QPointF(0, 0.7 * line)
             top, bottom = QPointF(x, box.top()), QPointF(x, box.bottom())
             if at:
                 left = QPointF(box.left(), y)
@@ -82,7 +89,8 @@ class Unrolled(Figure):
         painter.setPen(QPen(named("accent"), 2) if is_current else QPen(named("point"), 1))
         painter.setBrush(named("surface"))
         painter.drawRoundedRect(box, 5, 5)
-        scale, strip = Scale(1, signed=True), box.adjusted(4, box.height() * 0.6, -4, -3)
+        scale = Scale(1, signed=True)
+        strip = box.adjusted(4, box.height() * 0.6, -4, -3)
         painter.drawImage(strip, scale.image(scale.levels(self._states[at][None, :_MOST_UNITS])))
         name = self._symbol + str(at).translate(_SUBSCRIPTS)
         write_centred(painter, box.center() - QPointF(0, box.height() * 0.2), name, named("text"))

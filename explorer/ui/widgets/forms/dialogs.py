@@ -73,7 +73,9 @@ def ask_for_text(
 def ask_for_settings(
     parent: QWidget, title: str, kind: type[Settings], then: Callable[[Any], object]
 ) -> None:
-    dialog, form, problem = QDialog(parent), SettingsForm(kind, columns=2), Notice()
+    dialog = QDialog(parent)
+    form = SettingsForm(kind, columns=2)
+    problem = Notice()
 
     def accept() -> None:
         try:
@@ -104,10 +106,8 @@ def tell(parent: QWidget, text: str) -> None:
 
 
 def confirm(parent: QWidget, question: str, yes: str) -> bool:
-    buttons, box = (
-        QMessageBox.StandardButton,
-        message_box(parent, QMessageBox.Icon.Question, question),
-    )
+    buttons = QMessageBox.StandardButton
+    box = message_box(parent, QMessageBox.Icon.Question, question)
     box.setStandardButtons(buttons.Yes | buttons.No)
     box.setDefaultButton(buttons.No)
     box.button(buttons.Yes).setText(yes)

@@ -98,7 +98,8 @@ class Line(Field):
     """Left empty, it means the default, which it shows in grey."""
 
     def __init__(self, option: Option, default: float | str | None) -> None:
-        self.editor, self._default = QLineEdit(), default
+        self.editor = QLineEdit()
+        self._default = default
         super().__init__(option, self.editor)
         self.editor.setPlaceholderText(_("Automatic") if default is None else str(default))
         self.editor.setMinimumWidth(50)

@@ -31,7 +31,8 @@ class Quotations(QTextBrowser):
 
 
 def _span(piece: Piece) -> str:
-    text, fill = html.escape(piece[0]), piece[1]
+    text = html.escape(piece[0])
+    fill = piece[1]
     if fill is None:
         return text
     return f"<span style='background:{fill.name()}; color:{ink_on(fill).name()}'>{text}</span>"

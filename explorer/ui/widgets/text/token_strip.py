@@ -12,7 +12,9 @@ from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.shading import ink_on
 from explorer.ui.widgets.theme import named
 
-_GAP, _PADDING, _EDGE = 3, 5, 2
+_GAP = 3
+_PADDING = 5
+_EDGE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +141,10 @@ class TokenStrip(QWidget):
 
     def _flow(self, width: int) -> list[QRectF]:
         measure = lru_cache(None)(self.fontMetrics().horizontalAdvance)
-        height, x, y, boxes = self.fontMetrics().height() + 6, _EDGE, _EDGE, []
+        height = self.fontMetrics().height() + 6
+        x = _EDGE
+        y = _EDGE
+        boxes = []
         for chip in self.chips:
             size = min(measure(chip.text) + 2 * _PADDING, width - 2 * _EDGE)
             if x + size > width - _EDGE and x > _EDGE:

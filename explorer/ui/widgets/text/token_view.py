@@ -11,7 +11,9 @@ from explorer.ui.widgets.theme import colours
 
 Token = tuple[str, bool]  # its text, and whether it is kept
 Box = tuple[int, int, int, int]  # left, top, width, height
-_GAP, _PADDING, _MARGIN = 3, 4, 22
+_GAP = 3
+_PADDING = 4
+_MARGIN = 22
 
 
 class TokenView(QWidget):
@@ -44,7 +46,9 @@ class TokenView(QWidget):
         return sum(box[1] + box[3] for _at, _token, box in self._flow(width)[-1:]) + _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, plain, struck = colours(), self.font(), QFont(self.font())
+        theme = colours()
+        plain = self.font()
+        struck = QFont(self.font())
         struck.setStrikeOut(True)
         numbered = 0
         with QPainter(self) as painter:
@@ -68,7 +72,9 @@ class TokenView(QWidget):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _lay_out(self, width: int) -> list[tuple[int, Token, Box]]:
-        height, y, placed = self.fontMetrics().height() + 5, 0, []
+        height = self.fontMetrics().height() + 5
+        y = 0
+        placed = []
         for number, tokens in enumerate(self.documents, 1):
             x = _MARGIN
             for token in tokens:

@@ -36,7 +36,9 @@ def by_autograd(weights, i, j, x, x_max):
 @pytest.mark.parametrize(("dim", "words"), [(1, 3), (17, 40), (100, 2500)])
 def test_an_epoch_is_one_adagrad_step_where_no_pairs_share_a_word(where, dim, words):
     chance = np.random.default_rng(dim)
-    i, j, x = np.arange(words), chance.permutation(words), chance.uniform(0.1, 20, words)
+    i = np.arange(words)
+    j = chance.permutation(words)
+    x = chance.uniform(0.1, 20, words)
     shapes = [(words, dim)] * 2 + [words] * 2
     start = {n: chance.normal(0, 0.15, s).astype("f4") for n, s in zip(NAMES, shapes, strict=True)}
     pairs = run(
@@ -115,7 +117,8 @@ def test_the_survey_agrees_with_the_counts(topics):
 
 def test_one_update_is_autograds_and_leaves_the_model_alone(topics):
     model = train(topics, dim=5, epochs=1)
-    copy, kept = ModelCopy(model), model.weights["centre"].copy()
+    copy = ModelCopy(model)
+    kept = model.weights["centre"].copy()
     update = glove_update(copy, 3, 7, 6.0, 0.05)
     loss, gradients, _g = by_autograd(model.weights, [3], [7], [6.0], 10)
     assert update.before.loss == pytest.approx(loss)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from explorer.model import SkipGram, SkipGramSettings, WordscopeError, analogy, neighbours, run
-from explorer.model.embedding.methods import settings
+from explorer.model.embedding.methods import settings as shared_settings
 from explorer.model.embedding.methods.word2vec import kernel, torch_backend
 from explorer.model.embedding.methods.word2vec.sampling import (
     alias_table,
@@ -96,7 +96,8 @@ def test_both_back_ends_draw_noise_by_that_distribution():
     on_cpu = backend_for(corpus, backend="kernel", **options)
     list(on_cpu.epoch(0))
     used = max(on_cpu._buffers, key=lambda each: each.reach.any())
-    on_torch, chance = backend_for(corpus, backend="torch", **options), torch.Generator()
+    on_torch = backend_for(corpus, backend="torch", **options)
+    chance = torch.Generator()
     batch = on_torch.batch(on_torch.subsample(chance), torch.arange(60), chance)
     for noise in (used.targets[:980, 1:51], batch.targets[..., 1:].numpy()):
         np.testing.assert_allclose(np.bincount(noise.ravel()) / noise.size, expected, atol=0.008)
@@ -113,7 +114,8 @@ def test_the_same_seed_on_one_thread_gives_the_same_vectors(topics, where):
 
 @pytest.mark.parametrize("where", EVERYWHERE)
 def test_stopping_keeps_the_model_so_far(topics, where):
-    trainer, seen = SkipGram(topics, SkipGramSettings(epochs=50_000, threads=1, **where)), []
+    trainer = SkipGram(topics, SkipGramSettings(epochs=50_000, threads=1, **where))
+    seen = []
 
     def report(progress):
         if isinstance(progress, TrainingProgress) and progress.fraction > 2 / 50_000:
@@ -164,10 +166,10 @@ def test_the_back_end_follows_the_device(monkeypatch):
     if GPU != "mps":
         with pytest.raises(WordscopeError, match="mps is not available"):
             chosen(device="mps")
-    monkeypatch.setattr(settings, "choose_device", lambda d: "cuda" if d == "auto" else d)
-    monkeypatch.setattr(settings, "has_cuda_compiler", lambda: True)
+    monkeypatch.setattr(shared_settings, "choose_device", lambda d: "cuda" if d == "auto" else d)
+    monkeypatch.setattr(shared_settings, "has_cuda_compiler", lambda: True)
     assert chosen() == ("cuda", "cuda")
-    monkeypatch.setattr(settings, "has_cuda_compiler", lambda: False)
+    monkeypatch.setattr(shared_settings, "has_cuda_compiler", lambda: False)
     assert chosen() == ("cuda", "torch")
     with pytest.raises(WordscopeError, match="cannot compile"):
         chosen(backend="cuda")
@@ -192,7 +194,8 @@ def test_out_of_memory_gives_smaller_batches_or_a_message(ragged, monkeypatch, f
         backend = backend_for(ragged, backend="torch", device="cpu", window=1, sample=0)
         return sum(each.pairs for each in backend.epoch(0))
 
-    expected, step = pairs(), torch_backend.step
+    expected = pairs()
+    step = torch_backend.step
 
     def cramped(v, u, batch, rate):
         if len(batch.centres) > fitting:

@@ -67,7 +67,8 @@ def test_the_kernel_step(dim, centres, negatives, size):
     words = 8  # so few that words repeat, and noise words hit the true context
     v, u = simd.aligned_rows(words, dim), simd.aligned_rows(words, dim)
     v[:, :dim], u[:, :dim] = random.normal(0, size, (2, words, dim))
-    around, noise = random.integers(words, size=centres), random.integers(words, size=negatives)
+    around = random.integers(words, size=centres)
+    noise = random.integers(words, size=negatives)
     loss, new_v, new_u = by_the_objective(v, u, [(c, 3, noise) for c in around])
     targets = np.full(window_step.target_slots(negatives), 3)
     targets[1 : negatives + 1] = noise
@@ -112,7 +113,9 @@ def test_the_torch_step():
 def test_the_torch_step_scales_down_a_crowded_word():
     torch.manual_seed(0)
     v, u = torch.randn(2, 3, 5)
-    old_v, old_u, repeats = v.numpy().copy(), u.numpy().copy(), 4 * MOST_CONTRIBUTIONS
+    old_v = v.numpy().copy()
+    old_u = u.numpy().copy()
+    repeats = 4 * MOST_CONTRIBUTIONS
     batch = torch_backend.Batch(
         torch.zeros(repeats, 1, dtype=int),
         torch.tensor([[[1, 2]]] * repeats),
@@ -126,7 +129,9 @@ def test_the_torch_step_scales_down_a_crowded_word():
 
 def test_the_update_that_is_stepped_through(topics):
     model = run(SkipGram(topics, SkipGramSettings(dim=6, epochs=2)).run())
-    v, u, noise = model.weights["centre"], model.weights["context"], [5, 9, 5]
+    v = model.weights["centre"]
+    u = model.weights["context"]
+    noise = [5, 9, 5]
     update = skipgram_update(ModelCopy(model), 1, 2, noise, RATE)
     loss, new_v, new_u = by_autograd(v, u, [(1, 2, noise)])
     assert update.losses.sum() == pytest.approx(loss)

@@ -175,7 +175,8 @@ def test_the_preview_marks_what_is_dropped():
 
 
 def test_samples():
-    sentences, addresses = read(SAMPLES["hsk"]), read(SAMPLES["sotu"])
+    sentences = read(SAMPLES["hsk"])
+    addresses = read(SAMPLES["sotu"])
     assert (sentences.documents, sentences.vocabulary.words[0]) == (4354, "他")
     assert 1_900_000 < addresses.vocabulary.tokens < 2_200_000
     assert addresses.records[0].metadata["year"] == "1790"

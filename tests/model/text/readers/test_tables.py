@@ -44,7 +44,8 @@ def delimited(rows, **dialect):
 
 
 def workbook(rows):
-    book, data = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    data = io.BytesIO()
     for row in [["Reviews of 2024"], [], *rows]:
         book.active.append([None, *row])
     book.create_sheet("Notes").append(["Made by the front desk"])
@@ -53,7 +54,8 @@ def workbook(rows):
 
 
 def word_file(texts):
-    document, data = docx.Document(), io.BytesIO()
+    document = docx.Document()
+    data = io.BytesIO()
     document.add_paragraph(texts[0][:3]).add_run(texts[0][3:]).bold = True
     document.add_table(1, 1).cell(0, 0).text = texts[1]
     document.add_paragraph(texts[2])

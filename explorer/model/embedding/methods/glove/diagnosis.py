@@ -35,13 +35,16 @@ class CountSurvey:
 def survey_counts(corpus: Corpus, settings: WindowSettings) -> Work[CountSurvey]:
     counter = yield from start_counter(corpus, settings, None)
     matrix = yield from count_matrix(counter, corpus.vocabulary.size, np.float32)
-    stage, pairs = _("Adding up"), np.zeros(len(_EDGES) - 1, np.int64)
+    stage = _("Adding up")
+    pairs = np.zeros(len(_EDGES) - 1, np.int64)
     bins = np.empty(len(matrix.values), np.uint8)
     for _rows, entries in matrix.blocks():
         bins[entries] = 3 * (np.log10(matrix.values[entries]) + 0.01) + 7
         pairs += np.bincount(bins[entries], minlength=len(pairs))
         yield Progress(stage, entries.stop / len(bins) / 2)
-    random, chance, taken = np.random.default_rng(0), _SAMPLED_IN_A_BIN / pairs.clip(1), []
+    random = np.random.default_rng(0)
+    chance = _SAMPLED_IN_A_BIN / pairs.clip(1)
+    taken = []
     for rows, entries in matrix.blocks():
         chosen = random.random(len(rows)) < chance[bins[entries]]
         taken.append(

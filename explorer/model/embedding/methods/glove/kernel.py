@@ -31,7 +31,7 @@ from explorer.model.embedding.methods.glove.objective import ALPHA
 from explorer.model.embedding.methods.glove.settings import CLIP, SUM_GROWTH
 from explorer.model.embedding.methods.glove.tiles import SIDE, SIDE_BITS
 
-BIAS, SUM = 0, 1  # the columns of `Side.numbers`
+BIAS, SUM = range(2)  # the columns of `Side.numbers`
 # The rows of the scratch array, which has a column for each pair in hand.
 _ERROR, _LOG_X, _STEP_I, _STEP_J, _GROWTH = range(5)
 
@@ -61,12 +61,15 @@ def train_runs(
     held: np.ndarray,
 ) -> tuple[float, int]:
     """Take runs from the shared `cursor` until `stop`. Returns the summed loss and the pairs."""
-    loss, pairs = 0.0, 0
+    loss = 0.0
+    pairs = 0
     while True:
         turn = take_next(cursor)
         if turn >= stop:
             return loss, pairs
-        start, end, corner = runs[turn, 0], runs[turn, 1], (runs[turn, 2], runs[turn, 3])
+        start = runs[turn, 0]
+        end = runs[turn, 1]
+        corner = (runs[turn, 2], runs[turn, 3])
         run_loss = zeros()
         for first in range(start, end, LANES):
             last = min(first + LANES, end)
@@ -98,7 +101,9 @@ def _find_errors(
     store(held, _ERROR * held.shape[1], zeros())  # a lane without a pair then adds no loss
     for at in range(first, last):
         i, j = _pair(cells, at, corner)
-        w_i, w_j, lane = np.int64(i) * width, np.int64(j) * width, np.uint64(at - first)
+        w_i = np.int64(i) * width
+        w_j = np.int64(j) * width
+        lane = np.uint64(at - first)
         products = zeros()
         for d in range(0, width, LANES):
             products = products + load(centre.vectors, w_i + d) * load(context.vectors, w_j + d)
@@ -106,7 +111,8 @@ def _find_errors(
         biases = centre.numbers[i, BIAS] + context.numbers[j, BIAS]
         held[_ERROR, lane] = total(products) + (biases - element(log_x, at))
         held[_LOG_X, lane] = element(log_x, at)
-        held[_STEP_I, lane], held[_STEP_J, lane] = centre.numbers[i, SUM], context.numbers[j, SUM]
+        held[_STEP_I, lane] = centre.numbers[i, SUM]
+        held[_STEP_J, lane] = context.numbers[j, SUM]
 
 
 @inlined
@@ -139,13 +145,17 @@ def _move(
     for at in range(first, last):
         i, j = _pair(cells, at, corner)
         next_i, next_j = _pair(cells, min(at + LANES, end - 1), corner)
-        w_i, w_j, lane = np.int64(i) * width, np.int64(j) * width, np.uint64(at - first)
-        step_i, step_j = held[_STEP_I, lane], held[_STEP_J, lane]
+        w_i = np.int64(i) * width
+        w_j = np.int64(j) * width
+        lane = np.uint64(at - first)
+        step_i = held[_STEP_I, lane]
+        step_j = held[_STEP_J, lane]
         for d in range(0, width, LANES):
             prefetch(centre.vectors, np.int64(next_i) * width + d, True)
             prefetch(context.vectors, np.int64(next_j) * width + d, True)
             # w_i −= step_i · w̃_j;   w̃_j −= step_j · w_i
-            old_i, old_j = load(centre.vectors, w_i + d), load(context.vectors, w_j + d)
+            old_i = load(centre.vectors, w_i + d)
+            old_j = load(context.vectors, w_j + d)
             store(centre.vectors, w_i + d, old_i - old_j * step_i)
             store(context.vectors, w_j + d, old_j - old_i * step_j)
         centre.numbers[i, BIAS] -= step_i

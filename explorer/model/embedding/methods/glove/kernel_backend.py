@@ -23,8 +23,10 @@ def _side(vectors: np.ndarray, biases: np.ndarray) -> Side:
 
 
 def compile_kernels() -> None:
-    one, runs = np.zeros(1, np.float32), np.zeros((0, 4), np.int64)
-    side, cursor = _side(one[None], one), np.zeros(1, np.int64)
+    one = np.zeros(1, np.float32)
+    runs = np.zeros((0, 4), np.int64)
+    side = _side(one[None], one)
+    cursor = np.zeros(1, np.int64)
     train_runs(side, side, np.zeros(1, np.int32), one, runs, 0.0, 0.0, cursor, 0, scratch())
 
 
@@ -32,7 +34,8 @@ class Backend:
     def __init__(
         self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
     ) -> None:
-        self._pairs, self._settings = pairs, settings
+        self._pairs = pairs
+        self._settings = settings
         self._runs = pairs.runs(min(len(pairs.cells) // _FEWEST_RUNS + 1, _RUN))
         self._sides = {
             name: _side(start[name], start[f"{name}_bias"]) for name in ("centre", "context")
@@ -40,7 +43,8 @@ class Backend:
         self._scratch = [scratch() for _ in range(settings.threads or 1)]
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
-        settings, pairs = self._settings, self._pairs
+        settings = self._settings
+        pairs = self._pairs
         runs = np.random.default_rng([settings.seed, number]).permutation(self._runs)
         task = (*self._sides.values(), pairs.cells, pairs.log_x, runs, math.log(settings.x_max))
 

@@ -28,7 +28,8 @@ class Tiles:
     def runs(self, length: int) -> np.ndarray:
         """(runs, 4): the start, end, first row and first column of stretches within one tile."""
         sizes = self.sizes.ravel()
-        pieces, ends = -(-sizes // length), sizes.cumsum()
+        pieces = -(-sizes // length)
+        ends = sizes.cumsum()
         tile = np.repeat(np.arange(len(sizes)), pieces)
         piece = np.arange(len(tile)) - (pieces.cumsum() - pieces)[tile]
         start = (ends - sizes)[tile] + piece * length
@@ -68,7 +69,8 @@ def _arrange_band(
         target = starts[first] + source
         for count in range(sizes[tile]):  # Fisher–Yates, inside out
             swap = target + below(random_bits(key, target + count), count + 1)
-            columns[target + count], values[target + count] = columns[swap], values[swap]
+            columns[target + count] = columns[swap]
+            values[target + count] = values[swap]
             columns[swap] = spare_cells[source + count]
             values[swap] = np.log(spare_values[source + count])
 

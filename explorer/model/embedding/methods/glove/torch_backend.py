@@ -36,7 +36,8 @@ class Batch(NamedTuple):
 def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -> Tensor:
     """One AdaGrad step, in place. Returns the summed loss and the number of pairs."""
     i, j, log_x, present = batch
-    w_i, w_j = centre.vectors.index_select(0, i), context.vectors.index_select(0, j)
+    w_i = centre.vectors.index_select(0, i)
+    w_j = context.vectors.index_select(0, j)
     # f(x) = (x / x_max)^α below x_max, else 1
     f = (log_x - math.log(x_max)).clamp_(max=0).mul_(ALPHA).exp_().mul_(present)
     # J = Σ f(X_ij) · (w_i·w̃_j + b_i + b̃_j − log X_ij)²
@@ -71,7 +72,8 @@ class OnDevice:
                 )
                 for name in ("centre", "context")
             ]
-            self._cells, self._log_x = torch.as_tensor(pairs.cells), torch.as_tensor(pairs.log_x)
+            self._cells = torch.as_tensor(pairs.cells)
+            self._log_x = torch.as_tensor(pairs.log_x)
             self._runs = torch.as_tensor(pairs.runs(run))
 
     def state(self) -> dict[str, Tensor]:

@@ -55,7 +55,8 @@ class GloVe(DescentTrainer[GloVeSettings]):
     def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
         from explorer.model.embedding.methods.glove.tiles import arrange  # brings numba
 
-        settings, words = self.settings, self.corpus.vocabulary.size
+        settings = self.settings
+        words = self.corpus.vocabulary.size
         counter = yield from start_counter(self.corpus, settings.counting, settings.threads)
         x = yield from count_matrix(counter, words, np.float32, _SHUFFLING_HEADROOM)
         del counter  # its index of the corpus is no longer needed

@@ -17,18 +17,24 @@ def largest_eigenpairs(
     multiply: Callable[[np.ndarray], np.ndarray], size: int, count: int, seed: int, stage: str
 ) -> Work[tuple[np.ndarray, np.ndarray]]:
     """The values, largest in size first, and their vectors as (size, count)."""
-    random, ticker, most = np.random.default_rng(seed), Ticker(), min(size, 12 * count + 400)
+    random = np.random.default_rng(seed)
+    ticker = Ticker()
+    most = min(size, 12 * count + 400)
     basis = np.empty((most, size), np.float32)  # only the rows that are used take up memory
-    diagonal, beside, converged = np.zeros(most), np.zeros(most), 0.0
+    diagonal = np.zeros(most)
+    beside = np.zeros(most)
+    converged = 0.0
     q = random.standard_normal(size, np.float32)
     for k in range(1, most + 1):
         basis[k - 1] = q / np.linalg.norm(q)
         product = multiply(basis[k - 1])
         q = _orthogonal(product, basis[:k])
-        diagonal[k - 1], beside[k - 1] = product @ basis[k - 1], np.linalg.norm(q)
+        diagonal[k - 1] = product @ basis[k - 1]
+        beside[k - 1] = np.linalg.norm(q)
         if k < most and beside[k - 1] <= 1e-6 * np.linalg.norm(product):
             # Nothing new can be reached from here, so go on from somewhere else.
-            q, beside[k - 1] = _orthogonal(random.standard_normal(size, np.float32), basis[:k]), 0
+            q = _orthogonal(random.standard_normal(size, np.float32), basis[:k])
+            beside[k - 1] = 0
         if k == most or (k >= 2 * count and k % _BETWEEN_CHECKS == 0):
             values, turn = np.linalg.eigh(np.diag(diagonal[:k]) + np.diag(beside[: k - 1], -1))
             best = np.argsort(-np.abs(values), kind="stable")[:count]
@@ -45,7 +51,8 @@ def largest_eigenpairs(
 def _orthogonal(vector: np.ndarray, basis: np.ndarray) -> np.ndarray:
     """The last two rows hold nearly all of it; rounding leaves a little along the others."""
     for rows in (basis[-2:], basis):
-        before, vector = np.linalg.norm(vector), vector - (rows @ vector) @ rows
+        before = np.linalg.norm(vector)
+        vector = vector - (rows @ vector) @ rows
     if np.linalg.norm(vector) < before / 2:
         vector -= (basis @ vector) @ basis
     return vector

@@ -35,7 +35,8 @@ class PPMI(VectorTrainer[PPMISettings]):
     settings_type = PPMISettings
 
     def _train(self) -> Work[Embedding]:
-        settings, started = self.settings, time.perf_counter()
+        settings = self.settings
+        started = time.perf_counter()
         window = WindowSettings(window=settings.window, weighting=settings.weighting)
         counter = yield from start_counter(self.corpus, window, settings.threads)
         x = yield from count_matrix(counter, self.corpus.vocabulary.size, np.float32, headroom=2)
@@ -70,7 +71,8 @@ def _factorise(ppmi: SparseRows, settings: PPMISettings) -> Work[np.ndarray]:
 
 
 def _on_every_thread(matrix: Any, settings: PPMISettings) -> Work[tuple[np.ndarray, np.ndarray]]:
-    threads, size = settings.threads or cpu_cores(), matrix.shape[0]
+    threads = settings.threads or cpu_cores()
+    size = matrix.shape[0]
     cuts = np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, threads + 1)[1:-1])
     blocks = [matrix[first:last] for first, last in pairwise([0, *cuts, size])]
     with ThreadPoolExecutor(threads) as pool:

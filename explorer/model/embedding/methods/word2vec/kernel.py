@@ -70,7 +70,8 @@ def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int,
     """
     start, end = span * SPAN, min((span + 1) * SPAN, len(text.token_ids))
     document = _document_at(text, start)
-    position, before = start, 0
+    position = start
+    before = 0
     while before < epoch.window and position > text.document_tokens[document]:
         position -= 1
         before += _survives(text, epoch.key, position)
@@ -92,7 +93,8 @@ def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int,
 @inlined
 def _draw(text: Text, epoch: Epoch, span: int, first: int, last: int, into: Buffers) -> None:
     """Each window's reach and noise words."""
-    key, counter = random_bits(~epoch.key, span), 0
+    key = random_bits(~epoch.key, span)
+    counter = 0
     for index in range(first, last):
         into.reach[index] = 1 + below(random_bits(key, counter), epoch.window)
         for slot in range(into.targets.shape[1]):
@@ -120,13 +122,17 @@ def train_spans(
 
     Threads update v and u without locks: a rare lost update costs less than waiting would.
     """
-    loss, pairs, width = 0.0, 0, v.shape[1]
-    words, documents = buffers.words, buffers.documents
+    loss = 0.0
+    pairs = 0
+    width = v.shape[1]
+    words = buffers.words
+    documents = buffers.documents
     while True:
         turn = take_next(cursor)
         if turn >= stop:
             return loss, pairs
-        span, done = epoch.span_order[turn], turn / len(epoch.span_order)
+        span = epoch.span_order[turn]
+        done = turn / len(epoch.span_order)
         rate = np.float32(epoch.first_rate + done * (epoch.last_rate - epoch.first_rate))
         first, last, count = _subsample(text, epoch, span, buffers)
         _draw(text, epoch, span, first, last, buffers)
@@ -135,11 +141,14 @@ def train_spans(
             entering = element(words, min(middle + epoch.window + 1, count - 1))
             for d in range(0, width, CACHE_LINE_FLOATS):
                 prefetch(v, entering * width + d, True)
-            reach, document, around = element(buffers.reach, middle), documents[middle], 0
+            reach = element(buffers.reach, middle)
+            document = documents[middle]
+            around = 0
             for other in range(max(middle - reach, 0), min(middle + reach + 1, count)):
                 buffers.centres[around] = element(words, other)
                 around += (other != middle) & (element(documents, other) == document)
-            centres, targets = buffers.centres[:around], buffers.targets
+            centres = buffers.centres[:around]
+            targets = buffers.targets
             span_loss = span_loss + step(
                 v, u, centres, targets[middle], targets[middle + 1], rate, buffers.scratch
             )

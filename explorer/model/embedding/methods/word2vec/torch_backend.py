@@ -37,7 +37,9 @@ class Batch(NamedTuple):
 
 def step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
     """One step of gradient descent, in place. Returns the summed loss and the number of pairs."""
-    centres, targets, paired = batch.centres, batch.targets, batch.paired.to(v.dtype)
+    centres = batch.centres
+    targets = batch.targets
+    paired = batch.paired.to(v.dtype)
     strips, places = centres.shape
     v_c = v.index_select(0, centres.flatten()).view(strips, places, -1)
     u_j = u.index_select(0, targets.flatten()).view(strips, -1, u.shape[1])
@@ -62,15 +64,18 @@ def step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
 class Backend:
     def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
         self._settings = settings
-        counts, rows = corpus.vocabulary.counts[: len(v)], corpus.vocabulary_rows()
+        counts = corpus.vocabulary.counts[: len(v)]
+        rows = corpus.vocabulary_rows()
         chance, alias = alias_table(noise_probabilities(counts))
-        window, device = settings.window, torch.device(settings.device)
+        window = settings.window
+        device = torch.device(settings.device)
         with device_work(settings.threads), device:
             self._matrices = {"centre": torch.tensor(v), "context": torch.zeros(v.shape)}
             # The last place is for row −1, a token that is no word.
             keep = np.append(keep_probabilities(counts, settings.sample or 0), 0)
             self._keep = torch.tensor(keep.astype(np.float32))
-            self._chance, self._alias = torch.tensor(chance.astype(np.float32)), torch.tensor(alias)
+            self._chance = torch.tensor(chance.astype(np.float32))
+            self._alias = torch.tensor(alias)
             self._document_tokens = torch.tensor(corpus.document_tokens)
             self._words = torch.empty(len(corpus.token_ids), dtype=torch.int32)
             for start in range(0, len(self._words), _PIECE):
@@ -83,7 +88,8 @@ class Backend:
         self._batcher = Batcher(min(max(strips // _FEWEST_BATCHES, 1), _LARGEST_BATCH))
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
-        settings, (v, u) = self._settings, self._matrices.values()
+        settings = self._settings
+        (v, u) = self._matrices.values()
         with device_work(settings.threads):
             random = generator_for(settings.device, settings.seed, number)
             kept = self.subsample(random)
@@ -111,10 +117,12 @@ class Backend:
         return torch.cat(kept)
 
     def batch(self, kept: Tensor, strips: Tensor, random: torch.Generator) -> Batch:
-        window, device = self._settings.window, kept.device
+        window = self._settings.window
+        device = kept.device
         places = strips[:, None] * STRIP + self._offsets
         within = places.clamp(0, len(kept) - 1)
-        positions, exists = kept[within], within == places
+        positions = kept[within]
+        exists = within == places
         words = self._words[positions].long()
         documents = torch.searchsorted(self._document_tokens, positions, right=True) * exists
         middle = slice(window, window + STRIP)

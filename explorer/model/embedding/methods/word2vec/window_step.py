@@ -79,7 +79,9 @@ def step(
     `targets` holds o, the noise words, and o again as padding. A noise word equal to o is
     skipped, as in word2vec. `upcoming` is the next window's `targets`, to be prefetched.
     """
-    width, groups, pairs = v.shape[1], len(targets) // GROUP, (len(centres) + 1) // 2
+    width = v.shape[1]
+    groups = len(targets) // GROUP
+    pairs = (len(centres) + 1) // 2
     true_context = element(targets, 0)
     for group in range(groups):
         for j in range(GROUP):

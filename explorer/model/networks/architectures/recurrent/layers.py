@@ -98,5 +98,6 @@ class Stack(nn.Module):
         return found
 
     def _by_gate(self, layer: nn.Module, name: str) -> dict[str, Tensor]:
-        stacked, gates = getattr(layer, f"{name}_l0", None), _GATES[self.cell]
+        stacked = getattr(layer, f"{name}_l0", None)
+        gates = _GATES[self.cell]
         return {} if stacked is None else dict(zip(gates, stacked.chunk(len(gates)), strict=True))

@@ -112,7 +112,8 @@ class Translator(nn.Module):
         x = self._dropout(self.embedding(batch.inputs))
         lengths = batch.lengths
         layers = self.encoder(x)
-        h, start = layers[-1], [at_the_end(each, lengths) for each in layers]
+        h = layers[-1]
+        start = [at_the_end(each, lengths) for each in layers]
         if self.backward is not None:
             layers = self.backward(backwards(x, lengths))
             h = torch.cat([h, backwards(layers[-1], lengths)], dim=-1)

@@ -68,10 +68,12 @@ def written_out(stage: Stage, values: dict[str, float], has_biases: bool) -> tup
 
 def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> dict[str, float]:
     """Its gates and states; what each gate gets from h, from x and from b; and the products."""
-    track, cell = trace.tracks[stack], trace.network.cell
+    track = trace.tracks[stack]
+    cell = trace.network.cell
     w = {name: each[unit] for name, each in trace.network.cell_weights(stack, layer).items()}
     now = {name: each[step] for name, each in track.layers[layer].items()}
-    h, x = track.before(layer, "h", step), now.pop("x")
+    h = track.before(layer, "h", step)
+    x = now.pop("x")
     v = {name: each[unit] for name, each in now.items()} | {"h_before": h[unit]}
 
     def split(name: str, suffix: str, state: np.ndarray) -> None:
@@ -88,13 +90,15 @@ def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> d
     elif cell == "lstm":
         split("candidate", "_c", h)
         v["c_before"] = track.before(layer, "c", step)[unit]
-        v["kept"], v["added"] = v["f"] * v["c_before"], v["i"] * v["candidate"]
+        v["kept"] = v["f"] * v["c_before"]
+        v["added"] = v["i"] * v["candidate"]
         v["tanh_c"] = np.tanh(v["c"])
     else:
         split("candidate", "", now["r"] * h if cell == "gru" else h)
         v["candidate_h"] += w.get("b_h", 0)
         taken = v["z"] if cell == "gru" else 1 - v["z"]
-        v["kept"], v["added"] = (1 - taken) * h[unit], taken * v["candidate"]
+        v["kept"] = (1 - taken) * h[unit]
+        v["added"] = taken * v["candidate"]
         v["reset"] = v["r"] * (h[unit] if cell == "gru" else v["candidate_h"])
     return {name: float(value) for name, value in v.items()}
 
@@ -102,8 +106,10 @@ def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> d
 def score_terms(trace: Trace, step: int, source: int) -> tuple[np.ndarray, np.ndarray]:
     """The two vectors whose dot product is the score."""
     assert trace.memory is not None
-    w, kind = trace.network.weights, trace.network.record.settings["attention"]
-    s, h = trace.tracks["decoder"].layers[-1]["h"][step], trace.memory[source]
+    w = trace.network.weights
+    kind = trace.network.record.settings["attention"]
+    s = trace.tracks["decoder"].layers[-1]["h"][step]
+    h = trace.memory[source]
     if kind == "concat":
         return w["v_a"], np.tanh(w["W_a"] @ np.concatenate([s, h]))
     return s, w["W_a"] @ h if kind == "general" else h

@@ -89,7 +89,8 @@ class RecurrentRunner(Runner):
 
     def step(self, stack: str, at: int, x: Tensor, states: list[State]) -> list[State]:
         """One token through every layer."""
-        cell, after = CELL_STEPS[self.network.cell], []
+        cell = CELL_STEPS[self.network.cell]
+        after = []
         for layer, (weights, state) in enumerate(zip(self._cells[stack], states, strict=True)):
             tap = self._tap(stack, layer, at)
             after.append(cell(weights, tap("x", x), state, tap))
@@ -116,7 +117,8 @@ class RecurrentRunner(Runner):
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
         x = self.embed(ids)
         layers = self.read(x)
-        h, last = layers[-1], [at_the_end(each, lengths) for each in layers]
+        h = layers[-1]
+        last = [at_the_end(each, lengths) for each in layers]
         if "backward" in self._cells:
             layers = self.read(backwards(x, lengths), "backward")
             h = torch.cat([h, backwards(layers[-1], lengths)], dim=-1)
