@@ -1,10 +1,17 @@
-"""Where the tests of a trainer run."""
+"""Where the tests of a trainer run, and a GPU for computers that have none."""
 
 import pytest
 
-from explorer.model.compute.devices import available_gpu
+from explorer.model.base.progress import Ticker
+from explorer.model.compute import gpus
+from explorer.model.embedding.methods import descent
+from explorer.model.embedding.methods.batches import Batcher
+from explorer.model.networks.training import timing
+from explorer.model.networks.training.learner import Learner
+from explorer.model.training import placement, trainer
+from explorer.model.training.options import DEVICE
 
-GPU = available_gpu()
+GPU = next((each.partition(":")[0] for each in gpus.found_gpus()), None)
 NEEDS_GPU = pytest.mark.skipif(not GPU, reason="no GPU")
 NEEDS_CUDA = pytest.mark.skipif(GPU != "cuda", reason="no NVIDIA GPU")
 EVERYWHERE = [
@@ -14,3 +21,33 @@ EVERYWHERE = [
     pytest.param({"backend": "cuda", "device": GPU}, id="gpu-cuda", marks=NEEDS_CUDA),
 ]
 ON_CPU = EVERYWHERE[:2]
+PRETENDED = "cpu:0"  # torch computes on it, and Wordscope takes anything but "cpu" for a GPU
+
+
+def pretend_a_gpu(monkeypatch, is_faster=True):
+    monkeypatch.setattr(gpus, "found_gpus", lambda: [PRETENDED])
+    monkeypatch.setitem(DEVICE.choices, PRETENDED, PRETENDED)
+    monkeypatch.setattr(trainer, "_KEEPING_SHARE", 1e9)
+    monkeypatch.setattr(descent, "Ticker", lambda *_seconds: Ticker(0))
+    for module in (descent, timing):
+        monkeypatch.setattr(module, "_TIMED_SECONDS", 0)
+    gpus._probe.cache_clear()
+    if is_faster:
+        monkeypatch.setattr(placement, "_SMALL_JOB_SECONDS", 0)
+        monkeypatch.setattr(placement, "_WORTHWHILE", 0)
+
+
+def break_the_gpu(monkeypatch, is_time, words="CUDA error: an illegal memory access"):
+    """From then on, every step on it fails."""
+
+    def breaking(method, is_on_the_gpu):
+        def broken(self, *arguments):
+            if is_on_the_gpu(self) and is_time():
+                raise RuntimeError(words)
+            return method(self, *arguments)
+
+        return broken
+
+    step = breaking(Learner._step, lambda learner: learner._settings.device == PRETENDED)
+    monkeypatch.setattr(Learner, "_step", step)
+    monkeypatch.setattr(Batcher, "epoch", breaking(Batcher.epoch, lambda _batcher: True))

@@ -4,6 +4,7 @@ import random
 from functools import cache
 
 from explorer import model as ws
+from explorer.model.catalogue import KINDS
 from explorer.model.text.sources import Contents, text_part
 from tests.corpora import TOPICS, corpus_of, topic_text
 
@@ -43,6 +44,23 @@ def reversal_rows(count=1500, longest=6):
         "".join(chance.choices("abcdefgh", k=chance.randint(2, longest))) for _ in range(count)
     )
     return [(word, word[::-1]) for word in words]
+
+
+@cache
+def corpus_for(reads):
+    if reads == "text":
+        return corpus_of(topic_text(80))
+    return reads and table_of(labelled_rows() if reads == "labelled" else reversal_rows(120))
+
+
+def small_trainer(kind, **changed):
+    made = KINDS[kind]
+    own = {
+        n: v
+        for n, v in (SMALL | {"epochs": 4, "distance": 3} | changed).items()
+        if n in made.settings_type.options()
+    }
+    return made.make(corpus_for(made.reads), made.settings_type(**own))
 
 
 def language_trainer(**settings):

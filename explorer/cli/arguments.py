@@ -63,7 +63,7 @@ def add_settings(parser: ArgumentParser, kind: type[Settings], title: str) -> No
             details = {"action": "store_true"}
         elif option.kind is tuple:
             details = {"metavar": f"FILE|{_BUILT_IN}" if option.built_in else "FILE"}
-        elif option.choices and not option.free_text:
+        elif option.choices and not (option.free_text or option.pattern):
             details["choices"] = list(option.choices)
         if details.get("default") is not None:
             text += " " + _("Default: {value}.").format(value=default)

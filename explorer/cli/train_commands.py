@@ -1,6 +1,7 @@
 """train, with a subcommand for each method and each task."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,14 @@ from explorer.cli.arguments import (
 from explorer.cli.output import run_with_bar, show_result, warn
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, relayed
 from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.network import Network
 from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
 from explorer.model.project.files.network_file import require_own_extension, save_network
-from explorer.model.training.record import divergence_notice
+from explorer.model.training.record import TrainingProgress, divergence_notice
 
 
 def register(commands: Any) -> None:
@@ -56,20 +58,36 @@ def _train(kind: str, arguments: Namespace) -> None:
     vectors = vectors_from(arguments.vectors).vectors if arguments.vectors else None
     if not output:
         warn(_("The model will not be saved. Name a file with -o to keep it."))
-    model: Any = run_with_bar(KINDS[kind].make(corpus, settings, vectors).run())
+    training = KINDS[kind].make(corpus, settings, vectors).run()
+    model: Any = run_with_bar(relayed(training, _telling_of_a_fallback()))
     if output:
         run_with_bar((save_network if kind in TASKS else save_embedding)(model, output))
     if notice := divergence_notice(model.record):
         raise WordscopeError(notice)
     record = model.record
+    device = record.settings.get("device", "cpu")
     values, rows = (_network_result if kind in TASKS else _vectors_result)(model)
     losses = [(str(epoch), f"{loss:.4f}") for epoch, loss in enumerate(record.loss, 1)]
     show_result(
         arguments,
-        {"seconds": record.seconds, "loss": record.loss, **values},
+        {"seconds": record.seconds, "loss": record.loss, **values, "device": device},
         [(_("Epoch"), _("Loss")), *losses] if losses else [],
-        [*rows, (_("Seconds"), f"{record.seconds:.1f}")],
+        [*rows, (_("Device"), device), (_("Seconds"), f"{record.seconds:.1f}")],
     )
+
+
+def _telling_of_a_fallback() -> Callable[[Progress], list[Progress]]:
+    is_told = False
+
+    def tell(progress: Progress) -> list[Progress]:
+        nonlocal is_told
+        placement = progress.placement if isinstance(progress, TrainingProgress) else None
+        if placement and placement.is_fallback and not is_told:
+            is_told = True
+            warn(placement.reason)
+        return [progress]
+
+    return tell
 
 
 _Result = tuple[dict[str, Any], list[tuple[str, str]]]

@@ -8,7 +8,8 @@ import psutil
 from explorer import __version__
 from explorer.model.base.language import _
 from explorer.model.base.paths import user_folder
-from explorer.model.compute.devices import byte_size, choose_device, describe_device, why_no_gpu
+from explorer.model.compute.devices import byte_size
+from explorer.model.compute.gpus import describe_device, found_gpus, why_no_gpu
 
 _LIBRARIES = ("torch", "numpy", "numba", "scipy", "scikit-learn", "PySide6-Essentials", "pyqtgraph")
 
@@ -17,14 +18,24 @@ def log_path() -> str:
     return str(user_folder() / "wordscope.log")
 
 
+def _processor() -> str:
+    """Its design, and the widest vectors that the kernels can use on it."""
+    from llvmlite import binding
+
+    features = binding.get_host_cpu_features()
+    widest = [name for name in ("avx512f", "avx2", "neon") if features.get(name)][:1]
+    return " ".join([binding.get_host_cpu_name(), *widest])
+
+
 def describe_system() -> list[tuple[str, str]]:
     versions = {
         each.name.lower().replace("_", "-"): each.version for each in metadata.distributions()
     }
     reason = why_no_gpu()
+    found = map(describe_device, found_gpus())
     return [
-        (_("Device"), describe_device(choose_device("auto"))),
-        *([(_("Why no GPU"), reason)] if reason else []),
+        (_("Processor"), f"{describe_device('cpu')}, {_processor()}"),
+        (_("Why no GPU"), reason) if reason else (_("GPU"), ", ".join(found)),
         (_("Memory in all"), byte_size(psutil.virtual_memory().total)),
         (_("System"), platform.platform()),
         ("Wordscope", __version__),

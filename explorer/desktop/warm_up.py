@@ -5,7 +5,8 @@ from functools import partial
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.scripts import simplified
-from explorer.model.compute.devices import choose_device, describe_device, require_torch, why_no_gpu
+from explorer.model.compute.devices import require_torch
+from explorer.model.compute.gpus import describe_device, found_gpus, why_no_gpu
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
@@ -17,14 +18,14 @@ def _import_sparse_matrices() -> None:
     import scipy.sparse  # noqa: F401
 
 
-def warm_up() -> Work[tuple[str, str | None]]:
-    """Returns the device's description, and why it is no GPU."""
+def warm_up() -> Work[tuple[dict[str, str], str | None]]:
+    """Returns each GPU with its description, or why there is none."""
     stage = _("Starting")
     yield from uninterruptible(lambda: segment(simplified("詞")), stage)
-    device = yield from uninterruptible(lambda: choose_device("auto"), stage)
+    gpus = yield from uninterruptible(found_gpus, stage)
     yield from uninterruptible(partial(SkipGram.load, SkipGramSettings(backend="kernel")), stage)
     # GloVe's include the counting kernels.
     yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
     yield from uninterruptible(_import_sparse_matrices, stage)
     require_torch()
-    return describe_device(device), why_no_gpu()
+    return {each: describe_device(each) for each in gpus}, why_no_gpu()

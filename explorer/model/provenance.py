@@ -21,6 +21,8 @@ def details(entry: Entry, item: Any) -> str:
         rows += [(_("Method"), _(KINDS[item.kind].title)), (_("Version"), record.version)]
         rows += [(_("Corpus"), record.corpus_name), ("SHA-256", record.corpus_hash)]
         rows += [(_("Credit"), record.credit), *_settings_rows(item.kind, record)]
+        rows += [(_("Trained on"), record.placement.get("name"))]
+        rows += [(_("Why there"), record.placement.get("reason"))]
     elif text_hash := getattr(item, "text_hash", None):
         rows += [("SHA-256", text_hash), (_("Skipped"), ", ".join(item.skipped[:200]))]
     facts = [

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from explorer.desktop.failed_start import report_failed_start
 from explorer.model.base.language import _
 from explorer.model.base.paths import RESOURCES
-from explorer.model.compute.devices import available_gpu
+from explorer.model.compute.devices import why_no_torch
 
 if TYPE_CHECKING:
     from explorer.ui.shell.window import MainWindow
@@ -30,7 +30,7 @@ def open_window(path: Path | None) -> int:
     if problem := _why_qt_cannot_start():
         return report_failed_start(problem)
     if sys.platform == "win32":
-        available_gpu()  # imports torch, which is known to fail there once Qt is loaded
+        why_no_torch()  # imports torch, which is known to fail there once Qt is loaded
     from PySide6.QtWidgets import QApplication
 
     app = QApplication(sys.argv[:1])

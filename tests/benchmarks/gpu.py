@@ -10,13 +10,13 @@ import numpy as np
 import torch
 
 from explorer import model as ws
-from explorer.model.compute.devices import available_gpu, cpu_cores, describe_device
+from explorer.model.compute.devices import cpu_cores
+from explorer.model.compute.gpus import describe_device
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 from tests.benchmarks.networks import cell_speeds, train
 from tests.corpora import corpus_of
+from tests.devices import GPU
 from tests.networks import labelled_rows, reversal_rows, table_of
-
-GPU = available_gpu()
 
 
 @cache

@@ -1,7 +1,6 @@
 """The Trainer contract, for every kind in the catalogue."""
 
 import shlex
-from functools import cache
 
 import numpy as np
 import pytest
@@ -12,29 +11,14 @@ from explorer.model.project import requests
 from explorer.model.project.project import Project
 from explorer.model.provenance import command_again, details
 from explorer.model.training.record import TrainingProgress
-from tests.corpora import corpus_of, topic_text
-from tests.networks import labelled_rows, reversal_rows, table_of
+from tests.networks import small_trainer
 
-SMALL = {"dim": 8, "hidden": 12, "epochs": 4, "threads": 1, "device": "cpu", "distance": 3}
 EVERY_KIND = [pytest.param(kind, {}, id=kind) for kind in KINDS]
 EVERY_WAY = EVERY_KIND + [
     pytest.param(kind, {"backend": "torch"}, id=f"{kind}-torch")
     for kind, trainer in KINDS.items()
     if "backend" in trainer.settings_type.options()
 ]
-
-
-@cache
-def corpus_for(reads):
-    if reads == "text":
-        return corpus_of(topic_text(80))
-    return reads and table_of(labelled_rows(120) if reads == "labelled" else reversal_rows(120))
-
-
-def trainer_for(kind, **changed):
-    made = KINDS[kind]
-    own = {n: v for n, v in (SMALL | changed).items() if n in made.settings_type.options()}
-    return made.make(corpus_for(made.reads), made.settings_type(**own))
 
 
 def assert_same(model, other):
@@ -44,7 +28,7 @@ def assert_same(model, other):
 
 @pytest.mark.parametrize(("kind", "changed"), EVERY_WAY)
 def test_it_trains_and_is_saved_and_loaded_whole(kind, changed, tmp_path):
-    trainer = trainer_for(kind, **changed)
+    trainer = small_trainer(kind, **changed)
     model = ws.run(trainer.run())
     record = model.record
     assert (model.kind, record.completed, record.diverged) == (kind, 1, False)
@@ -60,7 +44,7 @@ def test_it_trains_and_is_saved_and_loaded_whole(kind, changed, tmp_path):
 
 @pytest.mark.parametrize(("kind", "changed"), EVERY_WAY)
 def test_stopping_keeps_a_model(kind, changed):
-    trainer = trainer_for(kind, **changed, epochs=5000)
+    trainer = small_trainer(kind, **changed, epochs=5000)
     model = ws.run(
         trainer.run(), lambda each: isinstance(each, TrainingProgress) and trainer.stop()
     )
@@ -73,7 +57,7 @@ def test_killed_and_resumed_it_ends_exactly_as_if_unbroken(kind, changed, tmp_pa
     """Nothing but its file is left of the first run. A kind without checkpoints starts afresh."""
     monkeypatch.setattr(requests, "CHECKPOINT_SECONDS", 0)
     project = Project.open(tmp_path / "project")
-    first = trainer_for(kind, **changed, dropout=0.3)
+    first = small_trainer(kind, **changed, dropout=0.3)
     request = requests.TrainingRequest(kind, "run", first.settings.to_json())
     ws.run(requests.keep_request(project, request))
     work = requests.with_checkpoints(project, request, first)
@@ -84,7 +68,7 @@ def test_killed_and_resumed_it_ends_exactly_as_if_unbroken(kind, changed, tmp_pa
     resumed = KINDS[kind].make(first.corpus, KINDS[kind].settings_again(found.settings))
     resumed.resume_from = requests.read_checkpoint(project, found)
     ours = ws.run(resumed.run())
-    whole = ws.run(trainer_for(kind, **changed, dropout=0.3).run())
+    whole = ws.run(small_trainer(kind, **changed, dropout=0.3).run())
     assert ours.record.loss == pytest.approx(whole.record.loss)
     assert ours.record.asked == whole.record.asked
     assert_same(ours, whole)
@@ -93,7 +77,7 @@ def test_killed_and_resumed_it_ends_exactly_as_if_unbroken(kind, changed, tmp_pa
 @pytest.mark.parametrize("kind", KINDS)
 def test_what_was_left_automatic_stays_out_of_its_command(kind, tmp_path):
     project = Project.open(tmp_path / "project")
-    model = ws.run(trainer_for(kind, threads=None, device="auto", epochs=1).run())
+    model = ws.run(small_trainer(kind, threads=None, device="auto", epochs=1).run())
     entry = ws.run(project.add(model, "model"))
     flags = {each for each in shlex.split(command_again(project, entry, model)) if each[:2] == "--"}
     assert {"--dim"} <= flags <= {"--dim", "--hidden", "--epochs", "--distance"}

@@ -1,6 +1,7 @@
 """Frozen settings that describe themselves. Forms and command flags are built from them."""
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -19,10 +20,15 @@ class Option:
     limits: tuple[float, float] | None = None
     choices: Mapping[str, str] = field(default_factory=dict)  # value → label
     free_text: bool = False  # the choices are suggestions
+    pattern: str = ""  # of values that are allowed beside the choices
     built_in: tuple[str, ...] = ()  # a ready-made word list on offer
     parse_lines: Callable[[Iterable[str]], tuple[str, ...]] = tuple  # for a list
     advanced: bool = False
     from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
+
+    def allows(self, choice: str) -> bool:
+        is_patterned = bool(self.pattern and re.fullmatch(self.pattern, str(choice)))
+        return choice in self.choices or self.free_text or is_patterned
 
     def within(self, value: Any) -> Any:
         return min(max(value, self.limits[0]), self.limits[1]) if self.limits else value
@@ -67,7 +73,7 @@ def _check(option: Option, value: Any) -> None:
         allowed = _("between {low:,} and {high:,}").format(
             low=option.limits[0], high=option.limits[1]
         )
-    elif option.choices and not option.free_text and value not in option.choices:
+    elif option.choices and not option.allows(value):
         allowed = _("one of {choices}").format(choices=", ".join(option.choices))
     else:
         return

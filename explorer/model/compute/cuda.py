@@ -94,15 +94,19 @@ def source_of(path: Path, **constants: float) -> str:
 _compiled = cache(Kernel)
 
 
-def kernel_from(path: Path, name: str, **constants: float) -> Kernel:
-    return _compiled(source_of(path, **constants), name, torch.cuda.current_device())
+def kernel_from(path: Path, name: str, device: str, **constants: float) -> Kernel:
+    return _compiled(source_of(path, **constants), name, _card(device))
+
+
+def _card(device: str) -> int:
+    return torch.device(device).index or 0
 
 
 @cache
-def can_compile() -> bool:
+def can_compile(device: str) -> bool:
     """False on ROCm, on a build without NVRTC, and on a card that is newer than its NVRTC."""
     try:
-        Kernel('extern "C" __global__ void probe() {}', "probe", torch.cuda.current_device())
+        Kernel('extern "C" __global__ void probe() {}', "probe", _card(device))
     except (OSError, RuntimeError):
         return False
     return True

@@ -1,6 +1,5 @@
 """What every architecture can compute with a trained network. Decoding and scoring need no more."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
+from explorer.model.compute.torch_devices import on_device
 from explorer.model.networks.network import Network
 
 Weights = Mapping[str, Tensor]  # without the biases, where those are switched off
@@ -77,8 +77,4 @@ class Runner(ABC):
         """The state of some rows of the batch, as a beam's branches need it."""
 
     def _tensors(self, arrays: Mapping[str, np.ndarray], dtype: torch.dtype) -> dict[str, Tensor]:
-        return {n: torch.from_numpy(w).to(self._device, dtype) for n, w in arrays.items()}
-
-
-# A model's arrays are mapped from its file, and nothing here writes to them.
-warnings.filterwarnings("ignore", "The given NumPy array is not writable", module=__name__)
+        return {n: on_device(w, self._device).to(dtype) for n, w in arrays.items()}

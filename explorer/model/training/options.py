@@ -13,7 +13,7 @@ SEED = Option(
 THREADS = Option(
     int,
     N_("Threads"),
-    N_("CPU cores to use. Automatic means all; use fewer on a shared computer."),
+    N_("CPU cores to use. Automatic takes as many as help; use fewer to leave some for others."),
     limits=(1, 1024),
     advanced=True,
 )
@@ -26,12 +26,16 @@ EPOCHS = Option(
 DEVICE = Option(
     str,
     N_("Device"),
-    N_("Where to train. Automatic uses the GPU when there is one."),
+    N_(
+        "Where to train: auto, cpu, cuda or mps. Automatic uses a GPU if a short trial shows it "
+        "to be faster. Of several cards, cuda takes the freest, and cuda:1 names one."
+    ),
     choices={
         "auto": N_("Automatic"),
         "cpu": N_("CPU"),
         "cuda": N_("NVIDIA GPU (CUDA)"),
         "mps": N_("Apple GPU (MPS)"),
     },
+    pattern=r"cuda:\d+",
     advanced=True,
 )

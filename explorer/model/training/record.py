@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress
+from explorer.model.training.placement import Placement
 
 _CURVE_POINTS = 300
 
@@ -25,6 +26,7 @@ class TrainingRecord:
     completed: float = 1  # below 1 if the run ended early
     diverged: bool = False
     credit: str = ""  # to those who made the corpus
+    placement: Mapping[str, Any] = field(default_factory=dict)  # where it was trained, and why
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
@@ -43,7 +45,8 @@ class Round(NamedTuple):
 class TrainingProgress(Progress):
     epochs: int = 1
     curve: tuple[tuple[float, float], ...] = ()  # epochs done, and the loss just then
-    per_second: float = 0  # of the trainer's `counted_unit`
+    per_second: float = 0  # of words, pairs or tokens
+    placement: Placement | None = None
 
 
 def divergence_notice(record: TrainingRecord) -> str | None:
@@ -54,6 +57,10 @@ def divergence_notice(record: TrainingRecord) -> str | None:
         "each time. The last good state, from {percent:.0%} of the run, was kept. "
         "Lower the learning rate and train again."
     ).format(percent=record.completed)
+
+
+def fallback_notice(record: TrainingRecord) -> str | None:
+    return record.placement["reason"] if record.placement.get("is_fallback") else None
 
 
 class History:

@@ -1,17 +1,25 @@
 """The contract of every training, of word vectors or of a network."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from explorer import __version__
-from explorer.model.base.progress import Work
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.progress import Progress, Work, relayed
 from explorer.model.base.settings import Settings
+from explorer.model.compute.gpus import gpu_failure, release_memory
 from explorer.model.text.corpus import Corpus
-from explorer.model.training.record import Checkpoint
+from explorer.model.training.placement import Placement, fallback, refusal
+from explorer.model.training.record import Checkpoint, TrainingProgress
 
 S = TypeVar("S", bound=Settings)
 M = TypeVar("M")
+T = TypeVar("T")
+
+_KEEPING_SHARE = 0.03  # of the time, spent on copying the state off a GPU
 
 
 class Trainer(ABC, Generic[S, M]):
@@ -32,6 +40,7 @@ class Trainer(ABC, Generic[S, M]):
         self.corpus: Corpus = corpus
         self.settings: S = settings or self.settings_type()  # automatic values get filled in
         self.resume_from: Checkpoint | None = None
+        self.placement: Placement | None = None  # once the run has decided it
         self._asked = self.settings.to_json()
         self._stopping = False
 
@@ -43,7 +52,7 @@ class Trainer(ABC, Generic[S, M]):
     @classmethod
     def settings_again(cls, recorded: Mapping[str, Any]) -> S:
         """Recorded settings, but for a GPU that they name, which may not be here."""
-        on_gpu = recorded.get("device") in ("cuda", "mps")
+        on_gpu = recorded.get("device") not in (None, "auto", "cpu")
         left_out = ("device", "backend") if on_gpu else ()
         return cls.settings_type.from_json({n: v for n, v in recorded.items() if n not in left_out})
 
@@ -51,8 +60,8 @@ class Trainer(ABC, Generic[S, M]):
     @abstractmethod
     def model_name(cls, settings: S, corpus: str | None) -> str: ...
 
-    @abstractmethod
-    def run(self) -> Work[M]: ...
+    def run(self) -> Work[M]:
+        return self._surviving_the_gpu(self._train)
 
     def stop(self) -> None:
         """End at the next report and keep the model so far. Any thread may call this."""
@@ -60,16 +69,72 @@ class Trainer(ABC, Generic[S, M]):
 
     def snapshot(self) -> M | None:
         """A copy of the model as it is now, if it is worth watching in training."""
-        return None
+        return self._fetched(self._snapshot)
 
     def checkpoint(self) -> Checkpoint | None:
         """All that `resume_from` needs, if the last report fell where the run can go on from."""
-        return None
+        return self._fetched(self._resumable)
 
     @property
     def asked(self) -> Mapping[str, Any]:
         """The settings before any was decided. A resumed run keeps those of its first start."""
         return self.resume_from.facts["asked"] if self.resume_from else self._asked
+
+    @abstractmethod
+    def _train(self) -> Work[M]:
+        """It decides `placement` unless that is set, and goes on from any `resume_from`."""
+
+    def _snapshot(self) -> M | None:
+        return None
+
+    def _resumable(self) -> Checkpoint | None:
+        return None
+
+    @property
+    def _is_on_a_gpu(self) -> bool:
+        return self.placement is not None and self.placement.device != "cpu"
+
+    def _fetched(self, fetch: Callable[[], T | None]) -> T | None:
+        """A GPU that fails now will fail the next step too, where that is dealt with."""
+        try:
+            return fetch()
+        except RuntimeError:
+            if not self._is_on_a_gpu:
+                raise
+            return None
+
+    def _surviving_the_gpu(self, work: Callable[[], Work[T]]) -> Work[T]:
+        """If a GPU that was chosen automatically fails, go on from its last good state."""
+        is_automatic = self._asked.get("device") == "auto" and self._asked.get("backend") != "cuda"
+        last_good = self.resume_from
+        next_copy = 0.0
+
+        def keep(progress: Progress) -> Iterator[Progress]:
+            nonlocal last_good, next_copy
+            started = time.monotonic()
+            is_due = is_automatic and self._is_on_a_gpu and started >= next_copy
+            if is_due and (checkpoint := self.checkpoint()):
+                last_good = checkpoint
+                next_copy = started + (time.monotonic() - started) / _KEEPING_SHARE
+            if isinstance(progress, TrainingProgress):
+                progress = replace(progress, placement=self.placement)
+            yield progress
+
+        try:
+            return (yield from relayed(work(), keep))
+        except (WordscopeError, MemoryError):
+            raise
+        except Exception as error:  # if it is not the GPU's doing, the CPU will meet it too
+            if not self._is_on_a_gpu:
+                raise
+            problem = gpu_failure(error)
+        finally:
+            release_memory()
+        if not is_automatic:
+            raise refusal(problem)
+        self.placement = fallback(problem)
+        self.resume_from = last_good
+        return (yield from relayed(work(), keep))
 
     def _checkpoint(self, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Checkpoint:
         return Checkpoint(self.settings.to_json(), {**facts, "asked": self.asked}, arrays)
@@ -82,4 +147,5 @@ class Trainer(ABC, Generic[S, M]):
             "corpus_name": self.corpus.name if self.reads else "",
             "corpus_hash": self.corpus.text_hash if self.reads else "",
             "version": __version__,
+            "placement": self.placement._asdict() if self.placement else {},
         }

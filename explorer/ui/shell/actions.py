@@ -154,6 +154,7 @@ def _help_menu(window: Workbench) -> list[Item]:
         None,
         Entry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
         Entry("system", _("System"), partial(window.show_help, True)),
+        Entry("check", _("Check This Computer"), window.check_computer),
         Entry("about", _("&About Wordscope"), about),
     ]
 

@@ -1,14 +1,12 @@
 """The manual, shown from its Markdown files, and the page about this computer."""
 
-from html import escape
-
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from explorer.desktop.system import describe_system
 from explorer.model.base.language import _
 from explorer.model.base.paths import RESOURCES
-from explorer.ui.state.jobs import Lane
+from explorer.ui.shell.system_page import SystemPage
+from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.basics import row
 
 _FOLDER = RESOURCES / "manual"
@@ -26,11 +24,11 @@ _ORDER = (
 
 
 class Help(QDialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, trainings: JobQueue, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Wordscope manual"))
         self.resize(1020, 660)
-        self._lane = Lane(self)
+        self.system = SystemPage(trainings)
         self._pages = sorted(
             _FOLDER.glob("*.md"), key=lambda page: ((*_ORDER, page.stem).index(page.stem), page)
         )
@@ -45,7 +43,7 @@ class Help(QDialog):
         self.page.document().setDocumentMargin(16)
         self.page.anchorClicked.connect(self._follow)
         self.contents.currentRowChanged.connect(self._show)
-        self.setLayout(row(self.contents, self.page))
+        self.setLayout(row(self.contents, self.page, self.system))
 
     def open_at(self, system: bool) -> None:
         self.contents.setCurrentRow(len(self._pages) if system else 0)
@@ -53,18 +51,13 @@ class Help(QDialog):
         self.raise_()
 
     def _show(self, index: int) -> None:
-        self._lane.forget()
-        self.page.clear()
-        if index < len(self._pages):
+        is_manual = index < len(self._pages)
+        self.page.setVisible(is_manual)
+        self.system.setVisible(not is_manual)
+        if is_manual:
             self.page.setMarkdown(self._pages[index].read_text("utf-8"))
         else:
-            self._lane.ask(
-                describe_system, self._show_system, lambda error: self.page.setPlainText(str(error))
-            )
-
-    def _show_system(self, facts: list[tuple[str, str]]) -> None:
-        rows = (f"<tr><th align=left>{escape(name)}<td>{escape(value)}" for name, value in facts)
-        self.page.setHtml(f"<h1>{_('System')}</h1><table cellpadding=5>{''.join(rows)}</table>")
+            self.system.describe()
 
     def _follow(self, link: QUrl) -> None:
         if (page := _FOLDER / link.fileName()) in self._pages:

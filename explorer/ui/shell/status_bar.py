@@ -2,19 +2,22 @@
 
 import gc
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from explorer.desktop.warm_up import warm_up
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import clock_time
-from explorer.model.compute.devices import describe_device
+from explorer.model.compute.gpus import describe_device
+from explorer.model.training.placement import Placement
+from explorer.model.training.record import TrainingProgress
 from explorer.ui.state.jobs import JobQueue, Lane
 from explorer.ui.widgets.basics import STRETCH, button, label, row, tooltip
 from explorer.ui.widgets.forms.dialogs import tell
 
 _STEPS = 1000
+_REASON_MILLISECONDS = 20_000
 
 
 class JobControls(QWidget):
@@ -58,6 +61,8 @@ class JobControls(QWidget):
 
 
 class StatusBar(QStatusBar):
+    cards_found = Signal(object)  # device → description, where there are several
+
     def __init__(self, jobs: JobQueue, trainings: JobQueue, parent: QWidget) -> None:
         super().__init__(parent)
         self.setSizeGripEnabled(False)
@@ -70,16 +75,36 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(controls)
             controls.hide()
         self.addPermanentWidget(self.device)
+        self._trainings = trainings
+        self._placement: Placement | None = None
+        self._why_no_gpu: str | None = None
+        trainings.changed.connect(self._show_placement)
 
     def warm_up(self) -> None:
         Lane(self).ask(warm_up, self._show_device, self._show_failure)
 
-    def _show_device(self, found: tuple[str, str | None]) -> None:
-        self.device.setText(found[0])
-        self.device.setToolTip(tooltip(found[1] or ""))
+    def _show_placement(self) -> None:
+        job = self._trainings.current
+        progress = job.progress if job else None
+        placement = progress.placement if isinstance(progress, TrainingProgress) else None
+        if placement and placement is not self._placement:
+            self._placement = placement
+            self.device.setText(placement.name)
+            self.device.setToolTip(tooltip(placement.reason))
+            if placement.reason != self._why_no_gpu:  # which is no news
+                self.showMessage(placement.reason, _REASON_MILLISECONDS)
+
+    def _show_device(self, found: tuple[dict[str, str], str | None]) -> None:
+        gpus, self._why_no_gpu = found
+        if len(gpus) > 1:
+            self.cards_found.emit(gpus)
+        if not self._placement:
+            choice = _("Each training is tried briefly on both, and runs where it is faster.")
+            self.device.setText(" + ".join([describe_device("cpu"), *list(gpus.values())[:1]]))
+            self.device.setToolTip(tooltip(self._why_no_gpu or choice))
         self.is_warm = True
         gc.freeze()  # walking the libraries' objects would stall every later collection
 
     def _show_failure(self, error: WordscopeError) -> None:
-        self._show_device((describe_device("cpu"), str(error)))
+        self._show_device(({}, str(error)))
         tell(self.window(), str(error))

@@ -75,6 +75,8 @@ class Workbench(QMainWindow):
         self.layouts = Layouts(self, self.panels, preferences)
         self.status = StatusBar(workspace.jobs, workspace.trainings.queue, self)
         self.setStatusBar(self.status)
+        for panel in (self.training, self.network_training):
+            self.status.cards_found.connect(panel.offer_cards)
         self.commands: dict[str, QAction] = {}
 
     def train(self, networks: bool | None = None) -> None:
@@ -102,7 +104,14 @@ class Workbench(QMainWindow):
         box.selectAll()
 
     def show_help(self, system: bool = False) -> None:
-        (self.findChild(Help) or Help(self)).open_at(system)
+        self._help().open_at(system)
+
+    def check_computer(self) -> None:
+        self.show_help(system=True)
+        self._help().system.check()
+
+    def _help(self) -> Help:
+        return self.findChild(Help) or Help(self.workspace.trainings.queue, self)
 
     def set_language(self, code: str) -> None:
         before = self.preferences.text("language", "system")

@@ -50,7 +50,7 @@ def test_the_cuda_kernel_takes_the_cpu_kernels_steps(dim, window, negatives):
     found = []
     for backend, device in (("kernel", "cpu"), ("cuda", "cuda")):
         settings = ws.SkipGramSettings(**sizes, epochs=1, threads=1, backend=backend, device=device)
-        running = ws.SkipGram.load(settings)(corpus, settings, start)
+        running = ws.SkipGram.load(settings)(corpus, settings, {"centre": start})
         context = running.state()["context"]
         context[...] = start[::-1] if device == "cpu" else context.new_tensor(start[::-1].copy())
         loss, pairs, _fractions = np.sum(list(running.epoch(0)), axis=0)
@@ -147,18 +147,7 @@ def test_the_grus_written_gradient_equals_finite_differences():
     assert torch.equal(states[:, -1], last[0])
 
 
-@pytest.mark.parametrize(
-    ("words", "raised"),
-    [
-        ("CUDA out of memory. Tried to allocate 2.00 GiB", ws.WordscopeError),
-        ("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate`", ws.WordscopeError),
-        ("cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED", ws.WordscopeError),
-        ("MPS backend out of memory (MPS allocated: 9.00 GB)", ws.WordscopeError),
-        ("DefaultCPUAllocator: can't allocate memory: you tried to allocate 9", MemoryError),
-        ("DefaultCPUAllocator: not enough memory: you tried to allocate 9", MemoryError),
-        ("shapes cannot be multiplied", RuntimeError),
-    ],
-)
-def test_every_wording_of_too_little_memory(words, raised):
-    with pytest.raises(raised), device_work(1):
-        raise RuntimeError(words)
+@pytest.mark.parametrize("words", ["can't allocate memory", "not enough memory"])
+def test_every_wording_of_too_little_memory_on_the_host(words):
+    with pytest.raises(MemoryError), device_work("cpu", 1):
+        raise RuntimeError(f"DefaultCPUAllocator: {words}: you tried to allocate 9")

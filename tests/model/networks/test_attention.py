@@ -8,10 +8,10 @@ from explorer.model import Seq2Seq, Seq2SeqSettings, predict, run, trace
 from explorer.model.networks import decoding
 from explorer.model.networks.analysis.experiments import bottleneck_experiment
 from explorer.model.networks.architectures.recurrent.notation import score_terms
+from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.beam import best_branch, path_to
 from explorer.model.networks.data.vocabulary import END
 from explorer.model.networks.inference import beam_tree
-from explorer.model.networks.runner import Runner
 from explorer.model.networks.tasks.seq2seq import quality
 from explorer.model.networks.trace import Change, read_input
 from tests.networks import (
@@ -99,7 +99,7 @@ def test_a_wide_beam_equals_exhaustive_search(trained, monkeypatch):
     network = trained[0]
     longest = 3
     monkeypatch.setattr(decoding, "_LONGEST_OUTPUT", longest)
-    runner = Runner(network)
+    runner = architecture_of(network).runner(network)
     source = read_input(network, "hgfedc")[1]
     memory = runner.encode(runner.tensor(source[None]), runner.tensor([len(source)]))
 

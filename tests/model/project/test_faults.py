@@ -15,6 +15,7 @@ from explorer import model as ws
 from explorer.model.project.copies import save_as
 from explorer.model.project.entries import usable
 from explorer.model.project.files import mapping
+from explorer.model.project.files.migrations import FORMAT_VERSION
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.project import NotSavedError, Project
 
@@ -163,7 +164,9 @@ def test_a_wrong_type_in_the_manifest_is_damage_like_any_other(project, place, v
 def test_a_newer_format_is_refused_and_untouched(project):
     model = project.path(project.entries[0].id)
     manifest = project.folder / MANIFEST
-    model.write_bytes(model.read_bytes().replace(b'format\\": 1', b'format\\": 9'))
+    model.write_bytes(
+        model.read_bytes().replace(b'format\\": %d' % FORMAT_VERSION, b'format\\": 9')
+    )
     manifest.write_text('{"format": 9}')
     before = contents(project.folder)
     for open_it in (lambda: Project.open(project.folder), lambda: ws.run(ws.load_embedding(model))):

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from explorer.model.base.progress import rounds
-from explorer.model.compute.torch_devices import is_out_of_memory
+from explorer.model.compute.gpus import is_out_of_memory
 from explorer.model.training.record import Round
 
 # Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.

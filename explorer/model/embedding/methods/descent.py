@@ -4,22 +4,24 @@ import time
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import Ticker, Work, uninterruptible
-from explorer.model.compute.devices import release_memory
+from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.compute.threads import shared_rounds
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.settings import DescentSettings
 from explorer.model.embedding.methods.trainer import VectorTrainer
+from explorer.model.training.placement import Workload, measured, settled
 from explorer.model.training.record import Checkpoint, History, Round, TrainingProgress
 
 D = TypeVar("D", bound=DescentSettings)
 
 _KEEP_GOOD_STATE_SECONDS = 5
+_TIMED_SECONDS = 0.5
 _BLOWN_UP = 10  # times the loss before training
 
 
@@ -52,7 +54,7 @@ def small_vectors(random: np.random.Generator, words: int, dim: int, reach: floa
 
 
 class Prepared(NamedTuple):
-    backend: Backend
+    data: Any  # for a back end: the corpus, or its counted pairs
     epoch_size: int  # words or pairs
     untrained_loss: float  # for a pair, at most
 
@@ -74,14 +76,14 @@ class DescentTrainer(VectorTrainer[D]):
         """Import the back end that the settings name and compile it, which can take seconds."""
 
     @abstractmethod
-    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
+    def _prepare(self) -> Work[Prepared]:
         """Also fills in the automatic settings."""
 
-    def snapshot(self) -> Embedding | None:
+    def _snapshot(self) -> Embedding | None:
         weights = self._backend.weights() if self._backend else None
         return self._model(weights, completed=0) if weights and _is_finite(weights) else None
 
-    def checkpoint(self) -> Checkpoint | None:
+    def _resumable(self) -> Checkpoint | None:
         if not (self._backend and self._between_epochs):
             return None
         arrays = {
@@ -90,21 +92,57 @@ class DescentTrainer(VectorTrainer[D]):
         }
         return self._checkpoint(self._between_epochs, arrays)
 
-    def _train(self) -> Work[Embedding]:
-        self.settings = yield from uninterruptible(self.settings.on_this_machine, _("Preparing"))
-        make = yield from uninterruptible(lambda: self.load(self.settings), _("Preparing"))
+    def _fit(self) -> Work[Embedding]:
+        stage = _("Preparing")
+        wanted = yield from uninterruptible(self.settings.wanted_device, stage)
+        placement = self.placement or (yield from uninterruptible(partial(settled, wanted), stage))
+        self.settings = self.settings.on("cpu", "auto")  # which prepares for any device
+        yield from uninterruptible(partial(self.load, self.settings), stage)
         started = time.perf_counter()
+        prepared = yield from self._prepare()
+        seconds = time.perf_counter() - started
+        self.placement = placement or (yield from measured(self._workload(prepared)))
         try:
-            return (yield from self._descend((yield from self._prepare(make)), started))
+            return (yield from self._descend(prepared, self.placement.device, seconds))
         finally:
             self._backend = None
-            release_memory(self.settings.device)
 
-    def _descend(self, prepared: Prepared, started: float) -> Work[Embedding]:
-        self._backend = backend = prepared.backend
+    def _start(self, prepared: Prepared, device: str) -> Work[tuple[D, Backend]]:
+        stage = _("Preparing")
+        decide = partial(self.settings.on, device, self._asked["backend"])
+        settings = yield from uninterruptible(decide, stage)
+        make = yield from uninterruptible(partial(self.load, settings), stage)
+        start = self.starting_weights(self.corpus.vocabulary.size, settings.dim, settings.seed)
+        yield Progress(stage)
+        return settings, make(prepared.data, settings, start)
+
+    def _workload(self, prepared: Prepared) -> Workload:
+        epochs = self.settings.epochs or 1
+
+        def pace(device: str) -> Work[float]:
+            _settings, backend = yield from self._start(prepared, device)
+            marks = [(0.0, 0.0)]  # seconds, and epochs done
+            with closing(_timed_rounds(backend, range(epochs))) as all_rounds:
+                for epoch, stretch, duration in all_rounds:
+                    marks.append((marks[-1][0] + duration, epoch + stretch.fraction))
+                    yield Progress(_("Timing"))
+                    if len(marks) > 2 and marks[-1][0] - marks[1][0] > _TIMED_SECONDS:
+                        break
+            # The first round sets things up.
+            seconds, done = np.subtract(marks[-1], marks[1 if len(marks) > 2 else 0])
+            return float(seconds / done / prepared.epoch_size)
+
+        sizes = (prepared.epoch_size, self.corpus.vocabulary.size)
+        shape = {n: v for n, v in self._asked.items() if n not in ("epochs", "rate", "seed")}
+        shape |= {"kind": self.kind, "sizes": [each.bit_length() for each in sizes]}
+        return Workload(shape, epochs * prepared.epoch_size, pace)
+
+    def _descend(self, prepared: Prepared, device: str, seconds: float) -> Work[Embedding]:
+        self.settings, backend = yield from self._start(prepared, device)
+        self._backend = backend
+        self._between_epochs = None
         epochs = self.settings.epochs or 1
         history = History(epochs)
-        seconds = time.perf_counter() - started
         if self.resume_from:
             history.restore(self.resume_from.facts["history"])
             seconds += self.resume_from.facts["seconds"]

@@ -7,12 +7,8 @@ from typing import Self
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.base.settings import Option, Settings, setting
-from explorer.model.compute.devices import (
-    choose_device,
-    cpu_cores,
-    has_cuda_compiler,
-    require_torch,
-)
+from explorer.model.compute.devices import cpu_cores, require_torch
+from explorer.model.compute.gpus import has_cuda_compiler
 from explorer.model.counts.settings import WINDOW
 from explorer.model.training.options import DEVICE, EPOCHS, SEED, THREADS
 
@@ -55,10 +51,10 @@ class DescentSettings(VectorSettings):
         ),
     )
 
-    def on_this_machine(self) -> Self:
-        """With the device, the back end and the threads decided."""
+    def wanted_device(self) -> str:
+        """A kernel that is named decides it too."""
         only = {"kernel": "cpu", "cuda": "cuda"}.get(self.backend)
-        if only and self.device not in ("auto", only):
+        if only and self.device.partition(":")[0] not in ("auto", only):
             message = _(
                 "The back end {backend} runs only on the device {only}. "
                 "For {device}, choose the back end auto."
@@ -68,18 +64,19 @@ class DescentSettings(VectorSettings):
             )
         if self.backend == "torch":
             require_torch()
-        device = choose_device(only or self.device)
-        backend = _fastest_backend(device) if self.backend == "auto" else self.backend
-        if backend == "cuda" and not has_cuda_compiler():
+        return only if only and self.device == "auto" else self.device
+
+    def on(self, device: str, backend: str) -> Self:
+        """With the device, the threads and an automatic back end decided."""
+        can_compile = device.startswith("cuda") and has_cuda_compiler(device)
+        if backend == "cuda" and not can_compile:
             raise WordscopeError(
                 _("This build of torch cannot compile for this GPU. Choose the back end torch.")
             )
+        if backend == "auto" and device == "cpu":
+            backend = "kernel"
+        elif backend == "auto":
+            backend = "cuda" if can_compile else "torch"
         return dataclasses.replace(
             self, device=device, backend=backend, threads=self.threads or cpu_cores()
         )
-
-
-def _fastest_backend(device: str) -> str:
-    if device == "cpu":
-        return "kernel"
-    return "cuda" if device == "cuda" and has_cuda_compiler() else "torch"

@@ -24,14 +24,14 @@ class VectorTrainer(Trainer[S, Embedding]):
     def model_name(cls, settings: S, corpus: str | None) -> str:
         return f"{_(cls.title)} · {corpus}"
 
-    def run(self) -> Work[Embedding]:
+    def _train(self) -> Work[Embedding]:
         yield Progress(_("Preparing"))
         self.corpus.vocabulary.require_words(self.corpus.name)
         remedy = _("Raise the minimum count, or use fewer dimensions.")
         need = _COPIES * 4 * self.corpus.vocabulary.size * self.settings.dim
         require_memory(need, _("This model"), remedy)
         try:
-            return (yield from self._train())
+            return (yield from self._fit())
         except MemoryError as error:
             raise WordscopeError(
                 _(
@@ -41,7 +41,7 @@ class VectorTrainer(Trainer[S, Embedding]):
             ) from error
 
     @abstractmethod
-    def _train(self) -> Work[Embedding]: ...
+    def _fit(self) -> Work[Embedding]: ...
 
     def _model(self, weights: dict[str, np.ndarray], **outcome: Any) -> Embedding:
         record = TrainingRecord(**self._origin(), **outcome)

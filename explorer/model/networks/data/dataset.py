@@ -48,6 +48,10 @@ class Dataset:
         fitting = _batch_tokens(size) // int(self.inputs.lengths.max())
         return max(min(size, fitting, self.epoch_size), 1)
 
+    def tokens_in(self, rows: np.ndarray) -> int:
+        """Read and predicted, as a measure of the work."""
+        return int(self.inputs.lengths[rows].sum() + self.targets.lengths[rows].sum())
+
     def batches(self, size: int, random: np.random.Generator) -> list[np.ndarray]:
         """An epoch. Examples of like length go together, so that little is padding."""
         rows = random.permutation(self.split.train)[: self.epoch_size]

@@ -1,5 +1,6 @@
 """A network in training: its module, its optimiser, and the steps that they take."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -13,6 +14,7 @@ from torch.nn.functional import cross_entropy, nll_loss
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.compute.graphs import Graphs, graph_work
+from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.compute.torch_devices import device_work, host_copies, on_device
 from explorer.model.networks.architectures.registry import ARCHITECTURES
 from explorer.model.networks.data.batches import IGNORED, Batch, Batches, Shape
@@ -20,11 +22,11 @@ from explorer.model.networks.data.dataset import SCORED_TOKENS, Dataset, Recipe
 
 
 @contextmanager
-def training_work(threads: int | None) -> Iterator[None]:
+def training_work(device: str, threads: int | None) -> Iterator[None]:
     """A gradient that fades through the denormal numbers would slow a CPU many times over."""
     torch.set_flush_denormal(True)
     try:
-        with device_work(threads):
+        with device_work(device, threads):
             yield
     finally:
         torch.set_flush_denormal(False)
@@ -55,8 +57,9 @@ class Learner:
         self._optimiser = torch.optim.AdamW(
             self._trained, rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
         )
+        self.tuner: ThreadTuner | None = None  # on the CPU, if the threads are automatic
         self._batches = Batches(dataset, settings.device)
-        has_graphs = settings.device == "cuda" and torch.version.cuda
+        has_graphs = settings.device.startswith("cuda") and torch.version.cuda
         self._graphs = Graphs[Shape](self._optimiser, self._random) if has_graphs else None
 
     def steps(
@@ -73,13 +76,21 @@ class Learner:
         with graph_work() if graphs else nullcontext():
             all_rows = on_device(np.concatenate(batches), self._settings.device)
             for at, rows in enumerate(all_rows.split([len(each) for each in batches])):
+                started = time.perf_counter()
                 random = np.random.default_rng([*seed[:-1], seed[-1] + at])
                 self._random.manual_seed(int(random.integers(2**62)))
                 self._optimiser.param_groups[0]["lr"].fill_(rates[at])
                 losses.append(step(rows, self._batches.shape(batches[at], rounded=bool(graphs))))
+                self._tune(time.perf_counter() - started, batches[at])
             means = torch.stack(losses).cpu().double().numpy()
         counts = np.array([self._dataset.targets.lengths[each].sum() for each in batches])
         return float(means @ counts), int(counts.sum())
+
+    def _tune(self, seconds: float, rows: np.ndarray) -> None:
+        if self.tuner:
+            self.tuner.record(seconds, self._dataset.tokens_in(rows))
+            if self.tuner.threads != torch.get_num_threads():
+                torch.set_num_threads(self.tuner.threads)
 
     def _step(self, rows: Tensor, shape: Shape) -> Tensor:
         """Returns the mean loss for a target, on the device."""

@@ -3,7 +3,9 @@
 import math
 import time
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
@@ -12,7 +14,8 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Progress, Ticker, Work, relayed, rounds, uninterruptible
-from explorer.model.compute.devices import choose_device, cpu_cores, release_memory, require_torch
+from explorer.model.compute.devices import cpu_cores, require_torch
+from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.dataset import Dataset, Example, Recipe
@@ -23,7 +26,9 @@ from explorer.model.networks.training.preparation import (
     with_input_size,
 )
 from explorer.model.networks.training.settings import CELLS, NetworkSettings
+from explorer.model.networks.training.timing import seconds_a_token, tokens_to_train
 from explorer.model.text.corpus import Corpus
+from explorer.model.training.placement import Workload, measured, settled
 from explorer.model.training.record import Checkpoint, History, Round, TrainingProgress
 from explorer.model.training.trainer import Trainer
 
@@ -31,11 +36,11 @@ if TYPE_CHECKING:
     from explorer.model.networks.runner import Runner
     from explorer.model.networks.training.learner import Learner
 
+T = TypeVar("T")
 S = TypeVar("S", bound=NetworkSettings)
 
 _WARM_UP_STEPS = 30
 _BLOWN_UP = 3  # times the loss of guessing evenly
-_TIMED_SECONDS = 0.5
 _ALIGNMENT_SECONDS = 0.5
 
 
@@ -91,21 +96,23 @@ class NetworkTrainer(Trainer[S, Network]):
     def _what(cls, settings: S, corpus: str | None) -> str:
         return f"{_(cls.title)} · {corpus}"
 
-    def run(self) -> Work[Network]:
-        return self._guarded(self._train)
-
     def estimate(self) -> Work[float]:
         """The most seconds that the run will take here, from timing a few of its steps."""
-        return self._guarded(self._time)
+
+        def work(state: Run) -> Work[float]:
+            pace = yield from seconds_a_token(state.learner, self.settings, state.dataset)
+            return pace * tokens_to_train(self.settings, state.dataset)
+
+        return self._surviving_the_gpu(partial(self._set_up, work))
 
     def untrained(self) -> Work[Network]:
         def work(state: Run) -> Work[Network]:
             yield Progress(_("Preparing"))
             return self._network(state, state.best)
 
-        return self._guarded(work)
+        return self._surviving_the_gpu(partial(self._set_up, work))
 
-    def checkpoint(self) -> Checkpoint | None:
+    def _resumable(self) -> Checkpoint | None:
         if (state := self._run) is None:
             return None
         facts = {
@@ -139,50 +146,67 @@ class NetworkTrainer(Trainer[S, Network]):
     def _runner(self, network: Network) -> "Runner":
         return architecture_of(network).runner(network, self.settings.device)
 
-    def _guarded(self, work: Any) -> Work[Any]:
+    def _train(self) -> Work[Network]:
+        return self._set_up(self._learn)
+
+    def _set_up(self, work: Callable[[Run], Work[T]]) -> Work[T]:
         stage = _("Preparing")
         yield Progress(stage)
         yield from uninterruptible(require_torch, stage)
-        learning = yield from uninterruptible(_learning, stage)
-        settings = self.settings
-        device = choose_device(settings.device)
-        threads = settings.threads or cpu_cores()
-        self.settings = replace(settings, device=device, threads=threads)
+        yield from uninterruptible(_learning, stage)
+        find = partial(settled, self.settings.device)
+        placement = self.placement or (yield from uninterruptible(find, stage))
+        self.settings = replace(self.settings, threads=self.asked["threads"] or cpu_cores())
         if self.vectors is not None:
             self.settings = with_input_size(self.settings, self.vectors)
         try:
             dataset, recipe = yield from self._prepare()
+            self.placement = placement or (yield from measured(self._workload(dataset, recipe)))
+            self.settings = replace(self.settings, device=self.placement.device)
             require_room(self.settings, dataset)
             vectors = input_vectors(self.vectors, dataset, self.settings.seed)
-            with learning.training_work(threads):
-                learner = learning.Learner(self.settings, dataset, recipe, vectors)
-                history = History(self.settings.epochs or 1)
-                return (yield from work(Run(dataset, recipe, learner, history, learner.weights())))
+            return (yield from self._on_the_device(work, self.settings, dataset, recipe, vectors))
         except MemoryError as error:
             message = _("There is not enough memory. Use fewer units, or a smaller batch.")
             raise WordscopeError(message) from error
         finally:
-            self._run = learner = None
-            release_memory(device)
+            self._run = None
 
-    def _time(self, state: Run) -> Work[float]:
-        dataset = state.dataset
-        size = self.settings.batch or 1
-        timed = list[tuple[float, int]]()
-        batches = dataset.batches(size, np.random.default_rng(0))
-        effort = dataset.inputs.lengths + dataset.targets.lengths
-        for rows in batches:
-            yield Progress(_("Timing"))
-            started = time.perf_counter()
-            state.learner.steps([rows], [0], [0])
-            timed.append((time.perf_counter() - started, effort[rows].sum()))
-            if len(timed) > 3 and sum(seconds for seconds, _ in timed[2:]) > _TIMED_SECONDS:
-                break
-        seconds, tokens = np.sum(timed[2:] or timed, axis=0)  # the first steps set things up
-        epoch = effort[np.concatenate(batches)].sum() + effort[dataset.split.validation].sum() / 2
-        return float(seconds / tokens * epoch * (self.settings.epochs or 1))
+    def _on_the_device(
+        self,
+        work: Callable[[Run], Work[T]],
+        settings: S,
+        dataset: Dataset,
+        recipe: Recipe,
+        vectors: np.ndarray | None = None,
+    ) -> Work[T]:
+        learning = _learning()
+        with learning.training_work(settings.device, settings.threads):
+            learner = learning.Learner(settings, dataset, recipe, vectors)
+            if settings.device == "cpu" and not self.asked["threads"]:
+                learner.tuner = ThreadTuner(cpu_cores())
+            history = History(settings.epochs or 1)
+            return (yield from work(Run(dataset, recipe, learner, history, learner.weights())))
 
-    def _train(self, state: Run) -> Work[Network]:
+    def _workload(self, dataset: Dataset, recipe: Recipe) -> Workload:
+        def pace(device: str) -> Work[float]:
+            settings = replace(self.settings, device=device)
+            try:
+                require_room(settings, dataset)
+            except WordscopeError:
+                return math.inf
+
+            def work(state: Run) -> Work[float]:
+                return seconds_a_token(state.learner, settings, dataset)
+
+            return (yield from self._on_the_device(work, settings, dataset, recipe))
+
+        sizes = (len(dataset.source), len(dataset.target), int(dataset.inputs.lengths.mean()))
+        shape = self.settings.to_json() | dict.fromkeys(("epochs", "rate", "seed"))
+        shape |= {"kind": self.kind, "sizes": [each.bit_length() for each in sizes]}
+        return Workload(shape, tokens_to_train(self.settings, dataset), pace)
+
+    def _learn(self, state: Run) -> Work[Network]:
         self._run = state
         epochs = self.settings.epochs or 1
         diverged = False
@@ -206,6 +230,8 @@ class NetworkTrainer(Trainer[S, Network]):
             state.step = 0
             yield self._progress(state)
         self._run = None
+        if state.learner.tuner:
+            self.settings = replace(self.settings, threads=state.learner.tuner.usual)
         network = self._network(state, state.best)
         results, predictions = yield from self._test(state, network)
         examples = list(network.examples)
@@ -268,8 +294,8 @@ class NetworkTrainer(Trainer[S, Network]):
             epochs,
             tuple(history.curve),
             history.position * tokens / max(state.seconds, 1e-9),
-            tuple(state.validation),
-            state.alignment,
+            validation=tuple(state.validation),
+            alignment=state.alignment,
         )
 
     def _resume(self, state: Run, checkpoint: Checkpoint) -> None:

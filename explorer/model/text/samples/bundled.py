@@ -123,3 +123,5 @@ PAIR_SAMPLES = {
     ),
 }
 ALL_SAMPLES = SAMPLES | PAIR_SAMPLES
+# For checking a computer. It is not on offer, as it means nothing.
+TOPICS = Sample("topics", "", "file", partial(_paired, made_up.topics))

@@ -1,12 +1,15 @@
-"""Pairs that are generated, so that a model learns them in under a minute."""
+"""Text that is generated, so that a model learns it in under a minute."""
 
 import datetime
 import random
 from collections.abc import Iterator
+from itertools import accumulate, product
 from string import ascii_lowercase
 
 LONGEST_REVERSAL = 30
 _PAIRS = 20_000
+_TOPIC_LINES = 6000
+_TOPICS = "bdfghjklmnprstvz"
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
@@ -25,6 +28,22 @@ def reversals() -> Iterator[tuple[str, str]]:
         length = min(chance.randint(3, LONGEST_REVERSAL + 3), LONGEST_REVERSAL)
         letters = "".join(chance.choices(ascii_lowercase, k=length))
         yield letters, letters[::-1]
+
+
+def topics() -> Iterator[tuple[str, str]]:
+    """Lines of nonsense words with Zipf's frequencies. Most are of the line's topic, its label."""
+    chance = random.Random(0)
+    endings = ["".join(each) for each in product("aeiou", "klmnprst", "aeiou")]
+    shares = list(accumulate(1 / rank for rank in range(1, len(endings) + 1)))
+    for _line in range(_TOPIC_LINES):
+        topic = chance.choice(_TOPICS)
+        words = chance.choices(endings, cum_weights=shares, k=chance.randint(10, 30))
+        starts = (topic if chance.random() < 0.8 else chance.choice(_TOPICS) for _word in words)
+        yield " ".join(start + word for start, word in zip(starts, words, strict=True)), topic
+
+
+def topic_of(word: str) -> str:
+    return word[0]
 
 
 def dates() -> Iterator[tuple[str, str]]:

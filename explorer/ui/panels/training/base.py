@@ -9,12 +9,18 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import clock_time
 from explorer.model.project.entries import CORPUS, Entry
-from explorer.model.training.record import TrainingProgress, TrainingRecord, divergence_notice
+from explorer.model.training.record import (
+    TrainingProgress,
+    TrainingRecord,
+    divergence_notice,
+    fallback_notice,
+)
 from explorer.model.training.trainer import Trainer
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, choice, label, short_number
 from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.forms.setting_fields import Choice
 from explorer.ui.widgets.forms.settings_form import SettingsForm
 
 
@@ -64,6 +70,11 @@ class TrainingBase(Panel):
         self.method.setCurrentIndex(self.method.findData(kind))
         self.forms[kind].set_value(self.kinds[kind].settings_again(settings))
 
+    def offer_cards(self, cards: Mapping[str, str]) -> None:
+        for form in self.forms.values():
+            if isinstance(field := form.fields.get("device"), Choice):
+                field.offer(cards)
+
     def refresh(self) -> None:
         workspace = self.workspace
         corpus = self.workspace.entry(CORPUS)
@@ -85,7 +96,8 @@ class TrainingBase(Panel):
             self.show_curves([], 1, [_("Press Train, and watch the loss fall.")])
         if model is not self._explained:
             self._explained = model
-            if notice := model and model.record and divergence_notice(model.record):
+            record = model.record if model else None
+            if notice := record and (divergence_notice(record) or fallback_notice(record)):
                 self.notice.caution(notice)
 
     def show_progress(self, kind: str, progress: TrainingProgress, *more: Series) -> None:

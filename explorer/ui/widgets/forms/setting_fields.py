@@ -1,7 +1,7 @@
 """An editor for each kind of setting."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +73,10 @@ class Choice(Field):
         self.editor.setMinimumWidth(80)
         self.editor.currentTextChanged.connect(self.changed)
         narrow(self.editor, 4).view().setMinimumWidth(150)
+
+    def offer(self, more: Mapping[str, str]) -> None:
+        usual = {value: _(text) for value, text in self.option.choices.items()}
+        set_options(self.editor, {**usual, **more})
 
     def suggest(self, values: Sequence[str]) -> None:
         """What is chosen or typed stays."""

@@ -15,7 +15,7 @@ from explorer.model.embedding.methods.word2vec.sampling import (
 )
 from explorer.model.training.record import TrainingProgress
 from tests.corpora import TOPICS, corpus_of, documents_of
-from tests.devices import EVERYWHERE, GPU, ON_CPU
+from tests.devices import EVERYWHERE, ON_CPU
 
 
 def train(corpus, **settings):
@@ -25,7 +25,7 @@ def train(corpus, **settings):
 def backend_for(corpus, **settings):
     settings = SkipGramSettings(dim=4, epochs=1, threads=2, **settings)
     kind = SkipGram.load(settings)
-    return kind(corpus, settings, np.zeros((corpus.vocabulary.size, 4), np.float32))
+    return kind(corpus, settings, {"centre": np.zeros((corpus.vocabulary.size, 4), np.float32)})
 
 
 @pytest.fixture(scope="module")
@@ -159,23 +159,15 @@ def test_subsampling_that_leaves_nothing_is_named(topics, sample):
 
 
 def test_the_back_end_follows_the_device(monkeypatch):
-    def chosen(**settings):
-        decided = SkipGramSettings(**settings).on_this_machine()
-        return decided.device, decided.backend
-
-    if GPU != "mps":
-        with pytest.raises(WordscopeError, match="mps is not available"):
-            chosen(device="mps")
-    monkeypatch.setattr(shared_settings, "choose_device", lambda d: "cuda" if d == "auto" else d)
-    monkeypatch.setattr(shared_settings, "has_cuda_compiler", lambda: True)
-    assert chosen() == ("cuda", "cuda")
-    monkeypatch.setattr(shared_settings, "has_cuda_compiler", lambda: False)
-    assert chosen() == ("cuda", "torch")
+    settings = SkipGramSettings()
+    monkeypatch.setattr(shared_settings, "has_cuda_compiler", lambda card: card == "cuda:1")
+    chosen = [settings.on(each, "auto").backend for each in ("cpu", "mps", "cuda:0", "cuda:1")]
+    assert chosen == ["kernel", "torch", "torch", "cuda"]
     with pytest.raises(WordscopeError, match="cannot compile"):
-        chosen(backend="cuda")
-    assert chosen(device="cpu") == chosen(backend="kernel") == ("cpu", "kernel")
+        settings.on("cuda:0", "cuda")
+    assert SkipGramSettings(backend="kernel").wanted_device() == "cpu"
     with pytest.raises(WordscopeError, match="only on the device cpu"):
-        chosen(device="cuda", backend="kernel")
+        SkipGramSettings(device="cuda", backend="kernel").wanted_device()
 
 
 def test_a_batch_never_waits_for_the_host(topics):
@@ -183,13 +175,13 @@ def test_a_batch_never_waits_for_the_host(topics):
     settings = SkipGramSettings(dim=4, sample=0)
     object.__setattr__(settings, "device", "meta")
     start = np.zeros((topics.vocabulary.size, 4), np.float32)
-    backend = torch_backend.Backend(topics, settings, start)
+    backend = torch_backend.Backend(topics, settings, {"centre": start})
     batch = backend.batch(torch.arange(500, device="meta"), torch.arange(9, device="meta"), None)
     assert torch_backend.step(*backend._matrices.values(), batch, 0.1).is_meta
 
 
 @pytest.mark.parametrize("fitting", [3, 0])
-def test_out_of_memory_gives_smaller_batches_or_a_message(ragged, monkeypatch, fitting):
+def test_out_of_memory_gives_smaller_batches_while_any_fit(ragged, monkeypatch, fitting):
     def pairs():
         backend = backend_for(ragged, backend="torch", device="cpu", window=1, sample=0)
         return sum(each.pairs for each in backend.epoch(0))
@@ -206,7 +198,7 @@ def test_out_of_memory_gives_smaller_batches_or_a_message(ragged, monkeypatch, f
     if fitting:
         assert pairs() == expected
     else:
-        with pytest.raises(WordscopeError, match="too little free memory"):
+        with pytest.raises(torch.OutOfMemoryError):
             pairs()
 
 

@@ -55,7 +55,7 @@ def test_headings_divide_a_file():
     corpus = corpus_of(text, document="chapter")
     names = list(map(corpus.document_name, range(corpus.documents)))
     assert names == ["Title", "第一回 甲", "CHAPTER IV. Sea"]
-    assert corpus_of("§1 a\nb\n.2 c", heading=r"§\d").documents == 2
+    assert corpus_of("§1 a\nb\n§2 c", heading=r"§\d").documents == 2
     for options, cause in (({"document": "chapter"}, "No heading"), ({"heading": "("}, "pattern")):
         with pytest.raises(WordscopeError, match=cause):
             corpus_of("a\nb", **options)

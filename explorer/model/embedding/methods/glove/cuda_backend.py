@@ -25,6 +25,7 @@ def compile_kernel(settings: GloVeSettings) -> Kernel:
     return kernel_from(
         Path(__file__).with_name("kernel.cu"),
         "train_runs",
+        settings.device,
         DIM=settings.dim,
         SIDE=tiles.SIDE,
         ALPHA=ALPHA,
@@ -45,7 +46,7 @@ class Backend(torch_backend.OnDevice):
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
         centre, context = self._sides
-        with device_work(self._settings.threads):
+        with device_work(self._settings.device, self._settings.threads):
             launch = partial(
                 self._kernel.launch,
                 self._warps,

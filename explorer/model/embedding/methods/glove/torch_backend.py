@@ -64,7 +64,7 @@ class OnDevice:
         self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray], run: int
     ) -> None:
         self._settings = settings
-        with device_work(settings.threads), torch.device(settings.device):
+        with device_work(settings.device, settings.threads), torch.device(settings.device):
             self._weights = {name: torch.tensor(array) for name, array in start.items()}
             self._sides = [
                 Side(
@@ -99,7 +99,7 @@ class Backend(OnDevice):
     def epoch(self, number: int) -> Generator[Round, None, None]:
         settings = self._settings
         centre, context = self._sides
-        with device_work(settings.threads):
+        with device_work(settings.device, settings.threads):
             order = self._shuffled_runs(number)
 
             def train(start: int, stop: int) -> Tensor:

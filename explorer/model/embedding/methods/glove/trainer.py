@@ -52,7 +52,7 @@ class GloVe(DescentTrainer[GloVeSettings]):
         cuda_backend.compile_kernel(settings)
         return cuda_backend.Backend
 
-    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
+    def _prepare(self) -> Work[Prepared]:
         from explorer.model.embedding.methods.glove.tiles import arrange  # brings numba
 
         settings = self.settings
@@ -64,6 +64,5 @@ class GloVe(DescentTrainer[GloVeSettings]):
             raise self._no_pairs()
         pairs = yield from arrange(x, settings.seed, settings.threads or 1)
         self.settings = settings.for_pairs(len(pairs.cells))
-        start = self.starting_weights(words, settings.dim, settings.seed)
         untrained_loss = max(float(pairs.log_x.max()), 1) ** 2
-        return Prepared(make_backend(pairs, self.settings, start), len(pairs.cells), untrained_loss)
+        return Prepared(pairs, len(pairs.cells), untrained_loss)

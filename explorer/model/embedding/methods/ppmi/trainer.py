@@ -34,7 +34,7 @@ class PPMI(VectorTrainer[PPMISettings]):
     summary = N_("count co-occurrences, weigh them by PPMI, and keep the main directions")
     settings_type = PPMISettings
 
-    def _train(self) -> Work[Embedding]:
+    def _fit(self) -> Work[Embedding]:
         settings = self.settings
         started = time.perf_counter()
         window = WindowSettings(window=settings.window, weighting=settings.weighting)

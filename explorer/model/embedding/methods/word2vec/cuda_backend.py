@@ -1,6 +1,6 @@
 """Skip-gram on an NVIDIA card: the tensors that kernel.cu works on, and its warps."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +28,7 @@ def compile_kernel(settings: SkipGramSettings) -> Kernel:
     return kernel_from(
         Path(__file__).with_name("kernel.cu"),
         "train_spans",
+        settings.device,
         DIM=settings.dim,
         WINDOW=settings.window,
         NEGATIVES=settings.negatives,
@@ -49,14 +50,17 @@ def damping(counts: np.ndarray, settings: SkipGramSettings, warps: int) -> np.nd
 
 
 class Backend:
-    def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
+    def __init__(
+        self, corpus: Corpus, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
+    ) -> None:
+        v = start["centre"]
         self._settings = settings
         self._kernel = compile_kernel(settings)
         self._spans = -(-len(corpus.token_ids) // SPAN)
         self._warps = min(self._spans, _MOST_WARPS)
         self._sizes = (len(corpus.token_ids), corpus.documents, len(v))
         shares = damping(corpus.vocabulary.counts[: len(v)], settings, self._warps)
-        with device_work(settings.threads):
+        with device_work(settings.device, settings.threads):
             centre = on_device(v, settings.device)
             self._matrices = {"centre": centre, "context": torch.zeros_like(centre)}
             tables = (shares, *text_of(corpus, settings.sample or 0))
@@ -64,7 +68,7 @@ class Backend:
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
         plan = plan_epoch(self._settings, self._spans, number)
-        with device_work(self._settings.threads):
+        with device_work(self._settings.device, self._settings.threads):
             launch = partial(
                 self._kernel.launch,
                 self._warps,

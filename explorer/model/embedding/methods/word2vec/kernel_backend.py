@@ -1,6 +1,6 @@
 """Skip-gram on the CPU: the arrays that the kernel works on, and its threads."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 
 import numpy as np
 
@@ -24,7 +24,10 @@ def compile_kernels() -> None:
 
 
 class Backend:
-    def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
+    def __init__(
+        self, corpus: Corpus, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
+    ) -> None:
+        v = start["centre"]
         self._settings = settings
         self._matrices = {name: aligned_rows(*v.shape) for name in ("centre", "context")}
         self._matrices["centre"][:, : settings.dim] = v

@@ -4,7 +4,7 @@ A strip is a run of consecutive windows. They share most of their centre words, 
 scored as one matrix product, of which a mask keeps the band of real pairs.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -62,14 +62,17 @@ def step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
 
 
 class Backend:
-    def __init__(self, corpus: Corpus, settings: SkipGramSettings, v: np.ndarray) -> None:
+    def __init__(
+        self, corpus: Corpus, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
+    ) -> None:
+        v = start["centre"]
         self._settings = settings
         counts = corpus.vocabulary.counts[: len(v)]
         rows = corpus.vocabulary_rows()
         chance, alias = alias_table(noise_probabilities(counts))
         window = settings.window
         device = torch.device(settings.device)
-        with device_work(settings.threads), device:
+        with device_work(settings.device, settings.threads), device:
             self._matrices = {"centre": torch.tensor(v), "context": torch.zeros(v.shape)}
             # The last place is for row −1, a token that is no word.
             keep = np.append(keep_probabilities(counts, settings.sample or 0), 0)
@@ -78,8 +81,8 @@ class Backend:
             self._alias = torch.tensor(alias)
             self._document_tokens = torch.tensor(corpus.document_tokens)
             self._words = torch.empty(len(corpus.token_ids), dtype=torch.int32)
-            for start in range(0, len(self._words), _PIECE):
-                piece = slice(start, start + _PIECE)
+            for first in range(0, len(self._words), _PIECE):
+                piece = slice(first, first + _PIECE)
                 self._words[piece] = torch.tensor(rows[corpus.token_ids[piece]])
             self._offsets = torch.arange(-window, STRIP + window)  # (places,)
             distance = (self._offsets - torch.arange(STRIP)[:, None]).abs()
@@ -90,7 +93,7 @@ class Backend:
     def epoch(self, number: int) -> Generator[Round, None, None]:
         settings = self._settings
         (v, u) = self._matrices.values()
-        with device_work(settings.threads):
+        with device_work(settings.device, settings.threads):
             random = generator_for(settings.device, settings.seed, number)
             kept = self.subsample(random)
             strips = torch.randperm(-(-len(kept) // STRIP), generator=random, device=v.device)

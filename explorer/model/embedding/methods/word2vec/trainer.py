@@ -45,15 +45,14 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
         cuda_backend.compile_kernel(settings)
         return cuda_backend.Backend
 
-    def _prepare(self, make_backend: Callable[..., Backend]) -> Work[Prepared]:
+    def _prepare(self) -> Work[Prepared]:
         vocabulary = self.corpus.vocabulary
         self.settings = settings = self.settings.for_corpus(vocabulary.kept_tokens)
         if self._share_kept() * vocabulary.kept_tokens * (settings.epochs or 1) < 1:
             raise self._no_pairs()
-        v = self.starting_weights(vocabulary.size, settings.dim, settings.seed)["centre"]
         yield Progress(_("Preparing"))
         guessing = (1 + settings.negatives) * math.log(2)
-        return Prepared(make_backend(self.corpus, settings, v), vocabulary.tokens, guessing)
+        return Prepared(self.corpus, vocabulary.tokens, guessing)
 
     def _share_kept(self) -> float:
         counts = self.corpus.vocabulary.counts[: self.corpus.vocabulary.size]

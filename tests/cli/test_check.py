@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from explorer.launch import main
+from explorer.model import check
+from explorer.model.catalogue import KINDS
+from explorer.model.embedding.methods.word2vec import torch_backend
+from tests.devices import PRETENDED, break_the_gpu, pretend_a_gpu
+
+
+def test_every_kind_is_tried_and_passes(wordscope):
+    found = wordscope("check", "--json")
+    assert {each["name"] for each in found["checks"]} >= set(KINDS)
+    for each in found["checks"]:
+        assert each["passed"] and each["seconds"] > 0 and each["cpu_seconds"] > 0
+
+
+@pytest.mark.parametrize("fault", ["error", "wrong numbers", "no kernels"])
+def test_a_faulty_gpu_fails_the_check(monkeypatch, capsys, fault):
+    pretend_a_gpu(monkeypatch)
+    monkeypatch.setattr(check, "KINDS", {"skipgram": KINDS["skipgram"]})
+    monkeypatch.setitem(check._TRIALS, "skipgram", {"skipgram": {"epochs": 2}})
+    step = torch_backend.step
+    if fault == "error":
+        break_the_gpu(monkeypatch, lambda: True)
+    elif fault == "no kernels":
+        monkeypatch.setattr("torch.ones", lambda *_sizes, **_options: 1 / 0)
+    else:
+        monkeypatch.setattr(torch_backend, "step", lambda v, u, batch, _rate: step(v, u, batch, 0))
+    assert main(["check", "--json"]) == 1
+    output, errors = capsys.readouterr()
+    found = json.loads(output)
+    (tried,) = found["checks"]
+    assert (found["device"], tried["passed"]) == (PRETENDED, False)
+    assert tried["cpu_seconds"] > 0 and tried["problem"] in errors
+
+
+def test_a_device_that_is_not_there(wordscope):
+    assert "cuda:9 is not available" in wordscope("check", "--device", "cuda:9", fails=True)
+
+
+def test_a_training_says_that_it_left_its_gpu(monkeypatch, capsys, topics_file):
+    pretend_a_gpu(monkeypatch)
+    break_the_gpu(monkeypatch, lambda: True)
+    assert main(["train", "skipgram", str(topics_file), "--epochs", "2", "--json"]) == 0
+    output, errors = capsys.readouterr()
+    assert json.loads(output)["device"] == "cpu"
+    assert errors.count("went on with the CPU") == 1
