@@ -1,20 +1,18 @@
 """t-SNE and UMAP. They run in a process of their own, which is what lets them be cancelled."""
 
-import os
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-import explorer
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.paths import cache_folder
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.compute.devices import cpu_cores, require_memory
+from explorer.model.compute.processes import Child
 from explorer.model.embedding.pca import blocks
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.projection import MapSettings
@@ -40,33 +38,16 @@ def lay_out(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[n
         len(rows) * (16 * vectors.dim + 200 * settings.neighbours), title, _("Show fewer words.")
     )
     task = (settings.method, len(rows), settings.seed, settings.neighbours)
-    search_path = [
-        str(Path(explorer.__file__).parents[1]),
-        *filter(None, [os.getenv("PYTHONPATH")]),
-    ]
-    environment = {"NUMBA_CACHE_DIR": str(cache_folder() / "kernels"), **os.environ}
-    environment["PYTHONPATH"] = os.pathsep.join(search_path)
-    with tempfile.TemporaryFile() as data, tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as data:
         for block in blocks(rows):
             data.write(vectors.unit(block).data)
             yield Progress(_("Preparing"))
         data.seek(0)
-        command = [sys.executable, "-P", "-m", __name__, *map(str, task)]
-        process = subprocess.Popen(
-            command, stdin=data, stdout=subprocess.PIPE, stderr=errors, env=environment
-        )
-        try:
-            positions = yield from _frames(process, len(rows), settings.method)
-        finally:
-            process.kill()
-            process.wait()
-        if positions is None or not np.isfinite(positions).all():
-            errors.seek(0)
-            reason = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            message = _("{method} failed: {reason}. Show fewer words, or use PCA.")
-            raise WordscopeError(
-                message.format(method=title, reason=reason[:200] or process.returncode)
-            )
+        with closing(Child(["-m", __name__, *map(str, task)], data)) as child:
+            positions = yield from _frames(child.process, len(rows), settings.method)
+            if positions is None or not np.isfinite(positions).all():
+                message = _("{method} failed: {reason}. Show fewer words, or use PCA.")
+                raise WordscopeError(message.format(method=title, reason=child.last_words()))
     return positions
 
 
