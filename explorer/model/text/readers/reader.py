@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from array import array
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -14,17 +14,17 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import NotTextError, OpenText, writing
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
+from explorer.model.base.progress import REPORT_SECONDS, Progress, Ticker, Work, uninterruptible
+from explorer.model.compute.processes import WorkerError
 from explorer.model.text.corpus import Corpus, PartRecord
 from explorer.model.text.readers.file_sources import Files
 from explorer.model.text.readers.filters import kept_parts
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part, Source
 from explorer.model.text.tokenizing.documents import Passage, passages
+from explorer.model.text.tokenizing.numbering import Numbering
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
-_REMEMBERED_PIECES = 600_000
-_LONGEST_REMEMBERED_PIECE = 24
 _COUNTING_BLOCK = 1 << 20
 
 
@@ -44,13 +44,19 @@ def read_corpus(
     tokenizer = Tokenizer(settings)
     ticker = Ticker()
     total = max(sum(part.size for part in parts), 1)
+    kept_size = sum(part.size for part, kept in zip(parts, is_kept, strict=True) if kept)
     done = 0
     records: list[PartRecord] = []
     filtered_out: list[PartRecord] = []
     skipped = list(contents.skipped)
     scratch = Path(tempfile.gettempdir())
-    with writing(scratch), tempfile.TemporaryFile() as text, tempfile.TemporaryFile() as ids:
-        spool = _Spool(tokenizer, text, ids)
+    with (
+        writing(scratch),
+        tempfile.TemporaryFile() as text,
+        tempfile.TemporaryFile() as ids,
+        closing(Numbering(settings)) as numbering,
+    ):
+        spool = _Spool(numbering, ticker, text, ids)
         for position in sorted(range(len(parts)), key=lambda at: not is_kept[at]):
             part = parts[position]
             start = spool.byte_count
@@ -59,10 +65,14 @@ def read_corpus(
                 with opening as opened:
                     for passage in passages(opened.stream, unit, tokenizer):
                         spool.add(passage, is_kept[position])
-                        if ticker.due():
-                            yield Progress(
-                                stage, (done + part.size * opened.fraction_read()) / total
-                            )
+                        if spool.is_full or ticker.due():
+                            read = done + part.size * opened.fraction_read()
+                            progress = Progress(stage, read / total)
+                            if spool.is_full:
+                                to_come = spool.byte_count * (kept_size - read) / max(read, 1)
+                                yield from spool.flush(progress, to_come)
+                            else:
+                                yield progress
             except NotTextError:
                 if len(parts) == 1 and not skipped:
                     raise
@@ -72,8 +82,10 @@ def read_corpus(
                 record = PartRecord(part.name, *place, part.metadata, position)
                 (records if is_kept[position] else filtered_out).append(record)
             done += part.size
+        yield from spool.flush(Progress(stage, done / total), None)
         described = str(source.paths[0]) if len(source.paths) == 1 else source.name
-        if not spool.token_count:
+        anchor_tokens = np.cumsum(spool.token_counts)
+        if not anchor_tokens[-1]:
             message = (
                 _("{name} holds only binary files and scans. Save them as plain text (.txt) first.")
                 if skipped and not records
@@ -82,21 +94,23 @@ def read_corpus(
             raise WordscopeError(message.format(name=described))
         text_bytes = _mapped(text, np.uint8)
         token_ids = _mapped(ids, np.int32)
-    counts = np.zeros(len(spool.piece_ids.types), np.int64)
+    counts = np.zeros(len(numbering.types), np.int64)
     for start in range(0, len(token_ids), _COUNTING_BLOCK):
         counts += np.bincount(token_ids[start : start + _COUNTING_BLOCK], minlength=len(counts))
         yield Progress(_("Counting words"), start / len(token_ids))
+    anchor_bytes = np.append(spool.anchor_bytes, records[-1].end)
+    document_anchors = np.append(spool.document_anchors, -1)
     corpus = Corpus(
         name=source.name,
         settings=settings,
         text=text_bytes,
         token_ids=token_ids,
-        types=list(spool.piece_ids.types),
+        types=list(numbering.types),
         type_counts=counts,
-        document_tokens=np.append(spool.document_tokens, spool.token_count),
-        document_bytes=np.append(spool.document_bytes, records[-1].end),
+        document_tokens=anchor_tokens[document_anchors],
+        document_bytes=anchor_bytes[document_anchors],
         document_lines=np.array(spool.document_lines),
-        anchors=np.append(spool.anchors, [spool.token_count, records[-1].end]).reshape(-1, 2),
+        anchors=np.stack([anchor_tokens, anchor_bytes], axis=1),
         records=records,
         filtered_out=filtered_out,
         skipped=skipped,
@@ -132,56 +146,67 @@ def _opening(
     return part.open(encoding)
 
 
-class _PieceIds(dict[str, bytes]):
-    """Piece → the ids of its tokens, as int32 bytes. Most pieces are tokenized only once."""
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._split = tokenizer.split_piece
-        self.types: dict[str, int] = {}
-
-    def __missing__(self, piece: str) -> bytes:
-        types = self.types
-        ids = array("i", [types.setdefault(token, len(types)) for token in self._split(piece)])
-        packed = ids.tobytes()
-        if len(piece) <= _LONGEST_REMEMBERED_PIECE and len(self) < _REMEMBERED_PIECES:
-            self[piece] = packed
-        return packed
-
-
 class _Spool:
-    """Writes passages out as text and token ids, noting where each document starts."""
+    """Writes passages out as text and token ids, a batch at a time, noting where each starts."""
 
-    def __init__(self, tokenizer: Tokenizer, text: IO[bytes], ids: IO[bytes]) -> None:
-        self._tokenizer = tokenizer
+    def __init__(
+        self, numbering: Numbering, ticker: Ticker, text: IO[bytes], ids: IO[bytes]
+    ) -> None:
+        self._numbering = numbering
+        self._ticker = ticker
         self._text = text
         self._ids = ids
-        self.piece_ids = _PieceIds(tokenizer)
+        self._unwritten: list[bytes] = []
+        self._batch: list[bytes] = []
+        self._full_at = numbering.batch_bytes
+        self.is_full = False
         self.digest = hashlib.sha256()
-        self.byte_count = self.token_count = 0
-        self.document_bytes = array("q")
-        self.document_tokens = array("q")
+        self.byte_count = 0
+        self.anchor_bytes = array("q")
+        self.token_counts = array("q", [0])  # between each anchor and the one before it
+        self.document_anchors = array("q")
         self.document_lines = array("q")
-        self.anchors = array("q")
 
     def add(self, passage: Passage, is_counted: bool) -> None:
-        if is_counted and passage.starts_document:
-            self.document_bytes.append(self.byte_count)
-            self.document_tokens.append(self.token_count)
-            self.document_lines.append(passage.line)
         encoded = passage.text.encode()
-        ids = b""
         if is_counted:
-            self.anchors.extend((self.token_count, self.byte_count))
-        if is_counted and self.document_lines:  # not the blank lines before the first document
-            ids = b"".join(map(self.piece_ids.__getitem__, self._tokenizer.pieces(passage.text)))
-        self.digest.update(encoded)
+            if passage.starts_document:
+                self.document_anchors.append(len(self.anchor_bytes))
+                self.document_lines.append(passage.line)
+            self.anchor_bytes.append(self.byte_count)
+            # The blank lines before the first document have no tokens.
+            self._batch.append(encoded if self.document_lines else b"")
+        self._unwritten.append(encoded)
+        self.byte_count += len(encoded)
+        self.is_full = self.byte_count >= self._full_at
+
+    def flush(self, progress: Progress, bytes_to_come: float | None) -> Work[None]:
+        """Waits until there is room for another batch, or with None to come, until all are done."""
+        numbering = self._numbering
+        text = b"".join(self._unwritten)
+        self.digest.update(text)
         try:
-            self.byte_count += self._text.write(encoded)
-            self.token_count += self._ids.write(ids) // 4
-        except OSError:
             # A full disk must not be blamed on the file that is being read.
             with writing(Path(tempfile.gettempdir())):
-                raise
+                self._text.write(text)
+                numbering.put(self._batch, bytes_to_come or 0)
+                while numbering.is_full or (bytes_to_come is None and not numbering.is_empty):
+                    if numbering.is_ready(REPORT_SECONDS / 4):
+                        ids, counts = numbering.take()
+                        self._ids.write(ids.data)
+                        self.token_counts.extend(counts)
+                    if self._ticker.due():
+                        yield progress
+        except WorkerError as error:
+            message = _(
+                "A process that was cutting the text into words has stopped: {reason}. "
+                "Close other programs to free memory, and try again."
+            )
+            raise WordscopeError(message.format(reason=error)) from error
+        self._unwritten = []
+        self._batch = []
+        self._full_at = self.byte_count + numbering.batch_bytes
+        self.is_full = False
 
 
 def _mapped(file: IO[bytes], dtype: type) -> np.ndarray:

@@ -98,6 +98,6 @@ def _safe_cut(text: str, tokenizer: Tokenizer) -> int:
     for found in islice(_BREAK_FROM_THE_END.finditer(text, 0, last), 50):
         cut = found.end()
         left, right = text[max(cut - _CONTEXT, 0) : cut], text[cut : cut + _CONTEXT]
-        if tokenizer.tokenize(left) + tokenizer.tokenize(right) == tokenizer.tokenize(left + right):
+        if tokenizer.can_cut(left, right):
             return cut
     return last  # thousands of letters without a break

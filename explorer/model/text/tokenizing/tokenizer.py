@@ -10,7 +10,7 @@ import regex
 
 from explorer.model.base.scripts import simplified
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.tokenizing.chinese import segment
+from explorer.model.text.tokenizing.chinese import HAN, segment
 from explorer.model.text.tokenizing.dictionary import LETTER, Dictionary
 from explorer.model.text.tokenizing.spelling import is_punctuation, normalise
 from explorer.model.text.word_lists import merge_group
@@ -21,6 +21,7 @@ _TOKEN = regex.compile(
     rf"(\p{{Han}}+)|{LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)|[\u200c\u200d]){LETTER}+)*|\X", regex.V1
 )
 _CHARACTER = regex.compile(r"\X")
+_CLAUSE_ENDS = frozenset("，。、；：！？")
 
 
 class Tokenizer:
@@ -31,6 +32,7 @@ class Tokenizer:
         self._dictionary = Dictionary(
             simplified(normalise(each, settings.keep_case)) for each in whole
         )
+        self._clause_ends = _CLAUSE_ENDS.difference(*whole)
         self._stop_words = {simplified(self.spelled(word)) for word in settings.stop_words}
         self._merged = {
             simplified(self.spelled(entry)): self.spelled(group[0])
@@ -50,6 +52,16 @@ class Tokenizer:
     def tokenize(self, text: str) -> list[str]:
         """Every token, punctuation and stop words included."""
         return [token for piece in self.pieces(text) for token in self.split_piece(piece)]
+
+    def can_cut(self, left: str, right: str) -> bool:
+        """Whether these two have the same tokens apart as joined."""
+        # Only one process cuts a text into passages, so the usual cases are spared the tokenizing.
+        ends_clause = left[-1] in self._clause_ends and HAN.match(right)
+        if ends_clause and self.settings.tokenizer != "whitespace":
+            return True
+        if self.pieces(left) + self.pieces(right) == self.pieces(left + right):
+            return True
+        return self.tokenize(left) + self.tokenize(right) == self.tokenize(left + right)
 
     def pieces(self, text: str) -> list[str]:
         text = normalise(text, self.settings.keep_case)
