@@ -37,13 +37,15 @@ class SparseRows:
 
     def margins(self) -> Work[tuple[np.ndarray, np.ndarray]]:
         """The row sums X_i and the column sums X_j."""
+        from explorer.model.counts.kernels import add_up  # brings numba
+
         size = len(self.starts) - 1
         row_sums = np.zeros(size)
         column_sums = np.zeros(size)
-        for rows, entries in self.blocks():
-            row_sums += np.bincount(rows, self.values[entries], size)
-            column_sums += np.bincount(self.columns[entries], self.values[entries], size)
-            yield Progress(_("Adding up"), entries.stop / max(len(self.values), 1))
+        for rows in rounds(size, most=4096):
+            starts = self.starts[rows.start : rows.stop + 1]
+            add_up(starts, self.columns, self.values, row_sums[rows.start : rows.stop], column_sums)
+            yield Progress(_("Adding up"), float(starts[-1] / max(len(self.values), 1)))
         return row_sums, column_sums
 
 

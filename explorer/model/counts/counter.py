@@ -1,17 +1,20 @@
 """Counting the rows of a co-occurrence matrix on several threads."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, run
 from explorer.model.compute.simd import read_only
-from explorer.model.compute.threads import shared_rounds
+from explorer.model.compute.tasks import shared_tasks
 from explorer.model.counts import kernels
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.text.corpus import Corpus
 
 _SAMPLED_ROWS = 48
+_TASK_OCCURRENCES = 1 << 16
 
 
 class Counter:
@@ -60,19 +63,20 @@ class Counter:
         window: kernels.Window | None = None,
     ) -> Work[np.ndarray]:
         sizes = np.zeros(self._size, np.int64)
-        scratch = [
-            (np.zeros(self._size), np.zeros(self._size + 1, np.int32)) for _ in range(self._threads)
-        ]
         effort = self._counts[rows].cumsum()
-        task = (self._stream, window or self._window, rows)
+        # A task has scratch vectors as long as the vocabulary, and must be worth making them.
+        turns = effort // max(_TASK_OCCURRENCES, self._size)
+        edges = [0, *(np.flatnonzero(np.diff(turns)) + 1), len(rows)]
+        tasks = [slice(*pair) for pair in pairwise(edges)]
+        window = window or self._window
 
-        def work(thread: int, cursor: np.ndarray, stop: int) -> None:
-            kernels.count_rows(
-                *task, cursor, stop, *scratch[thread], sizes, starts, columns, values
-            )
+        def work(task: slice) -> None:
+            scratch = (np.zeros(self._size), np.empty(self._size + 1, np.int32))
+            result = (sizes, starts, columns, values)
+            kernels.count_rows(self._stream, window, rows[task], *scratch, *result)
 
-        for done, _results in shared_rounds(work, len(rows), self._threads):
-            yield Progress(stage, float(effort[done - 1] / effort[-1]))
+        for done in shared_tasks(work, tasks, self._threads):
+            yield Progress(stage, float(effort[done.stop - 1] / effort[-1]))
         return sizes
 
     def column(self, word: int) -> np.ndarray:

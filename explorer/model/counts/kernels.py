@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.compute.simd import element, inlined, kernel, prefetch, read_only, take_next
+from explorer.model.compute.simd import element, inlined, kernel, prefetch, read_only
 
 BREAK = -1
 _LOOK_AHEAD = 8
@@ -89,8 +89,6 @@ def count_rows(
     stream: Stream,
     window: Window,
     rows: np.ndarray,
-    cursor: np.ndarray,
-    stop: int,
     sums: np.ndarray,
     seen: np.ndarray,
     sizes: np.ndarray,
@@ -98,21 +96,34 @@ def count_rows(
     columns: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    """Take `rows` from the shared cursor, note their sizes, and write them out if there is room.
+    """Note the sizes of `rows`, and write them out if there is room.
 
     `sums` is all zero before and after. `seen` has one place more than there are words.
     """
-    while True:
-        turn = take_next(cursor)
-        if turn >= stop:
-            return
-        word = rows[turn]
+    for word in rows:
         sizes[word] = found = _total_row(stream, window, word, sums, seen)
         for index in range(found):
             if len(columns):
                 columns[starts[word] + index] = seen[index]
                 values[starts[word] + index] = sums[seen[index]]
             sums[seen[index]] = 0
+
+
+@kernel
+def add_up(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    row_sums: np.ndarray,
+    column_sums: np.ndarray,
+) -> None:
+    """Add the entries of the rows between these `starts` to their margins."""
+    for row in range(len(row_sums)):
+        total = 0.0
+        for at in range(starts[row], starts[row + 1]):
+            total += values[at]
+            column_sums[columns[at]] += values[at]
+        row_sums[row] = total
 
 
 @kernel
@@ -145,17 +156,7 @@ def compile_kernels() -> None:
     documents = read_only(np.arange(2, dtype=np.int64))
     fill_stream(token_ids, documents, np.zeros(1, np.int32), stream, stream.starts.copy())
     for dtype in (np.float32, np.float64):
-        count_rows(
-            stream,
-            window,
-            one,
-            one.copy(),
-            0,
-            np.zeros(1),
-            none,
-            one,
-            one,
-            none,
-            np.zeros(0, dtype),
-        )
+        values = np.zeros(0, dtype)
+        count_rows(stream, window, one[:0], np.zeros(1), none, one, one, none, values)
+        add_up(one, none, values, np.zeros(0), np.zeros(0))
     find_pairs(stream, window, 0, 0, np.zeros((0, 2), np.int32))

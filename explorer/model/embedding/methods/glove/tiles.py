@@ -11,8 +11,8 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, run
 from explorer.model.compute.kernel_random import below, random_bits
-from explorer.model.compute.simd import kernel, take_next
-from explorer.model.compute.threads import shared_rounds
+from explorer.model.compute.simd import kernel
+from explorer.model.compute.tasks import shared_tasks
 from explorer.model.counts.cooccurrence import SparseRows
 
 SIDE_BITS = 10
@@ -81,25 +81,21 @@ def arrange(x: SparseRows, seed: int, threads: int) -> Work[Tiles]:
     bands = -(-words // SIDE)
     sizes = np.zeros((bands, bands), np.int64)
     edges = x.starts[np.minimum(np.arange(bands + 1) * SIDE, words)]
+    pairs = np.diff(edges)
 
-    def work(_thread: int, cursor: np.ndarray, stop: int) -> None:
-        while (band := _take(cursor)) < stop:
-            pairs = edges[band + 1] - edges[band]
-            spare = (
-                np.empty(bands, np.int64),
-                np.empty(pairs, np.int32),
-                np.empty(pairs, np.float32),
-            )
-            _arrange_band(x.starts, x.columns, x.values, band, np.uint64(seed), sizes[band], *spare)
+    def work(band: int) -> None:
+        spare = (
+            np.empty(bands, np.int64),
+            np.empty(pairs[band], np.int32),
+            np.empty(pairs[band], np.float32),
+        )
+        _arrange_band(x.starts, x.columns, x.values, band, np.uint64(seed), sizes[band], *spare)
 
-    for done, _results in shared_rounds(work, bands, threads):
-        yield Progress(_("Shuffling pairs"), float(edges[done] / edges[-1]))
+    # Each thread holds a copy of its band, and more of them would only wait for the largest band.
+    useful = int(max(edges[-1], 1) // max(pairs.max(), 1))
+    for band in shared_tasks(work, range(bands), min(threads, useful)):
+        yield Progress(_("Shuffling pairs"), float(edges[band + 1] / edges[-1]))
     return Tiles(x.columns, x.values, sizes)
-
-
-@kernel
-def _take(cursor: np.ndarray) -> int:
-    return take_next(cursor)
 
 
 def compile_kernels() -> None:
