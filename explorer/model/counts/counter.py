@@ -1,6 +1,8 @@
 """Counting the rows of a co-occurrence matrix on several threads."""
 
+from collections import defaultdict
 from itertools import pairwise
+from threading import get_ident
 
 import numpy as np
 
@@ -64,16 +66,17 @@ class Counter:
     ) -> Work[np.ndarray]:
         sizes = np.zeros(self._size, np.int64)
         effort = self._counts[rows].cumsum()
-        # A task has scratch vectors as long as the vocabulary, and must be worth making them.
-        turns = effort // max(_TASK_OCCURRENCES, self._size)
+        turns = effort // _TASK_OCCURRENCES
         edges = [0, *(np.flatnonzero(np.diff(turns)) + 1), len(rows)]
         tasks = [slice(*pair) for pair in pairwise(edges)]
         window = window or self._window
+        scratch: dict[int, tuple[np.ndarray, np.ndarray]] = defaultdict(
+            lambda: (np.zeros(self._size), np.zeros(self._size + 1, np.int32))
+        )
 
         def work(task: slice) -> None:
-            scratch = (np.zeros(self._size), np.empty(self._size + 1, np.int32))
             result = (sizes, starts, columns, values)
-            kernels.count_rows(self._stream, window, rows[task], *scratch, *result)
+            kernels.count_rows(self._stream, window, rows[task], *scratch[get_ident()], *result)
 
         for done in shared_tasks(work, tasks, self._threads):
             yield Progress(stage, float(effort[done.stop - 1] / effort[-1]))

@@ -24,7 +24,7 @@ def test_64_threads_count_and_arrange_as_one_does(monkeypatch):
         return [*counted, tiles.cells, tiles.log_x, tiles.sizes]
 
     alone = results(1)
-    monkeypatch.setattr(counter, "_TASK_OCCURRENCES", 1)
+    monkeypatch.setattr(counter, "_TASK_OCCURRENCES", 100)
     for found, expected in zip(results(64), alone, strict=True):
         np.testing.assert_array_equal(found, expected)
 
