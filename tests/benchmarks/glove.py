@@ -46,7 +46,6 @@ def stanford(binaries, folder):
 def main():
     parser = parser_with_data(__doc__)
     parser.add_argument("binaries", type=Path, help="the folder with Stanford's four programs")
-    parser.add_argument("--device", default="cpu", help="where the torch back end runs")
     arguments = parser.parse_args()
     corpus = arguments.data / "corpora" / "en-wiki.txt.xz"
     with tempfile.TemporaryDirectory() as name:
@@ -70,7 +69,7 @@ def main():
         report("Stanford", f"{times}, {quality(folder / 'vectors.txt', arguments.data)}")
         ours.append(train("default back end", "--seed", 2))
         report("against our slower run", f"{sum(theirs.values()) / max(ours):.1f} times")
-        train(f"torch on {arguments.device}", "--backend", "torch", "--device", arguments.device)
+        train("torch on the CPU", "--backend", "torch", "--device", "cpu")
 
 
 if __name__ == "__main__":

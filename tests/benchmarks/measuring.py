@@ -11,6 +11,12 @@ from pathlib import Path
 
 THREADS = 2
 MAIN = Path(__file__).parents[2] / "main.py"
+# Each is read when its library loads. The peers' BLAS is limited along with our kernels.
+_ONLY_AVX2 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2,+prfchw",
+    "OPENBLAS_CORETYPE": "Haswell",
+}
 
 
 def parser_with_data(description, needs_data=True):
@@ -29,7 +35,10 @@ def chosen_parts(description, *parts, needs_data=True):
     named = {each.__name__: each for each in parts}
     parser = parser_with_data(description, needs_data)
     parser.add_argument("parts", nargs="*", help=", ".join(named))
+    parser.add_argument("--avx2", action="store_true", help="as on a processor without AVX-512")
     arguments = parser.parse_args()
+    if arguments.avx2 and not _ONLY_AVX2.items() <= os.environ.items():
+        sys.exit(subprocess.call([sys.executable, *sys.orig_argv[1:]], env=os.environ | _ONLY_AVX2))
     data = arguments.data if needs_data or (arguments.data and arguments.data.is_dir()) else None
     for name in arguments.parts or named:
         named[name](data)
@@ -67,6 +76,12 @@ def quality(vectors, data):
         f"analogies {analogies['score']:.1%} ({analogies['covered']} of {analogies['total']}), "
         f"WordSim-353 {pairs['score']:.3f} ({pairs['covered']} of {pairs['total']})"
     )
+
+
+def thread_counts():
+    """1, 2, 4 and so on, and then all the cores."""
+    cores = len(os.sched_getaffinity(0))
+    return sorted({cores, *(2**power for power in range(cores.bit_length()))})
 
 
 def report(name, text):

@@ -6,20 +6,23 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from tests.benchmarks.measuring import (
     THREADS,
-    parser_with_data,
+    chosen_parts,
     quality,
     report,
+    thread_counts,
     wordscope,
     write_tenfold,
     write_tokens,
 )
 
+WIKI = "corpora/en-wiki.txt.xz"
 EPOCHS = 3
-SETTINGS = f"--dim 100 --window 5 --negatives 5 --sample 1e-3 --epochs {EPOCHS} --threads {THREADS}"
+SETTINGS = f"--dim 100 --window 5 --negatives 5 --sample 1e-3 --epochs {EPOCHS}"
 
 
 def gensim_seconds(tokens, output, from_file):
@@ -40,50 +43,57 @@ def gensim_seconds(tokens, output, from_file):
     return seconds
 
 
-def main():
-    parser = parser_with_data(__doc__)
-    parser.add_argument("--device", default="cpu", help="where the torch back end runs")
-    arguments = parser.parse_args()
-    corpus = arguments.data / "corpora" / "en-wiki.txt.xz"
+def train(name, data, text, *options, threads=THREADS):
+    words = EPOCHS * tokens_in(text)
     with tempfile.TemporaryDirectory() as folder:
-        tokens, vectors, tenfold = (Path(folder, name) for name in ("t.txt", "v.bin", "ten.txt"))
-        write_tokens(corpus, tokens)
-        words = EPOCHS * wordscope("corpus", corpus)[0]["tokens"]
+        vectors = Path(folder, "v.bin")
+        options = ("-o", vectors, *SETTINGS.split(), "--threads", threads, *options)
+        result, memory = wordscope("train", "skipgram", text, *options)
+        speed = f"{result['seconds']:.1f} s, {words / result['seconds'] / 1e6:.2f}M words/s"
+        report(name, f"{speed}, {memory:.0f} MB, {quality(vectors, data)}")
+    return result["seconds"]
 
-        def train(name, text, words, *options):
-            result, memory = wordscope(
-                "train", "skipgram", text, "-o", vectors, *SETTINGS.split(), *options
-            )
-            speed = f"{result['seconds']:.1f} s, {words / result['seconds'] / 1e6:.2f}M words/s"
-            report(name, f"{speed}, {memory:.0f} MB, {quality(vectors, arguments.data)}")
-            return result["seconds"]
 
+@cache
+def tokens_in(text):
+    return wordscope("corpus", text)[0]["tokens"]
+
+
+def gensim(data):
+    with tempfile.TemporaryDirectory() as folder:
+        tokens, vectors = Path(folder, "t.txt"), Path(folder, "v.bin")
+        write_tokens(data / WIKI, tokens)
         theirs = []
         ours = []
         for seed, (name, from_file) in enumerate({"corpus_file": True, "in memory": False}.items()):
-            ours.append(train("kernel", corpus, words, "--device", "cpu", "--seed", seed))
+            ours.append(train("kernel", data, data / WIKI, "--device", "cpu", "--seed", seed))
             # In a process of its own, or its memory would count towards our later peaks.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 theirs.append(pool.submit(gensim_seconds, tokens, vectors, from_file).result())
-            report(f"gensim, {name}", f"{theirs[-1]:.1f} s, {quality(vectors, arguments.data)}")
-        ours.append(train("kernel", corpus, words, "--device", "cpu", "--seed", 2))
-        report("median against gensim's best", f"{min(theirs) / statistics.median(ours):.1f} times")
-        train("device auto (imports torch)", corpus, words)
-        train(
-            f"torch on {arguments.device}",
-            corpus,
-            words,
-            "--backend",
-            "torch",
-            "--device",
-            arguments.device,
-        )
-        write_tenfold(corpus, tenfold)
-        train("ten times the corpus", tenfold, 10 * words, "--min-count", 50)
-        with lzma.open(corpus) as original, tenfold.open("wb") as file:
+            report(f"gensim, {name}", f"{theirs[-1]:.1f} s, {quality(vectors, data)}")
+    ours.append(train("kernel", data, data / WIKI, "--device", "cpu", "--seed", 2))
+    report("median against gensim's best", f"{min(theirs) / statistics.median(ours):.1f} times")
+
+
+def threads(data):
+    for count in thread_counts():
+        train(f"{count} threads", data, data / WIKI, "--device", "cpu", threads=count)
+
+
+def with_torch(data):
+    train("device auto (imports torch)", data, data / WIKI)
+    train("torch on the CPU", data, data / WIKI, "--backend", "torch", "--device", "cpu")
+
+
+def shapes(data):
+    with tempfile.TemporaryDirectory() as folder:
+        tenfold, one_line = Path(folder, "ten.txt"), Path(folder, "line.txt")
+        write_tenfold(data / WIKI, tenfold)
+        train("ten times the corpus", data, tenfold, "--min-count", 50)
+        with lzma.open(data / WIKI) as original, one_line.open("wb") as file:
             file.writelines(line.replace(b"\n", b" ") for line in original)
-        train("the corpus on one line", tenfold, words)
+        train("the corpus on one line", data, one_line)
 
 
 if __name__ == "__main__":
-    main()
+    chosen_parts(__doc__, gensim, threads, with_torch, shapes)

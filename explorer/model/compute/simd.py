@@ -181,6 +181,19 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
 
 
 @intrinsic
+def load_eight(typing: Any, array: Any, offset: Any) -> Any:
+    """Eight numbers, repeated to fill the lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        pointer = builder.bitcast(address, ir.VectorType(ir.FloatType(), 8).as_pointer())
+        eight = builder.load(pointer, align=4)
+        return builder.shuffle_vector(eight, eight, _INTEGERS([lane % 8 for lane in range(LANES)]))
+
+    return _floats(array, offset), generate
+
+
+@intrinsic
 def store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, signature, arguments)
@@ -200,13 +213,35 @@ def element(typing: Any, array: Any, offset: Any) -> Any:
 
 
 @intrinsic
+def put(typing: Any, array: Any, offset: Any, value: Any) -> Any:
+    """`array.flat[offset] = value`, likewise."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        number = context.cast(builder, arguments[2], signature.args[2], array.dtype)
+        builder.store(number, _address(context, builder, signature, arguments))
+
+    return types.void(array, offset, value), generate
+
+
+def _neighbours(within_blocks: bool) -> tuple[Any, Any]:
+    """Two shuffles that line up neighbours in a pair of vectors, so that they can be added.
+
+    Shuffles are cheap when they stay within blocks of four lanes, or move whole blocks.
+    """
+    lanes = np.arange(2 * LANES).reshape(2, -1, 4)  # (vector, block, lane)
+    pairs = lanes.swapaxes(0, 1).reshape(-1, 2, 1) if within_blocks else lanes.reshape(-1, 2, 4)
+    even, odd = (_INTEGERS(pairs[:, side].ravel().tolist()) for side in (0, 1))
+    return even, odd
+
+
+@intrinsic
 def store_sums(typing: Any, array: Any, offset: Any, vectors: Any) -> Any:
     """Store the sum of each vector's lanes, in order, with zeros up to a multiple of `LANES`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         level = cgutils.unpack_tuple(builder, arguments[2])
-        even, odd = (_INTEGERS(list(range(first, 2 * LANES, 2))) for first in (0, 1))
-        for _ in range(LANES.bit_length() - 1):  # each round adds neighbouring lanes
+        for halving in range(LANES.bit_length() - 1):
+            even, odd = _neighbours(within_blocks=halving < 2)
             level += [_VECTOR(None)] * (len(level) % 2)
             level = [
                 builder.fadd(builder.shuffle_vector(a, b, even), builder.shuffle_vector(a, b, odd))

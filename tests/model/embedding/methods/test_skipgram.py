@@ -95,11 +95,12 @@ def test_both_back_ends_draw_noise_by_that_distribution():
     options = {"negatives": 50, "sample": 0, "device": "cpu"}
     on_cpu = backend_for(corpus, backend="kernel", **options)
     list(on_cpu.epoch(0))
-    used = max(on_cpu._buffers, key=lambda each: each.reach.any())
+    (used,) = on_cpu._buffers
+    targets = used.targets.reshape(-1, 9, 8)[:980, :, :6].reshape(980, -1) // used.near.shape[1]
     on_torch = backend_for(corpus, backend="torch", **options)
     chance = torch.Generator()
     batch = on_torch.batch(on_torch.subsample(chance), torch.arange(60), chance)
-    for noise in (used.targets[:980, 1:51], batch.targets[..., 1:].numpy()):
+    for noise in (targets[:, 1:51], batch.targets[..., 1:].numpy()):
         np.testing.assert_allclose(np.bincount(noise.ravel()) / noise.size, expected, atol=0.008)
 
 

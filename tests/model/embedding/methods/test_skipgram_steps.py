@@ -13,9 +13,11 @@ from torch.nn.functional import logsigmoid
 
 from explorer.model import SkipGram, SkipGramSettings, run
 from explorer.model.compute import simd
+from explorer.model.compute.kernel_random import random_bits
 from explorer.model.embedding.analysis.one_update import ModelCopy, skipgram_update
 from explorer.model.embedding.methods.batches import MOST_CONTRIBUTIONS
-from explorer.model.embedding.methods.word2vec import objective, torch_backend, window_step
+from explorer.model.embedding.methods.word2vec import objective, spans, torch_backend, window_step
+from tests.corpora import corpus_of
 
 RATE = 0.05
 
@@ -53,29 +55,73 @@ def test_the_written_objective_is_autograds():
 
 
 @numba.njit
-def kernel_step(v, u, centres, targets, scratch):
-    return simd.total(window_step.step(v, u, centres, targets, targets, RATE, scratch))
+def kernel_step(v, u, dim, on, g):
+    return simd.total(window_step.step(v, u, dim, on, RATE, g))
 
 
 @pytest.mark.parametrize("size", [0.3, 3.0])  # the larger one saturates the sigmoid
 @pytest.mark.parametrize(
-    ("dim", "centres", "negatives"),
-    [(100, 10, 5), (1, 1, 1), (17, 7, 6), (32, 3, 20), (300, 4, 11)],
+    ("dim", "centres", "noise"),
+    [(100, 10, [0, 3, 7, 7, 2]), (1, 1, [5]), (17, 7, [3, 3]), (32, 3, [1, 2, 4]), (300, 4, [9])],
 )
-def test_the_kernel_step(dim, centres, negatives, size):
+def test_the_kernel_step(dim, centres, noise, size):
     random = np.random.default_rng(dim)
-    words = 8  # so few that words repeat, and noise words hit the true context
-    v, u = simd.aligned_rows(words, dim), simd.aligned_rows(words, dim)
-    v[:, :dim], u[:, :dim] = random.normal(0, size, (2, words, dim))
-    around = random.integers(words, size=centres)
-    noise = random.integers(words, size=negatives)
-    loss, new_v, new_u = by_the_objective(v, u, [(c, 3, noise) for c in around])
-    targets = np.full(window_step.target_slots(negatives), 3)
-    targets[1 : negatives + 1] = noise
-    scratch = window_step.scratch_for(5, negatives, dim)
-    assert kernel_step(v, u, around, targets, scratch) == pytest.approx(loss, rel=1e-5, abs=1e-6)
+    v, u = simd.aligned_rows(12, dim), simd.aligned_rows(12, dim)
+    v[:, :dim], u[:, :dim] = random.normal(0, size, (2, 12, dim))
+    around = random.permutation(12)
+    loss, new_v, new_u = by_the_objective(v, u, [(c, 3, noise) for c in around[:centres]])
+    targets = np.full(2 * window_step.ROW, 3)
+    targets[1 : len(noise) + 1] = noise
+    signs = -(targets != 3).astype("f4")
+    signs[0] = 1
+    on = window_step.Step(around * v.shape[1], centres, targets * u.shape[1], signs, 0)
+    found = kernel_step(v, u, dim, on, simd.aligned_rows(5, window_step.TILE))
+    assert found == pytest.approx(loss, rel=1e-5, abs=1e-6)
     np.testing.assert_allclose(v, new_v, atol=1e-5 * size)
     np.testing.assert_allclose(u, new_u, atol=1e-5 * size)
+
+
+@pytest.mark.parametrize(("window", "negatives"), [(1, 1), (4, 5), (3, 6), (8, 20)])
+def test_an_epoch_of_the_kernel_sums_the_gradients_of_its_pairs(window, negatives):
+    """At a tiny rate the order of steps hardly matters. The draws are repeated here."""
+    random = np.random.default_rng(window)
+    lines = (" ".join(f"w{n}" for n in random.integers(200, size=k)) for k in (1, 2, 40, 300, 9))
+    corpus = corpus_of("\n".join(lines), min_count=1)
+    sizes = {"dim": 20, "window": window, "negatives": negatives, "sample": 0, "rate": 2e-5}
+    settings = SkipGramSettings(**sizes, epochs=1, threads=1, backend="kernel", device="cpu")
+    v, u = random.normal(0, 0.1, (2, corpus.vocabulary.size, 20)).astype("f4")
+    running = SkipGram.load(settings)(corpus, settings, {"centre": v})
+    running.state()["context"][...] = u
+    (found,) = running.epoch(0)
+
+    text = spans.text_of(corpus, 0)
+    key = np.uint64(random_bits(~spans.plan_epoch(settings, 1, 0).key, 0))
+    words = text.types[corpus.token_ids, 0]
+    documents = np.repeat(range(corpus.documents), np.diff(corpus.document_tokens))
+    pairs = []
+    for middle, o in enumerate(words):
+        first, *others = (
+            random_bits(key, middle * (negatives + 1) + k) for k in range(negatives + 1)
+        )
+        reach = 1 + ((first >> 32) * window >> 32)
+        drawn = [((bits >> 32) * len(v) >> 32, bits % 2**30) for bits in others]
+        noise = [n if chance < text.noise[n, 0] else text.noise[n, 1] for n, chance in drawn]
+        apart = np.abs(np.arange(len(words)) - middle)
+        is_paired = (apart > 0) & (apart <= reach) & (documents == documents[middle])
+        pairs += [(c, o, noise) for c in words[is_paired]]
+    loss, new_v, new_u = by_the_objective(v, u, pairs)
+    assert (found.pairs, found.loss) == (len(pairs), pytest.approx(loss, rel=1e-3))
+    for moved, old, new in zip(running.weights().values(), (v, u), (new_v, new_u), strict=True):
+        expected = (new - old) * settings.rate / RATE
+        assert np.linalg.norm(moved - old - expected) < 0.02 * np.linalg.norm(expected)
+
+
+def test_many_copies_of_one_word_do_not_overshoot():
+    corpus = corpus_of(("哈 " * 300 + "好 笑\n") * 30)
+    settings = SkipGramSettings(window=20, sample=0, epochs=5, threads=1, device="cpu")
+    model = run(SkipGram(corpus, settings).run())
+    assert not model.record.diverged
+    assert model.record.loss[-1] < 0.2
 
 
 @pytest.mark.skipif(

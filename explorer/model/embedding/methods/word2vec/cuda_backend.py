@@ -11,10 +11,7 @@ from torch import Tensor
 from explorer.model.compute.cuda import Kernel, kernel_from
 from explorer.model.compute.torch_devices import device_work, host_copies, on_device
 from explorer.model.embedding.methods.batches import MOST_CONTRIBUTIONS, warp_epoch
-from explorer.model.embedding.methods.word2vec.sampling import (
-    keep_probabilities,
-    noise_probabilities,
-)
+from explorer.model.embedding.methods.word2vec.sampling import kept_shares, noise_probabilities
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.spans import SPAN, plan_epoch, text_of
 from explorer.model.text.corpus import Corpus
@@ -41,8 +38,7 @@ def damping(counts: np.ndarray, settings: SkipGramSettings, warps: int) -> np.nd
 
     Many warps step a frequent word at once, each from the same old vector, and would overshoot.
     """
-    kept = counts * keep_probabilities(counts, settings.sample or 0)
-    as_centre = kept / kept.sum()
+    as_centre = kept_shares(counts, settings.sample or 0)
     as_target = as_centre + settings.negatives * noise_probabilities(counts)
     windows_at_once = warps * np.stack([as_centre, as_target], axis=1)
     most = MOST_CONTRIBUTIONS * _USUAL_PAIRS / (settings.window + 1)

@@ -1,4 +1,9 @@
-"""The CPU training loop: subsample a span of the corpus, draw its noise, step its windows."""
+"""The CPU training loop: subsample a span of the corpus, draw its noise, step its windows.
+
+A word's v is stepped by every window that it lies in, so threads that shared the row of a frequent
+word would keep taking it from each other's caches. Each thread steps a copy while the word is near,
+and then adds the change to the shared row once.
+"""
 
 from typing import NamedTuple
 
@@ -6,22 +11,32 @@ import numpy as np
 
 from explorer.model.compute.kernel_random import below, random_bits
 from explorer.model.compute.simd import (
-    CACHE_LINE_FLOATS,
+    LANES,
+    aligned_rows,
     element,
     inlined,
     kernel,
+    load,
     prefetch,
+    put,
+    store,
     take_next,
     total,
     zeros,
 )
 from explorer.model.embedding.methods.word2vec.spans import SPAN, Epoch, Text
-from explorer.model.embedding.methods.word2vec.window_step import (
-    Scratch,
-    scratch_for,
-    step,
-    target_slots,
-)
+from explorer.model.embedding.methods.word2vec.window_step import GROUP, ROW, Step, step
+
+# The changes of this many copies of a word are summed. More would overshoot, so they count less.
+MOST_COPIES = 3
+_LOOK_AHEAD = 32
+
+
+class Weights(NamedTuple):
+    v: np.ndarray
+    u: np.ndarray
+    dim: int
+    copies_elsewhere: np.ndarray  # how many the other threads hold, for the frequent words
 
 
 class Buffers(NamedTuple):
@@ -29,17 +44,28 @@ class Buffers(NamedTuple):
 
     words: np.ndarray  # the rows of the words that survived subsampling
     documents: np.ndarray  # the document of each
-    reach: np.ndarray  # its randomly narrowed window
-    targets: np.ndarray  # (words, slots) the word and its noise words
-    centres: np.ndarray  # the words around the current one
-    scratch: Scratch
+    targets: np.ndarray  # (words, steps × ROW) the word and its noise words, as starts in u
+    signs: np.ndarray  # s for each of those
+    near: np.ndarray  # (ring, width) copies of v, for the words that a window may reach
+    borrowed: np.ndarray  # the same, as they were when copied
+    centres: np.ndarray  # the words around the current one, as starts in `near`
+    g: np.ndarray
 
 
-def buffers_for(window: int, negatives: int, width: int) -> Buffers:
-    length = SPAN + 2 * window + 1
-    words, documents, reach, centres = (np.zeros(length, np.int32) for _ in range(4))
-    targets = np.zeros((length, target_slots(negatives)), np.int32)
-    return Buffers(words, documents, reach, targets, centres, scratch_for(window, negatives, width))
+def buffers_for(window: int, negatives: int, dim: int) -> Buffers:
+    length = SPAN + 2 * window + 2
+    ring = 1 << (2 * window).bit_length()
+    places = ROW * (negatives // GROUP + 1)
+    return Buffers(
+        words=np.zeros(length, np.int32),
+        documents=np.zeros(length, np.int32),
+        targets=np.zeros((length, places), np.int64),
+        signs=np.zeros((length, places), np.float32),
+        near=aligned_rows(ring, dim),
+        borrowed=aligned_rows(ring, dim),
+        centres=np.zeros(2 * window + 2, np.int64),
+        g=aligned_rows(window, 2 * ROW),
+    )
 
 
 @inlined
@@ -81,8 +107,10 @@ def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int,
     ):
         while position >= element(text.document_tokens, document + 1):
             document += 1
-        into.words[count] = element(text.types, 2 * element(text.token_ids, position))
-        into.documents[count] = document
+        coming = element(text.token_ids, min(position + _LOOK_AHEAD, end - 1))
+        prefetch(text.types, 2 * coming, False)
+        put(into.words, count, max(element(text.types, 2 * element(text.token_ids, position)), 0))
+        put(into.documents, count, document)
         count += _survives(text, epoch.key, position)
         position += 1
         if position == end:
@@ -91,32 +119,91 @@ def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int,
 
 
 @inlined
-def _draw(text: Text, epoch: Epoch, span: int, first: int, last: int, into: Buffers) -> None:
-    """Each window's reach and noise words."""
-    key = random_bits(~epoch.key, span)
-    counter = 0
-    for index in range(first, last):
-        into.reach[index] = 1 + below(random_bits(key, counter), epoch.window)
-        for slot in range(into.targets.shape[1]):
-            into.targets[index, slot] = into.words[index]
-        for slot in range(1, epoch.negatives + 1):
-            bits = random_bits(key, counter + slot)
-            word = below(bits, len(text.noise))
-            alias = element(text.noise, 2 * word + 1)
-            own = _chance(bits) < element(text.noise, 2 * word)
-            into.targets[index, slot] = alias + own * (word - alias)
-        counter += epoch.negatives + 1
+def _draw(
+    text: Text, epoch: Epoch, key: np.uint64, number: int, o: int, width: int, into: Buffers
+) -> None:
+    """The targets of a span's window `number`. As in word2vec, a noise word equal to o is skipped.
+
+    A window has a draw for its reach, and then one for each noise word.
+    """
+    draws = epoch.negatives + 1
+    first = at = number * into.targets.shape[1]
+    for group in range(0, draws, GROUP):
+        for j in range(GROUP):
+            word = o
+            if 0 < group + j < draws:
+                counter = number * draws + group + j
+                word = _noise_word(text, random_bits(key, counter))
+                next_word = below(random_bits(key, counter + draws), len(text.noise))
+                prefetch(text.noise, 2 * next_word, False)
+            put(into.targets, at + j, word * width)
+            put(into.signs, at + j, -np.int32(word != o))
+        at += ROW
+    put(into.signs, first, 1)
+
+
+@inlined
+def _noise_word(text: Text, bits: np.uint64) -> np.int64:
+    word = below(bits, len(text.noise))
+    alias = element(text.noise, 2 * word + 1)
+    is_own = _chance(bits) < element(text.noise, 2 * word)
+    return alias + is_own * (word - alias)
+
+
+@inlined
+def _near_start(own: Buffers, position: int) -> int:
+    return (position & (len(own.near) - 1)) * own.near.shape[1]
+
+
+@inlined
+def _borrow(weights: Weights, own: Buffers, position: int) -> None:
+    width = weights.v.shape[1]
+    shared = element(own.words, position) * width
+    coming = element(own.words, position + 2) * width
+    copy = _near_start(own, position)
+    d = 0
+    while d < weights.dim:
+        prefetch(weights.v, coming + d, False)
+        v = load(weights.v, shared + d)
+        store(own.near, copy + d, v)
+        store(own.borrowed, copy + d, v)
+        d += LANES
+
+
+@inlined
+def _give_back(weights: Weights, own: Buffers, position: int, window: int, count: int) -> None:
+    width = weights.v.shape[1]
+    word = element(own.words, position)
+    following = element(own.words, position + 1) * width
+    copies = 0
+    for other in range(position, min(position + 2 * window + 1, count)):
+        copies += element(own.words, other) == word
+    elsewhere = element(weights.copies_elsewhere, min(word, len(weights.copies_elsewhere) - 1))
+    share = min(MOST_COPIES / (copies + elsewhere), 1.0)
+    copy = _near_start(own, position)
+    d = 0
+    while d < weights.dim:
+        prefetch(weights.v, following + d, True)
+        change = load(own.near, copy + d) - load(own.borrowed, copy + d)
+        store(weights.v, word * width + d, load(weights.v, word * width + d) + change * share)
+        d += LANES
+
+
+@inlined
+def _list_centres(own: Buffers, middle: int, reach: int, window: int, count: int) -> int:
+    """Without a branch on the reach, which is random and so would be mispredicted."""
+    document = element(own.documents, middle)
+    found = 0
+    for other in range(max(middle - window, 0), min(middle + window + 1, count)):
+        put(own.centres, found, _near_start(own, other))
+        is_reached = (other != middle) & (abs(other - middle) <= reach)
+        found += is_reached & (element(own.documents, other) == document)
+    return found
 
 
 @kernel
 def train_spans(
-    v: np.ndarray,
-    u: np.ndarray,
-    text: Text,
-    epoch: Epoch,
-    cursor: np.ndarray,
-    stop: int,
-    buffers: Buffers,
+    weights: Weights, text: Text, epoch: Epoch, cursor: np.ndarray, stop: int, own: Buffers
 ) -> tuple[float, int]:
     """Take spans from the shared `cursor` until `stop`. Returns the summed loss and the pairs.
 
@@ -124,9 +211,8 @@ def train_spans(
     """
     loss = 0.0
     pairs = 0
-    width = v.shape[1]
-    words = buffers.words
-    documents = buffers.documents
+    window = epoch.window
+    width = weights.u.shape[1]
     while True:
         turn = take_next(cursor)
         if turn >= stop:
@@ -134,23 +220,24 @@ def train_spans(
         span = epoch.span_order[turn]
         done = turn / len(epoch.span_order)
         rate = np.float32(epoch.first_rate + done * (epoch.last_rate - epoch.first_rate))
-        first, last, count = _subsample(text, epoch, span, buffers)
-        _draw(text, epoch, span, first, last, buffers)
+        first, last, count = _subsample(text, epoch, span, own)
+        key = random_bits(~epoch.key, span)
         span_loss = zeros()
-        for middle in range(first, last):
-            entering = element(words, min(middle + epoch.window + 1, count - 1))
-            for d in range(0, width, CACHE_LINE_FLOATS):
-                prefetch(v, entering * width + d, True)
-            reach = element(buffers.reach, middle)
-            document = documents[middle]
-            around = 0
-            for other in range(max(middle - reach, 0), min(middle + reach + 1, count)):
-                buffers.centres[around] = element(words, other)
-                around += (other != middle) & (element(documents, other) == document)
-            centres = buffers.centres[:around]
-            targets = buffers.targets
-            span_loss = span_loss + step(
-                v, u, centres, targets[middle], targets[middle + 1], rate, buffers.scratch
-            )
-            pairs += around
+        at = 0
+        for middle in range(-window, count + window):
+            if middle + window < count:
+                _borrow(weights, own, middle + window)
+            number = middle - first
+            if first <= middle + 1 < last:  # a window ahead, so that its rows can be prefetched
+                _draw(text, epoch, key, number + 1, element(own.words, middle + 1), width, own)
+            if first <= middle < last:
+                reach = 1 + below(random_bits(key, number * (epoch.negatives + 1)), window)
+                centres = _list_centres(own, middle, reach, window, count)
+                for _group in range(epoch.negatives // GROUP + 1):
+                    on = Step(own.centres, centres, own.targets, own.signs, at)
+                    span_loss = span_loss + step(own.near, weights.u, weights.dim, on, rate, own.g)
+                    at += ROW
+                pairs += centres
+            if middle >= window:
+                _give_back(weights, own, middle - window, window, count)
         loss += total(span_loss)

@@ -6,11 +6,19 @@ import numpy as np
 
 from explorer.model.compute.simd import aligned_rows, read_only
 from explorer.model.embedding.methods.descent import threaded_epoch
-from explorer.model.embedding.methods.word2vec.kernel import buffers_for, train_spans
+from explorer.model.embedding.methods.word2vec.kernel import (
+    MOST_COPIES,
+    Weights,
+    buffers_for,
+    train_spans,
+)
+from explorer.model.embedding.methods.word2vec.sampling import kept_shares
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.spans import SPAN, Epoch, Text, plan_epoch, text_of
 from explorer.model.text.corpus import Corpus
 from explorer.model.training.record import Round
+
+_FREQUENT = 512  # few enough to stay in the cache; rarer words count as the last of them
 
 
 def compile_kernels() -> None:
@@ -20,7 +28,8 @@ def compile_kernels() -> None:
     table = np.zeros((1, 2), np.int32)
     arrays: list[np.ndarray] = [np.zeros(1, np.int32), one, table, table]
     text = Text(*map(read_only, arrays))
-    train_spans(v, v, text, Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1), one, 0, buffers_for(1, 1, 1))
+    plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1)
+    train_spans(Weights(v, v, 1, np.zeros(1)), text, plan, one, 0, buffers_for(1, 1, 1))
 
 
 class Backend:
@@ -32,17 +41,23 @@ class Backend:
         self._matrices = {name: aligned_rows(*v.shape) for name in ("centre", "context")}
         self._matrices["centre"][:, : settings.dim] = v
         self._text = Text(*map(read_only, text_of(corpus, settings.sample or 0)))
+        self._spans = -(-len(corpus.token_ids) // SPAN)
+        shares = kept_shares(corpus.vocabulary.counts[: len(v)], settings.sample or 0)
+        held = (2 * settings.window + 1) * shares  # copies of each word, in one thread
+        # On a tiny vocabulary, more threads would all be stepping the same words.
+        useful = 1 + int(MOST_COPIES / (shares @ held))
+        threads = min(settings.threads or 1, self._spans, useful)
         self._buffers = [
-            buffers_for(settings.window, settings.negatives, settings.dim)
-            for _ in range(settings.threads or 1)
+            buffers_for(settings.window, settings.negatives, settings.dim) for _ in range(threads)
         ]
+        centre, context = self._matrices.values()
+        self._weights = Weights(centre, context, settings.dim, (threads - 1) * held[:_FREQUENT])
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
-        v, u = self._matrices.values()
-        plan = plan_epoch(self._settings, -(-len(self._text.token_ids) // SPAN), number)
+        plan = plan_epoch(self._settings, self._spans, number)
 
         def work(thread: int, cursor: np.ndarray, stop: int) -> tuple[float, int]:
-            return train_spans(v, u, self._text, plan, cursor, stop, self._buffers[thread])
+            return train_spans(self._weights, self._text, plan, cursor, stop, self._buffers[thread])
 
         return threaded_epoch(work, len(plan.span_order), len(self._buffers))
 

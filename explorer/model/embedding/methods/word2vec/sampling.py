@@ -31,3 +31,9 @@ def alias_table(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if chance[donor] < 1:
             short.append(tall.pop())
     return np.minimum(chance, 1.0), np.array(alias)
+
+
+def kept_shares(counts: np.ndarray, sample: float) -> np.ndarray:
+    """Each word's share of the text that subsampling leaves."""
+    kept = counts * keep_probabilities(counts, sample)
+    return kept / kept.sum()

@@ -8,8 +8,8 @@ pairs share one draw of noise words n₁…n_k. With s = +1 for o and −1 for a
     v_c      += Σ_j g_cj · u_j
     u_j      += Σ_c g_cj · v_c
 
-The work is laid out in tiles of two centres by six targets (o and the noise words), whose
-twelve running sums fit in the vector registers of every current processor.
+A step takes six targets j, and more noise words take further steps. Scores are worked out in tiles
+of two centres by six targets, whose twelve running sums fit in any processor's vector registers.
 """
 
 from typing import Any, NamedTuple
@@ -17,11 +17,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.model.compute.simd import (
+    CACHE_LINE_FLOATS,
     LANES,
-    aligned_rows,
     element,
     inlined,
     load,
+    load_eight,
     logistic_loss,
     prefetch,
     store,
@@ -29,104 +30,78 @@ from explorer.model.compute.simd import (
     zeros,
 )
 
-GROUP = 6  # targets in a tile
-ROW = 8  # floats that one centre's scores take up: GROUP, padded
+GROUP = 6  # targets in a step
+ROW = 8  # places that one centre's scores take up: GROUP, padded
 TILE = 2 * ROW
 
-
-class Scratch(NamedTuple):
-    """One thread's working memory."""
-
-    v: np.ndarray  # (centres, width) the centre vectors as they were before the step
-    u: np.ndarray  # (targets, width) likewise the context vectors
-    v_starts: np.ndarray  # (centres,) where each of those starts in the flattened matrix
-    u_starts: np.ndarray  # (targets,)
-    g: np.ndarray  # (groups × pairs of centres, TILE) scores, then g
-    signs: np.ndarray  # (groups, TILE) s, or 0 where a place in the tile is unused
+# From place 0 or ROW, this marks the places of a tile that has two centres, or only one.
+_FILLED = (np.arange(TILE + ROW) < TILE).astype(np.float32)
 
 
-def target_slots(negatives: int) -> int:
-    return -(-(negatives + 1) // GROUP) * GROUP
+class Step(NamedTuple):
+    """Rows are named by where they start in their flattened matrix."""
 
-
-def scratch_for(window: int, negatives: int, width: int) -> Scratch:
-    slots = target_slots(negatives)
-    return Scratch(
-        aligned_rows(2 * window, width),
-        aligned_rows(slots, width),
-        np.zeros(2 * window, np.int64),
-        np.zeros(slots, np.int64),
-        aligned_rows(window * slots // GROUP, TILE),
-        aligned_rows(slots // GROUP, TILE),
-    )
-
-
-_FIRST_CENTRE_ONLY = (np.arange(TILE) < ROW).astype(np.float32)
+    centres: np.ndarray  # with room for one more
+    length: int  # how many centres
+    targets: np.ndarray  # GROUP of them, from `at`; the next step's are ROW further on
+    signs: np.ndarray  # s of each, likewise from `at`; 0 for one to be skipped
+    at: int
 
 
 @inlined
-def step(
-    v: np.ndarray,
-    u: np.ndarray,
-    centres: np.ndarray,
-    targets: np.ndarray,
-    upcoming: np.ndarray,
-    rate: float,
-    scratch: Scratch,
-) -> Any:
+def step(v: np.ndarray, u: np.ndarray, dim: int, on: Step, rate: float, g: np.ndarray) -> Any:
     """Update v and u in place, and return the loss, spread over the lanes of a vector.
 
-    `targets` holds o, the noise words, and o again as padding. A noise word equal to o is
-    skipped, as in word2vec. `upcoming` is the next window's `targets`, to be prefetched.
+    No row of v may be among the centres twice. `g` is working memory: a ROW for each centre.
     """
-    width = v.shape[1]
-    groups = len(targets) // GROUP
-    pairs = (len(centres) + 1) // 2
-    true_context = element(targets, 0)
-    for group in range(groups):
-        for j in range(GROUP):
-            sign = np.float32(-1.0 if element(targets, group * GROUP + j) != true_context else 0.0)
-            scratch.signs[group, j] = scratch.signs[group, ROW + j] = sign
-    scratch.signs[0, 0] = scratch.signs[0, ROW] = 1.0
-    _gather(v, centres, scratch.v, scratch.v_starts)
-    _gather(u, targets, scratch.u, scratch.u_starts)
-    for group in range(groups):
-        for pair in range(pairs):
-            _score_tile(scratch, width, pair, group, (group * pairs + pair) * TILE)
+    targets = _six(on.targets, on.at)
+    _fetch_next(u, dim, on, 0)
+    for c in range(0, on.length, 2):
+        _score_tile(v, u, dim, element(on.centres, c), element(on.centres, c + 1), targets, g, c)
+    _fetch_next(u, dim, on, 1)
+    s = load_eight(on.signs, on.at)
     loss = zeros()
-    for group in range(groups):
-        for pair in range(pairs):
-            for lane in range(0, TILE, LANES):
-                place = (group * pairs + pair) * TILE + lane
-                sign = load(scratch.signs, group * TILE + lane)
-                if 2 * pair + 1 == len(centres):
-                    sign = sign * load(_FIRST_CENTRE_ONLY, lane)
-                pair_loss, slope = logistic_loss(sign * load(scratch.g, place))
-                loss = loss + pair_loss * (sign * sign)
-                store(scratch.g, place, slope * (sign * rate))
-    for group in range(groups):
-        _update_group(v, u, len(centres), upcoming, scratch, group, pairs)
+    for c in range(0, on.length, LANES // ROW):
+        sign = s * load(_FILLED, ROW * (c + 1 == on.length))
+        pair_loss, slope = logistic_loss(sign * load(g, c * ROW))
+        loss = loss + pair_loss * (sign * sign)
+        store(g, c * ROW, slope * (sign * rate))
+    _update(v, u, dim, on, targets, g)
     return loss
 
 
 @inlined
-def _gather(matrix: np.ndarray, rows: np.ndarray, into: np.ndarray, starts: np.ndarray) -> None:
-    width = matrix.shape[1]
-    for index in range(len(rows)):
-        starts[index] = start = element(rows, index) * width
-        for d in range(0, width, LANES):
-            store(into, index * width + d, load(matrix, start + d))
+def _fetch_next(u: np.ndarray, dim: int, on: Step, j: int) -> None:
+    """Ask for the next step's u_j, which another core may hold.
+
+    Whole rows come faster than scattered lines, and too many at once would stall this step.
+    """
+    start = element(on.targets, on.at + ROW + j)
+    for d in range(0, dim, CACHE_LINE_FLOATS):
+        prefetch(u, start + d, True)
 
 
 @inlined
-def _six_rows(matrix: np.ndarray, start: int, width: int) -> Any:
+def _six(array: np.ndarray, at: int) -> Any:
     return (
-        load(matrix, start),
-        load(matrix, start + width),
-        load(matrix, start + 2 * width),
-        load(matrix, start + 3 * width),
-        load(matrix, start + 4 * width),
-        load(matrix, start + 5 * width),
+        element(array, at),
+        element(array, at + 1),
+        element(array, at + 2),
+        element(array, at + 3),
+        element(array, at + 4),
+        element(array, at + 5),
+    )
+
+
+@inlined
+def _six_rows(matrix: np.ndarray, starts: Any, d: int) -> Any:
+    return (
+        load(matrix, starts[0] + d),
+        load(matrix, starts[1] + d),
+        load(matrix, starts[2] + d),
+        load(matrix, starts[3] + d),
+        load(matrix, starts[4] + d),
+        load(matrix, starts[5] + d),
     )
 
 
@@ -148,51 +123,51 @@ def _add_products(sums: Any, six: Any, x: Any) -> Any:
 
 
 @inlined
-def _score_tile(scratch: Scratch, width: int, pair: int, group: int, place: int) -> None:
+def _score_tile(
+    v: np.ndarray, u: np.ndarray, dim: int, a: int, b: int, targets: Any, g: np.ndarray, c: int
+) -> None:
     """u_j·v_c for two centres and six targets."""
-    first, second = _six_zeros(), _six_zeros()
-    for d in range(0, width, LANES):
-        u = _six_rows(scratch.u, group * GROUP * width + d, width)
-        first = _add_products(first, u, load(scratch.v, 2 * pair * width + d))
-        second = _add_products(second, u, load(scratch.v, (2 * pair + 1) * width + d))
-    padding = (zeros(), zeros())
-    store_sums(scratch.g, place, first + padding + second)
+    a0 = a1 = a2 = a3 = a4 = a5 = b0 = b1 = b2 = b3 = b4 = b5 = padding = zeros()
+    d = 0
+    while d < dim:
+        # One u at a time, which leaves AVX2's sixteen registers enough.
+        both = (load(v, a + d), load(v, b + d))
+        a0, b0 = _add_both(a0, b0, both, load(u, targets[0] + d))
+        a1, b1 = _add_both(a1, b1, both, load(u, targets[1] + d))
+        a2, b2 = _add_both(a2, b2, both, load(u, targets[2] + d))
+        a3, b3 = _add_both(a3, b3, both, load(u, targets[3] + d))
+        a4, b4 = _add_both(a4, b4, both, load(u, targets[4] + d))
+        a5, b5 = _add_both(a5, b5, both, load(u, targets[5] + d))
+        d += LANES
+    sums = (a0, a1, a2, a3, a4, a5, padding, padding, b0, b1, b2, b3, b4, b5)
+    store_sums(g, c * ROW, sums)
 
 
 @inlined
-def _update_group(
-    v: np.ndarray,
-    u: np.ndarray,
-    centres: int,
-    upcoming: np.ndarray,
-    scratch: Scratch,
-    group: int,
-    pairs: int,
-) -> None:
-    width = v.shape[1]
-    for d in range(0, width, LANES):
-        for j in range(GROUP):
-            prefetch(u, element(upcoming, group * GROUP + j) * width + d, True)
-        old_u = _six_rows(scratch.u, group * GROUP * width + d, width)
+def _add_both(a: Any, b: Any, both: Any, u_j: Any) -> Any:
+    return a + both[0] * u_j, b + both[1] * u_j
+
+
+@inlined
+def _update(v: np.ndarray, u: np.ndarray, dim: int, on: Step, targets: Any, g: np.ndarray) -> None:
+    fetched = 2
+    d = 0
+    while d < dim:
+        while fetched < GROUP and (fetched - 2) * dim < (GROUP - 2) * (d + LANES):
+            _fetch_next(u, dim, on, fetched)
+            fetched += 1
+        u_j = _six_rows(u, targets, d)
         u_change = _six_zeros()
-        for c in range(centres):
-            place = group * pairs * TILE + c * ROW
-            g = (
-                element(scratch.g, place),
-                element(scratch.g, place + 1),
-                element(scratch.g, place + 2),
-                element(scratch.g, place + 3),
-                element(scratch.g, place + 4),
-                element(scratch.g, place + 5),
-            )
-            # u_j += g_cj · v_c
-            u_change = _add_products(u_change, g, load(scratch.v, c * width + d))
-            # v_c += Σ_j g_cj · u_j
-            at = element(scratch.v_starts, c) + d
+        for c in range(on.length):
+            g_c = _six(g, c * ROW)
+            at = element(on.centres, c) + d
             v_c = load(v, at)
+            # u_j += g_cj · v_c
+            u_change = _add_products(u_change, g_c, v_c)
+            # v_c += Σ_j g_cj · u_j
             for j in range(GROUP):
-                v_c = v_c + old_u[j] * g[j]
+                v_c = v_c + u_j[j] * g_c[j]
             store(v, at, v_c)
         for j in range(GROUP):
-            at = element(scratch.u_starts, group * GROUP + j) + d
-            store(u, at, load(u, at) + u_change[j])
+            store(u, targets[j] + d, load(u, targets[j] + d) + u_change[j])
+        d += LANES
