@@ -37,8 +37,7 @@ def read(data, name, **options):
 
 def vectors_beside_the_cpu(data, method, settings, unit, **sizes):
     corpus = read(data, "corpora/en-wiki.txt.xz") or made_up_text(160_000)
-    runs = {f"auto, seed {seed}": {"device": GPU, "seed": seed} for seed in (1, 2, 3)}
-    runs["torch"] = {"device": GPU, "backend": "torch"}
+    runs = {f"{GPU}, seed {seed}": {"device": GPU, "seed": seed} for seed in (1, 2, 3)}
     for threads in sorted({THREADS, cpu_cores()}):
         runs[f"CPU, {threads} threads"] = {"device": "cpu", "threads": threads}
     for name, where in runs.items():

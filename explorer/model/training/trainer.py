@@ -105,7 +105,7 @@ class Trainer(ABC, Generic[S, M]):
 
     def _surviving_the_gpu(self, work: Callable[[], Work[T]]) -> Work[T]:
         """If a GPU that was chosen automatically fails, go on from its last good state."""
-        is_automatic = self._asked.get("device") == "auto" and self._asked.get("backend") != "cuda"
+        is_automatic = self._asked.get("device") == "auto"
         last_good = self.resume_from
         next_copy = 0.0
 

@@ -20,7 +20,6 @@ from tests.networks import (
     language_trainer,
     reversal_trainer,
     table_of,
-    with_its_module,
 )
 
 
@@ -33,33 +32,6 @@ def recall_trainer(**settings):
 
 
 TRAINERS = [language_trainer, classifier_trainer, recall_trainer, reversal_trainer]
-
-
-@NEEDS_CUDA
-@pytest.mark.parametrize(
-    ("dim", "window", "negatives"), [(100, 5, 5), (1, 1, 1), (33, 20, 6), (300, 3, 20)]
-)
-def test_the_cuda_kernel_takes_the_cpu_kernels_steps(dim, window, negatives):
-    """They make the same draws, and at a tiny rate the order of the steps hardly matters."""
-    random = np.random.default_rng(0)
-    lengths = [*random.choice([1, 2, 9, 40], 300), 3000]
-    lines = (" ".join(f"w{n}" for n in random.integers(300, size=each)) for each in lengths)
-    corpus = corpus_of("\n".join(lines), min_count=18)
-    start = random.normal(0, 0.3, (corpus.vocabulary.size, dim)).astype("f4")
-    sizes = {"dim": dim, "window": window, "negatives": negatives, "sample": 0.002, "rate": 2e-5}
-    found = []
-    for backend, device in (("kernel", "cpu"), ("cuda", "cuda")):
-        settings = ws.SkipGramSettings(**sizes, epochs=1, threads=1, backend=backend, device=device)
-        running = ws.SkipGram.load(settings)(corpus, settings, {"centre": start})
-        context = running.state()["context"]
-        context[...] = start[::-1] if device == "cpu" else context.new_tensor(start[::-1].copy())
-        loss, pairs, _fractions = np.sum(list(running.epoch(0)), axis=0)
-        v, u = running.weights().values()
-        found.append((loss, pairs, np.stack([v - start, u - start[::-1]])))
-    (loss, pairs, moves), (gpu_loss, gpu_pairs, gpu_moves) = found
-    assert gpu_pairs == pairs
-    assert gpu_loss == pytest.approx(loss, rel=2e-3)
-    assert np.linalg.norm(gpu_moves - moves) < 0.02 * np.linalg.norm(moves)
 
 
 @NEEDS_GPU
@@ -77,17 +49,6 @@ def test_a_network_learns_as_on_the_cpu(trainer, cell, monkeypatch):
 
 def _without_word_dropout(cut):
     return lambda self, rows, shape, _random=None: cut(self, rows, shape)
-
-
-@NEEDS_CUDA
-@pytest.mark.parametrize("trainer", TRAINERS)
-def test_graphs_take_the_steps_that_they_recorded_with_fresh_dropout(trainer, monkeypatch):
-    settings = {"device": "cuda", "epochs": 3, "dropout": 0.3}
-    replayed, learner = with_its_module(trainer(**settings))
-    assert learner._graphs._graphs
-    monkeypatch.setattr("explorer.model.compute.graphs._MOST_GRAPHS", 0)
-    plain = ws.run(trainer(**settings).run())
-    assert replayed.record.loss == pytest.approx(plain.record.loss, rel=1e-4)
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param(GPU, id="gpu", marks=NEEDS_GPU)])
@@ -134,7 +95,7 @@ def test_a_networks_step_never_waits_for_the_host(trainer, cell, monkeypatch):
     monkeypatch.setattr(torch.optim, "AdamW", lambda weights, *_, **__: torch.optim.SGD(weights))
     learner = Learner(made.settings, dataset, recipe, None)
     rows = np.arange(3)
-    shape = learner._batches.shape(rows, rounded=True)
+    shape = learner._batches.shape(rows)
     assert learner._step(torch.as_tensor(rows, device="meta"), shape).is_meta
 
 

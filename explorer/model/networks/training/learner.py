@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from functools import partial
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from torch.nn.functional import cross_entropy, nll_loss
 
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work
-from explorer.model.compute.graphs import Graphs, graph_work
 from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.compute.torch_devices import device_work, host_copies, on_device
 from explorer.model.networks.architectures.registry import ARCHITECTURES
@@ -53,14 +51,11 @@ class Learner:
             self.module.embedding.weight.requires_grad_(not settings.freeze)
         self.module.to(settings.device)
         self._trained = [each for each in self.module.parameters() if each.requires_grad]
-        rate = torch.zeros((), device=settings.device)  # a graph would keep a plain number for good
         self._optimiser = torch.optim.AdamW(
-            self._trained, rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
+            self._trained, settings.rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
         )
         self.tuner: ThreadTuner | None = None  # on the CPU, if the threads are automatic
         self._batches = Batches(dataset, settings.device)
-        has_graphs = settings.device.startswith("cuda") and torch.version.cuda
-        self._graphs = Graphs[Shape](self._optimiser, self._random) if has_graphs else None
 
     def steps(
         self, batches: Sequence[np.ndarray], rates: Sequence[float], seed: Sequence[int]
@@ -70,19 +65,16 @@ class Learner:
         Each step's randomness follows from `seed` and its place, so that a run can resume.
         """
         self.module.train()
-        graphs = self._graphs
-        step = partial(graphs.replay, self._step) if graphs else self._step
         losses = []
-        with graph_work() if graphs else nullcontext():
-            all_rows = on_device(np.concatenate(batches), self._settings.device)
-            for at, rows in enumerate(all_rows.split([len(each) for each in batches])):
-                started = time.perf_counter()
-                random = np.random.default_rng([*seed[:-1], seed[-1] + at])
-                self._random.manual_seed(int(random.integers(2**62)))
-                self._optimiser.param_groups[0]["lr"].fill_(rates[at])
-                losses.append(step(rows, self._batches.shape(batches[at], rounded=bool(graphs))))
-                self._tune(time.perf_counter() - started, batches[at])
-            means = torch.stack(losses).cpu().double().numpy()
+        all_rows = on_device(np.concatenate(batches), self._settings.device)
+        for at, rows in enumerate(all_rows.split([len(each) for each in batches])):
+            started = time.perf_counter()
+            random = np.random.default_rng([*seed[:-1], seed[-1] + at])
+            self._random.manual_seed(int(random.integers(2**62)))
+            self._optimiser.param_groups[0]["lr"] = rates[at]
+            losses.append(self._step(rows, self._batches.shape(batches[at])))
+            self._tune(time.perf_counter() - started, batches[at])
+        means = torch.stack(losses).cpu().double().numpy()
         counts = np.array([self._dataset.targets.lengths[each].sum() for each in batches])
         return float(means @ counts), int(counts.sum())
 

@@ -6,7 +6,6 @@ import pytest
 import torch
 
 from explorer.model import SkipGram, SkipGramSettings, WordscopeError, analogy, neighbours, run
-from explorer.model.embedding.methods import settings as shared_settings
 from explorer.model.embedding.methods.word2vec import kernel, torch_backend
 from explorer.model.embedding.methods.word2vec.sampling import (
     alias_table,
@@ -159,15 +158,12 @@ def test_subsampling_that_leaves_nothing_is_named(topics, sample):
         train(topics, sample=sample, epochs=20)
 
 
-def test_the_back_end_follows_the_device(monkeypatch):
+def test_the_back_end_follows_the_device():
     settings = SkipGramSettings()
-    monkeypatch.setattr(shared_settings, "has_cuda_compiler", lambda card: card == "cuda:1")
-    chosen = [settings.on(each, "auto").backend for each in ("cpu", "mps", "cuda:0", "cuda:1")]
-    assert chosen == ["kernel", "torch", "torch", "cuda"]
-    with pytest.raises(WordscopeError, match="cannot compile"):
-        settings.on("cuda:0", "cuda")
+    chosen = [settings.on(each, "auto").backend for each in ("cpu", "mps", "cuda:1")]
+    assert chosen == ["kernel", "torch", "torch"]
     assert SkipGramSettings(backend="kernel").wanted_device() == "cpu"
-    with pytest.raises(WordscopeError, match="only on the device cpu"):
+    with pytest.raises(WordscopeError, match="only on the CPU"):
         SkipGramSettings(device="cuda", backend="kernel").wanted_device()
 
 

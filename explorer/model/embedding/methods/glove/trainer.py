@@ -45,12 +45,9 @@ class GloVe(DescentTrainer[GloVeSettings]):
 
             kernel_backend.compile_kernels()
             return kernel_backend.Backend
-        from explorer.model.embedding.methods.glove import cuda_backend, torch_backend
+        from explorer.model.embedding.methods.glove import torch_backend
 
-        if settings.backend == "torch":
-            return torch_backend.Backend
-        cuda_backend.compile_kernel(settings)
-        return cuda_backend.Backend
+        return torch_backend.Backend
 
     def _prepare(self) -> Work[Prepared]:
         from explorer.model.embedding.methods.glove.tiles import arrange  # brings numba

@@ -1,4 +1,4 @@
-"""What both kernels read: the corpus in spans, and the plan of an epoch."""
+"""What the kernel reads: the corpus in spans, and the plan of an epoch."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from explorer.model.embedding.methods.word2vec.sampling import (
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.text.corpus import Corpus
 
-SPAN = 1024  # tokens that a thread or a warp takes at a time
+SPAN = 1024  # tokens that a thread takes at a time
 _CERTAIN = 1 << 30
 
 

@@ -38,12 +38,9 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
 
             kernel_backend.compile_kernels()
             return kernel_backend.Backend
-        from explorer.model.embedding.methods.word2vec import cuda_backend, torch_backend
+        from explorer.model.embedding.methods.word2vec import torch_backend
 
-        if settings.backend == "torch":
-            return torch_backend.Backend
-        cuda_backend.compile_kernel(settings)
-        return cuda_backend.Backend
+        return torch_backend.Backend
 
     def _prepare(self) -> Work[Prepared]:
         vocabulary = self.corpus.vocabulary
