@@ -166,5 +166,5 @@ def test_help_shows_the_manual_and_the_system(window):
     manual = window.findChild(Help)
     assert manual.page.toPlainText().startswith("A tour")
     window.commands["system"].trigger()
-    wait_for(lambda: "numpy" in manual.page.toPlainText())
+    wait_for(lambda: "numpy" in manual.system.page.toPlainText())
     manual.close()

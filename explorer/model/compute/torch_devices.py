@@ -12,8 +12,8 @@ _SHORT_ON_THE_HOST = ("can't allocate memory", "not enough memory")  # the secon
 
 
 def on_device(array: np.ndarray, device: str) -> Tensor:
-    """On the CPU it shares the array's memory."""
-    return torch.from_numpy(np.ascontiguousarray(array)).to(device)
+    """On the CPU it shares the array's memory, unless that is read-only."""
+    return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(device)
 
 
 def host_copies(tensors: Mapping[str, Tensor]) -> dict[str, np.ndarray]:
