@@ -1,54 +1,42 @@
 """What every panel has: a dock, an inline notice, an empty state, and a deferred redraw."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QShowEvent
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from explorer.model.base.errors import WordscopeError
-from explorer.ui.state.jobs import Lane
+from explorer.ui.state.view import View
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, Item, Notice, boxed, column, label, row
+from explorer.ui.widgets.basics import STRETCH, Item, boxed, column, label, row
 
 
-class _Deferred(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
-    _is_stale = True
-
-    def invalidate(self) -> None:
-        """Redraw now, or if it is hidden, when it is next shown."""
-        self._is_stale = not self.isVisible()
-        if not self._is_stale:
-            self.refresh()
-
-    def refresh(self) -> None:
-        """Show the workspace as it is now."""
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        if self._is_stale:
-            self.invalidate()
-
-
-class Panel(_Deferred, QDockWidget):
+class Panel(View, QDockWidget):
     wants = Signal(str)  # the name of an action of the window
     menu_wanted = Signal(object, QPoint)  # for this widget, at this place on the screen
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(title, parent)
         self.setObjectName(name)  # without one, a dock's place is not restored
-        self.workspace = workspace
-        self.selection = workspace.selection
-        self.notice = Notice()
-        self.lane = Lane(self)
+        self._join(workspace)
         self._pages = QStackedWidget()
+        self._no_title = QWidget(self)
+        self._no_title.hide()
+        self._content = boxed(column(self.notice, self._pages, grow=self._pages))
         frame = QFrame()
         frame.setObjectName("panel")
-        layout = column(self.notice, self._pages, grow=self._pages)
+        layout = column(self._content)
         layout.setContentsMargins(9, 8, 9, 8)
         frame.setLayout(layout)
         self.setWidget(frame)
+        self.visibilityChanged.connect(self._come_or_go)
+        workspace.asked.connect(self.notice.dismiss_error)
+
+    @property
+    def is_in_view(self) -> bool:
+        return self._content.isVisible()
 
     def set_pages(self, content: QLayout, advice: str, *offers: QWidget) -> None:
         """While the panel is empty, it shows the advice and the offered buttons."""
@@ -57,6 +45,11 @@ class Panel(_Deferred, QDockWidget):
         rows = (row(STRETCH, offer, STRETCH) for offer in offers)
         self._pages.addWidget(boxed(column(STRETCH, text, *rows, STRETCH)))
         self._pages.addWidget(boxed(content))
+
+    def show_title(self, is_shown: bool) -> None:
+        """A tab names its panel already."""
+        if is_shown != (self.titleBarWidget() is None):
+            self.setTitleBarWidget(None if is_shown else self._no_title)  # type: ignore[arg-type]
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_wanted.emit(self.childAt(event.pos()), event.globalPos())
@@ -68,17 +61,22 @@ class Panel(_Deferred, QDockWidget):
     def set_empty(self, is_empty: bool) -> None:
         self._pages.setCurrentIndex(0 if is_empty else 1)
 
+    def _come_or_go(self, is_visible: bool) -> None:
+        """Qt only moves a dock off the screen when another's tab is chosen."""
+        is_behind = not is_visible and not self.isFloating() and self.geometry().right() < 0
+        if is_visible or is_behind:
+            self._content.setVisible(is_visible)
+        if is_visible:
+            self.catch_up()
 
-class Tab(_Deferred, QWidget):
+
+class Tab(View, QWidget):
     """One page of a panel."""
 
     def __init__(self, title: str, workspace: Workspace) -> None:
         super().__init__()
         self.title = title
-        self.workspace = workspace
-        self.selection = workspace.selection
-        self.notice = Notice()
-        self.lane = Lane(self)
+        self._join(workspace)
 
     def set_content(self, *items: Item, grow: Item = None) -> None:
         layout = column(*items, grow=grow)
@@ -101,8 +99,10 @@ class Tab(_Deferred, QWidget):
         """Take away results that no longer answer the question."""
 
 
-def tabbed(*tabs: Tab) -> QTabWidget:
+def tabbed(tabs: Mapping[str, Tab]) -> QTabWidget:
+    """Each goes by its name in lessons and in saved views."""
     widget = QTabWidget()
-    for tab in tabs:
+    for name, tab in tabs.items():
+        tab.setObjectName(name)
         widget.addTab(tab, tab.title)
     return widget

@@ -56,6 +56,9 @@ def main():
     ws.run(project.add(experiment, "experiment"))
     expected["experiment"] = experiment.plots
     project.note("word lists", "names", ["黛玉", "宝玉"])
+    place = {"layout": "counts", "items": [text.id], "views": {"one-hot": {"words": "黛玉"}}}
+    project.keep_place(place)
+    project.save_view("hers", {"note": "one word", "place": place})
     requests.CHECKPOINT_SECONDS = 0
     for kind in ("glove", "lm"):
         settings = KINDS[kind].settings_type(

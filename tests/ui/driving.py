@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QAbstractAnimation, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.forms.text_dialog import TextDialog
@@ -94,6 +94,25 @@ def show_tab(window, panel, tab):
     panel.tabs.setCurrentWidget(tab)
     settle(window)
     return tab
+
+
+def click_in_library(window, key):
+    window.layouts.add("library")
+    settle(window)
+    tree = window.library.tree
+    item = window.library.item(key)
+    tree.scrollToItem(item)
+    click(tree.viewport(), tree.visualItemRect(item).center())
+    settle(window)
+
+
+def save_view(window, name, note=""):
+    window.commands["save_view"].trigger()
+    dialog = window.findChildren(QDialog)[-1]
+    for line, text in zip(dialog.findChildren(QLineEdit), (name, note), strict=True):
+        line.setText(text)
+    click(dialog.findChildren(QPushButton)[0])
+    settle(window)
 
 
 def type_corpus(window, text):

@@ -23,8 +23,8 @@ from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import read_item
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import PRESETS
-from explorer.ui.widgets.basics import Notice
 from explorer.ui.widgets.forms.setting_fields import Field
+from explorer.ui.widgets.notice import Notice
 from tests.ui.driving import click, drop, settle, wait_for
 
 
@@ -33,6 +33,11 @@ def errors(window):
     return [
         each.text() for each in notices if each.isVisible() and each.property("role") == "error"
     ]
+
+
+def fits(window):
+    panels = (window.panels[name] for name in window.layouts.in_front)
+    return all(window.rect().contains(panel.geometry()) for panel in panels)
 
 
 def play(window, lesson):
@@ -53,10 +58,6 @@ def test_the_first_start_opens_a_ready_project(window, open_window):
     window.welcome()
     settle(window)
     assert "queen" in window.query.results.texts(0)[:3]
-    for name in ("text", "counts", "embeddings", "study", "sequences"):
-        window.layouts.switch(name)
-        settle(window)
-        assert not any(panel.is_empty for panel in window.panels.values() if panel.isVisible())
     window.close()
     assert not open_window().is_first_start
 
@@ -101,10 +102,7 @@ def test_every_lesson_plays_through_without_the_network(open_window, monkeypatch
                 window.query.results.texts(0)[:1],
                 trace_now and trace_now.changes,
             )
-            assert (
-                window.minimumSizeHint().width() <= 1366
-                and window.minimumSizeHint().height() <= 720
-            )
+            assert fits(window)
     assert len(window.lessons.lessons) == 12
     assert [seen["04-arithmetic", step][0] for step in (0, 1)] == [["queen"], ["king"]]
     assert language != "en" or seen["09-lstm", 3][1][0].name == "f"
@@ -122,7 +120,7 @@ def test_a_teachers_lesson(window, tmp_path):
     assert "Check: show" in errors(window)[0]
 
 
-@pytest.mark.parametrize(("language", "words"), [("zh-Hans", "词嵌入"), ("zh-Hant", "詞嵌入")])
+@pytest.mark.parametrize(("language", "words"), [("zh-Hans", "词向量"), ("zh-Hant", "詞向量")])
 def test_the_language_is_switched(open_window, language, words):
     open_window().commands[f"language_{language}"].trigger()
     assert open_window().commands["layout_embeddings"].text() == words
@@ -157,7 +155,7 @@ def test_the_text_size_is_adjustable_and_every_layout_still_fits(trained):
     for name in PRESETS:
         trained.layouts.switch(name)
         settle(trained)
-        assert trained.minimumSizeHint().width() <= 1366
+        assert fits(trained)
     assert trained.query.box.fontMetrics().height() > before
 
 

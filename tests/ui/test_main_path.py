@@ -21,7 +21,7 @@ def test_the_whole_path(open_window, topics_file, tmp_path):
     settle(window)
     assert [each.text() for each in window.vocabulary.figures] == ["2,401", "13,203", "41", "41"]
 
-    window.commands["layout_embeddings"].trigger()
+    window.layouts.reveal("training")
     fill(window.training.forms["skipgram"], dim=16, epochs=25, sample=0, threads=1, device="cpu")
     click(window.training.train_button)
     settle(window)
@@ -57,6 +57,7 @@ def test_the_whole_path(open_window, topics_file, tmp_path):
     again = open_window()
     assert again.layouts.current == "embeddings"
     assert again.workspace.corpus.vocabulary.tokens == 13_203
+    click(again.query.more.toggle)
     for box, word in zip(again.query.analogy_boxes, ("boy", "girl", "king"), strict=True):
         enter(box, word)
     settle(again)

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -18,6 +18,7 @@ from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.project.entries import Entry, Item, usable
 from explorer.model.project.files.tensor_file import require_intact, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, OWN_FILE, Manifest, own_files, read_manifest
+from explorer.model.project.places import without_items
 from explorer.model.project.project import Project, listed_file
 from explorer.model.text.readers.archives import require_modest_zip
 
@@ -84,11 +85,14 @@ def save_as(
 
 
 def write_archive(
-    project: Project, path: Path, in_memory: Mapping[str, Item] | None = None
+    project: Project,
+    path: Path,
+    in_memory: Mapping[str, Item] | None = None,
+    left_out: Collection[str] = (),
 ) -> Work[None]:
-    """It holds all that the project lists, or is not written."""
+    """It holds all that the project lists, but for those ids, or is not written."""
     with writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        gathered = yield from _gathered(project, Path(scratch), in_memory or {})
+        gathered = yield from _gathered(project, Path(scratch), in_memory or {}, left_out)
         if gathered.lost:
             message = _(
                 "Nothing was packed, as these are missing from {folder}, or damaged: {names}. "
@@ -140,9 +144,14 @@ def unpack_archive(path: Path, folder: Path) -> Work[None]:
         read_manifest(scratch)  # refuses a newer format
 
 
-def _gathered(project: Project, scratch: Path, in_memory: Mapping[str, Item]) -> Work[_Gathered]:
+def _gathered(
+    project: Project, scratch: Path, in_memory: Mapping[str, Item], left_out: Collection[str] = ()
+) -> Work[_Gathered]:
     """A file for each entry. What exists only in memory is written into `scratch`."""
     manifest = project.manifest
+    if left_out:
+        wanted = tuple(each for each in manifest.entries if each.id not in left_out)
+        manifest = Manifest(wanted, notes=without_items(manifest.notes, set(left_out)))
     items = {**in_memory, **project.unsaved}
     stored = own_files(project.folder)
     files: list[Path] = []

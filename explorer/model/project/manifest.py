@@ -18,25 +18,11 @@ from explorer.model.project.files.tensor_file import (
     read_description,
     understood,
 )
+from explorer.model.project.places import SHAPES
 
 MANIFEST = "wordscope-project.json"
 OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)")
 
-_NUMBER = int | float
-_MAP = {
-    **dict.fromkeys(("scope", "method"), str),
-    **dict.fromkeys(("seed", "neighbours"), int),
-    "components": (int, int),
-    "axes": (str, str),
-    "isolated": [str],
-    "colour": str | None,
-}
-_VIEW = {
-    "map": _MAP,
-    "query": [(_NUMBER, str)],
-    "selection": [str],
-    "viewpoint": ((_NUMBER, _NUMBER), _NUMBER),
-}
 _NOTES = {"samples": {str: str}, "demos": {str: str}, "word lists": {str: [str]}, str: dict}
 
 
@@ -44,7 +30,7 @@ _NOTES = {"samples": {str: str}, "demos": {str: str}, "word lists": {str: [str]}
 class Manifest:
     entries: tuple[Entry, ...] = ()
     deleted: tuple[str, ...] = ()  # ids whose files stay until the project is next opened
-    notes: dict[str, dict[str, Any]] = field(default_factory=dict)  # word lists and saved views
+    notes: dict[str, dict[str, Any]] = field(default_factory=dict)  # such as word lists and places
 
     def encoded(self) -> bytes:
         values = {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
@@ -104,9 +90,6 @@ def _read(path: Path) -> Manifest:
         if path.is_symlink():
             raise ValueError("a link")
         values = migrated(path, json.loads(path.read_bytes()))
-        require_shape(values, {"entries": [dict], "deleted": [str], "notes": _NOTES})
-        for topic, notes in values["notes"].items():
-            if topic.startswith("views of "):
-                require_shape(notes, {str: _VIEW})
+        require_shape(values, {"entries": [dict], "deleted": [str], "notes": _NOTES | SHAPES})
         entries = tuple(Entry(**each) for each in values["entries"])
         return Manifest(entries, tuple(values["deleted"]), values["notes"])

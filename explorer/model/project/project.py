@@ -20,6 +20,7 @@ from explorer.model.base.progress import Progress, Work
 from explorer.model.project.entries import CORPUS, Entry, Item, entry_for, pack, read_item, usable
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
+from explorer.model.project.places import LAST, PLACE, VIEWS, Place
 
 
 class NotSavedError(WordscopeError):
@@ -95,10 +96,12 @@ class Project:
         instead_of: Entry | None = None,
         vectors: Entry | None = None,
     ) -> Work[Entry]:
-        """`instead_of`, an earlier reading of the same text, goes unless a model depends on it."""
-        is_needed = instead_of and any(each.corpus == instead_of.id for each in self.entries)
-        old = instead_of.id if instead_of and not is_needed else None
-        name = _unused_name(name, (each for each in self.entries if each.id != old))
+        """`instead_of`, an earlier reading of the same text, goes unless it is needed."""
+        needed = {each.corpus for each in self.entries}
+        for view in self.notes(VIEWS).values():
+            needed.update(view.get("place", {}).get("items", ()))
+        old = instead_of.id if instead_of and instead_of.id not in needed else None
+        name = _unused_name(name, (each.name for each in self.entries if each.id != old))
         entry = entry_for(item, name, corpus.id if corpus else self._corpus_of(item))
         entry = replace(entry, vectors=vectors.id if vectors else None)
         yield Progress(_("Saving"))
@@ -116,7 +119,7 @@ class Project:
 
     def rename(self, entry: Entry, name: str) -> None:
         def renamed(now: Manifest) -> Manifest:
-            free = _unused_name(name, (each for each in now.entries if each.id != entry.id))
+            free = _unused_name(name, (each.name for each in now.entries if each.id != entry.id))
             entries = (replace(e, name=free) if e.id == entry.id else e for e in now.entries)
             return replace(now, entries=tuple(entries))
 
@@ -160,6 +163,21 @@ class Project:
             return replace(now, notes={**now.notes, topic: kept})
 
         self._change(noted)
+
+    def save_view(self, name: str, view: dict[str, Any], instead_of: str | None = None) -> None:
+        def saved(now: Manifest) -> Manifest:
+            views = {n: each for n, each in now.notes.get(VIEWS, {}).items() if n != instead_of}
+            views[_unused_name(name, views)] = view
+            return replace(now, notes={**now.notes, VIEWS: views})
+
+        self._change(saved)
+
+    def keep_place(self, place: Place) -> None:
+        """If it cannot be written, a copy of the project still gets it."""
+        with self._changing:
+            notes = {**self.manifest.notes, PLACE: {LAST: place}}
+            self.manifest = replace(self.manifest, notes=notes)
+            self._try_to_write_manifest()
 
     def cached(
         self, entry: Entry | None, key: object, make: Callable[[], Work[TensorFile]]
@@ -231,7 +249,7 @@ def listed_file(entry: Entry, item: Item) -> TensorFile:
 
 
 def _with(manifest: Manifest, entry: Entry) -> Manifest:
-    entry = replace(entry, name=_unused_name(entry.name, manifest.entries))
+    entry = replace(entry, name=_unused_name(entry.name, (e.name for e in manifest.entries)))
     deleted = tuple(each for each in manifest.deleted if each != entry.id)
     return replace(manifest, entries=(*manifest.entries, entry), deleted=deleted)
 
@@ -243,7 +261,7 @@ def _without(manifest: Manifest, entry_id: str | None) -> Manifest:
     )
 
 
-def _unused_name(wanted: str, entries: Iterable[Entry]) -> str:
-    taken = {each.name for each in entries}
+def _unused_name(wanted: str, others: Iterable[str]) -> str:
+    taken = set(others)
     names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
     return next(name for name in names if name not in taken)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import regex
 from PySide6.QtCore import QObject, QPoint, Qt
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.spreadsheet import table_text
-from explorer.model.project.entries import EMBEDDING, NETWORK
+from explorer.model.project.entries import NETWORK, Entry
 from explorer.model.project.files.embedding_file import save_embedding
 from explorer.model.project.files.network_file import save_network
 from explorer.ui.state.jobs import Job
@@ -78,32 +79,25 @@ class Exports(QObject):
         # Excel takes a file without the BOM to be in the system's code page.
         self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
 
-    def choose_vectors(self) -> None:
-        model = self._workspace.model
-        entry = self._workspace.entry(EMBEDDING)
-        kinds = {
+    def choose_in_view(self, content: str) -> None:
+        if entry := self._workspace.entry(content):
+            self.choose_model(entry, self._workspace.item(content))
+
+    def choose_model(self, entry: Entry, model: Any) -> None:
+        kinds = {_("Wordscope model"): ".safetensors"}
+        others = {
             _("word2vec text"): ".txt",
             _("word2vec binary"): ".bin",
             _("GloVe text"): ".glove",
             _("Projector tensor and metadata"): ".tsv",
-            _("Wordscope model"): ".safetensors",
         }
-        if model:
-            self._ask_and_save(
-                entry.name if entry else "vectors", kinds, partial(save_embedding, model)
-            )
+        is_network = entry.content == NETWORK
+        save = partial(save_network if is_network else save_embedding, model)
 
-    def choose_network(self) -> None:
-        network = self._workspace.network
-        entry = self._workspace.entry(NETWORK)
-        if network and entry:
-            kinds = {_("Wordscope model"): ".safetensors"}
-            self._ask_and_save(entry.name, kinds, partial(save_network, network))
+        def export(path: Path) -> None:
+            self._workspace.export(partial(save, path), path)
 
-    def _ask_and_save(
-        self, name: str, kinds: dict[str, str], save: Callable[[Path], object]
-    ) -> None:
-        self._ask(name, kinds, lambda path: self._workspace.export(partial(save, path), path))
+        self._ask(entry.name, kinds if is_network else others | kinds, export)
 
     def _ask(self, name: str, kinds: dict[str, str], then: Callable[[Path], object]) -> None:
         start = self._preferences.last_folder / ("-".join(regex.findall(r"\w+", name)) or "figure")

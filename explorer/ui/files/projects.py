@@ -1,6 +1,6 @@
 """Making, opening, copying and packing projects, and changing what they list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -30,6 +30,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import (
     ask_for_folder,
     ask_for_text,
+    ask_what_to_leave_out,
     ask_where_to_save,
     confirm,
     tell,
@@ -41,6 +42,7 @@ def default_project_folder() -> Path:
 
 
 class Projects(QObject):
+    leaving = Signal()  # it is about to be closed or copied
     opened = Signal()
 
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
@@ -60,7 +62,7 @@ class Projects(QObject):
                 require_empty(folder)
             if not is_copy and ((is_same and not old.why_read_only) or not self.may_leave()):
                 return False
-            workspace.chores.finish()
+            self._catch_up()
             if is_same or not old.folder.exists():  # renamed, its lock would shut us out
                 old.close()
             project = Project.open(folder)
@@ -108,24 +110,28 @@ class Projects(QObject):
 
     def choose_archive(self) -> None:
         project = self._workspace.project
-        kinds = {_("Wordscope project"): ARCHIVE_SUFFIX}
-        ask_where_to_save(
-            self._window,
-            _("Pack the project into one file"),
-            Path.home() / project.folder.name,
-            kinds,
-            self.pack,
-        )
+        title = _("Pack the project into one file")
 
-    def pack(self, path: Path) -> None:
+        def ask_where(left_out: list[str]) -> None:
+            kinds = {_("Wordscope project"): ARCHIVE_SUFFIX}
+            start = Path.home() / project.folder.name
+            then = partial(self.pack, left_out=left_out)
+            ask_where_to_save(self._window, title, start, kinds, then)
+
+        names = {each.id: each.name for each in project.entries}
+        ask_what_to_leave_out(self._window, title, names, ask_where)
+
+    def pack(self, path: Path, left_out: Collection[str] = ()) -> None:
         workspace = self._workspace
-        work = partial(write_archive, workspace.project, path, workspace.items_in_view)
+        self._catch_up()
+        work = partial(write_archive, workspace.project, path, workspace.items_in_view, left_out)
         workspace.export(work, path)
 
     def save_as(self, folder: Path) -> None:
         workspace = self._workspace
         project = workspace.project
         items = workspace.items_in_view
+        self._catch_up()
 
         def saved(lost: list[Entry]) -> None:
             self.open(folder, tuple(items), is_copy=True)
@@ -212,6 +218,10 @@ class Projects(QObject):
         job = Job(work, then, workspace.fail)
         job.title = _("Writing {name}").format(name=folder.name)
         workspace.jobs.submit(job)
+
+    def _catch_up(self) -> None:
+        self.leaving.emit()
+        self._workspace.chores.finish()
 
     def _require_rest(self) -> None:
         if self._workspace.busy_queue or self._workspace.jobs.waiting:

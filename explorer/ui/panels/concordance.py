@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
 from explorer.model.base.numbers import exact
+from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.concordance import (
     Occurrences,
     Quotation,
     quotations,
     word_occurrences,
 )
+from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, button, column, label, number_box, row
@@ -27,6 +29,7 @@ _MARKS = ("highlight", "accent")
 class ConcordancePanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("concordance", _("Concordance"), workspace, parent)
+        self._is_picked = False  # since this corpus came into view
         self.occurrences: Occurrences | None = None
         self.box = WordBox(_("Find a word"), _("Find a word"), workspace.corpus_completions)
         self.heading = label(role="heading", wrap=True)
@@ -46,37 +49,42 @@ class ConcordancePanel(Panel):
             _("Open some text to see its words in their sentences."),
         )
         self.box.entered.connect(lambda text: self.selection.pick_word(text.strip()))
-        for signal in (self.selection.picked, workspace.corpus_changed):
-            signal.connect(lambda: self._start_over(None))
+        self.selection.picked.connect(partial(self._start_over, None, True))
+        workspace.corpus_changed.connect(partial(self._start_over, None, False))
+        self.keep(page=self.page)
         self.selection.quoted.connect(self._start_over)
 
     def refresh(self) -> None:
         corpus = self.workspace.corpus
-        word = self.selection.word
+        words = [term.word for term in self.selection.terms]
+        is_picked = self._is_picked and len(words) == 1
         known = self.occurrences
         self.set_empty(corpus is None)
-        if corpus is None or not (word or known):
+        if corpus is None:
             self.lane.forget()
             self._show_nothing(None)
             return
         first = (self.page.value() - 1) * _PAGE
 
         def work() -> tuple[Occurrences, int, list[Quotation]]:
-            found = known or word_occurrences(corpus, word or "")
+            found = known or word_occurrences(
+                corpus, words[0] if is_picked else _any(corpus, words)
+            )
             return found, first, quotations(found, first, first + _PAGE)
 
         self.lane.ask(work, lambda result: self._show(*result), self._show_nothing)
 
-    def _start_over(self, occurrences: Occurrences | None) -> None:
+    def _start_over(self, occurrences: Occurrences | None, is_picked: bool = True) -> None:
+        self._is_picked = is_picked
         self.lane.forget()  # while hidden it asks nothing new, and the old answer would be kept
         self.occurrences = occurrences
-        self.box.setText("" if occurrences else self.selection.word or "")
+        self.box.setText((self.selection.word or "") if is_picked and not occurrences else "")
         self.page.setValue(1)
         self.invalidate()
 
     def _show_nothing(self, error: WordscopeError | None) -> None:
         self.notice.say(error)
-        self.heading.setText("" if error else _("Pick a word anywhere, or type one."))
+        self.heading.clear()
         self.text.clear()
         self._show_pages(0)
 
@@ -106,6 +114,13 @@ class ConcordancePanel(Panel):
         self.pages.setText(f"/ {self.page.maximum():,}")
         self.back.setEnabled(self.page.value() > 1)
         self.forward.setEnabled(self.page.value() < self.page.maximum())
+
+
+def _any(corpus: Corpus, words: list[str]) -> str:
+    """The first of them that it has, or else a frequent word."""
+    lexicon = corpus.lexicon
+    known = (word for word in words if lexicon.find(word) is not None)
+    return next(known, lexicon.words[next(iter(content_rows(lexicon.words, 1)), 0)])
 
 
 def _heading(found: Occurrences) -> str:

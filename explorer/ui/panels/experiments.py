@@ -22,7 +22,16 @@ from explorer.model.project.entries import CORPUS, EXPERIMENT
 from explorer.ui.panel import Panel
 from explorer.ui.state.in_view import Added
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, button, choice, column, label, row, set_options
+from explorer.ui.widgets.basics import (
+    Offstage,
+    button,
+    choice,
+    column,
+    label,
+    narrow,
+    row,
+    set_options,
+)
 from explorer.ui.widgets.charts.plot import Plot, Series
 from explorer.ui.widgets.theme import SERIES
 
@@ -58,12 +67,16 @@ class ExperimentsPanel(Panel):
         for name in ("accuracy", "bleu", "exact"):
             self.plots[name].setYRange(0, 100, padding=0.04)
         self._spare = QWidget()
-        starts = (self.memory_button, self.gates, STRETCH, self.bottleneck_button, self.pairs)
-        self.set_pages(column(row(*starts), self.title, self.caption, grid, grow=grid), "")
+        memory = row(self.memory_button, narrow(self.gates), grow=self.gates)
+        bottleneck = row(self.bottleneck_button, narrow(self.pairs), grow=self.pairs)
+        self.set_pages(
+            column(Offstage(row(memory, bottleneck)), self.title, self.caption, grid, grow=grid), ""
+        )
         grid.addWidget(self._spare, 3, 0)
         self.set_empty(False)
         for signal in (workspace.library_changed, workspace.trainings.changed):
             signal.connect(self.invalidate)
+        self.keep(gates=self.gates, pairs=self.pairs)
         self._shown: Experiment | None = None
 
     def run_memory(self, distances: tuple[int, ...] = DISTANCES) -> None:

@@ -56,6 +56,7 @@ class StepPanel(Panel):
             column(self.heading, numbers, self.outcome, what_if, grow=numbers),
             _("The equations of each step will be here, with their numbers."),
         )
+        self.keep(action=self.action, all_units=self.all_units, onwards=self.onwards)
         self.inspection.moved.connect(self.invalidate)
 
     def refresh(self) -> None:

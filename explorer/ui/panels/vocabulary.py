@@ -59,6 +59,8 @@ class VocabularyPanel(Panel):
         self.search.textChanged.connect(lambda: typing.start())
         header.sortIndicatorChanged.connect(self.invalidate)
         self.table.picked.connect(self._pick)
+        self.keep(search=self.search)
+        workspace.corpus_changed.connect(self.search.clear)
         workspace.corpus_changed.connect(self.invalidate)
         self.selection.picked.connect(self._mark_selection)
 

@@ -11,7 +11,7 @@ from explorer import __version__
 from explorer.desktop.shortcut import install_shortcut
 from explorer.model.base.language import LANGUAGES, _
 from explorer.model.project.demos import DEMOS
-from explorer.model.project.entries import CORPUS
+from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.ui.files.demos import open_demos
 from explorer.ui.shell.layouts import PRESETS
@@ -72,8 +72,8 @@ def _file_menu(window: Workbench) -> list[Item]:
         Entry("save_as", _("Save Project &As…"), projects.choose_copy, "Ctrl+Shift+S"),
         Entry("archive", _("Pack Project into One File…"), projects.choose_archive),
         None,
-        Entry("export", _("Export Vectors…"), exports.choose_vectors, "Ctrl+E"),
-        Entry("export_network", _("Export Network…"), exports.choose_network),
+        Entry("export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"),
+        Entry("export_network", _("Export Network…"), partial(exports.choose_in_view, NETWORK)),
         Submenu(_("Export a Figure or Table"), exports.list_views),
         None,
         Entry("quit", _("&Quit"), window.close, "Ctrl+Q"),
@@ -117,6 +117,9 @@ def _view_menu(window: Workbench) -> list[Item]:
             )
             for at, (key, preset) in enumerate(PRESETS.items(), 1)
         ),
+        None,
+        Entry("save_view", _("Save This View") + "…", window.places.save_view, "Ctrl+D"),
+        Entry("present", _("Presentation"), window.presentation.toggle, "F11"),
         None,
         Submenu(_("&Panels"), [panel.toggleViewAction() for panel in window.panels.values()]),
         Entry("reset_layout", _("&Reset Layout"), window.layouts.reset),
@@ -199,6 +202,7 @@ def build_menus(window: Workbench) -> dict[str, QAction]:
     def action_for(entry: Entry) -> QAction:
         action = actions[entry.name] = QAction(entry.text, window)
         action.setShortcut(QKeySequence(entry.shortcut))
+        window.addAction(action)  # its keys then work while the menus are hidden
         action.triggered.connect(lambda: entry.do())
         if entry.group:
             action.setCheckable(True)
@@ -228,5 +232,5 @@ def build_menus(window: Workbench) -> dict[str, QAction]:
     bar.addActions([actions[f"layout_{name}"] for name in PRESETS])
     bar.addSeparator()
     actions["open"].setIconText(_("Open"))
-    bar.addActions([actions[name] for name in ("open", "lessons")])
+    bar.addActions([actions[name] for name in ("open", "save_view", "present", "lessons")])
     return actions

@@ -22,6 +22,7 @@ class Appearance(QObject):
     def __init__(self, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self._preferences = preferences
+        self._least_points = 0.0
         chosen = preferences.text("language")
         self.language = (
             chosen if chosen in LANGUAGES else language_of(QLocale.system().uiLanguages()[0])
@@ -46,6 +47,11 @@ class Appearance(QObject):
         self._preferences.setValue("text_size", size)
         self._apply()
 
+    def require_size(self, points: float) -> None:
+        """For now, without changing the preference."""
+        self._least_points = points
+        self._apply()
+
     @property
     def _size(self) -> int:
         return next(
@@ -54,7 +60,7 @@ class Appearance(QObject):
 
     def _apply(self) -> None:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-        font.setPointSizeF(font.pointSizeF() + self._size)
+        font.setPointSizeF(max(font.pointSizeF() + self._size, round(self._least_points)))
         # The same character has another shape in each script's fonts.
         families = [font.family(), *_FONTS.get(self.language, _FONTS["zh-Hans"])]
         font.setFamilies(families)

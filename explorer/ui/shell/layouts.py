@@ -2,50 +2,49 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QMainWindow
+from PySide6.QtWidgets import QLayout, QMainWindow, QTabWidget
 
 from explorer.model.base.language import N_
-from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK
+from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
+from explorer.ui.panel import Panel
 from explorer.ui.state.preferences import Preferences
 
 # Raise it when panels are added or renamed, so that arrangements without them are not restored.
-_STATE_VERSION = 3
+_STATE_VERSION = 4
 _EVERYWHERE = "lessons"  # it stays along the bottom, open or shut, in every layout
+_ON_DEMAND_SHARE = 26  # of the width, for a panel that is not part of the layout
+_SMALLEST = (800, 480)
+_LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+_ACROSS = Qt.Orientation.Horizontal
 
 
 @dataclass(frozen=True)
 class Preset:
     title: str
     content: str  # the kind of item that it is about
-    columns: tuple[tuple[int, Mapping[str, int]], ...]  # share of the width; panel → of the height
+    columns: Mapping[tuple[str, ...], int]  # panels that are tabs of each other → their width
+
+    @property
+    def panels(self) -> list[str]:
+        return [name for tabs in self.columns for name in tabs]
 
 
-_LIBRARY = {"library": 1}
-_TRAINING = {"library": 25, "training": 75}
 PRESETS = {
     "text": Preset(
-        N_("Text"), CORPUS, ((17, _LIBRARY), (53, {"corpus": 1}), (30, {"vocabulary": 1}))
+        N_("Text"), CORPUS, {("library",): 19, ("corpus",): 51, ("vocabulary", "concordance"): 30}
     ),
-    "counts": Preset(
-        N_("Counts"), CORPUS, ((15, _LIBRARY), (58, {"counts": 1}), (27, {"concordance": 1}))
-    ),
+    "counts": Preset(N_("Counts"), CORPUS, {("library", "concordance"): 22, ("counts",): 78}),
     "embeddings": Preset(
-        N_("Embeddings"), EMBEDDING, ((27, _TRAINING), (50, {"map": 1}), (23, {"query": 1}))
-    ),
-    "inside": Preset(N_("Inside"), EMBEDDING, ((27, _TRAINING), (73, {"inside": 1}))),
-    "study": Preset(
-        N_("Study"), EMBEDDING, ((16, _LIBRARY), (61, {"study": 1}), (23, {"concordance": 1}))
+        N_("Word vectors"),
+        EMBEDDING,
+        {("library", "training"): 20, ("map", "study", "inside"): 58, ("query", "concordance"): 22},
     ),
     "sequences": Preset(
-        N_("Sequences"),
+        N_("Networks"),
         NETWORK,
-        ((24, {"library": 22, "network_training": 78}), (53, {"inspector": 1}), (23, {"step": 1})),
-    ),
-    "experiments": Preset(
-        N_("Experiments"), EXPERIMENT, ((17, _LIBRARY), (83, {"experiments": 1}))
+        {("library", "network_training"): 20, ("inspector", "experiments"): 58, ("step",): 22},
     ),
 }
 
@@ -54,83 +53,118 @@ class Layouts(QObject):
     switched = Signal(str)
 
     def __init__(
-        self, window: QMainWindow, panels: Mapping[str, QDockWidget], preferences: Preferences
+        self, window: QMainWindow, panels: Mapping[str, Panel], preferences: Preferences
     ) -> None:
         super().__init__(window)
         self._window = window
         self._panels = panels
         self._preferences = preferences
-        self.current: str | None = None
+        self.current = ""
+        self._put_away: frozenset[str] = frozenset()
+        options = QMainWindow.DockOption
+        window.setDockOptions(
+            options.AllowNestedDocks | options.AllowTabbedDocks | options.GroupedDragging
+        )
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        # While panels change places, those of two layouts would together widen the window.
+        if layout := window.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        window.setMinimumSize(*_SMALLEST)
+        for panel in panels.values():
+            panel.visibilityChanged.connect(self._show_titles, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def in_front(self) -> list[str]:
+        return [name for name, panel in self._panels.items() if panel.is_in_view]
 
     def switch(self, name: str) -> None:
         if name != self.current:
             self.remember()
             self.current = name
-            state = self._preferences.blob(f"layouts/{name}")
-            strip = self._panels[_EVERYWHERE]
-            is_open = strip.isVisible() if self._window.isVisible() else None
-            if not self._window.restoreState(state, _STATE_VERSION):
-                self._arrange(PRESETS[name])
-            if is_open is not None:
-                if is_open:
-                    self.add(_EVERYWHERE)
-                else:
-                    strip.hide()
+            self._lay_out()
         self.switched.emit(name)
 
     def reveal(self, panel: str) -> None:
         """Bring a panel into view, in the layout that it belongs to."""
-        if not self._panels[panel].isVisible():
-            homes = [name for name, preset in PRESETS.items() if panel in _names(preset)]
-            self.switch(self.current if self.current in homes and self.current else homes[0])
+        if self._panels[panel].isHidden():
+            homes = [name for name, preset in PRESETS.items() if panel in preset.panels]
+            self.switch(self.current if self.current in homes or not homes else homes[0])
         self.add(panel)
 
-    def add(self, panel: str) -> None:
+    def add(self, name: str) -> None:
         """Bring a panel into view beside those that are there."""
-        self._panels[panel].show()
-        self._panels[panel].raise_()
+        panel = self._panels[name]
+        is_extra = panel.isHidden() and name not in (_EVERYWHERE, *PRESETS[self.current].panels)
+        library = self._panels["library"]
+        widths = [library.width(), _ON_DEMAND_SHARE * self._window.width() // 100]
+        panel.show()
+        panel.raise_()
+        self._settle()
+        if is_extra and not panel.isFloating():
+            self._window.resizeDocks([library, panel], widths, _ACROSS)
+
+    def put_away(self, panels: frozenset[str]) -> None:
+        """Leave these out of every layout, and meanwhile remember no arrangement."""
+        in_front = [name for name in self.in_front if name not in panels]
+        self.remember()
+        self._put_away = panels
+        self._lay_out()
+        for name in in_front:
+            self.add(name)
 
     def reset(self) -> None:
         self._preferences.remove("layouts")
-        if self.current:
-            self._arrange(PRESETS[self.current])
+        self._lay_out()
 
     def remember(self) -> None:
-        if self.current:
+        if self.current and not self._put_away:
             state = self._window.saveState(_STATE_VERSION)
             self._preferences.setValue(f"layouts/{self.current}", state)
             self._preferences.setValue("layout", self.current)
 
+    def _lay_out(self) -> None:
+        window = self._window
+        state = self._preferences.blob(f"layouts/{self.current}")
+        strip = self._panels[_EVERYWHERE]
+        is_open = strip.isVisible() if window.isVisible() else None
+        if self._put_away or not window.restoreState(state, _STATE_VERSION):
+            self._arrange(PRESETS[self.current])
+        if is_open is not None:
+            strip.setVisible(is_open)
+        self._settle()
+
     def _arrange(self, preset: Preset) -> None:
         window = self._window
-        panels = self._panels
-        left = Qt.DockWidgetArea.LeftDockWidgetArea
-        bottom = Qt.DockWidgetArea.BottomDockWidgetArea
-        across = Qt.Orientation.Horizontal
-        down = Qt.Orientation.Vertical
-        for panel in panels.values():
+        for panel in self._panels.values():
             panel.setFloating(False)
             window.removeDockWidget(panel)
-        stacks = [[panels[name] for name in heights] for _width, heights in preset.columns]
-        for stack in stacks:
-            window.addDockWidget(left, stack[0], across)
-        for stack in stacks:
-            for upper, lower in pairwise(stack):
-                window.splitDockWidget(upper, lower, down)
-        for name, panel in panels.items():
-            if name in _names(preset):
-                panel.show()
-            else:  # it needs a place, for when it is asked for from the menu
-                window.addDockWidget(bottom if name == _EVERYWHERE else left, panel, across)
+        columns = [[self._panels[name] for name in tabs] for tabs in preset.columns]
+        for first, *_others in columns:
+            window.addDockWidget(_LEFT, first, _ACROSS)
+        for name, panel in self._panels.items():
+            if name not in preset.panels:  # it needs a place, for when it is asked for
+                area = Qt.DockWidgetArea.BottomDockWidgetArea if name == _EVERYWHERE else _LEFT
+                window.addDockWidget(area, panel, _ACROSS)
                 panel.hide()
-        widths = [width * window.width() // 100 for width, _heights in preset.columns]
-        window.resizeDocks([stack[0] for stack in stacks], widths, across)
-        for stack, (_width, heights) in zip(stacks, preset.columns, strict=True):
-            if len(stack) > 1:
-                window.resizeDocks(
-                    stack, [each * window.height() // 100 for each in heights.values()], down
-                )
+        for first, *others in columns:
+            for panel in others:
+                window.tabifyDockWidget(first, panel)
+            for panel in (first, *others):
+                panel.setVisible(panel.objectName() not in self._put_away)
+            first.raise_()
+        self._settle()
+        shares = dict(zip((tabs[0] for tabs in columns), preset.columns.values(), strict=True))
+        shown = [panel for panel in shares if not panel.isHidden()]
+        unit = window.width() / sum(shares[panel] for panel in shown)
+        window.resizeDocks(shown, [round(unit * shares[panel]) for panel in shown], _ACROSS)
 
+    def _settle(self) -> None:
+        """Only once Qt has placed them do panels know whether they are in front."""
+        self._show_titles()
+        if layout := self._window.layout():
+            layout.activate()
 
-def _names(preset: Preset) -> list[str]:
-    return [name for _width, heights in preset.columns for name in heights]
+    def _show_titles(self) -> None:
+        for panel in self._panels.values():
+            is_a_tab = any(not each.isHidden() for each in self._window.tabifiedDockWidgets(panel))
+            panel.show_title(not is_a_tab)

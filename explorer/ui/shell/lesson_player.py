@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.model.catalogue import METHODS
 from explorer.model.lessons import ACTIONS
@@ -67,42 +67,16 @@ class LessonPlayer(QObject):
 
     def _show(self, name: str) -> None:
         window = self._main
-        counts = window.counts
-        inside = window.inside
-        study = window.study
-        inspector = window.inspector
-        is_glove = self._workspace.model is not None and self._workspace.model.kind == "glove"
-        views: dict[str, QWidget] = {
-            "one-hot": counts.one_hot,
-            "tfidf": counts.tfidf,
-            "ratios": counts.ratios,
-            "cooccurrence": counts.cooccurrence,
-            "slices": counts.slices,
-            "fit": inside.fit,
-            "update": inside.glove if is_glove else inside.skipgram,
-            "frequency": inside.frequency,
-            "word-list": study.word_list,
-            "why": study.why,
-            "compare-vectors": study.compare,
-            "evaluate": study.evaluate,
-            "cell": inspector.cell,
-            "heat-maps": inspector.heat_maps,
-            "passages": inspector.passages,
-            "reach": inspector.reach,
-            "what-if": inspector.what_if,
-            "compare-networks": inspector.compare,
-            "results": inspector.results,
-            "attention": inspector.attention,
-            "context": inspector.context,
-            "beam": inspector.beam,
-        }
-        view = self._view = views.get(name) or window.panels[name]
+        model = self._workspace.model
+        if name == "update":
+            name = "glove-update" if model and model.kind == "glove" else "skipgram-update"
+        view = self._view = window.findChildren(QWidget, name)[0]
         panel = next(
             each for each in window.panels.values() if each.isAncestorOf(view) or each is view
         )
         window.layouts.reveal(panel.objectName())
         if not isinstance(view, Panel):
-            panel.findChildren(QTabWidget)[0].setCurrentWidget(view)
+            panel.return_to({"tab": name})
 
     def _train(self, name: str) -> None:
         workspace = self._workspace

@@ -68,6 +68,9 @@ class MainWindow(Workbench):
             event.ignore()
             return
         self.player.play({})
+        if self.presentation.is_on:
+            self.presentation.toggle()
+        self.places.keep()
         workspace.chores.finish()
         self.preferences.setValue("in_view", list(workspace.ids_in_view))
         for each in self.findChildren(JobQueue):
@@ -90,6 +93,9 @@ class MainWindow(Workbench):
         )
         workspace.brought.connect(lambda content: self.layouts.reveal(_HOMES[content]))
         self.projects.opened.connect(self._note_project)
+        self.projects.opened.connect(self.places.resume)
+        self.projects.opened.connect(self._show_what_needs_attention)
+        self.projects.leaving.connect(self.places.keep)
         for signal in (
             workspace.library_changed,
             workspace.jobs.changed,
@@ -98,9 +104,12 @@ class MainWindow(Workbench):
             signal.connect(partial(enable_commands, self))
         workspace.selection.quoted.connect(lambda: self.layouts.add("concordance"))
         self.library.again.connect(self._train_again)
+        self.library.export_wanted.connect(self.exports.choose_model)
+        self.library.view_wanted.connect(self.places.open_view)
         self.opener.reading.connect(partial(self.layouts.reveal, "corpus"))
         self.opener.lesson_chosen.connect(lambda: self.layouts.add("lessons"))
         self.opener.lesson_chosen.connect(self.lessons.open_file)
+        self.lessons.stepped.connect(workspace.asked)
         self.lessons.stepped.connect(self.player.play)
         self.player.is_busy_changed.connect(self.lessons.show_waiting)
         self.layouts.switched.connect(self._layout_switched)
@@ -130,14 +139,22 @@ class MainWindow(Workbench):
         """It fills in the form, so that a setting can be changed first."""
         panel = self.network_training if entry.content == NETWORK else self.training
         self.layouts.reveal(panel.objectName())
+        if corpus := self.workspace.project.entry(entry.corpus):
+            self.workspace.open_entry(corpus)
         panel.set_up(model.kind, model.record.asked)
+        panel.settings.unfold()
         self.network_training.start_from(entry.vectors or "")
         panel.train_button.setFocus()
-        if model.record.corpus_hash and not self.workspace.project.entry(entry.corpus):
+        if model.record.corpus_hash and not corpus:
             message = _(
                 "Its text, {corpus}, is not in this project. Training will use the text in view."
             )
             panel.notice.caution(message.format(corpus=model.record.corpus_name))
+
+    def _show_what_needs_attention(self) -> None:
+        project = self.workspace.project
+        if project.problems or project.why_read_only or self.workspace.trainings.unfinished:
+            self.layouts.add("library")
 
     def _note_project(self) -> None:
         project = self.workspace.project

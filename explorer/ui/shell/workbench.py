@@ -1,14 +1,10 @@
 """The panels and the workspace in one window, for menus and lessons to act on."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from explorer.model.base.language import _
 from explorer.model.base.paths import RESOURCES
-from explorer.model.base.progress import uninterruptible
 from explorer.model.project.entries import NETWORK
 from explorer.model.project.project import Project
 from explorer.ui.files.exports import Exports
@@ -21,7 +17,7 @@ from explorer.ui.panels.counts.panel import CountsPanel
 from explorer.ui.panels.experiments import ExperimentsPanel
 from explorer.ui.panels.inspector.panel import InspectorPanel
 from explorer.ui.panels.lessons import LessonsPanel
-from explorer.ui.panels.library import LibraryPanel
+from explorer.ui.panels.library.panel import LibraryPanel
 from explorer.ui.panels.map.panel import MapPanel
 from explorer.ui.panels.query.panel import QueryPanel
 from explorer.ui.panels.step import StepPanel
@@ -33,6 +29,8 @@ from explorer.ui.panels.vocabulary import VocabularyPanel
 from explorer.ui.shell.appearance import Appearance
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import Layouts
+from explorer.ui.shell.places import Places
+from explorer.ui.shell.presentation import Presentation
 from explorer.ui.shell.status_bar import StatusBar
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
@@ -50,7 +48,6 @@ class Workbench(QMainWindow):
         )
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "wordscope.svg")))
         self.setAcceptDrops(True)
-        self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
         self.setContentsMargins(6, 0, 6, 0)
         workspace = self.workspace = Workspace(Project(default_project_folder()), self)
         self.projects = Projects(workspace, self)
@@ -73,6 +70,8 @@ class Workbench(QMainWindow):
         self.lessons = LessonsPanel(workspace, self)
         self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
         self.layouts = Layouts(self, self.panels, preferences)
+        self.places = Places(workspace, self.layouts, self)
+        self.presentation = Presentation(self, self.layouts, self.appearance)
         self.status = StatusBar(workspace.jobs, workspace.trainings.queue, self)
         self.setStatusBar(self.status)
         for panel in (self.training, self.network_training):
@@ -80,8 +79,8 @@ class Workbench(QMainWindow):
         self.commands: dict[str, QAction] = {}
 
     def train(self, networks: bool | None = None) -> None:
-        """Unless told, with whichever Training panel is in view."""
-        is_networks = self.network_training.isVisible() if networks is None else networks
+        """Unless told, with the Training panel of the layout."""
+        is_networks = not self.network_training.isHidden() if networks is None else networks
         panel = self.network_training if is_networks else self.training
         self.layouts.reveal(panel.objectName())
         panel.train()
@@ -90,10 +89,7 @@ class Workbench(QMainWindow):
         network = self.workspace.network
         entry = self.workspace.entry(NETWORK)
         if network and entry:
-            name = _("Input vectors of {network}").format(network=entry.name)
-            self.workspace.bring(
-                partial(uninterruptible, network.input_vectors, _("Reading")), name
-            )
+            self.workspace.map_network(entry, network)
 
     def find_word(self) -> None:
         boxes = (self.vocabulary.search, self.concordance.box, self.inspector.text)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.progress import Progress, Work
 from explorer.ui.state.jobs import Lane
-from explorer.ui.widgets.basics import Notice, boxed, column, label, row
+from explorer.ui.widgets.basics import boxed, column, label, row
+from explorer.ui.widgets.notice import Notice
 
 T = TypeVar("T")
 

@@ -38,6 +38,9 @@ class InView(QObject):
     model_changed = Signal()
     network_changed = Signal()
     experiment_changed = Signal()
+    asked = Signal()  # the user has moved on to something else, so old errors no longer hold
+    used = Signal(str)  # the user is working with the item in view, which has this content
+    announced = Signal(str)
     failed = Signal(str, str)  # the name of the panel that it concerns, and the message
 
     def __init__(self, project: Project, parent: QObject) -> None:
@@ -47,13 +50,15 @@ class InView(QObject):
         self.selection = Selection(self)
         self.inspection = Inspection(self)
         self._in_view: dict[str, tuple[Any, str | None]] = {}  # content → item, and its id
-        self._changed = {
+        self.changed = {
             CORPUS: self.corpus_changed,
             EMBEDDING: self.model_changed,
             NETWORK: self.network_changed,
             EXPERIMENT: self.experiment_changed,
         }
-        self._lanes = {content: Lane(self) for content in self._changed}
+        self._lanes = {content: Lane(self) for content in self.changed}
+        self.selection.picked.connect(lambda: self.used.emit(EMBEDDING))
+        self.inspection.used.connect(lambda: self.used.emit(NETWORK))
         watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         watch.timeout.connect(self._close_changed_files)
         watch.start()
@@ -82,6 +87,10 @@ class InView(QObject):
     def items_in_view(self) -> dict[str, Item]:
         return {key: item for item, key in self._in_view.values() if key}
 
+    @property
+    def is_opening(self) -> bool:
+        return any(lane.current for lane in self._lanes.values())
+
     def item(self, content: str) -> Any:
         return self._in_view.get(content, (None, None))[0]
 
@@ -103,11 +112,18 @@ class InView(QObject):
         vectors = self.selection.vectors
         return vectors.lexicon.completions(start) if vectors else self.corpus_completions(start)
 
-    def open_entry(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
+    def open_entry(
+        self, entry: Entry, then: Callable[[], object] | None = None, with_corpus: bool = True
+    ) -> None:
         """A model brings its corpus into view too."""
+        self.asked.emit()
+        self.used.emit(entry.content)
         self._open(entry, then)
-        if corpus := self.project.entry(entry.corpus):
+        if with_corpus and (corpus := self.project.entry(entry.corpus)):
             self._open(corpus)
+
+    def is_showing(self, item: Item, entry: Entry) -> bool:
+        return item is self.item(entry.content) and entry == self.entry(entry.content)
 
     def show(self, content: str, item: Any, entry: Entry | None) -> None:
         self._lanes[content].forget()
@@ -116,7 +132,7 @@ class InView(QObject):
             self.selection.use(item.vectors if item else None)
         elif content == NETWORK:
             self.inspection.use(item)
-        self._changed[content].emit()
+        self.changed[content].emit()
         self.library_changed.emit()
 
     def use_vector(self, vector: str) -> None:
@@ -180,7 +196,8 @@ class InView(QObject):
 
         def finished(item: Item) -> None:
             if self.project.entry(entry.id):  # it may have been deleted meanwhile
-                self.show(entry.content, item, entry)
+                if not self.is_showing(item, entry):
+                    self.show(entry.content, item, entry)
                 if then:
                     then()
 

@@ -1,6 +1,8 @@
 """The text that the network in view is reading, and the place in it that panels look at."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
@@ -13,9 +15,11 @@ from explorer.model.networks.trace import Change, Trace, Track, read_input
 from explorer.ui.state.jobs import Lane
 
 _Traced = tuple[str, Trace, Trace]  # the text, its trace, and that with the changes
+_PLACE = ("stack", "layer", "step", "unit", "stage")
 
 
 class Inspection(QObject):
+    used = Signal()  # the user asked for another text, place or change
     traced = Signal()
     moved = Signal()  # to another step, stage, unit, layer or stack; also after `traced`
 
@@ -34,6 +38,7 @@ class Inspection(QObject):
         self._network: Network | None = None
         self._examples = 0
         self._is_unit_chosen = False  # by the user
+        self._returning: Mapping[str, Any] = {}  # the question of the text that is coming
         self._lane = Lane(self)
 
     @property
@@ -55,10 +60,20 @@ class Inspection(QObject):
                 text, lambda network: text if _can_read(network, text) else example_text(network, 0)
             )
 
+    def question(self) -> Mapping[str, Any]:
+        place = {name: getattr(self, name) for name in _PLACE}
+        return self._returning or {"text": self._newest_text, "changes": self.changes, **place}
+
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        if text := question.get("text"):
+            self._ask(text, lambda _network: text, question)
+
     def read(self, text: str) -> None:
+        self.used.emit()
         self._ask(text, lambda _network: text)
 
     def read_an_example(self) -> None:
+        self.used.emit()
         self._examples += 1
         number = self._examples
         self._ask(self._newest_text, lambda network: example_text(network, number))
@@ -66,6 +81,7 @@ class Inspection(QObject):
     def change(self, changes: tuple[Change, ...]) -> None:
         """Changes are to the trace in view, so they lapse if another is on its way."""
         if (original := self.original) and self._coming is None:
+            self.used.emit()
             text = self.text
             self._lane.ask(
                 lambda: (
@@ -81,16 +97,17 @@ class Inspection(QObject):
         """By the names of the attributes. What does not exist becomes the nearest that does."""
         if self.trace is None:
             return
+        self.used.emit()
         self._is_unit_chosen |= "unit" in place
         for name, value in place.items():
             setattr(self, name, value)
         self.stack = self.stack if self.stack in self.trace.tracks else self.trace.input_stack
         track = self.track
         self.step = min(max(self.step, 0), len(track.tokens) - 1)
-        self.layer = min(self.layer, len(track.layers) - 1)
-        self.unit = min(self.unit, len(track.start[0]) - 1)
+        self.layer = min(max(self.layer, 0), len(track.layers) - 1)
+        self.unit = min(max(self.unit, 0), len(track.start[0]) - 1)
         if self.stage is not None:
-            self.stage = min(self.stage, len(self.trace.stages) - 1)
+            self.stage = min(max(self.stage, 0), len(self.trace.stages) - 1)
         self.moved.emit()
 
     def advance(self, by: int) -> bool:
@@ -121,7 +138,14 @@ class Inspection(QObject):
     def _newest_text(self) -> str:
         return self.text if self._coming is None else self._coming
 
-    def _ask(self, typed: str, text_for: Callable[[Network], str]) -> None:
+    def _ask(
+        self,
+        typed: str,
+        text_for: Callable[[Network], str],
+        question: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._returning = question or {}
+        changes = tuple(Change(*each) for each in self._returning.get("changes", ()))
         self._coming = typed
         network = self._network
         if network is None:
@@ -132,6 +156,8 @@ class Inspection(QObject):
         def work() -> _Traced:
             text = text_for(network)
             traced = trace(network, text)
+            with suppress(LookupError):  # saved changes may be to another network
+                return text, traced, trace(network, text, changes) if changes else traced
             return text, traced, traced
 
         self._lane.ask(work, self._show, self._fail)
@@ -151,13 +177,15 @@ class Inspection(QObject):
         if before is not self.original and not self._is_unit_chosen:
             self.unit = liveliest_unit(self.track)
         with QSignalBlocker(self):
-            self.go()
+            self.go(**{name: self._returning[name] for name in _PLACE if name in self._returning})
+        self._returning = {}
         self.traced.emit()
         self.moved.emit()
 
     def _fail(self, problem: WordscopeError | None) -> None:
         self.text = self._newest_text
         self.original = self.trace = self._coming = None
+        self._returning = {}
         self.problem = problem
         self.traced.emit()
         self.moved.emit()

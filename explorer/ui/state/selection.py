@@ -1,5 +1,8 @@
 """The one word, or word arithmetic, that every panel is looking at."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.errors import WordscopeError
@@ -29,6 +32,7 @@ class Selection(QObject):
         self.problem: WordscopeError | None = None
         self._wanted_vectors: Vectors | None = None
         self._unparsed: str | None = None
+        self._is_carried_over = False  # from vectors with other words
         self._lane = Lane(self)
 
     @property
@@ -38,9 +42,14 @@ class Selection(QObject):
     def pick_word(self, word: str) -> None:
         self.pick_terms([Term(+1, word)])
 
+    def quote_word(self, word: str) -> None:
+        self.pick_word(word)
+        self.quoted.emit(None)
+
     def pick_terms(self, terms: list[Term]) -> None:
         self.terms = terms
         self._unparsed = None
+        self._is_carried_over = False
         self.picked.emit()
         self._answer()
 
@@ -59,7 +68,18 @@ class Selection(QObject):
         self.rule = rule
         self._answer()
 
+    def question(self) -> dict[str, Any]:
+        return {"query": self.terms, "group": self.group}
+
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        self.pick_terms([Term(*each) for each in question.get("query", [])])
+        self.pick_group(question.get("group", []))
+
     def use(self, vectors: Vectors | None) -> None:
+        """Words that they lack are dropped from the selection."""
+        before = self._wanted_vectors
+        if vectors is not None and (before is None or before.lexicon is not vectors.lexicon):
+            self._is_carried_over = True
         self._wanted_vectors = vectors
         self._answer()
 
@@ -68,11 +88,17 @@ class Selection(QObject):
         text = self._unparsed
         terms = self.terms
         rule = self.rule
+        group = self.group
+        is_carried_over = self._is_carried_over
+        known: list[str] = []
 
         def work() -> tuple[list[Term], Answer | None, WordscopeError | None]:
             asked = terms
             if vectors is None:
                 return asked, None, None
+            if is_carried_over:
+                known.extend(word for word in group if word in vectors.lexicon.rows)
+                asked = terms if all(term.word in vectors for term in terms) else []
             try:
                 if text is not None:
                     asked = parse_expression(text, vectors.__contains__)
@@ -88,6 +114,9 @@ class Selection(QObject):
             self.answer = answer
             self.problem = problem
             self._unparsed = None
+            self._is_carried_over = False
+            if is_carried_over and vectors and group is self.group and known != group:
+                self.pick_group(known)
             if is_new:
                 self.picked.emit()
             self.answered.emit()

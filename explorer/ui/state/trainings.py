@@ -36,6 +36,7 @@ class Run:
     request: TrainingRequest
     content: str  # of its result
     has_waited: bool = False  # in the queue or since an earlier start, so no form has its settings
+    is_awaited: bool = True  # until the user turns to something else, which it must not replace
     job: Job = field(init=False)
     trainer: Trainer[Any, Any] | None = None
     progress: Any = None
@@ -51,10 +52,9 @@ class Trainings(QObject):
         self.queue = JobQueue(self)
         self.runs: list[Run] = []
         self.watched: Run | None = None  # its snapshots stand in for the model
-        self.unfinished: list[
-            TrainingRequest
-        ] = []  # from an earlier start, or failed: offered to resume
-        self.queue.started.connect(self._watch_the_new_run)
+        self.unfinished: list[TrainingRequest] = []  # from an earlier start, or failed
+        self.queue.started.connect(workspace.library_changed)
+        workspace.used.connect(self._turn_away)
 
     def first(self, content: str) -> Run | None:
         return next((run for run in self.runs if run.content == content), None)
@@ -94,7 +94,13 @@ class Trainings(QObject):
                 self._drop(request)
         self._workspace.library_changed.emit()
 
+    def stop_watching(self) -> None:
+        if self.watched:
+            self.watched.is_awaited = False
+        self.watched = None
+
     def watch(self, run: Run) -> None:
+        run.is_awaited = True
         if run.snapshot:
             self.watched = run
             self._workspace.selection.use(run.snapshot.vectors)
@@ -136,7 +142,7 @@ class Trainings(QObject):
             elif outcome is None or outcome[2] is None:  # cancelled, or saved
                 self._drop(run.request)
             if isinstance(outcome, tuple):
-                workspace.show_added(outcome, panel)
+                self._bring_in(run, outcome, panel)
             elif self.watched is run:
                 workspace.show(EMBEDDING, workspace.model, workspace.entry(EMBEDDING))
             self.changed.emit()
@@ -154,18 +160,28 @@ class Trainings(QObject):
                 run.snapshot = progress.model
                 if self.watched is run:
                     workspace.selection.use(run.snapshot.vectors)
+                elif run.is_awaited or not workspace.model:
+                    self.watch(run)
 
+        workspace.asked.emit()
         run.job = Job(work, ended, ended, ended, progressed, title=run.request.name)
         self.runs.append(run)
         self.queue.submit(run.job)
         self.changed.emit()
         workspace.library_changed.emit()
 
-    def _watch_the_new_run(self) -> None:
+    def _turn_away(self, content: str) -> None:
         for run in self.runs:
-            if run.job is self.queue.current and run.content == EMBEDDING and run.request.settings:
-                self.watched = run
-        self._workspace.library_changed.emit()
+            if run.content == content and run is not self.watched:
+                run.is_awaited = False
+
+    def _bring_in(self, run: Run, added: Added, panel: str) -> None:
+        workspace = self._workspace
+        _item, entry, problem = added
+        if run.is_awaited or problem or not (self.watched or workspace.item(entry.content)):
+            workspace.show_added(added, panel)
+        else:
+            workspace.announced.emit(_("“{name}” is ready in the Library.").format(name=entry.name))
 
     def _offer_again(self, run: Run) -> None:
         """After a failure. One that was refused on the spot leaves nothing to go on from."""

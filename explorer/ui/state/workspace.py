@@ -1,19 +1,23 @@
 """What the panels share: what is in view, and the work that adds to it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import Work
+from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
+from explorer.model.networks.network import Network
 from explorer.model.project.entries import (
     CORPUS,
     EMBEDDING,
     Entry,
+    Item,
 )
+from explorer.model.project.places import LAST, PLACE
 from explorer.model.project.project import Project
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
@@ -28,7 +32,6 @@ from explorer.ui.state.trainings import Trainings
 class Workspace(InView):
     source_chosen = Signal(object, object)  # text is about to be read, with these settings
     brought = Signal(str)  # the user asked to see something, with this content
-    announced = Signal(str)
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(project, parent)
@@ -53,17 +56,23 @@ class Workspace(InView):
         )
 
     def switch_project(self, project: Project, in_view: tuple[str, ...] = ()) -> None:
-        """Show the entries with these ids, or else the newest of each kind."""
+        """Show the entries of its last place or with these ids, or else the newest of each kind."""
+        in_view = project.notes(PLACE).get(LAST, {}).get("items", in_view)
+        self.asked.emit()
         self.project = project
         self.trainings.look_for_unfinished()
-        for content in self._changed:
+        for content in self.changed:
             self.show(content, None, None)
             if entries := project.listed(content):
                 self._open(next((each for each in entries if each.id in in_view), entries[-1]))
 
+    def is_showing(self, item: Item, entry: Entry) -> bool:
+        is_covered = entry.content == EMBEDDING and self.trainings.watched is not None
+        return super().is_showing(item, entry) and not is_covered
+
     def show(self, content: str, item: Any, entry: Entry | None) -> None:
         if content == EMBEDDING:
-            self.trainings.watched = None
+            self.trainings.stop_watching()
         super().show(content, item, entry)
 
     def read(
@@ -122,8 +131,13 @@ class Workspace(InView):
             elif panel == "library":
                 self.brought.emit(added[1].content)
 
+        self.asked.emit()
         title = _("Reading {name}").format(name=name)
         self.jobs.submit(Job(adding, finished, lambda error: self.fail(error, panel), title=title))
+
+    def map_network(self, entry: Entry, network: Network) -> None:
+        name = _("Input vectors of {network}").format(network=entry.name)
+        self.bring(partial(uninterruptible, network.input_vectors, _("Reading")), name)
 
     def export(self, work: Callable[[], object], path: Path) -> None:
         saved = _("Saved {path}").format(path=path)

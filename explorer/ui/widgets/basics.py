@@ -197,30 +197,12 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), int(self.alignment()), text)
 
 
-class Notice(QLabel):
-    """An inline error or caution. It takes no room while it has nothing to say."""
+class Offstage(QWidget):
+    """Controls that presentation mode hides."""
 
-    def __init__(self) -> None:
+    def __init__(self, *items: Item) -> None:
         super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setWordWrap(True)
-        self.setMinimumWidth(40)
-        self.setMargin(7)
-        self.hide()
-
-    def say(self, message: object, role: str = "error") -> None:
-        if self.property("role") != role:
-            self.setProperty("role", role)
-            self.style().polish(self)
-        self.setText(str(message or ""))
-        self.setVisible(bool(message))
-
-    def caution(self, message: object) -> None:
-        self.say(message, "caution")
-
-    def dismiss(self) -> None:
-        self.say(None)
+        self.setLayout(column(*items))
 
 
 class Chips(QWidget):

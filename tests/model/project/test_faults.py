@@ -143,8 +143,8 @@ def test_a_lost_manifest_is_rebuilt_from_the_files(project, manifest):
         ("deleted", "abc"),
         ("notes/word lists", {"mine": [1]}),
         ("notes/samples", {"sotu": []}),
-        ("notes/views of 0", {"mine": {"viewpoint": [1, 2]}}),
-        ("notes/views of 0", {"mine": {"map": {"components": [1]}}}),
+        ("notes/views", {"mine": {"place": {"views": {"map": {"viewpoint": [1, 2]}}}}}),
+        ("notes/place", {"last": {"selection": {"query": ["cat"]}}}),
     ],
 )
 def test_a_wrong_type_in_the_manifest_is_damage_like_any_other(project, place, value):

@@ -15,7 +15,7 @@ from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files import mapping
 from explorer.model.project.project import Project
 from explorer.ui.state import trainings
-from tests.ui.driving import click, fill, settle, wait_for
+from tests.ui.driving import click, fill, save_view, settle, wait_for
 
 
 def answer(monkeypatch, is_yes):
@@ -205,9 +205,8 @@ def test_saved_views_and_word_lists_are_not_taken_for_damage(trained, open_windo
     workspace.selection.pick_expression("cat - dog + piano")
     workspace.selection.pick_group(["cat", "dog"])
     settle(trained)
-    views = f"views of {workspace.entry('embedding').id}"
-    workspace.project.note(views, "mine", trained.map._view())
+    save_view(trained, "mine")
     workspace.project.note("word lists", "mine", workspace.selection.group)
     trained.close()
     project = open_window().workspace.project
-    assert (project.problems, list(project.notes(views))) == ([], ["mine"])
+    assert (project.problems, list(project.notes("views"))) == ([], ["mine"])

@@ -1,4 +1,4 @@
-"""The map's tools, the Study panel and exports."""
+"""The map's tools, comparing and scoring, and exports."""
 
 import csv
 from xml.etree import ElementTree
@@ -17,9 +17,11 @@ from tests.ui.driving import (
     PLAIN,
     choose,
     click,
+    click_in_library,
     click_row,
     drop,
     enter,
+    save_view,
     settle,
     show_tab,
     train_vectors,
@@ -65,12 +67,12 @@ def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     assert shown_words(trained) == found and "8 of 41 words" in panel.caption.text()
     cloud.pan(30, 40)
     centre = cloud.centre
-    trigger(panel.views_button.menu(), "Save This View…")
-    name_it(trained, "vehicles")
+    save_view(trained, "vehicles")
+    panel.controls.restore({})
+    settle(trained)
     trained.close()
     again = open_window()
-    trigger(again.map.views_button.menu(), "vehicles")
-    settle(again)
+    click_in_library(again, "view:vehicles")
     assert shown_words(again) == found and again.map.cloud.scene.colouring.is_scale
     assert np.array_equal(again.map.cloud.centre, centre)
 
@@ -96,6 +98,7 @@ def test_tsne_can_be_cancelled_and_is_cached(trained, monkeypatch):
 def test_rules_and_trust(trained):
     query = trained.query
     enter(query.box, "cat")
+    click(query.more.toggle)
     click(query.compete, QPoint(8, 8))
     settle(trained)
     assert query.results.texts(0)[0] == "cat"

@@ -124,6 +124,7 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
     (tmp_path / "t.csv").write_text(f"topic,text\n{rows}", "gb18030")
     drop(window, tmp_path / "t.csv")
     settle(window)
+    click(window.corpus.options.toggle)
     assert (
         "“text”" in window.corpus.preview_note.text()
         and window.corpus.form.fields["where"].isVisible()
@@ -141,7 +142,8 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
 def test_a_language_model_starts_from_vectors_writes_and_opens_on_the_map(trained):
     panel = trained.network_training
     vectors = trained.workspace.model.vectors
-    trained.layouts.switch("sequences")
+    trained.layouts.reveal("network_training")
+    click(panel.settings.toggle)
     choose(panel.vectors, trained.workspace.entry("embedding").id)
     train(trained, "lm", epochs=1, hidden=8, freeze=True)
     assert "will take up to" in panel.estimate.text() and "Perplexity" in panel.scores.text()
@@ -196,7 +198,7 @@ def test_a_sample_trains_in_one_click_with_its_attention_in_view(window):
 
 
 def test_an_experiment_is_plotted_and_kept(window, open_window):
-    window.layouts.switch("experiments")
+    window.layouts.reveal("experiments")
     window.experiments.run_memory((3,))
     settle(window)
     window.close()

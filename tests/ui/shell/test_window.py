@@ -12,45 +12,58 @@ from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets import theme
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
-from tests.ui.driving import LEFT, PLAIN, click, drop, settle
-
-
-def visible(window):
-    return {name for name, panel in window.panels.items() if panel.isVisible()}
+from tests.ui.driving import LEFT, PLAIN, click, click_in_library, drop, settle
 
 
 def test_the_layout_is_remembered_and_can_be_reset(open_window):
     window = open_window()
     window.commands["layout_embeddings"].trigger()
-    window.query.close()
+    window.library.close()
     window.commands["layout_text"].trigger()
-    assert visible(window) == {"library", "corpus", "vocabulary"}
+    assert set(window.layouts.in_front) == {"library", "corpus", "vocabulary"}
     window.close()
     again = open_window()
     again.commands["layout_embeddings"].trigger()
-    assert visible(again) == {"library", "training", "map"}
+    assert set(again.layouts.in_front) == {"training", "map", "query"}
     again.commands["reset_layout"].trigger()
-    assert visible(again) == {"library", "training", "map", "query"}
+    assert set(again.layouts.in_front) == {"library", "map", "query"}
 
 
-def test_every_layout_fits_a_small_screen(trained):
-    for name in PRESETS:
-        trained.layouts.switch(name)
-        settle(trained)
-        assert trained.minimumSizeHint().width() <= 1366
-        assert trained.minimumSizeHint().height() <= 700
+def test_every_layout_fits_a_small_window_and_opens_on_something(window):
+    window.welcome()
+    window.resize(1200, 700)
+    for name, preset in PRESETS.items():
+        window.layouts.switch(name)
+        settle(window)
+        assert not any(window.panels[each].is_empty for each in window.layouts.in_front)
+        for each in preset.panels:
+            window.layouts.add(each)
+            settle(window)
+            assert window.size().toTuple() == (1200, 700)
+            assert window.rect().contains(window.panels[each].geometry()), each
+
+
+def test_a_presentation_enlarges_the_diagram_and_leaves_no_trace(window):
+    window.welcome()
+    window.layouts.switch("sequences")
+    window.lessons.close()
+    settle(window)
+    before = (window.layouts.in_front, window.font().pointSizeF())
+    window.commands["present"].trigger()
+    settle(window)
+    assert window.isFullScreen() and set(window.layouts.in_front) == {"inspector", "step"}
+    assert window.font().pointSizeF() > 1.3 * before[1]
+    assert window.inspector.cell.diagram.height() > window.height() / 2
+    window.commands["present"].trigger()
+    settle(window)
+    assert (window.layouts.in_front, window.font().pointSizeF()) == before
 
 
 def test_recent_files_and_the_library(trained, topics_file, tmp_path):
     (tmp_path / "other.txt").write_text("other words")
     drop(trained, tmp_path / "other.txt")
     settle(trained)
-    tree = trained.library.tree
-    click(
-        tree.viewport(),
-        tree.visualItemRect(trained.library.item(trained.workspace.entry("embedding").id)).center(),
-    )
-    settle(trained)
+    click_in_library(trained, trained.workspace.entry("embedding").id)
     assert trained.workspace.corpus.name == topics_file.stem  # a model brings its corpus
     (recent,) = (each for each in trained.findChildren(QMenu) if each.title() == "Open &Recent")
     recent.aboutToShow.emit()

@@ -24,8 +24,28 @@ def _as_asked(settings: Saved) -> Saved:
     return {name: automatic.get(name, value) for name, value in dict(settings).items()}
 
 
+def _as_places(notes: Saved) -> Saved:
+    """Version 1 saved views of the map alone, under a topic for each model."""
+    views: Saved = {}
+    for topic in [each for each in notes if each.startswith("views of ")]:
+        for name, old in notes.pop(topic).items():
+            while name in views:
+                name += "′"
+            place = {
+                "layout": "embeddings",
+                "front": ["map", "query"],
+                "items": [topic.removeprefix("views of ")],
+                "selection": {"query": old["query"], "group": old["selection"]},
+                "views": {"map": {**old["map"], "viewpoint": old["viewpoint"]}},
+            }
+            views[name] = {"note": "", "place": place}
+    return views
+
+
 def _to_version_2(saved: Saved) -> None:
     content = saved.get("content")
+    if content is None and (views := _as_places(saved["notes"])):
+        saved["notes"]["views"] = views
     if content in ("embedding", "network") and saved["record"]:
         saved["record"]["asked"] = _as_asked(saved["record"]["settings"])
     if content == "network":

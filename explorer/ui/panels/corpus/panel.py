@@ -18,7 +18,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
-    Notice,
+    Offstage,
     boxed,
     button,
     column,
@@ -27,7 +27,9 @@ from explorer.ui.widgets.basics import (
     row,
     scrolled,
 )
+from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.settings_form import SettingsForm
+from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.text.token_view import TokenView
 
 _SKIPPED_NAMES_SHOWN = 8
@@ -50,15 +52,20 @@ class CorpusPanel(Panel):
         )
         self.suggestions = SuggestionsTab(workspace, self.form.fields["dictionary"])
         self.tabs = QTabWidget()
-        self.tabs.addTab(
-            boxed(column(self.preview_note, scrolled(self.preview)), top=6), _("Preview")
-        )
+        page = boxed(column(self.preview_note, scrolled(self.preview)), top=6)
+        page.setObjectName("preview")
+        self.suggestions.setObjectName("suggestions")
+        self.tabs.addTab(page, _("Preview"))
         self.tabs.addTab(self.suggestions, self.suggestions.title)
+        self.options = Fold(_("How it is cut into documents and words"), self.form)
+        self.keep(tab=self.tabs, options=self.form)
         self.sample_buttons = self._sample_buttons()
         self.set_pages(
             column(
-                row(self.title, self.apply_button, self.train_button, grow=self.title),
-                self.form,
+                row(
+                    self.title, Offstage(row(self.apply_button, self.train_button)), grow=self.title
+                ),
+                Offstage(self.options),
                 self.option_problem,
                 self.tabs,
                 grow=self.tabs,
@@ -153,6 +160,7 @@ class CorpusPanel(Panel):
         is_applied = corpus is not None and is_current and corpus.settings == self._settings
         is_idle = workspace.jobs.current is None
         self.apply_button.setEnabled(not is_applied and not self.option_problem.text() and is_idle)
+        self.apply_button.setVisible(not is_applied)
         self.train_button.setEnabled(is_applied)
 
     def _show_preview(self, found: Preview) -> None:
@@ -183,6 +191,7 @@ class CorpusPanel(Panel):
     def _no_preview(self, error: WordscopeError) -> None:
         self._show_preview(Preview([], None, []))
         self.notice.say(error)
+        self.options.unfold()  # where the remedy is
 
 
 def _skipped_message(names: list[str]) -> str:

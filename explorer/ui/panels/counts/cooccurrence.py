@@ -42,6 +42,7 @@ class CooccurrenceTab(CountsTab):
             self.formula,
             grow=self.heat_map,
         )
+        self.keep(words=self.box, usual=self.usual, measure=self.measure)
         self.heat_map.picked.connect(self._pick)
         self.selection.picked.connect(self.invalidate)
 

@@ -44,6 +44,7 @@ class OneHotTab(CountsTab):
             self.table,
             grow=self.table,
         )
+        self.keep(words=self.box, measure=self.measure)
         self.vectors.picked.connect(self._pick)
         self.selection.picked.connect(self.invalidate)
         self.workspace.model_changed.connect(self.invalidate)

@@ -13,7 +13,8 @@ from explorer.ui.panels.counts.shared import Counted
 from explorer.ui.panels.counts.slices import SlicesTab
 from explorer.ui.panels.counts.tfidf import TfIdfTab
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import button, column, debounced
+from explorer.ui.widgets.basics import Offstage, button, column, debounced
+from explorer.ui.widgets.forms.fold import Fold
 
 
 class CountsPanel(Panel):
@@ -25,11 +26,21 @@ class CountsPanel(Panel):
         self.cooccurrence = CooccurrenceTab(counted)
         self.ratios = RatiosTab(counted)
         self.slices = SlicesTab(counted)
-        self.tabs = tabbed(self.one_hot, self.tfidf, self.cooccurrence, self.ratios, self.slices)
+        self.tabs = tabbed(
+            {
+                "one-hot": self.one_hot,
+                "tfidf": self.tfidf,
+                "cooccurrence": self.cooccurrence,
+                "ratios": self.ratios,
+                "slices": self.slices,
+            }
+        )
+        self.keep(tab=self.tabs, window=counted.window_form)
+        self._window = Fold(_("How words are counted"), counted.window_form)
         self.set_pages(
             column(
                 self.tabs,
-                counted.window_form,
+                Offstage(self._window),
                 counted.by_document,
                 counted.by_window,
                 grow=self.tabs,
@@ -45,6 +56,6 @@ class CountsPanel(Panel):
     def refresh(self) -> None:
         self.set_empty(self.workspace.corpus is None)
         windowed = (self.cooccurrence, self.ratios)
-        self.counted.window_form.setVisible(self.tabs.currentWidget() in windowed)
+        self._window.setVisible(self.tabs.currentWidget() in windowed)
         for tab in (self.one_hot, self.tfidf, *windowed, self.slices):
             tab.invalidate()

@@ -36,6 +36,7 @@ class RatiosTab(CountsTab):
             self.formula,
             grow=self.table,
         )
+        self.keep(a=self.first, b=self.second, probes=self.probes, form=self.form)
         self.table.picked.connect(self._pick)
         self.selection.picked.connect(self.invalidate)
 

@@ -35,7 +35,7 @@ class _Slice:
         for box in (self.first, self.last):
             narrow(box)
         self.table = Table(name)
-        self.table.picked.connect(lambda at: tab.selection.pick_word(self.table.texts(0)[at]))
+        self.table.picked.connect(lambda at: tab.selection.quote_word(self.table.texts(0)[at]))
         ends = row(label(name, "heading"), self.first, label("–"), self.last, grow=self.first)
         ends.setStretchFactor(self.last, 1)
         self.layout: QLayout = column(ends, self.table)
@@ -78,6 +78,9 @@ class SlicesTab(CountsTab):
         self.set_content(
             row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both
         )
+        a, b = self.slices
+        self.keep(words=self.box, by=self.by)
+        self.keep(a_from=a.first, a_to=a.last, b_from=b.first, b_to=b.last)
         self.bars.hide()
         self.selection.picked.connect(self.invalidate)
 

@@ -65,6 +65,7 @@ class TfIdfTab(CountsTab):
             self.formula,
             grow=tables,
         )
+        self.keep(form=self.form, search=self.search, listing=self.listing, document=self.document)
         self.search.returnPressed.connect(partial(self._list, "search"))
         self.terms.picked.connect(self._pick_term)
         self.documents.picked.connect(self._pick_document)

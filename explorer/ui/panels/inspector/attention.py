@@ -159,6 +159,7 @@ class BeamTab(InspectorTab):
             grow=area,
         )
         self.beam_width.setValue(3)
+        self.keep(width=self.beam_width)
         self.tree.picked.connect(self._take)
 
     def show_trace(self, trace: Trace) -> None:

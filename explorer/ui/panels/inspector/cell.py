@@ -18,6 +18,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
+    Offstage,
     boxed,
     choice,
     column,
@@ -55,7 +56,7 @@ class CellTab(InspectorTab):
             "›", _("Next stage"), partial(inspection.advance_stage, 1), "Alt+Down"
         )
         self._stage_row = boxed(row(STRETCH, self.back, self.stages, self.forward, STRETCH))
-        self.set_content(self.unrolled, self._stage_row, self.diagram, grow=self.diagram)
+        self.set_content(Offstage(self.unrolled), self._stage_row, self.diagram, grow=self.diagram)
         self.unrolled.picked.connect(lambda at: inspection.go(step=at))
         self.stages.changed.connect(lambda at: inspection.go(stage=at - 1 if at else None))
         self.diagram.picked.connect(self._go_to_stage)
@@ -108,6 +109,7 @@ class HeatMapsTab(InspectorTab):
         self._cells = [
             boxed(column(t, m, grow=m)) for t, m in zip(self._titles, self.maps, strict=True)
         ]
+        self.keep(shown=self.shown, order=self.order)
         grid = QGridLayout()
         for at, (cell, heat_map) in enumerate(zip(self._cells, self.maps, strict=True)):
             grid.addWidget(cell, *divmod(at, 2))

@@ -75,11 +75,20 @@ class InspectorPanel(Panel):
         self.what_if = WhatIfTab(workspace)
         self.compare = CompareTab(workspace)
         self.results = ResultsTab(workspace)
-        self._tabs = (
-            *(self.attention, self.context, self.beam, self.cell, self.heat_maps),
-            *(self.passages, self.reach, self.what_if, self.compare, self.results),
-        )
-        self.tabs = tabbed(*self._tabs)
+        self._tabs = {
+            "attention": self.attention,
+            "context": self.context,
+            "beam": self.beam,
+            "cell": self.cell,
+            "heat-maps": self.heat_maps,
+            "passages": self.passages,
+            "reach": self.reach,
+            "what-if": self.what_if,
+            "compare-networks": self.compare,
+            "results": self.results,
+        }
+        self.tabs = tabbed(self._tabs)
+        self.keep(tab=self.tabs)
         self.tabs.setCurrentWidget(self.cell)
         stepping = (self.back, self.forward, self.play, self.slider)
         place = (self.stack, self.layer, label(_("Unit"), "muted"), self.unit)
@@ -91,7 +100,8 @@ class InspectorPanel(Panel):
                 self.tabs,
                 grow=self.tabs,
             ),
-            _("Train a network, and step through it here. Samples has some that take seconds."),
+            _("Train a network, or take a ready one, and step through it here."),
+            button(_("Add the Demo Models"), partial(self.wants.emit, "demos"), "primary"),
         )
         typing = debounced(self, lambda: inspection.read(self.text.text()), 250)
         self.text.textEdited.connect(lambda: typing.start())
@@ -160,7 +170,7 @@ class InspectorPanel(Panel):
     def _show_tabs(self, trace: Trace) -> None:
         had_attention = self._has_attention
         self._has_attention = bool(trace.attention)
-        for at, tab in enumerate(self._tabs):
+        for at, tab in enumerate(self._tabs.values()):
             if self.tabs.isTabVisible(at) != tab.suits(trace.network):
                 self.tabs.setTabVisible(at, tab.suits(trace.network))
         if self._has_attention and not had_attention:

@@ -30,6 +30,7 @@ class PassagesTab(InspectorTab):
         self.text = Quotations(self.title)
         top = row(self.search, self.caption, grow=self.caption)
         self.set_content(top, self._read, self.text, grow=self.text)
+        self.keep(search=self.search)
         self._read.ready.connect(self.invalidate)
         self.inspection.traced.connect(lambda: setattr(self, "_span", None))
 

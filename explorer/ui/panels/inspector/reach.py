@@ -65,6 +65,7 @@ class ReachTab(InspectorTab):
         self.output = narrow(choice(_("Output"), {}, self.invalidate), 14)
         self.strip = TokenStrip(_("Tokens, coloured by their gradient"))
         self.plot = _plot()
+        self.keep(output=self.output)
         self.reach = np.zeros(0)
         both = column(scrolled(self.strip), self.plot)
         both.setStretch(0, 1)
@@ -125,6 +126,7 @@ class CompareTab(InspectorTab):
         both.setStretch(0, 3)
         both.setStretch(1, 2)
         self.set_content(both, grow=both)
+        self.keep(second=self.others[0], third=self.others[1])
         self._offered_for: object = None
         workspace.library_changed.connect(self.invalidate)
 

@@ -47,6 +47,7 @@ class ResultsTab(InspectorTab):
         for at, share in enumerate((2, 3, 3)):
             both.setStretch(at, share)
         self.set_content(self.summary, self.notes, both, grow=both)
+        self.keep(temperature=self.temperature)
         self.matrix.picked.connect(self._open_cell)
         self.examples.picked.connect(lambda at: self.inspection.read(self._listed[at].text))
 

@@ -1,5 +1,6 @@
 """What the map shows, and how: the controls, and their state as plain values."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -82,10 +83,11 @@ class MapControls(QObject):
 
     def restore(self, values: Mapping[str, Any]) -> None:
         """From the fields of `MapSettings`, and "colour"."""
-        settings = MapSettings(**{name: each for name, each in values.items() if name != "colour"})
+        names = {each.name for each in dataclasses.fields(MapSettings)} & values.keys()
+        settings = MapSettings(**{name: values[name] for name in names})
         with QSignalBlocker(self):
             self.isolated = tuple(settings.isolated)
-            self.method.setCurrentIndex(self.method.findData(settings.method))
+            self.method.setCurrentIndex(max(self.method.findData(settings.method), 0))
             self.set_scope(settings.scope)
             self.colour.setCurrentIndex(max(self.colour.findData(values.get("colour")), 0))
             numbers = (*settings.components, settings.seed, settings.neighbours)

@@ -1,19 +1,18 @@
 """The vectors as a map."""
 
 import dataclasses
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import read_lines
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress
-from explorer.model.embedding.queries import Term
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES, Converging
 from explorer.model.maps.nearest import neighbours_kept
@@ -27,7 +26,16 @@ from explorer.ui.panels.map.saved import add_saved, save_under_a_name
 from explorer.ui.panels.map.scenes import colour_words, project_words, scene_of
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import boxed, button, column, label, menu_button, row, tooltip
+from explorer.ui.widgets.basics import (
+    Offstage,
+    boxed,
+    button,
+    column,
+    label,
+    menu_button,
+    row,
+    tooltip,
+)
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import ask_for_files
@@ -61,7 +69,6 @@ class MapPanel(Panel):
         )
         self.lasso.setCheckable(True)
         self.words_button = menu_button(_("Words"), self._fill_words_menu)
-        self.views_button = menu_button(_("Views"), self._fill_views_menu)
         fit = button(
             _("Fit"), self.cloud.fit, tip=_("Show all points. Drag to pan, scroll to zoom.")
         )
@@ -75,7 +82,7 @@ class MapPanel(Panel):
                 row(
                     self.search, controls.method, controls.scope, controls.colour, grow=self.search
                 ),
-                row(options, self.lasso, self.words_button, self.views_button, fit, grow=options),
+                Offstage(row(options, self.lasso, self.words_button, fit, grow=options)),
                 self.cloud,
                 self._progress,
                 self.caption,
@@ -96,6 +103,9 @@ class MapPanel(Panel):
         ):
             signal.connect(self.invalidate)
         workspace.model_changed.connect(self._meet_the_model)
+        self.forget_unknown(EMBEDDING, *controls.axes)
+        for box in (controls.method, controls.scope, controls.colour):
+            box.activated.connect(lambda: workspace.used.emit(EMBEDDING))
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -115,9 +125,8 @@ class MapPanel(Panel):
             self.search.clear()
             self.notice.dismiss()
             if answer.analogy and controls.method.currentData() == "pca" and not self._viewpoint:
-                controls.set_scope(
-                    Scope.QUERY
-                )  # among hundreds of words, its shape would be a sliver
+                # Among hundreds of words, its shape would be a sliver.
+                controls.set_scope(Scope.QUERY)
         controls.offer(model)
         settings = controls.settings()
         home = (workspace.project, workspace.entry(EMBEDDING))
@@ -149,8 +158,11 @@ class MapPanel(Panel):
         """A slow projection starts only when it is asked for."""
         model = self.workspace.model_in_view
         self.notice.caution(" ".join(model.notes) if model else None)
-        if self.controls.method.currentData() != "pca" or self.controls.isolated:
-            self.controls.restore({})
+        controls = self.controls
+        words = model.lexicon.rows if model else {}
+        lacks_some = not all(word in words for word in controls.isolated)
+        if controls.method.currentData() in TITLES or lacks_some:
+            controls.restore({})
 
     def _stop_projecting(self, error: WordscopeError | None) -> None:
         for lane in (self.lane, self._painting, self._measuring):
@@ -231,10 +243,13 @@ class MapPanel(Panel):
         group = self.selection.group
         if shown is None:
             return
+        watched = self.workspace.trainings.watched
+        named = watched.request if watched else self.workspace.entry(EMBEDDING)
         parts = [
+            *([f"{named.name} ·"] if named else []),
             _("{shown:,} of {total:,} words.").format(
                 shown=len(shown.rows), total=len(shown.vectors)
-            )
+            ),
         ]
         if kept is not None:
             parts.append(
@@ -278,7 +293,7 @@ class MapPanel(Panel):
             (_("Clear the Selection"), partial(self.selection.pick_group, [])),
             (
                 _("Save the Selection as a List…"),
-                partial(save_under_a_name, self, workspace, "word lists", group),
+                partial(save_under_a_name, self, workspace, group),
             ),
         ):
             menu.addAction(text, action).setEnabled(bool(group))
@@ -286,7 +301,7 @@ class MapPanel(Panel):
             ask_for_files, self, _("Open a word list"), Path.home(), self.open_word_lists
         )
         menu.addAction(_("Open a Word List…"), choose)
-        add_saved(menu, workspace, "word lists", self._select)
+        add_saved(menu, workspace, self._select)
 
     def open_word_lists(self, paths: list[Path]) -> None:
         if (vectors := self.selection.vectors) is None:
@@ -306,33 +321,16 @@ class MapPanel(Panel):
 
         self._searching.ask(work, show, self.notice.say)
 
-    def _fill_views_menu(self, menu: QMenu) -> None:
-        if entry := self.workspace.entry(EMBEDDING):
-            save = partial(
-                save_under_a_name, self, self.workspace, f"views of {entry.id}", self._view()
-            )
-            menu.addAction(_("Save This View…"), save)
-        menu.addAction(
-            _("Export the Figure…"), lambda: self.menu_wanted.emit(self.cloud, QCursor.pos())
-        )
-        if entry:
-            add_saved(menu, self.workspace, f"views of {entry.id}", self._restore_view)
+    def question(self) -> dict[str, Any]:
+        question = dataclasses.asdict(self.controls.settings())
+        question["colour"] = self.controls.colour.currentData()
+        if viewpoint := self._viewpoint or self.cloud.viewpoint:
+            question["viewpoint"] = viewpoint
+        return question
 
-    def _view(self) -> dict[str, Any]:
-        return {
-            "map": {
-                **dataclasses.asdict(self.controls.settings()),
-                "colour": self.controls.colour.currentData(),
-            },
-            "query": self.selection.terms,
-            "selection": self.selection.group,
-            "viewpoint": (self.cloud.centre.tolist(), self.cloud.scale),
-        }
-
-    def _restore_view(self, view: dict[str, Any]) -> None:
-        self._viewpoint = view["viewpoint"]
-        self.selection.pick_terms([Term(*each) for each in view["query"]])
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        self._viewpoint = question.get("viewpoint")
         self._is_new_query = False
-        self.selection.group = view["selection"]
-        self.controls.restore(view["map"])
-        self.selection.grouped.emit()
+        self.controls.offer(self.workspace.model_in_view)
+        self.controls.restore(question)
+        self.cloud.fit()

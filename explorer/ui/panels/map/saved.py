@@ -1,8 +1,7 @@
-"""A menu of named things that the project keeps: word lists, or views of the map."""
+"""The word lists that the project keeps."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -10,10 +9,12 @@ from explorer.model.base.language import _
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import ask_for_text
 
+_TOPIC = "word lists"
 
-def add_saved(menu: QMenu, workspace: Workspace, topic: str, use: Callable[[Any], object]) -> None:
+
+def add_saved(menu: QMenu, workspace: Workspace, use: Callable[[list[str]], object]) -> None:
     project = workspace.project
-    notes = workspace.project.notes(topic)
+    notes = workspace.project.notes(_TOPIC)
     if not notes:
         return
     menu.addSeparator()
@@ -22,16 +23,16 @@ def add_saved(menu: QMenu, workspace: Workspace, topic: str, use: Callable[[Any]
         title = name.replace("&", "&&")
         menu.addAction(title, partial(use, value))
         forget.addAction(
-            title, partial(workspace.change_project, partial(project.note, topic, name, None))
+            title, partial(workspace.change_project, partial(project.note, _TOPIC, name, None))
         )
     menu.addSeparator()
     menu.addMenu(forget)
 
 
-def save_under_a_name(parent: QWidget, workspace: Workspace, topic: str, value: Any) -> None:
+def save_under_a_name(parent: QWidget, workspace: Workspace, words: list[str]) -> None:
     project = workspace.project
 
     def save(name: str) -> None:
-        workspace.change_project(lambda: project.note(topic, name, value))
+        workspace.change_project(lambda: project.note(_TOPIC, name, words))
 
-    ask_for_text(parent, _("Name"), f"{len(project.notes(topic)) + 1}", save)
+    ask_for_text(parent, _("Name"), f"{len(project.notes(_TOPIC)) + 1}", save)

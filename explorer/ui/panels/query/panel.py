@@ -1,14 +1,19 @@
 """Asking the vectors for neighbours and analogies."""
 
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
+from explorer.model.base.progress import Progress, Work
 from explorer.model.embedding.analysis.stability import REPLICAS, Steadiness, steadiness
 from explorer.model.embedding.expression import format_expression
 from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
+from explorer.model.project.entries import EMBEDDING, Entry
+from explorer.model.project.project import Project
 from explorer.model.text.lexicon import MissingWordError
 from explorer.ui.panel import Panel
 from explorer.ui.panels.query.trust import Trust
@@ -16,7 +21,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     Chips,
     ElidedLabel,
-    Notice,
+    Offstage,
     button,
     choice,
     column,
@@ -25,10 +30,22 @@ from explorer.ui.widgets.basics import (
     switch,
     tooltip,
 )
+from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.table import Column, Table
 
 _SUGGESTIONS = 3
+
+
+def _vectors_with(project: Project, words: list[str]) -> Work[Entry | None]:
+    """The newest that have them all."""
+    for entry in reversed(project.listed(EMBEDDING)):
+        yield Progress(_("Reading"))
+        with suppress(WordscopeError):  # the Library reports a damaged model
+            if None not in map(project.load(entry).lexicon.find, words):
+                return entry
+    return None
 
 
 class QueryPanel(Panel):
@@ -82,22 +99,26 @@ class QueryPanel(Panel):
         self.trust_button = button(
             _("Can I trust it?"), self.trust.start, tip=tip.format(count=REPLICAS)
         )
+        self.more = Fold(_("Analogy and options"), analogy, row(self.rule, self.compete, None))
+        self.elsewhere = button("", self._go_elsewhere, "chip")
+        self.elsewhere.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._other: Entry | None = None  # vectors that have the words which these lack
         self.set_pages(
             column(
                 self.box,
-                label(_("Or an analogy:"), "muted"),
-                analogy,
-                row(self.rule, self.compete, None),
+                Offstage(self.more),
                 self.problem,
                 self.suggestions,
+                self.elsewhere,
                 self.heading,
                 self.results,
-                self.trust_button,
+                Offstage(self.trust_button),
                 grow=self.results,
             ),
             _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),
         )
         self.heading.setContentsMargins(0, 8, 0, 0)
+        self.keep(multiplies=self.rule, compete=self.compete)
         self.box.entered.connect(self.selection.pick_expression)
         self.box.textChanged.connect(self._clear_with_box)
         for box in self.analogy_boxes:
@@ -119,6 +140,11 @@ class QueryPanel(Panel):
         )
         self.trust_button.setEnabled(self.trust.can_start)
         self.lane.forget()
+        self._offer(None)
+        if missing:
+            words = [term.word for term in self.selection.terms] or [missing.word]
+            work = partial(_vectors_with, self.workspace.project, words)
+            self.lane.ask(work, self._offer, self.notice.say)
         if answer is None:
             self.problem.say(missing.reason if missing else problem)
             self.heading.clear()
@@ -133,6 +159,19 @@ class QueryPanel(Panel):
                 partial(self._show_ranking, answer),
                 self.notice.say,
             )
+
+    def _offer(self, other: Entry | None) -> None:
+        self._other = other
+        self.elsewhere.setVisible(other is not None)
+        if other:
+            text = _("Ask {model}").format(model=other.name)
+            self.elsewhere.setText(text.replace("&", "&&"))
+            self.elsewhere.setToolTip(tooltip(_("These vectors have it.") + f"\n{other.name}"))
+
+    def _go_elsewhere(self) -> None:
+        if self._other:
+            ask = partial(self.selection.pick_expression, self.box.text())
+            self.workspace.open_entry(self._other, ask)
 
     def _show_ranking(self, answer: Answer, steady: list[Steadiness]) -> None:
         title = _("Score") if answer.rule.multiplies else _("Cosine")

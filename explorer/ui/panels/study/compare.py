@@ -73,6 +73,7 @@ class CompareTab(Tab):
         choosing = row(a, self.models[0], b, self.models[1], grow=self.models[0])
         choosing.setStretchFactor(self.models[1], 1)
         self.set_content(choosing, self._slicing, self._comparison, both, self.caption, grow=both)
+        self.keep(a=self.models[0], b=self.models[1], slices=self.slices)
         self.box.entered.connect(lambda text: self.selection.pick_word(text.strip()))
         self.changed.picked.connect(
             lambda at: self.selection.pick_word(self.changed.columns[0].values[at])

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
@@ -26,12 +27,8 @@ STARTER_SETS = {
 class EvaluateTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Evaluate"), workspace)
-        self._sets = {
-            str(RESOURCES / "evaluation" / f"{n}.txt"): _(t) for n, t in STARTER_SETS.items()
-        }
-        self._scores: dict[
-            str, Score | WordscopeError
-        ] = {}  # by the models' ids, on the chosen set
+        self._sets = {name: _(title) for name, title in STARTER_SETS.items()}  # and then paths
+        self._scores: dict[str, Score | WordscopeError] = {}  # by the models' ids, on that set
         self._scored: list[tuple[Entry, Score]] = []
         self._section = ""
         self.set = narrow(choice(_("Evaluation set"), self._sets, self._start_over))
@@ -50,6 +47,7 @@ class EvaluateTab(Tab):
             both,
             grow=both,
         )
+        self.keep(set=self.set, model=self.model)
         self.table.picked.connect(self._pick_section)
         self.failures.picked.connect(self._ask_again)
         workspace.library_changed.connect(self.invalidate)
@@ -59,18 +57,23 @@ class EvaluateTab(Tab):
         set_options(self.set, self._sets, str(paths[0]))
         self._start_over()
 
+    def question(self) -> dict[str, Any]:
+        """A project holds no paths of the user's files."""
+        return super().question() if self.set.currentData() in STARTER_SETS else {}
+
     def refresh(self) -> None:
-        path = Path(self.set.currentData())
+        key = self.set.currentData()
+        path = RESOURCES / "evaluation" / f"{key}.txt" if key in STARTER_SETS else Path(key)
         scores = self._scores
         entries = self.workspace.project.listed(EMBEDDING)
         loaders = {each.id: self.workspace.loader(each) for each in entries}
 
         def work() -> Work[list[tuple[Entry, Score | WordscopeError]]]:
-            for key in (each for each in loaders if each not in scores):
+            for model in (each for each in loaders if each not in scores):
                 try:
-                    scores[key] = yield from evaluate(loaders[key]().vectors, path)
+                    scores[model] = yield from evaluate(loaders[model]().vectors, path)
                 except WordscopeError as error:
-                    scores[key] = WordscopeError(str(error))
+                    scores[model] = WordscopeError(str(error))
             return [(entry, scores[entry.id]) for entry in entries]
 
         self.caption.setText(_("Scoring") + "…")

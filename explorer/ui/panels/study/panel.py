@@ -11,12 +11,20 @@ from explorer.ui.widgets.basics import column
 
 class StudyPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("study", _("Study"), workspace, parent)
+        super().__init__("study", _("Compare and score"), workspace, parent)
         self.word_list = WordListTab(workspace)
         self.why = WhyTab(workspace)
         self.compare = CompareTab(workspace)
         self.evaluate = EvaluateTab(workspace)
-        self.tabs = tabbed(self.word_list, self.why, self.compare, self.evaluate)
+        self.tabs = tabbed(
+            {
+                "word-list": self.word_list,
+                "why": self.why,
+                "compare-vectors": self.compare,
+                "evaluate": self.evaluate,
+            }
+        )
+        self.keep(tab=self.tabs)
         self.set_pages(
             column(self.tabs), _("Open some text or vectors, to compare and score them here.")
         )

@@ -12,6 +12,7 @@ from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.shared_contexts import SharedContext, shared_contexts, with_either
 from explorer.model.embedding.queries import similarities
+from explorer.model.project.entries import CORPUS, EMBEDDING
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Tab
 from explorer.ui.state.cached import Cached
@@ -43,6 +44,8 @@ class WordListTab(Tab):
             signal.connect(self.invalidate)
         self.selection.grouped.connect(self.box.clear)
         self.selection.grouped.connect(self.invalidate)
+        self.keep(words=self.box)
+        self.forget_unknown(EMBEDDING, self.box)
         self.matrix.picked.connect(self.matrix.mark)
 
     def refresh(self) -> None:
@@ -93,6 +96,8 @@ class WhyTab(Tab):
             workspace.corpus_changed,
         ):
             signal.connect(self.invalidate)
+        self.keep(words=self.boxes)
+        self.forget_unknown(CORPUS, *self.boxes)
         self.selection.answered.connect(self._follow_the_query)
         self.table.picked.connect(lambda at: self._quote(at))
 

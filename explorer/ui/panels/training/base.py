@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -18,8 +18,20 @@ from explorer.model.training.record import (
 from explorer.model.training.trainer import Trainer
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import ElidedLabel, button, choice, label, short_number
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Item,
+    boxed,
+    button,
+    choice,
+    column,
+    label,
+    scrolled,
+    short_number,
+)
 from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.setting_fields import Choice
 from explorer.ui.widgets.forms.settings_form import SettingsForm
 
@@ -27,21 +39,23 @@ from explorer.ui.widgets.forms.settings_form import SettingsForm
 class TrainingBase(Panel):
     content: str  # of what it makes
     kinds: Mapping[str, type[Trainer[Any, Any]]]
-    form_columns = 4
+    settings: Fold
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(name, title, workspace, parent)
         self.forms: dict[str, SettingsForm[Any]] = {
-            kind: SettingsForm(each.settings_type, columns=self.form_columns)
-            for kind, each in self.kinds.items()
+            kind: SettingsForm(each.settings_type, columns=2) for kind, each in self.kinds.items()
         }
         titles = {kind: _(each.title) for kind, each in self.kinds.items()}
         self.method = choice(_("Method"), titles, self.invalidate)
         self.corpus_name = ElidedLabel("muted")
         self.train_button = button(_("Train"), self.train, "primary")
+        self.shown = label(role="heading", wrap=True)
         self.status = label(role="muted", wrap=True)
         self.loss = Plot(_("epoch"), _("loss"))
+        self.loss.setFixedHeight(190)
         self._explained: object = None
+        self.keep(method=self.method, **self.forms)
         workspace.library_changed.connect(self.invalidate)
         workspace.trainings.changed.connect(self.invalidate)
 
@@ -53,6 +67,14 @@ class TrainingBase(Panel):
     def can_train(self) -> bool:
         return self.workspace.entry(CORPUS) is not None
 
+    def lay_out(self, starting: list[Item], results: list[Item]) -> QScrollArea:
+        """A new training, and below a rule the model that is training or in view."""
+        rule = QFrame()
+        rule.setObjectName("rule")
+        heading = label(_("New training"), "heading")
+        parts = (heading, *starting, self.settings, rule, self.shown, self.status, *results)
+        return scrolled(boxed(column(*parts, STRETCH)))
+
     def starting_vectors(self) -> Entry | None:
         return None
 
@@ -61,8 +83,10 @@ class TrainingBase(Panel):
             settings = self.forms[self.kind].value()
         except WordscopeError as error:
             self.notice.say(error)
+            self.settings.unfold()
             return
         self.notice.dismiss()
+        self.raise_()
         if self.can_train:
             self.workspace.trainings.start(self.kind, settings, self.starting_vectors())
 
@@ -85,6 +109,11 @@ class TrainingBase(Panel):
             form.setVisible(kind == self.kind)
         run = workspace.trainings.first(self.content)
         model = workspace.item(self.content)
+        entry = workspace.entry(self.content)
+        in_view = _("In view: {name}").format(name=entry.name) if entry else ""
+        self.shown.setText(
+            _("Training now: {name}").format(name=run.request.name) if run else in_view
+        )
         if run and run.progress:
             self.show_progress(run.request.kind, run.progress)
         elif run:
@@ -92,6 +121,8 @@ class TrainingBase(Panel):
             self.show_curves([], 1, [_("Preparing") if is_next else _("Waiting")])
         elif model and model.record:
             self.show_record(model.record)
+        elif model:
+            self.show_curves([], 1, [_("It was trained elsewhere.")])
         else:
             self.show_curves([], 1, [_("Press Train, and watch the loss fall.")])
         if model is not self._explained:
@@ -120,5 +151,6 @@ class TrainingBase(Panel):
             facts.append(_("loss {loss:.3f}").format(loss=curve[-1][1]))
         self.status.setText(" · ".join(facts))
         x, y = ([point[side] for point in curve] for side in (0, 1))
+        self.loss.setVisible(bool(curve))
         self.loss.draw(Series(x, y, name=_("training") if more else ""), *more)
         self.loss.setXRange(0, epochs, padding=0.03)

@@ -19,6 +19,7 @@ from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
 from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
+    Item,
     boxed,
     button,
     choice,
@@ -27,20 +28,20 @@ from explorer.ui.widgets.basics import (
     label,
     narrow,
     row,
-    scrolled,
     set_options,
 )
 from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
 from explorer.ui.widgets.charts.plot import Series
+from explorer.ui.widgets.forms.fold import Fold
+from explorer.ui.widgets.notice import without_flags
 
 
 class NetworkTrainingPanel(TrainingBase):
     content = NETWORK
     kinds = TASKS
-    form_columns = 3
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("network_training", _("Train a network"), workspace, parent)
+        super().__init__("network_training", _("Training"), workspace, parent)
         self._estimated: object = None
         self._alignment: Alignment | None = None
         self._typing = debounced(self, self._estimate, 600)
@@ -62,19 +63,16 @@ class NetworkTrainingPanel(TrainingBase):
         self.scores = label(wrap=True)
         self.alignment = HeatMap(_("Attention on a held-out example"))
         self.alignment.setMinimumHeight(190)
-        self._form_box = boxed(column(*self.forms.values(), self._vectors_row, self.estimate))
-        details = column(
-            self._form_box, self.status, self.scores, self.loss, self.alignment, grow=self.loss
-        )
-        self._area = scrolled(boxed(details))
-        self.set_pages(
-            column(
-                row(narrow(self.method), presets, self.train_button, grow=self.method),
-                row(self.corpus_name, self.open_button, grow=self.corpus_name),
-                self._area,
-            ),
-            "",
-        )
+        self.settings = Fold(_("Settings"), *self.forms.values(), self._vectors_row)
+        starting: list[Item] = [
+            narrow(self.method),
+            row(self.corpus_name, self.open_button, grow=self.corpus_name),
+            row(presets, self.train_button),
+            self.estimate,
+        ]
+        self._area = self.lay_out(starting, [self.scores, self.loss, self.alignment])
+        self.set_pages(column(self._area), "")
+        self.keep(vectors=self.vectors)
         self.set_empty(False)
         for form in self.forms.values():
             form.changed.connect(self._typing.start)
@@ -164,7 +162,7 @@ class NetworkTrainingPanel(TrainingBase):
         vectors = self.starting_vectors()
         self.lane.forget()
         self.estimate.clear()
-        if not (self.isVisible() and self.can_train) or workspace.trainings.runs:
+        if not (self.is_in_view and self.can_train) or workspace.trainings.runs:
             self._estimated = None
             return
         self._estimated = self._question()
@@ -173,7 +171,7 @@ class NetworkTrainingPanel(TrainingBase):
         try:
             settings = self.forms[self.kind].value()
         except WordscopeError as error:
-            self.estimate.setText(str(error))
+            self.estimate.setText(without_flags(error))
             return
 
         def work() -> Work[float]:
@@ -183,7 +181,7 @@ class NetworkTrainingPanel(TrainingBase):
             text = _("These settings will take up to about {time} here.")
             self.estimate.setText(text.format(time=clock_time(max(seconds, 1))))
 
-        self.lane.ask(work, show, lambda error: self.estimate.setText(str(error)))
+        self.lane.ask(work, show, lambda error: self.estimate.setText(without_flags(error)))
 
 
 def _validation_curve(scores: Sequence[dict[str, float]]) -> Series:

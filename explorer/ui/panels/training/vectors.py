@@ -12,7 +12,8 @@ from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import boxed, button, column, row, scrolled
+from explorer.ui.widgets.basics import button, column, row
+from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column, Table
 
@@ -25,20 +26,18 @@ class TrainingPanel(TrainingBase):
     kinds = METHODS
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("training", _("Train word vectors"), workspace, parent)
+        super().__init__("training", _("Training"), workspace, parent)
         hint = _("Words to watch as they learn")
         self.watch_box = WordBox(_("Watched words"), hint, workspace.completions)
         self.watched = Table(_("Watched words"))
         self.watched.horizontalHeader().hide()
         self.watched.limit_rows(_WATCHED_BY_DEFAULT)
-        parts = (self.status, self.loss, self.watch_box, self.watched)
-        details = column(*self.forms.values(), *parts, grow=self.loss)
-        details.addStretch()
+        self.settings = Fold(_("Settings"), *self.forms.values())
+        starting = (row(self.method, self.train_button, grow=self.method), self.corpus_name)
+        self.keep(watched=self.watch_box)
+        self.forget_unknown(EMBEDDING, self.watch_box)
         self.set_pages(
-            column(
-                row(self.method, self.corpus_name, self.train_button, grow=self.corpus_name),
-                scrolled(boxed(details)),
-            ),
+            column(self.lay_out([*starting], [self.loss, self.watch_box, self.watched])),
             _("Word vectors are learnt from a corpus."),
             button(_("Open a file…"), partial(self.wants.emit, "open")),
         )
@@ -48,12 +47,7 @@ class TrainingPanel(TrainingBase):
 
     def refresh(self) -> None:
         super().refresh()
-        run = self.workspace.trainings.first(EMBEDDING)
-        model = self.workspace.model
-        self.set_empty(self.workspace.corpus is None and model is None)
-        shown = run.request if run else model
-        method = METHODS.get(shown.kind) if shown else None
-        self.loss.setVisible(method is None or bool(method.speed))
+        self.set_empty(self.workspace.corpus is None and self.workspace.model is None)
 
     def _watch(self) -> None:
         vectors = self.selection.vectors

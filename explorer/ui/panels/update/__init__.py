@@ -1,1 +1,1 @@
-"""The Inside panel, a module for each tab."""
+"""The panel that shows how vectors learn, a module for each tab."""

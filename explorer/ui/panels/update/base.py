@@ -49,6 +49,7 @@ class UpdateTab(Tab):
         self.cloud = PointCloud(_("The vectors moving"))
         self.cloud_note = label(role="muted", wrap=True)
         self.copy_note = label(role="muted")
+        self.keep(start=self.start, rate=self.rate)
         self.stages.changed.connect(self._show)
         self.rate.valueChanged.connect(self.invalidate)
 

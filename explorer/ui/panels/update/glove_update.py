@@ -8,6 +8,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.numbers import exact, fixed, operand
 from explorer.model.embedding.analysis.one_update import GloVeUpdate, ModelCopy, glove_update
 from explorer.model.embedding.methods.glove.trainer import GloVe
+from explorer.model.project.entries import EMBEDDING
 from explorer.ui.panels.update.base import UpdateTab
 from explorer.ui.panels.update.glove_views import Survey, centre_and_contexts
 from explorer.ui.state.workspace import Workspace
@@ -51,6 +52,8 @@ class GloVeUpdateTab(UpdateTab):
             for name in (_("Centre word i"), _("Context word j"))
         ]
         self.lay_out(row(*self.boxes))
+        self.keep(words=self.boxes)
+        self.forget_unknown(EMBEDDING, *self.boxes)
         for box in self.boxes:
             box.entered.connect(self.invalidate)
 

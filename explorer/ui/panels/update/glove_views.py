@@ -21,6 +21,7 @@ from explorer.model.embedding.methods.glove.diagnosis import (
 )
 from explorer.model.embedding.methods.glove.objective import weighting
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
+from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.tokenizing.content_words import content_rows, has_content
 from explorer.ui.panel import Tab
@@ -94,6 +95,8 @@ class FitTab(Tab):
         plots.setStretch(0, 1)
         plots.setStretch(1, 1)
         ratio = row(label(_("A ratio"), "heading"), *self.boxes)
+        self.keep(words=self.boxes)
+        self.forget_unknown(EMBEDDING, *self.boxes)
         self.set_content(plots, ratio, self.formula, grow=plots)
         for box in self.boxes:
             box.entered.connect(self.invalidate)

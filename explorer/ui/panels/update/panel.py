@@ -1,5 +1,7 @@
 """A skip-gram or GloVe model opened up."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
@@ -9,31 +11,42 @@ from explorer.ui.panels.update.glove_update import GloVeUpdateTab
 from explorer.ui.panels.update.glove_views import FitTab, FrequencyTab, Survey
 from explorer.ui.panels.update.skipgram_update import SkipGramUpdateTab
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import boxed, choice, column, label, row, set_options
+from explorer.ui.widgets.basics import boxed, button, choice, column, label, row, set_options
 
 
 class InsidePanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("inside", _("Inside the model"), workspace, parent)
+        super().__init__("inside", _("How they learn"), workspace, parent)
         survey = Survey(workspace)
         self.skipgram = SkipGramUpdateTab(workspace)
         self.glove = GloVeUpdateTab(workspace, survey)
         self.fit = FitTab(workspace, survey)
         self.frequency = FrequencyTab(workspace)
-        self.tabs = tabbed(self.skipgram, self.glove, self.fit, self.frequency)
-        self._vectors = GloVeSettings.options()["vector"].choices
-        self.vector = choice(
-            _("Word vector"), self._vectors, lambda: workspace.use_vector(self.vector.currentData())
+        self.tabs = tabbed(
+            {
+                "skipgram-update": self.skipgram,
+                "glove-update": self.glove,
+                "fit": self.fit,
+                "frequency": self.frequency,
+            }
         )
+        self._vectors = GloVeSettings.options()["vector"].choices
+        self.vector = choice(_("Word vector"), self._vectors, self._use_vector)
         self._corner = boxed(row(label(_("Word vector"), "muted"), self.vector))
         self.tabs.setCornerWidget(self._corner)
         self.set_pages(
             column(self.tabs, survey, grow=self.tabs),
             _("Train skip-gram or GloVe, and step through one of its updates here."),
+            button(_("Train word vectors"), partial(self.wants.emit, "train_vectors"), "primary"),
         )
+        self.keep(tab=self.tabs, vector=self.vector)
         survey.ready.connect(self.invalidate)
         for signal in (workspace.corpus_changed, workspace.model_changed, self.selection.answered):
             signal.connect(self.invalidate)
+
+    def _use_vector(self) -> None:
+        if self.workspace.model and self.workspace.model.kind == "glove":
+            self.workspace.use_vector(self.vector.currentData())
 
     def refresh(self) -> None:
         model = self.workspace.model_in_view

@@ -74,6 +74,7 @@ class SkipGramUpdateTab(UpdateTab):
             row(self.sentence, label(_("Context word"), "muted"), self.context, grow=self.sentence),
             self.strip,
         )
+        self.keep(sentence=self.sentence)
         self.sentence.returnPressed.connect(partial(self._choose_centre, None))
         self.strip.picked.connect(self._choose_centre)
 

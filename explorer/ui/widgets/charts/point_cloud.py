@@ -91,6 +91,11 @@ class PointCloud(Figure):
         self._is_fitted = True
         self._view_changed()
 
+    @property
+    def viewpoint(self) -> tuple[list[float], float] | None:
+        """The centre and the scale, once the user has chosen them."""
+        return None if self._is_fitted else (self.centre.tolist(), float(self.scale))
+
     def look_at(self, centre: np.ndarray, scale: float) -> None:
         self.centre = centre
         self.scale = scale

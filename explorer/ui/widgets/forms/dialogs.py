@@ -5,13 +5,23 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMessageBox,
+    QWidget,
+)
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.settings import Settings
-from explorer.ui.widgets.basics import Notice, button, column, row
+from explorer.ui.widgets.basics import button, column, label, row
 from explorer.ui.widgets.forms.settings_form import SettingsForm
+from explorer.ui.widgets.notice import Notice, without_flags
 
 
 def ask_for_files(
@@ -73,19 +83,57 @@ def ask_for_text(
 def ask_for_settings(
     parent: QWidget, title: str, kind: type[Settings], then: Callable[[Any], object]
 ) -> None:
-    dialog = QDialog(parent)
     form = SettingsForm(kind, columns=2)
+    _ask(parent, title, _("Open"), lambda: then(form.value()), form)
+
+
+def ask_for_name_and_note(
+    parent: QWidget, title: str, name: str, note: str, then: Callable[[str, str], object]
+) -> None:
+    lines = {_("Name"): QLineEdit(name), _("Note"): QLineEdit(note)}
+    for caption, line in lines.items():
+        line.setAccessibleName(caption)
+        line.setMinimumWidth(360)
+        line.selectAll()
+
+    def accept() -> None:
+        new_name, new_note = (" ".join(each.text().split()) for each in lines.values())
+        then(new_name or name, new_note)
+
+    parts = (part for caption, line in lines.items() for part in (label(caption, "muted"), line))
+    _ask(parent, title, _("Save"), accept, *parts)
+
+
+def ask_what_to_leave_out(
+    parent: QWidget, title: str, names: Mapping[str, str], then: Callable[[list[str]], object]
+) -> None:
+    listed = QListWidget()
+    listed.setAccessibleName(title)
+    listed.setMinimumWidth(420)
+    items = {key: QListWidgetItem(name, listed) for key, name in names.items()}
+    for item in items.values():
+        item.setCheckState(Qt.CheckState.Checked)
+
+    def accept() -> None:
+        then([key for key, item in items.items() if item.checkState() != Qt.CheckState.Checked])
+
+    advice = _("Untick what should stay behind. A network keeps passages of its text.")
+    _ask(parent, title, _("Next"), accept, label(advice, "muted", wrap=True), listed)
+
+
+def _ask(parent: QWidget, title: str, yes: str, act: Callable[[], object], *parts: QWidget) -> None:
+    dialog = QDialog(parent)
     problem = Notice()
 
     def accept() -> None:
         try:
-            then(form.value())
+            act()
             dialog.accept()
         except WordscopeError as error:
             problem.say(error)
 
-    buttons = row(None, button(_("Open"), accept, "primary"), button(_("Cancel"), dialog.reject))
-    layout = column(form, problem, buttons)
+    buttons = row(None, button(yes, accept, "primary"), button(_("Cancel"), dialog.reject))
+    layout = column(*parts, problem, buttons)
     layout.setContentsMargins(12, 12, 12, 12)
     dialog.setLayout(layout)
     dialog.setWindowTitle(title)
@@ -94,7 +142,7 @@ def ask_for_settings(
 
 
 def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
-    box = QMessageBox(icon, "Wordscope", text, parent=parent)
+    box = QMessageBox(icon, "Wordscope", without_flags(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.finished.connect(box.deleteLater)

@@ -27,6 +27,7 @@ from explorer.ui.widgets.basics import (
 class Field(QWidget):
     changed = Signal()
     failed = Signal(str)
+    editor: QWidget
 
     def __init__(self, option: Option, editor: QWidget, *beside_label: QWidget) -> None:
         super().__init__()
@@ -48,6 +49,8 @@ class Field(QWidget):
 
 
 class Switch(Field):
+    editor: QCheckBox
+
     def __init__(self, option: Option) -> None:
         self.editor = QCheckBox(_(option.label))
         super().__init__(option, self.editor)
@@ -61,6 +64,8 @@ class Switch(Field):
 
 
 class Choice(Field):
+    editor: QComboBox
+
     def __init__(self, option: Option, may_be_automatic: bool) -> None:
         self.editor = QComboBox()
         super().__init__(option, self.editor)
@@ -101,6 +106,8 @@ class Choice(Field):
 class Line(Field):
     """Left empty, it means the default, which it shows in grey."""
 
+    editor: QLineEdit
+
     def __init__(self, option: Option, default: float | str | None) -> None:
         self.editor = QLineEdit()
         self._default = default
@@ -127,6 +134,8 @@ class Line(Field):
 
 
 class WordList(Field):
+    editor: QPlainTextEdit
+
     def __init__(self, option: Option) -> None:
         self.editor = QPlainTextEdit()
         buttons = [button(_("File…"), self._choose_file, "chip")]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.settings import Settings
 from explorer.ui.widgets.basics import STRETCH, boxed, column, row
+from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.setting_fields import Choice, Field, field_for
 
 S = TypeVar("S", bound=Settings)
@@ -40,9 +41,7 @@ class SettingsForm(QWidget, Generic[S]):
         if lists:
             layout.addLayout(_grid(lists, len(lists)))
         if advanced := [field for field in self.fields.values() if field.option.advanced]:
-            more = boxed(_grid(advanced, min(columns, 3)))
-            layout.addLayout(row(_disclosure(more), STRETCH))
-            layout.addWidget(more)
+            layout.addWidget(Fold(_("More settings"), _grid(advanced, min(columns, 3))))
         self.setLayout(layout)
         self.set_value(kind())
 
@@ -72,17 +71,3 @@ def _grid(fields: Sequence[Field], columns: int) -> QLayout:
         grid.addWidget(field, *divmod(index, columns), Qt.AlignmentFlag.AlignTop)
         grid.setColumnStretch(index % columns, 1)
     return grid
-
-
-def _disclosure(hidden: QWidget) -> QToolButton:
-    toggle = QToolButton()
-    toggle.setCheckable(True)
-    toggle.setProperty("role", "disclosure")
-
-    def show(is_open: bool) -> None:
-        hidden.setVisible(is_open)
-        toggle.setText(("▾ " if is_open else "▸ ") + _("More settings"))
-
-    toggle.toggled.connect(show)
-    show(False)
-    return toggle

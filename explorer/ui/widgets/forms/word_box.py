@@ -72,3 +72,8 @@ def _split(text: str) -> tuple[str, str]:
 def listed_words(text: str) -> list[str]:
     """Words separated by spaces or by commas of either language, each once."""
     return list(dict.fromkeys(filter(None, regex.split(r"[\s，、]+|,(?!\d)", text))))
+
+
+def words_in(text: str) -> list[str]:
+    """Of a list or of a sum, roughly."""
+    return regex.findall(r"\p{L}[\w']*", text)

@@ -1,0 +1,50 @@
+"""A place in a project: the items in view, and what the window was asking of them.
+
+A project keeps the last one, and any that were saved as views. Every key is optional.
+"""
+
+from typing import Any
+
+PLACE = "place"  # a topic of the manifest's notes, with one note
+LAST = "last"
+VIEWS = "views"  # another, with a "note" and a "place" under each name
+
+Place = dict[str, Any]
+
+_NUMBER = int | float
+_MAP = {
+    **dict.fromkeys(("scope", "method"), str),
+    **dict.fromkeys(("seed", "neighbours"), int),
+    "components": (int, int),
+    "axes": (str, str),
+    "isolated": [str],
+    "colour": str | None,
+    "viewpoint": ((_NUMBER, _NUMBER), _NUMBER),
+}
+_PLACE = {
+    "layout": str,
+    "front": [str],
+    "items": [str],
+    "selection": {"query": [(_NUMBER, str)], "group": [str]},
+    "inspection": {
+        **dict.fromkeys(("text", "stack"), str),
+        **dict.fromkeys(("layer", "step", "unit"), int),
+        "stage": int | None,
+        "changes": [(str, int, str, _NUMBER, int, int | None, bool)],
+    },
+    "views": {"map": _MAP, str: dict},  # other views pass over a value that does not suit them
+}
+SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE}}}
+
+
+def without_items(notes: dict[str, dict[str, Any]], left_out: set[str]) -> dict[str, Any]:
+    """Less the places that show any of those items, since they quote their words."""
+
+    def is_kept(place: Place) -> bool:
+        return left_out.isdisjoint(place.get("items", ()))
+
+    views = notes.get(VIEWS, {})
+    return notes | {
+        PLACE: {name: place for name, place in notes.get(PLACE, {}).items() if is_kept(place)},
+        VIEWS: {name: view for name, view in views.items() if is_kept(view.get("place", {}))},
+    }

@@ -1,0 +1,133 @@
+"""The user's place in a project: kept as they go, saved under a name, and returned to."""
+
+import json
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+
+from explorer.model.base.language import _
+from explorer.model.project.entries import CORPUS, EXPERIMENT
+from explorer.model.project.places import LAST, PLACE, VIEWS, Place
+from explorer.ui.panel import Panel
+from explorer.ui.shell.layouts import PRESETS, Layouts
+from explorer.ui.state.jobs import Job
+from explorer.ui.state.view import View
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note
+
+_KEEP_MILLISECONDS = 10_000
+_WAIT_MILLISECONDS = 10
+_ASIDE = ("library", "lessons")  # no part of a saved view
+
+
+class Places(QObject):
+    def __init__(self, workspace: Workspace, layouts: Layouts, window: Any) -> None:
+        super().__init__(window)
+        self._workspace = workspace
+        self._layouts = layouts
+        self._window = window
+        self._views: dict[str, View] = {
+            each.objectName(): each for each in window.findChildren(View) if each.objectName()
+        }
+        self._untouched = self._questions(list(self._views))
+        self._coming: Place | None = None
+        self._waiting = QTimer(self, singleShot=True, interval=_WAIT_MILLISECONDS)
+        self._waiting.timeout.connect(self._arrive)
+        keeping = QTimer(self, interval=_KEEP_MILLISECONDS)
+        keeping.timeout.connect(self.keep)
+        keeping.start()
+
+    def now(self, only_in_view: bool = False) -> Place:
+        workspace = self._workspace
+        names = [
+            name
+            for name, view in self._views.items()
+            if not only_in_view or (view.is_in_view and name not in _ASIDE)
+        ]
+        place = {
+            "layout": self._layouts.current,
+            "front": self._layouts.in_front,
+            "items": workspace.ids_in_view,
+            "selection": workspace.selection.question(),
+            "inspection": workspace.inspection.question(),
+            "views": self._questions(names),
+        }
+        return json.loads(json.dumps(place))
+
+    def keep(self) -> None:
+        """Unless the last one has yet to be reached, or the window to be seen."""
+        project = self._workspace.project
+        if self._coming is None and self._window.isVisible():
+            place = self.now()
+            if place != project.notes(PLACE).get(LAST):
+                self._workspace.chores.submit(Job(partial(project.keep_place, place)))
+
+    def resume(self) -> None:
+        """For a project that has just been opened, whose items are on their way."""
+        self._workspace.selection.return_to({})
+        for name, question in self._untouched.items():
+            self._views[name].return_to(question)
+        self._head_for(self._workspace.project.notes(PLACE).get(LAST, {}))
+
+    def save_view(self) -> None:
+        workspace = self._workspace
+        project = workspace.project
+        place = self.now(only_in_view=True)
+        # A view of the counts does not depend on whichever network was open.
+        wanted = {PRESETS[place["layout"]].content, CORPUS}
+        if "experiments" in place["front"]:
+            wanted.add(EXPERIMENT)
+        entries = filter(None, map(project.entry, place["items"]))
+        place["items"] = [each.id for each in entries if each.content in wanted]
+        if "inspector" not in place["front"]:
+            del place["inspection"]
+
+        def save(name: str, note: str) -> None:
+            done = _("“{name}” is in the Library, under Saved views.").format(name=name)
+            workspace.change_project(
+                partial(project.save_view, name, {"note": note, "place": place}),
+                partial(workspace.announced.emit, done),
+            )
+
+        usual = _("View {number}").format(number=len(project.notes(VIEWS)) + 1)
+        ask_for_name_and_note(self._window, _("Save This View"), usual, "", save)
+
+    def open_view(self, name: str) -> None:
+        workspace = self._workspace
+        place = workspace.project.notes(VIEWS).get(name, {}).get("place", {})
+        entries = [workspace.project.entry(each) for each in place.get("items", [])]
+        for entry in filter(None, entries):
+            workspace.open_entry(entry, with_corpus=False)
+        if None in entries:
+            message = _("What “{name}” showed is no longer all in this project.")
+            self._window.library.notice.caution(message.format(name=name))
+        self._head_for(place)
+
+    def _questions(self, names: list[str]) -> dict[str, Any]:
+        return {name: question for name in names if (question := self._views[name].question())}
+
+    def _head_for(self, place: Place) -> None:
+        if place.get("layout") in PRESETS:
+            self._layouts.switch(place["layout"])
+        for name in place.get("front", []):
+            if isinstance(self._views.get(name), Panel) and name not in _ASIDE:
+                self._layouts.add(name)
+        self._coming = place
+        self._arrive()
+
+    def _arrive(self) -> None:
+        """Views clear their questions when an item comes into view, so the items go first."""
+        workspace = self._workspace
+        if workspace.is_opening:
+            self._waiting.start()
+        elif (place := self._coming) is not None:
+            self._coming = None
+            for name in ("selection", "inspection"):
+                with suppress(KeyError):
+                    getattr(workspace, name).return_to(place[name])
+            questions = place.get("views", {})
+            for name, view in self._views.items():
+                if name in questions:
+                    view.return_to(questions[name])

@@ -1,0 +1,114 @@
+"""A panel or a tab: it redraws only while in view, and can be set back to an earlier question."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget, QWidget
+
+from explorer.ui.state.jobs import JobQueue, Lane
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.forms.controls import Control, set_value, value_of
+from explorer.ui.widgets.forms.word_box import WordBox, words_in
+from explorer.ui.widgets.notice import Notice
+
+_RETRY_MILLISECONDS = 30
+
+
+class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
+    _is_stale = True
+
+    def _join(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.selection = workspace.selection
+        self.notice = Notice()
+        self.lane = Lane(self)
+        self._kept: dict[str, Control] = {}
+        self._awaited: dict[str, Any] = {}  # for controls whose options a worker has yet to find
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
+        self._retry.timeout.connect(self._set_the_awaited)
+
+    @property
+    def is_in_view(self) -> bool:
+        return self.isVisible()
+
+    def invalidate(self) -> None:
+        """Redraw now, or if it is hidden, when it is next shown."""
+        self._is_stale = not self.is_in_view
+        if not self._is_stale:
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Show the workspace as it is now."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if self._is_stale:
+            self.invalidate()
+        if self._awaited:
+            self._retry.start()
+
+    def keep(self, **controls: Control) -> None:
+        """These make up its question. Projects store the names, so they must not change.
+
+        A control comes after any that decides its options.
+        """
+        self._kept |= controls
+        for name, control in controls.items():
+            if isinstance(control, QComboBox):
+                control.activated.connect(lambda _at, name=name: self._awaited.pop(name, None))
+
+    def forget_unknown(self, content: str, *boxes: WordBox) -> None:
+        """Each is emptied when a corpus or a model comes into view that lacks one of its words."""
+        lane = Lane(self)
+
+        def check() -> None:
+            item = self.workspace.item(content)
+            typed = {box: box.text() for box in boxes if box.text()}
+
+            def find() -> list[WordBox]:
+                words = {box: words_in(text) for box, text in typed.items()}
+                return [box for box in typed if None in map(item.lexicon.find, words[box])]
+
+            def empty(lacking: list[WordBox]) -> None:
+                for box in lacking:
+                    if box.text() == typed[box]:
+                        box.clear()
+                        box.entered.emit("")
+
+            lane.forget()
+            if item and typed:
+                lane.ask(find, empty, self.notice.say)
+
+        self.workspace.changed[content].connect(check)
+
+    def question(self) -> dict[str, Any]:
+        return {name: value_of(control) for name, control in self._kept.items()} | self._awaited
+
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        self._awaited = {}
+        for name, control in self._kept.items():
+            if name in question:
+                set_value(control, question[name])
+                may_change = self.is_in_view or value_of(control) != question[name]
+                if may_change and isinstance(control, QComboBox | QSpinBox | QTabWidget):
+                    self._awaited[name] = question[name]
+        self.invalidate()
+        self.catch_up()
+
+    def _set_the_awaited(self) -> None:
+        """One at a time, each after the work that the last one caused."""
+        while self._awaited and self.is_in_view:
+            owner = self
+            while (parent := owner.parentWidget()) and not parent.isWindow():
+                owner = parent
+            is_busy = any(each.current for each in owner.findChildren(JobQueue))
+            if is_busy or not self.workspace.is_settled:
+                self._retry.start()
+                return
+            name = next(iter(self._awaited))
+            set_value(self._kept[name], self._awaited.pop(name))

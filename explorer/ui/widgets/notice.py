@@ -1,0 +1,63 @@
+"""A message within a panel."""
+
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QToolButton
+
+from explorer.model.base.language import _
+
+_FLAG = re.compile(r" ?[(（]--[a-z-]+[)）]")
+_MARGIN = 7
+
+
+def without_flags(message: object) -> str:
+    """A message names a setting, and then its flag in brackets for the command line."""
+    return _FLAG.sub("", str(message or ""))
+
+
+class Notice(QLabel):
+    """An error or a caution. It takes no room while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        self.setMinimumWidth(40)
+        self.setMargin(_MARGIN)
+        self.setContentsMargins(0, 0, 2 * _MARGIN, 0)
+        self.close_button = QToolButton(self)
+        self.close_button.setText("×")
+        self.close_button.setProperty("role", "disclosure")
+        self.close_button.setAccessibleName(_("Dismiss"))
+        self.close_button.setToolTip(_("Dismiss"))
+        self.close_button.clicked.connect(self.hide)
+        self.hide()
+
+    def say(self, message: object, role: str = "error") -> None:
+        """A caution that has been dismissed is not repeated."""
+        text = without_flags(message)
+        if role == "caution" == self.property("role") and text == self.text():
+            return
+        if self.property("role") != role:
+            self.setProperty("role", role)
+            self.style().polish(self)
+        self.setText(text)
+        self.setVisible(bool(text))
+
+    def caution(self, message: object) -> None:
+        self.say(message, "caution")
+
+    def dismiss(self) -> None:
+        self.say(None)
+
+    def dismiss_error(self) -> None:
+        if self.property("role") == "error":
+            self.dismiss()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        side = self.fontMetrics().height() + _MARGIN
+        self.close_button.setGeometry(self.width() - side, _MARGIN // 2, side, side)
