@@ -43,7 +43,9 @@ class Help(QDialog):
         self.page.document().setDocumentMargin(16)
         self.page.anchorClicked.connect(self._follow)
         self.contents.currentRowChanged.connect(self._show)
-        self.setLayout(row(self.contents, self.page, self.system))
+        layout = row(self.contents, self.page, self.system)
+        layout.setContentsMargins(8, 8, 8, 8)
+        self.setLayout(layout)
 
     def open_at(self, system: bool) -> None:
         self.contents.setCurrentRow(len(self._pages) if system else 0)

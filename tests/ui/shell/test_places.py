@@ -147,7 +147,8 @@ def test_the_map_outlasts_a_training_in_the_background_and_a_right_click(trained
     said = []
     workspace.announced.connect(said.append)
     trained.train(False)
-    click_in_library(trained, first.id)
+    workspace.open_entry(first)
+    settle(trained)
     trained.map.cloud.pan(30, 40)
     centre = trained.map.cloud.centre
     second = workspace.project.listed("embedding")[1]

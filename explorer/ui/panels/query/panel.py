@@ -100,7 +100,7 @@ class QueryPanel(Panel):
             _("Can I trust it?"), self.trust.start, tip=tip.format(count=REPLICAS)
         )
         self.more = Fold(_("Analogy and options"), analogy, row(self.rule, self.compete, None))
-        self.elsewhere = button("", self._go_elsewhere, "chip")
+        self.elsewhere = button(_("These vectors have it."), self._go_elsewhere, "chip")
         self.elsewhere.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._other: Entry | None = None  # vectors that have the words which these lack
         self.set_pages(

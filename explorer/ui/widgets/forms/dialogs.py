@@ -165,5 +165,8 @@ def confirm(parent: QWidget, question: str, yes: str) -> bool:
 
 def _dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(start))
+    # Qt's own Chinese lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of type:"))
     dialog.finished.connect(dialog.deleteLater)
     return dialog
