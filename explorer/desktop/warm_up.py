@@ -18,6 +18,14 @@ def _import_sparse_matrices() -> None:
     import scipy.sparse  # noqa: F401
 
 
+def _import_optimisers() -> None:
+    """torch imports 800 modules for its first optimiser."""
+    require_torch()
+    import torch
+
+    torch.optim.AdamW([torch.zeros(1)])
+
+
 def warm_up() -> Work[tuple[dict[str, str], str | None]]:
     """Returns each GPU with its description, or why there is none."""
     stage = _("Starting")
@@ -27,5 +35,5 @@ def warm_up() -> Work[tuple[dict[str, str], str | None]]:
     # GloVe's include the counting kernels.
     yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
     yield from uninterruptible(_import_sparse_matrices, stage)
-    require_torch()
+    yield from uninterruptible(_import_optimisers, stage)
     return {each: describe_device(each) for each in gpus}, why_no_gpu()

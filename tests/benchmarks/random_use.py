@@ -120,6 +120,9 @@ class User:
         """After Quit, it starts the program again."""
         if not visible_windows(QMainWindow):
             self.note("start")
+            for each in QApplication.topLevelWidgets():
+                if isinstance(each, QMainWindow):
+                    each.deleteLater()
             show_window().resize(1366, 740)
         return visible_windows(QMainWindow)[0]
 

@@ -140,6 +140,7 @@ def stalls(data):
             )
         with watch.stalls("train, with queries"):
             train_while_asking(window, watch, words)
+    window.layouts.add("training")
     for backend in ("kernel", "torch"):
         fill(form, backend=backend)
         with watch.stalls(f"train with {backend} for 6 s"):

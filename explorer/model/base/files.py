@@ -6,7 +6,9 @@ import gzip
 import io
 import lzma
 import os
+import threading
 import uuid
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -170,3 +172,14 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def unmap_in_the_background(array: Any) -> None:
+    """Freeing a gigabyte of pages can take a third of a second from the last thread to let go."""
+
+    def release(held: list[object]) -> None:
+        later = threading.Timer(0.1, held.clear)  # by when the array has dropped its own reference
+        later.daemon = True
+        later.start()
+
+    weakref.finalize(array, release, [array.base]).atexit = False

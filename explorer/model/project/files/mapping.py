@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import unmap_in_the_background
 from explorer.model.base.language import _
 
 LARGEST_READ_WHOLE = 32 << 20  # bytes
@@ -31,7 +32,9 @@ def file_bytes(path: Path) -> np.ndarray:
         mapping.stamp = stamp
         mapping.descriptor = os.dup(file.fileno())
     weakref.finalize(mapping, os.close, mapping.descriptor)
-    return np.ndarray(len(mapping), np.uint8, mapping)
+    array = np.ndarray(len(mapping), np.uint8, mapping)
+    unmap_in_the_background(array)
+    return array
 
 
 def require_unchanged(arrays: Iterable[np.ndarray]) -> None:

@@ -12,7 +12,7 @@ from typing import IO
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import NotTextError, OpenText, writing
+from explorer.model.base.files import NotTextError, OpenText, unmap_in_the_background, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import REPORT_SECONDS, Progress, Ticker, Work, uninterruptible
 from explorer.model.compute.processes import WorkerError
@@ -212,4 +212,6 @@ class _Spool:
 def _mapped(file: IO[bytes], dtype: type) -> np.ndarray:
     """The mapping outlives the file object, and the disk space is freed with the mapping."""
     file.flush()
-    return np.asarray(np.memmap(file, dtype, "r"))
+    mapped = np.memmap(file, dtype, "r")
+    unmap_in_the_background(mapped)
+    return np.asarray(mapped)
