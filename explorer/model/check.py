@@ -58,7 +58,8 @@ class Report:
 
     def rows(self) -> list[list[str]]:
         beside = _("One thread") if self.device == "cpu" else _("CPU")
-        rows = [[_("Training"), _("Result"), _("Seconds"), beside, _("Score"), beside]]
+        pairs = ((each, f"{each} ({beside})") for each in (_("Seconds"), _("Score")))
+        rows = [[_("Training"), _("Result"), *(title for pair in pairs for title in pair)]]
         for each in self.checks:
             numbers = (each.seconds, each.cpu_seconds, each.score, each.cpu_score)
             shown = ["—" if number is None else f"{number:.2f}" for number in numbers]
@@ -68,7 +69,7 @@ class Report:
     def legend(self) -> str:
         return _(
             "Each model is trained twice, on the same made-up text and from the same seed. "
-            "A score is 1 for perfect; the two must agree within {tolerance}."
+            "It passes if it learns something, and the scores, out of 1, agree within {tolerance}."
         ).format(tolerance=_TOLERANCE)
 
     def verdict(self) -> list[str]:

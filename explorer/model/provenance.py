@@ -21,6 +21,7 @@ def details(entry: Entry, item: Any) -> str:
         rows += [(_("Method"), _(KINDS[item.kind].title)), (_("Version"), record.version)]
         rows += [(_("Corpus"), record.corpus_name), ("SHA-256", record.corpus_hash)]
         rows += [(_("Credit"), record.credit), *_settings_rows(item.kind, record)]
+        rows += [(_("Stopped at"), f"{record.completed:.0%}" if record.completed < 1 else None)]
         rows += [(_("Trained on"), record.placement.get("name"))]
         rows += [(_("Why there"), record.placement.get("reason"))]
     elif text_hash := getattr(item, "text_hash", None):
@@ -37,7 +38,9 @@ def _settings_rows(kind: str, record: TrainingRecord) -> list[tuple[str, object]
     rows: list[tuple[str, object]] = [] if "device" in options else [(_("Device"), "cpu")]
     for name, value in record.settings.items():
         was_chosen = value is not None and record.asked.get(name) in (None, "auto")
-        shown = _("{value} (automatic)").format(value=value) if was_chosen else value
+        choice = options[name].choices.get(str(value))
+        named = _(choice) if choice else value
+        shown = _("{value} (automatic)").format(value=named) if was_chosen else named
         rows.append((_(options[name].label), shown))
     return rows
 

@@ -79,6 +79,6 @@ def _check(option: Option, value: Any) -> None:
         return
     raise WordscopeError(
         _("“{label}” must be {allowed}, not {value}.").format(
-            label=_(option.label), allowed=allowed, value=value
+            label=_(option.label), allowed=allowed, value=str(value).removesuffix(".0")
         )
     )

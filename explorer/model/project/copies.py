@@ -96,7 +96,8 @@ def write_archive(
         if gathered.lost:
             message = _(
                 "Nothing was packed, as these are missing from {folder}, or damaged: {names}. "
-                "Put them back, or use File → Save Project As to keep the rest."
+                "If the folder was renamed or moved, open it with File → Open Project. "
+                "Otherwise put them back, or use File → Save Project As to keep the rest."
             )
             names = ", ".join(each.name for each in gathered.lost)
             raise WordscopeError(message.format(folder=project.folder, names=names))

@@ -200,6 +200,12 @@ class Project:
     def _require_writable(self) -> None:
         if self.why_read_only:
             raise WordscopeError(self.why_read_only)
+        if not os.path.exists(self.folder):
+            message = _(
+                "The project is no longer at {folder}. If it was renamed or moved, open it with "
+                "File → Open Project. Otherwise, File → Save Project As keeps what is open."
+            )
+            raise WordscopeError(message.format(folder=self.folder))
 
     def _take_over(self, is_damaged: bool) -> None:
         try:

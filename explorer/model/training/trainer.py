@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from explorer import __version__
 from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, relayed
 from explorer.model.base.settings import Settings
 from explorer.model.compute.gpus import gpu_failure, release_memory
@@ -141,11 +142,14 @@ class Trainer(ABC, Generic[S, M]):
 
     def _origin(self) -> dict[str, Any]:
         """The fields of a `TrainingRecord` that say how the model was made."""
+        placement = self.placement._asdict() if self.placement else {}
+        if self.resume_from and placement and not placement["reason"]:
+            placement["reason"] = _("It was resumed on the device where it began.")
         return {
             "settings": self.settings.to_json(),
             "asked": self.asked,
             "corpus_name": self.corpus.name if self.reads else "",
             "corpus_hash": self.corpus.text_hash if self.reads else "",
             "version": __version__,
-            "placement": self.placement._asdict() if self.placement else {},
+            "placement": placement,
         }

@@ -137,7 +137,8 @@ class Projects(QObject):
             self.open(folder, tuple(items), is_copy=True)
             if lost:
                 message = _(
-                    "The copy lacks these, as they are missing from {folder}, or damaged: {names}."
+                    "The copy lacks these, as they are missing from {folder}, or damaged: {names}. "
+                    "If the folder was renamed or moved, File → Open Project finds them there."
                 )
                 names = ", ".join(each.name for each in lost)
                 workspace.fail(WordscopeError(message.format(folder=project.folder, names=names)))
@@ -202,6 +203,7 @@ class Projects(QObject):
             workspace = self._workspace
             project = self._workspace.project
             entry = self.deleted.pop()
+            workspace.announced.emit("")
             workspace.change_project(
                 lambda: project.restore(entry), lambda: workspace.open_entry(entry)
             )
@@ -211,7 +213,8 @@ class Projects(QObject):
     ) -> None:
         workspace = self._workspace
         try:
-            self._require_rest()
+            if workspace.trainings.runs:  # reading ends soon, so this can wait its turn
+                self._require_rest()
         except WordscopeError as error:
             workspace.fail(error)
             return

@@ -36,8 +36,10 @@ class ConcordancePanel(Panel):
         self.text = Quotations(_("Concordance"))
         self.page = number_box(_("Page"), 1, 1, self.invalidate)
         self.pages = label(role="muted")
-        self.back = button(_("Previous"), partial(self.page.stepBy, -1))
-        self.forward = button(_("Next"), partial(self.page.stepBy, 1))
+        self.back = button("‹", partial(self.page.stepBy, -1))
+        self.forward = button("›", partial(self.page.stepBy, 1))
+        self.back.setAccessibleName(_("Previous page"))
+        self.forward.setAccessibleName(_("Next page"))
         self.set_pages(
             column(
                 self.box,

@@ -102,6 +102,7 @@ class VocabularyPanel(Panel):
             Column(_("Share"), vocabulary.counts, lambda count: f"{count / tokens:.3%}"),
         ]
         self.table.fill(columns, rows, muted_from=vocabulary.size)
+        self.table.scrollToTop()
         self._mark_selection()
 
     def _pick(self, rank: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 
 from explorer.model.base.language import _
-from explorer.model.project.entries import CORPUS, EXPERIMENT
+from explorer.model.project.entries import CORPUS, EXPERIMENT, NETWORK
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place
 from explorer.ui.panel import Panel
 from explorer.ui.shell.layouts import PRESETS, Layouts
@@ -83,6 +83,8 @@ class Places(QObject):
         place["items"] = [each.id for each in entries if each.content in wanted]
         if "inspector" not in place["front"]:
             del place["inspection"]
+        if NETWORK in wanted:
+            del place["selection"]
 
         def save(name: str, note: str) -> None:
             done = _("“{name}” is in the Library, under Saved views.").format(name=name)
@@ -101,8 +103,8 @@ class Places(QObject):
         for entry in filter(None, entries):
             workspace.open_entry(entry, with_corpus=False)
         if None in entries:
-            message = _("What “{name}” showed is no longer all in this project.")
-            self._window.library.notice.caution(message.format(name=name))
+            message = _("A text or a model that “{name}” showed has been deleted.")
+            self._window.library.notice.say(message.format(name=name))
         self._head_for(place)
 
     def _questions(self, names: list[str]) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """Presentation mode: the full screen, large type, and no forms."""
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
+from explorer.ui.panels.lessons import LessonsPanel
 from explorer.ui.shell.appearance import Appearance
 from explorer.ui.shell.layouts import Layouts
 from explorer.ui.widgets.basics import Offstage
@@ -13,19 +14,27 @@ _LINES_ON_SCREEN = 42  # of the height of the type's em
 
 
 class Presentation(QObject):
-    def __init__(self, window: QMainWindow, layouts: Layouts, appearance: Appearance) -> None:
+    toggled = Signal(bool)
+
+    def __init__(
+        self, window: QMainWindow, layouts: Layouts, appearance: Appearance, lessons: LessonsPanel
+    ) -> None:
         super().__init__(window)
         self._window = window
         self._layouts = layouts
         self._appearance = appearance
         self.is_on = False
-        self._escape = QShortcut(QKeySequence("Esc"), window, self.toggle)
-        self._escape.setEnabled(False)
+        # A presenter's remote control sends the page keys.
+        keys = {"Esc": self.toggle, "PgUp": lessons.back.click, "PgDown": lessons.forward.click}
+        for key, action in keys.items():
+            shortcut = QShortcut(QKeySequence(key), window if key == "Esc" else lessons, action)
+            shortcut.setEnabled(False)
+            self.toggled.connect(shortcut.setEnabled)
 
     def toggle(self) -> None:
         window = self._window
         is_on = self.is_on = not self.is_on
-        self._escape.setEnabled(is_on)
+        self.toggled.emit(is_on)
         state = window.windowState() & ~Qt.WindowState.WindowFullScreen
         window.setWindowState(state | Qt.WindowState.WindowFullScreen if is_on else state)
         bars = [window.menuBar(), window.statusBar()]
@@ -33,4 +42,5 @@ class Presentation(QObject):
             each.setVisible(not is_on)
         points = window.screen().size().height() / _LINES_ON_SCREEN * 72 / window.logicalDpiY()
         self._appearance.require_size(points if is_on else 0)
-        self._layouts.put_away(_PUT_AWAY if is_on else frozenset())
+        unasked = {"concordance"}.difference(self._layouts.in_front)
+        self._layouts.put_away(_PUT_AWAY | unasked if is_on else frozenset())

@@ -112,6 +112,7 @@ class MainWindow(Workbench):
         self.lessons.stepped.connect(workspace.asked)
         self.lessons.stepped.connect(self.player.play)
         self.player.is_busy_changed.connect(self.lessons.show_waiting)
+        self.presentation.toggled.connect(self._presenting)
         self.layouts.switched.connect(self._layout_switched)
 
     def _restore(self) -> None:
@@ -130,6 +131,9 @@ class MainWindow(Workbench):
     def _layout_switched(self, name: str) -> None:
         self.commands[f"layout_{name}"].setChecked(True)
         self.library.favour(PRESETS[name].content)
+
+    def _presenting(self, is_on: bool) -> None:
+        self.commands["present"].setIconText(_("Leave (Esc)") if is_on else _("Presentation"))
 
     def _show_error(self, panel: str, message: str) -> None:
         self.layouts.reveal(panel)

@@ -71,7 +71,7 @@ class Workbench(QMainWindow):
         self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
         self.layouts = Layouts(self, self.panels, preferences)
         self.places = Places(workspace, self.layouts, self)
-        self.presentation = Presentation(self, self.layouts, self.appearance)
+        self.presentation = Presentation(self, self.layouts, self.appearance, self.lessons)
         self.status = StatusBar(workspace.jobs, workspace.trainings.queue, self)
         self.setStatusBar(self.status)
         for panel in (self.training, self.network_training):

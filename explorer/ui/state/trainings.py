@@ -164,6 +164,7 @@ class Trainings(QObject):
                     self.watch(run)
 
         workspace.asked.emit()
+        run.is_awaited = not self.runs  # by a queued one's turn, the user is at something else
         run.job = Job(work, ended, ended, ended, progressed, title=run.request.name)
         self.runs.append(run)
         self.queue.submit(run.job)

@@ -132,6 +132,8 @@ def test_packing_after_the_folder_was_renamed(trained, tmp_path):
     settle(trained)
     assert "Nothing was packed" in trained.library.notice.text()
     assert not (tmp_path / "part.wordscope").exists()
+    save_view(trained, "mine")
+    assert "If it was renamed or moved" in trained.library.notice.text()
 
 
 def test_a_renamed_folder_can_be_opened_and_written_to(trained, tmp_path, monkeypatch):

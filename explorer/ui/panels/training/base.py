@@ -56,6 +56,8 @@ class TrainingBase(Panel):
         self.loss.setFixedHeight(190)
         self._explained: object = None
         self.keep(method=self.method, **self.forms)
+        for form in self.forms.values():
+            form.changed.connect(self.notice.dismiss_error)
         workspace.library_changed.connect(self.invalidate)
         workspace.trainings.changed.connect(self.invalidate)
 
@@ -111,13 +113,12 @@ class TrainingBase(Panel):
         model = workspace.item(self.content)
         entry = workspace.entry(self.content)
         in_view = _("In view: {name}").format(name=entry.name) if entry else ""
-        self.shown.setText(
-            _("Training now: {name}").format(name=run.request.name) if run else in_view
-        )
+        is_next = run and run.job is workspace.trainings.queue.current
+        doing = _("Training now: {name}") if is_next else _("Queued: {name}")
+        self.shown.setText(doing.format(name=run.request.name) if run else in_view)
         if run and run.progress:
             self.show_progress(run.request.kind, run.progress)
         elif run:
-            is_next = run.job is workspace.trainings.queue.current
             self.show_curves([], 1, [_("Preparing") if is_next else _("Waiting")])
         elif model and model.record:
             self.show_record(model.record)

@@ -117,7 +117,10 @@ def ask_what_to_leave_out(
     def accept() -> None:
         then([key for key, item in items.items() if item.checkState() != Qt.CheckState.Checked])
 
-    advice = _("Untick what should stay behind. A network keeps passages of its text.")
+    advice = _(
+        "Untick what should stay behind, with the saved views and questions about it. "
+        "A network keeps passages of its text."
+    )
     _ask(parent, title, _("Next"), accept, label(advice, "muted", wrap=True), listed)
 
 
