@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class Colouring:
     levels: np.ndarray  # (points,) uint8
     names: list[str]  # of the categories, or of the two ends of the scale
     is_scale: bool = False
+    values: np.ndarray | None = None  # (points,) what the levels of a scale stand for
+    title: str = ""  # what the colours are of
 
 
 def by_frequency(vectors: Vectors, rows: np.ndarray) -> Colouring:
@@ -32,12 +34,13 @@ def by_frequency(vectors: Vectors, rows: np.ndarray) -> Colouring:
     counts = vectors.lexicon.counts
     if counts is None:
         ends = [_("rank {rank:,}").format(rank=rows[at] + 1) for at in (-1, 0)]
-        return _scale(-np.log(rows + 1), ends)
-    return _scale(np.log(counts[rows]), [f"{end(counts[rows]):,}×" for end in (np.min, np.max)])
+        return replace(_scale(-np.log(rows + 1), ends), values=rows + 1, title=_("Frequency"))
+    ends = [f"{end(counts[rows]):,}×" for end in (np.min, np.max)]
+    return replace(_scale(np.log(counts[rows]), ends), values=counts[rows], title=_("Frequency"))
 
 
 def by_similarity(vectors: Vectors, rows: np.ndarray, answer: Answer) -> Colouring:
-    return _scale(vectors.cosines(answer.target)[rows])
+    return replace(_scale(vectors.cosines(answer.target)[rows]), title=_("Cosine"))
 
 
 def by_column(column: Sequence[str], rows: np.ndarray) -> Colouring:
@@ -62,10 +65,11 @@ def by_cluster(vectors: Vectors, rows: np.ndarray, seed: int) -> Colouring:
         members = np.flatnonzero(means.labels_ == cluster)[:300]
         central = rows[members[top_rows(fitted[members] @ centre, 3)]]
         names.append(" ".join(vectors.words[row] for row in central))
-    return Colouring(levels.astype(np.uint8), names)
+    return Colouring(levels.astype(np.uint8), names, title=_("Cluster"))
 
 
 def _scale(values: np.ndarray, ends: list[str] | None = None) -> Colouring:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     levels = np.nan_to_num((values - low) / (high - low or 1) * TOP, nan=NONE).round()
-    return Colouring(levels.astype(np.uint8), ends or [digits(low, 3), digits(high, 3)], True)
+    names = ends or [digits(low, 3), digits(high, 3)]
+    return Colouring(levels.astype(np.uint8), names, True, values)

@@ -43,6 +43,7 @@ class WordMap:
     rows: np.ndarray  # (points,) ascending, so the most frequent word comes first
     positions: np.ndarray  # (points, 2)
     plane: Plane | None = None  # t-SNE and UMAP have none
+    is_of_analogy: bool = False  # then x is the cosine with the query, and not a component
 
     def index(self, word: str) -> int | None:
         row = self.vectors.lexicon.rows.get(word, -1)
@@ -77,6 +78,9 @@ def word_map(
     if settings.scope is Scope.QUERY and answer and answer.analogy:
         # An analogy's shape lies in its corners; the further answers would only tilt the plane.
         fitted = np.unique(answer.rows(vectors)[:4])
+        is_usual = (settings.method, tuple(settings.components)) == ("pca", (1, 2))
+        if is_usual and (plane := _plane_of_analogy(vectors, answer)):
+            return WordMap(vectors, settings, rows, plane.place(vectors.unit(rows)), plane, True)
     if previous and (
         previous.settings != settings or previous.vectors.lexicon is not vectors.lexicon
     ):
@@ -98,6 +102,27 @@ def word_map(
             plane = _turned_like(previous, plane, vectors, fitted[:FREQUENT_WORDS])
     positions = np.concatenate([plane.place(vectors.unit(block)) for block in blocks(rows)])
     return WordMap(vectors, settings, rows, positions, plane)
+
+
+def _plane_of_analogy(vectors: Vectors, answer: Answer) -> Plane | None:
+    """A plane that keeps the ranking, if the vectors have room for one.
+
+    x runs along b − a + c, so the answers stand in the order of their cosines. y is at right angles
+    to that and to the best answer, which is therefore level with b − a + c, and nearest to it.
+    Of all such directions, it is the one that gives the parallelogram the largest area.
+    """
+    length = np.linalg.norm(answer.target)
+    if not (answer.analogy and answer.ranking and length > 1e-6):
+        return None
+    rows = [vectors.lexicon.rows[word] for word in (*answer.analogy, answer.ranking[0][0])]
+    a, b, c, best = vectors.unit(np.array(rows)).astype(np.float64)
+    x = answer.target.astype(np.float64) / length
+    y = (x @ (b - a)) * (c - a) - (x @ (c - a)) * (b - a)
+    level = np.stack([x, best], axis=1)
+    y -= level @ np.linalg.lstsq(level, y, rcond=1e-5)[0]
+    if np.linalg.norm(y) < 1e-4:
+        return None
+    return Plane(np.zeros(vectors.dim), np.stack([x, y / np.linalg.norm(y)], axis=1))
 
 
 def _plane_of_words(vectors: Vectors, expressions: tuple[str, str]) -> Plane:

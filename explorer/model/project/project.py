@@ -200,7 +200,7 @@ class Project:
     def _require_writable(self) -> None:
         if self.why_read_only:
             raise WordscopeError(self.why_read_only)
-        if not os.path.exists(self.folder):
+        if not self.folder.exists():
             message = _(
                 "The project is no longer at {folder}. If it was renamed or moved, open it with "
                 "File → Open Project. Otherwise, File → Save Project As keeps what is open."

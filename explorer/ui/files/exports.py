@@ -1,13 +1,13 @@
 """Getting figures, tables and models out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import regex
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from explorer.model.base.files import replacing
@@ -16,12 +16,15 @@ from explorer.model.base.spreadsheet import table_text
 from explorer.model.project.entries import NETWORK, Entry
 from explorer.model.project.files.embedding_file import save_embedding
 from explorer.model.project.files.network_file import save_network
-from explorer.ui.state.jobs import Job
+from explorer.ui.files.figure_dialog import FigureDialog
+from explorer.ui.files.figure_source import source_of
+from explorer.ui.state.jobs import Job, Lane
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.figure import Figure, as_image, as_png, as_svg
+from explorer.ui.widgets.figure import Drawing, Figure, Rows
 from explorer.ui.widgets.forms.dialogs import ask_where_to_save
+from explorer.ui.widgets.paper import FORMATS, Page, Sheet
 from explorer.ui.widgets.table import Table
 
 Exportable = Figure | Plot | Table
@@ -33,24 +36,26 @@ class Exports(QObject):
         self._workspace = workspace
         self._preferences = preferences
         self._window = window
+        self._previews = Lane(self)
+        self._last_sheet: Sheet | None = None  # the figures of one paper share a width and a font
 
     def fill_menu(self, menu: QMenu, view: Exportable) -> None:
+        choose_numbers = partial(self.choose_numbers, view)
         if isinstance(view, Table):
             menu.addAction(_("Copy Table"), partial(self.copy_table, view))
-            save = partial(self.save_table, view)
-            kinds = {"CSV": ".csv"}
-        else:
-            menu.addAction(_("Copy Figure"), partial(self.copy_figure, view))
-            save = partial(self.save_figure, view)
-            kinds = {"PNG": ".png", "SVG": ".svg"}
-        text = _("Save as {formats}…").format(formats=" / ".join(kinds))
-        menu.addAction(text, partial(self._ask, view.accessibleName(), kinds, save))
+            menu.addAction(_("Save as {formats}…").format(formats="CSV"), choose_numbers)
+            return
+        menu.addAction(_("Copy Figure"), partial(self.copy_figure, view))
+        text = _("Save as {formats}…").format(formats=" / ".join(FORMATS))
+        menu.addAction(text, partial(self.choose_figure, view))
+        menu.addAction(_("Copy Its Numbers"), partial(self.copy_table, view))
+        menu.addAction(_("Save Its Numbers as CSV…"), choose_numbers)
 
     def offer(self, widget: QWidget | None, place: QPoint) -> None:
         """A menu for the figure or table that the widget is, or is part of."""
         while widget and not isinstance(widget, Exportable):
             widget = widget.parentWidget()
-        if isinstance(widget, Exportable):
+        if isinstance(widget, Exportable) and _has_content(widget):
             menu = QMenu(self._window)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self.fill_menu(menu, widget)
@@ -59,25 +64,54 @@ class Exports(QObject):
     def list_views(self, menu: QMenu) -> None:
         """Every figure and table that is in view."""
         for view in self._window.findChildren(QWidget):
-            if isinstance(view, Exportable) and view.isVisible():
+            if isinstance(view, Exportable) and view.isVisible() and _has_content(view):
                 self.fill_menu(menu.addMenu(view.accessibleName().replace("&", "&&")), view)
 
+    def choose_figure(self, view: Figure | Plot) -> None:
+        """The figure is saved as it is now, even if it moves on while the dialog is open."""
+        if (drawing := view.drawing()) is None:
+            return
+        name = view.accessibleName()
+
+        def ask_where(sheet: Sheet, kind: str) -> None:
+            self._last_sheet = sheet
+            kinds = {kind: FORMATS[kind]} | FORMATS
+            self._ask(sheet.title or name, kinds, partial(self._save_drawing, drawing, sheet))
+
+        dialog = FigureDialog(drawing, self._sheet_for(view), self._previews, self._window)
+        dialog.chosen.connect(ask_where)
+        dialog.open()
+
+    def choose_numbers(self, view: Exportable) -> None:
+        self._ask(view.accessibleName(), {"CSV": ".csv"}, partial(self.save_table, view))
+
     def copy_figure(self, view: Figure | Plot) -> None:
-        QApplication.clipboard().setImage(as_image(view))
+        if drawing := view.drawing():
+            sheet = self._sheet_for(view)
+            job = Job(lambda: Page(drawing, sheet).image(), QApplication.clipboard().setImage)
+            self._workspace.chores.submit(job)
 
     def save_figure(self, view: Figure | Plot, path: Path) -> None:
-        drawn = as_svg(view) if path.suffix.lower() == ".svg" else as_image(view)
-        self._write(path, lambda: as_png(drawn) if isinstance(drawn, QImage) else drawn)
+        if drawing := view.drawing():
+            self._save_drawing(drawing, self._sheet_for(view), path)
 
-    def copy_table(self, table: Table) -> None:
-        rows = table.rows()
+    def copy_table(self, view: Exportable) -> None:
+        rows = _rows_of(view)
         job = Job(lambda: table_text(rows, "\t"), QApplication.clipboard().setText)
         self._workspace.chores.submit(job)
 
-    def save_table(self, table: Table, path: Path) -> None:
-        rows = table.rows()
+    def save_table(self, view: Exportable, path: Path) -> None:
+        rows = _rows_of(view)
         # Excel takes a file without the BOM to be in the system's code page.
         self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
+
+    def _sheet_for(self, view: Figure | Plot) -> Sheet:
+        sheet = self._last_sheet or Sheet(tuple(view.font().families() or [view.font().family()]))
+        source = source_of(view, self._workspace)
+        return replace(sheet, title=view.accessibleName(), source=source, height=None)
+
+    def _save_drawing(self, drawing: Drawing, sheet: Sheet, path: Path) -> None:
+        self._write(path, lambda: Page(drawing, sheet).file(path.suffix))
 
     def choose_in_view(self, content: str) -> None:
         if entry := self._workspace.entry(content):
@@ -109,3 +143,12 @@ class Exports(QObject):
                 file.write(content())
 
         self._workspace.export(work, path)
+
+
+def _has_content(view: Exportable) -> bool:
+    return bool(view.columns if isinstance(view, Table) else view.drawing())
+
+
+def _rows_of(view: Exportable) -> Rows:
+    shown = view if isinstance(view, Table) else view.drawing()
+    return shown.rows() if shown else []

@@ -32,7 +32,8 @@ from explorer.ui.widgets.basics import (
     row,
     set_options,
 )
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.theme import SERIES
 
 _STARTS = {"long": N_("gates set for long memory"), "plain": N_("gate biases near 0")}
@@ -62,7 +63,6 @@ class ExperimentsPanel(Panel):
         places = ((0, 0, 1, 2), (1, 0, 1, 1), (1, 1, 1, 1), (2, 0, 1, 1), (2, 1, 1, 1))
         for plot, place in zip(self.plots.values(), places, strict=True):
             grid.addWidget(plot, *place)
-            plot.place_legend(*((0.6, 0.5) if place[3] == 2 else (0, 1)))
             plot.hide()
         for name in ("accuracy", "bleu", "exact"):
             self.plots[name].setYRange(0, 100, padding=0.04)

@@ -10,7 +10,8 @@ from explorer.model.text.vocabulary import Vocabulary
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, column, debounced, label, row, tooltip
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.table import Column, Table
 
 _RANK = 0
@@ -99,7 +100,7 @@ class VocabularyPanel(Panel):
             Column(_("Rank"), range(1, len(vocabulary.words) + 1), "{:,}".format),
             Column(_("Word"), vocabulary.words),
             Column(_("Count"), vocabulary.counts, "{:,}".format),
-            Column(_("Share"), vocabulary.counts, lambda count: f"{count / tokens:.3%}"),
+            Column(_("Share"), vocabulary.counts / tokens, "{:.3%}".format),
         ]
         self.table.fill(columns, rows, muted_from=vocabulary.size)
         self.table.scrollToTop()
@@ -119,11 +120,13 @@ class VocabularyPanel(Panel):
         ranks, counts = zipf_points(vocabulary)
         last = min(ranks[-1], counts[0])
         self.zipf.draw(
-            Series([1, last], [counts[0], counts[0] / last], "point", "dashes"),
+            Series([1, last], [counts[0], counts[0] / last], "point", "dashes", _("1 / rank")),
             Series(ranks, counts),
             *(
                 []
                 if rank is None
-                else [Series([rank + 1], [vocabulary.counts[rank]], "highlight", "mark")]
+                else [
+                    Series([rank + 1], [vocabulary.counts[rank]], "highlight", "mark", word or "")
+                ]
             ),
         )

@@ -18,6 +18,7 @@ _ORDER = (
     "study",
     "sequences",
     "attention",
+    "figures",
     "lessons",
     "projects",
 )

@@ -37,7 +37,6 @@ class Inspection(QObject):
         self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
-        self._is_unit_chosen = False  # by the user
         self._returning: Mapping[str, Any] = {}  # the question of the text that is coming
         self._lane = Lane(self)
 
@@ -98,7 +97,6 @@ class Inspection(QObject):
         if self.trace is None:
             return
         self.used.emit()
-        self._is_unit_chosen |= "unit" in place
         for name, value in place.items():
             setattr(self, name, value)
         self.stack = self.stack if self.stack in self.trace.tracks else self.trace.input_stack
@@ -173,8 +171,6 @@ class Inspection(QObject):
         if before is None or before.network is not self.trace.network:
             self.layer = 0
             self.stage = None
-            self._is_unit_chosen = False
-        if before is not self.original and not self._is_unit_chosen:
             self.unit = liveliest_unit(self.track)
         with QSignalBlocker(self):
             self.go(**{name: self._returning[name] for name in _PLACE if name in self._returning})

@@ -1,40 +1,95 @@
-"""A drawing that can go on the screen, or into a PNG or SVG file for a paper."""
+"""A figure is a widget that can hand over its drawing, to be drawn again on paper."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.widgets.theme import named, on_paper
+from explorer.ui.widgets.legend import Entry
 
-_PRINT_DPI = 300
+Rows = Iterable[Sequence[object]]
+SMALLEST_ZOOM = 0.7  # on the screen, a figure's text may shrink to this share of the window's
+LARGEST_ZOOM = 2
+
+
+class Drawing(ABC):
+    """What a figure shows, apart from any widget. It never changes, so any thread may use it."""
+
+    @abstractmethod
+    def paint(self, painter: QPainter, size: QSizeF) -> None:
+        """In the painter's font, without the legend."""
+
+    @abstractmethod
+    def rows(self) -> Rows:
+        """Its numbers: the titles, and then the values unrounded."""
+
+    def legend(self) -> Sequence[Entry]:
+        return ()
+
+    def height_for(self, font: QFont, width: float) -> float:
+        """The height that suits it."""
+        return 0.62 * width
+
+    def fits(self, font: QFont, size: QSizeF) -> bool:
+        """Whether every label has room in this font."""
+        return True
+
+    def left_out(self, font: QFont, size: QSizeF) -> str:
+        """A sentence for the reader, if some labels are missing at this size."""
+        return ""
+
+
+class Diagram(Drawing):
+    """A drawing whose size follows from its text. Given less room, it shrinks as a whole."""
+
+    @abstractmethod
+    def needs(self, font: QFont, width: float) -> QSizeF:
+        """Its size, when it is offered this width."""
+
+    @abstractmethod
+    def draw(self, painter: QPainter, size: QSizeF) -> None:
+        """`size` is at least what it needs."""
+
+    def height_for(self, font: QFont, width: float) -> float:
+        needed = self.needs(font, width)
+        return needed.height() * min(width / needed.width(), 1)
+
+    def fits(self, font: QFont, size: QSizeF) -> bool:
+        return zoom_to_fit(self.needs(font, size.width()), size) > 0.999
+
+    def paint(self, painter: QPainter, size: QSizeF) -> None:
+        zoom = min(zoom_to_fit(self.needs(painter.font(), size.width()), size), 1)
+        painter.scale(zoom, zoom)
+        self.draw(painter, size / zoom)
 
 
 class Figure(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.source = ""  # what it is a figure of, if not the item in view
 
-    def draw_on(self, painter: QPainter) -> None:
-        """All that belongs in an exported figure."""
+    def drawing(self) -> Drawing | None:
+        """None while it is empty."""
+        raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self.draw_on(painter)
+        if drawing := self.drawing():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                drawing.paint(painter, QSizeF(self.size()))
 
-    def elided(self, text: str, width: float) -> str:
-        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+
+def zoom_to_fit(needed: QSizeF, room: QSizeF) -> float:
+    return min(room.width() / needed.width(), room.height() / needed.height())
 
 
 def write_centred(painter: QPainter, centre: QPointF, text: str, colour: QColor) -> None:
     painter.setPen(colour)
-    box = QRectF(centre.x() - 200, centre.y() - 40, 400, 80)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+    painter.drawText(QRectF(centre.x() - 1, centre.y() - 1, 2, 2), flags, text)
 
 
 def draw_arrow_head(painter: QPainter, along: QLineF, colour: QColor, size: float = 7) -> None:
@@ -42,47 +97,3 @@ def draw_arrow_head(painter: QPainter, along: QLineF, colour: QColor, size: floa
     painter.setPen(QPen(colour, 1))
     painter.setBrush(colour)
     painter.drawPolygon(QPolygonF([along.p2(), *barbs]))
-
-
-def as_image(view: Any) -> QImage:
-    ratio = _PRINT_DPI / 96
-    image = QImage(view.size() * ratio, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.white)
-    with _printing(view, image) as painter:
-        view.draw_on(painter)
-    for set_density in (image.setDotsPerMeterX, image.setDotsPerMeterY):
-        set_density(round(_PRINT_DPI / 0.0254))
-    return image
-
-
-def as_png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
-def as_svg(view: Any) -> bytes:
-    buffer = QBuffer()
-    svg = QSvgGenerator()
-    svg.setOutputDevice(buffer)
-    svg.setResolution(view.logicalDpiX())
-    svg.setSize(view.size())
-    svg.setViewBox(view.rect())
-    svg.setTitle(view.accessibleName())
-    svg.setDescription("")
-    with _printing(view, svg) as painter:
-        view.draw_on(painter)
-    family = f'font-family="{view.font().family()}'.encode()
-    return bytes(buffer.data().data()).replace(family + b'"', family + b', sans-serif"')
-
-
-@contextmanager
-def _printing(view: QWidget, device: QPaintDevice) -> Iterator[QPainter]:
-    with on_paper(), QPainter(device) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(view.font())
-        painter.fillRect(view.rect(), named("surface"))
-        yield painter
-    if recolour := getattr(view, "recolour", None):
-        recolour()

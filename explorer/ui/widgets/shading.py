@@ -32,10 +32,13 @@ class Scale:
         shares = (shares + 1) / 2 if self.signed else shares
         return np.ascontiguousarray((shares.clip(0, 1) * 254).round(), np.uint8)
 
+    @property
+    def stops(self) -> tuple[str, ...]:
+        """The names of its colours, from low to high."""
+        return ("highlight", "surface", self.colour)[not self.signed :]
+
     def palette(self) -> list[int]:
-        theme = colours()
-        low = theme.highlight if self.signed else None
-        return _palette(low, theme.surface, getattr(theme, self.colour))
+        return blended(tuple(getattr(colours(), each) for each in self.stops), 255)
 
     def image(self, levels: np.ndarray) -> QImage:
         height, width = levels.shape
@@ -56,8 +59,9 @@ def ink_on(background: QColor) -> QColor:
 
 
 @lru_cache(32)
-def _palette(low: str | None, zero: str, high: str) -> list[int]:
-    stops = np.array([QColor(each).getRgb() for each in (low, zero, high) if each])
-    at = np.linspace(0, len(stops) - 1, 255)
+def blended(hues: tuple[str, ...], count: int) -> list[int]:
+    """So many colours, evenly from the first hue to the last."""
+    stops = np.array([QColor(each).getRgb() for each in hues])
+    at = np.linspace(0, len(stops) - 1, count)
     channels = [np.interp(at, range(len(stops)), stops[:, each]).round() for each in range(3)]
     return [QColor(*rgb).rgb() for rgb in np.array(channels, int).T.tolist()]

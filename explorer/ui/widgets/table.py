@@ -37,6 +37,21 @@ _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 _COLOUR = Qt.ItemDataRole.ForegroundRole.value
 
 
+class Lazily(Sequence[Any]):
+    """Values that are worked out only when their rows are shown or exported."""
+
+    def __init__(self, value_of: Callable[[Any], Any], keys: np.ndarray) -> None:
+        self._value_of = value_of
+        self._keys = keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, at: Any) -> Any:
+        keys = self._keys[at]
+        return Lazily(self._value_of, keys) if isinstance(at, slice) else self._value_of(keys)
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     title: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -87,27 +88,28 @@ RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
 GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
 GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}
 
-_forced: list[Colours] = []
+_is_on_paper = ContextVar("is_on_paper", default=False)  # each thread has its own
 
 
 @contextmanager
 def on_paper() -> Iterator[None]:
     """An exported figure is dark on white, whatever the theme."""
-    _forced.append(LIGHT)
+    before = _is_on_paper.set(True)
     try:
         yield
     finally:
-        _forced.pop()
+        _is_on_paper.reset(before)
 
 
 def colours() -> Colours:
-    if _forced:
-        return _forced[-1]
+    if _is_on_paper.get():
+        return LIGHT
     return DARK if QApplication.palette().window().color().name() == DARK.window else LIGHT
 
 
 def named(colour: str) -> QColor:
-    return QColor(getattr(colours(), colour))
+    """By its name in the theme, or as #rrggbb."""
+    return QColor(colour if colour.startswith("#") else getattr(colours(), colour))
 
 
 def translucent(colour: str, opacity: float) -> QColor:

@@ -151,6 +151,8 @@ def test_two_slices_show_the_word_that_changed(window, tmp_path):
     click(tab.slice_button)
     settle(window)
     assert set(tab.changed.texts(0)[:2]) == {"cat", "piano"}
+    assert len(tab.changed.texts(0)) == len(tab._listed.words)
+    assert [key.name[:2] for key in tab.cloud.scene.legend()[:2]] == ["A:", "B:"]
     enter(tab.box, "cat")
     settle(window)
     assert [set(tab.lists.texts(at)[:5]) for at in (0, 2)] == [set(each[1:]) for each in TOPICS[:2]]
@@ -182,10 +184,7 @@ def test_tokens_stay_text_in_every_export(window, tmp_path, theme):
     written = "".join("".join(ElementTree.parse(tmp_path / "map.svg").getroot().itertext()).split())
     assert all(token in written for token in ("<s>", "<b>&猫", "=1+1"))
     image = QImage(tmp_path / "map.png")
-    assert (image.width() > 3 * window.map.cloud.width(), image.pixelColor(2, 2).name()) == (
-        True,
-        "#ffffff",
-    )
+    assert (image.width(), image.pixelColor(2, 2).name()) == (1890, "#ffffff")  # 160 mm
     rows = list(csv.reader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
     assert (rows[2][0], float(rows[2][1])) == ("'=1+1", pytest.approx(-(0.5**0.5)))
     assert QApplication.clipboard().text().splitlines()[1].startswith("<b>&猫\t0.707")

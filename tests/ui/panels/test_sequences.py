@@ -203,4 +203,4 @@ def test_an_experiment_is_plotted_and_kept(window, open_window):
     settle(window)
     window.close()
     plot = open_window().experiments.plots["before"]
-    assert [each[1].text for each in plot.legend.items][1] == "LSTM: gates set for long memory"
+    assert plot.keys[1].name == "LSTM: gates set for long memory"

@@ -10,7 +10,8 @@ from explorer.model.counts.cooccurrence import Cooccurrence
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import choice, row, short_number
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.shading import Scale
 
@@ -80,7 +81,9 @@ class CooccurrenceTab(CountsTab):
         words = [counts.corpus.lexicon.words[each] for each in rows]
         high = float(values.max()) or 1
         scale = Scale(high, logarithmic=measure != "ppmi" and values.mean() < high / 8)
-        self.heat_map.show_grid(Grid(values, words, words, scale, partial(_in_a_cell, measure)))
+        meaning = _("Rows are the centre word, and columns the context word.")
+        number = partial(_in_a_cell, measure)
+        self.heat_map.show_grid(Grid(values, words, words, scale, number, meaning=meaning))
         self._write_formula()
 
     def _pick(self, down: int, across: int) -> None:

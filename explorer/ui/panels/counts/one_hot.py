@@ -16,7 +16,8 @@ from explorer.model.project.files.mapping import require_unchanged
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.widgets.basics import choice, label, row
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.table import Column, Table
 
 _USUAL = 4

@@ -78,7 +78,9 @@ class RatiosTab(CountsTab):
             title = f"P(k | {word})" if as_centres else f"P({word} | k)"
             columns.append(Column(_("Count"), [each.x for each in fractions], exact))
             columns.append(Column(title, [each.value for each in fractions], digits))
-        columns += [Column(_("Ratio"), found, _ratio), Column("log", found, _log_ratio)]
+        values = [each.value for each in found]
+        logs = [math.log(each) if each else None for each in values]
+        columns += [Column(_("Ratio"), values, _ratio), Column("log", logs, _log_ratio)]
         self.table.fill(columns)
         self.formula.write(
             _(
@@ -101,7 +103,7 @@ class RatiosTab(CountsTab):
             names=" / ".join(f"P({words[each.context]} | {words[each.centre]})" for each in sides),
             counts=" / ".join(f"({exact(each.x)} / {exact(each.total)})" for each in sides),
             values=" / ".join(digits(each.value, 6) for each in sides),
-            ratio=_ratio(ratio),
+            ratio=_ratio(ratio.value),
         )
         across = self.table.currentIndex().column()
         side = sides[across > 2] if 0 < across < 5 else max(sides, key=lambda each: each.value)
@@ -112,9 +114,9 @@ class RatiosTab(CountsTab):
         )
 
 
-def _ratio(ratio: Ratio) -> str:
-    return _("none: a count is 0") if ratio.value is None else digits(ratio.value)
+def _ratio(value: float | None) -> str:
+    return _("none: a count is 0") if value is None else digits(value)
 
 
-def _log_ratio(ratio: Ratio) -> str:
-    return digits(math.log(ratio.value), 3) if ratio.value else "—"
+def _log_ratio(value: float | None) -> str:
+    return "—" if value is None else digits(value, 3)

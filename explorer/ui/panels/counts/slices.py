@@ -19,11 +19,10 @@ from explorer.model.counts.tfidf import TfIdf
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import choice, column, label, narrow, row, set_options
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.theme import SERIES
-
-_KEYWORDS = 100
 
 
 class _Slice:
@@ -35,7 +34,9 @@ class _Slice:
         for box in (self.first, self.last):
             narrow(box)
         self.table = Table(name)
-        self.table.picked.connect(lambda at: tab.selection.quote_word(self.table.texts(0)[at]))
+        self.table.picked.connect(
+            lambda at: tab.selection.quote_word(self.table.columns[0].values[at])
+        )
         ends = row(label(name, "heading"), self.first, label("–"), self.last, grow=self.first)
         ends.setStretchFactor(self.last, 1)
         self.layout: QLayout = column(ends, self.table)
@@ -123,7 +124,9 @@ class SlicesTab(CountsTab):
             b.show(counts, found[1])
 
         self._comparing.ask(
-            lambda: keywords(counts, grouping, *ranges, _KEYWORDS), show, self.notice.say
+            lambda: keywords(counts, grouping, *ranges, len(counts.corpus.lexicon.words)),
+            show,
+            self.notice.say,
         )
 
     def _offer(self, counts: TfIdf, found: list[Grouping]) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
@@ -12,10 +13,7 @@ from explorer.model.counts.tfidf import FORMS, Ranked, TfIdf, Weight
 from explorer.ui.panels.counts.shared import Counted, CountsTab
 from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, number_box, row
 from explorer.ui.widgets.diagrams.formula import Formula
-from explorer.ui.widgets.table import Column, Table
-
-_TERMS = 200
-_DOCUMENTS = 50
+from explorer.ui.widgets.table import Column, Lazily, Table
 
 
 class _Page(NamedTuple):
@@ -23,7 +21,6 @@ class _Page(NamedTuple):
     row: int | None  # the word whose weight is worked out
     weight: Weight | None
     documents: Ranked | None
-    names: list[str]
 
 
 class TfIdfTab(CountsTab):
@@ -118,7 +115,7 @@ class TfIdfTab(CountsTab):
         listing = self.listing.currentData()
         self.document_name.setText(corpus.document_name(document))
         self.opening.setText(" ".join(corpus.document_opening(document).split()))
-        terms = [words[each] for each in page.terms.indices]
+        terms = Lazily(words.__getitem__, page.terms.indices)
         self.terms.fill([Column(_("Term"), terms), _bars(_("Weight"), page.terms)])
         self.terms.show_row(_place(page.terms, page.row))
         if page.documents is None:
@@ -126,7 +123,8 @@ class TfIdfTab(CountsTab):
         else:
             of_word = listing == "word" and page.row is not None
             title = words[page.row or 0] if of_word else _("Cosine")
-            self.documents.fill([Column(_("Document"), page.names), _bars(title, page.documents)])
+            names = Lazily(corpus.document_title, page.documents.indices)
+            self.documents.fill([Column(_("Document"), names), _bars(title, page.documents)])
             self.documents.show_row(_place(page.documents, document))
         if page.row is None or page.weight is None:
             self.formula.write(_("This document holds no word of the vocabulary."))
@@ -156,21 +154,18 @@ class TfIdfTab(CountsTab):
 
 def _look_up(counts: TfIdf, document: int, word: str | None, listing: str, text: str) -> _Page:
     corpus = counts.corpus
-    terms = counts.top_terms(document, _TERMS)
+    terms = counts.top_terms(document, None)
     row = corpus.lexicon.find(word) if word else None
     if row is None and len(terms.indices):
         row = int(terms.indices[0])
     documents: Ranked | None
     if listing == "similar":
-        documents = counts.similar_documents(document, _DOCUMENTS)
+        documents = counts.similar_documents(document, corpus.documents)
     elif listing == "search":
-        documents = counts.search(text, _DOCUMENTS) if text.strip() else None
+        documents = counts.search(text, corpus.documents) if text.strip() else None
     else:
-        documents = None if row is None else counts.top_documents(row, _DOCUMENTS)
-    names = [] if documents is None else list(map(corpus.document_title, documents.indices))
-    return _Page(
-        terms, row, None if row is None else counts.weight(row, document), documents, names
-    )
+        documents = None if row is None else counts.top_documents(row, corpus.documents)
+    return _Page(terms, row, None if row is None else counts.weight(row, document), documents)
 
 
 def _bars(title: str, ranked: Ranked) -> Column:
@@ -178,5 +173,4 @@ def _bars(title: str, ranked: Ranked) -> Column:
 
 
 def _place(ranked: Ranked, index: int | None) -> int | None:
-    indices = ranked.indices.tolist()
-    return indices.index(index) if index in indices else None
+    return next(iter(np.flatnonzero(ranked.indices == index).tolist()), None)

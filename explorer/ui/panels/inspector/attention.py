@@ -13,8 +13,9 @@ from explorer.model.networks.inference import beam_tree
 from explorer.model.networks.trace import Change, Trace
 from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import ElidedLabel, label, number_box, row, scrolled
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.basics import ElidedLabel, column, label, number_box, row, scrolled
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines
 from explorer.ui.widgets.diagrams.beam_tree import BeamTree
 from explorer.ui.widgets.diagrams.formula import Formula
@@ -44,7 +45,10 @@ class AttentionTab(_DecoderTab):
         both = row(self.map, self.table)
         both.setStretch(0, 3)
         both.setStretch(1, 2)
-        self.set_content(self.lines, both, self.formula, grow=both)
+        parts = column(self.lines, both)
+        parts.setStretch(0, 1)
+        parts.setStretch(1, 4)
+        self.set_content(parts, self.formula, grow=parts)
         self.map.picked.connect(self._pick)
         self.lines.target_picked.connect(lambda at: self.inspection.go(stack="decoder", step=at))
         for signal in (self.lines.source_picked, self.table.picked):
@@ -58,9 +62,8 @@ class AttentionTab(_DecoderTab):
         scores = trace.attention["scores"][step]
         if self.is_new(trace):
             self._source = None
-            self.map.show_grid(
-                Grid(alpha, target, source, number=lambda a: fixed(a, 2) * bool(a >= 0.005))
-            )
+            meaning = _("Rows are the output, and columns the source that it attends to.")
+            self.map.show_grid(Grid(alpha, target, source, number=_weight, meaning=meaning))
         j = (
             self._source[1]
             if self._source and self._source[0] == step
@@ -124,7 +127,17 @@ class ContextTab(_DecoderTab):
             values = np.vstack([s, alpha[kept, None] * trace.memory[kept], context])
             names = ["s", *(f"{fixed(alpha[j], 2)} × {source[j]}" for j in kept), _("context")]
             units = list(map(str, range(len(context))))
-            self.map.show_grid(Grid(values, names, units, Scale(1, True), None))
+            self.map.show_grid(
+                Grid(
+                    values,
+                    names,
+                    units,
+                    Scale(1, True),
+                    None,
+                    units="columns",
+                    meaning=_("A column is a unit."),
+                )
+            )
         self.map.mark(None, unit)
         self.formula.write(
             "context_i = Σ_j α_ij·h_j = {terms} = *{value}*   ({unit})\n"
@@ -187,6 +200,10 @@ class BeamTab(InspectorTab):
         self.inspection.change(
             tuple(Change("decoder", at, "token", n) for at, n in enumerate(path))
         )
+
+
+def _weight(alpha: float) -> str:
+    return fixed(alpha, 2) * bool(alpha >= 0.005)
 
 
 def _sum_of_products(a: np.ndarray, b: np.ndarray) -> str:

@@ -24,11 +24,14 @@ from explorer.ui.widgets.basics import (
     column,
     label,
     row,
+    scrolled,
     set_options,
     step_button,
 )
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram
 from explorer.ui.widgets.diagrams.stages import Stages
 from explorer.ui.widgets.diagrams.unrolled import Unrolled
@@ -56,7 +59,13 @@ class CellTab(InspectorTab):
             "›", _("Next stage"), partial(inspection.advance_stage, 1), "Alt+Down"
         )
         self._stage_row = boxed(row(STRETCH, self.back, self.stages, self.forward, STRETCH))
-        self.set_content(Offstage(self.unrolled), self._stage_row, self.diagram, grow=self.diagram)
+        parts = column(
+            self.diagram, Offstage(self.unrolled)
+        )  # where they must scroll, the cell is in view
+        parts.setStretch(0, 7)
+        parts.setStretch(1, 2)
+        area = scrolled(boxed(parts))
+        self.set_content(self._stage_row, area, grow=area)
         self.unrolled.picked.connect(lambda at: inspection.go(step=at))
         self.stages.changed.connect(lambda at: inspection.go(stage=at - 1 if at else None))
         self.diagram.picked.connect(self._go_to_stage)
@@ -133,6 +142,8 @@ class HeatMapsTab(InspectorTab):
             tokens = input_names(trace, at.stack)[steps]
             rows = list(map(str, self._units))
             wanted = [each for each in stages if chosen in ("", each.name)]
+            caption = _("A row is a unit, and a column a token ({first} to {last}).")
+            caption = caption.format(first=first + 1, last=first + len(tokens))
             for place, cell in enumerate(self._cells):
                 cell.setVisible(place < len(wanted))
             for stage, title, heat_map in zip(wanted, self._titles, self.maps, strict=False):
@@ -142,12 +153,10 @@ class HeatMapsTab(InspectorTab):
                 scale = Scale(high, not is_gate, GATE_COLOURS[stage.name] if is_gate else "accent")
                 title.setText(f"{_(stage.title)} {stage.symbol.removesuffix('_t')}")
                 heat_map.setAccessibleName(title.text())
-                is_compact = len(wanted) > 1
                 heat_map.show_grid(
-                    Grid(own, rows, tokens, scale, None, has_column_names=not is_compact)
+                    Grid(own, rows, tokens, scale, None, units="rows", meaning=caption)
                 )
-            caption = _("A row is a unit, and a column a token ({first} to {last}).")
-            self.caption.setText(caption.format(first=first + 1, last=first + len(tokens)))
+            self.caption.setText(caption)
         line = next(iter(np.flatnonzero(self._units == at.unit).tolist()), None)
         for heat_map in self.maps:
             heat_map.mark(line, at.step - first)

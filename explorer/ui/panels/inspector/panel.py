@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from explorer.model.base.language import N_, _
-from explorer.model.base.numbers import fixed
 from explorer.model.networks.data.vocabulary import UNKNOWN
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
@@ -32,8 +31,9 @@ from explorer.ui.widgets.basics import (
     set_options,
     step_button,
 )
+from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
+from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
 from explorer.ui.widgets.theme import colours
 
 _PLAY_MILLISECONDS = 700
@@ -52,6 +52,7 @@ class InspectorPanel(Panel):
         self.example = button(_("Example"), inspection.read_an_example)
         self.strip = TokenStrip(_("Tokens, coloured by the chosen unit"))
         self._strip_area = scrolled(self.strip)
+        self.legend = Legend()
         self._playing = QTimer(self, interval=_PLAY_MILLISECONDS)
         self.back = step_button(
             "◀", _("Previous step"), partial(inspection.advance, -1), "Alt+Left"
@@ -95,7 +96,7 @@ class InspectorPanel(Panel):
         self.set_pages(
             column(
                 row(self.network, self.text, self.example, grow=self.text),
-                self._strip_area,
+                row(self._strip_area, self.legend, grow=self._strip_area),
                 row(*stepping, *place, grow=self.slider),
                 self.tabs,
                 grow=self.tabs,
@@ -129,6 +130,7 @@ class InspectorPanel(Panel):
         if trace is None:
             self._coloured_for = None
             self.strip.show_chips([])
+            self.legend.show_entries([])
             return
         track = inspection.track
         self._show_tabs(trace)
@@ -180,17 +182,12 @@ class InspectorPanel(Panel):
         inspection = self.inspection
         track = self.inspection.track
         values = track.layers[inspection.layer]["h"][:, inspection.unit]
-        unknown = " · " + _("unknown to the model")
-        parts = (input_names(trace, inspection.stack), Scale(1, True).shades(values), values)
-        self.strip.show_chips(
-            [
-                Chip(name, fill, f"h = {fixed(value)}" + unknown * is_unknown, is_unknown)
-                for name, fill, value, is_unknown in zip(
-                    *parts, (track.ids == UNKNOWN).tolist(), strict=True
-                )
-            ]
-        )
-        lines = self.strip.heightForWidth(self.width() - 34)
+        name = _("h of unit {unit}").format(unit=inspection.unit)
+        tokens = input_names(trace, inspection.stack)
+        shaded = ShadedTokens(name, tokens, values, Scale(1, True), (track.ids == UNKNOWN).tolist())
+        self.strip.show_shaded(shaded)
+        self.legend.show_entries([shaded.ramp()])
+        lines = self.strip.heightForWidth(self.width() - self.legend.sizeHint().width() - 40)
         self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)
 
     def _list_networks(self) -> None:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.numbers import digits
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.architecture import View
 from explorer.model.networks.architectures.registry import architecture_of
@@ -31,17 +30,20 @@ from explorer.ui.widgets.basics import (
     scrolled,
     set_options,
 )
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
+from explorer.ui.widgets.legend import Legend, Ramp
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
+from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
 from explorer.ui.widgets.theme import SERIES, colours
 
 
-def _chips(traced: Trace, reach: np.ndarray, colour: str) -> list[Chip]:
-    fills = Scale.fitting(reach, colour).shades(reach)
-    ids = traced.source.ids
-    parts = zip(input_names(traced), fills, reach, (ids == UNKNOWN).tolist(), strict=False)
-    return [Chip(name, fill, digits(value), is_unknown) for name, fill, value, is_unknown in parts]
+def _shade(strip: TokenStrip, traced: Trace, reach: np.ndarray, colour: str) -> Ramp:
+    tokens = input_names(traced)[: len(reach)]
+    unknown = (traced.source.ids == UNKNOWN).tolist()
+    shaded = ShadedTokens(_("gradient"), tokens, reach, Scale.fitting(reach, colour), unknown)
+    strip.show_shaded(shaded)
+    return shaded.ramp()
 
 
 def _curve(reach: np.ndarray, colour: str, name: str = "") -> Series:
@@ -53,7 +55,7 @@ def _curve(reach: np.ndarray, colour: str, name: str = "") -> Series:
 
 def _plot() -> Plot:
     plot = Plot(_("distance in tokens"), _("gradient"), log_y=True)
-    plot.place_legend(0, 1)
+    plot.invertX(True)  # the first token on the left, as in the text
     return plot
 
 
@@ -67,13 +69,14 @@ class ReachTab(InspectorTab):
         self.plot = _plot()
         self.keep(output=self.output)
         self.reach = np.zeros(0)
+        self.legend = Legend()
         both = column(scrolled(self.strip), self.plot)
         both.setStretch(0, 1)
         both.setStretch(1, 3)
         question = label(
             _("How strongly does this output depend on each earlier token?"), "muted", wrap=True
         )
-        self.set_content(row(self.output, question, grow=question), both, grow=both)
+        self.set_content(row(self.output, question, self.legend, grow=question), both, grow=both)
 
     def show_trace(self, traced: Trace) -> None:
         step = self.inspection.step
@@ -85,7 +88,7 @@ class ReachTab(InspectorTab):
 
         def show(reach: np.ndarray) -> None:
             self.reach = reach
-            self.strip.show_chips(_chips(traced, reach, "accent"))
+            self.legend.show_entries([_shade(self.strip, traced, reach, "accent")])
             self.plot.draw(_curve(reach, "accent"))
 
         if self.is_new(traced, step, output, colours()):
@@ -93,6 +96,7 @@ class ReachTab(InspectorTab):
 
     def clear(self) -> None:
         self.strip.show_chips([])
+        self.legend.show_entries([])
         self.plot.draw()
 
 
@@ -108,7 +112,9 @@ class _Side:
         self.size = label(role="muted")
         self.answer = label(wrap=True)
         self.strip = TokenStrip(_("Tokens, coloured by their gradient"))
-        self.layout = column(row(title, self.size, grow=title), self.answer, self.strip)
+        self.legend = Legend()
+        answer = row(self.answer, self.legend, grow=self.answer)
+        self.layout = column(row(title, self.size, grow=title), answer, self.strip)
 
 
 class CompareTab(InspectorTab):
@@ -165,6 +171,10 @@ class CompareTab(InspectorTab):
 
         own = workspace.entry(NETWORK)
         self._own.setText(own.name if own else "")
+        names = [each.name if each else "" for each in (own, *entries)]
+        self.plot.source = " / ".join(filter(None, names))
+        for side, name in zip(self.sides, names, strict=True):
+            side.strip.source = name
         if self.is_new(self.inspection.original, step, entries, colours()):
             self.ask(work, self._show)
 
@@ -192,8 +202,9 @@ class CompareTab(InspectorTab):
             side.size.setText(count.format(parameters=found.network.parameters) if found else "")
             side.answer.setText(f"→ {found.answer}" if found else "")
             side.strip.show_chips([])
+            side.legend.show_entries([])
             if found and found.traced and found.reach is not None:
-                side.strip.show_chips(_chips(found.traced, found.reach, colour))
+                side.legend.show_entries([_shade(side.strip, found.traced, found.reach, colour)])
                 curves.append(_curve(found.reach, colour, found.network.cell.upper()))
         self.plot.setVisible(bool(curves))
         self.plot.draw(*curves)

@@ -10,7 +10,8 @@ from explorer.model.networks.network import Example, Network
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row, tooltip
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.text.quotations import Quotations
@@ -69,8 +70,9 @@ class ResultsTab(InspectorTab):
         if network.target.unit == "class":
             counts = confusion(network)
             classes = network.target.tokens
+            meaning = _("Rows are true, columns predicted.")
             self.matrix.show_grid(
-                Grid(counts, classes, classes, Scale.fitting(counts), exact, False)
+                Grid(counts, classes, classes, Scale.fitting(counts), exact, False, meaning=meaning)
             )
             self.matrix.mark(None, None)
         self._list(tested or network.examples)

@@ -8,7 +8,8 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.queries import Answer
+from explorer.model.embedding.expression import format_expression, parse_expression
+from explorer.model.embedding.queries import Answer, Term
 from explorer.model.maps import colouring
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES, lay_out
@@ -17,7 +18,8 @@ from explorer.model.project.entries import Entry
 from explorer.model.project.files.tensor_file import TensorFile
 from explorer.model.project.project import Project
 from explorer.ui.widgets.charts.cloud_view import FEW
-from explorer.ui.widgets.charts.scene import Line, Scene
+from explorer.ui.widgets.charts.scene import Axis, Line, Scene
+from explorer.ui.widgets.legend import Key
 
 
 def _compile_the_rasteriser() -> None:
@@ -59,7 +61,8 @@ def colour_words(
     if colour == "similarity" and answer:
         return colouring.by_similarity(shown.vectors, shown.rows, answer)
     column = model.columns.get(colour.removeprefix("column:")) if ":" in colour else None
-    return colouring.by_column(column, shown.rows) if column else None
+    title = colour.removeprefix("column:")
+    return replace(colouring.by_column(column, shown.rows), title=title) if column else None
 
 
 def scene_of(
@@ -68,26 +71,46 @@ def scene_of(
     rows_of = shown.vectors.lexicon.rows
     marked = np.flatnonzero(np.isin(shown.rows, [rows_of.get(word, -1) for word in group]))
     scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__)
-    scene = replace(scene, colouring=colours, marked=marked, axes=_axis_titles(shown))
+    scene = replace(scene, colouring=colours, marked=marked, axes=_axes(shown, answer))
     if answer:
         inks = {word: "accent" for word, _score in answer.ranking}
         inks = dict.fromkeys([term.word for term in answer.terms], "") | inks
         inks |= {term.word: "highlight" for term in answer.terms}
         lit = {at: ink for word, ink in inks.items() if (at := shown.index(word)) is not None}
-        scene = _with_parallelogram(replace(scene, lit=lit), shown, answer)
+        places = (shown.index(word) for word, _score in answer.ranking)
+        ranks = {at: rank for rank, at in enumerate(places, 1) if at is not None}
+        keys = [
+            Key(_("the query"), "highlight", "word"),
+            Key(_("answers, by rank"), "accent", "word"),
+        ]
+        scene = replace(scene, lit=lit, ranks=ranks, explained=keys if lit else [])
+        scene = _with_parallelogram(scene, shown, answer)
     return scene.readied()
 
 
-def _axis_titles(shown: WordMap) -> tuple[str, str] | None:
+def _axes(shown: WordMap, answer: Answer | None) -> tuple[Axis, Axis] | None:
     if shown.plane is None:
         return None
+    if shown.is_of_analogy and answer:
+        title = _("cosine with {query}").format(query=format_expression(answer.terms))
+        return Axis(title), Axis(_("across the analogy"))
     if shown.settings.method == "axes":
-        return shown.settings.axes
+        x, y = (_word_axis(each, shown) for each in shown.settings.axes)
+        return x, y
     pairs = zip(shown.settings.components, shown.plane.shares, strict=True)
-    x, y = (
-        _("component {number} ({share:.1%})").format(number=n, share=share) for n, share in pairs
-    )
+    title = _("component {number} ({share:.1%})")
+    x, y = (Axis(title.format(number=n, share=share)) for n, share in pairs)
     return x, y
+
+
+def _word_axis(expression: str, shown: WordMap) -> Axis:
+    """What is taken away lies towards the low end, and what is added towards the high."""
+    terms = parse_expression(expression, shown.vectors.__contains__)
+    low, high = (
+        format_expression([Term(abs(weight), word) for weight, word in terms if weight * sign > 0])
+        for sign in (-1, 1)
+    )
+    return Axis(expression, (low, high))
 
 
 def _with_parallelogram(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
@@ -98,6 +121,6 @@ def _with_parallelogram(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
     end = len(shown.rows)
     lines = [Line(a, b, "arrow"), Line(c, end, "arrow"), Line(end, best, "dots")]
     lines += [Line(a, c, "dashes"), Line(b, end, "dashes")]
-    return replace(
-        scene, corners=shown.plane.place(answer.target[None]), lines=lines, shaded=[a, b, end, c]
-    )
+    ring = shown.plane.place(answer.target[None])
+    keys = [*scene.explained, Key(format_expression(answer.terms), "highlight", "ring")]
+    return replace(scene, corners=ring, lines=lines, shaded=[a, b, end, c], explained=keys)

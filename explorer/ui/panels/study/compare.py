@@ -36,9 +36,9 @@ from explorer.ui.widgets.basics import (
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Line, Scene
 from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.table import Column, Table
 
-_CHANGED = 200
 _NEIGHBOURS = 12
 
 
@@ -103,8 +103,10 @@ class CompareTab(Tab):
             self.changed.fill([])
             self.caption.setText(_("Choose two models of the same language."))
             return
+        names = [box.currentText() for box in self.models]
+        self.cloud.source = " / ".join(names)
         self.ask(
-            partial(_side_by_side, found, self.selection.word),
+            partial(_side_by_side, found, self.selection.word, names),
             lambda result: self._show(found, *result),
         )
 
@@ -142,7 +144,7 @@ class CompareTab(Tab):
             )
         caption = _(
             "Aligned on {words:,} shared words. z sets a word's change against that of words as "
-            "frequent. Blue is A, green is B, and the arrow is the word's own move."
+            "frequent."
         )
         self.caption.setText(caption.format(words=len(found.words)))
         self.lists.fill(lists, even=True)
@@ -175,10 +177,12 @@ class CompareTab(Tab):
         )
 
 
-def _side_by_side(found: Comparison, typed: str | None) -> tuple[list[int], list[Column], Scene]:
+def _side_by_side(
+    found: Comparison, typed: str | None, models: list[str]
+) -> tuple[list[int], list[Column], Scene]:
     """For the selected word if both models have it, or else the one that changed most."""
     require_unchanged(each.matrix for each in found.models)
-    changed = found.most_changed(_CHANGED)
+    changed = found.most_changed(len(found.words))
     word = (
         typed if typed and all(typed in each for each in found.models) else found.words[changed[0]]
     )
@@ -198,6 +202,11 @@ def _side_by_side(found: Comparison, typed: str | None) -> tuple[list[int], list
         at: "accent" if at < len(first) else "green" for at in range(len(names)) if at not in lit
     }
     lines = [Line(0, len(first), "arrow")]
+    keys = [
+        Key(f"A: {models[0]}", "accent"),
+        Key(f"B: {models[1]}", "green"),
+        Key(_("{word}, from A to B").format(word=word), "highlight", "arrow"),
+    ]
     return (
         changed,
         columns,
@@ -207,5 +216,6 @@ def _side_by_side(found: Comparison, typed: str | None) -> tuple[list[int], list
             names.__getitem__,
             lit,
             lines=lines,
+            explained=keys,
         ),
     )

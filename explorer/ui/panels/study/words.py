@@ -19,13 +19,13 @@ from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 
 _MOST_WORDS = 100
-_CONTEXTS = 100
 NO_MODEL = N_("Train a model, or choose one in the Library.")
 
 
@@ -121,7 +121,7 @@ class WhyTab(Tab):
 
         def work() -> tuple[int, int, list[SharedContext]]:
             a, b = map(corpus.lexicon.row, typed)
-            return a, b, shared_contexts(corpus, counter, a, b, _CONTEXTS)
+            return a, b, shared_contexts(corpus, counter, a, b, len(words))
 
         def show(a: int, b: int, found: list[SharedContext]) -> None:
             caption = _(

@@ -30,7 +30,8 @@ from explorer.ui.widgets.basics import (
     scrolled,
     short_number,
 )
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.setting_fields import Choice
 from explorer.ui.widgets.forms.settings_form import SettingsForm

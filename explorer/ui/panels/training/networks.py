@@ -30,8 +30,9 @@ from explorer.ui.widgets.basics import (
     row,
     set_options,
 )
-from explorer.ui.widgets.charts.heat_map import Grid, HeatMap
-from explorer.ui.widgets.charts.plot import Series
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.notice import without_flags
 

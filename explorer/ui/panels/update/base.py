@@ -19,6 +19,7 @@ from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Line, Scene
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.diagrams.stages import Stages
+from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.table import Table
 
 _VISIBLE_STEP = 0.12  # of the picture's size
@@ -143,7 +144,16 @@ class UpdateTab(Tab):
         lines += [Line(at, count + 1 + at, "arrow") for at in range(count * is_last)]
         ends = (before + magnified * (after - before))[: count * is_last]
         lit = {at: colour for at, (_name, colour) in enumerate(shown)}
-        scene = Scene(points, np.arange(count + 1), names.__getitem__, lit, ends, lines)
+        roles = {
+            "highlight": _("centre word"),
+            "accent": _("context word"),
+            "muted": _("noise words"),
+        }
+        keys = [Key(name, colour) for colour, name in roles.items() if colour in lit.values()]
+        keys += [Key(_("after the update"), "highlight", "ring")] * is_last
+        scene = Scene(
+            points, np.arange(count + 1), names.__getitem__, lit, ends, lines, explained=keys
+        )
         self.cloud.show_scene(scene, refit=True)
         note = _("Further right is a larger dot product with the centre word.")
         if is_last and magnified > 1:

@@ -28,7 +28,8 @@ from explorer.ui.panel import Tab
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, column, label, row
-from explorer.ui.widgets.charts.plot import Plot, Series
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.forms.word_box import WordBox
 
@@ -80,8 +81,6 @@ class FitTab(Tab):
         self._survey = survey
         self.weights = Plot(_("count X"), "f(X)", log_x=True)
         self.fit = Plot("log X", "w · w̃ + b + b̃")
-        self.fit.place_legend(0, 0)
-        self.weights.place_legend(1, 1)
         self.weights_note, self.fit_note = (label(role="muted", wrap=True) for _each in range(2))
         self.boxes = [
             WordBox(name, name, workspace.completions)
@@ -211,7 +210,10 @@ class FrequencyTab(Tab):
             self.notes[key].setText(f"{self._titles[key]}: r = {_r(r)}")
             self.plots[key].draw(
                 Series(counts[rows], values[rows], style="dots"),
-                *(Series([counts[at]], [values[at]], "highlight", "mark") for at in chosen),
+                *(
+                    Series([counts[at]], [values[at]], "highlight", "mark", word or "")
+                    for at in chosen
+                ),
             )
 
 

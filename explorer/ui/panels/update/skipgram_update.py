@@ -16,6 +16,7 @@ from explorer.model.text.tokenizing.content_words import has_content
 from explorer.ui.panels.update.base import UpdateTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import choice, label, row, set_options
+from explorer.ui.widgets.legend import Key, Legend
 from explorer.ui.widgets.table import Column
 from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
 from explorer.ui.widgets.theme import named
@@ -70,8 +71,16 @@ class SkipGramUpdateTab(UpdateTab):
         self.sentence.setAccessibleName(_("Sentence"))
         self.context = choice(_("Context word"), {}, self._choose_context)
         self.strip = TokenStrip(_("The sentence's words"))
+        legend = Legend()
+        roles = {
+            "highlight": _("centre word"),
+            "accent": _("context word"),
+            "accent_soft": _("window"),
+        }
+        legend.show_entries([Key(name, colour, "box") for colour, name in roles.items()])
         self.lay_out(
             row(self.sentence, label(_("Context word"), "muted"), self.context, grow=self.sentence),
+            legend,
             self.strip,
         )
         self.keep(sentence=self.sentence)

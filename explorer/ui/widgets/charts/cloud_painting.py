@@ -6,9 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetrics,
     QImage,
-    QLinearGradient,
     QPainter,
     QPen,
     QPixmap,
@@ -20,15 +18,25 @@ from explorer.model.maps.colouring import NONE
 from explorer.ui.widgets.charts.cloud_view import FEW, View
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import draw_arrow_head
-from explorer.ui.widgets.theme import CATEGORIES, RAMP, colours, named, translucent
+from explorer.ui.widgets.theme import colours, named, translucent
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_LEGEND_WIDTH = 190
 
 Places = Callable[[np.ndarray], np.ndarray]  # where these points are on the screen just now
 
 
-def draw_points(painter: QPainter, view: View, places: Places) -> None:
+def draw_cloud(painter: QPainter, view: View, places: Places, boxes: Mapping[int, QRectF]) -> None:
+    """`boxes` are those of the labels."""
+    painter.save()
+    painter.setClipRect(QRectF(0, 0, *view.size))
+    _draw_axes(painter, view)
+    _draw_points(painter, view, places)
+    _draw_figure(painter, view.scene, lambda at: QPointF(*places(np.array([at]))[0].tolist()))
+    _draw_labels(painter, view.scene, boxes, places)
+    painter.restore()
+
+
+def _draw_points(painter: QPainter, view: View, places: Places) -> None:
     scene = view.scene
     visible = view.visible
     if visible is None:
@@ -50,24 +58,23 @@ def draw_points(painter: QPainter, view: View, places: Places) -> None:
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-def draw_labels(
-    painter: QPainter,
-    scene: Scene,
-    boxes: Mapping[int, QRectF],
-    places: Places,
-    label: Callable[[int], str],
+def _draw_labels(
+    painter: QPainter, scene: Scene, boxes: Mapping[int, QRectF], places: Places
 ) -> None:
     is_crowd = len(scene.keys) > FEW // 2
     has_marks = len(scene.marked) > 0
     usual = named("muted" if (scene.lit and not is_crowd) or has_marks else "text")
     strong = named("text")
     veil = translucent(colours().surface, 0.72)
+    points = places(np.array(list(boxes), int)).tolist()
+    for (index, box), point in zip(boxes.items(), points, strict=True):
+        _tie_back(painter, QPointF(*point), box, scene.lit.get(index, "point"))
     for index, box in boxes.items():
         if index not in scene.lit:
             if is_crowd:
                 painter.fillRect(box.adjusted(0, 2, 0, -2), veil)
             painter.setPen(strong if has_marks and scene.point_levels[index] != NONE else usual)
-            painter.drawText(box, _CENTRED, label(index))
+            painter.drawText(box, _CENTRED, scene.label(index))
     painter.save()
     font = painter.font()
     font.setBold(True)
@@ -78,11 +85,11 @@ def draw_labels(
         point = QPointF(*place)
         _draw_dot(painter, point, 4, QColor(colour))
         if index in boxes:
-            _draw_lit_label(painter, label(index), point, boxes[index], colour)
+            _draw_lit_label(painter, scene.label(index), boxes[index], colour)
     painter.restore()
 
 
-def draw_figure(painter: QPainter, scene: Scene, at: Callable[[int], QPointF]) -> None:
+def _draw_figure(painter: QPainter, scene: Scene, at: Callable[[int], QPointF]) -> None:
     colour = colours().highlight
     if scene.shaded:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -105,8 +112,8 @@ def draw_figure(painter: QPainter, scene: Scene, at: Callable[[int], QPointF]) -
         painter.drawEllipse(at(len(scene.positions) + corner), 4, 4)
 
 
-def draw_axes(painter: QPainter, view: View) -> None:
-    """Lines through zero, and each axis's title between the values at the edges of the view."""
+def _draw_axes(painter: QPainter, view: View) -> None:
+    """Lines through zero, and each axis's title between its poles, or the values at its ends."""
     if view.scene.axes is None:
         return
     (width, height) = view.size
@@ -115,59 +122,32 @@ def draw_axes(painter: QPainter, view: View) -> None:
     painter.setPen(named("border"))
     painter.drawLines([QLineF(0, y, width, y), QLineF(x, 0, x, height)])
     painter.setPen(named("muted"))
-    for at, title in enumerate(view.scene.axes):
+    for at, axis in enumerate(view.scene.axes):
         length = view.size[at]
         reach = view.size[at] / 2 / view.scale
         painter.save()
         painter.translate(0, height if at else height - line)
         painter.rotate(-90 * at)
         box = QRectF(line, 0, length - line - 2, line)
-        painter.drawText(
-            box, Qt.AlignmentFlag.AlignLeft, digits(view.centre[at] - reach + line / view.scale, 2)
-        )
-        painter.drawText(box, _CENTRED, f"{title} →")
-        painter.drawText(box, Qt.AlignmentFlag.AlignRight, digits(view.centre[at] + reach, 2))
+        low = digits(view.centre[at] - reach + line / view.scale, 2)
+        high = digits(view.centre[at] + reach, 2)
+        if axis.poles:
+            low = f"{low}  ← {axis.poles[0]}" if axis.poles[0] else low
+            high = f"{axis.poles[1]} →  {high}" if axis.poles[1] else high
+        _write_along(painter, box, low, "" if axis.poles else f"{axis.title} →", high)
         painter.restore()
 
 
-def draw_legend(painter: QPainter, scene: Scene) -> None:
-    if (colouring := scene.colouring) is None:
-        return
-    metrics = painter.fontMetrics()
-    box = _legend_box(scene, metrics)
-    line = metrics.height()
-    painter.setPen(named("border"))
-    painter.setBrush(translucent(colours().surface, 0.9))
-    painter.drawRoundedRect(box, 5, 5)
-    inner = box.adjusted(7, 4, -7, -4)
-    if colouring.is_scale:
-        ramp = QLinearGradient(inner.topLeft(), inner.topRight())
-        for at, colour in enumerate(RAMP):
-            ramp.setColorAt(at / (len(RAMP) - 1), QColor(colour))
-        painter.fillRect(QRectF(inner.left(), inner.top() + 4, inner.width(), line - 8), ramp)
-        painter.setPen(named("text"))
-        for side, name in zip(
-            (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight), colouring.names, strict=True
-        ):
-            painter.drawText(inner, side | Qt.AlignmentFlag.AlignBottom, name)
-        return
-    for at, (name, colour) in enumerate(zip(colouring.names, CATEGORIES, strict=False)):
-        own = QRectF(inner.left() + 14, inner.top() + at * line, inner.width() - 14, line)
-        _draw_dot(painter, QPointF(inner.left() + 4, own.center().y()), 4, QColor(colour))
-        painter.setPen(named("text"))
-        painter.drawText(
-            own, metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(own.width()) + 1)
-        )
-
-
-def covered_boxes(
-    scene: Scene, metrics: QFontMetrics, size: tuple[int, int]
-) -> list[tuple[float, ...]]:
-    """Where no label should go: left, top, width and height."""
-    line = metrics.height()
-    legend = _legend_box(scene, metrics)
-    boxes: list[tuple[float, ...]] = [(legend.x(), legend.y(), legend.width(), legend.height())]
-    return boxes + [(0, size[1] - line, size[0], line), (0, 0, line, size[1])] * bool(scene.axes)
+def _write_along(painter: QPainter, box: QRectF, left: str, middle: str, right: str) -> None:
+    """In smaller text, if they would run into each other."""
+    first, centre, last = map(painter.fontMetrics().horizontalAdvance, (left, middle, right))
+    needed = (2 * max(first, last) + centre if middle else first + last) + box.height()
+    zoom = min(max(box.width(), 1) / needed, 1)
+    painter.scale(zoom, zoom)
+    box = QRectF(box.topLeft() / zoom, box.size() / zoom)
+    sides = Qt.AlignmentFlag
+    for side, text in ((sides.AlignLeft, left), (_CENTRED, middle), (sides.AlignRight, right)):
+        painter.drawText(box, side | sides.AlignVCenter, text)
 
 
 def draw_lasso(painter: QPainter, points: Sequence[QPointF]) -> None:
@@ -186,22 +166,17 @@ def draw_hover(painter: QPainter, point: QPointF, text: str, width: int) -> None
     painter.drawText(box, _CENTRED, text)
 
 
-def _legend_box(scene: Scene, metrics: QFontMetrics) -> QRectF:
-    if (colouring := scene.colouring) is None:
-        return QRectF()
-    widest = max(map(metrics.horizontalAdvance, colouring.names), default=0)
-    width = 2 * widest + 40 if colouring.is_scale else min(widest, _LEGEND_WIDTH) + 30
-    left = 2 + metrics.height() * bool(scene.axes)
-    return QRectF(left, 2, width, len(colouring.names) * metrics.height() + 8)
+def _tie_back(painter: QPainter, point: QPointF, box: QRectF, colour: str) -> None:
+    """A line to a label that stands off from its point."""
+    edge = QPointF(box.left() if box.left() > point.x() else box.right(), box.center().y())
+    if QLineF(point, edge).length() > 9:
+        painter.setPen(QPen(translucent(named(colour).name(), 0.5), 0.8))
+        painter.drawLine(point, edge)
 
 
-def _draw_lit_label(painter: QPainter, text: str, point: QPointF, box: QRectF, colour: str) -> None:
+def _draw_lit_label(painter: QPainter, text: str, box: QRectF, colour: str) -> None:
     painter.setBrush(translucent(colours().surface, 0.85))
-    painter.drawRoundedRect(box, 3, 3)
-    if abs(box.center().y() - point.y()) > box.height() / 2:  # it stands off: tie it back
-        painter.setPen(translucent(colour, 0.45))
-        edge = box.left() if box.left() > point.x() else box.right()
-        painter.drawLine(point, QPointF(edge, box.center().y()))
+    painter.drawRoundedRect(box.adjusted(0, 2, 0, -2), 3, 3)
     painter.setPen(QColor(colour))
     painter.drawText(box, _CENTRED, text)
 

@@ -108,3 +108,13 @@ class View:
     def _transform(self) -> np.ndarray:
         scales = np.array([self.scale, -self.scale])
         return np.append(scales, np.divide(self.size, 2) - self.centre * scales)
+
+
+def fitted_view(scene: Scene, size: tuple[int, int], line: int) -> View:
+    """Of all the points, with room around them for labels and axes in text `line` high."""
+    if not len(scene.keys):
+        return View(scene, np.zeros(2), 1.0, size)
+    low, high = scene.bounds
+    margins = np.minimum((6.5 * line, 3.3 * line), np.multiply(size, 0.5))
+    scale = ((size - margins) / np.maximum(high - low, 1e-6)).min()
+    return View(scene, (low + high) / 2, float(scale), size)

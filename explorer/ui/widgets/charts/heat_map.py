@@ -1,13 +1,10 @@
-"""A matrix in colour, with its numbers in the cells wherever they fit."""
+"""A matrix in colour. Where its labels have no room even in smaller text, it scrolls."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -15,36 +12,31 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
     QResizeEvent,
+    QTransform,
+    QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QApplication, QScrollBar, QToolTip
 
 from explorer.model.base.numbers import digits
 from explorer.ui.widgets.basics import tooltip
-from explorer.ui.widgets.figure import Figure
-from explorer.ui.widgets.shading import Scale, ink_on
+from explorer.ui.widgets.charts.heat_drawing import (
+    Grid,
+    HeatDrawing,
+    Layout,
+    Measures,
+    cell_box,
+    draw_grid,
+)
+from explorer.ui.widgets.figure import SMALLEST_ZOOM, Figure
 from explorer.ui.widgets.theme import named
 
-_LONGEST_LABEL = 96
-_LARGEST_CELL = (110, 44)
-_BAR = 58  # the colour bar with its numbers
+_SCROLL_BAR = 11
 _ARROWS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
 }
-_Align = Qt.AlignmentFlag
-
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    values: np.ndarray  # (rows, columns); NaN marks a gap
-    rows: Sequence[str]
-    columns: Sequence[str]
-    scale: Scale = field(default_factory=Scale)
-    number: Callable[[float], str] | None = lambda value: digits(value, 3)
-    has_bar: bool = True
-    has_column_names: bool = True  # without them, hovering still tells
 
 
 class HeatMap(Figure):
@@ -57,40 +49,52 @@ class HeatMap(Figure):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.grid: Grid | None = None
         self.marked: tuple[int | None, int | None] = (None, None)
-        self._area = QRectF()
-        self._is_slanted = False
+        self._measures: Measures | None = None
+        self._layout = Layout(QRectF(), 0, (1, 1), False)
+        self._zoom = 1.0
         self._picture: QPixmap | None = None  # all but the mark, which moves at every step
+        ways = (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)
+        self.scroll_bars = [QScrollBar(way, self) for way in ways]  # in rows, and in columns
+        for bar in self.scroll_bars:
+            bar.hide()
+            bar.valueChanged.connect(self._redraw)
 
     def sizeHint(self) -> QSize:
         return QSize(400, 220)
 
     def show_grid(self, grid: Grid | None) -> None:
         self.grid = grid if grid and grid.values.size else None
-        self._lay_out()
+        self._measure()
+
+    def drawing(self) -> HeatDrawing | None:
+        return HeatDrawing(self.grid) if self.grid else None
 
     def mark(self, row: int | None, column: int | None) -> None:
         """A cell, or with one of the two left out, a whole row or column."""
         self.marked = (row, column)
+        self._reveal_the_mark()
         self.update()
 
     def cell_box(self, row: int | None, column: int | None) -> QRectF:
-        assert self.grid is not None
-        (rows, columns) = self.grid.values.shape
-        box = QRectF(self._area)
-        if column is not None:
-            box.setWidth(self._area.width() / columns)
-            box.translate(column * box.width(), 0)
-        if row is not None:
-            box.setHeight(self._area.height() / rows)
-            box.translate(0, row * box.height())
-        return box
+        top, left = self._first
+        down = None if row is None else row - top
+        across = None if column is None else column - left
+        return cell_box(self._area, self._layout.shape, down, across)
+
+    def draw_on(self, painter: QPainter) -> None:
+        if self.grid and self._measures:
+            spans = zip(self._first, self._layout.shape, strict=True)
+            part = self.grid.part(*(slice(first, first + count) for first, count in spans))
+            painter.setFont(self.font())
+            painter.scale(self._zoom, self._zoom)
+            draw_grid(painter, part, self._measures, self._layout)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._lay_out()
+            self._measure()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.grid is None:
@@ -105,20 +109,14 @@ class HeatMap(Figure):
             painter.drawPixmap(0, 0, self._picture)
             self._draw_mark(painter)
 
-    def draw_on(self, painter: QPainter) -> None:
-        if grid := self.grid:
-            painter.setFont(self.font())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            levels = grid.scale.levels(grid.values)
-            # Enlarged here, since an SVG viewer would blur the cells together.
-            pixels = self._area.size().toSize() * max(painter.device().devicePixelRatioF(), 2)
-            painter.drawImage(self._area, grid.scale.image(levels).scaled(pixels))
-            painter.setPen(named("border"))
-            painter.drawRect(self._area)
-            self._draw_numbers(painter, grid, levels)
-            self._draw_labels(painter, grid)
-            if grid.has_bar:
-                self._draw_bar(painter, grid.scale)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bars = [each for each in self.scroll_bars if each.maximum()]
+        if bars:
+            is_sideways = abs(event.angleDelta().x()) > abs(event.angleDelta().y())
+            QApplication.sendEvent(bars[-1 if is_sideways else 0], event)
+            event.accept()
+        else:
+            event.ignore()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell = self._cell_at(event.position())
@@ -139,105 +137,71 @@ class HeatMap(Figure):
         else:
             super().keyPressEvent(event)
 
+    @property
+    def _area(self) -> QRectF:
+        return QTransform.fromScale(self._zoom, self._zoom).mapRect(self._layout.area)
+
+    @property
+    def _first(self) -> list[int]:
+        """The first row in view, and the first column."""
+        return [bar.value() for bar in self.scroll_bars]
+
     def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
-        if self.grid is None or not self._area.contains(point):
+        area = self._area
+        if self.grid is None or not area.contains(point):
             return None
-        (rows, columns) = self.grid.values.shape
-        offset = point - self._area.topLeft()
-        row = min(int(offset.y() / self._area.height() * rows), rows - 1)
-        column = min(int(offset.x() / self._area.width() * columns), columns - 1)
+        rows, columns = self._layout.shape
+        top, left = self._first
+        offset = point - area.topLeft()
+        row = top + min(int(offset.y() / area.height() * rows), rows - 1)
+        column = left + min(int(offset.x() / area.width() * columns), columns - 1)
         return None if math.isnan(self.grid.values[row, column]) else (row, column)
 
-    def _widest(self, labels: Sequence[str]) -> int:
-        longest = sorted(labels, key=lambda each: len(each.encode()))[-12:]
-        return min(max(map(self.fontMetrics().horizontalAdvance, longest)), _LONGEST_LABEL) + 8
+    def _measure(self) -> None:
+        self._measures = Measures(self.grid, self.font()) if self.grid else None
+        self._lay_out()
 
     def _lay_out(self) -> None:
-        if grid := self.grid:
-            (rows, columns) = grid.values.shape
-            line = self.fontMetrics().height()
-            left = self._widest(grid.rows)
-            label = self._widest(grid.columns)
-            room = self.width() - left - (_BAR if grid.has_bar else 2)
-            width = max(min(room, columns * _LARGEST_CELL[0]), 1)
-            self._is_slanted = label > max(width / columns + 6, 1.8 * line)
-            top = label * 0.72 + line * 0.7 if self._is_slanted else line + 4
-            top = top if grid.has_column_names else 2
-            height = max(min(self.height() - top - 3, rows * _LARGEST_CELL[1]), 1)
-            self._area = QRectF(left, round(top), round(width), round(height))
+        hidden = [0, 0]
+        if self.grid and self._measures:
+            shape = self.grid.values.shape
+            size = QSizeF(self.size())
+            for self._zoom in np.linspace(1, SMALLEST_ZOOM, 7).tolist():
+                self._layout = self._measures.lay_out(size / self._zoom)
+                if self._layout.shape == shape and not self._layout.is_cut:
+                    break
+            if self._layout.shape != shape:
+                size -= QSizeF(_SCROLL_BAR, _SCROLL_BAR)
+                self._layout = self._measures.lay_out(size / self._zoom)
+            hidden = np.subtract(shape, self._layout.shape).tolist()
+        area = self._area.toRect()
+        down, across = self.scroll_bars
+        down.setGeometry(self.width() - _SCROLL_BAR, area.top(), _SCROLL_BAR, area.height())
+        across.setGeometry(area.left(), area.bottom() + 3, area.width(), _SCROLL_BAR)
+        for bar, count, page in zip(self.scroll_bars, hidden, self._layout.shape, strict=True):
+            bar.setRange(0, count)
+            bar.setPageStep(page)
+            bar.setVisible(count > 0)
+        self._reveal_the_mark()
+        self._redraw()
+
+    def _reveal_the_mark(self) -> None:
+        for bar, at in zip(self.scroll_bars, self.marked, strict=True):
+            if at is not None and not 0 <= at - bar.value() < bar.pageStep():
+                bar.setValue(at - bar.pageStep() // 2)
+
+    def _redraw(self) -> None:
         self._picture = None
         self.update()
 
-    def _draw_numbers(self, painter: QPainter, grid: Grid, levels: np.ndarray) -> None:
-        cell = self.cell_box(0, 0)
-        metrics = self.fontMetrics()
-        if cell.height() < metrics.height() - 2 or cell.width() < 22 or not grid.number:
-            return
-        texts = {
-            at: "⋯" if math.isnan(value) else grid.number(value)
-            for at, value in np.ndenumerate(grid.values)
-        }
-        shrink = (cell.width() - 4) / max(
-            metrics.horizontalAdvance(max(texts.values(), key=len)), 1
-        )
-        if shrink < 0.7:
-            return
-        font = self.font()
-        palette = grid.scale.palette()
-        font.setPointSizeF(font.pointSizeF() * min(shrink, 1))
-        painter.setFont(font)
-        for at, text in texts.items():
-            ink = ink_on(QColor(palette[levels[at]])) if grid.values[at] else named("point")
-            painter.setPen(ink)
-            painter.drawText(self.cell_box(*at), _Align.AlignCenter, text)
-        painter.setFont(self.font())
-
-    def _draw_labels(self, painter: QPainter, grid: Grid) -> None:
-        cell = self.cell_box(0, 0)
-        metrics = self.fontMetrics()
-        line = metrics.height()
-
-        def short(text: str) -> str:
-            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, _LONGEST_LABEL)
-
-        painter.setPen(named("text"))
-        for row in range(0, len(grid.rows), math.ceil((line - 2) / cell.height())):
-            box = QRectF(0, self.cell_box(row, 0).center().y() - line, cell.left() - 5, 2 * line)
-            painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, short(grid.rows[row]))
-        if not grid.has_column_names:
-            return
-        needed = line * 1.1 if self._is_slanted else self._widest(grid.columns) - 6
-        needed += line * (needed > cell.width())  # where some are left out, the rest get air
-        for column in range(0, len(grid.columns), max(math.ceil(needed / cell.width()), 1)):
-            text = short(grid.columns[column])
-            painter.save()
-            painter.translate(self.cell_box(0, column).center().x(), cell.top() - 5)
-            painter.rotate(-45 if self._is_slanted else 0)
-            shift = 0 if self._is_slanted else metrics.horizontalAdvance(text) / 2
-            painter.drawText(QPointF(-shift, 0), text)
-            painter.restore()
-
-    def _draw_bar(self, painter: QPainter, scale: Scale) -> None:
-        bar = QRectF(self._area.right() + 8, self._area.top(), 8, min(self._area.height(), 140))
-        painter.drawImage(bar, scale.image(np.arange(254, -1, -1, dtype=np.uint8)[:, None].copy()))
-        painter.setPen(named("border"))
-        painter.drawRect(bar)
-        painter.setPen(named("muted"))
-        beside = bar.adjusted(11, -2, 2 * _BAR, 2)
-        own = self.grid.number if self.grid and scale.high >= 100 else None
-        number = own or (lambda value: digits(value, 2))
-        painter.drawText(beside, _Align.AlignTop, number(scale.high))
-        painter.drawText(beside, _Align.AlignBottom, digits(scale.low, 2))
-
     def _draw_mark(self, painter: QPainter) -> None:
-        assert self.grid is not None
         row, column = self.marked
-        fits = (row or 0) < len(self.grid.rows) and (column or 0) < len(self.grid.columns)
-        if self.marked == (None, None) or not fits:
+        box = self.cell_box(row, column)
+        if self.marked == (None, None) or not self._area.contains(box.center()):
             return
         painter.setPen(QPen(named("text"), 1))
         if row is not None and column is not None:
-            if min(self.cell_box(0, 0).size().toTuple()) < 12:
+            if min(box.width(), box.height()) < 12:
                 painter.drawRects([self.cell_box(row, None), self.cell_box(None, column)])
             painter.setPen(QPen(named("text"), 2))
-        painter.drawRect(self.cell_box(row, column))
+        painter.drawRect(box)

@@ -1,11 +1,22 @@
 """Choosing which points get a label, and on which side, so that no two labels touch."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
+from PySide6.QtGui import QFont, QFontMetrics
 
+from explorer.ui.widgets.charts.cloud_view import View
+
+Placed = dict[int, tuple[float, float, int, int]]  # point → its label's box, relative to the point
+Measure = Callable[[str, bool], tuple[int, int]]  # a text, and whether it is bold → its size
 _CELL = 3  # pixels; the grain at which taken space is recorded
 _GAP = 6  # between a point and its label
+# Where a label may stand off from its point, nearest first: in lines across, and in lines down.
+_STAND_OFFS = sorted(
+    ((across, down / 2) for across in (0, 1, 2, 4, 6, 9, 12) for down in range(-20, 21)),
+    key=lambda each: each[0] ** 2 + each[1] ** 2,
+)
 
 
 class _Taken:
@@ -28,14 +39,51 @@ class _Taken:
         return True
 
 
-def place_labels(
+def label_measure(font: QFont) -> Measure:
+    bold = QFont(font)
+    bold.setBold(True)
+    metrics = (QFontMetrics(font), QFontMetrics(bold))
+
+    @lru_cache(4096)
+    def measure(text: str, is_bold: bool) -> tuple[int, int]:
+        return metrics[is_bold].horizontalAdvance(text) + 4, metrics[is_bold].height()
+
+    return measure
+
+
+def label_view(view: View, measure: Measure, line: int, needs_all: bool) -> Placed:
+    """Lit points always get a label. The others get one if there is room beside them, or with
+    `needs_all` if there is room anywhere near.
+    """
+    scene = view.scene
+    width, height = view.size
+    order = list(dict.fromkeys([*scene.lit, *view.worth_labelling()]))
+    placed = _place_labels(
+        view.on_screen(np.array(order, int)),
+        view.size,
+        len(order) if needs_all else len(scene.lit),
+        lambda at: measure(scene.label(order[at]), at < len(scene.lit)),
+        [
+            *[(0, height - line, width, line), (0, 0, line, height)] * bool(scene.axes),
+            *[(x - 5, y - 5, 10, 10) for x, y in _corners_in(view)],
+        ],
+    )
+    return {order[at]: box for at, box in placed.items()}
+
+
+def _corners_in(view: View) -> list[list[float]]:
+    screen = view.on_screen(len(view.scene.keys) + np.arange(len(view.scene.corners)))
+    return screen[((screen >= 0) & (screen < view.size)).all(axis=1)].tolist()
+
+
+def _place_labels(
     screen: np.ndarray,
     size: tuple[int, int],
     important: int,
     measure: Callable[[int], tuple[int, int]],
     covered: Iterable[tuple[float, ...]],
-) -> dict[int, tuple[float, float, int, int]]:
-    """Point → its label's box, relative to the point. Points are served in order.
+) -> Placed:
+    """Points are served in order. No label covers one of the first `important`.
 
     `screen` is (points, 2) in pixels, and `measure` gives a label's width and height.
     """
@@ -59,12 +107,9 @@ def place_labels(
     return placed
 
 
-def _offsets(width: int, height: int, is_important: bool) -> list[tuple[float, float]]:
-    """Beside the point if possible; a label that matters may also stand off above or below."""
-    sides = (float(_GAP), float(-width - _GAP))
-    return [(dx, -height / 2) for dx in sides] + [
-        (dx, -height / 2 + direction * step * (height + _CELL))
-        for step in (1, 2, 3, 4) * is_important
-        for dx in sides
-        for direction in (-1, 1)
-    ]
+def _offsets(width: int, height: int, is_important: bool) -> Iterator[tuple[float, float]]:
+    """Beside the point if possible; a label that matters may also stand off."""
+    for across, down in _STAND_OFFS[: None if is_important else 1]:
+        gap = _GAP + across * height
+        for dx in (gap, -width - gap):
+            yield dx, down * (height + _CELL) - height / 2

@@ -1,48 +1,43 @@
-"""A small plot in the theme's colours."""
+"""A small plot in the theme's colours, with its legend above it."""
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QPainter, QResizeEvent
 
-from explorer.ui.widgets.basics import short_number
+from explorer.ui.widgets.charts.plot_drawing import (
+    DOT_SIZES,
+    LINE_WIDTHS,
+    Axis,
+    PlotDrawing,
+    Series,
+    keys_of,
+    log_tick_text,
+    log_ticks,
+)
+from explorer.ui.widgets.legend import Key, draw_legend, legend_height
 from explorer.ui.widgets.theme import colours, translucent
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    x: Sequence[float] | np.ndarray
-    y: Sequence[float] | np.ndarray
-    colour: str = "accent"  # the name of a theme colour
-    style: str = "line"  # or dashes, dots, marked (a line with dots), mark (large dots), or steps
-    name: str = ""  # for the legend
 
 
 class _Axis(pg.AxisItem):
     def logTickValues(self, low: float, high: float, size: float, standard: object) -> object:
-        decades = np.arange(np.floor(low), high + 1, np.ceil((high - low) / 8) or 1)
-        within = np.log10([1, 2, 5]) if high - low < 2.2 else np.zeros(1)
-        ticks = np.add.outer(decades, within).ravel()
-        return [(1.0, ticks[(low <= ticks) & (ticks <= high)].tolist())]
+        return [(1.0, log_ticks(*sorted((low, high))))]
 
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [
-            short_number(10.0**each) if each >= 0 else f"{10.0**each:.0g}".replace("e-0", "e-")
-            for each in values
-        ]
+        return list(map(log_tick_text, values))
 
 
 class Plot(pg.PlotWidget):
     def __init__(
         self, x_title: str, y_title: str, log_x: bool = False, log_y: bool = False
     ) -> None:
+        self.source = ""  # what it is a figure of, if not the item in view
+        self.keys: list[Key] = []
         self._series: Sequence[Series] = []
         self._items: list[pg.PlotDataItem] = []
-        self._names: list[tuple[str, str]] = []
         self._titles: dict[str, str] = {}
         axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
@@ -54,8 +49,6 @@ class Plot(pg.PlotWidget):
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=0)
-        self.legend = pg.LegendItem(offset=(-4, 2), verSpacing=-6)
-        self.legend.setParentItem(self.getViewBox())
         self.set_titles(x_title, y_title)
 
     def sizeHint(self) -> QSize:
@@ -66,51 +59,56 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(f"{y_title} / {x_title}")
         self._colour_axes()
 
-    def draw(self, *series: Series, ratio: float | None = None) -> None:
-        """Lines are sized in the device's pixels, of which `ratio` make one of the window's."""
+    def draw(self, *series: Series) -> None:
         self._series = series
-        ratio = ratio or self.devicePixelRatioF()
         while len(self._items) < len(series):
             self._items.append(self.plot())
         for item in self._items[len(series) :]:
             item.clear()
         for item, each in zip(self._items, series, strict=False):
-            item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **_look(each, ratio))
-        names = [(each.name, colours().text) for each in series]
-        if names != self._names:
-            self._names = names
-            self.legend.clear()
-            self.legend.setLabelTextSize(f"{self.font().pointSize()}pt")
-            self.legend.setLabelTextColor(colours().text)
-            self.legend.setBrush(translucent(colours().surface, 0.75))
-            for item, each in zip(self._items, series, strict=False):
-                if each.name:
-                    self.legend.addItem(item, html.escape(each.name))
+            look = _look(each, self.devicePixelRatioF())
+            item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **look)
+        if keys_of(series) != self.keys:
+            self.keys = keys_of(series)
+            self._make_room_for_the_legend()
 
-    def place_legend(self, across: float, down: float) -> None:
-        """Each from 0 to 1."""
-        self.legend.anchor((across, down), (across, down))
+    def drawing(self) -> PlotDrawing | None:
+        """None while it is empty."""
+        if not any(len(each.x) for each in self._series):
+            return None
+        box = self.getViewBox()
+        box.updateAutoRange()
+        across, up = box.viewRange()
+        ranges = {"bottom": across[::-1] if box.xInverted() else across, "left": up}
+        x, y = (Axis(self._titles[at], self.getAxis(at).logMode, *ranges[at]) for at in ranges)
+        return PlotDrawing(self._series, x, y)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font())
+        draw_legend(painter, self.keys, 0, self.width())
+        painter.restore()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._titles:
+            self._make_room_for_the_legend()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self._titles:
-            self.recolour()
+            self._colour_axes()
+            self._make_room_for_the_legend()
+            self.draw(*self._series)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         event.ignore()  # the panel offers the exports
 
-    def draw_on(self, painter: QPainter) -> None:
-        self.recolour(painter.device().devicePixelRatioF())
-        for item in self._items:  # otherwise dots are stamped from a bitmap
-            item.scatter.setExportMode(True, {"antialias": True})
-        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
-        for item in self._items:
-            item.scatter.setExportMode(False)
-
-    def recolour(self, ratio: float | None = None) -> None:
-        self._names = []
-        self._colour_axes()
-        self.draw(*self._series, ratio=ratio)
+    def _make_room_for_the_legend(self) -> None:
+        top = legend_height(self.keys, self.font(), self.width())
+        self.getPlotItem().layout.setContentsMargins(1, top + 1, 1, 1)
+        self.viewport().update()
 
     def _colour_axes(self) -> None:
         self.setBackground(colours().surface)
@@ -123,10 +121,11 @@ class Plot(pg.PlotWidget):
 
 
 def _look(series: Series, ratio: float) -> dict[str, object]:
+    """Lines are sized in the device's pixels, of which `ratio` make one of the window's."""
     colour = getattr(colours(), series.colour)
     style = series.style
-    width = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}.get(style)
-    size = {"dots": 4, "marked": 6, "mark": 9}.get(style)
+    width = LINE_WIDTHS.get(style)
+    size = DOT_SIZES.get(style)
     dashes = Qt.PenStyle.DashLine if style == "dashes" else Qt.PenStyle.SolidLine
     return {
         "pen": pg.mkPen(colour, width=width * ratio, style=dashes) if width else None,

@@ -1,12 +1,8 @@
 """Labelled points to pan, zoom, hover over, click and lasso."""
 
-from functools import lru_cache
-
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
-    QFont,
-    QFontMetrics,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -17,15 +13,16 @@ from PySide6.QtGui import (
 )
 
 from explorer.ui.widgets.charts import cloud_painting as painting
-from explorer.ui.widgets.charts.cloud_view import FEW, View
-from explorer.ui.widgets.charts.label_layout import place_labels
+from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
+from explorer.ui.widgets.charts.cloud_view import FEW, View, fitted_view
+from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
+from explorer.ui.widgets.legend import draw_legend, legend_height
 from explorer.ui.widgets.theme import named
 
-_MARGIN = 56
 _REACH = 10  # pixels from the pointer within which a point counts as pointed at
-_LONGEST_LABEL = 30
+_ALL_LABELLED = 60  # of up to so many points in view, each has its label
 _PAN_KEYS = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
@@ -50,14 +47,15 @@ class PointCloud(Figure):
         self.centre = np.zeros(2)
         self.scale = 1.0
         self._is_fitted = True
+        self._legend_height = 0
         self._view = View(self.scene, self.centre, self.scale, self._size)
         self._glide_from: np.ndarray | None = None
-        self._labels: dict[int, tuple[float, float, int, int]] | None = None
+        self._labels: Placed | None = None
         self._picture: QPixmap | None = None  # all but the hover and the lasso
         self._press: QPointF | None = None
         self._lasso: list[QPointF] = []
         self._has_dragged = False
-        self._label_size = lru_cache(4096)(self._measure)
+        self._label_size = label_measure(self.font())
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
         self._glide.setEndValue(1.0)
@@ -72,10 +70,8 @@ class PointCloud(Figure):
         old_screen = self._now(np.arange(len(old_keys))) if may_glide else None
         self.scene = scene
         self.hovered = None
-        if refit or self._is_fitted:
-            self.fit()
-        else:
-            self._view_changed()
+        self._is_fitted |= refit
+        self._lay_out()
         if old_screen is not None:
             _keys, old, new = np.intersect1d(old_keys, scene.keys, return_indices=True)
             self._glide_from = self._now(np.arange(len(scene.keys) + len(scene.corners)))
@@ -83,11 +79,9 @@ class PointCloud(Figure):
             self._glide.start()
 
     def fit(self) -> None:
-        if len(self.scene.keys):
-            low, high = self.scene.bounds
-            room = np.maximum(np.subtract(self._size, (2 * _MARGIN, _MARGIN)), 1)
-            self.centre = (low + high) / 2
-            self.scale = float((room / np.maximum(high - low, 1e-6)).min())
+        view = fitted_view(self.scene, self._size, self.fontMetrics().height())
+        self.centre = view.centre
+        self.scale = view.scale
         self._is_fitted = True
         self._view_changed()
 
@@ -103,7 +97,7 @@ class PointCloud(Figure):
         self._view_changed()
 
     def reveal(self, index: int) -> None:
-        if not self.rect().adjusted(8, 8, -8, -8).contains(self.position_of(index).toPoint()):
+        if not QRectF(0, 0, *self._size).adjusted(8, 8, -8, -8).contains(self.position_of(index)):
             self.look_at(self.scene.positions[index].copy(), self.scale)
 
     def zoom(self, factor: float, about: QPointF) -> None:
@@ -119,32 +113,21 @@ class PointCloud(Figure):
 
     def label_boxes(self) -> dict[int, QRectF]:
         if self._labels is None:
-            lit = self.scene.lit
-            view = self._view
-            order = np.array(list(dict.fromkeys([*lit, *view.worth_labelling()])), int)
-            placed = place_labels(
-                view.on_screen(order),
-                self._size,
-                len(lit),
-                lambda at: self._label_size(self._label(order[at]), at < len(lit)),
-                painting.covered_boxes(self.scene, self.fontMetrics(), self._size),
-            )
-            self._labels = {int(order[at]): box for at, box in placed.items()}
+            visible = self._view.visible
+            is_few = visible is not None and len(visible) <= _ALL_LABELLED
+            line = self.fontMetrics().height()
+            self._labels = label_view(self._view, self._label_size, line, is_few)
         now = self._now(np.array(list(self._labels), int)).tolist()
         boxes = zip(self._labels.items(), now, strict=True)
         return {index: QRectF(x + dx, y + dy, *size) for (index, (dx, dy, *size)), (x, y) in boxes}
 
+    def drawing(self) -> CloudDrawing | None:
+        part = None if self._is_fitted else self._view
+        return CloudDrawing(self.scene, part) if len(self.scene.keys) else None
+
     def draw_on(self, painter: QPainter) -> None:
-        scene = self.scene
-
-        def at(index: int) -> QPointF:
-            return QPointF(*self._now(np.array([index]))[0].tolist())
-
-        painting.draw_axes(painter, self._view)
-        painting.draw_points(painter, self._view, self._now)
-        painting.draw_figure(painter, scene, at)
-        painting.draw_labels(painter, scene, self.label_boxes(), self._now, self._label)
-        painting.draw_legend(painter, scene)
+        painting.draw_cloud(painter, self._view, self._now, self.label_boxes())
+        draw_legend(painter, self.scene.legend(), self._size[1], self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._picture is None:
@@ -161,19 +144,16 @@ class PointCloud(Figure):
             painting.draw_lasso(painter, self._lasso)
             if self.hovered is not None:
                 point = self.position_of(self.hovered)
-                text = self._label(self.hovered)
+                text = self.scene.label(self.hovered)
                 painting.draw_hover(painter, point, text, self.width())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._label_size.cache_clear()
-            self._view_changed()
+            self._label_size = label_measure(self.font())
+            self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._is_fitted:
-            self.fit()
-        else:
-            self._view_changed()
+        self._lay_out()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0019 ** event.angleDelta().y(), event.position())
@@ -230,7 +210,15 @@ class PointCloud(Figure):
 
     @property
     def _size(self) -> tuple[int, int]:
-        return self.width(), self.height()
+        """Of the room for the points. The legend is under it."""
+        return self.width(), max(self.height() - self._legend_height, 1)
+
+    def _lay_out(self) -> None:
+        self._legend_height = legend_height(self.scene.legend(), self.font(), self.width())
+        if self._is_fitted:
+            self.fit()
+        else:
+            self._view_changed()
 
     def _view_changed(self) -> None:
         self._view = View(self.scene, self.centre, self.scale, self._size)
@@ -247,16 +235,6 @@ class PointCloud(Figure):
         if self._glide_from is None:
             return goal
         return goal + (1 - self._glide.currentValue()) * (self._glide_from[indices] - goal)
-
-    def _label(self, index: int) -> str:
-        name = self.scene.name(int(self.scene.keys[index]))
-        return name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "…"
-
-    def _measure(self, text: str, is_bold: bool) -> tuple[int, int]:
-        font = QFont(self.font())
-        font.setBold(is_bold)
-        metrics = QFontMetrics(font)
-        return metrics.horizontalAdvance(text) + 4, metrics.height()
 
     def _point_at(self, position: QPointF) -> int | None:
         for index, box in self.label_boxes().items():

@@ -7,14 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.base.language import _
 from explorer.model.maps.colouring import NONE, TOP, Colouring
+from explorer.ui.widgets.legend import Entry, Key, Ramp
 from explorer.ui.widgets.theme import CATEGORIES, RAMP, colours
+
+_LONGEST_LABEL = 30
 
 
 class Line(NamedTuple):
     start: int  # indices into the points, and past them into `Scene.corners`
     end: int
     style: str  # arrow, dashes or dots
+
+
+class Axis(NamedTuple):
+    title: str
+    poles: tuple[str, str] | None = None  # what lies towards its low end, and its high end
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +37,30 @@ class Scene:
     shaded: Sequence[int] = ()  # the corners of a polygon
     colouring: Colouring | None = None
     marked: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rest turn grey
-    axes: tuple[str, str] | None = None  # their titles
+    axes: tuple[Axis, Axis] | None = None
+    ranks: Mapping[int, int] = field(default_factory=dict)  # index → its place among the answers
+    explained: Sequence[Key] = ()  # what the lit colours, the corners and the lines mean
+
+    def label(self, index: int) -> str:
+        name = self.name(int(self.keys[index]))
+        name = name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "…"
+        return f"{self.ranks[index]}. {name}" if index in self.ranks else name
+
+    def legend(self) -> list[Entry]:
+        entries: list[Entry] = [*self.explained]
+        if self.colouring and self.colouring.is_scale:
+            entries.append(Ramp(self.colouring.title, RAMP, *self.colouring.names))
+        elif self.colouring:
+            entries += map(Key, self.colouring.names, CATEGORIES)
+        elif len(self.marked):
+            entries.append(Key(_("Selected"), "green"))
+        if self.colouring and self._has_grey:
+            entries.append(Key(_("Others"), "point"))
+        return entries
+
+    @cached_property
+    def _has_grey(self) -> bool:
+        return bool((self.point_levels == NONE).any())
 
     @cached_property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -48,7 +80,7 @@ class Scene:
 
     def readied(self) -> "Scene":
         """With what is slow worked out, so that the GUI thread need not."""
-        _ready = (self.bounds, self.point_levels)
+        _ready = (self.bounds, self.point_levels, self._has_grey)
         return self
 
     def colour_table(self) -> np.ndarray:

@@ -1,72 +1,139 @@
 """Two sentences, one above the other, joined by the weights of attention."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+)
 
-from explorer.ui.widgets.figure import Figure, write_centred
+from explorer.model.base.language import _
+from explorer.ui.widgets.charts.heat_drawing import Grid, HeatDrawing
+from explorer.ui.widgets.figure import (
+    LARGEST_ZOOM,
+    SMALLEST_ZOOM,
+    Diagram,
+    Figure,
+    Rows,
+    write_centred,
+    zoom_to_fit,
+)
+from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import colours, named, translucent
 
 _FAINTEST = 0.03
+_LINES = 4.4  # of text, in its height
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment(Diagram):
+    source: Sequence[str]
+    target: Sequence[str]
+    alpha: np.ndarray  # (target, source)
+    step: int
+
+    def needs(self, font: QFont, width: float) -> QSizeF:
+        widest = max(_widths(each, font).sum() for each in (self.source, self.target))
+        return QSizeF(max(widest, 1), _LINES * QFontMetricsF(font).height())
+
+    def rows(self) -> Rows:
+        return HeatDrawing(Grid(self.alpha, self.target, self.source)).rows()
+
+    def legend(self) -> list[Key]:
+        return [
+            Key(_("this step; the thicker, the more weight"), "accent", "line"),
+            Key(_("other steps"), "point", "line"),
+        ]
+
+    def draw(self, painter: QPainter, size: QSizeF) -> None:
+        font = painter.font()
+        line = QFontMetricsF(font).height()
+        above, below = (_centres(each, font, size.width()) for each in (self.source, self.target))
+        top, bottom = 1.2 * line, size.height() - 1.2 * line
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        pairs = np.argwhere(self.alpha > _FAINTEST).tolist()
+        for i, j in sorted(pairs, key=lambda pair: pair[0] == self.step):
+            weight = float(self.alpha[i, j])
+            is_current = i == self.step
+            colour = colours().accent if is_current else colours().point
+            strength = 0.25 + 0.75 * weight if is_current else 0.6 * weight
+            width = (1 + (4 if is_current else 1.5) * weight) * line / 16
+            painter.setPen(QPen(translucent(colour, strength), width))
+            path = QPainterPath(QPointF(above[j], top))
+            middle = (top + bottom) / 2
+            path.cubicTo(above[j], middle, below[i], middle, below[i], bottom)
+            painter.drawPath(path)
+        for token, x in zip(self.source, above, strict=True):
+            write_centred(painter, QPointF(x, line * 0.55), token, named("text"))
+        for at, (token, x) in enumerate(zip(self.target, below, strict=True)):
+            ink = named("accent" if at == self.step else "text")
+            write_centred(painter, QPointF(x, size.height() - line * 0.55), token, ink)
 
 
 class AlignmentLines(Figure):
+    """Sentences too long for it slide along as the steps go."""
+
     source_picked = Signal(int)
     target_picked = Signal(int)
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._rows: tuple[Sequence[str], Sequence[str]] = ((), ())
-        self._alpha = np.zeros((0, 0))
-        self._step = 0
+        self._alignment: Alignment | None = None
 
     def show_weights(
         self, source: Sequence[str], target: Sequence[str], alpha: np.ndarray, step: int
     ) -> None:
-        self._rows = (source, target)
-        self._alpha = alpha
-        self._step = step
-        self.setFixedHeight(5 * self.fontMetrics().height())
+        self._alignment = Alignment(source, target, alpha, step)
         self.update()
 
-    def draw_on(self, painter: QPainter) -> None:
-        line = self.fontMetrics().height()
-        (above, below) = map(self._centres, self._rows)
-        top, bottom = 1.2 * line, self.height() - 1.2 * line
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for i, j in sorted(
-            np.argwhere(self._alpha > _FAINTEST).tolist(), key=lambda e: e[0] == self._step
-        ):
-            weight = float(self._alpha[i, j])
-            is_current = i == self._step
-            colour = colours().accent if is_current else colours().point
-            strength = 0.25 + 0.75 * weight if is_current else 0.6 * weight
-            painter.setPen(
-                QPen(translucent(colour, strength), 1 + (4 if is_current else 1.5) * weight)
-            )
-            path = QPainterPath(QPointF(above[j], top))
-            middle = (top + bottom) / 2
-            path.cubicTo(above[j], middle, below[i], middle, below[i], bottom)
-            painter.drawPath(path)
-        for is_target, (tokens, xs) in enumerate(zip(self._rows, (above, below), strict=True)):
-            rooms = self._widths(tokens)
-            for at, (token, x) in enumerate(zip(tokens, xs, strict=True)):
-                ink = named("accent" if is_target and at == self._step else "text")
-                y = self.height() - line * 0.55 if is_target else line * 0.55
-                write_centred(painter, QPointF(x, y), self.elided(token, rooms[at] + 3), ink)
+    def drawing(self) -> Alignment | None:
+        return self._alignment
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, round(SMALLEST_ZOOM * _LINES * self.fontMetrics().height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._alignment:
+            zoom, size, shift = self._placement(self._alignment)
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(zoom, zoom)
+                painter.translate(-shift, 0)
+                self._alignment.draw(painter, size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        is_target = event.position().y() > self.height() / 2
-        if len(centres := self._centres(self._rows[is_target])):
-            nearest = int(np.abs(centres - event.position().x()).argmin())
+        if shown := self._alignment:
+            zoom, size, shift = self._placement(shown)
+            is_target = event.position().y() > self.height() / 2
+            centres = _centres(
+                shown.target if is_target else shown.source, self.font(), size.width()
+            )
+            nearest = int(np.abs(centres - shift - event.position().x() / zoom).argmin())
             (self.target_picked if is_target else self.source_picked).emit(nearest)
 
-    def _widths(self, tokens: Sequence[str]) -> np.ndarray:
-        own = np.array([self.fontMetrics().horizontalAdvance(each) + 6.0 for each in tokens])
-        return own * self.width() / max(own.sum(), 1)
+    def _placement(self, shown: Alignment) -> tuple[float, QSizeF, float]:
+        """The zoom, the size to draw at, and how much of that lies to the left of the widget."""
+        room = QSizeF(self.size())
+        needed = shown.needs(self.font(), room.width())
+        zoom = min(max(zoom_to_fit(needed, room), SMALLEST_ZOOM), LARGEST_ZOOM)
+        size = (room / zoom).expandedTo(needed)
+        seen = room.width() / zoom
+        current = _centres(shown.target, self.font(), size.width())[shown.step]
+        return zoom, size, min(max(current - seen / 2, 0), size.width() - seen)
 
-    def _centres(self, tokens: Sequence[str]) -> np.ndarray:
-        widths = self._widths(tokens)
-        return widths.cumsum() - widths / 2
+
+def _widths(tokens: Sequence[str], font: QFont) -> np.ndarray:
+    return np.array(list(map(QFontMetricsF(font).horizontalAdvance, tokens))) + 6
+
+
+def _centres(tokens: Sequence[str], font: QFont, width: float) -> np.ndarray:
+    widths = _widths(tokens, font)
+    return (widths.cumsum() - widths / 2) * width / max(widths.sum(), 1)

@@ -2,77 +2,146 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
 
+from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.networks.beam import Branch, best_branch, path_to
-from explorer.ui.widgets.figure import Figure, write_centred
+from explorer.ui.widgets.figure import (
+    LARGEST_ZOOM,
+    Diagram,
+    Figure,
+    Rows,
+    write_centred,
+    zoom_to_fit,
+)
+from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import named
 
 
+@dataclass(frozen=True, eq=False)
+class Tree(Diagram):
+    branches: Sequence[Branch]
+    names: Sequence[str]
+
+    def boxes(self, font: QFont) -> list[QRectF]:
+        """Each column is a step, as wide as its longest token, with its best branch on top."""
+        metrics = QFontMetricsF(font)
+        line = metrics.height()
+        widths = [3.1 * line] * (max(each.depth for each in self.branches) + 1)
+        for branch, name in zip(self.branches, self.names, strict=True):
+            widths[branch.depth] = max(widths[branch.depth], metrics.horizontalAdvance(name) + 10)
+        ranks = Counter[int]()
+        boxes = []
+        for branch in self.branches:
+            left = 2 + sum(widths[: branch.depth]) + 1.5 * line * branch.depth
+            top = 2 + ranks[branch.depth] * 2.7 * line
+            boxes.append(QRectF(left, top, widths[branch.depth], 2.2 * line))
+            ranks[branch.depth] += 1
+        return boxes
+
+    def needs(self, font: QFont, width: float) -> QSizeF:
+        boxes = self.boxes(font)
+        return QSizeF(max(box.right() for box in boxes) + 3, max(box.bottom() for box in boxes) + 3)
+
+    def rows(self) -> Rows:
+        yield [_("Branch"), _("Parent"), _("Step"), _("Token"), _("Score"), _("Kept")]
+        for at, (each, name) in enumerate(zip(self.branches, self.names, strict=True)):
+            yield [at, each.parent if at else "", each.depth, name, each.score, int(each.is_kept)]
+
+    def legend(self) -> list[Key]:
+        return [
+            Key(_("the best output, with log probabilities"), "accent", "line"),
+            Key(_("Kept"), "muted", "line"),
+            Key(_("Pruned"), "point", "dotted"),
+        ]
+
+    def draw(self, painter: QPainter, size: QSizeF) -> None:
+        self.draw_boxes(painter, self.boxes(painter.font()), 0, size.width())
+
+    def draw_boxes(self, painter: QPainter, boxes: list[QRectF], left: float, right: float) -> None:
+        """Only those that reach in between `left` and `right`."""
+        best = {0, *path_to(self.branches, best_branch(self.branches))}
+        for at, (branch, box) in enumerate(zip(self.branches, boxes, strict=True)):
+            parent = boxes[branch.parent] if at else box
+            if box.right() < left or parent.left() > right:
+                continue
+            plain = "muted" if branch.is_kept else "point"
+            colour = "accent" if at in best else plain
+            style = Qt.PenStyle.SolidLine if branch.is_kept else Qt.PenStyle.DotLine
+            painter.setPen(QPen(named(colour), 2 if at in best else 1, style))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            if at:
+                start = QPointF(parent.right(), parent.center().y())
+                end = QPointF(box.left(), box.center().y())
+                path = QPainterPath(start)
+                middle = (start.x() + end.x()) / 2
+                path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
+                painter.drawPath(path)
+            painter.setBrush(named("accent_soft" if at in best else "surface"))
+            painter.drawRoundedRect(box, 5, 5)
+            shift = QPointF(0, box.height() / 4.6)
+            ink = named("text" if branch.is_kept else "point")
+            write_centred(painter, box.center() - shift, self.names[at], ink)
+            write_centred(painter, box.center() + shift, fixed(branch.score, 2), named(colour))
+
+
 class BeamTree(Figure):
+    """It grows to fill its room, and otherwise asks for enough to be scrolled over."""
+
     picked = Signal(int)  # a branch
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.branches: Sequence[Branch] = ()
-        self.boxes: list[QRectF] = []
         self._names: Sequence[str] = ()
-        self._best: set[int] = set()
-        self._wanted: QRectF | None = None
+        self._boxes: list[QRectF] = []  # before the zoom
 
     def show_tree(self, branches: Sequence[Branch], names: Sequence[str]) -> None:
-        """Each column is a step, with its best branch on top."""
         self.branches = branches
         self._names = names
-        self.boxes = []
-        self._best = {0, *path_to(branches, best_branch(branches))} if branches else set()
-        line = self.fontMetrics().height()
-        ranks = Counter[int]()
-        for branch in branches:
-            place = (2 + branch.depth * 5.4 * line, 2 + ranks[branch.depth] * 2.7 * line)
-            self.boxes.append(QRectF(*place, 3.9 * line, 2.2 * line))
-            ranks[branch.depth] += 1
-        ends = [(0.0, 0.0), *((box.right() + 3, box.bottom() + 3) for box in self.boxes)]
-        self.setMinimumSize(*(round(max(each)) for each in zip(*ends, strict=True)))
+        tree = self.drawing()
+        self._boxes = tree.boxes(self.font()) if tree else []
+        self.setMinimumSize((tree.needs(self.font(), 0) if tree else QSizeF(0, 0)).toSize())
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._wanted = QRectF(event.rect()).adjusted(-200, -2000, 200, 2000)
-        super().paintEvent(event)
-        self._wanted = None
+    def drawing(self) -> Tree | None:
+        return Tree(self.branches, self._names) if self.branches else None
 
-    def draw_on(self, painter: QPainter) -> None:
-        for at, (branch, box) in enumerate(zip(self.branches, self.boxes, strict=True)):
-            if self._wanted and not self._wanted.intersects(box):
-                continue
-            plain = "muted" if branch.is_kept else "point"
-            colour = "accent" if at in self._best else plain
-            style = Qt.PenStyle.SolidLine if branch.is_kept else Qt.PenStyle.DotLine
-            painter.setPen(QPen(named(colour), 2 if at in self._best else 1, style))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            if at:
-                parent = self.boxes[branch.parent]
-                start, end = (
-                    QPointF(parent.right(), parent.center().y()),
-                    QPointF(box.left(), box.center().y()),
-                )
-                path = QPainterPath(start)
-                middle = (start.x() + end.x()) / 2
-                path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
-                painter.drawPath(path)
-            painter.setBrush(named("accent_soft" if at in self._best else "surface"))
-            painter.drawRoundedRect(box, 5, 5)
-            shift = QPointF(0, box.height() / 4.6)
-            name = self.elided(self._names[at], box.width() - 4)
-            write_centred(
-                painter, box.center() - shift, name, named("text" if branch.is_kept else "point")
-            )
-            write_centred(painter, box.center() + shift, fixed(branch.score, 2), named(colour))
+    @property
+    def boxes(self) -> list[QRectF]:
+        return list(map(self._placement().mapRect, self._boxes))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self.show_tree(self.branches, self._names)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if tree := self.drawing():
+            wanted = self._placement().inverted()[0].mapRect(QRectF(event.rect()))
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setTransform(self._placement(), True)
+                tree.draw_boxes(painter, self._boxes, wanted.left() - 2, wanted.right() + 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for at, box in enumerate(self.boxes):
             if at and box.contains(event.position()):
                 self.picked.emit(at)
+
+    def _placement(self) -> QTransform:
+        needed = QSizeF(self.minimumSize()).expandedTo(QSizeF(1, 1))
+        zoom = min(zoom_to_fit(needed, QSizeF(self.size())), LARGEST_ZOOM)
+        return QTransform.fromScale(zoom, zoom)

@@ -1,16 +1,29 @@
 """A recurrent cell, with one unit's values on its wires."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontInfo, QMouseEvent, QPainter, QPen, QTransform
 
+from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.ui.widgets.diagrams.cell_drawings import DRAWINGS, HEIGHT, WIDTH, Node, Wire
-from explorer.ui.widgets.figure import Figure, draw_arrow_head, write_centred
+from explorer.ui.widgets.figure import (
+    SMALLEST_ZOOM,
+    Drawing,
+    Figure,
+    Rows,
+    draw_arrow_head,
+    write_centred,
+    zoom_to_fit,
+)
+from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import GATE_COLOURS, named
 
 _DIMMED = 0.3
+_SHEET = QSizeF(WIDTH, HEIGHT)
+_TEXT_PIXELS = (14, 18)  # on the sheet. The smaller the sheet is drawn, the larger its text.
 
 
 class CellDiagram(Figure):
@@ -18,7 +31,6 @@ class CellDiagram(Figure):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.setMinimumSize(300, 130)
         self.cell: str | None = None
         self.values: Mapping[str, float] = {}
         self.stage: str | None = None
@@ -29,17 +41,44 @@ class CellDiagram(Figure):
         self.stage = stage
         self.update()
 
-    def sizeHint(self) -> QSize:
-        return QSize(WIDTH, HEIGHT)
+    def drawing(self) -> "Cell | None":
+        return Cell(self.cell, self.values, self.stage) if self.cell else None
 
-    def draw_on(self, painter: QPainter) -> None:
-        if self.cell is None:
-            return
-        nodes, wires = DRAWINGS[self.cell]
-        font = QFont(self.font())
-        font.setPixelSize(14)
+    def minimumSizeHint(self) -> QSize:
+        return (_least_size(self.font()) * SMALLEST_ZOOM).toSize()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = _placement(QSizeF(self.size())).inverted()[0].map(event.position())
+        for node in DRAWINGS[self.cell].nodes if self.cell else ():
+            if node.stage and _box(node).contains(at):
+                self.picked.emit(node.stage)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell(Drawing):
+    kind: str
+    values: Mapping[str, float]
+    stage: str | None
+
+    def rows(self) -> Rows:
+        return [[_("Name"), _("Value")], *self.values.items()]
+
+    def legend(self) -> list[Key]:
+        return [Key(_("one unit's values; the larger, the thicker the wire"), "muted", "arrow")]
+
+    def height_for(self, font: QFont, width: float) -> float:
+        return width * HEIGHT / WIDTH
+
+    def fits(self, font: QFont, size: QSizeF) -> bool:
+        return zoom_to_fit(_least_size(font), size) >= 1
+
+    def paint(self, painter: QPainter, size: QSizeF) -> None:
+        nodes, wires = DRAWINGS[self.kind]
+        font = painter.font()
+        wanted = round(QFontInfo(font).pixelSize() / zoom_to_fit(_SHEET, size))
+        font.setPixelSize(min(max(wanted, _TEXT_PIXELS[0]), _TEXT_PIXELS[1]))
         painter.setFont(font)
-        painter.setTransform(self._placement(), True)
+        painter.setTransform(_placement(size), True)
         painter.setPen(named("border"))
         painter.setBrush(named("window"))
         painter.drawRoundedRect(QRectF(56, 10, WIDTH - 108, HEIGHT - 32), 16, 16)
@@ -49,17 +88,6 @@ class CellDiagram(Figure):
             self._draw_node(painter, node)
         for wire in wires:
             self._draw_value(painter, wire)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = self._placement().inverted()[0].map(event.position())
-        for node in DRAWINGS[self.cell].nodes if self.cell else ():
-            if node.stage and _box(node).contains(at):
-                self.picked.emit(node.stage)
-
-    def _placement(self) -> QTransform:
-        scale = min(self.width() / WIDTH, self.height() / HEIGHT)
-        left, top = (self.width() - scale * WIDTH) / 2, (self.height() - scale * HEIGHT) / 2
-        return QTransform(scale, 0, 0, scale, left, top)
 
     def _is_lit(self, wire: Wire) -> bool:
         return self.stage is None or self.stage in wire.stages.split()
@@ -94,7 +122,7 @@ class CellDiagram(Figure):
         if wire.label_at is None:
             return
         text = f"{wire.label} = " * bool(wire.label) + fixed(self.values[wire.value], 2)
-        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 21)
+        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, 21)
         box.moveCenter(QPointF(*wire.label_at))
         is_lit = self._is_lit(wire)
         painter.setPen(QPen(self._ink(wire.value, is_lit), 1))
@@ -102,6 +130,17 @@ class CellDiagram(Figure):
         painter.drawRoundedRect(box, 10, 10)
         ink = wire.value if wire.value in GATE_COLOURS else "h"
         write_centred(painter, box.center(), text, self._ink(ink, is_lit))
+
+
+def _least_size(font: QFont) -> QSizeF:
+    """At which its text is as large as the font."""
+    return _SHEET * (QFontInfo(font).pixelSize() / _TEXT_PIXELS[1])
+
+
+def _placement(size: QSizeF) -> QTransform:
+    scale = zoom_to_fit(_SHEET, size)
+    spare = (size - _SHEET * scale) / 2
+    return QTransform(scale, 0, 0, scale, spare.width(), spare.height())
 
 
 def _box(node: Node) -> QRectF:

@@ -1,16 +1,18 @@
 """Equations, each in symbols and then in numbers, of which one may be lit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QStaticText, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QStaticText, QTransform
 from PySide6.QtWidgets import QSizePolicy
 
+from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.ui.widgets.diagrams.formula import typeset
-from explorer.ui.widgets.figure import Figure
+from explorer.ui.widgets.figure import Diagram, Figure, Rows
 from explorer.ui.widgets.theme import colours, named, translucent
 
 
@@ -29,37 +31,62 @@ class Equations(Figure):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.equations: Sequence[Equation] = ()
         self.lit: int | None = None
+        self._laid_out = lru_cache(64)(_laid_out)
 
     def show_equations(self, equations: Sequence[Equation], lit: int | None) -> None:
         self.equations = equations
         self.lit = lit
-        self.setFixedHeight(len(equations) * self._pitch)
+        self.updateGeometry()
         self.setAccessibleDescription(
             "; ".join(f"{e.numbers} = {fixed(e.value)}" for e in equations)
         )
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(280, len(self.equations) * self._pitch)
+        return QSize(280, len(self.equations) * _pitch(self.font()))
 
-    def draw_on(self, painter: QPainter) -> None:
-        metrics = self.fontMetrics()
-        bold = QFont(self.font())
+    def drawing(self) -> "_Listing | None":
+        return _Listing(self.equations, self.lit, _laid_out) if self.equations else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _Listing(self.equations, self.lit, self._laid_out).draw(painter, QSizeF(self.size()))
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing(Diagram):
+    equations: Sequence[Equation]
+    lit: int | None
+    laid_out: Callable[[str, str], QStaticText]  # which threads cannot share
+
+    def rows(self) -> Rows:
+        rows = ([each.symbols, each.numbers, each.value] for each in self.equations)
+        return [[_("Equations"), _("Numbers"), _("Value")], *rows]
+
+    def needs(self, font: QFont, width: float) -> QSizeF:
+        return QSizeF(width, len(self.equations) * _pitch(font))
+
+    def draw(self, painter: QPainter, size: QSizeF) -> None:
+        font = painter.font()
+        metrics = QFontMetrics(font)
+        pitch = _pitch(font)
+        bold = QFont(font)
         bold.setBold(True)
         for at, each in enumerate(self.equations):
-            box = QRectF(0, at * self._pitch, self.width(), self._pitch - 4)
+            box = QRectF(0, at * pitch, size.width(), pitch - 4)
             tint = translucent(getattr(colours(), each.colour), 0.17)
             painter.setOpacity(1 if self.lit in (None, at) else 0.5)
             painter.fillRect(box, tint if self.lit == at else named("window"))
             painter.fillRect(
                 QRectF(box.topLeft(), QSize(3, round(box.height()))), named(each.colour)
             )
-            symbols = _laid_out(each.symbols, self.font().toString())
+            symbols = self.laid_out(each.symbols, font.toString())
             numbers = f"= {each.numbers} = "
             result = fixed(each.value)
             start = metrics.horizontalAdvance(numbers)
             widest = max(symbols.size().width(), start + 1.15 * metrics.horizontalAdvance(result))
-            shrink = min((self.width() - 12) / widest, 1)
+            shrink = min((size.width() - 12) / widest, 1)
             painter.save()
             painter.translate(8, box.top() + 2)
             painter.scale(shrink, shrink)
@@ -73,12 +100,11 @@ class Equations(Figure):
             painter.drawText(QPointF(start, baseline), result)
             painter.restore()
 
-    @property
-    def _pitch(self) -> int:
-        return 2 * self.fontMetrics().height() + 12
+
+def _pitch(font: QFont) -> int:
+    return 2 * QFontMetrics(font).height() + 12
 
 
-@lru_cache(64)
 def _laid_out(template: str, font: str) -> QStaticText:
     text = QStaticText(f"<nobr>{typeset(template)}</nobr>")
     chosen = QFont()

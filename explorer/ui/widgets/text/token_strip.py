@@ -4,17 +4,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolTip, QWidget
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolTip
 
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits
 from explorer.ui.widgets.basics import tooltip
-from explorer.ui.widgets.shading import ink_on
+from explorer.ui.widgets.figure import Diagram, Figure, Rows
+from explorer.ui.widgets.legend import Entry, Key, Ramp
+from explorer.ui.widgets.shading import Scale, ink_on
 from explorer.ui.widgets.theme import named
 
 _GAP = 3
 _PADDING = 5
 _EDGE = 2
+_MOST_ON_PAPER = 2000  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +40,57 @@ class Chip:
     is_doubtful: bool = False  # drawn with a dashed edge
 
 
-class TokenStrip(QWidget):
+@dataclass(frozen=True, eq=False)
+class ShadedTokens(Diagram):
+    """Tokens that are coloured by a number each."""
+
+    name: str  # of the numbers
+    tokens: Sequence[str]
+    values: np.ndarray
+    scale: Scale
+    unknown: Sequence[bool]
+
+    def chips(self, count: int | None = None) -> list[Chip]:
+        values = self.values[:count]
+        note = " · " + _("unknown to the model")
+        parts = zip(self.tokens, self.scale.shades(values), values, self.unknown, strict=False)
+        return [
+            Chip(token, fill, f"{self.name} = {digits(value, 3)}" + note * is_unknown, is_unknown)
+            for token, fill, value, is_unknown in parts
+        ]
+
+    def ramp(self) -> Ramp:
+        scale = self.scale
+        return Ramp(self.name, scale.stops, digits(scale.low, 2), digits(scale.high, 2))
+
+    def legend(self) -> list[Entry]:
+        unknown = Key(_("unknown to the model"), "error", "dashes")
+        return [self.ramp(), *[unknown] * any(self.unknown)]
+
+    def rows(self) -> Rows:
+        yield [_("Token"), self.name]
+        yield from zip(self.tokens, self.values, strict=False)
+
+    def needs(self, font: QFont, width: float) -> QSizeF:
+        return QSizeF(width, _flow(self.tokens[:_MOST_ON_PAPER], font, width)[-1].bottom() + _EDGE)
+
+    def left_out(self, font: QFont, size: QSizeF) -> str:
+        note = _("Steps {first:,} to {last:,} of {total:,}.")
+        text = note.format(first=1, last=_MOST_ON_PAPER, total=len(self.values))
+        return text if len(self.values) > _MOST_ON_PAPER else ""
+
+    def draw(self, painter: QPainter, size: QSizeF) -> None:
+        boxes = _flow(self.tokens[:_MOST_ON_PAPER], painter.font(), size.width())
+        for chip, box in zip(self.chips(_MOST_ON_PAPER), boxes, strict=False):
+            _draw_chip(painter, chip, box)
+
+
+class TokenStrip(Figure):
     picked = Signal(int)
     spanned = Signal(int, int)  # first and last
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -41,7 +100,8 @@ class TokenStrip(QWidget):
         self.current: int | None = None
         self.span: tuple[int, int] | None = None
         self._anchor: int | None = None
-        self._boxes = lru_cache(4)(self._flow)
+        self._shaded: ShadedTokens | None = None
+        self._boxes = lru_cache(4)(self._lay_out)
 
     def show_chips(self, chips: Sequence[Chip]) -> None:
         if [each.text for each in chips] != [each.text for each in self.chips]:
@@ -49,7 +109,15 @@ class TokenStrip(QWidget):
             self._boxes.cache_clear()
             self.updateGeometry()
         self.chips = chips
+        self._shaded = None
         self.update()
+
+    def show_shaded(self, shaded: ShadedTokens) -> None:
+        self.show_chips(shaded.chips())
+        self._shaded = shaded
+
+    def drawing(self) -> ShadedTokens | None:
+        return self._shaded if self.chips else None
 
     def mark(self, index: int | None) -> None:
         for each in (self.current, index):
@@ -83,7 +151,9 @@ class TokenStrip(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, box in enumerate(self._boxes(self.width())):
                 if wanted.intersects(box):
-                    self._draw_chip(painter, index, box, first <= index <= last)
+                    spanned = "purple" if first <= index <= last else ""
+                    edge = "text" if index == self.current else spanned
+                    _draw_chip(painter, self.chips[index], box, edge)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._anchor = self._index_at(event.position())
@@ -121,34 +191,36 @@ class TokenStrip(QWidget):
         self.update()
         return self.span
 
-    def _draw_chip(self, painter: QPainter, index: int, box: QRectF, is_spanned: bool) -> None:
-        chip = self.chips[index]
-        fill = chip.fill or named("window")
-        if index == self.current or is_spanned:
-            pen = QPen(named("text" if index == self.current else "purple"), 2)
-        else:
-            pen = QPen(named("error" if chip.is_doubtful else "border"), 1)
-        pen.setStyle(Qt.PenStyle.DashLine if chip.is_doubtful else Qt.PenStyle.SolidLine)
-        painter.setPen(pen)
-        painter.setBrush(fill)
-        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-        painter.setPen(ink_on(fill))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, chip.text)
-
     def _index_at(self, point: QPointF) -> int | None:
         boxes = self._boxes(self.width())
         return next((index for index, box in enumerate(boxes) if box.contains(point)), None)
 
-    def _flow(self, width: int) -> list[QRectF]:
-        measure = lru_cache(None)(self.fontMetrics().horizontalAdvance)
-        height = self.fontMetrics().height() + 6
-        x = _EDGE
-        y = _EDGE
-        boxes = []
-        for chip in self.chips:
-            size = min(measure(chip.text) + 2 * _PADDING, width - 2 * _EDGE)
-            if x + size > width - _EDGE and x > _EDGE:
-                x, y = _EDGE, y + height + _GAP
-            boxes.append(QRectF(x, y, size, height))
-            x += size + _GAP
-        return boxes
+    def _lay_out(self, width: int) -> list[QRectF]:
+        return _flow([each.text for each in self.chips], self.font(), width)
+
+
+def _draw_chip(painter: QPainter, chip: Chip, box: QRectF, edge: str = "") -> None:
+    """`edge` is the colour of a thick one."""
+    fill = chip.fill or named("window")
+    usual = "error" if chip.is_doubtful else "border"
+    style = Qt.PenStyle.DashLine if chip.is_doubtful else Qt.PenStyle.SolidLine
+    painter.setPen(QPen(named(edge or usual), 2 if edge else 1, style))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+    painter.setPen(ink_on(fill))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, chip.text)
+
+
+def _flow(tokens: Sequence[str], font: QFont, width: float) -> list[QRectF]:
+    metrics = QFontMetrics(font)
+    measure = lru_cache(None)(metrics.horizontalAdvance)
+    height = metrics.height() + 6
+    x = y = float(_EDGE)
+    boxes = []
+    for token in tokens:
+        size = min(measure(token) + 2 * _PADDING, width - 2 * _EDGE)
+        if x + size > width - _EDGE and x > _EDGE:
+            x, y = _EDGE, y + height + _GAP
+        boxes.append(QRectF(x, y, size, height))
+        x += size + _GAP
+    return boxes

@@ -1,0 +1,95 @@
+"""A point cloud on paper, and its numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+
+from explorer.model.base.language import _
+from explorer.model.maps.colouring import NONE
+from explorer.ui.widgets.charts import cloud_painting as painting
+from explorer.ui.widgets.charts.cloud_view import View, fitted_view
+from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_view
+from explorer.ui.widgets.charts.scene import Scene
+from explorer.ui.widgets.figure import Drawing, Rows
+from explorer.ui.widgets.legend import Entry
+
+_MOST_LABELLED = 400  # points in view, of which each must have its label
+_FULLEST = 0.3  # the share of the room that labels can take, and still be told apart
+
+
+@dataclass(frozen=True, eq=False)
+class CloudDrawing(Drawing):
+    scene: Scene
+    part: View | None = None  # on the screen, if the user has zoomed or panned
+
+    def legend(self) -> list[Entry]:
+        return self.scene.legend()
+
+    def rows(self) -> Rows:
+        scene = self.scene
+        colouring = scene.colouring
+        extras: dict[str, list[object]] = {}
+        points = range(len(scene.keys))
+        if scene.ranks:
+            extras[_("Rank")] = [scene.ranks.get(at, "") for at in points]
+        groups = {key.colour: key.name for key in scene.explained if key.mark in ("dot", "word")}
+        if groups:
+            extras[_("Group")] = [groups.get(scene.lit.get(at, ""), "") for at in points]
+        if len(scene.marked):
+            extras[_("Selected")] = np.isin(points, scene.marked).astype(int).tolist()
+        if colouring and colouring.values is not None:
+            extras[colouring.title] = ["" if np.isnan(v) else v for v in colouring.values]
+        elif colouring:
+            names = colouring.names
+            extras[colouring.title] = ["" if n == NONE else names[n] for n in colouring.levels]
+        yield [_("Word"), *([each.title for each in scene.axes or ()] or "xy"), *extras]
+        for key, place, *more in zip(scene.keys, scene.positions, *extras.values(), strict=True):
+            yield [scene.name(int(key)), *place, *more]
+        ring = next((key.name for key in scene.explained if key.mark == "ring"), "○")
+        for place in scene.corners:
+            yield [ring, *place, *[""] * len(extras)]
+
+    def height_for(self, font: QFont, width: float) -> float:
+        low, high = self.scene.bounds
+        across, up = self.part.size if self.part else np.maximum(high - low, 1e-6)
+        return width * float(np.clip(up / across, 0.55, 0.75))
+
+    def fits(self, font: QFont, size: QSizeF) -> bool:
+        view = self._view(font, size)
+        if view.visible is None or self._is_crowded(view, font):
+            return False
+        return len(self._labels(view, font)) == len(view.visible)
+
+    def left_out(self, font: QFont, size: QSizeF) -> str:
+        count = len(self._labels(self._view(font, size), font))
+        note = _("{count:,} of {total:,} points are labelled.")
+        total = len(self.scene.keys)
+        return note.format(count=count, total=total) if count < total else ""
+
+    def paint(self, painter: QPainter, size: QSizeF) -> None:
+        view = self._view(painter.font(), size)
+        labels = self._labels(view, painter.font())
+        points = view.on_screen(np.array(list(labels), int)).tolist()
+        placed = zip(labels.items(), points, strict=True)
+        boxes = {at: QRectF(x + dx, y + dy, *box) for (at, (dx, dy, *box)), (x, y) in placed}
+        painting.draw_cloud(painter, view, view.on_screen, boxes)
+
+    def _view(self, font: QFont, size: QSizeF) -> View:
+        room = (max(int(size.width()), 1), max(int(size.height()), 1))
+        if self.part is None:
+            return fitted_view(self.scene, room, QFontMetrics(font).height())
+        scale = self.part.scale * float(np.divide(room, self.part.size).min())
+        return View(self.scene, self.part.centre, scale, room)
+
+    def _is_crowded(self, view: View, font: QFont) -> bool:
+        if view.visible is None or len(view.visible) > _MOST_LABELLED:
+            return True
+        measure = label_measure(font)
+        sizes = [measure(self.scene.label(at), False) for at in view.visible.tolist()]
+        return sum(w * h for w, h in sizes) > _FULLEST * view.size[0] * view.size[1]
+
+    def _labels(self, view: View, font: QFont) -> Placed:
+        line = QFontMetrics(font).height()
+        return label_view(view, label_measure(font), line, not self._is_crowded(view, font))

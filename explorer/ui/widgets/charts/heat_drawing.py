@@ -1,0 +1,233 @@
+"""How a matrix is laid out and drawn, with a label for every row and column."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
+
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits
+from explorer.ui.widgets.figure import SMALLEST_ZOOM, Drawing, Rows, write_centred
+from explorer.ui.widgets.legend import Key
+from explorer.ui.widgets.shading import Scale, ink_on
+from explorer.ui.widgets.theme import named
+
+_ALWAYS_NUMBERED = 15  # up to so many rows and columns, the cells must have room for their numbers
+_LARGEST_CELL = (6.5, 2.6)  # lines of text
+_LABEL_SHARE = 0.4  # of the width or the height, that labels may take
+_MEASURED = 40  # of the longest texts, to find the widest
+_GAP = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    values: np.ndarray  # (rows, columns); NaN marks a gap
+    rows: Sequence[str]
+    columns: Sequence[str]
+    scale: Scale = field(default_factory=Scale)
+    number: Callable[[float], str] | None = lambda value: digits(value, 3)
+    has_bar: bool = True
+    units: Literal["rows", "columns"] | None = None  # numbered like a ruler, so not each labelled
+    meaning: str = ""  # of its rows and columns, for a reader who has only the figure
+
+    def part(self, rows: slice, columns: slice) -> "Grid":
+        values = self.values[rows, columns]
+        return replace(self, values=values, rows=self.rows[rows], columns=self.columns[columns])
+
+    def text(self, value: float) -> str:
+        return "⋯" if math.isnan(value) or self.number is None else self.number(value)
+
+
+class Layout(NamedTuple):
+    area: QRectF  # of the cells
+    turn: int  # of the columns' labels, in degrees
+    shape: tuple[int, int]  # how many rows and columns have room for their labels
+    is_cut: bool  # some label is too long
+
+
+class Measures:
+    """The room that a grid's texts need in a font."""
+
+    def __init__(self, grid: Grid, font: QFont) -> None:
+        metrics = QFontMetricsF(font)
+
+        def widest(texts: Sequence[str]) -> float:
+            longest = sorted(set(texts), key=lambda each: len(each.encode()))[-_MEASURED:]
+            return max(map(metrics.horizontalAdvance, longest)) + 1
+
+        self.grid = grid
+        self.line = metrics.height()
+        self.pitch = 1.15 * QFontInfo(font).pixelSize()  # of labels that are as close as can be
+        self.row_label = widest(grid.rows)
+        self.column_label = widest(grid.columns)
+        self.bar = widest(_ends(grid)) + 20 if grid.has_bar else 2
+        self.number = 0.0
+        if grid.number and max(grid.values.shape) <= _ALWAYS_NUMBERED:
+            self.number = widest(list(map(grid.text, grid.values.flat))) * SMALLEST_ZOOM + 4
+
+    def lay_out(self, size: QSizeF) -> Layout:
+        grid = self.grid
+        rows, columns = grid.values.shape
+        left = min(self.row_label, _LABEL_SHARE * size.width()) + _GAP
+        room = max(size.width() - left - self.bar, 1)
+        if grid.units != "columns":
+            columns = min(max(int(room / max(self.pitch, self.number)), 1), columns)
+        cell = min(room / columns, _LARGEST_CELL[0] * self.line)
+        slanted = 0.71 * (self.column_label + self.pitch)
+        beyond = size.width() - left - (columns - 0.5) * cell
+        if self.column_label + 3 <= cell or grid.units == "columns":
+            turn, wanted = 0, self.line
+        elif cell >= 1.42 * self.pitch and slanted <= min(beyond, _LABEL_SHARE * size.height()):
+            turn, wanted = 45, slanted
+        else:
+            turn, wanted = 90, self.column_label
+        top = (min(wanted, _LABEL_SHARE * size.height()) if turn else wanted) + _GAP
+        room = max(size.height() - top - 3, 1)
+        if grid.units != "rows":
+            rows = min(max(int(room / self.pitch), 1), rows)
+        height = min(room, rows * _LARGEST_CELL[1] * self.line)
+        is_cut = left < self.row_label + _GAP or top < wanted + _GAP
+        return Layout(QRectF(left, top, columns * cell, height), turn, (rows, columns), is_cut)
+
+
+@dataclass(frozen=True, eq=False)
+class HeatDrawing(Drawing):
+    grid: Grid
+
+    def paint(self, painter: QPainter, size: QSizeF) -> None:
+        measures = Measures(self.grid, painter.font())
+        draw_grid(painter, self.grid, measures, measures.lay_out(size))
+
+    def rows(self) -> Rows:
+        grid = self.grid
+        lines = zip(grid.rows, grid.values, strict=True)
+        body = ([name, *("" if np.isnan(v) else v for v in values)] for name, values in lines)
+        return chain([["", *grid.columns]], body)
+
+    def legend(self) -> list[Key]:
+        notes = [self.grid.meaning]
+        if self.grid.scale.logarithmic:
+            notes.append(_("The colours are on a logarithmic scale."))
+        return [Key(each, "text", "none") for each in notes if each]
+
+    def height_for(self, font: QFont, width: float) -> float:
+        """That of square cells, within reason."""
+        measures = Measures(self.grid, font)
+        rows, columns = self.grid.values.shape
+        area, _turn, shape, _is_cut = measures.lay_out(QSizeF(width, 1e6))
+        cell = min(max(area.width() / columns, 1.05 * measures.pitch), 2 * measures.line)
+        is_thinned = self.grid.units == "rows" or shape[1] < columns
+        cells = min(rows * cell, 0.75 * width) if is_thinned else rows * cell
+        return max(area.top() + cells + 4, area.top() / _LABEL_SHARE)
+
+    def fits(self, font: QFont, size: QSizeF) -> bool:
+        layout = Measures(self.grid, font).lay_out(size)
+        return layout.shape == self.grid.values.shape and not layout.is_cut
+
+    def left_out(self, font: QFont, size: QSizeF) -> str:
+        return "" if self.fits(font, size) else _("Some labels do not fit at this size.")
+
+
+def cell_box(area: QRectF, shape: tuple[int, ...], row: int | None, column: int | None) -> QRectF:
+    """With one of the two left out, a whole row or column."""
+    box = QRectF(area)
+    if column is not None:
+        box.setWidth(area.width() / shape[1])
+        box.translate(column * box.width(), 0)
+    if row is not None:
+        box.setHeight(area.height() / shape[0])
+        box.translate(0, row * box.height())
+    return box
+
+
+def draw_grid(painter: QPainter, grid: Grid, measures: Measures, layout: Layout) -> None:
+    area = layout.area
+    levels = grid.scale.levels(grid.values)
+    # Enlarged here, since a viewer of SVG or PDF would blur the cells together.
+    pixels = painter.deviceTransform().mapRect(area).size().toSize()
+    painter.drawImage(area, grid.scale.image(levels).scaled(pixels))
+    painter.setPen(named("border"))
+    painter.drawRect(area)
+    _draw_numbers(painter, grid, measures, area, levels)
+    _draw_row_labels(painter, grid, measures, area)
+    _draw_column_labels(painter, grid, measures, layout)
+    if grid.has_bar:
+        _draw_bar(painter, grid, measures, area)
+
+
+def _draw_numbers(
+    painter: QPainter, grid: Grid, measures: Measures, area: QRectF, levels: np.ndarray
+) -> None:
+    shape = grid.values.shape
+    cell = cell_box(area, shape, 0, 0)
+    if not grid.number or min(cell.width(), cell.height()) < measures.pitch * 0.99:
+        return
+    texts = {at: grid.text(value) for at, value in np.ndenumerate(grid.values)}
+    widest = max(map(QFontMetricsF(painter.font()).horizontalAdvance, set(texts.values())))
+    zoom = min((cell.width() - 3) / max(widest, 1), 1)
+    if zoom < SMALLEST_ZOOM:
+        return
+    palette = grid.scale.palette()
+    painter.save()
+    painter.scale(zoom, zoom)
+    for at, text in texts.items():
+        ink = ink_on(QColor(palette[levels[at]])) if grid.values[at] else named("point")
+        write_centred(painter, cell_box(area, shape, *at).center() / zoom, text, ink)
+    painter.restore()
+
+
+def _draw_row_labels(painter: QPainter, grid: Grid, measures: Measures, area: QRectF) -> None:
+    metrics = QFontMetricsF(painter.font())
+    height = area.height() / len(grid.rows)
+    needed = measures.line * 1.3 if grid.units == "rows" else measures.pitch * 0.99
+    painter.setPen(named("text"))
+    for row in range(0, len(grid.rows), math.ceil(needed / height)):
+        text = metrics.elidedText(grid.rows[row], Qt.TextElideMode.ElideRight, area.left() - _GAP)
+        left = area.left() - _GAP - metrics.horizontalAdvance(text)
+        middle = area.top() + (row + 0.5) * height
+        painter.drawText(QPointF(left, middle + metrics.capHeight() / 2), text)
+
+
+def _draw_column_labels(painter: QPainter, grid: Grid, measures: Measures, layout: Layout) -> None:
+    metrics = QFontMetricsF(painter.font())
+    area = layout.area
+    width = area.width() / len(grid.columns)
+    needed = {0: measures.column_label + 2, 45: 1.4 * measures.pitch, 90: 0.99 * measures.pitch}
+    air = measures.line * (grid.units == "columns")
+    for column in range(0, len(grid.columns), math.ceil((needed[layout.turn] + air) / width)):
+        text = grid.columns[column]
+        if layout.turn == 90:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.top() - _GAP + 0.5)
+        painter.save()
+        painter.translate(area.left() + (column + 0.5) * width, area.top() - _GAP)
+        painter.rotate(-layout.turn)
+        if layout.turn:
+            painter.drawText(QPointF(0, metrics.capHeight() / 2), text)
+        else:
+            painter.drawText(QPointF(-metrics.horizontalAdvance(text) / 2, 0), text)
+        painter.restore()
+
+
+def _draw_bar(painter: QPainter, grid: Grid, measures: Measures, area: QRectF) -> None:
+    height = min(max(area.height(), 2 * measures.pitch), 8 * measures.line)
+    bar = QRectF(area.right() + 7, area.top(), 8, height)
+    ramp = grid.scale.image(np.arange(254, -1, -1, dtype=np.uint8)[:, None].repeat(8, axis=1))
+    painter.drawImage(bar, ramp)
+    painter.setPen(named("border"))
+    painter.drawRect(bar)
+    painter.setPen(named("muted"))
+    low, high = _ends(grid)
+    cap = QFontMetricsF(painter.font()).capHeight()
+    painter.drawText(bar.topRight() + QPointF(3, cap), high)
+    painter.drawText(bar.bottomRight() + QPointF(3, 0), low)
+
+
+def _ends(grid: Grid) -> tuple[str, str]:
+    scale = grid.scale
+    high = grid.number(scale.high) if grid.number and scale.high >= 100 else digits(scale.high, 2)
+    return digits(scale.low, 2), high

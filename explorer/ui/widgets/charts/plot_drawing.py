@@ -1,0 +1,156 @@
+"""A plot on paper. On the screen pyqtgraph draws it, but that works only on the GUI thread."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from explorer.model.base.language import _
+from explorer.model.base.numbers import digits
+from explorer.ui.widgets.basics import short_number
+from explorer.ui.widgets.figure import Drawing, Rows, write_centred
+from explorer.ui.widgets.legend import Key
+from explorer.ui.widgets.theme import colours, named, translucent
+
+LINE_WIDTHS = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}
+DOT_SIZES = {"dots": 4, "marked": 6, "mark": 9}
+_MARKS = {"dashes": "dashes", "dots": "dot", "mark": "dot", "steps": "box"}
+_TICK = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    x: Sequence[float] | np.ndarray
+    y: Sequence[float] | np.ndarray
+    colour: str = "accent"  # the name of a theme colour
+    style: str = "line"  # or dashes, dots, marked (a line with dots), mark (large dots), or steps
+    name: str = ""  # for the legend
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    is_log: bool
+    start: float  # the value at the left or the bottom; its logarithm, if the axis is one of those
+    end: float
+
+    def shares(self, values: Sequence[float] | np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            places = np.log10(np.asarray(values, float)) if self.is_log else np.asarray(values)
+        return (places - self.start) / (self.end - self.start)
+
+    def ticks(self, most: float) -> list[tuple[float, str]]:
+        """Each has its share of the way along, and its text."""
+        low, high = sorted((self.start, self.end))
+        most = max(most, 2)
+        if self.is_log and len(powers := log_ticks(low, high, min(most, 8))) > 1:
+            texts = list(map(log_tick_text, powers))
+            values = 10.0 ** np.array(powers)
+        else:
+            low, high = (10.0**low, 10.0**high) if self.is_log else (low, high)
+            power = 10.0 ** math.floor(math.log10((high - low) / most))
+            step = next(power * n for n in (1, 2, 5, 10) if power * n >= (high - low) / most)
+            values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+            texts = [digits(each, 7) for each in values]
+        return list(zip(self.shares(values).tolist(), texts, strict=True))
+
+
+def log_ticks(low: float, high: float, most: float = 8) -> list[float]:
+    decades = np.arange(np.floor(low), high + 1, np.ceil((high - low) / most) or 1)
+    within = np.log10([1, 2, 5]) if high - low < 2.2 else np.zeros(1)
+    within = np.log10(np.arange(1, 10)) if high - low < 0.9 else within
+    ticks = np.add.outer(decades, within).ravel()
+    return ticks[(low <= ticks) & (ticks <= high)].tolist()
+
+
+def log_tick_text(power: float) -> str:
+    return short_number(10.0**power) if power >= 0 else f"{10.0**power:.0g}".replace("e-0", "e-")
+
+
+def keys_of(series: Sequence[Series]) -> list[Key]:
+    return [Key(e.name, e.colour, _MARKS.get(e.style, "line")) for e in series if e.name]
+
+
+@dataclass(frozen=True, eq=False)
+class PlotDrawing(Drawing):
+    series: Sequence[Series]
+    x: Axis
+    y: Axis
+
+    def legend(self) -> list[Key]:
+        return keys_of(self.series)
+
+    def rows(self) -> Rows:
+        yield [_("Series"), self.x.title, self.y.title]
+        for number, each in enumerate(self.series, 1):
+            for x, y in zip(each.x, each.y, strict=True):
+                yield [each.name or number, x, "" if math.isnan(y) else y]
+
+    def height_for(self, font: QFont, width: float) -> float:
+        return max(0.55 * width, 1.05 * self._least(font).height())
+
+    def fits(self, font: QFont, size: QSizeF) -> bool:
+        return self._least(font).expandedTo(size) == size
+
+    def paint(self, painter: QPainter, size: QSizeF) -> None:
+        metrics = QFontMetricsF(painter.font())
+        line = metrics.height()
+        height = size.height() - 2.6 * line - _TICK
+        up = self.y.ticks(height / line / 2)
+        left = max((metrics.horizontalAdvance(text) for _at, text in up), default=0)
+        left += 1.3 * line + 2 * _TICK
+        area = QRectF(left, line / 2, size.width() - left - 1.5 * line, height)
+        lines = [QLineF(area.bottomLeft(), end) for end in (area.topLeft(), area.bottomRight())]
+        for share, text in up:
+            y = area.bottom() - share * area.height()
+            lines.append(QLineF(left - _TICK, y, left, y))
+            centre = QPointF(left - 2 * _TICK - metrics.horizontalAdvance(text) / 2, y)
+            write_centred(painter, centre, text, named("text"))
+        for share, text in self.x.ticks(area.width() / line / 4):
+            x = left + share * area.width()
+            lines.append(QLineF(x, area.bottom(), x, area.bottom() + _TICK))
+            write_centred(
+                painter, QPointF(x, area.bottom() + _TICK + line / 2), text, named("text")
+            )
+        painter.setPen(named("point"))
+        painter.drawLines(lines)
+        under = QPointF(area.center().x(), size.height() - line / 2)
+        write_centred(painter, under, self.x.title, named("text"))
+        painter.save()
+        painter.rotate(-90)
+        write_centred(painter, QPointF(-size.height() / 2, line / 2), self.y.title, named("text"))
+        painter.restore()
+        for each in self.series:
+            for points in self._runs(each, area):
+                _draw_run(painter, each, points)
+
+    def _least(self, font: QFont) -> QSizeF:
+        metrics = QFontMetricsF(font)
+        across, up = (metrics.horizontalAdvance(each.title) for each in (self.x, self.y))
+        return QSizeF(across + 6 * metrics.height(), max(up, 7 * metrics.height()))
+
+    def _runs(self, series: Series, area: QRectF) -> Iterator[list[QPointF]]:
+        """A value that has no place, such as zero on a logarithmic axis, breaks the line."""
+        x = area.left() + self.x.shares(series.x) * area.width()
+        y = area.bottom() - self.y.shares(series.y) * area.height()
+        for run in np.ma.clump_unmasked(np.ma.masked_invalid(x + y)) if len(x) else ():
+            yield list(map(QPointF, x[run].tolist(), y[run].tolist()))
+
+
+def _draw_run(painter: QPainter, series: Series, points: list[QPointF]) -> None:
+    colour = getattr(colours(), series.colour)
+    painter.setPen(Qt.PenStyle.NoPen)
+    if series.style == "steps":
+        painter.setBrush(translucent(colour, 0.3))
+        painter.drawPolygon(QPolygonF(points))
+    if size := DOT_SIZES.get(series.style, 3 * (len(points) == 1)):
+        painter.setBrush(translucent(colour, 0.45 if series.style == "dots" else 1))
+        for point in points:
+            painter.drawEllipse(point, size / 2, size / 2)
+    if width := LINE_WIDTHS.get(series.style):
+        style = Qt.PenStyle.DashLine if series.style == "dashes" else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(named(series.colour), 0.8 * width, style, j=Qt.PenJoinStyle.RoundJoin))
+        painter.drawPolyline(points)
