@@ -1,5 +1,6 @@
 """The entry point: a command runs without Qt, and anything else opens the window."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             if is_command(arguments):
                 return run_command(arguments)
+        gc.disable()  # the window collects for itself, once the imports are over
         from explorer.ui.start import open_window
 
         return open_window(Path(arguments[0]) if arguments else None)

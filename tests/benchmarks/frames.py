@@ -58,7 +58,10 @@ def bring(item):
 def start(_data):
     command = partial(subprocess.run, [sys.executable, "-c", STARTER], cwd=MAIN.parent, check=True)
     with tempfile.TemporaryDirectory() as home:
-        milliseconds("start", [partial(command, env={**os.environ, "WORDSCOPE_HOME": home})] * 7)
+        # A warm start finds its bytecode, which the one before has written.
+        variables = {**os.environ, "WORDSCOPE_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+        command(env=variables)
+        milliseconds("start", [partial(command, env=variables)] * 7)
 
 
 def million(_data):

@@ -34,6 +34,7 @@ from explorer.ui.shell.presentation import Presentation
 from explorer.ui.shell.status_bar import StatusBar
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.theme import unstyled
 
 
 class Workbench(QMainWindow):
@@ -53,24 +54,25 @@ class Workbench(QMainWindow):
         self.projects = Projects(workspace, self)
         self.opener = Opener(workspace, self.projects, preferences, self)
         self.exports = Exports(workspace, preferences, self)
-        self.library = LibraryPanel(workspace, self.projects, self)
-        self.corpus = CorpusPanel(workspace, self)
-        self.vocabulary = VocabularyPanel(workspace, self)
-        self.counts = CountsPanel(workspace, self)
-        self.training = TrainingPanel(workspace, self)
-        self.map = MapPanel(workspace, self)
-        self.query = QueryPanel(workspace, self)
-        self.inside = InsidePanel(workspace, self)
-        self.study = StudyPanel(workspace, self)
-        self.concordance = ConcordancePanel(workspace, self)
-        self.network_training = NetworkTrainingPanel(workspace, self)
-        self.inspector = InspectorPanel(workspace, self)
-        self.step = StepPanel(workspace, self)
-        self.experiments = ExperimentsPanel(workspace, self)
-        self.lessons = LessonsPanel(workspace, self)
-        self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
-        self.layouts = Layouts(self, self.panels, preferences)
-        self.places = Places(workspace, self.layouts, self)
+        with unstyled():
+            self.library = LibraryPanel(workspace, self.projects, self)
+            self.corpus = CorpusPanel(workspace, self)
+            self.vocabulary = VocabularyPanel(workspace, self)
+            self.counts = CountsPanel(workspace, self)
+            self.training = TrainingPanel(workspace, self)
+            self.map = MapPanel(workspace, self)
+            self.query = QueryPanel(workspace, self)
+            self.inside = InsidePanel(workspace, self)
+            self.study = StudyPanel(workspace, self)
+            self.concordance = ConcordancePanel(workspace, self)
+            self.network_training = NetworkTrainingPanel(workspace, self)
+            self.inspector = InspectorPanel(workspace, self)
+            self.step = StepPanel(workspace, self)
+            self.experiments = ExperimentsPanel(workspace, self)
+            self.lessons = LessonsPanel(workspace, self)
+            self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
+            self.layouts = Layouts(self, self.panels, preferences)
+            self.places = Places(workspace, self.layouts, self)
         self.presentation = Presentation(self, self.layouts, self.appearance, self.lessons)
         self.status = StatusBar(workspace.jobs, workspace.trainings.queue, self)
         self.setStatusBar(self.status)

@@ -118,6 +118,17 @@ def translucent(colour: str, opacity: float) -> QColor:
     return result
 
 
+@contextmanager
+def unstyled() -> Iterator[None]:
+    """Under a style sheet, a widget is styled anew each time that it gets another parent."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    yield
+    app.setStyleSheet(sheet)
+
+
 def apply_theme(choice: str, font: QFont) -> None:
     """`choice` is light, dark or system."""
     app = QApplication.instance()
