@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from explorer.cli.output import run_with_bar, warn
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import read_lines, writing
+from explorer.model.base.files import writing
 from explorer.model.base.language import _
 from explorer.model.base.settings import Option, Settings, flag
 from explorer.model.embedding.embedding import Embedding
@@ -17,11 +17,13 @@ from explorer.model.project.entries import read_item
 from explorer.model.project.files.embedding_file import load_embedding
 from explorer.model.project.files.tensor_file import is_tensor_file
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.list_matches import list_matches
 from explorer.model.text.readers.file_sources import Files, ParallelFiles
 from explorer.model.text.readers.reader import read_corpus
 from explorer.model.text.samples.bundled import ALL_SAMPLES, PAIR_SAMPLES, SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
+from explorer.model.text.word_lists import read_list
 
 S = TypeVar("S", bound=Settings)
 
@@ -77,7 +79,7 @@ def settings_from(arguments: Namespace, kind: type[S]) -> S:
             return given
         if given == _BUILT_IN and option.built_in:
             return option.built_in
-        return () if given is None else option.parse_lines(read_lines(Path(given)))
+        return () if given is None else option.parse_lines(read_list(Path(given)))
 
     return kind(**{name: value(name, option) for name, option in kind.options().items()})
 
@@ -85,7 +87,7 @@ def settings_from(arguments: Namespace, kind: type[S]) -> S:
 def add_corpus(parser: ArgumentParser, role: str | None = None) -> None:
     """`role` is "labelled" or "pairs" where a table is needed."""
     samples = ", ".join(_SAMPLE + each for each in (PAIR_SAMPLES if role == "pairs" else SAMPLES))
-    what = _("a file, a folder or a zip archive; or a sample: {samples}").format(samples=samples)
+    what = _("a file, a folder or an archive; or a sample: {samples}").format(samples=samples)
     name = {None: "CORPUS", "labelled": "TABLE", "pairs": "PAIRS"}[role]
     parser.add_argument("corpus", type=Path, metavar=name, help=what)
     parser.set_defaults(role=role, targets=None)
@@ -104,7 +106,9 @@ def corpus_from(arguments: Namespace) -> Corpus:
         if settings == source.settings:
             return source
     corpus = run_with_bar(read_corpus(source, settings))
-    if corpus.text_column and corpus.columns and not settings.text_column:
+    for note in (*corpus.notes, *list_matches(corpus)):
+        warn(note)
+    if corpus.text_column and corpus.columns and not (settings.text_column or arguments.role):
         message = _("The text was taken from the column “{column}” (--text-column).")
         warn(message.format(column=corpus.text_column))
     if corpus.skipped:

@@ -8,9 +8,10 @@ from typing import Any
 
 from explorer.cli.arguments import add_command
 from explorer.cli.output import run_with_bar, show_lines, show_result, warn
+from explorer.model.base.decoding import read_lines
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import read_lines
 from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.trace import Trace
@@ -38,7 +39,10 @@ def register(commands: Any) -> None:
 
 def _predict(arguments: Namespace) -> None:
     network = run_with_bar(load_network(arguments.model))
-    lines = read_lines(arguments.file, arguments.encoding)
+    notes = Notes()
+    lines = read_lines(arguments.file, arguments.encoding, notes)
+    for note in notes.lines():
+        warn(note)
     choices = (arguments.beam, arguments.temperature, abs(arguments.seed))
     try:
         answers = run_with_bar(predict(network, lines, *choices))

@@ -98,6 +98,8 @@ def _evaluate(arguments: Namespace) -> None:
     result = run_with_bar(
         evaluate(_model(arguments).vectors, arguments.set, arguments.set_encoding)
     )
+    for note in result.notes:
+        warn(note)
     score = (
         (_("Accuracy"), f"{result.score:.2%}")
         if result.kind == "analogies"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import open_text
 from explorer.model.base.language import LANGUAGES, _, in_traditional, language
 from explorer.model.base.paths import RESOURCES, user_folder
 from explorer.model.catalogue import METHODS

@@ -1,9 +1,8 @@
-"""Opening, decoding and safely replacing files, with errors that a user can act on."""
+"""Opening and safely replacing files, with errors that a user can act on."""
 
 import bz2
 import errno
 import gzip
-import io
 import lzma
 import os
 import threading
@@ -13,11 +12,9 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, Any
 
-import chardet
 import regex
 
 from explorer.model.base.errors import WordscopeError
@@ -29,13 +26,7 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-# Left unlimited, chardet takes very short Chinese for Thai or Urdu.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp1251", "cp1252"),
-)
 PART_SUFFIX = ".part"
-_DETECTION_BYTES = 4 << 20
 _ENCRYPTED = 0x1
 _DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
@@ -99,63 +90,6 @@ def open_bytes(
         )
         with decompress(raw) if decompress else raw as stream:
             yield stream, lambda: raw.tell() / size
-
-
-def detect_encoding(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str | None:
-    """The last of `among` is what it settles for."""
-    options: dict[str, Any] = {"include_encodings": among, "no_match_encoding": among[-1]}
-    return chardet.detect(data, max_bytes=_DETECTION_BYTES, compat_names=False, **options)[
-        "encoding"
-    ]
-
-
-@dataclass(frozen=True)
-class OpenText:
-    stream: TextIO  # every kind of line end reads as \n
-    encoding: str
-    fraction_read: Callable[[], float]
-
-
-@contextmanager
-def open_text(
-    path: Path, encoding: str | None = None, packed: Packed | None = None, errors: str = "strict"
-) -> Iterator[OpenText]:
-    with open_bytes(path, packed) as (stream, fraction_read):
-        if encoding is None:
-            encoding = detect_encoding(stream.read(_DETECTION_BYTES))
-            stream.seek(0)
-        if encoding is None:
-            raise NotTextError(
-                _(
-                    "{path} is a binary file, not text. Save it as plain text (.txt) first; "
-                    "if it is text after all, name its encoding (--encoding)."
-                ).format(path=path)
-            )
-        # ASCII is the part of UTF-8 that the start of the file happened to use.
-        encoding = "utf-8" if encoding == "ascii" else encoding
-        try:
-            text = io.TextIOWrapper(stream, encoding, errors)
-        except LookupError:
-            raise WordscopeError(
-                _("There is no encoding called {name}. Try utf-8, gb18030 or big5.").format(
-                    name=encoding
-                )
-            ) from None
-        try:
-            yield OpenText(text, encoding, fraction_read)
-        except UnicodeError as error:
-            raise WordscopeError(
-                _(
-                    "{path} is not valid {encoding} text. "
-                    "Name the encoding that it was saved in (--encoding), or save it as UTF-8."
-                ).format(path=path, encoding=encoding)
-            ) from error
-
-
-def read_lines(path: Path, encoding: str | None = None) -> list[str]:
-    """The lines of a small text file, trimmed. Blank ones stay, so that numbers match."""
-    with open_text(path, encoding) as opened:
-        return [line.lstrip("\ufeff").strip() for line in opened.stream]
 
 
 @contextmanager

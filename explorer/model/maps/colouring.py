@@ -12,7 +12,7 @@ from explorer.model.base.ranking import top_rows
 from explorer.model.embedding.pca import blocks
 from explorer.model.embedding.queries import Answer
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.text.readers.tables import is_number
+from explorer.model.text.readers.tables.names import is_number
 
 CATEGORIES = 8
 TOP = 254  # the highest level of a scale

@@ -3,16 +3,17 @@
 import io
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from explorer.model.base.decoding import OpenText
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import OpenText
 from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
 from explorer.model.text.lexicon import Lexicon, Origin
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Contents, Part
@@ -56,6 +57,8 @@ class Corpus:
     paths: tuple[Path, ...]
     usual_document: str  # what a document is when the settings do not say
     text_hash: str  # SHA-256 of `text`
+    notes: list[str] = field(default_factory=list)  # what reading guessed, replaced or left out
+    doubtful: bytes = b""  # of a file whose encoding was an unsure guess; not saved
 
     @property
     def documents(self) -> int:
@@ -130,23 +133,24 @@ class Corpus:
 
     def needs_its_files(self, settings: CorpusSettings) -> bool:
         """Whether these settings would take other text out of them."""
-        names = ("encoding", "text_column", "first_row")
+        names = ("encoding", "text_column", "first_row", "keep_markup")
         return any(getattr(settings, name) != getattr(self.settings, name) for name in names)
 
     def contents(self, settings: CorpusSettings) -> Contents:
         if self.needs_its_files(settings):
             message = _(
-                "Another encoding, text column or first row needs the original file of {name}. "
-                "Open that file again."
+                "A change of encoding, text column, first row or markup needs the original file "
+                "of {name}. Open that file again."
             )
             raise WordscopeError(message.format(name=self.name))
         parts = [
             Part(each.name, each.end - each.start, partial(self._open, each), each.metadata)
             for each in sorted(self.records + self.filtered_out, key=lambda each: each.position)
         ]
-        return Contents(parts, self.usual_document, self.text_column, self.skipped, self.empty_rows)
+        found = (self.text_column, self.skipped, self.empty_rows, Notes(self.notes))
+        return Contents(parts, self.usual_document, *found)
 
-    def _open(self, record: PartRecord, encoding: str | None) -> AbstractContextManager[OpenText]:
+    def _open(self, record: PartRecord) -> AbstractContextManager[OpenText]:
         raw = _ArrayReader(self.text[record.start : record.end])
         stream = io.TextIOWrapper(io.BufferedReader(raw), "utf-8")
         return nullcontext(OpenText(stream, record.encoding, raw.fraction_read))

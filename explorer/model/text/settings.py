@@ -1,8 +1,14 @@
 from dataclasses import dataclass
 
+from explorer.model.base.decoding import ENCODINGS
 from explorer.model.base.language import N_
 from explorer.model.base.settings import Option, Settings, setting
-from explorer.model.text.word_lists import COMMON_WORDS, parse_merge_list, parse_word_list
+from explorer.model.text.word_lists import (
+    COMMON_WORDS,
+    parse_merge_list,
+    parse_stop_words,
+    parse_word_list,
+)
 
 LABEL_COLUMN = Option(
     str,
@@ -80,7 +86,7 @@ class CorpusSettings(Settings):
             str,
             N_("Encoding"),
             N_("How the file stores its characters. Set it if the text comes out garbled."),
-            choices={name: name for name in ("utf-8", "gb18030", "big5", "utf-16", "cp1252")},
+            choices={name: name for name in (*ENCODINGS, "utf-16")},
             free_text=True,
         ),
     )
@@ -133,6 +139,17 @@ class CorpusSettings(Settings):
             N_("Count punctuation and symbols as words. Cutting at spaces always keeps them."),
         ),
     )
+    keep_markup: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Keep markup"),
+            N_(
+                "Read a file as it is written: count its tags, time codes, addresses and licence "
+                "as text, and leave wrapped lines apart."
+            ),
+        ),
+    )
     simplify: bool = setting(
         False,
         Option(
@@ -148,7 +165,7 @@ class CorpusSettings(Settings):
             N_("Stop words"),
             N_("Words to leave out, one a line. An entry matches in both Chinese scripts."),
             built_in=COMMON_WORDS,
-            parse_lines=parse_word_list,
+            parse_lines=parse_stop_words,
         ),
     )
     dictionary: tuple[str, ...] = setting(

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from explorer.model.base.files import OpenText
+from explorer.model.base.decoding import OpenText
+from explorer.model.base.notes import Notes
 from explorer.model.text.settings import CorpusSettings
 
 
@@ -17,7 +18,7 @@ class Part:
 
     name: str
     size: int  # its weight in the progress bar
-    open: Callable[[str | None], AbstractContextManager[OpenText]]  # takes the encoding
+    open: Callable[[], AbstractContextManager[OpenText]]
     metadata: Mapping[str, str] = field(default_factory=dict)
     is_slow: bool = False  # to open
 
@@ -29,6 +30,7 @@ class Contents:
     text_column: str | None = None  # of a table
     skipped: list[str] = field(default_factory=list)  # files that hold no text
     empty_rows: int = 0  # of a table: those with other cells, but no text
+    notes: Notes = field(default_factory=Notes)  # they grow as the parts are opened
 
 
 class Source(Protocol):
@@ -48,7 +50,7 @@ def opened_text(text: str, encoding: str = "utf-8") -> AbstractContextManager[Op
 
 
 def text_part(name: str, text: str, metadata: Mapping[str, str], encoding: str = "utf-8") -> Part:
-    return Part(name, len(text), lambda _encoding: opened_text(text, encoding), metadata)
+    return Part(name, len(text), lambda: opened_text(text, encoding), metadata)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
-"""Stop words, user dictionaries and merge lists: an entry a line."""
+"""Stop words, user dictionaries and merge lists: as people write them."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import regex
 
+from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import read_lines
 from explorer.model.base.language import _
 from explorer.model.base.paths import RESOURCES
 
@@ -17,18 +17,34 @@ COMMON_WORDS = tuple(
     for word in (RESOURCES / "stop-words" / f"{language}.txt").read_text("utf-8").split()
 )
 
-# A jieba dictionary puts a frequency, a part of speech or both after a Chinese word.
-_JIEBA_ENTRY = regex.compile(r"(\S*\p{Han}\S*)(?:\s+\d+)?(?:\s+[a-z]{1,4})?")
+# A jieba dictionary puts a frequency, a part of speech or both after a word, in either order.
+_JIEBA_ENTRY = (
+    r"(?<word>{word})(?:{gap}(?<count>\d+(?:\.\d+)?)(?:{gap}(?<tag>{tag}))?"
+    r"|{gap}(?<tag>{tag})(?:{gap}(?<count>\d+))?)"
+)
+_PART_OF_SPEECH = r"[a-z]|n[grstz]|nr(?:fg|t)|v[dgn]|a[dgn]|eng|PER|LOC|ORG"
+_CHINESE_ENTRY = regex.compile(
+    _JIEBA_ENTRY.format(word=r"\S*?\p{Han}\S*?", gap="(?: |, ?)", tag="[a-z]{1,4}|PER|LOC|ORG")
+)
+_OTHER_ENTRY = regex.compile(_JIEBA_ENTRY.format(word=".+?", gap="(?: |, ?)", tag=_PART_OF_SPEECH))
+_ENTRY_SEPARATOR = regex.compile(r"(?<!\d)[,，、;；|]|[,，、;；|](?!\d)")
+_QUOTED = regex.compile(r"""[\[{(]?\s*(?:"(.+?)"|'(.+?)')\s*,?\s*[\]})]?""")
+_CHINESE_WORDS = regex.compile(r"\p{Han}+(?: \p{Han}+){2,}")
+_FEW_LINES = 3
 _MERGE_SEPARATOR = regex.compile(r"[=＝,，、;；\t]")
 _LONGEST_PHRASE = 20  # words
 
 
 def read_list(path: Path) -> list[str]:
     """Refuses prose and vectors, which as phrases would take minutes to compile."""
-    lines = read_lines(path)
+    with open_text(path) as opened:
+        lines = [line.lstrip("\ufeff").strip() for line in opened.stream]
+    is_short = sum(map(bool, lines)) <= _FEW_LINES
     for number, line in enumerate(lines, 1):
-        if line.count(" ") >= _LONGEST_PHRASE and any(
-            each.count(" ") >= _LONGEST_PHRASE for each in merge_group(line)
+        if (
+            line.count(" ") >= _LONGEST_PHRASE
+            and (not is_short or regex.search(r"\w[.!?]|\d{2}", line))
+            and any(each.count(" ") >= _LONGEST_PHRASE for each in merge_group(line))
         ):
             message = _(
                 "{path} is not a list of words: line {number:,} has an entry of over {most} words. "
@@ -38,13 +54,50 @@ def read_list(path: Path) -> list[str]:
     return lines
 
 
-def parse_word_list(lines: Iterable[str]) -> tuple[str, ...]:
-    entries = (" ".join(line.split("\t")[0].split()) for line in map(str.strip, lines) if line)
-    return tuple(
-        dict.fromkeys(
-            match[1] if (match := _JIEBA_ENTRY.fullmatch(entry)) else entry for entry in entries
-        )
+def parse_word_list(lines: Iterable[str], several: int = 3) -> tuple[str, ...]:
+    """A line is a list of its own if it falls into `several` words; a saying may hold a comma."""
+    filled = [line for line in map(str.strip, lines) if line]
+    is_short = len(filled) <= _FEW_LINES
+    entries = [each for line in filled for each in _entries(line, several, is_short)]
+    found = [_CHINESE_ENTRY.fullmatch(each) or _OTHER_ENTRY.fullmatch(each) for each in entries]
+    # Apollo 11 and vitamin c are phrases, unless the list around them is a jieba dictionary.
+    is_surely = [
+        bool(each and (each.re is _CHINESE_ENTRY or (each["count"] and each["tag"])))
+        for each in found
+    ]
+    is_jieba = 2 * sum(bool(each and each["count"]) for each in found) > len(found) and (
+        any(is_surely) or (len(found) > _FEW_LINES and all(found))
     )
+    words = (
+        match["word"] if match and (is_sure or is_jieba) else entry
+        for entry, match, is_sure in zip(entries, found, is_surely, strict=True)
+    )
+    return tuple(dict.fromkeys(words))
+
+
+def parse_stop_words(lines: Iterable[str]) -> tuple[str, ...]:
+    return parse_word_list(lines, several=2)
+
+
+def _entries(line: str, several: int, is_short: bool) -> list[str]:
+    cells = [" ".join(each.split()) for each in line.split("\t") if each.strip()]
+    if is_short and len(cells) > 2 and not any(map(str.isdecimal, cells)):
+        return cells
+    line = cells[0]
+    if _CHINESE_ENTRY.fullmatch(line) or _OTHER_ENTRY.fullmatch(line):
+        return [line]
+    pieces = [each for each in map(str.strip, _ENTRY_SEPARATOR.split(line)) if each]
+    is_saying = len(pieces) < several and ("，" in line or ", " in line)
+    if not is_saying and any(map(str.isalnum, line)):
+        entries = [match[1] or match[2] if (match := _QUOTED.fullmatch(e)) else e for e in pieces]
+    else:
+        entries = [line]
+    most_spaces = _LONGEST_PHRASE // 3 if several > 2 else 1
+    if _CHINESE_WORDS.fullmatch(line) or (
+        is_short and len(entries) == 1 and line.count(" ") > most_spaces
+    ):
+        return line.split()
+    return entries
 
 
 def merge_group(line: str) -> list[str]:

@@ -2,9 +2,7 @@
 
 import bz2
 import gzip
-import io
 import pickle
-import zipfile
 
 import numpy as np
 import pytest
@@ -12,6 +10,8 @@ from gensim.models import KeyedVectors
 
 from explorer.model import WordscopeError, load_embedding, neighbours, run
 from explorer.model.project.recognise import Kind, recognise
+from tests import files
+from tests.files import saved_by_numpy
 
 MATRIX = np.arange(15, dtype="<f4").reshape(3, 5) / 8
 
@@ -27,18 +27,8 @@ def load(tmp_path):
     return call
 
 
-def saved_by_numpy(array):
-    data = io.BytesIO()
-    np.save(data, array)
-    return data.getvalue()
-
-
 def zipped(**members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name.replace("_", "."), content)
-    return data.getvalue()
+    return files.zipped({name.replace("_", "."): each for name, each in members.items()})
 
 
 @pytest.mark.parametrize("header", ["", "8 2\n"])

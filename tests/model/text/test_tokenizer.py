@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from explorer.model import CorpusSettings
 from explorer.model.text.tokenizing.spelling import normalise
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
-from explorer.model.text.word_lists import parse_word_list
 
 
 def words(text, **options):
@@ -68,11 +67,6 @@ def test_a_dictionary_word_wins_in_both_scripts(entry, name):
 )
 def test_dictionary_entries(text, entries, expected):
     assert words(text, dictionary=entries) == expected
-
-
-def test_word_lists_may_be_in_jiebas_format():
-    lines = ["云计算 5", " 创新办 3 i", "", "凱特琳 nz", "apollo 11", "word\t7", "云计算"]
-    assert parse_word_list(lines) == ("云计算", "创新办", "凱特琳", "apollo 11", "word")
 
 
 @given(

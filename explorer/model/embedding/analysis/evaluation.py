@@ -1,12 +1,9 @@
 """Scoring vectors on analogy questions, or on word pairs that people have rated."""
 
-import csv
-import math
 import os
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -15,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import read_lines
 from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.base.scripts import simplified
+from explorer.model.embedding.analysis.evaluation_sets import read_items
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.tokenizing.spelling import normalise
 
@@ -48,6 +46,7 @@ class Score:
     total: int
     sections: list[Section] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list, repr=False)  # for pairs, the worst first
+    notes: list[str] = field(default_factory=list)  # how the set was read
 
 
 def evaluate(
@@ -55,7 +54,10 @@ def evaluate(
 ) -> Work[Score]:
     """Each line of the file holds four words, or two words and a number."""
     path = Path(path)
-    sections, items = _read_items(path, encoding)
+    notes = Notes(encoding_flag="--set-encoding")
+    sections, items = yield from uninterruptible(
+        lambda: read_items(path, encoding, notes), _("Reading")
+    )
     origin = vectors.lexicon.origin
     fold: Callable[[str], str] = simplified if origin and origin.settings.simplify else str
     is_analogies = len(items[0]) == 4
@@ -76,9 +78,11 @@ def evaluate(
                 "These vectors have the words for {covered} of the {total} items in {path}, too "
                 "few to score. Use a set in their language, or train on more text."
             ).format(covered=len(covered), total=len(items), path=path)
+            + "".join(f" {each}" for each in notes.lines())
         )
     if not is_analogies:
-        return _pair_score(vectors, found[covered], [items[at] for at in covered], len(items))
+        score = _pair_score(vectors, found[covered], [items[at] for at in covered], len(items))
+        return replace(score, notes=notes.lines())
     answers = yield from _answers(vectors, found[covered], np.array([rows[w] for w in spelled]))
     is_right = answers == found[covered, 3]
     asked_in = np.array(sections)[covered]
@@ -91,9 +95,8 @@ def evaluate(
         Failure(sections[at], "{1} − {0} + {2}".format(*items[at]), items[at][3], words[answer])
         for at, answer in zip(covered[~is_right].tolist(), answers[~is_right].tolist(), strict=True)
     ]
-    return Score(
-        "analogies", float(is_right.mean()), len(covered), len(items), by_section, failures
-    )
+    share = float(is_right.mean())
+    return Score("analogies", share, len(covered), len(items), by_section, failures, notes.lines())
 
 
 def _load_kernel() -> Callable[..., None]:
@@ -140,56 +143,3 @@ def _pair_score(vectors: Vectors, pairs: np.ndarray, items: list[list[str]], tot
     return Score(
         "pairs", float(np.corrcoef(expected, given)[0, 1]), len(items), total, [], failures
     )
-
-
-def _read_items(path: Path, encoding: str | None) -> tuple[list[str], list[list[str]]]:
-    """Each item's section, and its fields."""
-    lines = []
-    sections = {}
-    section = ""
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.lstrip('"').startswith((":", "：")):
-            section = line.strip('":： \t,;')
-        elif (fields := _fields(line)) and not fields[0].startswith("#"):
-            lines.append((number, fields))
-            sections[number] = section
-    first_pair = next((at for at, (_n, fields) in enumerate(lines[:4]) if _is_rated(fields)), 0)
-    # A title and column names may stand above the pairs.
-    items = lines[first_pair:]
-    if not items:
-        raise WordscopeError(
-            _("{path} is empty. Choose a file of analogies or word pairs.").format(path=path)
-        )
-    are_pairs = _is_rated(items[0][1])
-    for number, fields in items:
-        if not (_is_pair(fields) if are_pairs else len(fields) == 4):
-            raise WordscopeError(
-                _(
-                    "Line {number} of {path} does not fit: “{line}”. Every line must hold four "
-                    "words (an analogy), or every line two words and a number."
-                ).format(number=number, path=path, line=" ".join(fields)[:80])
-            )
-    return [sections[number] for number, _fields in items], [fields for _number, fields in items]
-
-
-def _fields(line: str) -> list[str]:
-    if not ("\t" in line or ";" in line or "," in line):
-        return line.split()
-    separator = next(mark for mark in "\t;," if mark in line)
-    fields = ["_".join(each.split()) for each in next(csv.reader([line], delimiter=separator))]
-    return [
-        *filter(None, fields[:2]),
-        *(unicodedata.normalize("NFKC", each).replace(",", ".") for each in fields[2:] if each),
-    ]
-
-
-def _is_rated(fields: Sequence[str]) -> bool:
-    """Even badly, so that a flawed first pair is reported and not taken for a header."""
-    return len(fields) == 3 and any(map(str.isdigit, fields[2]))
-
-
-def _is_pair(fields: Sequence[str]) -> bool:
-    try:
-        return len(fields) == 3 and math.isfinite(float(fields[2]))
-    except ValueError:
-        return False

@@ -4,13 +4,14 @@ from enum import Enum, auto
 
 import regex
 
-from explorer.model.base.files import detect_encoding, open_bytes
+from explorer.model.base.decoding import detect_encoding
+from explorer.model.embedding.exchange.sheets import NUMBER, Layout, layout_of
 from explorer.model.text.readers.archives import Member
 
 HEADER = regex.compile(r"\s*([0-9]+)[ \t]+([1-9][0-9]*)\s*")
-NUMBER = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf(?:inity)?))"
 _NUMBERS_AT_THE_END = regex.compile(rf"(?r)(?:(?:^|[ \t]+)({NUMBER}))*[ \t]*$")
 _CONTROL = regex.compile(r"[\x00-\x08\x0e-\x1f]")
+_SPARSE_ROW = regex.compile(rf"\S+(?:[ \t]+[0-9]+:{NUMBER})+\s*")
 _HEAD_BYTES = 1 << 17
 
 
@@ -18,9 +19,12 @@ class Format(Enum):
     TEXT = auto()  # a word and its numbers on each line: word2vec, GloVe, fastText's .vec
     BINARY = auto()  # word2vec's
     TABLE = auto()  # numbers alone, as the Projector takes them
+    SHEET = auto()  # words and numbers, with titles, row numbers or commas
+    SPARSE = auto()
     BYTES = auto()  # bare float32, also the Projector's; or any other binary file
     NUMPY = auto()
-    ZIP = auto()
+    NUMPY_WORDS = auto()
+    ARCHIVE = auto()
     HTML = auto()
     PICKLE = auto()
     FASTTEXT = auto()
@@ -28,7 +32,8 @@ class Format(Enum):
 
 
 _MAGIC = {
-    Format.ZIP: rb"PK\x03\x04",
+    Format.ARCHIVE: rb"(?s)PK\x03\x04|.{257}ustar(?:\x0000|  \x00)",
+    Format.NUMPY_WORDS: rb"(?s)\x93NUMPY.{4,6}\{'descr': '[<|][USO]",
     Format.NUMPY: rb"\x93NUMPY",
     Format.FASTTEXT: rb"\xba\x16\x4f\x2f",
     Format.PICKLE: rb"\x80(?:[\x02\x03][c\]}(X\x8a]|[\x04\x05]\x95)",
@@ -39,10 +44,10 @@ MATRICES = (Format.TABLE, Format.BYTES, Format.NUMPY)
 
 class Opening:
     def __init__(self, file: Member, encoding: str | None = None) -> None:
-        with open_bytes(file.path, file.packed) as (stream, _fraction):
-            self._head = head = stream.read(_HEAD_BYTES)
+        self._suffix = file.suffix
+        self._head = head = file.head(_HEAD_BYTES)
         # These formats are UTF-8. Any wider guess would garble every word over one broken one.
-        is_wide = "16" in (detect_encoding(head, ("utf-16", "utf-8")) or "")
+        is_wide = "16" in (detect_encoding(head, ("utf-16", "utf-8"))[0] or "")
         self.encoding = encoding or ("utf-16" if is_wide else "utf-8-sig")
         text = head.decode("utf-16" if is_wide else "utf-8-sig", "replace")
         self._lines = regex.findall(r"[^\r\n]*[^\s][^\r\n]*", text)[:60]
@@ -55,6 +60,7 @@ class Opening:
             min(n, len(row.split()) - 1) for n, row in zip(self._counts, self._rows, strict=True)
         ]
         self.dim = int(header[2]) if header else max(sizes, key=sizes.count, default=0)
+        self.layout: Layout | None = None
         self.format = self._format()
 
     @property
@@ -63,7 +69,9 @@ class Opening:
         if self.format is Format.TEXT:
             whole = sum(count >= self.dim for count in self._counts)
             return 2 * whole > len(self._counts) and (self.declared is not None or self.dim >= 10)
-        return self.format in (Format.BINARY, Format.FASTTEXT, Format.PICKLE)
+        if self.layout:
+            return self.layout.is_surely_vectors
+        return self.format in (Format.BINARY, Format.FASTTEXT, Format.PICKLE, Format.SPARSE)
 
     def _format(self) -> Format:
         for found, magic in _MAGIC.items():
@@ -76,12 +84,28 @@ class Opening:
                 return Format.BINARY
         if any(map(_CONTROL.search, self._lines[:1] if self.dim else self._lines)):
             return Format.BYTES
-        fields = [len(each.split()) for each in self._lines]
-        is_numeric = list(map(numbers_at_the_end, self._lines)) == fields
-        is_headed = self.declared is not None and len(set(fields)) > 1
-        if fields[1:] and fields[0] > 1 and is_numeric and not is_headed:
-            return Format.TABLE
+        if self.declared is not None and first and all(map(_SPARSE_ROW.fullmatch, self._rows[:3])):
+            return Format.SPARSE
+        if not self._is_word2vec and (layout := layout_of(self._lines)) and self._needs(layout):
+            self.layout = layout
+            return Format.SHEET if layout.labels else Format.TABLE
         return Format.TEXT if self.dim and any(self._counts) else Format.PROSE
+
+    @property
+    def _is_word2vec(self) -> bool:
+        """Its words may all be numbers."""
+        widths = {len(each.split()) for each in self._lines}
+        return self._suffix in (".vec", ".glove") or (self.declared is not None and widths != {2})
+
+    def _needs(self, layout: Layout) -> bool:
+        """Or else word2vec's reader does, which is quicker and allows spaces in a word."""
+        if layout.labels[:1] != [0] or layout.separator in ",;" or not self.dim:
+            return True
+        # Titles are words or 0, 1, 2, where a flawed first row has some of its numbers.
+        has_titles = bool(layout.titles) and self._counts[layout.skipped - 1] % self.dim == 0
+        is_quoted = all(each.startswith('"') for each in self._lines)
+        is_wider = layout.separator == "\t" and self.dim != layout.width - 1
+        return has_titles or is_quoted or is_wider
 
     @staticmethod
     def _is_text(text: str) -> bool:

@@ -1,38 +1,55 @@
-"""A bare matrix, from the Projector or numpy, with its words in a second file."""
+"""A matrix, from the Projector, numpy or a spreadsheet, with its words beside or within it."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
-import regex
 
+from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import open_bytes, open_text
+from explorer.model.base.files import open_bytes
 from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import Format, Opening
 from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
+from explorer.model.embedding.exchange.sheets import Layout
+from explorer.model.embedding.exchange.word_files import INDEX_TITLES, array_in, word_table
 from explorer.model.text.readers.archives import Member
-from explorer.model.text.readers.tables import is_number, key
+from explorer.model.text.readers.tables.names import is_number, key
 
 _BLOCK = 2048
-_WORD_TITLES = ("word", "words", "token", "label", "name", "词", "词语")
-_WITH_A_COUNT = regex.compile(r"(\S+) ([0-9]+)")
+_WORD_TITLES = ("word", "words", "token", "term", "label", "name", "词", "词语")
+_MOST_UNNAMED = 4  # rows that a vocabulary with indices may leave to padding and unknown words
 
 
 def read_matrix(
     file: Member, opening: Opening, words: Member | None, first: int | None, encoding: str | None
 ) -> Work[Embedding]:
     stage = _("Reading {name}").format(name=file.name)
-    table = _metadata(words, encoding) if words else []
+    notes = Notes()
+    table: list[list[str]] = []
+    if words:
+        table = yield from uninterruptible(partial(word_table, words, encoding, notes), stage)
     misfits: set[int] = set()
-    if opening.format is Format.TABLE:
-        matrix = yield from _numbers(file, opening, misfits)
+    if layout := opening.layout:
+        # A spreadsheet saves in the computer's code page, where other tools write UTF-8.
+        chosen = encoding if layout.labels else opening.encoding
+        matrix, own = yield from _sheet(file, layout, chosen, misfits, notes)
+        if layout.labels:
+            words = file
+            table = own
     else:
         matrix = yield from uninterruptible(lambda: _array(file, opening, table), stage)
-    labels, columns = _labelled(table, len(matrix), file, words)
+    if layout:
+        matrix = _without_row_numbers(matrix, file, notes, may_sort=not layout.labels)
+    if words and words is not file:
+        table = _in_order_of_index(table, len(matrix), words, notes)
+    labels, columns = _labelled(table, len(matrix), file, words, notes)
     rows = Rows(file.path, matrix.shape[1], first)
+    rows.notes += notes.lines()
     if words is None:
         rows.notes.append(
             _("No list of words was found, so the rows are numbered. Open both files together.")
@@ -48,31 +65,89 @@ def read_matrix(
     return rows.finish(columns=columns)
 
 
-def _numbers(file: Member, opening: Opening, misfits: set[int]) -> Work[np.ndarray]:
-    dim = opening.dim + 1 if opening.declared is None else 2
+def _sheet(
+    file: Member, layout: Layout, encoding: str | None, misfits: set[int], notes: Notes
+) -> Work[tuple[np.ndarray, list[list[str]]]]:
+    """The numbers, and the cells of text below a row of titles."""
+    dim = layout.width - len(layout.labels)
     found = list[np.ndarray]()
-    with open_text(file.path, opening.encoding, file.packed, "replace") as opened:
-        lines = filter(None, map(str.split, opened.stream))
-        while block := list(islice(lines, _BLOCK // 8)):
+    table = [[layout.titles[at] if layout.titles else "" for at in layout.labels]]
+    with open_text(file.path, encoding, file.packed, notes) as opened:
+        rows = islice(layout.rows(opened.stream), layout.skipped, None)
+        while block := list(islice(rows, _BLOCK // 8)):
             yield Progress(_("Reading {name}").format(name=file.name), opened.fraction_read())
-            for fields in block:
+            for cells in block:
+                table.append([cells[at] if at < len(cells) else "" for at in layout.labels])
                 try:
-                    found.append(np.array(fields, np.float32).reshape(dim))
+                    found.append(np.array(layout.numbers(cells), np.float32).reshape(dim))
                 except ValueError:
                     misfits.add(len(found))
-                    found.append(np.zeros(dim, np.float32))
-    return np.array(found)
+                    found.append(np.full(dim, np.nan, np.float32))
+    if layout.skipped:
+        notes.add(file.path, _("The numbers of {name} start below its row of titles."))
+    return np.array(found).reshape(-1, dim), table
+
+
+def _without_row_numbers(
+    matrix: np.ndarray, file: Member, notes: Notes, may_sort: bool
+) -> np.ndarray:
+    numbers = matrix[:, 0]
+    order = np.argsort(numbers, kind="stable")
+    is_whole = np.isnan(numbers) | (numbers == np.floor(numbers))
+    if len(matrix) < 3 or not is_whole.all() or matrix.shape[1] < 3:
+        return matrix
+    steps = np.arange(len(matrix))
+    in_sequence = any(((numbers == steps + at) | np.isnan(numbers)).all() for at in (0, 1))
+    is_shuffled = any(np.array_equal(numbers[order], steps + at) for at in (0, 1))
+    has_fractions = (matrix[:, 1:] != np.floor(matrix[:, 1:])).any()
+    if not (has_fractions and (in_sequence or is_shuffled)):
+        return matrix
+    notes.add(file.path, _("The first column of {name} counts its rows, and was left out."))
+    return matrix[order if may_sort and not in_sequence else slice(None), 1:]
+
+
+def _in_order_of_index(
+    table: list[list[str]], count: int, words: Member, notes: Notes
+) -> list[list[str]]:
+    """Beside a word may stand its row or its frequency. Rows differ, and stay within the matrix."""
+    body = [cells for cells in table if any(cells)]
+    if not body or any(len(cells) != 2 for cells in body):
+        return table
+    for column in (1, 0):
+        title = key(body[0][column])
+        listed = body[1:] if title in INDEX_TITLES else body
+        if not (listed and all(cells[column].strip().isdecimal() for cells in listed)):
+            continue
+        places = [int(cells[column][:18]) for cells in listed]
+        is_falling = min(places) > 0 and places == sorted(places, reverse=True)
+        start = int(min(places) == 1 and max(places) == count == len(places))
+        fits = (
+            len(set(places)) == len(places) >= count - _MOST_UNNAMED and max(places) < count + start
+        )
+        if fits and (listed is not body or not is_falling):
+            named = {
+                at - start: cells[1 - column] for at, cells in zip(places, listed, strict=True)
+            }
+            if list(named) != list(range(count)):
+                notes.add(
+                    words.path, _("The words of {name} were matched to rows by their indices.")
+                )
+            return [["word"], *([named.get(at, "")] for at in range(count))]
+        if words.suffix == ".json":
+            message = _(
+                "The indices in {path} do not match the matrix's {rows:,} rows. "
+                "Open the two files that belong together."
+            )
+            raise WordscopeError(message.format(path=words.path, rows=count))
+    return table
 
 
 def _array(file: Member, opening: Opening, table: list[list[str]]) -> np.ndarray:
-    with open_bytes(file.path, file.packed) as (stream, _fraction):
-        if opening.format is Format.BYTES:
+    if opening.format is Format.BYTES:
+        with open_bytes(file.path, file.packed) as (stream, _fraction):
             return _shaped(stream.read(), table, file)
-        try:
-            matrix = np.lib.format.read_array(stream, allow_pickle=False)
-        except ValueError:
-            matrix = np.zeros(0)
-    if matrix.ndim != 2 or matrix.dtype.kind not in "fiu" or not matrix.size:
+    matrix = array_in(file)
+    if matrix is None or matrix.ndim != 2 or matrix.dtype.kind not in "fiu" or not matrix.size:
         message = _(
             "{path} is no whole matrix of numbers. If it holds Python objects, it is a pickle, "
             "which Wordscope never opens. Save a two-dimensional array with numpy.save."
@@ -103,16 +178,8 @@ def _seems_headed(table: list[list[str]]) -> bool:
     return len(table[0]) > 1 or key(table[0][0]) in _WORD_TITLES
 
 
-def _metadata(words: Member, encoding: str | None) -> list[list[str]]:
-    """A blank line is a blank label."""
-    lines = words.read_text(encoding)[0].lstrip("\ufeff").removesuffix("\n").split("\n")
-    if all(map(_WITH_A_COUNT.fullmatch, lines)):
-        return [line.split(" ") for line in lines]
-    return [line.split("\t") for line in lines]
-
-
 def _labelled(
-    table: list[list[str]], count: int, file: Member, words: Member | None
+    table: list[list[str]], count: int, file: Member, words: Member | None, notes: Notes
 ) -> tuple[list[str], dict[str, Sequence[str]]]:
     """A name for each row, and the other columns."""
     if words is None:
@@ -142,6 +209,12 @@ def _labelled(
         return is_text and is_varied, key(name) in _WORD_TITLES, is_text
 
     best = max(columns, key=fitness)
+    if width > 1:
+        notes.add(words.path, _("The words are from the column “{column}” of {name}."), column=best)
+    # A tokenizer's “ the” and “the” are two words.
+    trimmed = [each.strip(" ") or each for each in columns[best]]
+    if len(set(trimmed)) == len(set(columns[best])):
+        columns[best] = trimmed
     if 2 * len(set(columns[best])) <= count:  # classes rather than words
         return [f"{each} #{at}".strip() for at, each in enumerate(columns[best])], columns
     return [each or f"#{at}" for at, each in enumerate(columns.pop(best))], columns

@@ -19,7 +19,10 @@ from explorer.model.text.readers.archives import Member, members_of
 from explorer.model.text.settings import CorpusSettings
 
 _MOST_MEMBERS = 20
-_WORD_LIST_NAME = regex.compile(r"(?i)(?:meta|label|vocab|word|token).*\.(?:tsv|txt)|\.vocab")
+_ZIPPED_DOCUMENTS = (".docx", ".xlsx", ".xlsm", ".odt", ".epub")
+_WORD_LIST_NAME = regex.compile(
+    r"(?i)(?:meta|label|vocab|word|token).*\.(?:tsv|txt|csv|json|npy)|\.vocab"
+)
 _REFUSALS = {
     Format.HTML: N_(
         "{path} is a web page (HTML), probably from a download that went wrong. "
@@ -28,6 +31,14 @@ _REFUSALS = {
     Format.PICKLE: N_(
         "{path} is a Python pickle, such as gensim's or torch's own files. Opening one can run "
         "code, so Wordscope never does. Export it with save_word2vec_format, and bring that."
+    ),
+    Format.SPARSE: N_(
+        "The rows of {path} are sparse, written as index:value. "
+        "Bring the dense vectors, which have every number written out."
+    ),
+    Format.NUMPY_WORDS: N_(
+        "{path} holds words or a pickle, which Wordscope never opens, and no numbers. "
+        "Open a matrix, together with its words."
     ),
     Format.FASTTEXT: N_(
         "{path} is a native fastText model. Bring the .vec file that goes with it."
@@ -57,7 +68,7 @@ def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -
     if listed and Opening(file).format not in MATRICES and Opening(listed).format in MATRICES:
         file, listed = listed, file
     beside = [_on_disk(each) for each in file.path.parent.glob("*")]
-    if Opening(file).format is Format.ZIP:
+    if Opening(file).format is Format.ARCHIVE:
         beside = members_of(file)
         file, *others = _vectors_among(beside, file)
         if others:
@@ -68,7 +79,12 @@ def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -
     opening = Opening(file, settings.encoding)
     if opening.format in _REFUSALS:
         raise WordscopeError(_(_REFUSALS[opening.format]).format(path=file.path))
-    if opening.format in MATRICES:
+    if listed and opening.format not in MATRICES:
+        message = _("{name} has words of its own, so {words} was not used.")
+        notes.append(message.format(name=file.name, words=listed.name))
+    if opening.format is Format.SHEET:
+        model = yield from read_matrix(file, opening, None, settings.first, settings.encoding)
+    elif opening.format in MATRICES:
         listed = listed or _word_list_for(file, beside)
         if listed is None and opening.format is Format.BYTES:
             advice = _("If it is a Projector tensor, open it together with its metadata (--words).")
@@ -86,12 +102,12 @@ def vector_format(path: Path) -> Format | None:
     """None for what is more likely text to learn from."""
     file = _on_disk(path)
     opening = Opening(file)
-    if opening.format is Format.ZIP and file.suffix not in (".docx", ".xlsx", ".xlsm"):
-        members = members_of(file)
+    if opening.format is Format.ARCHIVE and file.suffix not in _ZIPPED_DOCUMENTS:
+        members = members_of(file, _MOST_MEMBERS + 1)
         found = len(members) <= _MOST_MEMBERS and any(
             _holds_vectors(e, Opening(e)) for e in members
         )
-        return Format.ZIP if found else None
+        return Format.ARCHIVE if found else None
     return opening.format if _holds_vectors(file, opening) else None
 
 
@@ -120,6 +136,7 @@ def _word_list_for(file: Member, beside: list[Member]) -> Member | None:
     stem = file.name.partition(".")[0]
     others = [each for each in beside if each.name != file.name]
     named = [e for e in others if _WORD_LIST_NAME.search(e.name) or e.name == f"{stem}.txt"]
+    named = [e for e in named if Opening(e).format is not Format.NUMPY]
     return max(named, key=lambda e: Prefix.similarity(e.name, file.name), default=None)
 
 

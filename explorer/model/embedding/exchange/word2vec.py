@@ -8,12 +8,14 @@ from typing import IO
 import numpy as np
 import regex
 
-from explorer.model.base.files import open_bytes, open_text
+from explorer.model.base.decoding import open_text
+from explorer.model.base.files import open_bytes
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.exchange.formats import NUMBER, Opening
+from explorer.model.embedding.exchange.formats import Opening
 from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
+from explorer.model.embedding.exchange.sheets import NUMBER
 from explorer.model.text.readers.archives import Member
 
 _NUMBERS_AT_ONCE = 30_000  # they are parsed holding the GIL
@@ -25,7 +27,7 @@ def read_text(file: Member, opening: Opening, first: int | None) -> Work[Embeddi
     rows = Rows(file.path, opening.dim, first)
     ticker = Ticker()
     declared = opening.declared
-    with open_text(file.path, opening.encoding, file.packed, "replace") as opened:
+    with open_text(file.path, opening.encoding, file.packed, errors="replace") as opened:
         lines = islice(
             (each for each in opened.stream if each.strip(" \t\n")), declared is not None, None
         )

@@ -14,7 +14,12 @@ from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import Vocabulary, is_mostly_han, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import tfidf_accuracy
-from explorer.model.networks.training.preparation import answer_column, answered_rows, split_all
+from explorer.model.networks.training.preparation import (
+    answer_column,
+    answered_rows,
+    columns_note,
+    split_all,
+)
 from explorer.model.networks.training.settings import ClassifierSettings, NetworkSettings
 from explorer.model.networks.training.trainer import NetworkTrainer, Run
 
@@ -103,7 +108,8 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             split,
             with_others(list(map(example, split.test)), map(example, split.train)),
             len(split.train),
-            [text.format(count=count, length=longest) for text, count in notes.items() if count],
+            columns_note(corpus, column, as_text=False)
+            + [text.format(count=count, length=longest) for text, count in notes.items() if count],
             word_dropout=np.full(
                 len(vocabulary), (settings.dropout or 0) * (0.4 if self.vectors else 1)
             ),

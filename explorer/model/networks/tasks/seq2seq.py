@@ -14,7 +14,12 @@ from explorer.model.networks.data.dataset import Dataset, Recipe, split_groups, 
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import END, Vocabulary, is_mostly_han, usual_unit
 from explorer.model.networks.network import Example, Network
-from explorer.model.networks.training.preparation import answer_column, answered_rows, split_all
+from explorer.model.networks.training.preparation import (
+    answer_column,
+    answered_rows,
+    columns_note,
+    split_all,
+)
 from explorer.model.networks.training.settings import Seq2SeqSettings
 from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run
 
@@ -111,7 +116,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
             split,
             with_others(list(test), others),
             len(split.train),
-            [text.format(count=count, length=longest) for text, count in notes.items() if count],
+            columns_note(corpus, column, as_text=True)
+            + [text.format(count=count, length=longest) for text, count in notes.items() if count],
             word_dropout=np.array([0.25 / (source_counts[each] + 0.25) for each in source.tokens]),
             decodes=True,
         )

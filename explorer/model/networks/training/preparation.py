@@ -15,7 +15,7 @@ from explorer.model.networks.architectures.registry import ARCHITECTURES
 from explorer.model.networks.data.dataset import Dataset
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.readers.tables import find_column, guess_label_column
+from explorer.model.text.readers.tables.columns import find_column, guess_label_column
 
 _COPIES = 7  # of each weight: itself, its gradient, Adam's two, the best so far, and two in passing
 _LIBRARY_BYTES = 150 * 2**20  # that torch takes at its first step
@@ -71,6 +71,23 @@ def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
         )
         raise WordscopeError(message.format(name=corpus.name))
     return found
+
+
+def columns_note(corpus: Corpus, column: str, as_text: bool) -> list[str]:
+    if corpus.text_column is None:
+        return [_("The labels are the files' folders.")] if column == "folder" else []
+    message = (
+        _(
+            "Sources are from the column “{text}” (--text-column), "
+            "and targets from “{answer}” (--label-column)."
+        )
+        if as_text
+        else _(
+            "Texts are from the column “{text}” (--text-column), "
+            "and labels from “{answer}” (--label-column)."
+        )
+    )
+    return [message.format(text=corpus.text_column, answer=column)]
 
 
 def answered_rows(corpus: Corpus, column: str) -> Work[tuple[list[str], list[str], int]]:

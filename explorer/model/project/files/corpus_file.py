@@ -10,7 +10,7 @@ from explorer.model.project.files.tensor_file import (
 from explorer.model.text.corpus import Corpus, PartRecord
 from explorer.model.text.settings import CorpusSettings
 
-_FACTS = ("skipped", "empty_rows", "text_column", "usual_document", "text_hash")
+_FACTS = ("skipped", "empty_rows", "text_column", "usual_document", "text_hash", "notes")
 _ARRAYS = (
     *("text", "token_ids", "type_counts"),
     *("document_tokens", "document_bytes", "document_lines", "anchors"),

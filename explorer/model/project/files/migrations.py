@@ -48,6 +48,8 @@ def _to_version_2(saved: Saved) -> None:
         saved["notes"]["views"] = views
     if content in ("embedding", "network") and saved["record"]:
         saved["record"]["asked"] = _as_asked(saved["record"]["settings"])
+    if content == "corpus":
+        saved["notes"] = []
     if content == "network":
         saved["architecture"] = "recurrent"
     if content == "checkpoint" and saved["facts"]:

@@ -1,25 +1,26 @@
-"""Files on the disk or inside a zip archive, and the limits on what they may expand to."""
+"""Files on the disk or inside an archive, and the limits on what they may expand to."""
 
 import io
+import shutil
+import struct
+import tarfile
+import tempfile
+import weakref
 import zipfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from explorer.model.base.decoding import detect_encoding, open_text, with_line_feeds
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import (
-    COMPRESSED,
-    NotTextError,
-    OpenText,
-    Packed,
-    detect_encoding,
-    open_bytes,
-    open_text,
-)
+from explorer.model.base.files import COMPRESSED, NotTextError, Packed, open_bytes, writing
 from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
 from explorer.model.compute.devices import byte_size
 
+TAR_SUFFIXES = (".tar", ".tgz", ".tbz", ".tbz2", ".txz")
+ARCHIVE_SUFFIXES = (".zip", *TAR_SUFFIXES)
 MOST_MEMBERS = 200_000
 MOST_EXPANDED = 50 << 30
 MOST_EXPANSION = 500  # times the packed size; text packs about four to one
@@ -27,6 +28,7 @@ MOST_READ_WHOLE = 1 << 30  # a table or a formatted document; plain text is stre
 MOST_NESTED = 3
 _ALWAYS_ALLOWED = 64 << 20
 _UTF8_NAMES = 0x800
+_UNICODE_PATH = 0x7075
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ class Member:
         name = PurePosixPath(self.name.lower())
         return (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix
 
-    def open(self, encoding: str | None) -> AbstractContextManager[OpenText]:
-        return open_text(self.path, encoding, self.packed)
+    def head(self, size: int) -> bytes:
+        with open_bytes(self.path, self.packed) as (stream, _fraction):
+            return stream.read(size)
 
     def read_bytes(self) -> bytes:
         with open_bytes(self.path, self.packed) as (stream, _fraction):
@@ -52,12 +55,13 @@ class Member:
                 self._require_room(data.tell() + data.write(block))
             return data.getvalue()
 
-    def read_text(self, encoding: str | None) -> tuple[str, str]:
-        with self.open(encoding) as opened:
+    def read_text(self, encoding: str | None, notes: Notes) -> tuple[str, str]:
+        """Also returns the encoding."""
+        with open_text(self.path, encoding, self.packed, notes, newline="") as opened:
             text = io.StringIO()
             while block := opened.stream.read(1 << 20):
                 self._require_room(text.tell() + text.write(block))
-            return text.getvalue(), opened.encoding
+        return with_line_feeds(text.getvalue().lstrip("\ufeff")), opened.encoding
 
     def _require_room(self, size: int) -> None:
         if max(size, self.size) > MOST_READ_WHOLE:
@@ -88,12 +92,15 @@ def understood_as(file: Member, kind: str) -> Iterator[None]:
 def require_modest_zip(archive: zipfile.ZipFile, path: Path) -> None:
     """By the declared sizes, beyond which zipfile never reads."""
     members = archive.infolist()
-    expanded = sum(each.file_size for each in members)
     # Not the members' packed sizes, since members can be made to overlap.
-    if expanded > min(max(MOST_EXPANSION * archive.start_dir, _ALWAYS_ALLOWED), MOST_EXPANDED):
+    _require_modest(path, len(members), sum(each.file_size for each in members), archive.start_dir)
+
+
+def _require_modest(path: Path, count: int, expanded: int, packed: int) -> None:
+    if expanded > min(max(MOST_EXPANSION * packed, _ALWAYS_ALLOWED), MOST_EXPANDED):
         problem = _("would expand to {size}").format(size=byte_size(expanded))
-    elif len(members) > MOST_MEMBERS:
-        problem = _("holds {count:,} files").format(count=len(members))
+    elif count > MOST_MEMBERS:
+        problem = _("holds {count:,} files").format(count=count)
     else:
         return
     raise WordscopeError(
@@ -110,15 +117,23 @@ def require_modest_zip(archive: zipfile.ZipFile, path: Path) -> None:
     )
 
 
-def members_of(file: Member) -> list[Member]:
-    """Nothing is unpacked to the disk, so a member's name can lead nowhere."""
-    with understood_as(file, "zip"):
-        archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()) if file.packed else file.path)
-    require_modest_zip(archive, file.path)
-    infos = [each for each in archive.infolist() if not each.is_dir()]
+def members_of(file: Member, most: int | None = None) -> list[Member]:
+    """No member is written under its own name, so that name can lead nowhere.
+
+    Of a tar archive, which takes a while, `most` files are enough.
+    """
+    if file.head(262).endswith(b"ustar") or file.suffix in TAR_SUFFIXES:
+        archive, raw_names = _tar_as_zip(file, most)
+        infos = archive.infolist()
+    else:
+        with understood_as(file, "zip"):
+            archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()) if file.packed else file.path)
+        require_modest_zip(archive, file.path)
+        infos = [each for each in archive.infolist() if not each.is_dir()]
+        raw_names = list(map(_zip_name, infos))
     found = [
         Member(Path(f"{file.path}/{name}"), name, info.file_size, (archive, info))
-        for info, name in zip(infos, _names(infos), strict=True)
+        for info, name in zip(infos, _decoded(raw_names), strict=True)
     ]
     return [each for each in found if not is_hidden(each.name)]
 
@@ -129,15 +144,50 @@ def is_hidden(name: str) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in parts)
 
 
-def _names(infos: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows stores them in its code page, which zipfile takes for cp437."""
-    raw = {
-        each.filename: each.filename.encode("cp437")
-        for each in infos
-        if not (each.flag_bits & _UTF8_NAMES or each.filename.isascii())
-    }
-    encoding = detect_encoding(b"\n".join(raw.values())) if raw else None
-    return [
-        raw[name].decode(encoding or "cp437", "replace") if name in raw else name
-        for name in (each.filename for each in infos)
-    ]
+def _tar_as_zip(file: Member, most: int | None) -> tuple[zipfile.ZipFile, list[str | bytes]]:
+    """A compressed tar can be read only from start to end, and a temporary zip in any order."""
+    names: list[str | bytes] = []
+    expanded = 0
+    with writing(Path(tempfile.gettempdir())):
+        scratch = tempfile.TemporaryFile()  # noqa: SIM115
+    copy = zipfile.ZipFile(scratch, "w")
+    with (
+        understood_as(file, "tar"),
+        open_bytes(file.path, file.packed) as (stream, _fraction),
+        tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive,
+        copy,
+    ):
+        packed = file.size or file.path.stat().st_size
+        for count, info in enumerate(archive, 1):
+            expanded += info.size
+            _require_modest(file.path, count, expanded, packed)
+            if len(names) == most:
+                break
+            if info.isfile() and (content := archive.extractfile(info)):
+                with copy.open(str(count), "w", force_zip64=True) as target:
+                    shutil.copyfileobj(content, target)
+                names.append(info.name.removeprefix("./").encode(errors="surrogateescape"))
+    readable = zipfile.ZipFile(scratch)
+    weakref.finalize(readable, scratch.close)
+    return readable, names
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
+    """Windows stores it in its code page, which zipfile takes for cp437.
+
+    WinRAR adds the name in Unicode, which zipfile heeds only from Python 3.12.
+    """
+    extra = info.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        if kind == _UNICODE_PATH and size > 5:
+            return extra[9 : 4 + size].decode(errors="replace")
+        extra = extra[4 + size :]
+    return info.filename if info.flag_bits & _UTF8_NAMES else info.orig_filename.encode("cp437")
+
+
+def _decoded(names: list[str | bytes]) -> list[str]:
+    raw = b"\n".join(each for each in names if isinstance(each, bytes) and not each.isascii())
+    encoding = detect_encoding(raw)[0] or "cp437"
+    decoded = (e.decode(encoding, "replace") if isinstance(e, bytes) else e for e in names)
+    return [each.replace("\\", "/") for each in decoded]

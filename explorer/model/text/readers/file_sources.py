@@ -3,112 +3,108 @@
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import regex
 
+from explorer.model.base.decoding import OpenText, open_text
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import COMPRESSED, NotTextError, OpenText, reading
+from explorer.model.base.files import COMPRESSED, NotTextError, reading
 from explorer.model.base.language import _
-from explorer.model.text.readers.archives import MOST_NESTED, Member, is_hidden, members_of
-from explorer.model.text.readers.formatted import READERS
-from explorer.model.text.readers.table_files import TABLE_SUFFIXES, read_table
-from explorer.model.text.readers.tables import Table, find_column, guess_text_column, unified
+from explorer.model.base.notes import Notes, printable
+from explorer.model.text.readers.archives import (
+    ARCHIVE_SUFFIXES,
+    MOST_NESTED,
+    Member,
+    is_hidden,
+    members_of,
+)
+from explorer.model.text.readers.formats import DELIMITED, PLAIN, Format, format_of
+from explorer.model.text.readers.lines.stream import mended
+from explorer.model.text.readers.reading import Reading
+from explorer.model.text.readers.tables.rows import rows_of
+from explorer.model.text.readers.tables.table import Table
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Contents, Part, opened_text, text_part
+from explorer.model.text.sources import Contents, Part, opened_text
 
-# Some of these start with enough plain letters to pass for text.
-_NEVER_TEXT = {
-    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".svg", ".ico", ".heic"),
-    *(".mp3", ".mp4", ".wav", ".exe", ".dll", ".db", ".ini", ".lnk", ".css", ".js"),
-    *(".doc", ".xls", ".ppt", ".pptx", ".rtf", ".odt", ".ods", ".epub", ".rar", ".7z", ".tar"),
-}
+_PLAIN_IN_A_ROW = 20  # after which the rest of a folder's .txt files are taken for plain unseen
 
 
 @dataclass(frozen=True)
 class Files:
-    """A folder or a zip archive gives every file within it, hidden ones apart."""
+    """A folder or an archive gives every file within it, hidden ones apart."""
 
     paths: tuple[Path, ...]
     role: str | None = None  # "labelled" or "pairs": a table, whatever its name ends in
     # The preview asks again at every keystroke.
-    _tables: dict[object, tuple[Table, str]] = field(
-        default_factory=dict, compare=False, repr=False
-    )
+    _tables: dict[object, Contents] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def name(self) -> str:
         path = self.paths[0].absolute()
         if len(self.paths) > 1:
-            return _printable(path.parent.name or path.name)
-        return _printable(Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem)
+            return printable(path.parent.name or path.name)
+        return printable(Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem)
 
     def contents(self, settings: CorpusSettings) -> Contents:
+        names = ("encoding", "first_row", "text_column", "label_column", "keep_markup")
+        how = tuple(getattr(settings, name) for name in names)
+        found = self._tables.get(how) or self._contents(settings)
+        self._tables.clear()
+        if found.text_column:
+            self._tables[how] = found
+        return found
+
+    @cached_property
+    def _files(self) -> tuple[list[Member], list[str]]:
+        """The files, and the names of the archives among them that do not open."""
         skipped: list[str] = []
         files = [each for root in self.paths for each in _members(root, skipped)]
         if not (files or skipped):
-            raise WordscopeError(
-                _("The folder {path} holds no files. Choose one with text files in it.").format(
-                    path=self.paths[0]
-                )
-            )
+            message = _("The folder {path} holds no files. Choose one with text files in it.")
+            raise WordscopeError(message.format(path=self.paths[0]))
+        return files, skipped
+
+    def _contents(self, settings: CorpusSettings) -> Contents:
+        files, unopened = self._files
+        skipped = list(unopened)
         is_alone = len(self.paths) == len(files) == 1 and not self.paths[0].is_dir()
         wants_table = is_alone and (self.role or settings.text_column or settings.label_column)
+        folders = _folder_labels(files)
+        notes = Notes()
         parts: list[Part] = []
+        units = set()
         column = None
         empty_rows = 0
+        plain_in_a_row = 0
         for file in files:
+            source = Reading(file, settings, notes)
             try:
-                if file.suffix in _NEVER_TEXT:
-                    raise _not_readable(file)
-                if file.suffix in READERS:
-                    opener = partial(_open_formatted, file)
-                    parts.append(Part(file.name, file.size, opener, is_slow=True))
-                elif file.suffix in TABLE_SUFFIXES or wants_table:
-                    rows, column, empty = self._rows(file, settings)
-                    parts += rows
-                    empty_rows += empty
+                kind = format_of(file, plain_in_a_row < _PLAIN_IN_A_ROW or file.suffix != ".txt")
+                plain_in_a_row = plain_in_a_row + 1 if kind is PLAIN else 0
+                if kind.is_markup and settings.keep_markup:
+                    kind = PLAIN
+                if wants_table and kind is PLAIN:
+                    kind = DELIMITED
+                if kind.table:
+                    rows = rows_of(kind.table(source), source, self.role == "pairs")
+                    parts += rows.parts
+                    column = rows.text_column
+                    empty_rows += rows.empty_rows
                 else:
-                    parts.append(Part(file.name, file.size, file.open))
+                    opener = partial(_open, kind, source)
+                    labels = folders.get(file.path.parent, {})
+                    parts.append(Part(file.name, file.size, opener, labels, bool(kind.text)))
+                units.add(kind.document)
             except NotTextError:
                 if is_alone:
                     raise
                 skipped.append(file.name)
-        unit = "line" if is_alone and column is None else "file"
-        return Contents(parts, unit, column, skipped, empty_rows)
-
-    def _rows(self, file: Member, settings: CorpusSettings) -> tuple[list[Part], str, int]:
-        how = (file.path, settings.encoding, settings.first_row, settings.text_column)
-        if how not in self._tables:
-            self._tables.clear()
-            self._tables[how] = read_table(file, settings)
-        table, encoding = self._tables[how]
-        if not table.lines or not table.columns:
-            message = _("{name} is empty. Choose a file with text in it.")
-            raise NotTextError(message.format(name=file.path))
-        find = partial(find_column, table.columns, owner=str(file.path))
-        label = settings.label_column and find(settings.label_column, flag="--label-column")
-        if settings.text_column:
-            column = find(settings.text_column, flag="--text-column")
-        elif self.role == "pairs" and not table.has_header:
-            column = next((name for name in table.columns if name != label), "1")
-        else:
-            column = guess_text_column(table, label)
-        others = {name: unified(each) for name, each in table.columns.items() if name != column}
-        name = _("{file}, row {line}")
-        parts = [
-            text_part(
-                name.format(file=file.name, line=line),
-                text + "\n",
-                {title: values[at] for title, values in others.items()},
-                encoding,
-            )
-            for at, (line, text) in enumerate(zip(table.lines, table.columns[column], strict=True))
-            if text
-        ]
-        return parts, column, len(table.lines) - len(parts)
+        usual = "line" if is_alone and column is None else "file"
+        unit = units.pop() if len(units) == 1 else None
+        return Contents(parts, unit or usual, column, skipped, empty_rows, notes)
 
 
 @dataclass(frozen=True)
@@ -119,11 +115,16 @@ class ParallelFiles:
 
     @property
     def name(self) -> str:
-        return _printable(" → ".join(path.name for path in self.paths))
+        return printable(" → ".join(path.name for path in self.paths))
 
     def contents(self, settings: CorpusSettings) -> Contents:
-        texts = [Member(path, path.name, 0).read_text(settings.encoding) for path in self.paths]
-        sources, targets = (text.lstrip("\ufeff").rstrip().split("\n") for text, _encoding in texts)
+        notes = Notes()
+        files = [Reading(Member(p, printable(p.name), 0), settings, notes) for p in self.paths]
+        sides = [each.text().removesuffix("\n").split("\n") for each in files]
+        shorter = min(map(len, sides))
+        sources, targets = (
+            lines if any(map(str.strip, lines[shorter:])) else lines[:shorter] for lines in sides
+        )
         if len(sources) != len(targets):
             raise WordscopeError(
                 _(
@@ -131,37 +132,39 @@ class ParallelFiles:
                     "Parallel files must match line for line; find where they part."
                 ).format(*self.paths, len(sources), len(targets))
             )
-        name = _("{file}, row {line}")
-        file = _printable(self.paths[0].name)
-        parts = [
-            text_part(name.format(file=file, line=at), f"{a}\n", {"target": b.strip()}, texts[0][1])
-            for at, (a, b) in enumerate(zip(sources, targets, strict=True), 1)
-            if a.strip()
-        ]
-        lonely = sum(
-            bool(b.strip()) and not a.strip() for a, b in zip(sources, targets, strict=True)
+        table = Table(
+            {"source": list(map(str.strip, sources)), "target": list(map(str.strip, targets))},
+            list(range(1, len(sources) + 1)),
+            has_header=True,
         )
-        return Contents(parts, "file", empty_rows=lonely)
+        files[0].settings = replace(settings, text_column="source", label_column=None)
+        rows = rows_of(table, files[0], is_pairs=True)
+        blank = sum(not (a.strip() or b.strip()) for a, b in zip(sources, targets, strict=True))
+        return Contents(rows.parts, "file", empty_rows=rows.empty_rows - blank, notes=notes)
 
 
-def _open_formatted(file: Member, encoding: str | None) -> AbstractContextManager[OpenText]:
-    return opened_text(*READERS[file.suffix](file, encoding))
+def _open(kind: Format, source: Reading) -> AbstractContextManager[OpenText]:
+    file = source.file
+    if kind.text:
+        text = kind.text(source)
+        return mended(opened_text(text, source.encoding), source)
+    return mended(open_text(file.path, source.settings.encoding, file.packed, source.notes), source)
 
 
-def _not_readable(file: Member) -> NotTextError:
-    return NotTextError(
-        _(
-            "Wordscope does not read {suffix} files such as {path}. "
-            "Save it as plain text, docx, xlsx, CSV or PDF first."
-        ).format(suffix=file.suffix, path=file.path)
-    )
+def _folder_labels(files: list[Member]) -> dict[Path, dict[str, str]]:
+    """Texts are often sorted into a folder for each class. A read-me above those has none."""
+    folders = {file.path.parent for file in files}
+    above = {parent for each in folders for parent in each.parents}
+    lowest = folders - above
+    labels = {each: {"folder": printable(each.name)} for each in lowest}
+    return labels if len(lowest) > 1 else {}
 
 
 def _members(root: Path, skipped: list[str]) -> Iterator[Member]:
     with reading(root):
         paths = _files_below(root) if root.is_dir() else [root]
         files = [
-            Member(path, _printable(name), path.stat().st_size)
+            Member(path, printable(name), path.stat().st_size)
             for path in paths
             for name in [path.name if path == root else path.relative_to(root).as_posix()]
         ]
@@ -175,7 +178,7 @@ def _members(root: Path, skipped: list[str]) -> Iterator[Member]:
 
 
 def _unpacked(file: Member, depth: int) -> Iterator[Member]:
-    if file.suffix != ".zip":
+    if file.suffix not in ARCHIVE_SUFFIXES:
         yield file
     elif depth == MOST_NESTED:
         message = _(
@@ -203,8 +206,3 @@ def _natural_order(file: Member) -> list[int | str]:
     """Chapter 2 comes before chapter 10."""
     pieces = regex.split(r"([0-9]{1,18})", file.name)
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-
-
-def _printable(name: str) -> str:
-    """A file name need not be valid Unicode, but whatever is saved and shown must be."""
-    return name.encode(errors="replace").decode()

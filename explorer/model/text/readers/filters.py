@@ -9,7 +9,8 @@ import regex
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.text.readers.tables import find_column, is_number, key
+from explorer.model.text.readers.tables.columns import find_column
+from explorer.model.text.readers.tables.names import is_number, key
 from explorer.model.text.sources import Part
 
 if TYPE_CHECKING:

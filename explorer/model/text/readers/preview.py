@@ -30,6 +30,8 @@ class Preview:
     documents: list[PreviewDocument]
     text_column: str | None
     columns: list[str]  # the others
+    notes: list[str]
+    doubtful: bytes
 
 
 def preview(source: Source, settings: CorpusSettings) -> Preview:
@@ -37,7 +39,9 @@ def preview(source: Source, settings: CorpusSettings) -> Preview:
     parts = list(compress(contents.parts, kept_parts(contents.parts, settings.where, source.name)))
     documents = _documents(parts, settings.document_unit(contents.document), settings)
     columns = dict.fromkeys(name for part in parts[:1000] for name in part.metadata)
-    return Preview(list(islice(documents, _DOCUMENTS)), contents.text_column, list(columns))
+    first = list(islice(documents, _DOCUMENTS))
+    notes = contents.notes
+    return Preview(first, contents.text_column, list(columns), notes.lines(), notes.doubtful)
 
 
 def _documents(parts: list[Part], unit: str, settings: CorpusSettings) -> Iterator[PreviewDocument]:
@@ -45,7 +49,7 @@ def _documents(parts: list[Part], unit: str, settings: CorpusSettings) -> Iterat
     for part in parts:
         passed = 0
         try:
-            with part.open(settings.encoding) as opened:
+            with part.open() as opened:
                 for passage in passages(opened.stream, unit, tokenizer):
                     if passage.starts_document:
                         tokens = list(

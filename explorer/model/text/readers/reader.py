@@ -11,8 +11,9 @@ from typing import IO
 
 import numpy as np
 
+from explorer.model.base.decoding import OpenText
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import NotTextError, OpenText, unmap_in_the_background, writing
+from explorer.model.base.files import NotTextError, unmap_in_the_background, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import REPORT_SECONDS, Progress, Ticker, Work, uninterruptible
 from explorer.model.compute.processes import WorkerError
@@ -61,7 +62,7 @@ def read_corpus(
             part = parts[position]
             start = spool.byte_count
             try:
-                opening = yield from _opening(part, settings.encoding, stage, done / total)
+                opening = yield from _opening(part, stage, done / total)
                 with opening as opened:
                     for passage in passages(opened.stream, unit, tokenizer):
                         spool.add(passage, is_kept[position])
@@ -119,6 +120,8 @@ def read_corpus(
         paths=tuple(path.absolute() for path in source.paths),
         usual_document=contents.document,
         text_hash=spool.digest.hexdigest(),
+        notes=contents.notes.lines(),
+        doubtful=contents.notes.doubtful,
     )
     if unit == "chapter" and corpus.documents <= len(records) == 1:
         raise WordscopeError(
@@ -137,13 +140,11 @@ def read_corpus(
     return corpus
 
 
-def _opening(
-    part: Part, encoding: str | None, stage: str, fraction: float
-) -> Work[AbstractContextManager[OpenText]]:
+def _opening(part: Part, stage: str, fraction: float) -> Work[AbstractContextManager[OpenText]]:
     """A PDF takes a while to open, and the wait must be open to cancelling."""
     if part.is_slow:
-        return (yield from uninterruptible(partial(part.open, encoding), stage, fraction))
-    return part.open(encoding)
+        return (yield from uninterruptible(part.open, stage, fraction))
+    return part.open()
 
 
 class _Spool:

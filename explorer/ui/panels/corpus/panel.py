@@ -1,6 +1,7 @@
 """Choosing text, and how it is cut into documents and words."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
@@ -8,11 +9,13 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
 from explorer.model.project.entries import CORPUS
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.list_matches import list_matches
 from explorer.model.text.readers.preview import Preview, preview
 from explorer.model.text.samples.bundled import SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
 from explorer.ui.panel import Panel
+from explorer.ui.panels.corpus.encodings import EncodingChoices
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -44,6 +47,9 @@ class CorpusPanel(Panel):
         self.form = SettingsForm(CorpusSettings, columns=5)
         self.option_problem = Notice()
         self.preview = TokenView(_("Preview"))
+        self.report = Notice()  # what reading guessed, replaced or left out
+        self.encodings = EncodingChoices()
+        self._doubtful_paths: tuple[Path, ...] = ()
         self.preview_note = ElidedLabel("muted")
         tip = _("Read the whole text again with these options.")
         self.apply_button = button(_("Apply options"), self._apply, tip=tip)
@@ -52,7 +58,14 @@ class CorpusPanel(Panel):
         )
         self.suggestions = SuggestionsTab(workspace, self.form.fields["dictionary"])
         self.tabs = QTabWidget()
-        page = boxed(column(self.preview_note, scrolled(self.preview)), top=6)
+        page = boxed(
+            column(
+                self.encodings,
+                self.preview_note,
+                scrolled(boxed(column(self.report, self.preview, grow=self.preview))),
+            ),
+            top=6,
+        )
         page.setObjectName("preview")
         self.suggestions.setObjectName("suggestions")
         self.tabs.addTab(page, _("Preview"))
@@ -89,6 +102,7 @@ class CorpusPanel(Panel):
         )
         self._typing = debounced(self, self.invalidate)
         self.form.changed.connect(self._options_changed)
+        self.encodings.chosen.connect(self._read_as)
         self.form.failed.connect(self.option_problem.say)
         workspace.source_chosen.connect(self._show_source)
         workspace.corpus_changed.connect(self._show_corpus)
@@ -99,7 +113,8 @@ class CorpusPanel(Panel):
         settings = self._settings
         self.set_empty(source is None)
         if source:
-            self.lane.ask(lambda: preview(source, settings), self._show_preview, self._no_preview)
+            work = partial(_preview_with_report, source, settings)
+            self.lane.ask(work, self._show_preview, self._no_preview)
 
     def _sample_buttons(self) -> dict[str, QPushButton]:
         return {
@@ -120,14 +135,25 @@ class CorpusPanel(Panel):
         self.form.offer_columns(source.columns if isinstance(source, Corpus) else [])
         self.title.setText(name or "")
         self.preview.show_documents([])
+        self.report.dismiss()
+        if not (source and source.paths and _absolute(source) == self._doubtful_paths):
+            self._offer_encodings(source.doubtful if isinstance(source, Corpus) else b"")
         self.invalidate()
         self._enable_buttons()
 
     def _show_corpus(self) -> None:
         corpus = self.workspace.corpus
         self._show_source(corpus, corpus.settings if corpus else CorpusSettings())
-        if corpus and corpus.skipped:
-            self.notice.caution(_skipped_message(corpus.skipped))
+
+    def _offer_encodings(self, excerpt: bytes) -> None:
+        """They stay on offer after one is chosen, for as long as the same files are in view."""
+        self._doubtful_paths = _absolute(self._source) if excerpt and self._source else ()
+        self.encodings.offer(excerpt)
+
+    def _read_as(self, encoding: str) -> None:
+        self.form.fields["encoding"].set_value(encoding)
+        if self.apply_button.isEnabled():
+            self._apply()
 
     def _options_changed(self) -> None:
         self.notice.dismiss()
@@ -150,8 +176,15 @@ class CorpusPanel(Panel):
     def _apply(self) -> None:
         workspace = self.workspace
         if source := self._source_to_read():
-            same_text = workspace.entry(CORPUS) if source is workspace.corpus else None
-            workspace.read(source, self._settings, same_text)
+            corpus = workspace.corpus
+            is_same_text = (
+                self._source is corpus
+                and corpus is not None
+                and (source is corpus or self._settings.text_column in (None, corpus.text_column))
+            )
+            workspace.read(
+                source, self._settings, workspace.entry(CORPUS) if is_same_text else None
+            )
 
     def _enable_buttons(self) -> None:
         workspace = self.workspace
@@ -185,13 +218,29 @@ class CorpusPanel(Panel):
         self.preview_note.setText(
             note.format(encoding=encodings, column=found.text_column) * bool(documents)
         )
+        self.report.caution("\n".join(found.notes))
+        if found.doubtful and not self._doubtful_paths:
+            self._offer_encodings(found.doubtful)
+        self.encodings.mark(self._settings.encoding)
         if documents:
             self.form.offer_columns([*filter(None, [found.text_column]), *found.columns])
 
     def _no_preview(self, error: WordscopeError) -> None:
-        self._show_preview(Preview([], None, []))
+        self._show_preview(Preview([], None, [], [], b""))
         self.notice.say(error)
         self.options.unfold()  # where the remedy is
+
+
+def _absolute(source: Source) -> tuple[Path, ...]:
+    return tuple(path.absolute() for path in source.paths)
+
+
+def _preview_with_report(source: Source, settings: CorpusSettings) -> Preview:
+    found = preview(source, settings)
+    if isinstance(source, Corpus):
+        found.notes.extend([_skipped_message(source.skipped)] if source.skipped else [])
+        found.notes.extend(list_matches(source) if settings == source.settings else [])
+    return found
 
 
 def _skipped_message(names: list[str]) -> str:

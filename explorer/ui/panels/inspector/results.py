@@ -12,6 +12,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row, tooltip
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.text.quotations import Quotations
@@ -61,7 +62,7 @@ class ResultsTab(InspectorTab):
         self.summary.setText(
             "  ·  ".join(f"{name} {value}" for name, value in result_rows(network))
         )
-        self.notes.setText(" ".join(network.record.notes))
+        self.notes.setText(without_flags(" ".join(network.record.notes)))
         self.notes.setVisible(bool(network.record.notes))
         tested = [each for each in network.examples if each.predicted is not None]
         self._confusion.setVisible(network.target.unit == "class" and bool(tested))

@@ -20,7 +20,7 @@ from explorer.ui.state.trainings import Run
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, row
 from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note, confirm, tell
-from explorer.ui.widgets.notice import Notice
+from explorer.ui.widgets.notice import Notice, without_flags
 
 _GROUPS = {
     CORPUS: N_("Corpora"),
@@ -146,7 +146,7 @@ class LibraryPanel(Panel):
             load = workspace.loader(entry)
             menu.addAction(text, partial(self.lane.ask, load, use, workspace.fail))
 
-        offer(_("Details"), lambda item: tell(self, details(entry, item)))
+        offer(_("Details"), lambda item: tell(self, without_flags(details(entry, item))))
         if entry.summary.get("kind") in KINDS:
             offer(_("Train Again with These Settings"), partial(self.again.emit, entry))
             offer(

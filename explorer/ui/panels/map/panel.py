@@ -10,7 +10,6 @@ import numpy as np
 from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import read_lines
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress
 from explorer.model.maps.colouring import Colouring
@@ -19,7 +18,7 @@ from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import Scope, WordMap, rows_in_scope
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.search.browsing import words_matching
-from explorer.model.text.word_lists import parse_word_list
+from explorer.model.text.word_lists import parse_word_list, read_list
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map.controls import MapControls
 from explorer.ui.panels.map.saved import add_saved, save_under_a_name
@@ -308,7 +307,7 @@ class MapPanel(Panel):
             return
 
         def work() -> dict[str, int | None]:
-            words = parse_word_list(line for path in paths for line in read_lines(path))
+            words = parse_word_list(line for path in paths for line in read_list(path))
             return {word: vectors.lexicon.find(word) for word in words}
 
         def show(found: dict[str, int | None]) -> None:

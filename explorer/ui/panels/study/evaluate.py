@@ -14,6 +14,7 @@ from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, choice, column, label, narrow, row, set_options
 from explorer.ui.widgets.forms.dialogs import ask_for_files
+from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.table import Column, Table
 
 STARTER_SETS = {
@@ -90,9 +91,10 @@ class EvaluateTab(Tab):
         caption = _(
             "Accuracy, or Spearman's ρ for pairs, and how many items the model has the words for."
         )
+        caption = " ".join([caption, *(self._scored[0][1].notes if self._scored else ())])
         unscored = ", ".join(entry.name for entry, each in found if not isinstance(each, Score))
         self.caption.setText(
-            caption
+            without_flags(caption)
             + (" " + _("Could not be scored: {names}").format(names=unscored)) * bool(unscored)
         )
         columns: list[Column] = []

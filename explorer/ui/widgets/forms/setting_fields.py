@@ -138,6 +138,7 @@ class WordList(Field):
 
     def __init__(self, option: Option) -> None:
         self.editor = QPlainTextEdit()
+        self._given: tuple[str, ...] = ()
         buttons = [button(_("File…"), self._choose_file, "chip")]
         if option.built_in:
             tip = _("Add the function words of English and Chinese, such as the and 的.")
@@ -149,9 +150,12 @@ class WordList(Field):
         self.editor.textChanged.connect(self.changed)
 
     def value(self) -> tuple[str, ...]:
-        return self.option.parse_lines(self.editor.toPlainText().splitlines())
+        """Entries are not parsed a second time, which might cut them anew."""
+        lines = self.editor.toPlainText().splitlines()
+        return self._given if tuple(lines) == self._given else self.option.parse_lines(lines)
 
     def set_value(self, value: tuple[str, ...]) -> None:
+        self._given = tuple(value)
         self.editor.setPlainText("\n".join(value))
 
     def add(self, words: tuple[str, ...]) -> None:

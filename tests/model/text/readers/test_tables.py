@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import unicodedata
-import zipfile
 
 import docx
 import openpyxl
@@ -13,6 +12,7 @@ import pytest
 from explorer.model import CorpusSettings, WordscopeError, read_corpus, run
 from explorer.model.text.readers import archives
 from tests.corpora import documents_of
+from tests.files import pdf, zipped
 
 HEADER = ["id", "Label", "Text"]
 ENGLISH = [
@@ -63,27 +63,6 @@ def word_file(texts):
     return data.getvalue()
 
 
-def pdf(texts):
-    from PySide6.QtCore import QBuffer
-    from PySide6.QtGui import QPainter, QPdfWriter
-
-    data = QBuffer()
-    data.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(data)
-    with QPainter(writer) as painter:
-        for at, text in enumerate(texts):
-            painter.drawText(500, 1000 + 1500 * at, text)
-    return bytes(data.data().data())
-
-
-def zipped(members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
 def records(rows):
     return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
 
@@ -124,17 +103,6 @@ TEXTS = {
     ),
     "typed.txt": lambda texts: as_typed("\r\n\r\n".join(texts)),
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def call(name, content, encoding="utf-8", **options):
-        (tmp_path / name).write_bytes(
-            content if isinstance(content, bytes) else content.encode(encoding)
-        )
-        return run(read_corpus(tmp_path / name, CorpusSettings(**options)))
-
-    return call
 
 
 @pytest.mark.parametrize("name", TABLES)

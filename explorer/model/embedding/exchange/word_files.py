@@ -1,0 +1,71 @@
+"""The file that says which word each row of a matrix stands for."""
+
+import json
+import tokenize
+from typing import Any
+
+import numpy as np
+import regex
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import open_bytes
+from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
+from explorer.model.embedding.exchange.formats import Format, Opening
+from explorer.model.text.readers.archives import Member, understood_as
+from explorer.model.text.readers.tables.delimited import delimited_rows
+from explorer.model.text.readers.tables.table import written
+
+INDEX_TITLES = ("index", "idx", "id", "row", "token_id", "word_id", "索引", "编号", "序号")
+_WITH_A_NUMBER = (regex.compile(r"(\S.*?) +([0-9]+) *"), regex.compile(r"([0-9]+) +(\S+) *"))
+
+
+def word_table(words: Member, encoding: str | None, notes: Notes) -> list[list[str]]:
+    """A list of cells for each line. A blank line is a blank label."""
+    if Opening(words).format is Format.NUMPY_WORDS:
+        return [[each] for each in _array_of_words(words)]
+    text = words.read_text(encoding, notes)[0]
+    if words.suffix == ".json":
+        with understood_as(words, "JSON"):
+            return _vocabulary(json.loads(text))
+    if words.suffix == ".csv":
+        rows = delimited_rows(text, str(words.path), prefers_tabs=False)[0]
+        return [cells or [""] for _line, cells in rows] or [[""]]
+    lines = text.removesuffix("\n").split("\n")
+    filled = text.rstrip().split("\n")
+    for pattern in () if "\t" in text else _WITH_A_NUMBER:
+        if all(map(pattern.fullmatch, filled)):
+            return [list(found.groups()) for found in map(pattern.fullmatch, filled) if found]
+    return [line.split("\t") for line in lines]
+
+
+def array_in(file: Member) -> np.ndarray | None:
+    """None for a pickle, or a file that is damaged."""
+    with open_bytes(file.path, file.packed) as (stream, _fraction):
+        try:
+            return np.lib.format.read_array(stream, allow_pickle=False)
+        except (ValueError, TypeError, SyntaxError, tokenize.TokenError):
+            return None
+
+
+def _array_of_words(words: Member) -> list[str]:
+    if (array := array_in(words)) is None:
+        message = _(
+            "{path} holds Python objects, as a pickle, which Wordscope never opens. "
+            "Save the words as text, one a line, or with numpy.array(words, dtype=str)."
+        )
+        raise WordscopeError(message.format(path=words.path))
+    found = array.ravel().tolist() or [""]
+    return [e.decode(errors="replace") if isinstance(e, bytes) else written(e) for e in found]
+
+
+def _vocabulary(value: Any) -> list[list[str]]:
+    """A list of words, word → index or index → word, which a tokenizer's file has within it."""
+    for name in ("model", "vocab", "word_index", "word2id", "word2idx", "stoi", "itos"):
+        if isinstance(value, dict) and isinstance(value.get(name), dict | list):
+            value = value[name]
+    if isinstance(value, list):
+        return [[written(e[0] if isinstance(e, list) else e)] for e in value] or [[""]]
+    is_by_word = all(isinstance(each, int) for each in value.values())
+    pairs = value.items() if is_by_word else ((word, int(at)) for at, word in value.items())
+    return [["word", "index"], *([written(word), str(at)] for word, at in pairs)]

@@ -1,0 +1,1 @@
+"""The visible text of formatted documents, a format to a file."""

@@ -1,0 +1,1 @@
+"""Mending text a line at a time, as it streams by."""

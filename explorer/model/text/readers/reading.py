@@ -1,0 +1,35 @@
+"""One file that is being read, with the settings and the notes that every reader needs."""
+
+import io
+import zipfile
+
+from explorer.model.base.language import _
+from explorer.model.base.notes import Notes
+from explorer.model.text.readers.archives import Member, require_modest_zip
+from explorer.model.text.settings import CorpusSettings
+
+
+class Reading:
+    def __init__(self, file: Member, settings: CorpusSettings, notes: Notes) -> None:
+        self.file = file
+        self.settings = settings
+        self.notes = notes
+        self.encoding = file.suffix.lstrip(".")  # until it is read as text
+
+    def text(self) -> str:
+        text, self.encoding = self.file.read_text(self.settings.encoding, self.notes)
+        return text
+
+    def zipped(self) -> io.BytesIO:
+        """For the formats that are zip archives inside."""
+        data = io.BytesIO(self.file.read_bytes())
+        require_modest_zip(zipfile.ZipFile(data), self.file.path)
+        data.seek(0)
+        return data
+
+    def note(self, message: str, **facts: object) -> None:
+        self.notes.add(self.file.path, message, "", **facts)
+
+    def left_out(self, what: str) -> None:
+        message = _("Left out of {name}: {what}. To count them, keep markup (--keep-markup).")
+        self.notes.add(self.file.path, message, what, what=what)

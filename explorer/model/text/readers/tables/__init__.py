@@ -1,0 +1,1 @@
+"""Tables: a format to a file, and what their rows and columns are for."""

@@ -1,0 +1,136 @@
+"""Which column holds the text, and which its labels or translations."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.text.readers.tables.names import ABOUT, LABEL, TEXT, ends_in, is_number, key
+from explorer.model.text.readers.tables.table import SAMPLE, Table
+from explorer.model.text.tokenizing.chinese import HAN
+
+Columns = Mapping[str, Sequence[str]]
+
+_PUNCTUATION = re.compile(r"[,.!?](?:\s|$)|[，。！？]")
+_IDENTIFIER = re.compile(r"[A-Za-z_#.-]*\d[\da-f_.-]*|https?://\S+|[\d/: .T-]{10,}")
+
+
+def find_column(names: Iterable[str], wanted: str, owner: str, flag: str) -> str:
+    """By its name in any case, or else by its number."""
+    names = list(names)
+    by_key = {str(at): name for at, name in enumerate(names, 1) if not names[0].isdecimal()}
+    by_key |= {key(name): name for name in reversed(names)}
+    if key(wanted) not in by_key:
+        raise WordscopeError(
+            _("{name} has no column “{wanted}”. Choose one of: {columns} ({flag}).").format(
+                name=owner, wanted=wanted, columns=", ".join(names) or "—", flag=flag
+            )
+        )
+    return by_key[key(wanted)]
+
+
+def guess_text_column(table: Table, label: str | None, is_source: bool) -> str:
+    """With `is_source`, the column that is to be translated."""
+    columns = {name: each[:SAMPLE] for name, each in table.columns.items() if name != label}
+    columns = columns or dict(table.columns)
+    if not is_source:
+        columns = {
+            name: each for name, each in columns.items() if key(name) not in LABEL
+        } or columns
+    candidates = _texts(columns, 2 if is_source and not label else 1)
+    if named := [name for name in candidates if key(name) in TEXT]:
+        return named[0]
+    candidates = [name for name in candidates if not ends_in(name, ABOUT)] or candidates
+    if is_source:
+        return next((name for name in candidates if not ends_in(name, LABEL)), candidates[0])
+    candidates = [name for name in candidates if ends_in(name, TEXT)] or candidates
+    lengths = {name: _length(columns[name]) for name in candidates}
+    longest = max(lengths, key=lengths.__getitem__)
+    stops = {name: sum(map(bool, map(_PUNCTUATION.search, columns[name]))) for name in candidates}
+    # Of a sentence and its translation, the first; of a title or a name and a text, the text.
+    return next(
+        name
+        for name in candidates
+        if 2 * lengths[name] >= lengths[longest]
+        and (2 * stops[name] >= stops[longest] or lengths[name] >= 0.9 * lengths[longest])
+    )
+
+
+def guess_label_column(columns: Columns, as_text: bool) -> str | None:
+    """The column of classes, or with `as_text` the column of target sentences."""
+    if not columns:
+        return None
+    if as_text:
+        texts = _texts({name: each[:SAMPLE] for name, each in columns.items()}, 1)
+        return min(texts, key=lambda name: (not ends_in(name, LABEL), ends_in(name, ABOUT)))
+
+    def unfitness(name: str) -> tuple[bool, bool, bool, bool, bool, int, bool]:
+        filled = [each for each in columns[name] if each]
+        kinds = set(filled)
+        return (
+            len(kinds) < 2,
+            len(kinds) > max(len(filled) // 2, 2),
+            key(name) not in LABEL,
+            not ends_in(name, LABEL),
+            2 * len(filled) < len(columns[name]) or ends_in(name, ABOUT),
+            len(kinds),
+            all(map(is_number, kinds)),
+        )
+
+    return min(columns, key=unfitness)
+
+
+def unified(values: list[str]) -> list[str]:
+    """In a column of categories, Pos and POS become whichever spelling is commonest."""
+    counts = Counter(values)
+    keys = {value: key(value) for value, _count in counts.most_common(SAMPLE)}
+    if len(keys) < len(counts) or max(map(len, counts), default=0) > 60:
+        return values
+    usual = {keys[value]: value for value in reversed(keys)}
+    return [usual[keys[value]] for value in values]
+
+
+def _texts(columns: Columns, needed: int) -> list[str]:
+    """The columns that are most like text. Pairs may also be dates, sums or mere digits."""
+    for is_fit in (_is_prose, _is_worded, lambda values: not _counts_up(values)):
+        found = [name for name, values in columns.items() if is_fit(values)]
+        if len(found) >= needed:
+            return found
+    return list(columns)
+
+
+def _length(values: Sequence[str]) -> float:
+    """A Chinese character says about as much as three letters."""
+    text = "".join(each[:2000] for each in values)
+    return len(text) + 2 * (len(text) - len(HAN.sub("", text)))
+
+
+def _is_worded(values: Sequence[str]) -> bool:
+    """No ids, dates, addresses or codes of a language."""
+    filled = [each for each in values if each]
+    ids = sum(bool(is_number(each) or _IDENTIFIER.fullmatch(each)) for each in filled)
+    return 2 * ids < len(filled) and len(set(filled)) > min(len(filled) // 10 + 1, len(filled) - 1)
+
+
+def _counts_up(values: Sequence[str]) -> bool:
+    numbers = [int(each) for each in values if each.isdecimal() and len(each) < 30]
+    return len(numbers) == len(values) and numbers == sorted(set(numbers))
+
+
+def _is_prose(values: Sequence[str]) -> bool:
+    filled = [each for each in values if each]
+    words = sum(" " in each or bool(HAN.search(each)) or len(each) > 20 for each in filled)
+    is_long = _length(filled) > 20 * len(filled)  # a sentence may recur, with other translations
+    is_varied = len(set(filled)) > min(len(filled) * (0.2 if is_long else 0.75), 100)
+    # Attributions all start alike.
+    ordered = sorted(filled) or [""]
+    is_boilerplate = (
+        len(filled) > 9 and ordered[len(filled) // 10][:12] == ordered[-len(filled) // 10][:12]
+    )
+    return (
+        is_varied
+        and not is_boilerplate
+        and _is_worded(filled)
+        and (words * 5 > len(filled) or all(each.isalpha() for each in filled[:50]))
+    )

@@ -1,0 +1,43 @@
+"""What people call their columns."""
+
+import regex
+
+from explorer.model.base.scripts import simplified
+from explorer.model.text.tokenizing.spelling import normalise
+
+TEXT = {
+    *("text", "content", "body", "sentence", "review", "comment", "message", "tweet", "article"),
+    *("source", "src", "input", "文本", "内容", "正文", "句子", "评论", "原文", "全文"),
+}
+LABEL = {
+    *("label", "class", "category", "sentiment", "polarity", "target", "tgt", "output"),
+    *("translation", "标签", "类别", "分类", "情感", "译文"),
+}
+ABOUT = {
+    *("id", "title", "headline", "year", "date", "time", "author", "user", "name", "username"),
+    *("nickname", "url", "link", "location", "keywords", "编号", "标题", "年份", "日期", "时间"),
+    *("作者", "昵称", "用户", "姓名", "链接", "地址", "关键词"),
+}
+_OTHERS = {
+    *("rating", "stars", "topic", "question", "answer", "english", "chinese", "german", "french"),
+    *("spanish", "japanese", "korean", "russian", "deutsch", "français", "español", "pinyin"),
+    *("en", "zh", "de", "fr", "ja", "ko", "中文", "英文", "汉语", "英语", "日语", "拼音"),
+}
+KNOWN = TEXT | LABEL | ABOUT | _OTHERS
+_NUMBER = regex.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
+
+
+def key(text: str) -> str:
+    """What stays the same when a name or a label is typed another way."""
+    return simplified(" ".join(normalise(text).split()))
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def ends_in(name: str, names: set[str]) -> bool:
+    """The last word of a name says what it is: review_text, reviewTitle, 微博正文, 评论时间."""
+    last = (regex.findall(r"\p{Han}+|\p{Lu}?\p{Ll}+|\p{Lu}+", name) or [""])[-1]
+    word = key(last)
+    return bool({word, word.removesuffix("s"), *([] if word.isascii() else [word[-2:]])} & names)

@@ -1,0 +1,31 @@
+"""TMX translation memories: a row for each unit, and a column for each language."""
+
+from explorer.model.base.language import _
+from explorer.model.text.readers.archives import understood_as
+from explorer.model.text.readers.documents.web import on_one_line
+from explorer.model.text.readers.documents.xml_text import parsed
+from explorer.model.text.readers.reading import Reading
+from explorer.model.text.readers.tables.table import Table, table_of_records
+
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_FORMATTING = ("{*}bpt", "{*}ept", "{*}ph", "{*}it", "{*}ut")
+
+
+def read(reading: Reading) -> Table:
+    from lxml import etree
+
+    with understood_as(reading.file, "TMX"):
+        root = parsed(reading)
+    etree.strip_elements(root, *_FORMATTING, with_tail=False)
+    source = next((each.get("srclang", "").lower() for each in root.iter("{*}header")), "")
+    records = []
+    for unit in root.iter("{*}tu"):
+        texts = {
+            (each.get(_LANGUAGE) or each.get("lang") or "text").lower(): "".join(segment.itertext())
+            for each in unit.iter("{*}tuv")
+            for segment in each.iter("{*}seg")
+        }
+        languages = sorted(texts, key=lambda each: each != source)
+        records.append({each: on_one_line(texts[each]) for each in languages})
+    reading.left_out(_("tags"))
+    return table_of_records(records)
