@@ -5,6 +5,7 @@ import errno
 import gzip
 import lzma
 import os
+import re
 import threading
 import uuid
 import weakref
@@ -14,8 +15,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
-
-import regex
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -86,7 +85,7 @@ def open_bytes(
         size = max(packed[1].file_size if packed else os.fstat(raw.fileno()).st_size, 1)
         start = raw.peek(10)  # type: ignore[attr-defined]
         decompress = next(
-            (o for magic, o in _DECOMPRESSORS.items() if regex.match(magic, start)), None
+            (o for magic, o in _DECOMPRESSORS.items() if re.match(magic, start)), None
         )
         with decompress(raw) if decompress else raw as stream:
             yield stream, lambda: raw.tell() / size

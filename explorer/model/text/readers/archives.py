@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from explorer.model.base.decoding import detect_encoding, open_text, with_line_feeds
@@ -38,7 +39,7 @@ class Member:
     size: int
     packed: Packed | None = None
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """Of the content, under any compression."""
         name = PurePosixPath(self.name.lower())

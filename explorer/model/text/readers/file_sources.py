@@ -1,13 +1,12 @@
 """The user's files, folders and archives as a source."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-
-import regex
 
 from explorer.model.base.decoding import OpenText, open_text
 from explorer.model.base.errors import WordscopeError
@@ -204,5 +203,5 @@ def _files_below(folder: Path) -> list[Path]:
 
 def _natural_order(file: Member) -> list[int | str]:
     """Chapter 2 comes before chapter 10."""
-    pieces = regex.split(r"([0-9]{1,18})", file.name)
+    pieces = re.split(r"([0-9]{1,18})", file.name)
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]

@@ -128,7 +128,7 @@ def find_word_tags(head: str) -> Mending | None:
 
     start = head[:2000]
     for mark, pattern in _TAGGED.items():
-        if mark not in start:
+        if 30 * start.count(mark) <= len(start.strip()):
             continue
         tokens = start.split()
         tags = [each["tag"] for each in map(pattern.fullmatch, tokens) if each]

@@ -78,7 +78,7 @@ def find_wrapping(head: str) -> Wrapping | None:
         columns not in _WIDTHS
         or "\t" in "".join(lines[at].strip() for at in full)
         or 5 * len(full) < 2 * len(chinese)
-        or 2 * len(cut) < len(full)
+        or 2 * len(cut) < max(len(full), 4)
         or 2 * sum(bool(_PUNCTUATION.search(lines[at])) for at in full) < len(full)
     ):
         return None
