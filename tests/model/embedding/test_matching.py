@@ -54,6 +54,7 @@ PAIRED = [
     {"m.npy": NPY, "vocab.json": json.dumps({WORDS[at]: at for at in SHUFFLED})},
     {"m.npy": NPY, "vocab.json": json.dumps({at: WORDS[at] for at in SHUFFLED})},
     {"m.npy": NPY, "vocab.json": json.dumps(WORDS)},
+    {"m.npy": NPY, "vocab.json": json.dumps({WORDS[at]: float(at) for at in SHUFFLED})},
     {"m.npy": NPY, "words.npy": saved_by_numpy(np.array(WORDS))},
     {"m.npy": NPY, "words.txt": " \n".join(WORDS)},
     {"t.tsv": lines(lambda at: [str(at + 1)], "\t"), "metadata.tsv": LISTED},
@@ -89,6 +90,7 @@ def test_a_table_of_texts_and_scores_is_no_set_of_vectors(tmp_path):
         ({"m.npy": NPY, "words.npy": saved_by_numpy(np.array(WORDS, object))}, "pickle"),
         ({"m.npy": NPY, "vocab.json": '{"a": 0, "b": 1, "c": 2, "d": 3, "e": 9}'}, "indices"),
         ({"m.npy": NPY, "vocab.json": "7"}, "cannot be read as JSON"),
+        ({"m.npy": NPY, "vocab.json": '{"a": null}'}, "“a” has no whole number"),
     ],
 )
 def test_refusals(tmp_path, files, message):

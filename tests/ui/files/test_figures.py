@@ -126,7 +126,7 @@ def test_every_figure_of_a_network_has_its_numbers_and_goes_on_paper(window, tmp
     settle(window)
     panel = window.inspector
     kinds = set()
-    for tab in (panel.attention, panel.beam, panel.cell):
+    for tab in (panel.attention, panel.beam, panel.what_if, panel.cell):
         show_tab(window, panel, tab)
         for view in window.findChildren(QWidget):
             if isinstance(view, Figure | Plot) and view.isVisible() and view.drawing():

@@ -55,8 +55,9 @@ def _array_of_words(words: Member) -> list[str]:
             "Save the words as text, one a line, or with numpy.array(words, dtype=str)."
         )
         raise WordscopeError(message.format(path=words.path))
-    found = array.ravel().tolist() or [""]
-    return [e.decode(errors="replace") if isinstance(e, bytes) else written(e) for e in found]
+    with understood_as(words, "NumPy"):
+        found = array.ravel().tolist() or [""]
+        return [e.decode(errors="replace") if isinstance(e, bytes) else written(e) for e in found]
 
 
 def _vocabulary(value: Any) -> list[list[str]]:
@@ -66,6 +67,10 @@ def _vocabulary(value: Any) -> list[list[str]]:
             value = value[name]
     if isinstance(value, list):
         return [[written(e[0] if isinstance(e, list) else e)] for e in value] or [[""]]
-    is_by_word = all(isinstance(each, int) for each in value.values())
-    pairs = value.items() if is_by_word else ((word, int(at)) for at, word in value.items())
-    return [["word", "index"], *([written(word), str(at)] for word, at in pairs)]
+    is_by_word = not all(map(str.isdecimal, value)) or all(type(e) is int for e in value.values())
+    pairs = value.items() if is_by_word else ((word, at) for at, word in value.items())
+    rows = [[written(word), written(at)] for word, at in pairs]
+    for word, at in rows:
+        if not at.removeprefix("-").isdecimal():
+            raise ValueError(_("“{word}” has no whole number for its row").format(word=word))
+    return [["word", "index"], *rows]

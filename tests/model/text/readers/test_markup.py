@@ -62,6 +62,7 @@ MARKED_UP = {
     "Ants don&#39;t_x000D_sleep,https://a.b/2\n",
     "pg1.txt": "An eBook\n*** START OF THIS PROJECT GUTENBERG EBOOK BEES ***\nBees _find clover\n"
     "Ants_ don't _sleep_.\nEnd of Project Gutenberg's Bees\n*** END OF THIS PROJECT\nTerms\n",
+    "log.tsv": "text\tlevel\nBees \x1b[32mfind\x1b[0m clover\t1\nAnts don't sleep\t2\n",
     "log.txt": "Bees \x1b[1;32mfind\x1b[0m clover\nAnts don't sleep\n",
 }
 

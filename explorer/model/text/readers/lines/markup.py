@@ -25,7 +25,7 @@ _WITHIN_WORDS = {"a", "b", "i", "u", "em", "strong", "span", "font", "sup", "sub
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _ADDRESS = re.compile(r"(?:https?://|www\.(?=\w+\.\w))[!#-&(-;=?-~]+")
 _ESCAPED_BREAK = re.compile(r"_x00[01][\dA-F]_")  # Excel's, also in what was exported from it
-_SIGNS = ("<", "&", "://", "www.", "_x00")
+_SIGNS = ("<", "&", "://", "www.", "_x00", "\x1b")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _START_OF_BOOK = re.compile(
     r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*.{0,5}SMALL PRINT", re.IGNORECASE
@@ -55,7 +55,7 @@ def has_web_markup(text: str) -> bool:
 def without_web_markup(text: str) -> str:
     if not any(sign in text for sign in _SIGNS):
         return text
-    text = _ENTITY.sub(_character, text)
+    text = _ENTITY.sub(_character, _TERMINAL_CODE.sub("", text))
     text = _TAG.sub(lambda tag: "" if tag[1].lower() in _WITHIN_WORDS else " ", text)
     return _ADDRESS.sub(" ", _ESCAPED_BREAK.sub(" ", text))
 
