@@ -59,6 +59,20 @@ def test_a_presentation_enlarges_the_diagram_and_leaves_no_trace(window):
     assert (window.layouts.in_front, window.font().pointSizeF()) == before
 
 
+def test_a_presentation_has_room_for_a_lesson_and_names_an_analogys_plane(window):
+    window.welcome()
+    settle(window)
+    assert window.map.controls.method.currentText() == "Analogy"
+    window.commands["present"].trigger()
+    settle(window)
+    assert window.lessons.widget().y() == 0
+    window.map.controls.restore({})
+    window.commands["present"].trigger()
+    settle(window)
+    assert window.lessons.widget().y() > 0
+    assert window.map.controls.method.currentText() == "PCA"
+
+
 def test_recent_files_and_the_library(trained, topics_file, tmp_path):
     (tmp_path / "other.txt").write_text("other words")
     drop(trained, tmp_path / "other.txt")

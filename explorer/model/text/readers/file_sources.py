@@ -161,12 +161,11 @@ def _folder_labels(files: list[Member]) -> dict[Path, dict[str, str]]:
 
 def _members(root: Path, skipped: list[str]) -> Iterator[Member]:
     with reading(root):
-        paths = _files_below(root) if root.is_dir() else [root]
-        files = [
-            Member(path, printable(name), path.stat().st_size)
-            for path in paths
-            for name in [path.name if path == root else path.relative_to(root).as_posix()]
-        ]
+        files = (
+            _files_below(root)
+            if root.is_dir()
+            else [Member(root, printable(root.name), root.stat().st_size)]
+        )
     for file in sorted(files, key=_natural_order):
         try:
             yield from _unpacked(file, 0)
@@ -189,16 +188,18 @@ def _unpacked(file: Member, depth: int) -> Iterator[Member]:
             yield from _unpacked(member, depth + 1)
 
 
-def _files_below(folder: Path) -> list[Path]:
-    def refuse(error: OSError) -> None:
-        with reading(Path(error.filename)):
-            raise error
-
+def _files_below(folder: Path, prefix: str = "") -> list[Member]:
     found = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not is_hidden(name)]
-        found += [Path(parent, name) for name in names if not is_hidden(name)]
-    return list(filter(Path.is_file, found))
+    with reading(folder):
+        for entry in list(os.scandir(folder)):
+            if is_hidden(entry.name):
+                continue
+            path, name = folder / entry.name, prefix + printable(entry.name)
+            if entry.is_dir(follow_symlinks=False):
+                found += _files_below(path, f"{name}/")
+            elif entry.is_file(follow_symlinks=False) or path.is_file():
+                found.append(Member(path, name, entry.stat().st_size))
+    return found
 
 
 def _natural_order(file: Member) -> list[int | str]:

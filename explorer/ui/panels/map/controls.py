@@ -40,7 +40,7 @@ class MapControls(QObject):
         self._size = 0
         methods = {"pca": "PCA", **TITLES, "axes": _("Word axes")}
         self.method = choice(_("Projection"), methods, self._method_changed)
-        self.scope = narrow(choice(_("Which words to project"), {}, self.changed.emit), 16)
+        self.scope = narrow(choice(_("Which words to project"), {}, self.changed.emit), 17)
         self.colour = narrow(choice(_("Colour"), {}, self.recoloured.emit), 10)
         self.components = [number_box(_("Component"), 1, 2, self.changed.emit) for _axis in "xy"]
         self.seed = number_box(_("Seed"), 0, 999_999, self.changed.emit)
@@ -102,6 +102,10 @@ class MapControls(QObject):
 
     def set_scope(self, scope: str) -> None:
         set_options(self.scope, self._scopes(), str(scope))
+
+    def name_plane(self, is_of_analogy: bool) -> None:
+        """An analogy's own plane stands in for PCA's first."""
+        self.method.setItemText(0, _("Analogy") if is_of_analogy else "PCA")
 
     def isolate(self, words: list[str]) -> None:
         self.isolated = tuple(words)

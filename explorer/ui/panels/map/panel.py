@@ -187,6 +187,7 @@ class MapPanel(Panel):
             self.notice.dismiss()
         if shown is not self.map:
             self.map = shown
+            self.controls.name_plane(shown.is_of_analogy)
             self.kept = None
             self._measuring.forget()
             if is_final and not self.workspace.trainings.watched:
