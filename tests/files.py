@@ -45,12 +45,14 @@ def saved_by_numpy(array):
 def pdf(lines, spacing=1500):
     """It needs a QApplication. None starts a new page."""
     from PySide6.QtCore import QBuffer
-    from PySide6.QtGui import QPainter, QPdfWriter
+    from PySide6.QtGui import QFontDatabase, QPainter, QPdfWriter
 
     data = QBuffer()
     data.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(data)
     with QPainter(writer) as painter:
+        # Not the font that an earlier window chose, whose digits may map to no character.
+        painter.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont))
         top = 1000
         for text in lines:
             if text is None:

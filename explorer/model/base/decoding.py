@@ -86,7 +86,7 @@ def open_text(
                 text.require_few(3)
                 message = _(
                     "Bad bytes in {name}, which are not {encoding} and were replaced: {count:,}. "
-                    "The first is in line {line:,}."
+                    "The first is in line {line:,}. The words after one may be garbled."
                 )
                 notes.add(path, message, encoding=encoding, count=text.bad, line=text.line)
         except UnicodeError as error:

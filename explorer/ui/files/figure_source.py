@@ -19,7 +19,8 @@ _LONGEST_TEXT = 80
 
 
 def source_of(view: QWidget, workspace: Workspace) -> str:
-    names = [getattr(view, "source", "") or _subject(_panel_of(view), workspace), "Wordscope"]
+    subject = getattr(view, "source", "") or _subject(_panel_of(view), workspace)
+    names = [subject, getattr(view, "detail", ""), "Wordscope"]
     return _("Source: {names}").format(names=" · ".join(filter(None, names)))
 
 

@@ -65,11 +65,8 @@ class StepPanel(Panel):
         self.set_empty(trace is None)
         if trace is None:
             return
-        heading = _("Step {step}: {token} · unit {unit}")
-        token = shown(at.track.tokens[at.step])
-        if at.stack == "decoder":
-            token += f" → {shown(trace.network.target.tokens[trace.outputs[at.step]])}"
-        self.heading.setText(heading.format(step=at.step + 1, token=token, unit=at.unit))
+        self.heading.setText(at.place)
+        self.equations.detail = at.place
         self._show_equations(trace)
         self._show_prediction(trace, at.original or trace)
         self._offer_changes(trace)

@@ -7,8 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.networks.architectures.recurrent.notation import liveliest_unit
-from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.data.vocabulary import UNKNOWN, shown
 from explorer.model.networks.inference import example_text, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Change, Trace, Track, read_input
@@ -44,6 +45,15 @@ class Inspection(QObject):
     def track(self) -> Track:
         assert self.trace is not None
         return self.trace.tracks[self.stack]
+
+    @property
+    def place(self) -> str:
+        assert self.trace is not None
+        token = shown(self.track.tokens[self.step])
+        if self.stack == "decoder":
+            token += f" → {shown(self.trace.network.target.tokens[self.trace.outputs[self.step]])}"
+        message = _("Step {step}: {token} · unit {unit}")
+        return message.format(step=self.step + 1, token=token, unit=self.unit)
 
     @property
     def changes(self) -> tuple[Change, ...]:

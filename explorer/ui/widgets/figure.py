@@ -70,6 +70,7 @@ class Figure(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.source = ""  # what it is a figure of, if not the item in view
+        self.detail = ""  # which part of that, for a reader who has only the figure
 
     def drawing(self) -> Drawing | None:
         """None while it is empty."""

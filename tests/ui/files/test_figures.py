@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -20,7 +21,7 @@ from explorer.ui.panels.map.scenes import scene_of
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import Grid, HeatDrawing
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
+from explorer.ui.widgets.charts.plot_drawing import Axis, Series
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.paper import Page, Sheet
@@ -31,6 +32,11 @@ FONT = ("Sans Serif",)
 
 def texts_of(svg):
     return [each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+def clips_of(svg):
+    clips = ElementTree.fromstring(svg).findall(".//{*}clipPath/*")
+    return {tuple(each.attrib.items()) for each in clips}
 
 
 def numbers_of(window, view, folder):
@@ -76,7 +82,9 @@ def test_a_heat_map_on_paper_has_every_label(qapp, count, width):
     assert count > 15 or texts.count("0.25") == count**2
 
 
-@pytest.mark.parametrize(("count", "may_shrink"), [(120, True), (120, False), (5000, True)])
+@pytest.mark.parametrize(
+    ("count", "may_shrink"), [(120, True), (120, False), (300, True), (5000, True)]
+)
 def test_a_map_on_paper_has_every_label_or_says_how_many(qapp, count, may_shrink):
     names = [f"word{at}" for at in range(count)]
     page = Page(cloud(names), Sheet(FONT, may_shrink=may_shrink))
@@ -84,6 +92,16 @@ def test_a_map_on_paper_has_every_label_or_says_how_many(qapp, count, may_shrink
     labelled = len(set(texts) & set(names))
     assert page.is_whole == (labelled == count) == (may_shrink and count == 120)
     assert page.is_whole or f"{labelled} of {count:,} points are labelled." in texts
+
+
+def test_no_label_in_an_svg_clips_the_points(qapp):
+    names = [f"长长的词 {at}" for at in range(20)]
+    scene = replace(cloud(names).scene, lit=dict.fromkeys(range(20), "accent"))
+    assert len(clips_of(Page(CloudDrawing(scene), Sheet(("Serif",), width=80)).file(".svg"))) == 1
+
+
+def test_years_have_no_commas():
+    assert [text for _at, text in Axis("", False, 1790, 2020).ticks(3)] == ["1800", "1900", "2000"]
 
 
 @pytest.mark.parametrize("y", [[0.0], [np.nan, np.nan], [1e-300, 0, 1e300], [3, 3, 3]])
@@ -138,6 +156,9 @@ def test_every_figure_of_a_network_has_its_numbers_and_goes_on_paper(window, tmp
                 texts = texts_of((tmp_path / "figure.svg").read_bytes())
                 assert view.accessibleName() in texts
                 assert DEMOS["translation"] in " ".join(texts)
+                assert len(clips_of((tmp_path / "figure.svg").read_bytes())) <= 1
+                if view in (panel.cell.diagram, window.step.equations):
+                    assert "Step 1:" in " ".join(" ".join(texts).split())
     assert len(kinds) == 8
     alpha = np.array(numbers_of(window, panel.attention.map, tmp_path))[1:, 1:].astype(float)
     np.testing.assert_allclose(alpha, window.workspace.inspection.trace.attention["alpha"])
@@ -162,6 +183,7 @@ def test_a_heat_map_on_paper_says_how_to_read_it(window, tmp_path):
     settle(window)
     text = " ".join(texts_of((tmp_path / "counts.svg").read_bytes()))
     assert "logarithmic" in text and "Rows are the centre word" in text
+    assert "Counts within 5 words" in text
 
 
 def test_tables_hold_every_row_and_export_the_numbers_that_they_show(window, tmp_path):

@@ -1,7 +1,7 @@
 """What the Corpus panel says of a file's reading, and the remedies that it offers."""
 
 from tests.corpora import documents_of
-from tests.ui.driving import click, drop, fill, settle
+from tests.ui.driving import click, click_in_library, drop, fill, settle, type_corpus
 
 
 def tokens_of(window):
@@ -27,6 +27,11 @@ def test_a_doubtful_encoding_is_put_right_from_its_preview(window, tmp_path):
     assert "line 4" in panel.report.text()
     assert box.isVisible() and box.currentData() == "gb18030"
     assert len(window.workspace.project.entries) == before + 1
+    story = window.workspace.entry("corpus").id
+    type_corpus(window, "other words")
+    assert not box.isVisible()
+    click_in_library(window, story)
+    assert box.isVisible()
 
 
 def test_what_was_left_out_is_reported_and_can_be_switched_back_on(window, tmp_path):

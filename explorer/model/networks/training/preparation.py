@@ -67,7 +67,8 @@ def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
     if (found := guess_label_column(columns, as_text)) is None:
         message = _(
             "{name} has only text, and this task needs a second column beside it. "
-            "Open a table, with tabs or commas between its columns."
+            "Open a table, with tabs or commas between its columns. If it is one, give the number "
+            "of its text column (--text-column)."
         )
         raise WordscopeError(message.format(name=corpus.name))
     return found

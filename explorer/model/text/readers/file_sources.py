@@ -79,7 +79,7 @@ class Files:
         empty_rows = 0
         plain_in_a_row = 0
         for file in files:
-            source = Reading(file, settings, notes)
+            source = Reading(file, settings, notes, is_alone)
             try:
                 kind = format_of(file, plain_in_a_row < _PLAIN_IN_A_ROW or file.suffix != ".txt")
                 plain_in_a_row = plain_in_a_row + 1 if kind is PLAIN else 0
@@ -147,7 +147,7 @@ def _open(kind: Format, source: Reading) -> AbstractContextManager[OpenText]:
     if kind.text:
         text = kind.text(source)
         return mended(opened_text(text, source.encoding), source)
-    return mended(open_text(file.path, source.settings.encoding, file.packed, source.notes), source)
+    return mended(open_text(file.path, source.named_encoding(), file.packed, source.notes), source)
 
 
 def _folder_labels(files: list[Member]) -> dict[Path, dict[str, str]]:

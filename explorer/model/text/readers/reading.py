@@ -3,21 +3,41 @@
 import io
 import zipfile
 
+from explorer.model.base.decoding import detect_encoding
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
 from explorer.model.text.readers.archives import Member, require_modest_zip
 from explorer.model.text.settings import CorpusSettings
 
+_HEAD = 1 << 16
+
 
 class Reading:
-    def __init__(self, file: Member, settings: CorpusSettings, notes: Notes) -> None:
+    def __init__(
+        self, file: Member, settings: CorpusSettings, notes: Notes, is_alone: bool = True
+    ) -> None:
+        self.is_alone = is_alone  # not one of several files
         self.file = file
         self.settings = settings
         self.notes = notes
         self.encoding = file.suffix.lstrip(".")  # until it is read as text
 
+    def named_encoding(self) -> str | None:
+        """A folder often mixes UTF-8 with an older encoding, and naming that must not spoil it."""
+        named = self.settings.encoding
+        if named and not self.is_alone and not (head := self.file.head(_HEAD)).isascii():
+            found, is_sure = detect_encoding(head)
+            if (
+                found
+                and is_sure
+                and found.startswith("utf")
+                and not named.lower().startswith("utf")
+            ):
+                return found
+        return named
+
     def text(self) -> str:
-        text, self.encoding = self.file.read_text(self.settings.encoding, self.notes)
+        text, self.encoding = self.file.read_text(self.named_encoding(), self.notes)
         return text
 
     def zipped(self) -> io.BytesIO:

@@ -49,7 +49,7 @@ class CorpusPanel(Panel):
         self.preview = TokenView(_("Preview"))
         self.report = Notice()  # what reading guessed, replaced or left out
         self.encodings = EncodingChoices()
-        self._doubtful_paths: tuple[Path, ...] = ()
+        self._doubts: dict[tuple[Path, ...], bytes] = {}  # by the files that they came from
         self.preview_note = ElidedLabel("muted")
         tip = _("Read the whole text again with these options.")
         self.apply_button = button(_("Apply options"), self._apply, tip=tip)
@@ -136,8 +136,7 @@ class CorpusPanel(Panel):
         self.title.setText(name or "")
         self.preview.show_documents([])
         self.report.dismiss()
-        if not (source and source.paths and _absolute(source) == self._doubtful_paths):
-            self._offer_encodings(source.doubtful if isinstance(source, Corpus) else b"")
+        self._offer_encodings(source.doubtful if isinstance(source, Corpus) else b"")
         self.invalidate()
         self._enable_buttons()
 
@@ -146,9 +145,15 @@ class CorpusPanel(Panel):
         self._show_source(corpus, corpus.settings if corpus else CorpusSettings())
 
     def _offer_encodings(self, excerpt: bytes) -> None:
-        """They stay on offer after one is chosen, for as long as the same files are in view."""
-        self._doubtful_paths = _absolute(self._source) if excerpt and self._source else ()
-        self.encodings.offer(excerpt)
+        """They stay on offer after one is chosen, for as long as the files can be read again."""
+        source = self._source
+        files = (
+            self.workspace.sources.get(source.text_hash) if isinstance(source, Corpus) else source
+        )
+        paths = files.paths if files else ()
+        if paths and excerpt:
+            self._doubts[paths] = excerpt
+        self.encodings.offer(self._doubts.get(paths, b""))
 
     def _read_as(self, encoding: str) -> None:
         self.form.fields["encoding"].set_value(encoding)
@@ -219,7 +224,7 @@ class CorpusPanel(Panel):
             note.format(encoding=encodings, column=found.text_column) * bool(documents)
         )
         self.report.caution("\n".join(found.notes))
-        if found.doubtful and not self._doubtful_paths:
+        if found.doubtful:
             self._offer_encodings(found.doubtful)
         self.encodings.mark(self._settings.encoding)
         if documents:
@@ -231,14 +236,13 @@ class CorpusPanel(Panel):
         self.options.unfold()  # where the remedy is
 
 
-def _absolute(source: Source) -> tuple[Path, ...]:
-    return tuple(path.absolute() for path in source.paths)
-
-
 def _preview_with_report(source: Source, settings: CorpusSettings) -> Preview:
     found = preview(source, settings)
     if isinstance(source, Corpus):
         found.notes.extend([_skipped_message(source.skipped)] if source.skipped else [])
+        if source.empty_rows:
+            message = _("Rows left out for having no text: {count:,}.")
+            found.notes.append(message.format(count=source.empty_rows))
         found.notes.extend(list_matches(source) if settings == source.settings else [])
     return found
 

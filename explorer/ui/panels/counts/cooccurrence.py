@@ -83,6 +83,13 @@ class CooccurrenceTab(CountsTab):
         scale = Scale(high, logarithmic=measure != "ppmi" and values.mean() < high / 8)
         meaning = _("Rows are the centre word, and columns the context word.")
         number = partial(_in_a_cell, measure)
+        self.heat_map.detail = _(
+            "{measure} within {left} words to the left and {right} to the right"
+        ).format(
+            measure=self.measure.itemText(self.measure.findData(measure)),
+            left=counts.settings.reach[0],
+            right=counts.settings.reach[1],
+        )
         self.heat_map.show_grid(Grid(values, words, words, scale, number, meaning=meaning))
         self._write_formula()
 

@@ -24,6 +24,8 @@ from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.theme import SERIES
 
+_LONGEST_SPAN = 16
+
 
 class _Slice:
     """A range of groups, and the words that mark it."""
@@ -49,12 +51,18 @@ class _Slice:
         first, last = sorted(box.currentIndex() for box in (self.first, self.last))
         return range(first, last + 1)
 
-    def show(self, counts: TfIdf, found: list[Keyword]) -> None:
+    def span(self) -> str:
+        """Such as 1790–1908, if that is short enough to head a column."""
+        groups = self.groups()
+        text = "–".join(dict.fromkeys(self.first.itemText(at) for at in (groups[0], groups[-1])))
+        return text if len(text) <= _LONGEST_SPAN else self.table.accessibleName()
+
+    def show(self, counts: TfIdf, found: list[Keyword], other: "_Slice") -> None:
         self.table.fill(
             [
                 Column(_("Word"), [counts.corpus.lexicon.words[each.row] for each in found]),
-                Column(_("Here"), [each.here for each in found], "{:,}".format),
-                Column(_("There"), [each.there for each in found], "{:,}".format),
+                Column(self.span(), [each.here for each in found], "{:,}".format),
+                Column(other.span(), [each.there for each in found], "{:,}".format),
                 Column("G²", [each.score for each in found], digits),
             ]
         )
@@ -120,8 +128,8 @@ class SlicesTab(CountsTab):
         ranges = (a.groups(), b.groups())
 
         def show(found: tuple[list[Keyword], list[Keyword]]) -> None:
-            a.show(counts, found[0])
-            b.show(counts, found[1])
+            a.show(counts, found[0], b)
+            b.show(counts, found[1], a)
 
         self._comparing.ask(
             lambda: keywords(counts, grouping, *ranges, len(counts.corpus.lexicon.words)),

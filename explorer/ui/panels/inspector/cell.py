@@ -83,6 +83,7 @@ class CellTab(InspectorTab):
         self.unrolled.mark(at.step)
         self.stages.show_stage(0 if at.stage is None else at.stage + 1)
         values = unit_values(trace, at.stack, at.layer, at.step, at.unit)
+        self.diagram.detail = at.place
         self.diagram.show_cell(
             cell, values, None if at.stage is None else trace.stages[at.stage].name
         )

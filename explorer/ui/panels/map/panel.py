@@ -245,12 +245,8 @@ class MapPanel(Panel):
             return
         watched = self.workspace.trainings.watched
         named = watched.request if watched else self.workspace.entry(EMBEDDING)
-        parts = [
-            *([f"{named.name} ·"] if named else []),
-            _("{shown:,} of {total:,} words.").format(
-                shown=len(shown.rows), total=len(shown.vectors)
-            ),
-        ]
+        count = _("{shown:,} of {total:,} words.")
+        parts = [count.format(shown=len(shown.rows), total=len(shown.vectors))]
         if kept is not None:
             parts.append(
                 _("The map keeps {share:.0%} of their ten nearest neighbours.").format(share=kept)
@@ -259,7 +255,8 @@ class MapPanel(Panel):
             parts.append(_("Selected: {count:,}.").format(count=len(group)))
         if len(self.cloud.scene.corners):
             parts.append(_("The ring is where the arithmetic lands."))
-        self.caption.setText(" ".join(parts))
+        self.cloud.detail = " ".join(parts)
+        self.caption.setText(f"{named.name} · {self.cloud.detail}" if named else self.cloud.detail)
 
     def _search(self, text: str) -> None:
         vectors = self.selection.vectors

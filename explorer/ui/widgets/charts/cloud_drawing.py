@@ -15,7 +15,9 @@ from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Drawing, Rows
 from explorer.ui.widgets.legend import Entry
 
-_MOST_LABELLED = 400  # points in view, of which each must have its label
+# Points in view, of which each must have its label. More would push their labels so far that the
+# cloud seemed to have another shape.
+_MOST_LABELLED = 120
 _FULLEST = 0.3  # the share of the room that labels can take, and still be told apart
 
 

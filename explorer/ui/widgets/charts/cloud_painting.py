@@ -20,7 +20,8 @@ from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import draw_arrow_head
 from explorer.ui.widgets.theme import colours, named, translucent
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter
+_UNCLIPPED = Qt.TextFlag.TextDontClip  # in an SVG, a text's clip would hold for what follows it
+_CENTRED = Qt.AlignmentFlag.AlignCenter | _UNCLIPPED
 
 Places = Callable[[np.ndarray], np.ndarray]  # where these points are on the screen just now
 
@@ -147,7 +148,7 @@ def _write_along(painter: QPainter, box: QRectF, left: str, middle: str, right: 
     box = QRectF(box.topLeft() / zoom, box.size() / zoom)
     sides = Qt.AlignmentFlag
     for side, text in ((sides.AlignLeft, left), (_CENTRED, middle), (sides.AlignRight, right)):
-        painter.drawText(box, side | sides.AlignVCenter, text)
+        painter.drawText(box, side | sides.AlignVCenter | _UNCLIPPED, text)
 
 
 def draw_lasso(painter: QPainter, points: Sequence[QPointF]) -> None:

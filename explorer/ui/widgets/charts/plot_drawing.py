@@ -55,6 +55,8 @@ class Axis:
             step = next(power * n for n in (1, 2, 5, 10) if power * n >= (high - low) / most)
             values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
             texts = [digits(each, 7) for each in values]
+            if max(-low, high) < 10_000:  # they may be years
+                texts = [each.replace(",", "") for each in texts]
         return list(zip(self.shares(values).tolist(), texts, strict=True))
 
 

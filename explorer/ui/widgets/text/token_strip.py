@@ -208,7 +208,7 @@ def _draw_chip(painter: QPainter, chip: Chip, box: QRectF, edge: str = "") -> No
     painter.setBrush(fill)
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
     painter.setPen(ink_on(fill))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, chip.text)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, chip.text)
 
 
 def _flow(tokens: Sequence[str], font: QFont, width: float) -> list[QRectF]:

@@ -25,11 +25,26 @@ def test_a_stray_byte(read, name, line, encoding):
     assert documents_of(named) == documents_of(read(name, line * 930))
     assert named.notes == [
         f"Bad bytes in {name}, which are not {encoding} and were replaced: 1. "
-        "The first is in line 31."
+        "The first is in line 31. The words after one may be garbled."
     ]
     guessed = read(name, data)
     assert "--encoding" in guessed.notes[0]
     assert readings(guessed.doubtful)[encoding].startswith(line[:20])
+
+
+@pytest.mark.parametrize("ending", ["txt", "tsv"])
+def test_naming_the_encoding_of_a_mixed_folder_spares_its_unicode(tmp_path, ending):
+    for name in ("gbk", "utf-8", "utf-8-sig", "utf-16"):
+        (tmp_path / f"{name}.{ending}").write_text(SIMPLIFIED, name)
+    corpus = run(read_corpus(tmp_path, CorpusSettings(encoding="gb18030")))
+    assert [corpus.document_text(at) for at in range(4)] == [SIMPLIFIED.strip()] * 4
+
+
+def test_a_table_in_a_text_file_is_pointed_out(read):
+    rows = "Go.\t走。\tCC-BY\nRun.\t跑。\tCC-BY\nWait.\t等等。\tCC-BY\n"
+    assert "--text-column" in read("pairs.txt", rows).notes[0]
+    assert documents_of(read("pairs.txt", rows, text_column="1")) == [["go"], ["run"], ["wait"]]
+    assert not read("prose.txt", "\tAn indented line.\n" * 3).notes
 
 
 @pytest.mark.parametrize(
