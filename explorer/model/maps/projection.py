@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from explorer.model.base.progress import Progress
 from explorer.model.embedding.expression import parse_expression
 from explorer.model.embedding.pca import Plane, blocks, principal_plane
 from explorer.model.embedding.queries import Answer, combination
@@ -49,6 +50,11 @@ class WordMap:
         row = self.vectors.lexicon.rows.get(word, -1)
         at = int(np.searchsorted(self.rows, row))
         return at if at < len(self.rows) and self.rows[at] == row else None
+
+
+@dataclass(frozen=True)
+class Converging(Progress):
+    positions: np.ndarray | None = None  # of the first words, or of all
 
 
 def rows_in_scope(vectors: Vectors, settings: MapSettings, answer: Answer | None) -> np.ndarray:

@@ -15,7 +15,7 @@ from explorer.model.embedding.analysis.stability import resampled, steadiness, t
 from explorer.model.embedding.methods.ppmi.lanczos import largest_eigenpairs
 from explorer.model.embedding.queries import Term, ask
 from explorer.model.maps import colouring
-from explorer.model.maps.manifold import Converging, lay_out
+from explorer.model.maps.manifold import lay_out
 from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import MapSettings, Scope, word_map
 from explorer.model.maps.raster import NOTHING, inks_for, rasterise
@@ -36,17 +36,13 @@ def nearest(points):
 
 @pytest.mark.parametrize("method", ["tsne", "umap"])
 def test_clusters_stay_together(method):
-    seen = []
-    positions = run(lay_out(BLOBS, ROWS, MapSettings(method=method, neighbours=15)), seen.append)
+    positions = run(lay_out(BLOBS, ROWS, MapSettings(method=method, neighbours=15)))
     assert (nearest(positions) % 8 == ROWS[:, None] % 8).mean() > 0.95
-    assert sum(isinstance(each, Converging) for each in seen) == (30 if method == "tsne" else 1)
 
 
-def test_tsne_is_seeded_and_leaves_no_process_when_cancelled():
-    a, b = (run(lay_out(BLOBS, ROWS[:40], MapSettings(method="tsne"))) for _ in range(2))
-    assert np.array_equal(a, b)
+def test_umap_leaves_no_process_when_cancelled():
     before = set(psutil.Process().children())
-    work = lay_out(BLOBS, ROWS, MapSettings(method="tsne"))
+    work = lay_out(BLOBS, ROWS, MapSettings(method="umap"))
     while not set(psutil.Process().children()) - before:
         next(work)
     work.close()

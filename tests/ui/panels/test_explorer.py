@@ -77,9 +77,9 @@ def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     assert np.array_equal(again.map.cloud.centre, centre)
 
 
-def test_tsne_can_be_cancelled_and_is_cached(trained, monkeypatch):
+def test_a_layout_can_be_cancelled_and_is_cached(trained, monkeypatch):
     panel = trained.map
-    choose(panel.controls.method, "tsne")
+    choose(panel.controls.method, "umap")
     wait_for(panel.cancel_button.isVisible)
     click(panel.cancel_button)
     settle(trained)

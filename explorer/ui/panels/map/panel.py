@@ -13,9 +13,9 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress
 from explorer.model.maps.colouring import Colouring
-from explorer.model.maps.manifold import TITLES, Converging
+from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.nearest import neighbours_kept
-from explorer.model.maps.projection import Scope, WordMap, rows_in_scope
+from explorer.model.maps.projection import Converging, Scope, WordMap, rows_in_scope
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.search.browsing import words_matching
 from explorer.model.text.word_lists import parse_word_list, read_list
@@ -146,9 +146,8 @@ class MapPanel(Panel):
                 and rows is not None
                 and progress.positions is not None
             ):
-                self._show(
-                    WordMap(model.vectors, settings, rows, progress.positions.astype(float)), False
-                )
+                places = progress.positions.astype(float)
+                self._show(WordMap(model.vectors, settings, rows[: len(places)], places), False)
 
         work = partial(project_words, model, settings, answer, previous, home)
         self.lane.ask(work, self._show, self._stop_projecting, progressed)

@@ -1,0 +1,50 @@
+"""UMAP runs in a process of its own, which is what lets it be cancelled."""
+
+import sys
+import tempfile
+from contextlib import closing
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, uninterruptible
+from explorer.model.compute.processes import Child
+from explorer.model.embedding.pca import blocks
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.maps.projection import MapSettings
+
+
+def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
+    task = (len(rows), settings.seed, settings.neighbours)
+    with tempfile.TemporaryFile() as data:
+        for block in blocks(rows):
+            data.write(vectors.unit(block).data)
+            yield Progress(_("Preparing"))
+        data.seek(0)
+        with closing(Child(["-m", __name__, *map(str, task)], data)) as child:
+            assert child.process.stdout is not None
+            answer = yield from uninterruptible(child.process.stdout.read, "UMAP")
+            if len(answer) != 8 * len(rows) or not np.isfinite(np.frombuffer(answer, "f4")).all():
+                message = _("{method} failed: {reason}. Show fewer words, or use PCA.")
+                raise WordscopeError(message.format(method="UMAP", reason=child.last_words()))
+    return np.frombuffer(answer, np.float32).reshape(-1, 2)
+
+
+def _serve(count: int, seed: int, neighbours: int) -> None:
+    """Vectors come on standard input, and their positions go to standard output."""
+    output = sys.stdout.buffer
+    sys.stdout = sys.stderr
+    from umap import UMAP
+
+    unit = np.frombuffer(sys.stdin.buffer.read(), np.float32).reshape(count, -1)
+    # It starts from two principal components, and identical points have none.
+    unit = np.pad(unit, ((0, 0), (0, max(3 - unit.shape[1], 0))))
+    unit += np.random.default_rng(seed).normal(0, 1e-5, unit.shape)
+    positions = UMAP(n_neighbors=min(neighbours, count - 1), random_state=seed).fit_transform(unit)
+    output.write(np.ascontiguousarray(positions, np.float32).data)
+    output.flush()
+
+
+if __name__ == "__main__":
+    _serve(*map(int, sys.argv[1:]))
