@@ -1,4 +1,4 @@
-"""neighbours, analogy, evaluate and convert."""
+"""neighbours, analogy, evaluate and convert, and the options that map shares with them."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from explorer.cli.arguments import (
     settings_from,
     vectors_from,
 )
+from explorer.cli.map_command import add_map_options, write_map
 from explorer.cli.output import run_with_bar, show_result, warn
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -54,6 +55,7 @@ def register(commands: Any) -> None:
     parser = add("evaluate", _evaluate, _("score vectors on analogies or rated word pairs"))
     parser.add_argument("set", type=Path, metavar="SET")
     parser.add_argument("--set-encoding", metavar="NAME")
+    add_map_options(add("map", write_map, _("give every word a place and a region")))
     parser = add("convert", _convert, _("save vectors in another format"))
     parser.add_argument(
         "output", type=Path, metavar="OUT", help=".safetensors, .txt, .vec, .bin, .glove, .tsv"

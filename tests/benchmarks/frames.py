@@ -71,12 +71,12 @@ def million(_data):
     )
     window = bring(ws.Embedding.imported(ws.Vectors([f"word{n}" for n in range(10**6)], matrix)))
     choose(window.map.controls.scope, "all")
-    choose(window.map.controls.colour, "frequency")
-    settle(window)
+    choose(window.map.controls.method, "tsne")
+    settle(window, 900)
     cloud = window.map.cloud
     report(
         "the map",
-        f"{len(cloud.scene.keys):,} points, {len(cloud.label_boxes())} labels",
+        f"{len(cloud.scene.keys):,} points, {len(cloud.name_boxes())} regions named",
     )
     milliseconds("pan", [partial(cloud.pan, by, by) for by in [3, -3] * 50])
     milliseconds(

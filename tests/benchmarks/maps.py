@@ -10,6 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from explorer.model import CorpusSettings, SkipGram, SkipGramSettings, Vectors, read_corpus, run
 from explorer.model.maps.manifold import lay_out
 from explorer.model.maps.projection import MapSettings
+from explorer.model.maps.regions import find_regions
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 
 SETTINGS = MapSettings(method="tsne")
@@ -44,6 +45,7 @@ def beside_opentsne(data):
             started = time.perf_counter()
             if name == "Wordscope":
                 positions = run(lay_out(vectors, rows, SETTINGS))
+                run(find_regions(vectors, rows, positions))
             else:
                 positions = np.asarray(TSNE(n_jobs=THREADS, random_state=1).fit(unit))
             seconds = time.perf_counter() - started

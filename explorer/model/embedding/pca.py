@@ -12,15 +12,15 @@ _BLOCK = 8192  # rows that are normalised at a time, so that the matrix is never
 @dataclass(frozen=True, eq=False)
 class Plane:
     mean: np.ndarray  # (dim,)
-    axes: np.ndarray  # (dim, 2)
-    shares: tuple[float, float] = (0, 0)  # of the fitted words' variance, along each axis
+    axes: np.ndarray  # (dim, 2), or (dim, 3) for a space
+    shares: tuple[float, ...] = (0, 0)  # of the fitted words' variance, along each axis
 
     def place(self, points: np.ndarray) -> np.ndarray:
         return (points - self.mean) @ self.axes
 
 
 def principal_plane(
-    vectors: Vectors, rows: np.ndarray, components: tuple[int, int] = (1, 2)
+    vectors: Vectors, rows: np.ndarray, components: tuple[int, ...] = (1, 2)
 ) -> Plane:
     """PCA of the rows' unit vectors, since it is directions that cosines compare."""
     total = np.zeros(vectors.dim)
@@ -31,14 +31,14 @@ def principal_plane(
         products += unit.T @ unit
     mean = total / len(rows)
     variances, directions = np.linalg.eigh(products / len(rows) - np.outer(mean, mean))
-    axes = np.zeros((vectors.dim, 2))
-    shares = [0.0, 0.0]
+    axes = np.zeros((vectors.dim, len(components)))
+    shares = [0.0] * len(components)
     for at, component in enumerate(components):
         if component <= vectors.dim:
             axes[:, at] = directions[:, -component]
             shares[at] = float(max(variances[-component], 0) / max(variances.sum(), 1e-12))
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # an eigenvector's sign is arbitrary
-    return Plane(mean, axes, (shares[0], shares[1]))
+    largest = axes[np.abs(axes).argmax(axis=0), range(len(components))]
+    return Plane(mean, axes * np.sign(largest), tuple(shares))  # an eigenvector's sign is arbitrary
 
 
 def blocks(rows: np.ndarray) -> list[np.ndarray]:

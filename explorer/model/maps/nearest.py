@@ -1,5 +1,7 @@
 """How faithful a map is to the space that it shows."""
 
+from functools import reduce
+
 import numpy as np
 
 from explorer.model.base.language import _
@@ -8,17 +10,16 @@ from explorer.model.base.ranking import top_rows
 from explorer.model.embedding.queries import NEIGHBOURS
 from explorer.model.embedding.vectors import Vectors
 
-_SAMPLE = 200
 _BLOCK = 16_384
 
 
 def neighbours_kept(
-    vectors: Vectors, rows: np.ndarray, positions: np.ndarray
+    vectors: Vectors, rows: np.ndarray, positions: np.ndarray, asking: int = 200
 ) -> Work[float | None]:
     """The share of a word's ten nearest, among `rows`, that are also its ten nearest on the map."""
     if len(rows) <= 2 * NEIGHBOURS:
         return None
-    sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE]
+    sample = np.random.default_rng(0).permutation(len(rows))[:asking]
     asked = vectors.unit(rows[sample])
     places = []
     scores = []
@@ -29,11 +30,13 @@ def neighbours_kept(
         places.append(best + start)
         scores.append(np.take_along_axis(cosines, best, axis=1))
     kept = 0
-    (x, y) = np.ascontiguousarray(positions.T)
+    axes = np.ascontiguousarray(positions.T)
     for at, own, cosines in zip(sample, np.hstack(places), np.hstack(scores), strict=True):
         if len(rows) > _BLOCK:
             yield Progress(_("Finding neighbours"))
         true = own[top_rows(cosines, NEIGHBOURS + 1)]
-        mapped = top_rows(-((x - x[at]) ** 2 + (y - y[at]) ** 2), NEIGHBOURS + 1)
+        mapped = top_rows(
+            -reduce(np.add, ((each - each[at]) ** 2 for each in axes)), NEIGHBOURS + 1
+        )
         kept += len(np.intersect1d(*(each[each != at][:NEIGHBOURS] for each in (true, mapped))))
     return kept / (NEIGHBOURS * len(sample))

@@ -10,6 +10,8 @@ from explorer.model.embedding.expression import parse_expression
 from explorer.model.embedding.pca import Plane, blocks, principal_plane
 from explorer.model.embedding.queries import Answer, combination
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.maps.regions import Regions
+from explorer.model.maps.terrain import Terrain
 from explorer.model.text.tokenizing.content_words import content_rows
 
 FREQUENT_WORDS = 300
@@ -45,6 +47,8 @@ class WordMap:
     positions: np.ndarray  # (points, 2)
     plane: Plane | None = None  # t-SNE and UMAP have none
     is_of_analogy: bool = False  # then x is the cosine with the query, and not a component
+    regions: Regions | None = None
+    terrain: Terrain | None = None
 
     def index(self, word: str) -> int | None:
         row = self.vectors.lexicon.rows.get(word, -1)

@@ -15,8 +15,10 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.projection import MapSettings
 
 
-def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
-    task = (len(rows), settings.seed, settings.neighbours)
+def lay_out_by_umap(
+    vectors: Vectors, rows: np.ndarray, settings: MapSettings, dims: int
+) -> Work[np.ndarray]:
+    task = (len(rows), dims, settings.seed, settings.neighbours)
     with tempfile.TemporaryFile() as data:
         for block in blocks(rows):
             data.write(vectors.unit(block).data)
@@ -25,13 +27,14 @@ def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -
         with closing(Child(["-m", __name__, *map(str, task)], data)) as child:
             assert child.process.stdout is not None
             answer = yield from uninterruptible(child.process.stdout.read, "UMAP")
-            if len(answer) != 8 * len(rows) or not np.isfinite(np.frombuffer(answer, "f4")).all():
+            is_whole = len(answer) == 4 * dims * len(rows)
+            if not (is_whole and np.isfinite(np.frombuffer(answer, np.float32)).all()):
                 message = _("{method} failed: {reason}. Show fewer words, or use PCA.")
                 raise WordscopeError(message.format(method="UMAP", reason=child.last_words()))
-    return np.frombuffer(answer, np.float32).reshape(-1, 2)
+    return np.frombuffer(answer, np.float32).reshape(-1, dims)
 
 
-def _serve(count: int, seed: int, neighbours: int) -> None:
+def _serve(count: int, dims: int, seed: int, neighbours: int) -> None:
     """Vectors come on standard input, and their positions go to standard output."""
     output = sys.stdout.buffer
     sys.stdout = sys.stderr
@@ -41,7 +44,8 @@ def _serve(count: int, seed: int, neighbours: int) -> None:
     # It starts from two principal components, and identical points have none.
     unit = np.pad(unit, ((0, 0), (0, max(3 - unit.shape[1], 0))))
     unit += np.random.default_rng(seed).normal(0, 1e-5, unit.shape)
-    positions = UMAP(n_neighbors=min(neighbours, count - 1), random_state=seed).fit_transform(unit)
+    umap = UMAP(min(neighbours, count - 1), dims, random_state=seed)
+    positions = umap.fit_transform(unit)
     output.write(np.ascontiguousarray(positions, np.float32).data)
     output.flush()
 

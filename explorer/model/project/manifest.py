@@ -23,7 +23,13 @@ from explorer.model.project.places import SHAPES
 MANIFEST = "wordscope-project.json"
 OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)")
 
-_NOTES = {"samples": {str: str}, "demos": {str: str}, "word lists": {str: [str]}, str: dict}
+_NOTES = {
+    "samples": {str: str},
+    "demos": {str: str},
+    "word lists": {str: [str]},
+    "region names": {str: {str: str}},
+    str: dict,
+}
 
 
 @dataclass(frozen=True)

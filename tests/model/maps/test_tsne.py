@@ -13,8 +13,8 @@ from explorer.model import Vectors, run
 from explorer.model.maps.manifold import lay_out
 from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import Converging, MapSettings
-from explorer.model.maps.tsne.forces import affinities, attraction, repulsion
-from explorer.model.maps.tsne.layout import lay_out_by_tsne
+from explorer.model.maps.tsne.forces import affinities, attraction, repulsion, repulsion_in_space
+from explorer.model.maps.tsne.layout import LAID_OUT
 from explorer.model.maps.tsne.neighbours import Search, nearest_among, nearest_within
 from explorer.model.project.demos import demo_path
 from explorer.model.project.files.embedding_file import load_embedding
@@ -50,10 +50,11 @@ def test_neighbours_equal_scikit_learns(count, threads):
 
 
 @pytest.mark.parametrize("spread", [1e-3, 1, 5])
-def test_the_gradient_is_that_of_the_divergence(spread):
+@pytest.mark.parametrize("dims", [2, 3])
+def test_the_gradient_is_that_of_the_divergence(spread, dims):
     p = affinities(within(blobs(1500).unit(slice(None)), 10))
     assert p.sum() == pytest.approx(1, abs=1e-4) and abs(p - p.T).max() == 0
-    y = np.random.default_rng(0).normal(0, spread, (1500, 2)).astype(np.float32)
+    y = np.random.default_rng(0).normal(0, spread, (1500, dims)).astype(np.float32)
     exact = torch.tensor(y, dtype=torch.float64, requires_grad=True)
     w = 1 / (1 + (exact[:, None] - exact[None]).square().sum(2))
     # KL(P‖Q) = a constant − Σ p log w + log Z
@@ -61,7 +62,9 @@ def test_the_gradient_is_that_of_the_divergence(spread):
         -(torch.tensor(p.toarray()) * w.log()).sum(), exact, retain_graph=True
     )
     (push,) = torch.autograd.grad(-(w.sum() - len(y)).log(), exact)
-    for ours, true, error in ((attraction(p, y), pull, 1e-5), (repulsion(y, 1), push, 0.08)):
+    with ThreadPoolExecutor(2) as pool:
+        pushed = (repulsion(y, 1), 0.08) if dims == 2 else (repulsion_in_space(y, pool), 1e-4)
+    for ours, error, true in ((attraction(p, y), 1e-5, pull), (*pushed, push)):
         assert np.linalg.norm(4 * ours - true.numpy()) < error * true.norm()
 
 
@@ -93,9 +96,11 @@ def test_cancelling_leaves_no_thread():
     assert not [each for each in threading.enumerate() if each.name.startswith("kernel")]
 
 
-def test_words_past_the_limit_join_their_clusters():
+@pytest.mark.parametrize("dims", [2, 3])
+def test_words_past_the_limit_join_their_clusters(monkeypatch, dims):
+    monkeypatch.setitem(LAID_OUT, dims, 400)
     rows = np.arange(2000)
-    positions = run(lay_out_by_tsne(blobs(2000), rows, SETTINGS, most=400))
+    positions = run(lay_out(blobs(2000), rows, SETTINGS, dims))
     search = NearestNeighbors(n_neighbors=3).fit(positions[:400])
     assert (search.kneighbors(positions[400:])[1] % 8 == rows[400:, None] % 8).all()
     assert len(np.unique(positions, axis=0)) == 2000

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 import numpy as np
 
 from explorer.model.compute.simd import kernel
-from explorer.model.maps.tsne.forces import affinities, attraction, repulsion
+from explorer.model.maps.tsne.forces import affinities, attraction, repulsion, repulsion_in_space
 
 _EXAGGERATIONS = (12,) * 100 + (1,) * 300  # of the attraction, at each iteration
 _MOMENTUM = 0.8
@@ -17,14 +17,14 @@ _NEAR = 2  # on the map, within which points are of one cluster
 def descend(
     neighbours: np.ndarray, start: np.ndarray, pool: Executor, threads: int
 ) -> Iterator[tuple[float, np.ndarray]]:
-    """After each iteration, the share that is done and the (points, 2) positions."""
+    """After each iteration, the share that is done and the (points, 2 or 3) positions."""
     p = affinities(neighbours)
     y = (start * (1e-4 / start.std())).astype(np.float32)
     step = np.zeros_like(y)
     gains = np.ones_like(y)
     for done, exaggeration in enumerate(_EXAGGERATIONS, 1):
         pull = pool.submit(attraction, p, y)
-        push = repulsion(y, threads)
+        push = repulsion(y, threads) if y.shape[1] == 2 else repulsion_in_space(y, pool)
         y = y.copy()  # the caller may keep the last
         rate = len(y) / exaggeration  # Belkina et al. (2019)
         _move(
@@ -51,7 +51,7 @@ def _move(
 
 
 def among(neighbours: np.ndarray) -> np.ndarray:
-    """(points, count, 2) → (points, 2): amid the largest group of a point's neighbours.
+    """(points, count, dims) → (points, dims): amid the largest group of a point's neighbours.
 
     Their plain mean would lie in the empty space between clusters.
     """

@@ -3,17 +3,20 @@
 ∂KL/∂y_i = 4 (Σ_j p_ij w_ij (y_i − y_j) − Σ_j w_ij² (y_i − y_j) / Z).
 """
 
+from concurrent.futures import Executor
 from functools import lru_cache
 
 import numpy as np
 from scipy import fft
 from scipy.sparse import csr_array
 
-from explorer.model.compute.simd import element, kernel
+from explorer.model.compute.simd import LANES, element, kernel, load, total, zeros
 
 _SPACING = 0.5  # of the grid, at most; w changes little over that
 _FEWEST_CELLS = 48  # along the longer side
 _MOST_CELLS = 1024
+_FAR = 1e7  # where padding lies, to push nothing
+_AT_ONCE = 512  # points
 
 
 def affinities(neighbours: np.ndarray) -> csr_array:
@@ -54,6 +57,16 @@ def repulsion(y: np.ndarray, threads: int) -> np.ndarray:
     return force / np.float32(z)
 
 
+def repulsion_in_space(y: np.ndarray, pool: Executor) -> np.ndarray:
+    """Over every pair, since a grid would have too many cells."""
+    lanes = np.full((3, -(-len(y) // LANES) * LANES), _FAR, np.float32)
+    lanes[:, : len(y)] = y.T
+    force = np.empty_like(y)
+    starts = range(0, len(y), _AT_ONCE)
+    z = sum(pool.map(lambda at: _repel(lanes, at, force[at : at + _AT_ONCE]), starts))
+    return force / np.float32(z)
+
+
 @lru_cache(2)
 def _kernels(size: int, spacing: float) -> tuple[np.ndarray, np.ndarray]:
     """The spectrum of w, which is real, and those of w² Δx and w² Δy, which are imaginary."""
@@ -69,16 +82,41 @@ def _kernels(size: int, spacing: float) -> tuple[np.ndarray, np.ndarray]:
 def _attract(
     starts: np.ndarray, others: np.ndarray, p: np.ndarray, y: np.ndarray, force: np.ndarray
 ) -> None:
+    dims = y.shape[1]
     for i in range(len(y)):
-        fx = fy = np.float32(0)
+        fx = fy = fz = dz = np.float32(0)
         for edge in range(starts[i], starts[i + 1]):
-            j = element(others, edge)
-            dx, dy = y[i, 0] - element(y, 2 * j), y[i, 1] - element(y, 2 * j + 1)
-            pull = element(p, edge) / (np.float32(1) + dx * dx + dy * dy)
-            fx += pull * dx
-            fy += pull * dy
+            j = dims * element(others, edge)
+            dx, dy = y[i, 0] - element(y, j), y[i, 1] - element(y, j + 1)
+            if dims == 3:
+                dz = y[i, 2] - element(y, j + 2)
+            pull = element(p, edge) / (np.float32(1) + dx * dx + dy * dy + dz * dz)
+            fx, fy, fz = fx + pull * dx, fy + pull * dy, fz + pull * dz
+        force[i, dims - 1] = fz
         force[i, 0] = fx
         force[i, 1] = fy
+
+
+@kernel
+def _repel(lanes: np.ndarray, first: int, force: np.ndarray) -> float:
+    """On the points from `first`. `lanes` is (3, points). Returns their Σ w."""
+    points = lanes.shape[1]
+    z = 0.0
+    for i in range(len(force)):
+        x0, y0, z0 = lanes[0, first + i], lanes[1, first + i], lanes[2, first + i]
+        fx = fy = fz = ws = zeros()
+        for j in range(0, points, LANES):
+            dx, dy, dz = (
+                x0 - load(lanes, j),
+                y0 - load(lanes, points + j),
+                z0 - load(lanes, 2 * points + j),
+            )
+            w = 1.0 / (1.0 + dx * dx + dy * dy + dz * dz)
+            ws, w = ws + w, w * w
+            fx, fy, fz = fx + w * dx, fy + w * dy, fz + w * dz
+        force[i, 0], force[i, 1], force[i, 2] = total(fx), total(fy), total(fz)
+        z += total(ws) - 1
+    return z
 
 
 @kernel

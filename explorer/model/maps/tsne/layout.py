@@ -16,6 +16,7 @@ from explorer.model.maps.projection import MOST_WORDS, Converging, MapSettings
 from explorer.model.maps.tsne.descent import among, descend
 from explorer.model.maps.tsne.neighbours import Search, nearest_among, nearest_within
 
+LAID_OUT = {2: MOST_WORDS, 3: 10_000}  # by the number of dimensions
 _MOST_THREADS = 8
 _PLACED_BY = 5  # neighbours
 _PLACED_AT_ONCE = 512  # words, on each thread
@@ -23,15 +24,16 @@ _SCATTER = 0.15  # on the map, so that words with the same neighbours do not hid
 
 
 def lay_out_by_tsne(
-    vectors: Vectors, rows: np.ndarray, settings: MapSettings, most: int = MOST_WORDS
+    vectors: Vectors, rows: np.ndarray, settings: MapSettings, dims: int
 ) -> Work[np.ndarray]:
-    """The first `most` rows find their places together, and the rest join their neighbours."""
+    """The first rows find their places together, and the rest join their neighbours."""
     yield from uninterruptible(_compile, _("Preparing"))
     threads = min(cpu_cores(), _MOST_THREADS)
     random = np.random.default_rng(settings.seed)
+    most = LAID_OUT[dims]
     first = rows[:most]
     unit = vectors.unit(first)
-    start = principal_plane(vectors, first[:20_000]).place(unit)
+    start = principal_plane(vectors, first[:20_000], (1, 2, 3)[:dims]).place(unit)
     start += random.normal(0, start.std() / 100 or 1, start.shape)  # equal vectors must part
     # A perplexity weighs about so many as much as the ranks do.
     count = min(max(settings.neighbours // 2, 2), len(first) // 3)

@@ -115,7 +115,7 @@ class MapControls(QObject):
     def offer(self, model: Embedding | None) -> None:
         self._size = len(model.vectors) if model else 0
         set_options(self.scope, self._scopes())
-        colours = {"": _("No colour"), "frequency": _("Frequency"), "cluster": _("Clusters")}
+        colours = {"": self._plain, "frequency": _("Frequency"), "cluster": _("Clusters")}
         columns = {f"column:{name}": name for name in (model.columns if model else ())}
         set_options(self.colour, {**colours, "similarity": _("Similarity"), **columns})
         with QSignalBlocker(self):
@@ -144,7 +144,12 @@ class MapControls(QObject):
         self._show_options()
         self.changed.emit()
 
+    @property
+    def _plain(self) -> str:
+        return _("Regions") if self.method.currentData() in TITLES else _("No colour")
+
     def _show_options(self) -> None:
+        self.colour.setItemText(0, self._plain)
         for methods, options in self.options.items():
             # Showing a widget that has no parent yet would open it as a window.
             if options.parent() or self.method.currentData() not in methods:

@@ -1,13 +1,13 @@
 """The vectors as a map."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -21,6 +21,7 @@ from explorer.model.text.search.browsing import words_matching
 from explorer.model.text.word_lists import parse_word_list, read_list
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map.controls import MapControls
+from explorer.ui.panels.map.members import Members, member_columns, region_names
 from explorer.ui.panels.map.saved import add_saved, save_under_a_name
 from explorer.ui.panels.map.scenes import colour_words, project_words, scene_of
 from explorer.ui.state.jobs import Lane
@@ -39,6 +40,7 @@ from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.table import Column
 
 
 class MapPanel(Panel):
@@ -76,16 +78,21 @@ class MapPanel(Panel):
         self.cancel_button = button(_("Cancel"), lambda: controls.restore({}), "chip")
         self._progress = boxed(row(self._stage, self._bar, self.cancel_button, grow=self._bar))
         options = row(*controls.options.values())
+        self.members = Members(workspace)
+        self._renamed: dict[str, str] = {}
+        beside = row(self.cloud, self.members)
+        beside.setStretch(0, 5)
+        beside.setStretch(1, 3)
         self.set_pages(
             column(
                 row(
                     self.search, controls.method, controls.scope, controls.colour, grow=self.search
                 ),
                 Offstage(row(options, self.lasso, self.words_button, fit, grow=options)),
-                self.cloud,
+                beside,
                 self._progress,
                 self.caption,
-                grow=self.cloud,
+                grow=beside,
             ),
             _("Train a model, or drop a file of vectors here, and its words will appear."),
         )
@@ -93,6 +100,8 @@ class MapPanel(Panel):
         self.search.entered.connect(self._search)
         self.cloud.picked.connect(lambda key: self.selection.pick_word(self.cloud.scene.name(key)))
         self.cloud.lassoed.connect(self._take_lasso)
+        self.cloud.region_picked.connect(self._take_region)
+        workspace.library_changed.connect(self._show_new_names)
         self.selection.picked.connect(lambda: setattr(self, "_is_new_query", True))
         for signal in (
             self.selection.answered,
@@ -168,6 +177,7 @@ class MapPanel(Panel):
         self.map = self._asked = None
         self._show_progress(None)
         self.cloud.show_scene(Scene(np.empty((0, 2)), np.empty(0, int), str), refit=True)
+        self.members.hide()
         self.caption.clear()
         if error:
             self.set_empty(False)
@@ -207,11 +217,15 @@ class MapPanel(Panel):
         wanted = (shown.vectors, id(shown.rows), colour, colour == "similarity" and answer)
         known = self._colours
 
-        def work() -> Scene:
-            colours = known[1] if known[0] == wanted else colour_words(model, shown, colour, answer)
-            return scene_of(shown, answer, group, colours)
+        renamed = self._renamed = region_names(self.workspace)
 
-        def show(scene: Scene) -> None:
+        def work() -> tuple[Scene, list[Column]]:
+            colours = known[1] if known[0] == wanted else colour_words(model, shown, colour, answer)
+            scene = scene_of(shown, answer, group, colours, renamed)
+            return scene, member_columns(scene)
+
+        def show(painted: tuple[Scene, list[Column]]) -> None:
+            scene, members = painted
             terms = answer and answer.terms
             (before, old_terms) = self._drawn
             projected = (
@@ -222,6 +236,7 @@ class MapPanel(Panel):
             self._colours = (wanted, scene.colouring)
             self._drawn = (projected, terms)
             self.set_empty(False)
+            self.members.show_selection(scene, members)
             self.cloud.show_scene(scene, refit=projected != before)
             if (
                 self._viewpoint
@@ -281,6 +296,19 @@ class MapPanel(Panel):
             self.notice.say,
         )
 
+    def _take_region(self, scale: int, region: int) -> None:
+        scene = self.cloud.scene
+        if scene.regions:
+            keys = scene.keys[scene.regions.of_points(scale) == region]
+            self.members.expect(scene.regions.scales[scale].names[region], keys)
+            self._take_lasso(keys)
+            if self.cloud.viewpoint:  # or its members' table might cover it
+                self.cloud.look_at(scene.regions.scales[scale].centres[region], self.cloud.scale)
+
+    def _show_new_names(self) -> None:
+        if region_names(self.workspace) != self._renamed:
+            self.invalidate()
+
     def _fill_words_menu(self, menu: QMenu) -> None:
         group = self.selection.group
         workspace = self.workspace
@@ -297,14 +325,21 @@ class MapPanel(Panel):
             ask_for_files, self, _("Open a word list"), Path.home(), self.open_word_lists
         )
         menu.addAction(_("Open a Word List…"), choose)
+        menu.addAction(_("Paste a Word List"), self.paste_word_list)
         add_saved(menu, workspace, self._select)
 
     def open_word_lists(self, paths: list[Path]) -> None:
+        self._select_listed(lambda: [line for path in paths for line in read_list(path)])
+
+    def paste_word_list(self) -> None:
+        self._select_listed(QApplication.clipboard().text().splitlines)
+
+    def _select_listed(self, lines: Callable[[], list[str]]) -> None:
         if (vectors := self.selection.vectors) is None:
             return
 
         def work() -> dict[str, int | None]:
-            words = parse_word_list(line for path in paths for line in read_list(path))
+            words = parse_word_list(lines())
             return {word: vectors.lexicon.find(word) for word in words}
 
         def show(found: dict[str, int | None]) -> None:

@@ -1,6 +1,6 @@
 """From vectors and the controls' state to what the point cloud shows. It runs on a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +14,8 @@ from explorer.model.maps import colouring
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES, lay_out
 from explorer.model.maps.projection import MapSettings, WordMap, rows_in_scope, word_map
+from explorer.model.maps.regions import FEWEST_WORDS, find_regions
+from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.entries import Entry
 from explorer.model.project.files.tensor_file import TensorFile
 from explorer.model.project.project import Project
@@ -48,7 +50,12 @@ def project_words(
 
     key = (model.vector, settings.method, settings.seed, settings.neighbours, rows.tobytes())
     file = yield from home[0].cached(home[1], key, make)
-    return WordMap(vectors, settings, rows, file.arrays["positions"].astype(np.float64))
+    positions = file.arrays["positions"].astype(np.float64)
+    if len(rows) < FEWEST_WORDS:
+        return WordMap(vectors, settings, rows, positions)
+    regions = yield from find_regions(vectors, rows, positions)
+    terrain = terrain_of(positions, regions)
+    return WordMap(vectors, settings, rows, positions, regions=regions, terrain=terrain)
 
 
 def colour_words(
@@ -66,12 +73,18 @@ def colour_words(
 
 
 def scene_of(
-    shown: WordMap, answer: Answer | None, group: Sequence[str], colours: Colouring | None
+    shown: WordMap,
+    answer: Answer | None,
+    group: Sequence[str],
+    colours: Colouring | None,
+    renamed: Mapping[str, str] | None = None,
 ) -> Scene:
     rows_of = shown.vectors.lexicon.rows
     marked = np.flatnonzero(np.isin(shown.rows, [rows_of.get(word, -1) for word in group]))
     scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__)
     scene = replace(scene, colouring=colours, marked=marked, axes=_axes(shown, answer))
+    if shown.regions:
+        scene = replace(scene, regions=shown.regions.called(renamed or {}), terrain=shown.terrain)
     if answer:
         inks = {word: "accent" for word, _score in answer.ranking}
         inks = dict.fromkeys([term.word for term in answer.terms], "") | inks
@@ -85,6 +98,9 @@ def scene_of(
         ]
         scene = replace(scene, lit=lit, ranks=ranks, explained=keys if lit else [])
         scene = _with_parallelogram(scene, shown, answer)
+        start = shown.index(answer.terms[0].word)
+        if shown.plane is None and len(answer.terms) == 1 and start is not None:
+            scene = replace(scene, lines=[Line(start, at, "thread") for at in ranks])
     return scene.readied()
 
 

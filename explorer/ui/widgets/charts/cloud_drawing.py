@@ -10,7 +10,7 @@ from explorer.model.base.language import _
 from explorer.model.maps.colouring import NONE
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_view import View, fitted_view
-from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_view
+from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Drawing, Rows
 from explorer.ui.widgets.legend import Entry
@@ -41,6 +41,8 @@ class CloudDrawing(Drawing):
             extras[_("Group")] = [groups.get(scene.lit.get(at, ""), "") for at in points]
         if len(scene.marked):
             extras[_("Selected")] = np.isin(points, scene.marked).astype(int).tolist()
+        if scene.regions:
+            extras |= {title: [*names] for title, names in scene.regions.columns().items()}
         if colouring and colouring.values is not None:
             extras[colouring.title] = ["" if np.isnan(v) else v for v in colouring.values]
         elif colouring:
@@ -60,14 +62,20 @@ class CloudDrawing(Drawing):
 
     def fits(self, font: QFont, size: QSizeF) -> bool:
         view = self._view(font, size)
+        if view.is_far(line := QFontMetrics(font).height()):
+            return len(self._names(view, font)) == len(view.regions_in_sight(line))
         if view.visible is None or self._is_crowded(view, font):
             return False
         return len(self._labels(view, font)) == len(view.visible)
 
     def left_out(self, font: QFont, size: QSizeF) -> str:
-        count = len(self._labels(self._view(font, size), font))
+        view = self._view(font, size)
+        if view.is_far(line := QFontMetrics(font).height()):
+            count, total = len(self._names(view, font)), len(view.regions_in_sight(line))
+            note = _("{count:,} of {total:,} regions are named, by their typical words.")
+            return note.format(count=count, total=total)
+        count, total = len(self._labels(view, font)), len(self.scene.keys)
         note = _("{count:,} of {total:,} points are labelled.")
-        total = len(self.scene.keys)
         return note.format(count=count, total=total) if count < total else ""
 
     def paint(self, painter: QPainter, size: QSizeF) -> None:
@@ -76,7 +84,7 @@ class CloudDrawing(Drawing):
         points = view.on_screen(np.array(list(labels), int)).tolist()
         placed = zip(labels.items(), points, strict=True)
         boxes = {at: QRectF(x + dx, y + dy, *box) for (at, (dx, dy, *box)), (x, y) in placed}
-        painting.draw_cloud(painter, view, view.on_screen, boxes)
+        painting.draw_cloud(painter, view, view.on_screen, boxes, self._names(view, painter.font()))
 
     def _view(self, font: QFont, size: QSizeF) -> View:
         room = (max(int(size.width()), 1), max(int(size.height()), 1))
@@ -92,6 +100,11 @@ class CloudDrawing(Drawing):
         sizes = [measure(self.scene.label(at), False) for at in view.visible.tolist()]
         return sum(w * h for w, h in sizes) > _FULLEST * view.size[0] * view.size[1]
 
+    def _names(self, view: View, font: QFont) -> dict[int, QRectF]:
+        return label_regions(view, label_measure(font), QFontMetrics(font).height())
+
     def _labels(self, view: View, font: QFont) -> Placed:
         line = QFontMetrics(font).height()
-        return label_view(view, label_measure(font), line, not self._is_crowded(view, font))
+        needs_all = not self._is_crowded(view, font)
+        names = self._names(view, font).values()
+        return label_view(view, label_measure(font), line, needs_all, names)

@@ -16,8 +16,9 @@ from PySide6.QtGui import (
 from explorer.model.base.numbers import digits
 from explorer.model.maps.colouring import NONE
 from explorer.ui.widgets.charts.cloud_view import FEW, View
+from explorer.ui.widgets.charts.label_layout import NAME_PITCH
 from explorer.ui.widgets.charts.scene import Scene
-from explorer.ui.widgets.figure import draw_arrow_head
+from explorer.ui.widgets.figure import draw_arrow_head, write_centred
 from explorer.ui.widgets.theme import colours, named, translucent
 
 _UNCLIPPED = Qt.TextFlag.TextDontClip  # in an SVG, a text's clip would hold for what follows it
@@ -26,14 +27,59 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | _UNCLIPPED
 Places = Callable[[np.ndarray], np.ndarray]  # where these points are on the screen just now
 
 
-def draw_cloud(painter: QPainter, view: View, places: Places, boxes: Mapping[int, QRectF]) -> None:
-    """`boxes` are those of the labels."""
+def draw_cloud(
+    painter: QPainter,
+    view: View,
+    places: Places,
+    boxes: Mapping[int, QRectF],
+    names: Mapping[int, QRectF],
+) -> None:
+    """`boxes` are those of the points' labels, and `names` those of the regions'."""
     painter.save()
     painter.setClipRect(QRectF(0, 0, *view.size))
+    _draw_backdrop(painter, view)
     _draw_axes(painter, view)
     _draw_points(painter, view, places)
     _draw_figure(painter, view.scene, lambda at: QPointF(*places(np.array([at]))[0].tolist()))
+    _draw_names(painter, view, names)
     _draw_labels(painter, view.scene, boxes, places)
+    painter.restore()
+
+
+def _draw_backdrop(painter: QPainter, view: View) -> None:
+    terrain, pixels = view.scene.terrain, view.scene.backdrop
+    if terrain is None or pixels is None:
+        return
+    cells = len(pixels)
+    image = QImage(pixels.data, cells, cells, QImage.Format.Format_RGBA8888_Premultiplied)
+    left, bottom = view.place(terrain.corner).tolist()
+    side = terrain.side * view.scale
+    shown = QRectF(left, bottom - side, side, side) & QRectF(0, 0, *view.size)
+    part = shown.translated(-left, side - bottom)
+    part = QRectF(part.topLeft() * (cells / side), part.size() * (cells / side))
+    if part.width() >= 1:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setOpacity(min(max(3 * part.width() / cells, 0.4), 1))  # paler behind words
+        painter.drawImage(shown, image, part)
+        painter.restore()
+
+
+def _draw_names(painter: QPainter, view: View, names: Mapping[int, QRectF]) -> None:
+    line = painter.fontMetrics().height()
+    if (scale := view.region_scale(line)) is None:
+        return
+    painter.save()
+    font = painter.font()
+    font.setBold(True)
+    painter.setFont(font)
+    painter.setBrush(translucent(colours().surface, 0.72))
+    for region, box in names.items():
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.drawRoundedRect(box, 5, 5)
+        for at, text in enumerate(view.scene.region_lines(scale, region)):
+            middle = QPointF(box.center().x(), box.top() + 2 + (at + 0.5) * NAME_PITCH * line)
+            write_centred(painter, middle, text, named("text"))
     painter.restore()
 
 
@@ -98,7 +144,10 @@ def _draw_figure(painter: QPainter, scene: Scene, at: Callable[[int], QPointF]) 
         painter.drawPolygon(QPolygonF([at(index) for index in scene.shaded]))
     for line in scene.lines:
         segment = QLineF(at(line.start), at(line.end))
-        if line.style != "arrow":
+        if line.style == "thread":
+            painter.setPen(QPen(translucent(colour, 0.55), 1))
+            painter.drawLine(segment)
+        elif line.style != "arrow":
             style = Qt.PenStyle.DashLine if line.style == "dashes" else Qt.PenStyle.DotLine
             painter.setPen(QPen(translucent(colour, 0.8), 1.3, style))
             painter.drawLine(segment)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from explorer.model.maps.raster import Raster
 
 FEW = 3200  # so many points are drawn one by one; more become an image
+REGION_LINES = 5  # of text, across the smallest region that is named
 _MOST_TRIED = 450  # labels
 
 
@@ -31,7 +32,30 @@ class View:
         count = len(self.scene.keys)
         points = scene.positions[indices.clip(max=count - 1)].astype(np.float64)
         points[indices >= count] = scene.corners[indices[indices >= count] - count]
+        return self.place(points)
+
+    def place(self, points: np.ndarray) -> np.ndarray:
         return points * self._transform[:2] + self._transform[2:]
+
+    def region_scale(self, line: int) -> int | None:
+        """The finest scale whose regions have room for names in text `line` high."""
+        if (regions := self.scene.regions) is None:
+            return None
+        widths = [each.width * self.scale / line for each in regions.scales]
+        return max(sum(each >= REGION_LINES for each in widths) - 1, 0)
+
+    def regions_in_sight(self, line: int) -> dict[int, np.ndarray]:
+        """Those of that scale whose centres are on the screen, and where."""
+        if (scale := self.region_scale(line)) is None or self.scene.regions is None:
+            return {}
+        screen = self.place(self.scene.regions.scales[scale].centres)
+        inside = np.flatnonzero(((screen >= 0) & (screen < self.size)).all(axis=1))
+        return dict(zip(inside.tolist(), screen[inside], strict=True))
+
+    def is_far(self, line: int) -> bool:
+        """Whether it names regions alone, and no words yet."""
+        regions = self.scene.regions
+        return regions is not None and self.region_scale(line) != len(regions.scales) - 1
 
     @cached_property
     def visible(self) -> np.ndarray | None:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetrics
 
 from explorer.ui.widgets.charts.cloud_view import View
 
 Placed = dict[int, tuple[float, float, int, int]]  # point → its label's box, relative to the point
 Measure = Callable[[str, bool], tuple[int, int]]  # a text, and whether it is bold → its size
+NAME_PITCH = 0.85  # of the lines in a region's name, as a share of the usual
 _CELL = 3  # pixels; the grain at which taken space is recorded
 _GAP = 6  # between a point and its label
 # Where a label may stand off from its point, nearest first: in lines across, and in lines down.
@@ -51,13 +53,43 @@ def label_measure(font: QFont) -> Measure:
     return measure
 
 
-def label_view(view: View, measure: Measure, line: int, needs_all: bool) -> Placed:
+def label_regions(view: View, measure: Measure, line: int) -> dict[int, QRectF]:
+    """The largest first, clear of each other and of the lit points."""
+    scene = view.scene
+    if (scale := view.region_scale(line)) is None:
+        return {}
+    taken = _Taken(view.size[1])
+    for x, y in view.on_screen(np.array(list(scene.lit), int)).tolist():
+        if 0 <= x < view.size[0] and 0 <= y < view.size[1]:
+            taken.take((x - line, y - line / 2, 2 * line, line))
+    boxes = {}
+    for region, centre in view.regions_in_sight(line).items():
+        lines = scene.region_lines(scale, region)
+        size = (
+            max(measure(each, True)[0] for each in lines) + 4,
+            NAME_PITCH * line * len(lines) + 4,
+        )
+        for down in (0, -0.6, 0.6):
+            corner = centre + np.multiply(size, (-0.5, down - 0.5))
+            box = (*np.minimum(corner, np.subtract(view.size, size)).clip(0).tolist(), *size)
+            if taken.take(box, only_if_free=True):
+                boxes[region] = QRectF(*box)
+                break
+    return boxes
+
+
+def label_view(
+    view: View, measure: Measure, line: int, needs_all: bool, names: Iterable[QRectF] = ()
+) -> Placed:
     """Lit points always get a label. The others get one if there is room beside them, or with
-    `needs_all` if there is room anywhere near.
+    `needs_all` if there is room anywhere near. They keep clear of the `names` of regions, and
+    wait until those are of the finest scale.
     """
     scene = view.scene
     width, height = view.size
-    order = list(dict.fromkeys([*scene.lit, *view.worth_labelling()]))
+    order = list(
+        dict.fromkeys([*scene.lit, *([] if view.is_far(line) else view.worth_labelling())])
+    )
     placed = _place_labels(
         view.on_screen(np.array(order, int)),
         view.size,
@@ -66,6 +98,7 @@ def label_view(view: View, measure: Measure, line: int, needs_all: bool) -> Plac
         [
             *[(0, height - line, width, line), (0, 0, line, height)] * bool(scene.axes),
             *[(x - 5, y - 5, 10, 10) for x, y in _corners_in(view)],
+            *[(box.x(), box.y(), box.width(), box.height()) for box in names],
         ],
     )
     return {order[at]: box for at, box in placed.items()}

@@ -14,8 +14,8 @@ from PySide6.QtGui import (
 
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
-from explorer.ui.widgets.charts.cloud_view import FEW, View, fitted_view
-from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_view
+from explorer.ui.widgets.charts.cloud_view import FEW, REGION_LINES, View, fitted_view
+from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.legend import draw_legend, legend_height
@@ -35,6 +35,7 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 /
 class PointCloud(Figure):
     picked = Signal(int)  # a key
     lassoed = Signal(object)  # keys
+    region_picked = Signal(int, int)  # its scale, and its number
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -51,6 +52,7 @@ class PointCloud(Figure):
         self._view = View(self.scene, self.centre, self.scale, self._size)
         self._glide_from: np.ndarray | None = None
         self._labels: Placed | None = None
+        self._names: dict[int, QRectF] = {}
         self._picture: QPixmap | None = None  # all but the hover and the lasso
         self._press: QPointF | None = None
         self._lasso: list[QPointF] = []
@@ -62,6 +64,13 @@ class PointCloud(Figure):
         self._glide.setDuration(380)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(lambda: self._redraw())
+        self._course = np.zeros((2, 3))  # x, y and the scale's logarithm, at its two ends
+        self._flight = QVariantAnimation(self)
+        self._flight.setStartValue(0.0)
+        self._flight.setEndValue(1.0)
+        self._flight.setDuration(600)
+        self._flight.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._flight.valueChanged.connect(self._fly_on)
 
     def show_scene(self, scene: Scene, refit: bool) -> None:
         """Points that were there before glide to their new places."""
@@ -79,6 +88,7 @@ class PointCloud(Figure):
             self._glide.start()
 
     def fit(self) -> None:
+        self._flight.stop()
         view = fitted_view(self.scene, self._size, self.fontMetrics().height())
         self.centre = view.centre
         self.scale = view.scale
@@ -91,14 +101,21 @@ class PointCloud(Figure):
         return None if self._is_fitted else (self.centre.tolist(), float(self.scale))
 
     def look_at(self, centre: np.ndarray, scale: float) -> None:
-        self.centre = centre
-        self.scale = scale
-        self._is_fitted = False
-        self._view_changed()
+        self._flight.stop()
+        self._stand_at(centre, scale)
 
     def reveal(self, index: int) -> None:
-        if not QRectF(0, 0, *self._size).adjusted(8, 8, -8, -8).contains(self.position_of(index)):
-            self.look_at(self.scene.positions[index].copy(), self.scale)
+        """Among regions, fly to it, and near enough for the words around it to be read."""
+        place = self.scene.positions[index]
+        if regions := self.scene.regions:
+            across = 3 * REGION_LINES * self.fontMetrics().height()
+            near = min(across / max(regions.scales[-1].width, 1e-3), 40 * self.scale)
+            ends = ((self.centre, self.scale), (place, max(near, self.scale)))
+            self._flight.stop()
+            self._course = np.array([[*centre, np.log(scale)] for centre, scale in ends])
+            self._flight.start()
+        elif not QRectF(0, 0, *self._size).adjusted(8, 8, -8, -8).contains(self.position_of(index)):
+            self.look_at(place.copy(), self.scale)
 
     def zoom(self, factor: float, about: QPointF) -> None:
         offset = (np.array([about.x(), about.y()]) - np.divide(self._size, 2)) * (1, -1)
@@ -116,17 +133,24 @@ class PointCloud(Figure):
             visible = self._view.visible
             is_few = visible is not None and len(visible) <= _ALL_LABELLED
             line = self.fontMetrics().height()
-            self._labels = label_view(self._view, self._label_size, line, is_few)
+            self._names = label_regions(self._view, self._label_size, line)
+            names = self._names.values()
+            self._labels = label_view(self._view, self._label_size, line, is_few, names)
         now = self._now(np.array(list(self._labels), int)).tolist()
         boxes = zip(self._labels.items(), now, strict=True)
         return {index: QRectF(x + dx, y + dy, *size) for (index, (dx, dy, *size)), (x, y) in boxes}
+
+    def name_boxes(self) -> dict[int, QRectF]:
+        """Of the regions at the scale in view."""
+        self.label_boxes()
+        return self._names
 
     def drawing(self) -> CloudDrawing | None:
         part = None if self._is_fitted else self._view
         return CloudDrawing(self.scene, part) if len(self.scene.keys) else None
 
     def draw_on(self, painter: QPainter) -> None:
-        painting.draw_cloud(painter, self._view, self._now, self.label_boxes())
+        painting.draw_cloud(painter, self._view, self._now, self.label_boxes(), self.name_boxes())
         draw_legend(painter, self.scene.legend(), self._size[1], self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -167,7 +191,8 @@ class PointCloud(Figure):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._press is None:
-            self._hover(self._point_at(event.position()))
+            is_on_a_name = self._region_at(event.position()) is not None
+            self._hover(None if is_on_a_name else self._point_at(event.position()), is_on_a_name)
             return
         moved = event.position() - self._press
         if self._has_dragged or moved.manhattanLength() > 4:
@@ -184,7 +209,9 @@ class PointCloud(Figure):
         lasso = self._lasso
         self._press = None
         self._lasso = []
-        if is_click and (index := self._point_at(event.position())) is not None:
+        if is_click and (region := self._region_at(event.position())) is not None:
+            self.region_picked.emit(self._view.region_scale(self.fontMetrics().height()), region)
+        elif is_click and (index := self._point_at(event.position())) is not None:
             self.picked.emit(int(self.scene.keys[index]))
         elif lasso:
             self.update()
@@ -226,6 +253,22 @@ class PointCloud(Figure):
         self._labels = self._glide_from = None
         self._redraw()
 
+    def _stand_at(self, centre: np.ndarray, scale: float) -> None:
+        self.centre = centre
+        self.scale = scale
+        self._is_fitted = False
+        self._view_changed()
+
+    def _fly_on(self, share: float) -> None:
+        start, end = self._course
+        scale = float(np.exp(start[2] + share * (end[2] - start[2])))
+        # The goal crosses the screen in a straight line, however much the scale grows.
+        left = (start[:2] - end[:2]) * np.exp(start[2]) * (1 - share)
+        self._stand_at(end[:2] + left / scale, scale)
+
+    def _region_at(self, position: QPointF) -> int | None:
+        return next((at for at, box in self.name_boxes().items() if box.contains(position)), None)
+
     def _redraw(self) -> None:
         self._picture = None
         self.update()
@@ -242,9 +285,10 @@ class PointCloud(Figure):
                 return index
         return self._view.nearest(position, _REACH)
 
-    def _hover(self, index: int | None) -> None:
+    def _hover(self, index: int | None, is_on_a_name: bool = False) -> None:
+        shape = Qt.CursorShape
+        is_live = index is not None or is_on_a_name
+        self.setCursor(shape.PointingHandCursor if is_live else shape.ArrowCursor)
         if index != self.hovered:
             self.hovered = index
-            shape = Qt.CursorShape
-            self.setCursor(shape.ArrowCursor if index is None else shape.PointingHandCursor)
             self.update()

@@ -9,16 +9,19 @@ import numpy as np
 
 from explorer.model.base.language import _
 from explorer.model.maps.colouring import NONE, TOP, Colouring
+from explorer.model.maps.regions import BETWEEN_WORDS, Regions
+from explorer.model.maps.terrain import Terrain
 from explorer.ui.widgets.legend import Entry, Key, Ramp
-from explorer.ui.widgets.theme import CATEGORIES, RAMP, colours
+from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
 
 _LONGEST_LABEL = 30
+_STRONGEST = 0.42  # the opacity of the densest ground
 
 
 class Line(NamedTuple):
     start: int  # indices into the points, and past them into `Scene.corners`
     end: int
-    style: str  # arrow, dashes or dots
+    style: str  # arrow, dashes, dots or thread
 
 
 class Axis(NamedTuple):
@@ -40,11 +43,18 @@ class Scene:
     axes: tuple[Axis, Axis] | None = None
     ranks: Mapping[int, int] = field(default_factory=dict)  # index → its place among the answers
     explained: Sequence[Key] = ()  # what the lit colours, the corners and the lines mean
+    regions: Regions | None = None
+    terrain: Terrain | None = None
 
     def label(self, index: int) -> str:
         name = self.name(int(self.keys[index]))
         name = name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "…"
         return f"{self.ranks[index]}. {name}" if index in self.ranks else name
+
+    def region_lines(self, scale: int, region: int) -> list[str]:
+        assert self.regions is not None
+        name = self.regions.name(scale, region)
+        return [each[:_LONGEST_LABEL] for each in name.split(BETWEEN_WORDS)[:3]]
 
     def legend(self) -> list[Entry]:
         entries: list[Entry] = [*self.explained]
@@ -57,6 +67,20 @@ class Scene:
         if self.colouring and self._has_grey:
             entries.append(Key(_("Others"), "point"))
         return entries
+
+    @property
+    def is_tinted(self) -> bool:
+        """By its regions, when colour has nothing else to say."""
+        return self.regions is not None and not (self.colouring or len(self.marked))
+
+    @cached_property
+    def backdrop(self) -> np.ndarray | None:
+        """(y, x, 4) red, green and blue, premultiplied, and opacity. Its first row is the top."""
+        if self.terrain is None:
+            return None
+        hues = CATEGORIES if self.is_tinted else [LIGHT.point] * len(CATEGORIES)
+        table = np.array([[*_rgb(each), 255] for each in hues], np.float32)
+        return (self.terrain.inks[::-1] @ (_STRONGEST * table)).astype(np.uint8)
 
     @cached_property
     def _has_grey(self) -> bool:
@@ -74,13 +98,15 @@ class Scene:
         chosen = self.marked if len(self.marked) else slice(None)
         if self.colouring:
             levels[chosen] = self.colouring.levels[chosen]
+        elif self.is_tinted and self.regions:
+            levels[:] = self.regions.inks[self.regions.districts]
         else:
             levels[self.marked] = 0
         return levels
 
     def readied(self) -> "Scene":
         """With what is slow worked out, so that the GUI thread need not."""
-        _ready = (self.bounds, self.point_levels, self._has_grey)
+        _ready = (self.bounds, self.point_levels, self._has_grey, self.backdrop)
         return self
 
     def colour_table(self) -> np.ndarray:
@@ -94,9 +120,9 @@ class Scene:
             )
         else:
             table[: len(CATEGORIES), :3] = list(
-                map(_rgb, CATEGORIES if self.colouring else [colours().green])
+                map(_rgb, CATEGORIES if self.colouring or self.is_tinted else [colours().green])
             )
-        table[:NONE, 3] = 255
+        table[:NONE, 3] = 150 if self.is_tinted else 255
         return table
 
 

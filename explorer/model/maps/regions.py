@@ -1,0 +1,175 @@
+"""A map divided into named regions, at up to three scales that nest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.tokenizing.content_words import has_content
+
+INKS = 8
+FEWEST_WORDS = 200  # that are worth dividing in the window
+BETWEEN_WORDS = " · "  # of a name
+_WORDS_IN_A_DISTRICT = 40  # the smallest kind of region
+_TITLES = (N_("Region"), N_("Subregion"), N_("District"))
+_MOST_DISTRICTS = 450
+_COARSER = (14, 80)  # regions at the other scales
+_MOST_FITTED = 50_000  # words
+_CANDIDATES = 150  # for a name: a region's most frequent words
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    of_district: np.ndarray  # (districts,) the region that each lies in. The largest is 0.
+    sizes: np.ndarray  # (regions,) in points
+    centres: np.ndarray  # (regions, dims) where their names go
+    names: list[str]  # their typical words
+    width: float  # of a usual region
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    districts: np.ndarray  # (points,)
+    centres: np.ndarray  # (districts, dims); a district is what lies nearest to its centre
+    inks: np.ndarray  # (districts,) below INKS: of the largest regions, so that neighbours differ
+    scales: tuple[Scale, ...]  # the coarsest first
+    renamed: Mapping[str, str]
+
+    def name(self, scale: int, region: int) -> str:
+        own = self.scales[scale].names[region]
+        return self.renamed.get(own, own)
+
+    def of_points(self, scale: int) -> np.ndarray:
+        return self.scales[scale].of_district[self.districts]
+
+    def columns(self, points: np.ndarray | None = None) -> dict[str, np.ndarray]:
+        """For each scale, its title and the names of the points' regions."""
+        districts = self.districts if points is None else self.districts[points]
+        found = {}
+        for at, scale in enumerate(self.scales):
+            names = np.array([self.name(at, each) for each in range(len(scale.names))], object)
+            found[_(_TITLES[at])] = names[scale.of_district[districts]]
+        return found
+
+    def called(self, renamed: Mapping[str, str]) -> "Regions":
+        return replace(self, renamed=renamed)
+
+
+def find_regions(vectors: Vectors, rows: np.ndarray, positions: np.ndarray) -> Work[Regions]:
+    """Districts are patches of the map. Those that touch join by the likeness of their vectors."""
+    from scipy.spatial import KDTree
+
+    stage = Progress(_("Naming regions"))
+    fitted = positions[:_MOST_FITTED]
+    count = min(max(len(rows) // _WORDS_IN_A_DISTRICT, 2), _MOST_DISTRICTS)
+    centres = fitted[np.random.default_rng(0).permutation(len(fitted))[:count]]
+    for _round in range(8):  # of k-means
+        yield stage
+        own = np.unique(KDTree(centres).query(fitted)[1], return_inverse=True)[1]
+        centres = _means(fitted, own)
+    centres = centres[np.unique(KDTree(centres).query(fitted)[1])]
+    tree = KDTree(centres)
+    districts = np.empty(len(rows), np.intp)
+    for start in range(0, len(rows), _MOST_FITTED):
+        yield stage
+        districts[start : start + _MOST_FITTED] = tree.query(positions[start:][:_MOST_FITTED])[1]
+    own = districts[: len(fitted)]
+    touching = np.eye(len(centres) + 1, dtype=bool)  # one more, for a second that does not exist
+    touching[tuple(tree.query(fitted, 2)[1].T)] = True
+    touching = (touching | touching.T)[:-1, :-1]
+    unit = vectors.unit(rows[: len(fitted)])
+    unit -= unit.mean(axis=0)  # what all words share tells no region from another
+    unit /= np.maximum(np.linalg.norm(unit, axis=1, keepdims=True), 1e-9)
+    words = [vectors.words[row] for row in rows[: len(fitted)].tolist()]
+    sizes = np.bincount(districts)
+    scales: list[Scale] = []
+    taken: set[str] = set()
+    for groups in _joined(_means(unit, own), np.bincount(own), touching):
+        groups = np.argsort(np.argsort(-np.bincount(groups, sizes), kind="stable"))[groups]
+        members = groups[own]
+        names = []
+        for region, mean in enumerate(_means(unit, members)):
+            if region % 50 == 0:
+                yield stage
+            names.append(_name(words, unit, np.flatnonzero(members == region), mean, taken))
+        middles = _means(fitted, members)
+        apart = np.linalg.norm(centres - middles[groups], axis=1)
+        # A crescent's middle lies outside it.
+        nearest = [np.where(groups == at, apart, np.inf).argmin() for at in range(len(names))]
+        width = 3 * float(np.median(np.linalg.norm(fitted - middles[members], axis=1)))
+        total = np.bincount(groups, sizes).astype(int)
+        scales.append(Scale(groups, total, centres[nearest], names, width))
+    return Regions(districts, centres, _inks(scales[0].of_district, touching), tuple(scales), {})
+
+
+def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    from scipy.sparse import csr_array
+
+    shares = (1 / np.bincount(groups)[groups]).astype(points.dtype)
+    return csr_array((shares, (groups, np.arange(len(groups))))) @ points
+
+
+def _joined(means: np.ndarray, sizes: np.ndarray, touching: np.ndarray) -> list[np.ndarray]:
+    """Ward's method. For each scale, the region of each district."""
+    means, sizes, touching = means.astype(float), sizes.astype(float), touching.copy()
+    groups = np.arange(len(means))
+
+    def costs_of(a: int) -> np.ndarray:
+        growth = sizes * sizes[a] / (sizes + sizes[a]) * ((means - means[a]) ** 2).sum(axis=1)
+        costs = np.where(sizes > 0, growth + 1e9 * ~touching[a], np.inf)  # islands join last
+        costs[a] = np.inf
+        return costs
+
+    costs = np.array([costs_of(a) for a in groups.tolist()])
+    wanted = [count for count in _COARSER if 2 * count <= len(means)]
+    found = [groups.copy()]
+    for left in range(len(means) - 1, min(wanted, default=len(means)) - 1, -1):
+        a, b = divmod(int(costs.argmin()), len(means))
+        means[a] = np.average(means[[a, b]], axis=0, weights=sizes[[a, b]])
+        sizes[[a, b]] = (sizes[a] + sizes[b], 0)
+        touching[a] = touching[:, a] = touching[a] | touching[b]
+        groups[groups == b] = a
+        costs[b] = costs[:, b] = np.inf
+        costs[a] = costs[:, a] = costs_of(a)
+        if left in wanted:
+            found.append(np.unique(groups, return_inverse=True)[1])
+    return found[::-1]
+
+
+def _name(
+    words: list[str], unit: np.ndarray, members: np.ndarray, mean: np.ndarray, taken: set[str]
+) -> str:
+    """Frequent words near its mean, and not too near each other. No name is given twice."""
+    meaningful = islice((at for at in members.tolist() if has_content(words[at])), _CANDIDATES)
+    candidates = np.array(list(meaningful) or members[:_CANDIDATES])
+    own = unit[candidates]
+    scores = own @ mean / max(float(np.linalg.norm(mean)), 1e-9) - 0.075 * np.log(candidates + 50)
+    chosen: list[str] = []
+    wanted = 3 if len(members) > 1000 else 2
+    while len(chosen) < len(candidates) and (
+        len(chosen) < wanted or BETWEEN_WORDS.join(chosen) in taken
+    ):
+        best = int(scores.argmax())
+        chosen.append(words[candidates[best]])
+        scores -= 0.5 * np.maximum(own @ own[best], 0) ** 2
+        forms = (
+            words[at].startswith(chosen[-1]) or chosen[-1].startswith(words[at])
+            for at in candidates
+        )
+        scores -= np.fromiter(forms, bool)  # film, films
+        scores[best] = -np.inf
+    taken.add(name := BETWEEN_WORDS.join(chosen))
+    return name
+
+
+def _inks(regions: np.ndarray, touching: np.ndarray) -> np.ndarray:
+    inks = np.full(len(regions), -1)
+    for region in range(regions.max() + 1):
+        beside = inks[touching[regions == region].any(axis=0)]
+        uses = [((beside == ink).sum(), (inks == ink).sum()) for ink in range(INKS)]
+        inks[regions == region] = uses.index(min(uses))
+    return inks.astype(np.uint8)
