@@ -47,16 +47,16 @@ def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     click(panel.lasso)
     half = cloud.width() // 2
     bottom = cloud.height() - 1
-    QTest.mousePress(cloud, LEFT, PLAIN, QPoint(1, 1))
-    for corner in ((half, 1), (half, bottom), (1, bottom)):
-        QTest.mouseMove(cloud, QPoint(*corner))
-    QTest.mouseRelease(cloud, LEFT, PLAIN, QPoint(1, bottom))
-    settle(trained)
     left = {
         cloud.scene.name(key)
         for at, key in enumerate(cloud.scene.keys)
         if cloud.position_of(at).x() < half
     }
+    QTest.mousePress(cloud, LEFT, PLAIN, QPoint(1, 1))
+    for corner in ((half, 1), (half, bottom), (1, bottom)):
+        QTest.mouseMove(cloud, QPoint(*corner))
+    QTest.mouseRelease(cloud, LEFT, PLAIN, QPoint(1, bottom))
+    settle(trained)
     assert set(panel.selection.group) == left != set()
     enter(panel.search, "/車$|^h/")
     settle(trained)

@@ -1,5 +1,7 @@
 """The Library's rows: a name that wraps, over a line about it."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QStaticText, QTextOption, QTransform
 from PySide6.QtWidgets import (
@@ -48,6 +50,7 @@ class Rows(QStyledItemDelegate):
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
         self._tree = tree
+        self._laid_out = lru_cache(512)(_laid_out)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         height = sum(text.size().height() for text, _font, _colour in self._lines(index))
@@ -81,11 +84,15 @@ class Rows(QStyledItemDelegate):
         return [(self._wrapped(text, font), font, colour) for text, font, colour in lines if text]
 
     def _wrapped(self, text: str, font: QFont) -> QStaticText:
-        wrapping = QTextOption()
-        wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        result = QStaticText(text[:_LONGEST] + "…" * (len(text) > _LONGEST))
-        result.setTextFormat(Qt.TextFormat.PlainText)
-        result.setTextOption(wrapping)
-        result.setTextWidth(max(self._tree.viewport().width() - 2 * _SIDE, 40))
-        result.prepare(QTransform(), font)
-        return result
+        return self._laid_out(text, font, max(self._tree.viewport().width() - 2 * _SIDE, 40))
+
+
+def _laid_out(text: str, font: QFont, width: int) -> QStaticText:
+    wrapping = QTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    result = QStaticText(text[:_LONGEST] + "…" * (len(text) > _LONGEST))
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setTextOption(wrapping)
+    result.setTextWidth(width)
+    result.prepare(QTransform(), font)
+    return result

@@ -62,7 +62,7 @@ class Plot(pg.PlotWidget):
     def draw(self, *series: Series) -> None:
         self._series = series
         while len(self._items) < len(series):
-            self._items.append(self.plot())
+            self._items.append(self.plot(dynamicRangeLimit=None))  # which would set it all twice
         for item in self._items[len(series) :]:
             item.clear()
         for item, each in zip(self._items, series, strict=False):

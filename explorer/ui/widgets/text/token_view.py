@@ -46,30 +46,37 @@ class TokenView(QWidget):
         return sum(box[1] + box[3] for _at, _token, box in self._flow(width)[-1:]) + _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """One look at a time, since each call to Qt may have to wait for a worker's GIL."""
         theme = colours()
-        plain = self.font()
         struck = QFont(self.font())
         struck.setStrikeOut(True)
+        kept: list[tuple[QRectF, str]] = []
+        dropped, grey = kept.copy(), kept.copy()
         numbered = 0
+        for number, (text, is_kept), place in self._flow(self.width()):
+            if place[1] > event.rect().bottom():
+                break
+            if number > numbered:
+                numbered = number
+                grey.append((QRectF(0, place[1], _MARGIN - _GAP, place[3]), str(number)))
+            (kept if is_kept else dropped if text.isalnum() else grey).append(
+                (QRectF(*place), text)
+            )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for number, (text, is_kept), place in self._flow(self.width()):
-                box = QRectF(*place)
-                if box.top() > event.rect().bottom():
-                    break
-                if number > numbered:
-                    numbered = number
-                    painter.setFont(plain)
-                    painter.setPen(QColor(theme.point))
-                    margin = QRectF(0, box.top(), _MARGIN - _GAP, box.height())
-                    painter.drawText(margin, Qt.AlignmentFlag.AlignCenter, str(number))
-                if is_kept:
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(QColor(theme.accent_soft))
-                    painter.drawRoundedRect(box, 4, 4)
-                painter.setFont(plain if is_kept or not text.isalnum() else struck)
-                painter.setPen(QColor(theme.text if is_kept else theme.point))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.accent_soft))
+            for box, _text in kept:
+                painter.drawRoundedRect(box, 4, 4)
+            for texts, font, colour in (
+                (kept, self.font(), theme.text),
+                (grey, self.font(), theme.point),
+                (dropped, struck, theme.point),
+            ):
+                painter.setFont(font)
+                painter.setPen(QColor(colour))
+                for box, text in texts:
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _lay_out(self, width: int) -> list[tuple[int, Token, Box]]:
         height = self.fontMetrics().height() + 5

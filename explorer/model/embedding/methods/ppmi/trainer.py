@@ -74,7 +74,12 @@ def _on_every_thread(matrix: Any, settings: PPMISettings) -> Work[tuple[np.ndarr
     threads = settings.threads or cpu_cores()
     size = matrix.shape[0]
     cuts = np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, threads + 1)[1:-1])
-    blocks = [matrix[first:last] for first, last in pairwise([0, *cuts, size])]
+    blocks = []
+    for first, last in pairwise([0, *cuts, size]):  # scipy's own slicing would hold the GIL
+        starts = matrix.indptr[first : last + 1]
+        own = slice(starts[0], starts[-1])
+        parts = (matrix.data[own], matrix.indices[own], starts - starts[0])
+        blocks.append(type(matrix)(parts, shape=(last - first, size)))
     with ThreadPoolExecutor(threads) as pool:
 
         def multiply(vector: np.ndarray) -> np.ndarray:
