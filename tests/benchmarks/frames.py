@@ -71,21 +71,22 @@ def million(_data):
     )
     window = bring(ws.Embedding.imported(ws.Vectors([f"word{n}" for n in range(10**6)], matrix)))
     choose(window.map.controls.scope, "all")
-    choose(window.map.controls.method, "tsne")
-    settle(window, 900)
     cloud = window.map.cloud
-    report(
-        "the map",
-        f"{len(cloud.scene.keys):,} points, {len(cloud.name_boxes())} regions named",
-    )
-    milliseconds("pan", [partial(cloud.pan, by, by) for by in [3, -3] * 50])
-    milliseconds(
-        "hover",
-        [partial(QTest.mouseMove, cloud, QPoint(150 + 3 * at, 200 + at)) for at in range(100)],
-    )
-    milliseconds(
-        "zoom", [partial(cloud.zoom, by, QPointF(330, 260)) for by in [1.1] * 50 + [1 / 1.1] * 50]
-    )
+    for method, colour in (("pca", "frequency"), ("tsne", "")):
+        choose(window.map.controls.method, method)
+        choose(window.map.controls.colour, colour)
+        settle(window, 900)
+        labels = len(cloud.label_boxes()) + len(cloud.name_boxes())
+        report(method, f"{len(cloud.scene.keys):,} points, {labels} labels")
+        milliseconds("pan", [partial(cloud.pan, by, by) for by in [3, -3] * 50])
+        milliseconds(
+            "hover",
+            [partial(QTest.mouseMove, cloud, QPoint(150 + 3 * at, 200 + at)) for at in range(100)],
+        )
+        milliseconds(
+            "zoom",
+            [partial(cloud.zoom, by, QPointF(330, 260)) for by in [1.1] * 50 + [1 / 1.1] * 50],
+        )
 
 
 def inspector(_data):
