@@ -15,7 +15,7 @@ from explorer.model.base.progress import Progress
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.nearest import neighbours_kept
-from explorer.model.maps.projection import Converging, Scope, WordMap, rows_in_scope
+from explorer.model.maps.projection import MOST_WORDS, Converging, Scope, WordMap, rows_in_scope
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.search.browsing import words_matching
 from explorer.model.text.word_lists import parse_word_list, read_list
@@ -146,7 +146,9 @@ class MapPanel(Panel):
             self._paint()
             return
         self._asked = question
-        rows = rows_in_scope(model.vectors, settings, answer) if settings.method in TITLES else None
+        rows = None
+        if settings.method in TITLES:  # of which only so many converge, and the rest are placed
+            rows = rows_in_scope(model.vectors, settings, answer)[:MOST_WORDS]
 
         def progressed(progress: Progress) -> None:
             self._show_progress(progress if rows is not None else None)
@@ -156,7 +158,7 @@ class MapPanel(Panel):
                 and progress.positions is not None
             ):
                 places = progress.positions.astype(float)
-                self._show(WordMap(model.vectors, settings, rows[: len(places)], places), False)
+                self._show(WordMap(model.vectors, settings, rows, places), False)
 
         work = partial(project_words, model, settings, answer, previous, home)
         self.lane.ask(work, self._show, self._stop_projecting, progressed)
