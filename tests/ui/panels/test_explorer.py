@@ -156,6 +156,11 @@ def test_two_slices_show_the_word_that_changed(window, tmp_path):
     enter(tab.box, "cat")
     settle(window)
     assert [set(tab.lists.texts(at)[:5]) for at in (0, 2)] == [set(each[1:]) for each in TOPICS[:2]]
+    rows = [(row[0], row[3]) for row in tab.cloud.drawing().rows() if row[0] == "cat"]
+    assert rows == [("cat", "A"), ("cat", "B")] and tab.cloud.scene.label(0) == "cat (A)"
+    click(tab.cloud, tab.cloud.label_boxes()[0].center().toPoint())
+    settle(window)
+    assert window.workspace.selection.word == "cat"
 
 
 def test_a_matrix_dropped_with_its_metadata_is_coloured_by_a_column(window, tmp_path):

@@ -196,7 +196,7 @@ def _side_by_side(
     for side, ranking in zip("AB", near, strict=True):
         names, cosines = zip(*ranking[:rows], strict=True)
         columns += [Column(f"{side}: {own[0][0]}", names), Column(_("Cosine"), cosines, fixed)]
-    names = (f"{first[0]} (A)", *first[1:], f"{second[0]} (B)", *second[1:])
+    names = (*first, *second)
     lit = {0: "highlight", len(first): "highlight"}
     lit |= {
         at: "accent" if at < len(first) else "green" for at in range(len(names)) if at not in lit
@@ -217,5 +217,6 @@ def _side_by_side(
             lit,
             lines=lines,
             explained=keys,
+            tags={0: "A", len(first): "B"},
         ),
     )

@@ -38,7 +38,9 @@ class CloudDrawing(Drawing):
             extras[_("Rank")] = [scene.ranks.get(at, "") for at in points]
         groups = {key.colour: key.name for key in scene.explained if key.mark in ("dot", "word")}
         if groups:
-            extras[_("Group")] = [groups.get(scene.lit.get(at, ""), "") for at in points]
+            extras[_("Group")] = [
+                scene.tags.get(at) or groups.get(scene.lit.get(at, ""), "") for at in points
+            ]
         if len(scene.marked):
             extras[_("Selected")] = np.isin(points, scene.marked).astype(int).tolist()
         if scene.regions:

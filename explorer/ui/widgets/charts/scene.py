@@ -43,12 +43,14 @@ class Scene:
     axes: tuple[Axis, Axis] | None = None
     ranks: Mapping[int, int] = field(default_factory=dict)  # index → its place among the answers
     explained: Sequence[Key] = ()  # what the lit colours, the corners and the lines mean
+    tags: Mapping[int, str] = field(default_factory=dict)  # index → what tells it from a namesake
     regions: Regions | None = None
     terrain: Terrain | None = None
 
     def label(self, index: int) -> str:
         name = self.name(int(self.keys[index]))
         name = name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "…"
+        name = f"{name} ({self.tags[index]})" if index in self.tags else name
         return f"{self.ranks[index]}. {name}" if index in self.ranks else name
 
     def region_lines(self, scale: int, region: int) -> list[str]:
