@@ -13,7 +13,7 @@ from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.spreadsheet import table_text
 from explorer.model.embedding.exchange.reading import VectorFileSettings
-from explorer.model.embedding.pca import blocks, principal_plane
+from explorer.model.embedding.pca import principal_plane
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.manifold import TITLES, lay_out
 from explorer.model.maps.nearest import neighbours_kept
@@ -61,4 +61,4 @@ def _places(vectors: Vectors, rows: np.ndarray, arguments: Namespace) -> np.ndar
         settings = MapSettings(method=arguments.method)
         return run_with_bar(lay_out(vectors, rows, settings, arguments.dims))
     plane = principal_plane(vectors, rows, (1, 2, 3)[: arguments.dims])
-    return np.concatenate([plane.place(vectors.unit(block)) for block in blocks(rows)])
+    return plane.place_words(vectors, rows)

@@ -18,6 +18,9 @@ class Plane:
     def place(self, points: np.ndarray) -> np.ndarray:
         return (points - self.mean) @ self.axes
 
+    def place_words(self, vectors: Vectors, rows: np.ndarray) -> np.ndarray:
+        return np.concatenate([self.place(vectors.unit(block)) for block in blocks(rows)])
+
 
 def principal_plane(
     vectors: Vectors, rows: np.ndarray, components: tuple[int, ...] = (1, 2)

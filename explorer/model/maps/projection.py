@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.model.base.progress import Progress
 from explorer.model.embedding.expression import parse_expression
-from explorer.model.embedding.pca import Plane, blocks, principal_plane
+from explorer.model.embedding.pca import Plane, principal_plane
 from explorer.model.embedding.queries import Answer, combination
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.regions import Regions
@@ -110,7 +110,7 @@ def word_map(
         plane = principal_plane(vectors, fitted, settings.components)
         if previous and previous.vectors is not vectors and np.isin(fitted, previous.rows).all():
             plane = _turned_like(previous, plane, vectors, fitted[:FREQUENT_WORDS])
-    positions = np.concatenate([plane.place(vectors.unit(block)) for block in blocks(rows)])
+    positions = plane.place_words(vectors, rows)
     return WordMap(vectors, settings, rows, positions, plane)
 
 

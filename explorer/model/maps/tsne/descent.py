@@ -6,7 +6,13 @@ from concurrent.futures import Executor
 import numpy as np
 
 from explorer.model.compute.simd import kernel
-from explorer.model.maps.tsne.forces import affinities, attraction, repulsion, repulsion_in_space
+from explorer.model.maps.tsne.forces import (
+    affinities,
+    attraction,
+    rank_weights,
+    repulsion,
+    repulsion_in_space,
+)
 
 _EXAGGERATIONS = (12,) * 100 + (1,) * 300  # of the attraction, at each iteration
 _MOMENTUM = 0.8
@@ -55,7 +61,7 @@ def among(neighbours: np.ndarray) -> np.ndarray:
 
     Their plain mean would lie in the empty space between clusters.
     """
-    weights = 1 / (np.arange(neighbours.shape[1], dtype=np.float32) + 3)
+    weights = rank_weights(neighbours.shape[1])
     apart = np.linalg.norm(neighbours[:, :, None] - neighbours[:, None], axis=3)
     groups = (apart < _NEAR) * weights
     chosen = groups[np.arange(len(groups)), groups.sum(axis=2).argmax(axis=1)]

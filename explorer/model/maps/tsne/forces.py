@@ -19,10 +19,15 @@ _FAR = 1e7  # where padding lies, to push nothing
 _AT_ONCE = 512  # points
 
 
+def rank_weights(count: int) -> np.ndarray:
+    """Of a point's neighbours, nearest first."""
+    return 1 / (np.arange(count, dtype=np.float32) + 3)
+
+
 def affinities(neighbours: np.ndarray) -> csr_array:
     """P: by rank, which needs no search for each point's bandwidth, and symmetric. ΣP = 1."""
     points, count = neighbours.shape
-    weights = 1 / (np.arange(count, dtype=np.float32) + 3)
+    weights = rank_weights(count)
     weights = np.tile(weights / (2 * points * weights.sum()), points)
     starts = np.arange(points + 1, dtype=np.int32) * count
     one_way = csr_array((weights, neighbours.ravel(), starts), (points, points))

@@ -25,16 +25,11 @@ class Reading:
     def named_encoding(self) -> str | None:
         """A folder often mixes UTF-8 with an older encoding, and naming that must not spoil it."""
         named = self.settings.encoding
-        if named and not self.is_alone and not (head := self.file.head(_HEAD)).isascii():
-            found, is_sure = detect_encoding(head)
-            if (
-                found
-                and is_sure
-                and found.startswith("utf")
-                and not named.lower().startswith("utf")
-            ):
-                return found
-        return named
+        if not named or self.is_alone or named.lower().startswith("utf"):
+            return named
+        head = self.file.head(_HEAD)
+        found, is_sure = (None, False) if head.isascii() else detect_encoding(head)
+        return found if found and is_sure and found.startswith("utf") else named
 
     def text(self) -> str:
         text, self.encoding = self.file.read_text(self.named_encoding(), self.notes)

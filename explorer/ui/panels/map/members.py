@@ -24,11 +24,13 @@ def region_names(workspace: Workspace) -> dict[str, str]:
 
 def member_columns(scene: Scene) -> list[Column]:
     marked = scene.marked
-    titles = [each.title for each in scene.axes or ()] or "xy"
     regions = scene.regions.columns(marked) if scene.regions else {}
     return [
         Column(_("Word"), Lazily(scene.name, scene.keys[marked])),
-        *(Column(title, scene.positions[marked, at], fixed) for at, title in enumerate(titles)),
+        *(
+            Column(title, scene.positions[marked, at], fixed)
+            for at, title in enumerate(scene.axis_titles)
+        ),
         *(Column(title, names) for title, names in regions.items()),
     ]
 

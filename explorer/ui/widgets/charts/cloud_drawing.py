@@ -50,7 +50,7 @@ class CloudDrawing(Drawing):
         elif colouring:
             names = colouring.names
             extras[colouring.title] = ["" if n == NONE else names[n] for n in colouring.levels]
-        yield [_("Word"), *([each.title for each in scene.axes or ()] or "xy"), *extras]
+        yield [_("Word"), *scene.axis_titles, *extras]
         for key, place, *more in zip(scene.keys, scene.positions, *extras.values(), strict=True):
             yield [scene.name(int(key)), *place, *more]
         ring = next((key.name for key in scene.explained if key.mark == "ring"), "○")

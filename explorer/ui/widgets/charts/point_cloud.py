@@ -32,6 +32,16 @@ _PAN_KEYS = {
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 / 1.4}
 
 
+def _animation(parent: Figure, milliseconds: int, easing: QEasingCurve.Type) -> QVariantAnimation:
+    """From 0 to 1."""
+    animation = QVariantAnimation(parent)
+    animation.setStartValue(0.0)
+    animation.setEndValue(1.0)
+    animation.setDuration(milliseconds)
+    animation.setEasingCurve(easing)
+    return animation
+
+
 class PointCloud(Figure):
     picked = Signal(int)  # a key
     lassoed = Signal(object)  # keys
@@ -51,25 +61,16 @@ class PointCloud(Figure):
         self._legend_height = 0
         self._view = View(self.scene, self.centre, self.scale, self._size)
         self._glide_from: np.ndarray | None = None
-        self._labels: Placed | None = None
-        self._names: dict[int, QRectF] = {}
+        self._labels: tuple[Placed, dict[int, QRectF]] | None = None  # of points, and of regions
         self._picture: QPixmap | None = None  # all but the hover and the lasso
         self._press: QPointF | None = None
         self._lasso: list[QPointF] = []
         self._has_dragged = False
         self._label_size = label_measure(self.font())
-        self._glide = QVariantAnimation(self)
-        self._glide.setStartValue(0.0)
-        self._glide.setEndValue(1.0)
-        self._glide.setDuration(380)
-        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide = _animation(self, 380, QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(lambda: self._redraw())
         self._course = np.zeros((2, 3))  # x, y and the scale's logarithm, at its two ends
-        self._flight = QVariantAnimation(self)
-        self._flight.setStartValue(0.0)
-        self._flight.setEndValue(1.0)
-        self._flight.setDuration(600)
-        self._flight.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._flight = _animation(self, 600, QEasingCurve.Type.InOutCubic)
         self._flight.valueChanged.connect(self._fly_on)
 
     def show_scene(self, scene: Scene, refit: bool) -> None:
@@ -129,21 +130,14 @@ class PointCloud(Figure):
         return QPointF(*self._view.on_screen(np.array([index]))[0].tolist())
 
     def label_boxes(self) -> dict[int, QRectF]:
-        if self._labels is None:
-            visible = self._view.visible
-            is_few = visible is not None and len(visible) <= _ALL_LABELLED
-            line = self.fontMetrics().height()
-            self._names = label_regions(self._view, self._label_size, line)
-            names = self._names.values()
-            self._labels = label_view(self._view, self._label_size, line, is_few, names)
-        now = self._now(np.array(list(self._labels), int)).tolist()
-        boxes = zip(self._labels.items(), now, strict=True)
+        labels = self._placed()[0]
+        now = self._now(np.array(list(labels), int)).tolist()
+        boxes = zip(labels.items(), now, strict=True)
         return {index: QRectF(x + dx, y + dy, *size) for (index, (dx, dy, *size)), (x, y) in boxes}
 
     def name_boxes(self) -> dict[int, QRectF]:
         """Of the regions at the scale in view."""
-        self.label_boxes()
-        return self._names
+        return self._placed()[1]
 
     def drawing(self) -> CloudDrawing | None:
         part = None if self._is_fitted else self._view
@@ -252,6 +246,14 @@ class PointCloud(Figure):
         self._glide.stop()
         self._labels = self._glide_from = None
         self._redraw()
+
+    def _placed(self) -> tuple[Placed, dict[int, QRectF]]:
+        if self._labels is None:
+            view, measure, line = self._view, self._label_size, self.fontMetrics().height()
+            is_few = view.visible is not None and len(view.visible) <= _ALL_LABELLED
+            names = label_regions(view, measure, line)
+            self._labels = (label_view(view, measure, line, is_few, names.values()), names)
+        return self._labels
 
     def _stand_at(self, centre: np.ndarray, scale: float) -> None:
         self.centre = centre

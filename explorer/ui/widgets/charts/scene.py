@@ -53,6 +53,10 @@ class Scene:
         name = f"{name} ({self.tags[index]})" if index in self.tags else name
         return f"{self.ranks[index]}. {name}" if index in self.ranks else name
 
+    @property
+    def axis_titles(self) -> Sequence[str]:
+        return [each.title for each in self.axes] if self.axes else ("x", "y")
+
     def region_lines(self, scale: int, region: int) -> list[str]:
         assert self.regions is not None
         name = self.regions.name(scale, region)

@@ -9,6 +9,7 @@ import regex
 from explorer.model.base.files import NotTextError
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import understood_as
+from explorer.model.text.readers.documents.web import on_one_line
 from explorer.model.text.readers.lines.wrapping import is_heading, width
 from explorer.model.text.readers.reading import Reading
 
@@ -16,7 +17,6 @@ _UNMAPPED = regex.compile(r"\(cid:\d+\)")
 _NUMBER = r"[-—\t ]*\d{1,4}[-—\t ]*"
 _PAGE_NUMBER = regex.compile(rf"(?:\A|(?<=\f)){_NUMBER}\n\n|(?<=\n){_NUMBER}\s*(?=\f)")
 _HYPHENATED = regex.compile(r"(?<=\p{Ll})[-\xad]\n(?=\p{Ll})")
-_BETWEEN_HAN = regex.compile(r"(?<=\p{Han})\s*\n\s*(?=\p{Han})")
 _GOES_ON = regex.compile(r"[\p{Han}，、]\n[\p{Han}，。、；：！？“”]|[\w,\xad-]\n\p{Ll}")
 _NARROWEST = 20  # columns
 
@@ -46,7 +46,7 @@ def read(reading: Reading) -> str:
         text = _PAGE_NUMBER.sub("", text)
         reading.left_out(_("page numbers"))
     paragraphs = _HYPHENATED.sub("", _rejoined(text)).split("\n\n")
-    return "\n\n".join(" ".join(_BETWEEN_HAN.sub("", each).split()) for each in paragraphs)
+    return "\n\n".join(" ".join(on_one_line(each).split()) for each in paragraphs)
 
 
 def _rejoined(text: str) -> str:
