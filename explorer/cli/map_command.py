@@ -2,6 +2,7 @@
 
 import time
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from itertools import chain
 from pathlib import Path
 
@@ -13,18 +14,15 @@ from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.spreadsheet import table_text
 from explorer.model.embedding.exchange.reading import VectorFileSettings
-from explorer.model.embedding.pca import principal_plane
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.maps.manifold import TITLES, lay_out
+from explorer.model.maps.atlas import METHODS, map_words
 from explorer.model.maps.nearest import neighbours_kept
-from explorer.model.maps.projection import MapSettings
-from explorer.model.maps.regions import find_regions
 
 _SAMPLE = 2000  # words, from which the share of neighbours is taken
 
 
 def add_map_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--method", choices=[*TITLES, "pca"], default="tsne")
+    parser.add_argument("--method", choices=METHODS, default="tsne")
     parser.add_argument("--dims", type=int, choices=(2, 3), default=2)
     parser.add_argument("-o", "--output", type=Path, metavar="OUT.csv", required=True)
 
@@ -33,21 +31,18 @@ def write_map(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.vectors, arguments.words)
     options = settings_from(arguments, VectorFileSettings).to_json()
     vectors = vectors_from(arguments.vectors, arguments.words, **options).vectors
-    rows = np.arange(len(vectors))[: options.get("first")]  # a model of ours is opened whole
-    if arguments.method == "tsne":
-        _places(vectors, rows[:10], arguments)  # compiles, which is not timed
+    vectors = _first(vectors, options.get("first"))  # a model of ours is opened whole
+    if arguments.method == "tsne":  # compiles, which is not timed
+        run_with_bar(map_words(_first(vectors, 10), "tsne", arguments.dims))
     started = time.perf_counter()
-    positions = _places(vectors, rows, arguments)
-    regions = run_with_bar(find_regions(vectors, rows, positions))
+    positions, regions = run_with_bar(map_words(vectors, arguments.method, arguments.dims))
     seconds = time.perf_counter() - started
-    largest = regions.scales[0]
-    names = map(largest.names.__getitem__, regions.of_points(0).tolist())
-    lines = zip(vectors.words, *positions.T.astype(np.float32), names, strict=False)
+    lines = zip(vectors.words, *positions.T, regions, strict=True)
     titles = ("word", *"xyz"[: arguments.dims], "region")
     with replacing(arguments.output) as file:
         file.write(table_text(chain([titles], lines), ",").encode("utf-8-sig"))
-    kept = run_with_bar(neighbours_kept(vectors, rows, positions, _SAMPLE))
-    sizes = list(zip(largest.names, largest.sizes.tolist(), strict=True))
+    kept = run_with_bar(neighbours_kept(vectors, np.arange(len(vectors)), positions, _SAMPLE))
+    sizes = Counter(regions).most_common()
     show_result(
         arguments,
         {"seconds": seconds, "kept": kept, "regions": [{"name": n, "size": s} for n, s in sizes]},
@@ -56,9 +51,5 @@ def write_map(arguments: Namespace) -> None:
     )
 
 
-def _places(vectors: Vectors, rows: np.ndarray, arguments: Namespace) -> np.ndarray:
-    if arguments.method in TITLES:
-        settings = MapSettings(method=arguments.method)
-        return run_with_bar(lay_out(vectors, rows, settings, arguments.dims))
-    plane = principal_plane(vectors, rows, (1, 2, 3)[: arguments.dims])
-    return plane.place_words(vectors, rows)
+def _first(vectors: Vectors, count: int | None) -> Vectors:
+    return Vectors(vectors.words[:count], vectors.matrix[:count])

@@ -13,10 +13,11 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.embedding.methods.ppmi.trainer import PPMI, PPMISettings
-from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
-from explorer.model.embedding.methods.word2vec.trainer import SkipGram
+from explorer.model.embedding.methods.word2vec.settings import CBOWSettings, SkipGramSettings
+from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.model.embedding.queries import analogy, neighbours
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.maps.atlas import map_words
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.tasks.classifier import Classifier
@@ -36,7 +37,9 @@ from explorer.model.text.readers.reader import read_corpus
 from explorer.model.text.settings import CorpusSettings
 
 __all__ = [
+    "CBOW",
     "PPMI",
+    "CBOWSettings",
     "Classifier",
     "ClassifierSettings",
     "Corpus",
@@ -64,6 +67,7 @@ __all__ = [
     "evaluate",
     "load_embedding",
     "load_network",
+    "map_words",
     "neighbours",
     "predict",
     "read_corpus",

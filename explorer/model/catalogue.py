@@ -5,7 +5,7 @@ from typing import Any
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.embedding.methods.ppmi.trainer import PPMI
 from explorer.model.embedding.methods.trainer import VectorTrainer
-from explorer.model.embedding.methods.word2vec.trainer import SkipGram
+from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.model.networks.tasks.classifier import Classifier
 from explorer.model.networks.tasks.language_model import LanguageModel
 from explorer.model.networks.tasks.recall import Recall
@@ -15,6 +15,7 @@ from explorer.model.training.trainer import Trainer
 
 _TRAINERS: tuple[type[Trainer[Any, Any]], ...] = (
     SkipGram,
+    CBOW,
     GloVe,
     PPMI,
     LanguageModel,

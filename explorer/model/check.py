@@ -21,7 +21,8 @@ from explorer.model.training.placement import forget_speeds
 _NETWORK = {"hidden": 64, "dim": 32, "epochs": 1, "dropout": 0, "rate": 0.005}
 # A kind that is not here is tried with its defaults. Between them, the networks use every cell.
 _TRIALS: dict[str, dict[str, dict[str, Any]]] = {
-    "skipgram": {"skipgram": {"epochs": 20}},
+    "skipgram": {"skipgram": {"epochs": 20}, "subwords": {"epochs": 10, "subwords": True}},
+    "cbow": {"cbow": {"epochs": 20}},
     "glove": {"glove": {"epochs": 40}},
     "ppmi": {"ppmi": {"dim": 20}},
     "lm": {

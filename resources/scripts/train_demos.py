@@ -13,7 +13,7 @@ import numpy as np
 
 from explorer import model as ws
 from explorer.model.networks.data.dataset import Example
-from explorer.model.project.demos import DEMOS, demo_path
+from explorer.model.project.demos import DEMOS, atlas_path, demo_path
 from explorer.model.project.entries import pack
 from explorer.model.project.files.tensor_file import TensorFile, write_tensor_file
 from explorer.model.text.samples.bundled import SAMPLES
@@ -51,7 +51,9 @@ def vectors(path, words, **settings):
     corpus = replace(corpus, settings=replace(corpus.settings, min_count=max(minimum, 5)))
     model = ws.run(ws.SkipGram(corpus, ws.SkipGramSettings(**settings)).run())
     lexicon = replace(model.lexicon, origin=None)  # its list of rare words would take megabytes
-    return replace(model, lexicon=lexicon, weights={"centre": model.weights["centre"]})
+    return replace(
+        model, lexicon=lexicon, weights={"centre": model.weights["centre"]}, timeline=None
+    )
 
 
 def train(name, data):
@@ -74,6 +76,11 @@ def train(name, data):
     return ws.run(ws.Recall(ws.RecallSettings(cell=name, wording="en", distance=60)).run())
 
 
+def write_atlas(name):
+    vectors = ws.run(ws.load_embedding(demo_path(name))).vectors
+    np.save(atlas_path(name), ws.run(ws.map_words(vectors)).positions)
+
+
 def main(data, *names):
     for name in names or DEMOS:
         model = train(name, Path(data))
@@ -86,6 +93,8 @@ def main(data, *names):
             k: v.astype(np.float16) if v.dtype == np.float32 else v for k, v in file.arrays.items()
         }
         ws.run(write_tensor_file(demo_path(name), TensorFile(file.description, arrays)))
+        if isinstance(model, ws.Embedding):
+            write_atlas(name)
         print(
             name, f"{model.record.seconds:.0f} s", getattr(model.record, "results", ""), flush=True
         )

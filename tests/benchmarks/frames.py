@@ -38,7 +38,8 @@ def milliseconds(name, actions):
         action()
         QApplication.processEvents()
         times.append(1000 * (time.perf_counter() - started))
-    report(name, f"median {np.median(times):.1f} ms, 95% under {np.percentile(times, 95):.1f} ms")
+    usual = f"median {np.median(times):.1f} ms, mean {np.mean(times):.1f} ms"
+    report(name, f"{usual}, 95% under {np.percentile(times, 95):.1f} ms")
 
 
 @cache
@@ -64,12 +65,30 @@ def start(_data):
         milliseconds("start", [partial(command, env=variables)] * 7)
 
 
-def million(_data):
+def bring_clusters(count):
     random = np.random.default_rng(0)
-    matrix = random.normal(size=(60, 16))[random.integers(60, size=10**6)] + random.normal(
-        0, 0.5, (10**6, 16)
-    )
-    window = bring(ws.Embedding.imported(ws.Vectors([f"word{n}" for n in range(10**6)], matrix)))
+    matrix = random.normal(size=(60, 16))[random.integers(60, size=count)]
+    matrix += random.normal(0, 0.5, matrix.shape)
+    the_window().map.controls.restore({})
+    return bring(ws.Embedding.imported(ws.Vectors([f"word{n}" for n in range(count)], matrix)))
+
+
+def space(_data):
+    window = bring_clusters(100_000)
+    controls = window.map.controls
+    controls.in_space.setChecked(True)
+    choose(controls.scope, "most")
+    for method in ("pca", "tsne"):
+        started = time.perf_counter()
+        choose(controls.method, method)
+        settle(window, 900)
+        cloud = window.map.cloud
+        report(method, f"{len(cloud.scene.keys):,} points in {time.perf_counter() - started:.1f} s")
+        milliseconds("turn", [partial(cloud.drag, 4, 1)] * 200)
+
+
+def million(_data):
+    window = bring_clusters(10**6)
     choose(window.map.controls.scope, "all")
     cloud = window.map.cloud
     for method, colour in (("pca", "frequency"), ("tsne", "")):
@@ -78,7 +97,9 @@ def million(_data):
         settle(window, 900)
         labels = len(cloud.label_boxes()) + len(cloud.name_boxes())
         report(method, f"{len(cloud.scene.keys):,} points, {labels} labels")
-        milliseconds("pan", [partial(cloud.pan, by, by) for by in [3, -3] * 50])
+        milliseconds(
+            "pan", [partial(cloud.pan, by, by / 2) for by in [6] * 50 + [-6] * 100 + [6] * 50]
+        )
         milliseconds(
             "hover",
             [partial(QTest.mouseMove, cloud, QPoint(150 + 3 * at, 200 + at)) for at in range(100)],
@@ -110,5 +131,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as own_home:
         os.environ["WORDSCOPE_HOME"] = own_home
         app = QApplication([])
-        chosen_parts(__doc__, start, million, inspector)
+        chosen_parts(__doc__, start, million, space, inspector)
         app.closeAllWindows()

@@ -51,6 +51,11 @@ def vectors_beside_the_cpu(data, method, settings, unit, **sizes):
         report(f"{method.kind}, {name}", found)
 
 
+def cbow(data):
+    for subwords in (False, True):
+        vectors_beside_the_cpu(data, ws.CBOW, ws.CBOWSettings, "words", epochs=3, subwords=subwords)
+
+
 def skipgram(data):
     vectors_beside_the_cpu(data, ws.SkipGram, ws.SkipGramSettings, "words", epochs=3)
 
@@ -83,4 +88,4 @@ def tasks(data):
 if __name__ == "__main__":
     assert GPU, "torch finds no GPU"
     report(describe_device(GPU), f"torch {torch.__version__}, {describe_device('cpu')}")
-    chosen_parts(__doc__, skipgram, glove, speed, tasks, needs_data=False)
+    chosen_parts(__doc__, skipgram, cbow, glove, speed, tasks, needs_data=False)

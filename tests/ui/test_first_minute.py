@@ -21,6 +21,7 @@ from explorer.model import trace
 from explorer.model.lessons import lesson_files, lesson_folder
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import read_item
+from explorer.ui.panels.map import scenes
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets.forms.setting_fields import Field
@@ -53,9 +54,13 @@ def play(window, lesson):
         yield at
 
 
-def test_the_first_start_opens_a_ready_project(window, open_window):
+def test_the_first_start_opens_a_ready_project(window, open_window, monkeypatch):
+    monkeypatch.setattr(scenes, "lay_out", None)  # the demos bring their atlases
     assert window.is_first_start
     window.welcome()
+    settle(window)
+    assert len(window.map.cloud.name_boxes()) >= 10
+    click(window.query.examples.buttons["king − man + woman"])
     settle(window)
     assert "queen" in window.query.results.texts(0)[:3]
     window.close()

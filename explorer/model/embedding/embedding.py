@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.model.embedding.subwords import Subwords, SubwordVectors
+from explorer.model.embedding.timeline import Timeline
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
@@ -21,6 +23,8 @@ class Embedding:
     vector: str = "centre"  # which of the weights is a word's vector; or their "sum" or "mean"
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a value for each word
     notes: Sequence[str] = ()  # what was amiss in the file that it came from
+    subwords: Subwords | None = None  # with it, the weights have "pieces"
+    timeline: Timeline | None = None
 
     @classmethod
     def imported(cls, vectors: Vectors) -> "Embedding":
@@ -38,6 +42,9 @@ class Embedding:
 
     @cached_property
     def vectors(self) -> Vectors:
+        if self.subwords:
+            weights = self.weights
+            return SubwordVectors(self.lexicon, weights["centre"], self.subwords, weights["pieces"])
         if self.vector not in ("sum", "mean"):
             return Vectors(self.lexicon, self.weights[self.vector])
         both = self.weights["centre"] + self.weights["context"]

@@ -8,7 +8,8 @@ import numpy as np
 
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
-from explorer.model.embedding.vectors import Vectors
+from explorer.model.embedding.vectors import Vectors, WordVector
+from explorer.model.text.lexicon import MissingWordError
 
 NEIGHBOURS = 10  # the nearest words by which a map, or a retraining, is judged
 
@@ -24,6 +25,7 @@ class Term(NamedTuple):
 class Rule(NamedTuple):
     multiplies: bool = False  # 3CosMul, rather than 3CosAdd
     lets_compete: bool = False  # the query's own words may be answers
+    among: Sequence[str] = ()  # the only words that may be answers, if there are any
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +36,12 @@ class Answer:
     ranking: list[tuple[str, float]]
     caution: str | None
     rule: Rule
+    unseen: Sequence[MissingWordError] = ()  # for the terms whose vectors were made from pieces
 
     def rows(self, vectors: Vectors) -> list[int]:
-        """Of the terms, and then of the ranking."""
+        """Of the terms that have one, and then of the ranking."""
         words = [*(term.word for term in self.terms), *(word for word, _score in self.ranking)]
-        return [vectors.lexicon.rows[word] for word in words]
+        return [vectors.lexicon.rows[word] for word in words if word in vectors.lexicon.rows]
 
     @property
     def analogy(self) -> tuple[str, str, str] | None:
@@ -56,36 +59,45 @@ def analogy_terms(a: str, b: str, c: str) -> list[Term]:
     return [Term(+1, b), Term(-1, a), Term(+1, c)]
 
 
-def combination(vectors: Vectors, terms: Sequence[Term]) -> tuple[list[int], np.ndarray]:
-    """The terms' rows, and the weighted sum of their unit vectors."""
-    rows = [vectors.lexicon.row(term.word) for term in terms]
-    return rows, np.array([term.weight for term in terms], np.float32) @ vectors.unit(rows)
+def combination(vectors: Vectors, terms: Sequence[Term]) -> tuple[list[WordVector], np.ndarray]:
+    """The terms' vectors, and the weighted sum of those made unit."""
+    found = [vectors.vector_for(term.word) for term in terms]
+    weights = np.array([term.weight for term in terms], np.float32)
+    return found, weights @ np.array([each.unit for each in found])
 
 
 def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10, rule: Rule | None = None) -> Answer:
     rule = rule or Rule()
-    (rows, target) = combination(vectors, terms)
+    found, target = combination(vectors, terms)
     is_product = rule.multiplies and len(terms) > 1
-    scores = _cosine_products(vectors, terms, rows) if is_product else vectors.cosines(target)
-    left_out = set() if rule.lets_compete else set(rows)
-    best = [row for row in top_rows(scores, top + len(left_out)).tolist() if row not in left_out]
+    scores = _cosine_products(vectors, terms, found) if is_product else vectors.cosines(target)
+    left_out = set() if rule.lets_compete else {each.row for each in found}
+    if rule.among:
+        known = vectors.lexicon.rows
+        allowed = np.unique([known[word] for word in rule.among if word in known]).astype(int)
+        best = allowed[top_rows(scores[allowed], top + len(left_out))]
+    else:
+        best = top_rows(scores, top + len(left_out))
+    rows = [row for row in best.tolist() if row not in left_out]
     return Answer(
-        [Term(term.weight, vectors.words[row]) for term, row in zip(terms, rows, strict=True)],
+        [Term(term.weight, each.word) for term, each in zip(terms, found, strict=True)],
         target,
         scores,
-        [(vectors.words[row], float(scores[row])) for row in best[:top]],
-        _caution(vectors, rows),
+        [(vectors.words[row], float(scores[row])) for row in rows[:top]],
+        _caution(vectors, found),
         rule._replace(multiplies=is_product),
+        [each.missing for each in found if each.missing],
     )
 
 
-def _cosine_products(vectors: Vectors, terms: Sequence[Term], rows: list[int]) -> np.ndarray:
+def _cosine_products(
+    vectors: Vectors, terms: Sequence[Term], found: Sequence[WordVector]
+) -> np.ndarray:
     # p(b)·p(c) / (p(a) + 10⁻⁶), with p = (1 + cosine) / 2, and weights as powers
     products = np.ones((2, len(vectors)))
-    for term, row in zip(terms, rows, strict=True):
-        products[int(term.weight < 0)] *= ((1 + vectors.cosines(vectors.matrix[row])) / 2) ** abs(
-            term.weight
-        )
+    for term, each in zip(terms, found, strict=True):
+        p = (1 + vectors.cosines(each.vector)) / 2
+        products[int(term.weight < 0)] *= p ** abs(term.weight)
     return products[0] / (products[1] + 1e-6)
 
 
@@ -96,11 +108,11 @@ def similarities(
 
     The odd one out has the lowest of the last.
     """
-    rows = list(dict.fromkeys(map(vectors.lexicon.row, words)))
-    unit = vectors.unit(rows)
+    found = {each.word: each.unit for each in map(vectors.vector_for, words)}
+    unit = np.array(list(found.values()))
     mean = unit.mean(axis=0)
     belonging = unit @ mean / (np.linalg.norm(mean) or 1)
-    return [vectors.words[row] for row in rows], (unit @ unit.T).clip(-1, 1), belonging
+    return list(found), (unit @ unit.T).clip(-1, 1), belonging
 
 
 def neighbours(vectors: Vectors, word: str, top: int = 10) -> list[tuple[str, float]]:
@@ -113,17 +125,16 @@ def analogy(vectors: Vectors, a: str, b: str, c: str, top: int = 10) -> list[tup
     return ask(vectors, analogy_terms(a, b, c), top).ranking
 
 
-def _caution(vectors: Vectors, rows: Sequence[int]) -> str | None:
+def _caution(vectors: Vectors, found: Sequence[WordVector]) -> str | None:
     counts = vectors.lexicon.counts
-    if counts is None:
-        return None
+    made = _("{reason} Its vector is made from its pieces.")
+    notes = [made.format(reason=each.missing.reason) for each in found if each.missing]
     rare = [
-        f"{vectors.words[row]} ({counts[row]}×)"
-        for row in dict.fromkeys(rows)
-        if counts[row] < _RELIABLE_COUNT
+        f"{word} ({counts[row]}×)"
+        for word, row in {each.word: each.row for each in found}.items()
+        if counts is not None and row is not None and counts[row] < _RELIABLE_COUNT
     ]
-    if not rare:
-        return None
-    return _("Rare here: {words}. The corpus is too small for a reliable answer.").format(
-        words=", ".join(rare)
-    )
+    if rare:
+        note = _("Rare here: {words}. The corpus is too small for a reliable answer.")
+        notes.append(note.format(words=", ".join(rare)))
+    return " ".join(notes) or None

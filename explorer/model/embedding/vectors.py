@@ -2,10 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.lexicon import Lexicon, MissingWordError
+
+
+class WordVector(NamedTuple):
+    word: str  # as the vocabulary would spell it
+    vector: np.ndarray
+    row: int | None
+    missing: MissingWordError | None = None  # why it has no row
+
+    @property
+    def unit(self) -> np.ndarray:
+        return self.vector / (np.linalg.norm(self.vector) or np.float32(1))
 
 
 class Vectors:
@@ -27,10 +39,14 @@ class Vectors:
         return len(self.matrix)
 
     def __getitem__(self, word: str) -> np.ndarray:
-        return self.matrix[self.lexicon.row(word)]
+        return self.vector_for(word).vector
 
     def __contains__(self, word: str) -> bool:
         return self.lexicon.find(word) is not None
+
+    def vector_for(self, typed: str) -> WordVector:
+        row = self.lexicon.row(typed)
+        return WordVector(self.words[row], self.matrix[row], row)
 
     @cached_property
     def _lengths(self) -> np.ndarray:

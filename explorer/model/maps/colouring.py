@@ -1,20 +1,22 @@
-"""A colour for each word on a map, as a level on a scale or as one of a few categories."""
+"""A colour for each point on a map, as a level on a scale or as one of a few categories."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
-from explorer.model.base.ranking import top_rows
 from explorer.model.embedding.pca import blocks
 from explorer.model.embedding.queries import Answer
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.maps.regions import Describe, typical_words
 from explorer.model.text.readers.tables.names import is_number
 
-CATEGORIES = 8
+CATEGORIES = 16  # that get a colour
+_FEWEST_LEVELS = 9  # of numbers, to be shown as a scale
 TOP = 254  # the highest level of a scale
 NONE = 255  # the level of a word that has no value
 _MOST_FITTED = 20_000
@@ -23,10 +25,20 @@ _MOST_FITTED = 20_000
 @dataclass(frozen=True, eq=False)
 class Colouring:
     levels: np.ndarray  # (points,) uint8
-    names: list[str]  # of the categories, or of the two ends of the scale
+    names: list[str]  # of the categories, the largest first; or of the two ends of the scale
     is_scale: bool = False
-    values: np.ndarray | None = None  # (points,) what the levels of a scale stand for
+    values: np.ndarray | None = None  # (points,) what the levels stand for
     title: str = ""  # what the colours are of
+
+    def first(self, count: int) -> "Colouring":
+        values = None if self.values is None else self.values[:count]
+        return replace(self, levels=self.levels[:count], values=values)
+
+    def cells(self, points: np.ndarray | slice) -> list[object]:
+        """For a table."""
+        if self.values is None:
+            return ["" if level == NONE else self.names[level] for level in self.levels[points]]
+        return ["" if value != value else value for value in self.values[points]]  # NaN
 
 
 def by_frequency(vectors: Vectors, rows: np.ndarray) -> Colouring:
@@ -46,26 +58,38 @@ def by_similarity(vectors: Vectors, rows: np.ndarray, answer: Answer) -> Colouri
 def by_column(column: Sequence[str], rows: np.ndarray) -> Colouring:
     values = [column[row].strip() for row in rows.tolist()]
     kinds = [value for value, _count in Counter(filter(None, values)).most_common()]
-    if len(kinds) > CATEGORIES and all(map(is_number, kinds)):
+    if len(kinds) >= _FEWEST_LEVELS and all(map(is_number, kinds)):
         return _scale(np.array([each.replace(",", ".") or "nan" for each in values], float))
     levels = {value: at for at, value in enumerate(kinds[:CATEGORIES])}
-    return Colouring(np.array([levels.get(each, NONE) for each in values], np.uint8), list(levels))
+    found = np.array([levels.get(each, NONE) for each in values], np.uint8)
+    return Colouring(found, list(levels), values=np.array(values, object))
 
 
-def by_cluster(vectors: Vectors, rows: np.ndarray, seed: int) -> Colouring:
-    """k-means of the unit vectors. A cluster is named by the frequent words nearest its centre."""
+def by_cluster(
+    vectors: Vectors, rows: np.ndarray, count: int, seed: int, describe: Describe | None = None
+) -> Colouring:
+    """k-means of the unit vectors. A cluster is named as a region is."""
     from sklearn.cluster import KMeans
 
     fitted = vectors.unit(rows[:_MOST_FITTED])
-    count = min(CATEGORIES, max(len(np.unique(fitted[:200], axis=0)) // 4, 1))
-    means = KMeans(count, n_init=3, random_state=seed).fit(fitted)
-    levels = np.concatenate([means.predict(vectors.unit(block)) for block in blocks(rows)])
+    count = min(count, len(np.unique(fitted[: 10 * count], axis=0)))
+    means = KMeans(count, n_init=3 if count <= CATEGORIES else 1, random_state=seed).fit(fitted)
+    clusters = np.concatenate([means.predict(vectors.unit(block)) for block in blocks(rows)])
+    order = np.argsort(-np.bincount(clusters, minlength=count), kind="stable")
+    words = [vectors.words[row] for row in rows[: len(fitted)].tolist()]
+    fitted -= (mean := fitted.mean(axis=0))  # what all share tells no cluster from another
+    fitted /= np.maximum(np.linalg.norm(fitted, axis=1, keepdims=True), 1e-9)
     names = []
-    for cluster, centre in enumerate(means.cluster_centers_):
-        members = np.flatnonzero(means.labels_ == cluster)[:300]
-        central = rows[members[top_rows(fitted[members] @ centre, 3)]]
-        names.append(" ".join(vectors.words[row] for row in central))
-    return Colouring(levels.astype(np.uint8), names, title=_("Cluster"))
+    for number, cluster in enumerate(order.tolist(), 1):
+        members = np.flatnonzero(means.labels_ == cluster)
+        centre = means.cluster_centers_[cluster] - mean
+        typical = (
+            describe(rows[members]) if describe else typical_words(words, fitted, members, centre)
+        )
+        names.append(" ".join([f"{number}.", *islice(typical, 3 if count < _FEWEST_LEVELS else 2)]))
+    ranks = np.argsort(order)[clusters]
+    levels = np.where(ranks < CATEGORIES, ranks, NONE).astype(np.uint8)
+    return Colouring(levels, names, values=np.array(names, object)[ranks], title=_("Cluster"))
 
 
 def _scale(values: np.ndarray, ends: list[str] | None = None) -> Colouring:

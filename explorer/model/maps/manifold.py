@@ -16,23 +16,21 @@ FEWEST_WORDS = 10
 TITLES = {"tsne": "t-SNE", "umap": "UMAP"}
 
 
-def lay_out(
-    vectors: Vectors, rows: np.ndarray, settings: MapSettings, dims: int = 2
-) -> Work[np.ndarray]:
+def lay_out(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
     """(rows, dims). Of unit vectors, whose distances rank as their cosines do."""
     title = TITLES[settings.method]
     if len(rows) < FEWEST_WORDS:
-        message = _("{method} needs at least {count} words. Show more, or use PCA.")
+        message = _("{method} needs at least {count} points. Show more, or use PCA.")
         raise WordscopeError(message.format(method=title, count=FEWEST_WORDS))
     is_umap = settings.method == "umap"
     held = len(rows) if is_umap else min(len(rows), MOST_WORDS)
     each = 16 * vectors.dim + (200 if is_umap else 20) * settings.neighbours
     require_memory(held * each, title, _("Show fewer words."))
     method = lay_out_by_umap if is_umap else (yield from uninterruptible(_tsne, _("Preparing")))
-    return (yield from method(vectors, rows, settings, dims))
+    return (yield from method(vectors, rows, settings))
 
 
-def _tsne() -> Callable[[Vectors, np.ndarray, MapSettings, int], Work[np.ndarray]]:
+def _tsne() -> Callable[[Vectors, np.ndarray, MapSettings], Work[np.ndarray]]:
     from explorer.model.maps.tsne.layout import lay_out_by_tsne  # brings numba
 
     return lay_out_by_tsne

@@ -1,4 +1,4 @@
-"""Laying words out on a plane."""
+"""Laying words out on a plane, or in space."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,6 +17,7 @@ from explorer.model.text.tokenizing.content_words import content_rows
 FREQUENT_WORDS = 300
 COMMON_WORDS = 3000
 MOST_WORDS = 100_000
+LAID_OUT = {2: MOST_WORDS, 3: 10_000}  # by t-SNE all together, for each number of dimensions
 
 
 class Scope(StrEnum):
@@ -26,17 +27,24 @@ class Scope(StrEnum):
     ALL = "all"
     QUERY = "query"
     ISOLATED = "isolated"
+    DOCUMENTS = "documents"  # by TF-IDF
+    DOCUMENT_VECTORS = "document-vectors"  # by their words' vectors
+
+    @property
+    def is_of_documents(self) -> bool:
+        return self in (Scope.DOCUMENTS, Scope.DOCUMENT_VECTORS)
 
 
 @dataclass(frozen=True)
 class MapSettings:
     scope: Scope = Scope.FREQUENT
     method: str = "pca"  # or "axes", "tsne", "umap"
-    components: tuple[int, int] = (1, 2)
-    axes: tuple[str, str] = ("", "")  # expressions
+    components: tuple[int, ...] = (1, 2)  # one for each dimension
+    axes: tuple[str, ...] = ("", "")  # likewise, expressions
     seed: int = 1
     neighbours: int = 30  # t-SNE's perplexity, or UMAP's number of neighbours
     isolated: tuple[str, ...] = ()
+    dims: int = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +52,7 @@ class WordMap:
     vectors: Vectors
     settings: MapSettings
     rows: np.ndarray  # (points,) ascending, so the most frequent word comes first
-    positions: np.ndarray  # (points, 2)
+    positions: np.ndarray  # (points, dims)
     plane: Plane | None = None  # t-SNE and UMAP have none
     is_of_analogy: bool = False  # then x is the cosine with the query, and not a component
     regions: Regions | None = None
@@ -71,7 +79,7 @@ def rows_in_scope(vectors: Vectors, settings: MapSettings, answer: Answer | None
         ]
         if found:
             return np.unique(found)
-    if scope in (Scope.ALL, Scope.MOST):
+    if scope in (Scope.ALL, Scope.MOST) or scope.is_of_documents:
         return np.arange(len(vectors))[: MOST_WORDS if scope is Scope.MOST else None]
     return content_rows(vectors.words, COMMON_WORDS if scope is Scope.COMMON else FREQUENT_WORDS)
 
@@ -105,7 +113,7 @@ def word_map(
             return previous
         plane = previous.plane
     elif settings.method == "axes":
-        plane = _plane_of_words(vectors, settings.axes)
+        plane = plane_of_words(vectors, settings.axes)
     else:
         plane = principal_plane(vectors, fitted, settings.components)
         if previous and previous.vectors is not vectors and np.isin(fitted, previous.rows).all():
@@ -124,8 +132,8 @@ def _plane_of_analogy(vectors: Vectors, answer: Answer) -> Plane | None:
     length = np.linalg.norm(answer.target)
     if not (answer.analogy and answer.ranking and length > 1e-6):
         return None
-    rows = [vectors.lexicon.rows[word] for word in (*answer.analogy, answer.ranking[0][0])]
-    a, b, c, best = vectors.unit(np.array(rows)).astype(np.float64)
+    words = (*answer.analogy, answer.ranking[0][0])
+    a, b, c, best = (vectors.vector_for(word).unit.astype(np.float64) for word in words)
     x = answer.target.astype(np.float64) / length
     y = (x @ (b - a)) * (c - a) - (x @ (c - a)) * (b - a)
     level = np.stack([x, best], axis=1)
@@ -135,7 +143,7 @@ def _plane_of_analogy(vectors: Vectors, answer: Answer) -> Plane | None:
     return Plane(np.zeros(vectors.dim), np.stack([x, y / np.linalg.norm(y)], axis=1))
 
 
-def _plane_of_words(vectors: Vectors, expressions: tuple[str, str]) -> Plane:
+def plane_of_words(vectors: Vectors, expressions: tuple[str, ...]) -> Plane:
     """A word's place along an axis is its cosine with that axis's expression."""
     terms = (parse_expression(each, vectors.__contains__) for each in expressions)
     axes = np.stack([combination(vectors, each)[1] for each in terms], axis=1).astype(np.float64)
@@ -147,5 +155,4 @@ def _turned_like(previous: WordMap, plane: Plane, vectors: Vectors, rows: np.nda
     before = previous.positions[np.searchsorted(previous.rows, rows)]
     left, _sizes, right = np.linalg.svd(plane.place(vectors.unit(rows)).T @ before)
     turn = left @ right
-    first, second = (turn.T**2 @ plane.shares).tolist()
-    return Plane(plane.mean, plane.axes @ turn, (first, second))
+    return Plane(plane.mean, plane.axes @ turn, tuple((turn.T**2 @ plane.shares).tolist()))

@@ -1,6 +1,6 @@
 """A map divided into named regions, at up to three scales that nest."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -20,6 +20,8 @@ _MOST_DISTRICTS = 450
 _COARSER = (14, 80)  # regions at the other scales
 _MOST_FITTED = 50_000  # words
 _CANDIDATES = 150  # for a name: a region's most frequent words
+
+Describe = Callable[[np.ndarray], list[str]]  # rows → the words that tell them from the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,13 @@ class Regions:
         return replace(self, renamed=renamed)
 
 
-def find_regions(vectors: Vectors, rows: np.ndarray, positions: np.ndarray) -> Work[Regions]:
-    """Districts are patches of the map. Those that touch join by the likeness of their vectors."""
+def find_regions(
+    vectors: Vectors, rows: np.ndarray, positions: np.ndarray, describe: Describe | None = None
+) -> Work[Regions]:
+    """Districts are patches of the map. Those that touch join by the likeness of their vectors.
+
+    Points that are not words themselves need `describe`.
+    """
     from scipy.spatial import KDTree
 
     stage = Progress(_("Naming regions"))
@@ -95,7 +102,11 @@ def find_regions(vectors: Vectors, rows: np.ndarray, positions: np.ndarray) -> W
         for region, mean in enumerate(_means(unit, members)):
             if region % 50 == 0:
                 yield stage
-            names.append(_name(words, unit, np.flatnonzero(members == region), mean, taken))
+            inside = np.flatnonzero(members == region)
+            typical = (
+                describe(rows[inside]) if describe else typical_words(words, unit, inside, mean)
+            )
+            names.append(_name(typical, 3 if len(inside) > 1000 or describe else 2, taken))
         middles = _means(fitted, members)
         apart = np.linalg.norm(centres - middles[groups], axis=1)
         # A crescent's middle lies outside it.
@@ -140,30 +151,32 @@ def _joined(means: np.ndarray, sizes: np.ndarray, touching: np.ndarray) -> list[
     return found[::-1]
 
 
-def _name(
-    words: list[str], unit: np.ndarray, members: np.ndarray, mean: np.ndarray, taken: set[str]
-) -> str:
-    """Frequent words near its mean, and not too near each other. No name is given twice."""
+def _name(typical: Iterable[str], wanted: int, taken: set[str]) -> str:
+    """It takes more words rather than be the same as another."""
+    chosen: list[str] = []
+    for word in typical:
+        chosen.append(word)
+        if len(chosen) >= wanted and BETWEEN_WORDS.join(chosen) not in taken:
+            break
+    taken.add(name := BETWEEN_WORDS.join(chosen))
+    return name
+
+
+def typical_words(
+    words: list[str], unit: np.ndarray, members: np.ndarray, mean: np.ndarray
+) -> Iterator[str]:
+    """Frequent words near its mean, and not too near each other."""
     meaningful = islice((at for at in members.tolist() if has_content(words[at])), _CANDIDATES)
     candidates = np.array(list(meaningful) or members[:_CANDIDATES])
     own = unit[candidates]
     scores = own @ mean / max(float(np.linalg.norm(mean)), 1e-9) - 0.075 * np.log(candidates + 50)
-    chosen: list[str] = []
-    wanted = 3 if len(members) > 1000 else 2
-    while len(chosen) < len(candidates) and (
-        len(chosen) < wanted or BETWEEN_WORDS.join(chosen) in taken
-    ):
+    for _turn in candidates:
         best = int(scores.argmax())
-        chosen.append(words[candidates[best]])
+        yield (word := words[candidates[best]])
         scores -= 0.5 * np.maximum(own @ own[best], 0) ** 2
-        forms = (
-            words[at].startswith(chosen[-1]) or chosen[-1].startswith(words[at])
-            for at in candidates
-        )
+        forms = (words[at].startswith(word) or word.startswith(words[at]) for at in candidates)
         scores -= np.fromiter(forms, bool)  # film, films
         scores[best] = -np.inf
-    taken.add(name := BETWEEN_WORDS.join(chosen))
-    return name
 
 
 def _inks(regions: np.ndarray, touching: np.ndarray) -> np.ndarray:

@@ -15,9 +15,8 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.projection import MapSettings
 
 
-def lay_out_by_umap(
-    vectors: Vectors, rows: np.ndarray, settings: MapSettings, dims: int
-) -> Work[np.ndarray]:
+def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
+    dims = settings.dims
     task = (len(rows), dims, settings.seed, settings.neighbours)
     with tempfile.TemporaryFile() as data:
         for block in blocks(rows):

@@ -14,12 +14,16 @@ Place = dict[str, Any]
 _NUMBER = int | float
 _MAP = {
     **dict.fromkeys(("scope", "method"), str),
-    **dict.fromkeys(("seed", "neighbours"), int),
-    "components": (int, int),
-    "axes": (str, str),
+    **dict.fromkeys(("seed", "neighbours", "dims", "clusters"), int),
+    "automatic": bool,
+    "components": [int],
+    "axes": [str],
     "isolated": [str],
     "colour": str | None,
-    "viewpoint": ((_NUMBER, _NUMBER), _NUMBER),
+    "viewpoint": ([_NUMBER], _NUMBER),
+    "turn": (_NUMBER, _NUMBER),
+    "document": str,
+    "documents": [str],
 }
 _PLACE = {
     "layout": str,

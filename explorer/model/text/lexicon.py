@@ -59,7 +59,7 @@ class Lexicon:
 
     def find(self, typed: str) -> int | None:
         """The word as typed; else as the corpus would spell it; else in any case or script."""
-        spelled = self._spelled(typed)
+        spelled = self.spelled(typed)
         for word in (typed, spelled):
             if word in self.rows:
                 return self.rows[word]
@@ -79,7 +79,7 @@ class Lexicon:
         return [row for row in found if row is not None]
 
     def completions(self, start: str, limit: int = 10) -> list[str]:
-        starts = (start, self._spelled(start) or start)
+        starts = (start, self.spelled(start) or start)
         words = islice(self.words, _SEARCHED_WORDS)
         return list(islice((word for word in words if word.startswith(starts)), limit))
 
@@ -99,7 +99,7 @@ class Lexicon:
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.origin.settings if self.origin else CorpusSettings(keep_case=True))
 
-    def _spelled(self, typed: str) -> str:
+    def spelled(self, typed: str) -> str:
         return self.tokenizer.merged(self.tokenizer.spelled(typed))
 
     def _dropped_count(self, word: str) -> int:
@@ -108,8 +108,8 @@ class Lexicon:
         return int(self.origin.dropped_counts[self.origin.dropped_rows[word]])
 
     def _why_missing(self, typed: str) -> str:
-        word = self._spelled(typed)
-        count = self._dropped_count(self._spelled(typed))
+        word = self.spelled(typed)
+        count = self._dropped_count(word)
         tokens = self.tokenizer.tokenize(typed)
         if not word:
             return _("No word was given. Type one.")
@@ -140,7 +140,7 @@ class Lexicon:
         )
 
     def _near_spellings(self, typed: str) -> list[str]:
-        word = self._spelled(typed)
+        word = self.spelled(typed)
         near = process.extract(
             word, self.words[:_SEARCHED_WORDS], scorer=OSA.normalized_similarity, score_cutoff=0.5
         )

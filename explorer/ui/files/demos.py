@@ -6,8 +6,8 @@ from contextlib import suppress
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
-from explorer.model.project.demos import DEMOS, demo_path
-from explorer.model.project.entries import Entry, read_item
+from explorer.model.project.demos import DEMOS, demo_path, keep_atlas
+from explorer.model.project.entries import EMBEDDING, Entry, read_item
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
 
@@ -23,9 +23,10 @@ def open_demos(
         for key in keys:
             entry = project.entry(project.notes("demos").get(key))
             if entry is None:
-                entry = (yield from workspace.add(read_item(demo_path(key)), _(DEMOS[key]), None))[
-                    1
-                ]
+                item = read_item(demo_path(key))
+                _item, entry, _problem = yield from workspace.add(item, _(DEMOS[key]), None)
+                if entry.content == EMBEDDING:
+                    yield from keep_atlas(project, entry, key)
                 with suppress(WordscopeError):
                     project.note("demos", key, entry.id)
             entries.append(entry)

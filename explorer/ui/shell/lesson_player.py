@@ -69,7 +69,8 @@ class LessonPlayer(QObject):
         window = self._main
         model = self._workspace.model
         if name == "update":
-            name = "glove-update" if model and model.kind == "glove" else "skipgram-update"
+            kind = model.kind if model and model.kind in ("glove", "cbow") else "skipgram"
+            name = f"{kind}-update"
         view = self._view = window.findChildren(QWidget, name)[0]
         panel = next(
             each for each in window.panels.values() if each.isAncestorOf(view) or each is view

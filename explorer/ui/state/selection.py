@@ -27,6 +27,7 @@ class Selection(QObject):
         self.terms: list[Term] = []
         self.group: list[str] = []
         self.rule = Rule()
+        self.is_among_group = False  # whether only its words may be answers
         self.vectors: Vectors | None = None
         self.answer: Answer | None = None
         self.problem: WordscopeError | None = None
@@ -63,8 +64,11 @@ class Selection(QObject):
     def pick_group(self, words: list[str]) -> None:
         self.group = words
         self.grouped.emit()
+        if self.is_among_group:
+            self._answer()
 
-    def set_rule(self, rule: Rule) -> None:
+    def set_rule(self, rule: Rule, is_among_group: bool) -> None:
+        self.is_among_group = is_among_group
         self.rule = rule
         self._answer()
 
@@ -87,7 +91,7 @@ class Selection(QObject):
         vectors = self._wanted_vectors
         text = self._unparsed
         terms = self.terms
-        rule = self.rule
+        rule = self.rule._replace(among=self.group if self.is_among_group else ())
         group = self.group
         is_carried_over = self._is_carried_over
         known: list[str] = []

@@ -52,6 +52,15 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     return result
 
 
+def toggle(text: str, changed: Callable[[], object], tip: str = "") -> QPushButton:
+    """A button that stays down."""
+    result = QPushButton(text)
+    result.setCheckable(True)
+    result.setToolTip(tooltip(tip))
+    result.toggled.connect(lambda: changed())
+    return result
+
+
 def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
     result = QPushButton(text)
     result.setMenu(filled_on_showing(QMenu(result), fill))

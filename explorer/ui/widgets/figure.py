@@ -12,6 +12,7 @@ from explorer.ui.widgets.legend import Entry
 Rows = Iterable[Sequence[object]]
 SMALLEST_ZOOM = 0.7  # on the screen, a figure's text may shrink to this share of the window's
 LARGEST_ZOOM = 2
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
 
 
 class Drawing(ABC):
@@ -89,8 +90,7 @@ def zoom_to_fit(needed: QSizeF, room: QSizeF) -> float:
 
 def write_centred(painter: QPainter, centre: QPointF, text: str, colour: QColor) -> None:
     painter.setPen(colour)
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
-    painter.drawText(QRectF(centre.x() - 1, centre.y() - 1, 2, 2), flags, text)
+    painter.drawText(QRectF(centre.x() - 1, centre.y() - 1, 2, 2), _CENTRED, text)
 
 
 def draw_arrow_head(painter: QPainter, along: QLineF, colour: QColor, size: float = 7) -> None:

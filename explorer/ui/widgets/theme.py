@@ -72,7 +72,8 @@ DARK = Colours(
 SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a plot
 
 
-# For points on a map, on either background: Okabe and Ito's hues, and stops along viridis.
+# For points on a map, on either background: Okabe and Ito's hues, the same again in another
+# lightness, and stops along viridis.
 CATEGORIES = (
     "#0072b2",
     "#e69f00",
@@ -82,6 +83,14 @@ CATEGORIES = (
     "#56b4e9",
     "#b8ab00",
     "#8a5a44",
+    "#4a4ad9",
+    "#a86f00",
+    "#63d6b0",
+    "#ff9d73",
+    "#93407a",
+    "#2b7f8c",
+    "#6d7a1a",
+    "#c9a58f",
 )
 RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
 # Each gate keeps its colour in every view.

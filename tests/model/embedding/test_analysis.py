@@ -18,7 +18,7 @@ from explorer.model.maps import colouring
 from explorer.model.maps.manifold import lay_out
 from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import MapSettings, Scope, word_map
-from explorer.model.maps.raster import NOTHING, inks_for, rasterise
+from explorer.model.maps.raster import NOTHING, rasterise
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.search.browsing import words_matching
 from tests.corpora import TOPICS, corpus_of, documents_of, naive_counts
@@ -77,9 +77,9 @@ def test_word_axes_and_isolation():
 
 
 def test_colours():
-    clusters = colouring.by_cluster(BLOBS, ROWS, 1)
+    clusters = colouring.by_cluster(BLOBS, ROWS, 8, 1)
     assert len(set(zip(clusters.levels, ROWS % 8, strict=True))) == 8
-    assert all(int(word[1:]) % 8 == 3 for word in clusters.names[clusters.levels[3]].split())
+    assert all(int(word[1:]) % 8 == 3 for word in clusters.names[clusters.levels[3]].split()[1:])
     numbers = colouring.by_column([*map(str, range(11)), ""], np.arange(12))
     assert (numbers.levels[[0, 5, 10, 11]].tolist(), numbers.names) == (
         [0, 127, 254, 255],
@@ -95,7 +95,7 @@ def test_the_raster_holds_the_first_point_of_each_pixel():
         np.array([1.0, 1, 0, 0]),
         (4, 3),
         np.zeros(6, np.uint8),
-        inks_for(np.full((256, 4), 255)),
+        np.full((256, 4), 255),
     )
     assert (
         raster.visible,
@@ -103,6 +103,15 @@ def test_the_raster_holds_the_first_point_of_each_pixel():
         raster.first[0, 3],
         (raster.first != NOTHING).sum(),
     ) == (3, 0, 2, 2)
+
+
+def test_in_space_the_nearest_coloured_point_is_seen():
+    colours = np.zeros((256, 4))
+    colours[[0, 1, 255]] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]]
+    levels = np.array([0, 1, 0, 255], np.uint8)
+    nearness = np.array([0.1, 0.8, 0.5, 1])
+    raster = rasterise(np.ones((4, 2)), np.array([1.0, 1, 0, 0]), (4, 4), levels, colours, nearness)
+    assert raster.pixels[1, 1] == 0xFF00FF00
 
 
 @pytest.mark.parametrize("rank", [0, 5, 600])

@@ -100,7 +100,7 @@ def test_cancelling_leaves_no_thread():
 def test_words_past_the_limit_join_their_clusters(monkeypatch, dims):
     monkeypatch.setitem(LAID_OUT, dims, 400)
     rows = np.arange(2000)
-    positions = run(lay_out(blobs(2000), rows, SETTINGS, dims))
+    positions = run(lay_out(blobs(2000), rows, MapSettings(method="tsne", dims=dims)))
     search = NearestNeighbors(n_neighbors=3).fit(positions[:400])
     assert (search.kneighbors(positions[400:])[1] % 8 == rows[400:, None] % 8).all()
     assert len(np.unique(positions, axis=0)) == 2000

@@ -61,7 +61,7 @@ def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     enter(panel.search, "/車$|^h/")
     settle(trained)
     found = {"火車", "汽車", "電車", "horse", "harp", "he", "his", "her"}
-    trigger(panel.words_button.menu(), "Isolate the Selection")
+    trigger(panel.word_lists.button.menu(), "Isolate the Selection")
     choose(panel.controls.colour, "frequency")
     settle(trained)
     assert shown_words(trained) == found and "8 of 41 words" in panel.caption.text()

@@ -1,5 +1,6 @@
-"""One step of skip-gram or GloVe with every number on the way, made on a copy of a model."""
+"""One step of word2vec or GloVe with every number on the way, made on a copy of a model."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.glove import objective as glove
-from explorer.model.embedding.methods.word2vec import objective as skipgram
+from explorer.model.embedding.methods.word2vec import objective as word2vec
 from explorer.model.embedding.methods.word2vec.sampling import noise_probabilities
 
 Place = tuple[str, int]  # the name of a weight, and a word's row in it
@@ -37,10 +38,20 @@ class ModelCopy:
         if starting_weights:
             words, dim = model.weights["centre"].shape
             self._weights = starting_weights(words, dim, self.settings["seed"])
+            if model.subwords:  # the shared pieces start at zero
+                more = ((0, len(model.weights["pieces"]) - words), (0, 0))
+                self._weights = {**self._weights, "pieces": np.pad(self._weights["centre"], more)}
         self._changed: dict[Place, np.ndarray] = {}
 
     def __getitem__(self, place: Place) -> np.ndarray:
         return self._changed.get(place, self._weights[place[0]][place[1]].astype(np.float64))
+
+    def parts_of(self, word: int) -> list[Place]:
+        """Those whose mean is its v."""
+        if (subwords := self.model.subwords) is None:
+            return [("centre", word)]
+        rows = subwords.rows_of(self.model.lexicon.words[word], word)
+        return [("pieces", row) for row in rows.tolist()]
 
     def apply(self, moves: Sequence[Move]) -> None:
         self._changed |= {move.place: move.after for move in moves}
@@ -58,7 +69,7 @@ class ModelCopy:
 
 
 @dataclass(frozen=True, eq=False)
-class SkipGramUpdate:
+class Word2VecUpdate:
     """The arrays have an entry for the true context, and then one for each noise word."""
 
     targets: list[int]
@@ -66,31 +77,42 @@ class SkipGramUpdate:
     sigmoids: np.ndarray
     losses: np.ndarray
     errors: np.ndarray
-    moves: list[Move]  # the centre's first
+    moves: list[Move]  # of v_c, of each u, and then of the vectors that v_c is the mean of
     dots_after: np.ndarray
     loss_after: float
 
 
-def skipgram_update(
-    copy: ModelCopy, centre: int, context: int, noise: Sequence[int], rate: float
-) -> SkipGramUpdate:
+def word2vec_update(
+    copy: ModelCopy, centres: Sequence[int], context: int, noise: Sequence[int], rate: float
+) -> Word2VecUpdate:
+    """Skip-gram has one of `centres`, and CBOW a window of them."""
     targets = [context, *noise]
-    v, u = copy["centre", centre], np.array([copy["context", each] for each in targets])
-    of_v, of_u = skipgram.gradients(v, u)
-    new_v = v - rate * of_v
+    words = list(map(copy.parts_of, centres))
+
+    def mean(vector_at: Callable[[Place], np.ndarray]) -> np.ndarray:
+        return np.mean([np.mean(list(map(vector_at, parts)), axis=0) for parts in words], axis=0)
+
+    v = mean(copy.__getitem__)
+    u = np.array([copy["context", each] for each in targets])
+    of_v, of_u = word2vec.gradients(v, u)
+    # Each takes the whole gradient, once for every word that it is a part of.
+    uses = Counter(place for parts in words for place in dict.fromkeys(parts))
+    stepped = {place: copy[place] - count * rate * of_v for place, count in uses.items()}
+    new_v = mean(stepped.__getitem__)
     # A word that was drawn twice takes both its steps.
     new_u = u - rate * np.equal.outer(targets, targets) @ of_u
-    moves = [Move(("centre", centre), v, new_v)]
+    moves = [Move(("mean", 0), v, new_v)]
     moves += [Move(("context", row), u[at], new_u[at]) for at, row in enumerate(targets)]
-    return SkipGramUpdate(
+    moves += [Move(place, copy[place], after) for place, after in stepped.items()]
+    return Word2VecUpdate(
         targets,
         u @ v,
-        skipgram.sigmoid(u @ v),
-        skipgram.losses(v, u),
-        skipgram.errors(v, u),
+        word2vec.sigmoid(u @ v),
+        word2vec.losses(v, u),
+        word2vec.errors(v, u),
         moves,
         new_u @ new_v,
-        float(skipgram.losses(new_v, new_u).sum()),
+        float(word2vec.losses(new_v, new_u).sum()),
     )
 
 

@@ -1,9 +1,10 @@
-"""The training loop that skip-gram and GloVe share, on every back end."""
+"""The training loop that word2vec and GloVe share, on every back end."""
 
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -15,6 +16,7 @@ from explorer.model.compute.threads import shared_rounds
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.settings import DescentSettings
 from explorer.model.embedding.methods.trainer import VectorTrainer
+from explorer.model.embedding.timeline import Recorder, Timeline, words_in_timeline
 from explorer.model.training.placement import Workload, measured, settled
 from explorer.model.training.record import Checkpoint, History, Round, TrainingProgress
 
@@ -53,6 +55,11 @@ def small_vectors(random: np.random.Generator, words: int, dim: int, reach: floa
     return values
 
 
+def on_host(array: Any) -> np.ndarray:
+    """Of an array or a tensor. It may share the memory."""
+    return array if isinstance(array, np.ndarray) else array.cpu().numpy()
+
+
 class Prepared(NamedTuple):
     data: Any  # for a back end: the corpus, or its counted pairs
     epoch_size: int  # words or pairs
@@ -64,6 +71,7 @@ class DescentTrainer(VectorTrainer[D]):
 
     can_stop = True
     _backend: Backend | None = None
+    _recorder: Recorder
     _between_epochs: dict[str, Any] | None = None  # the facts for a checkpoint
 
     @staticmethod
@@ -79,6 +87,18 @@ class DescentTrainer(VectorTrainer[D]):
     def _prepare(self) -> Work[Prepared]:
         """Also fills in the automatic settings."""
 
+    @abstractmethod
+    def _first_vectors(self, state: Mapping[str, Any], words: int) -> np.ndarray:
+        """Of the most frequent words, from a back end's state. Only their directions matter."""
+
+    def _starting(self, settings: D) -> dict[str, np.ndarray]:
+        return self.starting_weights(self.corpus.vocabulary.size, settings.dim, settings.seed)
+
+    def _record(self, done: float, state: Mapping[str, Any]) -> None:
+        words = min(words_in_timeline(self.settings.dim), self.corpus.vocabulary.size)
+        with np.errstate(all="ignore"):  # a run may be blowing up
+            self._recorder.add(done, self._first_vectors(state, words))
+
     def _snapshot(self) -> Embedding | None:
         weights = self._backend.weights() if self._backend else None
         return self._model(weights, completed=0) if weights and _is_finite(weights) else None
@@ -86,10 +106,8 @@ class DescentTrainer(VectorTrainer[D]):
     def _resumable(self) -> Checkpoint | None:
         if not (self._backend and self._between_epochs):
             return None
-        arrays = {
-            name: each.copy() if isinstance(each, np.ndarray) else each.cpu().numpy().copy()
-            for name, each in self._backend.state().items()
-        }
+        arrays = {name: on_host(each).copy() for name, each in self._backend.state().items()}
+        arrays["timeline_epochs"], arrays["timeline"] = self._recorder.until(np.inf)
         return self._checkpoint(self._between_epochs, arrays)
 
     def _fit(self) -> Work[Embedding]:
@@ -112,7 +130,7 @@ class DescentTrainer(VectorTrainer[D]):
         decide = partial(self.settings.on, device, self._asked["backend"])
         settings = yield from uninterruptible(decide, stage)
         make = yield from uninterruptible(partial(self.load, settings), stage)
-        start = self.starting_weights(self.corpus.vocabulary.size, settings.dim, settings.seed)
+        start = self._starting(settings)
         yield Progress(stage)
         return settings, make(prepared.data, settings, start)
 
@@ -143,6 +161,12 @@ class DescentTrainer(VectorTrainer[D]):
         self._between_epochs = None
         epochs = self.settings.epochs or 1
         history = History(epochs)
+        kept = self.resume_from.arrays if self.resume_from else {}
+        earlier = (
+            Timeline(kept["timeline_epochs"], kept["timeline"]) if "timeline" in kept else None
+        )
+        self._recorder = Recorder(epochs, earlier)
+        self._record(0, backend.state())
         if self.resume_from:
             history.restore(self.resume_from.facts["history"])
             seconds += self.resume_from.facts["seconds"]
@@ -163,6 +187,8 @@ class DescentTrainer(VectorTrainer[D]):
                 if diverged:
                     break
                 history.add(epoch, stretch)
+                if self._recorder.is_due(history.position) and history.position < epochs:
+                    self._record(history.position, backend.state())
                 if (stretch.fraction == 1 and epoch == 0) or keep.due():
                     state = backend.weights()
                     if _is_finite(state):
@@ -186,7 +212,8 @@ class DescentTrainer(VectorTrainer[D]):
         if not diverged:
             good = state
             good_until = history.position
-        return self._model(
+        self._record(good_until, good)
+        model = self._model(
             good,
             seconds=seconds + descending,
             loss=history.losses(),
@@ -194,6 +221,7 @@ class DescentTrainer(VectorTrainer[D]):
             completed=good_until / epochs,
             diverged=diverged,
         )
+        return replace(model, timeline=self._recorder.until(good_until))
 
 
 def _restore(backend: Backend, arrays: Mapping[str, np.ndarray]) -> None:

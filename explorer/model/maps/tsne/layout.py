@@ -12,24 +12,22 @@ from explorer.model.base.progress import Progress, Ticker, Work, run, uninterrup
 from explorer.model.compute.devices import cpu_cores
 from explorer.model.embedding.pca import principal_plane
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.maps.projection import MOST_WORDS, Converging, MapSettings
+from explorer.model.maps.projection import LAID_OUT, Converging, MapSettings
 from explorer.model.maps.tsne.descent import among, descend
 from explorer.model.maps.tsne.neighbours import Search, nearest_among, nearest_within
 
-LAID_OUT = {2: MOST_WORDS, 3: 10_000}  # by the number of dimensions
 _MOST_THREADS = 8
 _PLACED_BY = 5  # neighbours
 _PLACED_AT_ONCE = 512  # words, on each thread
 _SCATTER = 0.15  # on the map, so that words with the same neighbours do not hide each other
 
 
-def lay_out_by_tsne(
-    vectors: Vectors, rows: np.ndarray, settings: MapSettings, dims: int
-) -> Work[np.ndarray]:
+def lay_out_by_tsne(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
     """The first rows find their places together, and the rest join their neighbours."""
-    yield from uninterruptible(_compile, _("Preparing"))
+    yield from uninterruptible(compile_kernels, _("Preparing"))
     threads = min(cpu_cores(), _MOST_THREADS)
     random = np.random.default_rng(settings.seed)
+    dims = settings.dims
     most = LAID_OUT[dims]
     first = rows[:most]
     unit = vectors.unit(first)
@@ -70,7 +68,7 @@ def _placed(
 
 
 @cache
-def _compile() -> None:
+def compile_kernels() -> None:
     points = np.eye(4, dtype=np.float32)
     with ThreadPoolExecutor(1) as pool:
         next(descend(run(nearest_within(points, 2, pool, 1)), points[:, :2], pool, 1))

@@ -13,6 +13,8 @@ from explorer.model.base.progress import Work
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.reading import VectorFileSettings, read_vectors
 from explorer.model.embedding.exchange.writing import EXTENSIONS, write_vectors
+from explorer.model.embedding.subwords import Subwords
+from explorer.model.embedding.timeline import Timeline
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.files.network_file import unpack_network
 from explorer.model.project.files.tensor_file import (
@@ -95,6 +97,11 @@ def pack_embedding(model: Embedding) -> TensorFile:
         description |= {"corpus_settings": origin.settings.to_json(), "min_count": origin.min_count}
         arrays |= string_arrays("dropped_words", origin.dropped_words)
         arrays["dropped_counts"] = origin.dropped_counts
+    if subwords := model.subwords:
+        arrays |= string_arrays("pieces", subwords.pieces)
+        arrays |= {"piece_rows": subwords.rows, "piece_examples": subwords.examples}
+    if model.timeline:
+        arrays |= prefixed("timeline", model.timeline._asdict())
     return TensorFile(description, arrays)
 
 
@@ -108,10 +115,20 @@ def unpack_embedding(file: TensorFile) -> Embedding:
         described["vector"],
         {name: file.strings(f"column_{at}") for at, name in enumerate(described["columns"])},
         described["notes"],
+        _subwords(file),
+        Timeline(**arrays) if (arrays := file.under("timeline")) else None,
     )
     if not len(model.vectors):
         raise ValueError("no words")
     return model
+
+
+def _subwords(file: TensorFile) -> Subwords | None:
+    if "pieces" not in file.arrays:
+        return None
+    return Subwords(
+        file.strings("pieces"), file.arrays["piece_rows"], file.arrays["piece_examples"]
+    )
 
 
 def _origin(file: TensorFile) -> Origin | None:

@@ -1,4 +1,4 @@
-"""Searching, sorting and plotting a vocabulary."""
+"""Searching, sorting and plotting a vocabulary, and paging through a document."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,15 @@ import regex
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.scripts import simplified
+from explorer.model.text.corpus import Corpus
 from explorer.model.text.tokenizing.spelling import normalise
 from explorer.model.text.vocabulary import Vocabulary
 
 _SORTED_CHARACTERS = 24
 _ZIPF_POINTS = 400
 _BLOCK = 10_000
+_PAGE_BYTES = 12_000
+_PAGE_ENDS = (b"\n", "。".encode(), b" ")
 
 
 def matching_rows(vocabulary: Vocabulary, search: str, alphabetical: bool) -> np.ndarray:
@@ -52,3 +55,23 @@ def words_matching(words: Sequence[str], pattern: str) -> list[str]:
     except (regex.error, TimeoutError, OverflowError, RecursionError) as error:
         message = _("“{pattern}” does not work as a regular expression: {reason}.")
         raise WordscopeError(message.format(pattern=pattern, reason=error)) from None
+
+
+def page_count(corpus: Corpus, document: int) -> int:
+    start, end = corpus.document_bytes[document : document + 2].tolist()
+    return max(round((end - start) / _PAGE_BYTES), 1)
+
+
+def page_of(corpus: Corpus, document: int, page: int) -> tuple[int, int]:
+    """Byte offsets. A page ends with a line if it can, or else with a word or a character."""
+    start, end = corpus.document_bytes[document : document + 2].tolist()
+
+    def edge(number: int) -> int:
+        if not 0 < number < page_count(corpus, document):
+            return end if number else start
+        at = start + number * _PAGE_BYTES
+        ahead = corpus.text[at : at + _PAGE_BYTES // 4].tobytes()
+        ends = [ahead.find(each) + len(each) for each in _PAGE_ENDS if each in ahead]
+        return at + (ends or [next(n for n, byte in enumerate(ahead) if byte & 0xC0 != 0x80)])[0]
+
+    return edge(page), edge(page + 1)

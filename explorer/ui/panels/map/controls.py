@@ -1,14 +1,13 @@
 """What the map shows, and how: the controls, and their state as plain values."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
-from explorer.model.embedding.embedding import Embedding
 from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.projection import (
     COMMON_WORDS,
@@ -17,7 +16,10 @@ from explorer.model.maps.projection import (
     MapSettings,
     Scope,
 )
+from explorer.model.maps.regions import FEWEST_WORDS
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
+    STRETCH,
     boxed,
     choice,
     label,
@@ -25,83 +27,123 @@ from explorer.ui.widgets.basics import (
     number_box,
     row,
     set_options,
+    toggle,
     tooltip,
 )
 from explorer.ui.widgets.forms.word_box import WordBox
 
+_CLUSTERS = 8
+
 
 class MapControls(QObject):
-    changed = Signal()
-    recoloured = Signal()
+    """Until the user chooses a projection, it is the atlas wherever there is one to make."""
 
-    def __init__(self, completions: Callable[[str], list[str]], parent: QWidget) -> None:
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
+        self._workspace = workspace
         self.isolated: tuple[str, ...] = ()
-        self._size = 0
+        self._chosen: tuple[str, Scope] | None = None
+        self._is_on_an_analogy = False  # which has a plane of its own, for as long as it is asked
+        changed = self.changed.emit
         methods = {"pca": "PCA", **TITLES, "axes": _("Word axes")}
         self.method = choice(_("Projection"), methods, self._method_changed)
-        self.scope = narrow(choice(_("Which words to project"), {}, self.changed.emit), 17)
-        self.colour = narrow(choice(_("Colour"), {}, self.recoloured.emit), 10)
-        self.components = [number_box(_("Component"), 1, 2, self.changed.emit) for _axis in "xy"]
-        self.seed = number_box(_("Seed"), 0, 999_999, self.changed.emit)
-        self.neighbours = number_box(_("Neighbours"), 2, 200, self.changed.emit)
+        self.scope = narrow(choice(_("What to show"), {}, self._scope_changed), 18)
+        self.colour = narrow(choice(_("Colour"), {}, changed), 10)
+        self.clusters = number_box(_("Number of clusters"), 2, 200, changed)
+        self.clusters.setPrefix("k = ")
+        self.in_space = toggle("3D", changed, _("Drag to turn it. Ctrl and drag moves it."))
+        self.components = [number_box(_("Component"), 1, 2, changed) for _axis in "xyz"]
+        self.seed = number_box(_("Seed"), 0, 999_999, changed)
+        self.neighbours = number_box(_("Neighbours"), 2, 200, changed)
         tip = _("t-SNE's perplexity, or UMAP's neighbours. More keep more of the overall shape.")
         self.neighbours.setToolTip(tooltip(tip))
-        hints = (_("woman - man"), _("rich - poor"))
+        hints = (_("woman - man"), _("rich - poor"), _("old - young"))
         self.axes = [
-            WordBox(name, hint, completions) for name, hint in zip("xy", hints, strict=True)
+            WordBox(name, hint, workspace.completions)
+            for name, hint in zip("xyz", hints, strict=True)
         ]
-        x, y = (lambda name=name: label(name, "muted") for name in "xy")
+        x, y, z = (boxed(row(label(e.accessibleName(), "muted"), e)) for e in self.axes)
+        self._third = (self.components[2], z)
         manifold = (
             label(_("Seed"), "muted"),
             self.seed,
             label(_("Neighbours"), "muted"),
             self.neighbours,
         )
-        self.options = {
-            ("pca",): boxed(row(label(_("Components"), "muted"), *self.components, None)),
-            tuple(TITLES): boxed(row(*manifold, None)),
-            ("axes",): boxed(row(x(), self.axes[0], y(), self.axes[1])),
+        self._options = {
+            ("pca",): boxed(row(label(_("Components"), "muted"), *self.components, STRETCH)),
+            tuple(TITLES): boxed(row(*manifold, STRETCH)),
+            ("axes",): boxed(row(x, y, z)),
         }
+        self.options = boxed(row(*self._options.values(), self.clusters))
         for box in self.axes:
             box.entered.connect(self.changed)
-        self.offer(None)
-        self.restore({})
+        self.restore({"automatic": True})
+
+    @property
+    def shown(self) -> Scope:
+        return Scope(self.scope.currentData())
 
     def settings(self) -> MapSettings:
         """What does not concern the method keeps its default, so that equal maps compare equal."""
         method = self.method.currentData()
-        scope = Scope(self.scope.currentData())
-        own: dict[str, Any] = {"isolated": self.isolated} if scope is Scope.ISOLATED else {}
+        dims = 3 if self.in_space.isChecked() else 2
+        own: dict[str, Any] = {"isolated": self.isolated} if self.shown is Scope.ISOLATED else {}
         if method == "pca":
-            own["components"] = tuple(box.value() for box in self.components)
+            own["components"] = tuple(box.value() for box in self.components[:dims])
         elif method == "axes":
-            own["axes"] = tuple(box.text().strip() or box.placeholderText() for box in self.axes)
+            boxes = self.axes[:dims]
+            own["axes"] = tuple(box.text().strip() or box.placeholderText() for box in boxes)
         else:
             own |= {"seed": self.seed.value(), "neighbours": self.neighbours.value()}
-        return MapSettings(scope, method, **own)
+        return MapSettings(self.shown, method, **own, dims=dims)
+
+    def values(self) -> dict[str, Any]:
+        values = dataclasses.asdict(self.settings())
+        if values["method"] != "axes":  # they score the selection
+            values["axes"] = [box.text() for box in self.axes]
+        colour = {"colour": self.colour.currentData(), "clusters": self.clusters.value()}
+        return values | colour | {"automatic": self._chosen is None}
 
     def restore(self, values: Mapping[str, Any]) -> None:
-        """From the fields of `MapSettings`, and "colour"."""
         names = {each.name for each in dataclasses.fields(MapSettings)} & values.keys()
         settings = MapSettings(**{name: values[name] for name in names})
+        scope = Scope(settings.scope) if settings.scope in list(Scope) else Scope.FREQUENT
+        self.isolated = tuple(settings.isolated)
+        self._chosen = None if values.get("automatic") else (settings.method, scope)
+        self._is_on_an_analogy = self._chosen is None and scope is Scope.QUERY
         with QSignalBlocker(self):
-            self.isolated = tuple(settings.isolated)
-            self.method.setCurrentIndex(max(self.method.findData(settings.method), 0))
-            self.set_scope(settings.scope)
+            self.in_space.setChecked(settings.dims == 3)
+            self.offer()
             self.colour.setCurrentIndex(max(self.colour.findData(values.get("colour")), 0))
-            numbers = (*settings.components, settings.seed, settings.neighbours)
+            self.clusters.setValue(values.get("clusters", _CLUSTERS))
+            self.seed.setValue(settings.seed)
+            self.neighbours.setValue(settings.neighbours)
             for box, number in zip(
-                (*self.components, self.seed, self.neighbours), numbers, strict=True
+                self.components, _padded(settings.components, (1, 2, 3)), strict=True
             ):
                 box.setValue(number)
-            for line, text in zip(self.axes, settings.axes, strict=True):
+            for line, text in zip(self.axes, _padded(settings.axes, ("", "", "")), strict=True):
                 line.setText(text)
-            self._show_options()
         self.changed.emit()
 
-    def set_scope(self, scope: str) -> None:
-        set_options(self.scope, self._scopes(), str(scope))
+    def choose(self, method: str, scope: Scope) -> None:
+        self._chosen = (method, scope)
+        self._is_on_an_analogy = False
+        self.offer()
+        self.changed.emit()
+
+    def choose_automatically(self) -> None:
+        self._chosen = None
+        self.offer()
+        self.changed.emit()
+
+    def follow_the_query(self, is_analogy: bool) -> None:
+        """Among hundreds of words, an analogy's shape would be a sliver."""
+        is_free = self.method.currentData() != "axes" and not self.shown.is_of_documents
+        self._is_on_an_analogy = is_analogy and is_free
 
     def name_plane(self, is_of_analogy: bool) -> None:
         """An analogy's own plane stands in for PCA's first."""
@@ -109,48 +151,73 @@ class MapControls(QObject):
 
     def isolate(self, words: list[str]) -> None:
         self.isolated = tuple(words)
-        self.set_scope(Scope.ISOLATED)
-        self.changed.emit()
+        method = self.method.currentData()
+        is_too_few = method in TITLES and len(words) < FEWEST_WORDS
+        self.choose("pca" if is_too_few else method, Scope.ISOLATED)
 
-    def offer(self, model: Embedding | None) -> None:
-        self._size = len(model.vectors) if model else 0
-        set_options(self.scope, self._scopes())
-        colours = {"": self._plain, "frequency": _("Frequency"), "cluster": _("Clusters")}
-        columns = {f"column:{name}": name for name in (model.columns if model else ())}
-        set_options(self.colour, {**colours, "similarity": _("Similarity"), **columns})
+    def offer(self) -> None:
+        """Quietly bring the controls into line with what is in view."""
+        workspace = self._workspace
+        model = workspace.model_in_view
+        size = len(model.vectors) if model else 0
+        has_atlas = size >= FEWEST_WORDS and not workspace.trainings.watched
+        usual = ("tsne", Scope.MOST) if has_atlas else ("pca", Scope.FREQUENT)
+        scopes = self._scopes(size)
+        if self._chosen and self._chosen[1] not in scopes:
+            self._chosen = (self._chosen[0], Scope.MOST) if self._chosen[1] is Scope.ALL else None
+        method, scope = ("pca", Scope.QUERY) if self._is_on_an_analogy else self._chosen or usual
+        with QSignalBlocker(self.method):
+            self.method.setCurrentIndex(max(self.method.findData(method), 0))
+        set_options(self.scope, {str(each): title for each, title in scopes.items()}, str(scope))
+        colours = {"": _("Regions") if method in TITLES else _("No colour")}
+        colours |= {} if scope.is_of_documents else {"frequency": _("Frequency")}
+        colours |= {"cluster": _("Clusters"), "similarity": _("Similarity")}
+        item = workspace.corpus if scope.is_of_documents else model
+        columns = {f"column:{name}": name for name in (item.columns if item else ())}
+        set_options(self.colour, colours | columns)
         with QSignalBlocker(self):
             for box in self.components:
-                box.setMaximum(max(model.vectors.dim if model else 0, 2))
+                box.setMaximum(max(model.vectors.dim if model else 0, 3))
+        for methods, options in self._options.items():
+            options.setVisible(self.method.currentData() in methods)
+        for third in self._third:
+            third.setVisible(self.in_space.isChecked())
+        self.clusters.setVisible(self.colour.currentData() == "cluster")
 
-    def _scopes(self) -> dict[str, str]:
+    def _scopes(self, size: int) -> dict[Scope, str]:
         frequent = _("{count:,} frequent words").format
-        is_huge = self._size > MOST_WORDS
-        scopes = {
+        is_huge = size > MOST_WORDS
+        has_text = self._workspace.corpus is not None
+        by_vectors = has_text and self._workspace.model is not None
+        return {
             Scope.FREQUENT: frequent(count=FREQUENT_WORDS),
             Scope.COMMON: frequent(count=COMMON_WORDS),
             Scope.MOST: frequent(count=MOST_WORDS) if is_huge else _("Whole vocabulary"),
             **({Scope.ALL: _("Whole vocabulary")} if is_huge else {}),
             Scope.QUERY: _("Query and neighbours"),
             **({Scope.ISOLATED: _("Isolated words")} if self.isolated else {}),
+            **({Scope.DOCUMENTS: _("Documents, by TF-IDF")} if has_text else {}),
+            **({Scope.DOCUMENT_VECTORS: _("Documents, by vectors")} if by_vectors else {}),
         }
-        return {str(scope): title for scope, title in scopes.items()}
 
     def _method_changed(self) -> None:
-        if self.method.currentData() in TITLES and self.scope.currentData() in (
-            Scope.FREQUENT,
-            Scope.QUERY,
-        ):
-            self.set_scope(Scope.MOST)
-        self._show_options()
-        self.changed.emit()
+        method = self.method.currentData()
+        is_few = method in TITLES and self.shown in (Scope.FREQUENT, Scope.QUERY)
+        needs_words = method == "axes" and self.shown.is_of_documents
+        self.choose(method, Scope.MOST if is_few or needs_words else self.shown)
 
-    @property
-    def _plain(self) -> str:
-        return _("Regions") if self.method.currentData() in TITLES else _("No colour")
+    def _scope_changed(self) -> None:
+        method = self.method.currentData()
+        was_of_documents = self._chosen is not None and self._chosen[1].is_of_documents
+        corpus = self._workspace.corpus
+        if self.shown.is_of_documents and not was_of_documents and corpus:
+            method = method_for_documents(corpus.documents)
+        self.choose("pca" if self.shown is Scope.QUERY and method in TITLES else method, self.shown)
 
-    def _show_options(self) -> None:
-        self.colour.setItemText(0, self._plain)
-        for methods, options in self.options.items():
-            # Showing a widget that has no parent yet would open it as a window.
-            if options.parent() or self.method.currentData() not in methods:
-                options.setVisible(self.method.currentData() in methods)
+
+def method_for_documents(count: int) -> str:
+    return "tsne" if count >= 40 else "pca"
+
+
+def _padded(values: Sequence[Any], usual: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (*values[: len(usual)], *usual[len(values) :])

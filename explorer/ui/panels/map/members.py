@@ -1,13 +1,21 @@
-"""The selected words as a table, and the region that they make up."""
+"""Beside the map: the selected points as a table, or the clusters to select from."""
 
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.project.entries import EMBEDDING
+from explorer.model.maps.projection import plane_of_words
+from explorer.model.project.entries import Entry
+from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, column, row
 from explorer.ui.widgets.charts.scene import Scene
@@ -17,59 +25,86 @@ from explorer.ui.widgets.table import Column, Lazily, Table
 _TOPIC = "region names"  # a region's own name → the user's
 
 
-def region_names(workspace: Workspace) -> dict[str, str]:
-    entry = workspace.entry(EMBEDDING)
+def region_names(workspace: Workspace, entry: Entry | None) -> dict[str, str]:
     return workspace.project.notes(_TOPIC).get(entry.id, {}) if entry else {}
 
 
-def member_columns(scene: Scene) -> list[Column]:
+def member_columns(scene: Scene, subject: Subject, axes: Sequence[str]) -> list[Column]:
+    """With their scores on the word `axes`, whichever projection is in view."""
     marked = scene.marked
-    regions = scene.regions.columns(marked) if scene.regions else {}
+    rows = scene.keys[marked]
+    if not len(rows):
+        return []
+    numbers = dict(zip(scene.axis_titles, scene.positions[marked].T, strict=True))
+    vectors = subject.points.vectors
+    for axis in () if subject.documents else filter(None, axes):
+        with suppress(WordscopeError):  # the map reports it, when it is of that axis
+            numbers[axis] = plane_of_words(vectors, (axis,)).place_words(vectors, rows)[:, 0]
+    texts: dict[str, Any] = scene.regions.columns(marked) if scene.regions else {}
+    if scene.colouring:
+        texts[scene.colouring.title] = scene.colouring.cells(marked)
+    texts |= {name: Lazily(each.__getitem__, rows) for name, each in subject.points.columns.items()}
     return [
-        Column(_("Word"), Lazily(scene.name, scene.keys[marked])),
-        *(
-            Column(title, scene.positions[marked, at], fixed)
-            for at, title in enumerate(scene.axis_titles)
-        ),
-        *(Column(title, names) for title, names in regions.items()),
+        Column(_(scene.noun), Lazily(scene.name, rows)),
+        *(Column(title, values, fixed) for title, values in numbers.items()),
+        *(Column(title, values) for title, values in texts.items()),
     ]
 
 
+def cluster_columns(scene: Scene) -> list[Column]:
+    assert scene.colouring and scene.colouring.values is not None
+    sizes = Counter(scene.colouring.values)
+    names = scene.colouring.names
+    counts = [sizes[name] for name in names]
+    return [Column(_("Cluster"), names), Column(_("Members"), counts, "{:,}".format, max(counts))]
+
+
 class Members(QWidget):
+    picked = Signal(str)
+    cleared = Signal()
+    cluster_picked = Signal(str)
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._region: tuple[str, np.ndarray] | None = None  # its own name, and its points' keys
+        self._entry: Entry | None = None
+        self._named: tuple[str, np.ndarray, bool] | None = None
+        self._lists_clusters = False
         self.title = ElidedLabel("heading")
         self.rename_button = button(_("Rename…"), self._ask_for_a_name, "chip")
-        self.clear_button = button(_("Clear"), partial(workspace.selection.pick_group, []), "chip")
-        self.table = Table(_("Selected words"))
+        self.clear_button = button(_("Clear"), self.cleared.emit, "chip")
+        self.table = Table(_("Selection"))
         top = row(self.title, self.rename_button, self.clear_button, grow=self.title)
         self.setLayout(column(top, self.table, grow=self.table))
-        self.table.picked.connect(
-            lambda at: workspace.selection.pick_word(self.table.columns[0].values[at])
-        )
+        self.table.picked.connect(self._pick)
         self.hide()
 
-    def expect(self, name: str, keys: np.ndarray) -> None:
-        """For as long as these are the selection, it goes by the region's name."""
-        self._region = (name, keys)
+    def expect(self, name: str, keys: np.ndarray, is_region: bool) -> None:
+        """For as long as these are the selection, it goes by this name."""
+        self._named = (name, keys, is_region)
 
-    def show_selection(self, scene: Scene, columns: list[Column]) -> None:
-        name, keys = self._region or ("", ())
-        is_region = bool(name and scene.regions) and np.array_equal(keys, scene.keys[scene.marked])
-        title = region_names(self._workspace).get(name, name)
-        self.title.setText(title if is_region else _("Selected words"))
-        self.rename_button.setVisible(is_region and self._workspace.entry(EMBEDDING) is not None)
+    def show_columns(self, scene: Scene, columns: list[Column], entry: Entry | None) -> None:
+        self._entry = entry
+        self._lists_clusters = not len(scene.marked)
+        name, keys, is_region = self._named or ("", (), False)
+        is_named = bool(name) and np.array_equal(keys, scene.keys[scene.marked])
+        usual = _("Click a cluster for its members") if self._lists_clusters else _("Selection")
+        own = region_names(self._workspace, entry).get(name, name)
+        self.title.setText(own if is_named else usual)
+        self.rename_button.setVisible(is_named and is_region and bool(entry and scene.regions))
+        self.clear_button.setVisible(not self._lists_clusters)
         self.table.fill(columns)
-        self.setVisible(len(scene.marked) > 0)
+
+    def _pick(self, at: int) -> None:
+        signal = self.cluster_picked if self._lists_clusters else self.picked
+        signal.emit(self.table.columns[0].values[at])
 
     def _ask_for_a_name(self) -> None:
         workspace = self._workspace
-        project, entry = workspace.project, workspace.entry(EMBEDDING)
-        if not (entry and self._region):
+        project, entry = workspace.project, self._entry
+        if not (entry and self._named):
             return
-        own = self._region[0]
+        own = self._named[0]
 
         def rename(name: str) -> None:
             names = {**project.notes(_TOPIC).get(entry.id, {}), own: name}

@@ -1,13 +1,13 @@
-"""The vectors as a map."""
+"""Words or documents as a map."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -15,171 +15,217 @@ from explorer.model.base.progress import Progress
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.nearest import neighbours_kept
-from explorer.model.maps.projection import MOST_WORDS, Converging, Scope, WordMap, rows_in_scope
+from explorer.model.maps.projection import MapSettings, Scope, WordMap
+from explorer.model.maps.regions import FEWEST_WORDS
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.search.browsing import words_matching
-from explorer.model.text.word_lists import parse_word_list, read_list
 from explorer.ui.panel import Panel
-from explorer.ui.panels.map.controls import MapControls
-from explorer.ui.panels.map.members import Members, member_columns, region_names
-from explorer.ui.panels.map.saved import add_saved, save_under_a_name
-from explorer.ui.panels.map.scenes import colour_words, project_words, scene_of
+from explorer.ui.panels.map.caption import caption_of
+from explorer.ui.panels.map.controls import MapControls, method_for_documents
+from explorer.ui.panels.map.documents import DocumentPane
+from explorer.ui.panels.map.members import Members, cluster_columns, member_columns, region_names
+from explorer.ui.panels.map.replay import ReplayBar
+from explorer.ui.panels.map.scenes import Forming, colour_points, former_rows, project, scene_of
+from explorer.ui.panels.map.subject import Subject, words_in_view
+from explorer.ui.panels.map.word_lists import WordLists
 from explorer.ui.state.jobs import Lane
+from explorer.ui.state.selection import Selection
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import (
-    Offstage,
-    boxed,
-    button,
-    column,
-    label,
-    menu_button,
-    row,
-    tooltip,
-)
+from explorer.ui.widgets.basics import Offstage, boxed, button, column, label, row, toggle, tooltip
+from explorer.ui.widgets.charts.cloud_view import FIRST_TURN
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
-from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column
 
 
 class MapPanel(Panel):
+    """The subject is projected, and then painted. Each of those has a worker."""
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("map", _("Map"), workspace, parent)
+        self.subject: Subject | None = None
         self.map: WordMap | None = None
         self.kept: float | None = None  # the share of true neighbours
         self._asked: object = None
-        self._drawn: tuple[object, object] = (None, None)  # what is projected, and the query
+        self._scene = Scene.empty()  # the cloud may be showing a moment of its replay
+        self._drawn: tuple[Any, object, object] = (None, None, None)  # words, projection and query
         self._colours: tuple[object, Colouring | None] = (None, None)
+        self._renamed: dict[str, str] = {}
         self._viewpoint: tuple[list[float], float] | None = None  # of a saved view, to go to
         self._is_new_query = False
         self._painting = Lane(self)
         self._measuring = Lane(self)
         self._searching = Lane(self)
-        controls = self.controls = MapControls(workspace.completions, self)
-        self.search = WordBox(_("Find a word"), _("A word, or /pattern/"), workspace.completions)
+        self.controls = MapControls(workspace, self)
+        self.search = WordBox(_("Find a word"), _("A word, or /pattern/"), self._completions)
         self.cloud = PointCloud(_("Map"))
+        self.members = Members(workspace)
+        self.documents = DocumentPane(workspace)
+        self.word_lists = WordLists(self)
+        self.replay = ReplayBar()
+        self._build()
+        self._connect()
+
+    def _build(self) -> None:
+        controls = self.controls
         self.caption = label(role="muted", wrap=True)
         tip = _(
             "Two directions cannot hold all that the vectors know, so words that look "
             "close may not be. Neighbours are always found in the full space."
         )
         self.caption.setToolTip(tooltip(tip))
-        self.lasso = button(
-            _("Lasso"), self._toggle_lasso, tip=_("Draw around words. Shift and drag does too.")
-        )
-        self.lasso.setCheckable(True)
-        self.words_button = menu_button(_("Words"), self._fill_words_menu)
-        fit = button(
-            _("Fit"), self.cloud.fit, tip=_("Show all points. Drag to pan, scroll to zoom.")
-        )
+        tip = _("Draw around words. Shift and drag does too.")
+        self.lasso = toggle(_("Lasso"), self._toggle_lasso, tip)
+        self.replay_button = toggle(_("Replay"), self.invalidate)
+        tip = _("Show all points. Drag to pan, scroll to zoom.")
+        tools = (self.lasso, self.word_lists.button, button(_("Fit"), self.cloud.fit, tip=tip))
         self._stage = label(role="muted")
         self._bar = QProgressBar(textVisible=False)
-        self.cancel_button = button(_("Cancel"), lambda: controls.restore({}), "chip")
+        self.cancel_button = button(_("Cancel"), self._cancel, "chip")
         self._progress = boxed(row(self._stage, self._bar, self.cancel_button, grow=self._bar))
-        options = row(*controls.options.values())
-        self.members = Members(workspace)
-        self._renamed: dict[str, str] = {}
-        beside = row(self.cloud, self.members)
-        beside.setStretch(0, 5)
-        beside.setStretch(1, 3)
+        self.documents_button = button(_("Map the documents"), self._show_documents)
+        top = row(self.search, controls.scope, controls.method, controls.colour, grow=self.search)
+        options = Offstage(row(controls.options, *tools, grow=controls.options))
+        second = row(options, controls.in_space, self.replay_button, grow=options)
+        beside = row(self.cloud, self.members, self.documents)
+        for at, share in enumerate((5, 3, 4)):
+            beside.setStretch(at, share)
+        below = (self.replay, self.documents.found, self._progress, self.caption)
         self.set_pages(
-            column(
-                row(
-                    self.search, controls.method, controls.scope, controls.colour, grow=self.search
-                ),
-                Offstage(row(options, self.lasso, self.words_button, fit, grow=options)),
-                beside,
-                self._progress,
-                self.caption,
-                grow=beside,
-            ),
+            column(top, second, beside, *below, grow=beside),
             _("Train a model, or drop a file of vectors here, and its words will appear."),
+            self.documents_button,
         )
         self._progress.hide()
+
+    def _connect(self) -> None:
+        workspace = self.workspace
+        controls = self.controls
         self.search.entered.connect(self._search)
-        self.cloud.picked.connect(lambda key: self.selection.pick_word(self.cloud.scene.name(key)))
-        self.cloud.lassoed.connect(self._take_lasso)
+        self.cloud.picked.connect(lambda key: self._chooser.pick_word(self._scene.name(key)))
+        self.cloud.lassoed.connect(self._select_keys)
         self.cloud.region_picked.connect(self._take_region)
+        self.members.picked.connect(lambda name: self._chooser.pick_word(name))
+        self.members.cleared.connect(lambda: self._chooser.pick_group([]))
+        self.members.cluster_picked.connect(self._take_cluster)
+        self.word_lists.isolated.connect(controls.isolate)
+        self.replay.moved.connect(self._show_moment)
+        self.replay.began.connect(self.cloud.fit)
+        self.replay.failed.connect(self._refuse_the_replay)
         workspace.library_changed.connect(self._show_new_names)
+        workspace.model_changed.connect(self._meet_the_model)
+        workspace.used.connect(self._return_to_words)
+        workspace.brought.connect(self._return_to_words)
         self.selection.picked.connect(lambda: setattr(self, "_is_new_query", True))
         for signal in (
             self.selection.answered,
             self.selection.grouped,
+            self.documents.changed,
             controls.changed,
-            controls.recoloured,
         ):
             signal.connect(self.invalidate)
-        workspace.model_changed.connect(self._meet_the_model)
         self.forget_unknown(EMBEDDING, *controls.axes)
         for box in (controls.method, controls.scope, controls.colour):
-            box.activated.connect(lambda: workspace.used.emit(EMBEDDING))
+            box.activated.connect(self._note_use)
+
+    @property
+    def _chooser(self) -> Selection | DocumentPane:
+        return self.documents if self.subject and self.subject.documents else self.selection
 
     def refresh(self) -> None:
         workspace = self.workspace
         controls = self.controls
-        answer = self.selection.answer
-        model = workspace.model_in_view
-        previous = self.map
-        if model is None or self.selection.vectors is not model.vectors:
-            if model is None:
-                self._stop_projecting(None)
-                self.set_empty(True)
-            return
-        if self.search.text() and self.selection.problem:
-            self.notice.say(self.selection.problem)
-        if self._is_new_query and answer:
-            self._is_new_query = False
-            self.search.clear()
-            self.notice.dismiss()
-            if answer.analogy and controls.method.currentData() == "pca" and not self._viewpoint:
-                # Among hundreds of words, its shape would be a sliver.
-                controls.set_scope(Scope.QUERY)
-        controls.offer(model)
+        if self._is_new_query and words_in_view(workspace):
+            self._follow_the_query()
+        controls.offer()
         settings = controls.settings()
-        home = (workspace.project, workspace.entry(EMBEDDING))
-        if workspace.trainings.watched and settings.method in TITLES:
-            settings = dataclasses.replace(settings, method="pca", scope=Scope.FREQUENT)
+        is_of_documents = settings.scope.is_of_documents
+        self.documents_button.setVisible(workspace.corpus is not None)
+        self.word_lists.button.setEnabled(not is_of_documents)
+        if is_of_documents:
+            subject = self.documents.subject(settings.scope)
+            is_gone = self.documents.found.value is None
+        else:
+            self.documents.found.forget()
+            subject = words_in_view(workspace)
+            is_gone = workspace.model_in_view is None
+        if subject is None:
+            if is_gone:
+                self._stop_projecting(None)
+                self.set_empty(not is_of_documents)
+            return
+        self.subject = subject
+        if workspace.trainings.watched and settings.method in TITLES and not is_of_documents:
+            settings = MapSettings()
         is_slow = settings.method in TITLES and settings.scope is not Scope.QUERY
-        question = (model, settings, None if is_slow else answer)
+        question = (subject.points, settings, None if is_slow else subject.answer)
         if question == self._asked:
             self._paint()
             return
         self._asked = question
-        rows = None
-        if settings.method in TITLES:  # of which only so many converge, and the rest are placed
-            rows = rows_in_scope(model.vectors, settings, answer)[:MOST_WORDS]
 
         def progressed(progress: Progress) -> None:
-            self._show_progress(progress if rows is not None else None)
-            if (
-                isinstance(progress, Converging)
-                and rows is not None
-                and progress.positions is not None
-            ):
-                places = progress.positions.astype(float)
-                self._show(WordMap(model.vectors, settings, rows, places), False)
+            self._show_progress(progress if settings.method in TITLES else None)
+            if isinstance(progress, Forming) and progress.so_far:
+                self._show(progress.so_far, False)
 
-        work = partial(project_words, model, settings, answer, previous, home)
+        work = partial(project, subject, settings, self.map, workspace.project)
         self.lane.ask(work, self._show, self._stop_projecting, progressed)
 
+    def _follow_the_query(self) -> None:
+        answer = self.selection.answer
+        if self.selection.problem:
+            self.notice.say(self.selection.problem if self.search.text() else None)
+            return
+        self._is_new_query = False
+        self.controls.follow_the_query(bool(answer and answer.analogy and not self._viewpoint))
+        if answer:
+            self.search.clear()
+            self.notice.dismiss()
+
     def _meet_the_model(self) -> None:
-        """A slow projection starts only when it is asked for."""
+        """UMAP is slow, so it starts only when it is asked for."""
         model = self.workspace.model_in_view
         self.notice.caution(" ".join(model.notes) if model else None)
         controls = self.controls
+        method = controls.method.currentData()
         words = model.lexicon.rows if model else {}
-        lacks_some = not all(word in words for word in controls.isolated)
-        if controls.method.currentData() in TITLES or lacks_some:
-            controls.restore({})
+        if not all(word in words for word in controls.isolated):
+            controls.isolated = ()
+        if controls.shown.is_of_documents:
+            is_unfit = self.workspace.trainings.watched is not None
+        else:
+            is_unfit = method == "umap" or (method == "tsne" and len(words) < FEWEST_WORDS)
+        if is_unfit:
+            controls.choose_automatically()
+
+    def _return_to_words(self, content: str) -> None:
+        if content == EMBEDDING and self.controls.shown is Scope.DOCUMENTS:
+            self.controls.choose_automatically()
+
+    def _note_use(self) -> None:
+        if not self.controls.shown.is_of_documents:
+            self.workspace.used.emit(EMBEDDING)
+
+    def _show_documents(self) -> None:
+        if corpus := self.workspace.corpus:
+            self.controls.choose(method_for_documents(corpus.documents), Scope.DOCUMENTS)
+
+    def _cancel(self) -> None:
+        scope = self.controls.shown
+        self.controls.choose("pca", scope if scope.is_of_documents else Scope.FREQUENT)
 
     def _stop_projecting(self, error: WordscopeError | None) -> None:
         for lane in (self.lane, self._painting, self._measuring):
             lane.forget()
         self.map = self._asked = None
+        self._scene = Scene.empty()
         self._show_progress(None)
-        self.cloud.show_scene(Scene(np.empty((0, 2)), np.empty(0, int), str), refit=True)
+        self.replay.stop()
+        self.cloud.show_scene(self._scene, refit=True)
         self.members.hide()
+        self.documents.hide()
         self.caption.clear()
         if error:
             self.set_empty(False)
@@ -209,161 +255,156 @@ class MapPanel(Panel):
         self._paint()
 
     def _paint(self) -> None:
-        shown = self.map
-        model = self.workspace.model_in_view
-        if shown is None or model is None or shown.vectors is not self.selection.vectors:
+        shown, subject = self.map, self.subject
+        if shown is None or subject is None or shown.vectors is not subject.points.vectors:
             return
-        answer = self.selection.answer
-        group = self.selection.group
+        is_forming = not self._progress.isHidden()
         colour = self.controls.colour.currentData()
-        wanted = (shown.vectors, id(shown.rows), colour, colour == "similarity" and answer)
+        colour = "" if colour == "cluster" and is_forming else colour  # each frame would wait
+        clusters = self.controls.clusters.value()
+        axes = [box.text().strip() for box in self.controls.axes]
+        asked = (colour, clusters, colour == "similarity" and subject.answer)
+        wanted = (shown.vectors, id(shown.rows), *asked)
         known = self._colours
-
-        renamed = self._renamed = region_names(self.workspace)
+        before = self._drawn[0]
+        renamed = self._renamed = region_names(self.workspace, subject.entry)
 
         def work() -> tuple[Scene, list[Column]]:
-            colours = known[1] if known[0] == wanted else colour_words(model, shown, colour, answer)
-            scene = scene_of(shown, answer, group, colours, renamed)
-            return scene, member_columns(scene)
+            is_known = known[0] == wanted
+            colours = known[1] if is_known else colour_points(subject, shown, colour, clusters)
+            scene = scene_of(shown, subject.answer, subject.group, colours, renamed, subject.noun)
+            scene = dataclasses.replace(scene, former=former_rows(shown, before))
+            columns = member_columns(scene, subject, axes)
+            if colour == "cluster" and not columns:
+                columns = cluster_columns(scene)
+            return scene.readied(), columns
 
         def show(painted: tuple[Scene, list[Column]]) -> None:
-            scene, members = painted
-            terms = answer and answer.terms
-            (before, old_terms) = self._drawn
-            projected = (
-                shown.vectors.lexicon,
-                shown.settings,
-                shown.settings.scope is Scope.QUERY and terms,
-            )
+            scene, columns = painted
+            self._scene = scene
             self._colours = (wanted, scene.colouring)
-            self._drawn = (projected, terms)
             self.set_empty(False)
-            self.members.show_selection(scene, members)
-            self.cloud.show_scene(scene, refit=projected != before)
-            if (
-                self._viewpoint
-                and not self.lane.current
-                and shown.settings == self.controls.settings()
-            ):
-                self.cloud.look_at(np.array(self._viewpoint[0]), self._viewpoint[1])
-                self._viewpoint = None
-            elif terms and terms != old_terms and (at := shown.index(terms[0].word)) is not None:
-                self.cloud.reveal(at)
+            self.members.show_columns(scene, columns, subject.entry)
+            is_reading = bool(subject.documents and subject.answer)
+            self.members.setVisible(bool(columns) and not is_reading)
+            self.documents.setVisible(is_reading)
+            self._draw(subject, shown, is_forming)
             self._show_caption(self.kept)
 
         self._painting.ask(work, show, self.notice.say)
 
+    def _draw(self, subject: Subject, shown: WordMap, is_forming: bool) -> None:
+        scene = self._scene
+        terms = subject.answer and subject.answer.terms
+        projection = (shown.settings, shown.settings.scope is Scope.QUERY and terms)
+        *before, old_terms = self._drawn
+        is_other = before != [shown.vectors.lexicon, projection]
+        self._drawn = (shown.vectors.lexicon, projection, old_terms if is_forming else terms)
+        timeline = subject.points.timeline
+        self._offer_the_replay(timeline is not None)
+        if timeline and self.replay_button.isChecked() and not is_forming:
+            if is_other:
+                self.cloud.fit()
+            self.replay.follow(subject, timeline, shown, scene)
+            return
+        self.replay.stop()
+        self.cloud.show_scene(scene, refit=is_other)
+        if is_forming:
+            return
+        if self._viewpoint and not self.lane.current and shown.settings == self.controls.settings():
+            centre, scale = self._viewpoint
+            self._viewpoint = None
+            if len(centre) == scene.dims:
+                self.cloud.look_at(np.array(centre), scale)
+        elif terms != old_terms and scene.lit:
+            self.cloud.reveal(next(iter(scene.lit)))
+
+    def _offer_the_replay(self, has_timeline: bool) -> None:
+        offer = _("Watch the words find their places, as they did in training.")
+        refusal = _("Train skip-gram, CBOW or GloVe, and its words' training can be replayed.")
+        self.replay_button.setToolTip(tooltip(offer if has_timeline else refusal))
+        self.replay_button.setEnabled(has_timeline)
+        with QSignalBlocker(self.replay_button):
+            self.replay_button.setChecked(has_timeline and self.replay_button.isChecked())
+
+    def _show_moment(self, scene: Scene) -> None:
+        self.cloud.show_scene(scene, refit=False, glides=False)
+        self.cloud.detail = f"{self.replay.epoch.text()}."
+
+    def _refuse_the_replay(self, error: WordscopeError) -> None:
+        self.replay_button.setChecked(False)
+        self.notice.say(error)
+
     def _show_caption(self, kept: float | None) -> None:
         self.kept = kept
-        shown = self.map
-        group = self.selection.group
-        if shown is None:
-            return
-        watched = self.workspace.trainings.watched
-        named = watched.request if watched else self.workspace.entry(EMBEDDING)
-        count = _("{shown:,} of {total:,} words.")
-        parts = [count.format(shown=len(shown.rows), total=len(shown.vectors))]
-        if kept is not None:
-            parts.append(
-                _("The map keeps {share:.0%} of their ten nearest neighbours.").format(share=kept)
-            )
-        if group:
-            parts.append(_("Selected: {count:,}.").format(count=len(group)))
-        if len(self.cloud.scene.corners):
-            parts.append(_("The ring is where the arithmetic lands."))
-        self.cloud.detail = " ".join(parts)
-        self.caption.setText(f"{named.name} · {self.cloud.detail}" if named else self.cloud.detail)
+        subject = self.subject
+        if self.map and subject:
+            self.cloud.source = subject.name
+            self.cloud.detail = caption_of(subject, self.map, kept)
+            self.caption.setText(" · ".join(filter(None, (subject.name, self.cloud.detail))))
+
+    def _completions(self, start: str) -> list[str]:
+        workspace = self.workspace
+        is_of_documents = self.controls.shown.is_of_documents
+        return (workspace.corpus_completions if is_of_documents else workspace.completions)(start)
 
     def _search(self, text: str) -> None:
-        vectors = self.selection.vectors
+        """Among documents, it selects those that have the words."""
         text = text.strip()
-        if not (vectors and len(text) > 2 and text[0] == text[-1] == "/"):
+        subject = self.subject
+        if subject and len(text) > 2 and text[0] == text[-1] == "/":
+            work = partial(words_matching, subject.points.lexicon.words, text[1:-1])
+            self._searching.ask(work, self._select, self.notice.say)
+        elif subject and subject.documents and text:
+            self._searching.ask(
+                partial(subject.documents.having, text), self._select, self.notice.say
+            )
+        elif subject and subject.documents:
+            self.documents.pick_group([])
+        else:
             self.selection.pick_expression(text)
-            return
-        self._searching.ask(
-            lambda: words_matching(vectors.words, text[1:-1]), self._select, self.notice.say
-        )
 
-    def _select(self, words: list[str]) -> None:
-        self.notice.caution(None if words else _("No word matches."))
-        self.selection.pick_group(words)
+    def _select(self, names: list[str]) -> None:
+        self.notice.caution(None if names else _("Nothing matches."))
+        self._chooser.pick_group(names)
 
     def _toggle_lasso(self) -> None:
         self.cloud.is_lassoing = self.lasso.isChecked()
 
-    def _take_lasso(self, keys: np.ndarray) -> None:
-        self._searching.ask(
-            partial(list, map(self.cloud.scene.name, keys)),
-            self.selection.pick_group,
-            self.notice.say,
-        )
+    def _select_keys(self, keys: np.ndarray) -> None:
+        names = map(self._scene.name, keys)
+        self._searching.ask(lambda: list(names), self._chooser.pick_group, self.notice.say)
 
     def _take_region(self, scale: int, region: int) -> None:
-        scene = self.cloud.scene
+        scene = self._scene
         if scene.regions:
             keys = scene.keys[scene.regions.of_points(scale) == region]
-            self.members.expect(scene.regions.scales[scale].names[region], keys)
-            self._take_lasso(keys)
+            self.members.expect(scene.regions.scales[scale].names[region], keys, True)
+            self._select_keys(keys)
             if self.cloud.viewpoint:  # or its members' table might cover it
                 self.cloud.look_at(scene.regions.scales[scale].centres[region], self.cloud.scale)
 
+    def _take_cluster(self, name: str) -> None:
+        if colouring := self._scene.colouring:
+            keys = self._scene.keys[colouring.values == name]
+            self.members.expect(name, keys, False)
+            self._select_keys(keys)
+
     def _show_new_names(self) -> None:
-        if region_names(self.workspace) != self._renamed:
+        if self.subject and region_names(self.workspace, self.subject.entry) != self._renamed:
             self.invalidate()
 
-    def _fill_words_menu(self, menu: QMenu) -> None:
-        group = self.selection.group
-        workspace = self.workspace
-        for text, action in (
-            (_("Isolate the Selection"), partial(self.controls.isolate, group)),
-            (_("Clear the Selection"), partial(self.selection.pick_group, [])),
-            (
-                _("Save the Selection as a List…"),
-                partial(save_under_a_name, self, workspace, group),
-            ),
-        ):
-            menu.addAction(text, action).setEnabled(bool(group))
-        choose = partial(
-            ask_for_files, self, _("Open a word list"), Path.home(), self.open_word_lists
-        )
-        menu.addAction(_("Open a Word List…"), choose)
-        menu.addAction(_("Paste a Word List"), self.paste_word_list)
-        add_saved(menu, workspace, self._select)
-
-    def open_word_lists(self, paths: list[Path]) -> None:
-        self._select_listed(lambda: [line for path in paths for line in read_list(path)])
-
-    def paste_word_list(self) -> None:
-        self._select_listed(QApplication.clipboard().text().splitlines)
-
-    def _select_listed(self, lines: Callable[[], list[str]]) -> None:
-        if (vectors := self.selection.vectors) is None:
-            return
-
-        def work() -> dict[str, int | None]:
-            words = parse_word_list(lines())
-            return {word: vectors.lexicon.find(word) for word in words}
-
-        def show(found: dict[str, int | None]) -> None:
-            self._select([vectors.words[at] for at in found.values() if at is not None])
-            if missing := [word for word, at in found.items() if at is None]:
-                message = _("Not among these vectors: {count:,} ({names}).")
-                self.notice.caution(
-                    message.format(count=len(missing), names=", ".join(missing[:8]))
-                )
-
-        self._searching.ask(work, show, self.notice.say)
-
     def question(self) -> dict[str, Any]:
-        question = dataclasses.asdict(self.controls.settings())
-        question["colour"] = self.controls.colour.currentData()
+        question = self.controls.values() | {"turn": self.cloud.turn}
         if viewpoint := self._viewpoint or self.cloud.viewpoint:
             question["viewpoint"] = viewpoint
-        return question
+        return question | (self.documents.question() if self.controls.shown.is_of_documents else {})
 
     def return_to(self, question: Mapping[str, Any]) -> None:
         self._viewpoint = question.get("viewpoint")
         self._is_new_query = False
-        self.controls.offer(self.workspace.model_in_view)
+        self.replay_button.setChecked(False)
+        self.documents.return_to(question)
         self.controls.restore(question)
+        self.cloud.turn_to(*question.get("turn", FIRST_TURN))
         self.cloud.fit()

@@ -1,27 +1,39 @@
 """From vectors and the controls' state to what the point cloud shows. It runs on a worker."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import Work, uninterruptible
-from explorer.model.embedding.embedding import Embedding
+from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
 from explorer.model.embedding.expression import format_expression, parse_expression
 from explorer.model.embedding.queries import Answer, Term
 from explorer.model.maps import colouring
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES, lay_out
-from explorer.model.maps.projection import MapSettings, WordMap, rows_in_scope, word_map
+from explorer.model.maps.projection import (
+    MOST_WORDS,
+    Converging,
+    MapSettings,
+    WordMap,
+    rows_in_scope,
+    word_map,
+)
 from explorer.model.maps.regions import FEWEST_WORDS, find_regions
 from explorer.model.maps.terrain import terrain_of
-from explorer.model.project.entries import Entry
-from explorer.model.project.files.tensor_file import TensorFile
+from explorer.model.project.layouts import kept_layout
 from explorer.model.project.project import Project
+from explorer.model.text.lexicon import Lexicon
+from explorer.ui.panels.map.subject import Subject
 from explorer.ui.widgets.charts.cloud_view import FEW
 from explorer.ui.widgets.charts.scene import Axis, Line, Scene
 from explorer.ui.widgets.legend import Key
+
+
+@dataclass(frozen=True)
+class Forming(Progress):
+    so_far: WordMap | None = None
 
 
 def _compile_the_rasteriser() -> None:
@@ -30,46 +42,63 @@ def _compile_the_rasteriser() -> None:
     compile_kernels()
 
 
-def project_words(
-    model: Embedding,
-    settings: MapSettings,
-    answer: Answer | None,
-    previous: WordMap | None,
-    home: tuple[Project, Entry | None],
+def project(
+    subject: Subject, settings: MapSettings, previous: WordMap | None, home: Project
 ) -> Work[WordMap]:
-    vectors = model.vectors
-    rows = rows_in_scope(vectors, settings, answer)
+    vectors = subject.points.vectors
+    rows = rows_in_scope(vectors, settings, subject.answer)
+    is_new = not subject.documents and (previous is None or previous.vectors is not vectors)
+
+    def sketch() -> Iterator[Progress]:
+        """Something to look at while a slow map starts."""
+        nonlocal is_new
+        if is_new:
+            is_new = False
+            yield Forming(_("Preparing"), None, word_map(vectors, MapSettings(), None, previous))
+
     if len(rows) > FEW - 100:  # the answer may add some
-        yield from uninterruptible(_compile_the_rasteriser, _("Preparing"))
+        compiling = uninterruptible(_compile_the_rasteriser, _("Preparing"))
+        yield from relayed(compiling, lambda progress: [*sketch(), progress])
     if settings.method not in TITLES:
-        return word_map(vectors, settings, answer, previous)
+        return word_map(vectors, settings, subject.answer, previous)
 
-    def make() -> Work[TensorFile]:
-        positions = yield from lay_out(vectors, rows, settings)
-        return TensorFile({"content": "projection"}, {"positions": positions})
+    def with_its_points(progress: Progress) -> Iterator[Progress]:
+        if isinstance(progress, Converging) and (places := progress.positions) is not None:
+            so_far = WordMap(vectors, settings, rows[: len(places)], places.astype(float))
+            progress = Forming(progress.stage, progress.fraction, so_far)
+        yield progress
 
-    key = (model.vector, settings.method, settings.seed, settings.neighbours, rows.tobytes())
-    file = yield from home[0].cached(home[1], key, make)
-    positions = file.arrays["positions"].astype(np.float64)
+    def make() -> Work[np.ndarray]:
+        yield from sketch()
+        return (yield from relayed(lay_out(vectors, rows, settings), with_its_points))
+
+    positions = yield from kept_layout(home, subject.entry, subject.variant, settings, rows, make)
     if len(rows) < FEWEST_WORDS:
         return WordMap(vectors, settings, rows, positions)
-    regions = yield from find_regions(vectors, rows, positions)
-    terrain = terrain_of(positions, regions)
+    regions = yield from find_regions(vectors, rows, positions, subject.describe)
+    terrain = terrain_of(positions, regions) if settings.dims == 2 else None
     return WordMap(vectors, settings, rows, positions, regions=regions, terrain=terrain)
 
 
-def colour_words(
-    model: Embedding, shown: WordMap, colour: str, answer: Answer | None
-) -> Colouring | None:
+def colour_points(subject: Subject, shown: WordMap, colour: str, clusters: int) -> Colouring | None:
     if colour == "frequency":
         return colouring.by_frequency(shown.vectors, shown.rows)
     if colour == "cluster":
-        return colouring.by_cluster(shown.vectors, shown.rows, shown.settings.seed)
-    if colour == "similarity" and answer:
-        return colouring.by_similarity(shown.vectors, shown.rows, answer)
-    column = model.columns.get(colour.removeprefix("column:")) if ":" in colour else None
+        seed = shown.settings.seed
+        return colouring.by_cluster(shown.vectors, shown.rows, clusters, seed, subject.describe)
+    if colour == "similarity" and subject.answer:
+        return colouring.by_similarity(shown.vectors, shown.rows, subject.answer)
     title = colour.removeprefix("column:")
+    column = subject.points.columns.get(title) if ":" in colour else None
     return replace(colouring.by_column(column, shown.rows), title=title) if column else None
+
+
+def former_rows(shown: WordMap, before: Lexicon | None) -> np.ndarray | None:
+    """Of its words in another vocabulary, so that each can glide from where it was."""
+    if before is None or before is shown.vectors.lexicon or len(shown.rows) > MOST_WORDS:
+        return None
+    words = shown.vectors.words
+    return np.array([before.rows.get(words[row], -1) for row in shown.rows.tolist()])
 
 
 def scene_of(
@@ -78,45 +107,47 @@ def scene_of(
     group: Sequence[str],
     colours: Colouring | None,
     renamed: Mapping[str, str] | None = None,
+    noun: str = Scene.noun,
 ) -> Scene:
     rows_of = shown.vectors.lexicon.rows
     marked = np.flatnonzero(np.isin(shown.rows, [rows_of.get(word, -1) for word in group]))
-    scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__)
+    scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__, noun=noun)
     scene = replace(scene, colouring=colours, marked=marked, axes=_axes(shown, answer))
     if shown.regions:
         scene = replace(scene, regions=shown.regions.called(renamed or {}), terrain=shown.terrain)
-    if answer:
-        inks = {word: "accent" for word, _score in answer.ranking}
-        inks = dict.fromkeys([term.word for term in answer.terms], "") | inks
-        inks |= {term.word: "highlight" for term in answer.terms}
-        lit = {at: ink for word, ink in inks.items() if (at := shown.index(word)) is not None}
-        places = (shown.index(word) for word, _score in answer.ranking)
-        ranks = {at: rank for rank, at in enumerate(places, 1) if at is not None}
-        keys = [
-            Key(_("the query"), "highlight", "word"),
-            Key(_("answers, by rank"), "accent", "word"),
-        ]
-        scene = replace(scene, lit=lit, ranks=ranks, explained=keys if lit else [])
-        scene = _with_parallelogram(scene, shown, answer)
-        start = shown.index(answer.terms[0].word)
-        if shown.plane is None and len(answer.terms) == 1 and start is not None:
-            scene = replace(scene, lines=[Line(start, at, "thread") for at in ranks])
-    return scene.readied()
+    return _with_target(with_answer(scene, shown, answer), shown, answer) if answer else scene
 
 
-def _axes(shown: WordMap, answer: Answer | None) -> tuple[Axis, Axis] | None:
+def with_answer(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
+    """The scene has all the map's points, or its first."""
+
+    def found(words: Iterable[str]) -> dict[int, int]:
+        places = enumerate(map(shown.index, words), 1)
+        return {at: rank for rank, at in places if at is not None and at < len(scene.keys)}
+
+    terms = found(term.word for term in answer.terms)
+    ranks = found(word for word, _score in answer.ranking)
+    lit = {at: "highlight" if at in terms else "accent" for at in (*terms, *ranks)}
+    roles = (_("the query"), _("answers, by rank"))
+    if scene.noun != Scene.noun:
+        roles = (_("the open document"), _("its nearest, by rank"))
+    keys = [Key(roles[0], "highlight", "word"), Key(roles[1], "accent", "word")]
+    ends = list(ranks)[: None if len(answer.terms) == 1 else 1]
+    threads = [] if shown.plane else [Line(a, b, "thread") for a in terms for b in ends]
+    return replace(scene, lit=lit, ranks=ranks, explained=keys if lit else [], lines=threads)
+
+
+def _axes(shown: WordMap, answer: Answer | None) -> list[Axis] | None:
     if shown.plane is None:
         return None
     if shown.is_of_analogy and answer:
         title = _("cosine with {query}").format(query=format_expression(answer.terms))
-        return Axis(title), Axis(_("across the analogy"))
+        return [Axis(title), Axis(_("across the analogy"))]
     if shown.settings.method == "axes":
-        x, y = (_word_axis(each, shown) for each in shown.settings.axes)
-        return x, y
+        return [_word_axis(each, shown) for each in shown.settings.axes]
     pairs = zip(shown.settings.components, shown.plane.shares, strict=True)
     title = _("component {number} ({share:.1%})")
-    x, y = (Axis(title.format(number=n, share=share)) for n, share in pairs)
-    return x, y
+    return [Axis(title.format(number=n, share=share)) for n, share in pairs]
 
 
 def _word_axis(expression: str, shown: WordMap) -> Axis:
@@ -129,14 +160,16 @@ def _word_axis(expression: str, shown: WordMap) -> Axis:
     return Axis(expression, (low, high))
 
 
-def _with_parallelogram(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
-    """a → b, and the same step from c. The best answer is near its end, seldom on it."""
-    if answer.analogy is None or shown.plane is None or not answer.ranking:
+def _with_target(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
+    """A ring for an unseen word. For an analogy also a → b, and the same step from c."""
+    if shown.plane is None or not answer.ranking or not (answer.analogy or answer.unseen):
+        return scene
+    keys = [*scene.explained, Key(format_expression(answer.terms), "highlight", "ring")]
+    scene = replace(scene, corners=shown.plane.place(answer.target[None]), explained=keys)
+    if answer.analogy is None or answer.unseen:
         return scene
     a, b, c, best = (shown.index(word) or 0 for word in (*answer.analogy, answer.ranking[0][0]))
     end = len(shown.rows)
     lines = [Line(a, b, "arrow"), Line(c, end, "arrow"), Line(end, best, "dots")]
     lines += [Line(a, c, "dashes"), Line(b, end, "dashes")]
-    ring = shown.plane.place(answer.target[None])
-    keys = [*scene.explained, Key(format_expression(answer.terms), "highlight", "ring")]
-    return replace(scene, corners=ring, lines=lines, shaded=[a, b, end, c], explained=keys)
+    return replace(scene, lines=lines, shaded=[a, b, end, c])

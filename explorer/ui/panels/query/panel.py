@@ -12,11 +12,15 @@ from explorer.model.base.progress import Progress, Work
 from explorer.model.embedding.analysis.stability import REPLICAS, Steadiness, steadiness
 from explorer.model.embedding.expression import format_expression
 from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
+from explorer.model.embedding.subwords import Piece, SubwordVectors
+from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING, Entry
 from explorer.model.project.project import Project
 from explorer.model.text.lexicon import MissingWordError
+from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Panel
 from explorer.ui.panels.query.trust import Trust
+from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     Chips,
@@ -36,6 +40,17 @@ from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.table import Column, Table
 
 _SUGGESTIONS = 3
+_ANALOGIES = (("man", "king", "woman"), ("法国", "巴黎", "英国"))
+_WORDS = ("music", "音乐")
+
+
+def _examples(vectors: Vectors) -> list[str]:
+    """Something to try, of which they have every word."""
+    rows = vectors.lexicon.rows
+    words = [word for word in _WORDS if word in rows]
+    words += [vectors.words[at] for at in content_rows(vectors.words, 1)]
+    analogies = [analogy_terms(*each) for each in _ANALOGIES if all(word in rows for word in each)]
+    return list(map(format_expression, [*([Term(+1, word)] for word in words[:1]), *analogies[:1]]))
 
 
 def _vectors_with(project: Project, words: list[str]) -> Work[Entry | None]:
@@ -75,6 +90,7 @@ class QueryPanel(Panel):
         analogy.setColumnStretch(2, 1)
         self.problem = Notice()
         self.suggestions = Chips()
+        self.examples = Chips()
         self.heading = ElidedLabel("heading")
         self.results = Table(_("Answers"))
         self.rule = choice(
@@ -90,6 +106,11 @@ class QueryPanel(Panel):
         )
         tip = _("Let the query's own words be answers. One of them usually wins.")
         self.compete = switch(_("Query words compete"), self._set_rule, tip)
+        tip = _("Select words on the map, or from a list under Words, and only those can answer.")
+        self.among = switch(_("Only the selected words"), self._set_rule, tip)
+        self.pieces = Table(_("Pieces of the word"))
+        self.pieces.limit_rows(5)
+        self._dissecting = Lane(self)
         self.trust = Trust(workspace, self)
         tip = _(
             "Retrain {count} times on resampled documents. "
@@ -99,7 +120,9 @@ class QueryPanel(Panel):
         self.trust_button = button(
             _("Can I trust it?"), self.trust.start, tip=tip.format(count=REPLICAS)
         )
-        self.more = Fold(_("Analogy and options"), analogy, row(self.rule, self.compete, None))
+        self.more = Fold(
+            _("Analogy and options"), analogy, row(self.rule, self.compete, None), self.among
+        )
         self.elsewhere = button(_("These vectors have it."), self._go_elsewhere, "chip")
         self.elsewhere.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._other: Entry | None = None  # vectors that have the words which these lack
@@ -109,21 +132,24 @@ class QueryPanel(Panel):
                 Offstage(self.more),
                 self.problem,
                 self.suggestions,
+                self.examples,
                 self.elsewhere,
                 self.heading,
                 self.results,
+                self.pieces,
                 Offstage(self.trust_button),
                 grow=self.results,
             ),
             _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),
         )
         self.heading.setContentsMargins(0, 8, 0, 0)
-        self.keep(multiplies=self.rule, compete=self.compete)
+        self.keep(multiplies=self.rule, compete=self.compete, among=self.among)
         self.box.entered.connect(self.selection.pick_expression)
         self.box.textChanged.connect(self._clear_with_box)
         for box in self.analogy_boxes:
             box.entered.connect(self._ask_analogy)
         self.suggestions.picked.connect(self._take_suggestion)
+        self.examples.picked.connect(self.selection.pick_expression)
         self.results.picked.connect(lambda at: self.selection.pick_word(self.results.texts(0)[at]))
         self.selection.picked.connect(self._show_terms)
         self.selection.answered.connect(self.invalidate)
@@ -133,7 +159,10 @@ class QueryPanel(Panel):
         answer = self.selection.answer
         problem = self.selection.problem
         self.set_empty(self.selection.vectors is None)
-        missing = problem if isinstance(problem, MissingWordError) else None
+        missing = self._missing
+        self._dissect(answer)
+        vectors = self.selection.vectors
+        self.examples.offer(_examples(vectors) if vectors and not (answer or problem) else [])
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])
         self.best.setText(
             answer.ranking[0][0] if answer and answer.analogy and answer.ranking else "?"
@@ -151,14 +180,44 @@ class QueryPanel(Panel):
             self.results.fill([])
             return
         self.problem.caution(answer.caution)
-        self.heading.setText(_("Nearest to {query}").format(query=format_expression(answer.terms)))
+        heading = _("Nearest to {query}")
+        if answer.rule.among:
+            heading = _("Of {count:,} selected, nearest to {query}")
+        query = format_expression(answer.terms)
+        self.heading.setText(heading.format(query=query, count=len(answer.rule.among)))
         self._show_ranking(answer, [])
-        if replicas := self.trust.replicas:
+        if not missing and (replicas := self.trust.replicas):
             self.lane.ask(
                 partial(steadiness, replicas, answer),
                 partial(self._show_ranking, answer),
                 self.notice.say,
             )
+
+    @property
+    def _missing(self) -> MissingWordError | None:
+        """Even if its pieces have given it a vector."""
+        answer = self.selection.answer
+        problem = answer.unseen[0] if answer and answer.unseen else self.selection.problem
+        return problem if isinstance(problem, MissingWordError) else None
+
+    def _dissect(self, answer: Answer | None) -> None:
+        """The unseen word of a query, or its only one."""
+        vectors = self.selection.vectors
+        word = answer and (answer.unseen[0].word if answer.unseen else self.selection.word)
+        self._dissecting.forget()
+        self.pieces.setVisible(isinstance(vectors, SubwordVectors) and bool(word))
+        if isinstance(vectors, SubwordVectors) and word:
+            self._dissecting.ask(partial(vectors.made_of, word), self._show_pieces, self.notice.say)
+
+    def _show_pieces(self, pieces: list[Piece]) -> None:
+        texts, shares, examples = zip(*pieces, strict=True)
+        self.pieces.fill(
+            [
+                Column(_("Piece"), texts),
+                Column(_("As in"), examples),
+                Column(_("Share"), shares, "{:.0%}".format, max(shares)),
+            ]
+        )
 
     def _offer(self, other: Entry | None) -> None:
         self._other = other
@@ -192,7 +251,8 @@ class QueryPanel(Panel):
         self.results.fill(columns)
 
     def _set_rule(self) -> None:
-        self.selection.set_rule(Rule(self.rule.currentData(), self.compete.isChecked()))
+        rule = Rule(self.rule.currentData(), self.compete.isChecked())
+        self.selection.set_rule(rule, self.among.isChecked())
 
     def _show_terms(self) -> None:
         terms = self.selection.terms
@@ -215,11 +275,12 @@ class QueryPanel(Panel):
             )
 
     def _take_suggestion(self, word: str) -> None:
-        problem = self.selection.problem
-        if isinstance(problem, MissingWordError):
+        vectors = self.selection.vectors
+        if vectors and (problem := self._missing):
+            spellings = (problem.word, vectors.lexicon.spelled(problem.word))
             self.selection.pick_terms(
                 [
-                    Term(weight, word if old == problem.word else old)
+                    Term(weight, word if old in spellings else old)
                     for weight, old in self.selection.terms
                 ]
             )

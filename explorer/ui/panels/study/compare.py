@@ -112,7 +112,7 @@ class CompareTab(Tab):
 
     def clear(self) -> None:
         self.lists.fill([])
-        self.cloud.show_scene(Scene(np.empty((0, 2)), np.empty(0, int), str), refit=True)
+        self.cloud.show_scene(Scene.empty(), refit=True)
 
     def _offer(self) -> None:
         """At first the two newest."""

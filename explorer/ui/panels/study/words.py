@@ -1,6 +1,7 @@
 """How alike a few words are, and why."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from explorer.model.base.numbers import digits, fixed
 from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.shared_contexts import SharedContext, shared_contexts, with_either
+from explorer.model.embedding.analysis.dendrogram import dendrogram_of
 from explorer.model.embedding.queries import similarities
 from explorer.model.project.entries import CORPUS, EMBEDDING
 from explorer.model.text.tokenizing.content_words import content_rows
@@ -18,7 +20,7 @@ from explorer.ui.panel import Tab
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import label, row
+from explorer.ui.widgets.basics import label, row, switch
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
@@ -39,12 +41,14 @@ class WordListTab(Tab):
         self.table = Table(_("Odd one out"))
         self.table.setMaximumWidth(230)
         both = row(self.matrix, self.table, grow=self.matrix)
-        self.set_content(self.box, self.odd, both, grow=both)
+        tip = _("Order the words by a tree that joins the most alike first.")
+        self.tree = switch(_("Dendrogram"), self.invalidate, tip)
+        self.set_content(row(self.box, self.tree, grow=self.box), self.odd, both, grow=both)
         for signal in (self.box.entered, self.selection.answered):
             signal.connect(self.invalidate)
         self.selection.grouped.connect(self.box.clear)
         self.selection.grouped.connect(self.invalidate)
-        self.keep(words=self.box)
+        self.keep(words=self.box, dendrogram=self.tree)
         self.forget_unknown(EMBEDDING, self.box)
         self.matrix.picked.connect(self.matrix.mark)
 
@@ -62,17 +66,31 @@ class WordListTab(Tab):
         ]
         rows = answer.rows(vectors)[:10] if answer else content_rows(vectors.words, 10)
         words = self.box.words()[:_MOST_WORDS] or grouped or [vectors.words[at] for at in rows]
-        self.ask(partial(similarities, vectors, words), lambda found: self._show(*found))
+        wants_a_tree = self.tree.isChecked()
+
+        def work() -> tuple[Grid, np.ndarray]:
+            spelled, cosines, belonging = similarities(vectors, words)
+            grid = Grid(cosines, spelled, spelled, Scale(1, True), partial(fixed, places=2))
+            if not wants_a_tree or len(spelled) < 2:
+                return grid, belonging
+            order, forks = dendrogram_of(cosines)
+            names = [spelled[at] for at in order]
+            grid = replace(grid, values=cosines[np.ix_(order, order)], rows=names, columns=names)
+            meaning = _("The tree joins words by average linkage, on 1 − cosine.")
+            return replace(grid, forks=forks, meaning=meaning), belonging[order]
+
+        self.ask(work, lambda found: self._show(*found))
 
     def clear(self) -> None:
         self.odd.clear()
         self.matrix.show_grid(None)
         self.table.fill([])
 
-    def _show(self, words: list[str], cosines: np.ndarray, belonging: np.ndarray) -> None:
-        odd = _("The odd one out is {word}.").format(word=words[belonging.argmin()])
+    def _show(self, grid: Grid, belonging: np.ndarray) -> None:
+        words = grid.rows
+        odd = _("The odd one out is {word}.").format(word=words[int(belonging.argmin())])
         self.odd.setText(odd if len(words) > 2 else "")
-        self.matrix.show_grid(Grid(cosines, words, words, Scale(1, True), partial(fixed, places=2)))
+        self.matrix.show_grid(grid)
         columns = [Column(_("Word"), words), Column(_("With their mean"), belonging, fixed, 1)]
         self.table.fill(columns, np.argsort(belonging))
 

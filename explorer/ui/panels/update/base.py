@@ -36,6 +36,12 @@ class UpdateTab(Tab):
         super().__init__(_("One update"), workspace)
         self.copy: ModelCopy | None = None
         self.moves: list[Move] = []
+        self.roles = {
+            "highlight": _("centre word"),
+            "accent": _("context word"),
+            "muted": _("noise words"),
+        }
+        self.across = _("Further right is a larger dot product with the centre word.")
         self._trainer = trainer
         starts = {"now": _("Copy of the model as it is"), "untrained": _("Copy before training")}
         self.start = choice(_("Which model to copy"), starts, self.copy_again)
@@ -91,7 +97,7 @@ class UpdateTab(Tab):
         self.table.fill([])
         self.formula.clear()
         self.cloud_note.clear()
-        self.cloud.show_scene(Scene(np.empty((0, 2)), np.empty(0, int), str), refit=True)
+        self.cloud.show_scene(Scene.empty(), refit=True)
 
     @abstractmethod
     def work_out(self, copy: ModelCopy) -> None:
@@ -132,30 +138,25 @@ class UpdateTab(Tab):
         note = ngettext("One update made", "{count} updates made", updates)
         self.copy_note.setText(note.format(count=updates) if updates else "")
         shown = self.show_stage(self.stages.current)
-        before, after = plane_of(self.moves)
+        count = len(shown)
+        before, after = (each[:count] for each in plane_of(self.moves))
         steps = np.linalg.norm(after - before, axis=1)
         usual = max(np.median(steps), steps.max() / 4)
         size = np.ptp(np.vstack([before, [0, 0]]), axis=0).max()
         magnified = max(float(f"{_VISIBLE_STEP * size / usual:.0e}"), 1) if usual else 1
-        count = len(shown)
-        points = np.vstack([before[:count], [0, 0]])  # the origin comes last
+        points = np.vstack([before, [0, 0]])  # the origin comes last
         names = [name for name, _colour in shown] + ["0"]
         lines = [Line(count, 0, "dots")]
         lines += [Line(at, count + 1 + at, "arrow") for at in range(count * is_last)]
         ends = (before + magnified * (after - before))[: count * is_last]
         lit = {at: colour for at, (_name, colour) in enumerate(shown)}
-        roles = {
-            "highlight": _("centre word"),
-            "accent": _("context word"),
-            "muted": _("noise words"),
-        }
-        keys = [Key(name, colour) for colour, name in roles.items() if colour in lit.values()]
+        keys = [Key(name, colour) for colour, name in self.roles.items() if colour in lit.values()]
         keys += [Key(_("after the update"), "highlight", "ring")] * is_last
         scene = Scene(
             points, np.arange(count + 1), names.__getitem__, lit, ends, lines, explained=keys
         )
         self.cloud.show_scene(scene, refit=True)
-        note = _("Further right is a larger dot product with the centre word.")
+        note = self.across
         if is_last and magnified > 1:
             note += " " + _("Steps are drawn {times} times too long.").format(
                 times=digits(magnified)

@@ -7,9 +7,8 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from explorer.model.base.language import _
-from explorer.model.maps.colouring import NONE
 from explorer.ui.widgets.charts import cloud_painting as painting
-from explorer.ui.widgets.charts.cloud_view import View, fitted_view
+from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, View, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Drawing, Rows
@@ -25,6 +24,7 @@ _FULLEST = 0.3  # the share of the room that labels can take, and still be told 
 class CloudDrawing(Drawing):
     scene: Scene
     part: View | None = None  # on the screen, if the user has zoomed or panned
+    turn: tuple[float, float] = FIRST_TURN
 
     def legend(self) -> list[Entry]:
         return self.scene.legend()
@@ -45,12 +45,9 @@ class CloudDrawing(Drawing):
             extras[_("Selected")] = np.isin(points, scene.marked).astype(int).tolist()
         if scene.regions:
             extras |= {title: [*names] for title, names in scene.regions.columns().items()}
-        if colouring and colouring.values is not None:
-            extras[colouring.title] = ["" if np.isnan(v) else v for v in colouring.values]
-        elif colouring:
-            names = colouring.names
-            extras[colouring.title] = ["" if n == NONE else names[n] for n in colouring.levels]
-        yield [_("Word"), *scene.axis_titles, *extras]
+        if colouring:
+            extras[colouring.title] = colouring.cells(slice(None))
+        yield [_(scene.noun), *scene.axis_titles, *extras]
         for key, place, *more in zip(scene.keys, scene.positions, *extras.values(), strict=True):
             yield [scene.name(int(key)), *place, *more]
         ring = next((key.name for key in scene.explained if key.mark == "ring"), "○")
@@ -59,7 +56,7 @@ class CloudDrawing(Drawing):
 
     def height_for(self, font: QFont, width: float) -> float:
         low, high = self.scene.bounds
-        across, up = self.part.size if self.part else np.maximum(high - low, 1e-6)
+        across, up = self.part.size if self.part else np.maximum(high - low, 1e-6)[:2]
         return width * float(np.clip(up / across, 0.55, 0.75))
 
     def fits(self, font: QFont, size: QSizeF) -> bool:
@@ -86,14 +83,14 @@ class CloudDrawing(Drawing):
         points = view.on_screen(np.array(list(labels), int)).tolist()
         placed = zip(labels.items(), points, strict=True)
         boxes = {at: QRectF(x + dx, y + dy, *box) for (at, (dx, dy, *box)), (x, y) in placed}
-        painting.draw_cloud(painter, view, view.on_screen, boxes, self._names(view, painter.font()))
+        painting.draw_cloud(painter, view, boxes, self._names(view, painter.font()))
 
     def _view(self, font: QFont, size: QSizeF) -> View:
         room = (max(int(size.width()), 1), max(int(size.height()), 1))
         if self.part is None:
-            return fitted_view(self.scene, room, QFontMetrics(font).height())
+            return fitted_view(self.scene, room, QFontMetrics(font).height(), self.turn)
         scale = self.part.scale * float(np.divide(room, self.part.size).min())
-        return View(self.scene, self.part.centre, scale, room)
+        return View(self.scene, self.part.centre, scale, room, self.turn)
 
     def _is_crowded(self, view: View, font: QFont) -> bool:
         if view.visible is None or len(view.visible) > _MOST_LABELLED:

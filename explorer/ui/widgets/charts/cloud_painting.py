@@ -1,6 +1,6 @@
 """How a point cloud is drawn."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -16,39 +16,32 @@ from PySide6.QtGui import (
 from explorer.model.base.numbers import digits
 from explorer.model.maps.colouring import NONE
 from explorer.ui.widgets.charts.cloud_view import FEW, View
-from explorer.ui.widgets.charts.label_layout import NAME_PITCH
-from explorer.ui.widgets.charts.scene import Scene
+from explorer.ui.widgets.charts.label_layout import NAME_PITCH, axis_names, label_measure
 from explorer.ui.widgets.figure import draw_arrow_head, write_centred
 from explorer.ui.widgets.theme import colours, named, translucent
 
 _UNCLIPPED = Qt.TextFlag.TextDontClip  # in an SVG, a text's clip would hold for what follows it
 _CENTRED = Qt.AlignmentFlag.AlignCenter | _UNCLIPPED
 
-Places = Callable[[np.ndarray], np.ndarray]  # where these points are on the screen just now
-
 
 def draw_cloud(
-    painter: QPainter,
-    view: View,
-    places: Places,
-    boxes: Mapping[int, QRectF],
-    names: Mapping[int, QRectF],
+    painter: QPainter, view: View, boxes: Mapping[int, QRectF], names: Mapping[int, QRectF]
 ) -> None:
     """`boxes` are those of the points' labels, and `names` those of the regions'."""
     painter.save()
     painter.setClipRect(QRectF(0, 0, *view.size))
     _draw_backdrop(painter, view)
-    _draw_axes(painter, view)
-    _draw_points(painter, view, places)
-    _draw_figure(painter, view.scene, lambda at: QPointF(*places(np.array([at]))[0].tolist()))
+    (_draw_axes if view.scene.dims == 2 else _draw_axes_in_space)(painter, view)
+    _draw_points(painter, view)
+    _draw_figure(painter, view)
     _draw_names(painter, view, names)
-    _draw_labels(painter, view.scene, boxes, places)
+    _draw_labels(painter, view, boxes)
     painter.restore()
 
 
 def _draw_backdrop(painter: QPainter, view: View) -> None:
     terrain, pixels = view.scene.terrain, view.scene.backdrop
-    if terrain is None or pixels is None:
+    if terrain is None or pixels is None or view.moving is not None:
         return
     cells = len(pixels)
     image = QImage(pixels.data, cells, cells, QImage.Format.Format_RGBA8888_Premultiplied)
@@ -83,7 +76,7 @@ def _draw_names(painter: QPainter, view: View, names: Mapping[int, QRectF]) -> N
     painter.restore()
 
 
-def _draw_points(painter: QPainter, view: View, places: Places) -> None:
+def _draw_points(painter: QPainter, view: View) -> None:
     scene = view.scene
     visible = view.visible
     if visible is None:
@@ -95,25 +88,26 @@ def _draw_points(painter: QPainter, view: View, places: Places) -> None:
         return
     table = scene.colour_table()
     levels = scene.point_levels[visible]
-    screen = places(visible)
+    radii = np.where(levels == NONE, 2.2, 3.0)
+    if scene.dims > 2:
+        radii *= 0.45 + 1.1 * view.nearness(visible)
+    dots = np.column_stack([view.on_screen(visible), radii])
     painter.setPen(Qt.PenStyle.NoPen)
     for level in np.unique(levels)[::-1].tolist():
         red, green, blue, opacity = table[level].tolist()
         painter.setBrush(QColor(red, green, blue, opacity - 25))
-        radius = 2.2 if level == NONE else 3.0
-        for x, y in screen[levels == level].tolist():
+        for x, y, radius in dots[levels == level].tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-def _draw_labels(
-    painter: QPainter, scene: Scene, boxes: Mapping[int, QRectF], places: Places
-) -> None:
+def _draw_labels(painter: QPainter, view: View, boxes: Mapping[int, QRectF]) -> None:
+    scene = view.scene
     is_crowd = len(scene.keys) > FEW // 2
     has_marks = len(scene.marked) > 0
     usual = named("muted" if (scene.lit and not is_crowd) or has_marks else "text")
     strong = named("text")
     veil = translucent(colours().surface, 0.72)
-    points = places(np.array(list(boxes), int)).tolist()
+    points = view.on_screen(np.array(list(boxes), int)).tolist()
     for (index, box), point in zip(boxes.items(), points, strict=True):
         _tie_back(painter, QPointF(*point), box, scene.lit.get(index, "point"))
     for index, box in boxes.items():
@@ -127,7 +121,7 @@ def _draw_labels(
     font.setBold(True)
     painter.setFont(font)
     lit = list(scene.lit)[::-1]
-    for index, place in zip(lit, places(np.array(lit, int)).tolist(), strict=True):
+    for index, place in zip(lit, view.on_screen(np.array(lit, int)).tolist(), strict=True):
         colour = getattr(colours(), scene.lit[index])
         point = QPointF(*place)
         _draw_dot(painter, point, 4, QColor(colour))
@@ -136,7 +130,14 @@ def _draw_labels(
     painter.restore()
 
 
-def _draw_figure(painter: QPainter, scene: Scene, at: Callable[[int], QPointF]) -> None:
+def _draw_figure(painter: QPainter, view: View) -> None:
+    def at(index: int) -> QPointF:
+        return QPointF(*view.on_screen(np.array([index]))[0].tolist())
+
+    scene = view.scene
+    for index, trail in scene.trails.items():
+        painter.setPen(QPen(translucent(getattr(colours(), scene.lit[index]), 0.6), 1.3))
+        painter.drawPolyline([QPointF(x, y) for x, y in view.place(trail).tolist()])
     colour = colours().highlight
     if scene.shaded:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -186,6 +187,15 @@ def _draw_axes(painter: QPainter, view: View) -> None:
             high = f"{axis.poles[1]} →  {high}" if axis.poles[1] else high
         _write_along(painter, box, low, "" if axis.poles else f"{axis.title} →", high)
         painter.restore()
+
+
+def _draw_axes_in_space(painter: QPainter, view: View) -> None:
+    painter.setPen(translucent(colours().muted, 0.45))
+    painter.drawLines([QLineF(*ends) for ends in view.axis_lines().reshape(3, 4).tolist()])
+    painter.setPen(named("muted"))
+    for text, box in axis_names(view, label_measure(painter.font())):
+        painter.fillRect(box, translucent(colours().surface, 0.85))
+        painter.drawText(box, _CENTRED, text)
 
 
 def _write_along(painter: QPainter, box: QRectF, left: str, middle: str, right: str) -> None:

@@ -1,7 +1,7 @@
 """A scene from one viewpoint: where its points fall on the screen, and which can be seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 FEW = 3200  # so many points are drawn one by one; more become an image
 REGION_LINES = 5  # of text, across the smallest region that is named
 _MOST_TRIED = 450  # labels
+_MARGIN = 240  # pixels, that a crowd can be panned before it is drawn again
+FIRST_TURN = (-0.5, 0.35)
 
 
 @dataclass(eq=False)
@@ -25,17 +27,50 @@ class View:
     centre: np.ndarray
     scale: float
     size: tuple[int, int]
+    turn: tuple[float, float] = FIRST_TURN  # of a scene in space: about the upright, then forwards
+    moving: np.ndarray | None = None  # the points and corners on the screen, on their way
+    around: "View | None" = None  # a wider view, from whose image this one's is cut
+
+    @cached_property
+    def directions(self) -> np.ndarray:
+        """In columns: right, up, and for a scene in space, towards the viewer."""
+        if self.scene.dims == 2:
+            return np.eye(2)
+        (c, k), (s, t) = np.cos(self.turn), np.sin(self.turn)
+        return np.array([[c, s * t, -s * k], [0, k, t], [s, -c * t, c * k]])
 
     def on_screen(self, indices: np.ndarray) -> np.ndarray:
         """Indices past the points are those of the scene's corners."""
+        if self.moving is not None:
+            return self.moving[indices]
         scene = self.scene
-        count = len(self.scene.keys)
+        count = len(scene.keys)
         points = scene.positions[indices.clip(max=count - 1)].astype(np.float64)
-        points[indices >= count] = scene.corners[indices[indices >= count] - count]
+        if len(scene.corners):
+            points[indices >= count] = scene.corners[indices[indices >= count] - count]
         return self.place(points)
 
+    def all_on_screen(self) -> np.ndarray:
+        if self.moving is not None:
+            return self.moving
+        scene = self.scene
+        return self.place(np.vstack([scene.positions, *scene.corners]))
+
     def place(self, points: np.ndarray) -> np.ndarray:
-        return points * self._transform[:2] + self._transform[2:]
+        matrix = self.directions[:, :2] * (self.scale, -self.scale)
+        return points @ matrix + (np.divide(self.size, 2) - self.centre @ matrix)
+
+    def nearness(self, indices: np.ndarray | slice) -> np.ndarray:
+        """Of points in space: 0 at the back, and 1 at the front."""
+        scene = self.scene
+        towards = self.directions[:, 2] / (2 * scene.radius)
+        offset = 0.5 - np.mean(scene.bounds, axis=0) @ towards
+        return (scene.positions[indices] @ towards + offset).clip(0, 1)
+
+    def axis_lines(self) -> np.ndarray:
+        """(3, 2, 2): where each axis of a scene in space starts and ends on the screen."""
+        middle = np.mean(self.scene.bounds, axis=0)
+        return self.place(middle + np.eye(3)[:, None] * [[-1], [1]] * self.scene.radius)
 
     def region_scale(self, line: int) -> int | None:
         """The finest scale whose regions have room for names in text `line` high."""
@@ -72,15 +107,35 @@ class View:
 
     @cached_property
     def raster(self) -> "Raster":
-        return self.rasterised(1)
+        if self.around is None:
+            return self.rasterised(1)
+        left, top = self._corner_in(self.around).tolist()
+        part = np.s_[top : top + self.size[1], left : left + self.size[0]]
+        whole = self.around.raster
+        first = whole.first[part]
+        visible = int(np.count_nonzero(first < len(self.scene.keys)))
+        return whole._replace(pixels=whole.pixels[part].copy(), first=first, visible=visible)
+
+    def panned_from(self, before: "View") -> None:
+        """Going through a million points takes longer than a frame, so their image is kept."""
+        around = before.around
+        if around is None or np.abs(self._corner_in(around) - _MARGIN).max() > _MARGIN:
+            size = (self.size[0] + 2 * _MARGIN, self.size[1] + 2 * _MARGIN)
+            around = replace(self, size=size)
+        self.around = around
+
+    def _corner_in(self, other: "View") -> np.ndarray:
+        return (other.place(self.centre) - np.divide(self.size, 2)).round().astype(int)
 
     def rasterised(self, ratio: float) -> "Raster":
-        from explorer.model.maps.raster import inks_for, rasterise  # brings numba
+        from explorer.model.maps.raster import rasterise  # brings numba
 
         size = (round(self.size[0] * ratio), round(self.size[1] * ratio))
         scene = self.scene
-        inks = inks_for(scene.colour_table())
-        return rasterise(scene.positions, self._transform * ratio, size, scene.point_levels, inks)
+        points, transform = self._flat
+        nearness = self.nearness(slice(None)) if scene.dims > 2 else None
+        colours = scene.colour_table()
+        return rasterise(points, transform * ratio, size, scene.point_levels, colours, nearness)
 
     def worth_labelling(self) -> list[int]:
         """Marked points first. Of a crowd, only the first point in each patch of the screen."""
@@ -120,25 +175,30 @@ class View:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(Qt.GlobalColor.white)
             painter.drawPolygon(QPolygonF(polygon).translated(1, 1), Qt.FillRule.WindingFill)
+        points, transform = self._flat
         x, y = (
-            (self.scene.positions[:, at] * self._transform[at] + self._transform[2 + at] + 1)
-            .clip(0, end + 1)
-            .astype(np.intp)
+            (points[:, at] * transform[at] + transform[2 + at] + 1).clip(0, end + 1).astype(np.intp)
             for at, end in enumerate(self.size)
         )
         return np.flatnonzero(mask[y, x])
 
     @cached_property
-    def _transform(self) -> np.ndarray:
-        scales = np.array([self.scale, -self.scale])
-        return np.append(scales, np.divide(self.size, 2) - self.centre * scales)
+    def _flat(self) -> tuple[np.ndarray, np.ndarray]:
+        """(points, 2), and the scales and offsets that bring them to the screen."""
+        if self.moving is not None or self.scene.dims > 2:
+            return self.all_on_screen()[: len(self.scene.keys)], np.array([1.0, 1, 0, 0])
+        return self.scene.positions, np.append([self.scale, -self.scale], self.place(np.zeros(2)))
 
 
-def fitted_view(scene: Scene, size: tuple[int, int], line: int) -> View:
+def fitted_view(
+    scene: Scene, size: tuple[int, int], line: int, turn: tuple[float, float] = FIRST_TURN
+) -> View:
     """Of all the points, with room around them for labels and axes in text `line` high."""
     if not len(scene.keys):
         return View(scene, np.zeros(2), 1.0, size)
     low, high = scene.bounds
-    margins = np.minimum((6.5 * line, 3.3 * line), np.multiply(size, 0.5))
-    scale = ((size - margins) / np.maximum(high - low, 1e-6)).min()
-    return View(scene, (low + high) / 2, float(scale), size)
+    lines = (6.5, 3.3) if scene.dims == 2 else (3, 0.5)
+    margins = np.minimum(np.multiply(lines, line), np.multiply(size, 0.5))
+    span = high - low if scene.dims == 2 else 2 * scene.radius  # however it is turned
+    scale = ((size - margins) / np.maximum(span, 1e-6)).min()
+    return View(scene, (low + high) / 2, float(scale), size, turn)

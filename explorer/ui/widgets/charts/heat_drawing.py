@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -34,10 +34,14 @@ class Grid:
     has_bar: bool = True
     units: Literal["rows", "columns"] | None = None  # numbered like a ruler, so not each labelled
     meaning: str = ""  # of its rows and columns, for a reader who has only the figure
+    forks: np.ndarray | None = None  # of a dendrogram of its rows: (forks, 4, 2) row, and height
 
     def part(self, rows: slice, columns: slice) -> "Grid":
         values = self.values[rows, columns]
-        return replace(self, values=values, rows=self.rows[rows], columns=self.columns[columns])
+        forks = None if self.forks is None else self.forks - (rows.start, 0)
+        return replace(
+            self, values=values, rows=self.rows[rows], columns=self.columns[columns], forks=forks
+        )
 
     def text(self, value: float) -> str:
         return "⋯" if math.isnan(value) or self.number is None else self.number(value)
@@ -66,6 +70,7 @@ class Measures:
         self.row_label = widest(grid.rows)
         self.column_label = widest(grid.columns)
         self.bar = widest(_ends(grid)) + 20 if grid.has_bar else 2
+        self.tree = 0 if grid.forks is None else 4 * self.line
         self.number = 0.0
         if grid.number and max(grid.values.shape) <= _ALWAYS_NUMBERED:
             self.number = widest(list(map(grid.text, grid.values.flat))) * SMALLEST_ZOOM + 4
@@ -73,7 +78,7 @@ class Measures:
     def lay_out(self, size: QSizeF) -> Layout:
         grid = self.grid
         rows, columns = grid.values.shape
-        left = min(self.row_label, _LABEL_SHARE * size.width()) + _GAP
+        left = min(self.row_label, _LABEL_SHARE * size.width()) + _GAP + self.tree
         room = max(size.width() - left - self.bar, 1)
         if grid.units != "columns":
             columns = min(max(int(room / max(self.pitch, self.number)), 1), columns)
@@ -91,7 +96,7 @@ class Measures:
         if grid.units != "rows":
             rows = min(max(int(room / self.pitch), 1), rows)
         height = min(room, rows * _LARGEST_CELL[1] * self.line)
-        is_cut = left < self.row_label + _GAP or top < wanted + _GAP
+        is_cut = left < self.row_label + _GAP + self.tree or top < wanted + _GAP
         return Layout(QRectF(left, top, columns * cell, height), turn, (rows, columns), is_cut)
 
 
@@ -156,6 +161,8 @@ def draw_grid(painter: QPainter, grid: Grid, measures: Measures, layout: Layout)
     _draw_numbers(painter, grid, measures, area, levels)
     _draw_row_labels(painter, grid, measures, area)
     _draw_column_labels(painter, grid, measures, layout)
+    if grid.forks is not None:
+        _draw_tree(painter, grid.forks, measures.tree - _GAP, area, len(grid.rows))
     if grid.has_bar:
         _draw_bar(painter, grid, measures, area)
 
@@ -184,10 +191,11 @@ def _draw_numbers(
 def _draw_row_labels(painter: QPainter, grid: Grid, measures: Measures, area: QRectF) -> None:
     metrics = QFontMetricsF(painter.font())
     height = area.height() / len(grid.rows)
+    room = area.left() - _GAP - measures.tree
     needed = measures.line * 1.3 if grid.units == "rows" else measures.pitch * 0.99
     painter.setPen(named("text"))
     for row in range(0, len(grid.rows), math.ceil(needed / height)):
-        text = metrics.elidedText(grid.rows[row], Qt.TextElideMode.ElideRight, area.left() - _GAP)
+        text = metrics.elidedText(grid.rows[row], Qt.TextElideMode.ElideRight, room + 0.01)
         left = area.left() - _GAP - metrics.horizontalAdvance(text)
         middle = area.top() + (row + 0.5) * height
         painter.drawText(QPointF(left, middle + metrics.capHeight() / 2), text)
@@ -211,6 +219,20 @@ def _draw_column_labels(painter: QPainter, grid: Grid, measures: Measures, layou
         else:
             painter.drawText(QPointF(-metrics.horizontalAdvance(text) / 2, 0), text)
         painter.restore()
+
+
+def _draw_tree(painter: QPainter, forks: np.ndarray, width: float, area: QRectF, rows: int) -> None:
+    """Its root is at the left edge. A branch to a row out of view ends at the top or bottom."""
+    x = 1 + width * (1 - forks[..., 1] / (forks[..., 1].max() or 1))
+    y = area.top() + (forks[..., 0] + 0.5) * area.height() / rows
+    painter.setPen(named("muted"))
+    for corners in np.stack([x, y.clip(area.top(), area.bottom())], axis=2).tolist():
+        for start, end in pairwise(corners):
+            if (
+                any(area.top() < each[1] < area.bottom() for each in (start, end))
+                or start[1] != end[1]
+            ):
+                painter.drawLine(QPointF(*start), QPointF(*end))
 
 
 def _draw_bar(painter: QPainter, grid: Grid, measures: Measures, area: QRectF) -> None:

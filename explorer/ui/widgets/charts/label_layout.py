@@ -53,6 +53,19 @@ def label_measure(font: QFont) -> Measure:
     return measure
 
 
+def axis_names(view: View, measure: Measure) -> list[tuple[str, QRectF]]:
+    """What is written at the ends of the axes of a scene in space."""
+    if view.scene.dims == 2 or not view.scene.axes:
+        return []
+    found = []
+    for axis, ends in zip(view.scene.axes, view.axis_lines(), strict=True):
+        for text, end in zip(axis.poles or ("", axis.title), ends, strict=True):
+            size = measure(text, False)
+            corner = np.minimum(end - np.divide(size, 2), np.subtract(view.size, size)).clip(0)
+            found += [(text, QRectF(corner[0], corner[1], *size))] * bool(text)
+    return found
+
+
 def label_regions(view: View, measure: Measure, line: int) -> dict[int, QRectF]:
     """The largest first, clear of each other and of the lit points."""
     scene = view.scene
@@ -87,18 +100,20 @@ def label_view(
     """
     scene = view.scene
     width, height = view.size
+    has_edge_axes = bool(scene.axes) and scene.dims == 2
     order = list(
         dict.fromkeys([*scene.lit, *([] if view.is_far(line) else view.worth_labelling())])
     )
+    ends = [box for _text, box in axis_names(view, measure)]
     placed = _place_labels(
         view.on_screen(np.array(order, int)),
         view.size,
         len(order) if needs_all else len(scene.lit),
         lambda at: measure(scene.label(order[at]), at < len(scene.lit)),
         [
-            *[(0, height - line, width, line), (0, 0, line, height)] * bool(scene.axes),
+            *[(0, height - line, width, line), (0, 0, line, height)] * has_edge_axes,
             *[(x - 5, y - 5, 10, 10) for x, y in _corners_in(view)],
-            *[(box.x(), box.y(), box.width(), box.height()) for box in names],
+            *[(box.x(), box.y(), box.width(), box.height()) for box in (*names, *ends)],
         ],
     )
     return {order[at]: box for at, box in placed.items()}

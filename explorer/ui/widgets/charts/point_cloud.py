@@ -1,4 +1,6 @@
-"""Labelled points to pan, zoom, hover over, click and lasso."""
+"""Labelled points to pan, zoom, turn, hover over, click and lasso."""
+
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
@@ -14,7 +16,7 @@ from PySide6.QtGui import (
 
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
-from explorer.ui.widgets.charts.cloud_view import FEW, REGION_LINES, View, fitted_view
+from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, REGION_LINES, View, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
@@ -23,12 +25,15 @@ from explorer.ui.widgets.theme import named
 
 _REACH = 10  # pixels from the pointer within which a point counts as pointed at
 _ALL_LABELLED = 60  # of up to so many points in view, each has its label
+_MOST_GLIDING = 120_000
+_TURN = 0.008  # radians for each pixel dragged
 _PAN_KEYS = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
+_CONTROL = Qt.KeyboardModifier.ControlModifier
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 / 1.4}
 
 
@@ -52,15 +57,19 @@ class PointCloud(Figure):
         self.setMinimumSize(200, 120)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.scene = Scene(np.empty((0, 2)), np.empty(0, int), str)
+        self.scene = Scene.empty()
         self.hovered: int | None = None
         self.is_lassoing = False  # otherwise only with Shift
         self.centre = np.zeros(2)
         self.scale = 1.0
+        self.turn = FIRST_TURN
         self._is_fitted = True
         self._legend_height = 0
         self._view = View(self.scene, self.centre, self.scale, self._size)
-        self._glide_from: np.ndarray | None = None
+        self._seen = self._view  # the same, but for points that are still on their way
+        self._way: tuple[np.ndarray, np.ndarray] | None = (
+            None  # their goals, and how far off they start
+        )
         self._labels: tuple[Placed, dict[int, QRectF]] | None = None  # of points, and of regions
         self._picture: QPixmap | None = None  # all but the hover and the lasso
         self._press: QPointF | None = None
@@ -68,25 +77,33 @@ class PointCloud(Figure):
         self._has_dragged = False
         self._label_size = label_measure(self.font())
         self._glide = _animation(self, 380, QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(lambda: self._redraw())
-        self._course = np.zeros((2, 3))  # x, y and the scale's logarithm, at its two ends
+        self._glide.valueChanged.connect(self._glide_on)
+        self._course = np.zeros((2, 3))  # the centre and the scale's logarithm, at its two ends
         self._flight = _animation(self, 600, QEasingCurve.Type.InOutCubic)
         self._flight.valueChanged.connect(self._fly_on)
 
-    def show_scene(self, scene: Scene, refit: bool) -> None:
+    def show_scene(self, scene: Scene, refit: bool, glides: bool = True) -> None:
         """Points that were there before glide to their new places."""
-        old_keys = self.scene.keys
-        may_glide = self.isVisible() and max(len(scene.keys), len(old_keys)) <= FEW
-        old_screen = self._now(np.arange(len(old_keys))) if may_glide else None
+        before = self._seen
+        old = before.scene
         self.scene = scene
         self.hovered = None
-        self._is_fitted |= refit
+        self._is_fitted |= refit or scene.dims != old.dims
         self._lay_out()
-        if old_screen is not None:
-            _keys, old, new = np.intersect1d(old_keys, scene.keys, return_indices=True)
-            self._glide_from = self._now(np.arange(len(scene.keys) + len(scene.corners)))
-            self._glide_from[new] = old_screen[old]
+        counts = (len(scene.keys), len(old.keys))
+        if not (glides and self.isVisible() and min(counts) and max(counts) <= _MOST_GLIDING):
+            return
+        keys = scene.keys if scene.former is None else scene.former
+        places = np.searchsorted(old.keys, keys).clip(max=len(old.keys) - 1)
+        kept = np.flatnonzero(old.keys[places] == keys)
+        goals = self._view.all_on_screen()
+        offsets = np.zeros_like(goals)
+        offsets[kept] = before.all_on_screen()[places[kept]] - goals[kept]
+        # A small shift, as when a legend appears, is not worth hiding the regions for.
+        if np.abs(offsets).max() > (40 if scene.terrain else 0.5):
+            self._way = (goals, offsets)
             self._glide.start()
+            self._glide_on(0)
 
     def fit(self) -> None:
         self._flight.stop()
@@ -119,19 +136,33 @@ class PointCloud(Figure):
             self.look_at(place.copy(), self.scale)
 
     def zoom(self, factor: float, about: QPointF) -> None:
-        offset = (np.array([about.x(), about.y()]) - np.divide(self._size, 2)) * (1, -1)
+        aside = (np.array([about.x(), about.y()]) - np.divide(self._size, 2)) * (1, -1)
+        offset = self._view.directions[:, :2] @ aside
         scale = float(np.clip(self.scale * factor, 0.1, 1e10))
         self.look_at(self.centre + offset * (1 / self.scale - 1 / scale), scale)
 
     def pan(self, dx: float, dy: float) -> None:
-        self.look_at(self.centre + np.array([-dx, dy]) / self.scale, self.scale)
+        step = self._view.directions[:, :2] @ (-dx, dy)
+        before = self._view
+        self.look_at(self.centre + step / self.scale, self.scale)
+        self._view.panned_from(before)
+
+    def turn_to(self, about: float, forwards: float) -> None:
+        self.turn = (about, float(np.clip(forwards, -np.pi / 2, np.pi / 2)))
+        self._view_changed()
+
+    def drag(self, dx: float, dy: float, only_pans: bool = False) -> None:
+        if self.scene.dims == 2 or only_pans:
+            self.pan(dx, dy)
+        else:
+            self.turn_to(self.turn[0] + dx * _TURN, self.turn[1] + dy * _TURN)
 
     def position_of(self, index: int) -> QPointF:
         return QPointF(*self._view.on_screen(np.array([index]))[0].tolist())
 
     def label_boxes(self) -> dict[int, QRectF]:
         labels = self._placed()[0]
-        now = self._now(np.array(list(labels), int)).tolist()
+        now = self._seen.on_screen(np.array(list(labels), int)).tolist()
         boxes = zip(labels.items(), now, strict=True)
         return {index: QRectF(x + dx, y + dy, *size) for (index, (dx, dy, *size)), (x, y) in boxes}
 
@@ -141,10 +172,11 @@ class PointCloud(Figure):
 
     def drawing(self) -> CloudDrawing | None:
         part = None if self._is_fitted else self._view
-        return CloudDrawing(self.scene, part) if len(self.scene.keys) else None
+        return CloudDrawing(self.scene, part, self.turn) if len(self.scene.keys) else None
 
     def draw_on(self, painter: QPainter) -> None:
-        painting.draw_cloud(painter, self._view, self._now, self.label_boxes(), self.name_boxes())
+        names = self.name_boxes() if self._seen is self._view else {}
+        painting.draw_cloud(painter, self._seen, self.label_boxes(), names)
         draw_legend(painter, self.scene.legend(), self._size[1], self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -196,7 +228,7 @@ class PointCloud(Figure):
                 self._lasso.append(event.position())
                 self.update()
             else:
-                self.pan(moved.x(), moved.y())
+                self.drag(moved.x(), moved.y(), bool(event.modifiers() & _CONTROL))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         is_click = self._press is not None and not self._has_dragged
@@ -221,7 +253,8 @@ class PointCloud(Figure):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if key in _PAN_KEYS:
-            self.pan(*np.multiply(_PAN_KEYS[key], 60))
+            dx, dy = np.multiply(_PAN_KEYS[key], 60).tolist()
+            self.drag(dx, dy, bool(event.modifiers() & _CONTROL))
         elif key in _ZOOM_KEYS:
             self.zoom(_ZOOM_KEYS[key], QRectF(self.rect()).center())
         elif key == Qt.Key.Key_Home:
@@ -242,9 +275,9 @@ class PointCloud(Figure):
             self._view_changed()
 
     def _view_changed(self) -> None:
-        self._view = View(self.scene, self.centre, self.scale, self._size)
+        self._view = self._seen = View(self.scene, self.centre, self.scale, self._size, self.turn)
         self._glide.stop()
-        self._labels = self._glide_from = None
+        self._labels = self._way = None
         self._redraw()
 
     def _placed(self) -> tuple[Placed, dict[int, QRectF]]:
@@ -263,10 +296,17 @@ class PointCloud(Figure):
 
     def _fly_on(self, share: float) -> None:
         start, end = self._course
-        scale = float(np.exp(start[2] + share * (end[2] - start[2])))
+        scale = float(np.exp(start[-1] + share * (end[-1] - start[-1])))
         # The goal crosses the screen in a straight line, however much the scale grows.
-        left = (start[:2] - end[:2]) * np.exp(start[2]) * (1 - share)
-        self._stand_at(end[:2] + left / scale, scale)
+        left = (start[:-1] - end[:-1]) * np.exp(start[-1]) * (1 - share)
+        self._stand_at(end[:-1] + left / scale, scale)
+
+    def _glide_on(self, share: float) -> None:
+        if self._way:
+            goals, offsets = self._way
+            moved = replace(self._view, moving=goals + (1 - share) * offsets)
+            self._seen = moved if share < 1 else self._view
+            self._redraw()
 
     def _region_at(self, position: QPointF) -> int | None:
         return next((at for at, box in self.name_boxes().items() if box.contains(position)), None)
@@ -274,12 +314,6 @@ class PointCloud(Figure):
     def _redraw(self) -> None:
         self._picture = None
         self.update()
-
-    def _now(self, indices: np.ndarray) -> np.ndarray:
-        goal = self._view.on_screen(indices)
-        if self._glide_from is None:
-            return goal
-        return goal + (1 - self._glide.currentValue()) * (self._glide_from[indices] - goal)
 
     def _point_at(self, position: QPointF) -> int | None:
         for index, box in self.label_boxes().items():

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.base.language import _
+from explorer.model.base.language import N_, _
 from explorer.model.maps.colouring import NONE, TOP, Colouring
-from explorer.model.maps.regions import BETWEEN_WORDS, Regions
+from explorer.model.maps.regions import BETWEEN_WORDS, INKS, Regions
 from explorer.model.maps.terrain import Terrain
 from explorer.ui.widgets.legend import Entry, Key, Ramp
 from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
@@ -31,7 +32,7 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    positions: np.ndarray  # (points, 2), the most important first
+    positions: np.ndarray  # (points, 2 or 3), the most important first
     keys: np.ndarray  # (points,) ascending; a point keeps its key from scene to scene
     name: Callable[[int], str]  # of a key
     lit: Mapping[int, str] = field(default_factory=dict)  # index → the name of a theme colour
@@ -40,12 +41,24 @@ class Scene:
     shaded: Sequence[int] = ()  # the corners of a polygon
     colouring: Colouring | None = None
     marked: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rest turn grey
-    axes: tuple[Axis, Axis] | None = None
+    axes: Sequence[Axis] | None = None
     ranks: Mapping[int, int] = field(default_factory=dict)  # index → its place among the answers
     explained: Sequence[Key] = ()  # what the lit colours, the corners and the lines mean
     tags: Mapping[int, str] = field(default_factory=dict)  # index → what tells it from a namesake
     regions: Regions | None = None
     terrain: Terrain | None = None
+    trails: Mapping[int, np.ndarray] = field(default_factory=dict)  # index → where it has been
+    frame: np.ndarray | None = None  # what a fitted view takes in, if not the points
+    former: np.ndarray | None = None  # the keys in the scene before, or −1, if those were others
+    noun: str = N_("Word")
+
+    @classmethod
+    def empty(cls) -> "Scene":
+        return cls(np.empty((0, 2)), np.empty(0, int), str)
+
+    @property
+    def dims(self) -> int:
+        return int(self.positions.shape[1])
 
     def label(self, index: int) -> str:
         name = self.name(int(self.keys[index]))
@@ -55,7 +68,7 @@ class Scene:
 
     @property
     def axis_titles(self) -> Sequence[str]:
-        return [each.title for each in self.axes] if self.axes else ("x", "y")
+        return [each.title for each in self.axes] if self.axes else "xyz"[: self.dims]
 
     def region_lines(self, scale: int, region: int) -> list[str]:
         assert self.regions is not None
@@ -67,10 +80,11 @@ class Scene:
         if self.colouring and self.colouring.is_scale:
             entries.append(Ramp(self.colouring.title, RAMP, *self.colouring.names))
         elif self.colouring:
-            entries += map(Key, self.colouring.names, CATEGORIES)
+            keys = map(Key, self.colouring.names, CATEGORIES)
+            entries += compress(keys, self._is_used)
         elif len(self.marked):
             entries.append(Key(_("Selected"), "green"))
-        if self.colouring and self._has_grey:
+        if self.colouring and self._is_used[NONE]:
             entries.append(Key(_("Others"), "point"))
         return entries
 
@@ -85,18 +99,27 @@ class Scene:
         if self.terrain is None:
             return None
         hues = CATEGORIES if self.is_tinted else [LIGHT.point] * len(CATEGORIES)
-        table = np.array([[*_rgb(each), 255] for each in hues], np.float32)
+        table = np.array([[*_rgb(each), 255] for each in hues[:INKS]], np.float32)
         return (self.terrain.inks[::-1] @ (_STRONGEST * table)).astype(np.uint8)
 
     @cached_property
-    def _has_grey(self) -> bool:
-        return bool((self.point_levels == NONE).any())
+    def _is_used(self) -> np.ndarray:
+        """For each level."""
+        return np.bincount(self.point_levels, minlength=NONE + 1) > 0
 
     @cached_property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
-        ends = [[end(self.positions[:, at]) for at in (0, 1)] for end in (np.min, np.max)]
-        both = np.vstack([ends, self.corners])
+        points = self.positions if self.frame is None else self.frame
+        ends = [[end(along) for along in points.T] for end in (np.min, np.max)]
+        both = np.vstack([ends, *self.corners])
         return both.min(axis=0), both.max(axis=0)
+
+    @cached_property
+    def radius(self) -> float:
+        """Of a ball around the middle of the bounds, which holds all but a few strays."""
+        points = self.positions if self.frame is None else self.frame
+        distances = np.linalg.norm(points[:100_000] - np.mean(self.bounds, axis=0), axis=1)
+        return float(np.quantile(distances, 0.998, method="higher")) or 1
 
     @cached_property
     def point_levels(self) -> np.ndarray:
@@ -112,7 +135,13 @@ class Scene:
 
     def readied(self) -> "Scene":
         """With what is slow worked out, so that the GUI thread need not."""
-        _ready = (self.bounds, self.point_levels, self._has_grey, self.backdrop)
+        _ready = (
+            self.bounds,
+            self.point_levels,
+            self._is_used,
+            self.backdrop,
+            self.dims > 2 and self.radius,
+        )
         return self
 
     def colour_table(self) -> np.ndarray:

@@ -12,6 +12,7 @@ from explorer.model.embedding.methods.word2vec.sampling import (
     keep_probabilities,
     noise_probabilities,
 )
+from explorer.model.embedding.methods.word2vec.spans import Material
 from explorer.model.training.record import TrainingProgress
 from tests.corpora import TOPICS, corpus_of, documents_of
 from tests.devices import EVERYWHERE, ON_CPU
@@ -24,7 +25,9 @@ def train(corpus, **settings):
 def backend_for(corpus, **settings):
     settings = SkipGramSettings(dim=4, epochs=1, threads=2, **settings)
     kind = SkipGram.load(settings)
-    return kind(corpus, settings, {"centre": np.zeros((corpus.vocabulary.size, 4), np.float32)})
+    return kind(
+        Material(corpus), settings, {"centre": np.zeros((corpus.vocabulary.size, 4), np.float32)}
+    )
 
 
 @pytest.fixture(scope="module")
@@ -172,9 +175,9 @@ def test_a_batch_never_waits_for_the_host(topics):
     settings = SkipGramSettings(dim=4, sample=0)
     object.__setattr__(settings, "device", "meta")
     start = np.zeros((topics.vocabulary.size, 4), np.float32)
-    backend = torch_backend.Backend(topics, settings, {"centre": start})
+    backend = torch_backend.Backend(Material(topics), settings, {"centre": start})
     batch = backend.batch(torch.arange(500, device="meta"), torch.arange(9, device="meta"), None)
-    assert torch_backend.step(*backend._matrices.values(), batch, 0.1).is_meta
+    assert backend._step(*backend._matrices.values(), batch, 0.1).is_meta
 
 
 @pytest.mark.parametrize("fitting", [3, 0])
@@ -184,14 +187,14 @@ def test_out_of_memory_gives_smaller_batches_while_any_fit(ragged, monkeypatch, 
         return sum(each.pairs for each in backend.epoch(0))
 
     expected = pairs()
-    step = torch_backend.step
+    step = torch_backend.skipgram_step
 
     def cramped(v, u, batch, rate):
         if len(batch.centres) > fitting:
             raise torch.OutOfMemoryError("CUDA out of memory")
         return step(v, u, batch, rate)
 
-    monkeypatch.setattr(torch_backend, "step", cramped)
+    monkeypatch.setattr(torch_backend, "skipgram_step", cramped)
     if fitting:
         assert pairs() == expected
     else:

@@ -13,11 +13,11 @@ from torch.nn.functional import logsigmoid
 
 from explorer.model import SkipGram, SkipGramSettings, run
 from explorer.model.compute import simd
-from explorer.model.compute.kernel_random import random_bits
-from explorer.model.embedding.analysis.one_update import ModelCopy, skipgram_update
+from explorer.model.embedding.analysis.one_update import ModelCopy, word2vec_update
 from explorer.model.embedding.methods.batches import MOST_CONTRIBUTIONS
-from explorer.model.embedding.methods.word2vec import objective, spans, torch_backend, window_step
+from explorer.model.embedding.methods.word2vec import objective, spans, torch_steps, window_step
 from tests.corpora import corpus_of
+from tests.windows import windows_drawn
 
 RATE = 0.05
 
@@ -90,25 +90,12 @@ def test_an_epoch_of_the_kernel_sums_the_gradients_of_its_pairs(window, negative
     sizes = {"dim": 20, "window": window, "negatives": negatives, "sample": 0, "rate": 2e-5}
     settings = SkipGramSettings(**sizes, epochs=1, threads=1, backend="kernel", device="cpu")
     v, u = random.normal(0, 0.1, (2, corpus.vocabulary.size, 20)).astype("f4")
-    running = SkipGram.load(settings)(corpus, settings, {"centre": v})
+    running = SkipGram.load(settings)(spans.Material(corpus), settings, {"centre": v})
     running.state()["context"][...] = u
     (found,) = running.epoch(0)
 
-    text = spans.text_of(corpus, 0)
-    key = np.uint64(random_bits(~spans.plan_epoch(settings, 1, 0).key, 0))
-    words = text.types[corpus.token_ids, 0]
-    documents = np.repeat(range(corpus.documents), np.diff(corpus.document_tokens))
-    pairs = []
-    for middle, o in enumerate(words):
-        first, *others = (
-            random_bits(key, middle * (negatives + 1) + k) for k in range(negatives + 1)
-        )
-        reach = 1 + ((first >> 32) * window >> 32)
-        drawn = [((bits >> 32) * len(v) >> 32, bits % 2**30) for bits in others]
-        noise = [n if chance < text.noise[n, 0] else text.noise[n, 1] for n, chance in drawn]
-        apart = np.abs(np.arange(len(words)) - middle)
-        is_paired = (apart > 0) & (apart <= reach) & (documents == documents[middle])
-        pairs += [(c, o, noise) for c in words[is_paired]]
+    windows = windows_drawn(corpus, settings)
+    pairs = [(c, o, noise) for around, o, noise in windows for c in around]
     loss, new_v, new_u = by_the_objective(v, u, pairs)
     assert (found.pairs, found.loss) == (len(pairs), pytest.approx(loss, rel=1e-3))
     for moved, old, new in zip(running.weights().values(), (v, u), (new_v, new_u), strict=True):
@@ -145,12 +132,12 @@ def pairs_of(batch):
 def test_the_torch_step():
     torch.manual_seed(0)
     v, u = torch.randn(2, 40, 20) * 0.4
-    batch = torch_backend.Batch(
+    batch = torch_steps.Batch(
         torch.randint(40, (3, 8)), torch.randint(40, (3, 4, 6)), torch.rand(3, 4, 8) < 0.5
     )
     batch.targets[:, 0, 2] = batch.targets[:, 0, 0]  # a noise word that is the true context
     loss, new_v, new_u = by_the_objective(v.numpy(), u.numpy(), pairs_of(batch))
-    totals = torch_backend.step(v, u, batch, RATE)
+    totals = torch_steps.skipgram_step(v, u, batch, RATE)
     assert totals.tolist() == pytest.approx([loss, batch.paired.sum().item()], rel=1e-5)
     np.testing.assert_allclose(v, new_v, atol=1e-6)
     np.testing.assert_allclose(u, new_u, atol=1e-6)
@@ -162,13 +149,13 @@ def test_the_torch_step_scales_down_a_crowded_word():
     old_v = v.numpy().copy()
     old_u = u.numpy().copy()
     repeats = 4 * MOST_CONTRIBUTIONS
-    batch = torch_backend.Batch(
+    batch = torch_steps.Batch(
         torch.zeros(repeats, 1, dtype=int),
         torch.tensor([[[1, 2]]] * repeats),
         torch.ones(repeats, 1, 1, dtype=bool),
     )
     _loss, new_v, new_u = by_autograd(old_v, old_u, pairs_of(batch))
-    torch_backend.step(v, u, batch, RATE)
+    torch_steps.skipgram_step(v, u, batch, RATE)
     np.testing.assert_allclose(v.numpy() - old_v, (new_v - old_v) / 4, atol=1e-4)
     np.testing.assert_allclose(u.numpy() - old_u, (new_u - old_u) / 4, atol=1e-4)
 
@@ -178,11 +165,11 @@ def test_the_update_that_is_stepped_through(topics):
     v = model.weights["centre"]
     u = model.weights["context"]
     noise = [5, 9, 5]
-    update = skipgram_update(ModelCopy(model), 1, 2, noise, RATE)
+    update = word2vec_update(ModelCopy(model), [1], 2, noise, RATE)
     loss, new_v, new_u = by_autograd(v, u, [(1, 2, noise)])
     assert update.losses.sum() == pytest.approx(loss)
     assert update.loss_after == pytest.approx(by_autograd(new_v, new_u, [(1, 2, noise)])[0])
-    for (name, row), _before, after in update.moves:
+    for (name, row), _before, after in update.moves[1:]:
         np.testing.assert_allclose(after, (new_v if name == "centre" else new_u)[row])
-    untrained = skipgram_update(ModelCopy(model, SkipGram.starting_weights), 1, 2, noise, RATE)
+    untrained = word2vec_update(ModelCopy(model, SkipGram.starting_weights), [1], 2, noise, RATE)
     assert untrained.sigmoids.tolist() == [0.5] * 4

@@ -1,4 +1,5 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from explorer.model.embedding.methods.descent import (
     Backend,
     DescentTrainer,
     Prepared,
+    on_host,
     small_vectors,
 )
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
@@ -48,6 +50,11 @@ class GloVe(DescentTrainer[GloVeSettings]):
         from explorer.model.embedding.methods.glove import torch_backend
 
         return torch_backend.Backend
+
+    def _first_vectors(self, state: Mapping[str, Any], words: int) -> np.ndarray:
+        vector = self.settings.vector
+        sides = [vector] if vector in state else ["centre", "context"]
+        return np.sum([on_host(state[side][:words]) for side in sides], axis=0)
 
     def _prepare(self) -> Work[Prepared]:
         from explorer.model.embedding.methods.glove.tiles import arrange  # brings numba

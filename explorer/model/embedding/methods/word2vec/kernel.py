@@ -1,9 +1,4 @@
-"""The CPU training loop: subsample a span of the corpus, draw its noise, step its windows.
-
-A word's v is stepped by every window that it lies in, so threads that shared the row of a frequent
-word would keep taking it from each other's caches. Each thread steps a copy while the word is near,
-and then adds the change to the shared row once.
-"""
+"""The CPU training loop: subsample a span of the corpus, draw its noise, step its windows."""
 
 from typing import NamedTuple
 
@@ -11,32 +6,30 @@ import numpy as np
 
 from explorer.model.compute.kernel_random import below, random_bits
 from explorer.model.compute.simd import (
-    LANES,
     aligned_rows,
     element,
     inlined,
     kernel,
-    load,
     prefetch,
     put,
-    store,
     take_next,
     total,
     zeros,
 )
+from explorer.model.embedding.methods.word2vec.nearby import (
+    Nearby,
+    Weights,
+    average,
+    borrow,
+    give_back,
+    hand_out,
+    nearby_for,
+    start_of,
+)
 from explorer.model.embedding.methods.word2vec.spans import SPAN, Epoch, Text
 from explorer.model.embedding.methods.word2vec.window_step import GROUP, ROW, Step, step
 
-# The changes of this many copies of a word are summed. More would overshoot, so they count less.
-MOST_COPIES = 3
 _LOOK_AHEAD = 32
-
-
-class Weights(NamedTuple):
-    v: np.ndarray
-    u: np.ndarray
-    dim: int
-    copies_elsewhere: np.ndarray  # how many the other threads hold, for the frequent words
 
 
 class Buffers(NamedTuple):
@@ -46,24 +39,24 @@ class Buffers(NamedTuple):
     documents: np.ndarray  # the document of each
     targets: np.ndarray  # (words, steps × ROW) the word and its noise words, as starts in u
     signs: np.ndarray  # s for each of those
-    near: np.ndarray  # (ring, width) copies of v, for the words that a window may reach
-    borrowed: np.ndarray  # the same, as they were when copied
+    near: Nearby
     centres: np.ndarray  # the words around the current one, as starts in `near`
+    mean: np.ndarray  # likewise, for CBOW, whose one centre is their mean
     g: np.ndarray
 
 
 def buffers_for(window: int, negatives: int, dim: int) -> Buffers:
     length = SPAN + 2 * window + 2
-    ring = 1 << (2 * window).bit_length()
+    near = nearby_for(window, dim)
     places = ROW * (negatives // GROUP + 1)
     return Buffers(
         words=np.zeros(length, np.int32),
         documents=np.zeros(length, np.int32),
         targets=np.zeros((length, places), np.int64),
         signs=np.zeros((length, places), np.float32),
-        near=aligned_rows(ring, dim),
-        borrowed=aligned_rows(ring, dim),
+        near=near,
         centres=np.zeros(2 * window + 2, np.int64),
+        mean=np.full(2, near.v.size - near.v.shape[1], np.int64),
         g=aligned_rows(window, 2 * ROW),
     )
 
@@ -151,51 +144,12 @@ def _noise_word(text: Text, bits: np.uint64) -> np.int64:
 
 
 @inlined
-def _near_start(own: Buffers, position: int) -> int:
-    return (position & (len(own.near) - 1)) * own.near.shape[1]
-
-
-@inlined
-def _borrow(weights: Weights, own: Buffers, position: int) -> None:
-    width = weights.v.shape[1]
-    shared = element(own.words, position) * width
-    coming = element(own.words, position + 2) * width
-    copy = _near_start(own, position)
-    d = 0
-    while d < weights.dim:
-        prefetch(weights.v, coming + d, False)
-        v = load(weights.v, shared + d)
-        store(own.near, copy + d, v)
-        store(own.borrowed, copy + d, v)
-        d += LANES
-
-
-@inlined
-def _give_back(weights: Weights, own: Buffers, position: int, window: int, count: int) -> None:
-    width = weights.v.shape[1]
-    word = element(own.words, position)
-    following = element(own.words, position + 1) * width
-    copies = 0
-    for other in range(position, min(position + 2 * window + 1, count)):
-        copies += element(own.words, other) == word
-    elsewhere = element(weights.copies_elsewhere, min(word, len(weights.copies_elsewhere) - 1))
-    share = min(MOST_COPIES / (copies + elsewhere), 1.0)
-    copy = _near_start(own, position)
-    d = 0
-    while d < weights.dim:
-        prefetch(weights.v, following + d, True)
-        change = load(own.near, copy + d) - load(own.borrowed, copy + d)
-        store(weights.v, word * width + d, load(weights.v, word * width + d) + change * share)
-        d += LANES
-
-
-@inlined
 def _list_centres(own: Buffers, middle: int, reach: int, window: int, count: int) -> int:
     """Without a branch on the reach, which is random and so would be mispredicted."""
     document = element(own.documents, middle)
     found = 0
     for other in range(max(middle - window, 0), min(middle + window + 1, count)):
-        put(own.centres, found, _near_start(own, other))
+        put(own.centres, found, start_of(own.near, other))
         is_reached = (other != middle) & (abs(other - middle) <= reach)
         found += is_reached & (element(own.documents, other) == document)
     return found
@@ -226,18 +180,27 @@ def train_spans(
         at = 0
         for middle in range(-window, count + window):
             if middle + window < count:
-                _borrow(weights, own, middle + window)
+                borrow(weights, own.near, own.words, middle + window)
             number = middle - first
             if first <= middle + 1 < last:  # a window ahead, so that its rows can be prefetched
                 _draw(text, epoch, key, number + 1, element(own.words, middle + 1), width, own)
             if first <= middle < last:
                 reach = 1 + below(random_bits(key, number * (epoch.negatives + 1)), window)
                 centres = _list_centres(own, middle, reach, window, count)
+                if epoch.is_cbow and centres:
+                    average(own.near, weights.dim, own.centres, centres)
+                starts = own.mean if epoch.is_cbow else own.centres
+                stepped = min(centres, 1) if epoch.is_cbow else centres
                 for _group in range(epoch.negatives // GROUP + 1):
-                    on = Step(own.centres, centres, own.targets, own.signs, at)
-                    span_loss = span_loss + step(own.near, weights.u, weights.dim, on, rate, own.g)
+                    on = Step(starts, stepped, own.targets, own.signs, at)
+                    span_loss = span_loss + step(
+                        own.near.v, weights.u, weights.dim, on, rate, own.g
+                    )
                     at += ROW
-                pairs += centres
+                if epoch.is_cbow:
+                    hand_out(own.near, weights.dim, own.centres, centres)
+                pairs += stepped
             if middle >= window:
-                _give_back(weights, own, middle - window, window, count)
+                end = min(middle + window + 1, count)
+                give_back(weights, own.near, own.words, middle - window, end)
         loss += total(span_loss)

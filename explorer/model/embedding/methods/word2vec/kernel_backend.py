@@ -1,24 +1,32 @@
-"""Skip-gram on the CPU: the arrays that the kernel works on, and its threads."""
+"""word2vec on the CPU: the arrays that the kernel works on, and its threads."""
 
 from collections.abc import Generator, Mapping
+from typing import Any
 
 import numpy as np
 
 from explorer.model.compute.simd import aligned_rows, read_only
 from explorer.model.embedding.methods.descent import threaded_epoch
-from explorer.model.embedding.methods.word2vec.kernel import (
-    MOST_COPIES,
-    Weights,
-    buffers_for,
-    train_spans,
-)
+from explorer.model.embedding.methods.word2vec.kernel import buffers_for, train_spans
+from explorer.model.embedding.methods.word2vec.nearby import MOST_COPIES, Weights
 from explorer.model.embedding.methods.word2vec.sampling import kept_shares
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
-from explorer.model.embedding.methods.word2vec.spans import SPAN, Epoch, Text, plan_epoch, text_of
-from explorer.model.text.corpus import Corpus
+from explorer.model.embedding.methods.word2vec.spans import (
+    SPAN,
+    Epoch,
+    Material,
+    Text,
+    plan_epoch,
+    text_of,
+)
 from explorer.model.training.record import Round
 
 _FREQUENT = 512  # few enough to stay in the cache; rarer words count as the last of them
+
+
+def _piece_arrays(means: Any) -> list[np.ndarray]:
+    parts = ((), (), ()) if means is None else (means.indptr, means.indices, means.data)
+    return list(map(np.asarray, parts, (np.int64, np.int32, np.float32)))
 
 
 def compile_kernels() -> None:
@@ -28,21 +36,27 @@ def compile_kernels() -> None:
     table = np.zeros((1, 2), np.int32)
     arrays: list[np.ndarray] = [np.zeros(1, np.int32), one, table, table]
     text = Text(*map(read_only, arrays))
-    plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1)
-    train_spans(Weights(v, v, 1, np.zeros(1)), text, plan, one, 0, buffers_for(1, 1, 1))
+    plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1, False)
+    weights = Weights(v, v, 1, np.zeros(1), *_piece_arrays(None))
+    train_spans(weights, text, plan, one, 0, buffers_for(1, 1, 1))
 
 
 class Backend:
     def __init__(
-        self, corpus: Corpus, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
+        self, material: Material, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
     ) -> None:
+        corpus = material.corpus
+        words = corpus.vocabulary.size
         v = start["centre"]
         self._settings = settings
-        self._matrices = {name: aligned_rows(*v.shape) for name in ("centre", "context")}
+        self._matrices = {
+            "centre": aligned_rows(*v.shape),
+            "context": aligned_rows(words, settings.dim),
+        }
         self._matrices["centre"][:, : settings.dim] = v
         self._text = Text(*map(read_only, text_of(corpus, settings.sample or 0)))
         self._spans = -(-len(corpus.token_ids) // SPAN)
-        shares = kept_shares(corpus.vocabulary.counts[: len(v)], settings.sample or 0)
+        shares = kept_shares(corpus.vocabulary.counts[:words], settings.sample or 0)
         held = (2 * settings.window + 1) * shares  # copies of each word, in one thread
         # On a tiny vocabulary, more threads would all be stepping the same words.
         useful = 1 + int(MOST_COPIES / (shares @ held))
@@ -51,7 +65,9 @@ class Backend:
             buffers_for(settings.window, settings.negatives, settings.dim) for _ in range(threads)
         ]
         centre, context = self._matrices.values()
-        self._weights = Weights(centre, context, settings.dim, (threads - 1) * held[:_FREQUENT])
+        elsewhere = (threads - 1) * held[:_FREQUENT]
+        pieces = _piece_arrays(material.means)
+        self._weights = Weights(centre, context, settings.dim, elsewhere, *pieces)
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
         plan = plan_epoch(self._settings, self._spans, number)

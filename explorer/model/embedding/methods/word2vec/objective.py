@@ -2,6 +2,10 @@
 
 v_c is the centre word's vector. The rows of u are the true context's vector u_o, and then those of
 the noise words n_1 … n_k.
+
+CBOW is the same, with the mean of a window's vectors for v_c and the word in its middle for o. With
+subwords, a word's vector is a mean too. As in word2vec, each vector in a mean takes the mean's
+whole gradient and not its share, so the mean moves by just that step.
 """
 
 import numpy as np

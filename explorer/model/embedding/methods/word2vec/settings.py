@@ -1,6 +1,6 @@
 import dataclasses
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 from explorer.model.base.language import N_
 from explorer.model.base.settings import Option, setting
@@ -13,6 +13,7 @@ _FINAL_SHARE_OF_RATE = 0.004  # word2vec's 0.025 ends at gensim's 0.0001
 
 @dataclass(frozen=True, kw_only=True)
 class SkipGramSettings(DescentSettings):
+    is_cbow: ClassVar[bool] = False
     negatives: int = setting(
         5,
         Option(
@@ -23,6 +24,17 @@ class SkipGramSettings(DescentSettings):
                 "More help a small corpus, and take longer."
             ),
             limits=(1, 100),
+        ),
+    )
+    subwords: bool = setting(
+        False,
+        Option(
+            bool,
+            N_("Subwords"),
+            N_(
+                "Make each word's vector from its pieces too, so that rare and unseen words get "
+                "one. It takes longer, and words that look alike end up alike."
+            ),
         ),
     )
     sample: float | None = setting(
@@ -60,3 +72,10 @@ class SkipGramSettings(DescentSettings):
 
     def rate_at(self, epochs_done: float) -> float:
         return self.rate * (1 - (1 - _FINAL_SHARE_OF_RATE) * epochs_done / (self.epochs or 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CBOWSettings(SkipGramSettings):
+    is_cbow: ClassVar[bool] = True
+    # A window gives one step rather than one for each of its words, so word2vec doubles the rate.
+    rate: float = setting(0.05, SkipGramSettings.options()["rate"])

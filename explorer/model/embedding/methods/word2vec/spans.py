@@ -1,6 +1,6 @@
-"""What the kernel reads: the corpus in spans, and the plan of an epoch."""
+"""What the back ends read: the corpus, for the kernel in spans, and the plan of an epoch."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,11 @@ from explorer.model.text.corpus import Corpus
 
 SPAN = 1024  # tokens that a thread takes at a time
 _CERTAIN = 1 << 30
+
+
+class Material(NamedTuple):
+    corpus: Corpus
+    means: Any = None  # with subwords: sparse (words, rows of v), which makes each word's vector
 
 
 class Text(NamedTuple):
@@ -30,6 +35,7 @@ class Epoch(NamedTuple):
     last_rate: float
     window: int
     negatives: int
+    is_cbow: bool
 
 
 def text_of(corpus: Corpus, sample: float) -> Text:
@@ -55,4 +61,5 @@ def plan_epoch(settings: SkipGramSettings, spans: int, number: int) -> Epoch:
         settings.rate_at(number + 1),
         settings.window,
         settings.negatives,
+        settings.is_cbow,
     )

@@ -1,79 +1,57 @@
-"""Skip-gram with torch, for a GPU. The corpus lives on the device, and batches are made there.
-
-A strip is a run of consecutive windows. They share most of their centre words, so a strip is
-scored as one matrix product, of which a mask keeps the band of real pairs.
-"""
+"""word2vec with torch, for a GPU. The corpus lives on the device, and batches are made there."""
 
 from collections.abc import Generator, Mapping
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import softplus
 
 from explorer.model.compute.torch_devices import device_work, host_copies
-from explorer.model.embedding.methods.batches import Batcher, crowding_scale, generator_for
+from explorer.model.embedding.methods.batches import Batcher, generator_for
 from explorer.model.embedding.methods.word2vec.sampling import (
     alias_table,
     keep_probabilities,
     noise_probabilities,
 )
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
-from explorer.model.text.corpus import Corpus
+from explorer.model.embedding.methods.word2vec.spans import Material
+from explorer.model.embedding.methods.word2vec.torch_steps import (
+    Batch,
+    Step,
+    cbow_step,
+    skipgram_step,
+    through_pieces,
+)
 from explorer.model.training.record import Round
 
 STRIP = 16
 _LARGEST_BATCH = 1024  # strips
 _FEWEST_BATCHES = 64  # in an epoch
+_FINER = 8  # times smaller are the batches of CBOW and of subwords
 _PIECE = 1 << 21  # tokens that are uploaded or subsampled at a time
-
-
-class Batch(NamedTuple):
-    centres: Tensor  # (strips, places) the strip's words, and a window more on each side
-    targets: Tensor  # (strips, STRIP, 1 + negatives) each true context, then its noise words
-    paired: Tensor  # (strips, STRIP, places) whether that centre is within that window
-
-
-def step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
-    """One step of gradient descent, in place. Returns the summed loss and the number of pairs."""
-    centres = batch.centres
-    targets = batch.targets
-    paired = batch.paired.to(v.dtype)
-    strips, places = centres.shape
-    v_c = v.index_select(0, centres.flatten()).view(strips, places, -1)
-    u_j = u.index_select(0, targets.flatten()).view(strips, -1, u.shape[1])
-    # s = +1 for the true context, −1 for a noise word, 0 for one that equals the true context
-    s = -(targets != targets[..., :1]).to(v.dtype)
-    s[..., 0] = 1
-    s_paired = (s[..., None] * paired[:, :, None, :]).view(strips, -1, places)
-    # loss = Σ −log σ(s · u_j·v_c)
-    negative_margin = torch.bmm(u_j, v_c.mT).mul_(s_paired).neg_()
-    totals = torch.stack([softplus(negative_margin).mul_(s_paired.abs()).sum(), paired.sum()])
-    # g = s · σ(−s · u_j·v_c);  v_c += rate · Σ_j g · u_j;  u_j += rate · Σ_c g · v_c
-    g = negative_margin.sigmoid_().mul_(s_paired)
-    v_scale = crowding_scale(centres, paired.sum(dim=1), len(v))
-    u_scale = crowding_scale(targets, s.abs() * paired.amax(dim=2, keepdim=True), len(u))
-    v_change = torch.bmm(g.mT, u_j).mul_(v_scale[..., None])
-    u_change = torch.bmm(g.mul_(u_scale.view(strips, -1, 1)), v_c)
-    v.index_add_(0, centres.flatten(), v_change.flatten(0, 1), alpha=rate)
-    u.index_add_(0, targets.flatten(), u_change.flatten(0, 1), alpha=rate)
-    return totals
 
 
 class Backend:
     def __init__(
-        self, corpus: Corpus, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
+        self, material: Material, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
     ) -> None:
-        v = start["centre"]
+        corpus, means = material
+        words = corpus.vocabulary.size
         self._settings = settings
-        counts = corpus.vocabulary.counts[: len(v)]
+        counts = corpus.vocabulary.counts[:words]
         rows = corpus.vocabulary_rows()
         chance, alias = alias_table(noise_probabilities(counts))
         window = settings.window
         device = torch.device(settings.device)
         with device_work(settings.device, settings.threads), device:
-            self._matrices = {"centre": torch.tensor(v), "context": torch.zeros(v.shape)}
+            self._matrices = {
+                "centre": torch.tensor(start["centre"]),
+                "context": torch.zeros(words, settings.dim),
+            }
+            self._step: Step = cbow_step if settings.is_cbow else skipgram_step
+            if means is not None:
+                parts = (means.indptr.astype(np.int64), means.indices.astype(np.int64), means.data)
+                self._step = through_pieces(self._step, *map(torch.tensor, parts))
             # The last place is for row −1, a token that is no word.
             keep = np.append(keep_probabilities(counts, settings.sample or 0), 0)
             self._keep = torch.tensor(keep.astype(np.float32))
@@ -88,7 +66,11 @@ class Backend:
             distance = (self._offsets - torch.arange(STRIP)[:, None]).abs()
             self._distance = distance.masked_fill_(distance == 0, window + 1)  # (STRIP, places)
         strips = corpus.vocabulary.kept_tokens // STRIP
-        self._batcher = Batcher(min(max(strips // _FEWEST_BATCHES, 1), _LARGEST_BATCH))
+        size = min(strips // _FEWEST_BATCHES, _LARGEST_BATCH)
+        # A mean steps all that is in it, so large batches would have to hold many rows back.
+        self._batcher = Batcher(
+            max(size // (_FINER if settings.subwords or settings.is_cbow else 1), 1)
+        )
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
         settings = self._settings
@@ -100,7 +82,7 @@ class Backend:
 
             def train(start: int, stop: int) -> Tensor:
                 batch = self.batch(kept, strips[start:stop], random)
-                return step(v, u, batch, settings.rate_at(number + start / len(strips)))
+                return self._step(v, u, batch, settings.rate_at(number + start / len(strips)))
 
             yield from self._batcher.epoch(train, len(strips)) if len(kept) else [Round(0, 0, 1)]
 

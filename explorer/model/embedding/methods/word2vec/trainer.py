@@ -1,19 +1,28 @@
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Progress, Work
+from explorer.model.compute.devices import require_memory
+from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.descent import (
     Backend,
     DescentTrainer,
     Prepared,
+    on_host,
     small_vectors,
 )
 from explorer.model.embedding.methods.word2vec.sampling import keep_probabilities
-from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
+from explorer.model.embedding.methods.word2vec.settings import CBOWSettings, SkipGramSettings
+from explorer.model.embedding.methods.word2vec.spans import Material
+from explorer.model.embedding.subwords import Subwords, find_subwords
+
+_COPIES = 4  # of the pieces: in training, their last good state, a snapshot, and a checkpoint
 
 
 class SkipGram(DescentTrainer[SkipGramSettings]):
@@ -24,6 +33,8 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
     summary = N_("learn vectors by telling a word's real neighbours from random words")
     settings_type = SkipGramSettings
     speed = N_("{speed} words a second")
+    _subwords: Subwords | None = None
+    _means: Any = None  # see `Material`
 
     @staticmethod
     def starting_weights(words: int, dim: int, seed: int) -> dict[str, np.ndarray]:
@@ -48,8 +59,34 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
         if self._share_kept() * vocabulary.kept_tokens * (settings.epochs or 1) < 1:
             raise self._no_pairs()
         yield Progress(_("Preparing"))
+        if settings.subwords:
+            self._subwords, self._means = yield from find_subwords(self.corpus.lexicon.words)
+            remedy = _("Raise the minimum count, or use fewer dimensions.")
+            need = _COPIES * 4 * self._means.shape[1] * settings.dim
+            require_memory(need, _("This model"), remedy)
         guessing = (1 + settings.negatives) * math.log(2)
-        return Prepared(self.corpus, vocabulary.tokens, guessing)
+        return Prepared(Material(self.corpus, self._means), vocabulary.tokens, guessing)
+
+    def _starting(self, settings: SkipGramSettings) -> dict[str, np.ndarray]:
+        """In a back end, "centre" has the shared pieces after the words. They start at zero."""
+        start = super()._starting(settings)
+        if self._subwords:
+            words, rows = self._means.shape
+            start["centre"] = np.pad(start["centre"], ((0, rows - words), (0, 0)))
+        return start
+
+    def _first_vectors(self, state: Mapping[str, Any], words: int) -> np.ndarray:
+        if self._subwords is None:
+            return on_host(state["centre"][:words])
+        means = self._means[:words]
+        used = np.unique(means.indices)
+        return means[:, used] @ on_host(state["centre"][used])
+
+    def _model(self, weights: dict[str, np.ndarray], **outcome: Any) -> Embedding:
+        if self._subwords:
+            pieces = weights["centre"]
+            weights = weights | {"centre": self._means @ pieces, "pieces": pieces}
+        return replace(super()._model(weights, **outcome), subwords=self._subwords)
 
     def _share_kept(self) -> float:
         counts = self.corpus.vocabulary.counts[: self.corpus.vocabulary.size]
@@ -65,3 +102,12 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
             "Raise it (--sample), or set it to 0 to skip none."
         )
         return WordscopeError(message.format(sample=self.settings.sample))
+
+
+class CBOW(SkipGram):
+    """The mean of a window's v predicts the word in its middle."""
+
+    kind = "cbow"
+    title = N_("CBOW")
+    summary = N_("learn vectors by guessing each word from the mean of those around it")
+    settings_type = CBOWSettings

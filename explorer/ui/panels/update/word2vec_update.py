@@ -1,4 +1,4 @@
-"""One skip-gram update, from the window to the vectors moving."""
+"""One update of skip-gram or CBOW, from the window to the vectors moving."""
 
 from functools import partial
 from typing import NamedTuple
@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.base.numbers import digits, fixed
-from explorer.model.embedding.analysis.one_update import ModelCopy, SkipGramUpdate, skipgram_update
+from explorer.model.embedding.analysis.one_update import ModelCopy, Word2VecUpdate, word2vec_update
 from explorer.model.embedding.methods.word2vec.sampling import noise_probabilities
 from explorer.model.embedding.methods.word2vec.trainer import SkipGram
+from explorer.model.embedding.subwords import pieces_of
 from explorer.model.text.search.concordance import sample_sentence
 from explorer.model.text.tokenizing.content_words import has_content
 from explorer.ui.panels.update.base import UpdateTab
@@ -22,6 +23,7 @@ from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
 from explorer.ui.widgets.theme import named
 
 _MOST_WORDS = 40
+_MOST_PIECES = 8
 _STAGES = {
     N_("Window"): N_(
         "The window reaches {window} words to each side of the centre, *{centre}*. Each word in it "
@@ -49,6 +51,30 @@ _STAGES = {
         "The loss goes from {loss} to *{after}*."
     ),
 }
+_CBOW_STAGES = _STAGES | {
+    N_("Window"): N_(
+        "The window reaches {window} words to each side of *{context}*. The mean of their vectors, "
+        "v, must tell which word is in the middle.\n"
+        "Click a word to put it in the middle."
+    ),
+    N_("Dot products"): N_(
+        "The window's mean v meets each word's output vector u.\n"
+        "For *{context}*: u · v = {products} = *{dot}*"
+    ),
+    N_("Sigmoid"): N_(
+        "The sigmoid turns a dot product into the belief that the word is in the middle. It "
+        "should be 1 for that word and 0 for noise.\n"
+        "For *{context}*: σ({dot}) = 1 / (1 + exp({negated})) = *{sigmoid}*"
+    ),
+    N_("Loss"): N_("loss = −log σ(u_o · v) − Σ_m log σ(−u_m · v)\n= {losses} = *{loss}*"),
+    N_("Update"): N_(
+        "Each error is σ minus what it should be. Every u ← u − η · error · v, "
+        "and the mean's step is −η · Σ error · u.\n"
+        "The loss goes from {loss} to *{after}*."
+    ),
+}
+_PIECES = N_("With subwords, the vector of *{word}* is the mean of its own and of: {pieces}")
+_WHOLE_STEP = N_("As in word2vec, each vector in the mean takes that whole step, not its share.")
 
 
 class _Pair(NamedTuple):
@@ -56,12 +82,17 @@ class _Pair(NamedTuple):
     centre: int  # places in it
     context: int
     window: list[int]
-    update: SkipGramUpdate
+    update: Word2VecUpdate
 
 
-class SkipGramUpdateTab(UpdateTab):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(SkipGram, workspace, [_(title) for title in _STAGES], rate=0.025)
+class Word2VecUpdateTab(UpdateTab):
+    def __init__(self, trainer: type[SkipGram], workspace: Workspace) -> None:
+        settings = trainer.settings_type
+        super().__init__(trainer, workspace, [_(title) for title in _STAGES], settings.rate)
+        self._is_cbow = settings.is_cbow
+        if self._is_cbow:
+            self.roles |= {"highlight": _("the window's mean"), "accent": _("middle word")}
+            self.across = _("Further right is a larger dot product with the window's mean.")
         self.pair: _Pair | None = None
         self._centre: int | None = None
         self._context: int | None = None
@@ -72,14 +103,12 @@ class SkipGramUpdateTab(UpdateTab):
         self.context = choice(_("Context word"), {}, self._choose_context)
         self.strip = TokenStrip(_("The sentence's words"))
         legend = Legend()
-        roles = {
-            "highlight": _("centre word"),
-            "accent": _("context word"),
-            "accent_soft": _("window"),
-        }
-        legend.show_entries([Key(name, colour, "box") for colour, name in roles.items()])
+        roles = self.roles | {"accent_soft": _("window")}
+        marked = ["highlight"] * (not self._is_cbow) + ["accent", "accent_soft"]
+        legend.show_entries([Key(roles[colour], colour, "box") for colour in marked])
+        choosing = () if self._is_cbow else (label(_("Context word"), "muted"), self.context)
         self.lay_out(
-            row(self.sentence, label(_("Context word"), "muted"), self.context, grow=self.sentence),
+            row(self.sentence, *choosing, grow=self.sentence),
             legend,
             self.strip,
         )
@@ -107,15 +136,16 @@ class SkipGramUpdateTab(UpdateTab):
             centre = usual if wanted[0] is None else wanted[0] % len(rows)
             window = [at for at in range(len(rows)) if 0 < abs(at - centre) <= reach]
             context = wanted[1] if wanted[1] is not None and wanted[1] in window else window[0]
+            context, centres = (centre, window) if self._is_cbow else (context, [centre])
             noise = copy.draw_noise(rows[context])
-            update = skipgram_update(copy, rows[centre], rows[context], noise, rate)
+            update = word2vec_update(copy, [rows[at] for at in centres], rows[context], noise, rate)
             return _Pair(rows, centre, context, window, update)
 
         self.ask(work, partial(self._take_pair, copy))
 
     def advance(self) -> None:
         if pair := self.pair:
-            later = [at for at in pair.window if at > pair.context]
+            later = [at for at in pair.window if at > pair.context and not self._is_cbow]
             self._centre, self._context = (
                 (pair.centre, later[0]) if later else (pair.centre + 1, None)
             )
@@ -129,8 +159,9 @@ class SkipGramUpdateTab(UpdateTab):
         words = [lexicon.words[each] for each in update.targets][: None if stage else 1]
         probabilities = noise_probabilities(lexicon.counts)[update.targets]
         four = partial(fixed, places=4)
+        role = _("middle") if self._is_cbow else _("context")
         columns = [
-            (0, Column(_("Role"), [_("context")] + [_("noise")] * (len(words) - 1))),
+            (0, Column(_("Role"), [role] + [_("noise")] * (len(words) - 1))),
             (0, Column(_("Word"), words)),
             (2, Column("u · v", update.dots, four)),
             (3, Column("σ", update.sigmoids, four)),
@@ -143,8 +174,16 @@ class SkipGramUpdateTab(UpdateTab):
         u = update.moves[1].before
         v = update.moves[0].before
         products = [f"({digits(a, 3)})({digits(b, 3)})" for a, b in zip(u[:3], v, strict=False)]
+        has_pieces = self.copy.model.subwords is not None
+        lines = [_(list((_CBOW_STAGES if self._is_cbow else _STAGES).values())[stage])]
+        lines += [_(_PIECES)] * (has_pieces and stage == 2)
+        lines += [_(_WHOLE_STEP)] * ((has_pieces or self._is_cbow) and stage == 5)
+        inside = lexicon.words[self.pair.rows[self.pair.window[0]]] if self._is_cbow else centre
+        pieces = pieces_of(inside)
         self.formula.write(
-            _(list(_STAGES.values())[stage]),
+            "\n".join(lines),
+            word=inside,
+            pieces="  ".join(pieces[:_MOST_PIECES] + ["…"] * (len(pieces) > _MOST_PIECES)),
             window=self.copy.settings["window"],
             centre=centre,
             context=words[0],
@@ -157,7 +196,11 @@ class SkipGramUpdateTab(UpdateTab):
             after=four(update.loss_after),
         )
         noise = [(word, "muted") for word in words[1:]]
-        return [(f"v: {centre}", "highlight"), (f"u: {words[0]}", "accent"), *noise]
+        return [
+            ("v" if self._is_cbow else f"v: {centre}", "highlight"),
+            (f"u: {words[0]}", "accent"),
+            *noise,
+        ]
 
     def _choose_centre(self, place: int | None) -> None:
         self._centre = place

@@ -1,0 +1,144 @@
+"""A corpus's documents as points: by TF-IDF, or by their words' vectors."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work, uninterruptible
+from explorer.model.base.ranking import top_rows
+from explorer.model.counts.tfidf import count_tfidf
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.queries import Answer, Term, ask
+from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.tokenizing.content_words import has_content
+
+MOST_DOCUMENTS = 300_000
+_FEWEST_DOCUMENTS = 3
+_DIM = 100  # to which TF-IDF is reduced, for the layout
+_MOST_FITTED = 20_000
+_AT_A_TIME = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """`points` has a title where a model has a word, so that maps can treat the two alike."""
+
+    corpus: Corpus
+    numbers: np.ndarray  # (points,) in the corpus, less the documents that have no vector
+    points: Embedding
+    weights: Any  # sparse (points, words): TF-IDF, at unit length
+    usual: np.ndarray  # (words,) the mean of those
+    is_by_tfidf: bool
+
+    def nearest(self, title: str, top: int) -> Answer:
+        """By TF-IDF, in its full space and not the reduced one."""
+        vectors = self.points.vectors
+        answer = ask(vectors, [Term(+1, title)], top)
+        if not self.is_by_tfidf:
+            return answer
+        own = vectors.lexicon.rows[title]
+        cosines = self.weights @ self.weights[[own]].toarray()[0]
+        best = [at for at in top_rows(cosines, top + 1).tolist() if at != own and cosines[at] > 0]
+        ranking = [(vectors.words[at], float(cosines[at])) for at in best[:top]]
+        return replace(answer, scores=cosines, ranking=ranking)
+
+    def having(self, text: str) -> list[str]:
+        """The titles of those that hold all its words, or else that have it in their title."""
+        titles = self.points.lexicon.words
+        lexicon = self.corpus.lexicon
+        whole = lexicon.find(text)
+        rows = [whole] if whole is not None else list(map(lexicon.find, text.split()))
+        if rows and None not in rows:
+            held = (self.weights[:, rows] > 0).sum(axis=1)
+            if found := [titles[at] for at in np.flatnonzero(held == len(rows)).tolist()]:
+                return found
+        return [title for title in titles if text.casefold() in title.casefold()]
+
+    def describe(self, rows: np.ndarray) -> list[str]:
+        """The words that weigh more in these than in the usual document, by the most first."""
+        words = self.corpus.lexicon.words
+        best = top_rows(self.weights[rows].mean(axis=0) - self.usual, 30).tolist()
+        return [words[at] for at in best if has_content(words[at])] or [words[best[0]]]
+
+
+def find_documents(corpus: Corpus, vectors: Vectors | None = None) -> Work[Documents]:
+    """With `vectors`, a document is the sum of its words' unit vectors, weighted by TF-IDF."""
+    if corpus.documents > MOST_DOCUMENTS:
+        message = _(
+            "A map holds up to {most:,} documents, and {name} has {count:,}. "
+            "In the Corpus panel, make a document a chapter or a file, or keep only some."
+        )
+        raise WordscopeError(
+            message.format(most=MOST_DOCUMENTS, name=corpus.name, count=corpus.documents)
+        )
+    stage = _("Placing the documents")
+    tfidf = yield from count_tfidf(corpus)
+    weights = (tfidf.by_document * tfidf.idf).tocsr().astype(np.float32)
+    weights.data /= np.repeat(tfidf.lengths.clip(1e-30), np.diff(weights.indptr))
+    if vectors is None:
+        basis = yield from uninterruptible(partial(_latent_axes, weights), stage)
+    else:
+        basis = yield from _in_order_of(corpus.lexicon, vectors)
+    matrix = yield from uninterruptible(lambda: weights @ basis, stage)
+    numbers = np.flatnonzero(matrix.any(axis=1))
+    if len(numbers) < _FEWEST_DOCUMENTS:
+        raise _too_few(corpus, vectors)
+    matrix = matrix[numbers]
+    if vectors is not None:  # all documents point much the same way, which tells nothing
+        matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+        matrix -= matrix.mean(axis=0)
+    titles = yield from _titles(corpus, numbers)
+    columns = {
+        name: np.array(corpus.column(name), object)[numbers].tolist() for name in corpus.columns
+    }
+    points = Embedding("documents", Lexicon(titles), {"centre": matrix}, columns=columns)
+    weights = weights[numbers]
+    return Documents(corpus, numbers, points, weights, weights.mean(axis=0), vectors is None)
+
+
+def _latent_axes(weights: Any) -> np.ndarray:
+    """(words, dim): latent semantic analysis, of documents spread evenly through the corpus."""
+    from sklearn.utils.extmath import randomized_svd
+
+    fitted = weights[:: -(-weights.shape[0] // _MOST_FITTED)]
+    return randomized_svd(fitted, min(_DIM, *fitted.shape), n_iter=4, random_state=0)[2].T
+
+
+def _in_order_of(lexicon: Lexicon, vectors: Vectors) -> Work[np.ndarray]:
+    """Unit vectors, and zeros for the words that they lack."""
+    basis = np.zeros((len(lexicon.words), vectors.dim), np.float32)
+    for at, word in enumerate(lexicon.words):
+        if at % _AT_A_TIME == 0:
+            yield Progress(_("Placing the documents"), at / len(basis))
+        if (row := vectors.lexicon.find(word)) is not None:
+            basis[at] = vectors.unit([row])
+    return basis
+
+
+def _titles(corpus: Corpus, numbers: np.ndarray) -> Work[list[str]]:
+    titles = []
+    for at, number in enumerate(numbers.tolist()):
+        if at % _AT_A_TIME == 0:
+            yield Progress(_("Reading"), at / len(numbers))
+        titles.append(corpus.document_title(number))
+    uses = Counter(titles)
+    numbered = zip(numbers.tolist(), titles, strict=True)
+    return [title if uses[title] == 1 else f"{number}: {title}" for number, title in numbered]
+
+
+def _too_few(corpus: Corpus, vectors: Vectors | None) -> WordscopeError:
+    if vectors is not None and corpus.documents >= _FEWEST_DOCUMENTS:
+        message = _("The vectors in view know hardly a word of {name}. Choose others, or TF-IDF.")
+    else:
+        message = _(
+            "A map needs at least three documents that differ in their words. "
+            "In the Corpus panel, make a document of {name} a chapter, a paragraph or a line."
+        )
+    return WordscopeError(message.format(name=corpus.name))

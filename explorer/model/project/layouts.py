@@ -1,0 +1,29 @@
+"""The slow layouts of maps, which a project keeps beside what they are of."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.model.base.progress import Work
+from explorer.model.maps.projection import MapSettings
+from explorer.model.project.entries import Entry
+from explorer.model.project.files.tensor_file import TensorFile
+from explorer.model.project.project import Project
+
+
+def kept_layout(
+    project: Project,
+    entry: Entry | None,
+    variant: str,
+    settings: MapSettings,
+    rows: np.ndarray,
+    lay_out: Callable[[], Work[np.ndarray]],
+) -> Work[np.ndarray]:
+    """`variant` tells apart the sets of vectors that one entry can give."""
+
+    def make() -> Work[TensorFile]:
+        return TensorFile({"content": "projection"}, {"positions": (yield from lay_out())})
+
+    options = (settings.method, settings.seed, settings.neighbours, settings.dims)
+    file = yield from project.cached(entry, (variant, *options, rows.tobytes()), make)
+    return file.arrays["positions"].astype(np.float64)

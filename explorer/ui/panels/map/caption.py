@@ -1,0 +1,27 @@
+"""What the map says of itself."""
+
+from explorer.model.base.language import _
+from explorer.model.maps.projection import LAID_OUT, WordMap
+from explorer.ui.panels.map.subject import Subject
+
+
+def caption_of(subject: Subject, shown: WordMap, kept: float | None) -> str:
+    """`kept` is the share of true neighbours, once it is known."""
+    count = len(shown.rows)
+    if documents := subject.documents:
+        of = _("{shown:,} of {total:,} documents.")
+        parts = [of.format(shown=count, total=documents.corpus.documents)]
+    else:
+        parts = [_("{shown:,} of {total:,} words.").format(shown=count, total=len(shown.vectors))]
+    if shown.settings.method == "tsne" and count > (most := LAID_OUT[shown.settings.dims]):
+        parts.append(
+            _("After the first {count:,}, each is placed by its neighbours.").format(count=most)
+        )
+    if kept is not None:
+        keeps = _("The map keeps {share:.0%} of their ten nearest neighbours.")
+        parts.append(keeps.format(share=kept))
+    if subject.group:
+        parts.append(_("Selected: {count:,}.").format(count=len(subject.group)))
+    if (answer := subject.answer) and answer.analogy and answer.ranking and shown.plane:
+        parts.append(_("The ring is where the arithmetic lands."))
+    return " ".join(parts)

@@ -1,0 +1,42 @@
+"""What the points are: a model's words, or a corpus's documents."""
+
+from typing import NamedTuple
+
+from explorer.model.base.language import N_
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.queries import Answer
+from explorer.model.maps.documents import Documents
+from explorer.model.maps.regions import Describe
+from explorer.model.project.entries import EMBEDDING, Entry
+from explorer.ui.state.workspace import Workspace
+
+
+class Subject(NamedTuple):
+    points: Embedding
+    name: str
+    entry: Entry | None  # that keeps its layouts, and the names of its regions
+    variant: str  # which tells it from others of that entry
+    answer: Answer | None
+    group: list[str]
+    documents: Documents | None = None
+
+    @property
+    def noun(self) -> str:
+        return N_("Document") if self.documents else N_("Word")
+
+    @property
+    def describe(self) -> Describe | None:
+        return self.documents.describe if self.documents else None
+
+
+def words_in_view(workspace: Workspace) -> Subject | None:
+    """None also while the selection has yet to catch up with the model."""
+    model = workspace.model_in_view
+    selection = workspace.selection
+    if model is None or selection.vectors is not model.vectors:
+        return None
+    watched = workspace.trainings.watched
+    entry = None if watched else workspace.entry(EMBEDDING)
+    named = watched.request if watched else entry
+    name = named.name if named else ""
+    return Subject(model, name, entry, model.vector, selection.answer, selection.group)
