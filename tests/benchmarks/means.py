@@ -77,7 +77,8 @@ def chinese(data):
     with tempfile.TemporaryDirectory() as folder:
         both = Path(folder, "zh.txt")
         files = (data / f"corpora/{name}.txt.xz" for name in ("zh-hans", "zh-wiki"))
-        both.write_bytes(b"".join(lzma.decompress(each.read_bytes()) for each in files))
+        lines = (line for each in files for line in lzma.decompress(each.read_bytes()).splitlines())
+        both.write_bytes(b"\n".join(dict.fromkeys(lines)))  # the two have some in common
         corpus = ws.run(ws.read_corpus(both, ws.CorpusSettings(simplify=True)))
     for method in (ws.SkipGram, ws.CBOW):
         for has_subwords in (False, True):

@@ -15,6 +15,7 @@ _ORDER = (
     "text",
     "counts",
     "embeddings",
+    "map",
     "study",
     "sequences",
     "attention",

@@ -56,7 +56,7 @@ def ask_everywhere(window, dated):
     enter(window.query.box, "cat - dog + piano")
     settle(window)
     choose(window.map.controls.method, "axes")
-    for box, text in zip(window.map.controls.axes, ("cat - piano", "dog - harp"), strict=True):
+    for box, text in zip(window.map.controls.axes[:2], ("cat - piano", "dog - harp"), strict=True):
         enter(box, text)
     settle(window)
 

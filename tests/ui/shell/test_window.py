@@ -62,6 +62,8 @@ def test_a_presentation_enlarges_the_diagram_and_leaves_no_trace(window):
 def test_a_presentation_has_room_for_a_lesson_and_names_an_analogys_plane(window):
     window.welcome()
     settle(window)
+    window.workspace.selection.pick_expression("king - man + woman")
+    settle(window)
     assert window.map.controls.method.currentText() == "Analogy"
     window.commands["present"].trigger()
     settle(window)

@@ -178,6 +178,8 @@ class MapPanel(Panel):
         if self.selection.problem:
             self.notice.say(self.selection.problem if self.search.text() else None)
             return
+        if self.selection.terms != (answer.terms if answer else []):  # it is on its way
+            return
         self._is_new_query = False
         self.controls.follow_the_query(bool(answer and answer.analogy and not self._viewpoint))
         if answer:

@@ -98,7 +98,7 @@ def test_both_back_ends_draw_noise_by_that_distribution():
     on_cpu = backend_for(corpus, backend="kernel", **options)
     list(on_cpu.epoch(0))
     (used,) = on_cpu._buffers
-    targets = used.targets.reshape(-1, 9, 8)[:980, :, :6].reshape(980, -1) // used.near.shape[1]
+    targets = used.targets.reshape(-1, 9, 8)[:980, :, :6].reshape(980, -1) // used.near.v.shape[1]
     on_torch = backend_for(corpus, backend="torch", **options)
     chance = torch.Generator()
     batch = on_torch.batch(on_torch.subsample(chance), torch.arange(60), chance)
