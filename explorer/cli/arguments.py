@@ -49,7 +49,7 @@ def add_top(parser: ArgumentParser, default: int | None = 10) -> None:
         return int(text)
 
     parser.add_argument(
-        "--top", type=positive, default=default, metavar="K", help=_("how many words to list")
+        "--top", type=positive, default=default, metavar="K", help=_("how many to list")
     )
 
 

@@ -1,4 +1,4 @@
-"""predict and trace."""
+"""predict, explain and trace."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -12,6 +12,7 @@ from explorer.model.base.decoding import read_lines
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
+from explorer.model.networks.analysis.attribution import explain
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.trace import Trace
@@ -31,6 +32,9 @@ def register(commands: Any) -> None:
     sampling = _("for a language model; 0 always takes the likeliest token")
     parser.add_argument("--temperature", type=float, default=0, help=sampling)
     parser.add_argument("--seed", type=int, default=1)
+    parser = add("explain", _explain, _("say what each token does for the label"))
+    parser.add_argument("text", metavar="TEXT")
+    parser.add_argument("--label", help=_("the label to explain, if not the predicted one"))
     parser = add("trace", _trace, _("print every gate and state at every token"))
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--layer", type=int, default=1, help=_("which layer, from 1"))
@@ -52,6 +56,15 @@ def _predict(arguments: Namespace) -> None:
         show_lines([json.dumps(answers, ensure_ascii=False)])
     else:
         show_lines(" ".join(each.splitlines()) for each in answers)
+
+
+def _explain(arguments: Namespace) -> None:
+    network = run_with_bar(load_network(arguments.model))
+    found = run_with_bar(explain(network, arguments.text, arguments.label))
+    pairs = zip(found.tokens, found.attributions, strict=True)
+    rows = [(shown(token), f"{value:+.4f}") for token, value in pairs]
+    title = _("Towards {label}").format(label=found.label)
+    show_result(arguments, found._asdict(), [(_("Token"), title), *rows])
 
 
 def _trace(arguments: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""corpus and tokenize."""
+"""corpus, tokenize and search."""
 
 import json
 from argparse import Namespace
@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 from explorer.cli.arguments import add_command, add_corpus, add_top, corpus_from
-from explorer.cli.output import show_lines, show_result, warn
+from explorer.cli.output import run_with_bar, show_lines, show_result, warn
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.search.finding import search
 
 
 def register(commands: Any) -> None:
@@ -18,6 +19,20 @@ def register(commands: Any) -> None:
     add_corpus(parser)
     add_top(parser, 20)
     add_corpus(add_command(commands, "tokenize", _tokenize, _("print each document's tokens")))
+    parser = add_command(commands, "search", _search, _("list a word or a phrase in its contexts"))
+    add_corpus(parser)
+    kinds = _("a word, a phrase, a wildcard such as free*, or a /pattern/")
+    parser.add_argument("query", metavar="QUERY", help=kinds)
+    add_top(parser, 20)
+
+
+def _search(arguments: Namespace) -> None:
+    total, hits = run_with_bar(search(corpus_from(arguments), arguments.query, top=arguments.top))
+    if arguments.json:
+        show_result(arguments, {"total": total, "hits": [each._asdict() for each in hits]})
+    else:
+        lines = [f"{each.document}\t{each.left}[{each.match}]{each.right}" for each in hits]
+        show_lines([*lines, _("{part:,} of {whole:,}").format(part=len(hits), whole=total)])
 
 
 def _statistics(arguments: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""train, with a subcommand for each method and each task."""
+"""train, with a subcommand for each method and each task; and drift, which trains periods."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from explorer.cli.arguments import (
     add_command,
     add_corpus,
     add_settings,
+    add_top,
     check_output,
     corpus_from,
     settings_from,
@@ -20,7 +21,9 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, relayed
 from explorer.model.catalogue import KINDS, TASKS
+from explorer.model.embedding.analysis.drift import drift
 from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.network import Network
 from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
@@ -46,6 +49,24 @@ def register(commands: Any) -> None:
             start = _("word vectors for the input vectors to start from")
             parser.add_argument("--vectors", type=Path, metavar="VECTORS", help=start)
         add_settings(parser, kind.settings_type, _("training options"))
+    parser = add_command(commands, "drift", _drift, _("find the words whose use differs by period"))
+    add_corpus(parser)
+    parser.add_argument("--by", required=True, metavar="COLUMN")
+    periods = _("so many periods of equal length, or of the largest groups")
+    parser.add_argument("--periods", type=int, default=2, metavar="N", help=periods)
+    add_top(parser, 20)
+    add_settings(parser, SkipGramSettings, _("training options"))
+
+
+def _drift(arguments: Namespace) -> None:
+    settings = settings_from(arguments, SkipGramSettings)
+    work = drift(corpus_from(arguments), arguments.by, arguments.periods, settings)
+    changes = run_with_bar(work)[: arguments.top]
+    rows = [
+        (word, f"{z:.1f}", f"{far:.2f}", "✓" * is_beyond) for word, z, far, is_beyond in changes
+    ]
+    titles = (_("Word"), "z", "1 − cos", _("Beyond chance"))
+    show_result(arguments, [each._asdict() for each in changes], [titles, *rows])
 
 
 def _train(kind: str, arguments: Namespace) -> None:

@@ -8,6 +8,7 @@ from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
+from explorer.model.embedding.analysis.drift import drift
 from explorer.model.embedding.analysis.evaluation import evaluate
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
@@ -18,6 +19,7 @@ from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.model.embedding.queries import analogy, neighbours
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.atlas import map_words
+from explorer.model.networks.analysis.attribution import explain
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.tasks.classifier import Classifier
@@ -34,6 +36,7 @@ from explorer.model.project.files.embedding_file import load_embedding, save_emb
 from explorer.model.project.files.network_file import load_network, save_network
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
+from explorer.model.text.search.finding import search
 from explorer.model.text.settings import CorpusSettings
 
 __all__ = [
@@ -64,7 +67,9 @@ __all__ = [
     "analogy",
     "count_cooccurrence",
     "count_tfidf",
+    "drift",
     "evaluate",
+    "explain",
     "load_embedding",
     "load_network",
     "map_words",
@@ -74,5 +79,6 @@ __all__ = [
     "run",
     "save_embedding",
     "save_network",
+    "search",
     "trace",
 ]

@@ -19,7 +19,7 @@ VIEWS = (
     *("corpus", "concordance", "one-hot", "tfidf", "cooccurrence", "ratios", "slices", "map"),
     *("update", "fit", "frequency", "word-list", "why", "compare-vectors", "evaluate"),
     *("cell", "heat-maps", "passages", "reach", "what-if", "compare-networks", "results"),
-    *("attention", "context", "beam", "experiments"),
+    *("attention", "context", "beam", "experiments", "axis", "attribution"),
 )
 # What a step may do, in the order in which it is done, and what each key takes.
 ACTIONS: dict[str, Any] = {

@@ -5,12 +5,20 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFrame,
+    QLayout,
+    QPushButton,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
 from explorer.model.base.errors import WordscopeError
 from explorer.ui.state.view import View
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, Item, boxed, column, label, row
+from explorer.ui.widgets.basics import STRETCH, Item, boxed, button, column, label, row
 
 
 class Panel(View, QDockWidget):
@@ -45,6 +53,15 @@ class Panel(View, QDockWidget):
         rows = (row(STRETCH, offer, STRETCH) for offer in offers)
         self._pages.addWidget(boxed(column(STRETCH, text, *rows, STRETCH)))
         self._pages.addWidget(boxed(content))
+
+    def export_button_for(self, view: QWidget, text: str) -> QPushButton:
+        """It opens the menu that a right click on the view does."""
+
+        def open_menu() -> None:
+            self.menu_wanted.emit(view, made.mapToGlobal(made.rect().bottomLeft()))
+
+        made = button(text, open_menu)
+        return made
 
     def show_title(self, is_shown: bool) -> None:
         """A tab names its panel already."""

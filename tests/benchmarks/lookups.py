@@ -1,5 +1,6 @@
 """How long the lookups behind the Counts and Concordance panels take, once all is counted."""
 
+import re
 import time
 
 import numpy as np
@@ -8,7 +9,8 @@ from explorer.model import count_cooccurrence, count_tfidf, read_corpus, run
 from explorer.model.counts.distances import pair_cosines
 from explorer.model.counts.ratios import ratios
 from explorer.model.counts.slices import frequency_by_group, groupings, keywords
-from explorer.model.text.search.concordance import quotations, word_occurrences
+from explorer.model.text.search.concordance import hits, quotations, word_occurrences
+from explorer.model.text.search.finding import find
 from tests.benchmarks.measuring import parser_with_data, report
 
 
@@ -38,13 +40,23 @@ def main():
         "heat map of 60 words": lambda i: x.table(np.arange(i, i + 60), "ppmi"),
         "ratios": lambda i: ratios(x, i, i + 1, as_centres=True),
         "frequency by slice": lambda i: frequency_by_group(tfidf, by, i),
-        "keywords": lambda i: keywords(tfidf, by, range(25), range(25, 50), 100),
+        "keywords": lambda i: keywords(tfidf, "document < 100000", ""),
         "a word's sentences": lambda i: quotations(word_occurrences(corpus, words[i]), 0, 25),
         "a cell's sentences": lambda i: quotations(x.occurrences(i, 0), 0, 25),
     }
     for name, lookup in lookups.items():  # from the most frequent word to a rare one
         slowest = max(timed(lookup, i)[1] for i in (0, 1, 10, 100, 1000, 50_000))
         report(name, f"at most {slowest * 1000:.0f} ms")
+    _found, seconds = timed(find, corpus, "first search")
+    report("the first phrase, with its index", f"{seconds * 1000:.0f} ms")
+    text = corpus.text.tobytes().decode().lower()
+    for phrase in ("united states", "of the", "the end of the second world war"):
+        found, seconds = timed(find, corpus, phrase)
+        seconds += timed(list, hits(found[:50]))[1]
+        # Between words, an apostrophe joins.
+        pattern = r"(?<!\w)(?<!\w['’]){}(?!['’]?\w)".format(phrase.replace(" ", r"[^\S\n]+"))
+        scanned = len(re.findall(pattern, text))
+        report(phrase, f"{len(found):,} in {seconds * 1000:.0f} ms; a plain scan finds {scanned:,}")
 
 
 if __name__ == "__main__":

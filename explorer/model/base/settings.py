@@ -25,6 +25,7 @@ class Option:
     parse_lines: Callable[[Iterable[str]], tuple[str, ...]] = tuple  # for a list
     advanced: bool = False
     from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
+    is_condition: bool = False  # on the documents of a corpus
 
     def allows(self, choice: str) -> bool:
         is_patterned = bool(self.pattern and re.fullmatch(self.pattern, str(choice)))

@@ -70,11 +70,14 @@ def by_cluster(
 ) -> Colouring:
     """k-means of the unit vectors. A cluster is named as a region is."""
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     fitted = vectors.unit(rows[:_MOST_FITTED])
     count = min(count, len(np.unique(fitted[: 10 * count], axis=0)))
-    means = KMeans(count, n_init=3 if count <= CATEGORIES else 1, random_state=seed).fit(fitted)
-    clusters = np.concatenate([means.predict(vectors.unit(block)) for block in blocks(rows)])
+    means = KMeans(count, n_init=3 if count <= CATEGORIES else 1, random_state=seed)
+    with threadpool_limits(1, "openmp"):  # or OpenBLAS may hang, while another thread is using it
+        means.fit(fitted)
+        clusters = np.concatenate([means.predict(vectors.unit(block)) for block in blocks(rows)])
     order = np.argsort(-np.bincount(clusters, minlength=count), kind="stable")
     words = [vectors.words[row] for row in rows[: len(fitted)].tolist()]
     fitted -= (mean := fitted.mean(axis=0))  # what all share tells no cluster from another
@@ -95,5 +98,7 @@ def by_cluster(
 def _scale(values: np.ndarray, ends: list[str] | None = None) -> Colouring:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     levels = np.nan_to_num((values - low) / (high - low or 1) * TOP, nan=NONE).round()
-    names = ends or [digits(low, 3), digits(high, 3)]
+    names = ends or [
+        f"{each:.0f}" if abs(each) >= 1000 else digits(each, 3) for each in (low, high)
+    ]
     return Colouring(levels.astype(np.uint8), names, True, values)

@@ -96,7 +96,8 @@ def find_documents(corpus: Corpus, vectors: Vectors | None = None) -> Work[Docum
         matrix -= matrix.mean(axis=0)
     titles = yield from _titles(corpus, numbers)
     columns = {
-        name: np.array(corpus.column(name), object)[numbers].tolist() for name in corpus.columns
+        name: np.array(corpus.column(name), object)[numbers].tolist()
+        for name in corpus.shown_columns
     }
     points = Embedding("documents", Lexicon(titles), {"centre": matrix}, columns=columns)
     weights = weights[numbers]
@@ -130,7 +131,10 @@ def _titles(corpus: Corpus, numbers: np.ndarray) -> Work[list[str]]:
         titles.append(corpus.document_title(number))
     uses = Counter(titles)
     numbered = zip(numbers.tolist(), titles, strict=True)
-    return [title if uses[title] == 1 else f"{number}: {title}" for number, title in numbered]
+    return [
+        title if uses[title] == 1 else f"{title} ({corpus.document_numbers[number]})"
+        for number, title in numbered
+    ]
 
 
 def _too_few(corpus: Corpus, vectors: Vectors | None) -> WordscopeError:

@@ -45,6 +45,11 @@ def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
     return found
 
 
+def surest(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's likeliest class, and its probability."""
+    return logits.argmax(axis=1), 1 / np.exp(logits - logits.max(axis=1, keepdims=True)).sum(axis=1)
+
+
 def hidden_states(network: Network, texts: Ragged, layer: int) -> Work[np.ndarray]:
     """(tokens, units) for all the texts' tokens, in order."""
     runner = architecture_of(network).runner(network)

@@ -22,6 +22,7 @@ _MAP = {
     "colour": str | None,
     "viewpoint": ([_NUMBER], _NUMBER),
     "turn": (_NUMBER, _NUMBER),
+    "replay": _NUMBER,
     "document": str,
     "documents": [str],
 }

@@ -1,10 +1,12 @@
 """A corpus: its original text, its documents, and an id for every token."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,15 @@ from explorer.model.text.tokenizing.tokenizer import Tokenizer
 from explorer.model.text.vocabulary import Vocabulary
 
 _OPENING_BYTES = 900
+# Columns that a corpus has beside those of its own.
+CHAPTER, FILE, DOCUMENT = "chapter", "file", "document"
+
+
+def with_built_in(own: Sequence[str], unit: str) -> list[str]:
+    """They come last, so that a table's columns keep their numbers and their names."""
+    more = [CHAPTER] * (unit == "chapter") + [FILE, DOCUMENT]
+    taken = {name.lower() for name in own}
+    return [*own, *(name for name in more if name not in taken)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +44,8 @@ class PartRecord:
     encoding: str
     metadata: Mapping[str, str]
     position: int  # among the source's parts
+    file: str = ""  # as in `Part`
+    piece: int = 0  # from 1, if Keep only has divided the part
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +61,9 @@ class Corpus:
     document_tokens: np.ndarray  # (documents + 1,) int64 offsets into `token_ids`
     document_bytes: np.ndarray  # (documents + 1,) int64 offsets into `text`
     document_lines: np.ndarray  # (documents,) int64 first line within its file
+    document_numbers: np.ndarray  # (documents,) int64, from 0, counting the filtered out too
+    document_chapters: np.ndarray  # (documents,) int64, likewise from 1; 0 for what is no chapter
+    totals: Sequence[int]  # of documents and of chapters, with the filtered out
     anchors: np.ndarray  # (passages + 1, 2) int64: a token's index, and a byte offset before it
     records: list[PartRecord]
     filtered_out: list[PartRecord]  # their text lies after the last document
@@ -56,7 +72,7 @@ class Corpus:
     text_column: str | None
     paths: tuple[Path, ...]
     usual_document: str  # what a document is when the settings do not say
-    text_hash: str  # SHA-256 of `text`
+    text_hash: str  # SHA-256 of the text that is kept
     notes: list[str] = field(default_factory=list)  # what reading guessed, replaced or left out
     doubtful: bytes = b""  # of a file whose encoding was an unsure guess; not saved
 
@@ -99,9 +115,13 @@ class Corpus:
         file = self.records[part].name
         if self.document_unit == "chapter":
             heading = self.document_opening(document).partition("\n")[0].strip()[:60]
-            return heading if len(self.records) == 1 else f"{file}: {heading}"
+            return (
+                heading
+                if self.records[0].position == self.records[-1].position
+                else f"{file}: {heading}"
+            )
         first, last = np.searchsorted(self.document_parts, [part, part + 1])
-        if last - first == 1:
+        if last - first == 1 and not self.records[part].piece:
             return file
         return _("{file}, line {line}").format(file=file, line=self.document_lines[document])
 
@@ -110,7 +130,14 @@ class Corpus:
         size = self.document_bytes[document + 1] - self.document_bytes[document]
         if self.document_unit in ("file", "chapter") and size > _OPENING_BYTES:
             return self.document_name(document)
-        return f"{document}: {' '.join(self.document_opening(document)[:120].split())}"
+        opening = " ".join(self.document_opening(document)[:120].split())
+        return f"{self.document_label(document)}: {opening}"
+
+    def document_label(self, document: int) -> str:
+        """Its number in the window. What stands before the first heading is no chapter."""
+        if self.document_unit == "chapter":
+            return str(self.document_chapters[document] or "—")
+        return str(self.document_numbers[document])
 
     def document_opening(self, document: int) -> str:
         start, end = self.document_bytes[document : document + 2]
@@ -124,9 +151,46 @@ class Corpus:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(name for record in self.records for name in record.metadata))
 
+    @property
+    def all_columns(self) -> list[str]:
+        return with_built_in(self.columns, self.document_unit)
+
+    @cached_property
+    def shown_columns(self) -> list[str]:
+        """Without a file column that says nothing, or a second numbering of chapters."""
+        ends = (self.records[0], self.records[-1], *self.filtered_out[:1], *self.filtered_out[-1:])
+        has_files = len({self.cell(each, FILE) for each in ends}) > 1
+        hidden = [FILE] * (not has_files) + [DOCUMENT] * (self.document_unit == "chapter")
+        return [name for name in self.all_columns if name in self.columns or name not in hidden]
+
+    def cell(self, record: PartRecord, column: str) -> str:
+        if column == FILE and FILE not in self.columns:
+            return record.file or ("" if self.text_column else record.name)
+        return record.metadata.get(column, "")
+
     def column(self, name: str) -> list[str]:
         """Its value for each document."""
-        return [self.records[at].metadata.get(name, "") for at in self.document_parts.tolist()]
+        if name == DOCUMENT and name not in self.columns:
+            return list(map(str, self.document_numbers.tolist()))
+        if name == CHAPTER and name not in self.columns:
+            return [str(each or "") for each in self.document_chapters.tolist()]
+        cells = [self.cell(record, name) for record in self.records]
+        return [cells[at] for at in self.document_parts.tolist()]
+
+    def of_documents(self, edges: np.ndarray, chosen: np.ndarray) -> "Corpus":
+        """Some of the stretches between these tokens, as documents.
+
+        It is only for training on: its tokens no longer match its text.
+        """
+        ids = np.concatenate([self.token_ids[edges[at] : edges[at + 1]] for at in chosen.tolist()])
+        return replace(
+            self,
+            settings=replace(self.settings, min_count=self.vocabulary.min_count),
+            token_ids=ids,
+            type_counts=np.bincount(ids, minlength=len(self.types)),
+            document_tokens=np.append(0, np.diff(edges)[chosen].cumsum()),
+            document_lines=np.zeros(len(chosen), np.int64),
+        )
 
     def document_text(self, document: int) -> str:
         return self.text_between(*self.document_bytes[document : document + 2]).strip()
@@ -143,34 +207,45 @@ class Corpus:
                 "of {name}. Open that file again."
             )
             raise WordscopeError(message.format(name=self.name))
-        parts = [
-            Part(each.name, each.end - each.start, partial(self._open, each), each.metadata)
-            for each in sorted(self.records + self.filtered_out, key=lambda each: each.position)
-        ]
+        records = sorted(self.records + self.filtered_out, key=attrgetter("position", "piece"))
+        parts = []
+        for _position, (first, *others) in groupby(records, attrgetter("position")):
+            pieces = (first, *others)
+            size = sum(each.end - each.start for each in pieces)
+            opener = partial(self._open, pieces)
+            parts.append(
+                Part(first.name, size, opener, first.metadata, file=self.cell(first, FILE))
+            )
         found = (self.text_column, self.skipped, self.empty_rows, Notes(self.notes))
         return Contents(parts, self.usual_document, *found)
 
-    def _open(self, record: PartRecord) -> AbstractContextManager[OpenText]:
-        raw = _ArrayReader(self.text[record.start : record.end])
+    def _open(self, pieces: Sequence[PartRecord]) -> AbstractContextManager[OpenText]:
+        raw = _ArrayReader([self.text[each.start : each.end] for each in pieces])
         stream = io.TextIOWrapper(io.BufferedReader(raw), "utf-8")
-        return nullcontext(OpenText(stream, record.encoding, raw.fraction_read))
+        return nullcontext(OpenText(stream, pieces[0].encoding, raw.fraction_read))
 
 
 class _ArrayReader(io.RawIOBase):
-    """Reads a mapped array as a file, which `BytesIO` would first copy whole."""
+    """Reads mapped arrays as one file, which `BytesIO` would first copy whole."""
 
-    def __init__(self, array: np.ndarray) -> None:
-        self._array = array
+    def __init__(self, arrays: list[np.ndarray]) -> None:
+        self._left = [each for each in reversed(arrays) if len(each)]
+        self._size = sum(map(len, arrays))
         self._position = 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        block = self._array[self._position : self._position + len(buffer)]
+        if not self._left:
+            return 0
+        array = self._left.pop()
+        block = array[: len(buffer)]
+        if len(array) > len(block):
+            self._left.append(array[len(block) :])
         buffer[: len(block)] = block.data
         self._position += len(block)
         return len(block)
 
     def fraction_read(self) -> float:
-        return self._position / max(len(self._array), 1)
+        return self._position / max(self._size, 1)

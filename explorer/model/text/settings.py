@@ -117,10 +117,10 @@ class CorpusSettings(Settings):
             str,
             N_("Keep only"),
             N_(
-                "Conditions on the other columns, as in: year < 1900; party = Whig | Federalist. "
+                "Conditions on columns, as in: chapter <= 80, or year < 1900; party = Whig. "
                 "The documents that fail them stay in the project, but are not counted."
             ),
-            from_corpus=True,
+            is_condition=True,
         ),
     )
     keep_case: bool = setting(

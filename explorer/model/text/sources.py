@@ -21,6 +21,7 @@ class Part:
     open: Callable[[], AbstractContextManager[OpenText]]
     metadata: Mapping[str, str] = field(default_factory=dict)
     is_slow: bool = False  # to open
+    file: str = ""  # that it comes from, if the source has several
 
 
 @dataclass(frozen=True)

@@ -73,27 +73,27 @@ class Exports(QObject):
             return
         name = view.accessibleName()
 
-        def ask_where(sheet: Sheet, kind: str) -> None:
+        def save_as(sheet: Sheet, kind: str) -> None:
             self._last_sheet = sheet
             kinds = {kind: FORMATS[kind]} | FORMATS
-            self._ask(sheet.title or name, kinds, partial(self._save_drawing, drawing, sheet))
+            self.ask_where(sheet.title or name, kinds, partial(self._save_drawing, drawing, sheet))
 
-        dialog = FigureDialog(drawing, self._sheet_for(view), self._previews, self._window)
-        dialog.chosen.connect(ask_where)
+        dialog = FigureDialog(drawing, self.sheet_for(view), self._previews, self._window)
+        dialog.chosen.connect(save_as)
         dialog.open()
 
     def choose_numbers(self, view: Exportable) -> None:
-        self._ask(view.accessibleName(), {"CSV": ".csv"}, partial(self.save_table, view))
+        self.ask_where(view.accessibleName(), {"CSV": ".csv"}, partial(self.save_table, view))
 
     def copy_figure(self, view: Figure | Plot) -> None:
         if drawing := view.drawing():
-            sheet = self._sheet_for(view)
+            sheet = self.sheet_for(view)
             job = Job(lambda: Page(drawing, sheet).image(), QApplication.clipboard().setImage)
             self._workspace.chores.submit(job)
 
     def save_figure(self, view: Figure | Plot, path: Path) -> None:
         if drawing := view.drawing():
-            self._save_drawing(drawing, self._sheet_for(view), path)
+            self._save_drawing(drawing, self.sheet_for(view), path)
 
     def copy_table(self, view: Exportable) -> None:
         rows = _rows_of(view)
@@ -105,7 +105,7 @@ class Exports(QObject):
         # Excel takes a file without the BOM to be in the system's code page.
         self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
 
-    def _sheet_for(self, view: Figure | Plot) -> Sheet:
+    def sheet_for(self, view: Figure | Plot) -> Sheet:
         sheet = self._last_sheet or Sheet(tuple(view.font().families() or [view.font().family()]))
         source = source_of(view, self._workspace)
         return replace(sheet, title=view.accessibleName(), source=source, height=None)
@@ -131,9 +131,9 @@ class Exports(QObject):
         def export(path: Path) -> None:
             self._workspace.export(partial(save, path), path)
 
-        self._ask(entry.name, kinds if is_network else others | kinds, export)
+        self.ask_where(entry.name, kinds if is_network else others | kinds, export)
 
-    def _ask(self, name: str, kinds: dict[str, str], then: Callable[[Path], object]) -> None:
+    def ask_where(self, name: str, kinds: dict[str, str], then: Callable[[Path], object]) -> None:
         start = self._preferences.last_folder / ("-".join(regex.findall(r"\w+", name)) or "figure")
         ask_where_to_save(self._window, _("Export"), start, kinds, then)
 

@@ -108,7 +108,7 @@ class VocabularyPanel(Panel):
 
     def _pick(self, rank: int) -> None:
         if self._shown:
-            self.selection.pick_word(self._shown.words[rank])
+            self.selection.quote_word(self._shown.words[rank])
 
     def _mark_selection(self) -> None:
         vocabulary = self._shown

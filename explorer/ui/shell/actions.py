@@ -15,6 +15,7 @@ from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.ui.files.demos import open_demos
 from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import Job, JobQueue
 from explorer.ui.widgets.basics import filled_on_showing
@@ -75,6 +76,7 @@ def _file_menu(window: Workbench) -> list[Item]:
         Entry("export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"),
         Entry("export_network", _("Export Network…"), partial(exports.choose_in_view, NETWORK)),
         Submenu(_("Export a Figure or Table"), exports.list_views),
+        Entry("report", _("Export Saved Views as a Report…"), Reporting(window).choose),
         None,
         Entry("quit", _("&Quit"), window.close, "Ctrl+Q"),
     ]

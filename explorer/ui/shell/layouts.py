@@ -12,7 +12,7 @@ from explorer.ui.panel import Panel
 from explorer.ui.state.preferences import Preferences
 
 # Raise it when panels are added or renamed, so that arrangements without them are not restored.
-_STATE_VERSION = 4
+_STATE_VERSION = 5
 _EVERYWHERE = "lessons"  # it stays along the bottom, open or shut, in every layout
 _ON_DEMAND_SHARE = 26  # of the width, for a panel that is not part of the layout
 _SMALLEST = (800, 480)
@@ -33,9 +33,9 @@ class Preset:
 
 PRESETS = {
     "text": Preset(
-        N_("Text"), CORPUS, {("library",): 19, ("corpus",): 51, ("vocabulary", "concordance"): 30}
+        N_("Text"), CORPUS, {("library",): 19, ("corpus", "concordance"): 54, ("vocabulary",): 27}
     ),
-    "counts": Preset(N_("Counts"), CORPUS, {("library", "concordance"): 22, ("counts",): 78}),
+    "counts": Preset(N_("Counts"), CORPUS, {("library", "concordance"): 27, ("counts",): 73}),
     "embeddings": Preset(
         N_("Word vectors"),
         EMBEDDING,

@@ -99,12 +99,15 @@ class Places(QObject):
     def open_view(self, name: str) -> None:
         workspace = self._workspace
         place = workspace.project.notes(VIEWS).get(name, {}).get("place", {})
-        entries = [workspace.project.entry(each) for each in place.get("items", [])]
-        for entry in filter(None, entries):
-            workspace.open_entry(entry, with_corpus=False)
-        if None in entries:
+        self.go_to(place)
+        if None in map(workspace.project.entry, place.get("items", [])):
             message = _("A text or a model that “{name}” showed has been deleted.")
             self._window.library.notice.say(message.format(name=name))
+
+    def go_to(self, place: Place) -> None:
+        workspace = self._workspace
+        for entry in filter(None, map(workspace.project.entry, place.get("items", []))):
+            workspace.open_entry(entry, with_corpus=False)
         self._head_for(place)
 
     def _questions(self, names: list[str]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from explorer.model.project.entries import (
     usable,
 )
 from explorer.model.project.project import NotSavedError, Project
+from explorer.model.text.columns import Offer, offers
 from explorer.model.text.corpus import Corpus
 from explorer.ui.state.inspection import Inspection
 from explorer.ui.state.jobs import Job, JobQueue, Lane
@@ -106,6 +107,10 @@ class InView(QObject):
 
     def corpus_completions(self, start: str) -> list[str]:
         return self.corpus.lexicon.completions(start) if self.corpus else []
+
+    def offers(self) -> dict[str, Offer]:
+        """The values in the columns of the corpus in view."""
+        return offers(self.corpus) if self.corpus else {}
 
     def completions(self, start: str) -> list[str]:
         """From the vectors in view, if there are any."""
@@ -207,7 +212,7 @@ class InView(QObject):
 def readied(item: Any) -> Work[Any]:
     """Panels read these on the GUI thread, so they must be worked out before they see them."""
     if isinstance(item, Corpus):
-        yield from uninterruptible(lambda: (item.lexicon, item.columns), _("Counting words"))
+        yield from uninterruptible(lambda: (item.lexicon, offers(item)), _("Counting words"))
     elif isinstance(item, Embedding):
         _ready = item.vectors  # adds up w + w̃
     return item

@@ -20,7 +20,7 @@ class Selection(QObject):
     picked = Signal()  # the user chose something
     answered = Signal()  # for that reason, or because the vectors changed
     grouped = Signal()  # many words were chosen at once
-    quoted = Signal(object)  # the occurrences behind a number that the user clicked
+    quoted = Signal(object)  # the occurrences behind a number; or the slice to quote its word from
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,9 +43,9 @@ class Selection(QObject):
     def pick_word(self, word: str) -> None:
         self.pick_terms([Term(+1, word)])
 
-    def quote_word(self, word: str) -> None:
+    def quote_word(self, word: str, where: str = "") -> None:
         self.pick_word(word)
-        self.quoted.emit(None)
+        self.quoted.emit(where)
 
     def pick_terms(self, terms: list[Term]) -> None:
         self.terms = terms

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.base.settings import Settings
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.network import Network
 from explorer.model.project.entries import (
@@ -38,6 +39,8 @@ class Workspace(InView):
         self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
         self.trainings = Trainings(self)
         self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
+        # The kind and the settings that the Training panel shows, which it puts here.
+        self.vector_training: Callable[[], tuple[str, Settings]]
 
     @property
     def model_in_view(self) -> Embedding | None:
@@ -85,8 +88,12 @@ class Workspace(InView):
         def work() -> Work[Corpus]:
             corpus = yield from readied((yield from read_corpus(source, settings)))
             corpus.vocabulary.require_words(corpus.name)
-            if not isinstance(source, Corpus):
-                self.sources[corpus.text_hash] = source
+            if (
+                files := self.sources.get(source.text_hash)
+                if isinstance(source, Corpus)
+                else source
+            ):
+                self.sources[corpus.text_hash] = files
             return corpus
 
         if instead_of and self.trainings.needs(instead_of):

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from explorer.model.base.language import _
 from explorer.ui.widgets.theme import colours, translucent
 
 Index = QModelIndex | QPersistentModelIndex
@@ -107,7 +108,8 @@ class _Bars(QStyledItemDelegate):
 class Table(QTableView):
     picked = Signal(int)  # the row's index in the columns, whatever the order
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_sortable: bool = False) -> None:
+        """A click on the title of a sortable one's column sorts by it."""
         super().__init__()
         self.setAccessibleName(name)
         self._model = _Model(self)
@@ -124,6 +126,10 @@ class Table(QTableView):
         self._size_rows()
         self.horizontalHeader().setHighlightSections(False)
         self.clicked.connect(self._pick)
+        self._sorted_by: tuple[int, bool] | None = None  # a column, and whether it falls
+        if is_sortable:
+            self.horizontalHeader().sectionClicked.connect(self._toggle_sort)
+            self.horizontalHeader().setToolTip(_("Click a title to sort by it."))
 
     @property
     def columns(self) -> Sequence[Column]:
@@ -148,6 +154,8 @@ class Table(QTableView):
             np.arange(len(columns[0].values) if columns else 0) if order is None else order
         )
         model.endResetModel()
+        self._sorted_by = None
+        header.setSortIndicatorShown(False)
         widest = max((at for at, each in enumerate(columns) if not each.number), default=-1)
         for at, column in enumerate(columns):
             self.setItemDelegateForColumn(
@@ -158,6 +166,23 @@ class Table(QTableView):
             header.setSectionResizeMode(at, mode.Stretch if is_wide else mode.Interactive)
             if not is_wide:
                 header.resizeSection(at, self._natural_width(column))
+
+    def sort_by(self, column: int, falling: bool) -> None:
+        model = self._model
+        values = self.columns[column].values
+        keys = np.asarray(values) if self.columns[column].number else np.array(values, "U24")
+        ranks = np.unique(keys[model.order], return_inverse=True)[1]
+        model.beginResetModel()
+        model.order = model.order[np.argsort(-ranks if falling else ranks, kind="stable")]
+        model.endResetModel()
+        self._sorted_by = (column, falling)
+        orders = (Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder)
+        self.horizontalHeader().setSortIndicator(column, orders[falling])
+        self.horizontalHeader().setSortIndicatorShown(True)
+
+    def _toggle_sort(self, column: int) -> None:
+        usual = (column, self.columns[column].number is not None)
+        self.sort_by(column, usual[1] != (self._sorted_by == usual))
 
     def texts(self, column: int) -> list[str]:
         return [self._model.index(at, column).data() for at in range(self._model.rowCount())]
@@ -198,6 +223,8 @@ class Table(QTableView):
             self._pick(self.currentIndex())
         elif event.matches(QKeySequence.StandardKey.Copy):
             QApplication.clipboard().setText("\t".join(at.data() for at in self.selectedIndexes()))
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.selectAll()
         elif not event.text():  # Qt's type-to-find would walk every row, on the GUI thread
             super().keyPressEvent(event)
 

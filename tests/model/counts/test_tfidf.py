@@ -39,15 +39,18 @@ def test_the_smoothed_form_is_scikit_learns(topics):
 
 
 def test_frequency_and_keywords_by_chapter():
-    text = "Chapter 1\nsea sea ship\nChapter 2\nland land land ship ship sea"
+    text = "A title\nChapter 1\nsea sea ship\nChapter 2\nland land land ship ship sea"
     counts = run(count_tfidf(corpus_of(text, document="chapter")))
     (chapters,) = groupings(counts)
     lexicon = counts.corpus.lexicon
-    assert chapters.labels == ["Chapter 1", "Chapter 2"]
+    assert chapters.labels == ["1", "2"]
     assert chapters.numbers.tolist() == [1, 2]
     assert frequency_by_group(counts, chapters, lexicon.row("sea")).tolist() == [4000, 1250]
-    _first, second = keywords(counts, chapters, range(1), range(1, 2), 1)
-    assert second[0][:3] == (lexicon.row("land"), 3, 0)
+    _first, second = keywords(counts, "chapter = 1", "chapter > 1")
+    assert (second.documents, second.tokens, second.rows[0]) == (1, 8, lexicon.row("land"))
+    assert (second.counts[:, 0].tolist(), second.rates[:, 0].tolist()) == ([3, 0], [3750, 0])
+    assert second.log_ratios[0] == np.log2((3 / 8) / (0.5 / 5))
+    assert keywords(counts, "chapter = 2", "")[1].tokens == 7
 
 
 def test_the_state_of_the_union_by_year():
@@ -59,6 +62,5 @@ def test_the_state_of_the_union_by_year():
     assert (
         1850 < years[frequency_by_group(counts, by["year"], lexicon.row("slavery")).argmax()] < 1866
     )
-    cut = int(np.searchsorted(years, 1900))
-    _old, new = keywords(counts, by["year"], range(cut), range(cut, len(years)), 10)
-    assert {"we", "america"} <= {lexicon.words[each.row] for each in new}
+    _old, new = keywords(counts, "year < 1900", "year >= 1900")
+    assert {"we", "america"} <= {lexicon.words[row] for row in new.rows[:10]}

@@ -139,12 +139,12 @@ def test_alignment_undoes_a_rotation_and_frequency_is_accounted_for():
     second[7] += RANDOM.normal(size=30) * 0.6
     turn = np.linalg.qr(RANDOM.normal(size=(30, 30)))[0]
     a, b = Vectors(lexicon, first), Vectors(lexicon, second @ turn)
-    found = compare(a, b)
+    found = run(compare([b, a]))
     x, y = (each.unit(slice(None)) - each.unit(slice(None)).mean(axis=0) for each in (a, b))
-    np.testing.assert_allclose(found.turn, orthogonal_procrustes(y, x)[0], atol=1e-4)
-    assert (found.most_changed(1), found.distances.argmax() > 1000) == ([7], True)
+    np.testing.assert_allclose(found.onto_last[0].turn, orthogonal_procrustes(y, x)[0], atol=1e-4)
+    assert found.words[0] == "w7" and int(found.words[found.distances.argmax()][1:]) > 1000
     with pytest.raises(WordscopeError, match="in common"):
-        compare(a, Vectors(["猫"], [[1]]))
+        run(compare([a, Vectors(["猫"], [[1]])]))
 
 
 def test_shared_contexts_and_their_sentences(topics):

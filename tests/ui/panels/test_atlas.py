@@ -54,9 +54,9 @@ def test_a_region_lists_its_words_and_keeps_a_new_name(panel, window, open_windo
     click(panel.cloud, panel.cloud.name_boxes()[0].center().toPoint())
     settle(window)
     titles, *rows = panel.members.table.rows()
-    assert list(titles) == ["Word", "x", "y", "Region", "Subregion", "District"]
+    assert list(titles) == ["Word", "Region", "Subregion", "District", "x", "y"]
     assert len(rows) == regions.scales[0].sizes[0] == len(window.workspace.selection.group)
-    assert {row[3] for row in rows} == {regions.name(0, 0)} == {panel.members.title.text()}
+    assert {row[1] for row in rows} == {regions.name(0, 0)} == {panel.members.title.text()}
     click(panel.members.rename_button)
     dialog = window.findChildren(QInputDialog)[-1]
     dialog.setTextValue("<b>政治")
@@ -227,13 +227,17 @@ def test_a_training_is_replayed(trained):
     assert bar.epoch.text() == "Epoch 0 of 25"
     bar.slider.setValue(bar.slider.maximum())
     scene = panel.cloud.scene
-    assert bar.standing.text() == "“queen”, the best answer in the end, is at rank 1"
+    assert bar.standing.text().startswith("“queen” is at rank 1,")
     np.testing.assert_allclose(scene.positions, panel.map.positions, atol=2e-3)
     queen = panel.map.index("queen")
     np.testing.assert_allclose(scene.trails[queen][[0, -1]], [start[queen], scene.positions[queen]])
+    bar.slider.setValue(70)
+    save_view(trained, "early")
     click(panel.replay_button)
     settle(trained)
     assert not bar.isVisible() and not panel.cloud.scene.trails
+    click_in_library(trained, "view:early")
+    assert bar.isVisible() and bar.slider.value() == 70
 
 
 def test_an_unseen_word_shows_its_pieces_and_cbow_is_stepped_through(loaded):
@@ -269,3 +273,10 @@ def test_a_panned_crowd_looks_as_if_drawn_afresh(panel):
     cloud.look_at(cloud.centre, cloud.scale)
     assert (panned.first != cloud._view.raster.first).mean() < 1e-4
     assert (panned.pixels != cloud._view.raster.pixels)[1:, 1:].mean() < 1e-3
+
+
+def test_the_usual_axes_are_of_words_that_the_model_has(panel, window):
+    choose(panel.controls.method, "axes")
+    open_demos(window.workspace, ["chinese"])
+    settle(window)
+    assert panel.cloud.scene.axes[0].poles == ("男人", "女人") and not panel.notice.text()

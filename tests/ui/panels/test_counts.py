@@ -75,7 +75,7 @@ def test_training_brings_related_words_closer(trained):
 
 
 def test_chapters_slices_and_markup_in_the_text(window):
-    type_corpus(window, "Chapter 1\n" + "<b>sea</b> ship\n" * 30 + "Chapter 2\nland ship")
+    type_corpus(window, "Chapter 1\n" + "<b>sea</b> ship\n" * 60 + "Chapter 2\nland ship")
     fill(window.corpus.form, document="chapter", tokenizer="whitespace")
     click(window.corpus.apply_button)
     settle(window)
@@ -84,17 +84,18 @@ def test_chapters_slices_and_markup_in_the_text(window):
     click_row(tab.slices[0].table, 0)
     settle(window)
     assert "<b>sea</b> ship" in window.concordance.text.toPlainText()
-    assert tab.plot.listDataItems()[0].yData.tolist() == [10_000 * 30 / 62, 0]
+    assert tab.plot.listDataItems()[0].yData.tolist() == [10_000 * 60 / 122, 0]
     click(window.concordance.forward)
     settle(window)
-    assert window.concordance.text.toPlainText().startswith("26 · Chapter 1")
+    assert window.concordance.text.toPlainText().startswith("51 · Chapter 1")
 
 
-def test_a_suggestion_is_added_with_a_click(window):
+def test_a_suggestion_is_added_with_its_contexts_in_view(window):
     type_corpus(window, "\n".join(f"a{n} b{n} new york c{n} d{n}" for n in range(20)))
     tab = show_tab(window, window.corpus, window.corpus.suggestions)
     assert tab.table.texts(1) == ["new york"]
-    click_row(tab.table, 0)
+    assert tab.contexts.texts(0)[1] == "a1 b1 "
+    click(tab.add_button)
     assert tab.table.texts(0) == ["✓"]
     click(window.corpus.apply_button)
     settle(window)

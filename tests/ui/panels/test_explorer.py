@@ -5,12 +5,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from lxml import html
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from explorer.ui.panels.map import scenes
+from explorer.ui.shell.reporting import Reporting
 from tests.corpora import TOPICS, topic_text
 from tests.ui.driving import (
     LEFT,
@@ -135,7 +137,7 @@ def test_study(trained, tmp_path):
     assert study.evaluate.failures.texts(3) == ["queen"]
 
 
-def test_two_slices_show_the_word_that_changed(window, tmp_path):
+def test_periods_show_the_word_that_changed_and_go_into_a_report(window, open_window, tmp_path):
     lines = topic_text(300).splitlines()
     rows = [f"1800\t{line}" for line in lines]
     rows += [
@@ -146,21 +148,54 @@ def test_two_slices_show_the_word_that_changed(window, tmp_path):
     drop(window, tmp_path / "t.tsv")
     settle(window)
     tab = show_tab(window, window.study, window.study.compare)
-    for box, condition in zip(tab.slices, ("year < 1900", "year >= 1900"), strict=True):
-        box.setText(condition)
-    click(tab.slice_button)
+    choose(tab.subject, "periods")
+    choose(tab.periods.by, "year")
+    window.training.set_up("cbow", {"dim": 16, "epochs": 10, "sample": 0, "threads": 1})
+    settle(window)
+    click(tab.periods.train_button)
     settle(window)
     assert set(tab.changed.texts(0)[:2]) == {"cat", "piano"}
-    assert len(tab.changed.texts(0)) == len(tab._listed.words)
-    assert [key.name[:2] for key in tab.cloud.scene.legend()[:2]] == ["A:", "B:"]
+    assert tab.changed.texts(3)[:2] == ["✓", "✓"] and "CBOW" in tab.study.methods
+    assert "Dimensions: 16" in tab.study.methods
     enter(tab.box, "cat")
     settle(window)
-    assert [set(tab.lists.texts(at)[:5]) for at in (0, 2)] == [set(each[1:]) for each in TOPICS[:2]]
-    rows = [(row[0], row[3]) for row in tab.cloud.drawing().rows() if row[0] == "cat"]
-    assert rows == [("cat", "A"), ("cat", "B")] and tab.cloud.scene.label(0) == "cat (A)"
-    click(tab.cloud, tab.cloud.label_boxes()[0].center().toPoint())
+    assert tab.lists.texts(0) == ["1800", "2010"]
+    assert [set(each.split()[:5]) for each in tab.lists.texts(2)] == [
+        set(e[1:]) for e in TOPICS[:2]
+    ]
+    assert tab.cloud.scene.label(0) == "cat (1800)"
+    enter(tab.second, "dog")
     settle(window)
-    assert window.workspace.selection.word == "cat"
+    _titles, before, after, *_shuffled = tab.plot.drawing().rows()
+    assert (before[1], after[1]) == ("1800", "2010") and before[2] - before[3] > after[2] + after[3]
+    save_view(window, "<i>cats", "a & b <script>")
+    window.close()
+    again = open_window()
+    again.layouts.switch("text")
+    again.findChild(Reporting).write(tmp_path / "report.html")
+    wait_for((tmp_path / "report.html").exists)
+    settle(again)
+    page = html.fromstring((tmp_path / "report.html").read_text("utf-8"))
+    assert page.findtext(".//h2") == "<i>cats" and "a & b <script>" in page.text_content()
+    assert not page.findall(".//script") and "Procrustes" in page.text_content()
+    assert [each[:19] for each in page.xpath("//@src")] == ["data:image/svg+xml;"]
+    assert "piano" in page.xpath("//td/text()") and again.layouts.current == "text"
+
+
+def test_two_models_side_by_side_and_an_axis(trained):
+    train_vectors(trained, "ppmi", dim=8)
+    tab = show_tab(trained, trained.study, trained.study.compare)
+    enter(tab.box, "cat")
+    settle(trained)
+    assert [set(each.split()[:5]) for each in tab.lists.texts(2)] == [set(TOPICS[0][1:])] * 2
+    assert "may be chance" in tab.caption.text()
+    tab = show_tab(trained, trained.study, trained.study.axis)
+    for box, text in zip(tab.boxes, ("cat", "piano", "dog goat horse", "drum harp"), strict=True):
+        enter(box, text)
+    settle(trained)
+    assert (
+        tab.table.texts(1) == list("XXXYY") and "p = 0.1, over all 10 splits" in tab.result.text()
+    )
 
 
 def test_a_matrix_dropped_with_its_metadata_is_coloured_by_a_column(window, tmp_path):

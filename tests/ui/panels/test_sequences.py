@@ -133,10 +133,10 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
     results = show_tab(window, window.inspector, window.inspector.results)
     click_cell(results.matrix, 1, 1)
     assert "TF-IDF" in results.summary.text()
-    assert results.examples.texts(1) == ["music"] * round(results.matrix.grid.values[1, 1])
+    assert results.examples.texts(2) == ["music"] * round(results.matrix.grid.values[1, 1])
     click_row(results.examples, 0)
     settle(window)
-    assert window.inspector.text.text() == results.examples.texts(2)[0]
+    assert window.inspector.text.text() == results.examples.texts(5)[0]
 
 
 def test_a_language_model_starts_from_vectors_writes_and_opens_on_the_map(trained):

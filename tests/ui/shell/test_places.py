@@ -45,8 +45,7 @@ def ask_everywhere(window, dated):
     settle(window)
     slices = show_tab(window, window.counts, window.counts.slices)
     enter(slices.box, "ball")
-    slices.slices[0].first.setCurrentIndex(1)
-    slices.slices[1].last.setCurrentIndex(4)
+    enter(slices.slices[0].box, "year = 2001")
     show_tab(window, window.inspector, window.inspector.heat_maps)
     window.workspace.inspection.read(SENTENCE)
     settle(window)
@@ -85,7 +84,7 @@ def test_every_question_is_found_again(
     settle(again)
     slices = again.counts.tabs.currentWidget()
     a, b = slices.slices
-    assert (slices.box.text(), a.first.currentIndex(), b.last.currentIndex()) == ("ball", 1, 4)
+    assert (slices.box.text(), a.box.text(), b.size.text()[:2]) == ("ball", "year = 2001", "30")
     again.layouts.switch("sequences")
     settle(again)
     assert again.inspector.heat_maps.isVisible()

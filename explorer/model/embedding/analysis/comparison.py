@@ -1,11 +1,16 @@
-"""Two models of the same words: laid over each other, and where they differ."""
+"""Models of the same words: laid over each other, where they differ, and whether by chance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations, compress
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
 from explorer.model.base.ranking import top_rows
 from explorer.model.embedding.pca import principal_plane
 from explorer.model.embedding.vectors import Vectors
@@ -15,58 +20,152 @@ _ANCHORS = 10_000
 _FEWEST_SHARED = 3
 _FEWEST_OCCURRENCES = 20
 _PEERS = 400  # words of like frequency
+_RISK = 0.05  # the share of false discoveries
+
+
+class _Pair(NamedTuple):
+    words: list[str]  # that both have, most frequent first
+    support: np.ndarray  # (words,) the harmonic mean of their two counts
+    distances: np.ndarray  # (words,) 1 − the cosine of a word's two vectors, once aligned
+    means: tuple[np.ndarray, np.ndarray]
+    turn: np.ndarray  # (dim, dim) takes the second model's centred unit vectors onto the first's
+
+
+class Course(NamedTuple):
+    """The cosine of two words in each model. It is NaN in one that lacks either."""
+
+    cosines: np.ndarray
+    spreads: np.ndarray | None  # two standard deviations, if there is a control
+    usual: float | None  # in the control
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    models: tuple[Vectors, Vectors]
-    words: list[str]  # that both have, most frequent first
-    means: tuple[np.ndarray, np.ndarray]
-    turn: np.ndarray  # (dim, dim) takes the second model's centred unit vectors onto the first's
-    distances: np.ndarray  # (words,) 1 − the cosine of a word's two vectors, once aligned
-    surprises: np.ndarray  # (words,) how far that is above what is usual at its frequency
+    """A word's change is that between the two models in which it differs most."""
+
+    models: Sequence[Vectors]
+    controls: Sequence[Vectors]  # of the same text, dealt at random
+    onto_last: Sequence[_Pair]  # for each model but the last
+    words: list[str]  # the most changed first
+    distances: np.ndarray  # (words,)
+    surprises: np.ndarray  # (words,) z: how far that is above what is usual at its frequency
+    threshold: float | None  # of z, above which a change is beyond chance
 
     def aligned(self, side: int, words: list[str]) -> np.ndarray:
-        model = self.models[side]
-        centred = _padded(model, words, len(self.turn)) - self.means[side]
-        return centred @ self.turn if side else centred
+        """In the last model's space."""
+        pair = self.onto_last[min(side, len(self.onto_last) - 1)]
+        unit = _padded(self.models[side], words, len(pair.turn))
+        is_last = side == len(self.onto_last)
+        return unit - pair.means[0] if is_last else (unit - pair.means[1]) @ pair.turn
 
-    def most_changed(self, count: int) -> list[int]:
-        is_telling = np.array(list(map(has_content, self.words)))
-        return top_rows(np.where(is_telling, self.surprises, self.surprises - 1e6), count).tolist()
+    def positions(self, words: Sequence[list[str]]) -> np.ndarray:
+        """On one map: some words of each model."""
+        points = np.vstack([self.aligned(side, each) for side, each in enumerate(words)])
+        every = Vectors([word for each in words for word in each], points)
+        rows = np.arange(len(every))
+        return principal_plane(every, rows).place(every.unit(rows))
 
-    def positions(self, first: list[str], second: list[str]) -> np.ndarray:
-        """On one map: these words of the first model, and then those of the second."""
-        both = Vectors(first + second, np.vstack([self.aligned(0, first), self.aligned(1, second)]))
-        rows = np.arange(len(both))
-        return principal_plane(both, rows).place(both.unit(rows))
+    def course(self, a: str, b: str) -> Course:
+        """A period that has the two less often than the control has is the less certain."""
+        cosines, counts = np.array([_cosine(each, a, b) for each in self.models]).T
+        by_chance = np.array([_cosine(each, a, b) for each in self.controls]).reshape(-1, 2)
+        by_chance = by_chance[~np.isnan(by_chance[:, 0])]
+        if len(by_chance) < 3:
+            return Course(cosines, None, None)
+        scarcity = np.maximum(by_chance[:, 1].mean() / counts, 1)
+        spreads = 2 * by_chance[:, 0].std(ddof=1) * np.sqrt(scarcity)
+        return Course(cosines, spreads, float(by_chance[:, 0].mean()))
 
 
-def compare(a: Vectors, b: Vectors) -> Comparison:
+def compare(
+    models: Sequence[Vectors], dealings: Sequence[Sequence[Vectors]] = ()
+) -> Work[Comparison]:
+    """Each of the `dealings` has as many models, of the same documents dealt at random."""
+    real, *controls = rounds = [list[_Pair]() for _each in (models, *dealings)]
+    for pairs, dealt in zip(rounds, (models, *dealings), strict=True):
+        for earlier, later in combinations(dealt, 2):
+            yield Progress(_("Aligning"))
+            pairs.append(_pair(later, earlier))
+    usual = _Usual([pair for pairs in controls or [real] for pair in pairs])
+    changes = usual.largest_changes(real)
+    words = sorted(changes, key=lambda w: (bool(controls) or has_content(w), changes[w]))[::-1]
+    surprises, distances = np.array([changes[word] for word in words]).T
+    by_chance = [[z for z, _far in usual.largest_changes(each).values()] for each in controls]
+    tests = sum(len(pair.words) for pair in real)
+    threshold = _threshold(surprises, by_chance, tests) if controls else None
+    ends = [later == len(models) - 1 for _earlier, later in combinations(range(len(models)), 2)]
+    others = [model for dealt in dealings for model in dealt]
+    return Comparison(
+        models, others, list(compress(real, ends)), words, distances, surprises, threshold
+    )
+
+
+def _threshold(falling: np.ndarray, by_chance: list[list[float]], tests: int) -> float:
+    """The lowest z above which a dealing has, on average, a small share of the words that the real
+    periods have. It is never under Bonferroni's bound for a normal distribution.
+    """
+    shuffled = np.sort(np.concatenate(by_chance))
+    false = (len(shuffled) - np.searchsorted(shuffled, falling)) / len(by_chance)
+    is_safe = false <= _RISK * np.arange(1, len(falling) + 1)
+    lowest = np.nextafter(falling[is_safe], -np.inf).min(initial=shuffled[-1])
+    return max(float(lowest), NormalDist().inv_cdf(1 - _RISK / tests))
+
+
+def _pair(a: Vectors, b: Vectors) -> _Pair:
     shared = [word for word in a.words if word in b.lexicon.rows]
     if len(shared) < _FEWEST_SHARED:
         raise WordscopeError(_("These two models have hardly any words in common. Choose others."))
+    counts = np.array([_frequencies(each, shared) for each in (a, b)], float)
     # A word is only as reliable as it is in the model that saw less of it.
-    support = np.minimum(*(_frequencies(each, shared) for each in (a, b)))
+    fewer = counts.min(axis=0)
     counted = a.lexicon.counts is not None and b.lexicon.counts is not None
-    reliable = int((support >= _FEWEST_OCCURRENCES).sum()) if counted else len(shared)
-    words = [shared[at] for at in top_rows(support, min(max(reliable, 200), _ANCHORS))]
+    reliable = int((fewer >= _FEWEST_OCCURRENCES).sum()) if counted else len(shared)
+    chosen = top_rows(fewer, min(max(reliable, 200), _ANCHORS))
+    words = [shared[at] for at in chosen.tolist()]
     x, y = (_padded(each, words, max(a.dim, b.dim)) for each in (a, b))
     means = (x.mean(axis=0), y.mean(axis=0))
     x, y = x - means[0], y - means[1]
     # Orthogonal Procrustes: R = U·Vᵀ, for Yᵀ·X = U·Σ·Vᵀ, minimises ‖Y·R − X‖
     left, _sizes, right = np.linalg.svd(y.T @ x)
-    y = y @ left @ right
+    y = y @ (turn := left @ right)
     lengths = np.linalg.norm(x, axis=1) * np.linalg.norm(y, axis=1)
     distances = 1 - (x * y).sum(axis=1) / np.maximum(lengths, 1e-12)
-    return Comparison((a, b), words, means, left @ right, distances, _standardised(distances))
+    support = 2 / (1 / counts[:, chosen].clip(1)).sum(axis=0)
+    return _Pair(words, support, distances, means, turn)
 
 
-def _standardised(distances: np.ndarray) -> np.ndarray:
-    """A z-score among the words that are next to each in frequency."""
-    starts = (np.arange(len(distances)) - _PEERS // 2).clip(0, max(len(distances) - _PEERS, 0))
-    peers = np.lib.stride_tricks.sliding_window_view(distances, min(_PEERS, len(distances)))
-    return (distances - peers.mean(axis=1)[starts]) / np.maximum(peers.std(axis=1)[starts], 1e-6)
+class _Usual:
+    """The mean and the standard deviation of the distance, among words of like frequency."""
+
+    def __init__(self, pairs: Sequence[_Pair]) -> None:
+        support = np.log(np.concatenate([each.support for each in pairs]))
+        far = np.concatenate([each.distances for each in pairs])
+        count = min(max(len(far) // _PEERS, min(len(far) // 50, 8), 1), 40)
+        bands = np.array_split(np.argsort(support, kind="stable"), count)
+        self._support = [support[each].mean() for each in bands]
+        self._means = [far[each].mean() for each in bands]
+        self._spreads = [max(far[each].std(), 1e-6) for each in bands]
+
+    def largest_changes(self, pairs: Sequence[_Pair]) -> dict[str, tuple[float, float]]:
+        """For each word, its highest z and the distance that has it."""
+        largest: dict[str, tuple[float, float]] = {}
+        for pair in pairs:
+            at = np.log(pair.support)
+            mean, spread = (np.interp(at, self._support, e) for e in (self._means, self._spreads))
+            z = (pair.distances - mean) / spread
+            changes = zip(z.tolist(), pair.distances.tolist(), strict=True)
+            for word, change in zip(pair.words, changes, strict=True):
+                largest[word] = max(change, largest.get(word, change))
+        return largest
+
+
+def _cosine(model: Vectors, a: str, b: str) -> tuple[float, float]:
+    """And the harmonic mean of their counts."""
+    rows = model.lexicon.rows
+    if a not in rows or b not in rows:
+        return np.nan, np.nan
+    first, second = model.unit([rows[a], rows[b]])
+    return float(first @ second), float(2 / (1 / _frequencies(model, [a, b]).clip(1)).sum())
 
 
 def _frequencies(model: Vectors, words: list[str]) -> np.ndarray:

@@ -27,23 +27,12 @@ class Steadiness(NamedTuple):
 
 
 def resampled(corpus: Corpus, seed: int) -> Corpus:
-    """As many documents, drawn with replacement. A few long ones are cut into stretches first.
-
-    It is only for training on: its tokens no longer match its text.
-    """
+    """As many documents, drawn with replacement. A few long ones are cut into stretches first."""
     edges = corpus.document_tokens
     if corpus.documents < _FEWEST_DOCUMENTS:
         edges = np.union1d(edges, np.arange(0, edges[-1], max(edges[-1] // _STRETCHES, 50)))
     drawn = np.random.default_rng(seed).integers(len(edges) - 1, size=len(edges) - 1)
-    ids = np.concatenate([corpus.token_ids[edges[at] : edges[at + 1]] for at in drawn.tolist()])
-    return replace(
-        corpus,
-        settings=replace(corpus.settings, min_count=corpus.vocabulary.min_count),
-        token_ids=ids,
-        type_counts=np.bincount(ids, minlength=len(corpus.types)),
-        document_tokens=np.append(0, np.diff(edges)[drawn].cumsum()),
-        document_lines=np.zeros(len(drawn), np.int64),
-    )
+    return corpus.of_documents(edges, drawn)
 
 
 def train_replicas(
@@ -58,7 +47,7 @@ def train_replicas(
         seed = (settings.seed + 1 + at) % 2**31
         sample = yield from uninterruptible(partial(resampled, corpus, seed), stage, at / count)
         training = method(sample, replace(settings, seed=seed)).run()
-        trained = yield from relayed(training, partial(_as_a_share, stage, at, count))
+        trained = yield from relayed(training, partial(as_a_share, stage, at, count))
         own = replace(trained, vector=model.vector).vectors
         rows = np.array([model.lexicon.rows.get(word, -1) for word in own.words])
         found[at, rows[rows >= 0]] = own.unit(np.flatnonzero(rows >= 0))
@@ -81,6 +70,6 @@ def steadiness(replicas: Sequence[Vectors], answer: Answer) -> list[Steadiness]:
     return list(map(Steadiness, hits.tolist(), spreads.tolist()))
 
 
-def _as_a_share(stage: str, at: int, count: int, progress: Progress) -> list[Progress]:
+def as_a_share(stage: str, at: int, count: int, progress: Progress) -> list[Progress]:
     done = progress.fraction or 0 if isinstance(progress, TrainingProgress) else 0
     return [Progress(stage, (at + done) / count)]

@@ -43,3 +43,10 @@ def confusion(network: Network) -> np.ndarray:
         if example.predicted is not None:
             counts[classes[example.answer], classes[example.predicted]] += 1
     return counts
+
+
+def class_scores(counts: np.ndarray) -> np.ndarray:
+    """(3, classes) precision, recall and F1, from the confusion matrix. 0 / 0 counts as 0."""
+    right = np.diag(counts)
+    predicted, true = counts.sum(axis=0), counts.sum(axis=1)
+    return right / np.maximum([predicted, true, (predicted + true) / 2], 0.5)

@@ -20,6 +20,10 @@ class Example(NamedTuple):
     text: str
     answer: str = ""  # its label, or its target sentence
     predicted: str | None = None  # for the examples of the test split
+    # A classifier has these too.
+    confidence: float | None = None  # the probability that it gave its prediction
+    baseline: str | None = None  # the answer of TF-IDF with logistic regression
+    source: str | None = None  # its file and row
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,9 +25,9 @@ def bigram_perplexity(
     return float(np.exp(-np.log(np.where(totals[a] > 0, mixed, novelty[b])).mean()))
 
 
-def tfidf_accuracy(
+def tfidf_predictions(
     texts: Sequence[list[str]], labels: np.ndarray, train: np.ndarray, test: np.ndarray
-) -> float:
+) -> np.ndarray:
     """TF-IDF over the same tokens, with logistic regression."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
@@ -35,4 +35,4 @@ def tfidf_accuracy(
 
     model = make_pipeline(TfidfVectorizer(analyzer=list), LogisticRegression(C=4, max_iter=1000))
     model.fit([texts[row] for row in train], labels[train])
-    return float(model.score([texts[row] for row in test], labels[test]))
+    return model.predict([texts[row] for row in test])

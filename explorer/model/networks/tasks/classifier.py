@@ -13,7 +13,7 @@ from explorer.model.networks.data.dataset import Dataset, Recipe, split_groups, 
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import Vocabulary, is_mostly_han, usual_unit
 from explorer.model.networks.network import Example, Network
-from explorer.model.networks.tasks.baselines import tfidf_accuracy
+from explorer.model.networks.tasks.baselines import tfidf_predictions
 from explorer.model.networks.training.preparation import (
     answer_column,
     answered_rows,
@@ -21,7 +21,7 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import ClassifierSettings, NetworkSettings
-from explorer.model.networks.training.trainer import NetworkTrainer, Run
+from explorer.model.networks.training.trainer import NetworkTrainer, Run, Tested
 
 S = TypeVar("S", bound=NetworkSettings)
 
@@ -36,16 +36,17 @@ class LabellingTrainer(NetworkTrainer[S]):
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return scores["accuracy"], -scores["loss"]
 
-    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
-        from explorer.model.networks.forward import final_logits
+    def _test(self, state: Run, network: Network) -> Work[Tested]:
+        from explorer.model.networks.forward import final_logits, surest
 
         dataset = state.dataset
         rows = state.dataset.split.test
         texts = Ragged.of([dataset.inputs[row] for row in rows])
         logits = yield from final_logits(self._runner(network), texts)
-        chosen = logits.argmax(axis=1)
+        chosen, confidences = surest(logits)
         results = {"accuracy": float(np.mean(chosen == dataset.targets.ids[rows]))}
-        return results, [dataset.target.tokens[each] for each in chosen]
+        pairs = zip(chosen.tolist(), confidences.tolist(), strict=True)
+        return results, [{"predicted": dataset.target.tokens[n], "confidence": p} for n, p in pairs]
 
 
 class Classifier(LabellingTrainer[ClassifierSettings]):
@@ -55,6 +56,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
     settings_type = ClassifierSettings
     reads = "labelled"
     _tokens: list[list[str]]
+    _documents: np.ndarray  # of the corpus, for each row
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
         corpus = self.corpus
@@ -71,6 +73,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         cut = sum(len(each) > longest for each in tokens)
         rows = [at for at, e in enumerate(tokens) if e]
         lacking += len(texts) - len(rows)
+        self._documents = np.flatnonzero(list(map(bool, corpus.column(column))))[rows]
         texts = [texts[at] for at in rows]
         labels = [labels[at] for at in rows]
         tokens = self._tokens = [tokens[at][:longest] for at in rows]
@@ -116,14 +119,17 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         )
         return dataset, Recipe(spread=0.02, decay=0.01)
 
-    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
+    def _test(self, state: Run, network: Network) -> Work[Tested]:
         results, predictions = yield from super()._test(state, network)
         labels = state.dataset.targets.ids
         split = state.dataset.split
         baseline = yield from uninterruptible(
-            lambda: tfidf_accuracy(self._tokens, labels, split.train, split.test), _("Testing")
+            lambda: tfidf_predictions(self._tokens, labels, split.train, split.test), _("Testing")
         )
-        return {**results, "baseline": baseline}, predictions
+        for fields, row, answer in zip(predictions, split.test, baseline, strict=True):
+            fields["baseline"] = state.dataset.target.tokens[answer]
+            fields["source"] = self.corpus.document_name(self._documents[row])
+        return {**results, "baseline": float(np.mean(baseline == labels[split.test]))}, predictions
 
 
 def _classes(labels: list[str], column: str, name: str) -> list[str]:

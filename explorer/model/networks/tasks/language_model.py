@@ -19,7 +19,7 @@ from explorer.model.networks.data.vocabulary import END, SPECIAL, UNKNOWN, Vocab
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import bigram_perplexity
 from explorer.model.networks.training.settings import LanguageModelSettings
-from explorer.model.networks.training.trainer import NetworkTrainer, Run
+from explorer.model.networks.training.trainer import NetworkTrainer, Run, Tested
 from explorer.model.text.corpus import Corpus
 
 _FEWEST_BLOCKS = 10
@@ -82,7 +82,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         loss = (yield from state.learner.score(state.dataset.split.validation))["loss"]
         return {"loss": loss, "perplexity": math.exp(min(loss, 700))}
 
-    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
+    def _test(self, state: Run, network: Network) -> Work[Tested]:
         from explorer.model.networks.forward import mean_loss
 
         dataset = state.dataset

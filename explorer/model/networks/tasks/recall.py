@@ -15,7 +15,7 @@ from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.classifier import LabellingTrainer
 from explorer.model.networks.training.settings import RecallSettings
-from explorer.model.networks.training.trainer import Run
+from explorer.model.networks.training.trainer import Run, Tested
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.settings import CorpusSettings
 
@@ -68,7 +68,7 @@ class Recall(LabellingTrainer[RecallSettings]):
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["accuracy"] == 1 and scores["loss"] < 0.02
 
-    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
+    def _test(self, state: Run, network: Network) -> Work[Tested]:
         results, predictions = yield from super()._test(state, network)
         return {**results, "chance": 1 / len(network.target)}, predictions
 

@@ -21,7 +21,7 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import Seq2SeqSettings
-from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run
+from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run, Tested
 
 # Pairs, at most
 _TEST = 1000
@@ -131,8 +131,9 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         )
         return {"loss": loss, **scores}
 
-    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
-        return self._decode(state, network, state.dataset.split.test)
+    def _test(self, state: Run, network: Network) -> Work[Tested]:
+        results, written = yield from self._decode(state, network, state.dataset.split.test)
+        return results, [{"predicted": each} for each in written]
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return scores["bleu"] + 100 * scores["exact"], -scores["loss"]

@@ -18,7 +18,7 @@ from explorer.model.compute.devices import cpu_cores, require_torch
 from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import architecture_of
-from explorer.model.networks.data.dataset import Dataset, Example, Recipe
+from explorer.model.networks.data.dataset import Dataset, Recipe
 from explorer.model.networks.network import Network, NetworkRecord
 from explorer.model.networks.training.preparation import (
     input_vectors,
@@ -48,6 +48,9 @@ class Alignment(NamedTuple):
     source: list[str]
     target: list[str]
     alpha: np.ndarray  # (target, source)
+
+
+Tested = tuple[dict[str, float], list[dict[str, Any]]]
 
 
 @dataclass(frozen=True)
@@ -131,8 +134,8 @@ class NetworkTrainer(Trainer[S, Network]):
         """Always with the "loss"."""
 
     @abstractmethod
-    def _test(self, state: Run, network: Network) -> Work[tuple[dict[str, float], list[str]]]:
-        """The results, and the predictions for the first examples, if there are any."""
+    def _test(self, state: Run, network: Network) -> Work[Tested]:
+        """The results, and the fields to fill in for the first examples, if there are any."""
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return (-scores["loss"],)
@@ -236,7 +239,7 @@ class NetworkTrainer(Trainer[S, Network]):
         results, predictions = yield from self._test(state, network)
         examples = list(network.examples)
         for at, predicted in enumerate(predictions):
-            examples[at] = Example(examples[at].text, examples[at].answer, predicted)
+            examples[at] = examples[at]._replace(**predicted)
         reached = state.history.position if self._stopping else epochs
         done = state.best_epoch if diverged else reached
         record = replace(

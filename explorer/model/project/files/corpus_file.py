@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,14 @@ from explorer.model.project.files.tensor_file import (
 )
 from explorer.model.text.corpus import Corpus, PartRecord
 from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.tokenizing.documents import heading_test
 
 _FACTS = ("skipped", "empty_rows", "text_column", "usual_document", "text_hash", "notes")
 _ARRAYS = (
     *("text", "token_ids", "type_counts"),
     *("document_tokens", "document_bytes", "document_lines", "anchors"),
 )
+_NUMBERS = ("document_numbers", "document_chapters")
 
 
 def pack_corpus(corpus: Corpus) -> TensorFile:
@@ -23,10 +26,11 @@ def pack_corpus(corpus: Corpus) -> TensorFile:
         "content": "corpus",
         "name": corpus.name,
         "settings": corpus.settings.to_json(),
+        "totals": corpus.totals,
         **{name: getattr(corpus, name) for name in _FACTS},
     }
     arrays = {
-        **{name: getattr(corpus, name) for name in _ARRAYS},
+        **{name: getattr(corpus, name) for name in (*_ARRAYS, *_NUMBERS)},
         **string_arrays("types", corpus.types),
         **string_arrays("parts", list(map(_as_json, corpus.records))),
         **string_arrays("filtered_out", list(map(_as_json, corpus.filtered_out))),
@@ -38,6 +42,8 @@ def unpack_corpus(file: TensorFile) -> Corpus:
     described = file.description
     plain: dict[str, Any] = {name: described[name] for name in _FACTS}
     plain |= {name: file.arrays[name] for name in _ARRAYS}
+    count = len(plain["document_lines"])
+    plain |= {name: file.arrays.get(name, np.arange(count)) for name in _NUMBERS}
     corpus = Corpus(
         name=described["name"],
         settings=CorpusSettings.from_json(described["settings"]),
@@ -45,15 +51,27 @@ def unpack_corpus(file: TensorFile) -> Corpus:
         records=[PartRecord(*json.loads(each)) for each in file.strings("parts")],
         filtered_out=[PartRecord(*json.loads(each)) for each in file.strings("filtered_out")],
         paths=(),
+        totals=tuple(described.get("totals", (count, 0))),
         **plain,
     )
     _check_indices(corpus)
-    return corpus
+    return corpus if "totals" in described else _with_chapters(corpus)
+
+
+def _with_chapters(corpus: Corpus) -> Corpus:
+    """Version 1 did not say which documents start with a heading. Only a file's first may not."""
+    is_chapter = np.full(corpus.documents, corpus.document_unit == "chapter")
+    for at in np.unique(corpus.document_parts, return_index=True)[1] if is_chapter[0] else ():
+        opening = corpus.document_opening(at).partition("\n")[0]
+        is_chapter[at] = heading_test(corpus.settings.heading)(opening)
+    totals = (corpus.documents, int(is_chapter.sum()))
+    return replace(corpus, document_chapters=is_chapter.cumsum() * is_chapter, totals=totals)
 
 
 def _as_json(part: PartRecord) -> str:
     fields = (part.name, part.start, part.end, part.encoding, part.metadata, part.position)
-    return json.dumps(fields, ensure_ascii=False)
+    more = (part.file, part.piece) if part.file or part.piece else ()
+    return json.dumps((*fields, *more), ensure_ascii=False)
 
 
 def _check_indices(corpus: Corpus) -> None:

@@ -89,13 +89,24 @@ class Files:
                     kind = DELIMITED
                 if kind.table:
                     rows = rows_of(kind.table(source), source, self.role == "pairs")
-                    parts += rows.parts
+                    parts += (
+                        rows.parts if is_alone else [replace(e, file=file.name) for e in rows.parts]
+                    )
                     column = rows.text_column
                     empty_rows += rows.empty_rows
                 else:
                     opener = partial(_open, kind, source)
                     labels = folders.get(file.path.parent, {})
-                    parts.append(Part(file.name, file.size, opener, labels, bool(kind.text)))
+                    parts.append(
+                        Part(
+                            file.name,
+                            file.size,
+                            opener,
+                            labels,
+                            bool(kind.text),
+                            "" if is_alone else file.name,
+                        )
+                    )
                 units.add(kind.document)
             except NotTextError:
                 if is_alone:

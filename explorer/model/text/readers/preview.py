@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import islice
 
 from explorer.model.base.files import NotTextError
-from explorer.model.text.readers.filters import kept_parts
+from explorer.model.text.readers.sieve import Sieve
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part, Source
 from explorer.model.text.tokenizing.documents import passages
@@ -23,6 +23,7 @@ class PreviewDocument:
     continues: bool
     encoding: str
     metadata: Mapping[str, str]
+    label: str  # its number, as `Corpus` would give it
 
 
 @dataclass(frozen=True)
@@ -36,30 +37,41 @@ class Preview:
 
 def preview(source: Source, settings: CorpusSettings) -> Preview:
     contents = source.contents(settings)
-    parts = list(compress(contents.parts, kept_parts(contents.parts, settings.where, source.name)))
-    documents = _documents(parts, settings.document_unit(contents.document), settings)
+    parts = contents.parts
+    unit = settings.document_unit(contents.document)
+    documents = _documents(parts, Sieve(parts, settings.where, unit, source.name), unit, settings)
     columns = dict.fromkeys(name for part in parts[:1000] for name in part.metadata)
     first = list(islice(documents, _DOCUMENTS))
     notes = contents.notes
     return Preview(first, contents.text_column, list(columns), notes.lines(), notes.doubtful)
 
 
-def _documents(parts: list[Part], unit: str, settings: CorpusSettings) -> Iterator[PreviewDocument]:
+def _documents(
+    parts: list[Part], sieve: Sieve, unit: str, settings: CorpusSettings
+) -> Iterator[PreviewDocument]:
     tokenizer = Tokenizer(settings)
-    for part in parts:
+    is_counted = True  # until some documents are skipped unread
+    for at, part in enumerate(parts):
+        if not (sieve.keeps_part[at] or sieve.divides_parts):
+            is_counted = False
+            continue
         passed = 0
         try:
             with part.open() as opened:
                 for passage in passages(opened.stream, unit, tokenizer):
-                    if passage.starts_document:
+                    if passage.starts_document and sieve.keeps(at, passage):
                         tokens = list(
                             map(tokenizer.merged, tokenizer.tokenize(passage.text[:_CHARACTERS]))
                         )
                         shown = [(token, tokenizer.keeps(token)) for token in tokens[:_TOKENS]]
                         more = len(tokens) > _TOKENS or len(passage.text) > _CHARACTERS
-                        yield PreviewDocument(shown, more, opened.encoding, part.metadata)
+                        number = sieve.chapter or "—" if unit == "chapter" else sieve.documents - 1
+                        yield PreviewDocument(
+                            shown, more, opened.encoding, part.metadata, str(number) * is_counted
+                        )
                         passed = 0
-                    elif (passed := passed + 1) > _PASSAGES_SKIPPED:
+                    elif (passed := passed + 1) > _PASSAGES_SKIPPED and not sieve.divides_parts:
+                        is_counted &= unit == "file"
                         break  # the next document may be a gigabyte away
         except NotTextError:
             if len(parts) == 1:

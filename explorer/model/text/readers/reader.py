@@ -1,9 +1,7 @@
 """Reading a source into a corpus, in memory that does not grow with its length."""
 
-import hashlib
 import os
 import tempfile
-from array import array
 from contextlib import AbstractContextManager, closing
 from functools import partial
 from pathlib import Path
@@ -15,14 +13,15 @@ from explorer.model.base.decoding import OpenText
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import NotTextError, unmap_in_the_background, writing
 from explorer.model.base.language import _
-from explorer.model.base.progress import REPORT_SECONDS, Progress, Ticker, Work, uninterruptible
-from explorer.model.compute.processes import WorkerError
-from explorer.model.text.corpus import Corpus, PartRecord
+from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.readers.conditions import nothing_meets
 from explorer.model.text.readers.file_sources import Files
-from explorer.model.text.readers.filters import kept_parts
+from explorer.model.text.readers.sieve import Sieve
+from explorer.model.text.readers.spool import Spool
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part, Source
-from explorer.model.text.tokenizing.documents import Passage, passages
+from explorer.model.text.tokenizing.documents import passages
 from explorer.model.text.tokenizing.numbering import Numbering
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
@@ -41,31 +40,29 @@ def read_corpus(
     contents = yield from uninterruptible(partial(source.contents, settings), stage)
     parts = contents.parts
     unit = settings.document_unit(contents.document)
-    is_kept = kept_parts(parts, settings.where, source.name)
+    sieve = Sieve(parts, settings.where, unit, source.name)
     tokenizer = Tokenizer(settings)
     ticker = Ticker()
     total = max(sum(part.size for part in parts), 1)
-    kept_size = sum(part.size for part, kept in zip(parts, is_kept, strict=True) if kept)
+    kept_size = sum(part.size for part, kept in zip(parts, sieve.keeps_part, strict=True) if kept)
     done = 0
-    records: list[PartRecord] = []
-    filtered_out: list[PartRecord] = []
     skipped = list(contents.skipped)
     scratch = Path(tempfile.gettempdir())
     with (
         writing(scratch),
         tempfile.TemporaryFile() as text,
         tempfile.TemporaryFile() as ids,
+        tempfile.TemporaryFile() as aside,
         closing(Numbering(settings)) as numbering,
     ):
-        spool = _Spool(numbering, ticker, text, ids)
-        for position in sorted(range(len(parts)), key=lambda at: not is_kept[at]):
-            part = parts[position]
-            start = spool.byte_count
+        spool = Spool(numbering, ticker, sieve, (text, ids, aside))
+        for position, part in enumerate(parts):
             try:
                 opening = yield from _opening(part, stage, done / total)
                 with opening as opened:
+                    spool.begin(part, position)
                     for passage in passages(opened.stream, unit, tokenizer):
-                        spool.add(passage, is_kept[position])
+                        spool.add(passage)
                         if spool.is_full or ticker.due():
                             read = done + part.size * opened.fraction_read()
                             progress = Progress(stage, read / total)
@@ -79,13 +76,15 @@ def read_corpus(
                     raise
                 skipped.append(part.name)
             else:
-                place = (start, spool.byte_count, opened.encoding)
-                record = PartRecord(part.name, *place, part.metadata, position)
-                (records if is_kept[position] else filtered_out).append(record)
+                spool.end(opened.encoding)
             done += part.size
         yield from spool.flush(Progress(stage, done / total), None)
+        records = spool.records
+        filtered_out = yield from spool.append_the_rest(stage)
         described = str(source.paths[0]) if len(source.paths) == 1 else source.name
         anchor_tokens = np.cumsum(spool.token_counts)
+        if settings.where and sieve.documents and not spool.document_lines:
+            raise nothing_meets(settings.where, source.name)
         if not anchor_tokens[-1]:
             message = (
                 _("{name} holds only binary files and scans. Save them as plain text (.txt) first.")
@@ -111,6 +110,9 @@ def read_corpus(
         document_tokens=anchor_tokens[document_anchors],
         document_bytes=anchor_bytes[document_anchors],
         document_lines=np.array(spool.document_lines),
+        document_numbers=np.array(spool.document_numbers),
+        document_chapters=np.array(spool.document_chapters),
+        totals=(sieve.documents, sieve.chapters),
         anchors=np.stack([anchor_tokens, anchor_bytes], axis=1),
         records=records,
         filtered_out=filtered_out,
@@ -123,7 +125,7 @@ def read_corpus(
         notes=contents.notes.lines(),
         doubtful=contents.notes.doubtful,
     )
-    if unit == "chapter" and corpus.documents <= len(records) == 1:
+    if unit == "chapter" and sieve.documents <= len(parts) == 1:
         raise WordscopeError(
             _(
                 "No heading divides {name} into chapters. Give a pattern that matches the start "
@@ -145,69 +147,6 @@ def _opening(part: Part, stage: str, fraction: float) -> Work[AbstractContextMan
     if part.is_slow:
         return (yield from uninterruptible(part.open, stage, fraction))
     return part.open()
-
-
-class _Spool:
-    """Writes passages out as text and token ids, a batch at a time, noting where each starts."""
-
-    def __init__(
-        self, numbering: Numbering, ticker: Ticker, text: IO[bytes], ids: IO[bytes]
-    ) -> None:
-        self._numbering = numbering
-        self._ticker = ticker
-        self._text = text
-        self._ids = ids
-        self._unwritten: list[bytes] = []
-        self._batch: list[bytes] = []
-        self._full_at = numbering.batch_bytes
-        self.is_full = False
-        self.digest = hashlib.sha256()
-        self.byte_count = 0
-        self.anchor_bytes = array("q")
-        self.token_counts = array("q", [0])  # between each anchor and the one before it
-        self.document_anchors = array("q")
-        self.document_lines = array("q")
-
-    def add(self, passage: Passage, is_counted: bool) -> None:
-        encoded = passage.text.encode()
-        if is_counted:
-            if passage.starts_document:
-                self.document_anchors.append(len(self.anchor_bytes))
-                self.document_lines.append(passage.line)
-            self.anchor_bytes.append(self.byte_count)
-            # The blank lines before the first document have no tokens.
-            self._batch.append(encoded if self.document_lines else b"")
-        self._unwritten.append(encoded)
-        self.byte_count += len(encoded)
-        self.is_full = self.byte_count >= self._full_at
-
-    def flush(self, progress: Progress, bytes_to_come: float | None) -> Work[None]:
-        """Waits until there is room for another batch, or with None to come, until all are done."""
-        numbering = self._numbering
-        text = b"".join(self._unwritten)
-        self.digest.update(text)
-        try:
-            # A full disk must not be blamed on the file that is being read.
-            with writing(Path(tempfile.gettempdir())):
-                self._text.write(text)
-                numbering.put(self._batch, bytes_to_come or 0)
-                while numbering.is_full or (bytes_to_come is None and not numbering.is_empty):
-                    if numbering.is_ready(REPORT_SECONDS / 4):
-                        ids, counts = numbering.take()
-                        self._ids.write(ids.data)
-                        self.token_counts.extend(counts)
-                    if self._ticker.due():
-                        yield progress
-        except WorkerError as error:
-            message = _(
-                "A process that was cutting the text into words has stopped: {reason}. "
-                "Close other programs to free memory, and try again."
-            )
-            raise WordscopeError(message.format(reason=error)) from error
-        self._unwritten = []
-        self._batch = []
-        self._full_at = self.byte_count + numbering.batch_bytes
-        self.is_full = False
 
 
 def _mapped(file: IO[bytes], dtype: type) -> np.ndarray:

@@ -62,6 +62,14 @@ def page_count(corpus: Corpus, document: int) -> int:
     return max(round((end - start) / _PAGE_BYTES), 1)
 
 
+def page_with(corpus: Corpus, document: int, byte: int) -> int:
+    page = min(
+        (byte - int(corpus.document_bytes[document])) // _PAGE_BYTES,
+        page_count(corpus, document) - 1,
+    )
+    return page - (byte < page_of(corpus, document, page)[0])
+
+
 def page_of(corpus: Corpus, document: int, page: int) -> tuple[int, int]:
     """Byte offsets. A page ends with a line if it can, or else with a word or a character."""
     start, end = corpus.document_bytes[document : document + 2].tolist()

@@ -5,8 +5,11 @@ text without the white space, so their lengths lead back to their places.
 """
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -14,10 +17,13 @@ import regex
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.tokenizing.spelling import keeps_its_length, normalise
 
+_BLOCK = 1 << 17
 _CONTEXT_BYTES = 210
+_ALIGNED_BYTES = 90
 _SENTENCE_END = (
     r"(?:[。．！？]+[”’」』）]*|(?<!\b\p{Lu}\p{Ll}{0,2})[.!?]+[\"”’)]*(?=\s+\P{Ll})|\n\s*\n)"
 )
+_BLANKS = regex.compile(r"\s+")
 _NEXT_END = regex.compile(_SENTENCE_END)
 _LAST_END = regex.compile(f"(?r){_SENTENCE_END}")
 
@@ -28,6 +34,35 @@ class Occurrences:
     words: tuple[str, ...]
     tokens: np.ndarray  # (occurrences, words) indices into the corpus's token ids
     weights: np.ndarray | None = None  # (occurrences,) what each adds to a co-occurrence count
+    # A phrase runs on from its token. In Chinese it may start and end inside a token.
+    lasts: np.ndarray | None = None  # (occurrences,)
+    trims: np.ndarray | None = None  # (occurrences, 2) characters of those two that lie outside
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> "Occurrences":
+        parts = {name: getattr(self, name) for name in ("tokens", "weights", "lasts", "trims")}
+        return replace(self, **{n: each[chosen] for n, each in parts.items() if each is not None})
+
+    @property
+    def ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first token of each, and the last."""
+        return self.tokens.min(axis=1), self.tokens.max(
+            axis=1
+        ) if self.lasts is None else self.lasts
+
+    @property
+    def documents(self) -> np.ndarray:
+        return np.searchsorted(self.corpus.document_tokens, self.tokens[:, 0], side="right") - 1
+
+
+class Hit(NamedTuple):
+    document: int  # an index, as in `Corpus`
+    left: str
+    match: str
+    right: str
+    span: tuple[int, int]  # of the match, in bytes
 
 
 @dataclass(frozen=True)
@@ -43,16 +78,42 @@ def word_occurrences(corpus: Corpus, word: str) -> Occurrences:
     spelled = lexicon.tokenizer.merged(lexicon.tokenizer.spelled(word))
     is_rare = lexicon.find(word) is None and spelled in vocabulary.words
     rank = vocabulary.words.index(spelled) if is_rare else lexicon.row(word)
-    types = np.flatnonzero(vocabulary.ranks == rank).tolist()
-    found = corpus.token_ids == types[0]
-    for alias in types[1:]:
-        found |= corpus.token_ids == alias
-    return Occurrences(corpus, (vocabulary.words[rank],), np.flatnonzero(found)[:, None])
+    found = tokens_among(corpus, vocabulary.ranks == rank)
+    return Occurrences(corpus, (vocabulary.words[rank],), found[:, None])
+
+
+def tokens_among(corpus: Corpus, is_wanted: np.ndarray) -> np.ndarray:
+    """The places of these types. A block at a time, which stays in the cache."""
+    ids = corpus.token_ids
+    types = np.flatnonzero(is_wanted).tolist()
+    found = [np.empty(0, np.intp)]
+    for start in range(0, len(ids) * bool(types), _BLOCK):
+        block = ids[start : start + _BLOCK]
+        is_found = block == types[0] if len(types) == 1 else is_wanted.take(block)
+        found.append(np.flatnonzero(is_found) + start)
+    return np.concatenate(found)
 
 
 def quotations(occurrences: Occurrences, start: int, stop: int) -> list[Quotation]:
+    found = occurrences[start:stop]
+    return [_quotation(found.corpus, document, spans) for document, spans in _spans(found)]
+
+
+def hits(occurrences: Occurrences) -> Iterator[Hit]:
+    """Each on one line, in the text's own spelling."""
     corpus = occurrences.corpus
-    spans_of = lru_cache(2)(lambda passage: _token_spans(corpus, passage))
+    for document, spans in _spans(occurrences):
+        low, high = corpus.document_bytes[document : document + 2].tolist()
+        start, end = min(spans)[0], max(spans)[1]
+        edges = (max(low, start - _ALIGNED_BYTES), start, end, min(high, end + _ALIGNED_BYTES))
+        left, match, right = (_BLANKS.sub(" ", corpus.text_between(*e)) for e in pairwise(edges))
+        yield Hit(document, left.lstrip(), match, right.rstrip(), (start, end))
+
+
+def _spans(found: Occurrences) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+    """Each one's document, and the bytes of each of its words."""
+    corpus = found.corpus
+    spans_of = lru_cache(256)(lambda passage: _token_spans(corpus, passage))
     anchor_tokens = np.ascontiguousarray(corpus.anchors[:, 0])
 
     def span(token: int) -> tuple[int, int]:
@@ -60,10 +121,19 @@ def quotations(occurrences: Occurrences, start: int, stop: int) -> list[Quotatio
         first, last = spans_of(passage)[token - anchor_tokens[passage]].tolist()
         return first, last
 
-    return [
-        _quotation(corpus, tokens[0], [span(token) for token in tokens])
-        for tokens in occurrences.tokens[start:stop].tolist()
-    ]
+    for at, document in enumerate(found.documents.tolist()):
+        spans = list(map(span, found.tokens[at].tolist()))
+        if found.lasts is not None:
+            spans = [(spans[0][0], span(found.lasts[at])[1])]
+        if found.trims is not None and found.trims[at].any():
+            start, end = spans[0]
+            text = corpus.text_between(start, end)
+            shown = [place for place, character in enumerate(text) if not character.isspace()]
+            before, after = found.trims[at].tolist()
+            inside = shown[before : len(shown) - after] or shown
+            outside = (text[: inside[0]], text[inside[-1] + 1 :])
+            spans = [(start + len(outside[0].encode()), end - len(outside[1].encode()))]
+        yield document, spans
 
 
 def sample_sentence(corpus: Corpus) -> str:
@@ -74,8 +144,7 @@ def sample_sentence(corpus: Corpus) -> str:
     return min(sentences, key=lambda each: ("…" in each, abs(len(each.encode()) - 80)))
 
 
-def _quotation(corpus: Corpus, token: int, spans: list[tuple[int, int]]) -> Quotation:
-    document = int(np.searchsorted(corpus.document_tokens, token, side="right")) - 1
+def _quotation(corpus: Corpus, document: int, spans: list[tuple[int, int]]) -> Quotation:
     low, high = corpus.document_bytes[document : document + 2].tolist()
     start, end = min(spans)[0], max(spans)[1]
     before = corpus.text_between(max(low, start - _CONTEXT_BYTES), start)

@@ -26,12 +26,13 @@ class Passage(NamedTuple):
     text: str  # a stream's passages add up to the stream, exactly
     starts_document: bool
     line: int  # on which the document starts, from 1
+    is_chapter: bool  # whether the document starts with a heading
 
 
 def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Passage]:
     """A document starts at its first visible character; blank lines are no documents."""
     text = ""
-    starts = False
+    starts = is_chapter = False
     first_line = 1
     line_number = 1
     line_is_blank = True
@@ -43,15 +44,16 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
             line_is_blank = False
             if is_heading or not in_document:
                 if text:
-                    yield Passage(text, starts, first_line)
+                    yield Passage(text, starts, first_line, is_chapter)
                 text = ""
                 starts = True
+                is_chapter = is_heading
                 first_line = line_number
                 in_document = True
         text += line
         if len(text) > PASSAGE_LENGTH:
             cut = _safe_cut(text, tokenizer)
-            yield Passage(text[:cut], starts, first_line)
+            yield Passage(text[:cut], starts, first_line, is_chapter)
             text = text[cut:]
             starts = False
         if line.endswith("\n"):
@@ -60,7 +62,7 @@ def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Pa
             line_number = line_number + 1
             line_is_blank = True
     if text:
-        yield Passage(text, starts, first_line)
+        yield Passage(text, starts, first_line, is_chapter)
 
 
 def heading_test(pattern: str | None) -> Callable[[str], bool]:

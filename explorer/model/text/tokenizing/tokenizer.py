@@ -10,7 +10,7 @@ import regex
 
 from explorer.model.base.scripts import simplified
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.tokenizing.chinese import HAN, segment
+from explorer.model.text.tokenizing.chinese import HAN, SURNAME, is_known_word, segment
 from explorer.model.text.tokenizing.dictionary import LETTER, Dictionary
 from explorer.model.text.tokenizing.spelling import is_punctuation, normalise
 from explorer.model.text.word_lists import merge_group
@@ -95,11 +95,25 @@ class Tokenizer:
 
     def _split_folded(self, piece: str) -> Iterator[str]:
         done = 0
-        for start, end in self._dictionary.find(piece):
+        for start, end in self._entries_in(piece):
             yield from self._split_plain(piece[done:start])
             yield piece[start:end]
             done = end
         yield from self._split_plain(piece[done:])
+
+    def _entries_in(self, piece: str) -> Iterator[tuple[int, int]]:
+        """A given name takes in the surname before it, if the segmenter knows the two as one.
+
+        Its other long words are not spared: it knows such as 贾母笑, which an entry should divide.
+        """
+        done = 0
+        for start, end in self._dictionary.find(piece):
+            surnames = (
+                range(max(start - 2, done), start) if self.settings.tokenizer == "auto" else ()
+            )
+            whole = (at for at in surnames if SURNAME.fullmatch(piece, at, start))
+            yield next((at for at in whole if is_known_word(piece[at:end])), start), end
+            done = end
 
     def _split_plain(self, text: str) -> Iterator[str]:
         if self.settings.tokenizer == "characters":

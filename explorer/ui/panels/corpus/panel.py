@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
 from explorer.model.project.entries import CORPUS
+from explorer.model.text.columns import Offer, offers
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.list_matches import list_matches
 from explorer.model.text.readers.preview import Preview, preview
@@ -31,6 +32,7 @@ from explorer.ui.widgets.basics import (
     scrolled,
 )
 from explorer.ui.widgets.forms.fold import Fold
+from explorer.ui.widgets.forms.setting_fields import Conditions
 from explorer.ui.widgets.forms.settings_form import SettingsForm
 from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.text.token_view import TokenView
@@ -45,6 +47,9 @@ class CorpusPanel(Panel):
         self._settings = CorpusSettings()  # the last valid state of the form
         self.title = ElidedLabel("title")
         self.form = SettingsForm(CorpusSettings, columns=5)
+        where = self.form.fields["where"]
+        assert isinstance(where, Conditions)
+        where.editor.offers = self._offers
         self.option_problem = Notice()
         self.preview = TokenView(_("Preview"))
         self.report = Notice()  # what reading guessed, replaced or left out
@@ -115,6 +120,10 @@ class CorpusPanel(Panel):
         if source:
             work = partial(_preview_with_report, source, settings)
             self.lane.ask(work, self._show_preview, self._no_preview)
+
+    def _offers(self) -> dict[str, Offer]:
+        corpus = self.workspace.corpus
+        return offers(corpus, with_filtered_out=True) if corpus and corpus is self._source else {}
 
     def _sample_buttons(self) -> dict[str, QPushButton]:
         return {
@@ -214,7 +223,8 @@ class CorpusPanel(Panel):
                     *([("…", False)] if each.continues else []),
                 ]
                 for each in documents
-            ]
+            ],
+            [each.label for each in documents],
         )
         encodings = ", ".join(dict.fromkeys(each.encoding for each in documents))
         note = _("The first documents, read as {encoding}. Grey tokens are left out.")

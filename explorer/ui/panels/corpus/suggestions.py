@@ -1,12 +1,21 @@
-"""Names and phrases that the tokenizer cuts apart, to keep whole with a click."""
+"""Names and phrases that the tokenizer cuts apart, to keep whole."""
+
+from functools import partial
 
 from explorer.model.base.language import _
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.search.concordance import hits
+from explorer.model.text.search.finding import find
 from explorer.model.text.search.suggestions import Suggestion, suggest
 from explorer.ui.panel import Tab
+from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import label
+from explorer.ui.widgets.basics import button, label, row
 from explorer.ui.widgets.forms.setting_fields import Field
 from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.text.aligned import AlignedTable, Row
+
+_CONTEXTS = 30
 
 
 class SuggestionsTab(Tab):
@@ -15,15 +24,28 @@ class SuggestionsTab(Tab):
         self._dictionary = dictionary
         self._found: list[Suggestion] = []
         self._marks: list[str] = []
+        self._quoting = Lane(self)
         self.caption = label(role="muted", wrap=True)
         self.table = Table(self.title)
-        self.set_content(self.caption, self.table, grow=self.table)
-        self.table.picked.connect(self._toggle)
+        self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
+        self.contexts = AlignedTable(_("Contexts"))
+        self.add_button = button(_("Add the selected"), partial(self._change, True), "primary")
+        self.remove_button = button(_("Remove"), partial(self._change, False))
+        top = row(self.caption, self.add_button, self.remove_button, grow=self.caption)
+        both = row(self.table, self.contexts)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        self.set_content(top, both, grow=both)
+        self.table.selectionModel().currentRowChanged.connect(lambda at: self._quote(at.row()))
+        self.table.doubleClicked.connect(lambda at: self._change(not self._marks[at.row()]))
         dictionary.changed.connect(self._mark)
         workspace.corpus_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
+        self._found = []
+        self._quoting.forget()
         self.table.fill([])
+        self.contexts.fill([])
         if corpus := self.workspace.corpus:
             self.caption.setText(_("Looking for names and phrases") + "…")
             self.ask(lambda: suggest(corpus), self._show)
@@ -32,7 +54,7 @@ class SuggestionsTab(Tab):
         self._found = found
         self._marks = ["✓"] * len(found)
         self.caption.setText(
-            _("Click one to add it to the user dictionary, then press Apply options.")
+            _("Select several with Shift, Ctrl or Ctrl+A, add them, and press Apply options.")
             if found
             else _("No name or phrase stands out in this corpus.")
         )
@@ -44,15 +66,31 @@ class SuggestionsTab(Tab):
                 Column(_("Whole now"), [each.whole for each in found], "{:,}".format),
             ]
         )
+        self.table.selectRow(0)
         self._mark()
+
+    def _quote(self, at: int) -> None:
+        if (corpus := self.workspace.corpus) and 0 <= at < len(self._found):
+            self._quoting.ask(
+                partial(_contexts, corpus, self._found[at].text),
+                lambda rows: self.contexts.show_rows(rows, rows.__iter__),
+                self.notice.say,
+            )
 
     def _mark(self) -> None:
         added = set(self._dictionary.value())
         self._marks[:] = ["✓" if each.text in added else "" for each in self._found]
         self.table.viewport().update()
 
-    def _toggle(self, at: int) -> None:
-        words = self._dictionary.value()
-        text = self._found[at].text
-        others = tuple(word for word in words if word != text)
-        self._dictionary.set_value(others if text in words else (*words, text))
+    def _change(self, adds: bool) -> None:
+        rows = sorted(each.row() for each in self.table.selectionModel().selectedRows())
+        chosen = [self._found[at].text for at in rows]
+        others = [word for word in self._dictionary.value() if word not in chosen]
+        self._dictionary.set_value((*others, *chosen * adds))
+
+
+def _contexts(corpus: Corpus, text: str) -> list[Row]:
+    """From all through the corpus."""
+    found = find(corpus, f'"{text}"')
+    sample = hits(found[:: len(found) // _CONTEXTS + 1])
+    return [(hit.left, hit.match, hit.right, corpus.document_name(hit.document)) for hit in sample]

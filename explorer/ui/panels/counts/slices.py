@@ -1,97 +1,108 @@
 """Words by chapter, year or any other column, and the words that tell two slices apart."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.numbers import digits
+from explorer.model.base.numbers import digits, fixed
+from explorer.model.counts.cooccurrence import quotient
 from explorer.model.counts.slices import (
     PER,
     Grouping,
-    Keyword,
+    Keywords,
     frequency_by_group,
     groupings,
     keywords,
 )
 from explorer.model.counts.tfidf import TfIdf
+from explorer.model.text.columns import divided
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.state.jobs import Lane
-from explorer.ui.widgets.basics import choice, column, label, narrow, row, set_options
+from explorer.ui.widgets.basics import choice, column, label, row, set_options, tooltip
+from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.plot_drawing import Series
+from explorer.ui.widgets.forms.condition_box import ConditionBox
+from explorer.ui.widgets.notice import Notice
+from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.theme import SERIES
 
-_LONGEST_SPAN = 16
+_MOST_WORDS = 100
 
 
 class _Slice:
-    """A range of groups, and the words that mark it."""
+    """The documents that meet a condition, and the words that mark them."""
 
     def __init__(self, name: str, tab: "SlicesTab") -> None:
-        self.first = choice(_("{slice}: from").format(slice=name), {}, tab.compare)
-        self.last = choice(_("{slice}: to").format(slice=name), {}, tab.compare)
-        for box in (self.first, self.last):
-            narrow(box)
-        self.table = Table(name)
+        self.box = ConditionBox(name, _("The rest"), tab.workspace.offers)
+        self.size = label(role="muted", wrap=True)
+        self.table = Table(name, is_sortable=True)
+        self._compared = ""
+        self.box.entered.connect(tab.compare)
         self.table.picked.connect(
-            lambda at: tab.selection.quote_word(self.table.columns[0].values[at])
+            lambda at: tab.selection.quote_word(self.table.columns[0].values[at], self._compared)
         )
-        ends = row(label(name, "heading"), self.first, label("–"), self.last, grow=self.first)
-        ends.setStretchFactor(self.last, 1)
-        self.layout: QLayout = column(ends, self.table)
+        top = row(label(name, "heading"), self.box, grow=self.box)
+        self.layout: QLayout = column(top, self.size, self.table, grow=self.table)
 
-    def offer(self, labels: list[str], first: int, last: int) -> None:
-        set_options(self.first, dict(enumerate(labels)), first)
-        set_options(self.last, dict(enumerate(labels)), last)
-
-    def groups(self) -> range:
-        first, last = sorted(box.currentIndex() for box in (self.first, self.last))
-        return range(first, last + 1)
-
-    def span(self) -> str:
-        """Such as 1790–1908, if that is short enough to head a column."""
-        groups = self.groups()
-        text = "–".join(dict.fromkeys(self.first.itemText(at) for at in (groups[0], groups[-1])))
-        return text if len(text) <= _LONGEST_SPAN else self.table.accessibleName()
-
-    def show(self, counts: TfIdf, found: list[Keyword], other: "_Slice") -> None:
+    def show(self, words: list[str], found: Keywords, condition: str) -> None:
+        self._compared = condition
+        size = _("{documents:,} documents, {tokens:,} tokens. Rates are per {per:,}.")
+        self.size.setText(size.format(documents=found.documents, tokens=found.tokens, per=PER))
+        three = partial(digits, significant=3)
         self.table.fill(
             [
-                Column(_("Word"), [counts.corpus.lexicon.words[each.row] for each in found]),
-                Column(self.span(), [each.here for each in found], "{:,}".format),
-                Column(other.span(), [each.there for each in found], "{:,}".format),
-                Column("G²", [each.score for each in found], digits),
+                Column(_("Word"), words),
+                Column("G²", found.g2, three),
+                Column(_("Log ratio"), found.log_ratios, partial(fixed, places=2)),
+                Column(_("Rate"), found.rates[0], three),
+                Column(_("Other rate"), found.rates[1], three),
+                Column(_("Count"), found.counts[0], "{:,}".format),
+                Column(_("Other count"), found.counts[1], "{:,}".format),
             ]
         )
+
+    def clear(self) -> None:
+        self.size.clear()
+        self.table.fill([])
 
 
 class SlicesTab(CountsTab):
     def __init__(self, counted: Counted) -> None:
         super().__init__(_("Slices"), counted)
         self._counts: TfIdf | None = None
-        self._groupings: list[Grouping] = []
+        self._groupings: dict[str, tuple[Grouping, list[str]]] = {}  # each with two slices
+        self._compared: object = None
         self._comparing = Lane(self)
         self.box = self.word_box(_("Words to follow through the corpus"))
-        self.by = choice(_("Divide the corpus by"), {}, self._divide)
+        self.by = choice(_("Divide the corpus by"), {}, self.invalidate)
         self.plot = Plot("", "")
+        self.heat_map = HeatMap(_("Frequency"))
         self.bars = Table(_("Frequency"))
+        self.problem = Notice()
         self.slices = (_Slice(_("Slice A"), self), _Slice(_("Slice B"), self))
         tables = row(*(each.layout for each in self.slices))
         tables.setSpacing(14)
-        both = column(self.plot, self.bars, tables)
-        for at in range(3):
-            both.setStretch(at, 1)
+        both = column(self.plot, self.heat_map, self.bars, self.problem, tables)
+        for at, share in enumerate((4, 5, 4, 0, 5)):
+            both.setStretch(at, share)
         self.set_content(
             row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both
         )
-        a, b = self.slices
-        self.keep(words=self.box, by=self.by)
-        self.keep(a_from=a.first, a_to=a.last, b_from=b.first, b_to=b.last)
+        self.keep(words=self.box, by=self.by, slices=[each.box for each in self.slices])
         self.bars.hide()
+        self.heat_map.hide()
+        self.by.activated.connect(self._suggest_slices)
         self.selection.picked.connect(self.invalidate)
+        self.workspace.corpus_changed.connect(self._forget_the_slices)
 
     def refresh(self) -> None:
         counts = self.tfidf()
@@ -100,76 +111,103 @@ class SlicesTab(CountsTab):
         if counts is None:
             return
         if counts is not self._counts:
-            self.ask(lambda: groupings(counts), partial(self._offer, counts))
+            self.ask(partial(_divisions, counts), partial(self._offer, counts))
             return
-        grouping = self._groupings[self.by.currentIndex()]
+        self.compare()
+        grouping = self._groupings[self.by.currentData()][0]
         lexicon = counts.corpus.lexicon
 
         def work() -> dict[str, np.ndarray]:
-            rows = chosen_rows(lexicon, typed, selected, 1, len(SERIES))
+            rows = chosen_rows(lexicon, typed, selected, 1, _MOST_WORDS)
             return {lexicon.words[at]: frequency_by_group(counts, grouping, at) for at in rows}
 
         self.ask(work, partial(self._show, grouping))
 
     def clear(self) -> None:
         self.plot.draw()
+        self.heat_map.show_grid(None)
         self.bars.fill([])
         if self.counted.by_document.value is not self._counts:
-            self._counts = None
+            self._counts = self._compared = None
             self._comparing.forget()
-            for each in self.slices:
-                each.table.fill([])
+            self._refuse(None)
 
     def compare(self) -> None:
-        if (counts := self._counts) is None:
+        counts = self._counts
+        conditions = [each.box.text().strip() for each in self.slices]
+        if counts is None or self._compared == (counts, conditions):
             return
-        grouping = self._groupings[self.by.currentIndex()]
-        (a, b) = self.slices
-        ranges = (a.groups(), b.groups())
+        self._compared = (counts, conditions)
+        words = counts.corpus.lexicon.words
 
-        def show(found: tuple[list[Keyword], list[Keyword]]) -> None:
-            a.show(counts, found[0], b)
-            b.show(counts, found[1], a)
+        def work() -> list[tuple[list[str], Keywords]]:
+            found = keywords(counts, *conditions) if any(conditions) else ()
+            return [([words[at] for at in each.rows.tolist()], each) for each in found]
 
-        self._comparing.ask(
-            lambda: keywords(counts, grouping, *ranges, len(counts.corpus.lexicon.words)),
-            show,
-            self.notice.say,
-        )
+        def show(found: list[tuple[list[str], Keywords]]) -> None:
+            self._refuse(None)
+            for each, (names, marking), condition in zip(
+                self.slices, found, conditions, strict=False
+            ):
+                each.show(names, marking, condition)
 
-    def _offer(self, counts: TfIdf, found: list[Grouping]) -> None:
+        self._comparing.ask(work, show, self._refuse)
+
+    def _refuse(self, error: WordscopeError | None) -> None:
+        self.problem.say(error)
+        for each in self.slices:
+            each.clear()
+
+    def _forget_the_slices(self) -> None:
+        for each in self.slices:
+            each.box.clear()
+
+    def _offer(self, counts: TfIdf, found: dict[str, tuple[Grouping, list[str]]]) -> None:
         self._counts = counts
         self._groupings = found
-        set_options(self.by, {at: each.title for at, each in enumerate(found)}, 0)
-        self._divide()
-
-    def _divide(self) -> None:
-        grouping = self._groupings[self.by.currentIndex()]
-        last = len(grouping.labels) - 1
-        if grouping.numbers is None:  # the two largest
-            largest = np.argsort(-grouping.tokens)[[0, min(1, last)]].tolist()
-            ranges = [(each, each) for each in largest]
-        else:
-            ranges = [(0, last // 2), (min(last // 2 + 1, last), last)]
-        for each, ends in zip(self.slices, ranges, strict=True):
-            each.offer(grouping.labels, *ends)
-        self.compare()
+        set_options(self.by, {name: each.title for name, (each, _halves) in found.items()})
+        if not any(each.box.text() for each in self.slices):
+            self._suggest_slices()
         self.invalidate()
+
+    def _suggest_slices(self) -> None:
+        for each, condition in zip(
+            self.slices, self._groupings[self.by.currentData()][1], strict=True
+        ):
+            each.box.setText(condition)
+        self.compare()
 
     def _show(self, grouping: Grouping, found: dict[str, np.ndarray]) -> None:
         unit = _("per {tokens:,} tokens").format(tokens=PER)
-        self.plot.setVisible(grouping.numbers is not None)
-        self.bars.setVisible(grouping.numbers is None)
-        if grouping.numbers is None:
+        is_many = len(found) > len(SERIES)
+        view = self.bars if grouping.numbers is None else self.plot
+        for each in (self.plot, self.bars, self.heat_map):
+            each.setVisible(each is (self.heat_map if is_many else view))
+        if is_many:
+            rates = np.array(list(found.values()))
+            usual = rates @ grouping.tokens / grouping.tokens.sum()
+            meaning = _("By {column}: each word's rate, as a multiple of its overall rate.")
+            units: Any = None if grouping.numbers is None else "columns"
+            grid = Grid(quotient(rates, usual[:, None]), list(found), grouping.labels, Scale(3))
+            self.heat_map.setToolTip(tooltip(meaning := meaning.format(column=grouping.title)))
+            self.heat_map.show_grid(replace(grid, units=units, meaning=meaning))
+        elif grouping.numbers is None:
             high = max(each.max() for each in found.values()) or 1
             bars = [Column(word, values, digits, high) for word, values in found.items()]
             self.bars.fill([Column(f"{grouping.title} ({unit})", grouping.labels), *bars])
-            return
-        style = "marked" if len(grouping.labels) < 40 else "line"
-        self.plot.set_titles(grouping.title, unit)
-        self.plot.draw(
-            *(
-                Series(grouping.numbers, values, colour, style, word)
-                for (word, values), colour in zip(found.items(), SERIES, strict=False)
+        else:
+            style = "marked" if len(grouping.labels) < 40 else "line"
+            lines = zip(found.items(), SERIES, strict=False)
+            self.plot.set_titles(grouping.title, unit)
+            self.plot.draw(
+                *(Series(grouping.numbers, y, ink, style, word) for (word, y), ink in lines)
             )
-        )
+
+
+def _divisions(counts: TfIdf) -> dict[str, tuple[Grouping, list[str]]]:
+    found = {}
+    for each in groupings(counts):
+        found[each.column] = (each, ["", ""])
+        with suppress(WordscopeError):  # the column has only one value
+            found[each.column] = (each, divided(counts.corpus, each.column, 2))
+    return found

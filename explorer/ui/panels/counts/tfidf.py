@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
 from explorer.model.counts.tfidf import FORMS, Ranked, TfIdf, Weight
+from explorer.model.text.corpus import Corpus
 from explorer.ui.panels.counts.shared import Counted, CountsTab
-from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, number_box, row
+from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, row
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.table import Column, Lazily, Table
 
@@ -23,6 +25,35 @@ class _Page(NamedTuple):
     documents: Ranked | None
 
 
+class _DocumentBox(QSpinBox):
+    """Its value is an index, and its text the number that the document has in the window."""
+
+    def __init__(self) -> None:
+        self._numbers = np.zeros(1, int)
+        self._has_chapters = False
+        super().__init__(maximum=0)
+        self.setKeyboardTracking(False)
+        self.setAccessibleName(_("Document"))
+
+    def number(self, corpus: Corpus) -> None:
+        self._has_chapters = corpus.document_unit == "chapter"
+        self._numbers = corpus.document_chapters if self._has_chapters else corpus.document_numbers
+        self.setMaximum(corpus.documents - 1)
+        self.setPrefix("")  # which writes the text again
+
+    def textFromValue(self, value: int) -> str:
+        number = self._numbers[min(value, len(self._numbers) - 1)]
+        return "—" if self._has_chapters and not number else str(number)
+
+    def valueFromText(self, text: str) -> int:
+        is_number = text.isdecimal() and len(text) < 12
+        is_new = is_number and text != self.textFromValue(self.value())
+        return int(np.abs(self._numbers - int(text)).argmin()) if is_new else self.value()
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return QValidator.State.Acceptable, text, position
+
+
 class TfIdfTab(CountsTab):
     def __init__(self, counted: Counted) -> None:
         super().__init__(_("TF-IDF"), counted)
@@ -30,7 +61,9 @@ class TfIdfTab(CountsTab):
         self.form = choice(_("Form"), {k: _(v) for k, v in FORMS.items()}, self._change_form)
         self.search = QLineEdit(placeholderText=_("Search the documents with any text"))
         self.search.setAccessibleName(_("Search the documents"))
-        self.document = number_box(_("Document"), 0, 0, self.invalidate)
+        self.document = _DocumentBox()
+        self.document.valueChanged.connect(self.invalidate)
+        self._unit = label(_("Document"), "muted")
         self.document_name = ElidedLabel("heading")
         self.opening = ElidedLabel("muted")
         listings = {
@@ -44,7 +77,7 @@ class TfIdfTab(CountsTab):
         self.formula = Formula(2)
         left = column(
             row(
-                label(_("Document"), "muted"),
+                self._unit,
                 self.document,
                 self.document_name,
                 grow=self.document_name,
@@ -73,7 +106,10 @@ class TfIdfTab(CountsTab):
         if counts is None:
             return
         with QSignalBlocker(self.document):
-            self.document.setMaximum(counts.corpus.documents - 1)
+            self.document.number(counts.corpus)
+        self._unit.setText(
+            _("Chapter") if counts.corpus.document_unit == "chapter" else _("Document")
+        )
         document = self.document.value()
         word = self.selection.word
         listing = self.listing.currentData()
@@ -129,9 +165,9 @@ class TfIdfTab(CountsTab):
         if page.row is None or page.weight is None:
             self.formula.write(_("This document holds no word of the vocabulary."))
         else:
-            self._write_formula(words[page.row], document, page.weight)
+            self._write_formula(words[page.row], self.document.text(), page.weight)
 
-    def _write_formula(self, word: str, document: int, weight: Weight) -> None:
+    def _write_formula(self, word: str, number: str, weight: Weight) -> None:
         if weight.length is None:
             steps = "TF · log(N / DF)\n= {tf} · log({n} / {df}) = {tf} · {idf}"
         else:
@@ -142,7 +178,7 @@ class TfIdfTab(CountsTab):
         self.formula.write(
             "tfidf({word}, {document}) = " + steps + " = *{value}*",
             word=word,
-            document=_("document {number}").format(number=document),
+            document=f"{self._unit.text().lower()} {number}",
             tf=f"{weight.tf:,}",
             n=f"{weight.documents:,}",
             df=f"{weight.df:,}",

@@ -17,6 +17,7 @@ from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
+from explorer.ui.panels.inspector.why import WhyTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     button,
@@ -72,10 +73,11 @@ class InspectorPanel(Panel):
         self.context = ContextTab(workspace)
         self.beam = BeamTab(workspace)
         self.reach = ReachTab(workspace)
+        self.why = WhyTab(workspace)
         self.passages = PassagesTab(workspace)
         self.what_if = WhatIfTab(workspace)
         self.compare = CompareTab(workspace)
-        self.results = ResultsTab(workspace)
+        self.results = ResultsTab(workspace, self.export_button_for)
         self._tabs = {
             "attention": self.attention,
             "context": self.context,
@@ -84,6 +86,7 @@ class InspectorPanel(Panel):
             "heat-maps": self.heat_maps,
             "passages": self.passages,
             "reach": self.reach,
+            "attribution": self.why,
             "what-if": self.what_if,
             "compare-networks": self.compare,
             "results": self.results,
@@ -109,6 +112,7 @@ class InspectorPanel(Panel):
         self.text.returnPressed.connect(self.strip.setFocus)
         self.strip.picked.connect(lambda at: inspection.go(step=at))
         self.strip.spanned.connect(self._match_span)
+        self.results.opened.connect(partial(self.tabs.setCurrentWidget, self.why))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
         self._playing.timeout.connect(
             lambda: None if inspection.advance(1) else self._toggle_play()

@@ -1,17 +1,27 @@
 """How a network did on its test split, with the examples; and a language model's own writing."""
 
-from PySide6.QtWidgets import QDoubleSpinBox
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
-from explorer.model.networks.analysis.results import confusion, result_rows
+from explorer.model.base.progress import Work
+from explorer.model.networks.analysis.labelling import Labelled, label_files
+from explorer.model.networks.analysis.results import class_scores, confusion, result_rows
 from explorer.model.networks.inference import write_on
 from explorer.model.networks.network import Example, Network
 from explorer.ui.panels.inspector.base import InspectorTab
+from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row, switch, tooltip
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
@@ -22,14 +32,23 @@ _WRITTEN = {"word": 120, "character": 400}  # tokens
 
 
 class ResultsTab(InspectorTab):
-    def __init__(self, workspace: Workspace) -> None:
+    opened = Signal()  # the user wants to know why an example got its label
+
+    def __init__(
+        self, workspace: Workspace, export_button: Callable[[QWidget, str], QPushButton]
+    ) -> None:
         super().__init__(_("Results"), workspace)
-        self._listed: list[Example] = []
+        self._texts: list[str] = []  # of the table
         self._seed = 0
         self.summary = label(wrap=True)
         self.notes = label(role="muted", wrap=True)
         self.matrix = HeatMap(_("Confusion matrix"))
-        self.examples = Table(_("Test examples"))
+        self.examples = Table(_("Test examples"), is_sortable=True)
+        self.scores = Table(_("Precision, recall and F1"))
+        self.only_errors = switch(_("Only errors"), partial(self._open_cell, None, None))
+        self.file_button = button(_("Label a File…"), self._choose_files)
+        self.why_button = button(_("Why?"), self.opened.emit, tip=_("Explain the text above."))
+        self.listed = label(role="muted", wrap=True)
         self.temperature = QDoubleSpinBox(
             minimum=0, maximum=3, singleStep=0.1, decimals=1, value=0.8
         )
@@ -43,15 +62,22 @@ class ResultsTab(InspectorTab):
             self.write_button, label(_("Temperature"), "muted"), self.temperature, STRETCH
         )
         self._writer = boxed(column(controls, self.writing))
-        hint = label(_("Rows are true, columns predicted. Click a cell."), "muted", wrap=True)
-        self._confusion = boxed(column(hint, self.matrix, grow=self.matrix))
-        both = row(self._confusion, self.examples, self._writer)
-        for at, share in enumerate((2, 3, 3)):
-            both.setStretch(at, share)
-        self.set_content(self.summary, self.notes, both, grow=both)
-        self.keep(temperature=self.temperature)
+        self.matrix.setToolTip(tooltip(_("Rows are true, columns predicted. Click a cell.")))
+        self._confusion = boxed(row(self.matrix, self.scores))
+        tools = (
+            self.only_errors,
+            self.why_button,
+            self.file_button,
+            export_button(self.examples, _("Export")),
+        )
+        self._tools = boxed(row(self.listed, *tools, grow=self.listed))
+        every = column(self._confusion, self._tools, self.examples, self._writer)
+        for at, share in enumerate((2, 0, 3, 3)):
+            every.setStretch(at, share)
+        self.set_content(self.summary, self.notes, every, grow=every)
+        self.keep(temperature=self.temperature, errors=self.only_errors)
         self.matrix.picked.connect(self._open_cell)
-        self.examples.picked.connect(lambda at: self.inspection.read(self._listed[at].text))
+        self.examples.picked.connect(lambda at: self.inspection.read(self._texts[at]))
 
     def refresh(self) -> None:
         network = self.workspace.network
@@ -66,6 +92,9 @@ class ResultsTab(InspectorTab):
         self.notes.setVisible(bool(network.record.notes))
         tested = [each for each in network.examples if each.predicted is not None]
         self._confusion.setVisible(network.target.unit == "class" and bool(tested))
+        self._tools.setVisible(network.kind != "lm")
+        for widget in (self.why_button, self.file_button):
+            widget.setVisible(network.kind == "classifier")
         self._writer.setVisible(network.kind == "lm")
         self.examples.setVisible(network.kind != "lm")
         if network.target.unit == "class":
@@ -75,25 +104,77 @@ class ResultsTab(InspectorTab):
             self.matrix.show_grid(
                 Grid(counts, classes, classes, Scale.fitting(counts), exact, False, meaning=meaning)
             )
-            self.matrix.mark(None, None)
-        self._list(tested or network.examples)
+            scores = class_scores(counts)
+            scores = np.column_stack([scores, scores.mean(axis=1)])
+            titles = (_("Precision"), _("Recall rate"), "F1")
+            columns = [
+                Column(title, each, "{:.1%}".format)
+                for title, each in zip(titles, scores, strict=True)
+            ]
+            sizes = Column(_("Examples"), [*counts.sum(axis=1), counts.sum()], exact)
+            self.scores.fill([Column(_("Label"), [*classes, _("Macro average")]), *columns, sizes])
+        self._open_cell(None, None)
 
-    def _open_cell(self, true: int, predicted: int) -> None:
-        if network := self.workspace.network:
+    def _open_cell(self, true: int | None, predicted: int | None) -> None:
+        if (network := self.workspace.network) is None:
+            return
+        tested = [each for each in network.examples if each.predicted is not None]
+        self.matrix.mark(true, predicted)
+        listed = tested or network.examples
+        if true is not None and predicted is not None:
             wanted = (network.target.tokens[true], network.target.tokens[predicted])
-            self.matrix.mark(true, predicted)
-            self._list([each for each in network.examples if each[1:] == wanted])
+            listed = [each for each in tested if (each.answer, each.predicted) == wanted]
+        elif self.only_errors.isChecked():
+            listed = [each for each in tested if each.answer != each.predicted]
+        count = _("{part:,} of {whole:,} test examples")
+        self.listed.setText(count.format(part=len(listed), whole=len(tested)) if tested else "")
+        self._list(listed, is_even=network.target.unit != "class")
+        if len(listed) < len(tested) and listed and listed[0].confidence is not None:
+            self.examples.sort_by(0, falling=True)
 
-    def _list(self, examples: list[Example]) -> None:
-        self._listed = examples
-        self.examples.fill(
-            [
-                Column(_("Predicted"), [each.predicted or "—" for each in examples]),
-                Column(_("True"), [each.answer for each in examples]),
-                Column(_("Text"), [each.text for each in examples]),
-            ],
-            even=self._confusion.isHidden(),
-        )
+    def _list(self, examples: list[Example], is_even: bool) -> None:
+        self._texts = [each.text for each in examples]
+        columns = [
+            Column(_("Predicted"), [each.predicted or "—" for each in examples]),
+            Column(_("True"), [each.answer for each in examples]),
+        ]
+        if examples and examples[0].confidence is not None:
+            columns.insert(0, _confidences([each.confidence or 0 for each in examples]))
+        if examples and examples[0].baseline is not None:
+            columns.append(Column("TF-IDF", [each.baseline for each in examples]))
+            columns.append(Column(_("Source"), _shortened([e.source or "" for e in examples])))
+        self.examples.fill([*columns, Column(_("Text"), self._texts)], even=is_even)
+
+    def _choose_files(self) -> None:
+        ask_for_files(self, _("Label a File…"), Path.home(), self.label_files)
+
+    def label_files(self, paths: list[Path]) -> None:
+        if (network := self.workspace.network) is None:
+            return
+
+        def work() -> Work[tuple[Labelled, list[Column]]]:
+            found = yield from label_files(network, paths)
+            corpus = found.corpus
+            sources = _shortened(list(map(corpus.document_name, range(corpus.documents))))
+            columns = [_confidences(found.confidences), Column(_("Predicted"), found.labels)]
+            columns.append(Column(_("Source"), sources))
+            columns += [Column(name, corpus.column(name)) for name in corpus.columns]
+            return found, [*columns, Column(_("Text"), found.texts)]
+
+        def show(result: tuple[Labelled, list[Column]]) -> None:
+            found, columns = result
+            if network is self.workspace.network:
+                self._texts = found.texts
+                self.matrix.mark(None, None)
+                self.examples.fill(columns)
+                done = _("{name}: {count:,} texts are labelled.")
+                self.listed.setText(
+                    done.format(name=found.corpus.name, count=sum(map(bool, found.labels)))
+                )
+                self.notice.caution(" ".join(found.corpus.notes))
+
+        self.notice.dismiss()
+        self.workspace.jobs.submit(Job(work, show, self.notice.say, title=_("Predicting")))
 
     def _write(self) -> None:
         network: Network | None = self.workspace.network
@@ -111,3 +192,13 @@ class ResultsTab(InspectorTab):
             self.writing.show_passages([opening, *(("", [(each, None)]) for each in others)])
 
         self.ask(lambda: write_on(network, text, *choices), show)
+
+
+def _confidences(values: Sequence[float] | np.ndarray) -> Column:
+    return Column(_("Confidence"), values, "{:.1%}".format)
+
+
+def _shortened(names: list[str]) -> list[str]:
+    """Without the file, if it is the same for all."""
+    files = {each.rpartition(", ")[0] for each in names}
+    return [each.rpartition(", ")[2] for each in names] if len(files) == 1 else names

@@ -12,15 +12,15 @@ from explorer.model.base.language import N_, _
 from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.project.places import VIEWS
-from explorer.model.provenance import command_again, details
+from explorer.model.provenance import command_again, details, methods_paragraph
 from explorer.ui.files.projects import Projects
 from explorer.ui.panel import Panel
 from explorer.ui.panels.library.rows import ABOUT, KEY, Rows, item_for, sizes_of
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, row
-from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note, confirm, tell
-from explorer.ui.widgets.notice import Notice, without_flags
+from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note, confirm, show_details
+from explorer.ui.widgets.notice import Notice
 
 _GROUPS = {
     CORPUS: N_("Corpora"),
@@ -135,6 +135,8 @@ class LibraryPanel(Panel):
         if entry or key.startswith(_VIEW):
             menu.addAction(_("Rename…") + "\tF2", partial(self._rename, key))
             menu.addAction(_("Delete") + "\tDel", partial(self._delete, key))
+        if key.startswith(_VIEW):
+            menu.addAction(_("Export Saved Views as a Report…"), partial(self.wants.emit, "report"))
         return menu
 
     def _offer_uses(self, menu: QMenu, entry: Entry) -> None:
@@ -146,7 +148,10 @@ class LibraryPanel(Panel):
             load = workspace.loader(entry)
             menu.addAction(text, partial(self.lane.ask, load, use, workspace.fail))
 
-        offer(_("Details"), lambda item: tell(self, without_flags(details(entry, item))))
+        offer(
+            _("Details"),
+            lambda item: show_details(self, details(entry, item), methods_paragraph(item)),
+        )
         if entry.summary.get("kind") in KINDS:
             offer(_("Train Again with These Settings"), partial(self.again.emit, entry))
             offer(

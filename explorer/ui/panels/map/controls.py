@@ -1,13 +1,16 @@
 """What the map shows, and how: the controls, and their state as plain values."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
+from explorer.model.embedding.expression import format_expression
+from explorer.model.embedding.queries import Term
 from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.projection import (
     COMMON_WORDS,
@@ -17,6 +20,9 @@ from explorer.model.maps.projection import (
     Scope,
 )
 from explorer.model.maps.regions import FEWEST_WORDS
+from explorer.model.text.columns import column_title
+from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -30,9 +36,13 @@ from explorer.ui.widgets.basics import (
     toggle,
     tooltip,
 )
-from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.forms.word_box import WordBox, words_in
 
 _CLUSTERS = 8
+_AXES = (
+    *(("woman", "man"), ("rich", "poor"), ("old", "young")),
+    *(("女人", "男人"), ("战争", "和平"), ("城市", "农村")),
+)
 
 
 class MapControls(QObject):
@@ -59,11 +69,8 @@ class MapControls(QObject):
         self.neighbours = number_box(_("Neighbours"), 2, 200, changed)
         tip = _("t-SNE's perplexity, or UMAP's neighbours. More keep more of the overall shape.")
         self.neighbours.setToolTip(tooltip(tip))
-        hints = (_("woman - man"), _("rich - poor"), _("old - young"))
-        self.axes = [
-            WordBox(name, hint, workspace.completions)
-            for name, hint in zip("xyz", hints, strict=True)
-        ]
+        self.axes = [WordBox(name, "", workspace.completions) for name in "xyz"]
+        self._hinted_for: object = None
         x, y, z = (boxed(row(label(e.accessibleName(), "muted"), e)) for e in self.axes)
         self._third = (self.components[2], z)
         manifold = (
@@ -145,6 +152,14 @@ class MapControls(QObject):
         is_free = self.method.currentData() != "axes" and not self.shown.is_of_documents
         self._is_on_an_analogy = is_analogy and is_free
 
+    def forget_words_not_in(self, known: Container[str]) -> None:
+        if not all(word in known for word in self.isolated):
+            self.isolated = ()
+        if self._workspace.trainings.watched:  # other models' words are looked up on a worker
+            for box in self.axes:
+                if not all(word in known for word in words_in(box.text())):
+                    box.clear()
+
     def name_plane(self, is_of_analogy: bool) -> None:
         """An analogy's own plane stands in for PCA's first."""
         self.method.setItemText(0, _("Analogy") if is_of_analogy else "PCA")
@@ -160,6 +175,10 @@ class MapControls(QObject):
         workspace = self._workspace
         model = workspace.model_in_view
         size = len(model.vectors) if model else 0
+        if model and model.lexicon is not self._hinted_for:
+            self._hinted_for = model.lexicon
+            for line, hint in zip(self.axes, _usual_axes(model.lexicon), strict=True):
+                line.setPlaceholderText(hint)
         has_atlas = size >= FEWEST_WORDS and not workspace.trainings.watched
         usual = ("tsne", Scope.MOST) if has_atlas else ("pca", Scope.FREQUENT)
         scopes = self._scopes(size)
@@ -172,14 +191,15 @@ class MapControls(QObject):
         colours = {"": _("Regions") if method in TITLES else _("No colour")}
         colours |= {} if scope.is_of_documents else {"frequency": _("Frequency")}
         colours |= {"cluster": _("Clusters"), "similarity": _("Similarity")}
-        item = workspace.corpus if scope.is_of_documents else model
-        columns = {f"column:{name}": name for name in (item.columns if item else ())}
+        names = workspace.offers() if scope.is_of_documents else (model.columns if model else {})
+        columns = {f"column:{name}": column_title(name) for name in names}
         set_options(self.colour, colours | columns)
         with QSignalBlocker(self):
             for box in self.components:
                 box.setMaximum(max(model.vectors.dim if model else 0, 3))
         for methods, options in self._options.items():
             options.setVisible(self.method.currentData() in methods)
+        self._options["pca",].setEnabled(not self._is_on_an_analogy)
         for third in self._third:
             third.setVisible(self.in_space.isChecked())
         self.clusters.setVisible(self.colour.currentData() == "cluster")
@@ -213,6 +233,14 @@ class MapControls(QObject):
         if self.shown.is_of_documents and not was_of_documents and corpus:
             method = method_for_documents(corpus.documents)
         self.choose("pca" if self.shown is Scope.QUERY and method in TITLES else method, self.shown)
+
+
+def _usual_axes(lexicon: Lexicon) -> list[str]:
+    """Three, of words that it has."""
+    pairs = [pair for pair in _AXES if all(word in lexicon.rows for word in pair)]
+    words = [lexicon.words[at] for at in np.resize(content_rows(lexicon.words, 6), 6).tolist()]
+    pairs += zip(words[::2], words[1::2], strict=True)
+    return [format_expression([Term(+1, a), Term(-1, b)]) for a, b in pairs[:3]]
 
 
 def method_for_documents(count: int) -> str:

@@ -13,6 +13,7 @@ from explorer.model.embedding.queries import NEIGHBOURS, Answer
 from explorer.model.maps.documents import Documents, find_documents
 from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import CORPUS, EMBEDDING
+from explorer.model.text.columns import column_title
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
@@ -102,7 +103,7 @@ class DocumentPane(QWidget):
     def _show(self, documents: Documents, title: str, answer: Answer) -> None:
         self._answer = ((documents, title), answer)
         at = documents.points.lexicon.rows[title]
-        values = ((name, each[at]) for name, each in documents.points.columns.items())
+        values = ((column_title(name), each[at]) for name, each in documents.points.columns.items())
         self.title.setText(title)
         self.facts.setText(" · ".join(f"{n}: {v[:_LONGEST_FACT]}" for n, v in values if v)[:200])
         self.facts.setVisible(bool(self.facts.text()))

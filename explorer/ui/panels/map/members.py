@@ -15,6 +15,7 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.maps.projection import plane_of_words
 from explorer.model.project.entries import Entry
+from explorer.model.text.columns import column_title
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, column, row
@@ -35,19 +36,22 @@ def member_columns(scene: Scene, subject: Subject, axes: Sequence[str]) -> list[
     rows = scene.keys[marked]
     if not len(rows):
         return []
-    numbers = dict(zip(scene.axis_titles, scene.positions[marked].T, strict=True))
+    scores = {}
     vectors = subject.points.vectors
     for axis in () if subject.documents else filter(None, axes):
         with suppress(WordscopeError):  # the map reports it, when it is of that axis
-            numbers[axis] = plane_of_words(vectors, (axis,)).place_words(vectors, rows)[:, 0]
+            scores[axis] = plane_of_words(vectors, (axis,)).place_words(vectors, rows)[:, 0]
     texts: dict[str, Any] = scene.regions.columns(marked) if scene.regions else {}
     if scene.colouring:
         texts[scene.colouring.title] = scene.colouring.cells(marked)
-    texts |= {name: Lazily(each.__getitem__, rows) for name, each in subject.points.columns.items()}
+    for name, cells in subject.points.columns.items():
+        texts[column_title(name)] = Lazily(cells.__getitem__, rows)
+    places = zip(scene.axis_titles, scene.positions[marked].T, strict=True)
     return [
         Column(_(scene.noun), Lazily(scene.name, rows)),
-        *(Column(title, values, fixed) for title, values in numbers.items()),
+        *(Column(title, values, fixed) for title, values in scores.items()),
         *(Column(title, values) for title, values in texts.items()),
+        *(Column(title, values, fixed) for title, values in places if title not in scores),
     ]
 
 
@@ -74,6 +78,7 @@ class Members(QWidget):
         self.rename_button = button(_("Rename…"), self._ask_for_a_name, "chip")
         self.clear_button = button(_("Clear"), self.cleared.emit, "chip")
         self.table = Table(_("Selection"))
+        self.table.horizontalHeader().setMinimumSectionSize(4 * self.fontMetrics().height())
         top = row(self.title, self.rename_button, self.clear_button, grow=self.title)
         self.setLayout(column(top, self.table, grow=self.table))
         self.table.picked.connect(self._pick)

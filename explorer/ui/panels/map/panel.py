@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress
+from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.nearest import neighbours_kept
@@ -54,6 +54,7 @@ class MapPanel(Panel):
         self._renamed: dict[str, str] = {}
         self._viewpoint: tuple[list[float], float] | None = None  # of a saved view, to go to
         self._is_new_query = False
+        self._is_forming = False  # the map is a stage on the way to the one that was asked for
         self._painting = Lane(self)
         self._measuring = Lane(self)
         self._searching = Lane(self)
@@ -193,8 +194,7 @@ class MapPanel(Panel):
         controls = self.controls
         method = controls.method.currentData()
         words = model.lexicon.rows if model else {}
-        if not all(word in words for word in controls.isolated):
-            controls.isolated = ()
+        controls.forget_words_not_in(words)
         if controls.shown.is_of_documents:
             is_unfit = self.workspace.trainings.watched is not None
         else:
@@ -244,6 +244,7 @@ class MapPanel(Panel):
     def _show(self, shown: WordMap, is_final: bool = True) -> None:
         if self.map is None and self.notice.property("role") == "error":
             self.notice.dismiss()
+        self._is_forming = not is_final
         if shown is not self.map:
             self.map = shown
             self.controls.name_plane(shown.is_of_analogy)
@@ -260,7 +261,7 @@ class MapPanel(Panel):
         shown, subject = self.map, self.subject
         if shown is None or subject is None or shown.vectors is not subject.points.vectors:
             return
-        is_forming = not self._progress.isHidden()
+        is_forming = self._is_forming
         colour = self.controls.colour.currentData()
         colour = "" if colour == "cluster" and is_forming else colour  # each frame would wait
         clusters = self.controls.clusters.value()
@@ -271,9 +272,11 @@ class MapPanel(Panel):
         before = self._drawn[0]
         renamed = self._renamed = region_names(self.workspace, subject.entry)
 
-        def work() -> tuple[Scene, list[Column]]:
-            is_known = known[0] == wanted
-            colours = known[1] if is_known else colour_points(subject, shown, colour, clusters)
+        def work() -> Work[tuple[Scene, list[Column]]]:
+            colours = known[1]
+            if known[0] != wanted:
+                colouring = partial(colour_points, subject, shown, colour, clusters)
+                colours = yield from uninterruptible(colouring, _("Colouring"))
             scene = scene_of(shown, subject.answer, subject.group, colours, renamed, subject.noun)
             scene = dataclasses.replace(scene, former=former_rows(shown, before))
             columns = member_columns(scene, subject, axes)
@@ -284,6 +287,8 @@ class MapPanel(Panel):
         def show(painted: tuple[Scene, list[Column]]) -> None:
             scene, columns = painted
             self._scene = scene
+            if not (is_forming or self.lane.current):
+                self._show_progress(None)
             self._colours = (wanted, scene.colouring)
             self.set_empty(False)
             self.members.show_columns(scene, columns, subject.entry)
@@ -293,11 +298,12 @@ class MapPanel(Panel):
             self._draw(subject, shown, is_forming)
             self._show_caption(self.kept)
 
-        self._painting.ask(work, show, self.notice.say)
+        self._painting.ask(work, show, self.notice.say, self._show_progress)
 
     def _draw(self, subject: Subject, shown: WordMap, is_forming: bool) -> None:
         scene = self._scene
-        terms = subject.answer and subject.answer.terms
+        answer = subject.answer
+        terms = answer and (answer.terms, bool(answer.rule.among))
         projection = (shown.settings, shown.settings.scope is Scope.QUERY and terms)
         *before, old_terms = self._drawn
         is_other = before != [shown.vectors.lexicon, projection]
@@ -318,6 +324,8 @@ class MapPanel(Panel):
             self._viewpoint = None
             if len(centre) == scene.dims:
                 self.cloud.look_at(np.array(centre), scale)
+        elif terms != old_terms and scene.lit and answer and answer.rule.among:
+            self.cloud.fit()  # they may lie anywhere
         elif terms != old_terms and scene.lit:
             self.cloud.reveal(next(iter(scene.lit)))
 
@@ -331,7 +339,7 @@ class MapPanel(Panel):
 
     def _show_moment(self, scene: Scene) -> None:
         self.cloud.show_scene(scene, refit=False, glides=False)
-        self.cloud.detail = f"{self.replay.epoch.text()}."
+        self._show_caption(self.kept)
 
     def _refuse_the_replay(self, error: WordscopeError) -> None:
         self.replay_button.setChecked(False)
@@ -342,7 +350,7 @@ class MapPanel(Panel):
         subject = self.subject
         if self.map and subject:
             self.cloud.source = subject.name
-            self.cloud.detail = caption_of(subject, self.map, kept)
+            self.cloud.detail = self.replay.caption or caption_of(subject, self.map, kept)
             self.caption.setText(" · ".join(filter(None, (subject.name, self.cloud.detail))))
 
     def _completions(self, start: str) -> list[str]:
@@ -398,6 +406,8 @@ class MapPanel(Panel):
 
     def question(self) -> dict[str, Any]:
         question = self.controls.values() | {"turn": self.cloud.turn}
+        if self.replay_button.isChecked():
+            question["replay"] = self.replay.share
         if viewpoint := self._viewpoint or self.cloud.viewpoint:
             question["viewpoint"] = viewpoint
         return question | (self.documents.question() if self.controls.shown.is_of_documents else {})
@@ -405,7 +415,9 @@ class MapPanel(Panel):
     def return_to(self, question: Mapping[str, Any]) -> None:
         self._viewpoint = question.get("viewpoint")
         self._is_new_query = False
-        self.replay_button.setChecked(False)
+        self.replay.stop()
+        self.replay.paused_at = question.get("replay")
+        self.replay_button.setChecked(self.replay.paused_at is not None)
         self.documents.return_to(question)
         self.controls.restore(question)
         self.cloud.turn_to(*question.get("turn", FIRST_TURN))

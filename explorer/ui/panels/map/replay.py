@@ -19,6 +19,7 @@ from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import ElidedLabel, button, column, label, row
 from explorer.ui.widgets.charts.scene import Scene
+from explorer.ui.widgets.legend import Key
 
 _STEPS = 20  # of the slider, from one moment to the next
 _MILLISECONDS = 550  # likewise
@@ -38,6 +39,8 @@ class ReplayBar(QWidget):
         self._moments: list[Moment] = []
         self._followed: list[int] = []
         self._hint = ""
+        self._words = 0  # in the timeline
+        self.paused_at: float | None = None  # a share of the slider, to open at instead of playing
         self.play_button = button(_("Play"), self._play_or_pause)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setSingleStep(_STEPS // 4)
@@ -56,6 +59,18 @@ class ReplayBar(QWidget):
         self.setLayout(column(top, self.standing, self.nearest))
         self.hide()
 
+    @property
+    def share(self) -> float:
+        is_coming = self._played is None and self.paused_at is not None
+        return (self.paused_at or 0) if is_coming else self.slider.value() / self.slider.maximum()
+
+    @property
+    def caption(self) -> str:
+        if self._played is None:
+            return ""
+        text = _("{moment}. The timeline keeps the {count:,} most frequent words, and no others.")
+        return text.format(moment=self.epoch.text(), count=self._words)
+
     def follow(self, subject: Subject, timeline: Timeline, shown: WordMap, scene: Scene) -> None:
         """From the start, unless it is under way."""
         played = self._played
@@ -70,6 +85,7 @@ class ReplayBar(QWidget):
         def take(found: tuple[Replay, list[Moment]]) -> None:
             replay, self._moments = found
             self._played = (shown, replay)
+            self._words = timeline.unit.shape[1]
             self._take_scene(scene, replay)
             lacking = _("Only the {count:,} most frequent words can be followed.")
             self._hint = _("Ask for a word or an analogy, to follow its answers.")
@@ -78,8 +94,12 @@ class ReplayBar(QWidget):
             self.play_button.setEnabled(True)
             if played is None:
                 self.began.emit()
-                self.slider.setValue(0)
-                self._play_or_pause()
+                self.slider.setValue(
+                    round(min(max(self.paused_at or 0, 0), 1) * self.slider.maximum())
+                )
+                if self.paused_at is None:
+                    self._play_or_pause()
+                self.paused_at = None
             self._show()
 
         if played is None:
@@ -148,8 +168,11 @@ class ReplayBar(QWidget):
             scene = with_answer(scene, shown, now)
             places = map(shown.index, [*(term.word for term in now.terms), best])
             followed = [at for at in places if at is not None and at < len(scene.keys)]
-            standing = _("“{word}”, the best answer in the end, is at rank {rank:,}")
-            self.standing.setText(standing.format(word=best, rank=rank))
+            standing = _(
+                "“{word}” is at rank {rank:,}, and will end up first "
+                "of the {count:,} most frequent words"
+            )
+            self.standing.setText(standing.format(word=best, rank=rank, count=self._words))
             heading = _("Nearest to {query}").format(query=format_expression(now.terms))
             self.nearest.setText(f"{heading}:  " + "  ".join(word for word, _score in now.ranking))
         else:
@@ -157,5 +180,6 @@ class ReplayBar(QWidget):
             self.nearest.clear()
         past = replay.positions[: int(moment) + 1]
         trails = {at: np.vstack([past[:, at], scene.positions[at]]) for at in followed}
+        keys = [*scene.explained, Key(_("where a word has been"), "muted", "line")]
         lit = {**dict.fromkeys(followed, "text"), **scene.lit}
-        self.moved.emit(replace(scene, lit=lit, trails=trails))
+        self.moved.emit(replace(scene, lit=lit, trails=trails, explained=keys))

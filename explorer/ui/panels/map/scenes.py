@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from explorer.model.maps.regions import FEWEST_WORDS, find_regions
 from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.layouts import kept_layout
 from explorer.model.project.project import Project
+from explorer.model.text.columns import column_title
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.widgets.charts.cloud_view import FEW
@@ -90,7 +92,11 @@ def colour_points(subject: Subject, shown: WordMap, colour: str, clusters: int) 
         return colouring.by_similarity(shown.vectors, shown.rows, subject.answer)
     title = colour.removeprefix("column:")
     column = subject.points.columns.get(title) if ":" in colour else None
-    return replace(colouring.by_column(column, shown.rows), title=title) if column else None
+    return (
+        replace(colouring.by_column(column, shown.rows), title=column_title(title))
+        if column
+        else None
+    )
 
 
 def former_rows(shown: WordMap, before: Lexicon | None) -> np.ndarray | None:
@@ -132,9 +138,10 @@ def with_answer(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
     if scene.noun != Scene.noun:
         roles = (_("the open document"), _("its nearest, by rank"))
     keys = [Key(roles[0], "highlight", "word"), Key(roles[1], "accent", "word")]
+    keys = list(compress(keys, (terms, ranks)))
     ends = list(ranks)[: None if len(answer.terms) == 1 else 1]
     threads = [] if shown.plane else [Line(a, b, "thread") for a in terms for b in ends]
-    return replace(scene, lit=lit, ranks=ranks, explained=keys if lit else [], lines=threads)
+    return replace(scene, lit=lit, ranks=ranks, explained=keys, lines=threads)
 
 
 def _axes(shown: WordMap, answer: Answer | None) -> list[Axis] | None:
@@ -162,9 +169,15 @@ def _word_axis(expression: str, shown: WordMap) -> Axis:
 
 def _with_target(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
     """A ring for an unseen word. For an analogy also a → b, and the same step from c."""
-    if shown.plane is None or not answer.ranking or not (answer.analogy or answer.unseen):
+    if not (scene.ranks and (answer.unseen or (answer.analogy and shown.plane))):
         return scene
     keys = [*scene.explained, Key(format_expression(answer.terms), "highlight", "ring")]
+    if shown.plane is None:  # between its two nearest, but not far from the first
+        first, *others = shown.positions[list(scene.ranks)[:2]]
+        step = (others[0] - first) / 2 if others else 0 * first
+        ring = first + step / max(np.linalg.norm(step), 1)
+        threads = [Line(len(shown.rows), at, "thread") for at in scene.ranks]
+        return replace(scene, corners=ring[None], lines=threads, explained=keys)
     scene = replace(scene, corners=shown.plane.place(answer.target[None]), explained=keys)
     if answer.analogy is None or answer.unseen:
         return scene

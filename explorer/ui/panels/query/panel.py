@@ -109,7 +109,7 @@ class QueryPanel(Panel):
         tip = _("Select words on the map, or from a list under Words, and only those can answer.")
         self.among = switch(_("Only the selected words"), self._set_rule, tip)
         self.pieces = Table(_("Pieces of the word"))
-        self.pieces.limit_rows(5)
+        self.pieces.limit_rows(4)
         self._dissecting = Lane(self)
         self.trust = Trust(workspace, self)
         tip = _(
@@ -179,7 +179,10 @@ class QueryPanel(Panel):
             self.heading.clear()
             self.results.fill([])
             return
-        self.problem.caution(answer.caution)
+        is_idle = self.among.isChecked() and not answer.rule.among
+        self.problem.caution(
+            _("No words are selected, so any can answer.") if is_idle else answer.caution
+        )
         heading = _("Nearest to {query}")
         if answer.rule.among:
             heading = _("Of {count:,} selected, nearest to {query}")
@@ -257,6 +260,8 @@ class QueryPanel(Panel):
     def _show_terms(self) -> None:
         terms = self.selection.terms
         self.box.setText(format_expression(terms))
+        for box in () if terms else self.analogy_boxes:
+            box.clear()
         if [term.weight for term in terms] == [+1, -1, +1]:
             for box, term in zip(self.analogy_boxes, (terms[1], terms[0], terms[2]), strict=True):
                 box.setText(term.word)

@@ -1,28 +1,24 @@
-"""Two models side by side, and two slices of a corpus trained into two such models."""
+"""How words differ among the periods or groups of a corpus, or between two models."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.base.progress import Work, uninterruptible
-from explorer.model.catalogue import KINDS
-from explorer.model.embedding.analysis.comparison import Comparison, compare
-from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
-from explorer.model.embedding.methods.word2vec.trainer import SkipGram
-from explorer.model.embedding.queries import neighbours
-from explorer.model.project.entries import CORPUS, EMBEDDING
+from explorer.model.base.progress import Work
+from explorer.model.embedding.analysis.comparison import Course, compare
+from explorer.model.project.entries import EMBEDDING
 from explorer.model.project.files.mapping import require_unchanged
-from explorer.model.text.readers.filters import two_halves
-from explorer.model.text.readers.reader import read_corpus
 from explorer.ui.panel import Tab
+from explorer.ui.panels.study.paths import path_of, spelled_in
+from explorer.ui.panels.study.periods import Periods, Study
 from explorer.ui.state.cached import Cached
-from explorer.ui.state.in_view import Added
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
+    STRETCH,
     boxed,
     button,
     choice,
@@ -31,192 +27,204 @@ from explorer.ui.widgets.basics import (
     narrow,
     row,
     set_options,
-    tooltip,
 )
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Line, Scene
+from explorer.ui.widgets.charts.scene import Scene
+from explorer.ui.widgets.forms.dialogs import show_details
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.table import Column, Table
-
-_NEIGHBOURS = 12
 
 
 class CompareTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Compare"), workspace)
-        self._comparison: Cached[Comparison] = Cached()
-        self._listed: Comparison | None = None
+        self._of_models: Cached[Study] = Cached()
+        self.study: Study | None = None
         self._offered: object = None
-        self._sliced: object = None
+        subjects = {"models": _("Two models"), "periods": _("Periods or groups")}
+        self.subject = choice(_("What to compare"), subjects, self.invalidate)
+        self.periods = Periods(workspace)
         self.models = [
             narrow(choice(name, {}, self.invalidate)) for name in (_("Model A"), _("Model B"))
         ]
-        self.box = WordBox(_("Find a word"), _("Find a word"), workspace.completions)
-        self.slices = [QLineEdit() for _each in self.models]
-        for box, name in zip(self.slices, (_("Slice A"), _("Slice B")), strict=True):
-            box.setAccessibleName(name)
-            box.setToolTip(tooltip(_("A condition on the corpus's columns, such as: year < 1900")))
-        self.slice_button = button(_("Train on both"), self._train_slices)
-        self._slicing = boxed(
-            row(label(_("Or two slices:"), "muted"), *self.slices, self.slice_button)
-        )
+        self.box = WordBox(_("Find a word"), _("Find a word"), self._completions)
+        self.second = WordBox(_("Another word"), _("Its cosine with…"), self._completions)
+        self.second.setClearButtonEnabled(True)
+        self.details_button = button(_("Details"), self._show_details)
         self.changed = Table(_("Most changed"))
-        self.lists = Table(_("Neighbours side by side"))
-        self.cloud = PointCloud(_("Both models, aligned"))
+        self.lists = Table(_("Neighbours in each"))
+        self.cloud = PointCloud(_("A word's path"))
+        self.plot = Plot("", _("cosine"))
         self.caption = label(role="muted", wrap=True)
-        self.changed.setFixedWidth(235)
-        right = column(self.cloud, self.lists, grow=self.cloud)
-        self.lists.limit_rows(6)
-        both = row(column(self.box, self.changed), right, grow=right)
-        a, b = (label(name, "heading") for name in "AB")
-        choosing = row(a, self.models[0], b, self.models[1], grow=self.models[0])
-        choosing.setStretchFactor(self.models[1], 1)
-        self.set_content(choosing, self._slicing, self._comparison, both, self.caption, grow=both)
-        self.keep(a=self.models[0], b=self.models[1], slices=self.slices)
+        self._lay_out()
+        self.keep(subject=self.subject, a=self.models[0], b=self.models[1], by=self.periods.by)
+        self.keep(count=self.periods.count, second=self.second)
         self.box.entered.connect(lambda text: self.selection.pick_word(text.strip()))
+        self.second.textChanged.connect(lambda text: None if text else self.invalidate())
         self.changed.picked.connect(
             lambda at: self.selection.pick_word(self.changed.columns[0].values[at])
         )
         self.cloud.picked.connect(lambda key: self.selection.pick_word(self.cloud.scene.name(key)))
-        for signal in (workspace.library_changed, self._comparison.ready, self.selection.picked):
+        self.periods.failed.connect(self.notice.say)
+        for signal in (
+            workspace.library_changed,
+            self._of_models.ready,
+            self.periods.changed,
+            self.selection.picked,
+            self.second.entered,
+        ):
             signal.connect(self.invalidate)
 
+    def _lay_out(self) -> None:
+        a, b = (label(name, "heading") for name in "AB")
+        choosing = row(a, self.models[0], b, self.models[1], grow=self.models[0])
+        choosing.setStretchFactor(self.models[1], 1)
+        self._choosing = boxed(choosing)
+        self._dividing = boxed(row(*self.periods.controls, STRETCH, self.details_button))
+        top = row(self.subject, self._choosing, self._dividing, grow=self._choosing)
+        top.setStretchFactor(self._dividing, 1)
+        left = boxed(column(row(self.box, self.second), self.changed))
+        left.setFixedWidth(255)
+        right = column(self.cloud, self.plot, self.lists, grow=self.cloud)
+        right.setStretchFactor(self.plot, 1)
+        both = row(left, right, grow=right)
+        self.plot.hide()
+        self.set_content(top, self.periods, self._of_models, both, self.caption, grow=both)
+
     def refresh(self) -> None:
-        workspace = self.workspace
-        project = self.workspace.project
-        self._offer()
-        a, b = (project.entry(box.currentData()) for box in self.models)
-        found = None
-        if a and b and a != b:
-            loaders = (workspace.loader(a), workspace.loader(b))
-            work = partial(
-                uninterruptible,
-                lambda: compare(*(load().vectors for load in loaders)),
-                _("Aligning"),
-            )
-            found = self._comparison.get((a.id, b.id), work)
-        if found is None:
-            self._listed = None
+        is_of_periods = self.subject.currentData() == "periods"
+        for widget in (self._dividing, self.periods):
+            widget.setVisible(is_of_periods)
+        self._choosing.setVisible(not is_of_periods)
+        study = self.periods.study if is_of_periods else self._two_models()
+        self.details_button.setEnabled(study is not None)
+        if study is not self.study:
+            self.study = study
+            self._list_changes(study)
+        if study is None:
             self.lane.forget()
             self.clear()
-            self.changed.fill([])
-            self.caption.setText(_("Choose two models of the same language."))
+            advice = _("Choose a column to divide the corpus by, and press Train.")
+            self.caption.setText(
+                advice if is_of_periods else _("Choose two models of the same language.")
+            )
             return
-        names = [box.currentText() for box in self.models]
-        self.cloud.source = " / ".join(names)
-        self.ask(
-            partial(_side_by_side, found, self.selection.word, names),
-            lambda result: self._show(found, *result),
-        )
+        typed = self.selection.word
+        other = self.second.text().strip()
+        was_typed = bool(self.box.text().strip()) and self.box.hasFocus()
+
+        def work() -> tuple[str, list[Column], Scene, tuple[str, Course] | None]:
+            found = study.comparison
+            require_unchanged(each.matrix for each in found.models)
+            is_known = typed and (was_typed or any(typed in each for each in found.models))
+            word = spelled_in(study, typed) if typed and is_known else found.words[0]
+            second = spelled_in(study, other) if other else None
+            return (
+                word,
+                *path_of(study, word),
+                (second, found.course(word, second)) if second else None,
+            )
+
+        self.ask(work, lambda result: self._show(study, *result))
 
     def clear(self) -> None:
         self.lists.fill([])
+        if self.study is None:
+            self.box.clear()
+        self.plot.draw()
         self.cloud.show_scene(Scene.empty(), refit=True)
 
-    def _offer(self) -> None:
+    def question(self) -> dict[str, Any]:
+        return super().question() | self.periods.question()
+
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        super().return_to(question)
+        self.periods.return_to(question)
+
+    def _completions(self, start: str) -> list[str]:
+        return self.study.comparison.models[-1].lexicon.completions(start) if self.study else []
+
+    def _two_models(self) -> Study | None:
         """At first the two newest."""
-        entries = self.workspace.project.listed(EMBEDDING)
-        corpus = self.workspace.corpus
+        workspace = self.workspace
+        entries = workspace.project.listed(EMBEDDING)
         if entries != self._offered:
             self._offered = entries
             for box, newest in zip(self.models, (entries[-2:][:1], entries[-1:]), strict=True):
-                set_options(
-                    box, {each.id: each.name for each in entries}, newest[0].id if newest else None
-                )
-        if corpus is not self._sliced:
-            self._sliced = corpus
-            halves = two_halves(corpus) if corpus else None
-            self._slicing.setVisible(halves is not None)
-            if halves and corpus and not (corpus.settings.where and self.slices[0].text()):
-                for line, condition in zip(self.slices, halves, strict=True):
-                    line.setText(condition)
+                set_options(box, {e.id: e.name for e in entries}, newest[0].id if newest else None)
+        a, b = (workspace.project.entry(box.currentData()) for box in self.models)
+        if not (a and b and a != b):
+            return None
+        loaders = (workspace.loader(a), workspace.loader(b))
+
+        def work() -> Work[Study]:
+            found = yield from compare([load().vectors for load in loaders])
+            return Study(found, [f"A: {a.name}", f"B: {b.name}"], f"{a.name} / {b.name}")
+
+        return self._of_models.get((a.id, b.id), work)
+
+    def _list_changes(self, study: Study | None) -> None:
+        if study is None:
+            self.changed.fill([])
+            return
+        found = study.comparison
+        columns = [
+            Column(_("Most changed"), found.words),
+            Column("1 − cos", found.distances, partial(fixed, places=2)),
+            Column("z", found.surprises, partial(fixed, places=1)),
+        ]
+        caption = _(
+            "{words:,} words are compared. z sets a word's change against that of words as "
+            "frequent. Any of these changes may be chance: Periods or groups has a control."
+        )
+        beyond = len(found.words)
+        if found.threshold is not None:
+            is_beyond = found.surprises > found.threshold
+            beyond = int(is_beyond.sum())
+            columns.append(Column("✓", is_beyond.astype(int), lambda is_so: "✓" * int(is_so)))
+            caption = _(
+                "✓ {beyond:,} of {words:,} words changed beyond chance, with z above {z:.1f}. "
+                "At most one in twenty of those would, were the documents shuffled."
+            )
+        self.changed.fill(columns, muted_from=beyond)
+        self.caption.setText(
+            caption.format(words=len(found.words), beyond=beyond, z=found.threshold)
+        )
 
     def _show(
-        self, found: Comparison, changed: list[int], lists: list[Column], scene: Scene
+        self,
+        study: Study,
+        word: str,
+        lists: list[Column],
+        scene: Scene,
+        course: tuple[str, Course] | None,
     ) -> None:
-        if found is not self._listed:
-            self._listed = found
-            words = Column(_("Most changed"), [found.words[at] for at in changed])
-            distances = Column("1 − cos", found.distances[changed], partial(fixed, places=2))
-            self.changed.fill(
-                [words, distances, Column("z", found.surprises[changed], partial(fixed, places=1))]
-            )
-        caption = _(
-            "Aligned on {words:,} shared words. z sets a word's change against that of words as "
-            "frequent."
-        )
-        self.caption.setText(caption.format(words=len(found.words)))
-        self.lists.fill(lists, even=True)
+        self.box.setText(word)
+        words = study.comparison.words
+        self.changed.show_row(words.index(word) if word in words else None)
+        self.cloud.source = self.plot.source = study.source
+        self.lists.limit_rows(min(len(study.names), 5))
+        self.lists.fill(lists)
+        self.cloud.setVisible(course is None)
+        self.plot.setVisible(course is not None)
         self.cloud.show_scene(scene, refit=True)
+        if course:
+            second, (cosines, spreads, usual) = course
+            x = np.arange(len(cosines))
+            name = f"{word} – {second}" + ("" if spreads is None else " " + _("(± 2 s.d.)"))
+            shuffled = (
+                []
+                if usual is None
+                else [Series(x, [usual] * len(x), "muted", "dashes", _("shuffled"))]
+            )
+            self.plot.setAccessibleName(
+                _("Cosine of {one} and {other}").format(one=word, other=second)
+            )
+            self.plot.set_labels([each.partition(": ")[0] for each in study.names])
+            self.plot.draw(Series(x, cosines, "accent", "marked", name, spreads), *shuffled)
 
-    def _train_slices(self) -> None:
-        workspace = self.workspace
-        corpus = self.workspace.corpus
-        settings = SkipGramSettings()
-        conditions = [box.text().strip() for box in self.slices]
-        if corpus is None or workspace.entry(CORPUS) is None:
-            return
-
-        def work() -> Work[Added]:
-            parts = []
-            for where in conditions:
-                parts.append(
-                    (yield from read_corpus(corpus, replace(corpus.settings, where=where or None)))
-                )
-            for where, part in zip(conditions, parts, strict=True):
-                model = yield from SkipGram(part, settings).run()
-                entry = (yield from workspace.add(part, f"{corpus.name} · {where}", None))[1]
-                added = yield from workspace.add(
-                    model, KINDS[model.kind].model_name(settings, where), entry
-                )
-            return added
-
-        workspace.trainings.other(
-            SkipGram.kind, _("Two slices") + f" · {corpus.name}", "study", work
-        )
-
-
-def _side_by_side(
-    found: Comparison, typed: str | None, models: list[str]
-) -> tuple[list[int], list[Column], Scene]:
-    """For the selected word if both models have it, or else the one that changed most."""
-    require_unchanged(each.matrix for each in found.models)
-    changed = found.most_changed(len(found.words))
-    word = (
-        typed if typed and all(typed in each for each in found.models) else found.words[changed[0]]
-    )
-    own = [[each.words[each.lexicon.row(word)]] for each in found.models]
-    near = [neighbours(each, word, _NEIGHBOURS) for each in found.models]
-    rows = min(map(len, near))
-    first, second = (
-        start + [name for name, _cosine in each] for start, each in zip(own, near, strict=True)
-    )
-    columns = []
-    for side, ranking in zip("AB", near, strict=True):
-        names, cosines = zip(*ranking[:rows], strict=True)
-        columns += [Column(f"{side}: {own[0][0]}", names), Column(_("Cosine"), cosines, fixed)]
-    names = (*first, *second)
-    lit = {0: "highlight", len(first): "highlight"}
-    lit |= {
-        at: "accent" if at < len(first) else "green" for at in range(len(names)) if at not in lit
-    }
-    lines = [Line(0, len(first), "arrow")]
-    keys = [
-        Key(f"A: {models[0]}", "accent"),
-        Key(f"B: {models[1]}", "green"),
-        Key(_("{word}, from A to B").format(word=word), "highlight", "arrow"),
-    ]
-    return (
-        changed,
-        columns,
-        Scene(
-            found.positions(first, second),
-            np.arange(len(names)),
-            names.__getitem__,
-            lit,
-            lines=lines,
-            explained=keys,
-            tags={0: "A", len(first): "B"},
-        ),
-    )
+    def _show_details(self) -> None:
+        if self.study:
+            show_details(self, self.study.methods, self.study.methods)

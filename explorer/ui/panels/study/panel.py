@@ -2,6 +2,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
 from explorer.ui.panel import Panel, tabbed
+from explorer.ui.panels.study.axis import AxisTab
 from explorer.ui.panels.study.compare import CompareTab
 from explorer.ui.panels.study.evaluate import EvaluateTab
 from explorer.ui.panels.study.words import WhyTab, WordListTab
@@ -13,12 +14,14 @@ class StudyPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("study", _("Compare and score"), workspace, parent)
         self.word_list = WordListTab(workspace)
+        self.axis = AxisTab(workspace)
         self.why = WhyTab(workspace)
         self.compare = CompareTab(workspace)
         self.evaluate = EvaluateTab(workspace)
         self.tabs = tabbed(
             {
                 "word-list": self.word_list,
+                "axis": self.axis,
                 "why": self.why,
                 "compare-vectors": self.compare,
                 "evaluate": self.evaluate,

@@ -16,6 +16,7 @@ from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.training.trainer import Alignment
 from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
+from explorer.model.text.corpus import DOCUMENT
 from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -115,7 +116,8 @@ class NetworkTrainingPanel(TrainingBase):
         workspace = self.workspace
         reads = TASKS[self.kind].reads
         self.start_from(None)
-        self.forms[self.kind].offer_columns(workspace.corpus.columns if workspace.corpus else [])
+        columns = workspace.corpus.shown_columns if workspace.corpus else []
+        self.forms[self.kind].offer_columns([name for name in columns if name != DOCUMENT])
         self._vectors_row.setVisible(bool(reads))
         self.open_button.setVisible(bool(reads))
         if not reads or not self.can_train:

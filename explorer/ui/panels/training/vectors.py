@@ -34,6 +34,7 @@ class TrainingPanel(TrainingBase):
         self.watched.limit_rows(_WATCHED_BY_DEFAULT)
         self.settings = Fold(_("Settings"), *self.forms.values())
         starting = (row(self.method, self.train_button, grow=self.method), self.corpus_name)
+        workspace.vector_training = lambda: (self.kind, self.forms[self.kind].value())
         self.keep(watched=self.watch_box)
         self.forget_unknown(EMBEDDING, self.watch_box)
         self.set_pages(

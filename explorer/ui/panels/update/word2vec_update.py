@@ -75,6 +75,9 @@ _CBOW_STAGES = _STAGES | {
 }
 _PIECES = N_("With subwords, the vector of *{word}* is the mean of its own and of: {pieces}")
 _WHOLE_STEP = N_("As in word2vec, each vector in the mean takes that whole step, not its share.")
+_OUTWEIGHED = N_(
+    "*{context}* was nearly right already, so it loses a little as v moves off the noise."
+)
 
 
 class _Pair(NamedTuple):
@@ -178,6 +181,7 @@ class Word2VecUpdateTab(UpdateTab):
         lines = [_(list((_CBOW_STAGES if self._is_cbow else _STAGES).values())[stage])]
         lines += [_(_PIECES)] * (has_pieces and stage == 2)
         lines += [_(_WHOLE_STEP)] * ((has_pieces or self._is_cbow) and stage == 5)
+        lines += [_(_OUTWEIGHED)] * bool(stage == 5 and update.dots_after[0] < update.dots[0])
         inside = lexicon.words[self.pair.rows[self.pair.window[0]]] if self._is_cbow else centre
         pieces = pieces_of(inside)
         self.formula.write(

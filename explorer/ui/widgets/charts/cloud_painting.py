@@ -35,6 +35,7 @@ def draw_cloud(
     _draw_points(painter, view)
     _draw_figure(painter, view)
     _draw_names(painter, view, names)
+    _name_axes_in_space(painter, view)
     _draw_labels(painter, view, boxes)
     painter.restore()
 
@@ -122,7 +123,7 @@ def _draw_labels(painter: QPainter, view: View, boxes: Mapping[int, QRectF]) -> 
     painter.setFont(font)
     lit = list(scene.lit)[::-1]
     for index, place in zip(lit, view.on_screen(np.array(lit, int)).tolist(), strict=True):
-        colour = getattr(colours(), scene.lit[index])
+        colour = named(scene.lit[index]).name()
         point = QPointF(*place)
         _draw_dot(painter, point, 4, QColor(colour))
         if index in boxes:
@@ -136,7 +137,7 @@ def _draw_figure(painter: QPainter, view: View) -> None:
 
     scene = view.scene
     for index, trail in scene.trails.items():
-        painter.setPen(QPen(translucent(getattr(colours(), scene.lit[index]), 0.6), 1.3))
+        painter.setPen(QPen(translucent(named(scene.lit[index]).name(), 0.6), 1.3))
         painter.drawPolyline([QPointF(x, y) for x, y in view.place(trail).tolist()])
     colour = colours().highlight
     if scene.shaded:
@@ -192,10 +193,15 @@ def _draw_axes(painter: QPainter, view: View) -> None:
 def _draw_axes_in_space(painter: QPainter, view: View) -> None:
     painter.setPen(translucent(colours().muted, 0.45))
     painter.drawLines([QLineF(*ends) for ends in view.axis_lines().reshape(3, 4).tolist()])
-    painter.setPen(named("muted"))
+
+
+def _name_axes_in_space(painter: QPainter, view: View) -> None:
+    """On plates, so that they are not taken for points' labels."""
+    painter.setBrush(named("muted"))
     for text, box in axis_names(view, label_measure(painter.font())):
-        painter.fillRect(box, translucent(colours().surface, 0.85))
-        painter.drawText(box, _CENTRED, text)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.drawRoundedRect(box.adjusted(-2, 0, 2, 0), 4, 4)
+        write_centred(painter, box.center(), text, named("surface"))
 
 
 def _write_along(painter: QPainter, box: QRectF, left: str, middle: str, right: str) -> None:

@@ -2,6 +2,8 @@
 
 import html
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,6 +12,7 @@ from PySide6.QtGui import QContextMenuEvent, QPainter, QResizeEvent
 
 from explorer.ui.widgets.charts.plot_drawing import (
     DOT_SIZES,
+    FILLS,
     LINE_WIDTHS,
     Axis,
     PlotDrawing,
@@ -23,6 +26,16 @@ from explorer.ui.widgets.theme import colours, translucent
 
 
 class _Axis(pg.AxisItem):
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """Names that would overlap are left out."""
+        if specs := super().generateDrawSpecs(painter):
+            kept: list[Any] = []
+            for box, flags, text in specs[2]:
+                if not (self._tickLevels and kept and kept[-1][0].intersects(box)):
+                    kept.append((box, flags, text))
+            specs[2][:] = kept
+        return specs
+
     def logTickValues(self, low: float, high: float, size: float, standard: object) -> object:
         return [(1.0, log_ticks(*sorted((low, high))))]
 
@@ -35,9 +48,11 @@ class Plot(pg.PlotWidget):
         self, x_title: str, y_title: str, log_x: bool = False, log_y: bool = False
     ) -> None:
         self.source = ""  # what it is a figure of, if not the item in view
+        self.detail = ""  # which part of that
         self.keys: list[Key] = []
         self._series: Sequence[Series] = []
         self._items: list[pg.PlotDataItem] = []
+        self._labels: Sequence[str] = ()
         self._titles: dict[str, str] = {}
         axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
@@ -59,13 +74,20 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(f"{y_title} / {x_title}")
         self._colour_axes()
 
+    def set_labels(self, labels: Sequence[str]) -> None:
+        """For x = 0, 1, 2…"""
+        self._labels = labels
+        self.getAxis("bottom").setTicks([list(enumerate(labels))])
+        self.setXRange(-0.5, len(labels) - 0.5, padding=0)
+
     def draw(self, *series: Series) -> None:
         self._series = series
-        while len(self._items) < len(series):
+        parts = [part for each in series for part in each.parts()]
+        while len(self._items) < len(parts):
             self._items.append(self.plot(dynamicRangeLimit=None))  # which would set it all twice
-        for item in self._items[len(series) :]:
+        for item in self._items[len(parts) :]:
             item.clear()
-        for item, each in zip(self._items, series, strict=False):
+        for item, each in zip(self._items, parts, strict=False):
             look = _look(each, self.devicePixelRatioF())
             item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **look)
         if keys_of(series) != self.keys:
@@ -81,7 +103,7 @@ class Plot(pg.PlotWidget):
         across, up = box.viewRange()
         ranges = {"bottom": across[::-1] if box.xInverted() else across, "left": up}
         x, y = (Axis(self._titles[at], self.getAxis(at).logMode, *ranges[at]) for at in ranges)
-        return PlotDrawing(self._series, x, y)
+        return PlotDrawing(self._series, replace(x, labels=self._labels), y)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         painter.save()
@@ -133,7 +155,7 @@ def _look(series: Series, ratio: float) -> dict[str, object]:
         "symbolSize": size or 0,
         "symbolPen": None,
         "symbolBrush": pg.mkBrush(translucent(colour, 0.45 if style == "dots" else 1)),
-        "fillLevel": 0 if style == "steps" else None,
-        "fillBrush": pg.mkBrush(translucent(colour, 0.3)),
+        "fillLevel": {"steps": 0, "band": "enclosed"}.get(style),
+        "fillBrush": pg.mkBrush(translucent(colour, FILLS.get(style, 0))),
         "antialias": True,
     }

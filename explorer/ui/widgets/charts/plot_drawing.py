@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -17,7 +18,8 @@ from explorer.ui.widgets.theme import colours, named, translucent
 
 LINE_WIDTHS = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}
 DOT_SIZES = {"dots": 4, "marked": 6, "mark": 9}
-_MARKS = {"dashes": "dashes", "dots": "dot", "mark": "dot", "steps": "box"}
+FILLS = {"steps": 0.3, "band": 0.15}
+_MARKS = {"dashes": "dashes", "dots": "dot", "mark": "dot", "steps": "box", "bars": "box"}
 _TICK = 4
 
 
@@ -26,8 +28,23 @@ class Series:
     x: Sequence[float] | np.ndarray
     y: Sequence[float] | np.ndarray
     colour: str = "accent"  # the name of a theme colour
-    style: str = "line"  # or dashes, dots, marked (a line with dots), mark (large dots), or steps
+    style: str = (
+        "line"  # or dashes, dots, marked (a line with dots), mark (large dots), steps or bars
+    )
     name: str = ""  # for the legend
+    spread: np.ndarray | None = None  # how far a band around it reaches, up and down
+
+    def parts(self) -> list["Series"]:
+        """As it is drawn: a band is an outline of its own, and bars are steps."""
+        x, y = np.asarray(self.x, float), np.asarray(self.y, float)
+        if self.style == "bars":
+            corners = (np.add.outer(x, [-0.4, -0.4, 0.4, 0.4]), np.outer(y, [0, 1, 1, 0]))
+            return [Series(corners[0].ravel(), corners[1].ravel(), self.colour, "steps")]
+        if self.spread is None:
+            return [self]
+        x, y, spread = np.stack([x, y, self.spread])[:, ~np.isnan(y)]
+        outline = (np.append(x, x[::-1]), np.append(y + spread, (y - spread)[::-1]))
+        return [Series(*outline, self.colour, "band"), self]
 
 
 @dataclass(frozen=True)
@@ -36,6 +53,7 @@ class Axis:
     is_log: bool
     start: float  # the value at the left or the bottom; its logarithm, if the axis is one of those
     end: float
+    labels: Sequence[str] = ()  # of the values 0, 1, 2…, if they stand for names
 
     def shares(self, values: Sequence[float] | np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
@@ -44,6 +62,10 @@ class Axis:
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
         """Each has its share of the way along, and its text."""
+        if self.labels:
+            return list(
+                zip(self.shares(np.arange(len(self.labels))).tolist(), self.labels, strict=True)
+            )
         low, high = sorted((self.start, self.end))
         most = max(most, 2)
         if self.is_log and len(powers := log_ticks(low, high, min(most, 8))) > 1:
@@ -58,6 +80,18 @@ class Axis:
             if max(-low, high) < 10_000:  # they may be years
                 texts = [each.replace(",", "") for each in texts]
         return list(zip(self.shares(values).tolist(), texts, strict=True))
+
+
+def spaced(
+    ticks: list[tuple[float, str]], metrics: QFontMetricsF, width: float
+) -> Iterator[tuple[float, str]]:
+    """Without the texts that would run into the one before. Places are shares of the width."""
+    reached = -math.inf
+    for share, text in sorted(ticks):
+        half = metrics.horizontalAdvance(text) / 2 + 2
+        has_room = share * width - half >= reached
+        reached = share * width + half if has_room else reached
+        yield share, text * has_room
 
 
 def log_ticks(low: float, high: float, most: float = 8) -> list[float]:
@@ -86,10 +120,13 @@ class PlotDrawing(Drawing):
         return keys_of(self.series)
 
     def rows(self) -> Rows:
-        yield [_("Series"), self.x.title, self.y.title]
+        has_bands = any(each.spread is not None for each in self.series)
+        yield [_("Series"), self.x.title, self.y.title, *["±"] * has_bands]
         for number, each in enumerate(self.series, 1):
-            for x, y in zip(each.x, each.y, strict=True):
-                yield [each.name or number, x, "" if math.isnan(y) else y]
+            spreads = [np.nan] * len(each.x) if each.spread is None else each.spread
+            for x, *values in zip(each.x, each.y, spreads, strict=True):
+                cells = ["" if math.isnan(value) else value for value in values[: 1 + has_bands]]
+                yield [each.name or number, self.x.labels[int(x)] if self.x.labels else x, *cells]
 
     def height_for(self, font: QFont, width: float) -> float:
         return max(0.55 * width, 1.05 * self._least(font).height())
@@ -111,7 +148,8 @@ class PlotDrawing(Drawing):
             lines.append(QLineF(left - _TICK, y, left, y))
             centre = QPointF(left - 2 * _TICK - metrics.horizontalAdvance(text) / 2, y)
             write_centred(painter, centre, text, named("text"))
-        for share, text in self.x.ticks(area.width() / line / 4):
+        across = self.x.ticks(area.width() / line / 4)
+        for share, text in spaced(across, metrics, area.width()):
             x = left + share * area.width()
             lines.append(QLineF(x, area.bottom(), x, area.bottom() + _TICK))
             write_centred(
@@ -125,13 +163,15 @@ class PlotDrawing(Drawing):
         painter.rotate(-90)
         write_centred(painter, QPointF(-size.height() / 2, line / 2), self.y.title, named("text"))
         painter.restore()
-        for each in self.series:
+        for each in (part for whole in self.series for part in whole.parts()):
             for points in self._runs(each, area):
                 _draw_run(painter, each, points)
 
     def _least(self, font: QFont) -> QSizeF:
         metrics = QFontMetricsF(font)
         across, up = (metrics.horizontalAdvance(each.title) for each in (self.x, self.y))
+        names = [metrics.horizontalAdvance(each) for each in self.x.labels]
+        across = max([across, *(len(names) * (a + b + 10) / 2 for a, b in pairwise(names))])
         return QSizeF(across + 6 * metrics.height(), max(up, 7 * metrics.height()))
 
     def _runs(self, series: Series, area: QRectF) -> Iterator[list[QPointF]]:
@@ -145,8 +185,8 @@ class PlotDrawing(Drawing):
 def _draw_run(painter: QPainter, series: Series, points: list[QPointF]) -> None:
     colour = getattr(colours(), series.colour)
     painter.setPen(Qt.PenStyle.NoPen)
-    if series.style == "steps":
-        painter.setBrush(translucent(colour, 0.3))
+    if series.style in FILLS:
+        painter.setBrush(translucent(colour, FILLS[series.style]))
         painter.drawPolygon(QPolygonF(points))
     if size := DOT_SIZES.get(series.style, 3 * (len(points) == 1)):
         painter.setBrush(translucent(colour, 0.45 if series.style == "dots" else 1))

@@ -12,10 +12,12 @@ from explorer.model.base.language import N_, _
 from explorer.model.maps.colouring import NONE, TOP, Colouring
 from explorer.model.maps.regions import BETWEEN_WORDS, INKS, Regions
 from explorer.model.maps.terrain import Terrain
+from explorer.model.text.tokenizing.chinese import HAN
 from explorer.ui.widgets.legend import Entry, Key, Ramp
 from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
 
 _LONGEST_LABEL = 30
+_LONGEST_WIDE_LABEL = 10
 _STRONGEST = 0.42  # the opacity of the densest ground
 
 
@@ -35,7 +37,7 @@ class Scene:
     positions: np.ndarray  # (points, 2 or 3), the most important first
     keys: np.ndarray  # (points,) ascending; a point keeps its key from scene to scene
     name: Callable[[int], str]  # of a key
-    lit: Mapping[int, str] = field(default_factory=dict)  # index → the name of a theme colour
+    lit: Mapping[int, str] = field(default_factory=dict)  # index → a theme colour, or #rrggbb
     corners: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # marked, unnamed
     lines: Sequence[Line] = ()
     shaded: Sequence[int] = ()  # the corners of a polygon
@@ -62,7 +64,8 @@ class Scene:
 
     def label(self, index: int) -> str:
         name = self.name(int(self.keys[index]))
-        name = name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "…"
+        most = _LONGEST_WIDE_LABEL if HAN.search(name) else _LONGEST_LABEL
+        name = name if len(name) <= most else name[:most] + "…"
         name = f"{name} ({self.tags[index]})" if index in self.tags else name
         return f"{self.ranks[index]}. {name}" if index in self.ranks else name
 

@@ -1,11 +1,13 @@
 """Questions for the user."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QFileDialog,
     QInputDialog,
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMessageBox,
+    QPlainTextEdit,
     QWidget,
 )
 
@@ -154,6 +157,15 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
 
 def tell(parent: QWidget, text: str) -> None:
     message_box(parent, QMessageBox.Icon.NoIcon, text).open()
+
+
+def show_details(parent: QWidget, text: str, paragraph: str) -> None:
+    """`paragraph` is the part of the text that belongs in a paper."""
+    page = QPlainTextEdit(without_flags(text), readOnly=True)
+    page.setAccessibleName(_("Details"))
+    page.setMinimumSize(620, 400)
+    copy = partial(QApplication.clipboard().setText, paragraph or text)
+    _ask(parent, _("Details"), _("Copy the Paragraph") if paragraph else _("Copy"), copy, page)
 
 
 def confirm(parent: QWidget, question: str, yes: str) -> bool:

@@ -22,6 +22,7 @@ from explorer.ui.widgets.basics import (
     set_options,
     tooltip,
 )
+from explorer.ui.widgets.forms.condition_box import ConditionBox
 
 
 class Field(QWidget):
@@ -133,6 +134,21 @@ class Line(Field):
         self.editor.setText("" if value is None else str(value))
 
 
+class Conditions(Field):
+    editor: ConditionBox
+
+    def __init__(self, option: Option) -> None:
+        self.editor = ConditionBox(_(option.label), _("All documents"))
+        super().__init__(option, self.editor)
+        self.editor.textChanged.connect(self.changed)
+
+    def value(self) -> str | None:
+        return self.editor.text().strip() or None
+
+    def set_value(self, value: str | None) -> None:
+        self.editor.setText(value or "")
+
+
 class WordList(Field):
     editor: QPlainTextEdit
 
@@ -177,6 +193,8 @@ class WordList(Field):
 def field_for(option: Option, default: Any) -> Field:
     if option.kind is bool:
         return Switch(option)
+    if option.is_condition:
+        return Conditions(option)
     if option.kind is tuple:
         return WordList(option)
     return (

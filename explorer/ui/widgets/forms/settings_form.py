@@ -32,9 +32,10 @@ class SettingsForm(QWidget, Generic[S]):
         switches = [field for field in usual if field.option.kind is bool]
         lists = [field for field in usual if field.option.kind is tuple]
         tabular = [field for field in usual if field.option.from_corpus]
-        plain = [each for each in usual if each not in switches + lists + tabular]
+        wide = [field for field in usual if field.option.is_condition]
+        plain = [each for each in usual if each not in switches + lists + tabular + wide]
         self._tabular = boxed(_grid(tabular, len(tabular) or 1))
-        layout = column(_grid(plain, columns), self._tabular)
+        layout = column(_grid(plain, columns), self._tabular, *wide)
         self._tabular.hide()
         if switches:
             layout.addLayout(row(*switches, STRETCH))

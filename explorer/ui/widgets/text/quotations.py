@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
@@ -13,21 +14,27 @@ Piece = tuple[str, QColor | None]  # text, and the colour behind it
 
 
 class Quotations(QTextBrowser):
+    picked = Signal(int)  # a passage, by its caption
+
     def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
         self.setTabChangesFocus(True)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(0)
+        self.anchorClicked.connect(lambda link: self.picked.emit(int(link.fragment())))
 
-    def show_passages(self, passages: Iterable[tuple[str, Sequence[Piece]]]) -> None:
+    def show_passages(
+        self, passages: Iterable[tuple[str, Sequence[Piece]]], are_links: bool = False
+    ) -> None:
         """Each has a caption above it."""
-        self.setHtml(
-            "".join(
-                f"<div style='color:{colours().muted}; font-size:small'>{html.escape(caption)}"
-                f"</div><div style='margin-bottom:9px'>{''.join(map(_span, pieces))}</div>"
-                for caption, pieces in passages
-            )
-        )
+        muted = f"color:{colours().muted}"
+        blocks = []
+        for at, (caption, pieces) in enumerate(passages):
+            above = html.escape(caption)
+            above = f"<a href='#{at}' style='{muted}'>{above}</a>" if are_links else above
+            blocks.append(f"<div style='{muted}; font-size:small'>{above}</div>")
+            blocks.append(f"<div style='margin-bottom:9px'>{''.join(map(_span, pieces))}</div>")
+        self.setHtml("".join(blocks))
 
 
 def _span(piece: Piece) -> str:

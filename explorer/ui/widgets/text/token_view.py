@@ -21,14 +21,18 @@ class TokenView(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.documents: Sequence[Sequence[Token]] = []
+        self.labels: Sequence[str] = ()
         self._text_width = lru_cache(4096)(self.fontMetrics().horizontalAdvance)
         self._flow = lru_cache(8)(self._lay_out)  # Qt asks for the same widths again and again
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def show_documents(self, documents: Sequence[Sequence[Token]]) -> None:
+    def show_documents(
+        self, documents: Sequence[Sequence[Token]], labels: Sequence[str] = ()
+    ) -> None:
         self.documents = documents
+        self.labels = labels
         self._flow.cache_clear()
         self.updateGeometry()
         self.update()
@@ -37,7 +41,7 @@ class TokenView(QWidget):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._text_width = lru_cache(4096)(self.fontMetrics().horizontalAdvance)
-            self.show_documents(self.documents)
+            self.show_documents(self.documents, self.labels)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 100)
@@ -56,9 +60,11 @@ class TokenView(QWidget):
         for number, (text, is_kept), place in self._flow(self.width()):
             if place[1] > event.rect().bottom():
                 break
-            if number > numbered:
+            if numbered < number <= len(self.labels):
                 numbered = number
-                grey.append((QRectF(0, place[1], _MARGIN - _GAP, place[3]), str(number)))
+                grey.append(
+                    (QRectF(0, place[1], _MARGIN - _GAP, place[3]), self.labels[number - 1])
+                )
             (kept if is_kept else dropped if text.isalnum() else grey).append(
                 (QRectF(*place), text)
             )

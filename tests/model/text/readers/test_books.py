@@ -71,5 +71,14 @@ def test_the_novels_names_are_suggested_and_then_stay_whole(public_data):
     found = {each.text: each for each in run(suggest(corpus))[:20]}
     assert found["黛玉"].whole == 548
     mended = run(read_corpus(corpus, CorpusSettings(dictionary=("黛玉",))))
-    assert len(word_occurrences(mended, "黛玉").tokens) == found["黛玉"].occurrences
+    both = sum(len(word_occurrences(mended, each)) for each in ("黛玉", "林黛玉"))
+    assert both == found["黛玉"].occurrences
     assert "黛玉" not in [each.text for each in run(suggest(mended))]
+
+
+def test_an_entry_divides_no_longer_name_but_does_divide_a_name_from_its_verb():
+    corpus = corpus_of(
+        "贾雨村来了，雨村道，贾母笑道，向宝玉说", dictionary=("雨村", "贾母", "宝玉")
+    )
+    assert {"贾雨村", "雨村", "贾母", "宝玉"} <= set(corpus.types)
+    assert "贾" in corpus_of("贾雨村来了", dictionary=("贾", "雨村")).types

@@ -1,0 +1,68 @@
+"""Putting hits in order, telling their forms apart, and showing where they fall."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.text.search.concordance import Occurrences
+
+_LEVELS = 3  # tokens of context, that hits are sorted by
+_MOST_FORMS = 300
+STRETCHES = 100
+
+
+def sorted_by_context(found: Occurrences, side: str) -> Occurrences:
+    """By the tokens to the "left" or the "right", the nearest first, in the order of Unicode."""
+    corpus = found.corpus
+    is_right = side == "right"
+    edge = found.ends[is_right]
+    places = edge[:, None] + np.arange(1, _LEVELS + 1) * (1 if is_right else -1)
+    documents = found.documents[:, None]
+    low, high = corpus.document_tokens[documents], corpus.document_tokens[documents + 1]
+    ids = np.where(
+        (low <= places) & (places < high), corpus.token_ids[places.clip(low, high - 1)], -1
+    )
+    present, labels = np.unique(ids, return_inverse=True)
+    labels = labels.reshape(ids.shape)
+    texts = [corpus.types[each] if each >= 0 else "" for each in present.tolist()]
+    trims = np.zeros(len(found), int) if found.trims is None else found.trims[:, int(is_right)]
+    for at in np.flatnonzero(trims).tolist():  # the rest of the hit's own token is nearer still
+        own = corpus.types[corpus.token_ids[edge[at]]]
+        labels[at] = [len(texts), *labels[at, :-1]]
+        texts.append(own[-trims[at] :] if is_right else own[: trims[at]])
+    ranks = np.unique(np.array(texts, "U24"), return_inverse=True)[1]
+    return found[np.lexsort(ranks[labels].T[::-1])]
+
+
+class Forms(NamedTuple):
+    names: list[str]  # the commonest first
+    counts: list[int]
+    of_hits: np.ndarray  # (hits,) an index into those, or past them
+
+
+def forms_of(found: Occurrences) -> Forms:
+    """What a wildcard has matched, or the aliases of a word. A phrase has none."""
+    if found.trims is not None or found.tokens.shape[1] > 1 or not len(found):
+        return Forms([], [], np.zeros(len(found), int))
+    corpus = found.corpus
+    first, last = found.ends
+    length = int(last[0] - first[0]) + 1
+    kinds = np.zeros(len(found), np.int64)
+    for at in range(length):
+        keys = kinds * len(corpus.types) + corpus.token_ids[first + at]
+        _keys, examples, kinds, counts = np.unique(keys, True, True, True)
+    order = np.argsort(-counts, kind="stable")
+    tokens = (corpus.token_ids[at : at + length] for at in first[examples[order[:_MOST_FORMS]]])
+    names = [" ".join(corpus.types[each] for each in ids) for ids in tokens]
+    return Forms(names, counts[order[:_MOST_FORMS]].tolist(), np.argsort(order)[kinds])
+
+
+def dispersion(found: Occurrences) -> tuple[np.ndarray, np.ndarray]:
+    """The chapters' numbers, or else each hundredth of the text; and the hits in each."""
+    corpus = found.corpus
+    if corpus.document_chapters.any():
+        counts = np.bincount(found.documents, minlength=corpus.documents)
+        is_chapter = corpus.document_chapters > 0
+        return corpus.document_chapters[is_chapter], counts[is_chapter]
+    stretches = found.tokens[:, 0].astype(np.int64) * STRETCHES // len(corpus.token_ids)
+    return np.arange(STRETCHES) + 0.5, np.bincount(stretches, minlength=STRETCHES)

@@ -1,0 +1,97 @@
+"""Why a classifier gives a text its label: what each token does for it, and against it."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
+from explorer.model.base.progress import Work
+from explorer.model.networks.analysis.attribution import Explanation, explain
+from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import Trace
+from explorer.ui.panels.inspector.base import InspectorTab, input_names
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.basics import choice, column, label, narrow, row, scrolled, set_options
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.charts.plot_drawing import Series
+from explorer.ui.widgets.legend import Legend
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
+from explorer.ui.widgets.theme import colours
+
+
+class WhyTab(InspectorTab):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Why"), workspace)
+        self.label = narrow(choice(_("Label to explain"), {}, self.invalidate), 14)
+        self.sum = label(role="muted", wrap=True)
+        self.legend = Legend()
+        self.strip = TokenStrip(_("Tokens, coloured by their attribution"))
+        self.plot = Plot("", "")
+        self.table = Table(_("Attributions"), is_sortable=True)
+        self.table.setFixedWidth(200)
+        figures = column(scrolled(self.strip), self.plot)
+        figures.setStretch(0, 1)
+        figures.setStretch(1, 3)
+        both = row(figures, self.table, grow=figures)
+        top = row(self.label, self.sum, self.legend, grow=self.sum)
+        self.set_content(top, both, grow=both)
+        self.keep(label=self.label)
+
+    def suits(self, network: Network) -> bool:
+        return network.kind == "classifier"
+
+    def show_trace(self, traced: Trace) -> None:
+        """Of the text as it is, whatever is forced under What if."""
+        traced = self.inspection.original or traced
+        network = traced.network
+        names = network.target.tokens
+        given = names[traced.outputs[-1]]
+        first = _("Its answer: {label}").format(label=given)
+        set_options(self.label, {"": first, **{each: each for each in names}})
+        wanted = self.label.currentData() or given
+        text = self.inspection.text
+
+        def work() -> Work[tuple[Explanation, np.ndarray]]:
+            steps = range(len(traced.outputs))
+            along = np.array([traced.probabilities(at)[network.target.ids[wanted]] for at in steps])
+            return (yield from explain(network, text, wanted)), along
+
+        if self.is_new(traced, wanted, colours()):
+            self.ask(work, lambda found: self._show(traced, *found))
+
+    def clear(self) -> None:
+        self.sum.clear()
+        self.strip.show_chips([])
+        self.legend.show_entries([])
+        self.plot.draw()
+        self.table.fill([])
+
+    def _show(self, traced: Trace, found: Explanation, along: np.ndarray) -> None:
+        tokens = input_names(traced)
+        values = np.array(found.attributions)
+        name = _("Towards {label}").format(label=found.label)
+        scale = Scale(float(np.abs(values).max(initial=0)) or 1, signed=True)
+        shaded = ShadedTokens(name, tokens, values, scale, (traced.source.ids == UNKNOWN).tolist())
+        self.strip.show_shaded(shaded)
+        self.legend.show_entries([shaded.ramp()])
+        sums = _(
+            "They add up to {total}. Its lead over the other labels is {margin}, "
+            "from {start} for a blank text."
+        )
+        two = partial(fixed, places=2)
+        self.sum.setText(
+            sums.format(
+                total=two(values.sum()), margin=two(found.margin), start=two(found.baseline)
+            )
+        )
+        self.table.fill([Column(_("Token"), tokens), Column(_("Attribution"), values, fixed)])
+        self.plot.set_titles(_("after reading"), f"P({found.label})")
+        self.plot.set_labels(tokens)
+        self.plot.setYRange(0, 1)
+        self.plot.draw(
+            Series(np.arange(len(along)), along, style="marked" if len(along) < 60 else "line")
+        )

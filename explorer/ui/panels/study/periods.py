@@ -1,0 +1,184 @@
+"""Dividing a corpus into periods or groups, and training those with their control."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work
+from explorer.model.catalogue import METHODS
+from explorer.model.embedding.analysis.comparison import Comparison
+from explorer.model.embedding.analysis.drift import (
+    DEALINGS,
+    MOST_PERIODS,
+    compare_periods,
+    settled,
+    train_periods,
+)
+from explorer.model.project.entries import CORPUS
+from explorer.model.project.files.shapes import require_shape
+from explorer.model.project.files.tensor_file import TensorFile
+from explorer.model.provenance import methods_paragraph, training_sentence
+from explorer.model.text.columns import column_title, conditions_on, divided
+from explorer.model.text.readers.conditions import short_name
+from explorer.ui.state.jobs import Job, Lane
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.basics import (
+    button,
+    choice,
+    column,
+    label,
+    narrow,
+    number_box,
+    set_options,
+)
+from explorer.ui.widgets.forms.condition_box import ConditionBox
+from explorer.ui.widgets.forms.fold import Fold
+
+_ASKED = {"kind": str, "settings": dict, "conditions": [str]}
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    comparison: Comparison
+    names: list[str]  # of its models
+    source: str
+    methods: str = ""  # as a paragraph
+
+
+class Periods(QWidget):
+    """The result is kept in the project, so a saved view does not train again."""
+
+    changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.study: Study | None = None
+        self.asked: dict[str, Any] | None = None  # of which that is the result
+        self._dividing = Lane(self)
+        self._loading = Lane(self)
+        self.by = narrow(choice(_("Divide the corpus by"), {}, self._divide), 8)
+        self.count = number_box(_("Number of periods or groups"), 2, MOST_PERIODS, self._divide)
+        self.boxes = [
+            ConditionBox(_("Period {number}").format(number=at + 1), "", workspace.offers)
+            for at in range(MOST_PERIODS)
+        ]
+        grid = QGridLayout()
+        for at, box in enumerate(self.boxes):
+            grid.addWidget(box, *divmod(at, 3))
+        tip = _(
+            "With the method and settings in the Training panel. It is all done {count} times "
+            "more, with the documents dealt to the periods at random."
+        )
+        self.train_button = button(_("Train"), self._train, "primary", tip.format(count=DEALINGS))
+        self.fold = Fold(_("Edit the periods"), grid)
+        self.controls = (self.by, label(_("into"), "muted"), self.count, self.train_button)
+        self.setLayout(column(self.fold))
+        workspace.corpus_changed.connect(self._meet_the_corpus)
+
+    def question(self) -> dict[str, Any]:
+        return {"periods": self.asked} if self.asked else {}
+
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        asked: Any = question.get("periods")
+        try:
+            require_shape(asked, _ASKED)
+            METHODS[asked["kind"]].settings_again(asked["settings"])
+            conditions = asked["conditions"][:MOST_PERIODS]
+        except (TypeError, KeyError, WordscopeError):
+            return
+        self._dividing.forget()
+        self._fill(conditions)
+        if asked != self.asked and (work := self._work(asked, may_train=False)):
+            self._loading.ask(work, partial(self._show, asked), self.failed.emit)
+
+    def _meet_the_corpus(self) -> None:
+        self._loading.forget()
+        self.study = self.asked = None
+        set_options(self.by, {name: column_title(name) for name in self._workspace.offers()})
+        self._divide()
+        self.changed.emit()
+
+    def _divide(self) -> None:
+        corpus = self._workspace.corpus
+        self._fill([""] * self.count.value())
+        self._dividing.forget()
+        if corpus and self.by.count():
+            work = partial(divided, corpus, self.by.currentData(), self.count.value())
+            self._dividing.ask(work, self._fill, lambda _error: None)  # Train will say so
+
+    def _fill(self, conditions: list[str]) -> None:
+        with QSignalBlocker(self.count):
+            self.count.setValue(max(len(conditions), self.count.value()))
+        for at, box in enumerate(self.boxes):
+            box.setText(conditions[at] if at < len(conditions) else "")
+            box.home(False)
+            box.setVisible(at < self.count.value())
+
+    def _train(self) -> None:
+        workspace = self._workspace
+        corpus = workspace.corpus
+        try:
+            kind, settings = workspace.vector_training()
+        except WordscopeError as error:
+            self.failed.emit(error)
+            return
+        conditions = [text for box in self.boxes if (text := box.text().strip())]
+        asked = {"kind": kind, "settings": settings.to_json(), "conditions": conditions}
+
+        def ended(outcome: Study | WordscopeError | None = None) -> None:
+            self.train_button.setEnabled(True)
+            if isinstance(outcome, Study) and workspace.corpus is corpus:
+                self._show(asked, outcome)
+            elif isinstance(outcome, WordscopeError):
+                self.failed.emit(outcome)
+
+        if work := self._work(asked, may_train=True):
+            self.train_button.setEnabled(False)
+            self.failed.emit(None)
+            title = _("Training the periods, and their control")
+            workspace.trainings.queue.submit(Job(work, ended, ended, ended, title=title))
+
+    def _work(self, asked: Mapping[str, Any], may_train: bool) -> Callable[[], Work[Study]] | None:
+        project = self._workspace.project
+        corpus, entry = self._workspace.corpus, self._workspace.entry(CORPUS)
+        if corpus is None or entry is None:
+            return None
+        method = METHODS[asked["kind"]]
+        settings = settled(method.settings_again(asked["settings"]), corpus)
+        conditions = asked["conditions"]
+
+        def make() -> Work[TensorFile]:
+            if not may_train:
+                raise WordscopeError(
+                    _("These periods are not trained on this computer. Press Train.")
+                )
+            arrays = yield from train_periods(corpus, conditions, method, settings)
+            return TensorFile({"content": "periods"}, arrays)
+
+        def work() -> Work[Study]:
+            file = yield from project.cached(entry, json.dumps(asked, sort_keys=True), make)
+            comparison = yield from compare_periods(corpus, file.arrays)
+            names = [short_name(conditions_on(corpus, each)) for each in conditions]
+            control = _(
+                "This was done for each of: {periods}; and, as a control, {count} times more with "
+                "their documents dealt at random. Models were aligned by orthogonal Procrustes."
+            ).format(periods=", ".join(f"“{each}”" for each in conditions), count=DEALINGS)
+            trained = training_sentence(method.kind, settings.to_json())
+            methods = f"{methods_paragraph(corpus)} {trained} {control}"
+            return Study(comparison, names, f"{entry.name} · {_(method.title)}", methods)
+
+        return work
+
+    def _show(self, asked: dict[str, Any], study: Study) -> None:
+        self.asked = asked
+        self.study = study
+        self.changed.emit()

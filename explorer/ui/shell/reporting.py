@@ -1,0 +1,145 @@
+"""Going through the saved views, and taking what each shows into a report."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
+from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QLineEdit, QProgressDialog, QWidget
+
+from explorer.model.base.files import replacing
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work
+from explorer.model.project.places import VIEWS
+from explorer.model.provenance import methods_paragraph
+from explorer.model.text.corpus import Corpus
+from explorer.ui.files.report import Numbers, Picture, Section, report_of
+from explorer.ui.shell.workbench import Workbench
+from explorer.ui.state.jobs import JobQueue
+from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.figure import Figure
+from explorer.ui.widgets.forms.dialogs import tell
+from explorer.ui.widgets.table import Table
+from explorer.ui.widgets.text.quotations import Quotations
+
+_POLL_MILLISECONDS = 60
+_LEFT_OUT = ("library", "lessons", "training", "network_training")
+
+
+class Reporting(QObject):
+    def __init__(self, window: Workbench) -> None:
+        super().__init__(window)
+        self._main = window
+        self._steps: Iterator[None] = iter(())
+        self._was_still = False
+        self._timer = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._go_on)
+
+    def choose(self) -> None:
+        window = self._main
+        project = window.workspace.project
+        if project.notes(VIEWS):
+            window.exports.ask_where(project.folder.name, {"HTML": ".html"}, self.write)
+        else:
+            tell(window, _("A report is made of saved views. Use Save This View first."))
+
+    def write(self, path: Path) -> None:
+        self._steps = self._visit(path)
+        self._timer.start()
+
+    def _visit(self, path: Path) -> Iterator[None]:
+        """It yields until the window has come to rest."""
+        window = self._main
+        workspace = window.workspace
+        project = workspace.project
+        views = dict(project.notes(VIEWS))
+        before = window.places.now()
+        dialog = QProgressDialog(
+            _("Going through the saved views"), _("Cancel"), 0, len(views), window
+        )
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setWindowTitle("Wordscope")
+        dialog.show()
+        sections = []
+        for name, view in views.items():
+            if dialog.wasCanceled():
+                break
+            window.places.open_view(name)
+            yield
+            while not (self._is_still() or dialog.wasCanceled()):
+                yield
+            items = view.get("place", {}).get("items", [])
+            sections.append(
+                Section(name, view.get("note", ""), self._parts(), self._methods(items))
+            )
+            dialog.setValue(len(sections) - 1)
+
+        def work() -> Work[None]:
+            content = yield from report_of(project.folder.name, sections)
+            with replacing(path) as file:
+                file.write(content)
+
+        if not dialog.wasCanceled():
+            workspace.export(work, path)
+        dialog.deleteLater()
+        window.places.go_to(before)
+
+    def _go_on(self) -> None:
+        if next(self._steps, self) is not self:
+            self._timer.start()
+
+    def _is_still(self) -> bool:
+        """Twice running, since one answer may lead to the next question."""
+        window = self._main
+        queues = (
+            e for e in window.findChildren(JobQueue) if e is not window.workspace.trainings.queue
+        )
+        timers = (each for each in window.findChildren(QTimer) if each.isSingleShot())
+        is_still = not (any(e.current for e in queues) or any(e.isActive() for e in timers))
+        was_still = self._was_still
+        self._was_still = is_still and not was_still
+        return is_still and was_still
+
+    def _parts(self) -> list[Picture | Numbers | str]:
+        """The widest panel first, and in each from the top."""
+        window = self._main
+        has_use = {"query": window.map.is_in_view, "step": window.inspector.cell.isVisible()}
+        names = (
+            name for name in window.layouts.in_front if has_use.get(name, name not in _LEFT_OUT)
+        )
+        panels = [window.panels[name] for name in names]
+        parts: list[Any] = []
+        for panel in sorted(panels, key=lambda each: -each.width()):
+            shown = [each for each in panel.findChildren(QWidget) if each.isVisible()]
+            shown.sort(key=lambda each: each.mapTo(window, QPoint()).toTuple()[::-1])
+            found = list(filter(None, map(self._part, shown)))
+            parts += found if any(not isinstance(each, str) for each in found) else []
+        return parts
+
+    def _part(self, widget: QWidget) -> Picture | Numbers | str | None:
+        if isinstance(widget, Table):
+            return Numbers(widget.accessibleName(), widget.rows()) if widget.columns else None
+        if isinstance(widget, Figure | Plot):
+            drawing = widget.drawing()
+            return Picture(drawing, self._main.exports.sheet_for(widget)) if drawing else None
+        if isinstance(widget, Formula):
+            return widget.plain()
+        if isinstance(widget, Quotations):
+            return widget.toPlainText()
+        if isinstance(widget, QLineEdit) and not isinstance(widget.parent(), QAbstractSpinBox):
+            return widget.text() and f"{widget.accessibleName()}: {widget.text()}"
+        return widget.text() if isinstance(widget, QLabel) and widget.wordWrap() else None
+
+    def _methods(self, ids: list[str]) -> list[str]:
+        """A model's paragraph tells of its corpus too."""
+        window = self._main
+        compare = window.study.compare
+        if compare.isVisible() and compare.study and compare.study.methods:
+            return [compare.study.methods]
+        items = [item for key, item in window.workspace.items_in_view.items() if key in ids]
+        models = [each for each in items if not isinstance(each, Corpus)]
+        is_of_documents = window.map.is_in_view and window.map.controls.shown.is_of_documents
+        return list(
+            filter(None, map(methods_paragraph, items if is_of_documents else models or items))
+        )

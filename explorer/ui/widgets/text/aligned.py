@@ -1,0 +1,74 @@
+"""Hits aligned on their keyword."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from explorer.model.base.language import _
+from explorer.ui.widgets.table import Column, Index, Table
+from explorer.ui.widgets.theme import named
+
+_LEFT, _MATCH, _RIGHT, _DOCUMENT = range(4)
+_SIDES = (Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft)
+_WIDE = 30  # lines of text, from which there is room for the documents' names
+
+Row = tuple[str, str, str, str]
+
+
+class _Contexts(QStyledItemDelegate):
+    """Cut off at their outer edges, without the ellipses that would take a character's room."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        box: QRect = option.rect.adjusted(0, 0, -12 * (index.column() == _RIGHT), 0)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, named("accent_soft"))
+        font = QFont(option.font)
+        font.setBold(index.column() == _MATCH)
+        painter.save()
+        painter.setFont(font)
+        painter.setPen(named("accent" if index.column() == _MATCH else "text"))
+        side = _SIDES[index.column()] | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(box, side | Qt.TextFlag.TextSingleLine, index.data().strip())
+        painter.restore()
+
+
+class AlignedTable(Table):
+    """It shows a page, and exports them all."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._every: Callable[[], Iterator[Row]] = lambda: iter(())
+        self._contexts = _Contexts(self)
+        self.horizontalHeader().hide()
+
+    def show_rows(self, page: Sequence[Row], every: Callable[[], Iterator[Row]]) -> None:
+        self._every = every
+        titles = (_("Left"), _("Match"), _("Right"), _("Document"))
+        columns = [Column(title, [row[at] for row in page]) for at, title in enumerate(titles)]
+        self.fill(columns if page else [], even=True)
+        for at in (_LEFT, _MATCH, _RIGHT):
+            self.setItemDelegateForColumn(at, self._contexts)
+        self._share_the_width()
+
+    def rows(self) -> Iterator[list[object]]:
+        titles: list[object] = [each.title for each in self.columns]
+        return chain([titles], map(list, self._every()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_the_width()
+
+    def _share_the_width(self) -> None:
+        if not self.columns:
+            return
+        bold = self.font()
+        bold.setBold(True)
+        match = max(map(QFontMetrics(bold).horizontalAdvance, self.columns[_MATCH].values)) + 10
+        header = self.horizontalHeader()
+        for at, width in ((_MATCH, min(match, self.width() // 2)), (_DOCUMENT, self.width() // 5)):
+            header.setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(at, width)
+        self.setColumnHidden(_DOCUMENT, self.width() < _WIDE * self.fontMetrics().height())

@@ -1,0 +1,33 @@
+"""search, drift and explain."""
+
+from explorer.model.project.demos import demo_path
+from tests.corpora import topic_text
+
+
+def test_search(wordscope, tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "year,text\n1800,the United States is\n1900,these united states"
+    )
+    found = wordscope("search", tmp_path / "t.csv", "united states", "--where=year>1850", "--json")
+    hit = {"document": 1, "left": "these ", "match": "united states", "right": ""}
+    assert found == {"total": 1, "hits": [hit]}
+    assert "the [United States] is\n1 of 2" in wordscope(
+        "search", tmp_path / "t.csv", "unit* *", "--top=1"
+    )
+
+
+def test_drift(wordscope, tmp_path):
+    lines = topic_text(300).splitlines()
+    rows = [f"old\t{e}" for e in lines] + [f"new\t{e.replace('cat', 'harp')}" for e in lines]
+    (tmp_path / "t.tsv").write_text("\n".join(["age\ttext", *rows]), "utf-8")
+    options = ("--dim=16", "--epochs=10", "--sample=0", "--device=cpu", "--top=3", "--json")
+    found = wordscope("drift", tmp_path / "t.tsv", "--by", "age", *options)
+    assert (found[0]["word"], found[0]["beyond_chance"], len(found)) == ("harp", True, 3)
+    assert found[0]["change"] > found[1]["change"]
+    assert "no column “era”" in wordscope("drift", tmp_path / "t.tsv", "--by=era", fails=True)
+
+
+def test_explain(wordscope):
+    found = wordscope("explain", demo_path("sentiment"), "a dull mess", "--json")
+    assert found["tokens"] == ["a", "dull", "mess"] and min(found["attributions"][1:]) > 0
+    assert "translates" in wordscope("explain", demo_path("translation"), "a book", fails=True)
