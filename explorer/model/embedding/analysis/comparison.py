@@ -20,6 +20,8 @@ _ANCHORS = 10_000
 _FEWEST_SHARED = 3
 _FEWEST_OCCURRENCES = 20
 _PEERS = 400  # words of like frequency
+# Real text has about 0.08. Below this, whole topics shift as one, and would pass for many words.
+_LEAST_SPREAD = 0.05
 _RISK = 0.05  # the share of false discoveries
 
 
@@ -144,7 +146,7 @@ class _Usual:
         bands = np.array_split(np.argsort(support, kind="stable"), count)
         self._support = [support[each].mean() for each in bands]
         self._means = [far[each].mean() for each in bands]
-        self._spreads = [max(far[each].std(), 1e-6) for each in bands]
+        self._spreads = [max(far[each].std(), _LEAST_SPREAD) for each in bands]
 
     def largest_changes(self, pairs: Sequence[_Pair]) -> dict[str, tuple[float, float]]:
         """For each word, its highest z and the distance that has it."""
