@@ -12,6 +12,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.text.corpus import CHAPTER, DOCUMENT, Corpus
 from explorer.model.text.readers.conditions import (
+    ORDERS,
     Condition,
     as_number,
     nothing_meets,
@@ -86,7 +87,11 @@ def documents_meeting(corpus: Corpus, text: str | None) -> np.ndarray:
     """(documents,) bool. Some document must."""
     meets = np.ones(corpus.documents, bool)
     for condition in conditions_on(corpus, text):
-        meets &= np.fromiter(map(cache(condition.holds), corpus.column(condition.column)), bool)
+        is_counted = condition.column == DOCUMENT and DOCUMENT not in corpus.columns
+        if is_counted and condition.sign in ORDERS and is_number(limit := condition.values[0]):
+            meets &= ORDERS[condition.sign](corpus.document_numbers, as_number(limit))
+        else:
+            meets &= np.fromiter(map(cache(condition.holds), corpus.column(condition.column)), bool)
     if not meets.any():
         raise nothing_meets(text, corpus.name)
     return meets

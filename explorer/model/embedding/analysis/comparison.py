@@ -88,7 +88,11 @@ def compare(
         for earlier, later in combinations(dealt, 2):
             yield Progress(_("Aligning"))
             pairs.append(_pair(later, earlier))
-    usual = _Usual([pair for pairs in controls or [real] for pair in pairs])
+    usual = (
+        _Usual([e for pairs in controls for e in pairs], _LEAST_SPREAD)
+        if controls
+        else _Usual(real)
+    )
     changes = usual.largest_changes(real)
     words = sorted(changes, key=lambda w: (bool(controls) or has_content(w), changes[w]))[::-1]
     surprises, distances = np.array([changes[word] for word in words]).T
@@ -139,14 +143,14 @@ def _pair(a: Vectors, b: Vectors) -> _Pair:
 class _Usual:
     """The mean and the standard deviation of the distance, among words of like frequency."""
 
-    def __init__(self, pairs: Sequence[_Pair]) -> None:
+    def __init__(self, pairs: Sequence[_Pair], least_spread: float = 1e-6) -> None:
         support = np.log(np.concatenate([each.support for each in pairs]))
         far = np.concatenate([each.distances for each in pairs])
         count = min(max(len(far) // _PEERS, min(len(far) // 50, 8), 1), 40)
         bands = np.array_split(np.argsort(support, kind="stable"), count)
         self._support = [support[each].mean() for each in bands]
         self._means = [far[each].mean() for each in bands]
-        self._spreads = [max(far[each].std(), _LEAST_SPREAD) for each in bands]
+        self._spreads = [max(far[each].std(), least_spread) for each in bands]
 
     def largest_changes(self, pairs: Sequence[_Pair]) -> dict[str, tuple[float, float]]:
         """For each word, its highest z and the distance that has it."""

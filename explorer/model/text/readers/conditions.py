@@ -14,7 +14,7 @@ from explorer.model.text.readers.tables.names import is_number, key
 
 _CONDITION = regex.compile(r"(.+?)\s*(<=|>=|!=|==|[=<>≤≥≠＝])\s*(.*)", regex.DOTALL)
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "＝": "="}
-_ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
+ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 # A value in quotation marks may hold a separator. Two marks inside it stand for one.
 _QUOTED = r'(?<=(?:^|[=≠＝|])\s*)"(?:[^"]|"")*"(?=\s*(?:$|[;；|]))'
 
@@ -29,12 +29,12 @@ class Condition:
         return f"{self.column} {self.sign} {' | '.join(map(_quoted, self.values))}"
 
     def holds(self, value: str) -> bool:
-        if self.sign not in _ORDERS:
+        if self.sign not in ORDERS:
             return (key(value) in self._keys) == (self.sign == "=")
         pair = (value, self.values[0])
         if all(map(is_number, pair)):
-            return _ORDERS[self.sign](*map(as_number, pair))
-        return bool(value) and _ORDERS[self.sign](*map(key, pair))  # right for 1999-12-31
+            return ORDERS[self.sign](*map(as_number, pair))
+        return bool(value) and ORDERS[self.sign](*map(key, pair))  # right for 1999-12-31
 
     @cached_property
     def _keys(self) -> set[str]:
@@ -58,7 +58,7 @@ def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> li
             raise WordscopeError(message)
         column = find_column(columns, found[1], owner, "--where")
         sign = _SIGNS.get(found[2], found[2])
-        values = [found[3]] if sign in _ORDERS else map(_unquoted, _split(found[3], "|"))
+        values = [found[3]] if sign in ORDERS else map(_unquoted, _split(found[3], "|"))
         conditions.append(Condition(column, sign, tuple(values)))
     return conditions
 

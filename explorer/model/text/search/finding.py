@@ -52,6 +52,11 @@ class _Index:
         self.joined = "\n".join(self.keys)
         self.starts = np.cumsum([0, *(len(key) + 1 for key in self.keys)])
 
+    def is_always_a_token(self, key: str) -> bool:
+        """A spaced word is, unless the dictionary has joined it to another."""
+        is_spaced = key[0] == _OPEN and key.count(_OPEN) == 1 and key[-1] == _CLOSE
+        return is_spaced and all(self.keys[kind] == key for kind, _at in self.holding(key))
+
     def holding(self, text: str) -> Iterator[tuple[int, int]]:
         """Each type whose key has it, with where."""
         at = -1
@@ -63,7 +68,8 @@ class _Index:
 _indices: WeakKeyDictionary[Corpus, _Index] = WeakKeyDictionary()
 
 
-def _index_of(corpus: Corpus) -> _Index:
+def index_of(corpus: Corpus) -> _Index:
+    """Made at the first call."""
     if corpus not in _indices:
         _indices[corpus] = _Index(corpus.types)
     return _indices[corpus]
@@ -105,7 +111,7 @@ def _word(corpus: Corpus, typed: str) -> Occurrences:
 
 
 def _same_as(corpus: Corpus, token: str) -> np.ndarray:
-    index = _index_of(corpus)
+    index = index_of(corpus)
     (key,) = _keys([token])
     is_same = np.zeros(len(corpus.types), bool)
     is_same[[kind for kind, _at in index.holding(key) if index.keys[kind] == key]] = True
@@ -133,7 +139,8 @@ def _sequence(corpus: Corpus, query: str, tests: list[np.ndarray]) -> Occurrence
     firsts = tokens_among(corpus, tests[rarest]) - rarest
     firsts = firsts[(firsts >= 0) & (firsts + len(tests) <= len(ids))]
     for at, is_wanted in enumerate(tests):
-        firsts = firsts[is_wanted[ids[firsts + at]]]
+        if at != rarest:
+            firsts = firsts[is_wanted[ids[firsts + at]]]
     return _in_one_document(
         Occurrences(corpus, (query,), firsts[:, None], None, firsts + len(tests) - 1)
     )
@@ -141,9 +148,14 @@ def _sequence(corpus: Corpus, query: str, tests: list[np.ndarray]) -> Occurrence
 
 def _phrase(corpus: Corpus, text: str) -> Occurrences:
     """From each place where it could start, the tokens are followed for as long as they agree."""
-    index = _index_of(corpus)
+    index = index_of(corpus)
     ids = corpus.token_ids
-    wanted = "".join(_keys(corpus.lexicon.tokenizer.tokenize(text) or [text]))
+    tokens = corpus.lexicon.tokenizer.tokenize(text) or [text]
+    name = " ".join(text.split())
+    keys = _keys(tokens)
+    if all(map(index.is_always_a_token, keys)):  # then the search can start from the rarest
+        return _sequence(corpus, name, [_same_as(corpus, each) for each in tokens])
+    wanted = "".join(keys)
     opening = wanted[: wanted.index(_CLOSE) + 1] if wanted[0] == _OPEN else wanted[0]
     offsets: dict[int, list[int]] = {}  # in a key → the types that may start the phrase there
     for kind, at in index.holding(opening):
@@ -171,7 +183,6 @@ def _phrase(corpus: Corpus, text: str) -> Occurrences:
         first, last = (index.keys[ids[each[found[at]]]] for each in (firsts, lasts))
         outside = (first[: trims[at, 0]], last[len(last) - trims[at, 1] :])
         trims[at] = [len(each) - each.count(_OPEN) - each.count(_CLOSE) for each in outside]
-    name = " ".join(text.split())
     return _in_one_document(
         Occurrences(corpus, (name,), firsts[found, None], None, lasts[found], trims)
     )

@@ -11,9 +11,11 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
 from explorer.model.text.search.concordance import Hit, Occurrences, Quotation, hits, quotations
+from explorer.model.text.search.finding import index_of
 from explorer.ui.panel import Panel
 from explorer.ui.panels.concordance.listing import Listing, Question, listing_for, row_of
 from explorer.ui.panels.concordance.views import CollocatesTab, WhereTab
+from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -48,6 +50,7 @@ class ConcordancePanel(Panel):
         self._is_picked = False  # since this corpus came into view
         self._collocate: tuple[int, int] | None = None
         self._hits: list[Hit] = []
+        self._indexing = Lane(self)
         hint = _("A word, a phrase, free* or /pattern/")
         self.box = WordBox(_("Find a word"), hint, workspace.corpus_completions)
         tip = _(
@@ -232,6 +235,10 @@ class ConcordancePanel(Panel):
         self._show_paging()
         self.aligned.show_rows(rows, listing.rows)
         self.aligned.scrollToTop()
+        # Before a phrase is typed, so that it need not wait.
+        self._indexing.ask(
+            partial(index_of, listing.shown.corpus), lambda _index: None, self.notice.say
+        )
         weights = listing.shown.weights
 
         def caption(at: int, quotation: Quotation) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from explorer.model.base.errors import WordscopeError
@@ -63,6 +64,7 @@ class Periods(QWidget):
         self._workspace = workspace
         self.study: Study | None = None
         self.asked: dict[str, Any] | None = None  # of which that is the result
+        self._is_undivided = True  # it waits until it is seen
         self._dividing = Lane(self)
         self._loading = Lane(self)
         self.by = narrow(choice(_("Divide the corpus by"), {}, self._divide), 8)
@@ -84,6 +86,10 @@ class Periods(QWidget):
         self.setLayout(column(self.fold))
         workspace.corpus_changed.connect(self._meet_the_corpus)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_undivided:
+            self._divide()
+
     def question(self) -> dict[str, Any]:
         return {"periods": self.asked} if self.asked else {}
 
@@ -96,6 +102,7 @@ class Periods(QWidget):
         except (TypeError, KeyError, WordscopeError):
             return
         self._dividing.forget()
+        self._is_undivided = False
         self._fill(conditions)
         if asked != self.asked and (work := self._work(asked, may_train=False)):
             self._loading.ask(work, partial(self._show, asked), self.failed.emit)
@@ -111,7 +118,8 @@ class Periods(QWidget):
         corpus = self._workspace.corpus
         self._fill([""] * self.count.value())
         self._dividing.forget()
-        if corpus and self.by.count():
+        self._is_undivided = not self.isVisible()
+        if corpus and self.by.count() and self.isVisible():
             work = partial(divided, corpus, self.by.currentData(), self.count.value())
             self._dividing.ask(work, self._fill, lambda _error: None)  # Train will say so
 
