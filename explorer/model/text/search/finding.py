@@ -22,33 +22,33 @@ from explorer.model.text.search.concordance import (
     word_occurrences,
 )
 from explorer.model.text.tokenizing.chinese import HAN
+from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
 _MOST_CHARACTERS = 500
 _QUOTED = regex.compile(r'"(.+)"|“(.+)”|「(.+)」', regex.DOTALL)
 _TERM = regex.compile(r"(?<!\S)/(?P<pattern>\S.*?)/(?!\S)|\S+")
 _STAR = regex.compile("[*＊]")
-_SPACED_RUN = regex.compile(r"[^\p{Han}\n_]+")
+_SPACED_RUN = regex.compile(r"[^\p{Han}\n ]+")
 _OPEN, _CLOSE = "\x1e", "\x1f"  # they count as white space, so no token has them
 _AT_A_TIME = 2000  # types, so that no call keeps the GIL for long
 
 
-def _keys(tokens: list[str]) -> list[str]:
+def _keys(tokenizer: Tokenizer, tokens: list[str]) -> list[str]:
     """Spelled so that a phrase is a substring of its tokens' keys, joined.
 
     The words of a spaced language are bracketed, and so match only whole. Chinese is left bare, and
     matches however it was segmented.
     """
-    text = simplified("\n".join(tokens))
-    if text.isascii() and "_" not in text:
-        return [f"{_OPEN}{each}{_CLOSE}" for each in tokens]
-    keys = _SPACED_RUN.sub(f"{_OPEN}\\g<0>{_CLOSE}", text).replace("_", "").split("\n")
-    return [each or f"{_OPEN}_{_CLOSE}" for each in keys]
+    spaced = (" ".join(tokenizer.words_of(each)) if "_" in each else each for each in tokens)
+    text = _SPACED_RUN.sub(f"{_OPEN}\\g<0>{_CLOSE}", simplified("\n".join(spaced)))
+    return [each or _OPEN + _CLOSE for each in text.replace(" ", "").split("\n")]
 
 
 class _Index:
-    def __init__(self, types: list[str]) -> None:
+    def __init__(self, corpus: Corpus) -> None:
+        types = corpus.types
         blocks = (types[at : at + _AT_A_TIME] for at in range(0, len(types), _AT_A_TIME))
-        self.keys = [key for block in blocks for key in _keys(block)]
+        self.keys = [key for block in blocks for key in _keys(corpus.lexicon.tokenizer, block)]
         self.joined = "\n".join(self.keys)
         self.starts = np.cumsum([0, *(len(key) + 1 for key in self.keys)])
 
@@ -71,7 +71,7 @@ _indices: WeakKeyDictionary[Corpus, _Index] = WeakKeyDictionary()
 def index_of(corpus: Corpus) -> _Index:
     """Made at the first call."""
     if corpus not in _indices:
-        _indices[corpus] = _Index(corpus.types)
+        _indices[corpus] = _Index(corpus)
     return _indices[corpus]
 
 
@@ -112,7 +112,7 @@ def _word(corpus: Corpus, typed: str) -> Occurrences:
 
 def _same_as(corpus: Corpus, token: str) -> np.ndarray:
     index = index_of(corpus)
-    (key,) = _keys([token])
+    (key,) = _keys(corpus.lexicon.tokenizer, [token])
     is_same = np.zeros(len(corpus.types), bool)
     is_same[[kind for kind, _at in index.holding(key) if index.keys[kind] == key]] = True
     return is_same
@@ -123,13 +123,14 @@ def _tests(corpus: Corpus, term: regex.Match[str]) -> list[np.ndarray]:
     tokenizer = corpus.lexicon.tokenizer
     if not (term["pattern"] or _STAR.search(term[0])):
         return [_same_as(corpus, token) for token in tokenizer.tokenize(term[0])]
-    parts = (regex.escape(simplified(tokenizer.spelled(each))) for each in _STAR.split(term[0]))
-    wildcard = f"^{'.*'.join(parts)}$" if _STAR.sub("", term[0]) else r"[\p{L}\p{N}]"
+    parts = [simplified(tokenizer.spelled(each)) for each in _STAR.split(term[0])]
+    wildcard = f"^{'.*'.join(map(regex.escape, parts))}$" if any(parts) else r"[\p{L}\p{N}]"
     pattern = simplified(term["pattern"] or wildcard)
     types = corpus.types
     if HAN.search(pattern) and not corpus.settings.simplify:
         types = list(map(simplified, types))
-    matching = set(words_matching(types, pattern))
+    needed = "" if term["pattern"] else max(parts, key=len)
+    matching = set(words_matching([each for each in types if needed in each], pattern))
     return [np.fromiter((each in matching for each in types), bool)]
 
 
@@ -152,7 +153,7 @@ def _phrase(corpus: Corpus, text: str) -> Occurrences:
     ids = corpus.token_ids
     tokens = corpus.lexicon.tokenizer.tokenize(text) or [text]
     name = " ".join(text.split())
-    keys = _keys(tokens)
+    keys = _keys(corpus.lexicon.tokenizer, tokens)
     if all(map(index.is_always_a_token, keys)):  # then the search can start from the rarest
         return _sequence(corpus, name, [_same_as(corpus, each) for each in tokens])
     wanted = "".join(keys)

@@ -87,6 +87,11 @@ class Tokenizer:
             return False
         return is_punctuation(token) and token not in self._dictionary.words
 
+    def words_of(self, token: str) -> list[str]:
+        """Those that the dictionary has joined into it."""
+        is_joined = "_" in token and simplified(token) in self._dictionary.words
+        return token.split("_") if is_joined else [token]
+
     def is_stop_word(self, token: str) -> bool:
         return bool(self._stop_words) and simplified(token) in self._stop_words
 
