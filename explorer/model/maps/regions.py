@@ -170,6 +170,7 @@ def typical_words(
     candidates = np.array(list(meaningful) or members[:_CANDIDATES])
     own = unit[candidates]
     scores = own @ mean / max(float(np.linalg.norm(mean)), 1e-9) - 0.075 * np.log(candidates + 50)
+    scores -= 0.12 * np.array([len(words[at]) == 1 for at in candidates])  # 属 or 派 says little
     for _turn in candidates:
         best = int(scores.argmax())
         yield (word := words[candidates[best]])

@@ -19,6 +19,7 @@ _ORDER = (
     "study",
     "sequences",
     "attention",
+    "three-studies",
     "figures",
     "lessons",
     "projects",
@@ -42,6 +43,7 @@ class Help(QDialog):
         titles = [page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages]
         self.contents.addItems([*titles, _("System")])
         self.page.setOpenLinks(False)
+        self.page.setSearchPaths([str(_FOLDER)])
         self.page.document().setDocumentMargin(16)
         self.page.anchorClicked.connect(self._follow)
         self.contents.currentRowChanged.connect(self._show)

@@ -18,24 +18,22 @@ from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import MapSettings, Scope, WordMap
 from explorer.model.maps.regions import FEWEST_WORDS
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.text.search.browsing import words_matching
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map.caption import caption_of
 from explorer.ui.panels.map.controls import MapControls, method_for_documents
 from explorer.ui.panels.map.documents import DocumentPane
 from explorer.ui.panels.map.members import Members, cluster_columns, member_columns, region_names
+from explorer.ui.panels.map.picking import Picking
 from explorer.ui.panels.map.replay import ReplayBar
 from explorer.ui.panels.map.scenes import Forming, colour_points, former_rows, project, scene_of
 from explorer.ui.panels.map.subject import Subject, words_in_view
 from explorer.ui.panels.map.word_lists import WordLists
 from explorer.ui.state.jobs import Lane
-from explorer.ui.state.selection import Selection
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import Offstage, boxed, button, column, label, row, toggle, tooltip
 from explorer.ui.widgets.charts.cloud_view import FIRST_TURN
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
-from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column
 
 
@@ -48,7 +46,6 @@ class MapPanel(Panel):
         self.map: WordMap | None = None
         self.kept: float | None = None  # the share of true neighbours
         self._asked: object = None
-        self._scene = Scene.empty()  # the cloud may be showing a moment of its replay
         self._drawn: tuple[Any, object, object] = (None, None, None)  # words, projection and query
         self._colours: tuple[object, Colouring | None] = (None, None)
         self._renamed: dict[str, str] = {}
@@ -57,12 +54,12 @@ class MapPanel(Panel):
         self._is_forming = False  # the map is a stage on the way to the one that was asked for
         self._painting = Lane(self)
         self._measuring = Lane(self)
-        self._searching = Lane(self)
         self.controls = MapControls(workspace, self)
-        self.search = WordBox(_("Find a word"), _("A word, or /pattern/"), self._completions)
         self.cloud = PointCloud(_("Map"))
         self.members = Members(workspace)
         self.documents = DocumentPane(workspace)
+        self.picking = Picking(self, self.cloud, self.members, self.documents)
+        self.search = self.picking.search
         self.word_lists = WordLists(self)
         self.replay = ReplayBar()
         self._build()
@@ -76,11 +73,13 @@ class MapPanel(Panel):
             "close may not be. Neighbours are always found in the full space."
         )
         self.caption.setToolTip(tooltip(tip))
-        tip = _("Draw around words. Shift and drag does too.")
-        self.lasso = toggle(_("Lasso"), self._toggle_lasso, tip)
         self.replay_button = toggle(_("Replay"), self.invalidate)
         tip = _("Show all points. Drag to pan, scroll to zoom.")
-        tools = (self.lasso, self.word_lists.button, button(_("Fit"), self.cloud.fit, tip=tip))
+        tools = (
+            self.picking.lasso,
+            self.word_lists.button,
+            button(_("Fit"), self.cloud.fit, tip=tip),
+        )
         self._stage = label(role="muted")
         self._bar = QProgressBar(textVisible=False)
         self.cancel_button = button(_("Cancel"), self._cancel, "chip")
@@ -103,13 +102,6 @@ class MapPanel(Panel):
     def _connect(self) -> None:
         workspace = self.workspace
         controls = self.controls
-        self.search.entered.connect(self._search)
-        self.cloud.picked.connect(lambda key: self._chooser.pick_word(self._scene.name(key)))
-        self.cloud.lassoed.connect(self._select_keys)
-        self.cloud.region_picked.connect(self._take_region)
-        self.members.picked.connect(lambda name: self._chooser.pick_word(name))
-        self.members.cleared.connect(lambda: self._chooser.pick_group([]))
-        self.members.cluster_picked.connect(self._take_cluster)
         self.word_lists.isolated.connect(controls.isolate)
         self.replay.moved.connect(self._show_moment)
         self.replay.began.connect(self.cloud.fit)
@@ -129,10 +121,6 @@ class MapPanel(Panel):
         self.forget_unknown(EMBEDDING, *controls.axes)
         for box in (controls.method, controls.scope, controls.colour):
             box.activated.connect(self._note_use)
-
-    @property
-    def _chooser(self) -> Selection | DocumentPane:
-        return self.documents if self.subject and self.subject.documents else self.selection
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -156,7 +144,7 @@ class MapPanel(Panel):
                 self._stop_projecting(None)
                 self.set_empty(not is_of_documents)
             return
-        self.subject = subject
+        self.subject = self.picking.subject = subject
         if workspace.trainings.watched and settings.method in TITLES and not is_of_documents:
             settings = MapSettings()
         is_slow = settings.method in TITLES and settings.scope is not Scope.QUERY
@@ -222,10 +210,10 @@ class MapPanel(Panel):
         for lane in (self.lane, self._painting, self._measuring):
             lane.forget()
         self.map = self._asked = None
-        self._scene = Scene.empty()
+        self.picking.scene = Scene.empty()
         self._show_progress(None)
         self.replay.stop()
-        self.cloud.show_scene(self._scene, refit=True)
+        self.cloud.show_scene(self.picking.scene, refit=True)
         self.members.hide()
         self.documents.hide()
         self.caption.clear()
@@ -286,7 +274,7 @@ class MapPanel(Panel):
 
         def show(painted: tuple[Scene, list[Column]]) -> None:
             scene, columns = painted
-            self._scene = scene
+            self.picking.scene = scene
             if not (is_forming or self.lane.current):
                 self._show_progress(None)
             self._colours = (wanted, scene.colouring)
@@ -301,7 +289,7 @@ class MapPanel(Panel):
         self._painting.ask(work, show, self.notice.say, self._show_progress)
 
     def _draw(self, subject: Subject, shown: WordMap, is_forming: bool) -> None:
-        scene = self._scene
+        scene = self.picking.scene
         answer = subject.answer
         terms = answer and (answer.terms, bool(answer.rule.among))
         projection = (shown.settings, shown.settings.scope is Scope.QUERY and terms)
@@ -352,53 +340,6 @@ class MapPanel(Panel):
             self.cloud.source = subject.name
             self.cloud.detail = self.replay.caption or caption_of(subject, self.map, kept)
             self.caption.setText(" · ".join(filter(None, (subject.name, self.cloud.detail))))
-
-    def _completions(self, start: str) -> list[str]:
-        workspace = self.workspace
-        is_of_documents = self.controls.shown.is_of_documents
-        return (workspace.corpus_completions if is_of_documents else workspace.completions)(start)
-
-    def _search(self, text: str) -> None:
-        """Among documents, it selects those that have the words."""
-        text = text.strip()
-        subject = self.subject
-        if subject and len(text) > 2 and text[0] == text[-1] == "/":
-            work = partial(words_matching, subject.points.lexicon.words, text[1:-1])
-            self._searching.ask(work, self._select, self.notice.say)
-        elif subject and subject.documents and text:
-            self._searching.ask(
-                partial(subject.documents.having, text), self._select, self.notice.say
-            )
-        elif subject and subject.documents:
-            self.documents.pick_group([])
-        else:
-            self.selection.pick_expression(text)
-
-    def _select(self, names: list[str]) -> None:
-        self.notice.caution(None if names else _("Nothing matches."))
-        self._chooser.pick_group(names)
-
-    def _toggle_lasso(self) -> None:
-        self.cloud.is_lassoing = self.lasso.isChecked()
-
-    def _select_keys(self, keys: np.ndarray) -> None:
-        names = map(self._scene.name, keys)
-        self._searching.ask(lambda: list(names), self._chooser.pick_group, self.notice.say)
-
-    def _take_region(self, scale: int, region: int) -> None:
-        scene = self._scene
-        if scene.regions:
-            keys = scene.keys[scene.regions.of_points(scale) == region]
-            self.members.expect(scene.regions.scales[scale].names[region], keys, True)
-            self._select_keys(keys)
-            if self.cloud.viewpoint:  # or its members' table might cover it
-                self.cloud.look_at(scene.regions.scales[scale].centres[region], self.cloud.scale)
-
-    def _take_cluster(self, name: str) -> None:
-        if colouring := self._scene.colouring:
-            keys = self._scene.keys[colouring.values == name]
-            self.members.expect(name, keys, False)
-            self._select_keys(keys)
 
     def _show_new_names(self) -> None:
         if self.subject and region_names(self.workspace, self.subject.entry) != self._renamed:

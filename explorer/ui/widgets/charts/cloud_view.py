@@ -70,7 +70,8 @@ class View:
     def axis_lines(self) -> np.ndarray:
         """(3, 2, 2): where each axis of a scene in space starts and ends on the screen."""
         middle = np.mean(self.scene.bounds, axis=0)
-        return self.place(middle + np.eye(3)[:, None] * [[-1], [1]] * self.scene.radius)
+        along = np.eye(3)[:, None] * (middle + np.array([[-1], [1]]) * self.scene.radius)
+        return self.place(along)  # they cross at zero
 
     def region_scale(self, line: int) -> int | None:
         """The finest scale whose regions have room for names in text `line` high."""
