@@ -4,21 +4,16 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from explorer import __version__
 from explorer.model.base.language import _
-from explorer.model.base.settings import Option, flag
+from explorer.model.base.settings import flag
 from explorer.model.catalogue import KINDS
-from explorer.model.embedding.embedding import Embedding
-from explorer.model.networks.network import Network
 from explorer.model.project.entries import Entry
 from explorer.model.project.project import Project
-from explorer.model.text.corpus import Corpus
-from explorer.model.text.settings import CorpusSettings
 from explorer.model.training.record import TrainingRecord
+from explorer.model.write_up import methods_paragraph
 
 
 def details(entry: Entry, item: Any) -> str:
@@ -38,68 +33,6 @@ def details(entry: Entry, item: Any) -> str:
     notes = [*getattr(item, "notes", ()), *getattr(record, "notes", ())]
     blocks = (entry.name, methods_paragraph(item), "\n".join(facts), "\n".join(notes))
     return "\n\n".join(filter(None, blocks))
-
-
-def methods_paragraph(item: Any) -> str:
-    """All that it takes to repeat it, given the text."""
-    if isinstance(item, Corpus):
-        settings = replace(item.settings, document=item.document_unit, text_column=item.text_column)
-        settings = replace(settings, min_count=item.vocabulary.min_count)
-        size = _("That gives {documents:,} documents, {tokens:,} tokens and {words:,} words.")
-        vocabulary = item.vocabulary
-        size = size.format(
-            documents=item.documents, tokens=vocabulary.tokens, words=vocabulary.size
-        )
-        return f"{_reading(item.name, item.text_hash, __version__, settings)} {size}"
-    record = getattr(item, "record", None)
-    if record is None:
-        return ""
-    reading = None
-    if isinstance(item, Network):  # which keeps punctuation, and by default every word
-        reading = item.source.reading
-        reading = replace(reading, keep_punctuation=True, min_count=reading.min_count or 1)
-    if isinstance(item, Embedding) and (origin := item.lexicon.origin):
-        reading = replace(origin.settings, min_count=origin.min_count)
-    trained = training_sentence(item.kind, record.settings)
-    if record.completed < 1:
-        trained += " " + _("It was stopped at {part:.0%}.").format(part=record.completed)
-    if not (reading and record.corpus_hash):
-        return f"Wordscope {record.version}: {trained}"
-    return f"{_reading(record.corpus_name, record.corpus_hash, record.version, reading)} {trained}"
-
-
-def training_sentence(kind: str, settings: Mapping[str, Any]) -> str:
-    listed = _listed(KINDS[kind].settings_type.options(), settings)
-    return _("{method} was trained ({settings}).").format(
-        method=_(KINDS[kind].title), settings=listed
-    )
-
-
-def _reading(name: str, text_hash: str, version: str, settings: CorpusSettings) -> str:
-    sentence = _(
-        "The corpus “{name}” (SHA-256 {hash}) was read by Wordscope {version} ({settings})."
-    )
-    listed = _listed(
-        settings.options(), {**settings.to_json(), "document": settings.document or _("Automatic")}
-    )
-    sentence = sentence.format(name=name, hash=text_hash, version=version, settings=listed)
-    if settings.tokenizer == "auto":
-        sentence += " " + _("Any Chinese was segmented by rjieba.")
-    return sentence
-
-
-def _listed(options: Mapping[str, Option], values: Mapping[str, Any]) -> str:
-    def shown(option: Option, value: Any) -> str:
-        if option.kind is bool:
-            return _("yes") if value else _("no")
-        if option.kind is tuple:
-            return ", ".join(f"“{each}”" for each in value) or _("none")
-        choice = option.choices.get(str(value))
-        plain = f"“{value}”" if option.kind is str and not option.choices else str(value)
-        return _(choice) if choice else plain
-
-    given = ((options[name], value) for name, value in values.items() if value is not None)
-    return "; ".join(f"{_(option.label)}: {shown(option, value)}" for option, value in given)
 
 
 def _settings_rows(kind: str, record: TrainingRecord) -> list[tuple[str, object]]:

@@ -66,6 +66,7 @@ def cbow(data):
 def subwords(data):
     for kind in ("skipgram", "cbow"):
         beside_gensim(data, kind, True, 1)
+    train("CBOW at twice the rate", data, "cbow", True, 1, "--rate", 0.1)
 
 
 def with_torch(data):

@@ -84,7 +84,7 @@ def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10, rule: Rule | Non
         target,
         scores,
         [(vectors.words[row], float(scores[row])) for row in rows[:top]],
-        _caution(vectors, found),
+        _caution(vectors, found, scores[rows[:top]]),
         rule._replace(multiplies=is_product),
         [each.missing for each in found if each.missing],
     )
@@ -125,7 +125,7 @@ def analogy(vectors: Vectors, a: str, b: str, c: str, top: int = 10) -> list[tup
     return ask(vectors, analogy_terms(a, b, c), top).ranking
 
 
-def _caution(vectors: Vectors, found: Sequence[WordVector]) -> str | None:
+def _caution(vectors: Vectors, found: Sequence[WordVector], best: np.ndarray) -> str | None:
     counts = vectors.lexicon.counts
     made = _("{reason} Its vector is made from its pieces.")
     notes = [made.format(reason=each.missing.reason) for each in found if each.missing]
@@ -137,4 +137,6 @@ def _caution(vectors: Vectors, found: Sequence[WordVector]) -> str | None:
     if rare:
         note = _("Rare here: {words}. The corpus is too small for a reliable answer.")
         notes.append(note.format(words=", ".join(rare)))
+    if counts is not None and len(best) >= NEIGHBOURS and best.min() > 0.99 and len(counts) > 200:
+        notes.append(_("These vectors are nearly all alike. Train for more epochs."))
     return " ".join(notes) or None

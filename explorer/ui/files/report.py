@@ -4,14 +4,13 @@ import base64
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import islice
-from numbers import Integral, Real
 from typing import NamedTuple
 
 from explorer.model.base.language import _
-from explorer.model.base.numbers import digits
 from explorer.model.base.progress import Progress, Work
 from explorer.ui.widgets.figure import Drawing, Rows
 from explorer.ui.widgets.paper import Page, Sheet
+from explorer.ui.widgets.table import Column
 
 _MOST_ROWS = 30
 _LONGEST_CELL = 400
@@ -28,7 +27,7 @@ table { border-collapse: collapse; margin: 1em 0; font-size: 13px }
 caption { text-align: left; font-weight: bold; white-space: nowrap }
 th, td { padding: 2px 10px 2px 0; text-align: left; border-bottom: 1px solid #e3e6ec }
 .number { text-align: right }
-.said, .methods { color: #556; font-size: 13px; overflow-wrap: anywhere }
+.said, .methods { color: #556; font-size: 13px; overflow-wrap: anywhere; white-space: pre-line }
 </style>"""
 
 
@@ -40,6 +39,7 @@ class Picture(NamedTuple):
 class Numbers(NamedTuple):
     title: str
     rows: Rows
+    columns: Sequence[Column]  # which say how to write them
 
 
 class Section(NamedTuple):
@@ -71,17 +71,11 @@ def _table(numbers: Numbers) -> Iterator[str]:
     titles, *rows = islice(numbers.rows, _MOST_ROWS + 2)
     cut = " " + _("(the first {count} rows)").format(count=_MOST_ROWS)
     yield f"<table><caption>{escape(numbers.title + cut * (len(rows) > _MOST_ROWS))}</caption>"
-    kinds = [' class="number"' * isinstance(each, Real) for each in (rows or [titles])[0]]
+    writers = [each.number for each in numbers.columns]
     for tag, row in (("th", titles), *(("td", each) for each in rows[:_MOST_ROWS])):
-        cells = (
-            f"<{tag}{kind}>{_cell(each)}</{tag}>" for kind, each in zip(kinds, row, strict=True)
-        )
-        yield f"<tr>{''.join(cells)}</tr>"
+        yield "<tr>"
+        for write, value in zip(writers, row, strict=True):
+            text = write(value) if write and tag == "td" else str(value)
+            text = text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
+            yield f"""<{tag}{' class="number"' * bool(write)}>{escape(text)}</{tag}>"""
     yield "</table>"
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return digits(float(value))
-    text = str(value)
-    return escape(text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…")

@@ -11,8 +11,8 @@ from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
 from explorer.model.project.places import VIEWS
-from explorer.model.provenance import methods_paragraph
 from explorer.model.text.corpus import Corpus
+from explorer.model.write_up import methods_paragraph
 from explorer.ui.files.report import Numbers, Picture, Section, report_of
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import JobQueue
@@ -112,14 +112,21 @@ class Reporting(QObject):
         parts: list[Any] = []
         for panel in sorted(panels, key=lambda each: -each.width()):
             shown = [each for each in panel.findChildren(QWidget) if each.isVisible()]
+            if window.inspector.why.isVisible() or window.inspector.results.isVisible():
+                shown = [each for each in shown if each is not window.inspector.strip]
             shown.sort(key=lambda each: each.mapTo(window, QPoint()).toTuple()[::-1])
             found = list(filter(None, map(self._part, shown)))
-            parts += found if any(not isinstance(each, str) for each in found) else []
+            is_main = panel is max(panels, key=QWidget.width)
+            parts += found if is_main or any(not isinstance(each, str) for each in found) else []
         return parts
 
     def _part(self, widget: QWidget) -> Picture | Numbers | str | None:
         if isinstance(widget, Table):
-            return Numbers(widget.accessibleName(), widget.rows()) if widget.columns else None
+            return (
+                Numbers(widget.accessibleName(), widget.rows(), widget.columns)
+                if widget.columns
+                else None
+            )
         if isinstance(widget, Figure | Plot):
             drawing = widget.drawing()
             return Picture(drawing, self._main.exports.sheet_for(widget)) if drawing else None

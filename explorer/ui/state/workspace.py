@@ -100,6 +100,9 @@ class Workspace(InView):
             instead_of = None
         self.source_chosen.emit(source, settings)
         name = instead_of.name if instead_of else source.name
+        if isinstance(source, Corpus) and settings.where != source.settings.where:
+            whole = name.removesuffix(f" · {source.settings.where}")
+            name = f"{whole} · {settings.where}" if settings.where else whole
         self.bring(work, name, "corpus", instead_of, then)
 
     def open_sample(self, key: str, then: Callable[[], object] | None = None) -> None:

@@ -7,10 +7,10 @@ import pytest
 
 from explorer import model as ws
 from explorer.model.project.files.corpus_file import pack_corpus, unpack_corpus
-from explorer.model.provenance import methods_paragraph
 from explorer.model.text.columns import divided, documents_meeting, offers
 from explorer.model.text.readers.conditions import Condition, parse_conditions
 from explorer.model.text.readers.preview import preview
+from explorer.model.write_up import methods_paragraph
 from tests.corpora import corpus_of, documents_of
 
 CHAPTERS = [f"第{n}回 题\n正文 w{n}\n\n又一行 w{n}\n" for n in range(1, 7)]

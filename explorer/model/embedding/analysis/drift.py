@@ -27,6 +27,7 @@ from explorer.model.training.record import divergence_notice
 MOST_PERIODS = 12
 DEALINGS = 3
 _FEWEST_DOCUMENTS = 3  # in a period
+_MOST_ALIKE = 0.35  # the mean cosine; it is near 0.1 after the usual epochs
 _MOST_WORDS = 15_000  # that are kept of each model
 
 
@@ -75,6 +76,16 @@ def compare_periods(corpus: Corpus, arrays: Mapping[str, np.ndarray]) -> Work[Co
     count = len(models) // (1 + DEALINGS)
     real, *dealings = (models[at : at + count] for at in range(0, len(models), count))
     return compare(real, dealings)
+
+
+def undertraining(models: Sequence[Vectors]) -> str:
+    """Early in training, all of word2vec's vectors point much the same way."""
+    alike = max(float((each.unit(slice(2000)).mean(axis=0) ** 2).sum()) for each in models)
+    message = _(
+        "In one period, any two frequent words have a cosine of about {cosine:.1f}: it has had too "
+        "little training to trust. Raise the epochs, or use fewer periods."
+    )
+    return message.format(cosine=alike) if alike > _MOST_ALIKE else ""
 
 
 def _periods_of(corpus: Corpus, conditions: Sequence[str]) -> np.ndarray:

@@ -51,7 +51,10 @@ def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> li
     for written in filter(None, _split(text or "", ";；")):
         found = _CONDITION.fullmatch(written)
         if found is None:
-            message = _("“{condition}” is no condition. Write one like: year < 1900; party = Whig")
+            message = _(
+                "“{condition}” is no condition. Write some like: "
+                "party = Whig; year >= 1800; year <= 1850"
+            )
             raise WordscopeError(message.format(condition=written))
         if key(found[1]) == "chapter" and "chapter" not in map(key, columns):
             message = _("To choose chapters, first make a document a chapter (--document).")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.text.columns import documents_meeting
 from explorer.model.text.search.concordance import Occurrences
 
 _LEVELS = 3  # tokens of context, that hits are sorted by
@@ -57,12 +58,18 @@ def forms_of(found: Occurrences) -> Forms:
     return Forms(names, counts[order[:_MOST_FORMS]].tolist(), np.argsort(order)[kinds])
 
 
-def dispersion(found: Occurrences) -> tuple[np.ndarray, np.ndarray]:
-    """The chapters' numbers, or else each hundredth of the text; and the hits in each."""
+def dispersion(found: Occurrences, where: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The chapters' numbers, or else each hundredth of the text; and the hits in each.
+
+    `where` is the slice that was searched.
+    """
     corpus = found.corpus
+    inside = documents_meeting(corpus, where)
     if corpus.document_chapters.any():
         counts = np.bincount(found.documents, minlength=corpus.documents)
-        is_chapter = corpus.document_chapters > 0
+        is_chapter = (corpus.document_chapters > 0) & inside
         return corpus.document_chapters[is_chapter], counts[is_chapter]
     stretches = found.tokens[:, 0].astype(np.int64) * STRETCHES // len(corpus.token_ids)
-    return np.arange(STRETCHES) + 0.5, np.bincount(stretches, minlength=STRETCHES)
+    edges = corpus.document_tokens * STRETCHES // len(corpus.token_ids)
+    span = slice(edges[:-1][inside][0], edges[1:][inside][-1] + 1)
+    return np.arange(STRETCHES)[span] + 0.5, np.bincount(stretches, minlength=STRETCHES)[span]

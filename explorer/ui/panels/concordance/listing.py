@@ -8,10 +8,10 @@ from explorer.model.base.numbers import exact
 from explorer.model.counts.collocates import with_collocate
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.arranging import Forms, forms_of, sorted_by_context
-from explorer.model.text.search.concordance import Hit, Occurrences, hits, word_occurrences
+from explorer.model.text.search.concordance import Occurrences, hits, word_occurrences
 from explorer.model.text.search.finding import find, within
 from explorer.model.text.tokenizing.content_words import content_rows
-from explorer.ui.widgets.text.aligned import Row
+from explorer.ui.widgets.text.aligned import Row, row_of
 
 
 class Question(NamedTuple):
@@ -51,10 +51,6 @@ class Listing(NamedTuple):
 
     def rows(self) -> Iterator[Row]:
         return (row_of(self.shown.corpus, each) for each in hits(self.shown))
-
-
-def row_of(corpus: Corpus, hit: Hit) -> Row:
-    return hit.left, hit.match, hit.right, corpus.document_name(hit.document)
 
 
 def listing_for(question: Question) -> Listing:

@@ -13,7 +13,7 @@ from explorer.model.base.numbers import exact
 from explorer.model.text.search.concordance import Hit, Occurrences, Quotation, hits, quotations
 from explorer.model.text.search.finding import index_of
 from explorer.ui.panel import Panel
-from explorer.ui.panels.concordance.listing import Listing, Question, listing_for, row_of
+from explorer.ui.panels.concordance.listing import Listing, Question, listing_for
 from explorer.ui.panels.concordance.views import CollocatesTab, WhereTab
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
@@ -32,7 +32,7 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.text.aligned import AlignedTable, Row
+from explorer.ui.widgets.text.aligned import AlignedTable, Row, row_of
 from explorer.ui.widgets.text.quotations import Quotations
 from explorer.ui.widgets.text.reader import Reader
 from explorer.ui.widgets.theme import named

@@ -91,7 +91,7 @@ class WhereTab(HitsTab):
         if (found := self.found) is not None:
             has_chapters = found.corpus.document_chapters.any()
             name = " · ".join(filter(None, (*found.words, self.where)))
-            self.ask(partial(dispersion, found), show)
+            self.ask(partial(dispersion, found, self.where), show)
 
     def clear(self) -> None:
         self.plot.draw()

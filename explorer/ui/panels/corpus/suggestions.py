@@ -13,7 +13,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, label, row
 from explorer.ui.widgets.forms.setting_fields import Field
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.text.aligned import AlignedTable, Row
+from explorer.ui.widgets.text.aligned import AlignedTable, Row, row_of
 
 _CONTEXTS = 30
 
@@ -93,4 +93,4 @@ def _contexts(corpus: Corpus, text: str) -> list[Row]:
     """From all through the corpus."""
     found = find(corpus, f'"{text}"')
     sample = hits(found[:: len(found) // _CONTEXTS + 1])
-    return [(hit.left, hit.match, hit.right, corpus.document_name(hit.document)) for hit in sample]
+    return [row_of(corpus, hit) for hit in sample]

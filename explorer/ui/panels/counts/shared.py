@@ -1,6 +1,9 @@
 """The counting that the tabs share."""
 
 from collections.abc import Sequence
+from itertools import repeat
+
+from PySide6.QtWidgets import QLineEdit
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -49,8 +52,9 @@ class CountsTab(Tab):
     def __init__(self, title: str, counted: Counted) -> None:
         super().__init__(title, counted.workspace)
         self.counted = counted
-        self._boxes: list[WordBox] = []
+        self._boxes: list[QLineEdit] = []
         self._corpus_name = ""
+        self._typed: dict[str, list[str]] = {}  # for each text that has been in view
         for signal in (counted.by_document.ready, counted.by_window.ready):
             signal.connect(self.invalidate)
         self.workspace.corpus_changed.connect(self._corpus_changed)
@@ -83,12 +87,13 @@ class CountsTab(Tab):
         self.clear()
 
     def _corpus_changed(self) -> None:
-        """Typed words outlast another reading of the same text, but not another text."""
+        """Typed words belong to a text, and outlast another reading of it."""
         name = self.workspace.corpus.name if self.workspace.corpus else ""
         if name != self._corpus_name:
+            self._typed[self._corpus_name] = [box.text() for box in self._boxes]
             self._corpus_name = name
-            for box in self._boxes:
-                box.clear()
+            for box, text in zip(self._boxes, self._typed.get(name, repeat("")), strict=False):
+                box.setText(text)
         self.invalidate()
 
 

@@ -24,7 +24,7 @@ from explorer.model.counts.tfidf import TfIdf
 from explorer.model.text.columns import divided
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.state.jobs import Lane
-from explorer.ui.widgets.basics import choice, column, label, row, set_options, tooltip
+from explorer.ui.widgets.basics import choice, column, label, row, set_options
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
@@ -81,18 +81,20 @@ class SlicesTab(CountsTab):
         self._counts: TfIdf | None = None
         self._groupings: dict[str, tuple[Grouping, list[str]]] = {}  # each with two slices
         self._compared: object = None
+        self._suggested: list[str] = []
         self._comparing = Lane(self)
         self.box = self.word_box(_("Words to follow through the corpus"))
         self.by = choice(_("Divide the corpus by"), {}, self.invalidate)
         self.plot = Plot("", "")
         self.heat_map = HeatMap(_("Frequency"))
         self.bars = Table(_("Frequency"))
+        self.key = label(role="muted", wrap=True)
         self.problem = Notice()
         self.slices = (_Slice(_("Slice A"), self), _Slice(_("Slice B"), self))
         tables = row(*(each.layout for each in self.slices))
         tables.setSpacing(14)
-        both = column(self.plot, self.heat_map, self.bars, self.problem, tables)
-        for at, share in enumerate((4, 5, 4, 0, 5)):
+        both = column(self.plot, self.heat_map, self.bars, self.key, self.problem, tables)
+        for at, share in enumerate((4, 5, 4, 0, 0, 5)):
             both.setStretch(at, share)
         self.set_content(
             row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both
@@ -102,7 +104,7 @@ class SlicesTab(CountsTab):
         self.heat_map.hide()
         self.by.activated.connect(self._suggest_slices)
         self.selection.picked.connect(self.invalidate)
-        self.workspace.corpus_changed.connect(self._forget_the_slices)
+        self._boxes += [each.box for each in self.slices]
 
     def refresh(self) -> None:
         counts = self.tfidf()
@@ -158,22 +160,17 @@ class SlicesTab(CountsTab):
         for each in self.slices:
             each.clear()
 
-    def _forget_the_slices(self) -> None:
-        for each in self.slices:
-            each.box.clear()
-
     def _offer(self, counts: TfIdf, found: dict[str, tuple[Grouping, list[str]]]) -> None:
         self._counts = counts
         self._groupings = found
         set_options(self.by, {name: each.title for name, (each, _halves) in found.items()})
-        if not any(each.box.text() for each in self.slices):
+        if [each.box.text() for each in self.slices] in (["", ""], self._suggested):
             self._suggest_slices()
         self.invalidate()
 
     def _suggest_slices(self) -> None:
-        for each, condition in zip(
-            self.slices, self._groupings[self.by.currentData()][1], strict=True
-        ):
+        self._suggested = self._groupings[self.by.currentData()][1]
+        for each, condition in zip(self.slices, self._suggested, strict=True):
             each.box.setText(condition)
         self.compare()
 
@@ -183,13 +180,16 @@ class SlicesTab(CountsTab):
         view = self.bars if grouping.numbers is None else self.plot
         for each in (self.plot, self.bars, self.heat_map):
             each.setVisible(each is (self.heat_map if is_many else view))
+        self.key.setVisible(is_many)
         if is_many:
             rates = np.array(list(found.values()))
             usual = rates @ grouping.tokens / grouping.tokens.sum()
-            meaning = _("By {column}: each word's rate, as a multiple of its overall rate.")
+            meaning = _(
+                "By {column}: each word's rate, as a multiple of its overall rate, up to 3."
+            )
             units: Any = None if grouping.numbers is None else "columns"
             grid = Grid(quotient(rates, usual[:, None]), list(found), grouping.labels, Scale(3))
-            self.heat_map.setToolTip(tooltip(meaning := meaning.format(column=grouping.title)))
+            self.key.setText(meaning := meaning.format(column=grouping.title))
             self.heat_map.show_grid(replace(grid, units=units, meaning=meaning))
         elif grouping.numbers is None:
             high = max(each.max() for each in found.values()) or 1

@@ -1,8 +1,9 @@
 """How a network did on its test split, with the examples; and a language model's own writing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -15,6 +16,7 @@ from explorer.model.networks.analysis.labelling import Labelled, label_files
 from explorer.model.networks.analysis.results import class_scores, confusion, result_rows
 from explorer.model.networks.inference import write_on
 from explorer.model.networks.network import Example, Network
+from explorer.model.project.entries import NETWORK
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
@@ -62,17 +64,21 @@ class ResultsTab(InspectorTab):
             self.write_button, label(_("Temperature"), "muted"), self.temperature, STRETCH
         )
         self._writer = boxed(column(controls, self.writing))
-        self.matrix.setToolTip(tooltip(_("Rows are true, columns predicted. Click a cell.")))
-        self._confusion = boxed(row(self.matrix, self.scores))
+        hint = label(_("Rows are true, columns predicted. Click a cell."), "muted", wrap=True)
+        both = row(column(self.matrix, hint, grow=self.matrix), self.scores)
+        both.setStretch(0, 4)
+        both.setStretch(1, 5)
+        self._confusion = boxed(both)
+        self.back_button = button(_("Test examples"), partial(self._open_cell, None, None), "chip")
         tools = (
             self.only_errors,
             self.why_button,
             self.file_button,
             export_button(self.examples, _("Export")),
         )
-        self._tools = boxed(row(self.listed, *tools, grow=self.listed))
+        self._tools = boxed(row(self.listed, self.back_button, *tools, grow=self.listed))
         every = column(self._confusion, self._tools, self.examples, self._writer)
-        for at, share in enumerate((2, 0, 3, 3)):
+        for at, share in enumerate((2, 0, 2, 3)):
             every.setStretch(at, share)
         self.set_content(self.summary, self.notes, every, grow=every)
         self.keep(temperature=self.temperature, errors=self.only_errors)
@@ -101,6 +107,8 @@ class ResultsTab(InspectorTab):
             counts = confusion(network)
             classes = network.target.tokens
             meaning = _("Rows are true, columns predicted.")
+            entry = self.workspace.entry(NETWORK)
+            self.matrix.source = entry.name if entry else ""
             self.matrix.show_grid(
                 Grid(counts, classes, classes, Scale.fitting(counts), exact, False, meaning=meaning)
             )
@@ -115,11 +123,23 @@ class ResultsTab(InspectorTab):
             self.scores.fill([Column(_("Label"), [*classes, _("Macro average")]), *columns, sizes])
         self._open_cell(None, None)
 
+    def return_to(self, question: Mapping[str, Any]) -> None:
+        super().return_to(question)
+        self._open_cell(None, None)
+
+    def _show_the_file(self, name: str | None) -> None:
+        """Or with None, the test examples."""
+        self.examples.setAccessibleName(name or _("Test examples"))
+        self.back_button.setVisible(name is not None)
+        self.only_errors.setVisible(name is None)
+        self.notice.dismiss()
+
     def _open_cell(self, true: int | None, predicted: int | None) -> None:
         if (network := self.workspace.network) is None:
             return
         tested = [each for each in network.examples if each.predicted is not None]
         self.matrix.mark(true, predicted)
+        self._show_the_file(None)
         listed = tested or network.examples
         if true is not None and predicted is not None:
             wanted = (network.target.tokens[true], network.target.tokens[predicted])
@@ -171,7 +191,15 @@ class ResultsTab(InspectorTab):
                 self.listed.setText(
                     done.format(name=found.corpus.name, count=sum(map(bool, found.labels)))
                 )
-                self.notice.caution(" ".join(found.corpus.notes))
+                self._show_the_file(_("{name}, labelled").format(name=found.corpus.name))
+                counts = {
+                    _("Rows left out for having no text: {count:,}."): found.corpus.empty_rows,
+                    _(
+                        "Texts with no token that it knows, left blank: {count:,}."
+                    ): found.labels.count(""),
+                }
+                notes = [text.format(count=count) for text, count in counts.items() if count]
+                self.notice.caution(" ".join([*found.corpus.notes, *notes]))
 
         self.notice.dismiss()
         self.workspace.jobs.submit(Job(work, show, self.notice.say, title=_("Predicting")))
@@ -195,7 +223,7 @@ class ResultsTab(InspectorTab):
 
 
 def _confidences(values: Sequence[float] | np.ndarray) -> Column:
-    return Column(_("Confidence"), values, "{:.1%}".format)
+    return Column(_("Confidence"), values, lambda share: f"{share:.1%}" if share else "")
 
 
 def _shortened(names: list[str]) -> list[str]:

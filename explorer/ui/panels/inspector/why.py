@@ -79,8 +79,8 @@ class WhyTab(InspectorTab):
         self.strip.show_shaded(shaded)
         self.legend.show_entries([shaded.ramp()])
         sums = _(
-            "They add up to {total}. Its lead over the other labels is {margin}, "
-            "from {start} for a blank text."
+            "This label's logit leads the others' by {margin}, and by {start} before any token "
+            "counts. The tokens make up the difference, {total}."
         )
         two = partial(fixed, places=2)
         self.sum.setText(

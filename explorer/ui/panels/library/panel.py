@@ -12,7 +12,8 @@ from explorer.model.base.language import N_, _
 from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.project.places import VIEWS
-from explorer.model.provenance import command_again, details, methods_paragraph
+from explorer.model.provenance import command_again, details
+from explorer.model.write_up import methods_paragraph
 from explorer.ui.files.projects import Projects
 from explorer.ui.panel import Panel
 from explorer.ui.panels.library.rows import ABOUT, KEY, Rows, item_for, sizes_of

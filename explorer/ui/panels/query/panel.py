@@ -92,6 +92,7 @@ class QueryPanel(Panel):
         self.suggestions = Chips()
         self.examples = Chips()
         self.heading = ElidedLabel("heading")
+        self.model_name = ElidedLabel("muted")
         self.results = Table(_("Answers"))
         self.rule = choice(
             _("How words are combined"), {False: "3CosAdd", True: "3CosMul"}, self._set_rule
@@ -137,6 +138,7 @@ class QueryPanel(Panel):
                 self.heading,
                 self.results,
                 self.pieces,
+                self.model_name,
                 Offstage(self.trust_button),
                 grow=self.results,
             ),
@@ -161,6 +163,9 @@ class QueryPanel(Panel):
         self.set_empty(self.selection.vectors is None)
         missing = self._missing
         self._dissect(answer)
+        watched = self.workspace.trainings.watched
+        named = watched.request if watched else self.workspace.entry(EMBEDDING)
+        self.model_name.setText(named.name if named else "")
         vectors = self.selection.vectors
         self.examples.offer(_examples(vectors) if vectors and not (answer or problem) else [])
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])

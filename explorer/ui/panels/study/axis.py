@@ -13,6 +13,7 @@ from explorer.model.base.numbers import digits, fixed
 from explorer.model.embedding.analysis.association import Weat, mean_cosines, weat
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Tab
 from explorer.ui.panels.study.words import NO_MODEL
@@ -34,6 +35,7 @@ class _Scored(NamedTuple):
     scores: np.ndarray
     scene: Scene
     test: Weat | None
+    missing: list[str]
 
 
 class AxisTab(Tab):
@@ -100,13 +102,19 @@ class AxisTab(Tab):
                 "splits": test.splits,
             }
             text = (exact if test.is_exact else drawn).format(**numbers)
-        self.result.setText(text)
+        entry = self.workspace.entry(EMBEDDING)
+        self.result.setText(f"{entry.name} · {text}" if entry else text)
         self.cloud.detail = text
+        if found.missing:
+            left_out = _("Left out, as these vectors lack them: {words}.")
+            self.notice.caution(left_out.format(words=", ".join(found.missing)))
 
 
 def _score(
-    vectors: Vectors, a: list[str], b: list[str], x: Sequence[str], y: Sequence[str]
+    vectors: Vectors, a: Sequence[str], b: Sequence[str], x: Sequence[str], y: Sequence[str]
 ) -> _Scored:
+    missing = [word for group in (a, b, x, y) for word in _lacking(vectors, group)]
+    a, b, x, y = ([word for word in group if word not in missing] for group in (a, b, x, y))
     if y and not x:
         raise WordscopeError(_("WEAT sets X against Y. Type words for X too."))
     x = x or [vectors.words[at] for at in content_rows(vectors.words, _FREQUENT)]
@@ -137,4 +145,17 @@ def _score(
     scene = Scene(
         positions, np.arange(len(words)), words.__getitem__, lit, axes=axes, explained=keys
     )
-    return _Scored(columns, scores, scene.readied(), test)
+    return _Scored(columns, scores, scene.readied(), test, missing)
+
+
+def _lacking(vectors: Vectors, group: Sequence[str]) -> list[str]:
+    """It is an error if that is all of them."""
+    lacking = []
+    for word in group:
+        try:
+            vectors.vector_for(word)
+        except MissingWordError:
+            lacking.append(word)
+            if len(lacking) == len(group):
+                raise
+    return lacking

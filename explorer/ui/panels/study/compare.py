@@ -13,7 +13,7 @@ from explorer.model.embedding.analysis.comparison import Course, compare
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.project.files.mapping import require_unchanged
 from explorer.ui.panel import Tab
-from explorer.ui.panels.study.paths import path_of, spelled_in
+from explorer.ui.panels.study.paths import path_of, spelled_in, verdict_on
 from explorer.ui.panels.study.periods import Periods, Study
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.workspace import Workspace
@@ -34,6 +34,7 @@ from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import show_details
 from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.table import Column, Table
 
 
@@ -57,6 +58,8 @@ class CompareTab(Tab):
         self.lists = Table(_("Neighbours in each"))
         self.cloud = PointCloud(_("A word's path"))
         self.plot = Plot("", _("cosine"))
+        self.verdict = label(role="heading", wrap=True)
+        self.caution = Notice()
         self.caption = label(role="muted", wrap=True)
         self._lay_out()
         self.keep(subject=self.subject, a=self.models[0], b=self.models[1], by=self.periods.by)
@@ -87,11 +90,13 @@ class CompareTab(Tab):
         top.setStretchFactor(self._dividing, 1)
         left = boxed(column(row(self.box, self.second), self.changed))
         left.setFixedWidth(255)
-        right = column(self.cloud, self.plot, self.lists, grow=self.cloud)
+        right = column(self.verdict, self.cloud, self.plot, self.lists, grow=self.cloud)
         right.setStretchFactor(self.plot, 1)
         both = row(left, right, grow=right)
         self.plot.hide()
-        self.set_content(top, self.periods, self._of_models, both, self.caption, grow=both)
+        self.set_content(
+            top, self.periods, self._of_models, self.caution, both, self.caption, grow=both
+        )
 
     def refresh(self) -> None:
         is_of_periods = self.subject.currentData() == "periods"
@@ -131,6 +136,7 @@ class CompareTab(Tab):
 
     def clear(self) -> None:
         self.lists.fill([])
+        self.verdict.clear()
         if self.study is None:
             self.box.clear()
         self.plot.draw()
@@ -166,6 +172,7 @@ class CompareTab(Tab):
         return self._of_models.get((a.id, b.id), work)
 
     def _list_changes(self, study: Study | None) -> None:
+        self.caution.caution(study and study.caution)
         if study is None:
             self.changed.fill([])
             return
@@ -183,10 +190,10 @@ class CompareTab(Tab):
         if found.threshold is not None:
             is_beyond = found.surprises > found.threshold
             beyond = int(is_beyond.sum())
-            columns.append(Column("✓", is_beyond.astype(int), lambda is_so: "✓" * int(is_so)))
+            columns.append(Column("✓", np.where(is_beyond, "✓", ""), str))
             caption = _(
-                "✓ {beyond:,} of {words:,} words changed beyond chance, with z above {z:.1f}. "
-                "At most one in twenty of those would, were the documents shuffled."
+                "✓ {beyond:,} of {words:,} words changed beyond chance (z above {z:.1f}), going by "
+                "a control with shuffled documents. Up to 5% of those may be false alarms."
             )
         self.changed.fill(columns, muted_from=beyond)
         self.caption.setText(
@@ -204,6 +211,7 @@ class CompareTab(Tab):
         self.box.setText(word)
         words = study.comparison.words
         self.changed.show_row(words.index(word) if word in words else None)
+        self.verdict.setText(verdict_on(study, word))
         self.cloud.source = self.plot.source = study.source
         self.lists.limit_rows(min(len(study.names), 5))
         self.lists.fill(lists)

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
 from explorer.model.embedding.queries import Rule, Term, ask
 from explorer.model.embedding.vectors import Vectors
 from explorer.ui.panels.study.periods import Study
@@ -25,6 +26,18 @@ def spelled_in(study: Study, typed: str) -> str:
         if (row := model.lexicon.find(typed)) is not None:
             return model.words[row]
     raise WordscopeError(_("“{word}” is too rare in every one of these.").format(word=typed))
+
+
+def verdict_on(study: Study, word: str) -> str:
+    found = study.comparison
+    if word not in found.words:
+        return _("{word} is too rare for its change to be scored.").format(word=word)
+    at = found.words.index(word)
+    z = found.surprises[at]
+    numbers = f"{word}: 1 − cos = {found.distances[at]:.2f}, z = {fixed(z, 2)}"
+    if found.threshold is None:
+        return numbers
+    return f"{numbers} · " + (_("Beyond chance") if z > found.threshold else _("Not beyond chance"))
 
 
 def path_of(study: Study, word: str) -> tuple[list[Column], Scene]:

@@ -21,13 +21,14 @@ from explorer.model.embedding.analysis.drift import (
     compare_periods,
     settled,
     train_periods,
+    undertraining,
 )
 from explorer.model.project.entries import CORPUS
 from explorer.model.project.files.shapes import require_shape
 from explorer.model.project.files.tensor_file import TensorFile
-from explorer.model.provenance import methods_paragraph, training_sentence
 from explorer.model.text.columns import column_title, conditions_on, divided
 from explorer.model.text.readers.conditions import short_name
+from explorer.model.write_up import methods_paragraph, training_sentence
 from explorer.ui.state.jobs import Job, Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -51,6 +52,7 @@ class Study:
     names: list[str]  # of its models
     source: str
     methods: str = ""  # as a paragraph
+    caution: str = ""
 
 
 class Periods(QWidget):
@@ -65,6 +67,7 @@ class Periods(QWidget):
         self.study: Study | None = None
         self.asked: dict[str, Any] | None = None  # of which that is the result
         self._is_undivided = True  # it waits until it is seen
+        self._finished: dict[str, dict[str, Any]] = {}  # what was last asked of each corpus
         self._dividing = Lane(self)
         self._loading = Lane(self)
         self.by = narrow(choice(_("Divide the corpus by"), {}, self._divide), 8)
@@ -112,6 +115,8 @@ class Periods(QWidget):
         self.study = self.asked = None
         set_options(self.by, {name: column_title(name) for name in self._workspace.offers()})
         self._divide()
+        if entry := self._workspace.entry(CORPUS):
+            self.return_to({"periods": self._finished.get(entry.id)})
         self.changed.emit()
 
     def _divide(self) -> None:
@@ -133,7 +138,7 @@ class Periods(QWidget):
 
     def _train(self) -> None:
         workspace = self._workspace
-        corpus = workspace.corpus
+        corpus, entry = workspace.corpus, workspace.entry(CORPUS)
         try:
             kind, settings = workspace.vector_training()
         except WordscopeError as error:
@@ -144,8 +149,12 @@ class Periods(QWidget):
 
         def ended(outcome: Study | WordscopeError | None = None) -> None:
             self.train_button.setEnabled(True)
-            if isinstance(outcome, Study) and workspace.corpus is corpus:
-                self._show(asked, outcome)
+            if isinstance(outcome, Study) and entry:
+                self._finished[entry.id] = asked
+                if workspace.corpus is corpus:
+                    self._show(asked, outcome)
+                done = _("The periods of {name} are ready under Compare.").format(name=entry.name)
+                workspace.announced.emit(done)
             elif isinstance(outcome, WordscopeError):
                 self.failed.emit(outcome)
 
@@ -180,9 +189,10 @@ class Periods(QWidget):
                 "This was done for each of: {periods}; and, as a control, {count} times more with "
                 "their documents dealt at random. Models were aligned by orthogonal Procrustes."
             ).format(periods=", ".join(f"“{each}”" for each in conditions), count=DEALINGS)
+            caution = undertraining(comparison.models)
             trained = training_sentence(method.kind, settings.to_json())
-            methods = f"{methods_paragraph(corpus)} {trained} {control}"
-            return Study(comparison, names, f"{entry.name} · {_(method.title)}", methods)
+            methods = methods_paragraph(corpus, f"{trained} {control}")
+            return Study(comparison, names, f"{entry.name} · {_(method.title)}", methods, caution)
 
         return work
 

@@ -31,7 +31,7 @@ class _Axis(pg.AxisItem):
         if specs := super().generateDrawSpecs(painter):
             kept: list[Any] = []
             for box, flags, text in specs[2]:
-                if not (self._tickLevels and kept and kept[-1][0].intersects(box)):
+                if not (self._tickLevels and kept and kept[-1][0].right() + 6 > box.left()):
                     kept.append((box, flags, text))
             specs[2][:] = kept
         return specs

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import regex
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit
 
 _LAST_WORD = regex.compile(r"(?r)[^\s+\-−＋－,，、]*$")
 
@@ -39,6 +39,16 @@ class WordBox(QLineEdit):
         else:
             super().keyPressEvent(event)
 
+    def eventFilter(self, popup: QObject, event: QEvent) -> bool:
+        """The click that closes the offers would otherwise be lost to the box that it is on."""
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            under = QApplication.widgetAt(event.globalPosition().toPoint())
+            if isinstance(under, QLineEdit):
+                self._close_popup()
+                under.setFocus()
+                return True
+        return False
+
     def _complete(self, text: str) -> None:
         before, word = _split(text)
         found = self._completions(word) if word else []
@@ -47,6 +57,7 @@ class WordBox(QLineEdit):
             self.offers.complete()
             if popup := self.offers.popup():
                 popup.selectionModel().clear()
+                popup.installEventFilter(self)
         else:
             self._close_popup()
 

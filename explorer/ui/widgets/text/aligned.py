@@ -8,14 +8,21 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.model.base.language import _
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.search.concordance import Hit
 from explorer.ui.widgets.table import Column, Index, Table
 from explorer.ui.widgets.theme import named
 
-_LEFT, _MATCH, _RIGHT, _DOCUMENT = range(4)
+_LEFT, _MATCH, _RIGHT, _DOCUMENT, _NUMBER = range(5)
 _SIDES = (Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft)
 _WIDE = 30  # lines of text, from which there is room for the documents' names
 
-Row = tuple[str, str, str, str]
+Row = tuple[str, str, str, str, str]
+
+
+def row_of(corpus: Corpus, hit: Hit) -> Row:
+    names = (corpus.document_name(hit.document), corpus.document_label(hit.document))
+    return hit.left, hit.match, hit.right, *names
 
 
 class _Contexts(QStyledItemDelegate):
@@ -46,7 +53,7 @@ class AlignedTable(Table):
 
     def show_rows(self, page: Sequence[Row], every: Callable[[], Iterator[Row]]) -> None:
         self._every = every
-        titles = (_("Left"), _("Match"), _("Right"), _("Document"))
+        titles = (_("Left"), _("Match"), _("Right"), _("Document"), _("Number"))
         columns = [Column(title, [row[at] for row in page]) for at, title in enumerate(titles)]
         self.fill(columns if page else [], even=True)
         for at in (_LEFT, _MATCH, _RIGHT):
@@ -71,4 +78,5 @@ class AlignedTable(Table):
         for at, width in ((_MATCH, min(match, self.width() // 2)), (_DOCUMENT, self.width() // 5)):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(at, width)
+        self.setColumnHidden(_NUMBER, True)  # it is for a spreadsheet
         self.setColumnHidden(_DOCUMENT, self.width() < _WIDE * self.fontMetrics().height())

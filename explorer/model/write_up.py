@@ -1,0 +1,116 @@
+"""How a result was made, as a paragraph for a methods section."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from explorer import __version__
+from explorer.model.base.language import N_, _
+from explorer.model.base.settings import Option
+from explorer.model.catalogue import KINDS
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.networks.network import Network
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.tokenizing.chinese import HAN
+
+_TOKENIZERS = {
+    "auto": N_("It was cut into words at spaces and punctuation."),
+    "whitespace": N_("It was cut into words at spaces."),
+    "characters": N_("It was cut into characters."),
+}
+_LISTS = ("stop_words", "dictionary", "merges")
+
+
+def methods_paragraph(item: Any, then: str = "") -> str:
+    """All that it takes to repeat it, given the text. Word lists follow, a line to each."""
+    record = getattr(item, "record", None)
+    if isinstance(item, Corpus):
+        settings = replace(item.settings, document=item.document_unit, text_column=item.text_column)
+        settings = replace(settings, min_count=item.vocabulary.min_count)
+        source = (item.name, item.text_hash, __version__)
+        documents = _("There were {count:,} documents.").format(count=item.documents)
+        return _written(
+            source, settings, item.lexicon.words, [documents, _sizes(item.lexicon), then]
+        )
+    if record is None:
+        return ""
+    trained = [training_sentence(item.kind, record.settings), then]
+    if record.completed < 1:
+        trained.insert(1, _("It was stopped at {part:.0%}.").format(part=record.completed))
+    source = (record.corpus_name, record.corpus_hash, record.version)
+    if isinstance(item, Network) and record.corpus_hash:
+        reading = item.source.reading  # but a network keeps punctuation, and by default every word
+        reading = replace(reading, keep_punctuation=True, min_count=reading.min_count or 1)
+        if item.source.unit == "character":
+            reading = replace(reading, tokenizer="characters")
+        return _written(source, reading, item.source.tokens, [*trained, _split(item)])
+    if isinstance(item, Embedding) and (origin := item.lexicon.origin):
+        reading = replace(origin.settings, min_count=origin.min_count)
+        return _written(source, reading, item.lexicon.words, [_sizes(item.lexicon), *trained])
+    return " ".join(filter(None, [f"Wordscope {record.version}.", record.credit, *trained]))
+
+
+def training_sentence(kind: str, settings: Mapping[str, Any]) -> str:
+    listed = _listed(KINDS[kind].settings_type.options(), settings)
+    sentence = _("{method} was trained ({settings}).")
+    return sentence.format(method=_(KINDS[kind].title), settings=listed)
+
+
+def _written(
+    source: tuple[str, str, str], settings: CorpusSettings, words: Sequence[str], rest: list[str]
+) -> str:
+    opening = _(
+        "The corpus “{0}” was read by Wordscope {2}; the text that it kept has the SHA-256 {1}."
+    )
+    is_segmented = settings.tokenizer == "auto" and any(map(HAN.search, words[:5000]))
+    options = settings.options()
+    values = {n: v for n, v in settings.to_json().items() if n not in ("tokenizer", *_LISTS)}
+    sentences = [
+        opening.format(*source),
+        _(_TOKENIZERS[settings.tokenizer]),
+        _("Chinese was segmented by rjieba.") * is_segmented,
+        _("Letters were made lower case.") * (not settings.keep_case),
+        _("The options were: {options}.").format(options=_listed(options, values)),
+    ]
+    lists = {_(options[name].label): each for name in _LISTS if (each := getattr(settings, name))}
+    sentences += [
+        _("{list}: {count:,} entries, given below.").format(list=title, count=len(entries))
+        for title, entries in lists.items()
+    ]
+    if not lists:
+        sentences.append(_("There were no stop words, user dictionary or merges."))
+    lines = [f"{title}: {'; '.join(entries)}" for title, entries in lists.items()]
+    return "\n".join([" ".join(filter(None, sentences + rest)), *lines])
+
+
+def _sizes(lexicon: Lexicon) -> str:
+    if lexicon.counts is None:
+        return ""
+    sentence = _("The vocabulary had {words:,} words, which made up {tokens:,} tokens.")
+    return sentence.format(words=len(lexicon.words), tokens=int(lexicon.counts.sum()))
+
+
+def _split(network: Network) -> str:
+    tested = sum(each.predicted is not None for each in network.examples)
+    sentence = _(
+        "The seed split the data into training, validation and test parts, and the epoch that was "
+        "best on validation, number {epoch}, was kept."
+    ).format(epoch=network.record.best_epoch)
+    size = _("The test part had {count:,} examples.").format(count=tested)
+    return f"{sentence} {size}" if tested else sentence
+
+
+def _listed(options: Mapping[str, Option], values: Mapping[str, Any]) -> str:
+    """Switches that are off go without saying."""
+
+    def shown(option: Option, value: Any) -> str:
+        if option.kind is bool:
+            return _(option.label)
+        choice = option.choices.get(str(value))
+        plain = f"“{value}”" if option.kind is str else str(value)
+        return f"{_(option.label)}: {_(choice) if choice else plain}"
+
+    given = (each for each in values.items() if each[1] is not None and each[1] is not False)
+    return "; ".join(shown(options[name], value) for name, value in given)
