@@ -141,9 +141,10 @@ class Table(QTableView):
         order: np.ndarray | None = None,
         muted_from: float = np.inf,
         even: bool = False,
+        tight: bool = False,
     ) -> None:
         """`order` lists the rows to show. The last column of text takes the spare width, or
-        with `even` all of them share it.
+        with `even` all of them share it. With `tight` none does, so that none is squeezed either.
         """
         model = self._model
         header = self.horizontalHeader()
@@ -162,7 +163,7 @@ class Table(QTableView):
                 at, self._bars if column.full_bar else self.itemDelegate()
             )
             mode = QHeaderView.ResizeMode
-            is_wide = at == widest or (even and not column.number)
+            is_wide = (at == widest and not tight) or (even and not column.number)
             header.setSectionResizeMode(at, mode.Stretch if is_wide else mode.Interactive)
             if not is_wide:
                 header.resizeSection(at, self._natural_width(column))

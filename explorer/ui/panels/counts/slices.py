@@ -67,7 +67,8 @@ class _Slice:
                 Column(_("Other rate"), found.rates[1], three),
                 Column(_("Count"), found.counts[0], "{:,}".format),
                 Column(_("Other count"), found.counts[1], "{:,}".format),
-            ]
+            ],
+            tight=True,
         )
 
     def clear(self) -> None:

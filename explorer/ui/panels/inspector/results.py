@@ -81,6 +81,7 @@ class ResultsTab(InspectorTab):
         for at, share in enumerate((2, 0, 2, 3)):
             every.setStretch(at, share)
         self.set_content(self.summary, self.notes, every, grow=every)
+        self._writer.hide()  # or the panel would begin with room for it and the matrix too
         self.keep(temperature=self.temperature, errors=self.only_errors)
         self.matrix.picked.connect(self._open_cell)
         self.examples.picked.connect(lambda at: self.inspection.read(self._texts[at]))
@@ -162,7 +163,7 @@ class ResultsTab(InspectorTab):
             columns.insert(0, _confidences([each.confidence or 0 for each in examples]))
         if examples and examples[0].baseline is not None:
             columns.append(Column("TF-IDF", [each.baseline for each in examples]))
-            columns.append(Column(_("Source"), _shortened([e.source or "" for e in examples])))
+            columns.append(Column(_("Document"), _shortened([e.source or "" for e in examples])))
         self.examples.fill([*columns, Column(_("Text"), self._texts)], even=is_even)
 
     def _choose_files(self) -> None:
@@ -177,7 +178,7 @@ class ResultsTab(InspectorTab):
             corpus = found.corpus
             sources = _shortened(list(map(corpus.document_name, range(corpus.documents))))
             columns = [_confidences(found.confidences), Column(_("Predicted"), found.labels)]
-            columns.append(Column(_("Source"), sources))
+            columns.append(Column(_("Document"), sources))
             columns += [Column(name, corpus.column(name)) for name in corpus.columns]
             return found, [*columns, Column(_("Text"), found.texts)]
 
