@@ -108,15 +108,16 @@ class Reporting(QObject):
         names = (
             name for name in window.layouts.in_front if has_use.get(name, name not in _LEFT_OUT)
         )
-        panels = [window.panels[name] for name in names]
+        panels = sorted((window.panels[name] for name in names), key=QWidget.width, reverse=True)
+        inspector = window.inspector
+        unwanted = inspector.why.isVisible() or inspector.results.isVisible()
+        skipped = inspector.strip if unwanted else None
         parts: list[Any] = []
-        for panel in sorted(panels, key=lambda each: -each.width()):
-            shown = [each for each in panel.findChildren(QWidget) if each.isVisible()]
-            if window.inspector.why.isVisible() or window.inspector.results.isVisible():
-                shown = [each for each in shown if each is not window.inspector.strip]
+        for panel in panels:
+            shown = [e for e in panel.findChildren(QWidget) if e.isVisible() and e is not skipped]
             shown.sort(key=lambda each: each.mapTo(window, QPoint()).toTuple()[::-1])
             found = list(filter(None, map(self._part, shown)))
-            is_main = panel is max(panels, key=QWidget.width)
+            is_main = panel is panels[0]
             parts += found if is_main or any(not isinstance(each, str) for each in found) else []
         return parts
 

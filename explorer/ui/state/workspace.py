@@ -48,6 +48,13 @@ class Workspace(InView):
         return self.trainings.watched.snapshot if self.trainings.watched else self.model
 
     @property
+    def name_in_view(self) -> str:
+        """Of `model_in_view`."""
+        watched = self.trainings.watched
+        named = watched.request if watched else self.entry(EMBEDDING)
+        return named.name if named else ""
+
+    @property
     def busy_queue(self) -> JobQueue | None:
         return next((each for each in (self.jobs, self.trainings.queue) if each.current), None)
 

@@ -48,14 +48,14 @@ def as_number(text: str) -> float:
 
 def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> list[Condition]:
     conditions = []
-    for written in filter(None, _split(text or "", ";；")):
-        found = _CONDITION.fullmatch(written)
+    for typed in filter(None, _split(text or "", ";；")):
+        found = _CONDITION.fullmatch(typed)
         if found is None:
             message = _(
                 "“{condition}” is no condition. Write some like: "
                 "party = Whig; year >= 1800; year <= 1850"
             )
-            raise WordscopeError(message.format(condition=written))
+            raise WordscopeError(message.format(condition=typed))
         if key(found[1]) == "chapter" and "chapter" not in map(key, columns):
             message = _("To choose chapters, first make a document a chapter (--document).")
             raise WordscopeError(message)

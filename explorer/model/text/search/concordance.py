@@ -48,9 +48,8 @@ class Occurrences:
     @property
     def ends(self) -> tuple[np.ndarray, np.ndarray]:
         """The first token of each, and the last."""
-        return self.tokens.min(axis=1), self.tokens.max(
-            axis=1
-        ) if self.lasts is None else self.lasts
+        lasts = self.tokens.max(axis=1) if self.lasts is None else self.lasts
+        return self.tokens.min(axis=1), lasts
 
     @property
     def documents(self) -> np.ndarray:

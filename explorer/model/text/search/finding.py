@@ -113,9 +113,7 @@ def _word(corpus: Corpus, typed: str) -> Occurrences:
 def _same_as(corpus: Corpus, token: str) -> np.ndarray:
     index = index_of(corpus)
     (key,) = _keys(corpus.lexicon.tokenizer, [token])
-    is_same = np.zeros(len(corpus.types), bool)
-    is_same[[kind for kind, _at in index.holding(key) if index.keys[kind] == key]] = True
-    return is_same
+    return _marked(corpus, [kind for kind, _at in index.holding(key) if index.keys[kind] == key])
 
 
 def _tests(corpus: Corpus, term: regex.Match[str]) -> list[np.ndarray]:
@@ -162,7 +160,8 @@ def _phrase(corpus: Corpus, text: str) -> Occurrences:
     for kind, at in index.holding(opening):
         if _agrees(index.keys[kind][at:], wanted):
             offsets.setdefault(at, []).append(kind)
-    places = tokens_among(corpus, _marked(corpus, offsets))
+    openers = [kind for kinds in offsets.values() for kind in kinds]
+    places = tokens_among(corpus, _marked(corpus, openers))
     starts = [(places[np.isin(ids[places], kinds)], at) for at, kinds in offsets.items()]
     firsts = np.concatenate([np.empty(0, int), *(each for each, _at in starts)])
     before = np.repeat(np.array(list(offsets), int), [len(each) for each, _at in starts])
@@ -189,9 +188,9 @@ def _phrase(corpus: Corpus, text: str) -> Occurrences:
     )
 
 
-def _marked(corpus: Corpus, offsets: dict[int, list[int]]) -> np.ndarray:
+def _marked(corpus: Corpus, kinds: list[int]) -> np.ndarray:
     is_marked = np.zeros(len(corpus.types), bool)
-    is_marked[[kind for kinds in offsets.values() for kind in kinds]] = True
+    is_marked[kinds] = True
     return is_marked
 
 

@@ -35,8 +35,6 @@ def words_in_view(workspace: Workspace) -> Subject | None:
     selection = workspace.selection
     if model is None or selection.vectors is not model.vectors:
         return None
-    watched = workspace.trainings.watched
-    entry = None if watched else workspace.entry(EMBEDDING)
-    named = watched.request if watched else entry
-    name = named.name if named else ""
+    entry = None if workspace.trainings.watched else workspace.entry(EMBEDDING)
+    name = workspace.name_in_view
     return Subject(model, name, entry, model.vector, selection.answer, selection.group)

@@ -163,9 +163,7 @@ class QueryPanel(Panel):
         self.set_empty(self.selection.vectors is None)
         missing = self._missing
         self._dissect(answer)
-        watched = self.workspace.trainings.watched
-        named = watched.request if watched else self.workspace.entry(EMBEDDING)
-        self.model_name.setText(named.name if named else "")
+        self.model_name.setText(self.workspace.name_in_view)
         vectors = self.selection.vectors
         self.examples.offer(_examples(vectors) if vectors and not (answer or problem) else [])
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])
