@@ -81,7 +81,12 @@ def settings_from(arguments: Namespace, kind: type[S]) -> S:
             return option.built_in
         return () if given is None else option.parse_lines(read_list(Path(given)))
 
-    return kind(**{name: value(name, option) for name, option in kind.options().items()})
+    values = {name: value(name, option) for name, option in kind.options().items()}
+    for name in values.keys() - kind.in_force(values).keys():
+        if values[name] != getattr(kind, name) and (needed := kind.options()[name].only_with):
+            message = _("{flag} has no effect without {other} {value}.")
+            warn(message.format(flag=flag(name), other=flag(needed[0]), value=needed[1]))
+    return kind(**values)
 
 
 def add_corpus(parser: ArgumentParser, role: str | None = None) -> None:

@@ -43,7 +43,7 @@ def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
     parser = _Parser(
         prog="wordscope",
         description=_(
-            "From your own text to word vectors and recurrent networks. "
+            "From your own text to word vectors, recurrent networks and transformers. "
             "Without a command, the window opens, "
             "with a corpus, vector file, model or project if one is named."
         ),

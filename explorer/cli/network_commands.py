@@ -1,28 +1,39 @@
-"""predict, explain and trace."""
+"""predict, explain, trace and embed."""
 
 import json
+import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from explorer.cli.arguments import add_command
+from explorer.cli.arguments import add_command, add_corpus, check_output, corpus_from
 from explorer.cli.output import run_with_bar, show_lines, show_result, warn
 from explorer.model.base.decoding import read_lines
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.maps.documents import find_documents
 from explorer.model.networks.analysis.attribution import explain
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import predict, trace
-from explorer.model.networks.trace import Trace
+from explorer.model.networks.pretrained.folder import WEIGHTS
+from explorer.model.networks.pretrained.vectors import document_vectors, embed
+from explorer.model.networks.trace import Place, Trace
+from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
 from explorer.model.project.files.network_file import load_network
 
 
 def register(commands: Any) -> None:
     def add(name: str, command: Callable[[Namespace], None], summary: str) -> ArgumentParser:
         parser = add_command(commands, name, command, summary)
-        parser.add_argument("model", type=Path, metavar="MODEL", help=_("a trained network"))
+        parser.add_argument(
+            "model",
+            type=Path,
+            metavar="MODEL",
+            help=_("a trained network, or a published model's folder"),
+        )
         return parser
 
     parser = add("predict", _predict, _("give each line its label, continuation or translation"))
@@ -35,10 +46,41 @@ def register(commands: Any) -> None:
     parser = add("explain", _explain, _("say what each token does for the label"))
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--label", help=_("the label to explain, if not the predicted one"))
-    parser = add("trace", _trace, _("print every gate and state at every token"))
+    parser = add("trace", _trace, _("print every gate and state, or every head, at every token"))
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--layer", type=int, default=1, help=_("which layer, from 1"))
     parser.add_argument("--weights", action="store_true", help=_("add the weights, under --json"))
+    summary = _("make vectors for a corpus's words with a published model")
+    parser = add_command(commands, "embed", _embed, summary)
+    parser.add_argument("model", type=Path, metavar="FOLDER", help=_("a published model's folder"))
+    add_corpus(parser)
+    parser.add_argument("--dim", type=int, metavar="N", help=_("keep so many dimensions, by PCA"))
+    documents = _("a vector for each document instead, under its title")
+    parser.add_argument("--documents", action="store_true", help=documents)
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
+
+
+def _embed(arguments: Namespace) -> None:
+    require_known_extension(arguments.output)
+    check_output(arguments.output, arguments.corpus, arguments.model / WEIGHTS)
+    network = run_with_bar(load_network(arguments.model))
+    corpus = corpus_from(arguments)
+    started = time.perf_counter()
+    if arguments.documents:
+        matrix = run_with_bar(document_vectors(network, corpus, arguments.dim))
+        model = Embedding.imported(
+            run_with_bar(find_documents(corpus, given=matrix)).points.vectors
+        )
+    else:
+        model = run_with_bar(embed(network, corpus, arguments.dim))
+    seconds = time.perf_counter() - started
+    for note in model.notes:
+        warn(note)
+    run_with_bar(save_embedding(model, arguments.output))
+    sizes = {"words": len(model.vectors), "dim": model.vectors.dim}
+    titles = (_("Documents") if arguments.documents else _("Words"), _("Dimensions"))
+    rows = [(title, f"{size:,}") for title, size in zip(titles, sizes.values(), strict=True)]
+    show_result(arguments, {"seconds": seconds, **sizes}, [*rows, (_("Seconds"), f"{seconds:.1f}")])
 
 
 def _predict(arguments: Namespace) -> None:
@@ -76,15 +118,18 @@ def _trace(arguments: Namespace) -> None:
 
 
 def _summary(traced: Trace, layer: int) -> list[list[str]]:
-    track = traced.tracks[traced.output_stack]
-    source = traced.source.tokens
-    values = {name: each for name, each in track.layers[layer].items() if name != "x"}
-    alpha = traced.attention.get("alpha")
-    rows = [[_("Token"), *(_("mean {name}").format(name=n) for n in values), _("Prediction"), "P"]]
-    rows[0] += [] if alpha is None else [_("Attends to")]
-    for step, (token, output) in enumerate(zip(track.tokens, traced.outputs, strict=True)):
-        means = [f"{each[step].mean():.3f}" for each in values.values()]
-        chance = f"{traced.probabilities(step)[output]:.3f}"
-        rows.append([shown(token), *means, shown(traced.network.target.tokens[output]), chance])
-        rows[-1] += [] if alpha is None else [shown(source[alpha[step].argmax()])]
-    return rows
+    stack = traced.output_stack
+    track = traced.tracks[stack]
+    steps = range(len(track.tokens))
+    columns = {_("Token"): traced.names(stack)}
+    heads = traced.heads(stack)
+    for name, values in track.layers[layer].items():
+        if name != "x" and not heads:
+            columns[_("mean {name}").format(name=name)] = [f"{e.mean():.3f}" for e in values]
+    if traced.network.predicts:
+        columns[_("Prediction")] = traced.output_names()
+        columns["P"] = [f"{traced.probabilities(at)[traced.outputs[at]]:.3f}" for at in steps]
+    for head, title in enumerate(heads or [_("Attends to")] * bool(traced.attention)):
+        found = traced.attending(Place(stack, layer, 0, 0, head))
+        columns[title] = [found.keys[each] for each in found.alpha.argmax(axis=1)]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]

@@ -22,6 +22,7 @@ from explorer.model.maps.atlas import map_words
 from explorer.model.networks.analysis.attribution import explain
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.vectors import embed
 from explorer.model.networks.tasks.classifier import Classifier
 from explorer.model.networks.tasks.language_model import LanguageModel
 from explorer.model.networks.tasks.recall import Recall
@@ -68,6 +69,7 @@ __all__ = [
     "count_cooccurrence",
     "count_tfidf",
     "drift",
+    "embed",
     "evaluate",
     "explain",
     "load_embedding",

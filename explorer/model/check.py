@@ -19,7 +19,8 @@ from explorer.model.text.samples.made_up import topic_of
 from explorer.model.training.placement import forget_speeds
 
 _NETWORK = {"hidden": 64, "dim": 32, "epochs": 1, "dropout": 0, "rate": 0.005}
-# A kind that is not here is tried with its defaults. Between them, the networks use every cell.
+# A kind that is not here is tried with its defaults. Between them, the networks use every cell,
+# and both of a transformer's masks.
 _TRIALS: dict[str, dict[str, dict[str, Any]]] = {
     "skipgram": {"skipgram": {"epochs": 20}, "subwords": {"epochs": 10, "subwords": True}},
     "cbow": {"cbow": {"epochs": 20}},
@@ -28,8 +29,13 @@ _TRIALS: dict[str, dict[str, dict[str, Any]]] = {
     "lm": {
         "lm": _NETWORK | {"cell": "lstm", "vocabulary": 500},
         "lm-rnn": _NETWORK | {"cell": "rnn", "vocabulary": 500},
+        "lm-transformer": _NETWORK
+        | {"architecture": "transformer", "vocabulary": 500, "hidden": 32},
     },
-    "classifier": {"classifier": _NETWORK | {"cell": "gru-torch"}},
+    "classifier": {
+        "classifier": _NETWORK | {"cell": "gru-torch"},
+        "classifier-transformer": _NETWORK | {"architecture": "transformer", "hidden": 16},
+    },
     "recall": {"recall": _NETWORK | {"cell": "gru", "distance": 10, "epochs": 2}},
     "seq2seq": {"seq2seq": _NETWORK | {"cell": "lstm", "batch": 128, "hidden": 32}},
 }

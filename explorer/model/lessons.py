@@ -20,6 +20,7 @@ VIEWS = (
     *("update", "fit", "frequency", "word-list", "why", "compare-vectors", "evaluate"),
     *("cell", "heat-maps", "passages", "reach", "what-if", "compare-networks", "results"),
     *("attention", "context", "beam", "experiments", "axis", "attribution"),
+    *("model", "heads", "uses"),
 )
 # What a step may do, in the order in which it is done, and what each key takes.
 ACTIONS: dict[str, Any] = {

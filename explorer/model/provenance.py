@@ -18,7 +18,10 @@ from explorer.model.write_up import methods_paragraph
 
 def details(entry: Entry, item: Any) -> str:
     rows: list[tuple[str, object]] = [(_("File"), f"{entry.id}.safetensors")]
-    if record := getattr(item, "record", None):
+    record = getattr(item, "record", None)
+    if folder := getattr(item, "folder", None):
+        rows += [(_("Folder"), folder)]
+    elif record and item.kind in KINDS:
         rows += [(_("Method"), _(KINDS[item.kind].title)), (_("Version"), record.version)]
         rows += [(_("Corpus"), record.corpus_name), ("SHA-256", record.corpus_hash)]
         rows += [(_("Credit"), record.credit), *_settings_rows(item.kind, record)]
@@ -36,9 +39,10 @@ def details(entry: Entry, item: Any) -> str:
 
 
 def _settings_rows(kind: str, record: TrainingRecord) -> list[tuple[str, object]]:
-    options = KINDS[kind].settings_type.options()
+    own = KINDS[kind].settings_type
+    options = own.options()
     rows: list[tuple[str, object]] = [] if "device" in options else [(_("Device"), "cpu")]
-    for name, value in record.settings.items():
+    for name, value in own.in_force(record.settings).items():
         was_chosen = value is not None and record.asked.get(name) in (None, "auto")
         choice = options[name].choices.get(str(value))
         named = _(choice) if choice else value
@@ -64,7 +68,7 @@ def command_for(
     A corpus's file in a project holds its options too, so the command needs none of those.
     """
     words = ["wordscope", "train", kind, *([str(corpus)] if corpus else [])]
-    for name, value in asked.items():
+    for name, value in KINDS[kind].settings_type.in_force(asked).items():
         if value != getattr(KINDS[kind].settings_type, name):
             words += [flag(name)] if value is True else [flag(name), str(value)]
     words += [*(["--vectors", str(vectors)] if vectors else []), "-o", f"{kind}.safetensors"]

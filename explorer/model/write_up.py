@@ -9,7 +9,10 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.settings import Option
 from explorer.model.catalogue import KINDS
 from explorer.model.embedding.embedding import Embedding
+from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.folder import name_of
+from explorer.model.networks.pretrained.vectors import EMBEDDED
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.settings import CorpusSettings
@@ -36,6 +39,12 @@ def methods_paragraph(item: Any, then: str = "") -> str:
         )
     if record is None:
         return ""
+    if isinstance(item, Network) and item.folder:
+        facts = "; ".join(map(": ".join, result_rows(item)))
+        sentence = _("The published model {model} ({facts}) was run by Wordscope {version}.")
+        return " ".join(
+            [sentence.format(model=name_of(item.folder), facts=facts, version=__version__), then]
+        ).strip()
     trained = [training_sentence(item.kind, record.settings), then]
     if record.completed < 1:
         trained.insert(1, _("It was stopped at {part:.0%}.").format(part=record.completed))
@@ -53,7 +62,13 @@ def methods_paragraph(item: Any, then: str = "") -> str:
 
 
 def training_sentence(kind: str, settings: Mapping[str, Any]) -> str:
-    listed = _listed(KINDS[kind].settings_type.options(), settings)
+    if kind == EMBEDDED:
+        return _(
+            "Each word was read alone by the published model {model}. Its vector is the mean of "
+            "the last layer over the tokens, centred, on the first {dim} principal axes."
+        ).format(**settings)
+    own = KINDS[kind].settings_type
+    listed = _listed(own.options(), own.in_force(settings))
     sentence = _("{method} was trained ({settings}).")
     return sentence.format(method=_(KINDS[kind].title), settings=listed)
 

@@ -2,6 +2,14 @@
 
 import math
 
+import numpy as np
+import regex
+
+from explorer.model.base.language import _
+from explorer.model.base.ranking import top_rows
+
+_TERMS = 3  # of a sum, that are written out
+
 
 def exact(value: float) -> str:
     """A count: whole where it is whole, as it is not under harmonic weighting."""
@@ -20,9 +28,28 @@ def digits(value: float, significant: int = 4) -> str:
 
 
 def fixed(value: float, places: int = 3) -> str:
-    return f"{value:z.{places}f}".replace("-", "−")
+    return f"{value:z.{places}f}".replace("-", "−").replace("inf", "∞")
 
 
 def operand(text: str) -> str:
     """A negative number needs brackets after a sign."""
     return f"({text})" if text.startswith("−") else text
+
+
+def without_needless_brackets(text: str) -> str:
+    """Of operands that follow no sign."""
+    return regex.sub(r"(?<=^|\()\((−[\d.∞]+)\)", r"\1", text)
+
+
+def sum_of_products(a: np.ndarray, b: np.ndarray) -> str:
+    """The largest terms, and the rest as one number."""
+    largest = top_rows(np.abs(a * b), _TERMS)
+    terms = [f"{operand(fixed(a[at]))} × {operand(fixed(b[at]))}" for at in largest]
+    rest = _("{value} from the rest").format(value=operand(fixed(a @ b - a[largest] @ b[largest])))
+    return " + ".join([*terms, *([rest] if len(a) > _TERMS else [])])
+
+
+def log_total(scores: np.ndarray) -> float:
+    """log Σ exp(score), which a softmax divides by."""
+    top = scores.max()
+    return float(top + np.log(np.exp(scores - top).sum()) if top > -np.inf else top)

@@ -26,6 +26,7 @@ class Option:
     advanced: bool = False
     from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
     is_condition: bool = False  # on the documents of a corpus
+    only_with: tuple[str, object] | None = None  # another setting's value, without which it is idle
 
     def allows(self, choice: str) -> bool:
         is_patterned = bool(self.pattern and re.fullmatch(self.pattern, str(choice)))
@@ -56,6 +57,17 @@ class Settings:
                 continue
             _check(option, value)
             object.__setattr__(self, name, option.kind(value))
+
+    @classmethod
+    def in_force(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Without those that the others leave idle."""
+        options = cls.options()
+
+        def is_idle(name: str) -> bool:
+            other, needed = options[name].only_with or (None, None)
+            return other is not None and values.get(other, getattr(cls, other)) != needed
+
+        return {name: value for name, value in values.items() if not is_idle(name)}
 
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)

@@ -16,7 +16,7 @@ from explorer.model.training.record import TrainingRecord
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    kind: str  # a key of METHODS, "imported", or "network" for a network's input vectors
+    kind: str  # a key of METHODS, "imported", "pretrained", or "network" for input vectors
     lexicon: Lexicon
     weights: Mapping[str, np.ndarray]  # "centre"; perhaps "context", and a "…_bias" of each
     record: TrainingRecord | None = None

@@ -1,4 +1,4 @@
-"""A corpus's documents as points: by TF-IDF, or by their words' vectors."""
+"""A corpus's documents as points: by TF-IDF, by their words' vectors, or by their own."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -36,6 +36,7 @@ class Documents:
     weights: Any  # sparse (points, words): TF-IDF, at unit length
     usual: np.ndarray  # (words,) the mean of those
     is_by_tfidf: bool
+    spans: np.ndarray | None = None  # (points, 2) in bytes, if the points are a word's occurrences
 
     def nearest(self, title: str, top: int) -> Answer:
         """By TF-IDF, in its full space and not the reduced one."""
@@ -68,8 +69,7 @@ class Documents:
         return [words[at] for at in best if has_content(words[at])] or [words[best[0]]]
 
 
-def find_documents(corpus: Corpus, vectors: Vectors | None = None) -> Work[Documents]:
-    """With `vectors`, a document is the sum of its words' unit vectors, weighted by TF-IDF."""
+def require_few_enough(corpus: Corpus) -> None:
     if corpus.documents > MOST_DOCUMENTS:
         message = _(
             "A map holds up to {most:,} documents, and {name} has {count:,}. "
@@ -78,15 +78,28 @@ def find_documents(corpus: Corpus, vectors: Vectors | None = None) -> Work[Docum
         raise WordscopeError(
             message.format(most=MOST_DOCUMENTS, name=corpus.name, count=corpus.documents)
         )
+
+
+def find_documents(
+    corpus: Corpus, vectors: Vectors | None = None, given: np.ndarray | None = None
+) -> Work[Documents]:
+    """With `vectors`, a document is the sum of its words' unit vectors, weighted by TF-IDF.
+
+    Or it is its row of `given`.
+    """
+    require_few_enough(corpus)
     stage = _("Placing the documents")
     tfidf = yield from count_tfidf(corpus)
     weights = (tfidf.by_document * tfidf.idf).tocsr().astype(np.float32)
     weights.data /= np.repeat(tfidf.lengths.clip(1e-30), np.diff(weights.indptr))
-    if vectors is None:
-        basis = yield from uninterruptible(partial(_latent_axes, weights), stage)
-    else:
+    is_by_tfidf = vectors is None and given is None
+    if vectors is not None:
         basis = yield from _in_order_of(corpus.lexicon, vectors)
-    matrix = yield from uninterruptible(lambda: weights @ basis, stage)
+    elif is_by_tfidf:
+        basis = yield from uninterruptible(partial(_latent_axes, weights), stage)
+    matrix = (
+        (yield from uninterruptible(lambda: weights @ basis, stage)) if given is None else given
+    )
     numbers = np.flatnonzero(matrix.any(axis=1))
     if len(numbers) < _FEWEST_DOCUMENTS:
         raise _too_few(corpus, vectors)
@@ -95,13 +108,18 @@ def find_documents(corpus: Corpus, vectors: Vectors | None = None) -> Work[Docum
         matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
         matrix -= matrix.mean(axis=0)
     titles = yield from _titles(corpus, numbers)
-    columns = {
+    points = Embedding(
+        "documents", Lexicon(titles), {"centre": matrix}, columns=columns_of(corpus, numbers)
+    )
+    weights = weights[numbers]
+    return Documents(corpus, numbers, points, weights, weights.mean(axis=0), is_by_tfidf)
+
+
+def columns_of(corpus: Corpus, numbers: np.ndarray) -> dict[str, list[str]]:
+    return {
         name: np.array(corpus.column(name), object)[numbers].tolist()
         for name in corpus.shown_columns
     }
-    points = Embedding("documents", Lexicon(titles), {"centre": matrix}, columns=columns)
-    weights = weights[numbers]
-    return Documents(corpus, numbers, points, weights, weights.mean(axis=0), vectors is None)
 
 
 def _latent_axes(weights: Any) -> np.ndarray:

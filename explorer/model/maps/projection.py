@@ -29,10 +29,13 @@ class Scope(StrEnum):
     ISOLATED = "isolated"
     DOCUMENTS = "documents"  # by TF-IDF
     DOCUMENT_VECTORS = "document-vectors"  # by their words' vectors
+    DOCUMENT_MEANINGS = "document-meanings"  # by a published model
+    OCCURRENCES = "occurrences"  # of one word, each in its sentence
 
     @property
     def is_of_documents(self) -> bool:
-        return self in (Scope.DOCUMENTS, Scope.DOCUMENT_VECTORS)
+        """Or of other stretches of the text."""
+        return self.startswith("document") or self is Scope.OCCURRENCES
 
 
 @dataclass(frozen=True)

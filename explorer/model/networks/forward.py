@@ -5,7 +5,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work
+from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import UNKNOWN
@@ -21,16 +21,24 @@ def gradient_reach(
     ids: np.ndarray,
     output: int | np.ndarray,
     changes: tuple[Change, ...] = (),
+    step: int | None = None,
 ) -> np.ndarray:
-    """‖∂ logit / ∂ x_j‖ for every token j, of one logit at the last. ids is (batch, steps).
+    """‖∂ logit / ∂ x_j‖ for every token j, of one logit at `step`, or else at the last.
 
-    In float64: in float32, an RNN's reaches zero within 80 steps.
+    ids is (batch, steps).
     """
-    runner = architecture_of(network).runner(network, exact=True, changes=changes)
+    runner = differentiable_runner(network, changes)
     x = runner.embed(runner.tensor(ids)).requires_grad_()
-    logit = runner.read(x)[-1][:, -1] * runner.weights["W_y"][output].double()
+    ends = runner.tensor([ids.shape[1] if step is None else step + 1] * len(ids))
+    logit = runner.summary(runner.read(x)[-1], ends) * runner.weights["W_y"][output].to(x)
     (gradient,) = torch.autograd.grad(logit.sum(), x, allow_unused=True, materialize_grads=True)
     return np.hypot.reduce(np.abs(gradient.numpy()), axis=-1)  # the squares would underflow
+
+
+def differentiable_runner(network: Network, changes: tuple[Change, ...] = ()) -> Runner:
+    """In float32 an RNN's gradient reaches zero within 80 steps. In float64, autograd would keep
+    a second copy of a published model's weights."""
+    return architecture_of(network).runner(network, exact=not network.folder, changes=changes)
 
 
 def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
@@ -39,7 +47,7 @@ def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
     for batch in texts.by_length(512, _BATCH_TOKENS):
         yield Progress(_("Predicting"), done / len(texts))
         ids, lengths = map(runner.tensor, texts.padded(batch))
-        last = runner.summary(runner.read(runner.embed(ids))[-1], lengths)
+        last = runner.summary(runner.read(runner.embed(ids), lengths)[-1], lengths)
         found[batch] = runner.logits(last).cpu().numpy()
         done += len(batch)
     return found
@@ -59,7 +67,7 @@ def hidden_states(network: Network, texts: Ragged, layer: int) -> Work[np.ndarra
     for batch in texts.by_length(256, _BATCH_TOKENS // 2):
         yield Progress(_("Reading the passages"), done / len(texts))
         ids, lengths = texts.padded(batch)
-        h = runner.read(runner.embed(runner.tensor(ids)))[layer].numpy()
+        h = runner.read(runner.embed(runner.tensor(ids)), runner.tensor(lengths))[layer].numpy()
         for start, length, states in zip(texts.starts[batch], lengths, h, strict=True):
             found[start : start + length] = states[:length]
         done += len(batch)
@@ -71,17 +79,26 @@ def continuation(
 ) -> Work[list[int]]:
     """At temperature 0, always the likeliest token. It never writes <unk>."""
     random = np.random.default_rng(seed)
-    states = None
+    network = runner.network
+    window = network.window or len(ids) + length
+    ticker = Ticker()
     written = [*ids]
-    for at in range(len(ids) + length - 1):
-        readout, states = runner.advance(at, runner.tensor([written[at]]), states)
-        if at == len(written) - 1:
-            logits = runner.logits(readout)[0].numpy().astype(float)
-            logits[UNKNOWN] = -np.inf
-            # Adding Gumbel noise and taking the largest draws from softmax(logits / temperature).
-            written.append(int(np.argmax(logits + temperature * random.gumbel(size=len(logits)))))
-        if at % 64 == 63:
-            yield Progress(_("Writing"), at / (len(ids) + length))
+    state = None
+    first = max(len(ids) - window, 0)  # of the tokens in the window
+    read = first
+    while len(written) < len(ids) + length:
+        if len(written) - first > window:  # the positions have run out, so it starts afresh
+            state = None
+            first = read = len(written) - (window + 1) // 2
+        readout, state = runner.advance(read - first, runner.tensor([written[read:]]), state)
+        read = len(written)
+        logits = runner.logits(readout)[0].numpy().astype(float)
+        if network.source.unknown is not None:
+            logits[network.source.unknown] = -np.inf
+        # Adding Gumbel noise and taking the largest draws from softmax(logits / temperature).
+        written.append(int(np.argmax(logits + temperature * random.gumbel(size=len(logits)))))
+        if ticker.due():
+            yield Progress(_("Writing"), (len(written) - len(ids)) / length)
     return written[len(ids) :]
 
 

@@ -4,24 +4,36 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
+import regex
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.language import _
+from explorer.model.base.language import _, language
 from explorer.model.base.progress import Progress, Work, run
 from explorer.model.compute.devices import require_torch
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.data.vocabulary import END, UNKNOWN
-from explorer.model.networks.network import Network
-from explorer.model.networks.trace import Change, Trace, read_input
+from explorer.model.networks.network import FILLER, WRITER, Network
+from explorer.model.networks.pretrained.pieces import BLANK, BLANKS
+from explorer.model.networks.trace import Change, Trace, read_input, require_fitting
 
 WIDEST_BEAM = 50
-_CONTINUED = {"word": 30, "character": 80}  # tokens
+_CONTINUED = {"word": 30, "character": 80, "piece": 30}  # tokens
+# For a published model, which keeps no text of its own. The word in braces may become a blank.
+_SENTENCES = (
+    "The animal did not cross the street because it was too {tired}.",
+    "She sat on the bank of the {river}.",
+    "I was born in France, so I speak {French}.",
+    "我出生在法国，所以我会说{法}语。",
+    "他吃了一个又红又甜的苹{果}。",
+    "小猫没有过马路，因为它太{累}了。",
+)
 
 
 def example_text(network: Network, number: int) -> str:
     """From what the model keeps of its corpus: short enough to step through."""
+    if network.folder:
+        return _sentence_for(network, number)
     source = network.source
     examples = network.examples[:300]
     texts = [each.text for each in examples if "<unk>" not in each.text] or [
@@ -31,22 +43,44 @@ def example_text(network: Network, number: int) -> str:
         texts = [each for each in texts if 14 <= len(each.encode()) <= 90] or texts
     text = texts[number % len(texts)]
     tokens = source.split(text[:4000])
-    return text if len(tokens) <= 40 or network.kind != "lm" else source.join(tokens[:40])
+    most = min(network.window or 40, 40)
+    return text if len(tokens) <= most or network.kind != "lm" else source.join(tokens[:most])
+
+
+def _sentence_for(network: Network, number: int) -> str:
+    """Of those that it has the tokens for, in the fewest pieces."""
+    source = network.source
+
+    def strangeness(sentence: str) -> tuple[bool, bool]:
+        ids = source.read(regex.sub("[{}]", "", sentence))[1]
+        is_chinese = not sentence.isascii()
+        is_foreign = (ids == source.unknown).any() or (is_chinese and len(ids) > len(sentence))
+        return bool(is_foreign), is_chinese == (language() == "en")
+
+    marks = list(map(strangeness, _SENTENCES))
+    fitting = [each for each, mark in zip(_SENTENCES, marks, strict=True) if mark == min(marks)]
+    before, word, after = regex.split("[{}]", fitting[number % len(fitting)])
+    if network.kind == WRITER:
+        return before.rstrip()
+    return before + (BLANK if network.kind == FILLER else word) + after
 
 
 def trace(network: Network, text: str, changes: Sequence[Change] = ()) -> Trace:
-    """Every gate and state at every token."""
+    """Every gate and state, or every head and layer, at every token."""
     tokens, ids = read_input(network, text)
     require_torch()
     return architecture_of(network).trace(network, tokens, ids, tuple(changes))
 
 
 def gradient_reach(traced: Trace, step: int, output: int) -> np.ndarray:
-    """How strongly one output at this step depends on each token up to it."""
+    """How strongly one output at this step depends on each token that it sees."""
     from explorer.model.networks import forward
 
-    ids = traced.source.ids[None, : step + 1]
-    return forward.gradient_reach(traced.network, ids, output, traced.changes)[0]
+    network = traced.network
+    ids = traced.source.ids[None, : traced.seen_from(step)]
+    return forward.gradient_reach(
+        network, ids, output, traced.changes, None if network.labels else step
+    )[0]
 
 
 def beam_tree(network: Network, text: str, width: int) -> list[Branch]:
@@ -61,33 +95,73 @@ def write_on(network: Network, text: str, length: int, temperature: float, seed:
     """A language model's continuation, with a line for each document that it starts."""
     from explorer.model.networks.forward import continuation
 
-    start = read_input(network, text)[1] if text.strip() else np.array([END])
+    start = read_input(network, text)[1] if text.strip() else np.array([network.source.end])
     written = yield from continuation(
         architecture_of(network).runner(network), start, length, temperature, seed
     )
-    lines = groupby(written, lambda number: number == END)
+    lines = groupby(written, lambda number: number == network.source.end)
     return "\n".join(network.target.decode(line) for is_end, line in lines if not is_end)
 
 
 def predict(
     network: Network, texts: Sequence[str], beam: int = 1, temperature: float = 0, seed: int = 1
 ) -> Work[list[str]]:
-    """For each text its label, its continuation or its translation. An empty text gives ""."""
+    """For each text its label, continuation or translation, or itself with its blanks filled.
+
+    An empty text gives "".
+    """
     if not 1 <= beam <= WIDEST_BEAM or not 0 <= temperature <= 100:
         message = _("The beam must be from 1 to {widest}, and the temperature from 0 to 100.")
         raise WordscopeError(message.format(widest=WIDEST_BEAM))
+    require_predicting(network)
     require_torch()
     inputs = {}
     for at, text in enumerate(texts):
-        if len(ids := network.source.encode_typed(network.source.split(text))):
-            inputs[at] = ids
+        if len(ids := network.source.read(text)[1]):
+            inputs[at] = _fitted(network, ids)
         if at % 500 == 0:
             yield Progress(_("Reading"), at / len(texts))
-    if all((each == UNKNOWN).all() for each in inputs.values()):
+    if all((each == network.source.unknown).all() for each in inputs.values()):
         read_input(network, " ".join(texts)[:1000])  # says which of the two it is
+    if network.kind == FILLER:
+        return (yield from _filled(network, texts))
     answers = yield from _answers(network, list(inputs.values()), beam, temperature, seed)
     found = dict(zip(inputs, answers, strict=True))
     return [found.get(at, "") for at in range(len(texts))]
+
+
+def require_predicting(network: Network) -> None:
+    if not network.predicts:
+        message = _("This model has no layer that predicts: it only gives vectors. Try embed.")
+        raise WordscopeError(message)
+
+
+def _fitted(network: Network, ids: np.ndarray) -> np.ndarray:
+    """A transformer's work grows with the square of the length."""
+    if network.window and network.kind == "classifier":
+        return ids[: network.record.settings["length"]]  # as in training
+    if network.window and (network.folder or not network.writes):
+        require_fitting(network, len(ids))
+    return ids
+
+
+def with_blanks_filled(traced: Trace, text: str) -> str:
+    network = traced.network
+    chosen = traced.outputs[traced.source.ids == network.source.blank]
+    words = (network.target.tokens[each].strip().removeprefix("##") for each in chosen)
+    return BLANKS.sub(lambda found: next(words, found[0]), text)
+
+
+def _filled(network: Network, texts: Sequence[str]) -> Work[list[str]]:
+    if not any(map(BLANKS.search, texts)):
+        raise WordscopeError(_("This model fills blanks. Put ___ in the place of a token."))
+    answers = []
+    for at, text in enumerate(texts):
+        yield Progress(_("Predicting"), at / len(texts))
+        answers.append(
+            with_blanks_filled(trace(network, text), text) if BLANKS.search(text) else text
+        )
+    return answers
 
 
 def _answers(
@@ -111,6 +185,6 @@ def _answers(
         else:
             length = _CONTINUED[target.unit]
             written = run(forward.continuation(runner, ids, length, temperature, seed + at))
-            written = written[: [*written, END].index(END, 1)]
+            written = written[: [*written, target.end].index(target.end, 1)]
         answers.append(target.decode(written))
     return answers

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.data.dataset import Example
-from explorer.model.networks.data.vocabulary import SPECIAL, Vocabulary
+from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.record import TrainingRecord
+
+# The kinds of published model: one that continues a text, one that fills a blank, and the rest.
+WRITER = "pretrained-writer"
+FILLER = "pretrained-filler"
+ENCODER = "pretrained-encoder"
 
 
 @dataclass(frozen=True)
@@ -17,23 +23,47 @@ class NetworkRecord(TrainingRecord):
     validation: list[dict[str, float]] = field(default_factory=list)  # for each epoch
     best_epoch: int = 0  # the one that was kept, from 1
     results: dict[str, float] = field(default_factory=dict)  # on the test split
-    sizes: dict[str, float] = field(default_factory=dict)  # the longest target, and its growth
+    sizes: dict[str, float] = field(
+        default_factory=dict
+    )  # the longest source and target, and growth
     notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    kind: str  # "lm", "classifier", "recall" or "seq2seq"
+    kind: str  # "lm", "classifier", "recall", "seq2seq", or a kind of published model
     source: Vocabulary
     target: Vocabulary
     weights: Mapping[str, np.ndarray]  # a cell's are named like "encoder.0.W_f"
     record: NetworkRecord
     examples: list[Example] = field(default_factory=list)  # held-out ones first
     architecture: str = "recurrent"
+    folder: Path | None = None  # that a published model was read from
 
     @property
     def cell(self) -> str:
-        return self.record.settings["cell"]
+        """Or the architecture, if it has no cells."""
+        is_recurrent = self.architecture == "recurrent"
+        return self.record.settings["cell"] if is_recurrent else self.architecture
+
+    @property
+    def writes(self) -> bool:
+        return self.kind in ("lm", WRITER)
+
+    @property
+    def labels(self) -> bool:
+        return self.target.unit == "class"
+
+    @property
+    def predicts(self) -> bool:
+        return self.kind != ENCODER
+
+    @property
+    def window(self) -> int | None:
+        """How many positions a transformer has learnt."""
+        if self.architecture == "recurrent":
+            return None
+        return int(self.record.sizes["source"])
 
     @property
     def layers(self) -> int:
@@ -45,15 +75,17 @@ class Network:
 
     @property
     def parameters(self) -> int:
-        return sum(array.size for array in self.weights.values())
+        """A table that is the output layer too counts once."""
+        return sum({id(array): array.size for array in self.weights.values()}.values())
 
     def cell_weights(self, stack: str, layer: int) -> dict[str, np.ndarray]:
         """`stack` is "encoder", "backward" or "decoder"."""
-        prefix = f"{stack}.{layer}."
-        named = self.weights.items()
-        return {name.removeprefix(prefix): w for name, w in named if name.startswith(prefix)}
+        return self.under(f"{stack}.{layer}")
+
+    def under(self, prefix: str) -> dict[str, np.ndarray]:
+        split = ((name.rpartition("."), array) for name, array in self.weights.items())
+        return {parts[2]: array for parts, array in split if parts[0] == prefix}
 
     def input_vectors(self) -> Embedding:
-        skipped = len(SPECIAL)
-        lexicon = Lexicon(list(self.source.tokens[skipped:]))
-        return Embedding("network", lexicon, {"centre": self.weights["embedding"][skipped:]})
+        words, rows = self.source.as_words()
+        return Embedding("network", Lexicon(words), {"centre": self.weights["embedding"][rows]})

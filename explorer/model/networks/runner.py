@@ -25,6 +25,16 @@ def token_mask(lengths: Tensor, steps: int) -> Tensor:
     return torch.arange(steps, device=lengths.device) < lengths[:, None]
 
 
+def at_the_end(sequences: Tensor, lengths: Tensor) -> Tensor:
+    last = (lengths - 1)[:, None, None].expand(-1, 1, sequences.shape[2])
+    return sequences.gather(1, last)[:, 0]
+
+
+def mean_over_tokens(sequences: Tensor, lengths: Tensor) -> Tensor:
+    is_token = token_mask(lengths, sequences.shape[1])
+    return (sequences * is_token[..., None]).sum(dim=1) / lengths[:, None]
+
+
 class Memory(NamedTuple):
     h: Tensor  # (batch, sources, units)
     is_token: Tensor  # (batch, sources)
@@ -42,7 +52,7 @@ class Runner(ABC):
         tables = {name: w for name, w in network.weights.items() if "." not in name}
         self.weights = self._tensors(tables, torch.float32)
 
-    def tensor(self, array: np.ndarray | Sequence[int]) -> Tensor:
+    def tensor(self, array: np.ndarray | Sequence[Any]) -> Tensor:
         return torch.as_tensor(np.asarray(array, np.int64), device=self._device)
 
     def embed(self, ids: Tensor, table: str = "embedding") -> Tensor:
@@ -54,16 +64,22 @@ class Runner(ABC):
         return linear(readout.float(), matrix, weights.get("b_y"))
 
     @abstractmethod
-    def read(self, x: Tensor) -> list[Tensor]:
-        """Each layer's output, (batch, steps, units), for x of (batch, steps, size)."""
+    def read(self, x: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
+        """Each layer's output, (batch, steps, units), for x of (batch, steps, size).
+
+        `lengths` are needed if some of x is padding.
+        """
 
     @abstractmethod
     def summary(self, outputs: Tensor, lengths: Tensor) -> Tensor:
-        """What a classifier's output layer reads of the last layer's, (batch, units)."""
+        """What the output layer reads of the last layer's first `lengths`, (batch, units)."""
 
     @abstractmethod
     def advance(self, at: int, ids: Tensor, state: Any) -> tuple[Tensor, Any]:
-        """One token of a language model, from the state None. Returns the readout and the state."""
+        """A language model reads on through (batch, steps) ids, the first of them at place `at`.
+
+        It starts from the state None. Returns the last readout and the state.
+        """
 
     @abstractmethod
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory: ...
@@ -77,4 +93,10 @@ class Runner(ABC):
         """The state of some rows of the batch, as a beam's branches need it."""
 
     def _tensors(self, arrays: Mapping[str, np.ndarray], dtype: torch.dtype) -> dict[str, Tensor]:
-        return {n: on_device(w, self._device).to(dtype) for n, w in arrays.items()}
+        return {name: self._tensor(array).to(dtype) for name, array in arrays.items()}
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        """A transposed matrix is shared as it is, and not copied into the other order."""
+        if array.flags.c_contiguous:
+            return on_device(array, self._device)
+        return on_device(array.T, self._device).mT

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,15 +10,20 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.data.vocabulary import END, shown
 from explorer.model.networks.network import Network
 
 MOST_TOKENS = 5000
+_MOST_ATTENDING = 2048  # tokens of a transformer that was trained here, since α is their square
 _MOST_CHARACTERS = 40 * MOST_TOKENS
 
 
 class Change(NamedTuple):
-    """A value that is forced, to see what follows."""
+    """A value that is forced, to see what follows.
+
+    A transformer's are "positions"; "self_head", which silences head `unit`; and "self_link",
+    which cuts its link from the token at `step` to that at `value`. A decoder has "cross_…" too.
+    """
 
     stack: str
     step: int
@@ -35,7 +40,9 @@ class Change(NamedTuple):
 
 class Activation(NamedTuple):
     values: np.ndarray
-    axes: tuple[str, ...]  # "unit", "input", or the name of the stack whose tokens lie along it
+    axes: tuple[
+        str, ...
+    ]  # "unit", "input", "head", or the name of the stack whose tokens lie along it
 
 
 class Tokens(NamedTuple):
@@ -53,6 +60,39 @@ class Stage(NamedTuple):
     filled: str
 
 
+class Place(NamedTuple):
+    """What is being looked at."""
+
+    stack: str
+    layer: int
+    step: int
+    unit: int
+    head: int = 0  # an index into `Trace.heads`
+    key: int | None = None  # the token that is attended to; None for the one that gets the most
+
+
+class Line(NamedTuple):
+    """A stage, with the numbers of one place."""
+
+    name: str
+    symbols: str
+    numbers: str
+    value: float
+
+
+class Attending(NamedTuple):
+    """One head's attention, and how it came about for one pair of tokens."""
+
+    queries: list[str]
+    keys: list[str]
+    alpha: np.ndarray  # (queries, keys)
+    step: int
+    key: int
+    scores: np.ndarray  # (keys,) of that step, and −∞ where it is masked
+    score: str  # the equation of one, and its numbers
+    is_to_itself: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Track:
     """The activations of one stack of layers, along its tokens."""
@@ -60,7 +100,15 @@ class Track:
     tokens: list[str]
     ids: np.ndarray  # (steps,)
     layers: list[dict[str, np.ndarray]]  # name → (steps, units)
-    start: list[np.ndarray]  # h_0 of each layer
+    start: list[np.ndarray]  # h_0 of each layer, in a recurrent network
+
+    @property
+    def units(self) -> int:
+        return int(self.layers[0]["h"].shape[1])
+
+    @property
+    def liveliest_unit(self) -> int:
+        return int(self.layers[0]["h"].var(axis=0).argmax())
 
     def before(self, layer: int, name: str, step: int) -> np.ndarray:
         """h or c as the step finds it."""
@@ -78,10 +126,47 @@ class Trace(ABC):
     activations: Mapping[str, Activation]
     outputs: np.ndarray  # (steps,) the token or class chosen at each step of the last stack
     changes: tuple[Change, ...] = ()
+    _logits: dict[int, np.ndarray] = field(default_factory=dict)  # of the last step asked for
 
     @property
     @abstractmethod
     def stages(self) -> tuple[Stage, ...]: ...
+
+    @abstractmethod
+    def lines(self, at: Place) -> list[Line]:
+        """One for each stage."""
+
+    @abstractmethod
+    def attending(self, at: Place) -> Attending:
+        """Of a network that has attention."""
+
+    @abstractmethod
+    def interventions(self, at: Place) -> dict[str, str]:
+        """What can be changed there, and its title. A gate's or a state's key ends in "=value"."""
+
+    def heads(self, stack: str) -> list[str]:
+        """Their titles, if there are several."""
+        return []
+
+    def names(self, stack: str | None = None) -> list[str]:
+        """Of the tokens that a stack read, as they are shown."""
+        return list(map(shown, self.stacks[stack or self.input_stack].tokens))
+
+    def output_names(self) -> list[str]:
+        tokens = self.network.target.tokens
+        return [shown(tokens[each]) for each in self.outputs.tolist()]
+
+    def unknown(self, stack: str | None = None) -> np.ndarray:
+        return self.stacks[stack or self.input_stack].ids == self.network.source.unknown
+
+    @property
+    def focus(self) -> int:
+        """The step whose prediction is the network's answer."""
+        return len(self.stacks[self.output_stack].ids) - 1
+
+    def seen_from(self, step: int) -> int:
+        """How many of the input's tokens the prediction at this step rests on."""
+        return step + 1
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
         split = ((name.rpartition("."), each) for name, each in self.activations.items())
@@ -123,40 +208,75 @@ class Trace(ABC):
         """scores, alpha and context; or nothing."""
         return self.under("attention")
 
-    def probabilities(self, step: int) -> np.ndarray:
-        # ŷ_t = softmax(W_y·h_t + b_y), or after attention softmax(W_s·…)
+    def logits(self, step: int) -> np.ndarray:
+        if (found := self._logits.get(step)) is None:
+            found = self.logits_of(self.readout[step])
+            self._logits.clear()
+            self._logits[step] = found
+        return found
+
+    def logits_of(self, readout: np.ndarray) -> np.ndarray:
+        # W_y·h_t + b_y, or after attention W_s·…
         weights = self.network.weights
         matrix = weights["W_s" if "W_s" in weights else "W_y"]
-        logits = (matrix @ self.readout[step].astype(np.float32)).astype(float) + weights.get(
-            "b_y", 0
-        )
-        odds = np.exp(logits - logits.max())
-        return odds / odds.sum()
+        return (readout.astype(np.float32) @ matrix.T).astype(float) + weights.get("b_y", 0)
+
+    def probabilities(self, step: int) -> np.ndarray:
+        return softmax(self.logits(step))
 
     def to_json(self, layer: int = 0, with_weights: bool = False) -> dict[str, Any]:
         layers = self.network.layers
         if not 0 <= layer < layers:
             message = _("This model's layers are numbered 1 to {layers}, so there is no {layer}.")
             raise WordscopeError(message.format(layers=layers, layer=layer + 1))
-        unknown = np.flatnonzero(self.source.ids == UNKNOWN).tolist()
+        unknown = np.flatnonzero(self.unknown()).tolist()
         return self._json(layer, with_weights) | {"unknown": unknown}
 
     @abstractmethod
     def _json(self, layer: int, with_weights: bool) -> dict[str, Any]: ...
 
 
-def read_input(network: Network, text: str) -> tuple[list[str], np.ndarray]:
-    tokens = network.source.split(text[:_MOST_CHARACTERS])
-    if len(tokens) > MOST_TOKENS or len(text) > _MOST_CHARACTERS:
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def decoder_input(network: Network, outputs: np.ndarray) -> Tokens:
+    fed = np.append(END, outputs[:-1])
+    return Tokens(["<start>", *(network.target.tokens[each] for each in fed[1:])], fed)
+
+
+def most_tokens(network: Network) -> int:
+    if network.window is None:
+        return MOST_TOKENS
+    return network.window if network.folder else max(network.window, _MOST_ATTENDING)
+
+
+def require_fitting(network: Network, tokens: int) -> None:
+    if tokens > (limit := most_tokens(network)):
         message = _(
             "The text is longer than {limit:,} tokens, the most that can be traced. Cut it."
         )
-        raise WordscopeError(message.format(limit=MOST_TOKENS))
+        if network.window is not None:
+            message = _(
+                "The text is longer than {limit:,} tokens, all that this model reads. Cut it."
+            )
+        raise WordscopeError(message.format(limit=limit))
+
+
+def read_input(network: Network, text: str) -> tuple[list[str], np.ndarray]:
+    source = network.source
+    if len(text) > _MOST_CHARACTERS:
+        require_fitting(network, len(text))
+    tokens, ids = source.read(text)
+    require_fitting(network, len(tokens))
     if not tokens:
         raise WordscopeError(_("The text is empty. Type something for the model to read."))
-    ids = network.source.encode_typed(tokens)
-    if all(number == UNKNOWN or token == " " for token, number in zip(tokens, ids, strict=True)):
-        known = [each for each in network.source.tokens[2:40] if each.isalnum()][:8]
+    pairs = zip(tokens, ids, strict=True)
+    if all(
+        number == source.unknown or (token == " " and not network.folder) for token, number in pairs
+    ):
+        known = [each for each in source.tokens[2:40] if each.isalnum()][:8]
         message = _("Every token of this text is unknown to the model. It knows, for one: {known}")
         raise WordscopeError(message.format(known=" ".join(known)))
     return tokens, ids

@@ -11,6 +11,7 @@ import regex
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.analysis.experiments import Experiment
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.folder import fingerprint
 from explorer.model.project.files.corpus_file import pack_corpus, unpack_corpus
 from explorer.model.project.files.embedding_file import pack_embedding, unpack_embedding
 from explorer.model.project.files.mapping import require_unchanged
@@ -72,6 +73,7 @@ def entry_for(item: Item, name: str, corpus: str | None) -> Entry:
     elif isinstance(item, Network):
         content = NETWORK
         summary = {"kind": item.kind, "cell": item.cell, "parameters": item.parameters}
+        summary |= {"hash": fingerprint(item)} if item.folder else {}
     else:
         content = EXPERIMENT
         summary = {"kind": item.kind}

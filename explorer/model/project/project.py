@@ -17,7 +17,16 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import PART_SUFFIX, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
-from explorer.model.project.entries import CORPUS, Entry, Item, entry_for, pack, read_item, usable
+from explorer.model.project.entries import (
+    CORPUS,
+    NETWORK,
+    Entry,
+    Item,
+    entry_for,
+    pack,
+    read_item,
+    usable,
+)
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place
@@ -104,6 +113,9 @@ class Project:
         name = _unused_name(name, (each.name for each in self.entries if each.id != old))
         entry = entry_for(item, name, corpus.id if corpus else self._corpus_of(item))
         entry = replace(entry, vectors=vectors.id if vectors else None)
+        if entry.content == NETWORK and "hash" in entry.summary:
+            # A published model is listed once. Opened from another place, it has moved there.
+            entry = next((e for e in self.entries if e.summary == entry.summary), entry)
         yield Progress(_("Saving"))
         try:
             yield from self.write(self.path(entry.id), listed_file(entry, item))
@@ -255,6 +267,8 @@ def listed_file(entry: Entry, item: Item) -> TensorFile:
 
 
 def _with(manifest: Manifest, entry: Entry) -> Manifest:
+    if entry in manifest.entries:
+        return manifest
     entry = replace(entry, name=_unused_name(entry.name, (e.name for e in manifest.entries)))
     deleted = tuple(each for each in manifest.deleted if each != entry.id)
     return replace(manifest, entries=(*manifest.entries, entry), deleted=deleted)

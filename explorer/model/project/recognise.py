@@ -6,6 +6,7 @@ from pathlib import Path
 from explorer.model.base.files import reading
 from explorer.model.embedding.exchange.formats import MATRICES
 from explorer.model.embedding.exchange.reading import vector_format
+from explorer.model.networks.pretrained.folder import model_folder
 from explorer.model.project.copies import is_archive
 from explorer.model.project.files.tensor_file import is_tensor_file
 from explorer.model.project.manifest import MANIFEST, own_files
@@ -15,6 +16,7 @@ class Kind(Enum):
     PROJECT = auto()
     ARCHIVE = auto()  # of a project
     OWN = auto()  # one of Wordscope's own files: a model, or a corpus
+    PRETRAINED = auto()  # a published model's folder, or one of its files
     LESSON = auto()
     VECTORS = auto()
     MATRIX = auto()  # vectors whose words are in another file
@@ -25,6 +27,8 @@ def recognise(path: Path) -> Kind:
     with reading(path):
         if path.name == MANIFEST or (path / MANIFEST).exists():
             return Kind.PROJECT
+        if model_folder(path):
+            return Kind.PRETRAINED
         if path.is_dir():
             return Kind.PROJECT if own_files(path) else Kind.TEXT
         if path.suffix.lower() == ".toml":

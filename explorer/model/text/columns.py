@@ -26,7 +26,8 @@ T = TypeVar("T")
 
 _MOST_OFFERED = 2000
 _DATE = regex.compile(r"\d{4}-\d\d(-\d\d([ T][\d:.]+Z?)?)?")
-_BUILT_IN = (N_("chapter"), N_("file"), N_("folder"), N_("document"))
+SENSE = N_("sense")  # of an occurrence on the map
+_BUILT_IN = (N_("chapter"), N_("file"), N_("folder"), N_("document"), SENSE)
 
 
 class Offer(NamedTuple):

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.base.language import _
 from explorer.model.base.progress import uninterruptible
 from explorer.model.embedding.exchange.reading import VectorFileSettings
+from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.project.entries import read_item
 from explorer.model.project.files.embedding_file import load_embedding
+from explorer.model.project.files.network_file import load_network
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.recognise import Kind, recognise
 from explorer.model.text.readers.file_sources import Files, ParallelFiles
@@ -84,6 +86,13 @@ class Opener(QObject):
         start = self._preferences.last_folder
         ask_for_folder(self._window, title, start, lambda path: self.open_paths([path]))
 
+    def choose_model(self) -> None:
+        def then(folder: Path) -> None:
+            self._workspace.bring(partial(load_network, folder), name_of(folder))
+
+        title = _("Open a published model's folder")
+        ask_for_folder(self._window, title, self._preferences.last_folder, then)
+
     def choose_table(self, role: str) -> None:
         title = (
             _("Open a table of pairs, or two parallel files")
@@ -126,6 +135,12 @@ class Opener(QObject):
         if len(kinds) == 2 and set(kinds.values()) == {Kind.MATRIX, Kind.TEXT}:
             self.open_vectors(list(kinds))
             return
+        published = (path for path, kind in kinds.items() if kind is Kind.PRETRAINED)
+        for folder in dict.fromkeys(each if each.is_dir() else each.parent for each in published):
+            self._workspace.bring(partial(load_network, folder), name_of(folder))
+            kinds = {
+                path: kind for path, kind in kinds.items() if folder not in (path, path.parent)
+            }
         for path, kind in kinds.items():
             if kind is Kind.PROJECT:
                 self._projects.open(path.parent if path.name == MANIFEST else path)

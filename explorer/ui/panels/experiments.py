@@ -17,7 +17,7 @@ from explorer.model.networks.analysis.experiments import (
 )
 from explorer.model.networks.analysis.results import scores_in_words
 from explorer.model.networks.tasks.presets import PRESETS
-from explorer.model.networks.training.settings import CELLS, RecallSettings, Seq2SeqSettings
+from explorer.model.networks.training.settings import TITLES, RecallSettings, Seq2SeqSettings
 from explorer.model.project.entries import CORPUS, EXPERIMENT
 from explorer.ui.panel import Panel
 from explorer.ui.state.in_view import Added
@@ -157,7 +157,7 @@ def _series(
         start = (
             _("small random weights") if model == "rnn" else _(_STARTS[experiment.facts["gates"]])
         )
-        name = f"{CELLS[model]}: {start}"
+        name = _(TITLES[model]) + f": {start}" * (model != "transformer")
     else:
         name = _("without attention") if model == "none" else _("with attention")
     if plot in ("before", "after"):
@@ -167,8 +167,9 @@ def _series(
 
 def _caption(experiment: Experiment | None) -> str:
     memory = _(
-        "The memory experiment trains an RNN, an LSTM and a GRU to recall a cue across 5 to 200 "
-        "distractors. The gradient is that of the right answer, at the longest distance."
+        "The memory experiment trains an RNN, an LSTM, a GRU and a transformer to recall a cue "
+        "across 5 to 200 distractors. The gradient is that of the right answer, at the longest "
+        "distance."
     )
     bottleneck = _(
         "The bottleneck experiment trains on the same pairs and seed with attention and without. "

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
-from explorer.model.networks.architectures.recurrent.notation import GATES, unit_values, written_out
+from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.data.vocabulary import UNKNOWN, shown
 from explorer.model.networks.trace import Change, Trace
 from explorer.ui.panel import Panel
@@ -27,6 +27,7 @@ from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.theme import GATE_COLOURS
 
 _CANDIDATES = 5
+_MOST_ABOVE = 6  # equations; more would push the prediction out of view, so they follow it
 
 
 class StepPanel(Panel):
@@ -43,20 +44,27 @@ class StepPanel(Panel):
         self.all_units.setChecked(True)
         self.onwards = switch(_("From here on"), lambda: None)
         self._scope = boxed(row(self.all_units, self.onwards))
+        self.all_heads = switch(_("All heads"), lambda: None, _("Of this layer."))
         self.apply_button = button(_("Try it"), self._apply, "primary")
         self.undo_button = button(_("Undo"), lambda: self.inspection.change(()))
         self.outcome = label(wrap=True)
         what_if = column(
             row(label(_("What if"), "heading"), self.action, grow=self.action),
-            row(self._scope, self.token),
+            row(self._scope, self.token, self.all_heads),
             row(self.apply_button, self.undo_button),
         )
-        numbers = scrolled(boxed(column(self.equations, self.prediction, None)))
+        self._numbers = column(self.equations, self.prediction, None)
+        numbers = self._area = scrolled(boxed(self._numbers))
         self.set_pages(
             column(self.heading, numbers, self.outcome, what_if, grow=numbers),
             _("The equations of each step will be here, with their numbers."),
         )
-        self.keep(action=self.action, all_units=self.all_units, onwards=self.onwards)
+        self.keep(
+            action=self.action,
+            all_units=self.all_units,
+            onwards=self.onwards,
+            all_heads=self.all_heads,
+        )
         self.inspection.moved.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -73,23 +81,23 @@ class StepPanel(Panel):
 
     def _show_equations(self, trace: Trace) -> None:
         at = self.inspection
-        network = trace.network
-        values = unit_values(trace, at.stack, at.layer, at.step, at.unit)
-        now = [each for each in trace.changes if each.applies(at.stack, at.step, at.layer)]
-        forced = {each.name for each in now if each.unit in (None, at.unit)}
-        lines = []
-        for stage in trace.stages:
-            symbols, numbers = written_out(stage, values, network.has_biases)
-            numbers = _("forced") if stage.name in forced else numbers
-            sides = (f"{stage.symbol} = {symbols}", numbers, values[stage.name])
-            lines.append(Equation(GATE_COLOURS[stage.name], *sides))
-        self.equations.show_equations(lines, at.stage)
+        lines = trace.lines(at.at)
+        shown = [Equation(GATE_COLOURS.get(each.name, "accent"), *each[1:]) for each in lines]
+        lit = at.stage if at.stage is not None and at.stage < len(lines) else None
+        self.equations.show_equations(shown, lit)
+        place = int(len(lines) > _MOST_ABOVE)
+        if self._numbers.indexOf(self.equations) != place:
+            self._numbers.insertWidget(place, self.equations)
+        if lit is not None:
+            pitch = self.equations.sizeHint().height() // len(lines)
+            self._area.ensureVisible(0, self.equations.y() + lit * pitch + pitch // 2, 0, pitch)
 
     def _show_prediction(self, trace: Trace, original: Trace) -> None:
         step = self.inspection.step
         target = trace.network.target
-        self.prediction.setVisible(self.inspection.stack == trace.output_stack)
-        if self.inspection.stack == trace.output_stack:
+        predicts = trace.network.predicts
+        self.prediction.setVisible(predicts and self.inspection.stack == trace.output_stack)
+        if not self.prediction.isHidden():
             probabilities = trace.probabilities(step)
             best = top_rows(probabilities, _CANDIDATES)
             percent = "{:.1%}".format
@@ -100,26 +108,25 @@ class StepPanel(Panel):
             self.prediction.limit_rows(len(best))
             self.prediction.fill([*columns, Column(title, probabilities[best], percent, 1)])
         outcome = _("Original: {before}\nChanged: {after}") if trace.changes else "{after}"
-        self.outcome.setVisible(bool(trace.changes) or trace.memory is not None)
+        self.outcome.setVisible(predicts and (bool(trace.changes) or trace.memory is not None))
         if not self.outcome.isHidden():
             self.outcome.setText(outcome.format(before=_outcome(original), after=_outcome(trace)))
         self.undo_button.setEnabled(bool(trace.changes))
 
     def _offer_changes(self, trace: Trace) -> None:
-        actions = {}
-        if self.inspection.stack == "decoder":
-            actions["token"] = _("Force the output to be")
-            actions |= {"alpha": _("Move the attention to")} if trace.attention else {}
-        for stage in (each for each in trace.stages if each.name in GATES):
-            actions[f"{stage.name}=0"] = _("{gate} shut (0)").format(gate=_(stage.title))
-            actions[f"{stage.name}=1"] = _("{gate} open (1)").format(gate=_(stage.title))
-        set_options(self.action, {**actions, "h=0": _("Silenced (h = 0)")})
+        at = self.inspection.at
+        set_options(self.action, trace.interventions(at))
         action = self.action.currentData()
+        is_of_a_head = action.endswith(("_head", "_link"))
         self._scope.setVisible("=" in action)
-        self.token.setVisible("=" not in action)
+        self.all_heads.setVisible(is_of_a_head)
+        self.token.setVisible(action in ("alpha", "token") or action.endswith("_link"))
         self.token.setEditable(action == "token")
         if action == "alpha":
-            set_options(self.token, dict(enumerate(map(shown, trace.source.tokens))))
+            set_options(self.token, dict(enumerate(trace.names())))
+        elif action.endswith("_link"):
+            head = Head(trace, at)
+            set_options(self.token, dict(enumerate(head.keys)), head.key)
         elif action == "token":
             best = top_rows(trace.probabilities(self.inspection.step), 12).tolist()
             names = {each: shown(trace.network.target.tokens[each]) for each in best}
@@ -144,6 +151,10 @@ class StepPanel(Panel):
                 self.notice.say(_("The model cannot write “{token}”.").format(token=typed))
                 return
             change = Change("decoder", at.step, name, int(number))
+        elif not level:
+            head = None if self.all_heads.isChecked() else Head(at.trace, at.at).number
+            key = self.token.currentData() if name.endswith("_link") else 0
+            change = Change(at.stack, at.step, name, key, at.layer, head)
         else:
             unit = None if self.all_units.isChecked() else at.unit
             change = Change(
@@ -153,9 +164,9 @@ class StepPanel(Panel):
 
 
 def _outcome(trace: Trace) -> str:
-    """The whole output, or the prediction after the last token."""
+    """The whole output, or the network's answer."""
     target = trace.network.target
-    last = len(trace.outputs) - 1
+    last = trace.focus
     if trace.memory is not None:
         return target.decode(trace.outputs)[:300]
     chance = trace.probabilities(last).max()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from explorer import __version__
 from explorer.desktop.shortcut import install_shortcut
 from explorer.model.base.language import LANGUAGES, _
+from explorer.model.maps.projection import Scope
 from explorer.model.project.demos import DEMOS
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
@@ -54,6 +55,7 @@ def _file_menu(window: Workbench) -> list[Item]:
         ),
         Entry("open_pairs", _("Pairs or Parallel Files…"), partial(opener.choose_table, "pairs")),
         Entry("open_vectors", _("Vectors, or Their First Words…"), opener.choose_vectors),
+        Entry("open_model", _("A Published Model's Folder…"), opener.choose_model),
     ]
 
     def list_recent(menu: QMenu) -> None:
@@ -91,6 +93,17 @@ def _run_menu(window: Workbench) -> list[Item]:
         Entry("train", _("&Train"), window.train, "Ctrl+T"),
         Entry("train_vectors", _("Train word vectors"), partial(window.train, False)),
         Entry("map_network", _("Show the Network's Input Vectors on the Map"), window.map_network),
+        Entry(
+            "meanings",
+            _("One Word, Many Meanings"),
+            partial(window.map_by_network, Scope.OCCURRENCES),
+        ),
+        Entry("embed", _("Vectors for the Words"), window.workspace.embed),
+        Entry(
+            "embed_documents",
+            _("Map the Documents by Meaning"),
+            partial(window.map_by_network, Scope.DOCUMENT_MEANINGS),
+        ),
         None,
         Entry("pause", _("&Pause or Resume"), partial(control, JobQueue.toggle_pause), "Ctrl+P"),
         Entry("stop", _("&Stop and Keep"), partial(control, JobQueue.stop), "Ctrl+."),
@@ -186,7 +199,10 @@ def enable_commands(window: Workbench) -> None:
     for name, is_enabled in {
         "train_vectors": workspace.entry(CORPUS),
         "export": workspace.model and not workspace.trainings.watched,
-        "export_network": workspace.network,
+        "export_network": workspace.network and not workspace.published,
+        **dict.fromkeys(
+            ("meanings", "embed", "embed_documents"), workspace.published and workspace.corpus
+        ),
         "map_network": workspace.network,
         "undo_delete": window.projects.deleted,
         "purge": window.projects.deleted,

@@ -104,7 +104,8 @@ class Reporting(QObject):
     def _parts(self) -> list[Picture | Numbers | str]:
         """The widest panel first, and in each from the top."""
         window = self._main
-        has_use = {"query": window.map.is_in_view, "step": window.inspector.cell.isVisible()}
+        is_stepping = window.inspector.cell.isVisible() or window.inspector.overview.isVisible()
+        has_use = {"query": window.map.is_in_view, "step": is_stepping}
         names = (
             name for name in window.layouts.in_front if has_use.get(name, name not in _LEFT_OUT)
         )

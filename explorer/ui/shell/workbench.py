@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from explorer.model.base.paths import RESOURCES
+from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import NETWORK
 from explorer.model.project.project import Project
 from explorer.ui.files.exports import Exports
@@ -92,6 +93,12 @@ class Workbench(QMainWindow):
         entry = self.workspace.entry(NETWORK)
         if network and entry:
             self.workspace.map_network(entry, network)
+
+    def map_by_network(self, scope: Scope) -> None:
+        self.map.show_texts(scope)
+        self.layouts.reveal("map")
+        if scope is Scope.OCCURRENCES:
+            self.map.documents.word.setFocus()
 
     def find_word(self) -> None:
         boxes = (self.vocabulary.search, self.concordance.box, self.inspector.text)

@@ -77,6 +77,11 @@ class InView(QObject):
         return self.item(NETWORK)
 
     @property
+    def published(self) -> Network | None:
+        """The network in view, if it is a published one."""
+        return self.network if self.network and self.network.folder else None
+
+    @property
     def experiment(self) -> Experiment | None:
         return self.item(EXPERIMENT)
 

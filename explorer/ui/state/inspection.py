@@ -8,15 +8,15 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.networks.architectures.recurrent.notation import liveliest_unit
-from explorer.model.networks.data.vocabulary import UNKNOWN, shown
+from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import example_text, trace
-from explorer.model.networks.network import Network
-from explorer.model.networks.trace import Change, Trace, Track, read_input
+from explorer.model.networks.network import FILLER, Network
+from explorer.model.networks.pretrained.pieces import BLANKS
+from explorer.model.networks.trace import Change, Place, Trace, Track, read_input
 from explorer.ui.state.jobs import Lane
 
 _Traced = tuple[str, Trace, Trace]  # the text, its trace, and that with the changes
-_PLACE = ("stack", "layer", "step", "unit", "stage")
+_PLACE = ("stack", "layer", "step", "unit", "head", "key", "stage")
 
 
 class Inspection(QObject):
@@ -35,6 +35,8 @@ class Inspection(QObject):
         self.layer = 0
         self.step = 0
         self.unit = 0
+        self.head = 0
+        self.key: int | None = None  # the token attended to; None for the one that gets the most
         self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
@@ -47,11 +49,18 @@ class Inspection(QObject):
         return self.trace.tracks[self.stack]
 
     @property
+    def at(self) -> Place:
+        return Place(self.stack, self.layer, self.step, self.unit, self.head, self.key)
+
+    @property
     def place(self) -> str:
         assert self.trace is not None
         token = shown(self.track.tokens[self.step])
         if self.stack == "decoder":
             token += f" → {shown(self.trace.network.target.tokens[self.trace.outputs[self.step]])}"
+        if heads := self.trace.heads(self.stack):
+            layer = _("Layer {number}").format(number=self.layer + 1)
+            return f"{token} · {layer} · {heads[self.head]}"
         message = _("Step {step}: {token} · unit {unit}")
         return message.format(step=self.step + 1, token=token, unit=self.unit)
 
@@ -107,13 +116,16 @@ class Inspection(QObject):
         if self.trace is None:
             return
         self.used.emit()
+        if place.keys() & {"stack", "layer", "step", "head"}:
+            self.key = None
         for name, value in place.items():
             setattr(self, name, value)
         self.stack = self.stack if self.stack in self.trace.tracks else self.trace.input_stack
         track = self.track
         self.step = min(max(self.step, 0), len(track.tokens) - 1)
         self.layer = min(max(self.layer, 0), len(track.layers) - 1)
-        self.unit = min(max(self.unit, 0), len(track.start[0]) - 1)
+        self.unit = min(max(self.unit, 0), track.units - 1)
+        self.head = max(min(self.head, len(self.trace.heads(self.stack)) - 1), 0)
         if self.stage is not None:
             self.stage = min(max(self.stage, 0), len(self.trace.stages) - 1)
         self.moved.emit()
@@ -175,13 +187,15 @@ class Inspection(QObject):
         (self.text, self.original, self.trace) = found
         self.problem = self._coming = None
         if before is not self.original:
-            is_labelling = self.trace.network.target.unit == "class"
+            network = self.trace.network
             self.stack = self.trace.output_stack
-            self.step = len(self.track.tokens) - 1 if is_labelling else 0
+            starts_at_the_answer = network.labels or (network.window and self.trace.memory is None)
+            self.step = self.trace.focus if starts_at_the_answer else 0
+            self.key = None
         if before is None or before.network is not self.trace.network:
-            self.layer = 0
+            self.layer = self.head = 0
             self.stage = None
-            self.unit = liveliest_unit(self.track)
+            self.unit = 0 if self.trace.network.window else self.track.liveliest_unit
         with QSignalBlocker(self):
             self.go(**{name: self._returning[name] for name in _PLACE if name in self._returning})
         self._returning = {}
@@ -199,6 +213,9 @@ class Inspection(QObject):
 
 def _can_read(network: Network, text: str) -> bool:
     try:
-        return bool((read_input(network, text)[1] != UNKNOWN).mean() > 0.8)
+        ids = read_input(network, text)[1]
+        has_its_blank = bool(BLANKS.search(text)) == (network.kind == FILLER)
+        is_in_bytes = len(ids) > len(text) + 2
+        return has_its_blank and not is_in_bytes and (ids != network.source.unknown).mean() > 0.8
     except WordscopeError:
         return False

@@ -12,9 +12,11 @@ from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.settings import Settings
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.vectors import embed
 from explorer.model.project.entries import (
     CORPUS,
     EMBEDDING,
+    NETWORK,
     Entry,
     Item,
 )
@@ -155,6 +157,13 @@ class Workspace(InView):
     def map_network(self, entry: Entry, network: Network) -> None:
         name = _("Input vectors of {network}").format(network=entry.name)
         self.bring(partial(uninterruptible, network.input_vectors, _("Reading")), name)
+
+    def embed(self) -> None:
+        """Vectors for the corpus in view, from the published model in view."""
+        network, corpus = self.published, self.corpus
+        entry, its_entry = self.entry(NETWORK), self.entry(CORPUS)
+        if network and corpus and entry and its_entry:
+            self.bring(partial(embed, network, corpus), f"{entry.name} · {its_entry.name}")
 
     def export(self, work: Callable[[], object], path: Path) -> None:
         saved = _("Saved {path}").format(path=path)

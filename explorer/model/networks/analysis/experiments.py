@@ -13,12 +13,15 @@ from explorer.model.base.progress import Progress, Work, relayed, uninterruptibl
 from explorer.model.networks.network import Network
 from explorer.model.networks.tasks.recall import Recall
 from explorer.model.networks.tasks.seq2seq import Seq2Seq, quality
-from explorer.model.networks.training.settings import CELLS, RecallSettings, Seq2SeqSettings
+from explorer.model.networks.training.settings import TITLES, RecallSettings, Seq2SeqSettings
 from explorer.model.text.corpus import Corpus
 from explorer.model.training.record import TrainingProgress
 
 DISTANCES = (5, 10, 20, 50, 100, 200)
-COMPARED_CELLS = ("rnn", "lstm", "gru")
+COMPARED: dict[str, dict[str, Any]] = {
+    **{cell: {"cell": cell} for cell in ("rnn", "lstm", "gru")},
+    "transformer": {"architecture": "transformer"},
+}
 _GRADIENT_EXAMPLES = 32
 _LENGTH_GROUPS = 6
 
@@ -61,11 +64,11 @@ def memory_experiment(
 ) -> Work[Experiment]:
     """The gradients are those of the networks for the longest distance."""
     found = Experiment("memory", settings.to_json())
-    runs = list(product(distances, COMPARED_CELLS))
+    runs = list(product(distances, COMPARED))
     effort = np.cumsum([0, *(distance + 30 for distance, _cell in runs)])
     for (distance, cell), share in zip(runs, pairwise(effort / effort[-1]), strict=True):
-        own = replace(settings, cell=cell, distance=distance)
-        stage = _("{cell} at distance {distance}").format(cell=CELLS[cell], distance=distance)
+        own = replace(settings, distance=distance, **COMPARED[cell])
+        stage = _("{cell} at distance {distance}").format(cell=_(TITLES[cell]), distance=distance)
         network = yield from _part(Recall(own).run(), stage, share, found)
         results = network.record.results
         x, y = found.plots.get("accuracy", {}).get(cell, ([], []))

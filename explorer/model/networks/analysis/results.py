@@ -25,6 +25,16 @@ def scores_in_words(scores: dict[str, float]) -> list[tuple[str, str]]:
 
 def result_rows(network: Network) -> list[tuple[str, str]]:
     record = network.record
+    if network.folder:
+        sizes = record.settings
+        counts = {
+            _("Layers"): network.layers,
+            _("Heads"): sizes["heads"],
+            _("Units"): sizes["hidden"],
+            _("Longest text"): network.window,
+            _("Parameters"): network.parameters,
+        }
+        return [(_("Type"), sizes["family"]), *((name, f"{n:,}") for name, n in counts.items())]
     rows = scores_in_words(record.results)
     baseline = _BASELINES.get(network.kind)
     if baseline and rows:

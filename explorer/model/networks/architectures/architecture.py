@@ -20,7 +20,9 @@ class View(StrEnum):
     """The ways to look into a network that not every network has."""
 
     CELL = auto()
+    BLOCKS = auto()
     ATTENTION = auto()
+    CONTEXT = auto()
     BEAM = auto()
     REACH = auto()
 
@@ -44,8 +46,8 @@ class Architecture(ABC):
     ) -> Any:
         """A torch module to train, whose dropout draws on `random`.
 
-        It has an `embedding`. Called on a batch and a tap, it gives the scored targets' logits and
-        taps its last states as "h". `equations_weights()` gives what a `Network` keeps.
+        It has an `embedding`. Called on a batch and a tap, it gives the scored targets' logits, and
+        a decoder taps its "alpha". `equations_weights()` gives what a `Network` keeps.
         """
 
     @abstractmethod

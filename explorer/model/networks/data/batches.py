@@ -9,7 +9,7 @@ from torch import Tensor
 from explorer.model.compute.torch_devices import on_device
 from explorer.model.networks.data.dataset import Dataset
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.networks.data.vocabulary import END, UNKNOWN
 
 IGNORED = -100
 
@@ -26,6 +26,11 @@ class Batch(NamedTuple):
     lengths: Tensor
     targets: Tensor  # (batch, outputs), IGNORED on padding
     scored: Tensor | slice  # which of the flattened targets get logits
+
+    @property
+    def fed(self) -> Tensor:
+        """What a decoder reads: <end>, and then each target but the last."""
+        return torch.nn.functional.pad(self.targets[:, :-1].clamp(min=0), (1, 0), value=END)
 
 
 class _Side:

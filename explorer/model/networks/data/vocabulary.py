@@ -22,9 +22,12 @@ _NEEDLESS_SPACE = regex.compile(rf" (?={_WIDE}|[.,!?;:%)\]])|(?<={_WIDE}|[(\[$])
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    unit: str  # "word" or "character"; or "class", for labels, which have no special tokens
+    unit: str  # "word", "character", "piece"; or "class", for labels, with no special tokens
     reading: CorpusSettings
     tokens: Sequence[str] = SPECIAL
+    unknown: int | None = UNKNOWN
+    end: int | None = END
+    blank: int | None = None  # the token that a published model fills in
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -48,6 +51,15 @@ class Vocabulary:
         tokenizer = self._tokenizer
         tokens = map(tokenizer.merged, tokenizer.tokenize(text))
         return [token for token in tokens if not tokenizer.is_stop_word(token)]
+
+    def read(self, text: str) -> tuple[list[str], np.ndarray]:
+        """Typed text, as tokens and their ids."""
+        tokens = self.split(text)
+        return tokens, self.encode_typed(tokens)
+
+    def as_words(self) -> tuple[list[str], slice | np.ndarray]:
+        """The tokens that are worth a place on a map, and their ids."""
+        return list(self.tokens[len(SPECIAL) :]), slice(len(SPECIAL), None)
 
     def plain(self, text: str) -> str:
         """Normalised as its tokens are."""
@@ -73,14 +85,18 @@ class Vocabulary:
         if self.unit == "character":
             return "".join(tokens)
         text = " ".join(tokens)
-        return text if self.reading.tokenizer == "whitespace" else _NEEDLESS_SPACE.sub("", text)
+        return text if self.reading.tokenizer == "whitespace" else without_needless_spaces(text)
 
     def decode(self, ids: Iterable[int]) -> str:
         return self.join(self.tokens[number] for number in ids if number != END)
 
 
+def without_needless_spaces(text: str) -> str:
+    return _NEEDLESS_SPACE.sub("", text)
+
+
 def shown(token: str) -> str:
-    return "␣" if token == " " else token
+    return regex.sub("^ ", "␣", token).replace("\n", "⏎")
 
 
 def is_mostly_han(texts: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Giving a text a label, from the state after its last token."""
+"""Giving a text a label, from its last state or the mean of them all."""
 
 from collections import Counter
 from dataclasses import replace
@@ -81,6 +81,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         held = min(max(len(rows) // 10, 1), _MOST_HELD_OUT)
         split = split_groups(list(map(tuple, tokens)), settings.seed, held, held, labels)
         counts = Counter(token for row in split.train for token in tokens[row])
+        settings = settings.shaped(hidden=64, layers=1, rate=0.001, dropout=0.3)
         self.settings = settings = replace(settings, label_column=column).filled(
             vocabulary=30_000,
             hidden=64,

@@ -58,6 +58,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         split = Split(order[2 * held :], order[held : 2 * held], order[:held])
         size = min(len(split.train), max((settings.epoch_tokens or len(stream)) // length, 1))
         is_small = len(stream) < 500_000
+        settings = settings.shaped(hidden=96, rate=0.004, dropout=0.2 if is_small else 0)
         self.settings = replace(settings, length=length).filled(
             vocabulary=most,
             hidden=128,

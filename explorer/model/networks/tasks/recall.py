@@ -47,7 +47,8 @@ class Recall(LabellingTrainer[RecallSettings]):
         return super()._what(settings, f"{wording} {settings.distance}")
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
-        self.settings = settings = self.settings.filled(
+        settings = self.settings.shaped(hidden=32, layers=1, rate=0.005)
+        self.settings = settings = settings.filled(
             hidden=32, dim=16, epochs=20, batch=32, rate=0.01, dropout=0, gates="long"
         )
         random = np.random.default_rng(settings.seed)
@@ -63,7 +64,8 @@ class Recall(LabellingTrainer[RecallSettings]):
         dataset = Dataset(
             source, classes, inputs, targets, split, examples, _EPOCH, word_dropout=word_dropout
         )
-        return dataset, Recipe(spread=1, calm=settings.wording != "symbols")
+        is_calm = settings.wording != "symbols" and not settings.is_transformer
+        return dataset, Recipe(spread=1, calm=is_calm)
 
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["accuracy"] == 1 and scores["loss"] < 0.02

@@ -58,7 +58,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
 
     @classmethod
     def _what(cls, settings: Seq2SeqSettings, corpus: str | None) -> str:
-        return f"{settings.attention} · {corpus}"
+        return f"{corpus}" if settings.is_transformer else f"{settings.attention} · {corpus}"
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
         corpus = self.corpus
@@ -142,7 +142,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         return scores["exact"] >= 0.997
 
     def _watch(self, state: Run) -> Alignment | None:
-        if self.settings.attention == "none":
+        if self.settings.attention == "none" and not self.settings.is_transformer:
             return None
         dataset = state.dataset
         rows = state.dataset.split.validation
@@ -169,6 +169,11 @@ def _filled(
     settings: Seq2SeqSettings, vocabulary: int, is_simple: bool, tokens: int, pairs: int
 ) -> Seq2SeqSettings:
     """Few symbols need a small network; few pairs need more epochs, and more dropout."""
+    settings = settings.shaped(
+        hidden=64 if is_simple else 128,
+        rate=0.004 if is_simple else 0.002,
+        dropout=0 if is_simple else (0.25, 0.1, 0.05)[bisect_right((10_000, 100_000), pairs)],
+    )
     settings = settings.filled(
         vocabulary=vocabulary,
         hidden=128 if is_simple else 256,
@@ -180,4 +185,6 @@ def _filled(
         gates="plain",
     )
     units = settings.hidden or 0  # each direction takes half of them
-    return replace(settings, hidden=units + (0 if settings.one_way else units % 2))
+    return replace(
+        settings, hidden=units + (0 if settings.one_way or settings.is_transformer else units % 2)
+    )

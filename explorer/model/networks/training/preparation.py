@@ -38,7 +38,7 @@ def with_input_size(settings: Any, vectors: Vectors) -> Any:
     if vectors.dim > most:
         message = _("These vectors have {dim:,} dimensions, and a network takes at most {most:,}.")
         raise WordscopeError(message.format(dim=vectors.dim, most=most))
-    return replace(settings, dim=vectors.dim)
+    return replace(settings, **{"hidden" if settings.is_transformer else "dim": vectors.dim})
 
 
 def input_vectors(vectors: Vectors | None, dataset: Dataset, seed: int) -> np.ndarray | None:

@@ -1,13 +1,32 @@
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
-from explorer.model.base.language import N_
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
 from explorer.model.base.settings import Option, Settings, setting
 from explorer.model.text.settings import LABEL_COLUMN
 from explorer.model.training.options import DEVICE, EPOCHS, SEED, THREADS
 
 CELLS = {"rnn": "RNN", "lstm": "LSTM", "gru": "GRU", "gru-torch": N_("GRU (torch's)")}
+TITLES = {**CELLS, "transformer": N_("Transformer")}  # by `Network.cell`
 
+_RECURRENT = ("architecture", "recurrent")
+_ARCHITECTURE = Option(
+    str,
+    N_("Architecture"),
+    N_(
+        "A recurrent network reads one token after another, and carries a state along. "
+        "In a transformer, every token attends to the others directly."
+    ),
+    choices={"recurrent": N_("Recurrent"), "transformer": N_("Transformer")},
+)
+_HEADS = Option(
+    int,
+    N_("Heads"),
+    N_("How many ways of attending each layer has. They share its units equally."),
+    limits=(1, 32),
+    only_with=("architecture", "transformer"),
+)
 _CELL = Option(
     str,
     N_("Cell"),
@@ -16,6 +35,7 @@ _CELL = Option(
         "torch's GRU has slightly different equations, and is the faster one on a GPU."
     ),
     choices=CELLS,
+    only_with=_RECURRENT,
 )
 _UNIT = Option(
     str,
@@ -47,9 +67,9 @@ def _advanced(kind: type, label: str, help: str, low: float, high: float) -> Opt
 class NetworkSettings(Settings):
     """Whatever is left as None, the task decides from its data."""
 
-    architecture: ClassVar[str] = "recurrent"
-
+    architecture: str = setting("recurrent", _ARCHITECTURE)
     cell: str = setting("lstm", _CELL)
+    heads: int | None = setting(None, _HEADS)
     hidden: int | None = setting(
         None,
         Option(
@@ -59,16 +79,21 @@ class NetworkSettings(Settings):
             limits=(1, 4096),
         ),
     )
-    layers: int = setting(
-        1,
+    layers: int | None = setting(
+        None,
         Option(
-            int, N_("Layers"), N_("Each further layer reads the states of the one below."), (1, 3)
+            int, N_("Layers"), N_("Each further layer reads the states of the one below."), (1, 12)
         ),
     )
     epochs: int | None = setting(None, EPOCHS)
     dim: int | None = setting(
         None,
-        _advanced(int, N_("Input size"), N_("The length of each token's input vector."), 1, 2000),
+        replace(
+            _advanced(
+                int, N_("Input size"), N_("The length of each token's input vector."), 1, 2000
+            ),
+            only_with=_RECURRENT,
+        ),
     )
     batch: int | None = setting(
         None,
@@ -119,6 +144,7 @@ class NetworkSettings(Settings):
             ),
             choices={"long": N_("Long memory"), "plain": N_("Plain")},
             advanced=True,
+            only_with=_RECURRENT,
         ),
     )
     seed: int = setting(1, SEED)
@@ -131,8 +157,31 @@ class NetworkSettings(Settings):
             N_("No biases"),
             N_("Leave every b out of the cell, as many course notes do."),
             advanced=True,
+            only_with=_RECURRENT,
         ),
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.is_transformer and self.hidden and self.heads and self.hidden % self.heads:
+            message = _(
+                "{heads} heads cannot share {units} units equally. Choose a multiple of {heads} "
+                "for the units (--hidden), or other heads (--heads)."
+            )
+            raise WordscopeError(message.format(heads=self.heads, units=self.hidden))
+
+    @property
+    def is_transformer(self) -> bool:
+        return self.architecture == "transformer"
+
+    def shaped(self, *, hidden: int, layers: int = 2, **automatic: Any) -> Self:
+        """Fills in a transformer's automatic values, and leaves a recurrent network its own."""
+        if not self.is_transformer:
+            return self.filled(layers=1)
+        units = self.hidden or hidden + -hidden % (self.heads or 1)
+        heads = max(each for each in (1, 2, 3, 4) if units % each == 0)
+        filled = self.filled(hidden=units, heads=heads, layers=layers, **automatic)
+        return replace(filled, dim=None).filled(dim=units)
 
     def filled(self, **automatic: Any) -> Self:
         """What a task decides is held within the limits, so that no one is blamed for it."""
@@ -208,6 +257,7 @@ class Seq2SeqSettings(TextNetworkSettings):
             N_("Attention"),
             N_("How the decoder scores each source token. With none, it sees only the last state."),
             choices={"general": "general", "dot": "dot", "concat": "concat", "none": N_("none")},
+            only_with=_RECURRENT,
         ),
     )
     source_unit: str | None = setting(None, replace(_UNIT, label=N_("Source token")))
@@ -220,5 +270,6 @@ class Seq2SeqSettings(TextNetworkSettings):
             N_("Encode left to right only"),
             N_("Otherwise half the encoder's units read the source backwards, which helps."),
             advanced=True,
+            only_with=_RECURRENT,
         ),
     )

@@ -25,7 +25,7 @@ from explorer.model.networks.training.preparation import (
     require_room,
     with_input_size,
 )
-from explorer.model.networks.training.settings import CELLS, NetworkSettings
+from explorer.model.networks.training.settings import TITLES, NetworkSettings
 from explorer.model.networks.training.timing import seconds_a_token, tokens_to_train
 from explorer.model.text.corpus import Corpus
 from explorer.model.training.placement import Workload, measured, settled
@@ -93,7 +93,8 @@ class NetworkTrainer(Trainer[S, Network]):
 
     @classmethod
     def model_name(cls, settings: S, corpus: str | None) -> str:
-        return f"{_(CELLS[settings.cell])} · {cls._what(settings, corpus)}"
+        built_of = settings.architecture if settings.is_transformer else settings.cell
+        return f"{_(TITLES[built_of])} · {cls._what(settings, corpus)}"
 
     @classmethod
     def _what(cls, settings: S, corpus: str | None) -> str:
@@ -324,7 +325,11 @@ class NetworkTrainer(Trainer[S, Network]):
             curve=state.history.curve,
             validation=state.validation,
             best_epoch=state.best_epoch,
-            sizes={"target": int(targets.max()), "growth": float(targets.sum() / inputs.sum())},
+            sizes={
+                "source": int(inputs.max()),
+                "target": int(targets.max()),
+                "growth": float(targets.sum() / inputs.sum()),
+            },
             notes=dataset.notes,
         )
         return Network(

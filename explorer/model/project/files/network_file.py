@@ -10,10 +10,11 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work
+from explorer.model.base.progress import Progress, Work, run
 from explorer.model.networks.data.dataset import Example
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.networks.network import Network, NetworkRecord
+from explorer.model.networks.pretrained.folder import fingerprint, model_folder, read_pretrained
 from explorer.model.project.files.tensor_file import (
     TensorFile,
     is_tensor_file,
@@ -38,13 +39,16 @@ def save_network(network: Network, path: str | os.PathLike[str]) -> Work[None]:
 
 
 def load_network(path: str | os.PathLike[str]) -> Work[Network]:
+    """One of Wordscope's own, or a published model's folder."""
     path = Path(path)
     yield Progress(_("Reading {name}").format(name=path.name))
+    if path.is_dir() or model_folder(path):
+        return (yield from read_pretrained(model_folder(path) or path))
     file = read_tensor_file(path) if is_tensor_file(path) else None
     if file is None or file.description.get("content") != "network":
         message = _(
-            "{path} holds no recurrent network. "
-            "Choose a model made by train lm, classifier, recall or seq2seq."
+            "{path} holds no network. Choose one made by train lm, classifier, recall or seq2seq, "
+            "or a published model's folder."
         )
         raise WordscopeError(message.format(path=path))
     with understood(path):
@@ -52,6 +56,10 @@ def load_network(path: str | os.PathLike[str]) -> Work[Network]:
 
 
 def pack_network(network: Network) -> TensorFile:
+    """Of a published model, only where it lies."""
+    if network.folder:
+        where = {"folder": str(network.folder), "fingerprint": fingerprint(network)}
+        return TensorFile({"content": "network", **where}, {})
     description: dict[str, Any] = {
         "content": "network",
         "kind": network.kind,
@@ -72,6 +80,8 @@ def pack_network(network: Network) -> TensorFile:
 
 def unpack_network(file: TensorFile) -> Network:
     described = file.description
+    if "folder" in described:
+        return _referred_to(Path(described["folder"]), described["fingerprint"])
     reading = CorpusSettings.from_json(described["corpus_settings"])
     source, target = (
         Vocabulary(described["units"][side], reading, file.strings(side))
@@ -86,3 +96,17 @@ def unpack_network(file: TensorFile) -> Network:
         [Example(*json.loads(each)) for each in file.strings("examples")],
         described["architecture"],
     )
+
+
+def _referred_to(folder: Path, expected: str) -> Network:
+    message = _(
+        "The model's folder is no longer at {folder}. If it has moved, or this is another "
+        "computer, drop the folder on the window, and the project will find it there."
+    )
+    if not folder.is_dir():
+        raise WordscopeError(message.format(folder=folder))
+    network = run(read_pretrained(folder))
+    if fingerprint(network) != expected:
+        message = _("{folder} now holds another model. Drop it on the window to open that one.")
+        raise WordscopeError(message.format(folder=folder))
+    return network

@@ -115,8 +115,9 @@ def read_description(path: Path) -> dict[str, Any]:
             metadata = checked.metadata() or {}
         if not metadata.keys() & {"wordscope", "crc32"}:
             message = _(
-                "{path} holds another program's weights, which Wordscope cannot open. "
-                "Export its word vectors as word2vec text, or as a .npy matrix with a word list."
+                "{path} holds another program's weights. If it is a GPT-2 or a BERT, open its "
+                "whole folder, with config.json and tokenizer.json. Otherwise export its word "
+                "vectors as word2vec text, or as a .npy matrix with a word list."
             )
             raise WordscopeError(message.format(path=path))
         return migrated(path, json.loads(metadata["wordscope"]))

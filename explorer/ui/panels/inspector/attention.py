@@ -3,15 +3,14 @@
 import numpy as np
 
 from explorer.model.base.language import _
-from explorer.model.base.numbers import fixed, operand
+from explorer.model.base.numbers import fixed, log_total, sum_of_products
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.architecture import View
-from explorer.model.networks.architectures.recurrent.notation import SCORES, score_terms
 from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import beam_tree
 from explorer.model.networks.trace import Change, Trace
-from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
+from explorer.ui.panels.inspector.base import InspectorTab, weight_text
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, column, label, number_box, row, scrolled
 from explorer.ui.widgets.charts.heat_drawing import Grid
@@ -22,22 +21,15 @@ from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 
-_TERMS = 3  # of a sum, that are written out
 _MOST_LINES = 120  # tokens; beyond that, only the heat map can be read
 
 
-class _DecoderTab(InspectorTab):
+class AttentionTab(InspectorTab):
     view = View.ATTENTION
 
-    @property
-    def step(self) -> int:
-        return self.inspection.step if self.inspection.stack == "decoder" else 0
-
-
-class AttentionTab(_DecoderTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Attention"), workspace)
-        self._source: tuple[int, int] | None = None  # chosen by a click, at this step
+        self._step = 0
         self.lines = AlignmentLines(_("Alignment as lines"))
         self.map = HeatMap(_("Alignment"))
         self.table = Table(_("Scores and weights"))
@@ -50,48 +42,40 @@ class AttentionTab(_DecoderTab):
         parts.setStretch(1, 4)
         self.set_content(parts, self.formula, grow=parts)
         self.map.picked.connect(self._pick)
-        self.lines.target_picked.connect(lambda at: self.inspection.go(stack="decoder", step=at))
+        self.lines.target_picked.connect(lambda at: self._pick(at, None))
         for signal in (self.lines.source_picked, self.table.picked):
-            signal.connect(lambda at: self._pick(self.step, at))
+            signal.connect(lambda at: self._pick(self._step, at))
 
     def show_trace(self, trace: Trace) -> None:
-        source = input_names(trace)
-        target = output_names(trace)
-        step = self.step
-        alpha = trace.attention["alpha"]
-        scores = trace.attention["scores"][step]
-        if self.is_new(trace):
-            self._source = None
+        at = self.inspection.at
+        queries, keys, alpha, step, key, scores, score, is_to_itself = trace.attending(at)
+        self._step = step
+        has_heads = bool(trace.heads(at.stack))
+        if self.is_new(trace, has_heads and (at.stack, at.layer, at.head)):
             meaning = _("Rows are the output, and columns the source that it attends to.")
-            self.map.show_grid(Grid(alpha, target, source, number=_weight, meaning=meaning))
-        j = (
-            self._source[1]
-            if self._source and self._source[0] == step
-            else int(alpha[step].argmax())
-        )
+            if is_to_itself:
+                meaning = _("Each row is a token, and the columns are those that it attends to.")
+            self.map.show_grid(Grid(alpha, queries, keys, number=weight_text, meaning=meaning))
+        self.map.detail = self.lines.detail = self.inspection.place * has_heads
         self.lines.setVisible(max(alpha.shape) <= _MOST_LINES)
         if self.lines.isVisible():
-            self.lines.show_weights(source, target, alpha, step)
-        self.map.mark(step, j)
+            self.lines.show_weights(keys, queries, alpha, step)
+        self.map.mark(step, key)
         self.table.fill(
             [
-                Column(_("Source"), source),
+                Column(_("Token") if is_to_itself else _("Source"), keys),
                 Column(_("Score"), scores, fixed),
                 Column("α", alpha[step], fixed, 1),
             ]
         )
-        self.table.show_row(j)
-        kind = trace.network.record.settings["attention"]
-        top = scores.max()
+        self.table.show_row(key)
         is_moved = any(each.name == "alpha" and each.step == step for each in trace.changes)
         self.formula.write(
-            f"score(s_i, h_j) = {SCORES[kind]} = {{terms}} = *{{score}}*\n"
-            "α_ij = exp(score) / Σ_k exp(score_k) = "
+            f"{score} = *{{score}}*\nα_ij = exp(score) / Σ_k exp(score_k) = "
             + ("*{alpha}* ({forced})" if is_moved else "exp({score}) / exp({total}) = *{alpha}*"),
-            terms=_sum_of_products(*score_terms(trace, step, j)),
-            score=fixed(scores[j]),
-            total=fixed(top + np.log(np.exp(scores - top).sum())),
-            alpha=fixed(alpha[step, j]),
+            score=fixed(scores[key]),
+            total=fixed(log_total(scores)),
+            alpha=fixed(alpha[step, key]),
             forced=_("forced"),
         )
 
@@ -101,12 +85,16 @@ class AttentionTab(_DecoderTab):
         self.table.fill([])
         self.formula.clear()
 
-    def _pick(self, step: int, source: int) -> None:
-        self._source = (step, source)
-        self.inspection.go(stack="decoder", step=step)
+    def _pick(self, step: int, key: int | None) -> None:
+        """Luong's attention is the decoder's, whichever part is in view."""
+        at = self.inspection
+        stack = at.stack if at.trace and at.trace.heads(at.stack) else "decoder"
+        at.go(stack=stack, step=step, key=key)
 
 
-class ContextTab(_DecoderTab):
+class ContextTab(InspectorTab):
+    view = View.CONTEXT
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Context"), workspace)
         self.map = HeatMap(_("The context as a weighted sum"))
@@ -117,9 +105,9 @@ class ContextTab(_DecoderTab):
 
     def show_trace(self, trace: Trace) -> None:
         assert trace.memory is not None
-        step = self.step
+        step = self.inspection.step if self.inspection.stack == "decoder" else 0
         unit = self.inspection.unit
-        source = input_names(trace)
+        source = trace.names()
         alpha, context = (trace.attention[name][step] for name in ("alpha", "context"))
         if self.is_new(trace, step):
             kept = np.sort(top_rows(alpha, 14))
@@ -142,7 +130,7 @@ class ContextTab(_DecoderTab):
         self.formula.write(
             "context_i = Σ_j α_ij·h_j = {terms} = *{value}*   ({unit})\n"
             "ŷ_i = softmax(W_s·tanh(W_c·[context_i, s_i]))",
-            terms=_sum_of_products(alpha, trace.memory[:, unit]),
+            terms=sum_of_products(alpha, trace.memory[:, unit]),
             value=fixed(context[unit]),
             unit=_("unit {unit}").format(unit=unit),
         )
@@ -200,15 +188,3 @@ class BeamTab(InspectorTab):
         self.inspection.change(
             tuple(Change("decoder", at, "token", n) for at, n in enumerate(path))
         )
-
-
-def _weight(alpha: float) -> str:
-    return fixed(alpha, 2) * bool(alpha >= 0.005)
-
-
-def _sum_of_products(a: np.ndarray, b: np.ndarray) -> str:
-    """The largest terms, and the rest as one number."""
-    largest = top_rows(np.abs(a * b), _TERMS)
-    terms = [f"{operand(fixed(a[at]))} × {operand(fixed(b[at]))}" for at in largest]
-    rest = _("{value} from the rest").format(value=operand(fixed(a @ b - a[largest] @ b[largest])))
-    return " + ".join([*terms, *([rest] if len(a) > _TERMS else [])])

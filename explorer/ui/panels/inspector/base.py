@@ -1,6 +1,6 @@
+from explorer.model.base.numbers import fixed
 from explorer.model.networks.architectures.architecture import View
 from explorer.model.networks.architectures.registry import architecture_of
-from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
 from explorer.ui.panel import Tab
@@ -37,10 +37,5 @@ class InspectorTab(Tab):
             self.clear()
 
 
-def input_names(trace: Trace, stack: str | None = None) -> list[str]:
-    return list(map(shown, trace.tracks[stack or trace.input_stack].tokens))
-
-
-def output_names(trace: Trace) -> list[str]:
-    tokens = trace.network.target.tokens
-    return [shown(tokens[each]) for each in trace.outputs.tolist()]
+def weight_text(alpha: float) -> str:
+    return fixed(alpha, 2) * bool(alpha >= 0.005)

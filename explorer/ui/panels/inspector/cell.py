@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
 from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
 from explorer.model.networks.architectures.architecture import View
 from explorer.model.networks.architectures.recurrent.notation import (
     GATES,
@@ -13,7 +14,7 @@ from explorer.model.networks.architectures.recurrent.notation import (
     unit_values,
 )
 from explorer.model.networks.trace import Trace
-from explorer.ui.panels.inspector.base import InspectorTab, input_names, output_names
+from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -75,9 +76,9 @@ class CellTab(InspectorTab):
         cell = trace.network.cell
         if self.is_new(trace, at.stack, at.layer):
             states = [at.track.start[at.layer], *at.track.layers[at.layer]["h"]]
-            outputs = output_names(trace) if at.stack == trace.output_stack else []
+            outputs = trace.output_names() if at.stack == trace.output_stack else []
             symbol = "s" if at.stack == "decoder" else "h"
-            self.unrolled.show_steps(input_names(trace, at.stack), outputs, states, symbol)
+            self.unrolled.show_steps(trace.names(at.stack), outputs, states, symbol)
             self.stages.set_titles([_("All"), *(_(each.title) for each in trace.stages)])
             self._stage_row.setVisible(len(trace.stages) > 1)
         self.unrolled.mark(at.step)
@@ -140,7 +141,7 @@ class HeatMapsTab(InspectorTab):
             steps = slice(first, first + _STEPS_AT_ONCE)
             values = {name: each[steps] for name, each in at.track.layers[at.layer].items()}
             self._units = self._ordered(trace.network.cell, values)[:_MOST_UNITS]
-            tokens = input_names(trace, at.stack)[steps]
+            tokens = trace.names(at.stack)[steps]
             rows = list(map(str, self._units))
             wanted = [each for each in stages if chosen in ("", each.name)]
             caption = _("A row is a unit, and a column a token ({first} to {last}).")
@@ -178,8 +179,6 @@ class HeatMapsTab(InspectorTab):
 
 
 class WhatIfTab(InspectorTab):
-    view = View.CELL
-
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("What if"), workspace)
         self.caption = label(role="muted", wrap=True)
@@ -194,6 +193,10 @@ class WhatIfTab(InspectorTab):
         original = self.inspection.original or trace
         if self.is_new(trace, at.stack, at.layer, at.unit):
             hint = _("Change a gate or a unit under Step details, and see here what follows.")
+            if trace.heads(at.stack):
+                hint = _(
+                    "Silence a head or cut a link under Step details, and see here what follows."
+                )
             self.caption.setText("" if trace.changes else hint)
             both = {_("Original"): original, **({_("Changed"): trace} if trace.changes else {})}
             curves = [
@@ -206,9 +209,9 @@ class WhatIfTab(InspectorTab):
                     for h, colour, name in zip(curves, ("accent", "highlight"), both, strict=False)
                 )
             )
-            columns = {name: output_names(each) for name, each in both.items()}
+            columns = {name: _answers(each) for name, each in both.items()}
             if trace.memory is None:
-                columns = {_("Token"): input_names(trace), **columns}
+                columns = {_("Token"): trace.names(), **columns}
             rows = max(map(len, columns.values()))
             self.table.fill(
                 [Column(n, each + [""] * (rows - len(each))) for n, each in columns.items()],
@@ -219,3 +222,10 @@ class WhatIfTab(InspectorTab):
     def clear(self) -> None:
         self.plot.draw()
         self.table.fill([])
+
+
+def _answers(trace: Trace) -> list[str]:
+    """At each step; or, of a model that predicts nothing, the size of its last vector."""
+    if trace.network.predicts:
+        return trace.output_names()
+    return [f"‖h‖ = {fixed(each)}" for each in np.linalg.norm(trace.readout, axis=1)]

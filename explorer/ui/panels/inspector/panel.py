@@ -7,16 +7,17 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from explorer.model.base.language import N_, _
-from explorer.model.networks.data.vocabulary import UNKNOWN
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
 from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, ContextTab
-from explorer.ui.panels.inspector.base import input_names
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
+from explorer.ui.panels.inspector.transformer.heads import HeadsTab
+from explorer.ui.panels.inspector.transformer.overview import OverviewTab
+from explorer.ui.panels.inspector.transformer.uses import UsesTab
 from explorer.ui.panels.inspector.why import WhyTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -46,7 +47,7 @@ class InspectorPanel(Panel):
         super().__init__("inspector", _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
         self._coloured_for: object = None
-        self._has_attention = False
+        self._suited: list[bool] = []
         self.network = narrow(choice(_("Network"), {}, self._open_network), 19)
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
@@ -66,7 +67,11 @@ class InspectorPanel(Panel):
             _("Part of the network"), {}, lambda: inspection.go(stack=self.stack.currentData())
         )
         self.layer = choice(_("Layer"), {}, lambda: inspection.go(layer=self.layer.currentIndex()))
+        self.head = choice(_("Head"), {}, lambda: inspection.go(head=self.head.currentIndex()))
         self.unit = number_box(_("Unit"), 0, 0, lambda: inspection.go(unit=self.unit.value()))
+        self.overview = OverviewTab(workspace)
+        self.heads = HeadsTab(workspace)
+        self.uses = UsesTab(workspace, self.wants.emit)
         self.cell = CellTab(workspace)
         self.heat_maps = HeatMapsTab(workspace)
         self.attention = AttentionTab(workspace)
@@ -79,6 +84,8 @@ class InspectorPanel(Panel):
         self.compare = CompareTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
         self._tabs = {
+            "model": self.overview,
+            "heads": self.heads,
             "attention": self.attention,
             "context": self.context,
             "beam": self.beam,
@@ -90,12 +97,13 @@ class InspectorPanel(Panel):
             "what-if": self.what_if,
             "compare-networks": self.compare,
             "results": self.results,
+            "uses": self.uses,
         }
         self.tabs = tabbed(self._tabs)
         self.keep(tab=self.tabs)
         self.tabs.setCurrentWidget(self.cell)
         stepping = (self.back, self.forward, self.play, self.slider)
-        place = (self.stack, self.layer, label(_("Unit"), "muted"), self.unit)
+        place = (self.stack, self.layer, self.head, label(_("Unit"), "muted"), self.unit)
         self.set_pages(
             column(
                 row(self.network, self.text, self.example, grow=self.text),
@@ -104,7 +112,7 @@ class InspectorPanel(Panel):
                 self.tabs,
                 grow=self.tabs,
             ),
-            _("Train a network, or take a ready one, and step through it here."),
+            _("Train a network, take a ready one, or drop a published model's folder here."),
             button(_("Add the Demo Models"), partial(self.wants.emit, "demos"), "primary"),
         )
         typing = debounced(self, lambda: inspection.read(self.text.text()), 250)
@@ -113,6 +121,7 @@ class InspectorPanel(Panel):
         self.strip.picked.connect(lambda at: inspection.go(step=at))
         self.strip.spanned.connect(self._match_span)
         self.results.opened.connect(partial(self.tabs.setCurrentWidget, self.why))
+        self.heads.opened.connect(partial(self.tabs.setCurrentWidget, self.attention))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
         self._playing.timeout.connect(
             lambda: None if inspection.advance(1) else self._toggle_play()
@@ -141,11 +150,12 @@ class InspectorPanel(Panel):
         set_options(self.stack, {each: _(_STACKS[each]) for each in trace.tracks}, inspection.stack)
         layers = {at: _("Layer {number}").format(number=at + 1) for at in range(len(track.layers))}
         set_options(self.layer, layers, inspection.layer)
-        for box in (self.stack, self.layer):
+        set_options(self.head, dict(enumerate(trace.heads(inspection.stack))), inspection.head)
+        for box in (self.stack, self.layer, self.head):
             box.setVisible(box.count() > 1)
         for control, size, value in (
             (self.slider, len(track.tokens), inspection.step),
-            (self.unit, len(track.start[0]), inspection.unit),
+            (self.unit, track.units, inspection.unit),
         ):
             with QSignalBlocker(control):
                 control.setMaximum(size - 1)
@@ -155,6 +165,7 @@ class InspectorPanel(Panel):
             inspection.stack,
             inspection.layer,
             inspection.unit,
+            self.head.count() and (inspection.head, inspection.step),
             colours(),
             self.width(),
         )
@@ -172,23 +183,40 @@ class InspectorPanel(Panel):
             self.text.setText(self.inspection.text)
             self.text.home(False)
         self.notice.say(self.inspection.problem)
+        trace = self.inspection.trace
+        if trace and (window := trace.network.window) and len(trace.source.ids) > window:
+            message = _(
+                "It learnt from texts of up to {count:,} tokens. Later positions are new to it."
+            )
+            self.notice.caution(message.format(count=window))
 
     def _show_tabs(self, trace: Trace) -> None:
-        had_attention = self._has_attention
-        self._has_attention = bool(trace.attention)
-        for at, tab in enumerate(self._tabs.values()):
-            if self.tabs.isTabVisible(at) != tab.suits(trace.network):
-                self.tabs.setTabVisible(at, tab.suits(trace.network))
-        if self._has_attention and not had_attention:
-            self.tabs.setCurrentIndex(0)
+        """A network that has other tabs than the last opens on its first, if that is new."""
+        before = self._suited or [False] * len(self._tabs)
+        self._suited = [tab.suits(trace.network) for tab in self._tabs.values()]
+        if self._suited == before:
+            return
+        current = self.tabs.currentIndex()
+        for at, suits in enumerate(self._suited):
+            self.tabs.setTabVisible(at, suits)
+        first = self._suited.index(True)
+        stays = self._suited[current] and (before[first] or self.tabs.widget(first) is self.cell)
+        self.tabs.setCurrentIndex(current if stays else first)
 
     def _colour_tokens(self, trace: Trace) -> None:
         inspection = self.inspection
-        track = self.inspection.track
-        values = track.layers[inspection.layer]["h"][:, inspection.unit]
-        name = _("h of unit {unit}").format(unit=inspection.unit)
-        tokens = input_names(trace, inspection.stack)
-        shaded = ShadedTokens(name, tokens, values, Scale(1, True), (track.ids == UNKNOWN).tolist())
+        at = inspection.at
+        values = inspection.track.layers[at.layer]["h"][:, at.unit]
+        name = _("h of unit {unit}").format(unit=at.unit)
+        scale = Scale(1, True)
+        if trace.heads(at.stack):
+            scale = Scale(float(abs(values).max()) or 1, True)
+            if (attending := trace.attending(at)).is_to_itself:
+                values = attending.alpha[at.step]
+                name = _("attention")
+                scale = Scale()
+        tokens = trace.names(at.stack)
+        shaded = ShadedTokens(name, tokens, values, scale, trace.unknown(at.stack).tolist())
         self.strip.show_shaded(shaded)
         self.legend.show_entries([shaded.ramp()])
         lines = self.strip.heightForWidth(self.width() - self.legend.sizeHint().width() - 40)
@@ -205,8 +233,9 @@ class InspectorPanel(Panel):
             self.workspace.open_entry(entry)
 
     def _match_span(self, first: int, last: int) -> None:
-        self.passages.match(slice(first, last + 1))
-        self.tabs.setCurrentWidget(self.passages)
+        if self.tabs.isTabVisible(self.tabs.indexOf(self.passages)):
+            self.passages.match(slice(first, last + 1))
+            self.tabs.setCurrentWidget(self.passages)
 
     def _toggle_play(self) -> None:
         if self._playing.isActive():

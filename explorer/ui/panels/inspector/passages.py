@@ -3,6 +3,7 @@
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.networks.analysis.passages import Passage, Passages, read_passages
+from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.cached import Cached
@@ -33,6 +34,10 @@ class PassagesTab(InspectorTab):
         self.keep(search=self.search)
         self._read.ready.connect(self.invalidate)
         self.inspection.traced.connect(lambda: setattr(self, "_span", None))
+
+    def suits(self, network: Network) -> bool:
+        """A published model would take minutes over the passages."""
+        return not network.folder
 
     def match(self, span: slice) -> None:
         self._span = span
@@ -90,6 +95,7 @@ def _pieces(passages: Passages, passage: Passage, unit: int | None) -> list[Piec
     gap = " " * (passages.unit == "word")
     fills = [named("highlight") if at in found else None for at in range(len(passage.tokens))]
     if unit is not None:
-        fills = [*Scale(1, True).shades(passages.states[passage.places, unit])]
+        scale = Scale(max(float(abs(passages.states[:, unit]).max()), 1), True)
+        fills = [*scale.shades(passages.states[passage.places, unit])]
     pairs = zip(passage.tokens, fills, strict=True)
     return [piece for token, fill in pairs for piece in ((token, fill), (gap, None))]

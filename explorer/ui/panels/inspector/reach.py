@@ -10,13 +10,15 @@ from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.architecture import View
 from explorer.model.networks.architectures.registry import architecture_of
-from explorer.model.networks.data.vocabulary import UNKNOWN, shown
+from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import gradient_reach, trace
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.trace import Trace
+from explorer.model.networks.training.settings import TITLES
 from explorer.model.project.entries import NETWORK
 from explorer.model.project.files.mapping import require_unchanged
-from explorer.ui.panels.inspector.base import InspectorTab, input_names
+from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -39,18 +41,20 @@ from explorer.ui.widgets.theme import SERIES, colours
 
 
 def _shade(strip: TokenStrip, traced: Trace, reach: np.ndarray, colour: str) -> Ramp:
-    tokens = input_names(traced)[: len(reach)]
-    unknown = (traced.source.ids == UNKNOWN).tolist()
+    tokens = traced.names()[: len(reach)]
+    unknown = traced.unknown().tolist()
     shaded = ShadedTokens(_("gradient"), tokens, reach, Scale.fitting(reach, colour), unknown)
     strip.show_shaded(shaded)
     return shaded.ramp()
 
 
-def _curve(reach: np.ndarray, colour: str, name: str = "") -> Series:
-    """Zero has no place on a logarithmic axis."""
-    distances = np.flatnonzero(reach[::-1])
-    style = "marked" if len(reach) < 60 else "line"
-    return Series(distances, reach[::-1][distances], colour, style, name)
+def _curve(traced: Trace, step: int, reach: np.ndarray, colour: str, name: str = "") -> Series:
+    """Zero has no place on a logarithmic axis. A later token is at a negative distance."""
+    end = len(reach) - 1 if traced.network.labels else step
+    places = np.flatnonzero(reach)[::-1]
+    return Series(
+        end - places, reach[places], colour, "marked" if len(reach) < 60 else "line", name
+    )
 
 
 def _plot() -> Plot:
@@ -74,7 +78,7 @@ class ReachTab(InspectorTab):
         both.setStretch(0, 1)
         both.setStretch(1, 3)
         question = label(
-            _("How strongly does this output depend on each earlier token?"), "muted", wrap=True
+            _("How strongly does this output depend on each token?"), "muted", wrap=True
         )
         self.set_content(row(self.output, question, self.legend, grow=question), both, grow=both)
 
@@ -89,7 +93,7 @@ class ReachTab(InspectorTab):
         def show(reach: np.ndarray) -> None:
             self.reach = reach
             self.legend.show_entries([_shade(self.strip, traced, reach, "accent")])
-            self.plot.draw(_curve(reach, "accent"))
+            self.plot.draw(_curve(traced, step, reach, "accent"))
 
         if self.is_new(traced, step, output, colours()):
             self.ask(lambda: gradient_reach(traced, step, output), show)
@@ -105,6 +109,7 @@ class _Reading(NamedTuple):
     traced: Trace | None
     answer: str
     reach: np.ndarray | None
+    step: int = 0
 
 
 class _Side:
@@ -155,15 +160,15 @@ class CompareTab(InspectorTab):
             except WordscopeError as error:
                 return _Reading(network, None, str(error), None)
             if View.REACH not in architecture_of(network).views(network):
-                return _Reading(network, own, network.target.decode(own.outputs), None)
+                return _Reading(network, own, network.target.decode(own.outputs) or "—", None)
             is_in_step = own.source.tokens == tokens and traced.memory is None
-            at = step if is_in_step else len(own.outputs) - 1
+            at = step if is_in_step else own.focus
             probabilities = own.probabilities(at)
             names = network.target.tokens
             best = "   ".join(
                 f"{shown(names[n])} {probabilities[n]:.0%}" for n in top_rows(probabilities, 3)
             )
-            return _Reading(network, own, best, gradient_reach(own, at, int(own.outputs[at])))
+            return _Reading(network, own, best, gradient_reach(own, at, int(own.outputs[at])), at)
 
         def work() -> list[_Reading | None]:
             opened.update({e.id: project.load(e) for e in entries if e and e.id not in opened})
@@ -189,6 +194,7 @@ class CompareTab(InspectorTab):
             self._offered_for = (own, entries)
             others = [each for each in entries if each != own]
             alike = [e for e in others if e.summary.get("kind") == own.summary.get("kind")]
+            alike = [] if own.summary.get("hash") else alike  # a published model is slow to open
             alike.sort(key=lambda each: abs(entries.index(each) - entries.index(own)))
             for box, chosen in zip(
                 self.others, [*(each.id for each in alike), "", ""], strict=False
@@ -205,6 +211,8 @@ class CompareTab(InspectorTab):
             side.legend.show_entries([])
             if found and found.traced and found.reach is not None:
                 side.legend.show_entries([_shade(side.strip, found.traced, found.reach, colour)])
-                curves.append(_curve(found.reach, colour, found.network.cell.upper()))
+                folder = found.network.folder
+                name = name_of(folder) if folder else _(TITLES[found.network.cell])
+                curves.append(_curve(found.traced, found.step, found.reach, colour, name))
         self.plot.setVisible(bool(curves))
         self.plot.draw(*curves)

@@ -7,30 +7,26 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
 from explorer.model.base.progress import Work
 from explorer.model.networks.analysis.labelling import Labelled, label_files
 from explorer.model.networks.analysis.results import class_scores, confusion, result_rows
-from explorer.model.networks.inference import write_on
 from explorer.model.networks.network import Example, Network
 from explorer.model.project.entries import NETWORK
 from explorer.ui.panels.inspector.base import InspectorTab
+from explorer.ui.panels.inspector.writer import Writer
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row, switch, tooltip
+from explorer.ui.widgets.basics import boxed, button, column, label, row, switch
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.text.quotations import Quotations
-from explorer.ui.widgets.theme import named
-
-_WRITTEN = {"word": 120, "character": 400}  # tokens
 
 
 class ResultsTab(InspectorTab):
@@ -41,7 +37,6 @@ class ResultsTab(InspectorTab):
     ) -> None:
         super().__init__(_("Results"), workspace)
         self._texts: list[str] = []  # of the table
-        self._seed = 0
         self.summary = label(wrap=True)
         self.notes = label(role="muted", wrap=True)
         self.matrix = HeatMap(_("Confusion matrix"))
@@ -51,19 +46,7 @@ class ResultsTab(InspectorTab):
         self.file_button = button(_("Label a File…"), self._choose_files)
         self.why_button = button(_("Why?"), self.opened.emit, tip=_("Explain the text above."))
         self.listed = label(role="muted", wrap=True)
-        self.temperature = QDoubleSpinBox(
-            minimum=0, maximum=3, singleStep=0.1, decimals=1, value=0.8
-        )
-        self.temperature.setAccessibleName(_("Temperature"))
-        self.temperature.setToolTip(
-            tooltip(_("0 always takes the likeliest token; higher is bolder."))
-        )
-        self.write_button = button(_("Continue the text"), self._write, "primary")
-        self.writing = Quotations(_("What the model wrote"))
-        controls = row(
-            self.write_button, label(_("Temperature"), "muted"), self.temperature, STRETCH
-        )
-        self._writer = boxed(column(controls, self.writing))
+        self.writer = Writer(self)
         hint = label(_("Rows are true, columns predicted. Click a cell."), "muted", wrap=True)
         both = row(column(self.matrix, hint, grow=self.matrix), self.scores)
         both.setStretch(0, 4)
@@ -77,21 +60,24 @@ class ResultsTab(InspectorTab):
             export_button(self.examples, _("Export")),
         )
         self._tools = boxed(row(self.listed, self.back_button, *tools, grow=self.listed))
-        every = column(self._confusion, self._tools, self.examples, self._writer)
+        every = column(self._confusion, self._tools, self.examples, self.writer)
         for at, share in enumerate((2, 0, 2, 3)):
             every.setStretch(at, share)
         self.set_content(self.summary, self.notes, every, grow=every)
-        self._writer.hide()  # or the panel would begin with room for it and the matrix too
-        self.keep(temperature=self.temperature, errors=self.only_errors)
+        self.writer.hide()  # or the panel would begin with room for it and the matrix too
+        self.keep(temperature=self.writer.temperature, errors=self.only_errors)
         self.matrix.picked.connect(self._open_cell)
         self.examples.picked.connect(lambda at: self.inspection.read(self._texts[at]))
 
+    def suits(self, network: Network) -> bool:
+        return not network.folder
+
     def refresh(self) -> None:
         network = self.workspace.network
-        if network is None or not self.is_new(network):
+        if network is None or not self.suits(network) or not self.is_new(network):
             return
         self.lane.forget()
-        self.writing.clear()
+        self.writer.text.clear()
         self.summary.setText(
             "  ·  ".join(f"{name} {value}" for name, value in result_rows(network))
         )
@@ -102,7 +88,7 @@ class ResultsTab(InspectorTab):
         self._tools.setVisible(network.kind != "lm")
         for widget in (self.why_button, self.file_button):
             widget.setVisible(network.kind == "classifier")
-        self._writer.setVisible(network.kind == "lm")
+        self.writer.setVisible(network.kind == "lm")
         self.examples.setVisible(network.kind != "lm")
         if network.target.unit == "class":
             counts = confusion(network)
@@ -204,23 +190,6 @@ class ResultsTab(InspectorTab):
 
         self.notice.dismiss()
         self.workspace.jobs.submit(Job(work, show, self.notice.say, title=_("Predicting")))
-
-    def _write(self) -> None:
-        network: Network | None = self.workspace.network
-        if network is None:
-            return
-        self._seed += 1
-        text = self.inspection.text
-        length = _WRITTEN[network.target.unit]
-        choices = (length, self.temperature.value(), self._seed)
-        gap = " " * (network.target.unit == "word")
-
-        def show(written: str) -> None:
-            first, *others = written.split("\n")
-            opening = ("", [(text, named("accent_soft")), (gap + first, None)])
-            self.writing.show_passages([opening, *(("", [(each, None)]) for each in others)])
-
-        self.ask(lambda: write_on(network, text, *choices), show)
 
 
 def _confidences(values: Sequence[float] | np.ndarray) -> Column:

@@ -7,11 +7,12 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.base.progress import Work
-from explorer.model.networks.analysis.attribution import Explanation, explain
-from explorer.model.networks.data.vocabulary import UNKNOWN
+from explorer.model.base.ranking import top_rows
+from explorer.model.networks.analysis.attribution import Explanation, as_it_reads, explain
+from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
-from explorer.ui.panels.inspector.base import InspectorTab, input_names
+from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import choice, column, label, narrow, row, scrolled, set_options
 from explorer.ui.widgets.charts.plot import Plot
@@ -21,6 +22,8 @@ from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
 from explorer.ui.widgets.theme import colours
+
+_OFFERED = 12  # of the likeliest tokens
 
 
 class WhyTab(InspectorTab):
@@ -42,25 +45,30 @@ class WhyTab(InspectorTab):
         self.keep(label=self.label)
 
     def suits(self, network: Network) -> bool:
-        return network.kind == "classifier"
+        return network.kind == "classifier" or (network.predicts and bool(network.folder))
 
     def show_trace(self, traced: Trace) -> None:
         """Of the text as it is, whatever is forced under What if."""
         traced = self.inspection.original or traced
         network = traced.network
         names = network.target.tokens
-        given = names[traced.outputs[-1]]
-        first = _("Its answer: {label}").format(label=given)
-        set_options(self.label, {"": first, **{each: each for each in names}})
+        step = traced.focus if network.labels else self.inspection.step
+        given = names[traced.outputs[step]]
+        first = _("Its answer: {label}").format(label=shown(given))
+        likeliest = [names[each] for each in top_rows(traced.probabilities(step), _OFFERED)]
+        offered = names if network.labels else likeliest
+        set_options(self.label, {"": first, **{each: shown(each) for each in offered}})
         wanted = self.label.currentData() or given
         text = self.inspection.text
 
         def work() -> Work[tuple[Explanation, np.ndarray]]:
-            steps = range(len(traced.outputs))
-            along = np.array([traced.probabilities(at)[network.target.ids[wanted]] for at in steps])
-            return (yield from explain(network, text, wanted)), along
+            along = (yield from as_it_reads(traced, wanted)) if network.labels else np.zeros(0)
+            return (yield from explain(network, text, wanted, step)), along
 
-        if self.is_new(traced, wanted, colours()):
+        if self.is_new(traced, wanted, step, colours()):
+            if network.folder:  # it takes seconds
+                self.clear()
+                self.sum.setText(_("Explaining") + "…")
             self.ask(work, lambda found: self._show(traced, *found))
 
     def clear(self) -> None:
@@ -71,11 +79,11 @@ class WhyTab(InspectorTab):
         self.table.fill([])
 
     def _show(self, traced: Trace, found: Explanation, along: np.ndarray) -> None:
-        tokens = input_names(traced)
+        tokens = traced.names()[: len(found.tokens)]
         values = np.array(found.attributions)
-        name = _("Towards {label}").format(label=found.label)
+        name = _("Towards {label}").format(label=shown(found.label))
         scale = Scale(float(np.abs(values).max(initial=0)) or 1, signed=True)
-        shaded = ShadedTokens(name, tokens, values, scale, (traced.source.ids == UNKNOWN).tolist())
+        shaded = ShadedTokens(name, tokens, values, scale, traced.unknown().tolist())
         self.strip.show_shaded(shaded)
         self.legend.show_entries([shaded.ramp()])
         sums = _(
@@ -89,6 +97,7 @@ class WhyTab(InspectorTab):
             )
         )
         self.table.fill([Column(_("Token"), tokens), Column(_("Attribution"), values, fixed)])
+        self.plot.setVisible(bool(len(along)))
         self.plot.set_titles(_("after reading"), f"P({found.label})")
         self.plot.set_labels(tokens)
         self.plot.setYRange(0, 1)

@@ -162,6 +162,7 @@ class LibraryPanel(Panel):
             offer(_("Export Vectors…"), partial(self.export_wanted.emit, entry))
         if entry.content == NETWORK:
             offer(_("Show Its Input Vectors on the Map"), partial(workspace.map_network, entry))
+        if entry.content == NETWORK and entry.summary.get("kind") in KINDS:
             offer(_("Export Network…"), partial(self.export_wanted.emit, entry))
         menu.addSeparator()
 

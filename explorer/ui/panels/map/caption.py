@@ -1,6 +1,7 @@
 """What the map says of itself."""
 
 from explorer.model.base.language import _
+from explorer.model.maps.occurrences import MOST_OCCURRENCES
 from explorer.model.maps.projection import LAID_OUT, WordMap
 from explorer.ui.panels.map.subject import Subject
 
@@ -8,7 +9,11 @@ from explorer.ui.panels.map.subject import Subject
 def caption_of(subject: Subject, shown: WordMap, kept: float | None) -> str:
     """`kept` is the share of true neighbours, once it is known."""
     count = len(shown.rows)
-    if documents := subject.documents:
+    if (documents := subject.documents) and documents.spans is not None:
+        parts = [_("{count:,} occurrences. Click one to read it.").format(count=count)]
+        if count == MOST_OCCURRENCES:
+            parts.append(_("They are taken evenly from all that there are."))
+    elif documents:
         of = _("{shown:,} of {total:,} documents.")
         parts = [of.format(shown=count, total=documents.corpus.documents)]
     else:

@@ -20,7 +20,7 @@ from explorer.model.maps.projection import (
     Scope,
 )
 from explorer.model.maps.regions import FEWEST_WORDS
-from explorer.model.text.columns import column_title
+from explorer.model.text.columns import SENSE, column_title
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.state.workspace import Workspace
@@ -193,6 +193,8 @@ class MapControls(QObject):
         colours |= {"cluster": _("Clusters"), "similarity": _("Similarity")}
         names = workspace.offers() if scope.is_of_documents else (model.columns if model else {})
         columns = {f"column:{name}": column_title(name) for name in names}
+        if scope is Scope.OCCURRENCES:
+            colours = {f"column:{SENSE}": _("Senses"), "similarity": _("Similarity")}
         set_options(self.colour, colours | columns)
         with QSignalBlocker(self):
             for box in self.components:
@@ -209,6 +211,10 @@ class MapControls(QObject):
         is_huge = size > MOST_WORDS
         has_text = self._workspace.corpus is not None
         by_vectors = has_text and self._workspace.model is not None
+        by_network = {
+            Scope.DOCUMENT_MEANINGS: _("Documents, by meaning"),
+            Scope.OCCURRENCES: _("One word, many meanings"),
+        }
         return {
             Scope.FREQUENT: frequent(count=FREQUENT_WORDS),
             Scope.COMMON: frequent(count=COMMON_WORDS),
@@ -218,6 +224,7 @@ class MapControls(QObject):
             **({Scope.ISOLATED: _("Isolated words")} if self.isolated else {}),
             **({Scope.DOCUMENTS: _("Documents, by TF-IDF")} if has_text else {}),
             **({Scope.DOCUMENT_VECTORS: _("Documents, by vectors")} if by_vectors else {}),
+            **(by_network if has_text and self._workspace.published else {}),
         }
 
     def _method_changed(self) -> None:
@@ -230,8 +237,9 @@ class MapControls(QObject):
         method = self.method.currentData()
         was_of_documents = self._chosen is not None and self._chosen[1].is_of_documents
         corpus = self._workspace.corpus
-        if self.shown.is_of_documents and not was_of_documents and corpus:
-            method = method_for_documents(corpus.documents)
+        is_new = not was_of_documents or self.shown is Scope.OCCURRENCES
+        if self.shown.is_of_documents and is_new and corpus:
+            method = method_for(self.shown, corpus.documents)
         self.choose("pca" if self.shown is Scope.QUERY and method in TITLES else method, self.shown)
 
 
@@ -243,8 +251,9 @@ def _usual_axes(lexicon: Lexicon) -> list[str]:
     return [format_expression([Term(+1, a), Term(-1, b)]) for a, b in pairs[:3]]
 
 
-def method_for_documents(count: int) -> str:
-    return "tsne" if count >= 40 else "pca"
+def method_for(scope: Scope, documents: int) -> str:
+    """Senses are few and large, and PCA keeps their distances."""
+    return "tsne" if documents >= 40 and scope is not Scope.OCCURRENCES else "pca"
 
 
 def _padded(values: Sequence[Any], usual: tuple[Any, ...]) -> tuple[Any, ...]:

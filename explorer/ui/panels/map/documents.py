@@ -1,28 +1,34 @@
-"""Documents as the map's points: which are chosen, and one of them open to read."""
+"""Documents or occurrences as the map's points: which are chosen, and one of them open to read."""
 
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.embedding.queries import NEIGHBOURS, Answer
 from explorer.model.maps.documents import Documents, find_documents
+from explorer.model.maps.occurrences import Uses
 from explorer.model.maps.projection import Scope
-from explorer.model.project.entries import CORPUS, EMBEDDING
+from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
 from explorer.model.text.columns import column_title
+from explorer.model.text.corpus import Corpus
+from explorer.ui.panels.map.meanings import Reading, senses_of
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import ElidedLabel, button, column, label, row
+from explorer.ui.widgets.basics import ElidedLabel, boxed, button, column, label, number_box, row
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import Column, Table
 from explorer.ui.widgets.text.reader import Reader
 
 _LONGEST_FACT = 60
+_AS_SAVED = ""
 
 
 class DocumentPane(QWidget):
@@ -38,6 +44,15 @@ class DocumentPane(QWidget):
         self.group: list[str] = []
         self._answer: tuple[object, Answer | None] = (None, None)
         self._lane = Lane(self)
+        self.uses: Cached[tuple[Uses, np.ndarray]] = Cached()
+        self.word = WordBox(_("The word to map"), _("Which word?"), workspace.corpus_completions)
+        self._word = ""  # as it was entered
+        self.layer = number_box(_("Layer"), 1, 1, self.changed.emit)
+        self.senses = number_box(_("Senses"), 1, 12, self.changed.emit)
+        self.senses.setSpecialValueText(_("Auto"))
+        names = (label(_("Layer"), "muted"), self.layer, label(_("Senses"), "muted"), self.senses)
+        self.options = boxed(row(self.word, *names, grow=self.word))
+        self._layers_of: str | None = None  # the id of the network that the layer was chosen for
         self.title = ElidedLabel("heading")
         self.close_button = button(_("Close"), partial(self.pick_word, ""), "chip")
         self.facts = label(role="muted", wrap=True)
@@ -48,6 +63,8 @@ class DocumentPane(QWidget):
         self.setLayout(column(top, self.facts, self.reader, self.nearest, grow=self.reader))
         self.nearest.picked.connect(lambda at: self.pick_word(self.nearest.columns[0].values[at]))
         self.found.ready.connect(self.changed)
+        self.uses.ready.connect(self.changed)
+        self.word.entered.connect(self._map_word)
         workspace.corpus_changed.connect(self._forget)
         self.hide()
 
@@ -55,16 +72,9 @@ class DocumentPane(QWidget):
         """Or None, and `changed` follows."""
         workspace = self._workspace
         corpus, entry = workspace.corpus, workspace.entry(CORPUS)
-        model, its_entry = workspace.model, workspace.entry(EMBEDDING)
         if corpus is None or entry is None:
             return None
-        vectors = None
-        variant = method = "TF-IDF"
-        if scope is Scope.DOCUMENT_VECTORS and model and its_entry:
-            vectors = model.vectors
-            variant = f"{its_entry.id} {model.vector}"
-            method = its_entry.name
-        documents = self.found.get((corpus, vectors), partial(find_documents, corpus, vectors))
+        documents, variant, method = self._points(scope, corpus, entry)
         if documents is None:
             return None
         if self.picked not in documents.points.lexicon.rows:
@@ -78,6 +88,67 @@ class DocumentPane(QWidget):
         name = _("{corpus}, by {method}").format(corpus=entry.name, method=method)
         return Subject(documents.points, name, entry, variant, answer, self.group, documents)
 
+    def _points(
+        self, scope: Scope, corpus: Corpus, entry: Entry
+    ) -> tuple[Documents | None, str, str]:
+        """With what tells their layouts from others, and the name of what placed them."""
+        workspace = self._workspace
+        model, of_model = workspace.model, workspace.entry(EMBEDDING)
+        network, of_network = workspace.published, workspace.entry(NETWORK)
+        if scope is not Scope.OCCURRENCES:
+            self.uses.forget()
+        if scope is Scope.DOCUMENT_VECTORS and model and of_model:
+            work = partial(find_documents, corpus, model.vectors)
+            found = self.found.get((corpus, model.vectors), work)
+            return found, f"{of_model.id} {model.vector}", of_model.name
+        if scope is Scope.DOCUMENTS or not (network and of_network):
+            return self.found.get(corpus, partial(find_documents, corpus)), "TF-IDF", "TF-IDF"
+        reading = Reading(workspace.project, corpus, entry, network, of_network)
+        if scope is Scope.DOCUMENT_MEANINGS:
+            return (
+                self.found.get((corpus, network), reading.documents),
+                of_network.id,
+                of_network.name,
+            )
+        return self._occurrences(reading)
+
+    def _occurrences(self, reading: Reading) -> tuple[Documents | None, str, str]:
+        network = reading.network
+        with QSignalBlocker(self.layer):
+            self.layer.setMaximum(network.layers)
+            if self._layers_of not in (reading.its_entry.id, _AS_SAVED):
+                self.layer.setValue(-(-3 * network.layers // 4))  # the last ones turn to the task
+        self._layers_of = reading.its_entry.id
+        word = self._word
+        key = (reading.corpus, network, word)
+        if not word:
+            self.uses.forget()
+        if not (read := word and self.uses.get(key, partial(reading.uses, word))):
+            self.found.forget()
+            return None, "", ""
+        layer = self.layer.value()
+        senses = self.senses.value() * (self.senses.value() > 1)
+        work = partial(senses_of, read[0], read[1][layer - 1], senses)
+        method = f"{reading.its_entry.name} · " + _("Layer {number}").format(number=layer)
+        return (
+            self.found.get((key, layer, senses), work),
+            f"{reading.its_entry.id} {word} {layer}",
+            method,
+        )
+
+    @property
+    def is_empty(self) -> bool:
+        """While only a layer or a number of senses is on its way, the old points stay."""
+        return self.found.value is None and self.uses.value is None
+
+    def forget_points(self) -> None:
+        self.found.forget()
+        self.uses.forget()
+
+    def _map_word(self, word: str) -> None:
+        self._word = word.strip()
+        self.pick_group([])
+
     def pick_word(self, title: str) -> None:
         self.picked = title
         self.changed.emit()
@@ -87,14 +158,23 @@ class DocumentPane(QWidget):
         self.pick_word("")
 
     def question(self) -> dict[str, Any]:
-        return {"document": self.picked, "documents": self.group}
+        word = {"word": self._word, "layer": self.layer.value(), "senses": self.senses.value()}
+        return {"document": self.picked, "documents": self.group, **word}
 
     def return_to(self, question: Mapping[str, Any]) -> None:
         self.picked = question.get("document", "")
         self.group = question.get("documents", [])
+        self._word = question.get("word", "")
+        self.word.setText(self._word)
+        with QSignalBlocker(self):
+            self.senses.setValue(question.get("senses", 1))
+            if self._word and "layer" in question:
+                self._layers_of = _AS_SAVED
+                self.layer.setMaximum(question["layer"])
+                self.layer.setValue(question["layer"])
 
     def _forget(self) -> None:
-        self.found.forget()
+        self.forget_points()
         self._lane.forget()
         self.reader.clear()
         self._answer = (None, None)
@@ -107,9 +187,13 @@ class DocumentPane(QWidget):
         self.title.setText(title)
         self.facts.setText(" · ".join(f"{n}: {v[:_LONGEST_FACT]}" for n, v in values if v)[:200])
         self.facts.setVisible(bool(self.facts.text()))
-        self.reader.show_document(documents.corpus, int(documents.numbers[at]))
+        span = None if documents.spans is None else tuple(documents.spans[at].tolist())
+        self.reader.show_document(documents.corpus, int(documents.numbers[at]), span)
         titles, cosines = ([each[side] for each in answer.ranking] for side in (0, 1))
         self.nearest.fill(
-            [Column(_("Nearest documents"), titles), Column(_("Cosine"), cosines, fixed)]
+            [
+                Column(_("Nearest uses") if span else _("Nearest documents"), titles),
+                Column(_("Cosine"), cosines, fixed),
+            ]
         )
         self.changed.emit()

@@ -20,7 +20,7 @@ from explorer.model.maps.regions import FEWEST_WORDS
 from explorer.model.project.entries import EMBEDDING
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map.caption import caption_of
-from explorer.ui.panels.map.controls import MapControls, method_for_documents
+from explorer.ui.panels.map.controls import MapControls, method_for
 from explorer.ui.panels.map.documents import DocumentPane
 from explorer.ui.panels.map.members import Members, cluster_columns, member_columns, region_names
 from explorer.ui.panels.map.picking import Picking
@@ -84,14 +84,23 @@ class MapPanel(Panel):
         self._bar = QProgressBar(textVisible=False)
         self.cancel_button = button(_("Cancel"), self._cancel, "chip")
         self._progress = boxed(row(self._stage, self._bar, self.cancel_button, grow=self._bar))
-        self.documents_button = button(_("Map the documents"), self._show_documents)
-        top = row(self.search, controls.scope, controls.method, controls.colour, grow=self.search)
+        self.documents_button = button(
+            _("Map the documents"), partial(self.show_texts, Scope.DOCUMENTS)
+        )
+        first = row(self.search, self.documents.options)
+        top = row(first, controls.scope, controls.method, controls.colour, grow=first)
         options = Offstage(row(controls.options, *tools, grow=controls.options))
         second = row(options, controls.in_space, self.replay_button, grow=options)
         beside = row(self.cloud, self.members, self.documents)
         for at, share in enumerate((5, 3, 4)):
             beside.setStretch(at, share)
-        below = (self.replay, self.documents.found, self._progress, self.caption)
+        below = (
+            self.replay,
+            self.documents.uses,
+            self.documents.found,
+            self._progress,
+            self.caption,
+        )
         self.set_pages(
             column(top, second, beside, *below, grow=beside),
             _("Train a model, or drop a file of vectors here, and its words will appear."),
@@ -108,6 +117,7 @@ class MapPanel(Panel):
         self.replay.failed.connect(self._refuse_the_replay)
         workspace.library_changed.connect(self._show_new_names)
         workspace.model_changed.connect(self._meet_the_model)
+        workspace.network_changed.connect(self.invalidate)
         workspace.used.connect(self._return_to_words)
         workspace.brought.connect(self._return_to_words)
         self.selection.picked.connect(lambda: setattr(self, "_is_new_query", True))
@@ -132,17 +142,23 @@ class MapPanel(Panel):
         is_of_documents = settings.scope.is_of_documents
         self.documents_button.setVisible(workspace.corpus is not None)
         self.word_lists.button.setEnabled(not is_of_documents)
+        self.search.setVisible(settings.scope is not Scope.OCCURRENCES)
+        self.documents.options.setVisible(settings.scope is Scope.OCCURRENCES)
         if is_of_documents:
             subject = self.documents.subject(settings.scope)
-            is_gone = self.documents.found.value is None
+            is_gone = self.documents.is_empty
         else:
-            self.documents.found.forget()
+            self.documents.forget_points()
             subject = words_in_view(workspace)
             is_gone = workspace.model_in_view is None
         if subject is None:
             if is_gone:
                 self._stop_projecting(None)
                 self.set_empty(not is_of_documents)
+                if settings.scope is Scope.OCCURRENCES:
+                    self.caption.setText(
+                        _("Type a word of the corpus above, such as bank or 苹果.")
+                    )
             return
         self.subject = self.picking.subject = subject
         if workspace.trainings.watched and settings.method in TITLES and not is_of_documents:
@@ -191,16 +207,17 @@ class MapPanel(Panel):
             controls.choose_automatically()
 
     def _return_to_words(self, content: str) -> None:
-        if content == EMBEDDING and self.controls.shown is Scope.DOCUMENTS:
+        scope = self.controls.shown
+        if content == EMBEDDING and scope.is_of_documents and scope is not Scope.DOCUMENT_VECTORS:
             self.controls.choose_automatically()
 
     def _note_use(self) -> None:
         if not self.controls.shown.is_of_documents:
             self.workspace.used.emit(EMBEDDING)
 
-    def _show_documents(self) -> None:
+    def show_texts(self, scope: Scope) -> None:
         if corpus := self.workspace.corpus:
-            self.controls.choose(method_for_documents(corpus.documents), Scope.DOCUMENTS)
+            self.controls.choose(method_for(scope, corpus.documents), scope)
 
     def _cancel(self) -> None:
         scope = self.controls.shown

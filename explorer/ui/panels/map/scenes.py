@@ -17,6 +17,7 @@ from explorer.model.maps.projection import (
     MOST_WORDS,
     Converging,
     MapSettings,
+    Scope,
     WordMap,
     rows_in_scope,
     word_map,
@@ -75,7 +76,7 @@ def project(
         return (yield from relayed(lay_out(vectors, rows, settings), with_its_points))
 
     positions = yield from kept_layout(home, subject.entry, subject.variant, settings, rows, make)
-    if len(rows) < FEWEST_WORDS:
+    if len(rows) < FEWEST_WORDS or settings.scope is Scope.OCCURRENCES:  # those have senses
         return WordMap(vectors, settings, rows, positions)
     regions = yield from find_regions(vectors, rows, positions, subject.describe)
     terrain = terrain_of(positions, regions) if settings.dims == 2 else None

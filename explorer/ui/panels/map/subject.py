@@ -1,4 +1,4 @@
-"""What the points are: a model's words, or a corpus's documents."""
+"""What the points are: a model's words, a corpus's documents, or one word's occurrences."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,9 @@ class Subject(NamedTuple):
 
     @property
     def noun(self) -> str:
-        return N_("Document") if self.documents else N_("Word")
+        if self.documents is None:
+            return N_("Word")
+        return N_("Document") if self.documents.spans is None else N_("Occurrence")
 
     @property
     def describe(self) -> Describe | None:

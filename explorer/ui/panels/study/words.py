@@ -131,7 +131,11 @@ class WhyTab(Tab):
             )
             return
         is_its_corpus = model is not None and model.was_trained_on(corpus)
-        window = model.record.settings["window"] if model and model.record and is_its_corpus else 5
+        window = (
+            model.record.settings.get("window", 5)
+            if model and model.record and is_its_corpus
+            else 5
+        )
         counter: Any = self._counter.get(
             (corpus, window), lambda: start_counter(corpus, WindowSettings(window=window), None)
         )

@@ -121,7 +121,7 @@ class TrainingBase(Panel):
             self.show_progress(run.request.kind, run.progress)
         elif run:
             self.show_curves([], 1, [_("Preparing") if is_next else _("Waiting")])
-        elif model and model.record:
+        elif model and model.record and model.kind in self.kinds:
             self.show_record(model.record)
         elif model:
             self.show_curves([], 1, [_("It was trained elsewhere.")])

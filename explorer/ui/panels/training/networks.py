@@ -1,4 +1,4 @@
-"""Training recurrent networks."""
+"""Training networks."""
 
 from collections.abc import Sequence
 from functools import partial

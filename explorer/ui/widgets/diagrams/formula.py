@@ -6,7 +6,7 @@ import regex
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-_SUBSCRIPT = regex.compile(r"_(?:\[([^\]]+)\]|([a-z0-9]+))")
+_SUBSCRIPT = regex.compile(r"_(?:\[([^\]]+)\]|([A-Za-z0-9]+))")
 _SUPERSCRIPT = regex.compile(r"\^([\w.]+)")
 
 

@@ -44,6 +44,7 @@ class SettingsForm(QWidget, Generic[S]):
         if advanced := [field for field in self.fields.values() if field.option.advanced]:
             layout.addWidget(Fold(_("More settings"), _grid(advanced, min(columns, 3))))
         self.setLayout(layout)
+        self.changed.connect(self._hide_the_idle)
         self.set_value(kind())
 
     def offer_columns(self, columns: Sequence[str]) -> None:
@@ -64,11 +65,22 @@ class SettingsForm(QWidget, Generic[S]):
                 field.set_value(getattr(settings, name))
         self.changed.emit()
 
+    def _hide_the_idle(self) -> None:
+        for field in self.fields.values():
+            if needed := field.option.only_with:
+                field.setVisible(self.fields[needed[0]].value() == needed[1])
+
 
 def _grid(fields: Sequence[Field], columns: int) -> QLayout:
     grid = QGridLayout()
     grid.setSpacing(6)
-    for index, field in enumerate(fields):
+    index = -1
+    before: object = None
+    for field in fields:
+        # Two that are never in force together share a place.
+        needed = field.option.only_with
+        index += not (needed and before and needed != before)
+        before = needed
         grid.addWidget(field, *divmod(index, columns), Qt.AlignmentFlag.AlignTop)
         grid.setColumnStretch(index % columns, 1)
     return grid

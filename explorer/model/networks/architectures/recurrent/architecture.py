@@ -71,4 +71,5 @@ class Recurrent(Architecture):
         attention = network.record.settings.get("attention")
         if attention is None:
             return {View.CELL, View.REACH}
-        return {View.CELL, View.BEAM} | ({View.ATTENTION} if attention != "none" else set())
+        attending = {View.ATTENTION, View.CONTEXT} if attention != "none" else set()
+        return {View.CELL, View.BEAM} | attending

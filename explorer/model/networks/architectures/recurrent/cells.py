@@ -67,8 +67,3 @@ def backwards(sequences: Tensor, lengths: Tensor) -> Tensor:
     steps = torch.arange(sequences.shape[1], device=sequences.device)
     order = (lengths[:, None] - 1 - steps) % len(steps)
     return sequences.gather(1, order[..., None].expand_as(sequences))
-
-
-def at_the_end(sequences: Tensor, lengths: Tensor) -> Tensor:
-    last = (lengths - 1)[:, None, None].expand(-1, 1, sequences.shape[2])
-    return sequences.gather(1, last)[:, 0]

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from explorer.model.networks.architectures.parts import Dropout, draw_weights
 from explorer.model.networks.architectures.recurrent.gru import GRU
 
 # The order in which torch stacks each cell's gates.
@@ -13,29 +14,6 @@ _GATES = {"rnn": "h", "lstm": "ifco", "gru": "rzn", "gru-torch": "rzn"}
 
 
 _MODULES = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": GRU, "gru-torch": nn.GRU}
-
-
-class Dropout(nn.Module):
-    """torch's own draws from the generator that every thread shares."""
-
-    def __init__(self, rate: float, random: torch.Generator) -> None:
-        super().__init__()
-        self._kept = 1 - rate
-        self._random = random
-
-    def forward(self, x: Tensor) -> Tensor:
-        if not self.training or self._kept == 1:
-            return x
-        return x * torch.empty_like(x).bernoulli_(self._kept, generator=self._random).div_(
-            self._kept
-        )
-
-
-@torch.no_grad()
-def draw_weights(module: nn.Module, inputs: int, random: torch.Generator) -> None:
-    """As torch starts them, uniform within ±1/√inputs, but from a generator of the run's own."""
-    for weights in module.parameters():
-        weights.uniform_(-(inputs**-0.5), inputs**-0.5, generator=random)
 
 
 class Stack(nn.Module):

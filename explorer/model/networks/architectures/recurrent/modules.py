@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+from explorer.model.networks.architectures.parts import Dropout, output_layer, token_table
 from explorer.model.networks.architectures.recurrent.attention import attend
-from explorer.model.networks.architectures.recurrent.cells import at_the_end, backwards
-from explorer.model.networks.architectures.recurrent.layers import Dropout, Stack, draw_weights
+from explorer.model.networks.architectures.recurrent.cells import backwards
+from explorer.model.networks.architectures.recurrent.layers import Stack
 from explorer.model.networks.data.batches import Batch
 from explorer.model.networks.data.dataset import Dataset, Recipe
-from explorer.model.networks.data.vocabulary import END
-from explorer.model.networks.runner import token_mask, untapped
+from explorer.model.networks.runner import at_the_end, token_mask, untapped
 
 _CALM_READOUT = 10  # small states need large weights to read them
 
@@ -26,11 +26,6 @@ def build(
     if settings.gates == "long":
         module.remember(dataset, start)
     return module
-
-
-def _table(tokens: int, dim: int, spread: float, random: torch.Generator) -> nn.Embedding:
-    vectors = torch.randn(tokens, dim, generator=random) * spread
-    return nn.Embedding.from_pretrained(vectors, freeze=False)
 
 
 class Predictor(nn.Module):
@@ -47,12 +42,9 @@ class Predictor(nn.Module):
         super().__init__()
         self._dropout = dropout
         self._at_every_step = dataset.target.unit != "class"
-        self.embedding = _table(len(dataset.source), settings.dim, recipe.spread, random)
+        self.embedding = token_table(len(dataset.source), settings.dim, recipe.spread, random)
         self.encoder = Stack(settings, settings.hidden, dropout, random)
-        self.output = nn.Linear(settings.hidden, len(dataset.target))
-        draw_weights(self.output, settings.hidden, random)
-        if recipe.prior is not None:
-            self.output.bias.data = torch.from_numpy(recipe.prior).float()
+        self.output = output_layer(settings.hidden, len(dataset.target), recipe.prior, random)
         if recipe.calm:
             self.output.weight.data *= _CALM_READOUT
 
@@ -84,8 +76,10 @@ class Translator(nn.Module):
         units = settings.hidden
         self._kind = settings.attention
         self._dropout = dropout
-        self.embedding = _table(len(dataset.source), settings.dim, recipe.spread, random)
-        self.target_embedding = _table(len(dataset.target), settings.dim, recipe.spread, random)
+        self.embedding = token_table(len(dataset.source), settings.dim, recipe.spread, random)
+        self.target_embedding = token_table(
+            len(dataset.target), settings.dim, recipe.spread, random
+        )
         self.encoder = Stack(settings, units if settings.one_way else units // 2, dropout, random)
         self.backward = None if settings.one_way else Stack(settings, units // 2, dropout, random)
         self.decoder = Stack(settings, units, dropout, random)
@@ -119,8 +113,7 @@ class Translator(nn.Module):
             h = torch.cat([h, backwards(layers[-1], lengths)], dim=-1)
             ends = zip(start, layers, strict=True)
             start = [torch.cat([one, at_the_end(other, lengths)], dim=-1) for one, other in ends]
-        fed = nn.functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0), value=END)
-        s = self.decoder(self._dropout(self.target_embedding(fed)), start)[-1]
+        s = self.decoder(self._dropout(self.target_embedding(batch.fed)), start)[-1]
         readout = attend(
             dict(self.matrices), self._kind, s, h, token_mask(lengths, h.shape[1]), tap
         )

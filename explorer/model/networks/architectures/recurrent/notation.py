@@ -7,8 +7,8 @@ import numpy as np
 import regex
 
 from explorer.model.base.language import N_
-from explorer.model.base.numbers import fixed, operand
-from explorer.model.networks.trace import Stage, Trace, Track
+from explorer.model.base.numbers import fixed, operand, without_needless_brackets
+from explorer.model.networks.trace import Stage, Trace
 
 
 def _gate(name: str, title: str) -> Stage:
@@ -63,7 +63,7 @@ def written_out(stage: Stage, values: dict[str, float], has_biases: bool) -> tup
     """The right-hand side in symbols, and in numbers."""
     equation, filled = (each if has_biases else _BIAS.sub("", each) for each in stage[3:])
     numbers = filled.format_map({name: operand(fixed(value)) for name, value in values.items()})
-    return equation, regex.sub(r"(?<=^|\()\((−[\d.]+)\)", r"\1", numbers)
+    return equation, without_needless_brackets(numbers)
 
 
 def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> dict[str, float]:
@@ -113,10 +113,6 @@ def score_terms(trace: Trace, step: int, source: int) -> tuple[np.ndarray, np.nd
     if kind == "concat":
         return w["v_a"], np.tanh(w["W_a"] @ np.concatenate([s, h]))
     return s, w["W_a"] @ h if kind == "general" else h
-
-
-def liveliest_unit(track: Track) -> int:
-    return int(track.layers[0]["h"].var(axis=0).argmax())
 
 
 def memory_lengths(cell: str, values: dict[str, np.ndarray]) -> np.ndarray:

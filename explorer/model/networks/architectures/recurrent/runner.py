@@ -12,11 +12,10 @@ from explorer.model.networks.architectures.recurrent.attention import attend
 from explorer.model.networks.architectures.recurrent.cells import (
     CELL_STEPS,
     State,
-    at_the_end,
     backwards,
 )
 from explorer.model.networks.network import Network
-from explorer.model.networks.runner import Memory, Runner, Tap, token_mask, untapped
+from explorer.model.networks.runner import Memory, Runner, Tap, at_the_end, token_mask, untapped
 from explorer.model.networks.trace import Change
 
 
@@ -97,7 +96,9 @@ class RecurrentRunner(Runner):
             x = after[-1][0]
         return after
 
-    def read(self, x: Tensor, stack: str = "encoder") -> list[Tensor]:
+    def read(
+        self, x: Tensor, lengths: Tensor | None = None, stack: str = "encoder"
+    ) -> list[Tensor]:
         states = self.start(len(x))
         steps = []
         for at, x_t in enumerate(x.unbind(1)):
@@ -111,7 +112,9 @@ class RecurrentRunner(Runner):
     def advance(
         self, at: int, ids: Tensor, state: list[State] | None
     ) -> tuple[Tensor, list[State]]:
-        state = self.step("encoder", at, self.embed(ids), state or self.start(len(ids)))
+        state = state or self.start(len(ids))
+        for place, x in enumerate(self.embed(ids).unbind(1), at):
+            state = self.step("encoder", place, x, state)
         return state[-1][0], state
 
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
@@ -120,7 +123,7 @@ class RecurrentRunner(Runner):
         h = layers[-1]
         last = [at_the_end(each, lengths) for each in layers]
         if "backward" in self._cells:
-            layers = self.read(backwards(x, lengths), "backward")
+            layers = self.read(backwards(x, lengths), stack="backward")
             h = torch.cat([h, backwards(layers[-1], lengths)], dim=-1)
             ends = zip(last, layers, strict=True)
             last = [torch.cat([one, at_the_end(other, lengths)], dim=-1) for one, other in ends]

@@ -6,18 +6,68 @@ from typing import Any
 import numpy as np
 import torch
 
-from explorer.model.networks.architectures.recurrent.notation import STAGES
+from explorer.model.base.language import _
+from explorer.model.base.numbers import sum_of_products
+from explorer.model.networks.architectures.recurrent.notation import (
+    GATES,
+    SCORES,
+    STAGES,
+    score_terms,
+    unit_values,
+    written_out,
+)
 from explorer.model.networks.architectures.recurrent.runner import RecurrentRunner, Watcher
-from explorer.model.networks.data.vocabulary import END
 from explorer.model.networks.decoding import greedy
 from explorer.model.networks.network import Network
-from explorer.model.networks.trace import Activation, Change, Stage, Tokens, Trace
+from explorer.model.networks.trace import (
+    Activation,
+    Attending,
+    Change,
+    Line,
+    Place,
+    Stage,
+    Tokens,
+    Trace,
+    decoder_input,
+)
 
 
 class RecurrentTrace(Trace):
     @property
     def stages(self) -> tuple[Stage, ...]:
         return STAGES[self.network.cell]
+
+    def lines(self, at: Place) -> list[Line]:
+        values = unit_values(self, at.stack, at.layer, at.step, at.unit)
+        now = [each for each in self.changes if each.applies(at.stack, at.step, at.layer)]
+        forced = {each.name for each in now if each.unit in (None, at.unit)}
+        lines = []
+        for stage in self.stages:
+            symbols, numbers = written_out(stage, values, self.network.has_biases)
+            numbers = _("forced") if stage.name in forced else numbers
+            lines.append(
+                Line(stage.name, f"{stage.symbol} = {symbols}", numbers, values[stage.name])
+            )
+        return lines
+
+    def attending(self, at: Place) -> Attending:
+        step = at.step if at.stack == "decoder" else 0
+        alpha = self.attention["alpha"]
+        key = int(alpha[step].argmax()) if at.key is None else min(at.key, alpha.shape[1] - 1)
+        equation = SCORES[self.network.record.settings["attention"]]
+        score = f"score(s_i, h_j) = {equation} = {sum_of_products(*score_terms(self, step, key))}"
+        scores = self.attention["scores"][step]
+        return Attending(self.output_names(), self.names(), alpha, step, key, scores, score)
+
+    def interventions(self, at: Place) -> dict[str, str]:
+        found = {}
+        if at.stack == "decoder":
+            found["token"] = _("Force the output to be")
+            found |= {"alpha": _("Move the attention to")} if self.attention else {}
+        for stage in (each for each in self.stages if each.name in GATES):
+            found[f"{stage.name}=0"] = _("{gate} shut (0)").format(gate=_(stage.title))
+            found[f"{stage.name}=1"] = _("{gate} open (1)").format(gate=_(stage.title))
+        return found | {"h=0": _("Silenced (h = 0)")}
 
     def _json(self, layer: int, with_weights: bool) -> dict[str, Any]:
         network = self.network
@@ -66,8 +116,7 @@ def trace(
         outputs, readout = (each[0].numpy() for each in greedy(runner, memory, forced))
         if network.cell_weights("backward", 0):
             stacks["backward"] = Tokens(tokens[::-1], ids[::-1])
-        fed = np.append(END, outputs[:-1])
-        stacks["decoder"] = Tokens(["<start>", *(network.target.tokens[n] for n in fed[1:])], fed)
+        stacks["decoder"] = decoder_input(network, outputs)
         found["memory"] = Activation(memory.h[0].numpy(), ("encoder", "unit"))
         for name, values in watcher.arrays("attention", 0).items():
             axes = ("decoder", "unit" if name == "context" else "encoder")

@@ -1,0 +1,127 @@
+"""The occurrences of one word as points, grouped into senses."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.maps.documents import Documents, columns_of
+from explorer.model.text.columns import SENSE
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.search.concordance import Hit, Occurrences, hits
+from explorer.model.text.search.finding import find
+
+MOST_OCCURRENCES = 2000
+_FEWEST = 5
+_MOST_SENSES = 6
+_REDUCED = 30  # dimensions in which senses are sought
+_NEARBY = 5  # tokens on each side, whose words name a sense
+_TITLE_BYTES = 18  # on each side
+_AT_A_TIME = 100
+
+
+class Uses(NamedTuple):
+    """Of one word. Beyond the most that are mapped, they are taken evenly through the corpus."""
+
+    found: Occurrences
+    lines: list[Hit]
+
+
+def find_uses(corpus: Corpus, word: str) -> Work[Uses]:
+    yield Progress(_("Searching"))
+    found = find(corpus, word)
+    total = len(found)
+    if total < _FEWEST:
+        message = _("A map needs {fewest} occurrences of “{word}”, and {name} has {count}.")
+        raise WordscopeError(
+            message.format(fewest=_FEWEST, word=word, name=corpus.name, count=total)
+        )
+    found = found[np.linspace(0, total - 1, min(total, MOST_OCCURRENCES)).round().astype(int)]
+    lines: list[Hit] = []
+    for start in range(0, len(found), _AT_A_TIME):
+        yield Progress(_("Searching"), start / len(found))
+        lines += hits(found[start : start + _AT_A_TIME])
+    return Uses(found, lines)
+
+
+def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
+    """`vectors` is (occurrences, units). With no number of senses, the clearest is taken."""
+    corpus = uses.found.corpus
+    numbers = uses.found.documents
+    matrix = vectors - vectors.mean(axis=0)  # what is left is what the sentences make of the word
+    weights = _nearby_words(uses.found)
+    points = Embedding("occurrences", Lexicon(_titles(uses.lines)), {"centre": matrix})
+    spans = np.array([each.span for each in uses.lines])
+    found = Documents(corpus, numbers, points, weights, weights.mean(axis=0), False, spans)
+    groups = find_senses(matrix, senses)
+    names = [
+        " ".join([f"{at + 1}.", *found.describe(np.flatnonzero(groups == at))[:3]])
+        for at in range(groups.max() + 1)
+    ]
+    columns = {SENSE: [names[each] for each in groups], **columns_of(corpus, numbers)}
+    return replace(found, points=replace(points, columns=columns))
+
+
+def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
+    """k-means of the directions, with k by the silhouette. The largest sense is 0."""
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import silhouette_score
+    from threadpoolctl import threadpool_limits
+
+    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
+    reduced = unit @ np.linalg.eigh(unit.T @ unit)[1][:, -_REDUCED:]
+    most = min(len(np.unique(reduced.round(3), axis=0)), len(matrix) - 1)
+    usual = range(2, min(_MOST_SENSES, max(len(matrix) // 8, 2), most) + 1)
+    with threadpool_limits(1, "openmp"):  # or OpenBLAS may hang, while another thread is using it
+        tried = [
+            KMeans(each, n_init=5, random_state=0).fit_predict(reduced)
+            for each in ([min(count, most)] if count else usual)
+            if each > 1
+        ]
+        if not tried:
+            return np.zeros(len(matrix), int)
+        best = max(tried, key=lambda groups: silhouette_score(reduced, groups))
+    return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
+
+
+def _nearby_words(found: Occurrences) -> Any:
+    """Sparse (occurrences, words): a word near it weighs more, the rarer it is in the corpus."""
+    from scipy.sparse import csr_array
+
+    corpus = found.corpus
+    vocabulary = corpus.vocabulary
+    first, last = found.ends
+    steps = np.arange(1, _NEARBY + 1)
+    places = np.hstack([first[:, None] - steps, last[:, None] + steps])
+    low, high = (corpus.document_tokens[found.documents + by, None] for by in (0, 1))
+    ranks = vocabulary.ranks[corpus.token_ids[places.clip(low, high - 1)]]
+    size = len(corpus.lexicon.words)
+    is_own = ranks == vocabulary.ranks[corpus.token_ids[first]][:, None]
+    rows, columns = np.nonzero(
+        (low <= places) & (places < high) & (ranks >= 0) & (ranks < size) & ~is_own
+    )
+    words = ranks[rows, columns]
+    rarity = np.log(vocabulary.tokens / vocabulary.counts[words])
+    return csr_array((rarity**2, (rows, words)), (len(found), size))
+
+
+def _titles(lines: list[Hit]) -> list[str]:
+    titles = []
+    seen = Counter[str]()
+    for line in lines:
+        left = line.left.encode()[-_TITLE_BYTES:].decode(errors="ignore")
+        right = line.right.encode()[:_TITLE_BYTES].decode(errors="ignore")
+        if left.isascii() and left != line.left:  # it would start inside a word
+            left = left.partition(" ")[2]
+        if right.isascii() and right != line.right:
+            right = right.rpartition(" ")[0]
+        title = f"{left}[{line.match}]{right}"
+        seen[title] += 1
+        titles.append(title if seen[title] == 1 else f"{title} ({seen[title]})")
+    return titles

@@ -1,0 +1,26 @@
+"""The few ways in which one transformer's equations differ from another's."""
+
+from typing import NamedTuple
+
+from explorer.model.networks.network import Network
+
+WIDENING = 4  # of the feed-forward layer, in those that are trained here
+
+
+class Design(NamedTuple):
+    """The defaults are GPT-2's, which Wordscope trains."""
+
+    heads: int
+    norms_first: bool = True
+    gelu: str = "tanh"  # the approximation, or "none"
+    epsilon: float = 1e-5
+
+
+def design_of(network: Network) -> Design:
+    settings = network.record.settings
+    return Design(**{name: settings[name] for name in Design._fields if name in settings})
+
+
+def is_causal(network: Network, stack: str) -> bool:
+    """Whether its tokens are kept from seeing later ones."""
+    return network.writes or stack == "decoder"

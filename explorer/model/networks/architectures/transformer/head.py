@@ -1,0 +1,85 @@
+"""One head of one block of a trace: its Q, K and V, and what it makes of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.model.networks.architectures.transformer.design import design_of, is_causal
+from explorer.model.networks.trace import Change, Place, Trace
+
+
+def head_at(trace: Trace, stack: str, index: int) -> tuple[str, int]:
+    """The part of the block, and the head's number in it. A decoder's to the source come first."""
+    count = design_of(trace.network).heads
+    return "cross" if stack == "decoder" and index < count else "self", index % count
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    trace: Trace
+    at: Place
+
+    @property
+    def part(self) -> str:
+        return head_at(self.trace, self.at.stack, self.at.head)[0]
+
+    @property
+    def number(self) -> int:
+        return head_at(self.trace, self.at.stack, self.at.head)[1]
+
+    @property
+    def block(self) -> dict[str, np.ndarray]:
+        return self.trace.tracks[self.at.stack].layers[self.at.layer]
+
+    def weights(self, part: str = "") -> dict[str, np.ndarray]:
+        return self.trace.network.under(f"{self.at.stack}.{self.at.layer}.{part or self.part}")
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        """Its q, k, v or context, (tokens, d); or its alpha, (queries, keys)."""
+        return self.block[f"{self.part}_{name}"][self.number]
+
+    def token(self, name: str, part: str = "") -> np.ndarray:
+        """The chosen token's vector "before" a part, as "read" by it, "added" by it, or "after"."""
+        return self.block[f"{part or self.part}_{name}"][self.at.step]
+
+    @property
+    def width(self) -> int:
+        return int(self["q"].shape[1])
+
+    @property
+    def unit(self) -> int:
+        """Within the head."""
+        return self.at.unit % self.width
+
+    @property
+    def keys(self) -> list[str]:
+        return self.trace.names(None if self.part == "cross" else self.at.stack)
+
+    @cached_property
+    def key(self) -> int:
+        weights = self["alpha"][self.at.step]
+        return int(weights.argmax()) if self.at.key is None else min(self.at.key, len(weights) - 1)
+
+    def scores(self, queries: slice | int) -> np.ndarray:
+        return self["q"][queries] @ self["k"].T / self.width**0.5
+
+    @cached_property
+    def mask(self) -> np.ndarray:
+        """(queries, keys), with the links that have been cut."""
+        at = self.at
+        mask = np.zeros(self["alpha"].shape, np.float32)
+        if self.part == "self" and is_causal(self.trace.network, at.stack):
+            mask[~np.tri(len(mask), dtype=bool)] = -np.inf
+        for each in self._changes("link"):
+            if each.unit in (None, self.number):
+                mask[each.step : each.step + 1, int(each.value) :][:, :1] = -np.inf
+        return mask
+
+    @property
+    def is_silenced(self) -> bool:
+        return any(each.unit in (None, self.number) for each in self._changes("head"))
+
+    def _changes(self, kind: str) -> list[Change]:
+        own = (self.at.stack, self.at.layer, f"{self.part}_{kind}")
+        return [each for each in self.trace.changes if (each.stack, each.layer, each.name) == own]

@@ -1,0 +1,171 @@
+"""The transformer as torch trains it, through its fused attention."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu, scaled_dot_product_attention
+
+from explorer.model.networks.architectures.parts import Dropout, output_layer, token_table
+from explorer.model.networks.architectures.transformer.blocks import (
+    by_head,
+    side_by_side,
+    sinusoids,
+)
+from explorer.model.networks.architectures.transformer.design import WIDENING
+from explorer.model.networks.data.batches import Batch
+from explorer.model.networks.data.dataset import Dataset, Recipe
+from explorer.model.networks.runner import mean_over_tokens, token_mask, untapped
+
+
+def _linear(inputs: int, outputs: int, random: torch.Generator, gain: float = 1) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    layer.weight.data.normal_(0, gain * inputs**-0.5, generator=random)
+    layer.bias.data.zero_()
+    return layer
+
+
+def _named(names: str, layer: nn.Linear) -> dict[str, Tensor]:
+    """A layer may stack several matrices. The equations multiply from the other side."""
+    found: dict[str, Tensor] = {}
+    parts = zip(names, layer.weight.chunk(len(names)), layer.bias.chunk(len(names)), strict=True)
+    for name, matrix, bias in parts:
+        found |= {f"W_{name}": matrix.T.contiguous(), f"b_{name}": bias}
+    return found
+
+
+def _of_norm(norm: nn.LayerNorm) -> dict[str, Tensor]:
+    return {"gamma": norm.weight, "beta": norm.bias}
+
+
+class _Attention(nn.Module):
+    def __init__(self, units: int, heads: int, is_cross: bool, random: torch.Generator) -> None:
+        super().__init__()
+        self._heads = heads
+        self.norm = nn.LayerNorm(units)
+        self.own = _linear(units, units if is_cross else 3 * units, random, 0.6)
+        self.of_source = _linear(units, 2 * units, random, 0.6) if is_cross else None
+        self.output = _linear(units, units, random, units**-0.5)  # as small as the input vectors
+
+    def projected(self, x: Tensor, source: Tensor | None) -> list[Tensor]:
+        """Q, K and V."""
+        own = self.own(self.norm(x))
+        parts = (own, *self.of_source(source).chunk(2, -1)) if self.of_source else own.chunk(3, -1)
+        return [by_head(each, self._heads) for each in parts]
+
+    def forward(
+        self, x: Tensor, source: Tensor | None, is_token: Tensor | None, is_causal: bool
+    ) -> Tensor:
+        q, k, v = self.projected(x, source)
+        mask = None if is_token is None else is_token[:, None, None]
+        context = scaled_dot_product_attention(q, k, v, mask, is_causal=is_causal)
+        return self.output(side_by_side(context))
+
+    def equations_weights(self) -> dict[str, Tensor]:
+        found = _of_norm(self.norm) | _named("O", self.output)
+        if self.of_source:
+            return found | _named("Q", self.own) | _named("KV", self.of_source)
+        return found | _named("QKV", self.own)
+
+
+class _FeedForward(nn.Module):
+    def __init__(self, units: int, random: torch.Generator) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(units)
+        self.widen = _linear(units, WIDENING * units, random, 0.6)
+        self.narrow = _linear(WIDENING * units, units, random, units**-0.5)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.narrow(gelu(self.widen(self.norm(x)), approximate="tanh"))
+
+    def equations_weights(self) -> dict[str, Tensor]:
+        return _of_norm(self.norm) | _named("1", self.widen) | _named("2", self.narrow)
+
+
+class _Stack(nn.Module):
+    def __init__(
+        self, settings: Any, longest: int, decodes: bool, dropout: Dropout, random: torch.Generator
+    ) -> None:
+        super().__init__()
+        units = settings.hidden
+        self._dropout = dropout
+        self.positions: Tensor
+        self.register_buffer("positions", sinusoids(torch.arange(float(longest)), units), False)
+        self.blocks: Any = nn.ModuleList()
+        for _layer in range(settings.layers):
+            parts: dict[str, nn.Module] = {"self": _Attention(units, settings.heads, False, random)}
+            if decodes:
+                parts["cross"] = _Attention(units, settings.heads, True, random)
+            self.blocks.append(nn.ModuleDict(parts | {"feed": _FeedForward(units, random)}))
+        self.norm = nn.LayerNorm(units)
+
+    def forward(
+        self,
+        x: Tensor,
+        is_token: Tensor | None,
+        source: Tensor | None = None,
+        tap: Any = untapped,
+    ) -> Tensor:
+        """`is_token` is of the source, if there is one. Padding comes last, so no earlier token
+        of a causal stack can see it."""
+        dropout = self._dropout
+        is_causal = is_token is None or source is not None
+        x = dropout(x + self.positions[: x.shape[1]])
+        for block in self.blocks:
+            x = x + dropout(block["self"](x, None, None if is_causal else is_token, is_causal))
+            if source is not None:
+                if tap is not untapped and not self.training and block is self.blocks[-1]:
+                    q, k, _v = block["cross"].projected(x, source)  # the fused one keeps no α
+                    tap("alpha", (q @ k.mT / q.shape[-1] ** 0.5).softmax(dim=-1).mean(dim=1))
+                x = x + dropout(block["cross"](x, source, is_token, False))
+            x = x + dropout(block["feed"](x))
+        return self.norm(x)
+
+    def equations_weights(self, stack: str) -> dict[str, Tensor]:
+        found = {f"{stack}.norm.{name}": each for name, each in _of_norm(self.norm).items()}
+        for at, block in enumerate(self.blocks):
+            for part, module in block.items():
+                named = module.equations_weights().items()
+                found |= {f"{stack}.{at}.{part}.{name}": each for name, each in named}
+        return found
+
+
+class TransformerModule(nn.Module):
+    """A language model, a classifier of the mean over tokens, or an encoder and a decoder."""
+
+    def __init__(
+        self, settings: Any, dataset: Dataset, recipe: Recipe, random: torch.Generator
+    ) -> None:
+        super().__init__()
+        start = torch.Generator().manual_seed(settings.seed)
+        units = settings.hidden
+        dropout = Dropout(settings.dropout, random)
+        spread = min(recipe.spread, units**-0.5)
+        inputs, outputs = (int(each.lengths.max()) for each in (dataset.inputs, dataset.targets))
+        self._labels = dataset.target.unit == "class"
+        self.embedding = token_table(len(dataset.source), units, spread, start)
+        self.encoder = _Stack(settings, inputs, False, dropout, start)
+        self.decoder = None
+        if dataset.decodes:
+            self.target_embedding = token_table(len(dataset.target), units, spread, start)
+            self.decoder = _Stack(settings, outputs, True, dropout, start)
+        self.output = output_layer(units, len(dataset.target), recipe.prior, start)
+
+    def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:
+        """The logits of the scored targets. A decoder is fed the right token at each step."""
+        x = self.embedding(batch.inputs)
+        if not (self._labels or self.decoder):
+            return self.output(self.encoder(x, None).flatten(0, 1))
+        is_token = token_mask(batch.lengths, x.shape[1])
+        h = self.encoder(x, is_token)
+        if self.decoder is None:
+            return self.output(mean_over_tokens(h, batch.lengths))
+        s = self.decoder(self.target_embedding(batch.fed), is_token, h, tap)
+        return self.output(s.flatten(0, 1)[batch.scored])
+
+    def equations_weights(self) -> dict[str, Tensor]:
+        found = {"embedding": self.embedding.weight, **self.encoder.equations_weights("encoder")}
+        if self.decoder:
+            found["target_embedding"] = self.target_embedding.weight
+            found |= self.decoder.equations_weights("decoder")
+        return found | {"W_y": self.output.weight, "b_y": self.output.bias}

@@ -1,0 +1,103 @@
+"""The stages of a transformer, and the numbers that one token puts into their equations."""
+
+import numpy as np
+
+from explorer.model.base.language import N_, _
+from explorer.model.base.numbers import fixed, log_total, operand, without_needless_brackets
+from explorer.model.networks.architectures.transformer.design import design_of
+from explorer.model.networks.architectures.transformer.head import Head
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import Line, Stage
+
+_SUM = "{x} + {added}"
+_STAGES = (
+    Stage("input", N_("Tokens and positions"), "X", "E[token] + P[position]", _SUM),
+    Stage("norm", N_("Norm"), "N", "γ·(X − μ) / σ + β", "{gamma} × {standard} + {beta}"),
+    Stage("qkv", N_("Q, K, V"), "Q", "N·W_Q + b_Q", _SUM),
+    Stage("scores", N_("Scores"), "S", "Q·Kᵀ / √d", "{product} / √{d:.0f}"),
+    Stage("mask", N_("Mask"), "S′", "S + mask", _SUM),
+    Stage("softmax", N_("Softmax"), "α", "softmax(S′)", "exp({score}) / exp({total})"),
+    Stage("sum", N_("Weighted sum"), "Z", "α·V", "{alpha} × {v} + {others}"),
+    Stage("add", N_("Add"), "X′", "X + [Z of all heads]·W_O + b_O", _SUM),
+    Stage("feed", N_("Feed-forward"), "X″", "X′ + gelu(norm(X′)·W_1 + b_1)·W_2 + b_2", _SUM),
+    Stage("output", N_("Prediction"), "ŷ", "softmax(h·W_y + b_y)", "exp({score}) / exp({total})"),
+)
+_NORMED = "norm({x} + {added})"
+_NORMS_LAST = {
+    "input": {"equation": "norm(E[token] + P[position])", "filled": _NORMED},
+    "qkv": {"equation": "X·W_Q + b_Q"},
+    "add": {"equation": "norm(X + [Z of all heads]·W_O + b_O)", "filled": _NORMED},
+    "feed": {"equation": "norm(X′ + gelu(X′·W_1 + b_1)·W_2 + b_2)", "filled": _NORMED},
+}
+
+
+def stages_of(network: Network) -> tuple[Stage, ...]:
+    stages = _STAGES if network.predicts else _STAGES[:-1]
+    if design_of(network).norms_first:
+        return stages
+    return tuple(e._replace(**_NORMS_LAST.get(e.name, {})) for e in stages if e.name != "norm")
+
+
+def lines_of(head: Head) -> list[Line]:
+    """The prediction is that of the likeliest output, and only where the stack makes one."""
+    found = _numbers(head)
+    lines = []
+    for stage in (each for each in head.trace.stages if each.name in found):
+        value, parts = found[stage.name]
+        texts = {n: each if n == "d" else operand(fixed(each)) for n, each in parts.items()}
+        numbers = without_needless_brackets(stage.filled.format_map(texts))
+        if stage.name == "sum" and head.is_silenced:
+            numbers = _("forced")
+        lines.append(Line(stage.name, f"{stage.symbol} = {stage.equation}", numbers, float(value)))
+    return lines
+
+
+def _numbers(head: Head) -> dict[str, tuple[float, dict[str, float]]]:
+    """Each stage's value, and what goes into it."""
+    trace = head.trace
+    stack, _layer, step, unit = head.at[:4]
+    w = head.weights()
+    entering = {name: each[step, unit] for name, each in trace.under(stack).items()}
+    x = head.token("before")
+    spread = np.sqrt(x.var() + design_of(trace.network).epsilon)
+    q = head["q"][step]
+    b_q = w["b_Q"][head.number * head.width + head.unit]
+    scores = head.scores(step)
+    masked = scores + head.mask[step]
+    alpha = head["alpha"][step]
+    v = head["v"][:, head.unit]
+    key = head.key
+
+    def added(part: str) -> tuple[float, dict[str, float]]:
+        before, more, after = (head.token(n, part)[unit] for n in ("before", "added", "after"))
+        return after, {"x": before, "added": more}
+
+    found = {
+        "input": (
+            trace.tracks[stack].layers[0]["self_before"][step, unit],
+            {"x": entering["tokens"], "added": entering["positions"]},
+        ),
+        "norm": (
+            head.token("read")[unit],
+            {
+                "gamma": w["gamma"][unit],
+                "standard": (x[unit] - x.mean()) / spread,
+                "beta": w["beta"][unit],
+            },
+        ),
+        "qkv": (q[head.unit], {"x": q[head.unit] - b_q, "added": b_q}),
+        "scores": (scores[key], {"product": q @ head["k"][key], "d": head.width}),
+        "mask": (masked[key], {"x": scores[key], "added": head.mask[step, key]}),
+        "softmax": (alpha[key], {"score": masked[key], "total": log_total(masked)}),
+        "sum": (
+            head["context"][step, head.unit],
+            {"alpha": alpha[key], "v": v[key], "others": alpha @ v - alpha[key] * v[key]},
+        ),
+        "add": added(head.part),
+        "feed": added("feed"),
+    }
+    if trace.network.predicts and stack == trace.output_stack:
+        logits = trace.logits(step)
+        total = log_total(logits)
+        found["output"] = (np.exp(logits.max() - total), {"score": logits.max(), "total": total})
+    return found

@@ -1,0 +1,162 @@
+"""Running a transformer through the written-out blocks."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explorer.model.networks.architectures.transformer import blocks
+from explorer.model.networks.architectures.transformer.blocks import Cache
+from explorer.model.networks.architectures.transformer.design import design_of, is_causal
+from explorer.model.networks.network import Network
+from explorer.model.networks.runner import (
+    Memory,
+    Runner,
+    Tap,
+    Weights,
+    at_the_end,
+    mean_over_tokens,
+    token_mask,
+)
+from explorer.model.networks.trace import Change
+
+
+class TransformerRunner(Runner):
+    """Its state is a list, with each block's K and V so far.
+
+    While `seen` is a dict, every value of the first sequence in a batch is kept in it.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        device: str = "cpu",
+        exact: bool = False,
+        changes: Sequence[Change] = (),
+    ) -> None:
+        super().__init__(network, torch.float64 if exact else torch.float32, device)
+        self.seen: dict[str, np.ndarray] | None = None
+        self._design = design_of(network)
+        self._changes = changes
+        self._parts: dict[str, Weights] = {}
+
+    def read(self, x: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
+        is_token = None if lengths is None else token_mask(lengths, x.shape[1])
+        return self.through("encoder", x, is_token=is_token)[1:]
+
+    def through(
+        self,
+        stack: str,
+        x: Tensor,
+        first: int = 0,
+        caches: list[Cache] | None = None,
+        is_token: Tensor | None = None,
+    ) -> list[Tensor]:
+        """X as it enters, and after each block; the last has the final norm, if there is one.
+
+        Its first token stands at place `first`. In a decoder, `is_token` is of the source.
+        """
+        places = torch.arange(first + x.shape[1], device=x.device)
+        nothing = torch.zeros((), dtype=x.dtype, device=x.device)
+        masks = {"self": nothing}
+        if is_token is not None:
+            padding = nothing.where(is_token, -torch.inf)[:, None, None]
+            masks["cross" if stack == "decoder" else "self"] = padding
+        if is_causal(self.network, stack):
+            masks["self"] = nothing.where(places <= places[first:, None], -torch.inf)
+        found = [self._placed(stack, x, places[first:])]
+        for layer in range(self.network.layers):
+            w = {part: self._part(f"{stack}.{layer}.{part}") for part in ("self", "cross", "feed")}
+            taps = partial(self._tap, stack, layer, first)
+            cache = caches[layer] if caches else {}
+            found.append(blocks.block(w, found[-1], masks, cache, self._design, taps))
+        return [*found[:-1], self.finished(stack, found[-1])]
+
+    def finished(self, stack: str, x: Tensor) -> Tensor:
+        w = self._part(f"{stack}.norm")
+        return blocks.norm(w, x, self._design) if w else x
+
+    def readout(self, outputs: Tensor) -> Tensor:
+        w = self._part("filler")
+        return blocks.blank_filler(w, outputs, self._design) if w else outputs
+
+    def summary(self, outputs: Tensor, lengths: Tensor) -> Tensor:
+        if self.network.labels:
+            return mean_over_tokens(outputs, lengths)
+        return self.readout(at_the_end(outputs, lengths))
+
+    def advance(
+        self, at: int, ids: Tensor, state: list[Cache] | None
+    ) -> tuple[Tensor, list[Cache]]:
+        state = state or [{} for _layer in range(self.network.layers)]
+        return self.through("encoder", self.embed(ids), at, state)[-1][:, -1], state
+
+    def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
+        h = self.read(self.embed(ids), lengths)[-1]
+        parts = (self._part(f"decoder.{layer}.cross") for layer in range(self.network.layers))
+        start = [{"cross": blocks.keys_and_values(w, h, self._design.heads)} for w in parts]
+        return Memory(h, token_mask(lengths, ids.shape[1]), start)
+
+    def decode(
+        self, at: int, previous: Tensor, state: list[Cache], memory: Memory
+    ) -> tuple[Tensor, list[Cache]]:
+        state = [dict(each) for each in state]
+        x = self.embed(previous[:, None], "target_embedding")
+        return self.through("decoder", x, at, state, memory.is_token)[-1][:, 0], state
+
+    def select(self, state: list[Cache], rows: list[int]) -> list[Cache]:
+        """A beam's branches share one source."""
+        return [e | {"self": (e["self"][0][rows], e["self"][1][rows])} for e in state]
+
+    def _part(self, prefix: str) -> Weights:
+        if prefix not in self._parts:
+            self._parts[prefix] = self._tensors(self.network.under(prefix), torch.float32)
+        return self._parts[prefix]
+
+    def _placed(self, stack: str, x: Tensor, places: Tensor) -> Tensor:
+        if "positions" in self.weights:
+            positions = self.embed(places, "positions")
+        else:
+            positions = blocks.sinusoids(places.to(x.dtype), x.shape[-1])
+        if any((each.stack, each.name) == (stack, "positions") for each in self._changes):
+            positions = torch.zeros_like(positions)
+        if "segment" in self.weights:  # BERT marks every token as of the first of two sentences
+            positions = positions + self.weights["segment"]
+        # X = the tokens' vectors + their positions' vectors
+        x = self._keep(f"{stack}.tokens", x) + self._keep(f"{stack}.positions", positions[None])
+        w = self._part("input")
+        return blocks.norm(w, x, self._design) if w else x
+
+    def _keep(self, name: str, value: Tensor) -> Tensor:
+        if self.seen is not None:
+            self.seen[name] = value[0].numpy()
+        return value
+
+    def _tap(self, stack: str, layer: int, first: int, part: str) -> Tap:
+        own = [each for each in self._changes if (each.stack, each.layer) == (stack, layer)]
+        links = [each for each in own if each.name == f"{part}_link"]
+        heads = [each.unit for each in own if each.name == f"{part}_head"]
+
+        def tap(name: str, value: Tensor) -> Tensor:
+            if name == "masked":
+                return _without(links, value, first) if links else value
+            if name == "alpha" and links:
+                value = value.nan_to_num()  # a token may have lost its only link
+            if name == "context" and heads:
+                value = value * 0 if None in heads else value.index_fill(1, self.tensor(heads), 0)
+            return self._keep(f"{stack}.{layer}.{part}_{name}", value)
+
+        return tap
+
+
+def _without(links: Sequence[Change], scores: Tensor, first: int) -> Tensor:
+    is_cut = torch.zeros_like(scores, dtype=torch.bool)
+    for link in links:
+        heads = slice(None) if link.unit is None else link.unit
+        query = link.step - first
+        key = int(link.value)
+        if 0 <= query < scores.shape[2]:
+            is_cut[:, heads, query, key : key + 1] = True
+    return scores.masked_fill(is_cut, -torch.inf)

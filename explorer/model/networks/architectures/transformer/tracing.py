@@ -1,0 +1,157 @@
+"""Tracing a transformer: every head and layer under its name, and the same as JSON."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from explorer.model.base.language import _
+from explorer.model.base.numbers import sum_of_products
+from explorer.model.compute.devices import require_memory
+from explorer.model.networks.architectures.transformer.design import design_of, is_causal
+from explorer.model.networks.architectures.transformer.head import Head, head_at
+from explorer.model.networks.architectures.transformer.notation import lines_of, stages_of
+from explorer.model.networks.architectures.transformer.runner import TransformerRunner
+from explorer.model.networks.decoding import greedy
+from explorer.model.networks.network import Network
+from explorer.model.networks.trace import (
+    Activation,
+    Attending,
+    Change,
+    Line,
+    Place,
+    Stage,
+    Tokens,
+    Trace,
+    decoder_input,
+)
+
+_KEPT = 20  # numbers for each unit, token and layer
+
+
+class TransformerTrace(Trace):
+    """A block's activations have names like "encoder.0.self_q", and its output is "h"."""
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return stages_of(self.network)
+
+    @property
+    def focus(self) -> int:
+        blanks = np.flatnonzero(self.source.ids == self.network.source.blank)
+        return int(blanks[0]) if len(blanks) else super().focus
+
+    def seen_from(self, step: int) -> int:
+        return step + 1 if is_causal(self.network, "encoder") else len(self.source.ids)
+
+    def heads(self, stack: str) -> list[str]:
+        titles = [_("Head {number}")]
+        if stack == "decoder":
+            titles = [_("Head {number}, to the source"), _("Head {number}, to the output")]
+        numbers = range(1, design_of(self.network).heads + 1)
+        return [title.format(number=each) for title in titles for each in numbers]
+
+    def lines(self, at: Place) -> list[Line]:
+        return lines_of(Head(self, at))
+
+    def attending(self, at: Place) -> Attending:
+        head = Head(self, at)
+        is_to_itself = head.part == "self"
+        terms = sum_of_products(head["q"][at.step], head["k"][head.key])
+        masked = " − ∞" * bool(head.mask[at.step, head.key])
+        return Attending(
+            head.keys if is_to_itself else self.output_names(),
+            head.keys,
+            head["alpha"],
+            at.step,
+            head.key,
+            head.scores(at.step) + head.mask[at.step],
+            f"score = q_i·k_j / √d + mask = ({terms}) / √{head.width}{masked}",
+            is_to_itself,
+        )
+
+    def interventions(self, at: Place) -> dict[str, str]:
+        part = head_at(self, at.stack, at.head)[0]
+        found = {
+            f"{part}_head": _("Silence this head"),
+            f"{part}_link": _("Cut its link to"),
+            "positions": _("Take the positions away"),
+        }
+        return found | ({"token": _("Force the output to be")} if at.stack == "decoder" else {})
+
+    def _json(self, layer: int, with_weights: bool) -> dict[str, Any]:
+        outputs = [self.network.target.tokens[each] for each in self.outputs]
+        result = {"tokens": self.source.tokens, "layers": self._layers(self.output_stack)}
+        if self.memory is None:
+            result["predictions"] = outputs
+        else:
+            result |= {"source": self.source.tokens, "target": outputs}
+            result["encoder"] = self._layers(self.input_stack)
+        if with_weights:
+            stack = self.output_stack
+            own = self.network.weights.items()
+            prefix = f"{stack}.{layer}."
+            weights = {n.removeprefix(prefix): w.tolist() for n, w in own if n.startswith(prefix)}
+            values = {
+                name: each.tolist() for name, each in self.tracks[stack].layers[layer].items()
+            }
+            return result | {"weights": weights, "values": values}
+        return dict(result)
+
+    def _layers(self, stack: str) -> list[Any]:
+        names = {"alpha": "self_alpha", "cross": "cross_alpha", "output": "h"}
+        return [
+            {key: layer[name].tolist() for key, name in names.items() if name in layer}
+            for layer in self.tracks[stack].layers
+        ]
+
+
+def trace(
+    network: Network, tokens: list[str], ids: np.ndarray, changes: tuple[Change, ...]
+) -> Trace:
+    sizes = network.record.settings
+    numbers = network.layers * len(ids) * (sizes["heads"] * len(ids) + _KEPT * sizes["hidden"])
+    require_memory(8 * numbers, _("This text"), _("Cut it, or close other programs."))
+    runner = TransformerRunner(network, exact=True, changes=changes)
+    stacks = {"encoder": Tokens(tokens, ids)}
+    source = runner.tensor(ids[None])
+    lengths = runner.tensor([len(ids)])
+    found = {}
+    if network.kind == "seq2seq":
+        memory = runner.encode(source, lengths)
+        forced = {each.step: int(each.value) for each in changes if each.name == "token"}
+        outputs = greedy(runner, memory, forced)[0][0].numpy()
+        stacks["decoder"] = decoder_input(network, outputs)
+        found["memory"] = memory.h[0].numpy()
+    runner.seen = found
+    for stack, read in stacks.items():
+        if stack == "encoder":
+            layers = runner.through(stack, runner.embed(source))
+        else:  # once more and all at once, which gives the same values
+            x = runner.embed(runner.tensor(read.ids[None]), "target_embedding")
+            layers = runner.through(stack, x, 0, memory.start, memory.is_token)
+        for at, h in enumerate(layers[1:]):
+            found[f"{stack}.{at}.h"] = h[0].numpy()
+    for at, h in enumerate(layers[1:]):
+        # The logit lens: each layer's output is read as the last one's is.
+        h = h if at == network.layers - 1 else runner.finished(stack, h)
+        readout = h.mean(dim=1, keepdim=True).expand_as(h) if network.labels else runner.readout(h)
+        found["readout"] = found[f"{stack}.{at}.readout"] = readout[0].numpy()
+    if not network.predicts:
+        outputs = ids[:0]
+    elif network.kind != "seq2seq":
+        pieces = readout[0].split(256)
+        outputs = torch.cat([runner.logits(each).argmax(dim=-1) for each in pieces]).numpy()
+    activations = {name: Activation(each, _axes(name, stack)) for name, each in found.items()}
+    return TransformerTrace(network, stacks, activations, outputs, changes)
+
+
+def _axes(name: str, last_stack: str) -> tuple[str, ...]:
+    stack = {"readout": last_stack, "memory": "encoder"}.get(name, name.partition(".")[0])
+    part, _bar, value = name.rpartition(".")[2].rpartition("_")
+    keys = "encoder" if part == "cross" else stack
+    if value == "alpha":
+        return "head", stack, keys
+    if value in ("q", "k", "v", "context"):
+        return "head", keys if value in "kv" else stack, "unit"
+    return stack, "unit"

@@ -1,0 +1,1 @@
+"""Published transformers, read from a Hugging Face folder."""

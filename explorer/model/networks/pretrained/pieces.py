@@ -1,0 +1,117 @@
+"""A published model's tokens, which are pieces of words, in a form that people can read."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import regex
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.files import reading
+from explorer.model.base.language import _
+from explorer.model.networks.data.vocabulary import Vocabulary, without_needless_spaces
+from explorer.model.text.settings import CorpusSettings
+
+BLANK = "___"
+BLANKS = regex.compile(r"[_＿]{2,}|\[MASK\]|【MASK】|<mask>", regex.IGNORECASE)
+# GPT-2 writes a byte as itself if that is printable, and the others as the characters from U+0100.
+_PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+_OTHERS = sorted(set(range(256)).difference(_PRINTABLE))
+_TO_LATIN_1 = {0x100 + at: byte for at, byte in enumerate(_OTHERS)}
+_LOOSE_BYTES = regex.compile("[\udc80-\udcff]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces(Vocabulary):
+    """A token that follows a space has that space, and the rest of a word may start with ##."""
+
+    tokenizer: Any = None
+    spelled: Sequence[str] = ()  # as the tokenizer spells them
+    is_of_bytes: bool = False
+
+    def split(self, text: str) -> list[str]:
+        return self.read(text)[0]
+
+    def read(self, text: str) -> tuple[list[str], np.ndarray]:
+        """An unknown token shows its text. One with part of a character says which: 苹½."""
+        if not text.strip():
+            return [], np.zeros(0, np.int32)
+        if self.blank is not None:
+            text = BLANKS.sub(self.spelled[self.blank], text)
+        (encoding,) = self.encodings([text])
+        names = [self.tokens[each] for each in encoding.ids]
+        sharing = Counter(at for span in encoding.offsets for at in range(*span))
+        seen = Counter[int]()
+        for at, (start, end) in enumerate(encoding.offsets):
+            if encoding.ids[at] == self.unknown:
+                names[at] = text[start:end] or names[at]
+            elif self.is_of_bytes and any(sharing[each] > 1 for each in range(start, end)):
+                seen.update(range(start, end))
+                parts = (text[n] + _fraction(seen[n], sharing[n]) for n in range(start, end))
+                names[at] = " " * (names[at][0] == " " != text[start]) + "".join(parts)
+        return names, np.array(encoding.ids, np.int32)
+
+    def encodings(self, texts: list[str]) -> list[Any]:
+        """With the tokens that open and close a text, and the offsets of all."""
+        return self.tokenizer.encode_batch(
+            [each.encode(errors="replace").decode() for each in texts]
+        )
+
+    def decode(self, ids: Iterable[int]) -> str:
+        text = self.tokenizer.decode([int(each) for each in ids])
+        return text if self.is_of_bytes else without_needless_spaces(text)
+
+    def as_words(self) -> tuple[list[str], np.ndarray]:
+        rows: dict[str, int] = {}
+        for at, token in enumerate(self.tokens):
+            if token.strip().isalnum() and (token[0] == " " or token not in rows):
+                rows[token.strip()] = at
+        return list(rows), np.array(list(rows.values()))
+
+
+def _fraction(part: int, whole: int) -> str:
+    return f"{'¹²³⁴'[part - 1]}⁄{'₁₂₃₄'[whole - 1]}" if 1 < whole <= 4 else ""
+
+
+def _of_bytes(token: str) -> str:
+    """Bytes that make no whole character are given in hexadecimal."""
+    data = token.translate(_TO_LATIN_1).encode("latin-1", "replace")
+
+    def in_hex(found: regex.Match[str]) -> str:
+        return f"‹{found[0].encode(errors='surrogateescape').hex(' ').upper()}›"
+
+    return _LOOSE_BYTES.sub(in_hex, data.decode(errors="surrogateescape"))
+
+
+def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
+    """`size` is that of the model's table, which may have rows to spare."""
+    from tokenizers import Tokenizer, decoders
+
+    with reading(path):
+        data = path.read_bytes()
+    try:
+        tokenizer = Tokenizer.from_buffer(data.removeprefix(b"\xef\xbb\xbf"))
+    except Exception as error:  # the library raises nothing narrower
+        message = _("{path} is damaged, or was not downloaded whole. Download it again.")
+        raise WordscopeError(message.format(path=path)) from error
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    if tokenizer.get_vocab_size() > size:
+        message = _("{path} has more tokens than the weights beside it: it is another model's.")
+        raise WordscopeError(message.format(path=path))
+    spelled = [tokenizer.id_to_token(each) or f"<{each}>" for each in range(size)]
+    is_of_bytes = isinstance(tokenizer.decoder, decoders.ByteLevel)
+    tokens = [_of_bytes(each) if is_of_bytes else each.replace("▁", " ") for each in spelled]
+
+    def first_of(*names: str) -> int | None:
+        return next((n for n in map(tokenizer.token_to_id, names) if n is not None), None)
+
+    unknown = first_of("[UNK]", "<unk>")
+    blank = first_of("[MASK]", "<mask>")
+    end = end if isinstance(end, int) and 0 <= end < size else None
+    return Pieces(
+        "piece", CorpusSettings(), tokens, unknown, end, blank, tokenizer, spelled, is_of_bytes
+    )
