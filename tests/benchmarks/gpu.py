@@ -13,7 +13,7 @@ from explorer import model as ws
 from explorer.model.compute.devices import cpu_cores
 from explorer.model.compute.gpus import describe_device
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
-from tests.benchmarks.networks import cell_speeds, train
+from tests.benchmarks.networks import BLOCKS, cell_speeds, train
 from tests.corpora import corpus_of
 from tests.devices import GPU
 from tests.networks import labelled_rows, reversal_rows, table_of
@@ -74,13 +74,16 @@ def tasks(data):
     jobs = {
         "recall at 100, lstm": ("recall", None, {"distance": 100}),
         "recall at 100, gru": ("recall", None, {"distance": 100, "cell": "gru"}),
+        "recall at 200, transformer": ("recall", None, {"distance": 200, **BLOCKS}),
         "classifier": ("classifier", reviews, {}),
+        "classifier, transformer": ("classifier", reviews, BLOCKS),
     }
     for name, (kind, corpus, settings) in jobs.items():
         train(f"{name}, {GPU}", kind, corpus, device=GPU, **settings)
         train(f"{name}, CPU", kind, corpus, device="cpu", threads=THREADS, **settings)
     pairs = read(data, "pairs/en-zh.tsv", simplify=True) or table_of(reversal_rows(30_000, 20))
     train(f"seq2seq, {GPU}", "seq2seq", pairs, device=GPU)
+    train(f"seq2seq, transformer, {GPU}", "seq2seq", pairs, device=GPU, **BLOCKS)
     if GPU == "cuda":
         report("kept afterwards", f"{torch.cuda.memory_reserved() / 2**20:.0f} MB")
 

@@ -13,6 +13,7 @@ from explorer import model as ws
 from explorer.model.catalogue import KINDS
 from explorer.model.networks.training import preparation, trainer
 from tests.benchmarks.measuring import THREADS, report
+from tests.benchmarks.networks import BLOCKS
 from tests.corpora import corpus_of
 from tests.networks import CELLS, table_of
 
@@ -28,6 +29,9 @@ CASES = [
     *(("seq2seq", {**LONG_PAIRS, "attention": each}) for each in ("none", "general", "concat")),
     ("seq2seq", {**LONG_PAIRS, "attention": "concat", "batch": 1}),
     ("seq2seq", {**LONG_PAIRS, "hidden": 512, "layers": 2, "cell": "gru"}),
+    ("lm", {**BLOCKS, "vocabulary": 2000, "length": 200, "hidden": 256, "layers": 4, "batch": 32}),
+    ("classifier", BLOCKS),
+    ("seq2seq", {**BLOCKS, **LONG_PAIRS, "layers": 2}),
 ]
 
 

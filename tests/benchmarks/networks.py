@@ -17,6 +17,8 @@ from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 
+BLOCKS = {"architecture": "transformer"}
+
 
 def train(name, kind, corpus, **settings):
     started = time.perf_counter()
@@ -34,6 +36,8 @@ def recall(_data):
     for cell in ("lstm", "gru", "rnn"):
         for seed in (1, 2, 3):
             train(f"{cell} at 100, seed {seed}", "recall", None, cell=cell, distance=100, seed=seed)
+    for seed in (1, 2, 3):
+        train(f"transformer at 200, seed {seed}", "recall", None, distance=200, seed=seed, **BLOCKS)
 
 
 def polarity(data):
@@ -42,8 +46,12 @@ def polarity(data):
         train(f"polarity, seed {seed}", "classifier", corpus, seed=seed)
 
 
-def samples(_data):
-    for key, preset in PRESETS.items():
+def transformers(_data):
+    samples(_data, "transformer")
+
+
+def samples(_data, start=""):
+    for key, preset in (each for each in PRESETS.items() if each[0].startswith(start)):
         network = train(key, preset.kind, sample(preset.sample), **preset.settings)
         if key == "reverse":
             longest = [each for each in network.examples if each.predicted and len(each.text) == 30]
@@ -67,6 +75,21 @@ def translation(data):
         train(f"en-zh, {attention}", "seq2seq", corpus, attention=attention)
 
 
+def rivals(data):
+    """The transformer gets as much of the text as it is estimated to read in the LSTM's time."""
+    pairs = ws.run(ws.read_corpus(data / "pairs/en-zh.tsv", ws.CorpusSettings(simplify=True)))
+    words = {"vocabulary": 3000, "epochs": 1, "epoch_tokens": 2_000_000}
+    for kind, corpus, settings, amount in (
+        ("lm", sample("sotu"), words, "epoch_tokens"),
+        ("seq2seq", pairs, {"epochs": 4}, "epochs"),
+    ):
+        seconds = train(f"{kind}, LSTM", kind, corpus, **settings).record.seconds
+        settings |= BLOCKS
+        trial = KINDS[kind].make(corpus, KINDS[kind].settings_type(**settings))
+        settings[amount] = round(settings[amount] * seconds / ws.run(trial.estimate()))
+        train(f"{kind}, transformer, {settings[amount]:,}", kind, corpus, **settings)
+
+
 def few_pairs(data):
     """The defaults on a small file, and the other way round: from characters to words."""
     lines = (data / "pairs/en-zh.tsv").read_text("utf-8").splitlines()
@@ -82,7 +105,8 @@ def few_pairs(data):
 def bare_tokens_a_second(fused, size, settings, steps):
     """The same model, clipping and optimiser, on one batch that is already on the device."""
     table = nn.Embedding(size, settings.dim)
-    cell = fused(settings.dim, settings.hidden, batch_first=True)
+    sizes = (settings.dim, settings.hidden)
+    cell = fused(settings) if fused is BareTransformer else fused(*sizes, batch_first=True)
     output = nn.Linear(settings.hidden, size)
     model = nn.ModuleList([table, cell, output]).to(settings.device)
     optimiser = torch.optim.AdamW(model.parameters(), fused=True)
@@ -104,11 +128,31 @@ def bare_tokens_a_second(fused, size, settings, steps):
     return steps * 32 * 64 / seconds_for(steps)
 
 
+class BareTransformer(nn.Module):
+    """torch's own encoder layers, with the same equations."""
+
+    def __init__(self, settings):
+        super().__init__()
+        units = settings.hidden
+        gelu = nn.GELU("tanh")
+        sizes = (units, settings.heads, 4 * units, 0, gelu)
+        layer = nn.TransformerEncoderLayer(*sizes, batch_first=True, norm_first=True)
+        self.stack = nn.TransformerEncoder(layer, settings.layers, nn.LayerNorm(units), False)
+        self.register_buffer("positions", torch.randn(64, units) / units**0.5)
+        self.register_buffer("mask", nn.Transformer.generate_square_subsequent_mask(64))
+
+    def forward(self, x):
+        return [self.stack(x + self.positions, self.mask, is_causal=True)]
+
+
 def cell_speeds(corpus, device, steps):
     sizes = {"unit": "character", "hidden": 256, "dim": 64, "batch": 32, "length": 64, "epochs": 1}
-    for cell, fused in (("rnn", nn.RNN), ("lstm", nn.LSTM), ("gru-torch", nn.GRU), ("gru", nn.GRU)):
+    cells = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru-torch": nn.GRU, "gru": nn.GRU}
+    blocks = {"architecture": "transformer", "hidden": 128, "dim": 128, "heads": 4, "layers": 2}
+    for cell, fused in (cells | {"transformer": BareTransformer}).items():
+        own = sizes | ({"cell": cell} if cell in cells else blocks)
         settings = ws.LanguageModelSettings(
-            cell=cell, epoch_tokens=steps * 32 * 64, device=device, **sizes
+            epoch_tokens=steps * 32 * 64, device=device, dropout=0, **own
         )
         ours = []
         bare = []
@@ -128,4 +172,6 @@ def speed(_data):
 
 if __name__ == "__main__":
     torch.set_num_threads(THREADS)
-    chosen_parts(__doc__, recall, polarity, samples, translation, few_pairs, speed)
+    chosen_parts(
+        __doc__, recall, polarity, samples, transformers, translation, rivals, few_pairs, speed
+    )

@@ -18,6 +18,7 @@ from explorer.model.text.readers.file_sources import Files
 from explorer.ui.start import show_window
 from explorer.ui.state.jobs import JobQueue
 from tests.benchmarks.measuring import chosen_parts, report, write_tenfold
+from tests.benchmarks.published import BERT, folder_of
 from tests.ui.driving import choose, drop, enter, fill
 
 
@@ -161,9 +162,25 @@ def stalls(data):
         watch.until(lambda: window.workspace.network)
 
 
+def meanings(data):
+    window, watch = watched_window()
+    load(window, watch, data / "corpora/zh-hans.txt.xz")
+    watch.until_idle()
+    with watch.stalls("open BERT-base"):
+        load(window, watch, folder_of(BERT))
+    with watch.stalls("trace 64 tokens"):
+        window.workspace.inspection.read(("他吃了一个又红又甜的苹果。" * 5)[:62])
+    window.commands["meanings"].trigger()
+    watch.until_idle()
+    with watch.stalls("map a word's occurrences"):
+        enter(window.map.documents.word, "工作")
+        watch.until(lambda: window.map.map)
+    report("", window.map.caption.text())
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["WORDSCOPE_HOME"] = home
         app = QApplication([])
-        chosen_parts(__doc__, gigabyte, stalls)
+        chosen_parts(__doc__, gigabyte, stalls, meanings)
         app.closeAllWindows()

@@ -8,6 +8,7 @@ from explorer.model.project.project import Project
 from explorer.model.provenance import command_again
 from tests.corpora import corpus_of, topic_text
 from tests.networks import labelled_rows, reversal_rows
+from tests.published import publish
 
 SMALL = ("--hidden", 8, "--epochs", 1, "--json")
 
@@ -64,7 +65,33 @@ def test_parallel_files(wordscope, tmp_path):
     assert "1,500 lines, but b.txt has 2" in wordscope(
         "train", "seq2seq", "a.txt", "b.txt", fails=True
     )
-    assert "no recurrent network" in wordscope("trace", "a.txt", "abc", fails=True)
+    assert "holds no network" in wordscope("trace", "a.txt", "abc", fails=True)
+
+
+def test_a_transformer_of_pairs(wordscope, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in reversal_rows(200)))
+    shape = ("--architecture", "transformer", "--heads", 2, "--layers", 2)
+    assert "bleu" in wordscope(
+        "train", "seq2seq", "pairs.tsv", *shape, "-o", "m.safetensors", *SMALL
+    )
+    traced = wordscope("trace", "m.safetensors", "abc", "--json")
+    steps = len(traced["target"])
+    assert [np.shape(each["cross"]) for each in traced["layers"]] == [(2, steps, 3)] * 2
+    assert np.shape(traced["encoder"][1]["output"]) == (3, 8)
+
+
+def test_a_published_model(wordscope, topics_file, tmp_path):
+    folder = publish("BertForMaskedLM", tmp_path / "bert")
+    traced = wordscope("trace", folder, "cats", "--json")
+    assert traced["tokens"] == ["[CLS]", "cat", "##s", "[SEP]"]
+    assert np.shape([each["alpha"] for each in traced["layers"]]) == (2, 3, 4, 4)
+    assert "##s" in wordscope("trace", folder, "cats")
+    made = wordscope("embed", folder, topics_file, "--dim", 5, "-o", "words.vec", "--json")
+    assert (made["words"], made["dim"]) == (len(corpus_of(topic_text()).lexicon.words), 5)
+    assert len(wordscope("neighbours", "words.vec", "苹果", "--json")) == 10
+    (tmp_path / "few.txt").write_text("cat dog\npiano\n苹果\n", "utf-8")
+    made = wordscope("embed", folder, "few.txt", "--documents", "-o", "few.csv", "--json")
+    assert (made["words"], made["dim"]) == (3, 24)
 
 
 def test_a_copied_command_trains_the_same_model(wordscope, tmp_path):

@@ -19,6 +19,9 @@ EVERY_WAY = EVERY_KIND + [
     for kind, trainer in KINDS.items()
     if "backend" in trainer.settings_type.options()
 ]
+EVERY_WAY += [
+    pytest.param(kind, {"architecture": "transformer"}, id=f"{kind}-transformer") for kind in TASKS
+]
 
 
 def assert_same(model, other):

@@ -129,3 +129,17 @@ def train_vectors(window, method, **settings):
     fill(window.training.forms[method], **settings)
     click(window.training.train_button)
     settle(window)
+
+
+def train_network(window, kind, **settings):
+    window.layouts.reveal("network_training")
+    choose(window.network_training.method, kind)
+    fill(window.network_training.forms[kind], threads=1, **settings)
+    click(window.network_training.train_button)
+    settle(window)
+
+
+def read(window, text):
+    window.inspector.text.setText(text)
+    window.inspector.text.textEdited.emit(text)
+    settle(window)

@@ -22,7 +22,7 @@ _FEWEST = 5
 _MOST_SENSES = 6
 _REDUCED = 30  # dimensions in which senses are sought
 _NEARBY = 5  # tokens on each side, whose words name a sense
-_TITLE_BYTES = 18  # on each side
+_TITLE_BYTES = 13  # on each side
 _AT_A_TIME = 100
 
 

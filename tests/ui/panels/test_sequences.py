@@ -15,9 +15,10 @@ from tests.ui.driving import (
     click_cell,
     click_row,
     drop,
-    fill,
+    read,
     settle,
     show_tab,
+    train_network,
     wait_for,
 )
 
@@ -27,20 +28,6 @@ STORY = "我出生在法国。我喜欢音乐。我会说"
 def bring(window, network, path):
     run(save_network(network, path))
     drop(window, path)
-    settle(window)
-
-
-def read(window, text):
-    window.inspector.text.setText(text)
-    window.inspector.text.textEdited.emit(text)
-    settle(window)
-
-
-def train(window, kind, **settings):
-    window.layouts.reveal("network_training")
-    choose(window.network_training.method, kind)
-    fill(window.network_training.forms[kind], threads=1, **settings)
-    click(window.network_training.train_button)
     settle(window)
 
 
@@ -129,7 +116,7 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
         "“text”" in window.corpus.preview_note.text()
         and window.corpus.form.fields["where"].isVisible()
     )
-    train(window, "classifier", epochs=5)
+    train_network(window, "classifier", epochs=5)
     results = show_tab(window, window.inspector, window.inspector.results)
     click_cell(results.matrix, 1, 1)
     assert "TF-IDF" in results.summary.text()
@@ -145,11 +132,11 @@ def test_a_language_model_starts_from_vectors_writes_and_opens_on_the_map(traine
     trained.layouts.reveal("network_training")
     click(panel.settings.toggle)
     choose(panel.vectors, trained.workspace.entry("embedding").id)
-    train(trained, "lm", epochs=1, hidden=8, freeze=True)
+    train_network(trained, "lm", epochs=1, hidden=8, freeze=True)
     assert "will take up to" in panel.estimate.text() and "Perplexity" in panel.scores.text()
-    click(show_tab(trained, trained.inspector, trained.inspector.results).write_button)
+    click(show_tab(trained, trained.inspector, trained.inspector.results).writer.button)
     settle(trained)
-    assert len(trained.inspector.results.writing.toPlainText().split()) > 20
+    assert len(trained.inspector.results.writer.text.toPlainText().split()) > 20
     trained.commands["map_network"].trigger()
     settle(trained)
     assert (

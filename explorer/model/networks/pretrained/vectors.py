@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+import regex
 
 from explorer import __version__
 from explorer.model.base.errors import WordscopeError
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     from tokenizers import Encoding
 
 EMBEDDED = "pretrained"  # the kind of such word vectors
-CONTEXT = 12  # tokens on each side of a word in its sentence
+CONTEXT = 10  # tokens on each side of a word in its sentence
+_AFTER_A_SENTENCE = regex.compile(r"(?<=[。！？]|\p{Ll}{3}[.!?](?= \p{Lu}))")
 _PASSAGE = 128  # tokens
 _PASSAGES = 3  # of a longer document, spread evenly through it
 _PASSAGE_BYTES = 700
@@ -87,6 +89,8 @@ def vectors_in_context(
 ) -> Work[np.ndarray]:
     """(layers, sentences, units) of each middle part: the mean over its tokens."""
     pieces = _pieces(network)
+    cut = _AFTER_A_SENTENCE.split
+    sentences = [(cut(before)[-1], word, cut(after)[0]) for before, word, after in sentences]
     encodings = yield from _encodings(pieces, list(map("".join, sentences)))
     excerpts = []
     is_known = False

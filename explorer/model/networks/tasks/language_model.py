@@ -58,12 +58,15 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         split = Split(order[2 * held :], order[held : 2 * held], order[:held])
         size = min(len(split.train), max((settings.epoch_tokens or len(stream)) // length, 1))
         is_small = len(stream) < 500_000
-        settings = settings.shaped(hidden=96, rate=0.004, dropout=0.2 if is_small else 0)
+        epochs = min(max(round(_TOKENS_TO_SEE / (size * length)), 2), 20)
+        settings = settings.shaped(
+            hidden=96, rate=0.004, dropout=0.1 if is_small else 0, epochs=min(epochs, 12)
+        )
         self.settings = replace(settings, length=length).filled(
             vocabulary=most,
             hidden=128,
             dim=self.settings.hidden or 128 if by_word or len(vocabulary) > 500 else 32,
-            epochs=min(max(round(_TOKENS_TO_SEE / (size * length)), 2), 20),
+            epochs=epochs,
             batch=min(max(size // 40, 2), 32),
             rate=0.006,
             dropout=0.3 if is_small else 0,
@@ -77,6 +80,9 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         # Starting from the tokens' frequencies saves the steps that would only learn those.
         prior = np.log((counts + 1) / (counts + 1).sum())
         dataset = Dataset(vocabulary, vocabulary, inputs, targets, split, examples, size)
+        if is_small and settings.is_transformer:  # it would soon know the text by heart
+            dataset = replace(dataset, word_dropout=np.full(len(vocabulary), settings.dropout))
+            return dataset, Recipe(spread=0.3, decay=1, prior=prior)
         return dataset, Recipe(spread=0.3, decay=0.05, prior=prior, patience=3)
 
     def _validate(self, state: Run) -> Work[dict[str, float]]:

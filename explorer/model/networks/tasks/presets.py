@@ -12,6 +12,7 @@ class Preset(NamedTuple):
     settings: dict[str, Any]
 
 
+_BLOCKS = {"architecture": "transformer"}
 PRESETS = {
     "sotu-words": Preset(
         N_("State of the Union: the next word"), "lm", "sotu", {"vocabulary": 3000, "epochs": 1}
@@ -42,4 +43,28 @@ PRESETS = {
         N_("Reversal"), "seq2seq", "reverse", {"hidden": 64, "epochs": 6, "rate": 0.01}
     ),
     "dates": Preset(N_("Dates"), "seq2seq", "dates", {}),
+    "transformer-words": Preset(
+        N_("Transformer: the next word"),
+        "lm",
+        "sotu",
+        _BLOCKS | {"vocabulary": 3000, "hidden": 64, "epochs": 1, "epoch_tokens": 1_500_000},
+    ),
+    "transformer-characters": Preset(
+        N_("Transformer: the next Chinese character"), "lm", "hsk", _BLOCKS | {"unit": "character"}
+    ),
+    "transformer-levels": Preset(
+        N_("Transformer: the level of an HSK sentence"),
+        "classifier",
+        "hsk",
+        _BLOCKS | {"label_column": "level"},
+    ),
+    "transformer-recall": Preset(
+        N_("Transformer: recall across 200 symbols"), "recall", None, _BLOCKS | {"distance": 200}
+    ),
+    "transformer-pinyin": Preset(
+        N_("Transformer: characters to pinyin"),
+        "seq2seq",
+        "pinyin",
+        _BLOCKS | {"hidden": 96, "layers": 1, "epochs": 14},
+    ),
 }

@@ -171,8 +171,9 @@ def _filled(
     """Few symbols need a small network; few pairs need more epochs, and more dropout."""
     settings = settings.shaped(
         hidden=64 if is_simple else 128,
-        rate=0.004 if is_simple else 0.002,
-        dropout=0 if is_simple else (0.25, 0.1, 0.05)[bisect_right((10_000, 100_000), pairs)],
+        layers=1 if is_simple or pairs <= 10_000 else 2,
+        rate=0.006 if is_simple else 0.003,
+        dropout=0 if is_simple else 0.1,
     )
     settings = settings.filled(
         vocabulary=vocabulary,

@@ -155,7 +155,7 @@ class MapPanel(Panel):
             if is_gone:
                 self._stop_projecting(None)
                 self.set_empty(not is_of_documents)
-                if settings.scope is Scope.OCCURRENCES:
+                if settings.scope is Scope.OCCURRENCES and not self.documents.word.text():
                     self.caption.setText(
                         _("Type a word of the corpus above, such as bank or 苹果.")
                     )

@@ -137,7 +137,7 @@ def with_answer(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
     lit = {at: "highlight" if at in terms else "accent" for at in (*terms, *ranks)}
     roles = (_("the query"), _("answers, by rank"))
     if scene.noun != Scene.noun:
-        roles = (_("the open document"), _("its nearest, by rank"))
+        roles = (_("the one that is open"), _("its nearest, by rank"))
     keys = [Key(roles[0], "highlight", "word"), Key(roles[1], "accent", "word")]
     keys = list(compress(keys, (terms, ranks)))
     ends = list(ranks)[: None if len(answer.terms) == 1 else 1]

@@ -140,7 +140,7 @@ def _whole(trace: Trace, head: Head, stage: str, lens: Lens | None) -> list[Box]
             )
     if trace.network.predicts:
         key = _leading_to(stack=trace.output_stack, stage=len(trace.stages) - 1)
-        note = f"{lens.best[-1][:_LONGEST_NOTE]} {lens.chances[-1]:.0%}" if lens else ""
+        note = f"{lens.best[-1][:_LONGEST_NOTE]} · {lens.chances[-1]:.0%}" if lens else ""
         boxes.append(Box(key, _("Prediction"), note, stage == "output", ink="highlight"))
     return boxes
 

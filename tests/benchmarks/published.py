@@ -1,0 +1,69 @@
+"""Published models: their difference from the transformers library, and their speed.
+
+It downloads them from Hugging Face, which the program itself never does.
+"""
+
+import statistics
+import time
+from functools import cache
+from pathlib import Path
+
+import torch
+from huggingface_hub import snapshot_download
+
+from explorer import model as ws
+from explorer.model.maps.occurrences import as_points, find_uses
+from explorer.model.networks.pretrained.vectors import vectors_in_context
+from tests.benchmarks.measuring import THREADS, chosen_parts, report
+from tests.published import largest_differences, reference
+
+BERT = "google-bert/bert-base-chinese"
+MODELS = (
+    "distilbert/distilgpt2",
+    BERT,
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+)
+TEXT = "She sat on the bank of the river. 他吃了一个又红又甜的苹果。"
+
+
+@cache
+def folder_of(name):
+    files = ["config.json", "tokenizer.json", "model.safetensors"]
+    return Path(snapshot_download(name, allow_patterns=files))
+
+
+def opened(name):
+    return ws.run(ws.load_network(folder_of(name)))
+
+
+def equality(_data):
+    for name in MODELS:
+        found = largest_differences(ws.trace(opened(name), TEXT), reference(folder_of(name)))
+        report(name.partition("/")[2][:32], ", ".join(f"{n} {e:.0e}" for n, e in found.items()))
+
+
+def tracing(_data):
+    network = opened(BERT)
+    seconds = []
+    for _round in range(7):
+        started = time.perf_counter()
+        traced = ws.trace(network, ("他吃了一个又红又甜的苹果。" * 5)[:62])
+        seconds.append(time.perf_counter() - started)
+    report(f"{len(traced.source.ids)} tokens", f"{statistics.median(seconds):.2f} s")
+
+
+def occurrences(data):
+    network = opened(BERT)
+    corpus = ws.run(ws.read_corpus(data / "corpora/zh-hans.txt.xz"))
+    started = time.perf_counter()
+    uses = ws.run(find_uses(corpus, "工作"))
+    uses = uses._replace(found=uses.found[:1000], lines=uses.lines[:1000])
+    sentences = [(each.left, each.match, each.right) for each in uses.lines]
+    points = as_points(uses, ws.run(vectors_in_context(network, sentences))[8]).points
+    ws.run(ws.map_words(points.vectors))
+    report(f"{len(sentences):,} occurrences", f"{time.perf_counter() - started:.0f} s")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(THREADS)
+    chosen_parts(__doc__, equality, tracing, occurrences)

@@ -1,0 +1,96 @@
+"""Transformers in the window: one that is trained there, and a published one."""
+
+import numpy as np
+import pytest
+
+from explorer.model.base.numbers import fixed
+from explorer.model.project.entries import NETWORK
+from tests.published import WINDOW, publish
+from tests.ui.driving import (
+    choose,
+    click,
+    click_cell,
+    drop,
+    enter,
+    read,
+    settle,
+    show_tab,
+    train_network,
+)
+
+
+@pytest.fixture
+def bert(tmp_path):
+    return publish("BertForMaskedLM", tmp_path / "bert")
+
+
+def test_training_one_stepping_through_its_stages_and_cutting_a_link(loaded):
+    train_network(loaded, "lm", architecture="transformer", hidden=12, heads=2, layers=2, epochs=1)
+    panel = loaded.inspector
+    at = loaded.workspace.inspection
+    read(loaded, "cat dog king")
+    overview = show_tab(loaded, panel, panel.overview)
+    assert not panel.tabs.isTabVisible(panel.tabs.indexOf(panel.cell))
+    for key in ((("stack", "encoder"), ("layer", 1)), (("stage", 5),)):
+        click(overview.flow, overview.flow.places()[key].center().toPoint())
+        settle(loaded)
+    choose(panel.head, 1)
+    settle(loaded)
+    alpha = at.track.layers[1]["self_alpha"][1]
+    assert overview.table.texts(2) == list(map(fixed, alpha[2]))
+    click_cell(overview.map, 2, 0)
+    choose(loaded.step.action, "self_link")
+    settle(loaded)
+    click(loaded.step.apply_button)
+    settle(loaded)
+    assert overview.table.texts(2) == list(map(fixed, [0, *alpha[2, 1:] / alpha[2, 1:].sum()]))
+    for _stage in at.trace.stages:
+        click(overview.back)
+        settle(loaded)
+        assert overview.caption.text()
+    assert show_tab(loaded, panel, panel.heads).maps.drawing().values.shape == (2, 2, 3, 3)
+
+
+def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, bert):
+    drop(loaded, bert)
+    settle(loaded)
+    panel = loaded.inspector
+    read(loaded, "cat " * WINDOW)
+    assert f"longer than {WINDOW} tokens" in panel.notice.text()
+    read(loaded, "cat ___ dog")
+    uses = show_tab(loaded, panel, panel.uses)
+    assert uses.filled.text() == f"cat {loaded.step.prediction.texts(0)[0]} dog"
+    click(uses.buttons["meanings"])
+    settle(loaded)
+    documents = loaded.map.documents
+    enter(documents.word, "queen")
+    settle(loaded)
+    count = loaded.workspace.corpus.lexicon.counts[loaded.workspace.corpus.lexicon.rows["queen"]]
+    assert f"{count} occurrences" in loaded.map.caption.text()
+    last = loaded.map.map.positions
+    documents.layer.setValue(1)
+    settle(loaded)
+    assert not np.allclose(loaded.map.map.positions, last)
+    documents.pick_word(loaded.map.subject.points.lexicon.words[3])
+    settle(loaded)
+    assert "queen" in documents.reader.text.toPlainText()
+    loaded.commands["embed"].trigger()
+    settle(loaded)
+    enter(loaded.query.box, "cat")
+    settle(loaded)
+    assert loaded.workspace.model.vectors.dim == 24
+    assert len(loaded.workspace.selection.answer.ranking) >= 10
+
+
+def test_a_folder_that_has_moved_is_missed_and_found_again(open_window, bert, tmp_path):
+    first = open_window()
+    drop(first, bert)
+    settle(first)
+    first.close()
+    moved = bert.rename(tmp_path / "moved")
+    window = open_window()
+    assert f"no longer at {bert}" in window.library.notice.text()
+    drop(window, moved)
+    settle(window)
+    assert len(window.workspace.project.listed(NETWORK)) == 1
+    assert window.workspace.network.folder == moved
