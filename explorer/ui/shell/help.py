@@ -19,6 +19,7 @@ _ORDER = (
     "study",
     "sequences",
     "attention",
+    "transformers",
     "three-studies",
     "figures",
     "lessons",

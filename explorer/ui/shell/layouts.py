@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QLayout, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QLayout, QMainWindow, QTabBar, QTabWidget
 
 from explorer.model.base.language import N_
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
@@ -133,6 +133,11 @@ class Layouts(QObject):
         if window.isVisible():
             window.setUpdatesEnabled(False)
             self._unpainted.start()
+        for (
+            bar
+        ) in self._tab_bars():  # Qt would leave them on show. It puts back those that it uses.
+            bar.hide()
+            bar.move(0, -2 * bar.height())
         if self._put_away or not window.restoreState(state, _STATE_VERSION):
             self._arrange(PRESETS[self.current])
         if is_open is not None:
@@ -169,6 +174,13 @@ class Layouts(QObject):
         self._show_titles()
         if layout := self._window.layout():
             layout.activate()
+        for bar in self._tab_bars():
+            if bar.y() >= 0 and bar.count() > 1:
+                bar.show()  # Qt may place a new one, and forget to
+
+    def _tab_bars(self) -> list[QTabBar]:
+        only_own = Qt.FindChildOption.FindDirectChildrenOnly
+        return self._window.findChildren(QTabBar, options=only_own)
 
     def _show_titles(self) -> None:
         for panel in self._panels.values():

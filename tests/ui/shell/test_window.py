@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QTabBar
 
 from explorer.model.project.manifest import MANIFEST
 from explorer.ui import start
@@ -136,3 +136,13 @@ def test_the_cloud_pans_zooms_hovers_and_fills_in_labels(qtbot):
     with qtbot.waitSignal(cloud.picked) as picked:
         click(cloud, cloud.position_of(hidden).toPoint())
     assert picked.args == [hidden]
+
+
+def test_each_layout_shows_its_own_tabs_and_no_others(window):
+    for name in (*PRESETS, *PRESETS):
+        window.layouts.switch(name)
+        settle(window)
+        bars = [e for e in window.findChildren(QTabBar) if e.parent() is window and e.isVisible()]
+        shown = [list(map(bar.tabText, range(bar.count()))) for bar in bars if bar.y() >= 0]
+        columns = (each for each in PRESETS[name].columns if len(each) > 1)
+        assert sorted(shown) == sorted([window.panels[n].windowTitle() for n in e] for e in columns)

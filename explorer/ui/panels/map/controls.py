@@ -194,7 +194,7 @@ class MapControls(QObject):
         names = workspace.offers() if scope.is_of_documents else (model.columns if model else {})
         columns = {f"column:{name}": column_title(name) for name in names}
         if scope is Scope.OCCURRENCES:
-            colours = {f"column:{SENSE}": _("Senses"), "similarity": _("Similarity")}
+            colours = {f"column:{SENSE}": _("Sense"), "similarity": _("Similarity")}
         set_options(self.colour, colours | columns)
         with QSignalBlocker(self):
             for box in self.components:

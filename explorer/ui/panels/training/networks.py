@@ -125,7 +125,9 @@ class NetworkTrainingPanel(TrainingBase):
             self.corpus_name.setText(none if reads else _("It makes up its own examples."))
         run = workspace.trainings.first(NETWORK)
         self._show_alignment(run.progress.alignment if run and run.progress else None)
-        self.scores.setVisible(bool(run.progress if run else workspace.network))
+        self.scores.setVisible(
+            bool(run.progress if run else workspace.network and not workspace.published)
+        )
         if self._question() != self._estimated and not workspace.trainings.runs:
             self._typing.start()
 

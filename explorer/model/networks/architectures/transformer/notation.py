@@ -18,7 +18,7 @@ _STAGES = (
     Stage("mask", N_("Mask"), "S′", "S + mask", _SUM),
     Stage("softmax", N_("Softmax"), "α", "softmax(S′)", "exp({score}) / exp({total})"),
     Stage("sum", N_("Weighted sum"), "Z", "α·V", "{alpha} × {v} + {others}"),
-    Stage("add", N_("Add"), "X′", "X + [Z of all heads]·W_O + b_O", _SUM),
+    Stage("add", N_("Add"), "X′", "X + [Z_1, Z_2, …]·W_O + b_O", _SUM),
     Stage("feed", N_("Feed-forward"), "X″", "X′ + gelu(norm(X′)·W_1 + b_1)·W_2 + b_2", _SUM),
     Stage("output", N_("Prediction"), "ŷ", "softmax(h·W_y + b_y)", "exp({score}) / exp({total})"),
 )
@@ -26,7 +26,7 @@ _NORMED = "norm({x} + {added})"
 _NORMS_LAST = {
     "input": {"equation": "norm(E[token] + P[position])", "filled": _NORMED},
     "qkv": {"equation": "X·W_Q + b_Q"},
-    "add": {"equation": "norm(X + [Z of all heads]·W_O + b_O)", "filled": _NORMED},
+    "add": {"equation": "norm(X + [Z_1, Z_2, …]·W_O + b_O)", "filled": _NORMED},
     "feed": {"equation": "norm(X′ + gelu(X′·W_1 + b_1)·W_2 + b_2)", "filled": _NORMED},
 }
 

@@ -72,7 +72,7 @@ class UsesTab(InspectorTab):
             each.setEnabled(corpus is not None)
 
     def _with_blanks_filled(self, network: Network) -> str:
-        trace = self.inspection.trace
+        trace = self.inspection.original
         if network.kind != FILLER:
             return _("This model predicts nothing: it only gives vectors.")
         if trace and trace.network is network and network.source.blank in trace.source.ids:
