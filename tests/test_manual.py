@@ -8,7 +8,7 @@ import pytest
 
 from explorer.launch import main
 from explorer.model.base.paths import RESOURCES
-from explorer.model.lessons import read_lesson
+from explorer.model.lessons.lesson import read_lesson
 from tests.corpora import topic_text
 
 PAGES = sorted((RESOURCES / "manual").glob("*.md"))

@@ -41,12 +41,20 @@ def without_needless_brackets(text: str) -> str:
     return regex.sub(r"(?<=^|\()\((−[\d.∞]+)\)", r"\1", text)
 
 
-def sum_of_products(a: np.ndarray, b: np.ndarray) -> str:
+def sum_of_products(a: np.ndarray, b: np.ndarray, most: int = _TERMS) -> str:
     """The largest terms, and the rest as one number."""
-    largest = top_rows(np.abs(a * b), _TERMS)
+    largest = top_rows(np.abs(a * b), most)
     terms = [f"{operand(fixed(a[at]))} × {operand(fixed(b[at]))}" for at in largest]
     rest = _("{value} from the rest").format(value=operand(fixed(a @ b - a[largest] @ b[largest])))
-    return " + ".join([*terms, *([rest] if len(a) > _TERMS else [])])
+    return " + ".join([*terms, *([rest] if len(a) > most else [])])
+
+
+def softmax_share(score: float, scores: np.ndarray) -> str:
+    """exp(score) / Σ exp(scores), with the sum worked out."""
+    tens, rest = divmod(log_total(scores) / math.log(10), 1)
+    is_plain = not 5 < abs(tens) < math.inf
+    total = digits(math.exp(log_total(scores)), 5) if is_plain else f"{10**rest:.4f}e{tens:.0f}"
+    return f"exp({fixed(score)}) / {total}"
 
 
 def log_total(scores: np.ndarray) -> float:

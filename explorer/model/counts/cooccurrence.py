@@ -11,6 +11,7 @@ from explorer.model.base.progress import Progress, Work, rounds, uninterruptible
 from explorer.model.compute.devices import byte_size, cpu_cores, require_memory
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.search.concordance import Occurrences
 
 if TYPE_CHECKING:
@@ -67,6 +68,10 @@ class Cooccurrence:
     row_sums: np.ndarray
     column_sums: np.ndarray
     _counter: "Counter"
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.corpus.lexicon
 
     def count(self, centre: str, context: str) -> float:
         rows = self.corpus.lexicon.row

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.base.ranking import top_rows
+from explorer.model.counts.chosen import ChosenCounts
 from explorer.model.counts.contrast import leaning, log_likelihood
 from explorer.model.counts.cooccurrence import Cooccurrence
 
@@ -38,7 +39,11 @@ class Ratio(NamedTuple):
 
 
 def ratios(
-    counts: Cooccurrence, a: int, b: int, as_centres: bool, probes: Sequence[int] = ()
+    counts: Cooccurrence | ChosenCounts,
+    a: int,
+    b: int,
+    as_centres: bool,
+    probes: Sequence[int] = (),
 ) -> list[Ratio]:
     """P(k|a) / P(k|b) if a and b are the centres, or else P(a|k) / P(b|k), for each probe k.
 
@@ -63,6 +68,8 @@ def _telling_probes(with_a: np.ndarray, with_b: np.ndarray, left_out: list[int])
     scores = log_likelihood(with_a[met], with_b[met])
     shared = np.minimum(with_a, with_b)[met]
     neutral = top_rows(np.where(np.abs(scores) < 1, shared, 0), _NEUTRAL)
+    if np.count_nonzero(shared) > 4 * _TELLING:  # a count of 0 gives no ratio
+        scores = np.where(shared > 0, scores, 0)
     chosen = [
         *leaning(scores, _TELLING),
         *neutral[shared[neutral] > 0],

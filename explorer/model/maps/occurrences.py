@@ -108,7 +108,8 @@ def _nearby_words(found: Occurrences) -> Any:
     )
     words = ranks[rows, columns]
     rarity = np.log(vocabulary.tokens / vocabulary.counts[words])
-    return csr_array((rarity**2, (rows, words)), (len(found), size))
+    recurs = np.bincount(words, minlength=size)[words] > len(found) // 100 + (len(found) > 30)
+    return csr_array((rarity * recurs, (rows, words)), (len(found), size))
 
 
 def _titles(lines: list[Hit]) -> list[str]:

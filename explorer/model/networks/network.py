@@ -23,9 +23,8 @@ class NetworkRecord(TrainingRecord):
     validation: list[dict[str, float]] = field(default_factory=list)  # for each epoch
     best_epoch: int = 0  # the one that was kept, from 1
     results: dict[str, float] = field(default_factory=dict)  # on the test split
-    sizes: dict[str, float] = field(
-        default_factory=dict
-    )  # the longest source and target, and growth
+    # The longest "source" and "target", the "usual" source at most, and the target's "growth"
+    sizes: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 

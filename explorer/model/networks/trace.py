@@ -134,7 +134,7 @@ class Trace(ABC):
 
     @abstractmethod
     def lines(self, at: Place) -> list[Line]:
-        """One for each stage."""
+        """One for each stage, after those of a decoder's attention."""
 
     @abstractmethod
     def attending(self, at: Place) -> Attending:

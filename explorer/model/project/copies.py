@@ -89,8 +89,12 @@ def write_archive(
     path: Path,
     in_memory: Mapping[str, Item] | None = None,
     left_out: Collection[str] = (),
+    lessons: Callable[[], Mapping[str, str]] = dict,
 ) -> Work[None]:
-    """It holds all that the project lists, but for those ids, or is not written."""
+    """It holds all that the project lists, but for those ids, or is not written.
+
+    `lessons` gives the texts of some that are to travel with the project's own.
+    """
     with writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
         gathered = yield from _gathered(project, Path(scratch), in_memory or {}, left_out)
         if gathered.lost:
@@ -104,7 +108,9 @@ def write_archive(
         copier = gathered.copier()
         packing = (zipfile.ZIP_DEFLATED, True, 1)
         with replacing(path) as file, zipfile.ZipFile(file, "w", *packing) as archive:
-            archive.writestr(MANIFEST, gathered.manifest.encoded())
+            notes = gathered.manifest.notes
+            notes = notes | {"lessons": {**notes.get("lessons", {}), **lessons()}}
+            archive.writestr(MANIFEST, replace(gathered.manifest, notes=notes).encoded())
             for each in gathered.files:
                 with _opened(each) as source, archive.open(each.name, "w", force_zip64=True) as to:
                     yield from copier.copy(each, source, to)

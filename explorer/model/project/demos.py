@@ -2,10 +2,11 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.base.language import N_, _
+from explorer.model.base.language import N_, _, language
 from explorer.model.base.paths import RESOURCES
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.maps.projection import MapSettings
@@ -13,16 +14,41 @@ from explorer.model.project.entries import Entry
 from explorer.model.project.layouts import kept_layout
 from explorer.model.project.project import Project
 
+
+class Demo(NamedTuple):
+    title: str
+    language: str = ""  # "en" or "zh", if the other language has a demo in its place
+    edition: str = ""  # a project that holds an earlier one gets this beside it
+
+
 DEMOS = {
-    "chinese": N_("Chinese Wikipedia"),
-    "english": N_("English Wikipedia"),
-    "translation": N_("English to Chinese, with attention"),
-    "sentiment": N_("Sentiment of film reviews"),
-    "characters": N_("The next Chinese character"),
-    "rnn": N_("RNN · recall a country"),
-    "gru": N_("GRU · recall a country"),
-    "lstm": N_("LSTM · recall a country"),
+    "chinese": Demo(N_("Chinese Wikipedia"), "zh", "2"),
+    "chinese-transformer": Demo(N_("Chinese words, read by a published transformer"), "zh"),
+    "english": Demo(N_("English Wikipedia"), "en"),
+    "translation": Demo(N_("English to Chinese, with attention")),
+    "sentiment": Demo(N_("Sentiment of film reviews")),
+    "characters": Demo(N_("The next Chinese character")),
+    "transformer-zh": Demo(N_("Transformer · the made-up world, in Chinese"), "zh"),
+    "transformer": Demo(N_("Transformer · the made-up world, in English"), "en"),
+    "rnn-zh": Demo(N_("RNN · recall a country, in Chinese"), "zh"),
+    "gru-zh": Demo(N_("GRU · recall a country, in Chinese"), "zh"),
+    "lstm-zh": Demo(N_("LSTM · recall a country, in Chinese"), "zh"),
+    "rnn": Demo(N_("RNN · recall a country"), "en", "2"),
+    "gru": Demo(N_("GRU · recall a country"), "en"),
+    "lstm": Demo(N_("LSTM · recall a country"), "en"),
+    "bottleneck": Demo(N_("Bottleneck · ready results")),
+    "memory": Demo(N_("Memory · ready results")),
 }
+
+
+def own_demos() -> list[str]:
+    """Those for the interface's language."""
+    return [key for key, demo in DEMOS.items() if language().startswith(demo.language)]
+
+
+def all_demos() -> list[str]:
+    """The interface's own come last, and so into view."""
+    return sorted(DEMOS, key=own_demos().__contains__)
 
 
 def demo_path(key: str) -> Path:

@@ -26,6 +26,7 @@ OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)"
 _NOTES = {
     "samples": {str: str},
     "demos": {str: str},
+    "lessons": {str: str},
     "word lists": {str: [str]},
     "region names": {str: {str: str}},
     str: dict,

@@ -12,9 +12,9 @@ VIEWS = "views"  # another, with a "note" and a "place" under each name
 Place = dict[str, Any]
 
 _NUMBER = int | float
-_MAP = {
-    **dict.fromkeys(("scope", "method"), str),
-    **dict.fromkeys(("seed", "neighbours", "dims", "clusters"), int),
+MAP_SHAPE = {
+    **dict.fromkeys(("scope", "method", "word"), str),
+    **dict.fromkeys(("seed", "neighbours", "dims", "clusters", "layer", "senses"), int),
     "automatic": bool,
     "components": [int],
     "axes": [str],
@@ -33,11 +33,12 @@ _PLACE = {
     "selection": {"query": [(_NUMBER, str)], "group": [str]},
     "inspection": {
         **dict.fromkeys(("text", "stack"), str),
-        **dict.fromkeys(("layer", "step", "unit"), int),
+        **dict.fromkeys(("layer", "step", "unit", "head"), int),
+        "key": int | None,
         "stage": int | None,
         "changes": [(str, int, str, _NUMBER, int, int | None, bool)],
     },
-    "views": {"map": _MAP, str: dict},  # other views pass over a value that does not suit them
+    "views": {"map": MAP_SHAPE, str: dict},  # other views pass over a value that does not suit them
 }
 SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE}}}
 

@@ -8,8 +8,13 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Work
 from explorer.model.project.demos import DEMOS, demo_path, keep_atlas
 from explorer.model.project.entries import EMBEDDING, Entry, read_item
+from explorer.model.project.project import Project
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
+
+
+def demo_entry(project: Project, key: str) -> Entry | None:
+    return project.entry(project.notes("demos").get(key + DEMOS[key].edition))
 
 
 def open_demos(
@@ -21,14 +26,15 @@ def open_demos(
     def work() -> Work[list[Entry]]:
         entries = []
         for key in keys:
-            entry = project.entry(project.notes("demos").get(key))
+            demo = DEMOS[key]
+            entry = demo_entry(project, key)
             if entry is None:
                 item = read_item(demo_path(key))
-                _item, entry, _problem = yield from workspace.add(item, _(DEMOS[key]), None)
+                _item, entry, _problem = yield from workspace.add(item, _(demo.title), None)
                 if entry.content == EMBEDDING:
                     yield from keep_atlas(project, entry, key)
                 with suppress(WordscopeError):
-                    project.note("demos", key, entry.id)
+                    project.note("demos", key + demo.edition, entry.id)
             entries.append(entry)
         return entries
 

@@ -101,7 +101,9 @@ class Exports(QObject):
         self._workspace.chores.submit(job)
 
     def save_table(self, view: Exportable, path: Path) -> None:
-        rows = _rows_of(view)
+        self.save_rows(_rows_of(view), path)
+
+    def save_rows(self, rows: Rows, path: Path) -> None:
         # Excel takes a file without the BOM to be in the system's code page.
         self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
 

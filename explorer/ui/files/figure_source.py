@@ -39,5 +39,6 @@ def _subject(panel: str, workspace: Workspace) -> str:
     text = " ".join(workspace.inspection.text[: _LONGEST_TEXT + 1].split())
     if panel in _READING and text:
         text = text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
-        return f"{name} · “{text}”"
+        changed = _("with the changes of What if") * bool(workspace.inspection.changes)
+        return " · ".join(filter(None, (name, f"“{text}”", changed)))
     return name

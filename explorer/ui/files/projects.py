@@ -14,6 +14,7 @@ from explorer.model.base.files import DiskFullError
 from explorer.model.base.language import _
 from explorer.model.base.paths import user_folder
 from explorer.model.base.progress import Work
+from explorer.model.lessons.lesson import own_lesson_texts
 from explorer.model.project.copies import (
     ARCHIVE_SUFFIX,
     require_empty,
@@ -124,7 +125,8 @@ class Projects(QObject):
     def pack(self, path: Path, left_out: Collection[str] = ()) -> None:
         workspace = self._workspace
         self._catch_up()
-        work = partial(write_archive, workspace.project, path, workspace.items_in_view, left_out)
+        items = workspace.items_in_view
+        work = partial(write_archive, workspace.project, path, items, left_out, own_lesson_texts)
         workspace.export(work, path)
 
     def save_as(self, folder: Path) -> None:

@@ -44,7 +44,7 @@ class Numbers(NamedTuple):
 
 class Section(NamedTuple):
     name: str
-    note: str
+    note: str  # HTML
     parts: Sequence[Picture | Numbers | str]
     methods: Sequence[str]
 
@@ -52,7 +52,7 @@ class Section(NamedTuple):
 def report_of(title: str, sections: Sequence[Section]) -> Work[bytes]:
     blocks = [_HEAD, f"<title>{escape(title)}</title>", f"<h1>{escape(title)}</h1>"]
     for at, section in enumerate(sections):
-        blocks += [f"<h2>{escape(section.name)}</h2>", f"<p>{escape(section.note)}</p>"]
+        blocks += [f"<h2>{escape(section.name)}</h2>", f"<p>{section.note}</p>"]
         for part in section.parts:
             yield Progress(_("Saving"), at / len(sections))
             if isinstance(part, Picture):

@@ -50,6 +50,7 @@ class ExperimentsPanel(Panel):
         self.bottleneck_button = button(
             _("Run the bottleneck experiment"), self.run_bottleneck, "primary"
         )
+        self.ready_button = button(_("Add the Demo Models"), partial(self.wants.emit, "demos"))
         self.title = label(role="title")
         self.caption = label(role="muted", wrap=True)
         self.plots = {
@@ -69,8 +70,12 @@ class ExperimentsPanel(Panel):
         self._spare = QWidget()
         memory = row(self.memory_button, narrow(self.gates), grow=self.gates)
         bottleneck = row(self.bottleneck_button, narrow(self.pairs), grow=self.pairs)
+        running = Offstage(row(memory, bottleneck))
         self.set_pages(
-            column(Offstage(row(memory, bottleneck)), self.title, self.caption, grid, grow=grid), ""
+            column(
+                running, self.title, self.caption, row(self.ready_button, None), grid, grow=grid
+            ),
+            "",
         )
         grid.addWidget(self._spare, 3, 0)
         self.set_empty(False)
@@ -112,7 +117,10 @@ class ExperimentsPanel(Panel):
         if run:
             self.caption.setText(run.progress.part + "…" if run.progress else _("Waiting"))
         else:
-            self.caption.setText(_caption(shown))
+            ready = _("These results came with the program. Press Run, and it trains them again.")
+            is_ready_made = shown and shown.facts.get("is_ready_made")
+            self.caption.setText(_caption(shown) + f" {ready}" * bool(is_ready_made))
+        self.ready_button.setVisible(not (run or shown))
         if shown is not self._shown:
             self._shown = shown
             self._draw(shown)

@@ -73,8 +73,12 @@ class StepPanel(Panel):
         self.set_empty(trace is None)
         if trace is None:
             return
-        self.heading.setText(at.place)
-        self.equations.detail = at.place
+        place = at.place
+        if trace.heads(at.stack) or (trace.attention and at.stack == "decoder"):
+            attending = trace.attending(at.at)
+            place += f" · j = {attending.keys[attending.key]}"
+        self.heading.setText(place)
+        self.equations.detail = place
         self._show_equations(trace)
         self._show_prediction(trace, at.original or trace)
         self._offer_changes(trace)
@@ -83,7 +87,10 @@ class StepPanel(Panel):
         at = self.inspection
         lines = trace.lines(at.at)
         shown = [Equation(GATE_COLOURS.get(each.name, "accent"), *each[1:]) for each in lines]
-        lit = at.stage if at.stage is not None and at.stage < len(lines) else None
+        stage = None if at.stage is None else trace.stages[at.stage].name
+        lit = next((place for place, each in enumerate(lines) if each.name == stage), None)
+        if lit is None and self.equations.lit is not None:
+            self._area.ensureVisible(0, 0)
         self.equations.show_equations(shown, lit)
         place = int(len(lines) > _MOST_ABOVE)
         if self._numbers.indexOf(self.equations) != place:
@@ -155,6 +162,8 @@ class StepPanel(Panel):
             head = None if self.all_heads.isChecked() else Head(at.trace, at.at).number
             key = self.token.currentData() if name.endswith("_link") else 0
             change = Change(at.stack, at.step, name, key, at.layer, head)
+            if name.endswith("_link"):
+                at.go(key=key)  # or the view would turn to the next strongest link
         else:
             unit = None if self.all_units.isChecked() else at.unit
             change = Change(

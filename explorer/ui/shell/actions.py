@@ -11,7 +11,7 @@ from explorer import __version__
 from explorer.desktop.shortcut import install_shortcut
 from explorer.model.base.language import LANGUAGES, _
 from explorer.model.maps.projection import Scope
-from explorer.model.project.demos import DEMOS
+from explorer.model.project.demos import all_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.ui.files.demos import open_demos
@@ -39,7 +39,7 @@ class Submenu(NamedTuple):
 Item = Entry | Submenu | QAction | None  # None is a separator
 
 
-def _file_menu(window: Workbench) -> list[Item]:
+def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
     opener = window.opener
     projects = window.projects
     exports = window.exports
@@ -78,7 +78,9 @@ def _file_menu(window: Workbench) -> list[Item]:
         Entry("export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"),
         Entry("export_network", _("Export Network…"), partial(exports.choose_in_view, NETWORK)),
         Submenu(_("Export a Figure or Table"), exports.list_views),
-        Entry("report", _("Export Saved Views as a Report…"), Reporting(window).choose),
+        Entry("report", _("Export Saved Views as a Report…"), reporting.choose),
+        Entry("handout", _("Export the Lesson as a Handout…"), reporting.choose_handout),
+        Entry("answers", _("Export My Answers…"), reporting.choose_answers),
         None,
         Entry("quit", _("&Quit"), window.close, "Ctrl+Q"),
     ]
@@ -168,7 +170,7 @@ def _help_menu(window: Workbench) -> list[Item]:
     return [
         Entry("manual", _("&Manual"), window.show_help, "F1"),
         Entry("lessons", _("Lessons"), partial(window.layouts.add, "lessons"), "Ctrl+L"),
-        Entry("demos", _("Add the Demo Models"), partial(open_demos, workspace, DEMOS)),
+        Entry("demos", _("Add the Demo Models"), lambda: open_demos(workspace, all_demos())),
         None,
         Entry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
         Entry("system", _("System"), partial(window.show_help, True)),
@@ -177,14 +179,14 @@ def _help_menu(window: Workbench) -> list[Item]:
     ]
 
 
-def _menus(window: Workbench) -> list[Submenu]:
+def _menus(window: Workbench, reporting: Reporting) -> list[Submenu]:
     edit: list[Item] = [
         Entry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
         Entry("purge", _("Delete for &Good…"), window.projects.purge),
         Entry("find", _("&Find a Word"), window.find_word, "Ctrl+F"),
     ]
     return [
-        Submenu(_("&File"), _file_menu(window)),
+        Submenu(_("&File"), _file_menu(window, reporting)),
         Submenu(_("&Edit"), edit),
         Submenu(_("&Run"), _run_menu(window)),
         Submenu(_("&View"), _view_menu(window)),
@@ -200,9 +202,8 @@ def enable_commands(window: Workbench) -> None:
         "train_vectors": workspace.entry(CORPUS),
         "export": workspace.model and not workspace.trainings.watched,
         "export_network": workspace.network and not workspace.published,
-        **dict.fromkeys(
-            ("meanings", "embed", "embed_documents"), workspace.published and workspace.corpus
-        ),
+        "meanings": workspace.reader and workspace.corpus,
+        **dict.fromkeys(("embed", "embed_documents"), workspace.published and workspace.corpus),
         "map_network": workspace.network,
         "undo_delete": window.projects.deleted,
         "purge": window.projects.deleted,
@@ -213,7 +214,7 @@ def enable_commands(window: Workbench) -> None:
         window.commands[name].setEnabled(bool(is_enabled))
 
 
-def build_menus(window: Workbench) -> dict[str, QAction]:
+def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
     actions: dict[str, QAction] = {}
     groups: dict[str, QActionGroup] = {}
 
@@ -241,7 +242,7 @@ def build_menus(window: Workbench) -> dict[str, QAction]:
             else:
                 menu.addAction(action_for(item) if isinstance(item, Entry) else item)
 
-    for top in _menus(window):
+    for top in _menus(window, reporting):
         fill(window.menuBar().addMenu(top.text), top.items)
     bar = window.addToolBar(_("Layouts"))
     bar.setObjectName("toolbar")

@@ -6,48 +6,103 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
 
-from explorer.model.catalogue import METHODS
-from explorer.model.lessons import ACTIONS
+from explorer.model.catalogue import KINDS, METHODS
+from explorer.model.lessons.lesson import ACTIONS
+from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
-from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import TypedText
-from explorer.ui.files.demos import open_demos
+from explorer.ui.files.demos import demo_entry, open_demos
 from explorer.ui.panel import Panel
+from explorer.ui.panels.update.base import UpdateTab
+from explorer.ui.shell.lesson_scene import live_answer, pointed_at
 from explorer.ui.shell.workbench import Workbench
+from explorer.ui.state.jobs import JobQueue
+from explorer.ui.state.trainings import Run
+from explorer.ui.state.view import View
+from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
+from explorer.ui.widgets.pointer import Pointer
+from explorer.ui.widgets.table import Table
+
+_WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
 
 
 class LessonPlayer(QObject):
     """Each action waits until the one before it has taken effect. Nothing is made twice."""
 
-    is_busy_changed = Signal(bool)
+    waiting = Signal(str)  # for the training of this name, if it is for one
+    arrived = Signal(str)  # with the model's answer, if the step wants one
 
     def __init__(self, window: Workbench) -> None:
         super().__init__(window)
         self._main = window
         self._workspace = window.workspace
-        self._actions: deque[tuple[str, Any]] = deque()
-        self._view: QWidget = window.map
-        self._timer = QTimer(self, singleShot=True, interval=40)
+        self._played: Mapping[str, Any] = {}
+        self._actions: deque[str] = deque()
+        self._awaited: Run | None = None  # a training that the lesson has started
+        self._pointer: Pointer | None = None
+        self.view: View = window.map
+        self._timer = QTimer(self, singleShot=True, interval=25)
         self._timer.timeout.connect(self._go_on)
 
+    @property
+    def is_training(self) -> bool:
+        return self._awaited in self._workspace.trainings.runs
+
     def play(self, step: Mapping[str, Any]) -> None:
-        self._actions = deque((key, step[key]) for key in ACTIONS if key in step)
+        self._played = step
+        self._actions = deque(key for key in ACTIONS if key in step)
+        if "demo" in step:
+            self._awaited = None
+        if self._pointer:
+            self._pointer.deleteLater()
+            self._pointer = None
         self._go_on()
 
+    def stop(self) -> None:
+        self._timer.stop()
+
     def _go_on(self) -> None:
-        workspace = self._workspace
-        if self._actions and workspace.is_settled:
-            key, value = self._actions[0]
-            needs_the_model = key in ("words", "query", "read", "step", "stage", "force", "train")
-            if not (needs_the_model and workspace.trainings.runs):
-                getattr(self, f"_{self._actions.popleft()[0]}")(value)
-        if self._actions:
-            self._timer.start()
-        self.is_busy_changed.emit(bool(self._actions))
+        run = self._needed_run()
+        if run is None and self._is_still():
+            if not self._actions:
+                self._arrive()
+                return
+            key = self._actions.popleft()
+            getattr(self, f"_{key}")(self._played[key])
+        self._timer.start()
+        self.waiting.emit(run.request.name if run else "")
+
+    def _is_still(self) -> bool:
+        panels = (self._panel, self._main.lessons)
+        is_busy = any(each.current for panel in panels for each in panel.findChildren(JobQueue))
+        is_watching = self.is_training and not self._actions
+        return self._workspace.is_settled and (
+            is_watching or not (is_busy or self.view.is_returning)
+        )
+
+    @property
+    def _panel(self) -> Panel:
+        panels = self._main.panels.values()
+        return next(each for each in panels if each is self.view or each.isAncestorOf(self.view))
+
+    def _needed_run(self) -> Run | None:
+        """The lesson's own training, unless this step is for watching it."""
+        step = self._played
+        may_watch = "train" in step and step.get("show", "map") in _WATCHED_VIEWS
+        if may_watch and set(self._actions) <= {"corpus", "sample", "train", "show"}:
+            return None
+        return self._awaited if self.is_training and step.keys() & ACTIONS.keys() else None
+
+    def _arrive(self) -> None:
+        self._timer.stop()
+        step = self._played
+        if target := "point" in step and pointed_at(self._main, self.view, step["point"]):
+            self._pointer = Pointer(target)
+        self.arrived.emit(live_answer(self._main, self.view, step.get("answer", "")))
 
     def _corpus(self, text: str) -> None:
         name = " ".join(text.split())[:24].strip()
@@ -71,30 +126,58 @@ class LessonPlayer(QObject):
         if name == "update":
             kind = model.kind if model and model.kind in ("glove", "cbow") else "skipgram"
             name = f"{kind}-update"
-        view = self._view = window.findChildren(QWidget, name)[0]
-        panel = next(
-            each for each in window.panels.values() if each.isAncestorOf(view) or each is view
-        )
-        window.layouts.reveal(panel.objectName())
+        view = self.view = next(e for e in window.findChildren(View) if e.objectName() == name)
+        window.layouts.reveal(self._panel.objectName())
+        if view is window.map:
+            window.layouts.add("query")
         if not isinstance(view, Panel):
-            panel.return_to({"tab": name})
+            self._panel.return_to({"tab": name})
+        if view is window.inspector.compare:  # with the step's other demos
+            entries = (demo_entry(self._workspace.project, e) for e in self._played.get("demo", ()))
+            others = [each.id for each in entries if each and each.content == NETWORK][:-1]
+            view.return_to(dict(zip(("second", "third"), others, strict=False)))
 
     def _train(self, name: str) -> None:
         workspace = self._workspace
-        window = self._main
-        corpus = self._workspace.entry(CORPUS)
-        if name not in METHODS:
-            window.network_training.run_preset(name)
-            return
-        models = workspace.project.listed(EMBEDDING)
-        made = [
-            e for e in models if corpus and (e.corpus, e.summary.get("kind")) == (corpus.id, name)
-        ]
-        if made:
-            workspace.open_entry(made[-1])
+        preset = PRESETS.get(name)
+        if preset and preset.sample:
+            workspace.open_sample(preset.sample, lambda: self._train_once(preset.kind, name))
         else:
-            window.training.set_up(name, {})
-            window.training.train()
+            self._train_once(preset.kind if preset else name, name)
+
+    def _train_once(self, kind: str, name: str) -> None:
+        workspace = self._workspace
+        is_network = name not in METHODS
+        panel = self._main.network_training if is_network else self._main.training
+        asked = PRESETS[name].settings if is_network else self._played.get("settings", {})
+        corpus = workspace.entry(CORPUS) if KINDS[kind].reads else None
+        settings = KINDS[kind].settings_type(**asked)
+        title = KINDS[kind].model_name(settings, corpus.name if corpus else None)
+        self._awaited = next((e for e in workspace.trainings.runs if e.request.name == title), None)
+        entries = workspace.project.listed(NETWORK if is_network else EMBEDDING)
+        entries = [e for e in entries if e.corpus == (corpus.id if corpus else None)]
+        loaders = [(e, workspace.loader(e)) for e in entries if e.summary.get("kind") == kind]
+
+        def find() -> Entry | None:
+            again = KINDS[kind].settings_again
+            return next((e for e, load in loaders if again(load().record.asked) == settings), None)
+
+        def go_on(made: Entry | None) -> None:
+            if made:
+                workspace.open_entry(made)
+                return
+            self._main.layouts.reveal(panel.objectName())
+            panel.set_up(kind, asked)
+            self._main.network_training.start_from("")
+            panel.train()
+            self._awaited = next(reversed(workspace.trainings.runs), None)
+            if self._awaited:  # even if it must queue, it is what the user is waiting for
+                workspace.trainings.watch(self._awaited)
+
+        if self._awaited:
+            workspace.trainings.watch(self._awaited)
+        else:
+            self._main.lessons.lane.ask(find, go_on, lambda _error: go_on(None))
 
     def _experiment(self, kind: str) -> None:
         workspace = self._workspace
@@ -108,14 +191,30 @@ class LessonPlayer(QObject):
 
     def _window(self, size: int) -> None:
         self._main.counts.counted.window_form.fields["window"].set_value(size)
+        self._main.counts.invalidate()
+
+    def _set(self, values: Mapping[str, Any]) -> None:
+        self.view.return_to(values)
 
     def _words(self, texts: list[str]) -> None:
         """One for each of the view's boxes of words."""
-        boxes = self._view.findChildren(WordBox)
+        boxes = self.view.findChildren(WordBox)
         for box, text in zip(boxes, texts + [""] * len(boxes), strict=False):
             box.setText(text)
         for box in boxes[:1]:
             box.entered.emit(box.text())
+
+    def _pick(self, place: list[int]) -> None:
+        """A row of the view's table, or a cell of its heat map."""
+        at = [each - 1 for each in place]
+        target = pointed_at(self._main, self.view, "table" if len(at) == 1 else "figure")
+        if isinstance(target, Table) and 0 <= at[0] < target.model().rowCount():
+            target.show_row(at[0])
+            target.picked.emit(at[0])
+        elif isinstance(target, HeatMap) and target.grid and len(at) == 2:
+            rows, columns = target.grid.values.shape
+            if 0 <= at[0] < rows and 0 <= at[1] < columns:
+                target.picked.emit(*at)
 
     def _compete(self, is_on: bool) -> None:
         self._main.query.compete.setChecked(is_on)
@@ -129,15 +228,26 @@ class LessonPlayer(QObject):
     def _step(self, step: int) -> None:
         self._workspace.inspection.go(step=step - 1, stage=None)
 
+    def _layer(self, layer: int) -> None:
+        self._workspace.inspection.go(layer=layer - 1)
+
+    def _head(self, head: int) -> None:
+        self._workspace.inspection.go(head=head - 1)
+
     def _stage(self, stage: int) -> None:
-        self._workspace.inspection.go(stage=max(stage - 1, 0))
+        if isinstance(self.view, UpdateTab):
+            self.view.stages.go(stage - 1)
+        else:
+            self._workspace.inspection.go(stage=max(stage - 1, 0))
 
     def _force(self, values: Mapping[str, float]) -> None:
         at = self._workspace.inspection
-        changes = (
-            Change("attention", at.step, name, value - 1)
-            if name == "alpha"
-            else Change(at.stack, at.step, name, value, at.layer)
-            for name, value in values.items()
-        )
-        at.change(tuple(changes))
+
+        def change(name: str, value: float) -> Change:
+            if name == "alpha":
+                return Change("attention", at.step, name, value - 1)
+            if name == "link":
+                return Change(at.stack, at.step, "self_link", value - 1, at.layer)
+            return Change(at.stack, at.step, name, value, at.layer)
+
+        at.change(tuple(change(*each) for each in values.items()))

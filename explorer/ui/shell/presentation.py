@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
-from explorer.ui.panels.lessons import LessonsPanel
+from explorer.ui.panels.lessons.panel import LessonsPanel
 from explorer.ui.shell.appearance import Appearance
 from explorer.ui.shell.layouts import Layouts
 from explorer.ui.widgets.basics import Offstage

@@ -1,6 +1,8 @@
-"""Going through the saved views, and taking what each shows into a report."""
+"""Going through the saved views or a lesson's steps, and taking what each shows into a report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,17 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QLineEdit, QProgressDial
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
+from explorer.model.lessons.answers import answer_rows
 from explorer.model.project.places import VIEWS
 from explorer.model.text.corpus import Corpus
 from explorer.model.write_up import methods_paragraph
 from explorer.ui.files.report import Numbers, Picture, Section, report_of
+from explorer.ui.shell.lesson_player import LessonPlayer
+from explorer.ui.shell.lesson_scene import pointed_at
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import Formula, marked_up
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.forms.dialogs import tell
 from explorer.ui.widgets.table import Table
@@ -26,11 +31,14 @@ from explorer.ui.widgets.text.quotations import Quotations
 _POLL_MILLISECONDS = 60
 _LEFT_OUT = ("library", "lessons", "training", "network_training")
 
+_Visit = Iterator[Section | None]  # it sets the window up, waits, and then gives its section
+
 
 class Reporting(QObject):
-    def __init__(self, window: Workbench) -> None:
+    def __init__(self, window: Workbench, player: LessonPlayer) -> None:
         super().__init__(window)
         self._main = window
+        self._player = player
         self._steps: Iterator[None] = iter(())
         self._was_still = False
         self._timer = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
@@ -44,46 +52,93 @@ class Reporting(QObject):
         else:
             tell(window, _("A report is made of saved views. Use Save This View first."))
 
-    def write(self, path: Path) -> None:
-        self._steps = self._visit(path)
-        self._timer.start()
-
-    def _visit(self, path: Path) -> Iterator[None]:
-        """It yields until the window has come to rest."""
+    def choose_handout(self) -> None:
         window = self._main
-        workspace = window.workspace
-        project = workspace.project
+        window.layouts.add("lessons")
+        window.exports.ask_where(window.lessons.lesson.title, {"HTML": ".html"}, self.write_handout)
+
+    def choose_answers(self) -> None:
+        self._main.layouts.add("lessons")
+        self._main.exports.ask_where(_("My answers"), {"CSV": ".csv"}, self.write_answers)
+
+    def write_answers(self, path: Path) -> None:
+        panel = self._main.lessons
+        self._main.exports.save_rows(list(answer_rows(panel.lessons, panel.progress.answers)), path)
+
+    def write(self, path: Path) -> None:
+        window = self._main
+        project = window.workspace.project
         views = dict(project.notes(VIEWS))
         before = window.places.now()
-        dialog = QProgressDialog(
-            _("Going through the saved views"), _("Cancel"), 0, len(views), window
-        )
+
+        def visit(name: str) -> _Visit:
+            window.places.open_view(name)
+            yield None
+            items = views[name].get("place", {}).get("items", [])
+            note = escape(views[name].get("note", ""))
+            yield Section(name, note, self._parts(), self._methods(items))
+
+        back = partial(window.places.go_to, before)
+        self._start(project.folder.name, list(map(visit, views)), path, back)
+
+    def write_handout(self, path: Path) -> None:
+        """A question is shown as it is asked, with a line for the answer."""
+        panel = self._main.lessons
+        lesson = panel.lesson
+        step = panel.step
+
+        def visit(at: int) -> _Visit:
+            own = lesson.steps[at]
+            panel.selection.return_to({})
+            self._player.play(lesson.scene(at))
+            yield None
+            note = marked_up(own["say"])
+            if "ask" in own:
+                choices = [f"☐ {escape(each)}" for each in own["ask"].get("choices", [])]
+                note += "<br><br>" + ("&emsp;".join(choices) or "_" * 30)
+            parts = [e for e in self._parts() if not isinstance(e, str)] if "show" in own else []
+            formula = pointed_at(self._main, self._player.view, "formula") if parts else None
+            worked = [formula.plain()] if isinstance(formula, Formula) else []
+            yield Section(_("Step {number}").format(number=at + 1), note, [*parts, *worked], [])
+
+        before = self._main.places.now()
+        back = partial(panel.go, step) if step >= 0 else partial(self._main.places.go_to, before)
+        self._start(lesson.title, list(map(visit, range(len(lesson.steps)))), path, back)
+
+    def _start(
+        self, title: str, visits: list[_Visit], path: Path, back: Callable[[], None]
+    ) -> None:
+        self._steps = self._go_through(title, visits, path, back)
+        self._timer.start()
+
+    def _go_through(
+        self, title: str, visits: list[_Visit], path: Path, back: Callable[[], None]
+    ) -> Iterator[None]:
+        """It yields until the window has come to rest."""
+        dialog = QProgressDialog(_("Going through them"), _("Cancel"), 0, len(visits), self._main)
         dialog.setWindowModality(Qt.WindowModality.WindowModal)
         dialog.setWindowTitle("Wordscope")
         dialog.show()
-        sections = []
-        for name, view in views.items():
+        sections: list[Section] = []
+        for visit in visits:
             if dialog.wasCanceled():
                 break
-            window.places.open_view(name)
+            next(visit)
             yield
             while not (self._is_still() or dialog.wasCanceled()):
                 yield
-            items = view.get("place", {}).get("items", [])
-            sections.append(
-                Section(name, view.get("note", ""), self._parts(), self._methods(items))
-            )
+            sections += filter(None, visit)
             dialog.setValue(len(sections) - 1)
 
         def work() -> Work[None]:
-            content = yield from report_of(project.folder.name, sections)
+            content = yield from report_of(title, sections)
             with replacing(path) as file:
                 file.write(content)
 
         if not dialog.wasCanceled():
-            workspace.export(work, path)
+            self._main.workspace.export(work, path)
         dialog.deleteLater()
-        window.places.go_to(before)
+        back()
 
     def _go_on(self) -> None:
         if next(self._steps, self) is not self:
@@ -97,6 +152,7 @@ class Reporting(QObject):
         )
         timers = (each for each in window.findChildren(QTimer) if each.isSingleShot())
         is_still = not (any(e.current for e in queues) or any(e.isActive() for e in timers))
+        is_still = is_still and not self._player.is_training
         was_still = self._was_still
         self._was_still = is_still and not was_still
         return is_still and was_still

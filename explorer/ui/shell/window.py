@@ -8,12 +8,13 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from explorer.model.base.language import _
-from explorer.model.project.demos import DEMOS
+from explorer.model.project.demos import own_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.ui.files.demos import open_demos
 from explorer.ui.shell.actions import build_menus, enable_commands
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.lesson_player import LessonPlayer
+from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.forms.dialogs import confirm
@@ -27,7 +28,8 @@ class MainWindow(Workbench):
     def __init__(self) -> None:
         super().__init__()
         self.player = LessonPlayer(self)
-        self.commands = build_menus(self)
+        self.reporting = Reporting(self, self.player)
+        self.commands = build_menus(self, self.reporting)
         self._connect()
         self._restore()
 
@@ -39,10 +41,8 @@ class MainWindow(Workbench):
         """The first start opens on something to look at."""
         self.layouts.switch("embeddings")
         self.layouts.add("lessons")
-        is_english = self.appearance.language == "en"
-        own = "english" if is_english else "chinese"
-        open_demos(self.workspace, sorted(DEMOS, key=lambda key: key == own))
-        self.workspace.open_sample("sotu" if is_english else "hsk")
+        open_demos(self.workspace, own_demos())
+        self.workspace.open_sample("sotu" if self.appearance.language == "en" else "hsk")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
@@ -67,7 +67,7 @@ class MainWindow(Workbench):
         ) or not self.projects.may_leave():
             event.ignore()
             return
-        self.player.play({})
+        self.player.stop()
         if self.presentation.is_on:
             self.presentation.toggle()
         self.places.keep()
@@ -111,7 +111,8 @@ class MainWindow(Workbench):
         self.opener.lesson_chosen.connect(self.lessons.open_file)
         self.lessons.stepped.connect(workspace.asked)
         self.lessons.stepped.connect(self.player.play)
-        self.player.is_busy_changed.connect(self.lessons.show_waiting)
+        self.player.waiting.connect(self.lessons.show_waiting)
+        self.player.arrived.connect(self.lessons.show_scene)
         self.presentation.toggled.connect(self._presenting)
         self.layouts.switched.connect(self._layout_switched)
 

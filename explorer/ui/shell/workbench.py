@@ -17,7 +17,7 @@ from explorer.ui.panels.corpus.panel import CorpusPanel
 from explorer.ui.panels.counts.panel import CountsPanel
 from explorer.ui.panels.experiments import ExperimentsPanel
 from explorer.ui.panels.inspector.panel import InspectorPanel
-from explorer.ui.panels.lessons import LessonsPanel
+from explorer.ui.panels.lessons.panel import LessonsPanel
 from explorer.ui.panels.library.panel import LibraryPanel
 from explorer.ui.panels.map.panel import MapPanel
 from explorer.ui.panels.query.panel import QueryPanel
@@ -70,7 +70,7 @@ class Workbench(QMainWindow):
             self.inspector = InspectorPanel(workspace, self)
             self.step = StepPanel(workspace, self)
             self.experiments = ExperimentsPanel(workspace, self)
-            self.lessons = LessonsPanel(workspace, self)
+            self.lessons = LessonsPanel(workspace, preferences, self)
             self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
             self.layouts = Layouts(self, self.panels, preferences)
             self.places = Places(workspace, self.layouts, self)

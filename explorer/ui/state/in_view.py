@@ -82,6 +82,11 @@ class InView(QObject):
         return self.network if self.network and self.network.folder else None
 
     @property
+    def reader(self) -> Network | None:
+        """The network in view, if it can give a word a vector in its sentence."""
+        return self.network if self.network and self.network.writes else self.published
+
+    @property
     def experiment(self) -> Experiment | None:
         return self.item(EXPERIMENT)
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import example_text, trace
 from explorer.model.networks.network import FILLER, Network
@@ -15,7 +16,7 @@ from explorer.model.networks.pretrained.pieces import BLANKS
 from explorer.model.networks.trace import Change, Place, Trace, Track, read_input
 from explorer.ui.state.jobs import Lane
 
-_Traced = tuple[str, Trace, Trace]  # the text, its trace, and that with the changes
+_Traced = tuple[str, str, Trace, Trace]  # the text, a caution, its trace, and that with the changes
 _PLACE = ("stack", "layer", "step", "unit", "head", "key", "stage")
 
 
@@ -31,6 +32,7 @@ class Inspection(QObject):
         self.original: Trace | None = None
         self.trace: Trace | None = None  # with the changes
         self.problem: WordscopeError | None = None
+        self.caution = ""  # about the text
         self.stack = ""
         self.layer = 0
         self.step = 0
@@ -101,9 +103,11 @@ class Inspection(QObject):
         if (original := self.original) and self._coming is None:
             self.used.emit()
             text = self.text
+            caution = self.caution
             self._lane.ask(
                 lambda: (
                     text,
+                    caution,
                     original,
                     trace(original.network, text, changes) if changes else original,
                 ),
@@ -176,15 +180,16 @@ class Inspection(QObject):
         def work() -> _Traced:
             text = text_for(network)
             traced = trace(network, text)
+            changed = traced
             with suppress(LookupError):  # saved changes may be to another network
-                return text, traced, trace(network, text, changes) if changes else traced
-            return text, traced, traced
+                changed = trace(network, text, changes) if changes else traced
+            return text, strangeness(traced), traced, changed
 
         self._lane.ask(work, self._show, self._fail)
 
     def _show(self, found: _Traced) -> None:
         before = self.original
-        (self.text, self.original, self.trace) = found
+        (self.text, self.caution, self.original, self.trace) = found
         self.problem = self._coming = None
         if before is not self.original:
             network = self.trace.network
@@ -216,6 +221,8 @@ def _can_read(network: Network, text: str) -> bool:
         ids = read_input(network, text)[1]
         has_its_blank = bool(BLANKS.search(text)) == (network.kind == FILLER)
         is_in_bytes = len(ids) > len(text) + 2
-        return has_its_blank and not is_in_bytes and (ids != network.source.unknown).mean() > 0.8
+        is_prose = not network.folder or 3 * sum(map(str.isalpha, text)) > len(text)
+        is_known = (ids != network.source.unknown).mean() > 0.8
+        return has_its_blank and not is_in_bytes and is_prose and is_known
     except WordscopeError:
         return False

@@ -33,6 +33,10 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
     def is_in_view(self) -> bool:
         return self.isVisible()
 
+    @property
+    def is_returning(self) -> bool:
+        return self._retry.isActive()
+
     def invalidate(self) -> None:
         """Redraw now, or if it is hidden, when it is next shown."""
         self._is_stale = not self.is_in_view

@@ -69,8 +69,13 @@ def test_each_line_of_numbers_gives_its_value(kind):
     trace = traced(kind)
     for stack in trace.stacks:
         for head in range(len(trace.heads(stack))):
-            for line in trace.lines(Place(stack, 1, 0 if stack == "decoder" else 2, 5, head)):
-                code = line.numbers.replace("−", "-").replace("×", "*").replace("√4", "2")
+            for line in trace.lines(Place(stack, 0, 0 if stack == "decoder" else 2, 5, head)):
+                code = (
+                    line.numbers.replace("−", "-")
+                    .replace("×", "*")
+                    .replace("√4", "2")
+                    .replace(",", "")
+                )
                 assert eval(code, {"exp": np.exp}) == pytest.approx(line.value, abs=0.01), line
 
 

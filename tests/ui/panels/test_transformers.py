@@ -59,7 +59,7 @@ def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, ber
     assert f"longer than {WINDOW} tokens" in panel.notice.text()
     read(loaded, "cat ___ dog")
     uses = show_tab(loaded, panel, panel.uses)
-    assert uses.filled.text() == f"cat {loaded.step.prediction.texts(0)[0]} dog"
+    assert uses.filled.text().startswith(f"cat {loaded.step.prediction.texts(0)[0]} dog")
     click(uses.buttons["meanings"])
     settle(loaded)
     documents = loaded.map.documents

@@ -21,6 +21,7 @@ class View(StrEnum):
 
     CELL = auto()
     BLOCKS = auto()
+    CODERS = auto()
     ATTENTION = auto()
     CONTEXT = auto()
     BEAM = auto()

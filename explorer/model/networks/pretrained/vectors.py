@@ -1,4 +1,4 @@
-"""Vectors from a published model: for words alone, for documents, and for a word in a sentence."""
+"""Vectors from a published model for words and documents, and from any for a word in a sentence."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -12,7 +12,9 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.compute.devices import require_memory
 from explorer.model.embedding.embedding import Embedding
+from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.vocabulary import END, UNKNOWN
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.pretrained.pieces import Pieces
@@ -88,23 +90,37 @@ def vectors_in_context(
     network: Network, sentences: Sequence[tuple[str, str, str]]
 ) -> Work[np.ndarray]:
     """(layers, sentences, units) of each middle part: the mean over its tokens."""
-    pieces = _pieces(network)
     cut = _AFTER_A_SENTENCE.split
     sentences = [(cut(before)[-1], word, cut(after)[0]) for before, word, after in sentences]
+    if isinstance(network.source, Pieces):
+        excerpts = yield from _in_pieces(network, sentences)
+    else:
+        excerpts = [_up_to_the_word(network, *each[:2]) for each in sentences]
+    if all(set(ids[own]) <= {network.source.unknown} for ids, own in excerpts):
+        message = _("The model does not know “{word}”. Choose a model of its language.")
+        raise WordscopeError(message.format(word=sentences[0][1]))
+    return (yield from _means(network, excerpts, True))
+
+
+def _up_to_the_word(network: Network, before: str, word: str) -> Excerpt:
+    """A language model that was trained here sees nothing of what follows."""
+    source = network.source
+    own = source.read(word)[1].tolist()[:CONTEXT] or [UNKNOWN]
+    ids = [END, *source.read(before)[1].tolist()][-CONTEXT:] + own
+    return ids, slice(len(ids) - len(own), len(ids))
+
+
+def _in_pieces(network: Network, sentences: list[tuple[str, str, str]]) -> Work[list[Excerpt]]:
+    pieces = _pieces(network)
     encodings = yield from _encodings(pieces, list(map("".join, sentences)))
     excerpts = []
-    is_known = False
     for (before, word, _after), each in zip(sentences, encodings, strict=True):
         body = [at for at, is_special in enumerate(each.special_tokens_mask) if not is_special]
         starts, ends = np.array(each.offsets).reshape(-1, 2).T
         own = [at for at in body if ends[at] > len(before) and starts[at] < len(before + word)]
         own = own[:CONTEXT] or body[:1] or [0]
-        is_known |= any(each.ids[at] != pieces.unknown for at in own)
         excerpts.append(_excerpt(network, each, own[0] - CONTEXT, own[-1] + 1 + CONTEXT, own))
-    if not is_known:
-        message = _("The model does not know “{word}”. Choose a model of its language.")
-        raise WordscopeError(message.format(word=sentences[0][1]))
-    return (yield from _means(network, excerpts, True))
+    return excerpts
 
 
 def _pieces(network: Network) -> Pieces:
@@ -166,12 +182,10 @@ def _means(network: Network, excerpts: list[Excerpt], every_layer: bool) -> Work
     """(layers, excerpts, units), of the last layer or of all."""
     import torch
 
-    from explorer.model.networks.architectures.transformer.runner import TransformerRunner
-
     shape = (network.layers if every_layer else 1, len(excerpts), network.record.settings["hidden"])
     require_memory(12 * np.prod(shape), _("This text"), _("Cut it, or close other programs."))
     found = np.zeros(shape, np.float32)
-    runner = TransformerRunner(network)
+    runner = architecture_of(network).runner(network)
     texts = Ragged.of([ids for ids, _own in excerpts])
     edges = np.array([(own.start, own.stop) for _ids, own in excerpts])
     done = 0

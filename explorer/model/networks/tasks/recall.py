@@ -64,8 +64,9 @@ class Recall(LabellingTrainer[RecallSettings]):
         dataset = Dataset(
             source, classes, inputs, targets, split, examples, _EPOCH, word_dropout=word_dropout
         )
-        is_calm = settings.wording != "symbols" and not settings.is_transformer
-        return dataset, Recipe(spread=1, calm=is_calm)
+        # A cell without gates would stay calm by holding nothing.
+        has_gates = settings.cell != "rnn" and not settings.is_transformer
+        return dataset, Recipe(spread=1, calm=has_gates and settings.wording != "symbols")
 
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["accuracy"] == 1 and scores["loss"] < 0.02
@@ -96,7 +97,7 @@ def _sentences(settings: RecallSettings, random: np.random.Generator, count: int
     story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[settings.wording]
     places = list(story["languages"])
     answers = list(story["languages"].values())
-    reader = Vocabulary("word", CorpusSettings(dictionary=tuple(places), keep_case=False))
+    reader = Vocabulary("word", CorpusSettings(dictionary=tuple(places), simplify=True))
     texts = (
         [story["cue"].format(place) for place in places] + story["fillers"] + [story["question"]]
     )

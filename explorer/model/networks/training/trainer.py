@@ -327,6 +327,7 @@ class NetworkTrainer(Trainer[S, Network]):
             best_epoch=state.best_epoch,
             sizes={
                 "source": int(inputs.max()),
+                "usual": float(np.quantile(inputs, 0.99)),
                 "target": int(targets.max()),
                 "growth": float(targets.sum() / inputs.sum()),
             },

@@ -88,6 +88,10 @@ def _paired(pairs: Callable[[], Iterable[tuple[str, str]]]) -> list[Part]:
     return [text_part(str(at), f"{a}\n", {"target": b}) for at, (a, b) in enumerate(pairs(), 1)]
 
 
+def _story(language: str) -> list[Part]:
+    return [text_part("story", "\n".join(made_up.story(language)) + "\n", {})]
+
+
 SAMPLES = {
     "sotu": Sample(
         N_("State of the Union"),
@@ -100,6 +104,18 @@ SAMPLES = {
         N_("4,354 short sentences for learners, in Simplified Chinese."),
         "line",
         _sentences,
+    ),
+    "story": Sample(
+        N_("A made-up world, in English"),
+        N_("12,000 made-up sentences about cats, rockets and kings, which are learnt in seconds."),
+        "line",
+        partial(_story, "en"),
+    ),
+    "story-zh": Sample(
+        N_("A made-up world, in Chinese"),
+        N_("12,000 made-up sentences about cats, rockets and kings, which are learnt in seconds."),
+        "line",
+        partial(_story, "zh"),
     ),
 }
 PAIR_SAMPLES = {

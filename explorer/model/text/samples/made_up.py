@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from itertools import accumulate, product
 from string import ascii_lowercase
 
+import regex
+
+from explorer.model.base.paths import RESOURCES
+
 LONGEST_REVERSAL = 30
+_STORY_LINES = 12_000
 _PAIRS = 20_000
 _TOPIC_LINES = 6000
 _TOPICS = "bdfghjklmnprstvz"
@@ -20,6 +25,19 @@ _SPELLINGS = (
     *("{weekday}, {month} {d}, {y}", "{weekday} {d} {mon} {y}", "the {d}{th} of {month} {y}"),
     *("{m:02}/{d:02}/{y}", "{y}/{m}/{d}", "{y}年{m}月{d}日", "{y}年{m}月{d}号"),
 )
+
+
+def story(language: str) -> Iterator[str]:
+    """Sentences about a small world, drawn from its grammar."""
+    lines = (RESOURCES / "story" / f"{language}.txt").read_text("utf-8").splitlines()
+    rules = (line.split(": ") for line in lines if line[:1] not in "#")
+    choices = {name: each.split(" | ") for name, each in rules}
+    chance = random.Random(0)
+
+    def told(name: str) -> str:
+        return regex.sub(r"{(\w+)}", lambda found: told(found[1]), chance.choice(choices[name]))
+
+    return (told("line") for _line in range(_STORY_LINES))
 
 
 def reversals() -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """One-hot vectors, and the same words' distances once the vectors know something."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 
@@ -15,7 +16,7 @@ from explorer.model.project.entries import EMBEDDING
 from explorer.model.project.files.mapping import require_unchanged
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
-from explorer.ui.widgets.basics import choice, label, row
+from explorer.ui.widgets.basics import choice, label, row, switch
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.table import Column, Table
@@ -31,9 +32,10 @@ class OneHotTab(CountsTab):
     def __init__(self, counted: Counted) -> None:
         super().__init__(_("One-hot"), counted)
         self._opened: dict[str, Vectors] = {}
-        self.box = self.word_box(_("Words to compare, such as: 猫 狗 火箭"))
+        self.box = self.word_box(_("Words to compare, with spaces between"))
         measures = {"distance": _("Distance at length 1"), "cosine": _("Cosine")}
         self.measure = choice(_("Measure"), measures, self.invalidate)
+        self.others = switch(_("Beside other vectors"), self.invalidate)
         self.vectors = HeatMap(_("One-hot vectors"))
         self.caption = label(role="muted", wrap=True)
         self.table = Table(_("Distances"))
@@ -41,11 +43,12 @@ class OneHotTab(CountsTab):
             self.box,
             self.vectors,
             self.caption,
-            row(label(_("How far apart?"), "heading"), None, self.measure),
+            row(label(_("How far apart?"), "heading"), None, self.others, self.measure),
             self.table,
             grow=self.table,
         )
-        self.keep(words=self.box, measure=self.measure)
+        self.keep(words=self.box, measure=self.measure, others=self.others)
+        self.others.setChecked(True)
         self.vectors.picked.connect(self._pick)
         self.selection.picked.connect(self.invalidate)
         self.workspace.model_changed.connect(self.invalidate)
@@ -59,7 +62,8 @@ class OneHotTab(CountsTab):
         lexicon = counts.corpus.lexicon
         workspace = self.workspace
         project = workspace.project
-        models = project.listed(EMBEDDING)
+        wants_others = self.others.isChecked()
+        models = project.listed(EMBEDDING) if wants_others else []
         opened = self._opened = {e.id: self._opened[e.id] for e in models if e.id in self._opened}
         if workspace.model and (in_view := workspace.entry(EMBEDDING)):
             opened[in_view.id] = workspace.model.vectors
@@ -67,10 +71,9 @@ class OneHotTab(CountsTab):
         def work() -> Work[tuple[list[int], Cosines]]:
             rows = chosen_rows(lexicon, typed, selected, _USUAL, _MOST)
             words = [lexicon.words[each] for each in rows]
-            found = {
-                _("One-hot"): pair_cosines([one_hot(each, len(lexicon.words)) for each in rows]),
-                _("TF-IDF"): pair_cosines([counts.word_vector(each) for each in rows]),
-            }
+            found = {_("One-hot"): pair_cosines([one_hot(e, len(lexicon.words)) for e in rows])}
+            if wants_others:
+                found[_("TF-IDF")] = pair_cosines([counts.word_vector(each) for each in rows])
             for entry in models:
                 with suppress(WordscopeError):  # the Library reports a damaged model
                     if entry.id not in opened:
@@ -99,8 +102,8 @@ class OneHotTab(CountsTab):
     def _show(self, lexicon: Lexicon, rows: list[int], found: Cosines) -> None:
         words = [lexicon.words[each] for each in rows]
         size = len(lexicon.words)
-        self.vectors.show_grid(_vectors_grid(words, rows, size))
-        self.vectors.setFixedHeight((len(rows) + 1) * (self.fontMetrics().height() + 12))
+        self.vectors.show_grid(_vectors_grid(lexicon.words, rows))
+        self.vectors.setFixedHeight((2 * len(rows) + 3) * (self.fontMetrics().height() + 10) // 2)
         caption = _(
             "Each vector has {size:,} entries, numbered from 0: a single 1, and {zeros:,} zeros "
             "({sparsity}% sparse). Its length is 1, so any two words are √2 = 1.414 apart."
@@ -118,12 +121,13 @@ class OneHotTab(CountsTab):
         self.table.fill([pairs, *(Column(name, each, written) for name, each in found.items())])
 
 
-def _vectors_grid(words: list[str], rows: list[int], size: int) -> Grid:
+def _vectors_grid(words: Sequence[str], rows: list[int]) -> Grid:
     """A long vector is shown at its ends and at the words' places, with gaps between."""
+    size = len(words)
     shown = range(size) if size <= _SHOWN_WHOLE else sorted({0, 1, *rows, size - 1})
     places: list[int | None] = []
     for place in shown:
         places += [place] if place == 0 or places[-1] == place - 1 else [None, place]
     values = [[np.nan if at is None else at == row for at in places] for row in rows]
-    labels = ["" if at is None else str(at) for at in places]
-    return Grid(np.array(values, float), words, labels, has_bar=False)
+    labels = ["" if at is None else f"{at} {words[at]}" for at in places]
+    return Grid(np.array(values, float), [words[at] for at in rows], labels, has_bar=False)

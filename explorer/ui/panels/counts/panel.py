@@ -51,11 +51,14 @@ class CountsPanel(Panel):
         typing = debounced(self, self.invalidate, 400)
         counted.window_form.changed.connect(lambda: typing.start())
         self.tabs.currentChanged.connect(self.invalidate)
+        self.ratios.source.currentIndexChanged.connect(self.invalidate)
         workspace.corpus_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.corpus is None)
         windowed = (self.cooccurrence, self.ratios)
-        self._window.setVisible(self.tabs.currentWidget() in windowed)
-        for tab in (self.one_hot, self.tfidf, *windowed, self.slices):
-            tab.invalidate()
+        tab = self.tabs.currentWidget()
+        is_ready_made = tab is self.ratios and bool(self.ratios.source.currentData())
+        self._window.setVisible(tab in windowed and not is_ready_made)
+        for each in (self.one_hot, self.tfidf, *windowed, self.slices):
+            each.invalidate()

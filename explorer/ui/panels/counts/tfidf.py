@@ -13,9 +13,12 @@ from explorer.model.base.numbers import digits
 from explorer.model.counts.tfidf import FORMS, Ranked, TfIdf, Weight
 from explorer.model.text.corpus import Corpus
 from explorer.ui.panels.counts.shared import Counted, CountsTab
-from explorer.ui.widgets.basics import ElidedLabel, choice, column, label, row
+from explorer.ui.widgets.basics import ElidedLabel, choice, label, row
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.table import Column, Lazily, Table
+
+_BESIDE = 3  # documents
+_TERMS_EACH = 8
 
 
 class _Page(NamedTuple):
@@ -23,6 +26,7 @@ class _Page(NamedTuple):
     row: int | None  # the word whose weight is worked out
     weight: Weight | None
     documents: Ranked | None
+    beside: dict[int, list[Weight]]  # for a word's row, its weight in each of a few documents
 
 
 class _DocumentBox(QSpinBox):
@@ -70,31 +74,21 @@ class TfIdfTab(CountsTab):
             "word": _("Top documents of the selected word"),
             "similar": _("Documents most like this one"),
             "search": _("Search results"),
+            "beside": _("TF, DF and IDF in three documents"),
         }
         self.listing = choice(_("Which documents to list"), listings, self.invalidate)
         self.terms = Table(_("Top terms"))
         self.documents = Table(_("Documents"))
         self.formula = Formula(2)
-        left = column(
-            row(
-                self._unit,
-                self.document,
-                self.document_name,
-                grow=self.document_name,
-            ),
-            self.terms,
-        )
-        tables = row(left, column(self.listing, self.documents))
-        tables.setSpacing(14)
-        tables.setStretch(0, 4)
-        tables.setStretch(1, 5)
-        self.set_content(
-            row(self.search, self.form, grow=self.search),
-            tables,
-            self.opening,
-            self.formula,
-            grow=tables,
-        )
+        chooser = row(self._unit, self.document, self.document_name, grow=self.document_name)
+        titles = row(chooser, self.listing)
+        tables = row(self.terms, self.documents)
+        for both in (titles, tables):
+            both.setSpacing(14)
+            both.setStretch(0, 4)
+            both.setStretch(1, 5)
+        top = row(self.search, self.form, grow=self.search)
+        self.set_content(top, titles, tables, self.opening, self.formula, grow=tables)
         self.keep(form=self.form, search=self.search, listing=self.listing, document=self.document)
         self.search.returnPressed.connect(partial(self._list, "search"))
         self.terms.picked.connect(self._pick_term)
@@ -138,7 +132,14 @@ class TfIdfTab(CountsTab):
         self.selection.pick_word(self.terms.columns[0].values[at])
 
     def _pick_document(self, at: int) -> None:
-        if (page := self._page) and page.documents is not None:
+        if (page := self._page) and page.beside:
+            count = len(next(iter(page.beside.values())))
+            across = self.documents.currentIndex().column()
+            place = across - 1 if across <= count else across - count - 3
+            if place >= 0:
+                self.document.setValue(self.document.value() // _BESIDE * _BESIDE + place)
+            self.selection.pick_word(self.documents.columns[0].values[at])
+        elif page and page.documents is not None:
             corpus = self.workspace.corpus
             if corpus and page.row is not None and self.listing.currentData() == "word":
                 self.selection.pick_word(corpus.lexicon.words[page.row])
@@ -154,7 +155,10 @@ class TfIdfTab(CountsTab):
         terms = Lazily(words.__getitem__, page.terms.indices)
         self.terms.fill([Column(_("Term"), terms), _bars(_("Weight"), page.terms)])
         self.terms.show_row(_place(page.terms, page.row))
-        if page.documents is None:
+        self.terms.setVisible(not page.beside)
+        if page.beside:
+            self._show_beside(corpus, document, page)
+        elif page.documents is None:
             self.documents.fill([])
         else:
             of_word = listing == "word" and page.row is not None
@@ -166,6 +170,23 @@ class TfIdfTab(CountsTab):
             self.formula.write(_("This document holds no word of the vocabulary."))
         else:
             self._write_formula(words[page.row], self.document.text(), page.weight)
+
+    def _show_beside(self, corpus: Corpus, document: int, page: _Page) -> None:
+        by_document = list(zip(*page.beside.values(), strict=True))
+        numbers = map(self.document.textFromValue, _few_documents(corpus, document))
+        named = list(zip(numbers, by_document, strict=True))
+        weight = _("Weight")
+        self.documents.fill(
+            [
+                Column(_("Term"), [corpus.lexicon.words[each] for each in page.beside]),
+                *(Column(f"TF {n}", [e.tf for e in own], str) for n, own in named),
+                Column("DF", [each.df for each in by_document[0]], str),
+                Column("IDF", [each.idf for each in by_document[0]], digits),
+                *(Column(f"{weight} {n}", [e.value for e in own], digits) for n, own in named),
+            ],
+            tight=True,
+        )
+        self.documents.show_row([*page.beside, page.row].index(page.row))
 
     def _write_formula(self, word: str, number: str, weight: Weight) -> None:
         if weight.length is None:
@@ -194,14 +215,25 @@ def _look_up(counts: TfIdf, document: int, word: str | None, listing: str, text:
     row = corpus.lexicon.find(word) if word else None
     if row is None and len(terms.indices):
         row = int(terms.indices[0])
-    documents: Ranked | None
-    if listing == "similar":
+    documents: Ranked | None = None
+    beside = {}
+    if listing == "beside":
+        few = _few_documents(corpus, document)
+        rows = {int(e) for at in few for e in counts.top_terms(at, _TERMS_EACH).indices}
+        beside = {each: [counts.weight(each, at) for at in few] for each in sorted(rows)}
+    elif listing == "similar":
         documents = counts.similar_documents(document, corpus.documents)
     elif listing == "search":
         documents = counts.search(text, corpus.documents) if text.strip() else None
     else:
         documents = None if row is None else counts.top_documents(row, corpus.documents)
-    return _Page(terms, row, None if row is None else counts.weight(row, document), documents)
+    weight = None if row is None else counts.weight(row, document)
+    return _Page(terms, row, weight, documents, beside)
+
+
+def _few_documents(corpus: Corpus, document: int) -> range:
+    first = document // _BESIDE * _BESIDE
+    return range(first, min(first + _BESIDE, corpus.documents))
 
 
 def _bars(title: str, ranked: Ranked) -> Column:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.model.base.language import _
-from explorer.model.base.numbers import fixed, log_total, sum_of_products
+from explorer.model.base.numbers import fixed, softmax_share, sum_of_products
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.architecture import View
 from explorer.model.networks.beam import Branch, best_branch, path_to
@@ -17,11 +17,41 @@ from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines
 from explorer.ui.widgets.diagrams.beam_tree import BeamTree
+from explorer.ui.widgets.diagrams.coders import Coders, CodersView
 from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
 
 _MOST_LINES = 120  # tokens; beyond that, only the heat map can be read
+
+
+class CodersTab(InspectorTab):
+    view = View.CODERS
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_("Model"), workspace)
+        self.diagram = CodersView(_("Encoder, attention and decoder"))
+        self.caption = label(role="muted", wrap=True)
+        self.set_content(self.diagram, self.caption, grow=self.diagram)
+        self.diagram.picked.connect(lambda stack, at: self.inspection.go(stack=stack, step=at))
+
+    def show_trace(self, trace: Trace) -> None:
+        at = self.inspection
+        source = trace.names()
+        step = at.step if at.stack == "decoder" else 0
+        reading = {"encoder": at.step, "backward": len(source) - 1 - at.step}.get(at.stack)
+        alpha = trace.attention["alpha"][step] if trace.attention else None
+        self.diagram.detail = at.place
+        self.diagram.show_coders(Coders(source, trace.output_names(), alpha, step, reading))
+        caption = _("Dashed: the encoder's last state starts the decoder.")
+        if trace.attention:
+            caption += " " + _(
+                "At each step, the context is the sum of every h times its weight α."
+            )
+        self.caption.setText(caption)
+
+    def clear(self) -> None:
+        self.diagram.show_coders(None)
 
 
 class AttentionTab(InspectorTab):
@@ -72,9 +102,9 @@ class AttentionTab(InspectorTab):
         is_moved = any(each.name == "alpha" and each.step == step for each in trace.changes)
         self.formula.write(
             f"{score} = *{{score}}*\nα_ij = exp(score) / Σ_k exp(score_k) = "
-            + ("*{alpha}* ({forced})" if is_moved else "exp({score}) / exp({total}) = *{alpha}*"),
+            + ("*{alpha}* ({forced})" if is_moved else "{share} = *{alpha}*"),
             score=fixed(scores[key]),
-            total=fixed(log_total(scores)),
+            share=softmax_share(scores[key], scores),
             alpha=fixed(alpha[step, key]),
             forced=_("forced"),
         )

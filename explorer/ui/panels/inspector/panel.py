@@ -10,7 +10,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
 from explorer.ui.panel import Panel, tabbed
-from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, ContextTab
+from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareTab, ReachTab
@@ -70,6 +70,7 @@ class InspectorPanel(Panel):
         self.head = choice(_("Head"), {}, lambda: inspection.go(head=self.head.currentIndex()))
         self.unit = number_box(_("Unit"), 0, 0, lambda: inspection.go(unit=self.unit.value()))
         self.overview = OverviewTab(workspace)
+        self.coders = CodersTab(workspace)
         self.heads = HeadsTab(workspace)
         self.uses = UsesTab(workspace, self.wants.emit)
         self.cell = CellTab(workspace)
@@ -85,6 +86,7 @@ class InspectorPanel(Panel):
         self.results = ResultsTab(workspace, self.export_button_for)
         self._tabs = {
             "model": self.overview,
+            "encoder-decoder": self.coders,
             "heads": self.heads,
             "attention": self.attention,
             "context": self.context,
@@ -183,12 +185,8 @@ class InspectorPanel(Panel):
             self.text.setText(self.inspection.text)
             self.text.home(False)
         self.notice.say(self.inspection.problem)
-        trace = self.inspection.trace
-        if trace and (window := trace.network.window) and len(trace.source.ids) > window:
-            message = _(
-                "It learnt from texts of up to {count:,} tokens. Later positions are new to it."
-            )
-            self.notice.caution(message.format(count=window))
+        if self.inspection.trace:
+            self.notice.caution(self.inspection.caution)
 
     def _show_tabs(self, trace: Trace) -> None:
         """A network that has other tabs than the last opens on its first, if that is new."""

@@ -118,7 +118,9 @@ class ResultsTab(InspectorTab):
         """Or with None, the test examples."""
         self.examples.setAccessibleName(name or _("Test examples"))
         self.back_button.setVisible(name is not None)
-        self.only_errors.setVisible(name is None)
+        network = self.workspace.network
+        is_tested = bool(network and network.examples and network.examples[0].predicted is not None)
+        self.only_errors.setVisible(name is None and is_tested)
         self.notice.dismiss()
 
     def _open_cell(self, true: int | None, predicted: int | None) -> None:
@@ -133,8 +135,9 @@ class ResultsTab(InspectorTab):
             listed = [each for each in tested if (each.answer, each.predicted) == wanted]
         elif self.only_errors.isChecked():
             listed = [each for each in tested if each.answer != each.predicted]
+        none = _("Its test examples did not come with it.")
         count = _("{part:,} of {whole:,} test examples")
-        self.listed.setText(count.format(part=len(listed), whole=len(tested)) if tested else "")
+        self.listed.setText(count.format(part=len(listed), whole=len(tested)) if tested else none)
         self._list(listed, is_even=network.target.unit != "class")
         if len(listed) < len(tested) and listed and listed[0].confidence is not None:
             self.examples.sort_by(0, falling=True)

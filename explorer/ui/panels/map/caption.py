@@ -17,7 +17,11 @@ def caption_of(subject: Subject, shown: WordMap, kept: float | None) -> str:
         of = _("{shown:,} of {total:,} documents.")
         parts = [of.format(shown=count, total=documents.corpus.documents)]
     else:
-        parts = [_("{shown:,} of {total:,} words.").format(shown=count, total=len(shown.vectors))]
+        parts = [
+            _("Each dot is a word: {shown:,} of {total:,}.").format(
+                shown=count, total=len(shown.vectors)
+            )
+        ]
     if shown.settings.method == "tsne" and count > (most := LAID_OUT[shown.settings.dims]):
         parts.append(
             _("After the first {count:,}, each is placed by its neighbours.").format(count=most)
@@ -28,5 +32,5 @@ def caption_of(subject: Subject, shown: WordMap, kept: float | None) -> str:
     if subject.group:
         parts.append(_("Selected: {count:,}.").format(count=len(subject.group)))
     if (answer := subject.answer) and answer.analogy and answer.ranking and shown.plane:
-        parts.append(_("The ring is where the arithmetic lands."))
+        parts.append(_("An arrow is the step from word to word, and the ring is where it lands."))
     return " ".join(parts)

@@ -211,10 +211,11 @@ class MapControls(QObject):
         is_huge = size > MOST_WORDS
         has_text = self._workspace.corpus is not None
         by_vectors = has_text and self._workspace.model is not None
-        by_network = {
-            Scope.DOCUMENT_MEANINGS: _("Documents, by meaning"),
-            Scope.OCCURRENCES: _("One word, many meanings"),
-        }
+        by_network = {}
+        if self._workspace.published:
+            by_network[Scope.DOCUMENT_MEANINGS] = _("Documents, by meaning")
+        if self._workspace.reader:
+            by_network[Scope.OCCURRENCES] = _("One word, many meanings")
         return {
             Scope.FREQUENT: frequent(count=FREQUENT_WORDS),
             Scope.COMMON: frequent(count=COMMON_WORDS),
@@ -224,7 +225,7 @@ class MapControls(QObject):
             **({Scope.ISOLATED: _("Isolated words")} if self.isolated else {}),
             **({Scope.DOCUMENTS: _("Documents, by TF-IDF")} if has_text else {}),
             **({Scope.DOCUMENT_VECTORS: _("Documents, by vectors")} if by_vectors else {}),
-            **(by_network if has_text and self._workspace.published else {}),
+            **(by_network if has_text else {}),
         }
 
     def _method_changed(self) -> None:

@@ -94,7 +94,7 @@ class DocumentPane(QWidget):
         """With what tells their layouts from others, and the name of what placed them."""
         workspace = self._workspace
         model, of_model = workspace.model, workspace.entry(EMBEDDING)
-        network, of_network = workspace.published, workspace.entry(NETWORK)
+        network, of_network = workspace.reader, workspace.entry(NETWORK)
         if scope is not Scope.OCCURRENCES:
             self.uses.forget()
         if scope is Scope.DOCUMENT_VECTORS and model and of_model:
@@ -118,6 +118,9 @@ class DocumentPane(QWidget):
             self.layer.setMaximum(network.layers)
             if self._layers_of not in (reading.its_entry.id, _AS_SAVED):
                 self.layer.setValue(-(-3 * network.layers // 4))  # the last ones turn to the task
+                if self._layers_of:  # another model reads the word only when it is entered again
+                    self._word = ""
+                    self.word.clear()
         self._layers_of = reading.its_entry.id
         word = self._word
         key = (reading.corpus, network, word)
@@ -168,6 +171,7 @@ class DocumentPane(QWidget):
         self.word.setText(self._word)
         with QSignalBlocker(self):
             self.senses.setValue(question.get("senses", 1))
+            self._layers_of = None
             if self._word and "layer" in question:
                 self._layers_of = _AS_SAVED
                 self.layer.setMaximum(question["layer"])

@@ -157,7 +157,7 @@ class MapPanel(Panel):
                 self.set_empty(not is_of_documents)
                 if settings.scope is Scope.OCCURRENCES and not self.documents.word.text():
                     self.caption.setText(
-                        _("Type a word of the corpus above, such as bank or 苹果.")
+                        _("Above, type a word of the corpus that has several meanings.")
                     )
             return
         self.subject = self.picking.subject = subject

@@ -13,7 +13,7 @@ from explorer.ui.panels.map.members import Members
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.selection import Selection
-from explorer.ui.widgets.basics import toggle
+from explorer.ui.widgets.basics import toggle, tooltip
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.word_box import WordBox
@@ -31,7 +31,8 @@ class Picking(QObject):
         self._lane = Lane(self)
         self.subject: Subject | None = None
         self.scene = Scene.empty()  # of the map, though the cloud may be showing its replay
-        self.search = WordBox(_("Find a word"), _("A word, or /pattern/"), self._completions)
+        self.search = WordBox(_("Find a word"), _("Find a word"), self._completions)
+        self.search.setToolTip(tooltip(_("A word; or /pattern/, to select all that match it.")))
         tip = _("Draw around words. Shift and drag does too.")
         self.lasso = toggle(_("Lasso"), self._toggle_lasso, tip)
         self.search.entered.connect(self._search)

@@ -13,12 +13,11 @@ from explorer.model.embedding.analysis.stability import REPLICAS, Steadiness, st
 from explorer.model.embedding.expression import format_expression
 from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
 from explorer.model.embedding.subwords import Piece, SubwordVectors
-from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING, Entry
 from explorer.model.project.project import Project
 from explorer.model.text.lexicon import MissingWordError
-from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Panel
+from explorer.ui.panels.query.examples import Examples, examples_for
 from explorer.ui.panels.query.trust import Trust
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
@@ -40,17 +39,6 @@ from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.table import Column, Table
 
 _SUGGESTIONS = 3
-_ANALOGIES = (("man", "king", "woman"), ("法国", "巴黎", "英国"))
-_WORDS = ("music", "音乐")
-
-
-def _examples(vectors: Vectors) -> list[str]:
-    """Something to try, of which they have every word."""
-    rows = vectors.lexicon.rows
-    words = [word for word in _WORDS if word in rows]
-    words += [vectors.words[at] for at in content_rows(vectors.words, 1)]
-    analogies = [analogy_terms(*each) for each in _ANALOGIES if all(word in rows for word in each)]
-    return list(map(format_expression, [*([Term(+1, word)] for word in words[:1]), *analogies[:1]]))
 
 
 def _vectors_with(project: Project, words: list[str]) -> Work[Entry | None]:
@@ -66,12 +54,12 @@ def _vectors_with(project: Project, words: list[str]) -> Work[Entry | None]:
 class QueryPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("query", _("Query"), workspace, parent)
-        self.box = WordBox(_("Query"), _("A word, or king - man + woman"), workspace.completions)
+        self.box = WordBox(_("Query"), _("A word"), workspace.completions)
         self.box.setClearButtonEnabled(True)
-        self.analogy_boxes = [
-            WordBox(name, hint, workspace.completions)
-            for name, hint in (("A", _("man")), ("B", _("king")), ("C", _("woman")))
-        ]
+        self.analogy_boxes = [WordBox(name, name, workspace.completions) for name in "ABC"]
+        self._suggesting = Lane(self)
+        self._suggested_for: object = None
+        self._examples = Examples()
         self.best = ElidedLabel("heading")
         analogy = QGridLayout()
         a, b, c = self.analogy_boxes
@@ -165,18 +153,24 @@ class QueryPanel(Panel):
         self._dissect(answer)
         self.model_name.setText(self.workspace.name_in_view)
         vectors = self.selection.vectors
-        self.examples.offer(_examples(vectors) if vectors and not (answer or problem) else [])
+        if vectors is not self._suggested_for:
+            self._suggested_for = vectors
+            work = partial(examples_for, vectors) if vectors else Examples
+            self._suggesting.ask(work, self._suggest, self.notice.say)
+        self._suggest(self._examples)
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])
         self.best.setText(
             answer.ranking[0][0] if answer and answer.analogy and answer.ranking else "?"
         )
         self.trust_button.setEnabled(self.trust.can_start)
+        lacking = _("Not retrainable: its text is not here")
+        self.trust_button.setText(lacking if self.trust.lacks_its_text else _("Can I trust it?"))
         self.lane.forget()
         self._offer(None)
         if missing:
             words = [term.word for term in self.selection.terms] or [missing.word]
-            work = partial(_vectors_with, self.workspace.project, words)
-            self.lane.ask(work, self._offer, self.notice.say)
+            search = partial(_vectors_with, self.workspace.project, words)
+            self.lane.ask(search, self._offer, self.notice.say)
         if answer is None:
             self.problem.say(missing.reason if missing else problem)
             self.heading.clear()
@@ -198,6 +192,15 @@ class QueryPanel(Panel):
                 partial(self._show_ranking, answer),
                 self.notice.say,
             )
+
+    def _suggest(self, examples: Examples) -> None:
+        self._examples = examples
+        hint = _("A word, or {question}") if examples.analogy else _("A word")
+        self.box.setPlaceholderText(hint.format(question=examples.expression))
+        for box, word in zip(self.analogy_boxes, examples.analogy or "ABC", strict=True):
+            box.setPlaceholderText(word)
+        is_idle = not (self.selection.answer or self.selection.problem)
+        self.examples.offer(filter(None, (examples.word, examples.expression) * is_idle))
 
     @property
     def _missing(self) -> MissingWordError | None:

@@ -30,11 +30,18 @@ class Trust(QObject):
         return replicas if model and model.vectors is self._workspace.selection.vectors else []
 
     @property
+    def lacks_its_text(self) -> bool:
+        entry = self._workspace.entry(EMBEDDING)
+        is_at_rest = self._workspace.trainings.watched is None
+        return bool(entry and is_at_rest and not self._workspace.project.entry(entry.corpus))
+
+    @property
     def can_start(self) -> bool:
         workspace = self._workspace
         model = self._workspace.model
         is_at_rest = model is not None and model is workspace.model_in_view and not self.is_working
-        return bool(is_at_rest and model and model.kind in METHODS and not self.replicas)
+        is_trainable = model is not None and model.kind in METHODS and not self.lacks_its_text
+        return is_at_rest and is_trainable and not self.replicas
 
     def start(self) -> None:
         workspace = self._workspace
@@ -45,11 +52,6 @@ class Trust(QObject):
         project = workspace.project
         corpus = workspace.project.entry(entry.corpus)
         if corpus is None:
-            message = _(
-                "Retraining needs the text that this model learnt from, and it is not in the "
-                "project."
-            )
-            workspace.failed.emit("query", message)
             return
         load = workspace.loader(corpus)
 

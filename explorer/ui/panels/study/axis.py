@@ -42,8 +42,8 @@ class AxisTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Axis"), workspace)
         hints = {
-            "A": _("One end, such as: she woman her"),
-            "B": _("The other, such as: he man his"),
+            "A": _("Words for one end"),
+            "B": _("Words for the other end"),
             "X": _("Words to score. Empty means the selection, or frequent words"),
             "Y": _("A second group, for WEAT"),
         }

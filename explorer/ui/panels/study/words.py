@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.model.base.language import N_, _
-from explorer.model.base.numbers import digits, fixed
+from explorer.model.base.numbers import digits, fixed, sum_of_products
 from explorer.model.counts.cooccurrence import start_counter
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.shared_contexts import SharedContext, shared_contexts, with_either
@@ -23,6 +23,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row, switch
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.diagrams.formula import Formula
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
@@ -34,23 +35,28 @@ NO_MODEL = N_("Train a model, or choose one in the Library.")
 class WordListTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Word list"), workspace)
-        hint = _("Words to compare, such as: breakfast lunch dinner river")
+        hint = _("Words to compare, with spaces between")
         self.box = WordBox(_("Word list"), hint, workspace.completions)
-        self.odd = label(role="heading", wrap=True)
+        self.odd = label(role="heading")
         self.matrix = HeatMap(_("Similarity matrix"))
         self.table = Table(_("Odd one out"))
         self.table.setMaximumWidth(230)
         both = row(self.matrix, self.table, grow=self.matrix)
         tip = _("Order the words by a tree that joins the most alike first.")
         self.tree = switch(_("Dendrogram"), self.invalidate, tip)
-        self.set_content(row(self.box, self.tree, grow=self.box), self.odd, both, grow=both)
+        self.pair = HeatMap(_("Whole vectors"))
+        self.pair.setFixedHeight(4 * self.fontMetrics().height())
+        self.formula = Formula(2)
+        self._vectors = np.zeros((0, 0))  # of the matrix's words
+        top = row(self.box, self.odd, self.tree, grow=self.box)
+        self.set_content(top, both, self.pair, self.formula, grow=both)
         for signal in (self.box.entered, self.selection.answered):
             signal.connect(self.invalidate)
         self.selection.grouped.connect(self.box.clear)
         self.selection.grouped.connect(self.invalidate)
         self.keep(words=self.box, dendrogram=self.tree)
         self.forget_unknown(EMBEDDING, self.box)
-        self.matrix.picked.connect(self.matrix.mark)
+        self.matrix.picked.connect(self._work_out)
 
     def refresh(self) -> None:
         """The typed words; or the map's selection; or the query and its neighbours."""
@@ -59,7 +65,7 @@ class WordListTab(Tab):
         if vectors is None:
             self.lane.forget()
             self.clear()
-            self.odd.setText(_(NO_MODEL))
+            self.formula.write(_(NO_MODEL))
             return
         grouped = [
             word for word in self.selection.group[:_MOST_WORDS] if word in vectors.lexicon.rows
@@ -79,20 +85,49 @@ class WordListTab(Tab):
             meaning = _("The tree joins words by average linkage, on 1 − cosine.")
             return replace(grid, forks=forks, meaning=meaning), belonging[order]
 
-        self.ask(work, lambda found: self._show(*found))
+        def with_vectors() -> tuple[Grid, np.ndarray, np.ndarray]:
+            grid, belonging = work()
+            return grid, belonging, np.array([vectors[word] for word in grid.rows], float)
+
+        self.ask(with_vectors, lambda found: self._show(*found))
 
     def clear(self) -> None:
         self.odd.clear()
+        self.pair.show_grid(None)
+        self.formula.clear()
         self.matrix.show_grid(None)
         self.table.fill([])
 
-    def _show(self, grid: Grid, belonging: np.ndarray) -> None:
+    def _show(self, grid: Grid, belonging: np.ndarray, vectors: np.ndarray) -> None:
         words = grid.rows
         odd = _("The odd one out is {word}.").format(word=words[int(belonging.argmin())])
         self.odd.setText(odd if len(words) > 2 else "")
         self.matrix.show_grid(grid)
         columns = [Column(_("Word"), words), Column(_("With their mean"), belonging, fixed, 1)]
         self.table.fill(columns, np.argsort(belonging))
+        self._vectors = vectors
+        self._work_out(0, min(1, len(words) - 1))
+
+    def _work_out(self, first: int, second: int) -> None:
+        if (grid := self.matrix.grid) is None:
+            return
+        self.matrix.mark(first, second)
+        a, b = pair = self._vectors[[first, second]]
+        names = [f"a: {grid.rows[first]}", f"b: {grid.rows[second]}"]
+        scale = Scale(float(np.abs(pair).max()) or 1, signed=True)
+        entries = list(map(str, range(len(a))))
+        meaning = _("A column is one of a vector's numbers.")
+        self.pair.show_grid(
+            Grid(pair, names, entries, scale, None, units="columns", meaning=meaning)
+        )
+        self.formula.write(
+            "a · b = {terms} = {dot}\ncos = a · b / (‖a‖ ‖b‖) = {dot} / ({a} × {b}) = *{cosine}*",
+            terms=sum_of_products(a, b),
+            dot=fixed(a @ b),
+            a=fixed(float(np.linalg.norm(a))),
+            b=fixed(float(np.linalg.norm(b))),
+            cosine=fixed(grid.values[first, second]),
+        )
 
 
 class WhyTab(Tab):

@@ -5,7 +5,7 @@ from functools import partial
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
-from explorer.model.base.numbers import exact, fixed, operand
+from explorer.model.base.numbers import digits, exact, fixed, operand
 from explorer.model.embedding.analysis.one_update import GloVeUpdate, ModelCopy, glove_update
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.project.entries import EMBEDDING
@@ -39,6 +39,7 @@ _STAGES = {
         "Training also divides each step by AdaGrad's √G, which starts at 1, and limits g to ±10."
     ),
 }
+_HARMONIC = N_("The count need not be whole: a pair at a distance of d words adds 1/d to it.")
 _four = partial(fixed, places=4)
 
 
@@ -99,8 +100,9 @@ class GloVeUpdateTab(UpdateTab):
         _stages, names, old, new = zip(*(each for each in lines if each[0] <= stage), strict=True)
         columns = [Column("", names), Column(_("Now"), old, _four), Column(_("After"), new, _four)]
         self.table.fill(columns[: 3 if stage == len(_STAGES) - 1 else 2])
+        is_harmonic = self.copy.settings["weighting"] == "harmonic"
         self.formula.write(
-            _(list(_STAGES.values())[stage]),
+            _(list(_STAGES.values())[stage]) + f"\n{_(_HARMONIC)}" * (is_harmonic and not stage),
             i=i,
             j=j,
             window=self.copy.settings["window"],
@@ -116,8 +118,8 @@ class GloVeUpdateTab(UpdateTab):
             error=_four(before.error),
             factor=operand(_four(before.error)),
             g=_four(update.gradient),
-            loss=_four(before.loss),
-            after=_four(after.loss),
+            loss=digits(before.loss),
+            after=digits(after.loss),
         )
         return [(f"w: {i}", "highlight"), (f"w̃: {j}", "accent")]
 

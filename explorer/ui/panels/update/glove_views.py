@@ -19,7 +19,6 @@ from explorer.model.embedding.methods.glove.diagnosis import (
     implied_ratio,
     survey_counts,
 )
-from explorer.model.embedding.methods.glove.objective import weighting
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.text.lexicon import Lexicon
@@ -79,7 +78,7 @@ class FitTab(Tab):
     def __init__(self, workspace: Workspace, survey: Survey) -> None:
         super().__init__(_("Counts and fit"), workspace)
         self._survey = survey
-        self.weights = Plot(_("count X"), "f(X)", log_x=True)
+        self.weights = Plot(_("count X"), _("pairs"), log_x=True, log_y=True)
         self.fit = Plot("log X", "w · w̃ + b + b̃")
         self.weights_note, self.fit_note = (label(role="muted", wrap=True) for _each in range(2))
         self.boxes = [
@@ -127,18 +126,13 @@ class FitTab(Tab):
             self.fit.draw()
 
     def _show_weights(self, counts: CountSurvey, x_max: float) -> None:
-        x = np.union1d(
-            np.geomspace(counts.edges[0], max(counts.edges[-1], 2 * x_max), 120), [x_max]
-        )
-        heights = np.repeat(np.log1p(counts.pairs) / np.log1p(counts.pairs.max()) * 0.9, 2)
+        heights = np.repeat(np.maximum(counts.pairs, 1), 2)
         self.weights.draw(
-            Series(np.repeat(counts.edges, 2), [0, *heights, 0], "point", "steps", _("pairs")),
-            Series(x, weighting(x, x_max), name="f(X)"),
+            Series(np.repeat(counts.edges, 2), [1, *heights, 1], "point", "steps"),
+            Series([x_max] * 2, [1, heights.max()], "highlight", "dashes", "x_max"),
         )
-        note = _(
-            "The bars are the {pairs:,} counted pairs on a log scale; the tallest holds {most:,}."
-        )
-        self.weights_note.setText(note.format(pairs=counts.pairs.sum(), most=counts.pairs.max()))
+        note = _("The {pairs:,} pairs that were counted. From x_max on, they have full weight.")
+        self.weights_note.setText(note.format(pairs=counts.pairs.sum()))
 
     def _show_fit(self, target: np.ndarray, values: np.ndarray) -> None:
         ends = [target.min(), target.max()]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 _SUBSCRIPT = regex.compile(r"_(?:\[([^\]]+)\]|([A-Za-z0-9]+))")
 _SUPERSCRIPT = regex.compile(r"\^([\w.]+)")
+_MARKED = regex.compile(r"\*\*(.+?)\*\*|`(.+?)`|[<>&]")
 
 
 def typeset(template: str, **values: object) -> str:
@@ -16,6 +17,20 @@ def typeset(template: str, **values: object) -> str:
     text = regex.sub(r"\*([^*]+)\*", r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
     filled = text.format(**{name: html.escape(str(value)) for name, value in values.items()})
     return filled.replace("\n", "<br>")
+
+
+def marked_up(text: str) -> str:
+    """Prose as rich text: **two stars** make bold, and `a formula` gets its subscripts."""
+
+    def part(found: regex.Match[str]) -> str:
+        if found[1]:
+            return f"<b>{html.escape(found[1])}</b>"
+        if found[2]:
+            formula = found[2].replace("{", "{{").replace("}", "}}").replace(" ", "\u00a0")
+            return f"<i>{typeset(formula)}</i>"
+        return html.escape(found[0])
+
+    return _MARKED.sub(part, text.strip()).replace("\n", "<br>")
 
 
 class Formula(QLabel):
@@ -29,6 +44,10 @@ class Formula(QLabel):
 
     def write(self, template: str, **values: object) -> None:
         self.setText(f"<div style='line-height:115%'>{typeset(template, **values)}</div>")
+
+    def result(self) -> str:
+        """What is last in bold."""
+        return html.unescape(["", *regex.findall(r"<b>([^<]*)</b>", self.text())][-1])
 
     def plain(self) -> str:
         return html.unescape(regex.sub(r"<[^>]*>", "", self.text().replace("<br>", "\n")))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QLineEdit,
     QPlainTextEdit,
+    QSlider,
     QSpinBox,
     QTabWidget,
     QWidget,
@@ -33,7 +34,7 @@ def value_of(control: Control) -> Any:
             return control.text()
         case QPlainTextEdit():
             return control.toPlainText()
-        case QSpinBox() | QDoubleSpinBox():
+        case QSpinBox() | QDoubleSpinBox() | QSlider():
             return control.value()
         case QAbstractButton():
             return control.isChecked()
@@ -64,6 +65,8 @@ def set_value(control: Control, value: Any) -> None:
         case (QSpinBox() as number, int()) | (QDoubleSpinBox() as number, int() | float()):
             with suppress(OverflowError):
                 number.setValue(value)
+        case QSlider() as slider, int():
+            slider.setValue(min(max(value, slider.minimum()), slider.maximum()))
         case QAbstractButton() as switch, bool():
             switch.setChecked(value)
         case [*several], list():

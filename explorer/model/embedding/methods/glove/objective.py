@@ -17,9 +17,9 @@ class Pair(NamedTuple):
     b_j: np.ndarray
 
 
-def weighting(x: np.ndarray | float, x_max: float) -> np.ndarray:
+def weighting(x: np.ndarray | float, x_max: float, alpha: float = ALPHA) -> np.ndarray:
     # f(x) = (x / x_max)^α below x_max, else 1
-    return np.minimum(x / x_max, 1) ** ALPHA
+    return np.minimum(x / x_max, 1) ** alpha
 
 
 def error(pair: Pair, x: float) -> float:

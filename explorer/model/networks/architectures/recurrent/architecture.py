@@ -72,4 +72,4 @@ class Recurrent(Architecture):
         if attention is None:
             return {View.CELL, View.REACH}
         attending = {View.ATTENTION, View.CONTEXT} if attention != "none" else set()
-        return {View.CELL, View.BEAM} | attending
+        return {View.CODERS, View.CELL, View.BEAM} | attending

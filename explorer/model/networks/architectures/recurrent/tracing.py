@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from explorer.model.base.language import _
-from explorer.model.base.numbers import sum_of_products
+from explorer.model.base.numbers import log_total, softmax_share, sum_of_products
 from explorer.model.networks.architectures.recurrent.notation import (
     GATES,
     SCORES,
@@ -41,7 +41,7 @@ class RecurrentTrace(Trace):
         values = unit_values(self, at.stack, at.layer, at.step, at.unit)
         now = [each for each in self.changes if each.applies(at.stack, at.step, at.layer)]
         forced = {each.name for each in now if each.unit in (None, at.unit)}
-        lines = []
+        lines = self._attention_lines(at) if self.attention and at.stack == "decoder" else []
         for stage in self.stages:
             symbols, numbers = written_out(stage, values, self.network.has_biases)
             numbers = _("forced") if stage.name in forced else numbers
@@ -49,6 +49,35 @@ class RecurrentTrace(Trace):
                 Line(stage.name, f"{stage.symbol} = {symbols}", numbers, values[stage.name])
             )
         return lines
+
+    def _attention_lines(self, at: Place) -> list[Line]:
+        assert self.memory is not None
+        found = self.attending(at)
+        alpha = found.alpha[at.step]
+        score = found.scores[found.key]
+        equation = SCORES[self.network.record.settings["attention"]]
+        terms = sum_of_products(*score_terms(self, at.step, found.key), 1)
+        softmax = softmax_share(score, found.scores)
+        if any(each.name == "alpha" and each.step == at.step for each in self.changes):
+            softmax = _("forced")
+        logits = self.logits(at.step)
+        total = log_total(logits)
+        return [
+            Line("score", f"score_j = {equation}", terms, score),
+            Line("alpha", "α_j = exp(score_j) / Σ exp(score)", softmax, alpha[found.key]),
+            Line(
+                "context",
+                "context = Σ_j α_j·h_j",
+                sum_of_products(alpha, self.memory[:, at.unit], 1),
+                self.attention["context"][at.step, at.unit],
+            ),
+            Line(
+                "output",
+                "ŷ = softmax(W_s·tanh(W_c·[context, s_i]))",
+                softmax_share(logits.max(), logits),
+                np.exp(logits.max() - total),
+            ),
+        ]
 
     def attending(self, at: Place) -> Attending:
         step = at.step if at.stack == "decoder" else 0

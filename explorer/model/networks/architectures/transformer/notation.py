@@ -1,9 +1,17 @@
 """The stages of a transformer, and the numbers that one token puts into their equations."""
 
+from typing import Any
+
 import numpy as np
 
 from explorer.model.base.language import N_, _
-from explorer.model.base.numbers import fixed, log_total, operand, without_needless_brackets
+from explorer.model.base.numbers import (
+    fixed,
+    log_total,
+    operand,
+    softmax_share,
+    without_needless_brackets,
+)
 from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.network import Network
@@ -16,11 +24,11 @@ _STAGES = (
     Stage("qkv", N_("Q, K, V"), "Q", "N·W_Q + b_Q", _SUM),
     Stage("scores", N_("Scores"), "S", "Q·Kᵀ / √d", "{product} / √{d:.0f}"),
     Stage("mask", N_("Mask"), "S′", "S + mask", _SUM),
-    Stage("softmax", N_("Softmax"), "α", "softmax(S′)", "exp({score}) / exp({total})"),
+    Stage("softmax", N_("Softmax"), "α", "exp(S′) / Σ exp(S′)", "{share}"),
     Stage("sum", N_("Weighted sum"), "Z", "α·V", "{alpha} × {v} + {others}"),
     Stage("add", N_("Add"), "X′", "X + [Z_1, Z_2, …]·W_O + b_O", _SUM),
     Stage("feed", N_("Feed-forward"), "X″", "X′ + gelu(norm(X′)·W_1 + b_1)·W_2 + b_2", _SUM),
-    Stage("output", N_("Prediction"), "ŷ", "softmax(h·W_y + b_y)", "exp({score}) / exp({total})"),
+    Stage("output", N_("Prediction"), "ŷ", "softmax(h·W_y + b_y)", "{share}"),
 )
 _NORMED = "norm({x} + {added})"
 _NORMS_LAST = {
@@ -44,15 +52,21 @@ def lines_of(head: Head) -> list[Line]:
     lines = []
     for stage in (each for each in head.trace.stages if each.name in found):
         value, parts = found[stage.name]
-        texts = {n: each if n == "d" else operand(fixed(each)) for n, each in parts.items()}
+        texts = {
+            n: each if n in ("d", "share") else operand(fixed(each)) for n, each in parts.items()
+        }
         numbers = without_needless_brackets(stage.filled.format_map(texts))
         if stage.name == "sum" and head.is_silenced:
             numbers = _("forced")
         lines.append(Line(stage.name, f"{stage.symbol} = {stage.equation}", numbers, float(value)))
+    if head.at.layer:
+        below = _("X″ of layer {number}").format(number=head.at.layer)
+        x = head.token("before", "self")[head.at.unit]
+        lines[0] = Line("input", "X", below, float(x))
     return lines
 
 
-def _numbers(head: Head) -> dict[str, tuple[float, dict[str, float]]]:
+def _numbers(head: Head) -> dict[str, tuple[float, dict[str, Any]]]:
     """Each stage's value, and what goes into it."""
     trace = head.trace
     stack, _layer, step, unit = head.at[:4]
@@ -88,7 +102,7 @@ def _numbers(head: Head) -> dict[str, tuple[float, dict[str, float]]]:
         "qkv": (q[head.unit], {"x": q[head.unit] - b_q, "added": b_q}),
         "scores": (scores[key], {"product": q @ head["k"][key], "d": head.width}),
         "mask": (masked[key], {"x": scores[key], "added": head.mask[step, key]}),
-        "softmax": (alpha[key], {"score": masked[key], "total": log_total(masked)}),
+        "softmax": (alpha[key], {"share": softmax_share(masked[key], masked)}),
         "sum": (
             head["context"][step, head.unit],
             {"alpha": alpha[key], "v": v[key], "others": alpha @ v - alpha[key] * v[key]},
@@ -99,5 +113,8 @@ def _numbers(head: Head) -> dict[str, tuple[float, dict[str, float]]]:
     if trace.network.predicts and stack == trace.output_stack:
         logits = trace.logits(step)
         total = log_total(logits)
-        found["output"] = (np.exp(logits.max() - total), {"score": logits.max(), "total": total})
+        found["output"] = (
+            np.exp(logits.max() - total),
+            {"share": softmax_share(logits.max(), logits)},
+        )
     return found

@@ -128,7 +128,7 @@ def _whole(trace: Trace, head: Head, stage: str, lens: Lens | None) -> list[Box]
     for stack, title in titles.items():
         is_here = stack == at.stack
         note = trace.names(stack)[at.step][:_LONGEST_NOTE] if is_here else "…"
-        entering = _leading_to(stack=stack, stage=0) if not is_here else _leading_to(stage=0)
+        entering = _leading_to(stack=stack, layer=0, stage=0)
         boxes.append(Box(entering, _("Input"), note, is_here and stage == "input"))
         for layer in range(layers):
             is_named = layers * len(titles) <= _MOST_NAMED
@@ -140,7 +140,7 @@ def _whole(trace: Trace, head: Head, stage: str, lens: Lens | None) -> list[Box]
             )
     if trace.network.predicts:
         key = _leading_to(stack=trace.output_stack, stage=len(trace.stages) - 1)
-        note = f"{lens.best[-1][:_LONGEST_NOTE]} · {lens.chances[-1]:.0%}" if lens else ""
+        note = f"{lens.best[-1][:_LONGEST_NOTE]} · {lens.chances[-1]:.1%}" if lens else ""
         boxes.append(Box(key, _("Prediction"), note, stage == "output", ink="highlight"))
     return boxes
 

@@ -136,7 +136,7 @@ def _sum(head: Head) -> Opened:
     keys = head.keys
     kept = [at for at in np.sort(top_rows(alpha, _MOST_VALUES)).tolist() if alpha[at]]
     rows = {
-        f"{at + 1}. {fixed(alpha[at], 2)} × v({keys[at]})": alpha[at] * head["v"][at] for at in kept
+        f"{fixed(alpha[at], 2)} × v({keys[at]}, {at + 1})": alpha[at] * head["v"][at] for at in kept
     }
     rows["Z"] = head["context"][head.at.step]
     caption = _("Each token's value times its weight; their sum is what this head brings back.")

@@ -62,6 +62,8 @@ class UsesTab(InspectorTab):
             self.lane.forget()
             self.writer.text.clear()
         self.summary.setText("  ·  ".join(map(" ".join, result_rows(network))))
+        unchanged = _("Here the model is as it was published, without the changes of What if.")
+        self.notice.caution(unchanged if self.inspection.changes else "")
         self.writer.setVisible(network.writes)
         self.filled.setVisible(not network.writes)
         self.filled.setText(self._with_blanks_filled(network))
@@ -76,5 +78,6 @@ class UsesTab(InspectorTab):
         if network.kind != FILLER:
             return _("This model predicts nothing: it only gives vectors.")
         if trace and trace.network is network and network.source.blank in trace.source.ids:
-            return with_blanks_filled(trace, self.inspection.text[:2000])
+            hint = _("Each ___ is filled with one token, which in Chinese is one character.")
+            return with_blanks_filled(trace, self.inspection.text[:2000]) + f"\n{hint}"
         return _("This model fills blanks. Put ___ in the place of a token.")

@@ -1,0 +1,1 @@
+"""Lessons, and what a student has done in them."""

@@ -1,0 +1,189 @@
+"""Lessons: TOML files whose steps say something, and set the panels up."""
+
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from explorer.model.base.decoding import open_text
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import LANGUAGES, _, in_traditional, language
+from explorer.model.base.paths import RESOURCES, user_folder
+from explorer.model.catalogue import METHODS
+from explorer.model.networks.tasks.presets import PRESETS
+from explorer.model.project.demos import DEMOS
+from explorer.model.project.files.shapes import require_shape
+from explorer.model.project.places import MAP_SHAPE
+from explorer.model.text.samples.bundled import ALL_SAMPLES
+
+VIEWS = (
+    *("corpus", "concordance", "one-hot", "tfidf", "cooccurrence", "ratios", "slices", "map"),
+    *("update", "fit", "frequency", "word-list", "why", "compare-vectors", "evaluate"),
+    *("cell", "heat-maps", "passages", "reach", "what-if", "compare-networks", "results"),
+    *("attention", "context", "beam", "experiments", "axis", "attribution"),
+    *("model", "heads", "uses", "encoder-decoder", "network", "weighting"),
+)
+# What a step may do, in the order in which it is done, and what each key takes.
+ACTIONS: dict[str, Any] = {
+    "corpus": str,
+    "sample": tuple(ALL_SAMPLES),
+    "demo": list,
+    "train": (*METHODS, *PRESETS),
+    "show": VIEWS,
+    "experiment": ("memory", "bottleneck"),
+    "window": int,
+    "compete": bool,
+    "query": str,
+    "read": str,
+    "set": dict,
+    "words": list,
+    "pick": list,
+    **dict.fromkeys(("step", "layer", "head", "stage"), int),
+    "force": dict,
+}
+POINTS = (
+    *("figure", "second figure", "table", "formula"),
+    *("answers", "tokens", "equations", "prediction", "outcome"),
+)
+ANSWERS = ("query", "prediction", "attention", "formula")
+LONGEST_FILE = 1_000_000  # characters
+TOPIC = "lessons"  # of a project's notes, with each file's text under its name
+
+_TELLING: dict[str, Any] = {"say": str, "settings": dict, "point": POINTS}
+_ASKING: dict[str, Any] = {"answer": ANSWERS, "choices": list}
+_SHAPES = {
+    **{key: [str] for key in ("demo", "words", "choices")},
+    "pick": [int],
+    "force": {str: int | float},
+}
+# A step's key → those of earlier steps that no longer hold after it
+_ENDS = {
+    "corpus": ("sample", "train", "settings"),
+    "sample": ("corpus", "train", "settings"),
+    "demo": ("train", "settings"),
+    "train": ("demo", "settings"),
+}
+_LASTING = (*_ENDS, "settings", "show", "experiment", "window", "read")
+
+Step = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # of its file
+    title: str
+    steps: list[Step]  # each with what to "say", any of ACTIONS, and perhaps something to "ask"
+
+    def scene(self, at: int) -> Step:
+        """A step with what it takes over from those before, for someone who jumps to it."""
+        scene: Step = {}
+        for step in self.steps[: at + 1]:
+            ended = {each for key in step for each in _ENDS.get(key, ())}
+            scene = {
+                key: scene[key] for key in _LASTING if key in scene and key not in ended
+            } | step
+        return scene
+
+
+def lesson_folder() -> Path:
+    return user_folder() / "Lessons"
+
+
+def lesson_files() -> list[Path]:
+    return [
+        path
+        for folder in (RESOURCES / "lessons", lesson_folder())
+        for path in sorted(folder.glob("*.toml"))
+    ]
+
+
+def lesson_text(path: Path) -> str:
+    with open_text(path) as opened:
+        text = opened.stream.read(LONGEST_FILE + 1).lstrip("\ufeff")
+    if len(text) > LONGEST_FILE:
+        raise _refusal(path, _("it has over {count:,} characters").format(count=LONGEST_FILE))
+    return text
+
+
+def own_lesson_texts() -> dict[str, str]:
+    """Those of the user's folder that can be read, to go into a packed project."""
+    found = {}
+    for path in sorted(lesson_folder().glob("*.toml")):
+        with suppress(WordscopeError):  # the Lessons panel reports it
+            found[path.name] = lesson_text(path)
+    return found
+
+
+def read_lesson(path: Path, text: str | None = None) -> Lesson:
+    try:
+        values = tomllib.loads(lesson_text(path) if text is None else text)
+        usual = _in_this_language(values.get("scene", {}))
+        own = map(_in_this_language, values["step"])
+        steps = [usual | each if "show" in each else each for each in own]
+        lesson = Lesson(path.name, str(_chosen(values["title"])), steps)
+        faults = [
+            f"{key} ({_('Step {number}').format(number=at)})"
+            for at, step in enumerate(steps, 1)
+            for key in _faults(step, {"ask": dict})
+        ]
+    except (tomllib.TOMLDecodeError, KeyError, TypeError, AttributeError) as error:
+        faults = [str(error)]
+    if faults or not steps:
+        raise _refusal(path, ", ".join(faults) or "step")
+    return lesson
+
+
+def _refusal(path: Path, fault: str) -> WordscopeError:
+    message = _(
+        "{path} is no lesson that can be played. Check: {fault}. The manual describes the format."
+    )
+    return WordscopeError(message.format(path=path, fault=fault))
+
+
+def _in_this_language(table: Mapping[str, Any]) -> Step:
+    chosen = {key: _chosen(each) for key, each in table.items()}
+    return {key: _in_this_language(e) if isinstance(e, dict) else e for key, e in chosen.items()}
+
+
+def _chosen(value: Any) -> Any:
+    """Any value may be a table of languages, in which zh stands for both scripts."""
+    if not (isinstance(value, Mapping) and value and set(value) <= {*LANGUAGES, "zh"}):
+        return value
+    if language() in value or language() == "en" or "zh" not in value:
+        return value.get(language(), value.get("en", next(iter(value.values()))))
+    chinese = value["zh"]
+    return chinese if language() == "zh-Hans" else _converted(chinese)
+
+
+def _converted(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_converted, value))
+    return in_traditional(value) if isinstance(value, str) else value
+
+
+def _faults(step: Step, more: dict[str, Any]) -> list[str]:
+    kinds = _TELLING | ACTIONS | more
+    needed = {"say", "answer"} & kinds.keys()
+    faults = [
+        key for key in sorted({*needed, *step}) if not _is_valid(key, step, kinds.get(key, ()))
+    ]
+    if "ask" in step and "ask" not in faults:
+        faults += [f"ask.{key}" for key in _faults(step["ask"], _ASKING)]
+    return faults
+
+
+def _is_valid(key: str, step: Step, allowed: Any) -> bool:
+    value = step.get(key)
+    if not (value in allowed if isinstance(allowed, tuple) else isinstance(value, allowed)):
+        return False
+    try:
+        require_shape({key: value}, _SHAPES)
+        if key == "settings":
+            METHODS[step["train"]].settings_type(**step[key])
+        elif key == "set" and step.get("show") == "map":
+            require_shape(value, MAP_SHAPE)
+    except (WordscopeError, KeyError, TypeError, ValueError):
+        return False
+    return key != "demo" or set(step[key]) <= set(DEMOS)

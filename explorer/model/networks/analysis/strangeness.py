@@ -1,0 +1,33 @@
+"""Whether a text is unlike those that a network learnt from."""
+
+import numpy as np
+
+from explorer.model.base.language import _
+from explorer.model.networks.trace import Trace, softmax
+
+_UNSURE = 0.3  # the geometric mean of the output's probabilities
+_MOST_NAMED = 6
+
+
+def strangeness(trace: Trace) -> str:
+    """A caution for the reader, or nothing."""
+    network = trace.network
+    length = len(trace.source.ids)
+    if network.window and length > network.window:
+        message = _(
+            "It learnt from texts of up to {count:,} tokens. Later positions are new to it."
+        )
+        return message.format(count=network.window)
+    if network.kind != "seq2seq":
+        return ""
+    reasons = []
+    if unknown := list(dict.fromkeys(np.array(trace.names())[trace.unknown()])):
+        reasons.append(_("It never saw: {tokens}.").format(tokens=" ".join(unknown[:_MOST_NAMED])))
+    sizes = network.record.sizes
+    if length > (usual := sizes.get("usual", sizes["source"])):
+        reasons.append(_("Hardly any had more than {count:.0f} tokens.").format(count=usual))
+    best = softmax(trace.logits_of(trace.readout)).max(axis=1)
+    if np.exp(np.log(best).mean()) < _UNSURE:
+        reasons.append(_("It is unsure of most of its output."))
+    unlike = _("This text is unlike those that it learnt from, so expect mistakes.")
+    return " ".join([unlike, *reasons]) if reasons else ""

@@ -1,0 +1,1 @@
+"""The strip along the bottom that tells a lesson."""

@@ -1,0 +1,250 @@
+"""Guided experiments, a step at a time."""
+
+import html
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.lessons.answers import Answer
+from explorer.model.lessons.lesson import TOPIC, Lesson, lesson_files, lesson_text, read_lesson
+from explorer.ui.panel import Panel
+from explorer.ui.panels.lessons.progress import Progress
+from explorer.ui.state.preferences import Preferences
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.basics import (
+    Chips,
+    boxed,
+    button,
+    choice,
+    column,
+    label,
+    menu_button,
+    narrow,
+    row,
+    scrolled,
+    set_options,
+)
+from explorer.ui.widgets.diagrams.formula import marked_up
+
+
+class LessonsPanel(Panel):
+    """What a step says is shown only once its scene has been set."""
+
+    stepped = Signal(object)  # a step, or what follows its question, to be carried out
+
+    def __init__(self, workspace: Workspace, preferences: Preferences, parent: QWidget) -> None:
+        super().__init__("lessons", _("Lessons"), workspace, parent)
+        self.lessons: list[Lesson] = []
+        self.step = -1  # before the start
+        self.progress = Progress(preferences)
+        self._listed_for: object = None
+        self._waiting: str | None = None  # for the job of this name, or just for the scene
+        self._given: str | None = None  # an answer that is being checked
+        self._answer: Answer | None = None
+        self.title = narrow(choice(_("Lesson"), {}, self._take_up), 22)
+        self.title.setMaxVisibleItems(20)
+        self.back = button(_("Previous"), lambda: self.go(self.step - 1))
+        self.forward = button(_("Next"), self._go_forward, "primary")
+        self.more = menu_button(_("More"), self._fill_menu)
+        self.place = label(role="muted")
+        self.text = label(role="lesson", wrap=True)
+        self.text.setTextFormat(Qt.TextFormat.RichText)
+        self.choices = Chips()
+        self.typed = QLineEdit(placeholderText=_("Your answer"), maxLength=200)
+        self.typed.setAccessibleName(_("Your answer"))
+        self.check = button(_("Check"), self._check_the_typed, "primary")
+        self._typing = boxed(column(self.typed, self.check, None))
+        self._typing.setFixedWidth(9 * self.fontMetrics().height())
+        self._area = scrolled(boxed(column(self.text, self.choices, None)))
+        self._area.setMinimumHeight(self.fontMetrics().height() * 3)
+        stepping = row(self.back, self.place, self.forward, grow=self.place)
+        controls = column(row(self.title, self.more), stepping, None)
+        both = row(controls, self._area, self._typing, grow=self._area)
+        both.setSpacing(16)
+        self.set_pages(both, "")
+        self.set_empty(False)
+        self.choices.picked.connect(self.answer)
+        self.typed.returnPressed.connect(self._check_the_typed)
+        workspace.library_changed.connect(self._follow_the_project)
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.lessons[self.title.currentIndex()]
+
+    def refresh(self) -> None:
+        self._list_lessons()
+        self._stay_low()
+        steps = self.lesson.steps
+        step = steps[self.step] if self.step >= 0 else {}
+        is_asking = "ask" in step and self._waiting is None and self._answer is None
+        choices = step["ask"].get("choices", []) if is_asking else []
+        self.text.setText(self._said(step))
+        self.choices.offer(choices)
+        self._typing.setVisible(is_asking and not choices)
+        self.place.setText(f"{self.step + 1} / {len(steps)}" if step else "")
+        self.back.setEnabled(self.step > 0)
+        is_last = self.step == len(steps) - 1
+        has_more = self.title.currentIndex() + 1 < len(self.lessons)
+        if not step:
+            onwards = _("Continue") if self._resumed_at() else _("Start")
+        elif is_asking:
+            onwards = _("Show me")
+        else:
+            onwards = _("Next lesson") if is_last else _("Next")
+        self.forward.setText(onwards)
+        self.forward.setEnabled(has_more or is_asking or not is_last)
+
+    def go(self, step: int, is_jump: bool = True) -> None:
+        lesson = self.lesson
+        self.step = step
+        self._given = self._answer = None
+        self.typed.clear()
+        self.progress.reach(lesson.name, step)
+        if is_jump:  # the last lesson's words may be missing from this one's model
+            self.selection.return_to({})
+        self._area.verticalScrollBar().setValue(0)
+        self.stepped.emit(lesson.scene(step) if is_jump else lesson.steps[step])
+
+    def answer(self, given: str) -> None:
+        self._given = given
+        self.stepped.emit(self.lesson.steps[self.step]["ask"])
+
+    def show_waiting(self, job: str) -> None:
+        if job != self._waiting:
+            self._waiting = job
+            self.invalidate()
+
+    def show_scene(self, found: str) -> None:
+        """`found` is the model's answer, if a question was asked."""
+        self._waiting = None
+        if self._given is not None:
+            self._answer = Answer(self._given, found)
+            # The first answer is the one that counts.
+            if self._given and self.step not in self.progress.answers[self.lesson.name]:
+                self.progress.answer(self.lesson.name, self.step, self._answer)
+        self._given = None
+        self.invalidate()
+
+    def open_file(self, path: Path) -> None:
+        """It joins the project, and so travels with it."""
+        project = self.workspace.project
+
+        def work() -> None:
+            text = lesson_text(path)
+            read_lesson(path, text)
+            project.note(TOPIC, path.name, text)
+
+        def start() -> None:
+            self._list_lessons()
+            names = [each.name for each in self.lessons]
+            set_options(self.title, self._titles(), names.index(path.name))
+            self.go(0)
+
+        self.notice.dismiss()
+        self.workspace.change_project(work, start, self._refuse)
+
+    def _said(self, step: dict[str, Any]) -> str:
+        if self._waiting is not None and step:
+            waiting = _("Waiting for “{job}”…") if self._waiting else _("Setting the scene…")
+            return html.escape(waiting.format(job=self._waiting))
+        if not step:
+            return marked_up(
+                _(
+                    "On the map, **each dot is a word**, and words that are used alike lie close "
+                    "together. **An arrow is the step** from one word to another: click the sum "
+                    "under Query to see some. Then take a lesson, or drop a text of your own here."
+                )
+            )
+        if (answer := self._answer) is None:
+            return marked_up(step["say"])
+        verdict = _("The answer is {found}.")
+        if answer.given:
+            verdict = _("✓ Yes, {found}.") if answer.is_right else _("✗ Not {given}, but {found}.")
+        told = html.escape(verdict.format(given=answer.given, found=answer.found or "—"))
+        return f"<b>{told}</b> {marked_up(step['ask']['say'])}"
+
+    def _follow_the_project(self) -> None:
+        if self._listed_for not in (None, self.workspace.project.notes(TOPIC)):
+            self.invalidate()
+
+    def _list_lessons(self) -> None:
+        """One of the project's takes the place of a file with its name."""
+        texts = self.workspace.project.notes(TOPIC)
+        if texts != self._listed_for:
+            self._listed_for = texts
+            before = self.lesson if self.lessons else None
+            self.lessons = []
+            paths = {each.name: each for each in lesson_files()} | {n: Path(n) for n in texts}
+            for name, path in paths.items():
+                try:
+                    self.lessons.append(read_lesson(path, texts.get(name)))
+                except WordscopeError as error:
+                    self._refuse(error)
+            names = [each.name for each in self.lessons]
+            latest = [before.name] if before else reversed(self.progress.steps)
+            chosen = next((names.index(name) for name in latest if name in names), 0)
+            set_options(self.title, self._titles(), chosen)
+            self.step = self.step if self.lesson == before else -1
+        for at, title in self._titles().items():
+            self.title.setItemText(at, title)
+
+    def _titles(self) -> dict[int, str]:
+        reached = self.progress.steps
+        return {
+            at: f"{at + 1}. {e.title}" + " ✓" * (reached.get(e.name) == len(e.steps) - 1)
+            for at, e in enumerate(self.lessons)
+        }
+
+    def _refuse(self, error: WordscopeError) -> None:
+        self.notice.say(error)
+        self._stay_low()
+
+    def _stay_low(self) -> None:
+        """The height belongs to the panels that the lesson is about."""
+        lines = 5.2 if self.notice.isHidden() else 9
+        self.widget().setMaximumHeight(round(lines * self.fontMetrics().height()))
+
+    def _resumed_at(self) -> int:
+        """A lesson that was finished starts again."""
+        step = self.progress.steps.get(self.lesson.name, 0)
+        return step if step < len(self.lesson.steps) - 1 else 0
+
+    def _take_up(self) -> None:
+        self.go(self._resumed_at())
+
+    def _check_the_typed(self) -> None:
+        if given := self.typed.text().strip():
+            self.answer(given)
+
+    def _go_forward(self) -> None:
+        steps = self.lesson.steps
+        if self.step < 0:
+            self._take_up()
+        elif "ask" in steps[self.step] and self._answer is None and self._waiting is None:
+            self.answer(self.typed.text().strip())
+        elif self.step + 1 < len(steps):
+            self.go(self.step + 1, is_jump=self._waiting is not None)
+        else:
+            self.title.setCurrentIndex(self.title.currentIndex() + 1)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        name = self.lesson.name
+        project = self.workspace.project
+
+        def start_again() -> None:
+            self.progress.forget(name)
+            self.go(0)
+
+        menu.addAction(_("Export the Lesson as a Handout…"), partial(self.wants.emit, "handout"))
+        menu.addAction(_("Export My Answers…"), partial(self.wants.emit, "answers"))
+        menu.addAction(_("Start Again, Without My Answers"), start_again)
+        if name in project.notes(TOPIC):
+            remove = partial(
+                self.workspace.change_project, partial(project.note, TOPIC, name, None)
+            )
+            menu.addAction(_("Remove the Lesson from the Project"), lambda: remove())

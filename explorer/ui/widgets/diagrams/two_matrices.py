@@ -1,0 +1,153 @@
+"""A one-hot vector picks a row of one matrix, which then meets every row of another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
+
+from explorer.model.base.language import _
+from explorer.model.base.numbers import fixed
+from explorer.ui.widgets.figure import Diagram, Figure, Rows, draw_arrow_head, write_centred
+from explorer.ui.widgets.legend import Entry, Ramp
+from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.theme import named, translucent
+
+_COLUMNS = 8  # of a matrix, that are drawn
+_HEADER = 2.4  # lines of text
+_PITCH = 1.15
+_GAP = 1.4
+
+
+@dataclass(frozen=True, eq=False)
+class TwoMatrices(Diagram):
+    words: Sequence[str]
+    centre: int
+    size: int  # of the whole vocabulary
+    w: np.ndarray  # (words, dim)
+    u: np.ndarray
+    scores: np.ndarray
+
+    @property
+    def _scale(self) -> Scale:
+        shown = np.hstack([self.w[:, :_COLUMNS], self.u[:, :_COLUMNS]])
+        return Scale(float(np.abs(shown).max()) or 1, signed=True)
+
+    def needs(self, font: QFont, width: float) -> QSizeF:
+        line = QFontMetricsF(font).height()
+        wide = sum(self._least_widths(font)) + 4 * _GAP * line
+        return QSizeF(wide, (_HEADER + _PITCH * (len(self.words) + 0.7)) * line)
+
+    def rows(self) -> Rows:
+        dims = range(self.w.shape[1])
+        yield [_("Word"), "x", "u · v", *(f"{name}{at}" for name in "WU" for at in dims)]
+        for at, word in enumerate(self.words):
+            yield [word, int(at == self.centre), self.scores[at], *self.w[at], *self.u[at]]
+
+    def legend(self) -> Sequence[Entry]:
+        scale = self._scale
+        return [Ramp(_("Value"), scale.stops, fixed(scale.low, 1), fixed(scale.high, 1))]
+
+    def pitch(self, font: QFont, height: float) -> float:
+        line = QFontMetricsF(font).height()
+        return min((height - _HEADER * line) / (len(self.words) + 0.7), 2 * line)
+
+    def draw(self, painter: QPainter, size: QSizeF) -> None:
+        line = QFontMetricsF(painter.font()).height()
+        widths = self._least_widths(painter.font())
+        spare = (size.width() - sum(widths) - 4 * _GAP * line) / 3
+        pitch = self.pitch(painter.font(), size.height())
+        dim = self.w.shape[1]
+        shape = f"{self.size:,} × {dim}"
+        titles = ("x", "W", "v", "U", "u · v")
+        notes = (_("one-hot"), shape, f"1 × {dim}", shape, _("a score for each word"))
+        parts = []
+        left = 0.0
+        for at, width in enumerate(widths):
+            part = QRectF(left, _HEADER * line, width + spare * (0 < at < 4), pitch)
+            write_centred(painter, QPointF(part.center().x(), line / 2), titles[at], named("text"))
+            write_centred(
+                painter, QPointF(part.center().x(), 1.5 * line), notes[at], named("muted")
+            )
+            if at != 2:
+                below = part.center() + QPointF(0, (len(self.words) - 0.2) * pitch)
+                write_centred(painter, below, "⋮", named("muted"))
+            parts.append(part)
+            left = part.right() + _GAP * line
+        for at in range(len(self.words)):
+            self._draw_word(painter, at, [each.translated(0, at * pitch) for each in parts])
+        self._draw_the_pick(painter, parts, line)
+
+    def _least_widths(self, font: QFont) -> list[float]:
+        metrics = QFontMetricsF(font)
+        line = metrics.height()
+        word = max(map(metrics.horizontalAdvance, self.words)) + 6
+        one_hot = max(word + 1.3 * line, metrics.horizontalAdvance(_("one-hot")))
+        scores = max(word + 4 * line, metrics.horizontalAdvance(_("a score for each word")))
+        return [one_hot, *[5 * line] * 3, scores]
+
+    def _draw_word(self, painter: QPainter, at: int, places: list[QRectF]) -> None:
+        x, w, _v, u, score = places
+        ink = named("highlight" if at == self.centre else "text")
+        middle = Qt.AlignmentFlag.AlignVCenter
+        self._draw_cells(painter, w, self.w[at])
+        self._draw_cells(painter, u, self.u[at])
+        bar = score.adjusted(0, 2, 0, -2)
+        bar.setWidth(bar.width() / (1 + np.exp(-np.clip(self.scores[at], -50, 50))))
+        painter.fillRect(bar, translucent(named("accent").name(), 0.2))
+        painter.setPen(ink)
+        painter.drawText(x, middle, self.words[at])
+        painter.drawText(x, middle | Qt.AlignmentFlag.AlignRight, f"{at == self.centre:d} ")
+        painter.setPen(named("text"))
+        painter.drawText(score, middle, self.words[at])
+        painter.drawText(score, middle | Qt.AlignmentFlag.AlignRight, fixed(self.scores[at], 2))
+
+    def _draw_cells(self, painter: QPainter, place: QRectF, values: np.ndarray) -> None:
+        is_cut = len(values) > _COLUMNS
+        width = place.width() / (min(len(values), _COLUMNS) + is_cut)
+        for at, shade in enumerate(self._scale.shades(values[:_COLUMNS])):
+            cell = QRectF(place.left() + at * width, place.top(), width - 1, place.height() - 1)
+            painter.fillRect(cell, shade)
+        end = QPointF(place.right() - width / 2, place.center().y())
+        write_centred(painter, end, "⋯" * is_cut, named("muted"))
+
+    def _draw_the_pick(self, painter: QPainter, parts: list[QRectF], line: float) -> None:
+        x, w, v, u, _score = (e.translated(0, self.centre * e.height()) for e in parts)
+        self._draw_cells(painter, v, self.w[self.centre])
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(named("highlight"), 2))
+        painter.drawRects([w, v])
+        half = QPointF(_GAP * line / 2, 0)
+        for place, sign in ((x, "×"), (w, "="), (u, "=")):
+            after = QPointF(place.right(), place.center().y()) + half
+            write_centred(painter, after, sign, named("text"))
+        for at in range(len(self.words)):
+            end = QPointF(u.left() - 1, parts[3].center().y() + at * u.height())
+            arrow = QLineF(QPointF(v.right() + 1, v.center().y()), end)
+            painter.setPen(named("point"))
+            painter.drawLine(arrow)
+            draw_arrow_head(painter, arrow, named("point"), line / 4)
+
+
+class TwoMatricesView(Figure):
+    picked = Signal(str)  # a word
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._shown: TwoMatrices | None = None
+        self.setMinimumHeight(120)
+
+    def show_matrices(self, shown: TwoMatrices | None) -> None:
+        self._shown = shown
+        self.update()
+
+    def drawing(self) -> TwoMatrices | None:
+        return self._shown
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if shown := self._shown:
+            below = event.position().y() - _HEADER * self.fontMetrics().height()
+            at = int(below // shown.pitch(self.font(), self.height()))
+            if 0 <= at < len(shown.words):
+                self.picked.emit(shown.words[at])
