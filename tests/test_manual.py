@@ -10,12 +10,16 @@ from explorer.launch import main
 from explorer.model.base.paths import RESOURCES
 from explorer.model.lessons.lesson import read_lesson
 from tests.corpora import topic_text
+from tests.messages import translated
 
 PAGES = sorted((RESOURCES / "manual").glob("*.md"))
+CHINESE = sorted((RESOURCES / "manual" / "zh").glob("*.md"))
 README = Path(__file__).parents[1] / "README.md"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", PAGES + CHINESE, ids=lambda page: f"{page.parent.name}-{page.stem}"
+)
 def test_its_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("book.txt").write_text(topic_text(300), "utf-8")
@@ -33,4 +37,16 @@ def test_its_examples_run(page, tmp_path, monkeypatch):
 
 def test_the_readme_lists_every_page():
     links = re.findall(r"\]\(([^)#]+\.md)", README.read_text("utf-8"))
-    assert {(README.parent / link).resolve() for link in links} == set(PAGES)
+    assert {(README.parent / link).resolve() for link in links} == {
+        *PAGES,
+        CHINESE[0].with_stem("tour"),
+    }
+
+
+@pytest.mark.parametrize("page", CHINESE, ids=lambda page: page.stem)
+def test_a_chinese_page_names_controls_as_the_window_does(page):
+    names = {re.sub(r"\(&\w\)|…", "", each) for each in translated().values()}
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    named = {name for path in re.findall(r"\*\*(.+?)\*\*", prose) for name in path.split(" → ")}
+    assert named and named <= names
+    assert (page.parents[1] / page.name).exists()

@@ -53,8 +53,8 @@ EXAMPLES = {
         "not funny, and far too long.",
     ],
     "characters": ["我今天想去商店买东西。", "他喜欢喝茶，不喜欢喝咖啡。", "明天天气怎么样？"],
-    "transformer": ["the queen went to the garden and then", "we took the money to the bank"],
-    "transformer-zh": ["女王走进了花园，然后", "我们投资了上市的苹果，"],
+    "transformer": ["the king went to the garden and then", "we took the money to the bank"],
+    "transformer-zh": ["国王走进了花园，然后", "我们投资了上市的苹果，"],
 }
 COUNTED = {
     "english": "ice steam war peace king queen summer winter cat dog sun moon river mountain",
@@ -102,12 +102,14 @@ def screened(model):
 
 
 def recaller(cell, wording):
-    """An RNN learns from some seeds and not others. The first that learns short gaps is kept."""
+    """What an RNN learns depends on its seed. The first that learns only short gaps is kept."""
     for seed in count(1):
-        settings = ws.RecallSettings(cell=cell, wording=wording, distance=60, seed=seed, threads=1)
-        network = ws.run(ws.Recall(settings).run())
+        epochs = 30 if cell == "rnn" else None
+        own = {"cell": cell, "wording": wording, "epochs": epochs, "seed": seed, "threads": 1}
+        network = ws.run(ws.Recall(ws.RecallSettings(distance=60, **own)).run())
         short = [each for each in network.examples if len(network.source.split(each.text)) < 10]
-        if all(each.predicted == each.answer for each in short):
+        is_sure = all(each.predicted == each.answer and each.confidence > 0.6 for each in short)
+        if is_sure and (cell != "rnn" or network.record.results["accuracy"] < 0.4):
             return network
 
 
@@ -130,7 +132,7 @@ def train(name, data):
         settings = ws.LanguageModelSettings(unit="character")
         return ws.run(ws.LanguageModel(sample("hsk"), settings).run())
     if base == "transformer":
-        shape = {"hidden": 48, "heads": 2, "layers": 1, "dropout": 0}
+        shape = {"hidden": 48, "heads": 2, "layers": 1, "dropout": 0, "length": 16, "threads": 1}
         settings = ws.LanguageModelSettings(architecture=base, **shape)
         return ws.run(ws.LanguageModel(sample(name.replace(base, "story")), settings).run())
     if name == "memory":

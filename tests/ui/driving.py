@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.forms.text_dialog import TextDialog
+from explorer.ui.widgets.notice import Notice
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -143,3 +144,13 @@ def read(window, text):
     window.inspector.text.setText(text)
     window.inspector.text.textEdited.emit(text)
     settle(window)
+
+
+def errors(window):
+    shown = (each for each in window.findChildren(Notice) if each.isVisible())
+    return [each.text() for each in shown if each.property("role") == "error"]
+
+
+def fits(window):
+    panels = (window.panels[name] for name in window.layouts.in_front)
+    return all(window.rect().contains(panel.geometry()) for panel in panels)

@@ -1,8 +1,6 @@
-"""The first start, the lessons, the languages and the keyboard."""
+"""The first start, the demos, the languages and the keyboard."""
 
-import socket
-from functools import partial
-
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -18,111 +16,68 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.model import trace
-from explorer.model.lessons import lesson_files, lesson_folder
+from explorer.model.base.paths import RESOURCES
+from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import read_item
 from explorer.ui.panels.map import scenes
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets.forms.setting_fields import Field
-from explorer.ui.widgets.notice import Notice
-from tests.ui.driving import click, drop, settle, wait_for
+from tests.ui.driving import click, fits, settle, wait_for
 
 
-def errors(window):
-    notices = window.findChildren(Notice)
-    return [
-        each.text() for each in notices if each.isVisible() and each.property("role") == "error"
-    ]
-
-
-def fits(window):
-    panels = (window.panels[name] for name in window.layouts.in_front)
-    return all(window.rect().contains(panel.geometry()) for panel in panels)
-
-
-def play(window, lesson):
-    """Yields after each step."""
-    window.layouts.add("lessons")
-    window.lessons.title.setCurrentIndex(lesson)
-    window.lessons.go(0)
-    for at in range(len(window.lessons.lessons[lesson].steps)):
-        if at:
-            click(window.lessons.forward)
-        settle(window, 240)
-        assert not errors(window)
-        yield at
-
-
-def test_the_first_start_opens_a_ready_project(window, open_window, monkeypatch):
+@pytest.mark.parametrize(
+    ("language", "question", "answer"),
+    [("en", "king − man + woman", "queen"), ("zh-Hans", "父亲 − 男人 + 女人", "母亲")],
+)
+def test_the_first_start_suggests_what_its_vectors_answer(
+    open_window, monkeypatch, language, question, answer
+):
     monkeypatch.setattr(scenes, "lay_out", None)  # the demos bring their atlases
-    assert window.is_first_start
+    first = open_window()
+    assert first.is_first_start
+    first.set_language(language)
+    window = open_window()
+    assert not window.is_first_start
     window.welcome()
     settle(window)
     assert len(window.map.cloud.name_boxes()) >= 10
-    click(window.query.examples.buttons["king − man + woman"])
+    assert window.query.box.placeholderText().endswith(question)
+    click(window.query.examples.buttons[question])
     settle(window)
-    assert "queen" in window.query.results.texts(0)[:3]
-    window.close()
-    assert not open_window().is_first_start
+    assert window.query.results.texts(0)[0] == answer
+    assert not window.query.trust_button.isEnabled()
+    in_view = window.workspace.ids_in_view
+    window.commands["demos"].trigger()
+    settle(window)
+    assert window.workspace.ids_in_view == in_view
 
 
 def test_the_demos_are_small_credited_and_work():
-    assert sum(demo_path(key).stat().st_size for key in DEMOS) < 25_000_000
+    folder = demo_path("english").parent
+    assert sum(each.stat().st_size for each in folder.iterdir()) < 50_000_000
     demos = {key: read_item(demo_path(key)) for key in DEMOS}
-    assert all(each.record.credit or each.kind == "recall" for each in demos.values())
+    learnt = ("english", "chinese", "chinese-transformer", "translation", "sentiment", "characters")
+    assert all(demos[key].record.credit for key in learnt)
+    left_out = set((RESOURCES / "scripts" / "left-out-words.txt").read_text("utf-8").split())
+    for key in learnt:
+        model = demos[key]
+        assert left_out.isdisjoint(
+            model.lexicon.words if key in learnt[:3] else model.source.tokens
+        )
     translator = demos["translation"]
+    usual = trace(translator, "I want to buy a book.")
+    assert "书" in translator.target.decode(usual.outputs) and not strangeness(usual)
+    assert "never saw: furiously" in strangeness(trace(translator, "Green ideas sleep furiously."))
+    assert "more than 15 tokens" in strangeness(trace(translator, "I want to buy a book. " * 3))
     critic = demos["sentiment"]
-    assert "书" in translator.target.decode(trace(translator, "I want to buy a book.").outputs)
-    assert (
-        len({trace(critic, text).outputs[-1] for text in ("a dull mess", "warm and moving")}) == 2
-    )
-
-
-@pytest.mark.parametrize("language", ["en", "zh-Hant"])
-def test_every_lesson_plays_through_without_the_network(open_window, monkeypatch, language):
-    def refuse(*_arguments):
-        raise AssertionError("a network connection was attempted")
-
-    for name in ("connect", "connect_ex", "sendto", "bind"):
-        monkeypatch.setattr(socket.socket, name, refuse)
-    monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    open_window().set_language(language)
-    window = open_window()
-    # The real experiments, but short ones.
-    memory = window.experiments.run_memory
-    experiments = window.experiments
-    monkeypatch.setattr(experiments, "run_memory", lambda: memory((5,)))
-    monkeypatch.setattr(
-        experiments,
-        "run_bottleneck",
-        partial(experiments.run_bottleneck, epochs=1, hidden=8, batch=512),
-    )
-    seen = {}
-    # The later lessons act alike in every language, and take the longest.
-    for lesson, path in enumerate(lesson_files()[: None if language == "en" else 6]):
-        for step in play(window, lesson):
-            trace_now = window.workspace.inspection.trace
-            seen[path.stem, step] = (
-                window.query.results.texts(0)[:1],
-                trace_now and trace_now.changes,
-            )
-            assert fits(window)
-    assert len(window.lessons.lessons) == 12
-    assert [seen["04-arithmetic", step][0] for step in (0, 1)] == [["queen"], ["king"]]
-    assert language != "en" or seen["09-lstm", 3][1][0].name == "f"
-
-
-def test_a_teachers_lesson(window, tmp_path):
-    lesson_folder().mkdir()
-    lesson = 'title = "Mine"\n[[step]]\nsay = "<b>看"\ncorpus = "a b"\nshow = "ratios"\n'
-    (lesson_folder() / "mine.toml").write_text(lesson, "utf-8-sig")
-    assert list(play(window, 12)) == [0]
-    assert (window.lessons.text.text(), window.counts.ratios.isVisible()) == ("<b>看", True)
-    (tmp_path / "bad.toml").write_text(lesson.replace("ratios", "nowhere"), "utf-8")
-    drop(window, tmp_path / "bad.toml")
-    settle(window)
-    assert "Check: show" in errors(window)[0]
+    assert len({trace(critic, e).outputs[-1] for e in ("a dull mess", "warm and moving")}) == 2
+    for key in ("rnn", "rnn-zh"):
+        examples = demos[key].examples
+        lengths = np.array([len(demos[key].source.split(each.text)) for each in examples])
+        is_right = np.array([each.predicted == each.answer for each in examples])
+        assert is_right[lengths < 10].all() and is_right[lengths > 30].mean() < 0.25
 
 
 @pytest.mark.parametrize(("language", "words"), [("zh-Hans", "词向量"), ("zh-Hant", "詞向量")])

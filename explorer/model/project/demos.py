@@ -22,8 +22,8 @@ class Demo(NamedTuple):
 
 
 DEMOS = {
-    "chinese": Demo(N_("Chinese Wikipedia"), "zh", "2"),
     "chinese-transformer": Demo(N_("Chinese words, read by a published transformer"), "zh"),
+    "chinese": Demo(N_("Chinese Wikipedia"), "zh", "2"),
     "english": Demo(N_("English Wikipedia"), "en"),
     "translation": Demo(N_("English to Chinese, with attention")),
     "sentiment": Demo(N_("Sentiment of film reviews")),

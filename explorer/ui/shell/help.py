@@ -1,9 +1,11 @@
 """The manual, shown from its Markdown files, and the page about this computer."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from explorer.model.base.language import _
+from explorer.model.base.language import _, in_traditional, language
 from explorer.model.base.paths import RESOURCES
 from explorer.ui.shell.system_page import SystemPage
 from explorer.ui.state.jobs import JobQueue
@@ -27,6 +29,15 @@ _ORDER = (
 )
 
 
+def _text_of(page: Path) -> str:
+    """The pages that a student needs are in Chinese too."""
+    chinese = _FOLDER / "zh" / page.name
+    if language() == "en" or not chinese.exists():
+        return page.read_text("utf-8")
+    text = chinese.read_text("utf-8")
+    return in_traditional(text) if language() == "zh-Hant" else text
+
+
 class Help(QDialog):
     def __init__(self, trainings: JobQueue, parent: QWidget) -> None:
         super().__init__(parent)
@@ -41,7 +52,7 @@ class Help(QDialog):
         self.contents.setAccessibleName(_("Contents"))
         self.page.setAccessibleName(_("Wordscope manual"))
         self.contents.setFixedWidth(14 * self.fontMetrics().height())
-        titles = [page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages]
+        titles = [_text_of(page).partition("\n")[0].lstrip("# ") for page in self._pages]
         self.contents.addItems([*titles, _("System")])
         self.page.setOpenLinks(False)
         self.page.setSearchPaths([str(_FOLDER)])
@@ -62,7 +73,7 @@ class Help(QDialog):
         self.page.setVisible(is_manual)
         self.system.setVisible(not is_manual)
         if is_manual:
-            self.page.setMarkdown(self._pages[index].read_text("utf-8"))
+            self.page.setMarkdown(_text_of(self._pages[index]))
         else:
             self.system.describe()
 

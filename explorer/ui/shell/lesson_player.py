@@ -58,6 +58,7 @@ class LessonPlayer(QObject):
         if "demo" in step:
             self._awaited = None
         if self._pointer:
+            self._pointer.hide()
             self._pointer.deleteLater()
             self._pointer = None
         self._go_on()
@@ -80,9 +81,8 @@ class LessonPlayer(QObject):
         panels = (self._panel, self._main.lessons)
         is_busy = any(each.current for panel in panels for each in panel.findChildren(JobQueue))
         is_watching = self.is_training and not self._actions
-        return self._workspace.is_settled and (
-            is_watching or not (is_busy or self.view.is_returning)
-        )
+        is_busy = is_busy or self.view.is_returning
+        return self._workspace.is_settled and (is_watching or not is_busy)
 
     @property
     def _panel(self) -> Panel:
@@ -130,6 +130,8 @@ class LessonPlayer(QObject):
         window.layouts.reveal(self._panel.objectName())
         if view is window.map:
             window.layouts.add("query")
+        elif self._panel is window.counts and not window.presentation.is_on:
+            window.layouts.add("library")  # in front of an earlier step's quotations
         if not isinstance(view, Panel):
             self._panel.return_to({"tab": name})
         if view is window.inspector.compare:  # with the step's other demos

@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 
 from explorer.model.base.language import in_traditional, language_of
-from explorer.model.lessons import lesson_files
+from explorer.model.lessons.lesson import lesson_files
 from explorer.model.text.tokenizing.chinese import HAN
 from tests.messages import marked, translated
 

@@ -5,7 +5,7 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.networks.trace import Trace, softmax
 
-_UNSURE = 0.3  # the geometric mean of the output's probabilities
+_UNSURE = 0.45  # the geometric mean of the output's probabilities
 _MOST_NAMED = 6
 
 
@@ -24,7 +24,7 @@ def strangeness(trace: Trace) -> str:
     if unknown := list(dict.fromkeys(np.array(trace.names())[trace.unknown()])):
         reasons.append(_("It never saw: {tokens}.").format(tokens=" ".join(unknown[:_MOST_NAMED])))
     sizes = network.record.sizes
-    if length > (usual := sizes.get("usual", sizes["source"])):
+    if length > (usual := sizes.get("usual", sizes.get("source", length))):
         reasons.append(_("Hardly any had more than {count:.0f} tokens.").format(count=usual))
     best = softmax(trace.logits_of(trace.readout)).max(axis=1)
     if np.exp(np.log(best).mean()) < _UNSURE:

@@ -80,7 +80,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         # Starting from the tokens' frequencies saves the steps that would only learn those.
         prior = np.log((counts + 1) / (counts + 1).sum())
         dataset = Dataset(vocabulary, vocabulary, inputs, targets, split, examples, size)
-        if is_small and settings.is_transformer:  # it would soon know the text by heart
+        if is_small and settings.is_transformer and settings.dropout:  # or it learns it by heart
             dataset = replace(dataset, word_dropout=np.full(len(vocabulary), settings.dropout))
             return dataset, Recipe(spread=0.3, decay=1, prior=prior)
         return dataset, Recipe(spread=0.3, decay=0.05, prior=prior, patience=3)

@@ -120,6 +120,7 @@ class _Side:
         self.legend = Legend()
         answer = row(self.answer, self.legend, grow=self.answer)
         self.layout = column(row(title, self.size, grow=title), answer, self.strip)
+        self.layout.setSpacing(1)  # so that three fit above a lesson
 
 
 class CompareTab(InspectorTab):

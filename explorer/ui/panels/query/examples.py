@@ -9,7 +9,7 @@ from explorer.model.text.tokenizing.content_words import content_rows
 
 _ANALOGIES = (
     ("man", "king", "woman", "queen"),
-    ("france", "paris", "italy", "rome"),
+    ("france", "paris", "germany", "berlin"),
     ("男人", "国王", "女人", "女王"),
     ("男人", "父亲", "女人", "母亲"),
     ("法国", "巴黎", "英国", "伦敦"),

@@ -32,11 +32,11 @@ class TwoMatrices(Diagram):
     @property
     def _scale(self) -> Scale:
         shown = np.hstack([self.w[:, :_COLUMNS], self.u[:, :_COLUMNS]])
-        return Scale(float(np.abs(shown).max()) or 1, signed=True)
+        return Scale(float(np.quantile(np.abs(shown), 0.9)) or 1, signed=True)
 
     def needs(self, font: QFont, width: float) -> QSizeF:
         line = QFontMetricsF(font).height()
-        wide = sum(self._least_widths(font)) + 4 * _GAP * line
+        wide = sum(self._least_widths(font)) + 5 * _GAP * line
         return QSizeF(wide, (_HEADER + _PITCH * (len(self.words) + 0.7)) * line)
 
     def rows(self) -> Rows:
@@ -56,14 +56,14 @@ class TwoMatrices(Diagram):
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         line = QFontMetricsF(painter.font()).height()
         widths = self._least_widths(painter.font())
-        spare = (size.width() - sum(widths) - 4 * _GAP * line) / 3
+        spare = (size.width() - sum(widths) - 5 * _GAP * line) / 3
         pitch = self.pitch(painter.font(), size.height())
         dim = self.w.shape[1]
         shape = f"{self.size:,} × {dim}"
         titles = ("x", "W", "v", "U", "u · v")
         notes = (_("one-hot"), shape, f"1 × {dim}", shape, _("a score for each word"))
         parts = []
-        left = 0.0
+        left = _GAP * line / 2
         for at, width in enumerate(widths):
             part = QRectF(left, _HEADER * line, width + spare * (0 < at < 4), pitch)
             write_centred(painter, QPointF(part.center().x(), line / 2), titles[at], named("text"))

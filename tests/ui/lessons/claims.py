@@ -1,0 +1,276 @@
+"""What each step of each lesson says, as a check of the panels.
+
+A key is a step's number; with "?", it is after its question has been answered.
+"""
+
+import numpy as np
+
+from explorer.model.base.language import _, language
+from explorer.model.base.scripts import simplified
+from explorer.ui.shell.lesson_scene import pointed_at
+
+
+class Scene:
+    def __init__(self, window):
+        self.w = window
+        self.at = window.workspace.inspection
+        self.view = window.player.view
+
+    def own(self, english, chinese):
+        return english if language() == "en" else chinese
+
+    def shown(self, kind):
+        return pointed_at(self.w, self.view, kind)
+
+    def column(self, at):
+        values = self.shown("table").columns[at].values
+        return [simplified(each) if isinstance(each, str) else each for each in values]
+
+    @property
+    def cells(self):
+        return self.shown("figure").grid.values
+
+    @property
+    def result(self):
+        return self.shown("formula").result()
+
+    @property
+    def answers(self):
+        return self.w.query.results.texts(0) if self.w.query.results.columns else []
+
+    @property
+    def predicted(self):
+        return self.w.step.prediction.texts(0)[0]
+
+    @property
+    def token(self):
+        return simplified(self.at.track.tokens[self.at.step])
+
+    @property
+    def country(self):
+        return list(map(simplified, self.at.track.tokens)).index(self.own("france", "法国"))
+
+    def lit(self, gate):
+        """The gate's value, if it is the one that is lit in the diagram and in the equations."""
+        equations = self.w.step.equations
+        assert self.view.diagram.stage == gate == equations.equations[equations.lit].symbols[0]
+        return self.view.diagram.values[gate]
+
+    def gate(self, name):
+        return self.at.track.layers[0][name]
+
+    def curve(self, plot, model):
+        assert self.view.plots[plot].isVisible()
+        return np.array(self.w.workspace.experiment.plots[plot][model].y)
+
+    def is_ready_made(self):
+        return _("These results came with the program. Press Run, and it trains them again.") in (
+            self.view.caption.text()
+        )
+
+
+def one_hot_is_named(s):
+    grid = s.shown("figure").grid
+    return all(
+        grid.columns[row.argmax()].endswith(w)
+        for row, w in zip(grid.values, grid.rows, strict=True)
+    )
+
+
+def cat_is_nearer_to_dog(s):
+    name = _(s.own("English Wikipedia", "Chinese Wikipedia"))
+    (cosines,) = (each.values for each in s.shown("table").columns if each.title == name)
+    return cosines[0] > max(cosines[1:])
+
+
+def the_row_is_picked(s):
+    drawn = s.view.diagram.drawing()
+    v = s.w.workspace.model.vectors[s.own("cat", "猫")]
+    return np.array_equal(drawn.w[drawn.centre], v) and np.allclose(drawn.scores, drawn.u @ v, 1e-4)
+
+
+def the_cosine_is_worked_out(s):
+    a, b = s.view.pair.grid.values
+    cosine = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+    is_parted = s.cells[0, 1] > s.cells[0, 2] + 0.2 and s.cells[3, 4] > s.cells[3, 5]
+    return is_parted and len(a) == 16 and abs(float(s.result) - cosine) < 1e-3
+
+
+def the_neighbour_is_pulled(s):
+    update = s.view.pair.update
+    moved = update.dots_after - update.dots
+    return moved[0] > 0 > moved[1:].max() and update.loss_after < update.losses.sum() - 0.001
+
+
+def ratios_fall(s):
+    ratios = s.column(5)
+    return min(ratios[:2]) > 4 and 0.5 < ratios[2] < 2 and 0 < max(ratios[3:]) < 0.25
+
+
+def frequent_pairs_fit(s):
+    dots = s.view.fit._series[0]
+    misses = np.abs(dots.x - dots.y)
+    return misses[dots.x > 4].mean() < misses[dots.x < 2].mean() / 2
+
+
+def only_the_gates_remember(s):
+    sides = s.view.sides
+    right = [each.answer.text().startswith("→ " + s.own("French", "法语")) for each in sides]
+    reach = [each.strip.drawing().values for each in sides]
+    area = sides[0].strip.parentWidget().parentWidget()
+    return (
+        right == [False, True, True]
+        and [each.argmax() == s.country for each in reach] == right
+        and sides[2].strip.geometry().top() + 20 < area.height()
+    )
+
+
+def the_gradient_falls_evenly(s):
+    logs = np.log(s.curve("before", "rnn"))
+    return np.corrcoef(logs, range(len(logs)))[0, 1] < -0.99 and logs[-1] < -40
+
+
+def forgetting_loses_the_country(s):
+    before, after = (each.output_names()[-1] for each in (s.at.original, s.at.trace))
+    return not s.gate("f")[s.at.step].any() and after != before == s.own("French", "法语")
+
+
+def length_matters_without_attention(s):
+    without, along = (s.curve("exact", each) for each in ("none", "general"))
+    return without[0] > 0.5 > 0.1 > without[-1] and along.min() > 0.9 and s.is_ready_made()
+
+
+def the_king_gets_the_most(s):
+    best = s.column(0)[np.argmax(s.column(2))]
+    return best == s.own("king", "国王") and not np.triu(s.view.map.grid.values, 1).any()
+
+
+def senses_follow_the_sentences(s):
+    points = s.w.map.subject.points
+    (senses, *_others) = points.columns.values()
+    uses = s.w.map.documents.uses.value[0]
+    cues = s.own(("swam", "rowed", "waded", "sailed"), ("投资", "参观", "采访", "调查"))
+    pairs = {
+        (sense, any(cue in e.left for cue in cues))
+        for sense, e in zip(senses, uses.lines, strict=True)
+    }
+    return len(pairs) == len(set(senses)) == 2
+
+
+CLAIMS = {
+    "01-one-hot": {
+        "1": one_hot_is_named,
+        "2": lambda s: len(s.view.table.columns) == 2 and s.view.table.texts(1) == ["1.414"] * 3,
+        "3": cat_is_nearer_to_dog,
+    },
+    "02-tfidf": {
+        "1": lambda s: s.w.workspace.corpus.documents == 3,
+        "1?": lambda s: s.result == "0" and (s.column(1)[0], s.column(4)[0]) == (2, 3),
+        "2": lambda s: s.column(0)[1] == s.own("cat", "猫") and s.result == "0.4055",
+        "3": lambda s: s.w.workspace.corpus.documents > 200 and len(s.column(0)) > 3,
+    },
+    "03-skip-gram": {
+        "1": lambda s: s.w.workspace.corpus.documents == 12_000 and s.w.workspace.model.timeline,
+        "2": lambda s: not s.answers,
+        "2?": lambda s: s.answers[0] == s.own("dog", "狗"),
+        "3": the_cosine_is_worked_out,
+        "4": the_row_is_picked,
+        "5": lambda s: s.column(3) == [0.5] * len(s.column(0)) > [0.5] * 3,
+        "6": the_neighbour_is_pulled,
+    },
+    "04-arithmetic": {
+        "1": lambda s: not s.answers,
+        "1?": lambda s: s.answers[0] == s.own("queen", "女王") and s.w.map.map.is_of_analogy,
+        "2": lambda s: s.answers[0] == s.own("queen", "母亲"),
+        "3": lambda s: s.answers and s.own("kitten", "女王") not in s.answers,
+        "4": lambda s: s.answers[0] == s.own("berlin", "女王"),
+        "5": lambda s: s.answers[0] == s.own("queen", "母亲"),
+        "5?": lambda s: s.answers[:2] == s.own(["king", "queen"], ["父亲", "母亲"]),
+    },
+    "05-atlas": {
+        "1": lambda s: len(s.view.cloud.name_boxes()) >= 10 and 0.28 < s.view.kept < 0.42,
+        "2": lambda s: s.view.map.settings.method == "tsne" and len(s.answers) > 10,
+        "3": lambda s: s.view.map.settings.method == "pca" and s.view.kept < 0.03,
+        "4": lambda s: s.view.map.settings.method == "tsne",
+    },
+    "06-subwords": {
+        "1": lambda s: s.w.query.problem.isVisible() and not s.answers,
+        "2": lambda s: s.w.workspace.model.subwords and not s.answers,
+        "2?": lambda s: s.answers[0] == s.own("steam", "火箭") and s.w.query.pieces.isVisible(),
+        "3": lambda s: s.own({"car", "pet"}, {"狗", "热气"}) & set(s.answers),
+    },
+    "07-cooccurrence": {
+        "1": lambda s: s.cells[1].tolist() == [1, 0, 1, 0],
+        "1?": lambda s: s.result == "0.5",
+        "2": lambda s: s.cells[0].max() < 1.5 < min(s.cells[[1, 3, 5], [2, 4, 6]]),
+        "3": lambda s: s.column(5)[0] > 4 and 0 < s.column(5)[1] < 0.25 < s.column(5)[2] < 2,
+        "4": ratios_fall,
+    },
+    "08-glove": {
+        "1": lambda s: s.result == f"{0.25**0.75:.3f}",
+        "2": lambda s: s.result == "1.000",
+        "2?": lambda s: s.result == "0.178",
+        "3": frequent_pairs_fit,
+        "4": lambda s: s.result == f"{np.log(round(s.column(1)[0])):.4f}",
+        "5": lambda s: abs(s.column(1)[6]) < 0.1 and s.column(2)[-1] < s.column(1)[-1] - 1,
+    },
+    "09-rnn": {
+        "1": lambda s: (s.at.trace.network.cell, s.at.step) == ("rnn", 0),
+        "2": lambda s: s.at.step == s.country and abs(s.view.diagram.values["h_x"]) > 0.1,
+        "3": lambda s: s.predicted == s.own("French", "法语") and s.cells.std() > 0.3,
+        "3?": lambda s: s.predicted == s.own("Japanese", "日语"),
+        "4": lambda s: s.predicted != s.own("French", "法语"),
+    },
+    "10-vanishing-gradients": {
+        "1": only_the_gates_remember,
+        "2": lambda s: (
+            s.curve("accuracy", "rnn")[-1] < 0.2
+            and min(s.curve("accuracy", e).min() for e in ("lstm", "gru", "transformer")) > 0.95
+            and s.is_ready_made()
+        ),
+        "3": the_gradient_falls_evenly,
+    },
+    "11-lstm": {
+        "1": lambda s: s.token == s.own("music", "音乐") and s.lit("f") > 0.9,
+        "2": lambda s: (
+            s.at.step == s.country and s.lit("i") > s.gate("i")[s.country + 4, s.at.unit]
+        ),
+        "3": lambda s: 0 < s.lit("o") < 1,
+        "4": forgetting_loses_the_country,
+    },
+    "12-gru": {
+        "1": lambda s: 0 < s.lit("z") < 1,
+        "2": lambda s: 0 < s.lit("r") < 1,
+        "3": lambda s: s.cells.mean(axis=0).argmax() == s.country and np.median(s.cells) < 0.1,
+    },
+    "13-bottleneck": {
+        "1": lambda s: s.view.diagram.drawing().alpha.sum() > 0.99,
+        "2": length_matters_without_attention,
+    },
+    "14-attention": {
+        "1": lambda s: s.predicted == "我" and s.w.step.equations.equations[1].symbols[0] == "α",
+        "2": lambda s: s.view.diagram.drawing().output[1] == "明",
+        "2?": lambda s: s.column(0)[np.argmax(s.column(2))] == "tomorrow",
+        "3": lambda s: np.allclose(s.cells[1:-1].sum(axis=0), s.cells[-1]),
+        "4": lambda s: (
+            s.column(0)[s.column(2).index(1)] == "book"
+            and s.at.trace.output_names() != s.at.original.output_names()
+        ),
+        "5": lambda s: len(s.view.tree.branches) > 20,
+    },
+    "15-transformer": {
+        "1": lambda s: s.predicted == s.own("he", "他") and s.at.trace.network.layers == 1,
+        "1?": lambda s: s.predicted == s.own("she", "她"),
+        "2": lambda s: s.view.table.columns[1].title == "Q·Kᵀ",
+        "3": the_king_gets_the_most,
+        "4": lambda s: s.predicted == s.own("she", "她") and -np.inf in s.column(1),
+    },
+    "16-meaning-in-context": {
+        "1": lambda s: s.cells[0, 1:].max() < 0.75 < min(s.cells[1, 2], s.cells[3, 4]),
+        "2": senses_follow_the_sentences,
+        "3": lambda s: (
+            s.predicted
+            in s.own(("among", "under", "where", "covered"), ("公司", "手机", "股价", "员工"))
+        ),
+    },
+}

@@ -1,0 +1,181 @@
+"""The lessons, played in the window."""
+
+import csv
+import socket
+import threading
+
+import pytest
+from PySide6.QtGui import QTextDocumentFragment
+
+from explorer.model.base.progress import Progress
+from explorer.model.lessons.answers import Answer
+from explorer.model.lessons.lesson import lesson_folder
+from explorer.ui.state.jobs import Job
+from explorer.ui.widgets.pointer import Pointer
+from tests.ui.driving import click, drop, enter, errors, fits, settle, wait_for
+from tests.ui.lessons.claims import CLAIMS, Scene
+
+MINE = """
+title = "Mine"
+
+[[step]]
+say = "<b>看 **this** `x_t`, a_b and 2 * 3 * 4"
+corpus = "a b a c"
+show = "cooccurrence"
+window = 1
+words = ["a b c"]
+
+[[step]]
+say = "=How often is b beside a?"
+
+[step.ask]
+pick = [1, 2]
+answer = "formula"
+say = "Twice."
+
+[[step]]
+say = "The end"
+"""
+
+
+def said(window):
+    return QTextDocumentFragment.fromHtml(window.lessons.text.text()).toPlainText()
+
+
+def begin(window, name):
+    window.layouts.add("lessons")
+    panel = window.lessons
+    panel.title.setCurrentIndex([each.name for each in panel.lessons].index(f"{name}.toml"))
+    panel.go(0)
+    return panel
+
+
+@pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
+def test_every_step_shows_what_it_says_without_the_network(open_window, monkeypatch, language):
+    def refuse(*_arguments):
+        raise AssertionError("a network connection was attempted")
+
+    for name in ("connect", "connect_ex", "sendto", "bind"):
+        monkeypatch.setattr(socket.socket, name, refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    open_window().set_language(language)
+    window = open_window()
+    false = []
+
+    def check(name, key, step):
+        settle(window)
+        assert fits(window) and (not errors(window) or (name, key) == ("06-subwords", "1"))
+        assert sum(e.isVisible() for e in window.findChildren(Pointer)) == ("point" in step)
+        if ("show" in step or "answer" in step) and not CLAIMS[name][key](Scene(window)):
+            false.append((name, key))
+
+    for name in CLAIMS:
+        panel = begin(window, name)
+        for at, step in enumerate(panel.lesson.steps, 1):
+            if at > 1:
+                click(panel.forward)
+            check(name, str(at), step)
+            if "ask" in step:
+                click(panel.forward)
+                check(name, f"{at}?", step["ask"])
+                found = panel._answer.found
+                assert any(Answer(e, found).is_right for e in step["ask"].get("choices", [found]))
+    assert not false
+    assert len(CLAIMS) == len(panel.lessons)
+
+
+def test_a_step_is_not_said_before_it_is_shown(window):
+    is_over = threading.Event()
+
+    def work():
+        while not is_over.wait(0.02):
+            yield Progress("")
+
+    window.workspace.trainings.queue.submit(Job(work))
+    panel = begin(window, "11-lstm")
+    panel.go(3)
+    wait_for(lambda: "shut every forget gate" in said(window))  # it needs no training
+    assert window.workspace.inspection.changes[0].name == "f"
+    begin(window, "04-arithmetic")
+    wait_for(lambda: "Waiting for “Skip-gram" in said(window))
+    is_over.set()
+    settle(window)
+    assert said(window).startswith("Back in the made-up world") and window.workspace.model
+
+
+def test_a_teachers_lesson_asks_is_remembered_and_exports(open_window, tmp_path):
+    window = open_window()
+    (tmp_path / "mine.toml").write_text(MINE, "utf-16")
+    drop(window, tmp_path / "mine.toml")
+    settle(window)
+    assert said(window) == "<b>看 this xt, a_b and 2 * 3 * 4"
+    click(window.lessons.forward)
+    settle(window)
+    enter(window.lessons.typed, "３")
+    settle(window)
+    assert said(window) == "✗ Not ３, but 2. Twice."
+    window.close()
+    window = open_window()
+    panel = window.lessons
+    assert (panel.lesson.title, panel.forward.text()) == ("Mine", "Continue")
+    click(panel.forward)
+    settle(window)
+    enter(panel.typed, "２")
+    settle(window)
+    assert said(window).startswith("✓")
+    window.reporting.write_answers(tmp_path / "answers.csv")
+    window.reporting.write_handout(tmp_path / "handout.html")
+    wait_for((tmp_path / "handout.html").exists)
+    settle(window)
+    rows = list(csv.reader((tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[1:] == [["Mine", "2", "'=How often is b beside a?", "３", "2", "0"]]
+    handout = (tmp_path / "handout.html").read_text("utf-8")
+    assert (handout.count("<h2>"), handout.count("<img")) == (3, 1)
+    assert "&lt;b&gt;看 <b>this</b>" in handout and "Twice" not in handout
+    assert panel.step == 1
+
+
+def test_lessons_travel_in_a_packed_project(window, tmp_path):
+    lesson_folder().mkdir()
+    (lesson_folder() / "mine.toml").write_text(MINE, "utf-8-sig")
+    (tmp_path / "dropped.toml").write_text(MINE.replace("Mine", "Dropped"), "utf-8")
+    drop(window, tmp_path / "dropped.toml")
+    settle(window)
+    window.projects.pack(tmp_path / "class.wordscope")
+    settle(window)
+    (lesson_folder() / "mine.toml").unlink()
+    drop(window, tmp_path / "class.wordscope")
+    settle(window)
+    assert {each.title for each in window.lessons.lessons[len(CLAIMS) :]} == {"Mine", "Dropped"}
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "named"),
+    [
+        ('"cooccurrence"', '"nowhere"', "show (Step 1)"),
+        ('answer = "formula"', "", "ask.answer (Step 2)"),
+        ("window = 1", 'train = "glove"\nsettings = { dim = 0 }', "settings (Step 1)"),
+        ('"cooccurrence"', '"map"\nset = { dims = "many" }', "set (Step 1)"),
+    ],
+)
+def test_a_faulty_lesson_names_the_key(window, tmp_path, right, wrong, named):
+    (tmp_path / "bad.toml").write_text(MINE.replace(right, wrong), "utf-8")
+    drop(window, tmp_path / "bad.toml")
+    settle(window)
+    assert f"Check: {named}" in errors(window)[0]
+
+
+@pytest.mark.parametrize(
+    ("given", "found", "is_right"),
+    [
+        ("0.18", "0.178", True),
+        ("0.2", "0.178", False),
+        ("０。５", "0.5", True),
+        ("-1.1", "−1.099", True),
+        ("140", "143", False),
+        (" Queen", "queen", True),
+        ("國王", "国王", True),
+    ],
+)
+def test_answers_are_compared_as_people_type_them(given, found, is_right):
+    assert Answer(given, found).is_right == is_right
