@@ -119,7 +119,7 @@ class ExperimentsPanel(Panel):
         else:
             ready = _("These results came with the program. Press Run, and it trains them again.")
             is_ready_made = shown and shown.facts.get("is_ready_made")
-            self.caption.setText(_caption(shown) + f" {ready}" * bool(is_ready_made))
+            self.caption.setText(f"{ready} " * bool(is_ready_made) + _caption(shown))
         self.ready_button.setVisible(not (run or shown))
         if shown is not self._shown:
             self._shown = shown
@@ -165,7 +165,7 @@ def _series(
         start = (
             _("small random weights") if model == "rnn" else _(_STARTS[experiment.facts["gates"]])
         )
-        name = _(TITLES[model]) + f": {start}" * (model != "transformer")
+        name = _(TITLES[model]) + f": {start}" * (plot == "accuracy" and model != "transformer")
     else:
         name = _("without attention") if model == "none" else _("with attention")
     if plot in ("before", "after"):

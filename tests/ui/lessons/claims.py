@@ -249,8 +249,8 @@ CLAIMS = {
     },
     "14-attention": {
         "1": lambda s: s.predicted == "我" and s.w.step.equations.equations[1].symbols[0] == "α",
-        "2": lambda s: s.view.diagram.drawing().output[1] == "明",
-        "2?": lambda s: s.column(0)[np.argmax(s.column(2))] == "tomorrow",
+        "2": lambda s: s.view.diagram.drawing().output[6] == "书",
+        "2?": lambda s: s.column(0)[np.argmax(s.column(2))] == "book",
         "3": lambda s: np.allclose(s.cells[1:-1].sum(axis=0), s.cells[-1]),
         "4": lambda s: (
             s.column(0)[s.column(2).index(1)] == "book"

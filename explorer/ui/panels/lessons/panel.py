@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -55,16 +55,17 @@ class LessonsPanel(Panel):
         self.text = label(role="lesson", wrap=True)
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.choices = Chips()
+        self.choices.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.typed = QLineEdit(placeholderText=_("Your answer"), maxLength=200)
         self.typed.setAccessibleName(_("Your answer"))
         self.check = button(_("Check"), self._check_the_typed, "primary")
         self._typing = boxed(column(self.typed, self.check, None))
         self._typing.setFixedWidth(9 * self.fontMetrics().height())
-        self._area = scrolled(boxed(column(self.text, self.choices, None)))
+        self._area = scrolled(boxed(column(self.text, None)))
         self._area.setMinimumHeight(self.fontMetrics().height() * 3)
         stepping = row(self.back, self.place, self.forward, grow=self.place)
         controls = column(row(self.title, self.more), stepping, None)
-        both = row(controls, self._area, self._typing, grow=self._area)
+        both = row(controls, self._area, self.choices, self._typing, grow=self._area)
         both.setSpacing(16)
         self.set_pages(both, "")
         self.set_empty(False)
