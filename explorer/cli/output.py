@@ -36,7 +36,8 @@ def show_lines(lines: Iterable[str]) -> None:
     except OSError as error:
         if sys.stdout:  # or Python would try again as it exits, and complain
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # as in `wordscope tokenize big.txt | head`
+        # As in `wordscope tokenize big.txt | head`. Windows calls a closed pipe invalid.
+        if error.errno not in (errno.EPIPE, errno.EINVAL if sys.platform == "win32" else None):
             message = _("Cannot write to standard output: {reason}. Send it somewhere else.")
             raise WordscopeError(message.format(reason=error.strerror or error)) from error
 

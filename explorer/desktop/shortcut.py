@@ -4,7 +4,6 @@ import os
 import plistlib
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -12,19 +11,12 @@ import platformdirs
 import regex
 
 import explorer
-from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import replacing, writing
 from explorer.model.base.language import _
-from explorer.model.base.paths import RESOURCES
+from explorer.model.base.paths import RESOURCES, bundle_folder
 
 _ICONS = RESOURCES / "icons"
 _HOME_OF_THE_PACKAGE = Path(explorer.__file__).resolve().parents[1]
-# The paths come through the environment, so that no character in them needs quoting.
-_MAKE_LINK = (
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK);"
-    "$link.TargetPath = $env:TARGET; $link.Arguments = '-m explorer';"
-    "$link.WorkingDirectory = $env:FOLDER; $link.IconLocation = $env:ICON; $link.Save()"
-)
 
 
 def shortcut_places(system: str = sys.platform) -> list[Path]:
@@ -58,16 +50,24 @@ def remove_shortcut(system: str = sys.platform) -> list[Path]:
     return places
 
 
+def _command() -> list[str]:
+    """What opens the window. On Windows, it must bring no console."""
+    is_windows = sys.platform == "win32"
+    if bundle := bundle_folder():
+        return [str(bundle / ("Wordscope.exe" if is_windows else "wordscope"))]
+    python = Path(sys.executable)
+    return [str(python.with_name("pythonw.exe") if is_windows else python), "-m", "explorer"]
+
+
 def _desktop_entry(path: Path) -> None:
+    program, *arguments = _command()
     # Once for the rules of Exec, and once more for those of any string in the file.
-    python = (
-        regex.sub(r'(["`$\\])', r"\\\1", sys.executable).replace("\\", "\\\\").replace("%", "%%")
-    )
+    program = regex.sub(r'(["`$\\])', r"\\\1", program).replace("\\", "\\\\").replace("%", "%%")
     fields = {
         "Type": "Application",
         "Name": "Wordscope",
         "Comment": _("From your own text to how machines represent it."),
-        "Exec": f'"{python}" -m explorer %f',
+        "Exec": " ".join([f'"{program}"', *arguments, "%f"]),
         "Path": _HOME_OF_THE_PACKAGE,
         "Icon": _ICONS / "wordscope.svg",
         "Terminal": "false",
@@ -88,6 +88,9 @@ def _bundle(path: Path) -> None:
         "CFBundleIconFile": "wordscope.icns",
         "CFBundlePackageType": "APPL",
         "NSHighResolutionCapable": True,
+        # A script has no architecture of its own, and would otherwise start under Rosetta.
+        "LSArchitecturePriority": ["arm64", "x86_64"],
+        "LSRequiresNativeExecution": True,
     }
     (contents / "Info.plist").write_bytes(plistlib.dumps(description))
     shutil.copyfile(_ICONS / "wordscope.icns", contents / "Resources" / "wordscope.icns")
@@ -99,22 +102,22 @@ def _bundle(path: Path) -> None:
 
 
 def _link(path: Path) -> None:
-    windowed = Path(sys.executable).with_name("pythonw.exe")
-    places = {
-        "LINK": path,
-        "TARGET": windowed,
-        "FOLDER": _HOME_OF_THE_PACKAGE,
-        "ICON": _ICONS / "wordscope.ico",
-    }
-    done = subprocess.run(
-        ["powershell", "-NoProfile", "-NonInteractive", "-Command", _MAKE_LINK],
-        env={**os.environ, **{name: str(each) for name, each in places.items()}},
-        capture_output=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    import pythoncom
+    from win32com.shell import shell
+
+    program, *arguments = _command()
+    pythoncom.CoInitialize()
+    link = pythoncom.CoCreateInstance(
+        shell.CLSID_ShellLink, None, pythoncom.CLSCTX_INPROC_SERVER, shell.IID_IShellLink
     )
-    if done.returncode:
-        message = _("Windows would not make {path}. Make a shortcut to this by hand: {command}")
-        raise WordscopeError(message.format(path=path, command=f'"{windowed}" -m explorer'))
+    link.SetPath(program)
+    link.SetArguments(" ".join(arguments))
+    link.SetWorkingDirectory(str(_HOME_OF_THE_PACKAGE))
+    link.SetIconLocation(str(_ICONS / "wordscope.ico"), 0)
+    try:
+        link.QueryInterface(pythoncom.IID_IPersistFile).Save(str(path), 0)
+    except pythoncom.com_error as error:
+        raise OSError(None, error.strerror) from error
 
 
 def _write_program(path: Path, text: str) -> None:

@@ -6,7 +6,7 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.scripts import simplified
 from explorer.model.compute.devices import require_torch
-from explorer.model.compute.gpus import describe_device, found_gpus, why_no_gpu
+from explorer.model.compute.gpus import describe_device, found_gpus, unused_card, why_no_gpu
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
@@ -34,6 +34,7 @@ def warm_up() -> Work[tuple[dict[str, str], str | None]]:
     yield from uninterruptible(partial(SkipGram.load, SkipGramSettings(backend="kernel")), stage)
     # GloVe's include the counting kernels.
     yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
+    yield from uninterruptible(unused_card, stage)
     yield from uninterruptible(_import_sparse_matrices, stage)
     yield from uninterruptible(_import_optimisers, stage)
     return {each: describe_device(each) for each in gpus}, why_no_gpu()

@@ -31,6 +31,7 @@ def open_window(path: Path | None) -> int:
         return report_failed_start(problem)
     if sys.platform == "win32":
         why_no_torch()  # imports torch, which is known to fail there once Qt is loaded
+    _reach_fcitx()
     from PySide6.QtWidgets import QApplication
 
     app = QApplication(sys.argv[:1])
@@ -77,6 +78,12 @@ def show_window(welcome: bool = False) -> "MainWindow":
         )
     window.status.warm_up()
     return window
+
+
+def _reach_fcitx() -> None:
+    """Qt's wheel has no plugin for it, but fcitx5 also answers as IBus does to a sandbox."""
+    if "fcitx" in (os.getenv("QT_IM_MODULE") or os.getenv("XMODIFIERS") or ""):
+        os.environ |= {"QT_IM_MODULE": "ibus", "IBUS_USE_PORTAL": "1"}
 
 
 def _wait_until_painted(window: "MainWindow") -> None:

@@ -26,7 +26,8 @@ if ! cmp -s "$root/pyproject.toml" "$stamp"; then
     echo "Installing Python packages into $root/.venv" >&2
     "$python" -m pip --version >/dev/null 2>&1 || python3 -m venv "$root/.venv"
     # The release of torch that Wordscope is tested with, unless another has been put there.
-    "$python" -m pip show -q torch 2>/dev/null || "$python" -m pip install torch==2.13.0 >&2
+    "$python" -m pip show -q torch 2>/dev/null ||
+        "$python" -m pip install -r "$root/resources/scripts/torch.txt" >&2
     "$python" -m pip install -e "$root$extras" >&2
     cp "$root/pyproject.toml" "$stamp"
 fi

@@ -11,6 +11,8 @@ import pytest
 from explorer import __version__
 from explorer.desktop import shortcut
 from explorer.launch import main
+from explorer.model.base.files import replacing
+from explorer.model.compute import gpus
 
 MAIN = Path(__file__).parents[2] / "main.py"
 on_unix = pytest.mark.skipif(sys.platform == "win32", reason="runs a Unix launcher")
@@ -54,15 +56,36 @@ def test_the_macos_bundle_starts_the_program():
     assert __version__ in version_from(bundle / "Contents/MacOS" / described["CFBundleExecutable"])
 
 
-def test_the_windows_link_is_to_the_python_without_a_console(monkeypatch):
-    calls = []
-    monkeypatch.setattr(
-        subprocess,
-        "run",
-        lambda command, env, **_: calls.append(env) or subprocess.CompletedProcess(command, 0),
-    )
-    shortcut.install_shortcut("win32")
-    assert calls[0]["TARGET"].endswith("pythonw.exe") and Path(calls[0]["ICON"]).exists()
+@pytest.mark.skipif(sys.platform != "win32", reason="about Windows' shell")
+def test_the_windows_link_is_to_the_python_without_a_console():
+    link = shortcut.install_shortcut()[0].read_bytes()
+    assert b"pythonw.exe" in link and "-m explorer".encode("utf-16-le") in link
+
+
+def test_an_unused_card_names_the_file_to_add(monkeypatch, tmp_path):
+    monkeypatch.setattr(gpus, "_nvidia_card", lambda: "RTX 4060")
+    monkeypatch.setattr("torch.backends.cuda.is_built", lambda: False)
+    assert "Install a torch with CUDA" in gpus.unused_card()
+    monkeypatch.setenv("WORDSCOPE_BUNDLE", str(tmp_path))
+    advice = gpus.unused_card()
+    assert all(each in advice for each in ("RTX 4060", f"wordscope-{__version__}-", str(tmp_path)))
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(monkeypatch, tmp_path):
+    held = PermissionError()
+    held.winerror = 32
+    refusals = [held, held]
+    replace = Path.replace
+
+    def refusing(old, new):
+        if refusals:
+            raise refusals.pop()
+        return replace(old, new)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    with replacing(tmp_path / "saved") as file:
+        file.write(b"whole")
+    assert (tmp_path / "saved").read_bytes() == b"whole" and not refusals
 
 
 @pytest.mark.parametrize(

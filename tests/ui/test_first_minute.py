@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QSlider,
     QTabBar,
     QWidget,
@@ -24,7 +25,8 @@ from explorer.ui.panels.map import scenes
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets.forms.setting_fields import Field
-from tests.ui.driving import click, fits, settle, wait_for
+from tests.published import publish
+from tests.ui.driving import click, errors, fits, settle, trigger, wait_for
 
 
 @pytest.mark.parametrize(
@@ -126,3 +128,30 @@ def test_help_shows_the_manual_and_the_system(window):
     window.commands["system"].trigger()
     wait_for(lambda: "numpy" in manual.system.page.toPlainText())
     manual.close()
+
+
+def test_how_they_learn_explains_itself_on_a_demo(window):
+    window.welcome()
+    settle(window)
+    window.layouts.add("inside")
+    settle(window)
+    assert window.inside.advice.text().startswith("These vectors came without")
+    assert window.inside.weighting.isVisible() and not errors(window)
+
+
+def test_a_class_finds_its_files_at_the_first_start(open_window, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDSCOPE_BUNDLE", str(tmp_path))
+    folder = tmp_path / "class"
+    folder.mkdir()
+    (folder / "课文.txt").write_text("猫 喝 牛奶", "utf-8")
+    (folder / "one.toml").write_text('title = "Ours"\n[[step]]\nsay = "Hello"', "utf-8")
+    publish("BertModel", folder / "bert")
+    window = open_window()
+    window.welcome()
+    settle(window)
+    assert {"课文", "bert"} <= {each.name for each in window.workspace.project.entries}
+    assert window.lessons.lessons[-1].title == "Ours"
+    (menu,) = (e.menu() for e in window.findChildren(QPushButton) if e.text() == "For This Class")
+    trigger(menu, "one.toml")
+    settle(window)
+    assert window.lessons.text.text() == "Hello"

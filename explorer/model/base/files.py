@@ -6,7 +6,9 @@ import gzip
 import lzma
 import os
 import re
+import sys
 import threading
+import time
 import uuid
 import weakref
 import zipfile
@@ -26,6 +28,8 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 PART_SUFFIX = ".part"
+_HELD = (5, 32)  # Windows' "access denied" and "sharing violation"
+_PAUSES = (0.02, 0.1, 0.3, 0.6, 1)  # seconds
 _ENCRYPTED = 0x1
 _DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
@@ -48,14 +52,20 @@ def reading(path: Path) -> Iterator[None]:
     except (OSError, *_DAMAGE) as error:
         if isinstance(error, FileNotFoundError):
             message = _("{path} does not exist. Check the name, and whether it was moved.")
+        elif isinstance(error, IsADirectoryError) or _is_a_folder_on_windows(error):
+            message = _("{path} is a folder. Choose a file here.")
         elif isinstance(error, PermissionError):
             message = _("You have no permission to read {path}. Ask its owner for a copy.")
-        elif isinstance(error, IsADirectoryError):
-            message = _("{path} is a folder. Choose a file here.")
         else:
             message = _("{path} cannot be read: {reason}. It may be damaged; get a fresh copy.")
         reason = getattr(error, "strerror", None) or error
         raise WordscopeError(message.format(path=path, reason=reason)) from error
+
+
+def _is_a_folder_on_windows(error: Exception) -> bool:
+    """There, opening one as a file is refused like a file that one may not read."""
+    is_refused = sys.platform == "win32" and isinstance(error, PermissionError)
+    return is_refused and Path(getattr(error, "filename", None) or "?").is_dir()
 
 
 @contextmanager
@@ -101,10 +111,23 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(path)
+            rename(temporary, path)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def rename(old: Path, new: Path) -> None:
+    """On Windows, a virus scanner or OneDrive holds a new file for a moment."""
+    for pause in _PAUSES:
+        try:
+            old.replace(new)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD:
+                raise
+            time.sleep(pause)
+    old.replace(new)
 
 
 def unmap_in_the_background(array: Any) -> None:

@@ -19,3 +19,15 @@ def user_folder() -> Path:
 
 def cache_folder() -> Path:
     return platformdirs.user_cache_path("Wordscope", appauthor=False)
+
+
+def bundle_folder() -> Path | None:
+    """The top of a ready-made download, as its launcher names it."""
+    named = os.environ.get("WORDSCOPE_BUNDLE")
+    return Path(named) if named else None
+
+
+def class_files() -> list[Path]:
+    """What a teacher has put into that download."""
+    bundle = bundle_folder()
+    return sorted((bundle / "class").glob("[!.]*")) if bundle else []

@@ -46,6 +46,12 @@ def answer_rows(
         for at, step in enumerate(lesson.steps):
             if "ask" in step:
                 answer = answers[lesson.name].get(at)
-                result = [*answer, int(answer.is_right)] if answer else [""] * 3
+                result: list[object] = [""] * 3
+                if answer:
+                    result = [
+                        answer.given or _("(asked to see it)"),
+                        answer.found,
+                        +answer.is_right,
+                    ]
                 question = regex.sub(r"\*\*|`", "", step["say"]).strip()
                 yield [lesson.title, at + 1, question, *result]

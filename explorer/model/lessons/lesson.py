@@ -10,7 +10,7 @@ from typing import Any
 from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import LANGUAGES, _, in_traditional, language
-from explorer.model.base.paths import RESOURCES, user_folder
+from explorer.model.base.paths import RESOURCES, class_files, user_folder
 from explorer.model.catalogue import METHODS
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.project.demos import DEMOS
@@ -34,10 +34,10 @@ ACTIONS: dict[str, Any] = {
     "show": VIEWS,
     "experiment": ("memory", "bottleneck"),
     "window": int,
+    "set": dict,
     "compete": bool,
     "query": str,
     "read": str,
-    "set": dict,
     "words": list,
     "pick": list,
     **dict.fromkeys(("step", "layer", "head", "stage"), int),
@@ -92,11 +92,8 @@ def lesson_folder() -> Path:
 
 
 def lesson_files() -> list[Path]:
-    return [
-        path
-        for folder in (RESOURCES / "lessons", lesson_folder())
-        for path in sorted(folder.glob("*.toml"))
-    ]
+    built_in, own = (sorted(e.glob("*.toml")) for e in (RESOURCES / "lessons", lesson_folder()))
+    return [*built_in, *(each for each in class_files() if each.suffix == ".toml"), *own]
 
 
 def lesson_text(path: Path) -> str:

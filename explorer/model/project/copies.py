@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import reading, replacing, writing
+from explorer.model.base.files import reading, rename, replacing, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.project.entries import Entry, Item, usable
@@ -199,7 +199,7 @@ def _appearing(folder: Path) -> Iterator[Path]:
                 for each in sorted(scratch.iterdir()):  # the manifest sorts last
                     shutil.move(each, folder / each.name)
             else:
-                scratch.rename(folder)
+                rename(scratch, folder)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

@@ -1,11 +1,12 @@
 """What a project lists, and how each kind of item goes into a file and comes back."""
 
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import regex
 
 from explorer.model.embedding.embedding import Embedding
@@ -90,12 +91,16 @@ def pack(item: Item) -> TensorFile:
     return TensorFile({"content": EXPERIMENT, "experiment": item.to_json()}, {})
 
 
+def arrays_of(item: Item) -> Iterable[np.ndarray]:
+    """Those that may be mapped from a file."""
+    if isinstance(item, Corpus):
+        return [item.text]
+    return item.weights.values() if isinstance(item, Embedding | Network) else ()
+
+
 def usable(item: Item) -> Item:
     """Raises if the file that it is mapped from has changed."""
-    if isinstance(item, Corpus):
-        require_unchanged([item.text])
-    elif isinstance(item, Embedding | Network):
-        require_unchanged(item.weights.values())
+    require_unchanged(arrays_of(item))
     return item
 
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
+from explorer.model.base.paths import class_files
 from explorer.model.base.progress import uninterruptible
 from explorer.model.embedding.exchange.reading import VectorFileSettings
 from explorer.model.networks.pretrained.folder import name_of
@@ -56,6 +57,21 @@ class Opener(QObject):
                 lambda error: self._workspace.fail(error, "corpus"),
             )
         )
+
+    def open_class_files(self) -> None:
+        """The texts and the models. Lessons are listed anyway, and a project would close this."""
+
+        def find() -> dict[Path, Kind]:
+            return {path: recognise(path) for path in class_files()}
+
+        def open_each(kinds: dict[Path, Kind]) -> None:
+            for path, kind in kinds.items():
+                if kind is Kind.TEXT:
+                    self._workspace.read(Files((path,)), CorpusSettings())
+                elif kind not in (Kind.LESSON, Kind.PROJECT, Kind.ARCHIVE):
+                    self._open_recognised({path: kind})
+
+        self._looks.submit(Job(find, open_each, self._workspace.fail))
 
     def open_source(self, source: Source) -> None:
         self._workspace.read(source, CorpusSettings())

@@ -42,6 +42,10 @@ class Numbers(NamedTuple):
     columns: Sequence[Column]  # which say how to write them
 
 
+class Typeset(str):
+    """HTML of the program's own."""
+
+
 class Section(NamedTuple):
     name: str
     note: str  # HTML
@@ -61,6 +65,8 @@ def report_of(title: str, sections: Sequence[Section]) -> Work[bytes]:
                 blocks.append(f'<p><img alt="{name}" src="data:image/svg+xml;base64,{svg}"></p>')
             elif isinstance(part, Numbers):
                 blocks += _table(part)
+            elif isinstance(part, Typeset):
+                blocks.append(part)
             else:
                 blocks.append(f'<p class="said">{escape(part)}</p>')
         blocks += [f'<p class="methods">{escape(each)}</p>' for each in section.methods]

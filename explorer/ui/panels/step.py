@@ -48,6 +48,7 @@ class StepPanel(Panel):
         self.apply_button = button(_("Try it"), self._apply, "primary")
         self.undo_button = button(_("Undo"), lambda: self.inspection.change(()))
         self.outcome = label(wrap=True)
+        self.outcome.setMargin(3)
         what_if = column(
             row(label(_("What if"), "heading"), self.action, grow=self.action),
             row(self._scope, self.token, self.all_heads),

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from explorer import __version__
 from explorer.desktop.shortcut import install_shortcut
 from explorer.model.base.language import LANGUAGES, _
+from explorer.model.base.paths import class_files
 from explorer.model.maps.projection import Scope
 from explorer.model.project.demos import all_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
@@ -19,7 +20,7 @@ from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import Job, JobQueue
-from explorer.ui.widgets.basics import filled_on_showing
+from explorer.ui.widgets.basics import filled_on_showing, menu_button
 from explorer.ui.widgets.forms.dialogs import tell
 
 
@@ -252,4 +253,12 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
     bar.addSeparator()
     actions["open"].setIconText(_("Open"))
     bar.addActions([actions[name] for name in ("open", "save_view", "present", "lessons")])
+    if files := class_files():
+
+        def list_files(menu: QMenu) -> None:
+            for path in files:
+                opening = partial(window.opener.open_paths, [path])
+                menu.addAction(path.name.replace("&", "&&"), opening)
+
+        bar.addWidget(menu_button(_("For This Class"), list_files))
     return actions

@@ -78,7 +78,9 @@ class LessonPlayer(QObject):
         self.waiting.emit(run.request.name if run else "")
 
     def _is_still(self) -> bool:
-        panels = (self._panel, self._main.lessons)
+        """A map may take minutes, and shows its own progress."""
+        needs_the_view = "show" not in self._actions and self.view is not self._main.map
+        panels = (self._main.lessons, *[self._panel] * needs_the_view)
         is_busy = any(each.current for panel in panels for each in panel.findChildren(JobQueue))
         is_watching = self.is_training and not self._actions
         is_busy = is_busy or self.view.is_returning
@@ -222,6 +224,7 @@ class LessonPlayer(QObject):
         self._main.query.compete.setChecked(is_on)
 
     def _query(self, text: str) -> None:
+        self._workspace.selection.pick_terms([])  # so that the map follows even the same query
         self._workspace.selection.pick_expression(text)
 
     def _read(self, text: str) -> None:

@@ -16,7 +16,7 @@ from explorer.model.lessons.answers import answer_rows
 from explorer.model.project.places import VIEWS
 from explorer.model.text.corpus import Corpus
 from explorer.model.write_up import methods_paragraph
-from explorer.ui.files.report import Numbers, Picture, Section, report_of
+from explorer.ui.files.report import Numbers, Picture, Section, Typeset, report_of
 from explorer.ui.shell.lesson_player import LessonPlayer
 from explorer.ui.shell.lesson_scene import pointed_at
 from explorer.ui.shell.workbench import Workbench
@@ -97,8 +97,13 @@ class Reporting(QObject):
                 choices = [f"☐ {escape(each)}" for each in own["ask"].get("choices", [])]
                 note += "<br><br>" + ("&emsp;".join(choices) or "_" * 30)
             parts = [e for e in self._parts() if not isinstance(e, str)] if "show" in own else []
-            formula = pointed_at(self._main, self._player.view, "formula") if parts else None
-            worked = [formula.plain()] if isinstance(formula, Formula) else []
+            view = self._player.view
+            formula = pointed_at(self._main, view, "formula") if parts else None
+            worked: list[Any] = [Typeset(formula.text())] if isinstance(formula, Formula) else []
+            is_aside = own.get("point") in ("equations", "prediction", "outcome")
+            if is_aside and not self._is_stepping:
+                target = pointed_at(self._main, view, own["point"])
+                worked += filter(None, [target and self._part(target)])
             yield Section(_("Step {number}").format(number=at + 1), note, [*parts, *worked], [])
 
         before = self._main.places.now()
@@ -157,11 +162,15 @@ class Reporting(QObject):
         self._was_still = is_still and not was_still
         return is_still and was_still
 
+    @property
+    def _is_stepping(self) -> bool:
+        inspector = self._main.inspector
+        return inspector.cell.isVisible() or inspector.overview.isVisible()
+
     def _parts(self) -> list[Picture | Numbers | str]:
         """The widest panel first, and in each from the top."""
         window = self._main
-        is_stepping = window.inspector.cell.isVisible() or window.inspector.overview.isVisible()
-        has_use = {"query": window.map.is_in_view, "step": is_stepping}
+        has_use = {"query": window.map.is_in_view, "step": self._is_stepping}
         names = (
             name for name in window.layouts.in_front if has_use.get(name, name not in _LEFT_OUT)
         )

@@ -9,7 +9,7 @@ from explorer.desktop.warm_up import warm_up
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import clock_time
-from explorer.model.compute.gpus import describe_device
+from explorer.model.compute.gpus import describe_device, unused_card
 from explorer.model.training.placement import Placement
 from explorer.model.training.record import TrainingProgress
 from explorer.ui.state.jobs import JobQueue, Lane
@@ -102,6 +102,8 @@ class StatusBar(QStatusBar):
             choice = _("Each training is tried briefly on both, and runs where it is faster.")
             self.device.setText(" + ".join([describe_device("cpu"), *list(gpus.values())[:1]]))
             self.device.setToolTip(tooltip(self._why_no_gpu or choice))
+        if advice := unused_card():
+            self.showMessage(advice)
         self.is_warm = True
         gc.freeze()  # walking the libraries' objects would stall every later collection
 

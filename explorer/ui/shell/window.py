@@ -43,6 +43,7 @@ class MainWindow(Workbench):
         self.layouts.add("lessons")
         open_demos(self.workspace, own_demos())
         self.workspace.open_sample("sotu" if self.appearance.language == "en" else "hsk")
+        self.opener.open_class_files()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):

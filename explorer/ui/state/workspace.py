@@ -19,7 +19,9 @@ from explorer.model.project.entries import (
     NETWORK,
     Entry,
     Item,
+    arrays_of,
 )
+from explorer.model.project.files.mapping import are_mapped
 from explorer.model.project.places import LAST, PLACE
 from explorer.model.project.project import Project
 from explorer.model.text.corpus import Corpus
@@ -141,7 +143,13 @@ class Workspace(InView):
         """Queue work whose result joins the Library and comes into view."""
 
         def adding() -> Work[Added]:
-            return (yield from self.add((yield from work()), name, None, instead_of=instead_of))
+            project = self.project
+            item = yield from work()
+            item, entry, problem = yield from self.add(item, name, None, instead_of=instead_of)
+            # Windows lets no one move or delete a mapped file, so the user's own is let go.
+            if are_mapped(arrays_of(item)) and not problem:
+                item = yield from readied(project.load(entry))
+            return item, entry, problem
 
         def finished(added: Added) -> None:
             self.show_added(added, panel)

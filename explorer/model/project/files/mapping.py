@@ -45,6 +45,10 @@ def require_unchanged(arrays: Iterable[np.ndarray]) -> None:
             raise WordscopeError(message.format(path=mapping.path))
 
 
+def are_mapped(arrays: Iterable[np.ndarray]) -> bool:
+    return any(_owner(each) is not None for each in arrays)
+
+
 def _owner(array: np.ndarray) -> _Mapping | None:
     owner: object = array
     while isinstance(owner, np.ndarray):

@@ -110,6 +110,7 @@ class LessonsPanel(Panel):
             self.selection.return_to({})
         self._area.verticalScrollBar().setValue(0)
         self.stepped.emit(lesson.scene(step) if is_jump else lesson.steps[step])
+        self.invalidate()
 
     def answer(self, given: str) -> None:
         self._given = given
@@ -126,7 +127,7 @@ class LessonsPanel(Panel):
         if self._given is not None:
             self._answer = Answer(self._given, found)
             # The first answer is the one that counts.
-            if self._given and self.step not in self.progress.answers[self.lesson.name]:
+            if self.step not in self.progress.answers[self.lesson.name]:
                 self.progress.answer(self.lesson.name, self.step, self._answer)
         self._given = None
         self.invalidate()
@@ -153,6 +154,8 @@ class LessonsPanel(Panel):
         if self._waiting is not None and step:
             waiting = _("Waiting for “{job}”…") if self._waiting else _("Setting the scene…")
             return html.escape(waiting.format(job=self._waiting))
+        if not step and self.progress.steps:
+            return html.escape(_("Choose a lesson, or go on with this one."))
         if not step:
             return marked_up(
                 _(
@@ -187,7 +190,7 @@ class LessonsPanel(Panel):
                 except WordscopeError as error:
                     self._refuse(error)
             names = [each.name for each in self.lessons]
-            latest = [before.name] if before else reversed(self.progress.steps)
+            latest = [before.name] if before and self.step >= 0 else reversed(self.progress.steps)
             chosen = next((names.index(name) for name in latest if name in names), 0)
             set_options(self.title, self._titles(), chosen)
             self.step = self.step if self.lesson == before else -1

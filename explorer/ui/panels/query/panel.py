@@ -163,7 +163,7 @@ class QueryPanel(Panel):
             answer.ranking[0][0] if answer and answer.analogy and answer.ranking else "?"
         )
         self.trust_button.setEnabled(self.trust.can_start)
-        lacking = _("Not retrainable: its text is not here")
+        lacking = _("Its text is not here, to test it on")
         self.trust_button.setText(lacking if self.trust.lacks_its_text else _("Can I trust it?"))
         self.lane.forget()
         self._offer(None)

@@ -79,7 +79,7 @@ class UpdateTab(Tab):
     def refresh(self) -> None:
         model = self.workspace.model_in_view
         copy = self.copy
-        if model is None or model.kind != self._trainer.kind:
+        if model is None or model.kind != self._trainer.kind or "context" not in model.weights:
             return
         is_training = self.workspace.trainings.watched is not None
         # A copy taken during training stays as it was taken, though the snapshots go on.

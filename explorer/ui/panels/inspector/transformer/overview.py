@@ -13,7 +13,7 @@ from explorer.model.networks.trace import Trace
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.panels.inspector.transformer.stages import OPENERS, Opened
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import label, row, step_button
+from explorer.ui.widgets.basics import Offstage, label, row, step_button
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.flow import Box, Flow
@@ -50,7 +50,8 @@ class OverviewTab(InspectorTab):
         both.setStretch(0, 2)
         both.setStretch(1, 1)
         stepping = row(self.back, self.forward, self.caption, grow=self.caption)
-        self.set_content(self.flow, stepping, both, self.formula, grow=both)
+        # In a presentation, Step details has the same line, and the picture needs the room.
+        self.set_content(self.flow, Offstage(stepping), both, Offstage(self.formula), grow=both)
         self.flow.picked.connect(lambda place: inspection.go(**dict(place)))
         self.map.picked.connect(self._pick)
         self.table.picked.connect(self._pick_row)

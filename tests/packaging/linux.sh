@@ -1,0 +1,34 @@
+#!/bin/sh
+# Tries the Linux download in a minimal Debian: no Python, no network, read-only, and not as root.
+# Run it as root, with debootstrap, xvfb and xdotool installed. Screenshots go into dist/trial.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+jail=$root/dist/trial/debian
+home=/home/学生
+if [ "${1:-}" != inside ]; then
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | head -1)
+    [ -x "$jail/bin/sh" ] || debootstrap --variant=minbase bookworm "$jail" "$mirror" >/dev/null
+    rm -rf "$jail/opt" "$jail/home"
+    mkdir -p "$jail/opt/我的 程序" "$jail/opt/trial/tests" "$jail$home" "$jail/tmp/.X11-unix"
+    tar -C "$jail/opt/我的 程序" -I 'xz -T0' -xf "$root"/dist/wordscope-*-linux.tar.xz
+    cp -R "$root/tests/packaging" "$root/tests/ui" "$jail/opt/trial/tests"
+    chown 1000:1000 "$jail$home"
+    exec xvfb-run -a -s "-screen 0 1366x768x24 -ac" unshare --mount --net sh "$0" inside
+fi
+
+mount --bind -o ro "$jail/opt" "$jail/opt"
+mount --bind /tmp/.X11-unix "$jail/tmp/.X11-unix"
+mount -t proc proc "$jail/proc"
+mount -t tmpfs tmpfs "$jail/dev/shm"
+top="/opt/我的 程序/Wordscope"
+student() {
+    chroot --userspec 1000:1000 "$jail" env -i HOME="$home" LANG=zh_CN.UTF-8 DISPLAY="$DISPLAY" \
+        PATH=/usr/bin "$@"
+}
+student sh -c '! command -v python3'
+student "$top/wordscope" &
+timeout 120 xdotool search --sync --name ' Wordscope$' >/dev/null
+pkill -INT -f "^$top/python/bin/python3"
+wait $!
+student "$top/python.sh" /opt/trial/tests/packaging/first_use.py "$home"
+for each in "$jail$home"/*.png; do cp "$each" "$root/dist/trial/linux-$(basename "$each")"; done

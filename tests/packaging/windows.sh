@@ -1,0 +1,36 @@
+#!/bin/sh
+# Tries the Windows setup program under Wine, with Chinese and spaces in every path.
+# It needs wine, xvfb, xdotool and the build's own packages. Screenshots go into dist/trial.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+[ "${1:-}" = inside ] || exec xvfb-run -a -s "-screen 0 1366x768x24" sh "$0" inside
+. "$root/tests/packaging/wine.sh"
+fresh_prefix
+top="$WINEPREFIX/drive_c/我的 程序/Wordscope"
+home="$WINEPREFIX/drive_c/users/$USER"
+setup=$(ls "$root"/dist/wordscope-*-windows-setup.exe)
+
+# NSIS wants /D last and without quotation marks, so its two halves are two arguments.
+wine "$setup" /S '/D=C:\我的' '程序\Wordscope'
+touch "$top/python/left-by-the-last-version"
+wine "$setup" /S
+test ! -e "$top/python/left-by-the-last-version"
+test -n "$(find "$home" -name Wordscope.lnk)"
+
+calm_qt "$top/python/Lib/site-packages"
+wine cmd /c "$top/python.cmd" "Z:$root/tests/packaging/first_use.py" "C:\\users\\$USER" </dev/null 2>&1 | cat
+for each in map lstm; do cp "$home/$each.png" "$root/dist/trial/windows-$each.png"; done
+
+# A packed project opens as by a double-click.
+project=$(dirname "$(find "$home" -name wordscope-project.json)")
+(cd "$project" && zip -q "$home/我的 课.wordscope" ./*)
+wine start /unix "$home/我的 课.wordscope"
+timeout 120 xdotool search --sync --name '^我的 课 . Wordscope$' >/dev/null
+wineserver -k
+wineserver -w
+
+wine "$top/Uninstall.exe" /S
+wineserver -w
+test ! -e "$top" -a -z "$(find "$home" -name Wordscope.lnk)"
+test -e "$project/wordscope-project.json"
+echo "It installed twice, opened a project, and left the projects when it was removed."
