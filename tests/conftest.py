@@ -8,6 +8,8 @@ from explorer.model.base.language import set_language
 from tests.corpora import corpus_of, topic_text
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:  # offscreen, Qt finds no fonts there by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 # Tests run side by side, and torch's threads would spin on cores that the others need.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ["LC_ALL"] = os.environ["LANGUAGE"] = "C.UTF-8"  # the tests read English messages

@@ -42,5 +42,5 @@ def describe_system() -> list[tuple[str, str]]:
         ("Python", platform.python_version()),
         *((name, versions.get(name.lower(), "—")) for name in _LIBRARIES),
         (_("Log"), log_path()),
-        (_("Tested on"), _("Linux, on a CPU. Windows, macOS and GPUs have not been tried.")),
+        (_("Tested on"), _("Linux and Wine, on a CPU. Not on Windows itself, macOS or a GPU.")),
     ]

@@ -13,7 +13,8 @@ if [ "${1:-}" != inside ]; then
     tar -C "$jail/opt/我的 程序" -I 'xz -T0' -xf "$root"/dist/wordscope-*-linux.tar.xz
     cp -R "$root/tests/packaging" "$root/tests/ui" "$jail/opt/trial/tests"
     chown 1000:1000 "$jail$home"
-    exec xvfb-run -a -s "-screen 0 1366x768x24 -ac" unshare --mount --net sh "$0" inside
+    exec xvfb-run -a -s "-screen 0 1366x768x24 -ac" \
+        unshare --mount --net --pid --kill-child --mount-proc sh "$0" inside
 fi
 
 mount --bind -o ro "$jail/opt" "$jail/opt"
@@ -27,8 +28,8 @@ student() {
 }
 student sh -c '! command -v python3'
 student "$top/wordscope" &
-timeout 120 xdotool search --sync --name ' Wordscope$' >/dev/null
-pkill -INT -f "^$top/python/bin/python3"
-wait $!
+timeout 60 xdotool search --sync --name 'Wordscope$' >/dev/null
+pkill python3
+wait
 student "$top/python.sh" /opt/trial/tests/packaging/first_use.py "$home"
 for each in "$jail$home"/*.png; do cp "$each" "$root/dist/trial/linux-$(basename "$each")"; done

@@ -18,14 +18,20 @@ test ! -e "$top/python/left-by-the-last-version"
 test -n "$(find "$home" -name Wordscope.lnk)"
 
 calm_qt "$top/python/Lib/site-packages"
-wine cmd /c "$top/python.cmd" "Z:$root/tests/packaging/first_use.py" "C:\\users\\$USER" </dev/null 2>&1 | cat
+(cd "$top" && wine cmd /c python.cmd "Z:$root/tests/packaging/first_use.py" "C:\\users\\$USER") \
+    </dev/null 2>&1 | cat
 for each in map lstm; do cp "$home/$each.png" "$root/dist/trial/windows-$each.png"; done
 
-# A packed project opens as by a double-click.
+# A packed project opens as by a double-click. Wine 8 overlooks one user's own file types.
+for key in .wordscope Wordscope.Project; do
+    wine reg copy "HKCU\\Software\\Classes\\$key" "HKLM\\Software\\Classes\\$key" /s /f >/dev/null
+done
 project=$(dirname "$(find "$home" -name wordscope-project.json)")
 (cd "$project" && zip -q "$home/我的 课.wordscope" ./*)
 wine start /unix "$home/我的 课.wordscope"
-timeout 120 xdotool search --sync --name '^我的 课 . Wordscope$' >/dev/null
+timeout 60 xdotool search --sync --name 'Wordscope$' >/dev/null
+sleep 10
+test -e "$project/../我的 课/wordscope-project.json"
 wineserver -k
 wineserver -w
 

@@ -1,6 +1,6 @@
 # Sourced. Makes a fresh Wine prefix, with what Wine 8 lacks of Windows. None of this is in the product.
 export WINEPREFIX="$root/dist/trial/wine" WINEDEBUG=-all LC_ALL=C.UTF-8 USER="学生 甲"
-export WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase,vcomp140=n,b" KMP_AFFINITY=disabled
+export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=;ucrtbase,vcomp140=n,b" KMP_AFFINITY=disabled
 
 fresh_prefix() {
     rm -rf "$WINEPREFIX"

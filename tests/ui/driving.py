@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QAbstractAnimation, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QAbstractAnimation, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
@@ -47,7 +47,7 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     details = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(300, 300), *details))
+    QApplication.sendEvent(window, QDragEnterEvent(QPoint(300, 300), *details))
     QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *details))
 
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -83,6 +84,7 @@ def test_a_project_moves_whole(project, tmp_path, way):
         run(write_archive(project, tmp_path / "class.zip"))
         assert recognise(tmp_path / "class.zip") is Kind.ARCHIVE
         run(unpack_archive(tmp_path / "class.zip", tmp_path / "copy"))
+    project.close()
     shutil.rmtree(project.folder)
     copy = Project.open(tmp_path / "copy")
     assert (copy.entries, copy.notes("word lists")) == ((corpus,), {"mine": ["a"]})
@@ -106,6 +108,8 @@ def test_nothing_in_an_archive_or_a_manifest_leads_outside(project, tmp_path):
     run(unpack_archive(tmp_path / "a.wordscope", tmp_path / "copy"))
     assert Project.open(tmp_path / "copy").entries == ()
     assert set(tmp_path.iterdir()) == before | {tmp_path / "copy"}
+    if sys.platform == "win32":
+        pytest.skip("making a link needs an administrator")
     project.path(entry.id).symlink_to(outside)
     with pytest.raises(WordscopeError, match="link"):
         project.load(entry)
