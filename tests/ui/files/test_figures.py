@@ -155,7 +155,7 @@ def test_every_figure_of_a_network_has_its_numbers_and_goes_on_paper(window, tmp
                 settle(window)
                 texts = texts_of((tmp_path / "figure.svg").read_bytes())
                 assert view.accessibleName() in texts
-                assert DEMOS["translation"] in " ".join(texts)
+                assert DEMOS["translation"].title in " ".join(texts)
                 assert len(clips_of((tmp_path / "figure.svg").read_bytes())) <= 1
                 if view in (panel.cell.diagram, window.step.equations):
                     assert "Step 1:" in " ".join(" ".join(texts).split())
