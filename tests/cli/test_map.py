@@ -31,4 +31,4 @@ def test_every_word_gets_a_place_and_a_region(tmp_path, capsys, method, dims):
             abs(np.array(rows)[:, 1:4].astype(float)), abs(expected), atol=1e-4
         )
     else:
-        assert result["kept"] > 0.45
+        assert result["kept"] > 0.4

@@ -90,7 +90,7 @@ def test_a_published_model(wordscope, topics_file, tmp_path):
     assert (made["words"], made["dim"]) == (len(corpus_of(topic_text()).lexicon.words), 5)
     assert len(wordscope("neighbours", "words.vec", "苹果", "--json")) == 10
     (tmp_path / "few.txt").write_text("cat dog\npiano\n苹果\n", "utf-8")
-    made = wordscope("embed", folder, "few.txt", "--documents", "-o", "few.csv", "--json")
+    made = wordscope("embed", folder, "few.txt", "--documents", "-o", "few.tsv", "--json")
     assert (made["words"], made["dim"]) == (3, 24)
 
 

@@ -209,7 +209,7 @@ def test_documents_are_mapped_coloured_searched_and_read(window, tmp_path):
     assert {kinds[at] for at in panel.cloud.scene.ranks} == {1}
     save_view(window, "speech")
     train_vectors(window, "skipgram", dim=8, epochs=2)
-    assert "words" in panel.caption.text() and not panel.documents.isVisible()
+    assert "is a word" in panel.caption.text() and not panel.documents.isVisible()
     click_in_library(window, "view:speech")
     assert panel.documents.isVisible() and panel.cloud.scene.colouring.title == "topic"
 

@@ -66,7 +66,7 @@ def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     trigger(panel.word_lists.button.menu(), "Isolate the Selection")
     choose(panel.controls.colour, "frequency")
     settle(trained)
-    assert shown_words(trained) == found and "8 of 41 words" in panel.caption.text()
+    assert shown_words(trained) == found and "word: 8 of 41" in panel.caption.text()
     cloud.pan(30, 40)
     centre = cloud.centre
     save_view(trained, "vehicles")
@@ -89,7 +89,7 @@ def test_a_layout_can_be_cancelled_and_is_cached(trained, monkeypatch):
     choose(panel.controls.method, "tsne")
     settle(trained)
     positions = panel.map.positions
-    assert "41 of 41 words. The map keeps" in panel.caption.text()
+    assert "41 of 41. The map keeps" in panel.caption.text()
     monkeypatch.setattr(scenes, "lay_out", None)
     for method in ("pca", "tsne"):
         choose(panel.controls.method, method)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtTest import QTest
 
 from explorer.model import run, save_network
@@ -151,7 +151,13 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     panel = window.inspector
     step = window.step
     at = window.workspace.inspection
-    assert panel.attention.isVisible() and step.outcome.text() == "fedcba"
+    assert panel.coders.isVisible() and step.outcome.text() == "fedcba"
+    drawn = panel.coders.diagram
+    boxes = drawn.drawing().places(drawn.font(), QSizeF(drawn.size()))
+    click(drawn, boxes["decoder", 2].center().toPoint())
+    assert (at.stack, at.step, drawn.drawing().alpha.argmax()) == ("decoder", 2, 3)
+    assert step.equations.equations[1].value == drawn.drawing().alpha.max()
+    show_tab(window, panel, panel.attention)
     click_cell(panel.attention.map, 1, 4)
     assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.formula.plain()
     assert (
@@ -189,5 +195,6 @@ def test_an_experiment_is_plotted_and_kept(window, open_window):
     window.experiments.run_memory((3,))
     settle(window)
     window.close()
-    plot = open_window().experiments.plots["before"]
-    assert plot.keys[1].name == "LSTM: gates set for long memory"
+    plots = open_window().experiments.plots
+    plot = plots["before"]
+    assert plots["accuracy"].keys[1].name == "LSTM: gates set for long memory"
