@@ -196,5 +196,4 @@ def test_an_experiment_is_plotted_and_kept(window, open_window):
     settle(window)
     window.close()
     plots = open_window().experiments.plots
-    plot = plots["before"]
     assert plots["accuracy"].keys[1].name == "LSTM: gates set for long memory"
