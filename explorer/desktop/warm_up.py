@@ -26,15 +26,15 @@ def _import_optimisers() -> None:
     torch.optim.AdamW([torch.zeros(1)])
 
 
-def warm_up() -> Work[tuple[dict[str, str], str | None]]:
-    """Returns each GPU with its description, or why there is none."""
+def warm_up() -> Work[tuple[dict[str, str], str | None, str | None]]:
+    """Returns each GPU with its description, or why there is none; and how to use an idle card."""
     stage = _("Starting")
     yield from uninterruptible(lambda: segment(simplified("詞")), stage)
     gpus = yield from uninterruptible(found_gpus, stage)
     yield from uninterruptible(partial(SkipGram.load, SkipGramSettings(backend="kernel")), stage)
     # GloVe's include the counting kernels.
     yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
-    yield from uninterruptible(unused_card, stage)
+    advice = yield from uninterruptible(unused_card, stage)
     yield from uninterruptible(_import_sparse_matrices, stage)
     yield from uninterruptible(_import_optimisers, stage)
-    return {each: describe_device(each) for each in gpus}, why_no_gpu()
+    return {each: describe_device(each) for each in gpus}, why_no_gpu(), advice

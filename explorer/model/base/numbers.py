@@ -51,9 +51,10 @@ def sum_of_products(a: np.ndarray, b: np.ndarray, most: int = _TERMS) -> str:
 
 def softmax_share(score: float, scores: np.ndarray) -> str:
     """exp(score) / Σ exp(scores), with the sum worked out."""
-    tens, rest = divmod(log_total(scores) / math.log(10), 1)
+    logarithm = log_total(scores)
+    tens, rest = divmod(logarithm / math.log(10), 1)
     is_plain = not 5 < abs(tens) < math.inf
-    total = digits(math.exp(log_total(scores)), 5) if is_plain else f"{10**rest:.4f}e{tens:.0f}"
+    total = digits(math.exp(logarithm), 5) if is_plain else f"{10**rest:.4f}e{tens:.0f}"
     return f"exp({fixed(score)}) / {total}"
 
 

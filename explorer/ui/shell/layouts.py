@@ -133,9 +133,8 @@ class Layouts(QObject):
         if window.isVisible():
             window.setUpdatesEnabled(False)
             self._unpainted.start()
-        for (
-            bar
-        ) in self._tab_bars():  # Qt would leave them on show. It puts back those that it uses.
+        # Qt would leave the old ones on show. It puts back those that it uses.
+        for bar in self._tab_bars():
             bar.hide()
             bar.move(0, -2 * bar.height())
         if self._put_away or not window.restoreState(state, _STATE_VERSION):

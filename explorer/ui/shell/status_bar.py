@@ -9,7 +9,7 @@ from explorer.desktop.warm_up import warm_up
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import clock_time
-from explorer.model.compute.gpus import describe_device, unused_card
+from explorer.model.compute.gpus import describe_device
 from explorer.model.training.placement import Placement
 from explorer.model.training.record import TrainingProgress
 from explorer.ui.state.jobs import JobQueue, Lane
@@ -94,19 +94,19 @@ class StatusBar(QStatusBar):
             if placement.reason != self._why_no_gpu:  # which is no news
                 self.showMessage(placement.reason, _REASON_MILLISECONDS)
 
-    def _show_device(self, found: tuple[dict[str, str], str | None]) -> None:
-        gpus, self._why_no_gpu = found
+    def _show_device(self, found: tuple[dict[str, str], str | None, str | None]) -> None:
+        gpus, self._why_no_gpu, advice = found
         if len(gpus) > 1:
             self.cards_found.emit(gpus)
         if not self._placement:
             choice = _("Each training is tried briefly on both, and runs where it is faster.")
             self.device.setText(" + ".join([describe_device("cpu"), *list(gpus.values())[:1]]))
             self.device.setToolTip(tooltip(self._why_no_gpu or choice))
-        if advice := unused_card():
+        if advice:
             self.showMessage(advice)
         self.is_warm = True
         gc.freeze()  # walking the libraries' objects would stall every later collection
 
     def _show_failure(self, error: WordscopeError) -> None:
-        self._show_device(({}, str(error)))
+        self._show_device(({}, str(error), None))
         tell(self.window(), str(error))

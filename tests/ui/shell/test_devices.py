@@ -37,7 +37,7 @@ def test_the_window_says_where_a_training_went_and_why(loaded, monkeypatch):
 
 
 def test_each_of_several_cards_can_be_chosen(window):
-    window.status._show_device(({"cuda:0": "first", "cuda:1": "second"}, None))
+    window.status._show_device(({"cuda:0": "first", "cuda:1": "second"}, None, None))
     for form in (window.training.forms["glove"], window.network_training.forms["lm"]):
         assert form.value().device == "auto"
         form.fields["device"].editor.setCurrentText("second")
