@@ -23,7 +23,9 @@ compile_list() {
 }
 
 lock() {
-    echo "$torch" >"$work/pins.txt"
+    # The tests' packages narrow the choice, and what is shipped must be what they ran on.
+    echo "$torch" | compile_list "$root/pyproject.toml" --extra dev -c - >"$work/tested.txt"
+    grep -Eiv '^(pyside6|shiboken6)' "$work/tested.txt" >"$work/pins.txt"
     compile_list "$root/pyproject.toml" -c "$work/pins.txt" --python-platform x86_64-manylinux_2_34 \
         >"$work/all.txt"
     for_cuda='^(torch==|triton|cuda-|nvidia-(cu|nc|nv))'

@@ -10,7 +10,7 @@ if [ ! -d "$extra" ]; then
     fresh_prefix
     "$root/dist/work/tools/bin/uv" pip install -q --target "$extra" --python-version 3.11 \
         --python-platform x86_64-pc-windows-msvc -c "$root/resources/packaging/windows/wheels.txt" \
-        gensim hypothesis openTSNE pytest pytest-qt pytest-xdist transformers
+        gensim hypothesis openTSNE pytest pytest-qt pytest-xdist "transformers>=5"
     calm_qt "$extra"
 fi
 cd "$root"
