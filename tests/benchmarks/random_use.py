@@ -84,11 +84,16 @@ def name_of(widget):
     return " in ".join(names)
 
 
-def is_usable(widget):
-    """A control, or something of ours that answers the mouse."""
-    is_ours = type(widget).__module__.startswith("explorer")
-    is_figure = is_ours and not widget.findChildren(QAbstractButton) and widget.accessibleName()
-    return (isinstance(widget, CONTROLS) or is_figure) and widget.isVisible() and widget.isEnabled()
+def usable_in(parent):
+    """The controls, and whatever of ours answers the mouse. Most widgets are out of sight."""
+    found = []
+    for widget in parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if widget.isVisible() and widget.isEnabled():
+            is_ours = type(widget).__module__.startswith("explorer") and widget.accessibleName()
+            if isinstance(widget, CONTROLS) or (is_ours and not widget.findChild(QAbstractButton)):
+                found.append(widget)
+            found += usable_in(widget)
+    return found
 
 
 def visible_windows(kind):
@@ -236,7 +241,7 @@ class User:
             key.activated.emit()
 
     def open_a_context_menu(self, window):
-        widgets = list(filter(is_usable, window.findChildren(QWidget)))
+        widgets = usable_in(window)
         lists = [each for each in widgets if isinstance(each, QAbstractItemView)]
         if widgets:
             widget = self.chance.choice(widgets + lists * 10)
@@ -252,7 +257,7 @@ class User:
 
     def use_a_widget(self, within):
         chance = self.chance
-        widgets = list(filter(is_usable, within.findChildren(QWidget)))
+        widgets = usable_in(within)
         if not widgets:
             return
         widget = chance.choice(widgets)

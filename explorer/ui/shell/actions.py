@@ -1,7 +1,8 @@
 """Every menu entry and shortcut, as one table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -40,6 +41,13 @@ class Submenu(NamedTuple):
 Item = Entry | Submenu | QAction | None  # None is a separator
 
 
+def _list_paths(
+    window: Workbench, menu: QMenu, paths: Iterable[Path], name: Callable[[Path], str] = str
+) -> None:
+    for path in paths:
+        menu.addAction(name(path).replace("&", "&&"), partial(window.opener.open_paths, [path]))
+
+
 def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
     opener = window.opener
     projects = window.projects
@@ -59,17 +67,15 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
         Entry("open_model", _("A Published Model's Folder…"), opener.choose_model),
     ]
 
-    def list_recent(menu: QMenu) -> None:
-        for path in window.preferences.recent:
-            menu.addAction(str(path).replace("&", "&&"), partial(opener.open_paths, [path]))
-
     return [
         Entry("open", _("&Open…"), opener.choose_files, "Ctrl+O"),
         Entry("open_folder", _("Open &Folder…"), opener.choose_folder, "Ctrl+Shift+O"),
         Submenu(_("Open As"), special),
         Entry("type_text", _("&Type or Paste Text…"), opener.type_text, "Ctrl+Shift+V"),
         Submenu(_("Open &Sample"), samples),
-        Submenu(_("Open &Recent"), list_recent),
+        Submenu(
+            _("Open &Recent"), lambda menu: _list_paths(window, menu, window.preferences.recent)
+        ),
         None,
         Entry("new_project", _("&New Project…"), projects.choose_new, "Ctrl+N"),
         Entry("open_project", _("Open &Project…"), projects.choose),
@@ -254,11 +260,6 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
     actions["open"].setIconText(_("Open"))
     bar.addActions([actions[name] for name in ("open", "save_view", "present", "lessons")])
     if files := class_files():
-
-        def list_files(menu: QMenu) -> None:
-            for path in files:
-                opening = partial(window.opener.open_paths, [path])
-                menu.addAction(path.name.replace("&", "&&"), opening)
-
-        bar.addWidget(menu_button(_("For This Class"), list_files))
+        listing = partial(_list_paths, window, paths=files, name=lambda path: path.name)
+        bar.addWidget(menu_button(_("For This Class"), listing))
     return actions

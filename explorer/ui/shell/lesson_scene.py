@@ -12,13 +12,17 @@ from explorer.ui.widgets.table import Table
 _KINDS = {"figure": (Figure, Plot), "table": (Table,), "formula": (Formula,)}
 
 
+def from_the_top(view: QWidget) -> list[QWidget]:
+    """What it shows, in the order of reading."""
+    shown = (each for each in view.findChildren(QWidget) if each.isVisible())
+    return sorted(shown, key=lambda each: each.mapTo(view, QPoint()).toTuple()[::-1])
+
+
 def pointed_at(window: Workbench, view: QWidget, name: str) -> QWidget | None:
     """A figure, a table or a formula is counted from the top of the view."""
     kind = name.removeprefix("second ")
     if kind in _KINDS:
-        found = (e for e in view.findChildren(QWidget) if isinstance(e, _KINDS[kind]))
-        shown = [each for each in found if each.isVisible()]
-        shown.sort(key=lambda each: each.mapTo(view, QPoint()).toTuple()[::-1])
+        shown = [each for each in from_the_top(view) if isinstance(each, _KINDS[kind])]
         return next(iter(shown[kind != name :]), None)
     return {
         "answers": window.query.results,

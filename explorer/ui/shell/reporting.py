@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QPoint, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QLineEdit, QProgressDialog, QWidget
 
 from explorer.model.base.files import replacing
@@ -18,7 +18,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.model.write_up import methods_paragraph
 from explorer.ui.files.report import Numbers, Picture, Section, Typeset, report_of
 from explorer.ui.shell.lesson_player import LessonPlayer
-from explorer.ui.shell.lesson_scene import pointed_at
+from explorer.ui.shell.lesson_scene import from_the_top, pointed_at
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.charts.plot import Plot
@@ -180,8 +180,7 @@ class Reporting(QObject):
         skipped = inspector.strip if unwanted else None
         parts: list[Any] = []
         for panel in panels:
-            shown = [e for e in panel.findChildren(QWidget) if e.isVisible() and e is not skipped]
-            shown.sort(key=lambda each: each.mapTo(window, QPoint()).toTuple()[::-1])
+            shown = (each for each in from_the_top(panel) if each is not skipped)
             found = list(filter(None, map(self._part, shown)))
             is_main = panel is panels[0]
             parts += found if is_main or any(not isinstance(each, str) for each in found) else []

@@ -17,7 +17,7 @@ from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.compute.devices import require_memory, require_torch
 from explorer.model.networks.network import ENCODER, FILLER, WRITER, Network, NetworkRecord
 from explorer.model.networks.pretrained.families import FAMILIES, GELUS, USUAL, Family
-from explorer.model.networks.pretrained.pieces import read_pieces
+from explorer.model.networks.pretrained.pieces import damaged, read_pieces
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -56,7 +56,7 @@ def read_pretrained(folder: Path) -> Work[Network]:
             weights["positions"] = weights["positions"][config.get("pad_token_id", 1) + 1 :]
         _require_shapes(weights, settings["heads"])
     except SafetensorError as error:
-        raise _damaged(folder / WEIGHTS) from error
+        raise damaged(folder / WEIGHTS) from error
     except (LookupError, TypeError, ValueError) as error:
         message = _("{config} does not describe the weights beside it. Download the folder again.")
         raise WordscopeError(message.format(config=folder / CONFIG)) from error
@@ -97,17 +97,12 @@ def _require_file(path: Path) -> None:
     raise WordscopeError(message.format(folder=path.parent, name=path.name))
 
 
-def _damaged(path: Path) -> WordscopeError:
-    message = _("{path} is damaged, or was not downloaded whole. Download it again.")
-    return WordscopeError(message.format(path=path))
-
-
 def _read_config(path: Path) -> dict[str, Any]:
     try:
         with reading(path):
             config = dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
-        raise _damaged(path) from error
+        raise damaged(path) from error
     if str(config.get("model_type")) not in FAMILIES:
         message = _("{folder} holds a model of the type {kind}. Wordscope opens {known}.")
         found = {"kind": config.get("model_type", "?"), "known": ", ".join(FAMILIES)}

@@ -86,6 +86,11 @@ def _of_bytes(token: str) -> str:
     return _LOOSE_BYTES.sub(in_hex, data.decode(errors="surrogateescape"))
 
 
+def damaged(path: Path) -> WordscopeError:
+    message = _("{path} is damaged, or was not downloaded whole. Download it again.")
+    return WordscopeError(message.format(path=path))
+
+
 def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
     """`size` is that of the model's table, which may have rows to spare."""
     from tokenizers import Tokenizer, decoders
@@ -95,8 +100,7 @@ def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
     try:
         tokenizer = Tokenizer.from_buffer(data.removeprefix(b"\xef\xbb\xbf"))
     except Exception as error:  # the library raises nothing narrower
-        message = _("{path} is damaged, or was not downloaded whole. Download it again.")
-        raise WordscopeError(message.format(path=path)) from error
+        raise damaged(path) from error
     tokenizer.no_padding()
     tokenizer.no_truncation()
     if tokenizer.get_vocab_size() > size:
