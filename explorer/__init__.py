@@ -1,3 +1,3 @@
 """Wordscope. Scripts use the names in `explorer.model`; everything else is internal."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

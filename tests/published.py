@@ -1,5 +1,8 @@
 """Small random models, saved by the transformers library as a published model's folder is."""
 
+import sys
+from pathlib import Path
+
 import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from tokenizers.trainers import BpeTrainer
@@ -100,3 +103,7 @@ def largest_differences(traced, model):
         name: (torch.tensor(ours, dtype=torch.float64) - wanted).abs().max().item()
         for name, (ours, wanted) in pairs.items()
     }
+
+
+if __name__ == "__main__":
+    publish("BertForMaskedLM", Path(sys.argv[1]))

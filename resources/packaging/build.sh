@@ -40,14 +40,14 @@ mkdir -p "$top"
 if [ "$target" = "$system" ]; then
     add_python
     add_wheels
-    slim "$top/python/$site"
     "$python" "$here/licences.py" "$top" "$top/python/$site"
+    slim "$top/python/$site"
     [ -z "$class" ] || cp -RL "$class" "$top/class"
     "add_for_$system"
 else
     "add_gpu_for_$system"
-    slim "$top/gpu"
     "$python" "$here/licences.py" "$top/gpu" "$top/gpu"
+    slim "$top/gpu"
 fi
 chmod -R u+w,a+rX,go-w "$top"
 "pack_for_$system"

@@ -1,7 +1,7 @@
 # The steps of build.sh, which sets the variables.
 
 get_tools() {
-    packages="xz-utils fonts-noto-cjk fonts-dejavu-core"
+    packages="xz-utils fonts-noto-cjk fonts-dejavu-core libfreetype6 libicu72"
     [ "$system" != windows ] || packages="zip nsis gcc-mingw-w64-x86-64-win32"
     if ! dpkg -s $packages >/dev/null 2>&1; then
         as_root=
@@ -48,6 +48,10 @@ add_python() {
         -c conda-forge --override-channels -f "$here/$system/conda.txt"
     (cd "$top/python" && rm -rf include man share/doc share/man share/gtk-doc share/gir-1.0 \
         "$site/../test" "$site"/pip* && find . \( -name '*.a' -o -name '*.pdb' \) -delete)
+    # Nothing uses these two, and they are under the GPL.
+    rm -rf "$top"/python/conda-meta/ld_impl* "$top"/python/*/*-ld "$top"/python/*/bin/ld \
+        "$top/python/compiler_compat" "$top"/python/conda-meta/readline-* \
+        "$top"/python/lib/libreadline* "$top"/python/lib/libhistory* "$top/python/$site"/../*/readline.*
 }
 
 # Prints the path of torch's wheel with this label, such as cpu, from wherever pip is set to look.
@@ -81,7 +85,12 @@ add_gpu_for_windows() {
 slim() (
     cd "$1"
     rm -rf bin torch/include torch/share torch/test nvidia/*/include explorer/resources/packaging \
-        PySide6/include PySide6/typesystems PySide6/qml PySide6/Qt/qml PySide6/Qt/libexec
+        PySide6/include PySide6/typesystems PySide6/metatypes PySide6/Qt/metatypes PySide6/Qt/libexec
+    # Of Qt, the window needs the widgets alone. Some of the rest is not under the LGPL.
+    [ ! -d PySide6 ] || find PySide6 -maxdepth 3 -regextype egrep -iregex \
+        '.*(qml|quick|labs|lottie|designer|wayland|sql|assistant|linguist|vectorimage|[.]pyi$|[.]exe$).*' \
+        -prune -exec rm -rf {} +
+    rm -rf ./*.dist-info/licenses  # gathered already, and too deep for Windows' 260 characters
     find . -name tests -type d -prune -exec rm -rf {} +
     find . -name '*.lib' -delete -o -name '*.a' -delete -o -name direct_url.json -delete
     find . -path './torch/bin/*' -type f ! -name 'torch_shm_manager*' -delete
@@ -98,9 +107,11 @@ add_for_linux() {
         /usr/share/fonts/opentype/noto/NotoSansCJK-Bold.ttc \
         /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf \
         /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf "$top/fonts"
-    for package in fonts-noto-cjk fonts-dejavu-core; do
+    # Debian has the texts that the packages of FreeType and of Qt, with its ICU, leave out.
+    for package in fonts-noto-cjk fonts-dejavu-core libfreetype6 libicu72; do
         cp "/usr/share/doc/$package/copyright" "$top/licences/$package.txt"
     done
+    cp "$top/python/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION" "$top/licences/GCC-exception.txt"
 }
 
 add_for_windows() {

@@ -42,6 +42,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 import explorer.ui
 from explorer.desktop import shortcut
@@ -106,6 +107,7 @@ class User:
         self.chance = random.Random(seed)
         self.folder = folder
         self.log = log
+        self._window = None
         inputs = {
             "topics.txt": topic_text(80),
             "tiny.txt": "I like deep learning\nI like 火车\n",
@@ -123,13 +125,15 @@ class User:
 
     def window(self):
         """After Quit, it starts the program again."""
-        if not visible_windows(QMainWindow):
-            self.note("start")
-            for each in QApplication.topLevelWidgets():
-                if isinstance(each, QMainWindow):
-                    each.deleteLater()
-            show_window().resize(1366, 740)
-        return visible_windows(QMainWindow)[0]
+        if not (self._window and isValid(self._window) and self._window.isVisible()):
+            if not visible_windows(QMainWindow):
+                self.note("start")
+                for each in QApplication.topLevelWidgets():
+                    if isinstance(each, QMainWindow):
+                        each.deleteLater()
+                show_window().resize(1366, 740)
+            self._window = visible_windows(QMainWindow)[0]
+        return self._window
 
     def begin(self):
         demos = map(demo_path, ("english", "lstm", "translation"))
@@ -139,9 +143,9 @@ class User:
     def step(self):
         window = self.window()
         dialogs = [each for each in window.findChildren(QDialog) if each.isVisible()]
-        if menus := visible_windows(QMenu):
-            self.pick_from(menus[0])
-            menus[0].close()
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            self.pick_from(menu)
+            menu.close()
         elif dialogs:
             self.answer(dialogs[-1])
         else:

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tries the Linux download in a minimal Debian: no Python, no network, read-only, and not as root.
-# Run it as root, with debootstrap, xvfb and xdotool installed. Screenshots go into dist/trial.
+# Run it as root, after test.sh, with debootstrap, xvfb and xdotool. Screenshots go into dist/trial.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 jail=$root/dist/trial/debian
@@ -12,7 +12,8 @@ if [ "${1:-}" != inside ]; then
     mkdir -p "$jail/opt/我的 程序" "$jail/opt/trial/tests" "$jail$home" "$jail/tmp/.X11-unix"
     tar -C "$jail/opt/我的 程序" -I 'xz -T0' -xf "$root"/dist/wordscope-*-linux.tar.xz
     cp -R "$root/tests/packaging" "$root/tests/ui" "$jail/opt/trial/tests"
-    chown 1000:1000 "$jail$home"
+    (cd "$root" && .venv/bin/python -m tests.published "$jail$home/published")
+    chown -R 1000:1000 "$jail$home"
     exec xvfb-run -a -s "-screen 0 1366x768x24 -ac" \
         unshare --mount --net --pid --kill-child --mount-proc sh "$0" inside
 fi

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tries the Windows setup program under Wine, with Chinese and spaces in every path.
-# It needs wine, xvfb, xdotool and the build's own packages. Screenshots go into dist/trial.
+# Run it after test.sh and the build, with wine, xvfb and xdotool. Screenshots go into dist/trial.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 [ "${1:-}" = inside ] || exec xvfb-run -a -s "-screen 0 1366x768x24" sh "$0" inside
@@ -17,6 +17,7 @@ wine "$setup" /S
 test ! -e "$top/python/left-by-the-last-version"
 test -n "$(find "$home" -name Wordscope.lnk)"
 
+(cd "$root" && .venv/bin/python -m tests.published "$home/published")
 calm_qt "$top/python/Lib/site-packages"
 (cd "$top" && wine cmd /c python.cmd "Z:$root/tests/packaging/first_use.py" "C:\\users\\$USER") \
     </dev/null 2>&1 | cat
