@@ -12,6 +12,8 @@ from pathlib import Path
 
 _IS_A_LICENCE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _COMMON = Path("/usr/share/common-licenses")
+# Some packages, such as Qt's wheel, name these without giving their text.
+_ONLY_NAMED = ("LGPL-2.1", "LGPL-3", "GPL-2", "GPL-3", "Apache-2.0", "BSD")
 _PREFACE = """Wordscope comes with the work of others, each under its own licence. All are as their
 makers published them, less the parts that Wordscope does not use. Each address leads to the source.
 Qt and the other libraries under the LGPL are separate files, which you may replace.
@@ -52,14 +54,7 @@ def main(top: Path, site: Path) -> None:
         lines.append(f"{name} {version}: {licence or 'see its file'} <https://{source}>")
         if texts:
             (folder / f"{name}.txt").write_bytes(b"\n\n".join(each.read_bytes() for each in texts))
-    for name in (
-        "LGPL-2.1",
-        "LGPL-3",
-        "GPL-2",
-        "GPL-3",
-        "Apache-2.0",
-        "BSD",
-    ):
+    for name in _ONLY_NAMED:
         shutil.copyfile(_COMMON / name, folder / f"{name}.txt")
     (folder / "README.txt").write_text("\n".join(lines) + "\n", "utf-8")
     shutil.rmtree(top / "python" / "conda-meta", ignore_errors=True)  # it names the builder's paths
