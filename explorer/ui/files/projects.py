@@ -52,6 +52,11 @@ class Projects(QObject):
         self._window = window
         self.deleted: list[Entry] = []  # to undo
 
+    @property
+    def name(self) -> str:
+        folder = self._workspace.project.folder
+        return _("My project") if folder == default_project_folder() else folder.name
+
     def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
         workspace = self._workspace
         folder = folder.absolute()

@@ -1,6 +1,7 @@
 """Going through the saved views or a lesson's steps, and taking what each shows into a report."""
 
 from collections.abc import Callable, Iterator
+from datetime import date
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -48,7 +49,7 @@ class Reporting(QObject):
         window = self._main
         project = window.workspace.project
         if project.notes(VIEWS):
-            window.exports.ask_where(project.folder.name, {"HTML": ".html"}, self.write)
+            window.exports.ask_where(window.projects.name, {"HTML": ".html"}, self.write)
         else:
             tell(window, _("A report is made of saved views. Use Save This View first."))
 
@@ -59,7 +60,8 @@ class Reporting(QObject):
 
     def choose_answers(self) -> None:
         self._main.layouts.add("lessons")
-        self._main.exports.ask_where(_("My answers"), {"CSV": ".csv"}, self.write_answers)
+        name = f"{_('My answers')} {Path.home().name} {date.today()}"  # a teacher collects many
+        self._main.exports.ask_where(name, {"CSV": ".csv"}, self.write_answers)
 
     def write_answers(self, path: Path) -> None:
         panel = self._main.lessons
@@ -79,7 +81,7 @@ class Reporting(QObject):
             yield Section(name, note, self._parts(), self._methods(items))
 
         back = partial(window.places.go_to, before)
-        self._start(project.folder.name, list(map(visit, views)), path, back)
+        self._start(window.projects.name, list(map(visit, views)), path, back)
 
     def write_handout(self, path: Path) -> None:
         """A question is shown as it is asked, with a line for the answer."""

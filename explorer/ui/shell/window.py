@@ -164,7 +164,7 @@ class MainWindow(Workbench):
 
     def _note_project(self) -> None:
         project = self.workspace.project
-        self.setWindowTitle(f"{project.folder.name} – Wordscope")
+        self.setWindowTitle(f"{self.projects.name} – Wordscope")
         self.preferences.setValue("project", str(project.folder))
 
 

@@ -133,6 +133,10 @@ def test_a_teachers_lesson_asks_is_remembered_and_exports(open_window, tmp_path)
     assert (handout.count("<h2>"), handout.count("<img")) == (3, 1)
     assert "&lt;b&gt;看 <b>this</b>" in handout and "Twice" not in handout
     assert panel.step == 1
+    for step, is_ticked in ((1, False), (2, True), (0, True)):
+        panel.go(step)
+        settle(window)
+        assert panel.title.currentText().endswith("✓") == is_ticked
 
 
 def test_lessons_travel_in_a_packed_project(window, tmp_path):

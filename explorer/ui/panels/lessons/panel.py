@@ -105,7 +105,7 @@ class LessonsPanel(Panel):
         self.step = step
         self._given = self._answer = None
         self.typed.clear()
-        self.progress.reach(lesson.name, step)
+        self.progress.reach(lesson.name, step, step == len(lesson.steps) - 1)
         if is_jump:  # the last lesson's words may be missing from this one's model
             self.selection.return_to({})
         self._area.verticalScrollBar().setValue(0)
@@ -198,9 +198,8 @@ class LessonsPanel(Panel):
             self.title.setItemText(at, title)
 
     def _titles(self) -> dict[int, str]:
-        reached = self.progress.steps
         return {
-            at: f"{at + 1}. {e.title}" + " ✓" * (reached.get(e.name) == len(e.steps) - 1)
+            at: f"{at + 1}. {e.title}" + " ✓" * (e.name in self.progress.finished)
             for at, e in enumerate(self.lessons)
         }
 

@@ -14,12 +14,15 @@ class Progress:
         self._preferences = preferences
         self.steps: dict[str, int] = {}  # the latest lesson comes last
         self.answers: dict[str, dict[int, Answer]] = {}
+        self.finished = set(preferences.texts("lessons_finished"))
         with suppress(ValueError, TypeError, AttributeError):
             for name, (step, answers) in json.loads(preferences.text("lessons", "{}")).items():
                 self.answers[name] = {int(at): Answer(*map(str, e)) for at, e in answers.items()}
                 self.steps[name] = max(int(step), 0)
 
-    def reach(self, name: str, step: int) -> None:
+    def reach(self, name: str, step: int, is_last: bool) -> None:
+        if is_last:
+            self.finished.add(name)
         self.steps.pop(name, None)
         self.steps[name] = step
         self.answers.setdefault(name, {})
@@ -32,8 +35,10 @@ class Progress:
     def forget(self, name: str) -> None:
         self.steps.pop(name, None)
         self.answers.pop(name, None)
+        self.finished.discard(name)
         self._keep()
 
     def _keep(self) -> None:
         kept = {name: (step, self.answers[name]) for name, step in self.steps.items()}
         self._preferences.setValue("lessons", json.dumps(kept))
+        self._preferences.setValue("lessons_finished", sorted(self.finished))
