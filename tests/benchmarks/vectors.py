@@ -9,6 +9,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from explorer import model as ws
+from explorer.model.project.demos import demo_path
 from explorer.model.project.project import Project
 from tests.benchmarks.measuring import chosen_parts, report, wordscope
 
@@ -91,5 +92,13 @@ def analogies(data):
     )
 
 
+def demos(data):
+    for name in ("chinese", "chinese-transformer"):
+        vectors = ws.run(ws.load_embedding(demo_path(name))).vectors
+        for each in ("zh-ca-translated", "zh-ca8-semantic", "zh-wordsim-240"):
+            found = ws.run(ws.evaluate(vectors, data / "eval" / f"{each}.txt"))
+            report(name, f"{each}: {found.score:.3f} ({found.covered} of {found.total})")
+
+
 if __name__ == "__main__":
-    chosen_parts(__doc__, large, analogies)
+    chosen_parts(__doc__, large, analogies, demos)
