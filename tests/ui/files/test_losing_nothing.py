@@ -142,6 +142,7 @@ def test_a_renamed_folder_can_be_opened_and_written_to(trained, tmp_path, monkey
     assert trained.workspace.project.why_read_only is None
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="an open project's folder is locked there")
 @pytest.mark.parametrize("is_same_place", [True, False])
 def test_saving_as_after_the_folder_was_removed(trained, tmp_path, monkeypatch, is_same_place):
     workspace = trained.workspace
