@@ -1,6 +1,7 @@
 """The entry point: a command runs without Qt, and anything else opens the window."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,9 +22,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return open_window(Path(arguments[0]) if arguments else None)
     except ImportError as error:  # in English, since the catalogue may be what cannot be loaded
-        return report_failed_start(
-            f"A package that Wordscope needs is missing or broken: {error}. "
-            f'Install Wordscope again with "{sys.executable}" -m pip install --force-reinstall, '
-            "followed by its wheel or folder.",
-            on_screen=len(arguments) < 2,
+        remedy = (
+            "Install or unpack Wordscope again. 请重新安装或解压 Wordscope。"
+            if os.getenv("WORDSCOPE_BUNDLE")
+            else f'Install Wordscope again with "{sys.executable}" -m pip install '
+            "--force-reinstall, followed by its wheel or folder."
         )
+        message = f"A package that Wordscope needs is missing or broken: {error}. {remedy}"
+        return report_failed_start(message, on_screen=len(arguments) < 2)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from explorer.desktop.failed_start import report_failed_start
 from explorer.model.base.language import _
-from explorer.model.base.paths import RESOURCES
+from explorer.model.base.paths import RESOURCES, bundle_folder
 from explorer.model.compute.devices import why_no_torch
 
 if TYPE_CHECKING:
@@ -120,6 +120,8 @@ def _why_qt_cannot_start() -> str | None:
         if uses_x11:
             ctypes.CDLL(str(Path(PySide6.__file__).parent / "Qt/plugins/platforms/libqxcb.so"))
     except (ImportError, OSError) as error:
+        if sys.platform != "linux" or bundle_folder():  # there, Qt needs nothing else
+            raise ImportError(error) from error
         return _(
             "The window needs a system library: {error}. On Debian or Ubuntu, install: {packages}"
         ).format(

@@ -89,17 +89,23 @@ def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(monkeypatch, t
 
 
 @pytest.mark.parametrize(
-    ("broken", "arguments", "message"),
+    ("broken", "arguments", "bundle", "message"),
     [
-        ("numpy", [], "missing or broken: it is broken"),
-        ("PySide6", [], "libxcb-cursor0"),
-        ("torch", ["train", "recall"], "pip install --force-reinstall torch"),
+        ("numpy", [], "", "missing or broken: it is broken"),
+        ("PySide6", [], "", "libxcb-cursor0" if sys.platform == "linux" else "--force-reinstall"),
+        ("torch", ["train", "recall"], "", "pip install --force-reinstall torch"),
+        ("PySide6", [], "somewhere", "unpack Wordscope again"),  # a download has no pip
+        ("torch", ["train", "recall"], "somewhere", "unpack Wordscope again"),
     ],
 )
-def test_a_broken_installation_says_what_to_install(tmp_path, broken, arguments, message):
+def test_a_broken_installation_says_what_to_install(tmp_path, broken, arguments, bundle, message):
     (tmp_path / f"{broken}.py").write_text("raise ImportError('it is broken')")
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path), "PATH": ""}
+    if sys.platform == "win32":  # its message would wait for a click
+        closing = "import ctypes; ctypes.windll.user32.MessageBoxW = lambda *_: 1"
+        (tmp_path / "sitecustomize.py").write_text(closing)
+    changed = {"PYTHONPATH": str(tmp_path), "PATH": "", "WORDSCOPE_BUNDLE": bundle}
+    command = [sys.executable, MAIN, *arguments]
     done = subprocess.run(
-        [sys.executable, MAIN, *arguments], env=environment, capture_output=True, text=True
+        command, env=os.environ | changed, capture_output=True, text=True, errors="replace"
     )
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (1, True, False)

@@ -6,6 +6,7 @@ from functools import cache
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.paths import bundle_folder
 
 
 def cpu_cores() -> int:
@@ -33,11 +34,13 @@ def why_no_torch() -> str | None:
     try:
         import torch  # noqa: F401
     except Exception as error:  # a broken installation fails in many ways
-        message = _(
-            "torch cannot be loaded ({error}), so there are no networks and no GPU. "
-            "Install it again with: {python} -m pip install --force-reinstall torch"
+        problem = _("torch cannot be loaded ({error}), so there are no networks and no GPU.")
+        remedy = (
+            _("Install or unpack Wordscope again, without any old folder gpu.")
+            if bundle_folder()
+            else _("Install it again with: {python} -m pip install --force-reinstall torch")
         )
-        return message.format(error=error, python=sys.executable)
+        return f"{problem.format(error=error)} {remedy.format(python=sys.executable)}"
     return None
 
 
