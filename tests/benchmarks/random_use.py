@@ -38,8 +38,10 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QPlainTextEdit,
+    QScrollBar,
     QSpinBox,
     QTabBar,
+    QToolBar,
     QWidget,
 )
 from shiboken6 import isValid
@@ -264,7 +266,9 @@ class User:
         widgets = usable_in(within)
         if not widgets:
             return
-        widget = chance.choice(widgets)
+        # These are always in sight, and would take the turns of the panels' own controls.
+        is_common = (isinstance(e, QScrollBar) or isinstance(e.parent(), QToolBar) for e in widgets)
+        (widget,) = chance.choices(widgets, [0.2 if each else 1 for each in is_common])
         if isinstance(widget, QComboBox):
             index = chance.randrange(widget.count() or 1)
             self.note(f"choose {widget.itemText(index)!r} in {name_of(widget)}")
