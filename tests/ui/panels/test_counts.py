@@ -97,8 +97,12 @@ def test_a_suggestion_is_added_with_its_contexts_in_view(window):
     assert tab.contexts.texts(0)[1] == "a1 b1 "
     click(tab.add_button)
     assert tab.table.texts(0) == ["✓"]
+    waiting_export = tab.table.rows()
     click(window.corpus.apply_button)
     settle(window)
+    tab.refresh()
+    window.corpus.form.fields["dictionary"].changed.emit()
+    assert list(waiting_export)[1] == ["✓", "new york", 20, 0]
     assert window.workspace.corpus.lexicon.words[0] == "new_york"
 
 

@@ -43,6 +43,7 @@ class SuggestionsTab(Tab):
 
     def refresh(self) -> None:
         self._found = []
+        self._marks = []  # an export may still be reading the old ones
         self._quoting.forget()
         self.table.fill([])
         self.contexts.fill([])
