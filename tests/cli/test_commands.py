@@ -128,7 +128,7 @@ def test_slow_libraries_are_not_imported_up_front(module, absent):
     assert not set(loaded.split()) & set(absent.split())
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize(
     "line",
     [

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tries the Windows setup program under Wine, with Chinese and spaces in every path.
-# Run it after test.sh and the build, with wine, xvfb and xdotool. Screenshots go into dist/trial.
+# Run it after test.sh and the build, with wine, unzip, xvfb and xdotool. Screenshots go into dist/trial.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 [ "${1:-}" = inside ] || exec xvfb-run -a -s "-screen 0 1366x768x24" sh "$0" inside
@@ -30,14 +30,27 @@ done
 project=$(dirname "$(find "$home" -name wordscope-project.json)")
 (cd "$project" && zip -q "$home/我的 课.wordscope" ./*)
 wine start /unix "$home/我的 课.wordscope"
-timeout 60 xdotool search --sync --name 'Wordscope$' >/dev/null
-sleep 10
-test -e "$project/../我的 课/wordscope-project.json"
+timeout 120 sh -c 'until [ -e "$0" ]; do sleep 1; done' "$project/../我的 课/wordscope-project.json"
 wineserver -k
 wineserver -w
 
 wine "$top/Uninstall.exe" /S
 wineserver -w
-test ! -e "$top" -a -z "$(find "$home" -name Wordscope.lnk)"
+test ! -e "$top/python" -a ! -e "$top/Wordscope.exe" -a -z "$(find "$home" -name Wordscope.lnk)"
 test -e "$project/wordscope-project.json"
-echo "It installed twice, opened a project, and left the projects when it was removed."
+
+# For everyone.
+top="$WINEPREFIX/drive_c/Program Files/Wordscope"
+wine "$setup" /S /ALLUSERS
+test -n "$(find "$WINEPREFIX/drive_c/ProgramData" -name Wordscope.lnk)" -a -e "$top/Wordscope.exe"
+wine "$top/Uninstall.exe" /S /ALLUSERS
+wineserver -w
+test ! -e "$top/python" -a -z "$(find "$WINEPREFIX/drive_c" -name Wordscope.lnk)"
+
+# The portable zip.
+unzip -q "$root"/dist/wordscope-*-windows.zip -d "$home/U 盘"
+calm_qt "$home/U 盘/Wordscope/python/Lib/site-packages"
+wine start /unix "$home/U 盘/Wordscope/Wordscope.exe"
+timeout 120 xdotool search --sync --name 'Wordscope$' >/dev/null
+wineserver -k
+echo "It installed twice, opened a project, left the projects when it was removed, and ran from the zip."

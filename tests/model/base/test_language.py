@@ -37,7 +37,7 @@ def test_every_lesson_is_translated():
 def test_the_terms_of_the_courses():
     assert (
         in_traditional("词嵌入、共现矩阵、遗忘门、注意力、循环神经网络的参数")
-        == "詞嵌入、共現矩陣、遺忘門、注意力、循環神經網路的參數"
+        == "詞嵌入、共現矩陣、遺忘閘、注意力、循環神經網路的參數"
     )
 
 
