@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 
 from explorer import model as ws
 from explorer.model.maps.occurrences import as_points, find_senses, find_uses
@@ -129,7 +129,8 @@ def cut_short(path):
 
 
 def without_a_bias(path):
-    save_file({n: w for n, w in load_file(path).items() if "1.output.dense.bias" not in n}, path)
+    weights = load(path.read_bytes())  # a mapped file could not be replaced on Windows
+    save_file({n: w for n, w in weights.items() if "1.output.dense.bias" not in n}, path)
 
 
 FAULTS = {
