@@ -258,6 +258,7 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
     bar.addActions([actions[f"layout_{name}"] for name in PRESETS])
     bar.addSeparator()
     actions["open"].setIconText(_("Open"))
+    actions["save_view"].setIconText(_("Save This View"))
     bar.addActions([actions[name] for name in ("open", "save_view", "present", "lessons")])
     if files := class_files():
         listing = partial(_list_paths, window, paths=files, name=lambda path: path.name)
