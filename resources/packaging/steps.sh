@@ -1,7 +1,7 @@
 # The steps of build.sh, which sets the variables.
 
 get_tools() {
-    packages="xz-utils fonts-noto-cjk fonts-dejavu-core libfreetype6 libicu72"
+    packages="xz-utils fonts-noto-cjk fonts-dejavu-core libfreetype6 libicu72 libpcre2-8-0"
     [ "$system" != windows ] || packages="zip nsis gcc-mingw-w64-x86-64-win32"
     if ! dpkg -s $packages >/dev/null 2>&1; then
         as_root=
@@ -107,8 +107,8 @@ add_for_linux() {
         /usr/share/fonts/opentype/noto/NotoSansCJK-Bold.ttc \
         /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf \
         /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf "$top/fonts"
-    # Debian has the texts that the packages of FreeType and of Qt, with its ICU, leave out.
-    for package in fonts-noto-cjk fonts-dejavu-core libfreetype6 libicu72; do
+    # Debian has the texts that the packages of FreeType, PCRE2 and Qt, with its ICU, leave out.
+    for package in fonts-noto-cjk fonts-dejavu-core libfreetype6 libicu72 libpcre2-8-0; do
         cp "/usr/share/doc/$package/copyright" "$top/licences/$package.txt"
     done
     cp "$top/python/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION" "$top/licences/GCC-exception.txt"

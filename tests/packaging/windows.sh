@@ -47,10 +47,17 @@ wine "$top/Uninstall.exe" /S /ALLUSERS
 wineserver -w
 test ! -e "$top/python" -a -z "$(find "$WINEPREFIX/drive_c" -name Wordscope.lnk)"
 
-# The portable zip.
+# The portable zip, for someone who double-clicks three times.
 unzip -q "$root"/dist/wordscope-*-windows.zip -d "$home/U 盘"
 calm_qt "$home/U 盘/Wordscope/python/Lib/site-packages"
-wine start /unix "$home/U 盘/Wordscope/Wordscope.exe"
-timeout 120 xdotool search --sync --name 'Wordscope$' >/dev/null
+start() { wine start /unix "$home/U 盘/Wordscope/Wordscope.exe"; }
+start
+timeout 30 xdotool search --sync --name '^Wordscope is starting' >/dev/null
+start
+timeout 120 xdotool search --sync --name ' Wordscope$' >/dev/null
+sleep 3
+start
+sleep 3
+test "$(pgrep -fc 'U 盘.*pythonw.exe -P -m explorer')" = 1
 wineserver -k
 echo "It installed twice, opened a project, left the projects when it was removed, and ran from the zip."

@@ -150,8 +150,14 @@ def test_a_class_finds_its_files_at_the_first_start(open_window, tmp_path, monke
     window.welcome()
     settle(window)
     assert {"课文", "bert"} <= {each.name for each in window.workspace.project.entries}
-    assert window.lessons.lessons[-1].title == "Ours"
+    assert window.lessons.lesson.title == "Ours"
+    assert window.map.is_in_view and not window.workspace.published
     (menu,) = (e.menu() for e in window.findChildren(QPushButton) if e.text() == "For This Class")
     trigger(menu, "one.toml")
     settle(window)
     assert window.lessons.text.text() == "Hello"
+    entries = window.workspace.project.entries
+    trigger(menu, "课文.txt")
+    settle(window)
+    assert window.workspace.project.entries == entries
+    assert window.corpus.is_in_view and window.workspace.corpus.name == "课文"

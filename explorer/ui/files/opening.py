@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
-from explorer.model.base.paths import class_files
 from explorer.model.base.progress import uninterruptible
 from explorer.model.embedding.exchange.reading import VectorFileSettings
 from explorer.model.networks.pretrained.folder import name_of
-from explorer.model.project.entries import read_item
+from explorer.model.project.entries import Entry, read_item
 from explorer.model.project.files.embedding_file import load_embedding
 from explorer.model.project.files.network_file import load_network
 from explorer.model.project.manifest import MANIFEST
@@ -21,6 +20,7 @@ from explorer.model.project.recognise import Kind, recognise
 from explorer.model.text.readers.file_sources import Files, ParallelFiles
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source, TypedText
+from explorer.ui.files.class_files import add_class_file
 from explorer.ui.files.projects import Projects
 from explorer.ui.state.jobs import Job, JobQueue
 from explorer.ui.state.preferences import Preferences
@@ -58,20 +58,15 @@ class Opener(QObject):
             )
         )
 
-    def open_class_files(self) -> None:
-        """The texts and the models. Lessons are listed anyway, and a project would close this."""
+    def open_class_file(self, path: Path) -> None:
+        def show(entry: Entry | None) -> None:
+            if entry:
+                self._workspace.open_entry(entry)
+                self._workspace.brought.emit(entry.content)
+            else:
+                self.open_paths([path])
 
-        def find() -> dict[Path, Kind]:
-            return {path: recognise(path) for path in class_files()}
-
-        def open_each(kinds: dict[Path, Kind]) -> None:
-            for path, kind in kinds.items():
-                if kind is Kind.TEXT:
-                    self._workspace.read(Files((path,)), CorpusSettings())
-                elif kind not in (Kind.LESSON, Kind.PROJECT, Kind.ARCHIVE):
-                    self._open_recognised({path: kind})
-
-        self._looks.submit(Job(find, open_each, self._workspace.fail))
+        add_class_file(self._workspace, path, show)
 
     def open_source(self, source: Source) -> None:
         self._workspace.read(source, CorpusSettings())

@@ -27,6 +27,7 @@ from explorer.model.project.entries import Entry
 from explorer.model.project.manifest import holds_a_project
 from explorer.model.project.project import Project
 from explorer.ui.state.jobs import Job
+from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import (
     ask_for_folder,
@@ -37,25 +38,37 @@ from explorer.ui.widgets.forms.dialogs import (
     tell,
 )
 
+_EARLIER_PROJECTS = 5
+
 
 def default_project_folder() -> Path:
     return user_folder() / "My project"
+
+
+def project_name(folder: Path) -> str:
+    return _("My project") if folder == default_project_folder() else folder.name
 
 
 class Projects(QObject):
     leaving = Signal()  # it is about to be closed or copied
     opened = Signal()
 
-    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+    def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self._workspace = workspace
+        self._preferences = preferences
         self._window = window
         self.deleted: list[Entry] = []  # to undo
 
     @property
     def name(self) -> str:
-        folder = self._workspace.project.folder
-        return _("My project") if folder == default_project_folder() else folder.name
+        return project_name(self._workspace.project.folder)
+
+    @property
+    def earlier(self) -> list[Path]:
+        """The projects that were open before this one, the latest first."""
+        folders = map(Path, self._preferences.texts("earlier_projects"))
+        return [each for each in folders if each != self._workspace.project.folder]
 
     def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
         workspace = self._workspace
@@ -79,20 +92,22 @@ class Projects(QObject):
         self.deleted.clear()
         workspace.switch_project(project, in_view)
         self.opened.emit()
+        if old.entries and not is_same:
+            folders = list(dict.fromkeys([old.folder, *self.earlier]))[:_EARLIER_PROJECTS]
+            self._preferences.setValue("earlier_projects", list(map(str, folders)))
+            message = _("“{name}” is closed. File → Open Recent leads back to it.")
+            workspace.announced.emit(message.format(name=project_name(old.folder)))
         return True
+
+    def reopen(self, folder: Path) -> None:
+        """Unlike `open`, this makes no new project where the old one has gone."""
+        if not self._say_if_lost(folder):
+            self.open(folder)
 
     def open_last(self, last: Path, in_view: tuple[str, ...]) -> None:
         """`last` is relative, as an empty path is, if no project has been open before."""
-        is_there = False
-        with suppress(WordscopeError):
-            is_there = last.is_absolute() and holds_a_project(last)
+        is_there = last.is_absolute() and not self._say_if_lost(last)
         self.open(last if is_there else default_project_folder(), in_view)
-        if last.is_absolute() and not is_there:
-            message = _(
-                "The last project cannot be found at {folder}. "
-                "If it was moved, or its disk is not connected, open it with File → Open Project."
-            )
-            tell(self._window, message.format(folder=last))
 
     def may_leave(self) -> bool:
         project = self._workspace.project
@@ -152,9 +167,25 @@ class Projects(QObject):
 
         self._make(partial(save_as, project, folder, items), folder, saved)
 
-    def open_archive(self, path: Path, folder: Path | None = None) -> None:
-        target = folder or unused_folder(user_folder(), path.stem)
-        self._make(lambda: unpack_archive(path, target), target, lambda _none: self.open(target))
+    def open_archive(self, path: Path) -> None:
+        """A student who opens it again usually wants the work that they did in it."""
+        key = f"unpacked/{path.name}"
+        with suppress(OSError):  # which unpacking will explain
+            key += f" {path.stat().st_size}"
+        copy = self._preferences.text(key)
+        if copy and _is_a_project(Path(copy)):
+            question = _("You have opened {name} before, and your work in it was kept.")
+            answers = (_("Unpack a fresh copy"), _("Go on with my copy"))
+            if not confirm(self._window, question.format(name=path.name), *answers):
+                self.open(Path(copy))
+                return
+        target = unused_folder(user_folder(), path.stem)
+
+        def unpacked(_none: None) -> None:
+            self._preferences.setValue(key, str(target))
+            self.open(target)
+
+        self._make(partial(unpack_archive, path, target), target, unpacked)
 
     def choose_name(self, entry: Entry) -> None:
         workspace = self._workspace
@@ -215,6 +246,16 @@ class Projects(QObject):
                 lambda: project.restore(entry), lambda: workspace.open_entry(entry)
             )
 
+    def _say_if_lost(self, folder: Path) -> bool:
+        is_lost = not _is_a_project(folder)
+        if is_lost:
+            message = _(
+                "The project cannot be found at {folder}. "
+                "If it was moved, or its disk is not connected, open it with File → Open Project."
+            )
+            tell(self._window, message.format(folder=folder))
+        return is_lost
+
     def _make(
         self, work: Callable[[], Work[Any]], folder: Path, then: Callable[[Any], object]
     ) -> None:
@@ -242,3 +283,9 @@ class Projects(QObject):
 
     def _beside(self) -> Path:
         return self._workspace.project.folder.parent
+
+
+def _is_a_project(folder: Path) -> bool:
+    with suppress(WordscopeError):
+        return holds_a_project(folder)
+    return False

@@ -17,6 +17,7 @@ from explorer.model.project.demos import all_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.ui.files.demos import open_demos
+from explorer.ui.files.projects import project_name
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
@@ -41,11 +42,9 @@ class Submenu(NamedTuple):
 Item = Entry | Submenu | QAction | None  # None is a separator
 
 
-def _list_paths(
-    window: Workbench, menu: QMenu, paths: Iterable[Path], name: Callable[[Path], str] = str
-) -> None:
-    for path in paths:
-        menu.addAction(name(path).replace("&", "&&"), partial(window.opener.open_paths, [path]))
+def _list(menu: QMenu, named: Iterable[tuple[str, Path]], do: Callable[[Path], object]) -> None:
+    for name, path in named:
+        menu.addAction(name.replace("&", "&&"), partial(do, path))
 
 
 def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
@@ -67,15 +66,19 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
         Entry("open_model", _("A Published Model's Folder…"), opener.choose_model),
     ]
 
+    def list_recent(menu: QMenu) -> None:
+        _list(menu, ((project_name(each), each) for each in projects.earlier), projects.reopen)
+        menu.addSeparator()
+        files = ((str(each), each) for each in window.preferences.recent)
+        _list(menu, files, lambda path: opener.open_paths([path]))
+
     return [
         Entry("open", _("&Open…"), opener.choose_files, "Ctrl+O"),
         Entry("open_folder", _("Open &Folder…"), opener.choose_folder, "Ctrl+Shift+O"),
         Submenu(_("Open As"), special),
         Entry("type_text", _("&Type or Paste Text…"), opener.type_text, "Ctrl+Shift+V"),
         Submenu(_("Open &Sample"), samples),
-        Submenu(
-            _("Open &Recent"), lambda menu: _list_paths(window, menu, window.preferences.recent)
-        ),
+        Submenu(_("Open &Recent"), list_recent),
         None,
         Entry("new_project", _("&New Project…"), projects.choose_new, "Ctrl+N"),
         Entry("open_project", _("Open &Project…"), projects.choose),
@@ -166,7 +169,8 @@ def _help_menu(window: Workbench) -> list[Item]:
 
     def add_shortcut() -> None:
         def done(paths: list[object]) -> None:
-            tell(window, "\n".join(_("Saved {path}").format(path=each) for each in paths))
+            found = _("Wordscope is now in the menu of applications, and on any desktop:")
+            tell(window, "\n".join([found, *map(str, paths)]))
 
         workspace.jobs.submit(Job(install_shortcut, done, workspace.fail))
 
@@ -260,7 +264,7 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
     actions["open"].setIconText(_("Open"))
     actions["save_view"].setIconText(_("Save This View"))
     bar.addActions([actions[name] for name in ("open", "save_view", "present", "lessons")])
-    if files := class_files():
-        listing = partial(_list_paths, window, paths=files, name=lambda path: path.name)
+    if files := [(path.name, path) for path in class_files()]:
+        listing = partial(_list, named=files, do=window.opener.open_class_file)
         bar.addWidget(menu_button(_("For This Class"), listing))
     return actions

@@ -26,11 +26,12 @@ _ORDER = (
     "figures",
     "lessons",
     "projects",
+    "install",
 )
 
 
 def _text_of(page: Path) -> str:
-    """The pages that a student needs are in Chinese too."""
+    """The pages that a class needs are in Chinese too."""
     chinese = _FOLDER / "zh" / page.name
     if language() == "en" or not chinese.exists():
         return page.read_text("utf-8")

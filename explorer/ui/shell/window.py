@@ -8,8 +8,10 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from explorer.model.base.language import _
+from explorer.model.base.paths import class_files
 from explorer.model.project.demos import own_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
+from explorer.ui.files.class_files import add_class_file
 from explorer.ui.files.demos import open_demos
 from explorer.ui.shell.actions import build_menus, enable_commands
 from explorer.ui.shell.layouts import PRESETS
@@ -43,7 +45,8 @@ class MainWindow(Workbench):
         self.layouts.add("lessons")
         open_demos(self.workspace, own_demos())
         self.workspace.open_sample("sotu" if self.appearance.language == "en" else "hsk")
-        self.opener.open_class_files()
+        for path in class_files():
+            add_class_file(self.workspace, path, lambda _entry: None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
@@ -59,7 +62,8 @@ class MainWindow(Workbench):
         workspace = self.workspace
         queue = self.workspace.busy_queue
         question = _("“{job}” is still running. Cancel it, and quit?")
-        if any(run.request.settings for run in workspace.trainings.runs):
+        can_resume = any(run.request.settings for run in workspace.trainings.runs)
+        if can_resume and not workspace.project.why_read_only:
             question += " " + _("The next start will offer to resume the trainings.")
         job = queue and queue.current
         yes = _("Cancel it and quit")
@@ -164,7 +168,8 @@ class MainWindow(Workbench):
 
     def _note_project(self) -> None:
         project = self.workspace.project
-        self.setWindowTitle(f"{self.projects.name} – Wordscope")
+        state = f" ({_('read-only')})" if project.why_read_only else ""
+        self.setWindowTitle(f"{self.projects.name}{state} – Wordscope")
         self.preferences.setValue("project", str(project.folder))
 
 

@@ -52,7 +52,7 @@ class Workbench(QMainWindow):
         self.setAcceptDrops(True)
         self.setContentsMargins(6, 0, 6, 0)
         workspace = self.workspace = Workspace(Project(default_project_folder()), self)
-        self.projects = Projects(workspace, self)
+        self.projects = Projects(workspace, preferences, self)
         self.opener = Opener(workspace, self.projects, preferences, self)
         self.exports = Exports(workspace, preferences, self)
         with unstyled():

@@ -96,17 +96,6 @@ class Workspace(InView):
         instead_of: Entry | None = None,
         then: Callable[[], object] | None = None,
     ) -> None:
-        def work() -> Work[Corpus]:
-            corpus = yield from readied((yield from read_corpus(source, settings)))
-            corpus.vocabulary.require_words(corpus.name)
-            if (
-                files := self.sources.get(source.text_hash)
-                if isinstance(source, Corpus)
-                else source
-            ):
-                self.sources[corpus.text_hash] = files
-            return corpus
-
         if instead_of and self.trainings.needs(instead_of):
             instead_of = None
         self.source_chosen.emit(source, settings)
@@ -114,7 +103,16 @@ class Workspace(InView):
         if isinstance(source, Corpus) and settings.where != source.settings.where:
             whole = name.removesuffix(f" · {source.settings.where}")
             name = f"{whole} · {settings.where}" if settings.where else whole
-        self.bring(work, name, "corpus", instead_of, then)
+        self.bring(partial(self.corpus_from, source, settings), name, "corpus", instead_of, then)
+
+    def corpus_from(self, source: Source, settings: CorpusSettings) -> Work[Corpus]:
+        """On a worker."""
+        corpus = yield from readied((yield from read_corpus(source, settings)))
+        corpus.vocabulary.require_words(corpus.name)
+        files = self.sources.get(source.text_hash) if isinstance(source, Corpus) else source
+        if files:
+            self.sources[corpus.text_hash] = files
+        return corpus
 
     def open_sample(self, key: str, then: Callable[[], object] | None = None) -> None:
         """It is read once for each project."""

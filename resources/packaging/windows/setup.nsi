@@ -20,6 +20,7 @@ BrandingText "Wordscope ${VERSION}"
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
+!define MUI_UNCONFIRMPAGE_TEXT_TOP "$(kept)"
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
@@ -32,6 +33,9 @@ LangString running ${LANG_TRADCHINESE} "Wordscope 正在執行。請先關閉它
 LangString refused ${LANG_ENGLISH} "$INSTDIR cannot be written to, or holds other files. Choose an empty folder of your own."
 LangString refused ${LANG_SIMPCHINESE} "$INSTDIR 无法写入，或者里面有其他文件。请选择一个属于你的空文件夹。"
 LangString refused ${LANG_TRADCHINESE} "$INSTDIR 無法寫入，或者裡面有其他檔案。請選擇一個屬於你的空資料夾。"
+LangString kept ${LANG_ENGLISH} "Wordscope will be removed from this folder. Everyone's projects, and the folder class, stay."
+LangString kept ${LANG_SIMPCHINESE} "将从这个文件夹中删除 Wordscope。所有人的项目和 class 文件夹都会保留。"
+LangString kept ${LANG_TRADCHINESE} "將從這個資料夾中移除 Wordscope。所有人的專案和 class 資料夾都會保留。"
 
 Var everyone
 
@@ -54,11 +58,15 @@ Var everyone
 ; Only what was installed goes. Projects lie in each user's own folder, and anything else stays.
 !macro RemoveProgram
     ${If} ${FileExists} "$INSTDIR\python\python311.dll"
-        ClearErrors
-        FileOpen $0 "$INSTDIR\python\python311.dll" a
-        ${If} ${Errors}
-            !insertmacro StopWith "$(running)"
-        ${EndIf}
+        ${Do}
+            ClearErrors
+            FileOpen $0 "$INSTDIR\python\python311.dll" a
+            ${IfNotThen} ${Errors} ${|} ${Break} ${|}
+            ${If} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONSTOP "$(running)" /SD IDCANCEL IDCANCEL`
+                SetErrorLevel 2
+                Quit
+            ${EndIf}
+        ${Loop}
         FileClose $0
     ${EndIf}
     RMDir /r "$INSTDIR\python"
@@ -101,6 +109,7 @@ Section
 
     CreateDirectory "$SMPROGRAMS"
     CreateShortcut "$SMPROGRAMS\Wordscope.lnk" "$INSTDIR\Wordscope.exe"
+    CreateShortcut "$DESKTOP\Wordscope.lnk" "$INSTDIR\Wordscope.exe"
     WriteRegStr SHCTX "Software\Classes\.wordscope" "" "Wordscope.Project"
     WriteRegStr SHCTX "Software\Classes\Wordscope.Project" "" "Wordscope"
     WriteRegStr SHCTX "Software\Classes\Wordscope.Project\DefaultIcon" "" "$INSTDIR\Wordscope.exe,0"
@@ -122,6 +131,7 @@ Section Uninstall
     Delete "$INSTDIR\Uninstall.exe"
     RMDir "$INSTDIR"
     Delete "$SMPROGRAMS\Wordscope.lnk"
+    Delete "$DESKTOP\Wordscope.lnk"
     DeleteRegKey SHCTX "Software\Classes\.wordscope"
     DeleteRegKey SHCTX "Software\Classes\Wordscope.Project"
     DeleteRegKey SHCTX "${LISTED}"

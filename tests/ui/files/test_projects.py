@@ -1,10 +1,12 @@
 """Projects, the queue and faults, in the window."""
 
+import shutil
 import sys
 
 import pytest
 from PySide6.QtWidgets import (
     QApplication,
+    QMenu,
     QMessageBox,
 )
 
@@ -132,3 +134,32 @@ def test_a_large_file_that_was_dropped_is_let_go(window, tmp_path, monkeypatch):
     settle(window)
     held = {mapping._owner(each) for each in window.workspace.model.weights.values()}
     assert [each.path.parent for each in held] == [window.workspace.project.folder]
+
+
+def test_a_student_finds_the_way_back_to_each_project(loaded, tmp_path, monkeypatch):
+    workspace = loaded.workspace
+    own = workspace.project.folder
+    archive = tmp_path / "课 1.wordscope"
+    run(write_archive(workspace.project, archive))
+    drop(loaded, archive)
+    settle(loaded)
+    copy = workspace.project.folder
+    assert "Open Recent" in loaded.status.currentMessage()
+    (recent,) = (each for each in loaded.findChildren(QMenu) if each.title() == "Open &Recent")
+    trigger(recent, "My project")
+    settle(loaded)
+    assert workspace.project.folder == own != copy
+    buttons = QMessageBox.StandardButton
+    for pressed, name in ((buttons.No, "课 1"), (buttons.Yes, "课 1 (2)")):
+        monkeypatch.setattr(QMessageBox, "exec", lambda _box, pressed=pressed: pressed)
+        drop(loaded, archive)
+        settle(loaded)
+        assert workspace.project.folder.name == name
+    shutil.rmtree(copy)
+    trigger(recent, "课 1")
+    assert str(copy) in loaded.findChildren(QMessageBox)[-1].text() and not copy.exists()
+
+
+def test_a_second_window_says_in_its_title_that_it_only_reads(loaded, open_window):
+    assert open_window().windowTitle() == "My project (read-only) – Wordscope"
+    assert loaded.windowTitle() == "My project – Wordscope"

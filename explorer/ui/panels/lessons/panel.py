@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.paths import class_files
 from explorer.model.lessons.answers import Answer
 from explorer.model.lessons.lesson import TOPIC, Lesson, lesson_files, lesson_text, read_lesson
 from explorer.ui.panel import Panel
@@ -105,7 +106,7 @@ class LessonsPanel(Panel):
         self.step = step
         self._given = self._answer = None
         self.typed.clear()
-        self.progress.reach(lesson.name, step, step == len(lesson.steps) - 1)
+        self.progress.reach(lesson.name, step)
         if is_jump:  # the last lesson's words may be missing from this one's model
             self.selection.return_to({})
         self._area.verticalScrollBar().setValue(0)
@@ -130,6 +131,9 @@ class LessonsPanel(Panel):
             if self.step not in self.progress.answers[self.lesson.name]:
                 self.progress.answer(self.lesson.name, self.step, self._answer)
         self._given = None
+        steps = self.lesson.steps
+        if self.step == len(steps) - 1 and (self._answer or "ask" not in steps[-1]):
+            self.progress.finish(self.lesson.name)
         self.invalidate()
 
     def open_file(self, path: Path) -> None:
@@ -191,7 +195,8 @@ class LessonsPanel(Panel):
                     self._refuse(error)
             names = [each.name for each in self.lessons]
             latest = [before.name] if before and self.step >= 0 else reversed(self.progress.steps)
-            chosen = next((names.index(name) for name in latest if name in names), 0)
+            wanted = (*latest, *(each.name for each in class_files()))
+            chosen = next((names.index(name) for name in wanted if name in names), 0)
             set_options(self.title, self._titles(), chosen)
             self.step = self.step if self.lesson == before else -1
         for at, title in self._titles().items():

@@ -20,9 +20,7 @@ class Progress:
                 self.answers[name] = {int(at): Answer(*map(str, e)) for at, e in answers.items()}
                 self.steps[name] = max(int(step), 0)
 
-    def reach(self, name: str, step: int, is_last: bool) -> None:
-        if is_last:
-            self.finished.add(name)
+    def reach(self, name: str, step: int) -> None:
         self.steps.pop(name, None)
         self.steps[name] = step
         self.answers.setdefault(name, {})
@@ -30,6 +28,10 @@ class Progress:
 
     def answer(self, name: str, step: int, answer: Answer) -> None:
         self.answers[name][step] = answer
+        self._keep()
+
+    def finish(self, name: str) -> None:
+        self.finished.add(name)
         self._keep()
 
     def forget(self, name: str) -> None:

@@ -168,13 +168,13 @@ def show_details(parent: QWidget, text: str, paragraph: str) -> None:
     _ask(parent, _("Details"), _("Copy the Paragraph") if paragraph else _("Copy"), copy, page)
 
 
-def confirm(parent: QWidget, question: str, yes: str) -> bool:
+def confirm(parent: QWidget, question: str, yes: str, no: str = "") -> bool:
     buttons = QMessageBox.StandardButton
     box = message_box(parent, QMessageBox.Icon.Question, question)
     box.setStandardButtons(buttons.Yes | buttons.No)
     box.setDefaultButton(buttons.No)
     box.button(buttons.Yes).setText(yes)
-    box.button(buttons.No).setText(_("Keep working"))
+    box.button(buttons.No).setText(no or _("Keep working"))
     return box.exec() == buttons.Yes
 
 
