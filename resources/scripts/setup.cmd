@@ -17,6 +17,8 @@ if not errorlevel 1 exit /b 0
 rem The release of torch that Wordscope is tested with, unless another has been put there.
 if not exist "%root%\.venv\Lib\site-packages\torch" "%python%" -m pip install -r "%~dp0torch.txt"
 if not exist "%root%\.venv\Lib\site-packages\torch" exit /b 1
-"%python%" -m pip install -e "%root%\.%extras%"
+rem Only what it needs stays. An editable install would stop Python in a folder with a Chinese name.
+"%python%" -m pip install "%root%\.%extras%"
 if errorlevel 1 exit /b 1
+"%python%" -m pip uninstall -qy wordscope
 copy /b /y "%root%\pyproject.toml" "%stamp%" >nul
