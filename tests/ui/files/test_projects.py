@@ -121,7 +121,7 @@ def test_an_unexpected_exception_gives_a_dialog_and_the_window_lives(window, mon
     log = tmp_path / "home" / "wordscope.log"
     window.workspace.jobs.submit(Job(lambda: 1 / 0))
     wait_for(lambda: faults.box)
-    assert str(log) in faults.box.text() and "ZeroDivisionError" in log.read_text()
+    assert str(log) in faults.box.text() and "ZeroDivisionError" in log.read_text("utf-8")
     next(each for each in faults.box.buttons() if "Copy" in each.text()).click()
     assert "ZeroDivisionError" in QApplication.clipboard().text() and window.isVisible()
 
