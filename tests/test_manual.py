@@ -39,7 +39,7 @@ def test_the_readme_lists_every_page():
     links = re.findall(r"\]\(([^)#]+\.md)", README.read_text("utf-8"))
     assert {(README.parent / link).resolve() for link in links} == {
         *PAGES,
-        CHINESE[0].with_stem("tour"),
+        *map(CHINESE[0].with_stem, ("tour", "install")),
     }
 
 

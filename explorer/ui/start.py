@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from explorer.ui.shell.window import MainWindow
 
 # The GUI thread needs the GIL hundreds of times for one repaint, and waits this long each time
-# that a worker has it. Python's default of 5 ms adds up to visible stalls.
-_SWITCH_SECONDS = 0.0002
+# that a worker has it. Python's default of 5 ms adds up to visible stalls. Windows rounds less than
+# a millisecond to no wait at all, and repainting beside a busy worker then takes longer.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 _LONGEST_WAIT = 0.5
 _COLLECT_MILLISECONDS = 500
 _QUICK_COLLECTIONS = 10  # between two full ones
