@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -173,8 +174,9 @@ def confirm(parent: QWidget, question: str, yes: str, no: str = "") -> bool:
     box = message_box(parent, QMessageBox.Icon.Question, question)
     box.setStandardButtons(buttons.Yes | buttons.No)
     box.setDefaultButton(buttons.No)
-    box.button(buttons.Yes).setText(yes)
-    box.button(buttons.No).setText(no or _("Keep working"))
+    for which, text in ((buttons.Yes, yes), (buttons.No, no or _("Keep working"))):
+        box.button(which).setText(text)
+        box.button(which).setIcon(QIcon())  # the safe answer would have a red cross
     return box.exec() == buttons.Yes
 
 
