@@ -30,7 +30,8 @@ static void show_until_it_is_up(PROCESS_INFORMATION *started) {
     const int width = 440, height = 96;
     NONCLIENTMETRICSW fonts = {.cbSize = sizeof fonts};
     MSG message;
-    HWND sign = CreateWindowW(L"STATIC", L"Wordscope is starting…   正在启动…",
+    BOOL is_chinese = PRIMARYLANGID(GetUserDefaultUILanguage()) == LANG_CHINESE;
+    HWND sign = CreateWindowW(L"STATIC", is_chinese ? L"Wordscope 正在启动…" : L"Wordscope is starting…",
                               WS_POPUP | WS_BORDER | SS_CENTER | SS_CENTERIMAGE,
                               (GetSystemMetrics(SM_CXSCREEN) - width) / 2,
                               (GetSystemMetrics(SM_CYSCREEN) - height) / 2, width, height, NULL,
