@@ -68,7 +68,8 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
 
     def list_recent(menu: QMenu) -> None:
         _list(menu, ((project_name(each), each) for each in projects.earlier), projects.reopen)
-        menu.addSeparator()
+        if projects.earlier:
+            menu.addSeparator()
         files = ((str(each), each) for each in window.preferences.recent)
         _list(menu, files, lambda path: opener.open_paths([path]))
 
