@@ -1,5 +1,8 @@
 """The first start, the demos, the languages and the keyboard."""
 
+import errno
+import os
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -161,3 +164,17 @@ def test_a_class_finds_its_files_at_the_first_start(open_window, tmp_path, monke
     settle(window)
     assert window.workspace.project.entries == entries
     assert window.corpus.is_in_view and window.workspace.corpus.name == "课文"
+
+
+def test_a_class_file_that_cannot_be_saved_says_so(open_window, tmp_path, monkeypatch):
+    def full(*_arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "课文.txt"
+    path.write_text("猫 喝 牛奶", "utf-8")
+    window = open_window()
+    monkeypatch.setattr(os, "fsync", full)
+    window.opener.open_class_file(path)
+    settle(window)
+    assert "not saved" in " ".join(errors(window))
+    assert window.workspace.corpus.name == "课文"

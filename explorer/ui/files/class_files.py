@@ -4,19 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import reading
 from explorer.model.base.language import _
-from explorer.model.base.progress import Work, uninterruptible
-from explorer.model.networks.pretrained.folder import name_of
-from explorer.model.project.entries import Entry, read_item
-from explorer.model.project.files.embedding_file import load_embedding
-from explorer.model.project.files.network_file import load_network
+from explorer.model.base.progress import Work
+from explorer.model.project.entries import Entry
 from explorer.model.project.recognise import Kind, recognise
 from explorer.model.text.readers.file_sources import Files
 from explorer.model.text.settings import CorpusSettings
+from explorer.ui.files.loaders import known_as, loader
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
 
@@ -28,34 +24,32 @@ def add_class_file(
 ) -> None:
     """It is added once for each project, out of view. A lesson or a project has no entry."""
     project = workspace.project
+    panel = "library"
 
-    def work() -> Work[Entry | None]:
-        with reading(path):
-            key = f"{path.name} {path.stat().st_size}"  # the teacher may have replaced it
-        entry = project.entry(project.notes(_TOPIC).get(key))
+    def work() -> Work[tuple[Entry | None, WordscopeError | None]]:
+        nonlocal panel
+        key = known_as(path)
+        if entry := project.entry(project.notes(_TOPIC).get(key)):
+            return entry, None
         kind = recognise(path)
-        if entry or kind in (Kind.LESSON, Kind.PROJECT, Kind.ARCHIVE):
-            return entry
-        loading, name = _loading(workspace, path, kind)
-        _item, entry, _problem = yield from workspace.add((yield from loading), name, None)
+        if kind in (Kind.LESSON, Kind.PROJECT, Kind.ARCHIVE):
+            return None, None
+        load, name = loader(path, kind)
+        if kind is Kind.TEXT:
+            files = Files((path,))
+            load, name = partial(workspace.corpus_from, files, CorpusSettings()), files.name
+            panel = "corpus"
+        _item, entry, problem = yield from workspace.taken_in(load, name)
         with suppress(WordscopeError):
             project.note(_TOPIC, key, entry.id)
-        return entry
+        return entry, problem
 
-    def added(entry: Entry | None) -> None:
+    def added(outcome: tuple[Entry | None, WordscopeError | None]) -> None:
+        entry, problem = outcome
         workspace.library_changed.emit()
         then(entry)
+        if problem:
+            workspace.fail(problem)  # in the Library, where opening it will not hide the message
 
     title = _("Reading {name}").format(name=path.name)
-    workspace.jobs.submit(Job(work, added, workspace.fail, title=title))
-
-
-def _loading(workspace: Workspace, path: Path, kind: Kind) -> tuple[Work[Any], str]:
-    if kind is Kind.TEXT:
-        files = Files((path,))
-        return workspace.corpus_from(files, CorpusSettings()), files.name
-    if kind is Kind.PRETRAINED:
-        return load_network(path), name_of(path)
-    if kind is Kind.OWN:
-        return uninterruptible(partial(read_item, path), _("Reading")), path.stem
-    return load_embedding(path), path.name.partition(".")[0]
+    workspace.jobs.submit(Job(work, added, lambda error: workspace.fail(error, panel), title=title))

@@ -9,18 +9,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import uninterruptible
 from explorer.model.embedding.exchange.reading import VectorFileSettings
-from explorer.model.networks.pretrained.folder import name_of
-from explorer.model.project.entries import Entry, read_item
+from explorer.model.project.entries import Entry
 from explorer.model.project.files.embedding_file import load_embedding
-from explorer.model.project.files.network_file import load_network
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.recognise import Kind, recognise
 from explorer.model.text.readers.file_sources import Files, ParallelFiles
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source, TypedText
 from explorer.ui.files.class_files import add_class_file
+from explorer.ui.files.loaders import known_as, loader, vectors_name
 from explorer.ui.files.projects import Projects
 from explorer.ui.state.jobs import Job, JobQueue
 from explorer.ui.state.preferences import Preferences
@@ -86,7 +84,7 @@ class Opener(QObject):
     def open_vectors(self, paths: Sequence[Path], **options: Any) -> None:
         """One file, or a matrix and its list of words."""
         work = partial(load_embedding, *paths[:2], **options)
-        self._workspace.bring(work, paths[0].name.partition(".")[0] or paths[0].name)
+        self._workspace.bring(work, vectors_name(paths[0]))
 
     def choose_files(self) -> None:
         title = _("Open text, vectors, a model or a project")
@@ -99,7 +97,7 @@ class Opener(QObject):
 
     def choose_model(self) -> None:
         def then(folder: Path) -> None:
-            self._workspace.bring(partial(load_network, folder), name_of(folder))
+            self._workspace.bring(*loader(folder, Kind.PRETRAINED))
 
         title = _("Open a published model's folder")
         ask_for_folder(self._window, title, self._preferences.last_folder, then)
@@ -148,7 +146,7 @@ class Opener(QObject):
             return
         published = (path for path, kind in kinds.items() if kind is Kind.PRETRAINED)
         for folder in dict.fromkeys(each if each.is_dir() else each.parent for each in published):
-            self._workspace.bring(partial(load_network, folder), name_of(folder))
+            self._workspace.bring(*loader(folder, Kind.PRETRAINED))
             kinds = {
                 path: kind for path, kind in kinds.items() if folder not in (path, path.parent)
             }
@@ -158,11 +156,9 @@ class Opener(QObject):
             elif kind is Kind.LESSON:
                 self.lesson_chosen.emit(path)
             elif kind is Kind.ARCHIVE:
-                self._projects.open_archive(path)
-            elif kind is Kind.OWN:
-                work = partial(uninterruptible, partial(read_item, path), _("Reading"))
-                self._workspace.bring(work, path.stem)
+                then = partial(self._projects.open_archive, path)
+                self._looks.submit(Job(partial(known_as, path), then, self._workspace.fail))
             elif kind is not Kind.TEXT:
-                self.open_vectors([path])
+                self._workspace.bring(*loader(path, kind))
         if texts := tuple(path for path, kind in kinds.items() if kind is Kind.TEXT):
             self.open_source(Files(texts))

@@ -167,11 +167,9 @@ class Projects(QObject):
 
         self._make(partial(save_as, project, folder, items), folder, saved)
 
-    def open_archive(self, path: Path) -> None:
+    def open_archive(self, path: Path, known_as: str) -> None:
         """A student who opens it again usually wants the work that they did in it."""
-        key = f"unpacked/{path.name}"
-        with suppress(OSError):  # which unpacking will explain
-            key += f" {path.stat().st_size}"
+        key = f"unpacked/{known_as}"
         copy = self._preferences.text(key)
         if copy and _is_a_project(Path(copy)):
             question = _("You have opened {name} before, and your work in it was kept.")

@@ -140,15 +140,6 @@ class Workspace(InView):
     ) -> None:
         """Queue work whose result joins the Library and comes into view."""
 
-        def adding() -> Work[Added]:
-            project = self.project
-            item = yield from work()
-            item, entry, problem = yield from self.add(item, name, None, instead_of=instead_of)
-            # Windows lets no one move or delete a mapped file, so the user's own is let go.
-            if are_mapped(arrays_of(item)) and not problem:
-                item = yield from readied(project.load(entry))
-            return item, entry, problem
-
         def finished(added: Added) -> None:
             self.show_added(added, panel)
             if then:
@@ -158,7 +149,20 @@ class Workspace(InView):
 
         self.asked.emit()
         title = _("Reading {name}").format(name=name)
+        adding = partial(self.taken_in, work, name, instead_of)
         self.jobs.submit(Job(adding, finished, lambda error: self.fail(error, panel), title=title))
+
+    def taken_in(
+        self, work: Callable[[], Work[Any]], name: str, instead_of: Entry | None = None
+    ) -> Work[Added]:
+        """On a worker. The result joins the Library."""
+        project = self.project
+        item = yield from work()
+        item, entry, problem = yield from self.add(item, name, None, instead_of=instead_of)
+        # Windows lets no one move or delete a mapped file, so the user's own is let go.
+        if are_mapped(arrays_of(item)) and not problem:
+            item = yield from readied(project.load(entry))
+        return item, entry, problem
 
     def map_network(self, entry: Entry, network: Network) -> None:
         name = _("Input vectors of {network}").format(network=entry.name)
