@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 import torch
-from gensim.models.fasttext import compute_ngrams
 from torch.nn.functional import logsigmoid
 
 from explorer import model as ws
@@ -12,6 +11,7 @@ from explorer.model.embedding.methods.word2vec import spans, torch_steps
 from explorer.model.embedding.queries import Term, ask
 from explorer.model.embedding.subwords import find_subwords, pieces_of
 from tests.corpora import TOPICS, corpus_of
+from tests.devices import EVERYWHERE
 from tests.windows import windows_drawn
 
 WAYS = [(ws.CBOW, False), (ws.CBOW, True), (ws.SkipGram, True)]
@@ -44,6 +44,8 @@ def dense(sparse, words):
 
 @pytest.mark.parametrize("word", ["where", "a", "banana", "naïve", "国王", "T恤"])
 def test_the_pieces_are_gensims(word):
+    from gensim.models.fasttext import compute_ngrams  # a machine for the GPU's tests may lack it
+
     lengths = (1, 2) if word in ("国王", "T恤") else (3, 6)
     assert sorted(pieces_of(word)) == sorted(set(compute_ngrams(word, *lengths)) - {"<", ">"})
 
@@ -133,11 +135,11 @@ def test_the_update_that_is_stepped_through(topics, method, subwords):
     assert update.loss_after == pytest.approx(after, rel=1e-5)
 
 
-@pytest.mark.parametrize("backend", ["kernel", "torch"])
+@pytest.mark.parametrize("where", EVERYWHERE)
 @pytest.mark.parametrize(("method", "subwords"), WAYS)
-def test_it_learns_the_topics(topics, method, subwords, backend):
-    options = {"dim": 16, "epochs": 3, "sample": 0, "threads": 1, "device": "cpu"}
-    settings = method.settings_type(**options, subwords=subwords, backend=backend)
+def test_it_learns_the_topics(topics, method, subwords, where):
+    options = {"dim": 16, "epochs": 3, "sample": 0, "threads": 1}
+    settings = method.settings_type(**options, subwords=subwords, **where)
     vectors = ws.run(method(topics, settings).run()).vectors
     for first, *others in TOPICS:
         assert {word for word, _cosine in ws.neighbours(vectors, first, 5)} == set(others)
