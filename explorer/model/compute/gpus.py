@@ -145,14 +145,6 @@ def _free_bytes(card: str) -> int:
     return 0
 
 
-def has_cuda_compiler(device: str) -> bool:
-    if not device.startswith("cuda"):
-        return False
-    from explorer.model.compute.cuda import can_compile
-
-    return can_compile(device)
-
-
 def release_memory() -> None:
     """torch keeps what it has freed for later, and labs share their cards."""
     if _probe.cache_info().currsize:

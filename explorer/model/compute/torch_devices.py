@@ -1,6 +1,5 @@
 """Working on whichever device torch was given."""
 
-import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -8,9 +7,6 @@ from contextlib import contextmanager, nullcontext
 import numpy as np
 import torch
 from torch import Tensor
-
-# Held while a CUDA graph may be recorded: no other thread may then use its stream, or free memory.
-RECORDING = threading.RLock()
 
 _SHORT_ON_THE_HOST = ("can't allocate memory", "not enough memory")  # the second is Windows'
 
@@ -26,8 +22,7 @@ def host_copies(tensors: Mapping[str, Tensor]) -> dict[str, np.ndarray]:
 
 def release_gpu_memory() -> None:
     if torch.cuda.is_initialized():
-        with RECORDING:
-            torch.cuda.empty_cache()
+        torch.cuda.empty_cache()
 
 
 @contextmanager
