@@ -12,16 +12,16 @@ from explorer.desktop.system import describe_system
 from tests.benchmarks.measuring import parser_with_data, report
 
 PARTS = {
-    "skipgram": "gensim with_torch shapes",
+    "skipgram": "gensim",
     "means": "cbow subwords chinese",
     "glove": "",
     "lookups": "",
     "drift": "",
     "vectors": "large analogies demos",
     "maps": "million beside_opentsne",
-    "networks": "recall polarity samples translation rivals few_pairs speed",
+    "networks": "recall polarity samples translation speed",
     "memory": "",
-    "published": "",
+    "published": "equality tracing",
     "cores": "scaling busy",
     "frames": "start million space inspector",
     "window": "gigabyte stalls meanings",

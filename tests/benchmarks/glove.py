@@ -69,7 +69,6 @@ def main():
         report("Stanford", f"{times}, {quality(folder / 'vectors.txt', arguments.data)}")
         ours.append(train("default back end", "--seed", 2))
         report("against our slower run", f"{sum(theirs.values()) / max(ours):.1f} times")
-        train("torch on the CPU", "--backend", "torch", "--device", "cpu")
 
 
 if __name__ == "__main__":

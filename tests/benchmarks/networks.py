@@ -46,12 +46,8 @@ def polarity(data):
         train(f"polarity, seed {seed}", "classifier", corpus, seed=seed)
 
 
-def transformers(_data):
-    samples(_data, "transformer")
-
-
-def samples(_data, start=""):
-    for key, preset in (each for each in PRESETS.items() if each[0].startswith(start)):
+def samples(_data):
+    for key, preset in PRESETS.items():
         network = train(key, preset.kind, sample(preset.sample), **preset.settings)
         if key == "reverse":
             longest = [each for each in network.examples if each.predicted and len(each.text) == 30]
@@ -172,6 +168,4 @@ def speed(_data):
 
 if __name__ == "__main__":
     torch.set_num_threads(THREADS)
-    chosen_parts(
-        __doc__, recall, polarity, samples, transformers, translation, rivals, few_pairs, speed
-    )
+    chosen_parts(__doc__, recall, polarity, samples, translation, rivals, few_pairs, speed)

@@ -1,4 +1,4 @@
-"""For each sample, settings that give a readable result within two minutes on two cores."""
+"""For each sample, settings that give a readable result within a few minutes on two cores."""
 
 from typing import Any, NamedTuple
 

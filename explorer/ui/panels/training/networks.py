@@ -51,7 +51,7 @@ class NetworkTrainingPanel(TrainingBase):
         for key, preset in PRESETS.items():
             self.presets.addAction(_(preset.title), partial(self.run_preset, key))
         presets = button(
-            _("Samples"), lambda: None, tip=_("Train on a sample, in two minutes at most.")
+            _("Samples"), lambda: None, tip=_("Train on a sample, in a few minutes at most.")
         )
         presets.setMenu(self.presets)
         self.open_button = button(_("Open…"), self._open_dataset, "chip")
