@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLayout, QMainWindow, QTabBar, QTabWidget
 
 from explorer.model.base.language import N_
@@ -70,9 +70,6 @@ class Layouts(QObject):
         if layout := window.layout():
             layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         window.setMinimumSize(*_SMALLEST)
-        # Arranging and painting each take a while, so events get a turn between the two.
-        self._unpainted = QTimer(self, singleShot=True, interval=10)
-        self._unpainted.timeout.connect(lambda: window.setUpdatesEnabled(True))
         for panel in panels.values():
             panel.visibilityChanged.connect(self._show_titles, Qt.ConnectionType.QueuedConnection)
 
@@ -130,9 +127,6 @@ class Layouts(QObject):
         state = self._preferences.blob(f"layouts/{self.current}")
         strip = self._panels[_EVERYWHERE]
         is_open = strip.isVisible() if window.isVisible() else None
-        if window.isVisible():
-            window.setUpdatesEnabled(False)
-            self._unpainted.start()
         # Qt would leave the old ones on show. It puts back those that it uses.
         for bar in self._tab_bars():
             bar.hide()
