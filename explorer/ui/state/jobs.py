@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal, Slot
@@ -49,6 +50,7 @@ class _Worker(QThread):
         self.is_cancelled = False
         self.may_run = threading.Event()
         self.may_run.set()
+        # It must not refer to the worker: a cycle would keep the job's data until a collection.
         self.end: Callable[[], object] = job.cancelled
         self.fault: Exception | None = None  # one that nobody foresaw
 
@@ -61,11 +63,11 @@ class _Worker(QThread):
             if isinstance(result, Generator):
                 self._drive(result)
             else:
-                self.end = lambda: job.finished(result)
+                self.end = partial(job.finished, result)
         except Exception as error:
             explained = _explained(error)
             self.fault = None if isinstance(error, WordscopeError | MemoryError) else error
-            self.end = lambda: job.failed(explained)
+            self.end = partial(job.failed, explained)
 
     def _drive(self, work: Generator[Progress, None, Any]) -> None:
         time_left = TimeLeft()
@@ -76,7 +78,7 @@ class _Worker(QThread):
                 try:
                     progress = next(work)
                 except StopIteration as end:
-                    self.end = lambda result=end.value: self.job.finished(result)  # type: ignore[misc]
+                    self.end = partial(self.job.finished, end.value)
                     return
                 busy += time.monotonic() - started
                 self.reported.emit(progress, time_left.estimate(progress, busy))

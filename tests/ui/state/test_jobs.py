@@ -1,5 +1,6 @@
 import threading
 import time
+import weakref
 
 import pytest
 from PySide6.QtCore import QThread
@@ -52,6 +53,22 @@ def test_cancel_keeps_nothing_and_returns_to_the_earlier_model(trained):
     assert sorted(workspace.project.folder.iterdir()) == files
     assert trained.map.map.vectors is model.vectors
     assert trained.training.train_button.isEnabled()
+
+
+def test_snapshots_are_freed_while_the_training_goes_on(loaded):
+    """Automatic collection is off, as in the program, so only reference counts can free them."""
+    start_long_training(loaded)
+    enter(loaded.query.box, "cat")
+    run = loaded.workspace.trainings.runs[0]
+    seen = []
+
+    def has_seen_eight():
+        if not (seen and seen[-1]() is run.snapshot.vectors):
+            seen.append(weakref.ref(run.snapshot.vectors))
+        return len(seen) >= 8
+
+    wait_for(has_seen_eight)
+    assert [each() for each in seen[:5]] == [None] * 5
 
 
 def test_closing_during_a_job_asks_cancels_and_waits(loaded, monkeypatch):
