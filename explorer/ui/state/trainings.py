@@ -145,6 +145,8 @@ class Trainings(QObject):
                 self._bring_in(run, outcome, panel)
             elif self.watched is run:
                 workspace.show(EMBEDDING, workspace.model, workspace.entry(EMBEDDING))
+            run.trainer = run.snapshot = None
+            del run.job  # its callbacks refer to the run, and that cycle would keep the corpus
             self.changed.emit()
             workspace.library_changed.emit()
             if isinstance(outcome, WordscopeError):

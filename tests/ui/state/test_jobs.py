@@ -3,8 +3,8 @@ import time
 import weakref
 
 import pytest
-from PySide6.QtCore import QThread
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QEvent, QThread
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.model import Progress, WordscopeError
 from explorer.ui.state.jobs import Job, JobQueue, Lane
@@ -69,6 +69,16 @@ def test_snapshots_are_freed_while_the_training_goes_on(loaded):
 
     wait_for(has_seen_eight)
     assert [each() for each in seen[:5]] == [None] * 5
+
+
+def test_a_finished_training_is_freed_without_a_collection(loaded):
+    start_long_training(loaded)
+    run = loaded.workspace.trainings.runs[0]
+    held = [weakref.ref(each) for each in (run.job, run.trainer)]
+    click(loaded.status.training.stop_button)
+    settle(loaded)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert [each() for each in held] == [None, None]
 
 
 def test_closing_during_a_job_asks_cancels_and_waits(loaded, monkeypatch):
