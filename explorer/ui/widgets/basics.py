@@ -201,9 +201,10 @@ class ElidedLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        box = self.contentsRect()  # a new text repaints nothing outside it
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), int(self.alignment()), text)
+            painter.drawText(box, int(self.alignment()), text)
 
 
 class Offstage(QWidget):
