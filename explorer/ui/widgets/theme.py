@@ -6,9 +6,9 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.model.base.paths import RESOURCES
 
@@ -167,3 +167,15 @@ def apply_theme(choice: str, font: QFont) -> None:
         app.setPalette(palette)
         app.setFont(font)
         app.setStyleSheet(sheet)
+        _resize_inner_widgets(font)
+
+
+def _resize_inner_widgets(font: QFont) -> None:
+    """Give the new size to Qt's own parts of widgets, such as tab bars and viewports.
+
+    A style sheet copies their font from their parent, which may not have been restyled yet.
+    """
+    for window in QApplication.topLevelWidgets():
+        for part in window.findChildren(QWidget, QRegularExpression("^qt_")):
+            if part.font().pointSizeF() != font.pointSizeF():
+                part.style().polish(part)
