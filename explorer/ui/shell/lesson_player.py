@@ -47,6 +47,7 @@ class LessonPlayer(QObject):
         self.view: View = window.map
         self._timer = QTimer(self, singleShot=True, interval=25)
         self._timer.timeout.connect(self._go_on)
+        window.lessons.toggleViewAction().toggled.connect(self._show_pointer)
 
     @property
     def is_training(self) -> bool:
@@ -104,7 +105,13 @@ class LessonPlayer(QObject):
         step = self._played
         if target := "point" in step and pointed_at(self._main, self.view, step["point"]):
             self._pointer = Pointer(target)
+            self._show_pointer()
         self.arrived.emit(live_answer(self._main, self.view, step.get("answer", "")))
+
+    def _show_pointer(self) -> None:
+        """The frame is shown for as long as the words that speak of it are."""
+        if self._pointer:
+            self._pointer.setHidden(self._main.lessons.isHidden())
 
     def _corpus(self, text: str) -> None:
         name = " ".join(text.split())[:24].strip()
