@@ -112,6 +112,12 @@ class Tab(View, QWidget):
 
         self.lane.ask(work, finished, failed)
 
+    def withdraw(self) -> None:
+        """Drop the question, along with its results or the error that it met."""
+        self.lane.forget()
+        self.notice.dismiss_error()
+        self.clear()
+
     def clear(self) -> None:
         """Take away results that no longer answer the question."""
 

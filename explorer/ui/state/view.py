@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
+from explorer.model.project.entries import EMBEDDING
 from explorer.ui.state.jobs import JobQueue, Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.controls import Control, set_value, value_of
@@ -66,27 +67,31 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
             if isinstance(control, QComboBox):
                 control.activated.connect(lambda _at, name=name: self._awaited.pop(name, None))
 
-    def forget_unknown(self, content: str, *boxes: WordBox) -> None:
-        """Each is emptied when a corpus or a model comes into view that lacks one of its words."""
+    def forget_unknown(self, content: str, *boxes: QLineEdit) -> None:
+        """Empty a box when a corpus or a model comes into view that lacks one of its words.
+
+        A `WordBox` holds a list or a sum of words, and any other box holds a sentence.
+        """
         lane = Lane(self)
 
         def check() -> None:
-            item = self.workspace.item(content)
+            workspace = self.workspace
+            item: Any = workspace.model_in_view if content == EMBEDDING else workspace.item(content)
             typed = {box: box.text() for box in boxes if box.text()}
 
-            def find() -> list[WordBox]:
-                words = {box: words_in(text) for box, text in typed.items()}
-                return [box for box in typed if None in map(item.lexicon.find, words[box])]
+            def lacks_a_word(box: QLineEdit) -> bool:
+                split = words_in if isinstance(box, WordBox) else item.lexicon.tokenizer.tokenize
+                return None in map(item.lexicon.find, split(typed[box]))
 
-            def empty(lacking: list[WordBox]) -> None:
+            def empty(lacking: list[QLineEdit]) -> None:
                 for box in lacking:
                     if box.text() == typed[box]:
                         box.clear()
-                        box.entered.emit("")
+                        box.returnPressed.emit()
 
             lane.forget()
             if item and typed:
-                lane.ask(find, empty, self.notice.say)
+                lane.ask(lambda: list(filter(lacks_a_word, typed)), empty, self.notice.say)
 
         self.workspace.changed[content].connect(check)
 

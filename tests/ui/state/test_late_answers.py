@@ -7,7 +7,7 @@ import pytest
 from explorer.model import run, trace
 from explorer.model.networks.trace import Change
 from tests.networks import language_trainer
-from tests.ui.driving import choose, settle, show_tab
+from tests.ui.driving import choose, enter, errors, settle, show_tab, train_vectors, type_corpus
 
 
 def test_choosing_another_set_while_a_hidden_tab_is_scoring(trained):
@@ -38,6 +38,27 @@ def test_a_hidden_update_does_not_keep_the_copy_before(trained):
     tab.copy_again()
     settle(trained)
     assert tab.copy is None
+
+
+def test_what_was_typed_for_one_model_raises_no_error_with_the_next(trained):
+    update = show_tab(trained, trained.inside, trained.inside.skipgram)
+    enter(update.sentence, "cat dog horse")
+    why = show_tab(trained, trained.study, trained.study.why)
+    for box in why.boxes:
+        enter(box, "cat dog")
+    settle(trained)
+    assert errors(trained)
+    english = trained.workspace.entry("corpus")
+    train_vectors(trained, "skipgram", epochs=1)
+    assert update.sentence.text() == "cat dog horse"  # this model knows it too
+    type_corpus(trained, "女王走进了花园。国王走进了城堡。\n" * 30)
+    train_vectors(trained, "skipgram")
+    show_tab(trained, trained.study, why)
+    assert not errors(trained)
+    trained.workspace.open_entry(english)  # the sentence comes from the model's own text
+    show_tab(trained, trained.inside, update)
+    assert not errors(trained) and not update.sentence.text()
+    assert update.copy.model.lexicon.words[update.pair.rows[0]] in ("女王", "国王")
 
 
 @pytest.mark.parametrize("newer", ["text", "network"])

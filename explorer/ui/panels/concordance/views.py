@@ -27,8 +27,7 @@ class HitsTab(Tab):
         if found is not self.found:
             self.found = found
             self.where = where
-            self.lane.forget()
-            self.clear()
+            self.withdraw()
             self.invalidate()
 
 

@@ -83,8 +83,7 @@ class CountsTab(Tab):
         return counts
 
     def wait(self) -> None:
-        self.lane.forget()
-        self.clear()
+        self.withdraw()
 
     def _corpus_changed(self) -> None:
         """Typed words belong to a text, and outlast another reading of it."""

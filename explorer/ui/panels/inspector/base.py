@@ -33,8 +33,7 @@ class InspectorTab(Tab):
             self.show_trace(trace)
         else:
             self._drawn_for = None
-            self.lane.forget()
-            self.clear()
+            self.withdraw()
 
 
 def weight_text(alpha: float) -> str:

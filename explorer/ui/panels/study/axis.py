@@ -77,8 +77,7 @@ class AxisTab(Tab):
         if vectors and a and b:
             self.ask(partial(_score, vectors, *question[1:]), self._show)
         else:
-            self.lane.forget()
-            self.clear()
+            self.withdraw()
             advice = _("Type words for the two ends, A and B, and press Enter.")
             self.result.setText(advice if vectors else _(NO_MODEL))
 

@@ -64,6 +64,7 @@ class CompareTab(Tab):
         self._lay_out()
         self.keep(subject=self.subject, a=self.models[0], b=self.models[1], by=self.periods.by)
         self.keep(count=self.periods.count, second=self.second)
+        self.forget_unknown(EMBEDDING, self.second)
         self.box.entered.connect(lambda text: self.selection.pick_word(text.strip()))
         self.second.textChanged.connect(lambda text: None if text else self.invalidate())
         self.changed.picked.connect(

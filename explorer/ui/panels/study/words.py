@@ -63,8 +63,7 @@ class WordListTab(Tab):
         vectors = self.selection.vectors
         answer = self.selection.answer
         if vectors is None:
-            self.lane.forget()
-            self.clear()
+            self.withdraw()
             self.formula.write(_(NO_MODEL))
             return
         grouped = [
@@ -158,8 +157,7 @@ class WhyTab(Tab):
         corpus = self.workspace.corpus
         model = self.workspace.model
         typed = [box.text() for box in self.boxes]
-        self.lane.forget()
-        self.clear()
+        self.withdraw()
         if corpus is None or not all(map(str.strip, typed)):
             self.caption.setText(
                 _("Open the text that the vectors learnt from, and type two of its words.")

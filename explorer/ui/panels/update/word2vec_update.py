@@ -1,5 +1,6 @@
 """One update of skip-gram or CBOW, from the window to the vectors moving."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from explorer.model.embedding.analysis.one_update import ModelCopy, Word2VecUpda
 from explorer.model.embedding.methods.word2vec.sampling import noise_probabilities
 from explorer.model.embedding.methods.word2vec.trainer import SkipGram
 from explorer.model.embedding.subwords import pieces_of
+from explorer.model.project.entries import EMBEDDING
+from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.concordance import sample_sentence
 from explorer.model.text.tokenizing.content_words import has_content
 from explorer.ui.panels.update.base import UpdateTab
@@ -116,18 +119,22 @@ class Word2VecUpdateTab(UpdateTab):
             self.strip,
         )
         self.keep(sentence=self.sentence)
+        self.forget_unknown(EMBEDDING, self.sentence)
         self.sentence.returnPressed.connect(partial(self._choose_centre, None))
         self.strip.picked.connect(self._choose_centre)
 
     def work_out(self, copy: ModelCopy) -> None:
         text = self.sentence.text()
         corpus = self.workspace.corpus
+        load_its_corpus = self._loader_of_its_corpus()
         rate = self.rate.value()
         lexicon = copy.model.lexicon
         wanted = (self._centre, self._context)
 
         def work() -> _Pair:
             rows = lexicon.rows_in(text.strip() or (sample_sentence(corpus) if corpus else ""))
+            if len(rows) < 2 and load_its_corpus and not text.strip():
+                rows = lexicon.rows_in(sample_sentence(load_its_corpus()))
             rows = rows[:_MOST_WORDS]
             reach = copy.settings["window"]
             if len(rows) < 2:
@@ -205,6 +212,14 @@ class Word2VecUpdateTab(UpdateTab):
             (f"u: {words[0]}", "accent"),
             *noise,
         ]
+
+    def _loader_of_its_corpus(self) -> Callable[[], Corpus] | None:
+        """Return what loads the model's own text, which need not be the one in view."""
+        workspace = self.workspace
+        run = workspace.trainings.watched
+        source = run.request if run else workspace.entry(EMBEDDING)
+        entry = workspace.project.entry(source.corpus) if source else None
+        return workspace.loader(entry) if entry else None
 
     def _choose_centre(self, place: int | None) -> None:
         self._centre = place
