@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
+from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.spreadsheet import table_text
 from explorer.model.project.entries import NETWORK, Entry
 from explorer.model.project.files.embedding_file import save_embedding
@@ -140,9 +141,10 @@ class Exports(QObject):
         ask_where_to_save(self._window, _("Export"), start, kinds, then)
 
     def _write(self, path: Path, content: Callable[[], bytes]) -> None:
-        def work() -> None:
+        def work() -> Work[None]:
+            data = yield from uninterruptible(content, _("Writing {name}").format(name=path.name))
             with replacing(path) as file:
-                file.write(content())
+                file.write(data)
 
         self._workspace.export(work, path)
 

@@ -21,7 +21,7 @@ from explorer.ui.files.projects import project_name
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
-from explorer.ui.state.jobs import Job, JobQueue
+from explorer.ui.state.jobs import Job, JobQueue, slow_lanes
 from explorer.ui.widgets.basics import filled_on_showing, menu_button
 from explorer.ui.widgets.forms.dialogs import tell
 
@@ -102,6 +102,10 @@ def _run_menu(window: Workbench) -> list[Item]:
         if queue := window.workspace.busy_queue:
             action(queue)
 
+    def cancel() -> None:
+        if queue := window.workspace.busy_queue or window.status.question.jobs:
+            queue.cancel()
+
     return [
         Entry("train", _("&Train"), window.train, "Ctrl+T"),
         Entry("train_vectors", _("Train word vectors"), partial(window.train, False)),
@@ -120,7 +124,7 @@ def _run_menu(window: Workbench) -> list[Item]:
         None,
         Entry("pause", _("&Pause or Resume"), partial(control, JobQueue.toggle_pause), "Ctrl+P"),
         Entry("stop", _("&Stop and Keep"), partial(control, JobQueue.stop), "Ctrl+."),
-        Entry("cancel", _("&Cancel"), partial(control, JobQueue.cancel), "Ctrl+Shift+X"),
+        Entry("cancel", _("&Cancel"), cancel, "Ctrl+Shift+X"),
     ]
 
 
@@ -221,7 +225,7 @@ def enable_commands(window: Workbench) -> None:
         "purge": window.projects.deleted,
         "pause": job,
         "stop": job and job.stop,
-        "cancel": job,
+        "cancel": job or slow_lanes.lanes,
     }.items():
         window.commands[name].setEnabled(bool(is_enabled))
 

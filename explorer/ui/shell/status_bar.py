@@ -1,9 +1,10 @@
 """The device, and the running jobs with their controls."""
 
 import gc
+import time
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+from PySide6.QtWidgets import QDockWidget, QProgressBar, QStatusBar, QWidget
 
 from explorer.desktop.warm_up import warm_up
 from explorer.model.base.errors import WordscopeError
@@ -12,52 +13,109 @@ from explorer.model.base.progress import clock_time
 from explorer.model.compute.gpus import describe_device
 from explorer.model.training.placement import Placement
 from explorer.model.training.record import TrainingProgress
-from explorer.ui.state.jobs import JobQueue, Lane
-from explorer.ui.widgets.basics import STRETCH, button, label, row, tooltip
+from explorer.ui.state.jobs import Job, JobQueue, Lane, slow_lanes
+from explorer.ui.widgets.basics import ElidedLabel, button, label, row, tooltip
 from explorer.ui.widgets.forms.dialogs import tell
 
 _STEPS = 1000
+_WIDEST_STAGE = 300  # pixels
+_ENTRY_STRETCH = 100  # the entries take their width before the messages do
 _REASON_MILLISECONDS = 20_000
 
 
 class JobControls(QWidget):
-    def __init__(self, jobs: JobQueue) -> None:
+    """One entry of the status bar: what a job is doing, its time left, and its buttons."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self._jobs = jobs
-        self.stage = label()
+        self.jobs: JobQueue | None = None
+        self._others = 0
+        self.stage = ElidedLabel()
+        self.stage.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.time_left = label(role="muted")
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(120)
-        self.pause_button = button(_("Pause"), jobs.toggle_pause)
-        self.stop_button = button(
-            _("Stop"), jobs.stop, tip=_("End now, and keep the model so far.")
-        )
-        self.cancel_button = button(_("Cancel"), jobs.cancel, tip=_("End now, and keep nothing."))
+        self.bar.setFixedWidth(80)
+        self.pause_button = button(_("Pause"), self._toggle_pause)
+        tip = _("End now, and keep the model so far.")
+        self.stop_button = button(_("Stop"), self._stop, tip=tip)
+        tip = _("End now, and keep nothing.")
+        self.cancel_button = button(_("Cancel"), self.cancel, tip=tip)
         buttons = (self.pause_button, self.stop_button, self.cancel_button)
-        self.setLayout(row(STRETCH, self.stage, self.time_left, self.bar, *buttons))
-        jobs.changed.connect(self._show_job)
+        self.setLayout(row(self.stage, self.time_left, self.bar, *buttons, grow=self.stage))
+        self._clock = QTimer(self, interval=500)  # a job may report nothing for a long time
+        self._clock.timeout.connect(self._show_job)
+        self.hide()
 
+    def follow(self, jobs: JobQueue | None, others: int = 0) -> None:
+        """Show the running job of this queue. `others` counts further jobs that have no room."""
+        if self.jobs:
+            self.jobs.changed.disconnect(self._show_job)
+        self.jobs = jobs
+        self._others = others
+        if jobs:
+            jobs.changed.connect(self._show_job)
+        self._show_job()
+
+    def cancel(self) -> None:
+        if self.jobs:
+            self.jobs.cancel()
+
+    def _stop(self) -> None:
+        if self.jobs:
+            self.jobs.stop()
+
+    def _toggle_pause(self) -> None:
+        if self.jobs:
+            self.jobs.toggle_pause()
+
+    @Slot()
     def _show_job(self) -> None:
-        jobs = self._jobs
-        job = self._jobs.current
+        jobs = self.jobs
+        job = jobs.current if jobs else None
         self.setVisible(job is not None)
-        if job is None:
+        if jobs is None or job is None:
+            self._clock.stop()
             return
-        progress = job.progress
-        doing = progress.stage if progress else job.title
-        stage = _("Paused") if jobs.is_paused else doing
-        if jobs.waiting:
-            stage += " " + _("(+{count} waiting)").format(count=jobs.waiting)
-        self.stage.setText(self.fontMetrics().elidedText(stage, Qt.TextElideMode.ElideMiddle, 230))
-        fraction = progress.fraction if progress else None
+        self._clock.start()
+        self.stage.setText(self._stage_of(jobs, job))
+        self.stage.setToolTip(tooltip(self.stage.text()))
+        fraction = job.progress.fraction if job.progress else None
         self.bar.setRange(0, 0 if fraction is None else _STEPS)
         self.bar.setValue(round((fraction or 0) * _STEPS))
-        left = job.seconds_left
-        self.time_left.setText(
-            "" if left is None else _("{time} left").format(time=clock_time(left))
-        )
+        self.time_left.setText("" if jobs.is_paused else _time_of(job))
         self.pause_button.setText(_("Resume") if jobs.is_paused else _("Pause"))
+        self.pause_button.setVisible(not isinstance(jobs, Lane))
         self.stop_button.setVisible(job.stop is not None)
+        # The entry asks for the width of its text, and gives it up when the bar is crowded.
+        text = min(self.fontMetrics().horizontalAdvance(self.stage.text()) + 4, _WIDEST_STAGE)
+        self.setMaximumWidth(self.minimumSizeHint().width() + text)
+
+    def _stage_of(self, jobs: JobQueue, job: Job) -> str:
+        stage = job.progress.stage if job.progress else job.title or _("Working")
+        if jobs.is_paused:
+            stage = _("Paused")
+        if isinstance(jobs, Lane):
+            stage = " · ".join(filter(None, (_panel_title(jobs), stage)))
+            if self._others:
+                stage += " " + _("(+{count} more)").format(count=self._others)
+        elif jobs.waiting:
+            stage += " " + _("(+{count} waiting)").format(count=jobs.waiting)
+        return stage
+
+
+def _time_of(job: Job) -> str:
+    """Return the time left, or the time taken where a stage cannot tell how far it has got."""
+    if job.seconds_left is not None:
+        return _("{time} left").format(time=clock_time(job.seconds_left))
+    taken = time.monotonic() - job.started
+    return _("{time} so far").format(time=clock_time(taken)) if taken >= 1 else ""
+
+
+def _panel_title(lane: Lane) -> str:
+    owner: QObject | None = lane
+    while owner and not isinstance(owner, QDockWidget):
+        owner = owner.parent()
+    return owner.windowTitle() if isinstance(owner, QDockWidget) else ""
 
 
 class StatusBar(QStatusBar):
@@ -69,11 +127,17 @@ class StatusBar(QStatusBar):
         self.is_warm = False
         self.device = label(_("Starting…"), "muted")
         self.device.setContentsMargins(8, 3, 8, 3)
-        self.job = JobControls(jobs)
-        self.training = JobControls(trainings)
-        for controls in (self.job, self.training):
-            self.addPermanentWidget(controls)
-            controls.hide()
+        self.question = JobControls()  # of the view that has been waiting longest
+        self.job = JobControls()
+        self.training = JobControls()
+        for controls, queue in (
+            (self.question, None),
+            (self.job, jobs),
+            (self.training, trainings),
+        ):
+            self.addPermanentWidget(controls, _ENTRY_STRETCH)
+            controls.follow(queue)
+        slow_lanes.changed.connect(self._follow_slowest_lane)
         self.addPermanentWidget(self.device)
         self._trainings = trainings
         self._placement: Placement | None = None
@@ -81,7 +145,12 @@ class StatusBar(QStatusBar):
         trainings.changed.connect(self._show_placement)
 
     def warm_up(self) -> None:
-        Lane(self).ask(warm_up, self._show_device, self._show_failure)
+        JobQueue(self).submit(Job(warm_up, self._show_device, self._show_failure))
+
+    @Slot()
+    def _follow_slowest_lane(self) -> None:
+        lanes = slow_lanes.lanes
+        self.question.follow(lanes[0] if lanes else None, others=len(lanes[1:]))
 
     def _show_placement(self) -> None:
         job = self._trainings.current

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QMimeData, QSize, Qt, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from explorer.model.base.language import _
@@ -18,7 +18,7 @@ from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.lesson_player import LessonPlayer
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
-from explorer.ui.state.jobs import JobQueue
+from explorer.ui.state.jobs import JobQueue, slow_lanes
 from explorer.ui.widgets.forms.dialogs import confirm
 
 _MESSAGE_MILLISECONDS = 8000
@@ -105,8 +105,9 @@ class MainWindow(Workbench):
             workspace.library_changed,
             workspace.jobs.changed,
             workspace.trainings.queue.changed,
+            slow_lanes.changed,
         ):
-            signal.connect(partial(enable_commands, self))
+            signal.connect(self._enable_commands)
         workspace.selection.quoted.connect(lambda: self.layouts.add("concordance"))
         self.library.again.connect(self._train_again)
         self.library.export_wanted.connect(self.exports.choose_model)
@@ -132,6 +133,10 @@ class MainWindow(Workbench):
             self.commands.get(f"{group}_{preferences.text(group)}", fallback).setChecked(True)
         layout = preferences.text("layout")
         self.layouts.switch(layout if layout in PRESETS else "text")
+        enable_commands(self)
+
+    @Slot()
+    def _enable_commands(self) -> None:
         enable_commands(self)
 
     def _layout_switched(self, name: str) -> None:

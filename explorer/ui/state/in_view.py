@@ -27,6 +27,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.ui.state.inspection import Inspection
 from explorer.ui.state.jobs import Job, JobQueue, Lane
 from explorer.ui.state.selection import Selection
+from explorer.ui.widgets.notice import CancelledError
 
 Added = tuple[Item, Entry, NotSavedError | None]
 
@@ -192,7 +193,8 @@ class InView(QObject):
 
     def fail(self, error: WordscopeError, panel: str = "library") -> None:
         self.library_changed.emit()
-        self.failed.emit(panel, str(error))
+        if not isinstance(error, CancelledError):
+            self.failed.emit(panel, str(error))
 
     def _close_changed_files(self) -> None:
         """Before a view reads from a mapped file that has been cut short."""

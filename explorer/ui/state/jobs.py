@@ -11,12 +11,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, Signal, Slot
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, TimeLeft
+from explorer.ui.widgets.notice import CancelledError
 
+_SLOW_MILLISECONDS = 1000
 _STACK_BYTES = 8 << 20  # macOS gives a thread 512 KB, too little for LAPACK
 
 
@@ -37,6 +39,7 @@ class Job:
     title: str = ""
     progress: Progress | None = field(default=None, init=False)
     seconds_left: float | None = field(default=None, init=False)
+    started: float = field(default=0, init=False)  # by `time.monotonic`
 
 
 class _Worker(QThread):
@@ -46,6 +49,7 @@ class _Worker(QThread):
         super().__init__(parent)
         self.setStackSize(_STACK_BYTES)
         self.job = job
+        job.started = time.monotonic()
         self._niceness = niceness
         self.is_cancelled = False
         self.may_run = threading.Event()
@@ -143,9 +147,7 @@ class JobQueue(QObject):
             self.changed.emit()
 
     def cancel(self) -> None:
-        if self._worker:
-            self._worker.is_cancelled = True
-            self._worker.may_run.set()
+        self._interrupt()
 
     def withdraw(self, job: Job) -> None:
         if job is self.current:
@@ -165,10 +167,15 @@ class JobQueue(QObject):
         """Cancel everything and wait: leaving the event loop while a QThread runs aborts."""
         self._is_shut = True
         self._waiting.clear()
-        self.cancel()
+        self._interrupt()
         if self._worker:
             self._worker.wait()
             self._worker = None
+
+    def _interrupt(self) -> None:
+        if self._worker:
+            self._worker.is_cancelled = True
+            self._worker.may_run.set()
 
     def _start_next(self) -> None:
         if self._worker is None and self._waiting:
@@ -207,10 +214,41 @@ class JobQueue(QObject):
         worker.end()
 
 
+class SlowLanes(QObject):
+    """The lanes whose question has been open for over a second, oldest first."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lanes: list[Lane] = []
+
+    def add(self, lane: "Lane") -> None:
+        self.lanes.append(lane)
+        self.changed.emit()
+
+    def discard(self, lane: "Lane") -> None:
+        if lane in self.lanes:
+            self.lanes.remove(lane)
+            self.changed.emit()
+
+
+slow_lanes = SlowLanes()
+
+
 class Lane(JobQueue):
-    """For questions that a view asks as the user goes. Only the newest one is answered."""
+    """For questions that a view asks as the user goes. Only the newest one is answered.
+
+    A question that takes over a second is listed in `slow_lanes`, for the status bar to show.
+    """
 
     _niceness = 3
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._open: Job | None = None  # the newest question, until it is answered or forgotten
+        self._patience = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
+        self._patience.timeout.connect(self._become_slow)
 
     def ask(
         self,
@@ -219,13 +257,46 @@ class Lane(JobQueue):
         failed: Callable[[WordscopeError], object],
         progressed: Callable[[Progress], object] = _ignore,
     ) -> None:
+        """`failed` also hears when the user cancels the question, through a `CancelledError`."""
         self.forget()
-        self.submit(Job(work, finished, failed, progressed=progressed))
+        if not self._is_shut:
+            self._open = Job(work, finished, failed, progressed=progressed)
+            self._patience.start()
+            self.submit(self._open)
 
     def forget(self) -> None:
+        """Drop the open question, and tell no one."""
         self._waiting.clear()
-        self.cancel()
+        self._interrupt()
+        self._close_question()
+
+    def cancel(self) -> None:
+        """Tell the view at once, even if the work is a library call that must run to its end."""
+        if (job := self._open) is None:
+            return
+        self.forget()
+        self._open = job
+
+        def start_again() -> None:
+            if self._open is job:
+                self.ask(job.work, job.finished, job.failed, job.progressed)
+
+        job.failed(CancelledError(start_again))
+
+    def shut_down(self) -> None:
+        self.forget()
+        super().shut_down()
+
+    def _close_question(self) -> None:
+        self._open = None
+        self._patience.stop()
+        slow_lanes.discard(self)
+
+    @Slot()
+    def _become_slow(self) -> None:
+        slow_lanes.add(self)
 
     def _deliver(self, worker: _Worker) -> None:
         if not worker.is_cancelled:
+            self._close_question()
             worker.end()

@@ -1,15 +1,25 @@
 """A message within a panel."""
 
 import re
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QToolButton
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 
 _FLAG = re.compile(r" ?[(（]--[a-z-]+[)）]")
 _MARGIN = 7
+
+
+class CancelledError(WordscopeError):
+    """The user cancelled a view's question. A notice offers to ask it again."""
+
+    def __init__(self, start_again: Callable[[], object]) -> None:
+        super().__init__(_("Cancelled."))
+        self.start_again = start_again
 
 
 def without_flags(message: object) -> str:
@@ -22,8 +32,8 @@ class Notice(QLabel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._cancelled: CancelledError | None = None
+        self.linkActivated.connect(self._start_again)
         self.setWordWrap(True)
         self.setMinimumWidth(40)
         self.setMargin(_MARGIN)
@@ -39,8 +49,17 @@ class Notice(QLabel):
     def say(self, message: object, role: str = "error") -> None:
         """A caution that has been dismissed is not repeated."""
         text = without_flags(message)
+        self._cancelled = message if isinstance(message, CancelledError) else None
+        if self._cancelled:
+            text = f'{text} <a href="again">{_("Start again")}</a>'
+            role = "cancelled"
         if role == "caution" == self.property("role") and text == self.text():
             return
+        flag = Qt.TextInteractionFlag
+        self.setTextFormat(Qt.TextFormat.RichText if self._cancelled else Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(
+            flag.TextBrowserInteraction if self._cancelled else flag.TextSelectableByMouse
+        )
         if self.property("role") != role:
             self.setProperty("role", role)
             self.style().polish(self)
@@ -54,8 +73,13 @@ class Notice(QLabel):
         self.say(None)
 
     def dismiss_error(self) -> None:
-        if self.property("role") == "error":
+        if self.property("role") in ("error", "cancelled"):
             self.dismiss()
+
+    def _start_again(self) -> None:
+        if cancelled := self._cancelled:
+            self.dismiss()
+            cancelled.start_again()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

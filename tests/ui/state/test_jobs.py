@@ -1,3 +1,4 @@
+import itertools
 import threading
 import time
 import weakref
@@ -7,8 +8,10 @@ from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.model import Progress, WordscopeError
+from explorer.ui.panels.map import meanings
 from explorer.ui.state.jobs import Job, JobQueue, Lane
-from tests.ui.driving import click, enter, fill, settle, wait_for
+from tests.published import publish
+from tests.ui.driving import click, drop, enter, errors, fill, settle, wait_for
 
 
 def start_long_training(window):
@@ -123,3 +126,47 @@ def test_a_lane_answers_only_the_newest_question(window):
     gate.set()
     settle(window)
     assert answers == ["third"]
+
+
+def test_mapping_by_meaning_can_be_cancelled_from_the_status_bar_and_started_again(
+    loaded, tmp_path, monkeypatch
+):
+    may_end = threading.Event()
+
+    def slowly(*arguments, real=meanings.document_vectors):
+        for done in itertools.count(1):
+            if may_end.wait(0.05):
+                return (yield from real(*arguments))
+            yield Progress("The model is reading", done / 10_000)
+
+    monkeypatch.setattr(meanings, "document_vectors", slowly)
+    drop(loaded, publish("BertForMaskedLM", tmp_path / "bert"))
+    settle(loaded)
+    loaded.commands["embed_documents"].trigger()
+    entry = loaded.status.question
+    wait_for(lambda: entry.isVisible() and entry.time_left.text().endswith("left"))
+    assert entry.stage.text() == "Map · The model is reading"
+    assert loaded.commands["cancel"].isEnabled()
+    click(entry.cancel_button)
+    settle(loaded)
+    notice = loaded.map.documents.found.problem
+    assert not entry.isVisible() and notice.isVisible() and "Cancelled" in notice.text()
+    assert not errors(loaded) and not loaded.commands["cancel"].isEnabled()
+    may_end.set()
+    notice.linkActivated.emit("again")
+    settle(loaded)
+    assert loaded.map.subject.documents and loaded.map.map and not notice.isVisible()
+
+
+def test_a_question_that_reports_nothing_is_listed_and_cancelled_at_once(window):
+    gate = threading.Event()
+    ends = []
+    Lane(window.query).ask(gate.wait, ends.append, ends.append)
+    entry = window.status.question
+    assert not entry.isVisible()
+    wait_for(lambda: entry.isVisible() and entry.time_left.text().endswith("so far"))
+    window.commands["cancel"].trigger()
+    assert [str(each) for each in ends] == ["Cancelled."] and not entry.isVisible()
+    gate.set()
+    settle(window)
+    assert len(ends) == 1

@@ -34,6 +34,7 @@ from explorer.ui.widgets.basics import Offstage, boxed, button, column, label, r
 from explorer.ui.widgets.charts.cloud_view import FIRST_TURN
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
+from explorer.ui.widgets.notice import CancelledError
 from explorer.ui.widgets.table import Column
 
 
@@ -224,6 +225,10 @@ class MapPanel(Panel):
         self.controls.choose("pca", scope if scope.is_of_documents else Scope.FREQUENT)
 
     def _stop_projecting(self, error: WordscopeError | None) -> None:
+        if isinstance(error, CancelledError):
+            self._asked = None
+            self._cancel()
+            return
         for lane in (self.lane, self._painting, self._measuring):
             lane.forget()
         self.map = self._asked = None
@@ -303,7 +308,11 @@ class MapPanel(Panel):
             self._draw(subject, shown, is_forming)
             self._show_caption(self.kept)
 
-        self._painting.ask(work, show, self.notice.say, self._show_progress)
+        def failed(error: WordscopeError) -> None:
+            self._show_progress(None)
+            self.notice.say(error)
+
+        self._painting.ask(work, show, failed, self._show_progress)
 
     def _draw(self, subject: Subject, shown: WordMap, is_forming: bool) -> None:
         scene = self.picking.scene
