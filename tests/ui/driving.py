@@ -26,19 +26,20 @@ def wait_for(condition, seconds=90):
         time.sleep(min(0.002 + waited / 20, 0.1))
 
 
-def settle(window, seconds=90):
-    """Wait until no job runs, nothing moves, and no keystroke is waiting to take effect."""
+def is_idle(window):
+    """Whether no job runs, nothing moves, and no keystroke is waiting to take effect."""
+    running = QAbstractAnimation.State.Running
+    return not (
+        any(queue.current for queue in window.findChildren(JobQueue))
+        or any(each.isActive() and each.isSingleShot() for each in window.findChildren(QTimer))
+        or any(each.state() == running for each in window.findChildren(QAbstractAnimation))
+    )
 
+
+def settle(window, seconds=90):
     def is_still():
         QApplication.processEvents()
-        typing = any(
-            each.isActive() and each.isSingleShot() for each in window.findChildren(QTimer)
-        )
-        running = QAbstractAnimation.State.Running
-        moving = any(each.state() == running for each in window.findChildren(QAbstractAnimation))
-        return not (typing or moving) and not any(
-            queue.current for queue in window.findChildren(JobQueue)
-        )
+        return is_idle(window)
 
     wait_for(is_still, seconds)
 
