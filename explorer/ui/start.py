@@ -54,6 +54,7 @@ def show_window(welcome: bool = False) -> "MainWindow":
     from threadpoolctl import threadpool_limits
 
     from explorer.ui.shell.window import MainWindow
+    from explorer.ui.state.jobs import Job
 
     sys.setswitchinterval(_SWITCH_SECONDS)
     # BLAS threads spin while they wait, on the cores that training and the window need.
@@ -72,12 +73,15 @@ def show_window(welcome: bool = False) -> "MainWindow":
     window.open_last_project()
     if welcome and window.is_first_start:
         window.welcome()
+        # Warming up holds the GIL for seconds, so it takes its turn after what is to be seen.
+        window.workspace.jobs.submit(Job(lambda: None, lambda _none: window.status.warm_up()))
+    else:
+        window.status.warm_up()
     window.fontMetrics().horizontalAdvance("词詞")  # loads the fallback font, which is slow once
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         window.status.showMessage(
             _("No Chinese font was found. To see Chinese, install the package fonts-noto-cjk.")
         )
-    window.status.warm_up()
     return window
 
 

@@ -23,7 +23,7 @@ PARTS = {
     "memory": "",
     "published": "equality tracing",
     "cores": "scaling busy",
-    "frames": "start million space inspector",
+    "frames": "start first_start million space inspector",
     "window": "gigabyte stalls meanings",
 }
 

@@ -1,11 +1,13 @@
 """How soon the real window starts, and how fast it redraws. Needs a display."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF
@@ -17,6 +19,8 @@ from explorer.model.base.progress import uninterruptible
 from explorer.model.text.samples.bundled import SAMPLES
 from explorer.ui.start import show_window
 from tests.benchmarks.measuring import MAIN, chosen_parts, report
+from tests.journeys.person import hue_count
+from tests.journeys.x_server import SCREEN_FILE, read_screen, running, x_server
 from tests.ui.driving import choose, settle, wait_for
 
 # Warming up begins once the window has been painted.
@@ -63,6 +67,38 @@ def start(_data):
         variables = {**os.environ, "WORDSCOPE_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
         command(env=variables)
         milliseconds("start", [partial(command, env=variables)] * 7)
+
+
+def first_start(_data):
+    """Until the X server shows the atlas, from a copy with no bytecode, kernels or settings."""
+    # Unloading torch takes a while, and is no part of importing it.
+    imports = [sys.executable, "-c", "import PySide6.QtWidgets, numpy, torch, os; os._exit(0)"]
+    for language in ("en", "zh_CN"):
+        times = []
+        for _round in range(5):
+            started = time.perf_counter()
+            subprocess.run(imports, check=True)
+            times.append((time.perf_counter() - started, seconds_to_the_atlas(language)))
+        importing, atlas = np.median(times, axis=0)
+        ratio = f"{atlas / importing:.1f} times the imports' {importing:.2f} s"
+        report(f"the atlas, in {language}", f"median {atlas:.2f} s, {ratio}")
+
+
+def seconds_to_the_atlas(language):
+    with tempfile.TemporaryDirectory() as folder, x_server() as variables:
+        for name in ("explorer", "resources"):
+            bytecode = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(MAIN.parent / name, Path(folder, name), ignore=bytecode)
+        command = [sys.executable, shutil.copy(MAIN, folder)]
+        homes = ("HOME", "WORDSCOPE_HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR")
+        variables |= {name: f"{folder}/{name}" for name in homes}
+        variables |= {"PYTHONDONTWRITEBYTECODE": "", "LC_ALL": "", "LANGUAGE": language}
+        started = time.perf_counter()
+        with running(command, env=variables):
+            # Only the finished atlas has many colours in the middle of the screen.
+            while hue_count(read_screen(variables[SCREEN_FILE])[250:550:4, 530:830]) < 4:
+                time.sleep(0.02)
+            return time.perf_counter() - started
 
 
 def bring_clusters(count):
@@ -131,5 +167,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as own_home:
         os.environ["WORDSCOPE_HOME"] = own_home
         app = QApplication([])
-        chosen_parts(__doc__, start, million, space, inspector)
+        chosen_parts(__doc__, start, first_start, million, space, inspector)
         app.closeAllWindows()

@@ -32,6 +32,16 @@ from tests.published import publish
 from tests.ui.driving import click, errors, fits, settle, trigger, wait_for
 
 
+def test_the_first_atlas_waits_for_no_kernel_and_no_text(window, monkeypatch):
+    monkeypatch.setattr(scenes, "compile_kernels", None)
+    monkeypatch.setattr(scenes, "word_map", None)  # which would make a sketch by PCA
+    seen = []
+    window.map.drawn.connect(lambda: seen.append(len(window.workspace.project.entries)))
+    window.welcome()
+    settle(window)
+    assert seen[0] == 1 and window.workspace.corpus and window.map.cloud.name_boxes()
+
+
 @pytest.mark.parametrize(
     ("language", "question", "answer"),
     [("en", "king − man + woman", "queen"), ("zh-Hans", "父亲 − 男人 + 女人", "母亲")],

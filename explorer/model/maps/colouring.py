@@ -19,6 +19,7 @@ CATEGORIES = 16  # that get a colour
 _FEWEST_LEVELS = 9  # of numbers, to be shown as a scale
 TOP = 254  # the highest level of a scale
 NONE = 255  # the level of a word that has no value
+DENSEST = 31  # points on one pixel, past which its colour grows no deeper
 _MOST_FITTED = 20_000
 
 

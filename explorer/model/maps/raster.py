@@ -1,14 +1,17 @@
-"""A million points as an image, fast enough to follow the mouse."""
+"""Many points as an image, fast enough to follow the mouse.
+
+Kernels draw a million points several times as fast as numpy, but take seconds to compile. A flat
+map of an ordinary vocabulary is therefore drawn with numpy, and appears at once on a first start.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.compute.simd import kernel
-from explorer.model.maps.colouring import NONE
+from explorer.model.maps.colouring import DENSEST
 
 NOTHING = np.iinfo(np.int32).max
-_DENSEST = 31
+MOST_FOR_NUMPY = 50_000  # points
 
 
 class Raster(NamedTuple):
@@ -17,55 +20,8 @@ class Raster(NamedTuple):
     visible: int
 
 
-@kernel
-def _gather(positions: np.ndarray, view: np.ndarray, first: np.ndarray, hits: np.ndarray) -> int:
-    (height, width) = first.shape
-    visible = 0
-    for index in range(len(positions) - 1, -1, -1):
-        x, y = positions[index, 0] * view[0] + view[2], positions[index, 1] * view[1] + view[3]
-        if 0 <= x < width and 0 <= y < height:
-            row = np.uint32(y)
-            column = np.uint32(x)
-            first[row, column] = index
-            hits[row, column] = min(hits[row, column] + 1, _DENSEST)
-            visible += 1
-    return visible
-
-
-@kernel
-def _paint(
-    first: np.ndarray, hits: np.ndarray, levels: np.ndarray, inks: np.ndarray, pixels: np.ndarray
-) -> None:
-    """Each point covers two pixels by two. The first point gives the colour, and all the depth."""
-    for y in range(1, first.shape[0]):
-        for x in range(1, first.shape[1]):
-            count = np.intp(hits[y, x] + hits[y - 1, x] + hits[y, x - 1] + hits[y - 1, x - 1])
-            if count:
-                top = min(first[y, x], first[y - 1, x], first[y, x - 1], first[y - 1, x - 1])
-                pixels[y, x] = inks[levels[top], min(count, np.intp(_DENSEST))]
-
-
-@kernel
-def _paint_in_depth(
-    positions: np.ndarray,
-    view: np.ndarray,
-    shades: np.ndarray,
-    levels: np.ndarray,
-    inks: np.ndarray,
-    front: np.ndarray,
-    pixels: np.ndarray,
-) -> None:
-    """The nearest point gives the colour, but a grey one hides none that is coloured."""
-    (height, width) = pixels.shape
-    for index in range(len(positions)):
-        x, y = positions[index, 0] * view[0] + view[2], positions[index, 1] * view[1] + view[3]
-        if 0 <= x < width - 1 and 0 <= y < height - 1:
-            rank = np.uint8(shades[index] + (_DENSEST + 1) * (levels[index] != NONE))
-            for row in range(np.intp(y), np.intp(y) + 2):
-                for column in range(np.intp(x), np.intp(x) + 2):
-                    if rank >= front[row, column]:
-                        front[row, column] = rank
-                        pixels[row, column] = inks[levels[index], shades[index]]
+def needs_kernels(points: int, dims: int) -> bool:
+    return points > MOST_FOR_NUMPY or dims > 2
 
 
 def _inks(colours: np.ndarray, opacity: np.ndarray) -> np.ndarray:
@@ -88,23 +44,65 @@ def rasterise(
     `nearness` to the viewer, from 0 to 1.
     """
     assert len(levels) == len(positions) and len(colours) == 256  # the kernels check no bounds
+    opacity = colours[:, 3, None] / 255
+    if nearness is None:
+        inks = _inks(colours, opacity * (1 - 0.25 * 0.7 ** np.arange(-1, DENSEST)))
+    else:
+        inks = _inks(colours, (opacity * np.linspace(0.1, 1.9, DENSEST + 1)).clip(max=1))
+    if needs_kernels(len(positions), 2 if nearness is None else 3):
+        return _with_kernels(positions, view, size, levels, inks, nearness)
+    return _with_numpy(positions, view, size, levels, inks)
+
+
+def _with_numpy(
+    positions: np.ndarray,
+    view: np.ndarray,
+    size: tuple[int, int],
+    levels: np.ndarray,
+    inks: np.ndarray,
+) -> Raster:
+    """Each point covers two pixels by two. The first point gives the colour, and all the depth."""
+    width, height = size
+    x, y = (positions[:, at] * view[at] + view[2 + at] for at in range(2))
+    indices = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height)).astype(np.int32)
+    x, y = x[indices].astype(np.intp), y[indices].astype(np.intp)
+    first = np.full(height * width, NOTHING, np.int32)
+    np.minimum.at(first, y * width + x, indices)
+    stride = width + 1  # a margin takes what falls over the right and bottom edges
+    covered = (y * stride + x + np.array([[0], [1], [stride], [stride + 1]])).ravel()
+    top = np.full((height + 1) * stride, NOTHING, np.int32)
+    np.minimum.at(top, covered, np.tile(indices, 4))
+    depth = np.bincount(covered)[covered].clip(max=DENSEST)
+    pixels = np.zeros(len(top), np.uint32)
+    pixels[covered] = inks[levels[top[covered]], depth]
+    pixels = pixels.reshape(height + 1, stride)[:height, :width].copy()
+    return Raster(pixels, first.reshape(height, width), len(indices))
+
+
+def _with_kernels(
+    positions: np.ndarray,
+    view: np.ndarray,
+    size: tuple[int, int],
+    levels: np.ndarray,
+    inks: np.ndarray,
+    nearness: np.ndarray | None,
+) -> Raster:
+    from explorer.model.maps.raster_kernels import gather, paint, paint_in_depth  # brings numba
+
     positions = np.require(positions, np.float64, ["C", "W"])
     first = np.full(size[::-1], NOTHING, np.int32)
     hits = np.zeros(size[::-1], np.uint8)
-    visible = _gather(positions, view, first, hits)
+    visible = gather(positions, view, first, hits)
     pixels = np.zeros(size[::-1], np.uint32)
-    opacity = colours[:, 3, None] / 255
     if nearness is None:
-        inks = _inks(colours, opacity * (1 - 0.25 * 0.7 ** np.arange(-1, _DENSEST)))
-        _paint(first, hits, levels, inks, pixels)
+        paint(first, hits, levels, inks, pixels)
     else:
-        inks = _inks(colours, (opacity * np.linspace(0.1, 1.9, _DENSEST + 1)).clip(max=1))
-        shades = (nearness.clip(0, 1) * _DENSEST).astype(np.uint8)
-        _paint_in_depth(positions, view, shades, levels, inks, np.zeros_like(hits), pixels)
+        shades = (nearness.clip(0, 1) * DENSEST).astype(np.uint8)
+        paint_in_depth(positions, view, shades, levels, inks, np.zeros_like(hits), pixels)
     return Raster(pixels, first, visible)
 
 
 def compile_kernels() -> None:
-    point = (np.zeros((1, 2)), np.ones(4), (2, 2), np.zeros(1, np.uint8), np.zeros((256, 4)))
-    rasterise(*point)
-    rasterise(*point, np.zeros(1))
+    inks = np.zeros((256, DENSEST + 1), np.uint32)
+    for nearness in (None, np.zeros(1)):
+        _with_kernels(np.zeros((1, 2)), np.ones(4), (2, 2), np.zeros(1, np.uint8), inks, nearness)

@@ -1,5 +1,6 @@
 """The main window: the workbench with its menus and lessons, joined up, opened and closed."""
 
+import threading
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from explorer.model.base.language import _
 from explorer.model.base.paths import class_files
+from explorer.model.base.progress import REPORT_SECONDS, Progress, Work
 from explorer.model.project.demos import own_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.ui.files.class_files import add_class_file
@@ -18,10 +20,11 @@ from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.lesson_player import LessonPlayer
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
-from explorer.ui.state.jobs import JobQueue, slow_lanes
+from explorer.ui.state.jobs import Job, JobQueue, slow_lanes
 from explorer.ui.widgets.forms.dialogs import confirm
 
 _MESSAGE_MILLISECONDS = 8000
+_MOST_SECONDS_FOR_THE_MAP = 8
 _FIRST_SIZE = QSize(1440, 860)
 _HOMES = {CORPUS: "corpus", EMBEDDING: "map", NETWORK: "inspector", EXPERIMENT: "experiments"}
 
@@ -40,13 +43,31 @@ class MainWindow(Workbench):
         self.projects.open_last(last, tuple(self.preferences.texts("in_view")))
 
     def welcome(self) -> None:
-        """The first start opens on something to look at."""
+        """Open on an atlas, and add the other demos and a text while it is being looked at."""
+        is_english = self.appearance.language == "en"
         self.layouts.switch("embeddings")
         self.layouts.add("lessons")
+        open_demos(self.workspace, ["english" if is_english else "chinese"])
+        self._hold_jobs_until_the_map_is_drawn()
         open_demos(self.workspace, own_demos())
-        self.workspace.open_sample("sotu" if self.appearance.language == "en" else "hsk")
+        self.workspace.open_sample("sotu" if is_english else "hsk")
         for path in class_files():
             add_class_file(self.workspace, path, lambda _entry: None)
+
+    def _hold_jobs_until_the_map_is_drawn(self) -> None:
+        """Reading a text beside it would take the GIL, and make the map three times as slow."""
+        is_over = threading.Event()
+        for signal in (self.map.drawn, self.layouts.switched, self.workspace.failed):
+            signal.connect(lambda *_details: is_over.set(), Qt.ConnectionType.SingleShotConnection)
+        title = _("Drawing the map")
+
+        def wait() -> Work[None]:
+            for _turn in range(round(_MOST_SECONDS_FOR_THE_MAP / REPORT_SECONDS)):
+                if is_over.wait(REPORT_SECONDS):
+                    return
+                yield Progress(title)
+
+        self.workspace.jobs.submit(Job(wait, title=title))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):

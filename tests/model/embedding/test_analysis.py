@@ -105,6 +105,26 @@ def test_the_raster_holds_the_first_point_of_each_pixel():
     ) == (3, 0, 2, 2)
 
 
+def test_numpy_and_the_kernels_draw_the_same_map(monkeypatch):
+    random = np.random.default_rng(0)
+    points = random.normal(size=(20_000, 2)) ** 3  # a dense middle, and some off every edge
+    levels = random.integers(256, size=len(points), dtype=np.uint8)
+    given = (
+        points,
+        np.array([9.0, -9, 40, 30]),
+        (80, 60),
+        levels,
+        random.integers(0, 256, (256, 4)),
+    )
+    by_numpy = rasterise(*given)
+    monkeypatch.setattr("explorer.model.maps.raster.MOST_FOR_NUMPY", 0)
+    by_kernels = rasterise(*given)
+    assert by_numpy.visible == by_kernels.visible < len(points)
+    assert np.array_equal(by_numpy.first, by_kernels.first)
+    # The kernels leave the top row and the left column blank.
+    assert np.array_equal(by_numpy.pixels[1:, 1:], by_kernels.pixels[1:, 1:])
+
+
 def test_in_space_the_nearest_coloured_point_is_seen():
     colours = np.zeros((256, 4))
     colours[[0, 1, 255]] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]]

@@ -83,6 +83,7 @@ def test_a_layout_can_be_cancelled_and_is_cached(trained, monkeypatch):
     panel = trained.map
     choose(panel.controls.method, "umap")
     wait_for(panel.cancel_button.isVisible)
+    wait_for(lambda: "This is PCA, until UMAP is ready" in panel.caption.text())
     click(panel.cancel_button)
     settle(trained)
     assert panel.map.settings.method == "pca"

@@ -1,13 +1,14 @@
 """What the map says of itself."""
 
 from explorer.model.base.language import _
+from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.occurrences import MOST_OCCURRENCES
 from explorer.model.maps.projection import LAID_OUT, WordMap
 from explorer.ui.panels.map.subject import Subject
 
 
-def caption_of(subject: Subject, shown: WordMap, kept: float | None) -> str:
-    """`kept` is the share of true neighbours, once it is known."""
+def caption_of(subject: Subject, shown: WordMap, kept: float | None, asked: str) -> str:
+    """`kept` is the share of true neighbours, once known, and `asked` is the chosen method."""
     count = len(shown.rows)
     if (documents := subject.documents) and documents.spans is not None:
         parts = [_("{count:,} occurrences. Click one to read it.").format(count=count)]
@@ -22,6 +23,8 @@ def caption_of(subject: Subject, shown: WordMap, kept: float | None) -> str:
                 shown=count, total=len(shown.vectors)
             )
         ]
+    if asked in TITLES and shown.settings.method == "pca":
+        parts.insert(0, _("This is PCA, until {method} is ready.").format(method=TITLES[asked]))
     if shown.settings.method == "tsne" and count > (most := LAID_OUT[shown.settings.dims]):
         parts.append(
             _("After the first {count:,}, each is placed by its neighbours.").format(count=most)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from explorer.model.base.errors import WordscopeError
@@ -40,6 +40,8 @@ from explorer.ui.widgets.table import Column
 
 class MapPanel(Panel):
     """The subject is projected, and then painted. Each of those has a worker."""
+
+    drawn = Signal()  # a finished map
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("map", _("Map"), workspace, parent)
@@ -178,6 +180,8 @@ class MapPanel(Panel):
 
         work = partial(project, subject, settings, self.map, workspace.project)
         self.lane.ask(work, self._show, self._stop_projecting, progressed)
+        if self.map and self.map.vectors is subject.points.vectors:
+            self._show_caption(self.kept)
 
     def _follow_the_query(self) -> None:
         answer = self.selection.answer
@@ -333,6 +337,7 @@ class MapPanel(Panel):
         self.cloud.show_scene(scene, refit=is_other)
         if is_forming:
             return
+        self.drawn.emit()
         if self._viewpoint and not self.lane.current and shown.settings == self.controls.settings():
             centre, scale = self._viewpoint
             self._viewpoint = None
@@ -363,8 +368,9 @@ class MapPanel(Panel):
         self.kept = kept
         subject = self.subject
         if self.map and subject:
+            asked = self.controls.method.currentData()
             self.cloud.source = subject.name
-            self.cloud.detail = self.replay.caption or caption_of(subject, self.map, kept)
+            self.cloud.detail = self.replay.caption or caption_of(subject, self.map, kept, asked)
             self.caption.setText(" · ".join(filter(None, (subject.name, self.cloud.detail))))
 
     def _show_new_names(self) -> None:

@@ -22,6 +22,7 @@ from explorer.model.maps.projection import (
     rows_in_scope,
     word_map,
 )
+from explorer.model.maps.raster import compile_kernels, needs_kernels
 from explorer.model.maps.regions import FEWEST_WORDS, find_regions
 from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.layouts import kept_layout
@@ -39,12 +40,6 @@ class Forming(Progress):
     so_far: WordMap | None = None
 
 
-def _compile_the_rasteriser() -> None:
-    from explorer.model.maps.raster import compile_kernels  # brings numba
-
-    compile_kernels()
-
-
 def project(
     subject: Subject, settings: MapSettings, previous: WordMap | None, home: Project
 ) -> Work[WordMap]:
@@ -59,8 +54,9 @@ def project(
             is_new = False
             yield Forming(_("Preparing"), None, word_map(vectors, MapSettings(), None, previous))
 
-    if len(rows) > FEW - 100:  # the answer may add some
-        compiling = uninterruptible(_compile_the_rasteriser, _("Preparing"))
+    points = len(rows) + 100  # the answer may add some
+    if points > FEW and needs_kernels(points, settings.dims):
+        compiling = uninterruptible(compile_kernels, _("Preparing"))
         yield from relayed(compiling, lambda progress: [*sketch(), progress])
     if settings.method not in TITLES:
         return word_map(vectors, settings, subject.answer, previous)

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
+from explorer.model.maps.raster import Raster, rasterise
 from explorer.ui.widgets.charts.scene import Scene
-
-if TYPE_CHECKING:
-    from explorer.model.maps.raster import Raster
 
 FEW = 3200  # so many points are drawn one by one; more become an image
 REGION_LINES = 5  # of text, across the smallest region that is named
@@ -107,7 +104,7 @@ class View:
         )
 
     @cached_property
-    def raster(self) -> "Raster":
+    def raster(self) -> Raster:
         if self.around is None:
             return self.rasterised(1)
         left, top = self._corner_in(self.around).tolist()
@@ -128,9 +125,7 @@ class View:
     def _corner_in(self, other: "View") -> np.ndarray:
         return (other.place(self.centre) - np.divide(self.size, 2)).round().astype(int)
 
-    def rasterised(self, ratio: float) -> "Raster":
-        from explorer.model.maps.raster import rasterise  # brings numba
-
+    def rasterised(self, ratio: float) -> Raster:
         size = (round(self.size[0] * ratio), round(self.size[1] * ratio))
         scene = self.scene
         points, transform = self._flat
