@@ -27,6 +27,7 @@ from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.pointer import Pointer
 from explorer.ui.widgets.table import Table
 
+_UNIT = "unit"  # an action that follows each reading
 _WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
 
 
@@ -74,7 +75,7 @@ class LessonPlayer(QObject):
                 self._arrive()
                 return
             key = self._actions.popleft()
-            getattr(self, f"_{key}")(self._played[key])
+            getattr(self, f"_{key}")(self._played.get(key))
         self._timer.start()
         self.waiting.emit(run.request.name if run else "")
 
@@ -236,6 +237,11 @@ class LessonPlayer(QObject):
 
     def _read(self, text: str) -> None:
         self._workspace.inspection.read(text)
+        self._actions.appendleft(_UNIT)
+
+    def _unit(self, _nothing: None) -> None:
+        """What a step says of a gate must not depend on which text was read before it."""
+        self._workspace.inspection.choose_unit()
 
     def _step(self, step: int) -> None:
         self._workspace.inspection.go(step=step - 1, stage=None)

@@ -92,6 +92,11 @@ class Inspection(QObject):
         self.used.emit()
         self._ask(text, lambda _network: text)
 
+    def choose_unit(self) -> None:
+        """Go to the unit that varies most over the text in view."""
+        if self.trace and not self.trace.network.window:
+            self.go(unit=self.track.liveliest_unit)
+
     def read_an_example(self) -> None:
         self.used.emit()
         self._examples += 1
