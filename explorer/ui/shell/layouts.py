@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLayout, QMainWindow, QTabBar, QTabWidget
@@ -72,6 +73,7 @@ class Layouts(QObject):
         window.setMinimumSize(*_SMALLEST)
         for panel in panels.values():
             panel.visibilityChanged.connect(self._show_titles, Qt.ConnectionType.QueuedConnection)
+            panel.toggleViewAction().triggered.connect(partial(self._make_room, panel))
 
     @property
     def in_front(self) -> list[str]:
@@ -102,6 +104,7 @@ class Layouts(QObject):
         self._settle()
         if is_extra and not panel.isFloating():
             self._window.resizeDocks([library, panel], widths, _ACROSS)
+            self._make_room(panel)
 
     def put_away(self, panels: frozenset[str]) -> None:
         """Leave these out of every layout, and meanwhile remember no arrangement."""
@@ -121,6 +124,19 @@ class Layouts(QObject):
             state = self._window.saveState(_STATE_VERSION)
             self._preferences.setValue(f"layouts/{self.current}", state)
             self._preferences.setValue("layout", self.current)
+
+    def _make_room(self, panel: Panel, is_open: bool = True) -> None:
+        """Make a panel a tab of the widest one, where side by side they would overlap."""
+        window = self._window
+        if not is_open or panel.isFloating() or panel.objectName() == _EVERYWHERE:
+            return
+        self._settle()
+        in_front = (self._panels[name] for name in self.in_front if name != _EVERYWHERE)
+        others = [each for each in in_front if each is not panel and not each.isFloating()]
+        if others and window.minimumSizeHint().width() > window.width():
+            window.tabifyDockWidget(max(others, key=Panel.width), panel)
+            panel.raise_()
+            self._settle()
 
     def _lay_out(self) -> None:
         window = self._window

@@ -1,3 +1,4 @@
+import itertools
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,9 @@ from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets import theme
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
-from tests.ui.driving import LEFT, PLAIN, click, click_in_library, drop, settle
+from tests.ui.driving import LEFT, PLAIN, click, click_in_library, drop, fits, settle
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_layout_is_remembered_and_can_be_reset(open_window):
@@ -146,3 +149,13 @@ def test_each_layout_shows_its_own_tabs_and_no_others(window):
         shown = [list(map(bar.tabText, range(bar.count()))) for bar in bars if bar.y() >= 0]
         columns = (each for each in PRESETS[name].columns if len(each) > 1)
         assert sorted(shown) == sorted([window.panels[n].windowTitle() for n in e] for e in columns)
+
+
+def test_panels_that_do_not_fit_side_by_side_become_tabs(trained):
+    trained.layouts.switch("text")
+    for panel in (trained.inside, trained.counts, trained.study):
+        panel.toggleViewAction().trigger()
+        settle(trained)
+        boxes = [trained.panels[name].geometry() for name in trained.layouts.in_front]
+        assert panel.is_in_view and fits(trained)
+        assert not any(a.intersects(b) for a, b in itertools.combinations(boxes, 2))
