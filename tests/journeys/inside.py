@@ -11,14 +11,23 @@ from multiprocessing.connection import Connection
 
 import cloudpickle
 import numpy as np
-from PySide6.QtCore import QPoint, QRect, QRectF, QSocketNotifier, Qt
+from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSocketNotifier, Qt
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar, QTabBar, QToolBar
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QMenuBar,
+    QPlainTextEdit,
+    QTabBar,
+    QToolBar,
+)
 
 from explorer.launch import main
 from tests.journeys.x_server import SCREEN_FILE, read_screen
 
-_CURSOR = Qt.InputMethodQuery.ImCursorRectangle
+_FRAME = QMargins(8, 32, 8, 8)  # Qt is not always told the size of a dialog's frame
 _ROUNDING = 8  # of 255: a smoothed edge differs by a little when it is painted in parts
 
 
@@ -44,17 +53,21 @@ def stale_part(window):
     differs[_slices(shown)] = (abs(screen[_slices(shown)] - expected) > _ROUNDING).any(axis=2)
     for other in QApplication.topLevelWidgets():
         if other is not window and other.isVisible():
-            differs[_slices(other.frameGeometry() & shown)] = False
-    typing = QApplication.focusWidget()
-    if typing and typing.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
-        cursor = QRectF(typing.inputMethodQuery(_CURSOR)).toAlignedRect()
-        cursor = cursor.translated(typing.mapToGlobal(QPoint()))
-        differs[_slices(cursor & shown)] = False  # it blinks
+            differs[_slices(other.geometry().marginsAdded(_FRAME) & shown)] = False
+    for cursor in _text_cursors(window):  # they blink
+        differs[_slices(cursor & shown)] = False
     rows, columns = np.nonzero(differs)
     if not len(rows):
         return None
     start, end = (f"({edge(columns)}, {edge(rows)})" for edge in (np.min, np.max))
     return f"{len(rows):,} pixels of the screen are out of date, from {start} to {end}"
+
+
+def _text_cursors(window):
+    for box in (*window.findChildren(QLineEdit), *window.findChildren(QPlainTextEdit)):
+        if box.isVisible():
+            cursor = QRectF(box.inputMethodQuery(Qt.InputMethodQuery.ImCursorRectangle))
+            yield cursor.toAlignedRect().translated(box.mapToGlobal(QPoint()))
 
 
 def _slices(rect):
