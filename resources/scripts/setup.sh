@@ -1,8 +1,9 @@
 # Sourced by run.sh and test.sh. Installs whatever is missing, and is quick when nothing is.
-# $root is the checkout; $extras names pyproject.toml's optional dependencies, if any.
+# $root is the checkout; $extras names pyproject.toml's optional dependencies, if any, and
+# $more_packages names further packages of the system.
 
 if command -v apt-get >/dev/null; then
-    packages="python3 python3-venv $(cat "$root/resources/scripts/debian-packages.txt")"
+    packages="python3 python3-venv $(cat "$root/resources/scripts/debian-packages.txt") ${more_packages:-}"
     # What is installed, or provided under another name (libglib2.0-0t64 on newer systems).
     present=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
         grep '^installed' | tr ' ,' '\n\n')

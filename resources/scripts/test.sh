@@ -1,8 +1,7 @@
 #!/bin/sh
-# Sets Wordscope up and runs its tests. Arguments are passed on to pytest.
+# Sets Wordscope up and runs its tests. Arguments are passed on to pytest: -m 'not slow' is quick.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
-extras='[dev]'
-. "$root/resources/scripts/setup.sh"
+. "$root/resources/scripts/setup-tests.sh"
 cd "$root"
 exec "$python" -m pytest -n 2 --dist worksteal "$@"

@@ -9,6 +9,7 @@ from explorer.model.embedding.methods.word2vec import torch_backend
 from tests.devices import PRETENDED, break_the_gpu, pretend_a_gpu
 
 
+@pytest.mark.slow
 def test_every_kind_is_tried_and_passes(wordscope):
     found = wordscope("check", "--json")
     assert {each["name"] for each in found["checks"]} >= set(KINDS)
@@ -17,6 +18,7 @@ def test_every_kind_is_tried_and_passes(wordscope):
 
 
 @pytest.mark.parametrize("fault", ["error", "wrong numbers", "no kernels"])
+@pytest.mark.slow
 def test_a_faulty_gpu_fails_the_check(monkeypatch, capsys, fault):
     pretend_a_gpu(monkeypatch)
     monkeypatch.setattr(check, "KINDS", {"skipgram": KINDS["skipgram"]})

@@ -31,6 +31,7 @@ def open_window(qtbot, qapp, monkeypatch):
         window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.freeze()  # walking the libraries' objects again would add half a second to each test
     gc.enable()
 
 

@@ -31,6 +31,8 @@ from explorer.ui.widgets.forms.setting_fields import Field
 from tests.published import publish
 from tests.ui.driving import click, errors, fits, settle, trigger, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_first_atlas_waits_for_no_kernel_and_no_text(window, monkeypatch):
     monkeypatch.setattr(scenes, "compile_kernels", None)

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.benchmarks.random_use import failure_of
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_short_spell_of_random_use():

@@ -35,6 +35,7 @@ def nearest(points):
 
 
 @pytest.mark.parametrize("method", ["tsne", "umap"])
+@pytest.mark.slow
 def test_clusters_stay_together(method):
     positions = run(lay_out(BLOBS, ROWS, MapSettings(method=method, neighbours=15)))
     assert (nearest(positions) % 8 == ROWS[:, None] % 8).mean() > 0.95

@@ -18,6 +18,7 @@ def classify(rows, vectors=None, **settings):
 
 
 @pytest.mark.parametrize("cell", ["lstm", "gru"])
+@pytest.mark.slow
 def test_gated_cells_recall_across_a_hundred_distractors(cell):
     results = ws.run(ws.Recall(ws.RecallSettings(cell=cell, distance=100)).run()).record.results
     assert (results["accuracy"] >= 0.95, results["chance"]) == (True, 1 / 8)
@@ -33,6 +34,7 @@ def test_a_classifier_splits_a_sorted_table_fairly_and_keeps_its_best_epoch():
     assert ws.run(ws.predict(network, ["Cat dog goat", "火车 飞机"])) == ["animals", "交通"]
 
 
+@pytest.mark.slow
 def test_polarity(public_data):
     corpus = ws.run(ws.read_corpus(public_data / "labelled/en-polarity.tsv"))
     assert corpus.documents == 10_662
@@ -128,6 +130,7 @@ def test_the_time_that_settings_will_take_is_estimated():
     )
 
 
+@pytest.mark.slow
 def test_the_memory_experiment_shows_the_rnns_gradient_vanish():
     found = ws.run(memory_experiment(ws.RecallSettings(epochs=4), (3, 30)))
     assert [found.plots["accuracy"][cell].x for cell in CELLS[:3]] == [[3, 30]] * 3

@@ -17,6 +17,8 @@ from explorer.model.project.project import Project
 from explorer.ui.state import trainings
 from tests.ui.driving import click, fill, save_view, settle, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def answer(monkeypatch, is_yes):
     """Returns the questions, as they are asked."""

@@ -19,6 +19,8 @@ from explorer.ui.shell.faults import Faults
 from explorer.ui.state.jobs import Job
 from tests.ui.driving import click, drop, fill, settle, trigger, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def names(window):
     return [each.name.partition(" ")[0] for each in window.workspace.project.entries]

@@ -11,9 +11,12 @@ from explorer.model.base.progress import Progress
 from explorer.model.lessons.answers import Answer
 from explorer.model.lessons.lesson import lesson_folder
 from explorer.ui.state.jobs import Job
+from explorer.ui.state.preferences import Preferences
 from explorer.ui.widgets.pointer import Pointer
 from tests.ui.driving import click, drop, enter, errors, fits, settle, wait_for
 from tests.ui.lessons.claims import CLAIMS, Scene
+
+pytestmark = pytest.mark.slow
 
 MINE = """
 title = "Mine"
@@ -51,35 +54,37 @@ def begin(window, name):
 
 
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
-def test_every_step_shows_what_it_says_without_the_network(open_window, monkeypatch, language):
+@pytest.mark.parametrize("name", CLAIMS)
+def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, language):
     def refuse(*_arguments):
         raise AssertionError("a network connection was attempted")
 
-    for name in ("connect", "connect_ex", "sendto", "bind"):
-        monkeypatch.setattr(socket.socket, name, refuse)
+    for method in ("connect", "connect_ex", "sendto", "bind"):
+        monkeypatch.setattr(socket.socket, method, refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    open_window().set_language(language)
+    preferences = Preferences(None)
+    preferences.setValue("language", language)
+    preferences.sync()
     window = open_window()
     false = []
 
-    def check(name, key, step):
+    def check(key, step):
         settle(window)
         assert fits(window) and (not errors(window) or (name, key) == ("06-subwords", "1"))
         assert sum(e.isVisible() for e in window.findChildren(Pointer)) == ("point" in step)
         if ("show" in step or "answer" in step) and not CLAIMS[name][key](Scene(window)):
-            false.append((name, key))
+            false.append(key)
 
-    for name in CLAIMS:
-        panel = begin(window, name)
-        for at, step in enumerate(panel.lesson.steps, 1):
-            if at > 1:
-                click(panel.forward)
-            check(name, str(at), step)
-            if "ask" in step:
-                click(panel.forward)
-                check(name, f"{at}?", step["ask"])
-                found = panel._answer.found
-                assert any(Answer(e, found).is_right for e in step["ask"].get("choices", [found]))
+    panel = begin(window, name)
+    for at, step in enumerate(panel.lesson.steps, 1):
+        if at > 1:
+            click(panel.forward)
+        check(str(at), step)
+        if "ask" in step:
+            click(panel.forward)
+            check(f"{at}?", step["ask"])
+            found = panel._answer.found
+            assert any(Answer(e, found).is_right for e in step["ask"].get("choices", [found]))
     assert not false
     assert len(CLAIMS) == len(panel.lessons)
 

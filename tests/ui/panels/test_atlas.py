@@ -27,6 +27,8 @@ from tests.ui.driving import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def show_the_atlas(window):
     window.layouts.switch("embeddings")

@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pytest
 
 from tests.ui.driving import (
     choose,
@@ -14,6 +15,8 @@ from tests.ui.driving import (
     train_vectors,
     type_corpus,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_typed_sentence_can_be_checked_by_hand(window):

@@ -31,6 +31,8 @@ from tests.ui.driving import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def shown_words(window):
     return {window.map.map.vectors.words[row] for row in window.map.map.rows}

@@ -22,6 +22,8 @@ from tests.ui.driving import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
+
 STORY = "我出生在法国。我喜欢音乐。我会说"
 
 

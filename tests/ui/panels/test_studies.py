@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
@@ -20,6 +21,8 @@ from tests.ui.driving import (
     trigger,
     type_corpus,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def picker_of(box):

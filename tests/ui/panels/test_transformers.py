@@ -18,6 +18,8 @@ from tests.ui.driving import (
     train_network,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def bert(tmp_path):

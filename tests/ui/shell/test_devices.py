@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from explorer.model import check
@@ -7,6 +8,8 @@ from explorer.model.provenance import details
 from explorer.ui.shell.system_page import SystemPage
 from tests.devices import break_the_gpu, pretend_a_gpu
 from tests.ui.driving import click, settle, train_vectors
+
+pytestmark = pytest.mark.slow
 
 
 def test_check_this_computer_gives_a_report_to_copy(window, monkeypatch):

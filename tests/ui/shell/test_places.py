@@ -27,6 +27,8 @@ from tests.ui.driving import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
+
 SENTENCE = "i was born in france. my father cooked well. i speak"
 
 

@@ -20,6 +20,7 @@ def start_long_training(window):
     wait_for(lambda: window.workspace.trainings.runs[0].snapshot and not window.map.is_empty)
 
 
+@pytest.mark.slow
 def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
     start_long_training(loaded)
     run = loaded.workspace.trainings.runs[0]
@@ -58,6 +59,7 @@ def test_cancel_keeps_nothing_and_returns_to_the_earlier_model(trained):
     assert trained.training.train_button.isEnabled()
 
 
+@pytest.mark.slow
 def test_snapshots_are_freed_while_the_training_goes_on(loaded):
     """Automatic collection is off, as in the program, so only reference counts can free them."""
     start_long_training(loaded)
@@ -128,6 +130,7 @@ def test_a_lane_answers_only_the_newest_question(window):
     assert answers == ["third"]
 
 
+@pytest.mark.slow
 def test_mapping_by_meaning_can_be_cancelled_from_the_status_bar_and_started_again(
     loaded, tmp_path, monkeypatch
 ):

@@ -9,6 +9,8 @@ from explorer.model.networks.trace import Change
 from tests.networks import language_trainer
 from tests.ui.driving import choose, enter, errors, settle, show_tab, train_vectors, type_corpus
 
+pytestmark = pytest.mark.slow
+
 
 def test_choosing_another_set_while_a_hidden_tab_is_scoring(trained):
     tab = show_tab(trained, trained.study, trained.study.evaluate)

@@ -115,6 +115,7 @@ def test_many_copies_of_one_word_do_not_overshoot():
     simd.LANES == 8 or platform.machine() not in ("x86_64", "AMD64"),
     reason="the eight-lane code is what the other tests run here",
 )
+@pytest.mark.slow
 def test_eight_lanes_as_on_processors_without_avx512():
     narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma"}
     command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_the_kernel_step"]
