@@ -105,7 +105,7 @@ def count_tfidf(corpus: Corpus, form: str = "plain") -> Work[TfIdf]:
 
 
 def _count(corpus: Corpus, form: str) -> TfIdf:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, csr_array
 
     # Tokens that are no words are gathered in one more column, which is then cut off.
     size = corpus.vocabulary.size
@@ -115,7 +115,9 @@ def _count(corpus: Corpus, form: str) -> TfIdf:
     starts = corpus.document_tokens.astype(np.int32)
     by_word = csr_array((np.ones(len(columns), np.int32), columns, starts), shape).tocsc()
     by_word.sum_duplicates()
-    by_word = by_word[:, :size].astype(np.float64)
+    end = by_word.indptr[size]  # scipy's own slicing would hold the GIL
+    kept = (by_word.data[:end].astype(np.float64), by_word.indices[:end], by_word.indptr[:-1])
+    by_word = csc_array(kept, (corpus.documents, size))
     n = corpus.documents
     df = np.diff(by_word.indptr)
     idf = np.log(n / df) if form == "plain" else np.log((1 + n) / (1 + df)) + 1

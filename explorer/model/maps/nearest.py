@@ -24,16 +24,17 @@ def neighbours_kept(
     places = []
     scores = []
     for start in range(0, len(rows), _BLOCK):
-        yield Progress(_("Finding neighbours"), start / len(rows))
+        yield Progress(_("Finding neighbours"), start / len(rows) / 2)
         cosines = asked @ vectors.unit(rows[start : start + _BLOCK]).T
         best = np.array([top_rows(each, NEIGHBOURS + 1) for each in cosines])
         places.append(best + start)
         scores.append(np.take_along_axis(cosines, best, axis=1))
     kept = 0
     axes = np.ascontiguousarray(positions.T)
-    for at, own, cosines in zip(sample, np.hstack(places), np.hstack(scores), strict=True):
+    found = zip(sample, np.hstack(places), np.hstack(scores), strict=True)
+    for done, (at, own, cosines) in enumerate(found):
         if len(rows) > _BLOCK:
-            yield Progress(_("Finding neighbours"))
+            yield Progress(_("Finding neighbours"), (1 + done / len(sample)) / 2)
         true = own[top_rows(cosines, NEIGHBOURS + 1)]
         mapped = top_rows(
             -reduce(np.add, ((each - each[at]) ** 2 for each in axes)), NEIGHBOURS + 1

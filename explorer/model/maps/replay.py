@@ -84,7 +84,7 @@ def answers_along(timeline: Timeline, lexicon: Lexicon, answer: Answer) -> Work[
         return []
     answers = []
     for frame in timeline.unit:
-        yield Progress(_("Replaying"))
+        yield Progress(_("Replaying"), len(answers) / len(timeline.unit))
         answers.append(ask(Vectors(words, frame), answer.terms, len(words.words), answer.rule))
     if not answers[-1].ranking:
         return []

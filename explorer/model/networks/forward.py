@@ -105,8 +105,10 @@ def continuation(
 def mean_loss(runner: Runner, inputs: Ragged, targets: Ragged, rows: np.ndarray) -> Work[float]:
     """Of predicting every next token, in texts of equal length."""
     total = 0.0
+    done = 0
     for batch in inputs.by_length(256, _BATCH_TOKENS // 4, rows):
-        yield Progress(_("Testing"))
+        yield Progress(_("Testing"), done / len(rows))
+        done += len(batch)
         ids, following = (runner.tensor(each.padded(batch)[0]) for each in (inputs, targets))
         logits = runner.logits(runner.read(runner.embed(ids))[-1])
         total += cross_entropy(logits.flatten(0, 1), following.flatten(), reduction="sum").item()

@@ -193,5 +193,7 @@ class Layouts(QObject):
 
     def _show_titles(self) -> None:
         for panel in self._panels.values():
+            if panel.isHidden():  # changing its title bar would only slow the change of layout
+                continue
             is_a_tab = any(not each.isHidden() for each in self._window.tabifiedDockWidgets(panel))
             panel.show_title(not (is_a_tab or self._put_away))  # a presentation needs the room

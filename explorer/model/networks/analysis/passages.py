@@ -89,7 +89,7 @@ def read_passages(network: Network, layer: int, corpus: Corpus | None = None) ->
         if len(tokens) == room:
             break
         if at % 50 == 0:
-            yield Progress(_("Reading the passages"))
+            yield Progress(_("Reading the passages"), len(tokens) / room)
     ragged = Ragged.of(texts)
     states = yield from hidden_states(network, ragged, layer)
     return Passages(network.source.unit, tokens, ragged, states)

@@ -101,7 +101,7 @@ def answered_rows(corpus: Corpus, column: str) -> Work[tuple[list[str], list[str
             texts.append(corpus.document_text(document))
             answers.append(answer)
         if ticker.due():
-            yield Progress(_("Preparing"))
+            yield Progress(_("Preparing"), document / corpus.documents)
     return texts, answers, corpus.empty_rows + corpus.documents - len(texts)
 
 
