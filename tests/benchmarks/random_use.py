@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 
 import explorer.ui
 from explorer.desktop import shortcut
+from explorer.ui.state.jobs import slow_lanes
 from tests.journeys.inside import stale_part
 from tests.journeys.x_server import SCREEN_FILE, why_no_x_server, x_server
 from tests.ui.driving import is_idle
@@ -39,12 +40,23 @@ HANG_SECONDS = 120
 STEPS_SHOWN = 25
 LOG = "steps.log"
 STEPS_BETWEEN_LOOKS = 4
-IDLE_SECONDS = 0.5  # it does not wait for a training to end
+IDLE_SECONDS = 0.5
+MOST_MISSED_LOOKS = 10  # in a row, after which it ends whatever keeps the window busy
 REPAINT_SECONDS = 5
 
 
-def look(user):
+def look(user, insists):
     """Require an idle window to be on the screen as it is. Return whether it was idle."""
+
+    def is_at_rest():
+        if insists:
+            for queue in (
+                window.workspace.jobs,
+                window.workspace.trainings.queue,
+                *slow_lanes.lanes,
+            ):
+                queue.cancel()
+        return is_idle(window)
 
     def comes_true(condition, seconds):
         until = time.monotonic() + seconds
@@ -53,7 +65,7 @@ def look(user):
         return condition()
 
     window = user.window()
-    if not comes_true(lambda: is_idle(window), IDLE_SECONDS):
+    if not comes_true(is_at_rest, REPAINT_SECONDS if insists else IDLE_SECONDS):
         return False
     is_shown = comes_true(lambda: not (is_idle(window) and stale_part(window)), REPAINT_SECONDS)
     if not is_shown:
@@ -95,12 +107,15 @@ def use(seed, steps, folder):
         user = User(seed, folder, log)
         QMessageBox.exec = lambda box: user.confirm(box)
         user.begin()
-        looks = 0
+        looks = missed = 0
         for step in range(1, steps + 1):
             faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             user.step()
             if SCREEN_FILE in os.environ and step % STEPS_BETWEEN_LOOKS == 0:
-                looks += look(user)
+                was_idle = look(user, insists=missed >= MOST_MISSED_LOOKS)
+                looks += was_idle
+                missed = 0 if was_idle else missed + 1
+        assert looks or SCREEN_FILE not in os.environ, "the window was never idle"
         print(f"Seed {seed}: the screen was up to date at each of {looks:,} looks.", flush=True)
         window = user.window()
         user.note("quit")
