@@ -15,7 +15,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import reading, rename, replacing, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
-from explorer.model.project.entries import Entry, Item, usable
+from explorer.model.project.entries import Entry, Item
 from explorer.model.project.files.tensor_file import require_intact, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, OWN_FILE, Manifest, own_files, read_manifest
 from explorer.model.project.places import without_items
@@ -168,7 +168,7 @@ def _gathered(
         is_intact = partial(_passes, partial(require_intact, path))
         if path in stored and (yield from uninterruptible(is_intact, _("Saving"))):
             files += [each for each in stored if each.name.partition(".")[0] == entry.id]
-        elif entry.id in items and _passes(partial(usable, items[entry.id])):
+        elif entry.id in items:
             files.append(scratch / path.name)
             yield from write_tensor_file(files[-1], listed_file(entry, items[entry.id]))
         else:

@@ -1,12 +1,11 @@
 """What a project lists, and how each kind of item goes into a file and comes back."""
 
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import regex
 
 from explorer.model.embedding.embedding import Embedding
@@ -15,7 +14,6 @@ from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import fingerprint
 from explorer.model.project.files.corpus_file import pack_corpus, unpack_corpus
 from explorer.model.project.files.embedding_file import pack_embedding, unpack_embedding
-from explorer.model.project.files.mapping import require_unchanged
 from explorer.model.project.files.network_file import pack_network, unpack_network
 from explorer.model.project.files.shapes import require_shape
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, understood
@@ -89,19 +87,6 @@ def pack(item: Item) -> TensorFile:
     if isinstance(item, Network):
         return pack_network(item)
     return TensorFile({"content": EXPERIMENT, "experiment": item.to_json()}, {})
-
-
-def arrays_of(item: Item) -> Iterable[np.ndarray]:
-    """Those that may be mapped from a file."""
-    if isinstance(item, Corpus):
-        return [item.text]
-    return item.weights.values() if isinstance(item, Embedding | Network) else ()
-
-
-def usable(item: Item) -> Item:
-    """Raises if the file that it is mapped from has changed."""
-    require_unchanged(arrays_of(item))
-    return item
 
 
 def read_item(path: Path, content: str | None = None) -> Item:

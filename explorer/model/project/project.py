@@ -11,8 +11,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import PART_SUFFIX, writing
 from explorer.model.base.language import _
@@ -25,9 +23,9 @@ from explorer.model.project.entries import (
     entry_for,
     pack,
     read_item,
-    usable,
 )
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, write_tensor_file
+from explorer.model.project.lock import ProjectLock
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place
 
@@ -51,7 +49,7 @@ class Project:
         self.unsaved: dict[str, Item] = {}
         self.manifest = Manifest()
         self._changing = threading.RLock()
-        self._claim = FileLock(folder / ".lock", timeout=0, thread_local=False)
+        self._claim = ProjectLock(folder)
 
     @classmethod
     def open(cls, folder: Path) -> "Project":
@@ -91,7 +89,7 @@ class Project:
 
     def load(self, entry: Entry) -> Any:
         if entry.id in self.unsaved:
-            return usable(self.unsaved[entry.id])
+            return self.unsaved[entry.id]
         try:
             return read_item(self.path(entry.id), entry.content)
         except WordscopeError as error:
@@ -220,11 +218,9 @@ class Project:
             raise WordscopeError(message.format(folder=self.folder))
 
     def _take_over(self, is_damaged: bool) -> None:
-        try:
-            self._claim.acquire()
-        except Timeout:
+        if not self._claim.acquire():
             message = _("This project is open in another window, so here it is read-only.")
-            raise WordscopeError(message) from None
+            raise WordscopeError(message)
         self.why_read_only = None
         for abandoned in self.folder.glob(f".*{PART_SUFFIX}"):
             abandoned.unlink()
@@ -242,7 +238,7 @@ class Project:
             for path in own_files(self.folder):
                 if path.name.partition(".")[0] == entry_id:
                     path.unlink()
-        except OSError:  # Windows will not delete a file that is still mapped
+        except OSError:  # Windows will not delete a file that another program has open
             return False
         return True
 

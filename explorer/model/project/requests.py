@@ -91,7 +91,7 @@ def read_checkpoint(project: Project, request: TrainingRequest) -> Checkpoint | 
     if not request.fraction:
         return None
     file = read_tensor_file(project.path(request.id, "checkpoint"))
-    # Copied, since Windows cannot replace a file that is mapped.
+    # Training goes on in these arrays, and those of a file are read-only.
     arrays = {name: array.copy() for name, array in file.arrays.items()}
     return Checkpoint(request.settings, file.description["facts"], arrays)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -19,7 +19,6 @@ from explorer.model.project.entries import (
     NETWORK,
     Entry,
     Item,
-    usable,
 )
 from explorer.model.project.project import NotSavedError, Project
 from explorer.model.text.columns import Offer, offers
@@ -30,8 +29,6 @@ from explorer.ui.state.selection import Selection
 from explorer.ui.widgets.notice import CancelledError
 
 Added = tuple[Item, Entry, NotSavedError | None]
-
-_WATCH_MILLISECONDS = 200
 
 
 class InView(QObject):
@@ -61,9 +58,6 @@ class InView(QObject):
         self._lanes = {content: Lane(self) for content in self.changed}
         self.selection.picked.connect(lambda: self.used.emit(EMBEDDING))
         self.inspection.used.connect(lambda: self.used.emit(NETWORK))
-        watch = QTimer(self, interval=_WATCH_MILLISECONDS)
-        watch.timeout.connect(self._close_changed_files)
-        watch.start()
 
     @property
     def corpus(self) -> Corpus | None:
@@ -114,7 +108,7 @@ class InView(QObject):
         project = self.project
         item = self.item(entry.content)
         is_in_view = entry == self.entry(entry.content)
-        return lambda: usable(item) if is_in_view else project.load(entry)
+        return lambda: item if is_in_view else project.load(entry)
 
     def corpus_completions(self, start: str) -> list[str]:
         return self.corpus.lexicon.completions(start) if self.corpus else []
@@ -195,18 +189,6 @@ class InView(QObject):
         self.library_changed.emit()
         if not isinstance(error, CancelledError):
             self.failed.emit(panel, str(error))
-
-    def _close_changed_files(self) -> None:
-        """Before a view reads from a mapped file that has been cut short."""
-        for content, (item, _key) in list(self._in_view.items()):
-            try:
-                usable(item)
-            except WordscopeError as error:
-                self.show(content, None, None)
-                message = _(
-                    "{problem} It has been closed. Click it in the Library to open it again."
-                )
-                self.fail(WordscopeError(message.format(problem=error)))
 
     def _open(self, entry: Entry, then: Callable[[], object] | None = None) -> None:
         load = self.loader(entry)

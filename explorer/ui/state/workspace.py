@@ -19,9 +19,7 @@ from explorer.model.project.entries import (
     NETWORK,
     Entry,
     Item,
-    arrays_of,
 )
-from explorer.model.project.files.mapping import are_mapped
 from explorer.model.project.places import LAST, PLACE
 from explorer.model.project.project import Project
 from explorer.model.text.corpus import Corpus
@@ -156,13 +154,8 @@ class Workspace(InView):
         self, work: Callable[[], Work[Any]], name: str, instead_of: Entry | None = None
     ) -> Work[Added]:
         """On a worker. The result joins the Library."""
-        project = self.project
         item = yield from work()
-        item, entry, problem = yield from self.add(item, name, None, instead_of=instead_of)
-        # Windows lets no one move or delete a mapped file, so the user's own is let go.
-        if are_mapped(arrays_of(item)) and not problem:
-            item = yield from readied(project.load(entry))
-        return item, entry, problem
+        return (yield from self.add(item, name, None, instead_of=instead_of))
 
     def map_network(self, entry: Entry, network: Network) -> None:
         name = _("Input vectors of {network}").format(network=entry.name)

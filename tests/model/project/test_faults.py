@@ -13,7 +13,6 @@ import pytest
 
 from explorer import model as ws
 from explorer.model.project.copies import save_as
-from explorer.model.project.entries import usable
 from explorer.model.project.files import mapping
 from explorer.model.project.files.migrations import FORMAT_VERSION
 from explorer.model.project.manifest import MANIFEST
@@ -204,25 +203,41 @@ def test_a_model_from_a_gpu_can_be_trained_again_without_one():
     ) == ws.GloVeSettings(dim=3)
 
 
-def test_a_small_file_may_be_cut_short_while_it_is_open(project):
+@pytest.mark.parametrize("largest_read_whole", [0, 1 << 20])
+def test_a_file_may_be_cut_short_while_it_is_open(project, largest_read_whole):
     """In a process of its own, which SIGBUS would end."""
     script = (
         "import os, sys; from explorer import model as ws;"
+        f"ws.project.files.mapping.LARGEST_READ_WHOLE = {largest_read_whole};"
         "model = ws.run(ws.load_embedding(sys.argv[1])); os.truncate(sys.argv[1], 0);"
         "assert model.vectors.matrix.sum() == 2"
     )
     subprocess.run([sys.executable, "-c", script, project.path(project.entries[0].id)], check=True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file is locked there")
-def test_a_mapped_file_may_be_moved_but_a_change_is_noticed(project, tmp_path, monkeypatch):
+def test_a_large_file_opens_even_with_no_room_for_its_copy(project, monkeypatch):
+    def refuse():
+        raise OSError(errno.ENOSPC, "full")
+
     monkeypatch.setattr(mapping, "LARGEST_READ_WHOLE", 0)
-    model = project.load(project.entries[0])
-    moved = project.path(project.entries[0].id).rename(tmp_path / "moved")
-    assert usable(model) is model
-    os.truncate(moved, 9)
-    with pytest.raises(ws.WordscopeError, match="changed by another program"):
-        usable(model)
+    monkeypatch.setattr(mapping.tempfile, "TemporaryFile", refuse)
+    assert project.load(project.entries[0]).vectors.matrix.sum() == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it mocks a call that Windows lacks")
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_share_without_locks_is_writable_by_one_window(project, monkeypatch, code):
+    def refuse(*_arguments):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    (project.folder / ".owner").write_text(f"a computer that crashed 1 {os.getpid()}")
+    first = Project.open(project.folder)
+    ws.run(first.add(MODEL, "third"))
+    assert "another window" in Project.open(project.folder).why_read_only
+    first.close()
+    again = Project.open(project.folder)
+    assert (again.why_read_only, len(again.entries)) == (None, 3)
 
 
 def test_a_damaged_file_is_not_copied_as_if_it_were_whole(project, tmp_path):

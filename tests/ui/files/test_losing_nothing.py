@@ -9,11 +9,12 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from explorer.model import WordscopeError, run
+from explorer.model import run
 from explorer.model.project import requests
 from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files import mapping
 from explorer.model.project.project import Project
+from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.state import trainings
 from tests.ui.driving import click, fill, save_view, settle, wait_for
 
@@ -96,28 +97,18 @@ def test_a_fresh_training_that_fails_is_offered_if_it_got_somewhere(loaded, monk
     assert not checkpoints(project)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file is locked there")
-@pytest.mark.parametrize("content", ["corpus", "embedding"])
-def test_a_mapped_file_that_is_cut_short_is_closed(trained, open_window, monkeypatch, content):
+def test_what_is_open_outlasts_the_overwriting_of_its_files(trained, open_window, monkeypatch):
     monkeypatch.setattr(mapping, "LARGEST_READ_WHOLE", 0)
     trained.close()
     window = open_window()
     workspace = window.workspace
-    workspace.selection.pick_word("cat")
-    layouts = [each for name, each in window.commands.items() if name.startswith("layout_")]
-    for layout in layouts:
-        layout.trigger()
+    for entry in workspace.project.entries:
+        os.truncate(workspace.project.path(entry.id), 0)
+    workspace.selection.quote_word("dog")
+    for name in PRESETS:
+        window.layouts.switch(name)
         settle(window)
-    load = workspace.loader(workspace.entry(content))
-    os.truncate(workspace.project.path(workspace.entry(content).id), 0)
-    with pytest.raises(WordscopeError, match="changed by another program"):
-        load()
-    wait_for(lambda: workspace.item(content) is None, 5)
-    assert "changed by another program" in window.library.notice.text()
-    workspace.selection.pick_word("dog")
-    for layout in layouts:
-        layout.trigger()
-        settle(window)
+    assert workspace.selection.answer.ranking and "dog" in workspace.corpus.text.tobytes().decode()
 
 
 def test_packing_after_the_folder_was_renamed(trained, tmp_path):

@@ -10,11 +10,9 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
-from explorer.model import load_embedding, run, save_embedding
+from explorer.model import run
 from explorer.model.project import requests
 from explorer.model.project.copies import write_archive
-from explorer.model.project.demos import demo_path
-from explorer.model.project.files import mapping
 from explorer.ui.shell.faults import Faults
 from explorer.ui.state.jobs import Job
 from tests.ui.driving import click, drop, fill, settle, trigger, wait_for
@@ -126,16 +124,6 @@ def test_an_unexpected_exception_gives_a_dialog_and_the_window_lives(window, mon
     assert str(log) in faults.box.text() and "ZeroDivisionError" in log.read_text("utf-8")
     next(each for each in faults.box.buttons() if "Copy" in each.text()).click()
     assert "ZeroDivisionError" in QApplication.clipboard().text() and window.isVisible()
-
-
-def test_a_large_file_that_was_dropped_is_let_go(window, tmp_path, monkeypatch):
-    monkeypatch.setattr(mapping, "LARGEST_READ_WHOLE", 0)
-    own = tmp_path / "own.safetensors"
-    run(save_embedding(run(load_embedding(demo_path("english"))), own))
-    drop(window, own)
-    settle(window)
-    held = {mapping._owner(each) for each in window.workspace.model.weights.values()}
-    assert [each.path.parent for each in held] == [window.workspace.project.folder]
 
 
 def test_a_student_finds_the_way_back_to_each_project(loaded, tmp_path, monkeypatch):

@@ -1,18 +1,36 @@
-"""A file's bytes as an array. Touching a mapped page that the file has lost kills the process."""
+"""A file's bytes as an array that nothing done to the file can change."""
 
 import mmap
 import os
-import weakref
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import unmap_in_the_background
+from explorer.model.base.files import DiskFullError, unmap_in_the_background, writing
 from explorer.model.base.language import _
 
 LARGEST_READ_WHOLE = 32 << 20  # bytes
+
+
+def private_copy(read_blocks: Callable[[], Iterable[bytes]], size: int) -> np.ndarray:
+    """Return the blocks as one read-only array, which is mapped from a nameless file if large.
+
+    Touching a mapped page that its file has lost kills the process, so a file that another
+    program could overwrite is never mapped itself.
+    """
+    if size > LARGEST_READ_WHOLE:
+        scratch = Path(tempfile.gettempdir())
+        with suppress(DiskFullError), writing(scratch), tempfile.TemporaryFile() as copy:
+            copy.writelines(read_blocks())
+            copy.flush()
+            mapped = np.memmap(copy, np.uint8, "r")
+            unmap_in_the_background(mapped)
+            return np.asarray(mapped)
+    return np.frombuffer(b"".join(read_blocks()), np.uint8)
 
 
 class _Mapping(mmap.mmap):
@@ -21,32 +39,12 @@ class _Mapping(mmap.mmap):
     stamp: tuple[int, int]
 
 
-def file_bytes(path: Path) -> np.ndarray:
-    """Read-only. A small file is read, so that nothing done to it later can matter."""
-    with path.open("rb") as file:
-        stamp = _stamp(file.fileno())
-        if stamp[0] <= LARGEST_READ_WHOLE:
-            return np.frombuffer(file.read(), np.uint8)
-        mapping = _Mapping(file.fileno(), 0, access=mmap.ACCESS_READ)
-        mapping.path = path
-        mapping.stamp = stamp
-        mapping.descriptor = os.dup(file.fileno())
-    weakref.finalize(mapping, os.close, mapping.descriptor)
-    array = np.ndarray(len(mapping), np.uint8, mapping)
-    unmap_in_the_background(array)
-    return array
-
-
 def require_unchanged(arrays: Iterable[np.ndarray]) -> None:
     """Of the files that they are mapped from. It touches none of their contents."""
     for mapping in {_owner(each) for each in arrays}:
         if mapping is not None and _has_changed(mapping):
             message = _("{path} was changed by another program while it was open.")
             raise WordscopeError(message.format(path=mapping.path))
-
-
-def are_mapped(arrays: Iterable[np.ndarray]) -> bool:
-    return any(_owner(each) is not None for each in arrays)
 
 
 def _owner(array: np.ndarray) -> _Mapping | None:
