@@ -18,6 +18,7 @@ from explorer.cli import (
     vector_commands,
 )
 from explorer.cli.output import show_lines, warn
+from explorer.cli.outputs import check_output
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 
@@ -77,6 +78,8 @@ def run_command(arguments: Sequence[str]) -> int:
         if len(arguments) == 1 and arguments[0] not in names and arguments[0][:1] != "-":
             parser.error(_("{name} is no command, and no file or folder").format(name=arguments[0]))
         parsed = parser.parse_args(arguments)
+        if getattr(parsed, "output", None):
+            check_output(parsed)
         parsed.command(parsed)
     except WordscopeError as error:
         warn(str(error))

@@ -11,7 +11,6 @@ from explorer.cli.arguments import (
     add_corpus,
     add_settings,
     add_top,
-    check_output,
     corpus_from,
     settings_from,
     vectors_from,
@@ -26,8 +25,8 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.network import Network
-from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
-from explorer.model.project.files.network_file import require_own_extension, save_network
+from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
+from explorer.model.project.files.network_file import export_network, require_own_extension
 from explorer.model.training.record import TrainingProgress, divergence_notice
 
 
@@ -74,7 +73,6 @@ def _train(kind: str, arguments: Namespace) -> None:
     output = arguments.output
     if output:
         (require_own_extension if kind in TASKS else require_known_extension)(output)
-        check_output(output, arguments.corpus, arguments.vectors)
     corpus = corpus_from(arguments) if arguments.corpus else None
     vectors = vectors_from(arguments.vectors).vectors if arguments.vectors else None
     if not output:
@@ -82,7 +80,7 @@ def _train(kind: str, arguments: Namespace) -> None:
     training = KINDS[kind].make(corpus, settings, vectors).run()
     model: Any = run_with_bar(relayed(training, _telling_of_a_fallback()))
     if output:
-        run_with_bar((save_network if kind in TASKS else save_embedding)(model, output))
+        run_with_bar((export_network if kind in TASKS else export_embedding)(model, output))
     if notice := divergence_notice(model.record):
         raise WordscopeError(notice)
     record = model.record

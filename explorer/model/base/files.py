@@ -28,6 +28,8 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 PART_SUFFIX = ".part"
+PART_NAME = re.compile(r"\.[0-9a-f]{32}\.part$")  # of a file that `replacing` did not finish
+_OPEN_FILES = Path("/proc/self/fd")
 _HELD = (5, 32)  # Windows' "access denied" and "sharing violation"
 _PAUSES = (0.02, 0.1, 0.3, 0.6, 1)  # seconds
 _ENCRYPTED = 0x1
@@ -103,18 +105,32 @@ def open_bytes(
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all, and leaves the old one until then."""
-    temporary = path.parent / f".{uuid.uuid4().hex}{PART_SUFFIX}"
+    """Write a file that appears whole or not at all, and leaves the old one until then.
+
+    On Linux it has no name until it is whole, so a killed program leaves no copy of the data.
+    Elsewhere it grows in plain sight, under its own name with an ending.
+    """
+    temporary = path.parent / f"{path.name[:40]}.{uuid.uuid4().hex}{PART_SUFFIX}"
     try:
         with writing(path):
-            with temporary.open("xb") as file:
+            nameless = _nameless_file(path.parent)
+            with nameless or temporary.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+                if nameless:  # any `src_dir_fd` makes Python follow the link to the open file
+                    os.link(_OPEN_FILES / str(file.fileno()), temporary, src_dir_fd=file.fileno())
             rename(temporary, path)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _nameless_file(folder: Path) -> IO[bytes] | None:
+    if sys.platform == "linux" and _OPEN_FILES.is_dir():
+        with suppress(OSError):  # not every file system has them
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None
 
 
 def rename(old: Path, new: Path) -> None:

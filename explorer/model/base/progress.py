@@ -36,6 +36,17 @@ def run(work: Work[T], report: Callable[[Progress], object] | None = None) -> T:
                 report(progress)
 
 
+def already_done(work: Work[T]) -> Work[T]:
+    """Do the work now, and return work with nothing left in it that gives the same result."""
+    result = run(work)
+
+    def finished() -> Work[T]:
+        yield from ()
+        return result
+
+    return finished()
+
+
 def relayed(work: Work[T], instead: Callable[[Progress], Iterable[Progress]]) -> Work[T]:
     """The same work, with each of its reports replaced by what `instead` makes of it."""
     with closing(work):

@@ -1,7 +1,7 @@
 """A model that gives words vectors, with everything that is known of how it was made."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,7 +37,9 @@ class Embedding:
         return bool(
             origin
             and record
-            and (record.corpus_hash, origin.settings) == (corpus.text_hash, corpus.settings)
+            and record.corpus_hash == corpus.text_hash  # of what Keep only has kept
+            and replace(origin.settings, where=None) == replace(corpus.settings, where=None)
+            and self.lexicon.words == corpus.lexicon.words
         )
 
     @cached_property

@@ -1,25 +1,22 @@
-"""A whole project copied to another folder, packed into one archive, or unpacked from one."""
+"""A whole project copied to another folder, or unpacked from an archive."""
 
 import shutil
-import tempfile
 import zipfile
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import reading, rename, replacing, writing
+from explorer.model.base.files import PART_SUFFIX, reading, rename, replacing, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
-from explorer.model.project.entries import Entry, Item
+from explorer.model.project.entries import Entry, Item, pack
 from explorer.model.project.files.tensor_file import require_intact, write_tensor_file
-from explorer.model.project.manifest import MANIFEST, OWN_FILE, Manifest, own_files, read_manifest
-from explorer.model.project.places import without_items
-from explorer.model.project.project import Project, listed_file
+from explorer.model.project.manifest import MANIFEST, OWN_FILE, own_files, read_manifest
+from explorer.model.project.project import Project, with_entry
 from explorer.model.text.readers.archives import require_modest_zip
 
 ARCHIVE_SUFFIX = ".wordscope"
@@ -44,15 +41,6 @@ class _Copier:
                 yield Progress(self._stage, self._done / self._total)
 
 
-class _Gathered(NamedTuple):
-    manifest: Manifest  # lists only what `files` holds
-    files: list[Path]
-    lost: list[Entry]  # neither in memory nor intact in the project's folder
-
-    def copier(self) -> _Copier:
-        return _Copier(_("Saving"), sum(each.stat().st_size for each in self.files))
-
-
 def require_empty(folder: Path) -> None:
     with reading(folder):
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
@@ -73,47 +61,34 @@ def save_as(
     `in_memory`, by id, stands in for files that are missing or damaged.
     """
     require_empty(folder)
+    items = {**(in_memory or {}), **project.unsaved}
+    manifest = project.manifest
+    files: list[Path] = []
+    lost = []
     with _appearing(folder) as scratch:
-        gathered = yield from _gathered(project, scratch, in_memory or {})
-        copier = gathered.copier()
-        for path in gathered.files:
-            if path.parent != scratch:
-                with _opened(path) as source, replacing(scratch / path.name) as target:
-                    yield from copier.copy(path, source, target)
-        gathered.manifest.write(scratch)
-    return gathered.lost
+        for entry in manifest.entries:
+            if (yield from is_stored_intact(project, entry)):
+                files += [e for e in own_files(project.folder) if e.name.startswith(entry.id)]
+            elif entry.id in items:
+                file = with_entry(entry, pack(items[entry.id]))
+                yield from write_tensor_file(scratch / f"{entry.id}.safetensors", file)
+            else:
+                lost.append(entry)
+        copier = _Copier(_("Saving"), sum(each.stat().st_size for each in files))
+        for path in files:
+            with _opened(path) as source, replacing(scratch / path.name) as target:
+                yield from copier.copy(path, source, target)
+        entries = tuple(each for each in manifest.entries if each not in lost)
+        replace(manifest, entries=entries, deleted=()).write(scratch)
+    return lost
 
 
-def write_archive(
-    project: Project,
-    path: Path,
-    in_memory: Mapping[str, Item] | None = None,
-    left_out: Collection[str] = (),
-    lessons: Callable[[], Mapping[str, str]] = dict,
-) -> Work[None]:
-    """It holds all that the project lists, but for those ids, or is not written.
-
-    `lessons` gives the texts of some that are to travel with the project's own.
-    """
-    with writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        gathered = yield from _gathered(project, Path(scratch), in_memory or {}, left_out)
-        if gathered.lost:
-            message = _(
-                "Nothing was packed, as these are missing from {folder}, or damaged: {names}. "
-                "If the folder was renamed or moved, open it with File → Open Project. "
-                "Otherwise put them back, or use File → Save Project As to keep the rest."
-            )
-            names = ", ".join(each.name for each in gathered.lost)
-            raise WordscopeError(message.format(folder=project.folder, names=names))
-        copier = gathered.copier()
-        packing = (zipfile.ZIP_DEFLATED, True, 1)
-        with replacing(path) as file, zipfile.ZipFile(file, "w", *packing) as archive:
-            notes = gathered.manifest.notes
-            notes = notes | {"lessons": {**notes.get("lessons", {}), **lessons()}}
-            archive.writestr(MANIFEST, replace(gathered.manifest, notes=notes).encoded())
-            for each in gathered.files:
-                with _opened(each) as source, archive.open(each.name, "w", force_zip64=True) as to:
-                    yield from copier.copy(each, source, to)
+def is_stored_intact(project: Project, entry: Entry) -> Work[bool]:
+    try:
+        yield from uninterruptible(lambda: require_intact(project.path(entry.id)), _("Checking"))
+    except WordscopeError:
+        return False
+    return True
 
 
 def is_archive(path: Path) -> bool:
@@ -151,46 +126,12 @@ def unpack_archive(path: Path, folder: Path) -> Work[None]:
         read_manifest(scratch)  # refuses a newer format
 
 
-def _gathered(
-    project: Project, scratch: Path, in_memory: Mapping[str, Item], left_out: Collection[str] = ()
-) -> Work[_Gathered]:
-    """A file for each entry. What exists only in memory is written into `scratch`."""
-    manifest = project.manifest
-    if left_out:
-        wanted = tuple(each for each in manifest.entries if each.id not in left_out)
-        manifest = Manifest(wanted, notes=without_items(manifest.notes, set(left_out)))
-    items = {**in_memory, **project.unsaved}
-    stored = own_files(project.folder)
-    files: list[Path] = []
-    lost: list[Entry] = []
-    for entry in manifest.entries:
-        path = project.folder / f"{entry.id}.safetensors"
-        is_intact = partial(_passes, partial(require_intact, path))
-        if path in stored and (yield from uninterruptible(is_intact, _("Saving"))):
-            files += [each for each in stored if each.name.partition(".")[0] == entry.id]
-        elif entry.id in items:
-            files.append(scratch / path.name)
-            yield from write_tensor_file(files[-1], listed_file(entry, items[entry.id]))
-        else:
-            lost.append(entry)
-    entries = tuple(each for each in manifest.entries if each not in lost)
-    return _Gathered(replace(manifest, entries=entries, deleted=()), files, lost)
-
-
-def _passes(check: Callable[[], object]) -> bool:
-    try:
-        check()
-    except WordscopeError:
-        return False
-    return True
-
-
 @contextmanager
 def _appearing(folder: Path) -> Iterator[Path]:
     """Fill a folder that then appears whole, or not at all."""
     with writing(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
-        scratch = unused_folder(folder.parent, f".{folder.name}.part")
+        scratch = unused_folder(folder.parent, f"{folder.name}{PART_SUFFIX}")
         scratch.mkdir()
     try:
         yield scratch

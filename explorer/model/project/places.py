@@ -41,20 +41,3 @@ _PLACE = {
     "views": {"map": MAP_SHAPE, str: dict},  # other views pass over a value that does not suit them
 }
 SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE}}}
-
-
-def without_items(notes: dict[str, dict[str, Any]], left_out: set[str]) -> dict[str, Any]:
-    """Questions quote the words of the items in view, so they go with any of those."""
-
-    def is_kept(place: Place) -> bool:
-        return left_out.isdisjoint(place.get("items", ()))
-
-    def bare(place: Place) -> Place:
-        items = [each for each in place["items"] if each not in left_out]
-        return {key: place[key] for key in ("layout", "front") if key in place} | {"items": items}
-
-    views = notes.get(VIEWS, {})
-    return notes | {
-        PLACE: {name: at if is_kept(at) else bare(at) for name, at in notes.get(PLACE, {}).items()},
-        VIEWS: {name: view for name, view in views.items() if is_kept(view.get("place", {}))},
-    }

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import PART_SUFFIX, writing
+from explorer.model.base.files import PART_NAME, PART_SUFFIX, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
 from explorer.model.project.entries import (
@@ -27,6 +27,7 @@ from explorer.model.project.entries import (
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, write_tensor_file
 from explorer.model.project.lock import ProjectLock
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
+from explorer.model.project.notes import notes_after_deleting
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place
 
 
@@ -77,6 +78,11 @@ class Project:
     def listed(self, content: str) -> list[Entry]:
         return [each for each in self.entries if each.content == content]
 
+    def corpus_of(self, item: Item) -> str | None:
+        """Return the id of the text that a model from elsewhere learnt from, if it is here."""
+        text = getattr(getattr(item, "record", None), "corpus_hash", "")
+        return next((e.id for e in self.listed(CORPUS) if e.summary.get("hash") == text), None)
+
     def path(self, entry_id: str, suffix: str = "safetensors") -> Path:
         path = self.folder / f"{entry_id}.{suffix}"
         if path.is_symlink():
@@ -109,14 +115,14 @@ class Project:
             needed.update(view.get("place", {}).get("items", ()))
         old = instead_of.id if instead_of and instead_of.id not in needed else None
         name = _unused_name(name, (each.name for each in self.entries if each.id != old))
-        entry = entry_for(item, name, corpus.id if corpus else self._corpus_of(item))
+        entry = entry_for(item, name, corpus.id if corpus else self.corpus_of(item))
         entry = replace(entry, vectors=vectors.id if vectors else None)
         if entry.content == NETWORK and "hash" in entry.summary:
             # A published model is listed once. Opened from another place, it has moved there.
             entry = next((e for e in self.entries if e.summary == entry.summary), entry)
         yield Progress(_("Saving"))
         try:
-            yield from self.write(self.path(entry.id), listed_file(entry, item))
+            yield from self.write(self.path(entry.id), with_entry(entry, pack(item)))
             self._change(lambda now: _with(_without(now, old), entry))
         except WordscopeError as error:
             with self._changing:
@@ -144,7 +150,7 @@ class Project:
         with self._changing:
             self._require_writable()
             self.manifest = _without(self.manifest, entry.id)
-            self.unsaved.pop(entry.id, None)
+            self._forget([entry.id])
             self._delete_files(entry.id)
             self._try_to_write_manifest()
 
@@ -152,8 +158,9 @@ class Project:
         """Delete the files of all that has been removed."""
         with self._changing:
             self._require_writable()
-            for key in self.manifest.deleted:
-                self.unsaved.pop(key, None)
+            # An earlier reading that has given way to a new one has no file, and is no secret.
+            deleted = self.manifest.deleted
+            self._forget([key for key in deleted if key in self.unsaved or self.has_file(key)])
             left = tuple(each for each in self.manifest.deleted if not self._delete_files(each))
             self.manifest = replace(self.manifest, deleted=left)
             self._try_to_write_manifest()
@@ -222,11 +229,19 @@ class Project:
             message = _("This project is open in another window, so here it is read-only.")
             raise WordscopeError(message)
         self.why_read_only = None
-        for abandoned in self.folder.glob(f".*{PART_SUFFIX}"):
-            abandoned.unlink()
+        for abandoned in self.folder.glob(f"*{PART_SUFFIX}"):
+            if PART_NAME.search(abandoned.name):
+                abandoned.unlink()
         if is_damaged and (self.folder / MANIFEST).exists():
             (self.folder / MANIFEST).replace(self.folder / f"{MANIFEST}.damaged")
         self.purge()
+
+    def _forget(self, deleted: list[str]) -> None:
+        """Drop what is held in memory of these entries, and the notes that could quote them."""
+        for key in deleted:
+            self.unsaved.pop(key, None)
+        notes = notes_after_deleting(self.manifest.notes, deleted)
+        self.manifest = replace(self.manifest, notes=notes)
 
     def _try_to_write_manifest(self) -> None:
         """On a full disk, the next change writes it."""
@@ -250,15 +265,9 @@ class Project:
             replace(changed, entries=saved).write(self.folder)
             self.manifest = changed
 
-    def _corpus_of(self, item: Item) -> str | None:
-        """A model from elsewhere finds its text here, if it is here."""
-        text = getattr(getattr(item, "record", None), "corpus_hash", "")
-        return next((e.id for e in self.listed(CORPUS) if e.summary.get("hash") == text), None)
 
-
-def listed_file(entry: Entry, item: Item) -> TensorFile:
-    """The file carries its own entry, from which a lost manifest is rebuilt."""
-    file = pack(item)
+def with_entry(entry: Entry, file: TensorFile) -> TensorFile:
+    """Return the file with its own entry in it, from which a lost manifest is rebuilt."""
     return TensorFile({**file.description, "entry": dataclasses.asdict(entry)}, file.arrays)
 
 

@@ -33,7 +33,7 @@ class MissingWordError(WordscopeError):
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """How the corpus was read, and the words that fell below its minimum count."""
+    """How the corpus was read, and the words below its minimum count. A shared model has none."""
 
     settings: CorpusSettings
     min_count: int
@@ -130,6 +130,8 @@ class Lexicon:
                 "“{word}” was never seen as one word: it is read as {tokens}. "
                 "To keep it whole, add it to the user dictionary."
             )
+        elif self.origin.min_count > 1 and not self.origin.dropped_words:
+            message = _("“{word}” did not reach the minimum count of {minimum} in the corpus.")
         else:
             message = _("“{word}” was never seen in the corpus.")
         return message.format(

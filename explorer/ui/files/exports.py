@@ -15,8 +15,8 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.spreadsheet import table_text
 from explorer.model.project.entries import NETWORK, Entry
-from explorer.model.project.files.embedding_file import save_embedding
-from explorer.model.project.files.network_file import save_network
+from explorer.model.project.files.embedding_file import export_embedding
+from explorer.model.project.files.network_file import export_network
 from explorer.ui.files.figure_dialog import FigureDialog
 from explorer.ui.files.figure_source import source_of
 from explorer.ui.state.jobs import Job, Lane
@@ -129,7 +129,7 @@ class Exports(QObject):
             _("Projector tensor and metadata"): ".tsv",
         }
         is_network = entry.content == NETWORK
-        save = partial(save_network if is_network else save_embedding, model)
+        save = partial(export_network if is_network else export_embedding, model)
 
         def export(path: Path) -> None:
             self._workspace.export(partial(save, path), path)

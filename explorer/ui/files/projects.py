@@ -21,10 +21,11 @@ from explorer.model.project.copies import (
     save_as,
     unpack_archive,
     unused_folder,
-    write_archive,
 )
 from explorer.model.project.entries import Entry
 from explorer.model.project.manifest import holds_a_project
+from explorer.model.project.notes import LESSONS, choices_among
+from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.preferences import Preferences
@@ -52,6 +53,7 @@ def project_name(folder: Path) -> str:
 class Projects(QObject):
     leaving = Signal()  # it is about to be closed or copied
     opened = Signal()
+    erasing = Signal()  # something is about to be deleted for good
 
     def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
@@ -140,7 +142,12 @@ class Projects(QObject):
             ask_where_to_save(self._window, title, start, kinds, then)
 
         names = {each.id: each.name for each in project.entries}
-        ask_what_to_leave_out(self._window, title, names, ask_where)
+
+        def ask_what(own_lessons: dict[str, str]) -> None:
+            notes = project.manifest.notes | {LESSONS: project.notes(LESSONS) | own_lessons}
+            ask_what_to_leave_out(self._window, title, names | choices_among(notes), ask_where)
+
+        self._workspace.chores.submit(Job(own_lesson_texts, ask_what, self._workspace.fail))
 
     def pack(self, path: Path, left_out: Collection[str] = ()) -> None:
         workspace = self._workspace
@@ -222,6 +229,7 @@ class Projects(QObject):
                 workspace.fail(error)
             elif confirm(self._window, question.format(name=entry.name), _("Delete for good")):
                 put_away()
+                self.erasing.emit()
                 workspace.change_project(lambda: project.erase(entry))
 
         workspace.change_project(lambda: project.remove(entry), gone, failed)
@@ -231,6 +239,7 @@ class Projects(QObject):
         question = _("Delete these for good, and free their disk space? {names}")
         names = ", ".join(each.name for each in self.deleted)
         if confirm(self._window, question.format(names=names), _("Delete for good")):
+            self.erasing.emit()
             self.deleted.clear()  # now, and again for a deletion that is still on its way
             workspace.change_project(workspace.project.purge, self.deleted.clear)
 

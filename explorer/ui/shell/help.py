@@ -27,6 +27,7 @@ _ORDER = (
     "lessons",
     "projects",
     "install",
+    "upgrading",
 )
 
 

@@ -65,6 +65,7 @@ class Reporting(QObject):
 
     def write_answers(self, path: Path) -> None:
         panel = self._main.lessons
+        panel.progress.read_again()
         self._main.exports.save_rows(list(answer_rows(panel.lessons, panel.progress.answers)), path)
 
     def write(self, path: Path) -> None:

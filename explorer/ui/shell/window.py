@@ -122,6 +122,7 @@ class MainWindow(Workbench):
         self.projects.opened.connect(self.places.resume)
         self.projects.opened.connect(self._show_what_needs_attention)
         self.projects.leaving.connect(self.places.keep)
+        self.projects.erasing.connect(self.places.forget_questions)
         for signal in (
             workspace.library_changed,
             workspace.jobs.changed,

@@ -92,6 +92,9 @@ class Inspection(QObject):
         self.used.emit()
         self._ask(text, lambda _network: text)
 
+    def forget_text(self) -> None:
+        self._ask("", lambda network: example_text(network, 0))
+
     def choose_unit(self) -> None:
         """Go to the unit that varies most over the text in view."""
         if self.trace and not self.trace.network.window:

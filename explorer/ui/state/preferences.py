@@ -33,5 +33,6 @@ class Preferences(QSettings):
         return self.recent[0].parent if self.recent else Path.home()
 
     def note_recent(self, path: Path) -> None:
+        self.sync()  # another window may have added some
         paths = list(dict.fromkeys([path.absolute(), *self.recent]))
         self.setValue("recent", [str(each) for each in paths[:_RECENT_FILES]])

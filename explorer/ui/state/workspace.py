@@ -1,12 +1,14 @@
 """What the panels share: what is in view, and the work that adds to it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.settings import Settings
@@ -20,6 +22,7 @@ from explorer.model.project.entries import (
     Entry,
     Item,
 )
+from explorer.model.project.files.sharing import in_order_of
 from explorer.model.project.places import LAST, PLACE
 from explorer.model.project.project import Project
 from explorer.model.text.corpus import Corpus
@@ -155,6 +158,10 @@ class Workspace(InView):
     ) -> Work[Added]:
         """On a worker. The result joins the Library."""
         item = yield from work()
+        own = self.project.entry(self.project.corpus_of(item))
+        if isinstance(item, Embedding) and own:
+            with suppress(WordscopeError):  # a damaged corpus must not keep the model out
+                item = in_order_of(self.loader(own)(), item)
         return (yield from self.add(item, name, None, instead_of=instead_of))
 
     def map_network(self, entry: Entry, network: Network) -> None:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from explorer.model import (
+    Embedding,
     SkipGram,
     SkipGramSettings,
     Vectors,
@@ -18,6 +19,7 @@ from explorer.model import (
     run,
     save_embedding,
 )
+from explorer.model.project.files.embedding_file import export_embedding
 from explorer.model.project.recognise import Kind, recognise
 from tests.corpora import corpus_of
 
@@ -107,14 +109,14 @@ def test_a_model_file_keeps_everything(tmp_path):
         assert np.array_equal(back.weights[name], model.weights[name])
         assert np.array_equal(by_library[f"weights.{name}"], model.weights[name])
     assert (back.record, back.lexicon.origin.settings) == (model.record, corpus.settings)
-    with pytest.raises(WordscopeError, match="seen 2 times, below the minimum count of 3"):
+    with pytest.raises(WordscopeError, match="did not reach the minimum count of 3"):
         neighbours(back.vectors, "zebra")
 
 
 def test_an_abandoned_save_leaves_the_old_file_and_nothing_else(tmp_path):
     path = tmp_path / "v.safetensors"
     path.write_bytes(b"old")
-    saving = save_embedding(VECTORS, path)
+    saving = export_embedding(Embedding.imported(VECTORS), path)
     next(saving)
     saving.close()
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]

@@ -63,11 +63,12 @@ def test_a_hundred_kills_while_saving_lose_nothing_finished(tmp_path):
             folder = tmp_path / str(kill // 10)
             print(folder, file=saver.stdin, flush=True)
             victim = int(saver.stdout.readline())
+            ids = finished.setdefault(folder, set())
+            if kill % 2:  # on a busy computer, none might finish in the time below
+                ids.add(saver.stdout.readline().strip())
             time.sleep(chance.uniform(0, 0.025))
             os.kill(victim, 9)
-            finished.setdefault(folder, set()).update(
-                each.strip() for each in iter(saver.stdout.readline, "dead\n")
-            )
+            ids.update(each.strip() for each in iter(saver.stdout.readline, "dead\n"))
             project = Project.open(folder)
             assert (project.problems, project.why_read_only) == ([], None)
             assert finished[folder] <= {each.id for each in project.entries}

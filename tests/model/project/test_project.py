@@ -9,7 +9,7 @@ import pytest
 
 from explorer.model import Embedding, Vectors, WordscopeError, neighbours, read_corpus, run, trace
 from explorer.model.catalogue import KINDS
-from explorer.model.project.copies import save_as, unpack_archive, write_archive
+from explorer.model.project.copies import save_as, unpack_archive
 from explorer.model.project.files.migrations import FORMAT_VERSION
 from explorer.model.project.files.tensor_file import (
     TensorFile,
@@ -17,6 +17,7 @@ from explorer.model.project.files.tensor_file import (
     write_tensor_file,
 )
 from explorer.model.project.manifest import MANIFEST
+from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
 from explorer.model.project.recognise import Kind, recognise
 from explorer.model.project.requests import read_checkpoint, unfinished_requests

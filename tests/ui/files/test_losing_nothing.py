@@ -10,13 +10,15 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from explorer.model import run
+from explorer.model.lessons.answers import Answer
 from explorer.model.project import requests
 from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files import mapping
+from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.project import Project
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.state import trainings
-from tests.ui.driving import click, fill, save_view, settle, wait_for
+from tests.ui.driving import click, enter, fill, save_view, settle, show_tab, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -206,3 +208,37 @@ def test_saved_views_and_word_lists_are_not_taken_for_damage(trained, open_windo
     trained.close()
     project = open_window().workspace.project
     assert (project.problems, list(project.notes("views"))) == ([], ["mine"])
+
+
+def test_two_windows_keep_each_others_lesson_answers(open_window):
+    first, second = (open_window().lessons.progress for _window in range(2))
+    first.answer("a.toml", 1, Answer("mine", "right"))
+    second.answer("b.toml", 2, Answer("other", "right"))
+    second.answer("a.toml", 1, Answer("a second try", "right"))
+    first.finish("a.toml")
+    second.reach("b.toml", 3)
+    kept = open_window().lessons.progress
+    assert kept.answers == {
+        "a.toml": {1: Answer("mine", "right")},
+        "b.toml": {2: Answer("other", "right")},
+    }
+    assert kept.finished == {"a.toml"}
+
+
+def test_no_searched_word_outlasts_delete_for_good(trained, monkeypatch):
+    monkeypatch.setattr(QMessageBox, "exec", lambda _box: QMessageBox.StandardButton.Yes)
+    project = trained.workspace.project
+    trained.workspace.selection.quote_word("violin")
+    settle(trained)
+    trained.layouts.switch("counts")
+    enter(show_tab(trained, trained.counts, trained.counts.tfidf).search, "violin")
+    trained.places.keep()
+    settle(trained)
+    assert "violin" in (project.folder / MANIFEST).read_text("utf-8")
+    for entry in project.entries:
+        trained.projects.delete(entry)
+    settle(trained)
+    trained.commands["purge"].trigger()
+    settle(trained)
+    trained.close()
+    assert not any(b"violin" in each.read_bytes() for each in project.folder.iterdir())

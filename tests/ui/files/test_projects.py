@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from explorer.model import run
 from explorer.model.project import requests
-from explorer.model.project.copies import write_archive
+from explorer.model.project.packing import write_archive
 from explorer.ui.shell.faults import Faults
 from explorer.ui.state.jobs import Job
 from tests.ui.driving import click, drop, fill, settle, trigger, wait_for

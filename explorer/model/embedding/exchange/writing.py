@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work
@@ -18,7 +19,30 @@ def metadata_path(tensor: Path) -> Path:
     return tensor.with_name(f"{tensor.stem}_metadata.tsv")
 
 
+def require_free_metadata_path(path: Path) -> None:
+    """Refuse to replace a file that nobody named, unless an earlier export wrote it."""
+    metadata = metadata_path(path)
+    if path.suffix.lower() == ".tsv" and metadata.exists() and not _are_a_pair(path, metadata):
+        message = _(
+            "Saving {path} would also replace {other}, which holds something else. "
+            "Choose another name."
+        )
+        raise WordscopeError(message.format(path=path, other=metadata))
+
+
+def _are_a_pair(tensor: Path, metadata: Path) -> bool:
+    """Return whether one file has rows of numbers, and the other a word for each of those."""
+    try:
+        with tensor.open("rb") as rows, metadata.open("rb") as words:
+            np.array(next(rows).split(b"\t"), float)
+            has_header = next(words).startswith(b"word\t")
+            return sum(1 for _row in rows) + has_header == sum(1 for _word in words)
+    except (OSError, ValueError, StopIteration):
+        return False
+
+
 def write_vectors(model: Embedding, path: Path) -> Work[None]:
+    require_free_metadata_path(path)
     vectors = model.vectors
     suffix = path.suffix.lower()
     ticker = Ticker()

@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Work
+from explorer.model.base.progress import Work, already_done
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.reading import VectorFileSettings, read_vectors
 from explorer.model.embedding.exchange.writing import EXTENSIONS, write_vectors
@@ -17,6 +17,7 @@ from explorer.model.embedding.subwords import Subwords
 from explorer.model.embedding.timeline import Timeline
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.files.network_file import unpack_network
+from explorer.model.project.files.sharing import embedding_to_share
 from explorer.model.project.files.tensor_file import (
     TensorFile,
     is_tensor_file,
@@ -43,13 +44,22 @@ def require_known_extension(path: Path) -> None:
 
 
 def save_embedding(model: Embedding | Vectors, path: str | os.PathLike[str]) -> Work[None]:
-    """The extension picks the format. Only .safetensors keeps more than words and vectors."""
-    path = Path(path)
-    require_known_extension(path)
+    """Save the vectors at once, whether or not the result is passed to `run`.
+
+    The extension picks the format. Only .safetensors keeps more than words and vectors.
+    """
     model = Embedding.imported(model) if isinstance(model, Vectors) else model
-    if path.suffix.lower() != ".safetensors":
-        return write_vectors(model, path)
-    return write_tensor_file(path, pack_embedding(model))
+    return already_done(export_embedding(model, Path(path)))
+
+
+def export_embedding(model: Embedding, path: Path) -> Work[None]:
+    """Write the vectors for someone else, without the words that have none."""
+    require_known_extension(path)
+    model = embedding_to_share(model)
+    if path.suffix.lower() == ".safetensors":
+        yield from write_tensor_file(path, pack_embedding(model))
+    else:
+        yield from write_vectors(model, path)
 
 
 def load_embedding(

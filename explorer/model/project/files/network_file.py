@@ -10,11 +10,17 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work, run
+from explorer.model.base.progress import Progress, Work, already_done, run
 from explorer.model.networks.data.dataset import Example
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.networks.network import Network, NetworkRecord
-from explorer.model.networks.pretrained.folder import fingerprint, model_folder, read_pretrained
+from explorer.model.networks.pretrained.folder import (
+    fingerprint,
+    model_folder,
+    name_of,
+    read_pretrained,
+)
+from explorer.model.project.files.sharing import network_to_share
 from explorer.model.project.files.tensor_file import (
     TensorFile,
     is_tensor_file,
@@ -34,8 +40,22 @@ def require_own_extension(path: Path) -> None:
 
 
 def save_network(network: Network, path: str | os.PathLike[str]) -> Work[None]:
-    require_own_extension(Path(path))
-    return write_tensor_file(Path(path), pack_network(network))
+    """Save the network at once, whether or not the result is passed to `run`."""
+    return already_done(export_network(network, Path(path)))
+
+
+def export_network(network: Network, path: Path) -> Work[None]:
+    """Write the network for someone else, without any passage of its text."""
+    require_own_extension(path)
+    return write_tensor_file(path, without_folder(pack_network(network_to_share(network))))
+
+
+def without_folder(file: TensorFile) -> TensorFile:
+    """Return a published model's file with only its folder's name, as a path names its user."""
+    if "folder" not in file.description:
+        return file
+    name = name_of(Path(file.description["folder"].replace("\\", "/")))
+    return TensorFile({**file.description, "folder": name}, {})
 
 
 def load_network(path: str | os.PathLike[str]) -> Work[Network]:
@@ -99,6 +119,12 @@ def unpack_network(file: TensorFile) -> Network:
 
 
 def _referred_to(folder: Path, expected: str) -> Network:
+    if len(folder.parts) == 1 and "\\" not in folder.name:
+        message = _(
+            "The published model {name} does not travel with a project. "
+            "Drop its folder on the window, and the project will find it there."
+        )
+        raise WordscopeError(message.format(name=folder))
     message = _(
         "The model's folder is no longer at {folder}. If it has moved, or this is another "
         "computer, drop the folder on the window, and the project will find it there."

@@ -127,9 +127,7 @@ class LessonsPanel(Panel):
         self._waiting = None
         if self._given is not None:
             self._answer = Answer(self._given, found)
-            # The first answer is the one that counts.
-            if self.step not in self.progress.answers[self.lesson.name]:
-                self.progress.answer(self.lesson.name, self.step, self._answer)
+            self.progress.answer(self.lesson.name, self.step, self._answer)
         self._given = None
         steps = self.lesson.steps
         if self.step == len(steps) - 1 and (self._answer or "ask" not in steps[-1]):

@@ -1,19 +1,28 @@
 """How far this user has got. It is kept with their preferences, so no project passes it on."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from explorer.model.lessons.answers import Answer
 from explorer.ui.state.preferences import Preferences
 
 
 class Progress:
-    """By the names of the lessons' files."""
+    """By the names of the lessons' files. Several windows may share it."""
 
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
         self.steps: dict[str, int] = {}  # the latest lesson comes last
         self.answers: dict[str, dict[int, Answer]] = {}
+        self.finished: set[str] = set()
+        self.read_again()
+
+    def read_again(self) -> None:
+        """Take in what other windows have kept."""
+        preferences = self._preferences
+        preferences.sync()
+        self.steps, self.answers = {}, {}
         self.finished = set(preferences.texts("lessons_finished"))
         with suppress(ValueError, TypeError, AttributeError):
             for name, (step, answers) in json.loads(preferences.text("lessons", "{}")).items():
@@ -21,26 +30,31 @@ class Progress:
                 self.steps[name] = max(int(step), 0)
 
     def reach(self, name: str, step: int) -> None:
-        self.steps.pop(name, None)
-        self.steps[name] = step
-        self.answers.setdefault(name, {})
-        self._keep()
+        with self._changing():
+            self.steps.pop(name, None)
+            self.steps[name] = step
 
     def answer(self, name: str, step: int, answer: Answer) -> None:
-        self.answers[name][step] = answer
-        self._keep()
+        """Keep the answer, unless the question has had one: the first is the one that counts."""
+        with self._changing():
+            self.steps.setdefault(name, step)
+            self.answers.setdefault(name, {}).setdefault(step, answer)
 
     def finish(self, name: str) -> None:
-        self.finished.add(name)
-        self._keep()
+        with self._changing():
+            self.finished.add(name)
 
     def forget(self, name: str) -> None:
-        self.steps.pop(name, None)
-        self.answers.pop(name, None)
-        self.finished.discard(name)
-        self._keep()
+        with self._changing():
+            self.steps.pop(name, None)
+            self.answers.pop(name, None)
+            self.finished.discard(name)
 
-    def _keep(self) -> None:
-        kept = {name: (step, self.answers[name]) for name, step in self.steps.items()}
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        self.read_again()
+        yield
+        kept = {name: (step, self.answers.get(name, {})) for name, step in self.steps.items()}
         self._preferences.setValue("lessons", json.dumps(kept))
         self._preferences.setValue("lessons_finished", sorted(self.finished))
+        self._preferences.sync()

@@ -122,8 +122,8 @@ def ask_what_to_leave_out(
         then([key for key, item in items.items() if item.checkState() != Qt.CheckState.Checked])
 
     advice = _(
-        "Untick what should stay behind, with the saved views and questions about it. "
-        "A network keeps passages of its text."
+        "Only what is ticked is packed. A text goes with all its columns, but without what Keep "
+        "only has set aside. A model without its text holds its vocabulary, and no passage."
     )
     _ask(parent, title, _("Next"), accept, label(advice, "muted", wrap=True), listed)
 

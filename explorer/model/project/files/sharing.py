@@ -1,0 +1,109 @@
+"""Items as they go to someone else: with what the person can see of them, and no hidden text."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.model.base.language import _
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.subwords import Subwords
+from explorer.model.embedding.timeline import Timeline
+from explorer.model.networks.network import Network
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.lexicon import Lexicon
+
+# Words of equal count stand in the order of the text, so the rarest would spell out its sentences.
+_FEWEST_IN_TEXT_ORDER = 5  # occurrences
+
+
+def corpus_to_share(corpus: Corpus) -> Corpus:
+    """Return the corpus without the documents that Keep only has set aside."""
+    if not (where := corpus.settings.where):
+        return corpus
+    return replace(
+        corpus,
+        settings=replace(corpus.settings, where=None),  # read again, they would be renumbered
+        text=corpus.text[: corpus.records[-1].end],
+        filtered_out=[],
+        skipped=[],
+        notes=[_("It holds only the documents that met “{where}”.").format(where=where)],
+    )
+
+
+def network_to_share(network: Network) -> Network:
+    """Return the network without its passages. A classifier's labels keep its confusion matrix."""
+    if not network.record.corpus_hash:  # it made up its own examples
+        return network
+    tested = (each for each in network.examples if network.labels and each.predicted is not None)
+    return replace(network, examples=[each._replace(text="", source=None) for each in tested])
+
+
+def embedding_to_share(model: Embedding) -> Embedding:
+    """Return the model without the words that it dropped, and with its rarest words sorted."""
+    lexicon = model.lexicon
+    if lexicon.origin is None:  # it was not made from a text here
+        return model
+    origin = replace(lexicon.origin, dropped_words=[], dropped_counts=np.zeros(0, np.int64))
+    model = replace(model, lexicon=replace(lexicon, origin=origin))
+    if lexicon.counts is None:
+        return model
+    counts = lexicon.counts.tolist()
+    common = int((lexicon.counts >= _FEWEST_IN_TEXT_ORDER).sum())
+    replayed = _replayed_words(model)
+    rare = sorted(
+        range(common, len(counts)),
+        key=lambda row: (row >= replayed, -counts[row], lexicon.words[row]),
+    )
+    return _reordered(model, np.array([*range(common), *rare]))
+
+
+def in_order_of(corpus: Corpus, model: Embedding) -> Embedding:
+    """Return a shared model with its rows in the order of its own corpus again."""
+    rows = model.lexicon.rows
+    if rows.keys() != corpus.lexicon.rows.keys():
+        return model
+    order = np.array([rows[word] for word in corpus.lexicon.words])
+    replayed = _replayed_words(model)
+    return _reordered(model, order) if (order[:replayed] < replayed).all() else model
+
+
+def _replayed_words(model: Embedding) -> int:
+    """Return how many of the first words the timeline has. They must stay the first."""
+    return model.timeline.unit.shape[1] if model.timeline else 0
+
+
+def _reordered(model: Embedding, order: np.ndarray) -> Embedding:
+    """Return the model whose row i is this one's row `order[i]`."""
+    if (np.diff(order) > 0).all():
+        return model
+    lexicon = model.lexicon
+    weights = {name: each[order] for name, each in model.weights.items() if name != "pieces"}
+    subwords = None
+    if model.subwords:
+        subwords, piece_order = _reordered_subwords(model.subwords, order)
+        weights["pieces"] = model.weights["pieces"][piece_order]
+    timeline = model.timeline
+    return replace(
+        model,
+        lexicon=Lexicon(
+            [lexicon.words[row] for row in order],
+            None if lexicon.counts is None else lexicon.counts[order],
+            lexicon.origin,
+        ),
+        weights=weights,
+        columns={name: [each[row] for row in order] for name, each in model.columns.items()},
+        subwords=subwords,
+        timeline=timeline
+        and Timeline(timeline.epochs, timeline.unit[:, order[: _replayed_words(model)]]),
+    )
+
+
+def _reordered_subwords(subwords: Subwords, order: np.ndarray) -> tuple[Subwords, np.ndarray]:
+    """Return the pieces sorted, since they follow the words' order, and their matrix's order."""
+    by_spelling = np.array(sorted(range(len(subwords.pieces)), key=subwords.pieces.__getitem__))
+    rows = subwords.rows[by_spelling]
+    shared = rows[rows >= len(order)]
+    piece_order = np.append(order, shared[np.sort(np.unique(shared, return_index=True)[1])])
+    new_row = np.argsort(piece_order).astype(np.int32)
+    pieces = [subwords.pieces[at] for at in by_spelling]
+    return Subwords(pieces, new_row[rows], new_row[subwords.examples[by_spelling]]), piece_order

@@ -1,0 +1,75 @@
+"""What a manifest's notes keep when items are deleted, and when the project is packed."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from explorer.model.base.language import N_, _
+from explorer.model.project.places import PLACE, VIEWS, Place
+
+LESSONS = "lessons"
+_REGION_NAMES = "region names"  # by the id of an entry
+_OF_ENTRIES = ("samples", "demos", "class")  # whose values are ids
+_CHOICES = {
+    VIEWS: N_("Saved view: {name}"),
+    "word lists": N_("Word list: {name}"),
+    LESSONS: N_("Lesson: {name}"),
+}
+
+Notes = dict[str, dict[str, Any]]
+
+
+def choices_among(notes: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    """Return a key and a title for each note that a person may leave out of a pack."""
+    return {
+        f"{topic}/{name}": _(title).format(name=name)
+        for topic, title in _CHOICES.items()
+        for name in notes.get(topic, ())
+    }
+
+
+def notes_to_share(notes: Notes, packed: Collection[str], left_out: Collection[str]) -> Notes:
+    """Return the ticked notes, and those of the packed entries. Any other topic stays behind."""
+
+    def of_topic(topic: str) -> Iterable[tuple[str, Any]]:
+        return notes.get(topic, {}).items()
+
+    shared = {
+        topic: {name: note for name, note in of_topic(topic) if f"{topic}/{name}" not in left_out}
+        for topic in _CHOICES
+    }
+    shared[VIEWS] = {
+        name: view for name, view in shared[VIEWS].items() if _items_of(view) <= set(packed)
+    }
+    for topic in _OF_ENTRIES:
+        shared[topic] = {name: key for name, key in of_topic(topic) if key in packed}
+    shared[_REGION_NAMES] = {key: names for key, names in of_topic(_REGION_NAMES) if key in packed}
+    shared[PLACE] = {name: _without_questions(place) for name, place in of_topic(PLACE)}
+    return shared
+
+
+def notes_after_deleting(notes: Notes, deleted: Collection[str]) -> Notes:
+    """Return the notes without what was typed or chosen that could quote the deleted entries."""
+    if not deleted:
+        return notes
+    kept = dict(notes)
+    # A box keeps what was typed into it after its text has gone out of view.
+    kept[PLACE] = {name: _without_questions(each) for name, each in notes.get(PLACE, {}).items()}
+    kept[VIEWS] = {
+        name: view
+        if _items_of(view).isdisjoint(deleted)
+        else view | {"place": _without_questions(view["place"])}
+        for name, view in notes.get(VIEWS, {}).items()
+    }
+    names = notes.get(_REGION_NAMES, {})
+    kept[_REGION_NAMES] = {key: each for key, each in names.items() if key not in deleted}
+    for topic in _OF_ENTRIES:
+        kept[topic] = {n: key for n, key in notes.get(topic, {}).items() if key not in deleted}
+    return {topic: each for topic, each in kept.items() if topic in notes}
+
+
+def _items_of(view: Mapping[str, Any]) -> set[str]:
+    return set(view.get("place", {}).get("items", ()))
+
+
+def _without_questions(place: Place) -> Place:
+    return {key: place[key] for key in ("layout", "front", "items") if key in place}
