@@ -190,3 +190,10 @@ def test_a_class_file_that_cannot_be_saved_says_so(open_window, tmp_path, monkey
     settle(window)
     assert "not saved" in " ".join(errors(window))
     assert window.workspace.corpus.name == "课文"
+
+
+def test_adding_the_demos_leaves_the_users_own_model_in_view(trained):
+    model = trained.workspace.model
+    trained.commands["demos"].trigger()
+    settle(trained)
+    assert trained.workspace.model is model and trained.workspace.network

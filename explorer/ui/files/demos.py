@@ -1,6 +1,6 @@
 """Bringing the models that come with the program into the project."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 from explorer.model.base.errors import WordscopeError
@@ -17,10 +17,11 @@ def demo_entry(project: Project, key: str) -> Entry | None:
     return project.entry(project.notes("demos").get(key + DEMOS[key].edition))
 
 
-def open_demos(
-    workspace: Workspace, keys: Iterable[str], then: Callable[[], object] = lambda: None
-) -> None:
-    """Each is added once for each project. The last of each kind comes into view."""
+def open_demos(workspace: Workspace, keys: Iterable[str], *, replaces: bool = False) -> None:
+    """Add each demo once for each project, and bring the last of each kind into view.
+
+    Unless it `replaces`, whatever the user is looking at stays.
+    """
     project = workspace.project
 
     def work() -> Work[list[Entry]]:
@@ -40,7 +41,7 @@ def open_demos(
 
     def show(entries: list[Entry]) -> None:
         for entry in {each.content: each for each in entries}.values():
-            workspace.open_entry(entry)
-        then()
+            if replaces or workspace.item(entry.content) is None:
+                workspace.open_entry(entry)
 
     workspace.jobs.submit(Job(work, show, workspace.fail, title=_("Adding the demo models")))

@@ -128,7 +128,7 @@ class LessonPlayer(QObject):
         self._workspace.open_sample(key)
 
     def _demo(self, keys: list[str]) -> None:
-        open_demos(self._workspace, keys)
+        open_demos(self._workspace, keys, replaces=True)
 
     def _show(self, name: str) -> None:
         window = self._main

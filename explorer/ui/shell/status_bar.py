@@ -41,6 +41,8 @@ class JobControls(QWidget):
         tip = _("End now, and keep nothing.")
         self.cancel_button = button(_("Cancel"), self.cancel, tip=tip)
         buttons = (self.pause_button, self.stop_button, self.cancel_button)
+        for each in buttons:  # or a change of layout gives one the focus, and Space then cancels
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(row(self.stage, self.time_left, self.bar, *buttons, grow=self.stage))
         self._clock = QTimer(self, interval=500)  # a job may report nothing for a long time
         self._clock.timeout.connect(self._show_job)
@@ -79,19 +81,22 @@ class JobControls(QWidget):
         self._clock.start()
         self.stage.setText(self._stage_of(jobs, job))
         self.stage.setToolTip(tooltip(self.stage.text()))
-        fraction = job.progress.fraction if job.progress else None
+        fraction = job.progress.fraction if job.progress and not job.is_stopping else None
         self.bar.setRange(0, 0 if fraction is None else _STEPS)
         self.bar.setValue(round((fraction or 0) * _STEPS))
-        self.time_left.setText("" if jobs.is_paused else _time_of(job))
+        self.time_left.setText("" if jobs.is_paused or job.is_stopping else _time_of(job))
         self.pause_button.setText(_("Resume") if jobs.is_paused else _("Pause"))
         self.pause_button.setVisible(not isinstance(jobs, Lane))
         self.stop_button.setVisible(job.stop is not None)
+        self.stop_button.setEnabled(not job.is_stopping)
         # The entry asks for the width of its text, and gives it up when the bar is crowded.
         text = min(self.fontMetrics().horizontalAdvance(self.stage.text()) + 4, _WIDEST_STAGE)
         self.setMaximumWidth(self.minimumSizeHint().width() + text)
 
     def _stage_of(self, jobs: JobQueue, job: Job) -> str:
         stage = job.progress.stage if job.progress else job.title or _("Working")
+        if job.is_stopping:
+            stage = _("Stopping, and keeping the model so far")
         if jobs.is_paused:
             stage = _("Paused")
         if isinstance(jobs, Lane):

@@ -39,6 +39,7 @@ class Job:
     title: str = ""
     progress: Progress | None = field(default=None, init=False)
     seconds_left: float | None = field(default=None, init=False)
+    is_stopping: bool = field(default=False, init=False)
     started: float = field(default=0, init=False)  # by `time.monotonic`
 
 
@@ -143,6 +144,7 @@ class JobQueue(QObject):
     def stop(self) -> None:
         if self._worker and self._worker.job.stop:
             self._worker.job.stop()
+            self._worker.job.is_stopping = True
             self._worker.may_run.set()
             self.changed.emit()
 

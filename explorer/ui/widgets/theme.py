@@ -163,7 +163,8 @@ def apply_theme(choice: str, font: QFont) -> None:
     )
     if sheet != app.styleSheet() or font != app.font():
         app.setStyleSheet("")  # widgets under a style sheet would keep their old palette
-        app.setStyle("Fusion")
+        if app.style().name() != "fusion":  # setting it again would restyle every widget
+            app.setStyle("Fusion")
         app.setPalette(palette)
         app.setFont(font)
         app.setStyleSheet(sheet)

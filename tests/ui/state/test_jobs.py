@@ -40,6 +40,7 @@ def test_queries_work_during_training_and_stop_keeps_the_model(loaded):
     wait_for(lambda: run.progress is not paused_at)
 
     click(status.stop_button)
+    assert status.stage.text().startswith("Stopping") and not status.time_left.text()
     settle(loaded)
     assert 0 < loaded.workspace.model.record.completed < 1
     assert loaded.workspace.entry("embedding") in loaded.workspace.project.entries
