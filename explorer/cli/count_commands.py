@@ -1,4 +1,4 @@
-"""tfidf and cooccur."""
+"""tfidf, cooccur and keywords."""
 
 from argparse import Namespace
 from typing import Any
@@ -14,11 +14,14 @@ from explorer.cli.arguments import (
     settings_from,
 )
 from explorer.cli.output import run_with_bar, show_result
+from explorer.cli.studies import show_study
 from explorer.model.base.language import _
-from explorer.model.base.numbers import exact
+from explorer.model.base.numbers import exact, fixed
 from explorer.model.base.ranking import top_rows
 from explorer.model.counts.cooccurrence import start_counter
+from explorer.model.counts.keywords import find_keywords
 from explorer.model.counts.settings import WindowSettings
+from explorer.model.counts.significance import written_p
 from explorer.model.counts.tfidf import FORMS, count_tfidf
 
 
@@ -39,6 +42,14 @@ def register(commands: Any) -> None:
     add_corpus(parser)
     parser.add_argument("word", metavar="WORD")
     add_settings(parser, WindowSettings, _("window options"))
+    add_top(parser, None)
+    summary = _("list the words that set two slices apart")
+    parser = add_command(commands, "keywords", _keywords, summary)
+    add_corpus(parser)
+    first = _('the documents of slice A, such as "year < 1900"')
+    second = _("those of slice B; by default, the rest")
+    parser.add_argument("--a", required=True, metavar="CONDITIONS", help=first)
+    parser.add_argument("--b", default="", metavar="CONDITIONS", help=second)
     add_top(parser, None)
 
 
@@ -66,3 +77,23 @@ def _cooccur(arguments: Namespace) -> None:
             *((word, exact(count), f"{share:.6f}") for word, count, share in found),
         ],
     )
+
+
+def _keywords(arguments: Namespace) -> None:
+    work = find_keywords(corpus_from(arguments), arguments.a, arguments.b, arguments.top)
+    found = run_with_bar(work)
+    titles = (_("Word"), _("Slice"), "G²", _("Log ratio"), "p", _("Beyond chance"))
+    rows = [
+        (
+            each.word,
+            each.slice.upper(),
+            fixed(each.g2, 1),
+            fixed(each.log_ratio, 2),
+            "—" if each.p is None else written_p(each.p),
+            "✓" * each.beyond_chance,
+        )
+        for each in found
+    ]
+    sizes = [f"{letter} · {size}" for letter, size in zip("AB", found.slices, strict=True)]
+    values = [each._asdict() for each in found]
+    show_study(arguments, values, [titles, *rows], [*sizes, found.summary], found.caution)

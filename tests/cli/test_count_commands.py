@@ -1,5 +1,9 @@
+import json
+import math
+
 import pytest
 
+from explorer.launch import main
 from tests.corpora import TOPICS
 
 
@@ -31,3 +35,23 @@ def test_training_by_counts(wordscope, topics_file, tmp_path, method):
     assert wordscope("train", method, topics_file, "-o", model, "--dim", 8, "--json")["seconds"] > 0
     near = wordscope("neighbours", model, "cat", "--top", 5, "--json")
     assert {word for word, _ in near} == set(TOPICS[0][1:])
+
+
+def test_keywords(wordscope, tmp_path, capsys):
+    rows = [f"{1800 + n},the {'tariff' if n < 20 else 'jobs'} of w{n % 3}" for n in range(50)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["year,text", *rows]))
+    slices = ("--a", "year < 1820", "--b", "year >= 1820")
+    tariff, jobs, other = wordscope("keywords", path, *slices, "--top=3", "--json")
+    assert {"word", "g2", "log_ratio", "p", "beyond_chance"} <= tariff.keys()
+    assert (tariff["word"], tariff["beyond_chance"]) == ("tariff", True) and tariff["p"] < 1e-6
+    assert tariff["log_ratio"] == pytest.approx(math.log2((20 / 80) / (0.5 / 120)))
+    assert jobs["beyond_chance"] and jobs["log_ratio"] < 0 < jobs["g2"]
+    assert not other["beyond_chance"]
+    table = wordscope("keywords", path, *slices[:2], "--top=1")
+    assert "A · year < 1820: 20 documents, 80 tokens\nB · The rest: 30 documents" in table
+    assert "2 of 7 words differ beyond chance" in table and "jobs" not in table
+    assert main(["keywords", str(path), *slices[:2], "--b=year > 1810", "--json"]) == 0
+    output, errors = capsys.readouterr()
+    assert {(e["p"], e["beyond_chance"]) for e in json.loads(output)} == {(None, False)}
+    assert "the slices overlap" in errors and "39 documents" in errors
+    assert "“era”" in wordscope("keywords", path, "--a", "era = 1", fails=True)

@@ -1,5 +1,8 @@
 """search, drift and explain."""
 
+import json
+
+from explorer.launch import main
 from explorer.model.project.demos import demo_path
 from tests.corpora import topic_text
 
@@ -25,6 +28,20 @@ def test_drift(wordscope, tmp_path):
     assert (found[0]["word"], found[0]["beyond_chance"], len(found)) == ("harp", True, 3)
     assert found[0]["change"] > found[1]["change"]
     assert "no column “era”" in wordscope("drift", tmp_path / "t.tsv", "--by=era", fails=True)
+
+
+def test_drift_names_its_periods_and_flags_nothing_when_undertrained(wordscope, tmp_path, capsys):
+    lines = topic_text(300).splitlines()[:600]
+    rows = [f"{1900 + n % 4}\t{line}" for n, line in enumerate(sorted(lines))] + ["\tcat dog"]
+    (tmp_path / "t.tsv").write_text("\n".join(["year\ttext", *rows]), "utf-8")
+    command = ("drift", str(tmp_path / "t.tsv"), "--by=year", "--epochs=1", "--device=cpu")
+    table = wordscope(*command)
+    assert table.startswith("1900–1901: 300 documents, 1,6") and "1902–1903: 300 documents" in table
+    assert "Documents in none of these: 1\nNo word is tested." in table
+    assert main([*command, "--json"]) == 0
+    output, errors = capsys.readouterr()
+    assert not any(each["beyond_chance"] for each in json.loads(output))
+    assert "too little training" in errors and "1900–1901: 300 documents" in errors
 
 
 def test_explain(wordscope):

@@ -18,7 +18,7 @@ class Collocates(NamedTuple):
     alone: np.ndarray  # f_y, in the slice
     log_dice: np.ndarray
     g2: np.ndarray  # negative if it is rarer there than elsewhere
-    pmi: np.ndarray
+    pmi: np.ndarray  # in bits
 
 
 def collocates(
@@ -39,8 +39,8 @@ def collocates(
     rows = np.flatnonzero(f_xy >= fewest)
     # log-Dice = 14 + log₂(2·f_xy / (f_x + f_y))
     log_dice = 14 + np.log2(2 * f_xy[rows] / (len(found) + f_y[rows]))
-    # PMI = log(its share of the windows / its share of the text)
-    pmi = np.log(f_xy[rows] / max(f_xy.sum(), 1) * f_y.sum() / f_y[rows])
+    # PMI = log₂(its share of the windows / its share of the text), as Church and Hanks (1990)
+    pmi = np.log2(f_xy[rows] / max(f_xy.sum(), 1) * f_y.sum() / f_y[rows])
     order = np.argsort(-log_dice, kind="stable")
     rows = rows[order]
     return Collocates(rows, f_xy[rows], f_y[rows], log_dice[order], g2[rows], pmi[order])

@@ -1,16 +1,14 @@
-"""A corpus divided by chapter or metadata: where a word is used, and what sets parts apart."""
+"""A corpus divided by chapter or metadata: where a word is used, and how much."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.counts.contrast import leaning, log_likelihood
 from explorer.model.counts.cooccurrence import quotient
 from explorer.model.counts.tfidf import TfIdf
-from explorer.model.text.columns import column_title, distinct, documents_meeting
+from explorer.model.text.columns import column_title, distinct
 from explorer.model.text.corpus import DOCUMENT, Corpus
 from explorer.model.text.readers.conditions import as_number
 from explorer.model.text.readers.tables.names import is_number
@@ -18,6 +16,17 @@ from explorer.model.text.readers.tables.names import is_number
 PER = 10_000  # frequencies are for this many tokens
 _MOST_DOCUMENTS = 500
 _STRETCHES = 50
+
+
+class Size(NamedTuple):
+    """How much text a slice or a period holds."""
+
+    name: str
+    documents: int
+    tokens: int
+
+    def __str__(self) -> str:
+        return _("{name}: {documents:,} documents, {tokens:,} tokens").format(**self._asdict())
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +41,7 @@ class Grouping:
 
 def groupings(counts: TfIdf) -> list[Grouping]:
     corpus = counts.corpus
-    lengths = _lengths(corpus)
+    lengths = document_lengths(corpus)
 
     found = []
     for column in corpus.shown_columns:
@@ -56,8 +65,8 @@ def groupings(counts: TfIdf) -> list[Grouping]:
     return found or [_by_position(corpus, lengths)]
 
 
-def _lengths(corpus: Corpus) -> np.ndarray:
-    """(documents,) in words, the rare ones too."""
+def document_lengths(corpus: Corpus) -> np.ndarray:
+    """Return each document's length in words, the rare ones too."""
     is_word = np.append((corpus.vocabulary.ranks >= 0)[corpus.token_ids], False)
     edges = corpus.document_tokens
     return np.add.reduceat(is_word, edges[:-1], dtype=np.int64) * (np.diff(edges) > 0)
@@ -77,41 +86,3 @@ def frequency_by_group(counts: TfIdf, grouping: Grouping, row: int) -> np.ndarra
     size = len(grouping.labels)
     found = np.bincount(grouping.groups[column.indices], column.data, size)[:size]
     return PER * quotient(found, grouping.tokens)
-
-
-class Keywords(NamedTuple):
-    """The words that mark one slice against another, by G²."""
-
-    documents: int  # in the slice
-    tokens: int
-    rows: np.ndarray
-    counts: np.ndarray  # (2, words) here, and there
-    rates: np.ndarray  # likewise, for each `PER` tokens
-    g2: np.ndarray
-    log_ratios: np.ndarray
-
-
-def keywords(counts: TfIdf, first: str, second: str) -> tuple[Keywords, Keywords]:
-    """Of the slices that meet two conditions. An empty one stands for the rest of the corpus."""
-    masks = [documents_meeting(counts.corpus, each) for each in (first, second)]
-    for at, condition in enumerate((first, second)):
-        if not condition.strip():
-            masks[at] = ~masks[1 - at]
-    lengths = _lengths(counts.corpus)
-    a, b = (each @ counts.by_document for each in masks)
-    # One more count, of all the rare words.
-    a, b = (np.append(e, lengths[m].sum() - e.sum()) for e, m in zip((a, b), masks, strict=True))
-    if not (a.any() and b.any()):
-        raise WordscopeError(_("One of the slices holds no words. Choose a wider range."))
-
-    def marking(mask: np.ndarray, here: np.ndarray, there: np.ndarray) -> Keywords:
-        g2 = log_likelihood(here, there)
-        rows = leaning(g2[:-1], len(g2))
-        both = np.stack([here[rows], there[rows]]).astype(int)
-        sizes = np.array([[here.sum()], [there.sum()]])
-        # Log ratio (Hardie, 2014) = log₂ of the ratio of the rates, with half for a count of 0
-        log_ratios = np.log2(np.divide(*(np.maximum(both, 0.5) / sizes)))
-        rates = PER * both / sizes
-        return Keywords(int(mask.sum()), int(here.sum()), rows, both, rates, g2[rows], log_ratios)
-
-    return marking(masks[0], a, b), marking(masks[1], b, a)

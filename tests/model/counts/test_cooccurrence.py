@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from explorer.model import WindowSettings, WordscopeError, count_cooccurrence, run
+from explorer.model.counts.collocates import collocates
 from explorer.model.counts.contrast import log_likelihood
 from explorer.model.counts.distances import one_hot, pair_cosines, unit_distance
 from explorer.model.counts.ratios import ratios
 from explorer.model.text.search.concordance import quotations
+from explorer.model.text.search.finding import find
 from tests.corpora import corpus_of, naive_counts
 
 
@@ -103,3 +105,9 @@ def test_g_squared_is_scipys():
         table = [[each[word], each.sum() - each[word]] for each in (a, b)]
         theirs = chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
         assert score == pytest.approx(theirs * (1 if word == 0 else -1))
+
+
+def test_a_collocates_pmi_is_in_bits():
+    """b is all of a's windows and an eighth of the text, so it is 2³ times as common there."""
+    corpus = corpus_of("a b\nc d e f g h")
+    assert collocates(find(corpus, "a"), 1, 1).pmi.tolist() == [3]

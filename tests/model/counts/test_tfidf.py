@@ -5,7 +5,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.model import WordscopeError, count_tfidf, read_corpus, run
-from explorer.model.counts.slices import frequency_by_group, groupings, keywords
+from explorer.model.counts.slices import frequency_by_group, groupings
 from explorer.model.text.samples.bundled import SAMPLES
 from tests.corpora import corpus_of, documents_of
 
@@ -38,7 +38,7 @@ def test_the_smoothed_form_is_scikit_learns(topics):
     np.testing.assert_allclose(similar.values, np.sort(theirs[1:] @ theirs[0])[::-1][:5])
 
 
-def test_frequency_and_keywords_by_chapter():
+def test_frequency_by_chapter():
     text = "A title\nChapter 1\nsea sea ship\nChapter 2\nland land land ship ship sea"
     counts = run(count_tfidf(corpus_of(text, document="chapter")))
     (chapters,) = groupings(counts)
@@ -46,11 +46,6 @@ def test_frequency_and_keywords_by_chapter():
     assert chapters.labels == ["1", "2"]
     assert chapters.numbers.tolist() == [1, 2]
     assert frequency_by_group(counts, chapters, lexicon.row("sea")).tolist() == [4000, 1250]
-    _first, second = keywords(counts, "chapter = 1", "chapter > 1")
-    assert (second.documents, second.tokens, second.rows[0]) == (1, 8, lexicon.row("land"))
-    assert (second.counts[:, 0].tolist(), second.rates[:, 0].tolist()) == ([3, 0], [3750, 0])
-    assert second.log_ratios[0] == np.log2((3 / 8) / (0.5 / 5))
-    assert keywords(counts, "chapter = 2", "")[1].tokens == 7
 
 
 def test_the_state_of_the_union_by_year():
@@ -62,5 +57,3 @@ def test_the_state_of_the_union_by_year():
     assert (
         1850 < years[frequency_by_group(counts, by["year"], lexicon.row("slavery")).argmax()] < 1866
     )
-    _old, new = keywords(counts, "year < 1900", "year >= 1900")
-    assert {"we", "america"} <= {lexicon.words[row] for row in new.rows[:10]}

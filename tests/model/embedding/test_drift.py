@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,16 +7,17 @@ from scipy.stats import permutation_test
 
 from explorer import model as ws
 from explorer.model.embedding.analysis.association import weat
-from explorer.model.embedding.analysis.drift import train_periods
+from explorer.model.embedding.analysis.drift import settled, train_periods
+from tests.benchmarks.halves import speeches
 
 SETTINGS = ws.SkipGramSettings(dim=24, epochs=4, sample=0, threads=1, device="cpu")
 
 
-def dated(tmp_path, is_planted):
+def dated(tmp_path, is_planted, documents=6000):
     """Twenty topics of twenty words. From 1950, one word may have gone over to another."""
     chance = random.Random(1)
     rows = ["year\ttext"]
-    for _row in range(6000):
+    for _row in range(documents):
         year = chance.randrange(1900, 2000)
         topic = chance.randrange(20)
         words = [f"t{topic}w{n}" for n in chance.choices(range(20), range(25, 5, -1), k=12)]
@@ -33,6 +35,35 @@ def test_a_planted_change_is_found_and_next_to_nothing_else(tmp_path, periods):
     assert sum(each.beyond_chance for each in others) <= 2
     unplanted = ws.run(ws.drift(dated(tmp_path, False), "year", periods, SETTINGS))
     assert sum(each.beyond_chance for each in unplanted) <= 1 and len(unplanted) > 350
+    assert unplanted.power > 0.9 and not unplanted.caution
+    assert sum(each.documents for each in unplanted.periods) == 6000
+    assert all(each.tokens == 12 * each.documents for each in unplanted.periods)
+    assert unplanted.periods[0].name.startswith("1900–19") and unplanted.left_out == 0
+
+
+def test_an_undertrained_comparison_flags_nothing_and_tells_a_script(tmp_path, caplog):
+    found = ws.run(ws.drift(dated(tmp_path, True), "year", 2, replace(SETTINGS, epochs=1)))
+    assert not any(each.beyond_chance for each in found) and found.power is None
+    assert "too little training" in found.caution and found.caution in caplog.text
+
+
+def test_too_little_text_is_not_reported_as_no_change(tmp_path):
+    settings = replace(SETTINGS, dim=100, epochs=100)
+    found = ws.run(ws.drift(dated(tmp_path, False, 60), "year", 2, settings))
+    assert found.power < 0.5 and "too little text to tell" in found.caution
+    assert "too little text to tell" in found.summary and "0 of" not in found.summary
+
+
+@pytest.mark.slow
+def test_automatic_epochs_do_not_overfit_the_periods():
+    corpus = speeches()
+    early = ws.run(ws.read_corpus(corpus, ws.CorpusSettings(where="year < 1860")))
+    automatic = ws.SkipGramSettings()
+    assert automatic.for_corpus(early.vocabulary.kept_tokens).epochs > 50
+    assert settled(automatic, early, ["year < 1842", "year >= 1842"]).epochs == 15
+    assert settled(automatic, early, ["year < 1800", "year >= 1800"]).epochs > 50
+    assert settled(automatic, corpus, ["year < 1800", "year >= 1800"]).epochs == 15
+    assert settled(SETTINGS, early, ["year < 1842", "year >= 1842"]).epochs == 4
 
 
 def test_periods_that_overlap_or_are_too_small_are_refused(tmp_path):

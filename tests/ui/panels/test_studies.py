@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from explorer.model import ClassifierSettings
 from explorer.ui.widgets.forms.condition_box import ValuePicker
+from tests.corpora import topic_text
 from tests.ui.driving import (
     choose,
     click,
@@ -116,3 +117,29 @@ def test_from_the_surest_error_to_its_reasons_and_on_to_a_new_file(window, tmp_p
     show_tab(window, window.inspector, results).label_files([tmp_path / "new.txt"])
     settle(window)
     assert len(set(results.examples.texts(1))) == 2 and results.examples.texts(2)[1] == "line 2"
+
+
+def test_keywords_are_ticked_only_where_documents_can_be_compared(window):
+    type_corpus(window, "the sea and a ship\n" * 20 + "the land and a ship\n" * 20)
+    tab = show_tab(window, window.counts, window.counts.slices)
+    a, b = tab.slices
+    assert [a.table.texts(at)[0] for at in range(3)] == ["sea", "✓", "< 0.0001"]
+    assert b.table.texts(0) == ["land"] and "2 of 6 words differ" in tab.summary.text()
+    enter(a.box, "document < 25")
+    settle(window)
+    assert "overlap" in tab.problem.text() and not tab.summary.isVisible()
+    assert [each.title for each in a.table.columns[:2]] == ["Word", "G²"]
+
+
+def test_undertrained_periods_are_named_and_get_no_verdict(window):
+    type_corpus(window, topic_text(300))
+    tab = show_tab(window, window.study, window.study.compare)
+    choose(tab.subject, "periods")
+    window.training.set_up("skipgram", {"epochs": 1, "threads": 1})
+    settle(window)
+    click(tab.periods.train_button)
+    settle(window)
+    assert "too little training" in tab.caution.text() and len(tab.changed.columns) == 3
+    assert "chance" not in tab.verdict.text() and "No word is tested" in tab.caption.text()
+    for size in tab.study.drift.sizes:
+        assert size in tab.caption.text() and size in tab.study.methods

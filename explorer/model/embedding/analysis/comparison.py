@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, compress
+from itertools import combinations, compress, cycle, islice
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
 from explorer.model.base.ranking import top_rows
+from explorer.model.counts.significance import FALSE_DISCOVERY_RATE
 from explorer.model.embedding.pca import principal_plane
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.tokenizing.content_words import has_content
@@ -22,7 +23,8 @@ _FEWEST_OCCURRENCES = 20
 _PEERS = 400  # words of like frequency
 # Real text has about 0.08. Below this, whole topics shift as one, and would pass for many words.
 _LEAST_SPREAD = 0.05
-_RISK = 0.05  # the share of false discoveries
+_TRIALS = 20  # of planting changes
+_PLANTED_SHARE = 0.02  # of the words in a trial; more would spoil the alignment
 
 
 class _Pair(NamedTuple):
@@ -51,7 +53,13 @@ class Comparison:
     words: list[str]  # the most changed first
     distances: np.ndarray  # (words,)
     surprises: np.ndarray  # (words,) z: how far that is above what is usual at its frequency
-    threshold: float | None  # of z, above which a change is beyond chance
+    threshold: float | None  # of z, above which a change is beyond chance; None for no test
+    power: float | None  # the share of words in which the test would find a complete change
+
+    @property
+    def beyond_chance(self) -> np.ndarray:
+        """(words,) bool."""
+        return self.surprises > (np.inf if self.threshold is None else self.threshold)
 
     def aligned(self, side: int, words: list[str]) -> np.ndarray:
         """In the last model's space."""
@@ -98,11 +106,14 @@ def compare(
     surprises, distances = np.array([changes[word] for word in words]).T
     by_chance = [[z for z, _far in usual.largest_changes(each).values()] for each in controls]
     tests = sum(len(pair.words) for pair in real)
-    threshold = _threshold(surprises, by_chance, tests) if controls else None
+    threshold = power = None
+    if controls:
+        threshold = _threshold(surprises, by_chance, tests)
+        power = yield from _power(models, real, usual, threshold)
     ends = [later == len(models) - 1 for _earlier, later in combinations(range(len(models)), 2)]
     others = [model for dealt in dealings for model in dealt]
     return Comparison(
-        models, others, list(compress(real, ends)), words, distances, surprises, threshold
+        models, others, list(compress(real, ends)), words, distances, surprises, threshold, power
     )
 
 
@@ -112,9 +123,29 @@ def _threshold(falling: np.ndarray, by_chance: list[list[float]], tests: int) ->
     """
     shuffled = np.sort(np.concatenate(by_chance))
     false = (len(shuffled) - np.searchsorted(shuffled, falling)) / len(by_chance)
-    is_safe = false <= _RISK * np.arange(1, len(falling) + 1)
+    is_safe = false <= FALSE_DISCOVERY_RATE * np.arange(1, len(falling) + 1)
     lowest = np.nextafter(falling[is_safe], -np.inf).min(initial=shuffled[-1])
-    return max(float(lowest), NormalDist().inv_cdf(1 - _RISK / tests))
+    return max(float(lowest), NormalDist().inv_cdf(1 - FALSE_DISCOVERY_RATE / tests))
+
+
+def _power(
+    models: Sequence[Vectors], pairs: Sequence[_Pair], usual: "_Usual", threshold: float
+) -> Work[float]:
+    """Return the share of planted changes that pass the threshold.
+
+    Words that swapped places in a text would swap vectors, so planting needs no training.
+    """
+    random = np.random.default_rng(0)
+    trials = islice(cycle(zip(combinations(models, 2), pairs, strict=True)), _TRIALS)
+    found = []
+    for at, ((earlier, later), pair) in enumerate(trials):
+        yield Progress(_("Aligning"), at / _TRIALS)
+        x, y = (_padded(each, pair.words, len(pair.turn)) for each in (later, earlier))
+        planted = random.choice(len(y), max(int(_PLANTED_SHARE * len(y)), 2), replace=False)
+        y[planted] = y[np.roll(planted, 1)]
+        distances, _turn = _procrustes(x - pair.means[0], y - pair.means[1])
+        found += (usual.z_scores(pair.support, distances)[planted] > threshold).tolist()
+    return float(np.mean(found))
 
 
 def _pair(a: Vectors, b: Vectors) -> _Pair:
@@ -130,14 +161,18 @@ def _pair(a: Vectors, b: Vectors) -> _Pair:
     words = [shared[at] for at in chosen.tolist()]
     x, y = (_padded(each, words, max(a.dim, b.dim)) for each in (a, b))
     means = (x.mean(axis=0), y.mean(axis=0))
-    x, y = x - means[0], y - means[1]
-    # Orthogonal Procrustes: R = U·Vᵀ, for Yᵀ·X = U·Σ·Vᵀ, minimises ‖Y·R − X‖
-    left, _sizes, right = np.linalg.svd(y.T @ x)
-    y = y @ (turn := left @ right)
-    lengths = np.linalg.norm(x, axis=1) * np.linalg.norm(y, axis=1)
-    distances = 1 - (x * y).sum(axis=1) / np.maximum(lengths, 1e-12)
+    distances, turn = _procrustes(x - means[0], y - means[1])
     support = 2 / (1 / counts[:, chosen].clip(1)).sum(axis=0)
     return _Pair(words, support, distances, means, turn)
+
+
+def _procrustes(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return 1 − the cosine of each pair of rows once y is rotated onto x, and the rotation."""
+    # Orthogonal Procrustes: R = U·Vᵀ, for Yᵀ·X = U·Σ·Vᵀ, minimises ‖Y·R − X‖
+    left, _sizes, right = np.linalg.svd(y.T @ x)
+    y = y @ (rotation := left @ right)
+    lengths = np.linalg.norm(x, axis=1) * np.linalg.norm(y, axis=1)
+    return 1 - (x * y).sum(axis=1) / np.maximum(lengths, 1e-12), rotation
 
 
 class _Usual:
@@ -152,13 +187,16 @@ class _Usual:
         self._means = [far[each].mean() for each in bands]
         self._spreads = [max(far[each].std(), least_spread) for each in bands]
 
+    def z_scores(self, support: np.ndarray, distances: np.ndarray) -> np.ndarray:
+        at = np.log(support)
+        mean, spread = (np.interp(at, self._support, e) for e in (self._means, self._spreads))
+        return (distances - mean) / spread
+
     def largest_changes(self, pairs: Sequence[_Pair]) -> dict[str, tuple[float, float]]:
         """For each word, its highest z and the distance that has it."""
         largest: dict[str, tuple[float, float]] = {}
         for pair in pairs:
-            at = np.log(pair.support)
-            mean, spread = (np.interp(at, self._support, e) for e in (self._means, self._spreads))
-            z = (pair.distances - mean) / spread
+            z = self.z_scores(pair.support, pair.distances)
             changes = zip(z.tolist(), pair.distances.tolist(), strict=True)
             for word, change in zip(pair.words, changes, strict=True):
                 largest[word] = max(change, largest.get(word, change))

@@ -3,8 +3,9 @@
 Any two trainings differ, so a change counts only against that control (Dubossarsky et al. 2017).
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,15 +14,17 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, relayed, uninterruptible
+from explorer.model.counts.slices import Size, document_lengths
 from explorer.model.embedding.analysis.comparison import Comparison, compare
 from explorer.model.embedding.analysis.stability import as_a_share
 from explorer.model.embedding.methods.trainer import VectorTrainer
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.text.columns import divided, documents_meeting
+from explorer.model.text.columns import conditions_on, divided, documents_meeting
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.readers.conditions import short_name
 from explorer.model.training.record import divergence_notice
 
 MOST_PERIODS = 12
@@ -29,12 +32,56 @@ DEALINGS = 3
 _FEWEST_DOCUMENTS = 3  # in a period
 _MOST_ALIKE = 0.35  # the mean cosine; it is near 0.1 after the usual epochs
 _MOST_WORDS = 15_000  # that are kept of each model
+_LEAST_POWER = 0.5
+# Skip-gram needs to see about so many words. On little text, epochs beyond that fit each period's
+# accidents, until two trainings differ nearly as much as unrelated words, and no change stands out.
+_WORDS_TO_SEE = 3_000_000
+_ENOUGH_EPOCHS = 15
 
 
-def settled(settings: Any, corpus: Corpus) -> Any:
-    """word2vec's automatic values are those for the whole corpus, so all periods have the same."""
-    is_word2vec = isinstance(settings, SkipGramSettings)
-    return settings.for_corpus(corpus.vocabulary.kept_tokens) if is_word2vec else settings
+@dataclass(frozen=True, eq=False)
+class Drift:
+    """A comparison of periods, with what the window, the command and a script say of it."""
+
+    comparison: Comparison
+    periods: list[Size]
+    left_out: int  # documents that are in no period
+    caution: str
+
+    @property
+    def sizes(self) -> list[str]:
+        rest = _("Documents in none of these: {count:,}").format(count=self.left_out)
+        return [*map(str, self.periods), *([rest] if self.left_out else [])]
+
+    @property
+    def summary(self) -> str:
+        found = self.comparison
+        beyond = int(found.beyond_chance.sum())
+        if found.threshold is None:
+            text = _("No word is tested.")
+        elif self.caution and not beyond:
+            text = _("There is too little text to tell whether any of {words:,} words changed.")
+        else:
+            text = _(
+                "{beyond:,} of {words:,} words changed beyond chance (✓, z above {z:.1f}), against "
+                "shuffled documents, with the false discovery rate held at 5%. A complete change "
+                "of use would be found in about {power:.0%} of the words."
+            )
+        return text.format(
+            beyond=beyond, words=len(found.words), z=found.threshold, power=found.power
+        )
+
+
+def settled(settings: Any, corpus: Corpus, conditions: Sequence[str]) -> Any:
+    """Return the settings with word2vec's automatic values decided, the same for all periods."""
+    if not isinstance(settings, SkipGramSettings):
+        return settings
+    whole = settings.for_corpus(corpus.vocabulary.kept_tokens)
+    if settings.epochs or settings.is_cbow:
+        return whole
+    smallest = min(each.tokens for each in _sizes(corpus, conditions))
+    enough = max(round(_WORDS_TO_SEE / max(smallest, 1)), _ENOUGH_EPOCHS)
+    return replace(whole, epochs=min(whole.epochs or enough, enough))
 
 
 def train_periods(
@@ -45,7 +92,7 @@ def train_periods(
     corpus.vocabulary.require_words(corpus.name)
     periods = yield from uninterruptible(partial(_periods_of, corpus, conditions), stage)
     documents = np.flatnonzero(periods >= 0)
-    settings = settled(settings, corpus)
+    settings = yield from uninterruptible(partial(settled, settings, corpus, conditions), stage)
     random = np.random.default_rng(settings.seed)
     dealings = [
         periods[documents],
@@ -67,7 +114,11 @@ def train_periods(
     return arrays
 
 
-def compare_periods(corpus: Corpus, arrays: Mapping[str, np.ndarray]) -> Work[Comparison]:
+def compare_periods(
+    corpus: Corpus, conditions: Sequence[str], settings: Any, arrays: Mapping[str, np.ndarray]
+) -> Work[Drift]:
+    """Return what changed between the periods that `train_periods` trained with these settings."""
+
     def model(at: int) -> Vectors:
         words = [corpus.lexicon.words[row] for row in arrays[f"{at}.rows"].tolist()]
         return Vectors(Lexicon(words, np.array(arrays[f"{at}.counts"])), arrays[f"{at}.unit"])
@@ -75,17 +126,39 @@ def compare_periods(corpus: Corpus, arrays: Mapping[str, np.ndarray]) -> Work[Co
     models = list(map(model, range(len(arrays) // 3)))
     count = len(models) // (1 + DEALINGS)
     real, *dealings = (models[at : at + count] for at in range(0, len(models), count))
-    return compare(real, dealings)
+    found = yield from compare(real, dealings)
+    periods = yield from uninterruptible(partial(_sizes, corpus, conditions), _("Aligning"))
+    caution = _undertraining(models) if isinstance(settings, SkipGramSettings) else ""
+    if caution:
+        found = replace(found, threshold=None, power=None)
+    elif found.power is not None and found.power < _LEAST_POWER:
+        caution = _(
+            "There is too little text to tell for most words: even a complete change of use would "
+            "be found in only about {power:.0%} of them. A word without ✓ may well have changed."
+        ).format(power=found.power)
+    left_out = corpus.documents - sum(each.documents for each in periods)
+    return Drift(found, periods, left_out, caution)
 
 
-def undertraining(models: Sequence[Vectors]) -> str:
-    """Early in training, all of word2vec's vectors point much the same way."""
+def _undertraining(models: Sequence[Vectors]) -> str:
+    """Return a caution if a model's vectors all point much the same way, as word2vec's first do."""
     alike = max(float((each.unit(slice(2000)).mean(axis=0) ** 2).sum()) for each in models)
     message = _(
-        "In one period, any two frequent words have a cosine of about {cosine:.1f}: it has had too "
-        "little training to trust. Raise the epochs, or use fewer periods."
+        "A period has had too little training, so no word is tested: any two of its frequent words "
+        "have a cosine of about {cosine:.1f}. Raise the epochs (--epochs), use fewer periods, or "
+        "add text."
     )
     return message.format(cosine=alike) if alike > _MOST_ALIKE else ""
+
+
+def _sizes(corpus: Corpus, conditions: Sequence[str]) -> list[Size]:
+    periods = _periods_of(corpus, conditions)
+    lengths = document_lengths(corpus)
+    names = [short_name(conditions_on(corpus, each)) for each in conditions]
+    return [
+        Size(name, int((periods == at).sum()), int(lengths[periods == at].sum()))
+        for at, name in enumerate(names)
+    ]
 
 
 def _periods_of(corpus: Corpus, conditions: Sequence[str]) -> np.ndarray:
@@ -116,15 +189,37 @@ class Change(NamedTuple):
     beyond_chance: bool
 
 
+class Changes(list[Change]):
+    """The words, the most changed first, with what must be said of them."""
+
+    def __init__(self, rows: Iterable[Change], found: Drift) -> None:
+        super().__init__(rows)
+        self.periods = found.periods
+        self.left_out = found.left_out
+        self.power = found.comparison.power
+        self.summary = found.summary
+        self.caution = found.caution
+
+
+def find_drift(corpus: Corpus, by: str, periods: int, settings: SkipGramSettings) -> Work[Drift]:
+    """Return what changed along a column. One of categories gives its largest groups."""
+    conditions = divided(corpus, by, periods) if periods <= MOST_PERIODS else []
+    method = CBOW if settings.is_cbow else SkipGram
+    arrays = yield from train_periods(corpus, conditions, method, settings)
+    return (yield from compare_periods(corpus, conditions, settings, arrays))
+
+
+def changes_in(found: Drift) -> Changes:
+    comparison = found.comparison
+    columns = (comparison.surprises, comparison.distances, comparison.beyond_chance)
+    return Changes(map(Change, comparison.words, *(each.tolist() for each in columns)), found)
+
+
 def drift(
     corpus: Corpus, by: str, periods: int = 2, settings: SkipGramSettings | None = None
-) -> Work[list[Change]]:
-    """The most changed first. A column of categories gives its largest groups."""
-    conditions = divided(corpus, by, periods) if periods <= MOST_PERIODS else []
-    settings = settings or SkipGramSettings()
-    arrays = yield from train_periods(
-        corpus, conditions, CBOW if settings.is_cbow else SkipGram, settings
-    )
-    found = yield from compare_periods(corpus, arrays)
-    changes = zip(found.words, found.surprises.tolist(), found.distances.tolist(), strict=True)
-    return [Change(word, z, far, z > (found.threshold or 0)) for word, z, far in changes]
+) -> Work[Changes]:
+    """Return each word's change along a column, and log any caution."""
+    found = yield from find_drift(corpus, by, periods, settings or SkipGramSettings())
+    if found.caution:
+        logging.getLogger(__name__).warning(found.caution)
+    return changes_in(found)

@@ -67,7 +67,7 @@ class CollocatesTab(HitsTab):
                 Column(_("Word"), [words[at] for at in found.rows.tolist()]),
                 Column("log-Dice", found.log_dice, two),
                 Column("G²", found.g2, partial(digits, significant=3)),
-                Column("PMI", found.pmi, two),
+                Column(_("PMI (bits)"), found.pmi, two),
                 Column(_("Together"), found.together, "{:,}".format),
                 Column(_("In all"), found.alone, "{:,}".format),
             ]

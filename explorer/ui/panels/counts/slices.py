@@ -12,14 +12,9 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits, fixed
 from explorer.model.counts.cooccurrence import quotient
-from explorer.model.counts.slices import (
-    PER,
-    Grouping,
-    Keywords,
-    frequency_by_group,
-    groupings,
-    keywords,
-)
+from explorer.model.counts.keywords import Keyness, compare_slices
+from explorer.model.counts.significance import written_p
+from explorer.model.counts.slices import PER, Grouping, Size, frequency_by_group, groupings
 from explorer.model.counts.tfidf import TfIdf
 from explorer.model.text.columns import divided
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
@@ -53,23 +48,11 @@ class _Slice:
         top = row(label(name, "heading"), self.box, grow=self.box)
         self.layout: QLayout = column(top, self.size, self.table, grow=self.table)
 
-    def show(self, words: list[str], found: Keywords, condition: str) -> None:
+    def show(self, size: Size, columns: list[Column], condition: str) -> None:
         self._compared = condition
-        size = _("{documents:,} documents, {tokens:,} tokens. Rates are per {per:,}.")
-        self.size.setText(size.format(documents=found.documents, tokens=found.tokens, per=PER))
-        three = partial(digits, significant=3)
-        self.table.fill(
-            [
-                Column(_("Word"), words),
-                Column("G²", found.g2, three),
-                Column(_("Log ratio"), found.log_ratios, partial(fixed, places=2)),
-                Column(_("Rate"), found.rates[0], three),
-                Column(_("Other rate"), found.rates[1], three),
-                Column(_("Count"), found.counts[0], "{:,}".format),
-                Column(_("Other count"), found.counts[1], "{:,}".format),
-            ],
-            tight=True,
-        )
+        text = _("{documents:,} documents, {tokens:,} tokens. Rates are per {per:,}.")
+        self.size.setText(text.format(documents=size.documents, tokens=size.tokens, per=PER))
+        self.table.fill(columns, tight=True)
 
     def clear(self) -> None:
         self.size.clear()
@@ -91,16 +74,20 @@ class SlicesTab(CountsTab):
         self.bars = Table(_("Frequency"))
         self.key = label(role="muted", wrap=True)
         self.problem = Notice()
+        self.summary = label(role="muted", wrap=True)
         self.slices = (_Slice(_("Slice A"), self), _Slice(_("Slice B"), self))
         tables = row(*(each.layout for each in self.slices))
         tables.setSpacing(14)
-        both = column(self.plot, self.heat_map, self.bars, self.key, self.problem, tables)
+        both = column(
+            self.plot, self.heat_map, self.bars, self.key, self.problem, tables, self.summary
+        )
         for at, share in enumerate((4, 5, 4, 0, 0, 5)):
             both.setStretch(at, share)
         self.set_content(
             row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both
         )
         self.keep(words=self.box, by=self.by, slices=[each.box for each in self.slices])
+        self.summary.hide()
         self.bars.hide()
         self.heat_map.hide()
         self.by.activated.connect(self._suggest_slices)
@@ -141,23 +128,29 @@ class SlicesTab(CountsTab):
         if counts is None or self._compared == (counts, conditions):
             return
         self._compared = (counts, conditions)
-        words = counts.corpus.lexicon.words
-
-        def work() -> list[tuple[list[str], Keywords]]:
-            found = keywords(counts, *conditions) if any(conditions) else ()
-            return [([words[at] for at in each.rows.tolist()], each) for each in found]
-
-        def show(found: list[tuple[list[str], Keywords]]) -> None:
+        if not any(conditions):
+            self._comparing.forget()
             self._refuse(None)
-            for each, (names, marking), condition in zip(
-                self.slices, found, conditions, strict=False
-            ):
-                each.show(names, marking, condition)
+            return
+
+        def work() -> tuple[Keyness, list[list[Column]]]:
+            found = compare_slices(counts, *conditions)
+            return found, [_keyword_columns(found, side) for side in (0, 1)]
+
+        def show(result: tuple[Keyness, list[list[Column]]]) -> None:
+            found, tables = result
+            self._refuse(None)
+            self.problem.caution(found.caution)
+            self.summary.setText(found.summary)
+            self.summary.setVisible(bool(found.summary))
+            for side, each in enumerate(self.slices):
+                each.show(found.slices[side], tables[side], conditions[side])
 
         self._comparing.ask(work, show, self._refuse)
 
     def _refuse(self, error: WordscopeError | None) -> None:
         self.problem.say(error)
+        self.summary.hide()
         for each in self.slices:
             each.clear()
 
@@ -203,6 +196,28 @@ class SlicesTab(CountsTab):
             self.plot.draw(
                 *(Series(grouping.numbers, y, ink, style, word) for (word, y), ink in lines)
             )
+
+
+def _keyword_columns(found: Keyness, side: int) -> list[Column]:
+    """Return the table of the words that are commoner in slice A, for side 0, or in B."""
+    sign = -1 if side else 1
+    chosen = np.flatnonzero(sign * found.g2 > 0)
+    rates, counts = (each[::sign, chosen] for each in (found.rates, found.counts))
+    three = partial(digits, significant=3)
+    test = []
+    if found.p is not None:
+        ticks = np.where(found.beyond_chance[chosen], "✓", "")
+        test = [Column("✓", ticks, str), Column("p", found.p[chosen], written_p)]
+    return [
+        Column(_("Word"), [found.words[at] for at in chosen.tolist()]),
+        *test,
+        Column("G²", sign * found.g2[chosen], three),
+        Column(_("Log ratio"), sign * found.log_ratios[chosen], partial(fixed, places=2)),
+        Column(_("Rate"), rates[0], three),
+        Column(_("Other rate"), rates[1], three),
+        Column(_("Count"), counts[0], "{:,}".format),
+        Column(_("Other count"), counts[1], "{:,}".format),
+    ]
 
 
 def _divisions(counts: TfIdf) -> dict[str, tuple[Grouping, list[str]]]:

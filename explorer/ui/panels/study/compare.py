@@ -173,7 +173,7 @@ class CompareTab(Tab):
         return self._of_models.get((a.id, b.id), work)
 
     def _list_changes(self, study: Study | None) -> None:
-        self.caution.caution(study and study.caution)
+        self.caution.caution(study and study.drift and study.drift.caution)
         if study is None:
             self.changed.fill([])
             return
@@ -186,20 +186,13 @@ class CompareTab(Tab):
         caption = _(
             "{words:,} words are compared. z sets a word's change against that of words as "
             "frequent. Any of these changes may be chance: Periods or groups has a control."
-        )
-        beyond = len(found.words)
+        ).format(words=len(found.words))
+        if study.drift:
+            caption = f"{' · '.join(study.drift.sizes)}\n{study.drift.summary}"
         if found.threshold is not None:
-            is_beyond = found.surprises > found.threshold
-            beyond = int(is_beyond.sum())
-            columns.append(Column("✓", np.where(is_beyond, "✓", ""), str))
-            caption = _(
-                "✓ {beyond:,} of {words:,} words changed beyond chance (z above {z:.1f}), going by "
-                "a control with shuffled documents. Up to 5% of those may be false alarms."
-            )
-        self.changed.fill(columns, muted_from=beyond)
-        self.caption.setText(
-            caption.format(words=len(found.words), beyond=beyond, z=found.threshold)
-        )
+            columns.append(Column("✓", np.where(found.beyond_chance, "✓", ""), str))
+        self.changed.fill(columns, muted_from=found.beyond_chance.sum() if study.drift else np.inf)
+        self.caption.setText(caption)
 
     def _show(
         self,

@@ -37,7 +37,10 @@ def verdict_on(study: Study, word: str) -> str:
     numbers = f"{word}: 1 − cos = {found.distances[at]:.2f}, z = {fixed(z, 2)}"
     if found.threshold is None:
         return numbers
-    return f"{numbers} · " + (_("Beyond chance") if z > found.threshold else _("Not beyond chance"))
+    if found.beyond_chance[at]:
+        return f"{numbers} · " + _("Beyond chance")
+    is_weak = study.drift and study.drift.caution
+    return f"{numbers} · " + (_("Too little text to tell") if is_weak else _("Not beyond chance"))
 
 
 def path_of(study: Study, word: str) -> tuple[list[Column], Scene]:

@@ -18,16 +18,16 @@ from explorer.model.embedding.analysis.comparison import Comparison
 from explorer.model.embedding.analysis.drift import (
     DEALINGS,
     MOST_PERIODS,
+    Drift,
     compare_periods,
     settled,
     train_periods,
-    undertraining,
 )
+from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.project.entries import CORPUS
 from explorer.model.project.files.shapes import require_shape
 from explorer.model.project.files.tensor_file import TensorFile
-from explorer.model.text.columns import column_title, conditions_on, divided
-from explorer.model.text.readers.conditions import short_name
+from explorer.model.text.columns import column_title, divided
 from explorer.model.write_up import methods_paragraph, training_sentence
 from explorer.ui.state.jobs import Job, Lane
 from explorer.ui.state.workspace import Workspace
@@ -42,6 +42,7 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.fold import Fold
+from explorer.ui.widgets.notice import without_flags
 
 _ASKED = {"kind": str, "settings": dict, "conditions": [str]}
 
@@ -52,7 +53,7 @@ class Study:
     names: list[str]  # of its models
     source: str
     methods: str = ""  # as a paragraph
-    caution: str = ""
+    drift: Drift | None = None  # of periods
 
 
 class Periods(QWidget):
@@ -170,7 +171,7 @@ class Periods(QWidget):
         if corpus is None or entry is None:
             return None
         method = METHODS[asked["kind"]]
-        settings = settled(method.settings_again(asked["settings"]), corpus)
+        settings = method.settings_again(asked["settings"])
         conditions = asked["conditions"]
 
         def make() -> Work[TensorFile]:
@@ -179,20 +180,28 @@ class Periods(QWidget):
                     _("These periods are not trained on this computer. Press Train.")
                 )
             arrays = yield from train_periods(corpus, conditions, method, settings)
-            return TensorFile({"content": "periods"}, arrays)
+            used = settled(settings, corpus, conditions)
+            return TensorFile({"content": "periods", "settings": used.to_json()}, arrays)
 
         def work() -> Work[Study]:
             file = yield from project.cached(entry, json.dumps(asked, sort_keys=True), make)
-            comparison = yield from compare_periods(corpus, file.arrays)
-            names = [short_name(conditions_on(corpus, each)) for each in conditions]
+            found = yield from compare_periods(corpus, conditions, settings, file.arrays)
             control = _(
                 "This was done for each of: {periods}; and, as a control, {count} times more with "
                 "their documents dealt at random. Models were aligned by orthogonal Procrustes."
             ).format(periods=", ".join(f"“{each}”" for each in conditions), count=DEALINGS)
-            caution = undertraining(comparison.models)
-            trained = training_sentence(method.kind, settings.to_json())
-            methods = methods_paragraph(corpus, f"{trained} {control}")
-            return Study(comparison, names, f"{entry.name} · {_(method.title)}", methods, caution)
+            # A file that does not name its settings was trained with those for the whole corpus.
+            is_word2vec = isinstance(settings, SkipGramSettings)
+            whole = settings.for_corpus(corpus.vocabulary.kept_tokens) if is_word2vec else settings
+            trained = training_sentence(
+                method.kind, file.description.get("settings", whole.to_json())
+            )
+            sizes = "; ".join(found.sizes)
+            told = f"{trained} {control} {sizes}. {found.summary} {found.caution}".strip()
+            methods = methods_paragraph(corpus, without_flags(told))
+            names = [each.name for each in found.periods]
+            source = f"{entry.name} · {_(method.title)}"
+            return Study(found.comparison, names, source, methods, found)
 
         return work
 

@@ -1,0 +1,37 @@
+"""Showing a study's table together with the sizes and the caution that belong to it."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from explorer.cli.output import show_lines, show_result, warn
+from explorer.model.base.language import _
+from explorer.model.embedding.analysis.drift import Drift, changes_in
+
+
+def show_study(
+    arguments: Namespace,
+    values: object,
+    table: Sequence[Sequence[str]],
+    facts: Sequence[str],
+    caution: str,
+) -> None:
+    """Show the facts above the table. Under --json they go to standard error, like the caution."""
+    facts = list(filter(None, facts))
+    if arguments.json:
+        for fact in facts:
+            warn(fact)
+    else:
+        show_lines([*facts, ""])
+    show_result(arguments, values, table)
+    if caution:
+        warn(caution)
+
+
+def show_drift(arguments: Namespace, found: Drift) -> None:
+    changes = changes_in(found)[: arguments.top]
+    rows = [
+        (word, f"{z:.1f}", f"{far:.2f}", "✓" * is_beyond) for word, z, far, is_beyond in changes
+    ]
+    table = [(_("Word"), "z", "1 − cos", _("Beyond chance")), *rows]
+    values = [each._asdict() for each in changes]
+    show_study(arguments, values, table, [*found.sizes, found.summary], found.caution)

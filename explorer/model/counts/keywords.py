@@ -1,0 +1,153 @@
+"""The words that set two slices of a corpus apart: ranked by G², and tested by document."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.counts.contrast import log_likelihood
+from explorer.model.counts.significance import Sample, benjamini_hochberg, p_values
+from explorer.model.counts.slices import PER, Size, document_lengths
+from explorer.model.counts.tfidf import TfIdf, count_tfidf
+from explorer.model.text.columns import documents_meeting
+from explorer.model.text.corpus import Corpus
+
+_FEWEST_DOCUMENTS = 5  # in a slice
+_FEWEST_EFFECTIVE_DOCUMENTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Keyness:
+    """Every word of either slice, the highest G² first."""
+
+    slices: tuple[Size, Size]
+    words: list[str]
+    counts: np.ndarray  # (2, words) in A, and in B
+    g2: np.ndarray  # (words,) negative for a word that is commoner in B
+    p: np.ndarray | None  # (words,) before any correction; None if there can be no test
+    beyond_chance: np.ndarray  # (words,) bool
+    caution: str  # why there is none
+
+    @property
+    def rates(self) -> np.ndarray:
+        """(2, words) for each `PER` tokens."""
+        return PER * self.counts / [[each.tokens] for each in self.slices]
+
+    @property
+    def log_ratios(self) -> np.ndarray:
+        """Return log₂ of A's rate over B's, with a half for a count of 0 (Hardie 2014)."""
+        a, b = np.maximum(self.counts, 0.5) / [[each.tokens] for each in self.slices]
+        return np.log2(a / b)
+
+    @property
+    def summary(self) -> str:
+        if self.p is None:
+            return ""
+        return _(
+            "{beyond:,} of {words:,} words differ beyond chance (✓), by a test that compares "
+            "documents, with the false discovery rate held at 5%."
+        ).format(beyond=self.beyond_chance.sum(), words=len(self.words))
+
+
+def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
+    """Return the keyness of the words under two conditions. An empty one means the rest."""
+    corpus = counts.corpus
+    conditions = (a.strip(), b.strip())
+    masks = [documents_meeting(corpus, each) for each in conditions]
+    for at, condition in enumerate(conditions):
+        if not condition:
+            masks[at] = ~masks[1 - at]
+    lengths = document_lengths(corpus)
+    members = [np.flatnonzero(mask & (lengths > 0)) for mask in masks]
+    if not all(map(len, members)):
+        raise WordscopeError(_("One of the slices holds no words. Choose a wider range."))
+    samples = [Sample(counts.by_document[each], lengths[each].astype(float)) for each in members]
+    first, second = (
+        Size(condition or _("The rest"), int(mask.sum()), int(lengths[mask].sum()))
+        for condition, mask in zip(conditions, masks, strict=True)
+    )
+    totals = np.array([each.counts.sum(axis=0) for each in samples])
+    # One more count, of all the rare words.
+    rare = [first.tokens, second.tokens] - totals.sum(axis=1)
+    g2 = log_likelihood(*np.column_stack([totals, rare]))[:-1]
+    rows = np.flatnonzero(totals.any(axis=0))
+    rows = rows[np.argsort(-np.abs(g2[rows]), kind="stable")]
+    caution = _why_untestable((first, second), samples, len(np.intersect1d(*members)))
+    p = None if caution else p_values(g2, *samples)[rows]
+    is_beyond = np.zeros(len(rows), bool) if p is None else benjamini_hochberg(p)
+    words = [corpus.lexicon.words[row] for row in rows.tolist()]
+    return Keyness(
+        (first, second), words, totals[:, rows].astype(int), g2[rows], p, is_beyond, caution
+    )
+
+
+def _why_untestable(sizes: tuple[Size, Size], samples: list[Sample], shared: int) -> str:
+    if shared:
+        return _(
+            "No word is tested, because the slices overlap (documents in both: {count:,}). "
+            "Choose slices that share none."
+        ).format(count=shared)
+    for size, sample in zip(sizes, samples, strict=True):
+        if len(sample.lengths) < _FEWEST_DOCUMENTS:
+            return _(
+                "No word is tested, because “{name}” has too few documents: {count}, where "
+                "{fewest} are needed. Any of these differences may be chance."
+            ).format(name=size.name, count=len(sample.lengths), fewest=_FEWEST_DOCUMENTS)
+        if sample.effective_documents < _FEWEST_EFFECTIVE_DOCUMENTS:
+            return _(
+                "No word is tested, because too few documents hold most of the text of “{name}”. "
+                "Any of these differences may be chance."
+            ).format(name=size.name)
+    return ""
+
+
+class Keyword(NamedTuple):
+    word: str
+    g2: float
+    log_ratio: float  # of A's rate to B's
+    p: float | None
+    beyond_chance: bool
+    slice: str  # "a" or "b", whichever has the higher rate
+    count_a: int
+    count_b: int
+
+
+class Keywords(list[Keyword]):
+    """The words, the highest G² first, with what must be said of them."""
+
+    def __init__(self, rows: Iterable[Keyword], found: Keyness) -> None:
+        super().__init__(rows)
+        self.slices = found.slices
+        self.summary = found.summary
+        self.caution = found.caution
+
+
+def find_keywords(corpus: Corpus, a: str, b: str, top: int | None) -> Work[Keywords]:
+    """Return the first `top` keywords, or all. Every word is tested, however few are listed."""
+    counts = yield from count_tfidf(corpus)
+    comparing = partial(compare_slices, counts, a, b)
+    found = yield from uninterruptible(comparing, _("Comparing the slices"))
+    columns = (
+        found.words,
+        np.abs(found.g2).tolist(),
+        found.log_ratios.tolist(),
+        [None] * len(found.words) if found.p is None else found.p.tolist(),
+        found.beyond_chance.tolist(),
+        np.where(found.g2 < 0, "b", "a").tolist(),
+        *found.counts.tolist(),
+    )
+    return Keywords(map(Keyword, *(each[:top] for each in columns)), found)
+
+
+def keywords(corpus: Corpus, a: str, b: str = "", top: int | None = None) -> Work[Keywords]:
+    """Return the keywords of the slices that meet two conditions, and log any caution."""
+    found = yield from find_keywords(corpus, a, b, top)
+    if found.caution:
+        logging.getLogger(__name__).warning(found.caution)
+    return found

@@ -1,0 +1,60 @@
+"""Whether a word's rate differs between two sets of documents by more than chance.
+
+A text's tokens are not independent, so G² alone calls far too much significant (Kilgarriff 2005).
+It is divided by the design effect, which is measured among the documents (Rao and Scott 1992).
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.model.counts.cooccurrence import quotient
+
+FALSE_DISCOVERY_RATE = 0.05
+
+
+class Sample(NamedTuple):
+    """Documents, none of them empty."""
+
+    counts: Any  # a sparse (documents, words) array
+    lengths: np.ndarray  # (documents,) in tokens
+
+    @property
+    def effective_documents(self) -> float:
+        """Kish's effective size: the number of documents, or fewer if their lengths differ."""
+        return float(self.lengths.sum() ** 2 / (self.lengths**2).sum())
+
+
+def design_effects(sample: Sample) -> np.ndarray:
+    """Return the variance of each word's count, as a multiple of that of independent tokens."""
+    x, n = sample
+    total = n.sum()
+    rate = x.sum(axis=0) / total
+    # A long document pulls the rate towards its own, which shrinks its residual by this much.
+    weight = 1 / (1 - n / total)
+    # Σ weight·(x − rate·n)², multiplied out so that x stays sparse
+    variance = weight @ x.power(2) - 2 * rate * ((weight * n) @ x) + rate**2 * (weight @ n**2)
+    return quotient(variance, total * rate * (1 - rate))
+
+
+def p_values(g2: np.ndarray, a: Sample, b: Sample) -> np.ndarray:
+    """Return each word's two-sided p, from G² / design effect on the F distribution."""
+    from scipy.special import fdtrc
+
+    # A slice that has a word seldom or never cannot show how it clusters, so the larger is taken.
+    effect = np.maximum(design_effects(a), design_effects(b)).clip(1)
+    # Those of two slices the size of the smaller: the larger cannot vouch for the smaller's spread.
+    freedom = 2 * (min(a.effective_documents, b.effective_documents) - 1)
+    return fdtrc(1, freedom, np.abs(g2) / effect)
+
+
+def benjamini_hochberg(p: np.ndarray) -> np.ndarray:
+    """Return which tests are discoveries, with the false discovery rate held at 5%."""
+    rising = np.sort(p)
+    passing = rising <= FALSE_DISCOVERY_RATE * np.arange(1, len(p) + 1) / len(p)
+    return p <= rising[passing].max(initial=-1)
+
+
+def written_p(p: float) -> str:
+    """Return p as a paper gives it. Far into the tail, its digits mean nothing."""
+    return "< 0.0001" if p < 0.0001 else f"{p:.4f}"
