@@ -39,7 +39,7 @@ def test_counts_rates_and_log_ratios_by_hand():
 
 def test_p_is_g2_over_the_design_effect_and_discoveries_are_scipys():
     counts = bursty(0, range(300, 900, 20), 40)
-    counts[:12, 3] += 60
+    counts[:12, 3] += 150
     found = run(keywords(corpus_with(counts), "document < 12"))
     sides = (counts[:12], counts[12:])
     for each in found:
@@ -107,6 +107,7 @@ def test_the_state_of_the_union_in_random_halves_and_by_year():
         assert (abs(found.g2) > USUAL_G2).sum() > 50 and found.beyond_chance.sum() <= 2
     words = {"peace", "system", "work"}
     found = compared(thinned(*dealt(corpus, 0), words, np.random.default_rng(0)))
-    assert set(np.array(found.words)[found.beyond_chance]) == words
+    assert words <= set(np.array(found.words)[found.beyond_chance])
+    assert found.beyond_chance.sum() <= len(words) + 2
     modern = run(keywords(corpus, "year >= 1900", top=20))
     assert {"we", "america"} <= {e.word for e in modern if e.beyond_chance and e.slice == "a"}

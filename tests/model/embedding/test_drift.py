@@ -7,17 +7,17 @@ from scipy.stats import permutation_test
 
 from explorer import model as ws
 from explorer.model.embedding.analysis.association import weat
-from explorer.model.embedding.analysis.drift import settled, train_periods
+from explorer.model.embedding.analysis.drift import compare_periods, settled, train_periods
 from tests.benchmarks.halves import speeches
 
 SETTINGS = ws.SkipGramSettings(dim=24, epochs=4, sample=0, threads=1, device="cpu")
 
 
-def dated(tmp_path, is_planted, documents=6000):
+def dated(tmp_path, is_planted):
     """Twenty topics of twenty words. From 1950, one word may have gone over to another."""
     chance = random.Random(1)
     rows = ["year\ttext"]
-    for _row in range(documents):
+    for _row in range(6000):
         year = chance.randrange(1900, 2000)
         topic = chance.randrange(20)
         words = [f"t{topic}w{n}" for n in chance.choices(range(20), range(25, 5, -1), k=12)]
@@ -47,11 +47,33 @@ def test_an_undertrained_comparison_flags_nothing_and_tells_a_script(tmp_path, c
     assert "too little training" in found.caution and found.caution in caplog.text
 
 
+def compared(corpus, noise, swapped=0):
+    """Each model is the same vectors with its own noise. So many words change in the second."""
+    chance = np.random.default_rng(0)
+    true = chance.normal(size=(400, 20))
+    arrays = {}
+    for at in range(8):
+        vectors = true + noise * chance.normal(size=true.shape)
+        if at == 1:
+            vectors[:swapped] = chance.normal(size=(swapped, 20))
+        arrays |= {f"{at}.rows": np.arange(400), f"{at}.counts": np.full(400, 50)}
+        arrays[f"{at}.unit"] = vectors
+    return ws.run(compare_periods(corpus, ["year < 1950", "year > 1950"], SETTINGS, arrays))
+
+
 def test_too_little_text_is_not_reported_as_no_change(tmp_path):
-    settings = replace(SETTINGS, dim=100, epochs=100)
-    found = ws.run(ws.drift(dated(tmp_path, False, 60), "year", 2, settings))
-    assert found.power < 0.5 and "too little text to tell" in found.caution
-    assert "too little text to tell" in found.summary and "0 of" not in found.summary
+    corpus = dated(tmp_path, False)
+    clear, noisy = compared(corpus, 0.3), compared(corpus, 1.5)
+    assert clear.summary.startswith("0 of 400 words changed") and not clear.caution
+    assert "too little text to tell" in noisy.caution and "too little text" in noisy.summary
+    assert "0 of" not in noisy.summary
+    assert noisy.left_out == corpus.column("year").count("1950") > 0
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.7, 1.5])
+def test_the_stated_power_is_the_share_of_real_changes_that_are_found(tmp_path, noise):
+    found = compared(dated(tmp_path, False), noise, swapped=30).comparison
+    assert found.power == pytest.approx(found.beyond_chance.sum() / 30, abs=0.2)
 
 
 @pytest.mark.slow

@@ -31,6 +31,9 @@ MOST_PERIODS = 12
 DEALINGS = 3
 _FEWEST_DOCUMENTS = 3  # in a period
 _MOST_ALIKE = 0.35  # the mean cosine; it is near 0.1 after the usual epochs
+# A vocabulary of a few hundred words stays near 0.45 however long it is trained.
+_FEW_WORDS = 1000
+_MOST_ALIKE_OF_FEW = 0.6
 _MOST_WORDS = 15_000  # that are kept of each model
 _LEAST_POWER = 0.5
 # Skip-gram needs to see about so many words. On little text, epochs beyond that fit each period's
@@ -143,12 +146,14 @@ def compare_periods(
 def _undertraining(models: Sequence[Vectors]) -> str:
     """Return a caution if a model's vectors all point much the same way, as word2vec's first do."""
     alike = max(float((each.unit(slice(2000)).mean(axis=0) ** 2).sum()) for each in models)
+    is_few = max(map(len, models)) < _FEW_WORDS
+    limit = _MOST_ALIKE_OF_FEW if is_few else _MOST_ALIKE
     message = _(
         "A period has had too little training, so no word is tested: any two of its frequent words "
         "have a cosine of about {cosine:.1f}. Raise the epochs (--epochs), use fewer periods, or "
         "add text."
     )
-    return message.format(cosine=alike) if alike > _MOST_ALIKE else ""
+    return message.format(cosine=alike) if alike > limit else ""
 
 
 def _sizes(corpus: Corpus, conditions: Sequence[str]) -> list[Size]:
