@@ -24,6 +24,8 @@ from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.significance import written_p
 from explorer.model.counts.tfidf import FORMS, count_tfidf
 
+_KEYWORDS_IN_A_TABLE = 20
+
 
 def register(commands: Any) -> None:
     parser = add_command(commands, "tfidf", _tfidf, _("list a document's words by TF-IDF"))
@@ -80,8 +82,8 @@ def _cooccur(arguments: Namespace) -> None:
 
 
 def _keywords(arguments: Namespace) -> None:
-    work = find_keywords(corpus_from(arguments), arguments.a, arguments.b, arguments.top)
-    found = run_with_bar(work)
+    top = arguments.top or (None if arguments.json else _KEYWORDS_IN_A_TABLE)
+    found = run_with_bar(find_keywords(corpus_from(arguments), arguments.a, arguments.b, top))
     titles = (_("Word"), _("Slice"), "G²", _("Log ratio"), "p", _("Beyond chance"))
     rows = [
         (

@@ -58,7 +58,7 @@ def compared(corpus, noise, swapped=0):
             vectors[:swapped] = chance.normal(size=(swapped, 20))
         arrays |= {f"{at}.rows": np.arange(400), f"{at}.counts": np.full(400, 50)}
         arrays[f"{at}.unit"] = vectors
-    return ws.run(compare_periods(corpus, ["year < 1950", "year > 1950"], SETTINGS, arrays))
+    return ws.run(compare_periods(corpus, ["year < 1950", "year > 1950"], arrays))
 
 
 def test_too_little_text_is_not_reported_as_no_change(tmp_path):
@@ -67,6 +67,7 @@ def test_too_little_text_is_not_reported_as_no_change(tmp_path):
     assert clear.summary.startswith("0 of 400 words changed") and not clear.caution
     assert "too little text to tell" in noisy.caution and "too little text" in noisy.summary
     assert "0 of" not in noisy.summary
+    assert noisy.comparison.power < 0.05 and noisy.comparison.threshold is None
     assert noisy.left_out == corpus.column("year").count("1950") > 0
 
 

@@ -141,5 +141,6 @@ def test_undertrained_periods_are_named_and_get_no_verdict(window):
     settle(window)
     assert "too little training" in tab.caution.text() and len(tab.changed.columns) == 3
     assert "chance" not in tab.verdict.text() and "No word is tested" in tab.caption.text()
-    for size in tab.study.drift.sizes:
-        assert size in tab.caption.text() and size in tab.study.methods
+    for size in tab.study.drift.periods:
+        assert f"{size.name}: {size.documents} / {size.tokens:,}" in tab.caption.text()
+        assert str(size) in tab.study.methods

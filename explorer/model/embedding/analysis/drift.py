@@ -14,6 +14,7 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, relayed, uninterruptible
+from explorer.model.counts.significance import FALSE_DISCOVERY_RATE
 from explorer.model.counts.slices import Size, document_lengths
 from explorer.model.embedding.analysis.comparison import Comparison, compare
 from explorer.model.embedding.analysis.stability import as_a_share
@@ -60,7 +61,7 @@ class Drift:
     def summary(self) -> str:
         found = self.comparison
         beyond = int(found.beyond_chance.sum())
-        if found.threshold is None:
+        if found.power is None:
             text = _("No word is tested.")
         elif self.caution and not beyond:
             text = _("There is too little text to tell whether any of {words:,} words changed.")
@@ -118,9 +119,9 @@ def train_periods(
 
 
 def compare_periods(
-    corpus: Corpus, conditions: Sequence[str], settings: Any, arrays: Mapping[str, np.ndarray]
+    corpus: Corpus, conditions: Sequence[str], arrays: Mapping[str, np.ndarray]
 ) -> Work[Drift]:
-    """Return what changed between the periods that `train_periods` trained with these settings."""
+    """Return what changed between the periods that `train_periods` trained."""
 
     def model(at: int) -> Vectors:
         words = [corpus.lexicon.words[row] for row in arrays[f"{at}.rows"].tolist()]
@@ -131,14 +132,16 @@ def compare_periods(
     real, *dealings = (models[at : at + count] for at in range(0, len(models), count))
     found = yield from compare(real, dealings)
     periods = yield from uninterruptible(partial(_sizes, corpus, conditions), _("Aligning"))
-    caution = _undertraining(models) if isinstance(settings, SkipGramSettings) else ""
-    if caution:
+    if caution := _undertraining(models):
         found = replace(found, threshold=None, power=None)
     elif found.power is not None and found.power < _LEAST_POWER:
         caution = _(
             "There is too little text to tell for most words: even a complete change of use would "
             "be found in only about {power:.0%} of them. A word without ✓ may well have changed."
         ).format(power=found.power)
+        # A test that finds real changes no more often than it may err gives no evidence by a ✓.
+        if found.power <= FALSE_DISCOVERY_RATE:
+            found = replace(found, threshold=None)
     left_out = corpus.documents - sum(each.documents for each in periods)
     return Drift(found, periods, left_out, caution)
 
@@ -211,7 +214,7 @@ def find_drift(corpus: Corpus, by: str, periods: int, settings: SkipGramSettings
     conditions = divided(corpus, by, periods) if periods <= MOST_PERIODS else []
     method = CBOW if settings.is_cbow else SkipGram
     arrays = yield from train_periods(corpus, conditions, method, settings)
-    return (yield from compare_periods(corpus, conditions, settings, arrays))
+    return (yield from compare_periods(corpus, conditions, arrays))
 
 
 def changes_in(found: Drift) -> Changes:

@@ -81,7 +81,7 @@ class SlicesTab(CountsTab):
         both = column(
             self.plot, self.heat_map, self.bars, self.key, self.problem, tables, self.summary
         )
-        for at, share in enumerate((4, 5, 4, 0, 0, 5)):
+        for at, share in enumerate((5, 5, 4, 0, 0, 5)):
             both.setStretch(at, share)
         self.set_content(
             row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both

@@ -10,6 +10,7 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.base.progress import Work
 from explorer.model.embedding.analysis.comparison import Course, compare
+from explorer.model.embedding.analysis.drift import Drift
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.project.files.mapping import require_unchanged
 from explorer.ui.panel import Tab
@@ -188,7 +189,7 @@ class CompareTab(Tab):
             "frequent. Any of these changes may be chance: Periods or groups has a control."
         ).format(words=len(found.words))
         if study.drift:
-            caption = f"{' · '.join(study.drift.sizes)}\n{study.drift.summary}"
+            caption = f"{_brief_sizes(study.drift)}\n{study.drift.summary}"
         if found.threshold is not None:
             columns.append(Column("✓", np.where(found.beyond_chance, "✓", ""), str))
         self.changed.fill(columns, muted_from=found.beyond_chance.sum() if study.drift else np.inf)
@@ -230,3 +231,9 @@ class CompareTab(Tab):
     def _show_details(self) -> None:
         if self.study:
             show_details(self, self.study.methods, self.study.methods)
+
+
+def _brief_sizes(found: Drift) -> str:
+    """Return the periods' sizes in few words, so that a dozen leave room for the picture."""
+    sizes = [f"{name}: {documents:,} / {tokens:,}" for name, documents, tokens in found.periods]
+    return " · ".join([_("Documents / tokens"), *sizes, *found.sizes[len(sizes) :]])

@@ -35,7 +35,7 @@ def verdict_on(study: Study, word: str) -> str:
     at = found.words.index(word)
     z = found.surprises[at]
     numbers = f"{word}: 1 − cos = {found.distances[at]:.2f}, z = {fixed(z, 2)}"
-    if found.threshold is None:
+    if found.power is None:
         return numbers
     if found.beyond_chance[at]:
         return f"{numbers} · " + _("Beyond chance")

@@ -185,7 +185,7 @@ class Periods(QWidget):
 
         def work() -> Work[Study]:
             file = yield from project.cached(entry, json.dumps(asked, sort_keys=True), make)
-            found = yield from compare_periods(corpus, conditions, settings, file.arrays)
+            found = yield from compare_periods(corpus, conditions, file.arrays)
             control = _(
                 "This was done for each of: {periods}; and, as a control, {count} times more with "
                 "their documents dealt at random. Models were aligned by orthogonal Procrustes."
