@@ -78,7 +78,7 @@ def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
     g2 = log_likelihood(*np.column_stack([totals, rare]))[:-1]
     rows = np.flatnonzero(totals.any(axis=0))
     rows = rows[np.argsort(-np.abs(g2[rows]), kind="stable")]
-    caution = _why_untestable((first, second), samples, len(np.intersect1d(*members)))
+    caution = _why_untestable((first, second), samples, int((masks[0] & masks[1]).sum()))
     p = None if caution else p_values(g2, *samples)[rows]
     is_beyond = np.zeros(len(rows), bool) if p is None else benjamini_hochberg(p)
     words = [corpus.lexicon.words[row] for row in rows.tolist()]

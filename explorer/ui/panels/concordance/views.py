@@ -70,7 +70,8 @@ class CollocatesTab(HitsTab):
                 Column(_("PMI (bits)"), found.pmi, two),
                 Column(_("Together"), found.together, "{:,}".format),
                 Column(_("In all"), found.alone, "{:,}".format),
-            ]
+            ],
+            tight=True,
         )
 
 
