@@ -16,11 +16,12 @@ from explorer.cli.arguments import (
     vectors_from,
 )
 from explorer.cli.output import run_with_bar, show_result, warn
+from explorer.cli.studies import show_drift
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, relayed
 from explorer.model.catalogue import KINDS, TASKS
-from explorer.model.embedding.analysis.drift import drift
+from explorer.model.embedding.analysis.drift import find_drift
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.networks.analysis.results import result_rows
@@ -59,13 +60,8 @@ def register(commands: Any) -> None:
 
 def _drift(arguments: Namespace) -> None:
     settings = settings_from(arguments, SkipGramSettings)
-    work = drift(corpus_from(arguments), arguments.by, arguments.periods, settings)
-    changes = run_with_bar(work)[: arguments.top]
-    rows = [
-        (word, f"{z:.1f}", f"{far:.2f}", "✓" * is_beyond) for word, z, far, is_beyond in changes
-    ]
-    titles = (_("Word"), "z", "1 − cos", _("Beyond chance"))
-    show_result(arguments, [each._asdict() for each in changes], [titles, *rows])
+    work = find_drift(corpus_from(arguments), arguments.by, arguments.periods, settings)
+    show_drift(arguments, run_with_bar(work))
 
 
 def _train(kind: str, arguments: Namespace) -> None:

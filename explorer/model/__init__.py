@@ -6,6 +6,7 @@ Whatever takes long is a generator of `Progress`. Pass it to `run` to get its re
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
+from explorer.model.counts.keywords import keywords
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
 from explorer.model.embedding.analysis.drift import drift
@@ -72,6 +73,7 @@ __all__ = [
     "embed",
     "evaluate",
     "explain",
+    "keywords",
     "load_embedding",
     "load_network",
     "map_words",

@@ -16,6 +16,7 @@ PARTS = {
     "means": "cbow subwords chinese",
     "glove": "",
     "lookups": "",
+    "keywords": "",
     "drift": "",
     "vectors": "large analogies demos",
     "maps": "million beside_opentsne",

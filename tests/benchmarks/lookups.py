@@ -7,8 +7,9 @@ import numpy as np
 
 from explorer.model import count_cooccurrence, count_tfidf, read_corpus, run
 from explorer.model.counts.distances import pair_cosines
+from explorer.model.counts.keywords import compare_slices
 from explorer.model.counts.ratios import ratios
-from explorer.model.counts.slices import frequency_by_group, groupings, keywords
+from explorer.model.counts.slices import frequency_by_group, groupings
 from explorer.model.text.search.concordance import hits, quotations, word_occurrences
 from explorer.model.text.search.finding import find
 from tests.benchmarks.measuring import parser_with_data, report
@@ -40,7 +41,7 @@ def main():
         "heat map of 60 words": lambda i: x.table(np.arange(i, i + 60), "ppmi"),
         "ratios": lambda i: ratios(x, i, i + 1, as_centres=True),
         "frequency by slice": lambda i: frequency_by_group(tfidf, by, i),
-        "keywords": lambda i: keywords(tfidf, "document < 100000", ""),
+        "keywords": lambda i: compare_slices(tfidf, "document < 100000", ""),
         "a word's sentences": lambda i: quotations(word_occurrences(corpus, words[i]), 0, 25),
         "a cell's sentences": lambda i: quotations(x.occurrences(i, 0), 0, 25),
     }

@@ -104,7 +104,7 @@ def test_collocates(topics):
         14 + np.log2(2 * x[other] / counts[[row, other]].sum())
     )
     assert found.pmi[at] == pytest.approx(
-        np.log(x[other] / x.sum() / (counts[other] / counts.sum()))
+        np.log2(x[other] / x.sum() / (counts[other] / counts.sum()))
     )
     near, far = [x[other], x.sum() - x[other]], counts[other] - x[other]
     table = [near, [far, counts.sum() - x.sum() - far]]
