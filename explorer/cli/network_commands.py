@@ -16,8 +16,10 @@ from explorer.model.base.notes import Notes
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.maps.documents import find_documents
 from explorer.model.networks.analysis.attribution import explain
+from explorer.model.networks.analysis.results import cautions
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import predict, trace
+from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import WEIGHTS
 from explorer.model.networks.pretrained.vectors import document_vectors, embed
 from explorer.model.networks.trace import Place, Trace
@@ -83,6 +85,14 @@ def _embed(arguments: Namespace) -> None:
     show_result(arguments, {"seconds": seconds, **sizes}, [*rows, (_("Seconds"), f"{seconds:.1f}")])
 
 
+def _introduce(network: Network) -> None:
+    """Say what its answers are of, and how far to trust them. An error before it stands alone."""
+    if network.kind == "classifier" and (column := network.label_column):
+        warn(_("Its labels are those of the column “{column}”.").format(column=column))
+    for caution in cautions(network):
+        warn(caution)
+
+
 def _predict(arguments: Namespace) -> None:
     network = run_with_bar(load_network(arguments.model))
     notes = Notes()
@@ -94,6 +104,7 @@ def _predict(arguments: Namespace) -> None:
         answers = run_with_bar(predict(network, lines, *choices))
     except WordscopeError as error:
         raise WordscopeError(f"{arguments.file}: {error}") from error
+    _introduce(network)
     if arguments.json:
         show_lines([json.dumps(answers, ensure_ascii=False)])
     else:
@@ -103,6 +114,9 @@ def _predict(arguments: Namespace) -> None:
 def _explain(arguments: Namespace) -> None:
     network = run_with_bar(load_network(arguments.model))
     found = run_with_bar(explain(network, arguments.text, arguments.label))
+    _introduce(network)
+    if found.caution:
+        warn(found.caution)
     pairs = zip(found.tokens, found.attributions, strict=True)
     rows = [(shown(token), f"{value:+.4f}") for token, value in pairs]
     title = _("Towards {label}").format(label=found.label)
@@ -112,6 +126,7 @@ def _explain(arguments: Namespace) -> None:
 def _trace(arguments: Namespace) -> None:
     traced = trace(run_with_bar(load_network(arguments.model)), arguments.text)
     values = traced.to_json(arguments.layer - 1, arguments.weights)
+    _introduce(traced.network)
     if unknown := [traced.source.tokens[at] for at in values["unknown"]]:
         warn(_("Unknown to the model: {tokens}").format(tokens=" ".join(dict.fromkeys(unknown))))
     show_result(arguments, values, _summary(traced, arguments.layer - 1))

@@ -9,7 +9,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.settings import Option
 from explorer.model.catalogue import KINDS
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.networks.analysis.results import result_rows
+from explorer.model.networks.analysis.results import cautions, result_rows, score_rows, scores_of
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.pretrained.vectors import EMBEDDED
@@ -108,13 +108,27 @@ def _sizes(lexicon: Lexicon) -> str:
 
 
 def _split(network: Network) -> str:
-    tested = sum(each.predicted is not None for each in network.examples)
-    sentence = _(
-        "The seed split the data into training, validation and test parts, and the epoch that was "
-        "best on validation, number {epoch}, was kept."
-    ).format(epoch=network.record.best_epoch)
-    size = _("The test part had {count:,} examples.").format(count=tested)
-    return f"{sentence} {size}" if tested else sentence
+    """Return how the network was tested, and with what result."""
+    scores = scores_of(network)
+    sentences = [
+        _(
+            "The seed split the data into training, validation and test parts, and the epoch that "
+            "was best on validation, number {epoch}, was kept."
+        ).format(epoch=network.record.best_epoch)
+    ]
+    if scores.get("folds", 1) > 1:
+        folds = _(
+            "The scores are cross-validated over {folds} stratified folds. The first is that test "
+            "part, a tenth of the rows. Each other is a quarter of the rest, and was labelled by a "
+            "network trained in the same way without it."
+        )
+        sentences.append(folds.format(**scores))
+    if network.kind == "classifier" and "temperature" in scores:
+        scaling = _("Its confidence was calibrated by temperature scaling (T = {temperature:.3g}).")
+        sentences.append(scaling.format(**scores))
+    if rows := score_rows(network):
+        sentences.append(_("The results were: {rows}.").format(rows="; ".join(map(" ".join, rows))))
+    return " ".join([*sentences, *cautions(network)])
 
 
 def _listed(options: Mapping[str, Option], values: Mapping[str, Any]) -> str:

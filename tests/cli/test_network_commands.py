@@ -37,11 +37,24 @@ def test_a_language_model(wordscope, topics_file, tmp_path):
 
 
 def test_a_classifier_and_recall(wordscope, tmp_path):
-    rows = "".join(f"{label}\t{text}\n" for text, label in labelled_rows())
+    rows = "".join(f"{label}\t{text}\n" for text, label in labelled_rows(1200))
     (tmp_path / "table.txt").write_text(rows, "utf-8")
     assert wordscope("train", "classifier", "table.txt", "--epochs", 5, "--json")["accuracy"] > 0.8
     assert wordscope("train", "recall", "--distance", 3, *SMALL)["chance"] == 0.125
     assert ".safetensors" in wordscope("train", "recall", "-o", "m.txt", fails=True)
+
+
+def test_a_classifier_names_its_column_and_its_baselines(wordscope, tmp_path):
+    rows = [
+        f"{text},{'ab'[at % 2]},{label * (at % 5 == 0)}\n"
+        for at, (text, label) in enumerate(labelled_rows())
+    ]
+    (tmp_path / "t.csv").write_text("text,wave,topic\n" + "".join(rows), "utf-8")
+    result = wordscope("train", "classifier", "t.csv", "-o", "m.safetensors", *SMALL)
+    assert (result["label_column"], result["tested"], result["majority"]) == ("topic", 80, 0.25)
+    assert result["interval"][0] < result["accuracy"] < result["interval"][1]
+    assert 0 < result["macro_f1"] < 1
+    assert wordscope("explain", "m.safetensors", "cat dog", "--json")["converged"] is True
 
 
 def test_parallel_files(wordscope, tmp_path):

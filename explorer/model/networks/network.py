@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ ENCODER = "pretrained-encoder"
 class NetworkRecord(TrainingRecord):
     validation: list[dict[str, float]] = field(default_factory=list)  # for each epoch
     best_epoch: int = 0  # the one that was kept, from 1
-    results: dict[str, float] = field(default_factory=dict)  # on the test split
+    results: dict[str, Any] = field(default_factory=dict)  # on the rows that were tested
     # The longest "source" and "target", the "usual" source at most, and the target's "growth"
     sizes: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -52,6 +53,11 @@ class Network:
     @property
     def labels(self) -> bool:
         return self.target.unit == "class"
+
+    @property
+    def label_column(self) -> str | None:
+        """The column of a table that it learnt its labels or targets from."""
+        return self.record.settings.get("label_column")
 
     @property
     def predicts(self) -> bool:

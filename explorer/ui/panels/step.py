@@ -109,7 +109,10 @@ class StepPanel(Panel):
             probabilities = trace.probabilities(step)
             best = top_rows(probabilities, _CANDIDATES)
             percent = "{:.1%}".format
-            columns = [Column(_("Prediction"), [shown(target.tokens[each]) for each in best])]
+            heading = _("Prediction")
+            if trace.network.labels and (learnt := trace.network.label_column):
+                heading = _("Prediction of “{column}”").format(column=learnt)
+            columns = [Column(heading, [shown(target.tokens[each]) for each in best])]
             if trace.changes and step < len(original.outputs):
                 columns.append(Column(_("Original"), original.probabilities(step)[best], percent))
             title = _("Changed") if trace.changes else _("Probability")

@@ -7,12 +7,13 @@ import torch
 from explorer.model import Seq2Seq, Seq2SeqSettings, predict, run, trace
 from explorer.model.networks import decoding
 from explorer.model.networks.analysis.experiments import bottleneck_experiment
+from explorer.model.networks.analysis.results import scores_in_words
 from explorer.model.networks.architectures.recurrent.notation import score_terms
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.beam import best_branch, path_to
 from explorer.model.networks.data.vocabulary import END
 from explorer.model.networks.inference import beam_tree
-from explorer.model.networks.tasks.seq2seq import quality
+from explorer.model.networks.tasks.scores import quality
 from explorer.model.networks.trace import Change, read_input
 from tests.networks import (
     SMALL,
@@ -164,8 +165,26 @@ def test_bleu_by_hand():
     # 4 of 5 characters, 3 of 4 pairs, 2 of 3 triples and 1 of 2 quadruples match.
     assert quality(["我爱学习啊"], ["我爱学习吗"]) == {
         "bleu": pytest.approx(100 * 0.2**0.25),
+        "bleu_order": 4,
         "exact": 0,
     }
+
+
+@pytest.mark.parametrize(
+    ("targets", "order"),
+    [(["你好", "谢谢你"], 3), (["7", "12"], 2), (["good day", "yes"], 2), (["是", "否"], 1)],
+)
+def test_perfect_output_has_a_bleu_of_100_however_short(targets, order):
+    scores = quality(targets, targets)
+    assert scores == {"bleu": pytest.approx(100), "bleu_order": order, "exact": 1}
+    assert scores_in_words(scores)[0] == (f"BLEU-{order}", "100.0")
+
+
+def test_bleu_of_short_targets_by_hand():
+    # 3 of 4 characters and 1 of 2 pairs match.
+    assert quality(["ab", "cx"], ["ab", "cd"])["bleu"] == pytest.approx(100 * (3 / 8) ** 0.5)
+    # The one target of four characters gets three, and only the brevity penalty is paid.
+    assert quality(["ab", "abc"], ["ab", "abcd"])["bleu"] == pytest.approx(100 * np.exp(-1 / 5))
 
 
 def test_the_bottleneck_experiment_tests_both_on_the_same_pairs():

@@ -5,8 +5,10 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 from explorer import model as ws
+from explorer.model.networks.analysis import attribution
 from explorer.model.networks.analysis.labelling import label_files
-from explorer.model.networks.analysis.results import class_scores, confusion
+from explorer.model.networks.analysis.results import confusion
+from explorer.model.networks.tasks.scores import class_scores
 from explorer.model.project.demos import demo_path
 from tests.networks import small_trainer
 
@@ -41,6 +43,24 @@ def test_attributions_add_up_to_the_margin_less_that_of_zero_vectors(cell):
         found = ws.run(ws.explain(network, text, label))
         expected = margin(network, text, label) - margin(blank, text, label)
         assert sum(found.attributions) == pytest.approx(expected, rel=0.02, abs=1e-4)
+
+
+def test_a_jump_on_the_path_is_integrated_for_each_token():
+    def evaluate(a):
+        """The first token adds tanh(10⁵·(a − 0.3)), and the second takes away a²."""
+        jump = np.tanh(1e5 * (a - 0.3))
+        return jump - a**2, np.column_stack([1e5 * (1 - jump**2), -2 * a])
+
+    found = ws.run(attribution._integrate(evaluate, -1, 0, batch=16, most=512))
+    assert found == pytest.approx([2, -1], rel=0.01)
+
+
+def test_attributions_that_have_not_converged_say_so(critic, monkeypatch):
+    assert ws.run(ws.explain(critic, REVIEW)).converged
+    monkeypatch.setattr(attribution, "_TRAINED", (20_000, 1))
+    found = ws.run(ws.explain(critic, REVIEW))
+    assert sum(found.attributions) != pytest.approx(found.margin - found.baseline, rel=0.02)
+    assert not found.converged and "have not converged" in found.caution
 
 
 def test_the_scores_are_scikit_learns_and_examples_say_where_they_are_from():

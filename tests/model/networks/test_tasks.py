@@ -25,10 +25,12 @@ def test_gated_cells_recall_across_a_hundred_distractors(cell):
 
 
 def test_a_classifier_splits_a_sorted_table_fairly_and_keeps_its_best_epoch():
-    network = classify(labelled_rows(), epochs=6)
+    network = classify(labelled_rows(1200), epochs=6)
     record = network.record
-    assert confusion(network).sum(axis=1).tolist() == [10] * 4
-    assert record.results["accuracy"] == np.trace(confusion(network)) / 40 > 0.9
+    assert confusion(network).sum(axis=1) == pytest.approx([30] * 4, abs=4)  # less the repeats
+    assert (
+        record.results["accuracy"] == np.trace(confusion(network)) / record.results["tested"] > 0.9
+    )
     accuracies = [each["accuracy"] for each in record.validation]
     assert accuracies[record.best_epoch - 1] == max(accuracies)
     assert ws.run(ws.predict(network, ["Cat dog goat", "火车 飞机"])) == ["animals", "交通"]
@@ -52,7 +54,9 @@ def test_input_vectors_can_be_given(freeze):
 
 @pytest.mark.parametrize("unit", ["word", "character"])
 def test_a_language_model_learns_what_a_bigram_cannot(unit):
-    lines = [f"{word} is surely {word}." for word in TOPICS[0]] * 150
+    numbers = np.random.default_rng(1).integers(10, size=(900, 3)).tolist()  # so that few repeat
+    pairs = zip(TOPICS[0] * 150, numbers, strict=True)
+    lines = [f"{word} is surely {word} {a} {b} {c}." for word, (a, b, c) in pairs]
     np.random.default_rng(0).shuffle(lines)
     settings = ws.LanguageModelSettings(unit=unit, hidden=64, dropout=0, epochs=10)
     network = ws.run(ws.LanguageModel(corpus_of("\n".join(lines)), settings).run())

@@ -122,6 +122,9 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
     results = show_tab(window, window.inspector, window.inspector.results)
     click_cell(results.matrix, 1, 1)
     assert "TF-IDF" in results.summary.text()
+    for shown in (results.summary, window.network_training.scores):
+        assert "Label column “topic”" in shown.text() and "95% interval" in shown.text()
+    assert results.verdict.isVisible() and "not beaten TF-IDF" in results.verdict.text()
     assert results.examples.texts(2) == ["music"] * round(results.matrix.grid.values[1, 1])
     click_row(results.examples, 0)
     settle(window)

@@ -1,5 +1,6 @@
 """What each token does for a label: integrated gradients (Sundararajan et al. 2017)."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,9 @@ from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace, read_input, softmax
 
 _TOLERANCE = 0.01
+_WORST = 0.02  # that still counts as adding up, when the points have run out
+_CANCELLING = 5  # how many times the tolerance the errors may come to, without their signs
+_FIRST_POINTS = 32
 # The tokens in a batch, and the most points along the path.
 _TRAINED = (20_000, 4096)
 _PUBLISHED = (250, 512)
@@ -24,7 +28,17 @@ class Explanation(NamedTuple):
     tokens: list[str]
     attributions: list[float]  # positive towards the label
     margin: float  # the label's logit less the mean of the others
-    baseline: float  # the same for input vectors of zero. The attributions add up to the rest.
+    baseline: float  # the same for input vectors of zero
+    converged: bool = True  # whether the attributions add up to the margin less the baseline
+
+    @property
+    def caution(self) -> str:
+        if self.converged:
+            return ""
+        return _(
+            "These attributions have not converged: they add up to {total:.3g}, and should add up "
+            "to {wanted:.3g}. Do not rely on them. A shorter text may converge."
+        ).format(total=sum(self.attributions), wanted=self.margin - self.baseline)
 
 
 def explain(
@@ -66,24 +80,74 @@ def explain(
     contrast = torch.full((ends.shape[1],), -1 / (ends.shape[1] - 1), dtype=torch.float64)
     contrast[output] = 1
     baseline, margin = (ends @ contrast).tolist()
-    points = 32
     room, most = _PUBLISHED if network.folder else _TRAINED
     room //= 1 + len(ids) // 100 * bool(network.window)  # α grows with the square
+
+    def evaluate(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scaled = along(shares).requires_grad_()
+        margins = logits(scaled) @ contrast
+        slopes = (torch.autograd.grad(margins.sum(), scaled)[0] * x).sum(dim=2)
+        return margins.detach().numpy(), slopes.detach().double().numpy()
+
+    found = yield from _integrate(evaluate, baseline, margin, max(room // len(ids), 1), most)
+    converged = bool(abs(found.sum() - (margin - baseline)) <= _allowed(_WORST, margin - baseline))
+    name = network.target.tokens[output]
+    return Explanation(name, tokens, found.tolist(), margin, baseline, converged)
+
+
+def _allowed(tolerance: float, total: float) -> float:
+    return tolerance * abs(total) + 1e-5
+
+
+def _integrate(
+    evaluate: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]],
+    first: float,
+    last: float,
+    batch: int,
+    most: int,
+) -> Work[np.ndarray]:
+    """Return attribution_t = x_t · ∫₀¹ ∂margin(a·x) / ∂x_t da, by an adaptive midpoint rule.
+
+    `evaluate` gives the margin and each token's slope at some values of a. A stretch's slopes must
+    add up to the margin's rise over it, so the stretches that miss most are halved, until all add
+    up or there are `most` of them. The points thus gather where a gate or a norm makes a jump.
+    """
+    used = 0
+
+    def measured(shares: np.ndarray) -> Work[tuple[np.ndarray, np.ndarray]]:
+        nonlocal used
+        found = []
+        for start in range(0, len(shares), batch):
+            yield Progress(_("Explaining"), min(used / (2 * most), 1))
+            found.append(evaluate(shares[start : start + batch]))
+            used += len(found[-1][0])
+        return np.concatenate([e[0] for e in found]), np.concatenate([e[1] for e in found])
+
+    # (stretches, 2): where each starts and ends, and the margins there
+    bounds = np.array([[0.0, 1]])
+    margins = np.array([[first, last]])
+    middles, slopes = yield from measured(bounds.mean(axis=1))
+    allowed = _allowed(_TOLERANCE, last - first)
     while True:
-        # attribution_t = x_t · ∫₀¹ ∂margin(a·x) / ∂x_t da, by the midpoint rule
-        shares = (np.arange(points) + 0.5) / points
-        total = torch.zeros_like(x[0])
-        for batch in np.array_split(shares, min(points * len(ids) // room + 1, points)):
-            yield Progress(_("Explaining"))
-            scaled = along(batch).requires_grad_()
-            total += torch.autograd.grad((logits(scaled) @ contrast).sum(), scaled)[0].sum(0)
-        found = (total * x[0]).sum(dim=1) / points
-        error = abs(found.sum().item() - (margin - baseline))
-        if error <= _TOLERANCE * abs(margin - baseline) + 1e-5 or points >= most:
-            return Explanation(
-                network.target.tokens[output], tokens, found.tolist(), margin, baseline
-            )
-        points *= 2
+        parts = slopes * np.diff(bounds)
+        errors = parts.sum(axis=1) - np.diff(margins)[:, 0]
+        sizes = np.abs(errors)
+        is_started = len(bounds) >= min(_FIRST_POINTS, most)
+        adds_up = abs(errors.sum()) <= allowed and sizes.sum() <= _CANCELLING * allowed
+        if len(bounds) >= most or (is_started and adds_up) or not np.isfinite(errors).all():
+            return parts.sum(axis=0)
+        count = min(max(len(bounds) // 4, 1) if is_started else len(bounds), most - len(bounds))
+        worst, others = np.split(np.argsort(-sizes), [count])
+        halves = _halved(bounds[worst], bounds[worst].mean(axis=1))
+        bounds = np.vstack([bounds[others], halves])
+        margins = np.vstack([margins[others], _halved(margins[worst], middles[worst])])
+        new_middles, new_slopes = yield from measured(halves.mean(axis=1))
+        middles = np.append(middles[others], new_middles)
+        slopes = np.vstack([slopes[others], new_slopes])
+
+
+def _halved(ends: np.ndarray, middles: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.append(ends[:, 0], middles), np.append(middles, ends[:, 1])])
 
 
 def as_it_reads(traced: Trace, label: str) -> Work[np.ndarray]:

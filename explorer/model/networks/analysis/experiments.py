@@ -12,7 +12,8 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
 from explorer.model.networks.network import Network
 from explorer.model.networks.tasks.recall import Recall
-from explorer.model.networks.tasks.seq2seq import Seq2Seq, quality
+from explorer.model.networks.tasks.scores import quality
+from explorer.model.networks.tasks.seq2seq import Seq2Seq
 from explorer.model.networks.training.settings import TITLES, RecallSettings, Seq2SeqSettings
 from explorer.model.text.corpus import Corpus
 from explorer.model.training.record import TrainingProgress

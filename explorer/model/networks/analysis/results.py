@@ -1,15 +1,28 @@
-"""A network's results on its test split, in words."""
+"""A network's results on the rows that were tested, and what they mean, in words."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from explorer.model.base.language import N_, _
 from explorer.model.networks.network import Network
+from explorer.model.networks.tasks.scores import (
+    BLEU_ORDER,
+    confusion_matrix,
+    label_scores,
+    wilson_interval,
+)
 
 MEASURES = {
     "perplexity": (N_("Perplexity"), "{:.1f}"),
     "accuracy": (N_("Accuracy"), "{:.1%}"),
     "bleu": (N_("BLEU"), "{:.1f}"),
     "exact": (N_("Exactly right"), "{:.1%}"),
+    "interval": (N_("95% interval"), "{0[0]:.1%}–{0[1]:.1%}"),
+    "tested": (N_("Rows tested"), "{:,}"),
+    "macro_f1": (N_("Macro-F1"), "{:.1%}"),
+    "majority": (N_("Commonest label's share"), "{:.1%}"),
 }
 _BASELINES = {
     "lm": N_("A smoothed bigram model's"),
@@ -18,9 +31,82 @@ _BASELINES = {
 }
 
 
-def scores_in_words(scores: dict[str, float]) -> list[tuple[str, str]]:
-    known = (name for name in MEASURES if name in scores)
-    return [(_(MEASURES[name][0]), MEASURES[name][1].format(scores[name])) for name in known]
+def scores_of(network: Network) -> dict[str, Any]:
+    """Return the recorded results. Any that it lacks are worked out from its test examples."""
+    scores = dict(network.record.results)
+    tested = sum(each.predicted is not None for each in network.examples)
+    if scores and tested and "tested" not in scores:
+        if network.labels:
+            scores = label_scores(confusion(network)) | scores
+        else:
+            scores |= {"interval": wilson_interval(scores["exact"], tested), "tested": tested}
+    if scores.get("bleu") == 0 and scores["exact"] > 0 and "bleu_order" not in scores:
+        del scores["bleu"]  # it asked for 4-grams of targets that have none
+    return scores
+
+
+def scores_in_words(scores: Mapping[str, Any]) -> list[tuple[str, str]]:
+    titles = {name: _(title) for name, (title, _form) in MEASURES.items() if name in scores}
+    if (order := scores.get("bleu_order", BLEU_ORDER)) < BLEU_ORDER:
+        titles["bleu"] += f"-{order}"
+    return [(title, MEASURES[name][1].format(scores[name])) for name, title in titles.items()]
+
+
+def score_rows(network: Network) -> list[tuple[str, str]]:
+    """Return what the network learnt to predict, how well it does, and how its baselines do."""
+    scores = scores_of(network)
+    rows = scores_in_words(scores)
+    if rows and (baseline := _BASELINES.get(network.kind)):
+        form = MEASURES["perplexity" if network.kind == "lm" else "accuracy"][1]
+        rows.append((_(baseline), form.format(scores.get("baseline", scores.get("chance")))))
+    if scores.get("folds", 1) > 1:
+        rows.append((_("Folds of cross-validation"), str(scores["folds"])))
+    if network.kind == "classifier" and network.label_column:
+        rows.insert(0, (_("Label column"), f"“{network.label_column}”"))
+    return rows
+
+
+def verdict(network: Network) -> str:
+    """Return a caution if the network has not beaten its baselines, and otherwise nothing."""
+    scores = scores_of(network)
+    if "perplexity" in scores and scores["perplexity"] >= scores["baseline"]:
+        return _(
+            "It has not beaten a bigram model, which looks only one token back: its perplexity is "
+            "{perplexity:.1f} against {baseline:.1f}, and lower is better. It may need more text, "
+            "or more epochs."
+        ).format(**scores)
+    if "accuracy" not in scores:
+        return ""
+    if network.kind == "recall":
+        rivals = {_("chance"): scores["chance"]}
+    else:
+        rivals = {
+            _("always giving the commonest label"): scores.get("majority"),
+            _("TF-IDF with logistic regression"): scores["baseline"],
+        }
+    sentences = []
+    given = {each.predicted for each in network.examples} - {None}
+    if len(given) == 1 and scores["tested"] > 1:
+        same = _("It gave every tested row the same label, “{label}”.")
+        sentences.append(same.format(label=given.pop()))
+    for rival, share in rivals.items():
+        if share is not None and scores["accuracy"] <= share:
+            sentence = _("It has not beaten {rival} ({share:.1%}).")
+        elif share is not None and "interval" in scores and scores["interval"][0] <= share:
+            sentence = _("It has not clearly beaten {rival} ({share:.1%}): its lead may be luck.")
+        else:
+            continue
+        sentences.append(sentence.format(rival=rival, share=share))
+    return " ".join(sentences)
+
+
+def cautions(network: Network) -> list[str]:
+    """Return all that a reader must know before trusting the network's answers."""
+    found = [verdict(network)]
+    results = network.record.results
+    if network.kind == "classifier" and "accuracy" in results and "temperature" not in results:
+        found.append(_("Its confidence is not calibrated. One that is trained again will be."))
+    return list(filter(None, found))
 
 
 def result_rows(network: Network) -> list[tuple[str, str]]:
@@ -35,28 +121,14 @@ def result_rows(network: Network) -> list[tuple[str, str]]:
             _("Parameters"): network.parameters,
         }
         return [(_("Type"), sizes["family"]), *((name, f"{n:,}") for name, n in counts.items())]
-    rows = scores_in_words(record.results)
-    baseline = _BASELINES.get(network.kind)
-    if baseline and rows:
-        form = MEASURES["perplexity" if network.kind == "lm" else "accuracy"][1]
-        value = record.results.get("baseline", record.results.get("chance"))
-        rows.append((_(baseline), form.format(value)))
+    rows = score_rows(network)
     kept = _("{part:,} of {whole:,}").format(part=record.best_epoch, whole=len(record.validation))
     return [*rows, (_("Epoch kept"), kept), (_("Parameters"), f"{network.parameters:,}")]
 
 
 def confusion(network: Network) -> np.ndarray:
-    """(true class, predicted class) counts over the test split."""
-    classes = network.target.ids
-    counts = np.zeros((len(classes), len(classes)))
-    for example in network.examples:
-        if example.predicted is not None:
-            counts[classes[example.answer], classes[example.predicted]] += 1
-    return counts
-
-
-def class_scores(counts: np.ndarray) -> np.ndarray:
-    """(3, classes) precision, recall and F1, from the confusion matrix. 0 / 0 counts as 0."""
-    right = np.diag(counts)
-    predicted, true = counts.sum(axis=0), counts.sum(axis=1)
-    return right / np.maximum([predicted, true, (predicted + true) / 2], 0.5)
+    """Return (true class, predicted class) counts over the rows that were tested."""
+    target = network.target
+    tested = [each for each in network.examples if each.predicted is not None]
+    true = target.encode(each.answer for each in tested)
+    return confusion_matrix(true, target.encode(e.predicted or "" for e in tested), len(target))

@@ -1,6 +1,6 @@
 """A task's examples, ready to train on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -80,35 +80,6 @@ class Recipe:
     calm: bool = False  # whether states are held small and steady, so that they do not saturate
     prior: np.ndarray | None = None  # the output's starting biases
     patience: int | None = None  # epochs without a new best, before an automatic run ends
-
-
-def split_groups(
-    groups: Sequence[object], seed: int, validation: int, test: int, strata: Sequence[object] = ()
-) -> Split:
-    """At random, but for keeping each group's rows together, and each stratum in proportion."""
-    members: dict[object, list[int]] = {}
-    for row, group in enumerate(groups):
-        members.setdefault(group, []).append(row)
-    random = np.random.default_rng(seed)
-    rows = list(members.values())
-    layers: dict[object, list[list[int]]] = {}
-    for at in random.permutation(len(rows)).tolist():
-        layers.setdefault(strata[rows[at][0]] if strata else None, []).append(rows[at])
-    # Each stratum is spread evenly from 0 to 1, so that its last group always trains.
-    spread = [
-        ((at + 1) / len(each), rows) for each in layers.values() for at, rows in enumerate(each)
-    ]
-    train_rows, validation_rows, test_rows = parts = [list[int]() for _part in range(3)]
-    for place, group in sorted(spread, key=lambda each: each[0]):
-        if place < 1 and len(test_rows) + len(group) <= test:
-            test_rows.extend(group)
-        elif place < 1 and len(validation_rows) + len(group) <= validation:
-            validation_rows.extend(group)
-        else:
-            train_rows.extend(group)
-    if not all(parts):
-        raise too_short(len(rows), 10, _("different rows"))
-    return Split(*map(np.array, parts))
 
 
 def too_short(found: int, needed: int, things: str) -> WordscopeError:

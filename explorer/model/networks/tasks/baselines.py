@@ -33,6 +33,8 @@ def tfidf_predictions(
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
 
+    if len(np.unique(labels[train])) == 1:
+        return np.full(len(test), labels[train[0]])
     model = make_pipeline(TfidfVectorizer(analyzer=list), LogisticRegression(C=4, max_iter=1000))
     model.fit([texts[row] for row in train], labels[train])
     return model.predict([texts[row] for row in test])

@@ -2,18 +2,23 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
-from explorer.model.base.progress import Work, uninterruptible
-from explorer.model.networks.data.dataset import Dataset, Recipe, split_groups, with_others
+from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
+from explorer.model.networks.data.dataset import Dataset, Recipe, Split, with_others
 from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.repeats import repeat_key
+from explorer.model.networks.data.splits import other_folds, split_groups, without_test_copies
 from explorer.model.networks.data.vocabulary import Vocabulary, is_mostly_han, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import tfidf_predictions
+from explorer.model.networks.tasks.calibration import Scored, at_temperature, fold_temperatures
+from explorer.model.networks.tasks.scores import confusion_matrix, label_scores
 from explorer.model.networks.training.preparation import (
     answer_column,
     answered_rows,
@@ -21,12 +26,14 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import ClassifierSettings, NetworkSettings
-from explorer.model.networks.training.trainer import NetworkTrainer, Run, Tested
+from explorer.model.networks.training.trainer import NetworkTrainer, Run, with_results
 
 S = TypeVar("S", bound=NetworkSettings)
 
 _MOST_CLASSES = 500
 _MOST_HELD_OUT = 5000  # rows
+_FEW_TEXTS = 1000  # a tenth of fewer is too small a test, so they are cross-validated
+_FOLDS = 5
 
 
 class LabellingTrainer(NetworkTrainer[S]):
@@ -36,27 +43,62 @@ class LabellingTrainer(NetworkTrainer[S]):
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return scores["accuracy"], -scores["loss"]
 
-    def _test(self, state: Run, network: Network) -> Work[Tested]:
-        from explorer.model.networks.forward import final_logits, surest
+    def _score(self, network: Network, dataset: Dataset, rows: np.ndarray) -> Work[Scored]:
+        from explorer.model.networks.forward import final_logits
 
-        dataset = state.dataset
-        rows = state.dataset.split.test
         texts = Ragged.of([dataset.inputs[row] for row in rows])
         logits = yield from final_logits(self._runner(network), texts)
-        chosen, confidences = surest(logits)
-        results = {"accuracy": float(np.mean(chosen == dataset.targets.ids[rows]))}
-        pairs = zip(chosen.tolist(), confidences.tolist(), strict=True)
-        return results, [{"predicted": dataset.target.tokens[n], "confidence": p} for n, p in pairs]
+        return Scored(logits, dataset.targets.ids[rows])
+
+
+def answered(network: Network, logits: np.ndarray) -> list[Example]:
+    """Return the network's first examples, with the label and the confidence of these logits."""
+    from explorer.model.networks.forward import surest
+
+    chosen, confidences = (each.tolist() for each in surest(logits))
+    return [
+        example._replace(predicted=network.target.tokens[label], confidence=confidence)
+        for example, label, confidence in zip(network.examples, chosen, confidences, strict=False)
+    ]
+
+
+class _Rows(NamedTuple):
+    """Those of the table that have a text and a label."""
+
+    texts: list[str]
+    tokens: list[list[str]]
+    labels: list[str]
+    classes: Vocabulary
+    documents: np.ndarray  # of the corpus
+
+
+class _Fold(NamedTuple):
+    network: Network
+    rows: np.ndarray  # that it is tested on
+    validation: Scored
+    test: Scored
+    baseline: np.ndarray  # TF-IDF's label for each of those rows
 
 
 class Classifier(LabellingTrainer[ClassifierSettings]):
+    """With few rows, further networks are trained only to test the rows that the first learnt."""
+
     kind = "classifier"
     title = N_("Classifier")
     summary = N_("give each text of a table its label")
     settings_type = ClassifierSettings
     reads = "labelled"
-    _tokens: list[list[str]]
-    _documents: np.ndarray  # of the corpus, for each row
+    _rows: _Rows
+    _splits: list[Split]  # the first is that of the network that is kept
+
+    @classmethod
+    def _what(cls, settings: ClassifierSettings, corpus: str | None) -> str:
+        if not settings.label_column:
+            return super()._what(settings, corpus)
+        return _("Classifier of “{column}”").format(column=settings.label_column) + f" · {corpus}"
+
+    def _trainings(self) -> int:
+        return len(self._splits)
 
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
         corpus = self.corpus
@@ -73,14 +115,14 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         cut = sum(len(each) > longest for each in tokens)
         rows = [at for at, e in enumerate(tokens) if e]
         lacking += len(texts) - len(rows)
-        self._documents = np.flatnonzero(list(map(bool, corpus.column(column))))[rows]
+        documents = np.flatnonzero(list(map(bool, corpus.column(column))))[rows]
         texts = [texts[at] for at in rows]
         labels = [labels[at] for at in rows]
-        tokens = self._tokens = [tokens[at][:longest] for at in rows]
+        tokens = [tokens[at][:longest] for at in rows]
         classes = Vocabulary("class", corpus.settings, _classes(labels, column, corpus.name))
-        held = min(max(len(rows) // 10, 1), _MOST_HELD_OUT)
-        split = split_groups(list(map(tuple, tokens)), settings.seed, held, held, labels)
-        counts = Counter(token for row in split.train for token in tokens[row])
+        self._rows = _Rows(texts, tokens, labels, classes, documents)
+        deal = partial(_splits, self._rows, settings.seed)
+        self._splits = yield from uninterruptible(deal, _("Preparing"))
         settings = settings.shaped(hidden=64, layers=1, rate=0.001, dropout=0.3)
         self.settings = settings = replace(settings, label_column=column).filled(
             vocabulary=30_000,
@@ -92,19 +134,32 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             dropout=0.5,
             gates="long",
         )
-        vocabulary = vocabulary.knowing(
-            counts, settings.vocabulary or 0, corpus.settings.min_count or 1
-        )
         notes = {
             _("Rows skipped for lack of a text or a label: {count:,}."): lacking,
             _("Texts cut to their first {length:,} tokens: {count:,}."): cut,
         }
+        dataset = self._dataset(self._splits[0])
+        dataset.notes.extend(columns_note(corpus, column, as_text=False))
+        dataset.notes.extend(
+            text.format(count=count, length=longest) for text, count in notes.items() if count
+        )
+        return dataset, Recipe(spread=0.02, decay=0.01)
+
+    def _dataset(self, split: Split) -> Dataset:
+        """Return the rows in the vocabulary of this split's training part."""
+        texts, tokens, labels, classes, _documents = self._rows
+        settings = self.settings
+        reading = self.corpus.settings
+        counts = Counter(token for row in split.train for token in tokens[row])
+        vocabulary = Vocabulary(settings.unit or "", reading).knowing(
+            counts, settings.vocabulary or 0, reading.min_count or 1
+        )
 
         def example(row: int) -> Example:
-            is_whole = len(tokens[row]) < longest
+            is_whole = len(tokens[row]) < (settings.length or 0)
             return Example(texts[row] if is_whole else vocabulary.join(tokens[row]), labels[row])
 
-        dataset = Dataset(
+        return Dataset(
             vocabulary,
             classes,
             Ragged.of([vocabulary.encode(each) for each in tokens]),
@@ -112,25 +167,76 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             split,
             with_others(list(map(example, split.test)), map(example, split.train)),
             len(split.train),
-            columns_note(corpus, column, as_text=False)
-            + [text.format(count=count, length=longest) for text, count in notes.items() if count],
             word_dropout=np.full(
                 len(vocabulary), (settings.dropout or 0) * (0.4 if self.vectors else 1)
             ),
         )
-        return dataset, Recipe(spread=0.02, decay=0.01)
 
-    def _test(self, state: Run, network: Network) -> Work[Tested]:
-        results, predictions = yield from super()._test(state, network)
-        labels = state.dataset.targets.ids
-        split = state.dataset.split
-        baseline = yield from uninterruptible(
-            lambda: tfidf_predictions(self._tokens, labels, split.train, split.test), _("Testing")
-        )
-        for fields, row, answer in zip(predictions, split.test, baseline, strict=True):
-            fields["baseline"] = state.dataset.target.tokens[answer]
-            fields["source"] = self.corpus.document_name(self._documents[row])
-        return {**results, "baseline": float(np.mean(baseline == labels[split.test]))}, predictions
+    def _test(self, state: Run, network: Network) -> Work[Network]:
+        folds = [(yield from self._tested(network, state.dataset))]
+        if not network.record.diverged:
+            folds += yield from self._cross_validate(state)
+        tests = [fold.test for fold in folds]
+        fit = partial(fold_temperatures, [fold.validation for fold in folds], tests)
+        temperatures = yield from uninterruptible(fit, _("Testing"))
+        classes = network.target.tokens
+        examples = []
+        for fold, temperature in zip(folds, temperatures, strict=True):
+            answers = answered(fold.network, fold.test.logits / temperature)
+            for example, row, baseline in zip(answers, fold.rows, fold.baseline, strict=True):
+                source = self.corpus.document_name(self._rows.documents[row])
+                examples.append(example._replace(baseline=classes[baseline], source=source))
+        labels = np.concatenate([test.labels for test in tests])
+        predicted = np.concatenate([test.logits.argmax(axis=1) for test in tests])
+        results = {
+            **label_scores(confusion_matrix(labels, predicted, len(classes))),
+            "baseline": float(np.mean(np.concatenate([fold.baseline for fold in folds]) == labels)),
+            "folds": len(folds),
+            "temperature": temperatures[0],
+            "label_column": network.label_column,
+        }
+        if len(folds) > 1:  # its other examples are among those of the folds
+            network = replace(network, examples=[])
+        return with_results(at_temperature(network, temperatures[0]), results, examples)
+
+    def _cross_validate(self, state: Run) -> Work[list[_Fold]]:
+        """Return the further folds, or those that were finished when the run was stopped."""
+        folds: list[_Fold] = []
+        splits = self._splits[1:]
+        done = 0.0
+
+        def as_a_share(progress: Progress) -> list[Progress]:
+            nonlocal done
+            done = max(done, (len(folds) + (progress.fraction or 0)) / len(splits))
+            return [Progress(_("Cross-validating"), done)]
+
+        for split in splits:
+            if self._stopping:
+                break
+            dataset = self._dataset(split)
+            network = yield from relayed(self._train_another(state, dataset), as_a_share)
+            if not self._stopping:
+                folds.append((yield from relayed(self._tested(network, dataset), as_a_share)))
+        return folds
+
+    def _tested(self, network: Network, dataset: Dataset) -> Work[_Fold]:
+        split = dataset.split
+        validation = yield from self._score(network, dataset, split.validation)
+        test = yield from self._score(network, dataset, split.test)
+        labels = dataset.targets.ids
+        predict = partial(tfidf_predictions, self._rows.tokens, labels, split.train, split.test)
+        baseline = yield from uninterruptible(predict, _("Testing"))
+        return _Fold(network, split.test, validation, test, baseline)
+
+
+def _splits(rows: _Rows, seed: int) -> list[Split]:
+    groups = list(map(repeat_key, rows.tokens))
+    held = min(max(len(groups) // 10, 1), _MOST_HELD_OUT)
+    splits = [split_groups(groups, seed, held, held, rows.labels)]
+    if len(set(groups)) < _FEW_TEXTS:
+        splits += other_folds(splits[0], _FOLDS - 1, groups, seed, rows.labels)
+    keys = list(zip(groups, rows.labels, strict=True))
+    return [without_test_copies(split, keys) for split in splits]
 
 
 def _classes(labels: list[str], column: str, name: str) -> list[str]:

@@ -1,7 +1,10 @@
 """Predicting the next token."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +18,12 @@ from explorer.model.networks.data.dataset import (
     with_others,
 )
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.data.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary
+from explorer.model.networks.data.repeats import without_repeats
+from explorer.model.networks.data.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, is_mostly_han
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import bigram_perplexity
 from explorer.model.networks.training.settings import LanguageModelSettings
-from explorer.model.networks.training.trainer import NetworkTrainer, Run, Tested
+from explorer.model.networks.training.trainer import NetworkTrainer, Run, with_results
 from explorer.model.text.corpus import Corpus
 
 _FEWEST_BLOCKS = 10
@@ -27,10 +31,14 @@ _MOST_HELD_OUT = 50_000  # tokens, for validation and again for the test
 _TOKENS_TO_SEE = 4_000_000
 _MOST_FOR_THE_BIGRAM = 30_000_000
 _PIECE = 1 << 18
+# A passage counts as a repeat from this many tokens: about a sentence, in each case.
+_REPEATED_WORDS = 10
+_REPEATED_HAN = 15
+_REPEATED_LETTERS = 40
 
 
 class LanguageModel(NetworkTrainer[LanguageModelSettings]):
-    """The text is cut into blocks, which are dealt at random to the three splits."""
+    """The text, less its repeats, is cut into blocks, which are dealt to the three splits."""
 
     kind = "lm"
     title = N_("Language model")
@@ -42,11 +50,12 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         by_word = self.settings.unit == "word"
         vocabulary = Vocabulary(settings.unit, self.corpus.settings)
         most = settings.vocabulary or 10_000
-        vocabulary, stream = yield from (_words if by_word else _characters)(
+        vocabulary, stream, repeated = yield from (_words if by_word else _characters)(
             self.corpus, vocabulary, most
         )
         if len(stream) <= 2 * _FEWEST_BLOCKS:
-            raise too_short(len(stream), 2 * _FEWEST_BLOCKS + 1, _("tokens"))
+            things = _("tokens without its repeats") if repeated else _("tokens")
+            raise too_short(len(stream), 2 * _FEWEST_BLOCKS + 1, things)
         usual = min(32 if by_word else 64, max(len(stream) // 200, 8))
         length = min(settings.length or usual, (len(stream) - 1) // _FEWEST_BLOCKS)
         starts = np.arange(0, len(stream) - length, length)
@@ -80,6 +89,9 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         # Starting from the tokens' frequencies saves the steps that would only learn those.
         prior = np.log((counts + 1) / (counts + 1).sum())
         dataset = Dataset(vocabulary, vocabulary, inputs, targets, split, examples, size)
+        if repeated:
+            note = _("Tokens left out as repeats of earlier text: {count:,} of {whole:,}.")
+            dataset.notes.append(note.format(count=repeated, whole=repeated + len(stream)))
         if is_small and settings.is_transformer and settings.dropout:  # or it learns it by heart
             dataset = replace(dataset, word_dropout=np.full(len(vocabulary), settings.dropout))
             return dataset, Recipe(spread=0.3, decay=1, prior=prior)
@@ -89,7 +101,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         loss = (yield from state.learner.score(state.dataset.split.validation))["loss"]
         return {"loss": loss, "perplexity": math.exp(min(loss, 700))}
 
-    def _test(self, state: Run, network: Network) -> Work[Tested]:
+    def _test(self, state: Run, network: Network) -> Work[Network]:
         from explorer.model.networks.forward import mean_loss
 
         dataset = state.dataset
@@ -107,29 +119,35 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
             return bigram_perplexity(train, test, len(dataset.source))
 
         baseline = yield from uninterruptible(bigram, _("Testing"))
-        return {"perplexity": math.exp(min(loss, 700)), "baseline": baseline}, []
+        results = {"perplexity": math.exp(min(loss, 700)), "baseline": baseline}
+        return with_results(network, results, [])
 
 
-def _words(
-    corpus: Corpus, vocabulary: Vocabulary, most: int
-) -> Work[tuple[Vocabulary, np.ndarray]]:
-    def work() -> tuple[Vocabulary, np.ndarray]:
+class _Text(NamedTuple):
+    vocabulary: Vocabulary
+    stream: np.ndarray  # of ids, with <end> around each document
+    repeated: int  # how many tokens were left out of it
+
+
+def _words(corpus: Corpus, vocabulary: Vocabulary, most: int) -> Work[_Text]:
+    """A word's code is its rank from 1, and a zero stands for <end>."""
+
+    def work() -> tuple[list[str], np.ndarray]:
         whole = replace(corpus, settings=replace(corpus.settings, keep_punctuation=True))
         counted = whole.vocabulary
         counted.require_words(corpus.name)
-        words = [each for each in counted.words[: min(counted.size, most)] if each not in SPECIAL]
-        known = replace(vocabulary, tokens=[*SPECIAL, *words])
-        ids = np.append(known.encode(counted.words), -1).astype(np.int32)[counted.ranks]
-        stream = np.insert(ids[corpus.token_ids], corpus.document_tokens, END)
-        return known, stream[stream >= 0]  # without the stop words
+        of_types = np.where(counted.ranks < 0, -1, counted.ranks + 1)
+        codes = np.insert(of_types[corpus.token_ids], corpus.document_tokens, 0)
+        return counted.words, codes[codes >= 0]  # without the stop words
 
-    return uninterruptible(work, _("Preparing"))
+    words, codes = yield from uninterruptible(work, _("Preparing"))
+    kept = yield from without_repeats(codes, 0, _REPEATED_WORDS)
+    encode = partial(_encoded, kept, lambda code: words[code - 1], vocabulary, most)
+    return _Text(*(yield from uninterruptible(encode, _("Preparing"))), len(codes) - len(kept))
 
 
-def _characters(
-    corpus: Corpus, vocabulary: Vocabulary, most: int
-) -> Work[tuple[Vocabulary, np.ndarray]]:
-    """A zero stands for <end> until the characters have been counted."""
+def _characters(corpus: Corpus, vocabulary: Vocabulary, most: int) -> Work[_Text]:
+    """A character's code is Unicode's, and a zero stands for <end>."""
     pieces = [np.zeros(1, np.int32)]
     ticker = Ticker()
     for document in range(corpus.documents):
@@ -143,12 +161,24 @@ def _characters(
                 yield Progress(_("Cutting into tokens"), document / corpus.documents)
         pieces.append(pieces[0])
     codes = np.concatenate(pieces)
+    sample = "".join(map(chr, codes[:: len(codes) // 10_000 + 1].tolist()))
+    n = _REPEATED_HAN if is_mostly_han([sample]) else _REPEATED_LETTERS
+    kept = yield from without_repeats(codes, 0, n, ord(" "))
+    return _Text(*_encoded(kept, chr, vocabulary, most), len(codes) - len(kept))
+
+
+def _encoded(
+    codes: np.ndarray, token_of: Callable[[int], str], vocabulary: Vocabulary, most: int
+) -> tuple[Vocabulary, np.ndarray]:
+    """Return the vocabulary of the most frequent codes, and the codes as its ids."""
     counts = np.bincount(codes)
     counts[0] = 0
     order = np.argsort(-counts, kind="stable")[:most]
-    fewest = corpus.settings.min_count or (1 if len(codes) < 100_000 else 5)
-    order = order[counts[order] >= fewest]
+    fewest = vocabulary.reading.min_count or (1 if counts.sum() < 100_000 else 5)
+    order = order[counts[order] >= min(fewest, max(counts.max(), 1))]
+    tokens = list(map(token_of, order.tolist()))
+    known = replace(vocabulary, tokens=[*SPECIAL, *(e for e in tokens if e not in SPECIAL)])
     ids = np.full(len(counts), UNKNOWN, np.int32)
-    ids[order] = np.arange(len(order)) + len(SPECIAL)
+    ids[order] = known.encode(tokens)
     ids[0] = END
-    return replace(vocabulary, tokens=[*SPECIAL, *map(chr, order)]), ids[codes]
+    return known, ids[codes]

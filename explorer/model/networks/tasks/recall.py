@@ -13,9 +13,10 @@ from explorer.model.networks.data.dataset import Dataset, Recipe, Split
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.networks.network import Example, Network
-from explorer.model.networks.tasks.classifier import LabellingTrainer
+from explorer.model.networks.tasks.classifier import LabellingTrainer, answered
+from explorer.model.networks.tasks.scores import confusion_matrix, label_scores
 from explorer.model.networks.training.settings import RecallSettings
-from explorer.model.networks.training.trainer import Run, Tested
+from explorer.model.networks.training.trainer import Run, with_results
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.settings import CorpusSettings
 
@@ -57,10 +58,9 @@ class Recall(LabellingTrainer[RecallSettings]):
         make = _symbols if settings.wording == "symbols" else _sentences
         source, answers, inputs, cues, word_dropout = make(settings, random, count)
         classes = Vocabulary("class", source.reading, answers)
-        test, validation, train = np.split(np.arange(count), [_TEST, _TEST + _VALIDATION])
-        examples = [Example(source.decode(inputs[row]), answers[cues[row]]) for row in test]
+        split = _split(inputs)
+        examples = [Example(source.decode(inputs[row]), answers[cues[row]]) for row in split.test]
         targets = Ragged(cues, np.arange(count), np.ones(count, np.int64))
-        split = Split(train, validation, test)
         dataset = Dataset(
             source, classes, inputs, targets, split, examples, _EPOCH, word_dropout=word_dropout
         )
@@ -71,9 +71,23 @@ class Recall(LabellingTrainer[RecallSettings]):
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["accuracy"] == 1 and scores["loss"] < 0.02
 
-    def _test(self, state: Run, network: Network) -> Work[Tested]:
-        results, predictions = yield from super()._test(state, network)
-        return {**results, "chance": 1 / len(network.target)}, predictions
+    def _test(self, state: Run, network: Network) -> Work[Network]:
+        scored = yield from self._score(network, state.dataset, state.dataset.split.test)
+        counts = confusion_matrix(scored.labels, scored.logits.argmax(axis=1), len(network.target))
+        results = {**label_scores(counts), "chance": 1 / len(network.target)}
+        return with_results(network, results, answered(network, scored.logits))
+
+
+def _split(inputs: Ragged) -> Split:
+    """Hold out the rarest examples, and train on no copy of them. Short ones are drawn often."""
+    copies: dict[bytes, list[int]] = {}
+    for row in range(len(inputs)):
+        copies.setdefault(inputs[row].tobytes(), []).append(row)
+    groups = sorted(copies.values(), key=len)
+    test = min(_TEST, len(groups) // 8)
+    held = test + min(_VALIDATION, len(groups) // 8)
+    firsts = np.array([group[0] for group in groups[:held]])
+    return Split(np.sort(np.concatenate(groups[held:])), firsts[test:], firsts[:test])
 
 
 _Made = tuple[Vocabulary, list[str], Ragged, np.ndarray, np.ndarray | None]

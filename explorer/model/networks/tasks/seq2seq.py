@@ -1,19 +1,20 @@
 """Turning one sequence into another."""
 
-import logging
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Work, uninterruptible
-from explorer.model.networks.data.dataset import Dataset, Recipe, split_groups, with_others
+from explorer.model.networks.data.dataset import Dataset, Recipe, Split, with_others
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.data.vocabulary import END, Vocabulary, is_mostly_han, usual_unit
+from explorer.model.networks.data.repeats import pair_groups, repeat_key
+from explorer.model.networks.data.splits import split_groups, without_test_copies
+from explorer.model.networks.data.vocabulary import END, Vocabulary, usual_unit
 from explorer.model.networks.network import Example, Network
+from explorer.model.networks.tasks.scores import quality, wilson_interval
 from explorer.model.networks.training.preparation import (
     answer_column,
     answered_rows,
@@ -21,7 +22,7 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import Seq2SeqSettings
-from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run, Tested
+from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run, with_results
 
 # Pairs, at most
 _TEST = 1000
@@ -29,21 +30,6 @@ _VALIDATION = 500
 _TOKENS_TO_SEE = 2_100_000  # of the targets
 _SMALL_VOCABULARY = 150
 _WATCHED_TOKENS = 10
-
-
-def quality(outputs: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-    """BLEU from 0 to 100, and the share of outputs that are exactly right but for spaces."""
-    from sacrebleu.metrics import BLEU
-
-    logging.getLogger("sacrebleu").setLevel(logging.ERROR)
-    # Single words, such as names or reversed strings, hold no four words to match.
-    is_spaced = any(" " in each for each in references)
-    for_vocabularies = "13a" if is_spaced else "char"
-    tokenizer = "zh" if is_mostly_han(references) else for_vocabularies
-    metric = BLEU(tokenize=tokenizer, force=True)
-    pairs = zip(outputs, references, strict=True)
-    exact = np.mean(["".join(a.split()) == "".join(b.split()) for a, b in pairs])
-    return {"bleu": metric.corpus_score(outputs, [references]).score, "exact": float(exact)}
 
 
 class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
@@ -85,7 +71,13 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         inputs = [inputs[at] for at in rows]
         outputs = [outputs[at] for at in rows]
         held = [min(max(len(rows) // n, 1), most) for n, most in ((20, _VALIDATION), (10, _TEST))]
-        split = split_groups(list(map(tuple, inputs)), settings.seed, held[0], held[1])
+
+        def deal() -> Split:
+            groups = pair_groups(*(list(map(repeat_key, side)) for side in (inputs, outputs)))
+            split = split_groups(groups, settings.seed, held[0], held[1])
+            return without_test_copies(split, list(zip(texts, answers, strict=True)))
+
+        split = yield from uninterruptible(deal, _("Preparing"))
 
         source_counts, target_counts = (
             Counter(token for row in split.train for token in side[row])
@@ -131,9 +123,14 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         )
         return {"loss": loss, **scores}
 
-    def _test(self, state: Run, network: Network) -> Work[Tested]:
+    def _test(self, state: Run, network: Network) -> Work[Network]:
         results, written = yield from self._decode(state, network, state.dataset.split.test)
-        return results, [{"predicted": each} for each in written]
+        interval = wilson_interval(results["exact"], len(written))
+        pairs = zip(network.examples, written, strict=False)
+        examples = [example._replace(predicted=output) for example, output in pairs]
+        return with_results(
+            network, {**results, "interval": interval, "tested": len(written)}, examples
+        )
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return scores["bleu"] + 100 * scores["exact"], -scores["loss"]

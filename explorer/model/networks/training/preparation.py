@@ -15,10 +15,13 @@ from explorer.model.networks.architectures.registry import ARCHITECTURES
 from explorer.model.networks.data.dataset import Dataset
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.readers.tables.columns import find_column, guess_label_column
+from explorer.model.text.readers.tables.columns import Columns, find_column, guess_label_column
+from explorer.model.text.readers.tables.names import ABOUT, LABEL, ends_in, key
 
 _COPIES = 7  # of each weight: itself, its gradient, Adam's two, the best so far, and two in passing
 _LIBRARY_BYTES = 150 * 2**20  # that torch takes at its first step
+_CODES = {"code", "coding", "theme", "annotation", "tag", "编码", "主题", "标注"}
+_REMARKS = {"note", "memo", "remark", "comment", "flag", "备注", "说明"}
 
 
 def bytes_needed(settings: Any, dataset: Dataset) -> int:
@@ -64,6 +67,8 @@ def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
     if wanted := wanted or corpus.settings.label_column:
         return find_column(corpus.all_columns, wanted, corpus.name, "--label-column")
     columns = {name: corpus.column(name) for name in corpus.columns}
+    if not as_text:
+        columns = _being_coded(columns) or columns
     if (found := guess_label_column(columns, as_text)) is None:
         message = _(
             "{name} has only text, and this task needs a second column beside it. "
@@ -72,6 +77,31 @@ def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
         )
         raise WordscopeError(message.format(name=corpus.name))
     return found
+
+
+def _being_coded(columns: Columns) -> Columns:
+    """Return the columns that a person seems to be coding: they label some rows, and not all.
+
+    A column that the sheet came with is full, or nearly. It stays the choice if it is called
+    "label", or if it has another name of a label and the partly filled column has none.
+    """
+    named = {}
+    unnamed = {}
+    for name, values in columns.items():
+        filled = [each for each in values if each]
+        kinds = len(set(filled))
+        is_unfinished = not any(values[-max(len(values) // 20, 5) :])
+        if ends_in(name, LABEL | _CODES):
+            if filled and (is_unfinished or len(filled) < 0.9 * len(values)):
+                named[name] = values
+        elif ends_in(name, ABOUT | _REMARKS) or len(filled) < 10:
+            continue
+        elif 2 <= kinds <= len(filled) // 2 and (is_unfinished or 2 * len(filled) <= len(values)):
+            unnamed[name] = values
+    rivals = {key(name) for name, values in columns.items() if name not in named and any(values)}
+    if rivals & {"label", "标签"}:
+        return {}
+    return named or ({} if rivals & LABEL else unnamed)
 
 
 def columns_note(corpus: Corpus, column: str, as_text: bool) -> list[str]:

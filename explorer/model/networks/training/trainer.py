@@ -19,7 +19,7 @@ from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.dataset import Dataset, Recipe
-from explorer.model.networks.network import Network, NetworkRecord
+from explorer.model.networks.network import Example, Network, NetworkRecord
 from explorer.model.networks.training.preparation import (
     input_vectors,
     require_room,
@@ -50,13 +50,11 @@ class Alignment(NamedTuple):
     alpha: np.ndarray  # (target, source)
 
 
-Tested = tuple[dict[str, float], list[dict[str, Any]]]
-
-
 @dataclass(frozen=True)
 class NetworkProgress(TrainingProgress):
     validation: tuple[dict[str, float], ...] = ()
     alignment: Alignment | None = None
+    label_column: str | None = None
 
 
 @dataclass
@@ -105,7 +103,7 @@ class NetworkTrainer(Trainer[S, Network]):
 
         def work(state: Run) -> Work[float]:
             pace = yield from seconds_a_token(state.learner, self.settings, state.dataset)
-            return pace * tokens_to_train(self.settings, state.dataset)
+            return pace * tokens_to_train(self.settings, state.dataset) * self._trainings()
 
         return self._surviving_the_gpu(partial(self._set_up, work))
 
@@ -135,8 +133,12 @@ class NetworkTrainer(Trainer[S, Network]):
         """Always with the "loss"."""
 
     @abstractmethod
-    def _test(self, state: Run, network: Network) -> Work[Tested]:
-        """The results, and the fields to fill in for the first examples, if there are any."""
+    def _test(self, state: Run, network: Network) -> Work[Network]:
+        """Return the network with its results, and with its answers among its examples."""
+
+    def _trainings(self) -> int:
+        """Return how many networks a run trains, once it has been prepared."""
+        return 1
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return (-scores["loss"],)
@@ -212,10 +214,33 @@ class NetworkTrainer(Trainer[S, Network]):
 
     def _learn(self, state: Run) -> Work[Network]:
         self._run = state
-        epochs = self.settings.epochs or 1
-        diverged = False
         if self.resume_from:
             self._resume(state, self.resume_from)
+        diverged = yield from self._fit(state)
+        self._run = None
+        if state.learner.tuner:
+            self.settings = replace(self.settings, threads=state.learner.tuner.usual)
+        epochs = self.settings.epochs or 1
+        reached = state.history.position if self._stopping else epochs
+        done = state.best_epoch if diverged else reached
+        network = self._network(state, state.best)
+        record = replace(network.record, completed=done / epochs, diverged=diverged)
+        return (yield from self._test(state, replace(network, record=record)))
+
+    def _train_another(self, like: Run, dataset: Dataset) -> Work[Network]:
+        """Train a fresh network in the same way, on another split. It keeps no checkpoint."""
+        vectors = input_vectors(self.vectors, dataset, self.settings.seed)
+        learner = _learning().Learner(self.settings, dataset, like.recipe, vectors)
+        learner.tuner = like.learner.tuner
+        history = History(self.settings.epochs or 1)
+        state = Run(dataset, like.recipe, learner, history, learner.weights())
+        yield from self._fit(state)
+        return self._network(state, state.best)
+
+    def _fit(self, state: Run) -> Work[bool]:
+        """Run the epochs that are left, and return whether the loss blew up."""
+        epochs = self.settings.epochs or 1
+        diverged = False
         while len(state.validation) < epochs and not (self._stopping or self._has_learnt(state)):
             diverged = not (yield from self._epoch(state))
             if diverged:
@@ -233,20 +258,7 @@ class NetworkTrainer(Trainer[S, Network]):
             state.validation.append(scores)
             state.step = 0
             yield self._progress(state)
-        self._run = None
-        if state.learner.tuner:
-            self.settings = replace(self.settings, threads=state.learner.tuner.usual)
-        network = self._network(state, state.best)
-        results, predictions = yield from self._test(state, network)
-        examples = list(network.examples)
-        for at, predicted in enumerate(predictions):
-            examples[at] = examples[at]._replace(**predicted)
-        reached = state.history.position if self._stopping else epochs
-        done = state.best_epoch if diverged else reached
-        record = replace(
-            network.record, results=results, completed=done / epochs, diverged=diverged
-        )
-        return replace(network, record=record, examples=examples)
+        return diverged
 
     def _epoch(self, state: Run) -> Work[bool]:
         """Returns whether the loss stayed finite."""
@@ -300,6 +312,7 @@ class NetworkTrainer(Trainer[S, Network]):
             history.position * tokens / max(state.seconds, 1e-9),
             validation=tuple(state.validation),
             alignment=state.alignment,
+            label_column=getattr(self.settings, "label_column", None),
         )
 
     def _resume(self, state: Run, checkpoint: Checkpoint) -> None:
@@ -342,6 +355,12 @@ class NetworkTrainer(Trainer[S, Network]):
             dataset.examples,
             self.settings.architecture,
         )
+
+
+def with_results(network: Network, results: dict[str, Any], examples: list[Example]) -> Network:
+    """Return the network with its results, and these examples in place of its first ones."""
+    examples = [*examples, *network.examples[len(examples) :]]
+    return replace(network, record=replace(network.record, results=results), examples=examples)
 
 
 def _learning() -> ModuleType:

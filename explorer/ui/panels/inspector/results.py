@@ -13,8 +13,9 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
 from explorer.model.base.progress import Work
 from explorer.model.networks.analysis.labelling import Labelled, label_files
-from explorer.model.networks.analysis.results import class_scores, confusion, result_rows
+from explorer.model.networks.analysis.results import cautions, confusion, result_rows
 from explorer.model.networks.network import Example, Network
+from explorer.model.networks.tasks.scores import class_scores, macro_scores
 from explorer.model.project.entries import NETWORK
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.panels.inspector.writer import Writer
@@ -38,6 +39,8 @@ class ResultsTab(InspectorTab):
         super().__init__(_("Results"), workspace)
         self._texts: list[str] = []  # of the table
         self.summary = label(wrap=True)
+        self.verdict = label(role="caution", wrap=True)
+        self.verdict.setMargin(4)
         self.notes = label(role="muted", wrap=True)
         self.matrix = HeatMap(_("Confusion matrix"))
         self.examples = Table(_("Test examples"), is_sortable=True)
@@ -63,7 +66,7 @@ class ResultsTab(InspectorTab):
         every = column(self._confusion, self._tools, self.examples, self.writer)
         for at, share in enumerate((2, 0, 2, 3)):
             every.setStretch(at, share)
-        self.set_content(self.summary, self.notes, every, grow=every)
+        self.set_content(self.summary, self.verdict, self.notes, every, grow=every)
         self.writer.hide()  # or the panel would begin with room for it and the matrix too
         self.keep(temperature=self.writer.temperature, errors=self.only_errors)
         self.matrix.picked.connect(self._open_cell)
@@ -81,8 +84,17 @@ class ResultsTab(InspectorTab):
         self.summary.setText(
             "  ·  ".join(f"{name} {value}" for name, value in result_rows(network))
         )
-        self.notes.setText(without_flags(" ".join(network.record.notes)))
-        self.notes.setVisible(bool(network.record.notes))
+        self.verdict.setText(" ".join(cautions(network)))
+        self.verdict.setVisible(bool(self.verdict.text()))
+        notes = list(network.record.notes)
+        if network.record.results.get("folds", 1) > 1:
+            folds = _(
+                "Each row below was labelled by a network that had not learnt from it. The one "
+                "that is kept has learnt from most of them, so Why may show another answer."
+            )
+            notes.append(folds)
+        self.notes.setText(without_flags(" ".join(notes)))
+        self.notes.setVisible(bool(notes))
         tested = [each for each in network.examples if each.predicted is not None]
         self._confusion.setVisible(network.target.unit == "class" and bool(tested))
         self._tools.setVisible(network.kind != "lm")
@@ -90,7 +102,7 @@ class ResultsTab(InspectorTab):
             widget.setVisible(network.kind == "classifier")
         self.writer.setVisible(network.kind == "lm")
         self.examples.setVisible(network.kind != "lm")
-        if network.target.unit == "class":
+        if network.labels and tested:
             counts = confusion(network)
             classes = network.target.tokens
             meaning = _("Rows are true, columns predicted.")
@@ -99,8 +111,7 @@ class ResultsTab(InspectorTab):
             self.matrix.show_grid(
                 Grid(counts, classes, classes, Scale.fitting(counts), exact, False, meaning=meaning)
             )
-            scores = class_scores(counts)
-            scores = np.column_stack([scores, scores.mean(axis=1)])
+            scores = np.column_stack([class_scores(counts), macro_scores(counts)])
             titles = (_("Precision"), _("Recall rate"), "F1")
             columns = [
                 Column(title, each, "{:.1%}".format)
@@ -166,7 +177,8 @@ class ResultsTab(InspectorTab):
             found = yield from label_files(network, paths)
             corpus = found.corpus
             sources = _shortened(list(map(corpus.document_name, range(corpus.documents))))
-            columns = [_confidences(found.confidences), Column(_("Predicted"), found.labels)]
+            title = _("Prediction of “{column}”").format(column=network.label_column)
+            columns = [_confidences(found.confidences), Column(title, found.labels)]
             columns.append(Column(_("Document"), sources))
             columns += [Column(name, corpus.column(name)) for name in corpus.columns]
             return found, [*columns, Column(_("Text"), found.texts)]

@@ -73,6 +73,7 @@ class WhyTab(InspectorTab):
 
     def clear(self) -> None:
         self.sum.clear()
+        self.notice.dismiss()
         self.strip.show_chips([])
         self.legend.show_entries([])
         self.plot.draw()
@@ -91,14 +92,13 @@ class WhyTab(InspectorTab):
             "counts. The tokens make up the difference, {total}."
         )
         two = partial(fixed, places=2)
-        self.sum.setText(
-            sums.format(
-                total=two(values.sum()), margin=two(found.margin), start=two(found.baseline)
-            )
-        )
+        total, margin, start = map(two, (values.sum(), found.margin, found.baseline))
+        self.sum.setText(sums.format(total=total, margin=margin, start=start) * found.converged)
+        self.notice.caution(found.caution)
         self.table.fill([Column(_("Token"), tokens), Column(_("Attribution"), values, fixed)])
         self.plot.setVisible(bool(len(along)))
-        self.plot.set_titles(_("after reading"), f"P({found.label})")
+        of_column = f"{learnt} = " if (learnt := traced.network.label_column) else ""
+        self.plot.set_titles(_("after reading"), f"P({of_column}{found.label})")
         self.plot.set_labels(tokens)
         self.plot.setYRange(0, 1)
         self.plot.draw(

@@ -11,7 +11,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, clock_time
 from explorer.model.catalogue import TASKS
-from explorer.model.networks.analysis.results import scores_in_words
+from explorer.model.networks.analysis.results import score_rows, scores_in_words, verdict
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.training.trainer import Alignment
@@ -63,6 +63,8 @@ class NetworkTrainingPanel(TrainingBase):
         )
         self.estimate = label(role="muted", wrap=True)
         self.scores = label(wrap=True)
+        self.verdict = label(role="caution", wrap=True)
+        self.verdict.setMargin(4)
         self.alignment = HeatMap(_("Attention on a held-out example"))
         self.alignment.setMinimumHeight(190)
         self.settings = Fold(_("Settings"), *self.forms.values(), self._vectors_row)
@@ -72,7 +74,7 @@ class NetworkTrainingPanel(TrainingBase):
             row(presets, self.train_button),
             self.estimate,
         ]
-        self._area = self.lay_out(starting, [self.scores, self.loss, self.alignment])
+        self._area = self.lay_out(starting, [self.verdict, self.scores, self.loss, self.alignment])
         self.set_pages(column(self._area), "")
         self.keep(vectors=self.vectors)
         self.set_empty(False)
@@ -128,19 +130,25 @@ class NetworkTrainingPanel(TrainingBase):
         self.scores.setVisible(
             bool(run.progress if run else workspace.network and not workspace.published)
         )
+        self.verdict.setText(verdict(workspace.network) if workspace.network and not run else "")
+        self.verdict.setVisible(bool(self.verdict.text()))
         if self._question() != self._estimated and not workspace.trainings.runs:
             self._typing.start()
 
     def show_progress(self, kind: str, progress: Any, *more: Series) -> None:
         super().show_progress(kind, progress, _validation_curve(progress.validation))
-        self._show_scores(_("On validation: {scores}"), progress.validation[-1:])
+        rows = [row for scores in progress.validation[-1:] for row in scores_in_words(scores)]
+        if kind == "classifier":
+            rows.insert(0, (_("Label column"), f"“{progress.label_column}”"))
+        self._show_scores(_("On validation: {scores}"), rows)
 
     def show_record(self, record: Any, *more: Series) -> None:
         super().show_record(record, _validation_curve(record.validation))
-        self._show_scores(_("On the test split: {scores}"), [record.results])
+        network = self.workspace.network
+        self._show_scores(_("On held-out text: {scores}"), score_rows(network) if network else [])
 
-    def _show_scores(self, template: str, scores: Sequence[dict[str, float]]) -> None:
-        found = " · ".join(" ".join(each) for own in scores for each in scores_in_words(own))
+    def _show_scores(self, template: str, rows: Sequence[tuple[str, str]]) -> None:
+        found = " · ".join(map(" ".join, rows))
         self.scores.setText(template.format(scores=found) if found else "")
 
     def _show_alignment(self, now: Alignment | None) -> None:
@@ -179,12 +187,18 @@ class NetworkTrainingPanel(TrainingBase):
             self.estimate.setText(without_flags(error))
             return
 
-        def work() -> Work[float]:
-            return task.make(corpus, settings, load().vectors if load else None).estimate()
+        def work() -> Work[tuple[float, str | None]]:
+            trainer = task.make(corpus, settings, load().vectors if load else None)
+            seconds = yield from trainer.estimate()
+            return seconds, getattr(trainer.settings, "label_column", None)
 
-        def show(seconds: float) -> None:
+        def show(found: tuple[float, str | None]) -> None:
+            seconds, learnt = found
             text = _("These settings will take up to about {time} here.")
-            self.estimate.setText(text.format(time=clock_time(max(seconds, 1))))
+            sentences = [text.format(time=clock_time(max(seconds, 1)))]
+            if learnt:
+                sentences.insert(0, _("It will learn the column “{column}”.").format(column=learnt))
+            self.estimate.setText(" ".join(sentences))
 
         self.lane.ask(work, show, lambda error: self.estimate.setText(without_flags(error)))
 

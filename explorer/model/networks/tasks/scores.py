@@ -1,0 +1,77 @@
+"""Measures of how good a network's answers are."""
+
+import logging
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from explorer.model.networks.data.vocabulary import is_mostly_han
+
+_Z = 1.959963984540054  # the normal distribution's 97.5th percentile
+BLEU_ORDER = 4
+
+
+def wilson_interval(share: float, count: int) -> list[float]:
+    """Return the 95% Wilson score interval of a share of `count` trials."""
+    centre = share + _Z**2 / (2 * count)
+    half = _Z * math.sqrt(share * (1 - share) / count + _Z**2 / (4 * count**2))
+    scale = 1 + _Z**2 / count
+    return [
+        max(min((centre - half) / scale, share), 0),
+        min(max((centre + half) / scale, share), 1),
+    ]
+
+
+def class_scores(counts: np.ndarray) -> np.ndarray:
+    """Return (3, classes) precision, recall and F1 from a confusion matrix. 0 / 0 counts as 0."""
+    right = np.diag(counts)
+    predicted, true = counts.sum(axis=0), counts.sum(axis=1)
+    return right / np.maximum([predicted, true, (predicted + true) / 2], 0.5)
+
+
+def macro_scores(counts: np.ndarray) -> np.ndarray:
+    """Return the means of `class_scores` over the classes that are true or predicted of a row."""
+    return class_scores(counts)[:, counts.sum(axis=0) + counts.sum(axis=1) > 0].mean(axis=1)
+
+
+def label_scores(counts: np.ndarray) -> dict[str, Any]:
+    """Return the accuracy and all that it must be read with, from a confusion matrix."""
+    tested = int(counts.sum())
+    accuracy = float(np.trace(counts) / tested)
+    return {
+        "accuracy": accuracy,
+        "interval": wilson_interval(accuracy, tested),
+        "tested": tested,
+        "macro_f1": float(macro_scores(counts)[2]),
+        "majority": float(counts.sum(axis=1).max() / tested),
+    }
+
+
+def confusion_matrix(true: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
+    """Return the counts of rows by (true class, predicted class)."""
+    counts = np.zeros((classes, classes))
+    np.add.at(counts, (true, predicted), 1)
+    return counts
+
+
+def quality(outputs: Sequence[str], references: Sequence[str]) -> dict[str, float]:
+    """Return BLEU from 0 to 100, its longest n-gram, and the share that is exactly right.
+
+    BLEU leaves out the lengths of n-gram that no reference has, or no output.
+    """
+    from sacrebleu.metrics import BLEU
+
+    logging.getLogger("sacrebleu").setLevel(logging.ERROR)
+    # Single words, such as names or reversed strings, are matched by their characters.
+    is_spaced = any(" " in each for each in references)
+    tokenizer = "zh" if is_mostly_han(references) else "13a" if is_spaced else "char"
+    tokenize = BLEU(tokenize=tokenizer).tokenizer
+    longest = max(len(tokenize(each).split()) for each in references)
+    order = min(max(longest, 1), BLEU_ORDER)
+    metric = BLEU(tokenize=tokenizer, force=True, max_ngram_order=order, effective_order=True)
+    pairs = zip(outputs, references, strict=True)
+    exact = np.mean(["".join(a.split()) == "".join(b.split()) for a, b in pairs])
+    bleu = min(metric.corpus_score(outputs, [references]).score, 100.0)
+    return {"bleu": bleu, "bleu_order": order, "exact": float(exact)}
