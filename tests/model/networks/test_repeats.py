@@ -44,6 +44,11 @@ def test_repeats_by_hand():
     ]
 
 
+def test_a_new_line_stays_whole_though_it_opens_as_another_did():
+    stream = np.array([0, 1, 2, 0, 3, 4, 0, 1, 2, 0, 3, 5, 0])
+    assert ws.run(without_repeats(stream, 0, 3)).tolist() == [0, 1, 2, 0, 3, 4, 0, 3, 5, 0]
+
+
 def test_repeated_ngrams_are_those_that_a_set_finds(monkeypatch):
     monkeypatch.setattr(repeats, "_CHUNK", 100)
     tokens = np.random.default_rng(0).integers(1, 7, 1500)

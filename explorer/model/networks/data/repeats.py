@@ -54,10 +54,14 @@ def without_repeats(stream: np.ndarray, end: int, n: int, space: int = -1) -> Wo
     ticker = Ticker()
     for start, stop in pairwise((np.flatnonzero(stream == end) + 1).tolist()):
         key = hash(stream[start:stop].tobytes())
+        kept = is_kept[start:stop]
         if key in seen:
-            is_kept[start:stop] = False
-        elif is_kept[start:stop].any():
-            is_kept[stop - 1] = True
+            kept[:] = False
+        elif kept.any():
+            # Less than an n-gram is no copy: it matched only by running on into the next line.
+            if np.count_nonzero(is_counted[start:stop] & ~kept) < n:
+                kept[:] = True
+            kept[-1] = True
         seen.add(key)
         if ticker.due():
             yield Progress(_("Finding repeated documents"), stop / len(stream))

@@ -66,7 +66,7 @@ def input_vectors(vectors: Vectors | None, dataset: Dataset, seed: int) -> np.nd
 def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
     if wanted := wanted or corpus.settings.label_column:
         return find_column(corpus.all_columns, wanted, corpus.name, "--label-column")
-    columns = {name: corpus.column(name) for name in corpus.columns}
+    columns: Columns = {name: corpus.column(name) for name in corpus.columns}
     if not as_text:
         columns = _being_coded(columns) or columns
     if (found := guess_label_column(columns, as_text)) is None:
