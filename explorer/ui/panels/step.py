@@ -111,7 +111,7 @@ class StepPanel(Panel):
             percent = "{:.1%}".format
             heading = _("Prediction")
             if trace.network.labels and (learnt := trace.network.label_column):
-                heading = _("Prediction of “{column}”").format(column=learnt)
+                heading = _("Prediction of column “{column}”").format(column=learnt)
             columns = [Column(heading, [shown(target.tokens[each]) for each in best])]
             if trace.changes and step < len(original.outputs):
                 columns.append(Column(_("Original"), original.probabilities(step)[best], percent))

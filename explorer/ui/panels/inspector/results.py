@@ -51,7 +51,13 @@ class ResultsTab(InspectorTab):
         self.listed = label(role="muted", wrap=True)
         self.writer = Writer(self)
         hint = label(_("Rows are true, columns predicted. Click a cell."), "muted", wrap=True)
-        both = row(column(self.matrix, hint, grow=self.matrix), self.scores)
+        folds = _("Each row was tested by a network that had not seen it. Why? asks the one kept.")
+        self.folds = label(folds, "muted", wrap=True)
+        self.matrix.setMinimumHeight(90)  # the examples need their room at 768 pixels
+        both = row(
+            column(self.matrix, hint, grow=self.matrix),
+            column(self.scores, self.folds, grow=self.scores),
+        )
         both.setStretch(0, 4)
         both.setStretch(1, 5)
         self._confusion = boxed(both)
@@ -86,15 +92,9 @@ class ResultsTab(InspectorTab):
         )
         self.verdict.setText(" ".join(cautions(network)))
         self.verdict.setVisible(bool(self.verdict.text()))
-        notes = list(network.record.notes)
-        if network.record.results.get("folds", 1) > 1:
-            folds = _(
-                "Each row below was labelled by a network that had not learnt from it. The one "
-                "that is kept has learnt from most of them, so Why may show another answer."
-            )
-            notes.append(folds)
-        self.notes.setText(without_flags(" ".join(notes)))
-        self.notes.setVisible(bool(notes))
+        self.notes.setText(without_flags(" ".join(network.record.notes)))
+        self.notes.setVisible(bool(network.record.notes))
+        self.folds.setVisible(network.record.results.get("folds", 1) > 1)
         tested = [each for each in network.examples if each.predicted is not None]
         self._confusion.setVisible(network.target.unit == "class" and bool(tested))
         self._tools.setVisible(network.kind != "lm")
@@ -177,7 +177,7 @@ class ResultsTab(InspectorTab):
             found = yield from label_files(network, paths)
             corpus = found.corpus
             sources = _shortened(list(map(corpus.document_name, range(corpus.documents))))
-            title = _("Prediction of “{column}”").format(column=network.label_column)
+            title = _("Prediction of column “{column}”").format(column=network.label_column)
             columns = [_confidences(found.confidences), Column(title, found.labels)]
             columns.append(Column(_("Document"), sources))
             columns += [Column(name, corpus.column(name)) for name in corpus.columns]

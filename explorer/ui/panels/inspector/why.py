@@ -97,7 +97,8 @@ class WhyTab(InspectorTab):
         self.notice.caution(found.caution)
         self.table.fill([Column(_("Token"), tokens), Column(_("Attribution"), values, fixed)])
         self.plot.setVisible(bool(len(along)))
-        of_column = f"{learnt} = " if (learnt := traced.network.label_column) else ""
+        learnt = traced.network.label_column  # a mere number, in a table without a header
+        of_column = f"{learnt} = " if learnt and not learnt.isdecimal() else ""
         self.plot.set_titles(_("after reading"), f"P({of_column}{found.label})")
         self.plot.set_labels(tokens)
         self.plot.setYRange(0, 1)

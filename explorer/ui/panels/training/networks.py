@@ -148,7 +148,7 @@ class NetworkTrainingPanel(TrainingBase):
         self._show_scores(_("On held-out text: {scores}"), score_rows(network) if network else [])
 
     def _show_scores(self, template: str, rows: Sequence[tuple[str, str]]) -> None:
-        found = " · ".join(map(" ".join, rows))
+        found = "".join(f"\n{name} {value}" for name, value in rows)
         self.scores.setText(template.format(scores=found) if found else "")
 
     def _show_alignment(self, now: Alignment | None) -> None:
