@@ -136,8 +136,10 @@ def _integrate(
         adds_up = abs(errors.sum()) <= allowed and sizes.sum() <= _CANCELLING * allowed
         if len(bounds) >= most or (is_started and adds_up) or not np.isfinite(errors).all():
             return parts.sum(axis=0)
-        count = min(max(len(bounds) // 4, 1) if is_started else len(bounds), most - len(bounds))
-        worst, others = np.split(np.argsort(-sizes), [count])
+        count = len(bounds)
+        if is_started:  # at least a sixteenth, since a small batch takes as long as a larger one
+            count = max(int((sizes >= sizes.max() / 8).sum()), count // 16)
+        worst, others = np.split(np.argsort(-sizes), [min(count, most - len(bounds))])
         halves = _halved(bounds[worst], bounds[worst].mean(axis=1))
         bounds = np.vstack([bounds[others], halves])
         margins = np.vstack([margins[others], _halved(margins[worst], middles[worst])])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
@@ -51,9 +51,10 @@ class ResultsTab(InspectorTab):
         self.listed = label(role="muted", wrap=True)
         self.writer = Writer(self)
         hint = label(_("Rows are true, columns predicted. Click a cell."), "muted", wrap=True)
-        folds = _("Each row was tested by a network that had not seen it. Why? asks the one kept.")
+        folds = _("Each row was tested by a network that never saw it, so Why may disagree.")
         self.folds = label(folds, "muted", wrap=True)
-        self.matrix.setMinimumHeight(90)  # the examples need their room at 768 pixels
+        for part in (self.matrix, self.scores):  # or their preferred heights squeeze the examples
+            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         both = row(
             column(self.matrix, hint, grow=self.matrix),
             column(self.scores, self.folds, grow=self.scores),
