@@ -10,7 +10,7 @@ from explorer import model as ws
 from explorer.model.networks.data import repeats
 from explorer.model.networks.data.repeats import pair_groups, without_repeats
 from tests.corpora import corpus_of
-from tests.networks import table_of
+from tests.networks import language_trainer, table_of
 
 
 def prose(lines, letters="abcdefgh", space=" "):
@@ -89,6 +89,16 @@ def test_a_copy_is_found_though_its_lines_are_broken_anew_or_shuffled(unit):
 def test_a_corpus_of_nothing_but_repeats_is_too_short():
     with pytest.raises(ws.WordscopeError, match="without its repeats"):
         prepared(["all work and no play"] * 500)
+
+
+def test_a_checkpoint_of_another_split_is_not_gone_on_from():
+    other = language_trainer(epochs=2, seed=2)
+    checkpoints = []
+    ws.run(other.run(), lambda _progress: checkpoints.append(other.checkpoint()))
+    resumed = language_trainer(epochs=2)
+    resumed.resume_from = list(filter(None, checkpoints))[-1]
+    fresh = ws.run(language_trainer(epochs=2).run())
+    assert np.array_equal(ws.run(resumed.run()).weights["W_y"], fresh.weights["W_y"])
 
 
 def test_pairs_are_linked_by_either_side_unless_the_targets_are_classes():

@@ -1,7 +1,9 @@
 """A task's examples, ready to train on."""
 
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +48,12 @@ class Dataset:
     # The chance that each source token is shown as <unk> in training, which teaches that token.
     word_dropout: np.ndarray | None = None
     decodes: bool = False  # whether a target is a sequence of its own, for a decoder to write
+
+    @cached_property
+    def checksum(self) -> int:
+        """It differs if other rows are learnt from, or their tokens are numbered otherwise."""
+        parts = (self.inputs.ids, self.split.train)
+        return sum(zlib.crc32(np.ascontiguousarray(each).data) for each in parts)
 
     def most_rows(self, size: int) -> int:
         """In a batch of the longest examples."""

@@ -121,6 +121,7 @@ class NetworkTrainer(Trainer[S, Network]):
             name: getattr(state, name) for name in ("best_epoch", "step", "seconds", "validation")
         }
         facts |= {"history": state.history.state(), "may_end_early": self._may_end_early}
+        facts["checksum"] = state.dataset.checksum
         best = {f"best.{name}": array for name, array in state.best.items()}
         return self._checkpoint(facts, best | state.learner.state())
 
@@ -318,6 +319,9 @@ class NetworkTrainer(Trainer[S, Network]):
     def _resume(self, state: Run, checkpoint: Checkpoint) -> None:
         facts = checkpoint.facts
         arrays = checkpoint.arrays
+        self._may_end_early = facts["may_end_early"]
+        if facts.get("checksum") != state.dataset.checksum:
+            return  # it may have learnt what is now held out, so the run starts again
         state.learner.restore(arrays)
         state.history.restore(facts["history"])
         state.best = {name: np.array(arrays[f"best.{name}"]) for name in state.best}
@@ -325,7 +329,6 @@ class NetworkTrainer(Trainer[S, Network]):
         state.step = facts["step"]
         state.seconds = facts["seconds"]
         state.validation = list(facts["validation"])
-        self._may_end_early = facts["may_end_early"]
 
     def _network(self, state: Run, weights: dict[str, np.ndarray]) -> Network:
         dataset = state.dataset
