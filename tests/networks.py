@@ -50,7 +50,7 @@ def reversal_rows(count=1500, longest=6):
 def corpus_for(reads):
     if reads == "text":
         return corpus_of(topic_text(80))
-    return reads and table_of(labelled_rows() if reads == "labelled" else reversal_rows(120))
+    return reads and table_of(labelled_rows(1120) if reads == "labelled" else reversal_rows(120))
 
 
 def small_trainer(kind, **changed):

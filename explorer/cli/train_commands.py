@@ -24,7 +24,7 @@ from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.analysis.drift import find_drift
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
-from explorer.model.networks.analysis.results import result_rows
+from explorer.model.networks.analysis.results import cautions, result_rows
 from explorer.model.networks.network import Network
 from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
 from explorer.model.project.files.network_file import export_network, require_own_extension
@@ -116,7 +116,7 @@ def _vectors_result(model: Embedding) -> _Result:
 
 def _network_result(network: Network) -> _Result:
     record = network.record
-    for note in record.notes:
+    for note in (*record.notes, *cautions(network)):
         warn(note)
     facts = {"best_epoch": record.best_epoch, "parameters": network.parameters}
     return {**record.results, **facts, "validation": record.validation}, result_rows(network)

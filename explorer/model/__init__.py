@@ -21,6 +21,7 @@ from explorer.model.embedding.queries import analogy, neighbours
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.atlas import map_words
 from explorer.model.networks.analysis.attribution import explain
+from explorer.model.networks.analysis.results import cautions as network_cautions
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import embed
@@ -78,6 +79,7 @@ __all__ = [
     "load_network",
     "map_words",
     "neighbours",
+    "network_cautions",
     "predict",
     "read_corpus",
     "run",

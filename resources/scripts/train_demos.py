@@ -6,6 +6,7 @@ DATA is the folder described in the manual's page on benchmarks. For chinese-tra
 also hold the model's folder, as models/paraphrase-multilingual-MiniLM-L12-v2.
 """
 
+import json
 import lzma
 import sys
 from dataclasses import replace
@@ -16,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from explorer import model as ws
+from explorer.model.base.paths import RESOURCES
 from explorer.model.counts.chosen import WINDOW, counts_path
 from explorer.model.networks.analysis.experiments import bottleneck_experiment, memory_experiment
 from explorer.model.networks.data.dataset import Example
@@ -101,14 +103,20 @@ def screened(model):
     return model
 
 
+def chances_without_a_gap(network, wording):
+    story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[wording]
+    for place, answer in story["languages"].items():
+        traced = ws.trace(network, f"{story['cue'].format(place)} {story['question']}")
+        yield traced.probabilities(-1)[network.target.ids[answer]]
+
+
 def recaller(cell, wording):
     """What an RNN learns depends on its seed. The first that learns only short gaps is kept."""
     for seed in count(1):
         epochs = 30 if cell == "rnn" else None
         own = {"cell": cell, "wording": wording, "epochs": epochs, "seed": seed, "threads": 1}
         network = ws.run(ws.Recall(ws.RecallSettings(distance=60, **own)).run())
-        short = [each for each in network.examples if len(network.source.split(each.text)) < 10]
-        is_sure = all(each.predicted == each.answer and each.confidence > 0.6 for each in short)
+        is_sure = min(chances_without_a_gap(network, wording)) > 0.6
         if is_sure and (cell != "rnn" or network.record.results["accuracy"] < 0.4):
             return network
 

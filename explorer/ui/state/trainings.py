@@ -128,7 +128,10 @@ class Trainings(QObject):
             trainer.resume_from = requests.read_checkpoint(project, request)
             training = requests.with_checkpoints(project, request, trainer)
             model = yield from relayed(training, _snapshots(trainer))
-            return (yield from workspace.add(model, request.name, corpus, vectors=vectors))
+            name = request.name
+            if request.kind == "classifier" and corpus:  # its column may have been automatic
+                name = trainer.model_name(trainer.settings, corpus.name)
+            return (yield from workspace.add(model, name, corpus, vectors=vectors))
 
         self._submit(run, work, "network_training" if request.kind in TASKS else "training")
 

@@ -122,6 +122,7 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
     results = show_tab(window, window.inspector, window.inspector.results)
     click_cell(results.matrix, 1, 1)
     assert "TF-IDF" in results.summary.text()
+    assert "“topic”" in window.workspace.entry("network").name
     for shown in (results.summary, window.network_training.scores):
         assert "Label column “topic”" in shown.text() and "95% interval" in shown.text()
     assert results.verdict.isVisible() and "not beaten TF-IDF" in results.verdict.text()

@@ -94,7 +94,9 @@ def test_many_trends_become_a_heat_map(window):
 
 
 def test_from_the_surest_error_to_its_reasons_and_on_to_a_new_file(window, tmp_path):
-    rows = [f"{'ab'[(n % 2) ^ (n % 7 == 0)]},{('good', 'bad')[n % 2]} film {n}" for n in range(400)]
+    rows = [
+        f"{'ab'[(n % 2) ^ (n % 7 == 0)]},{('good', 'bad')[n % 2]} film {n}" for n in range(1000)
+    ]
     (tmp_path / "t.csv").write_text("\n".join(["label,text", *rows]))
     drop(window, tmp_path / "t.csv")
     settle(window)
