@@ -13,7 +13,6 @@ from explorer.model.base.progress import Progress, Work
 from explorer.model.counts.distances import one_hot, pair_cosines, unit_distance
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.project.files.mapping import require_unchanged
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.widgets.basics import choice, label, row, switch
@@ -80,7 +79,6 @@ class OneHotTab(CountsTab):
                         yield Progress(_("Reading"))
                         opened[entry.id] = project.load(entry).vectors
                     vectors = opened[entry.id]
-                    require_unchanged([vectors.matrix])
                     if any(word in vectors for word in words):
                         places = map(vectors.lexicon.find, words)
                         known = [None if at is None else vectors.matrix[at] for at in places]

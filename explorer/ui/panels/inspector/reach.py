@@ -17,7 +17,6 @@ from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.trace import Trace
 from explorer.model.networks.training.settings import TITLES
 from explorer.model.project.entries import NETWORK
-from explorer.model.project.files.mapping import require_unchanged
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -156,7 +155,6 @@ class CompareTab(InspectorTab):
 
         def read(network: Network) -> _Reading:
             try:
-                require_unchanged(network.weights.values())
                 own = trace(network, text)
             except WordscopeError as error:
                 return _Reading(network, None, str(error), None)

@@ -12,7 +12,6 @@ from explorer.model.base.progress import Work
 from explorer.model.embedding.analysis.comparison import Course, compare
 from explorer.model.embedding.analysis.drift import Drift
 from explorer.model.project.entries import EMBEDDING
-from explorer.model.project.files.mapping import require_unchanged
 from explorer.ui.panel import Tab
 from explorer.ui.panels.study.paths import path_of, spelled_in, verdict_on
 from explorer.ui.panels.study.periods import Periods, Study
@@ -124,7 +123,6 @@ class CompareTab(Tab):
 
         def work() -> tuple[str, list[Column], Scene, tuple[str, Course] | None]:
             found = study.comparison
-            require_unchanged(each.matrix for each in found.models)
             is_known = typed and (was_typed or any(typed in each for each in found.models))
             word = spelled_in(study, typed) if typed and is_known else found.words[0]
             second = spelled_in(study, other) if other else None
