@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import regex
+
 from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import LANGUAGES, _, in_traditional, language
@@ -51,6 +53,12 @@ ANSWERS = ("query", "prediction", "attention", "formula")
 LONGEST_FILE = 1_000_000  # characters
 TOPIC = "lessons"  # of a project's notes, with each file's text under its name
 
+_DEEPEST = 20  # tables and lists within each other
+_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+# tomllib takes memory that is quadratic in the parts of a key such as a.b.c.
+_DEEP_KEY = regex.compile(
+    rf"(?m)(?:^[ \t\[]*+|[{{,][ \t]*+)(?:{_KEY}[ \t]*+\.[ \t]*+){{{_DEEPEST}}}"
+)
 _TELLING: dict[str, Any] = {"say": str, "settings": dict, "point": POINTS}
 _ASKING: dict[str, Any] = {"answer": ANSWERS, "choices": list}
 _SHAPES = {
@@ -115,8 +123,11 @@ def own_lesson_texts() -> dict[str, str]:
 
 def read_lesson(path: Path, text: str | None = None) -> Lesson:
     try:
-        values = tomllib.loads(lesson_text(path) if text is None else text)
+        values = _parsed(lesson_text(path) if text is None else text)
         usual = _in_this_language(values.get("scene", {}))
+        if len(str(usual)) * len(values["step"]) > LONGEST_FILE:
+            fault = _("with its scene in every step, it has over {count:,} characters")
+            raise ValueError(fault.format(count=LONGEST_FILE))
         own = map(_in_this_language, values["step"])
         steps = [usual | each if "show" in each else each for each in own]
         lesson = Lesson(path.name, str(_chosen(values["title"])), steps)
@@ -125,11 +136,27 @@ def read_lesson(path: Path, text: str | None = None) -> Lesson:
             for at, step in enumerate(steps, 1)
             for key in _faults(step, {"ask": dict})
         ]
-    except (tomllib.TOMLDecodeError, KeyError, TypeError, AttributeError) as error:
+    except RecursionError:
+        faults = [_("its tables or lists are nested too deeply")]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         faults = [str(error)]
     if faults or not steps:
         raise _refusal(path, ", ".join(faults) or "step")
     return lesson
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    """Raise RecursionError now for what is so deep that anything else might later."""
+    if _DEEP_KEY.search(text):
+        raise RecursionError
+    values = tomllib.loads(text)
+    level: list[Any] = [values]
+    for _depth in range(_DEEPEST):
+        tables = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for table in tables for each in table if isinstance(each, dict | list)]
+    if level:
+        raise RecursionError
+    return values
 
 
 def _refusal(path: Path, fault: str) -> WordscopeError:

@@ -6,9 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import open_bytes
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
 from explorer.model.base.progress import Progress, Work, uninterruptible
@@ -19,6 +17,7 @@ from explorer.model.embedding.exchange.sheets import Layout
 from explorer.model.embedding.exchange.word_files import INDEX_TITLES, array_in, word_table
 from explorer.model.text.readers.archives import Member
 from explorer.model.text.readers.tables.names import is_number, key
+from explorer.model.text.readers.tables.table import most_columns, width_of
 
 _BLOCK = 2048
 _WORD_TITLES = ("word", "words", "token", "term", "label", "name", "词", "词语")
@@ -72,10 +71,18 @@ def _sheet(
     dim = layout.width - len(layout.labels)
     found = list[np.ndarray]()
     table = [[layout.titles[at] if layout.titles else "" for at in layout.labels]]
-    with open_text(file.path, encoding, file.packed, notes) as opened:
+    given = 0
+    with file.open_text(encoding, notes) as opened:
         rows = islice(layout.rows(opened.stream), layout.skipped, None)
         while block := list(islice(rows, _BLOCK // 8)):
             yield Progress(_("Reading {name}").format(name=file.name), opened.fraction_read())
+            given += sum(map(len, block))
+            if dim > most_columns(len(found) + len(block), given):
+                message = _(
+                    "Most rows of {path} have far fewer than the {dim:,} numbers of its first. "
+                    "Give every row the same length."
+                )
+                raise WordscopeError(message.format(path=file.path, dim=dim))
             for cells in block:
                 table.append([cells[at] if at < len(cells) else "" for at in layout.labels])
                 try:
@@ -144,7 +151,7 @@ def _in_order_of_index(
 
 def _array(file: Member, opening: Opening, table: list[list[str]]) -> np.ndarray:
     if opening.format is Format.BYTES:
-        with open_bytes(file.path, file.packed) as (stream, _fraction):
+        with file.open_bytes() as (stream, _fraction):
             return _shaped(stream.read(), table, file)
     matrix = array_in(file)
     if matrix is None or matrix.ndim != 2 or matrix.dtype.kind not in "fiu" or not matrix.size:
@@ -184,7 +191,7 @@ def _labelled(
     """A name for each row, and the other columns."""
     if words is None:
         return [f"#{at}" for at in range(count)], {}
-    width = max(map(len, table))
+    width = width_of(list(enumerate(table, 1)), words.path)
     while len(table) > count + _seems_headed(table) and not any(table[-1]):
         table = table[:-1]
     if len(table) - count not in (0, 1):

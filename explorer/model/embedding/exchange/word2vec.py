@@ -8,8 +8,6 @@ from typing import IO
 import numpy as np
 import regex
 
-from explorer.model.base.decoding import open_text
-from explorer.model.base.files import open_bytes
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.embedding.embedding import Embedding
@@ -27,7 +25,7 @@ def read_text(file: Member, opening: Opening, first: int | None) -> Work[Embeddi
     rows = Rows(file.path, opening.dim, first)
     ticker = Ticker()
     declared = opening.declared
-    with open_text(file.path, opening.encoding, file.packed, errors="replace") as opened:
+    with file.open_text(opening.encoding, errors="replace") as opened:
         lines = islice(
             (each for each in opened.stream if each.strip(" \t\n")), declared is not None, None
         )
@@ -78,7 +76,7 @@ def _split(line: str, dim: int) -> tuple[str, np.ndarray | None]:
 def read_binary(file: Member, opening: Opening, first: int | None) -> Work[Embedding]:
     rows = Rows(file.path, opening.dim, first)
     ticker = Ticker()
-    with open_bytes(file.path, file.packed) as (stream, fraction_read):
+    with file.open_bytes() as (stream, fraction_read):
         stream.readline()
         for words, numbers in _binary_blocks(stream, rows.dim):
             decoded = [each.decode(opening.encoding, "replace") for each in words]

@@ -1,8 +1,10 @@
 """The file that says which word each row of a matrix stands for."""
 
+import io
 import json
+import math
 import tokenize
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import regex
@@ -17,6 +19,7 @@ from explorer.model.text.readers.tables.delimited import delimited_rows
 from explorer.model.text.readers.tables.table import written
 
 INDEX_TITLES = ("index", "idx", "id", "row", "token_id", "word_id", "索引", "编号", "序号")
+_LONGEST_HEADER = 1 << 16  # bytes, of a .npy file
 _WITH_A_NUMBER = (regex.compile(r"(\S.*?) +([0-9]+) *"), regex.compile(r"([0-9]+) +(\S+) *"))
 
 
@@ -43,9 +46,25 @@ def array_in(file: Member) -> np.ndarray | None:
     """None for a pickle, or a file that is damaged."""
     with open_bytes(file.path, file.packed) as (stream, _fraction):
         try:
+            file.expands_to(_declared_size(stream))
+            stream.seek(0)
             return np.lib.format.read_array(stream, allow_pickle=False)
-        except (ValueError, TypeError, SyntaxError, tokenize.TokenError):
+        except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError):
             return None
+
+
+def _declared_size(stream: IO[bytes]) -> int:
+    """numpy sets this much memory aside before it reads a number."""
+    npy = np.lib.format
+    is_first = npy.read_magic(stream) == (1, 0)
+    header = io.BytesIO(stream.read(_LONGEST_HEADER))
+    try:
+        shape, _order, dtype = (
+            npy.read_array_header_1_0(header) if is_first else npy.read_array_header_2_0(header)
+        )
+    except MemoryError as error:  # which is how Python's parser refuses deep nesting
+        raise RecursionError from error
+    return math.prod(shape) * max(dtype.itemsize, 1)
 
 
 def _array_of_words(words: Member) -> list[str]:

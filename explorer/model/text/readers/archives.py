@@ -1,4 +1,4 @@
-"""Files on the disk or inside an archive, and the limits on what they may expand to."""
+"""Files on the disk or inside an archive."""
 
 import io
 import shutil
@@ -7,27 +7,33 @@ import tarfile
 import tempfile
 import weakref
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import IO, TextIO, cast
 
-from explorer.model.base.decoding import detect_encoding, open_text, with_line_feeds
+from explorer.model.base.decoding import OpenText, detect_encoding, open_text, with_line_feeds
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import COMPRESSED, NotTextError, Packed, open_bytes, writing
+from explorer.model.base.files import COMPRESSED, NotTextError, Packed, open_bytes, reading, writing
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
 from explorer.model.compute.devices import byte_size
+from explorer.model.text.readers.limits import (
+    BLOCK,
+    Allowance,
+    MeteredBytes,
+    MeteredText,
+    require_shallow,
+)
+from explorer.model.text.readers.zip_methods import require_unpackable
 
 TAR_SUFFIXES = (".tar", ".tgz", ".tbz", ".tbz2", ".txz")
 ARCHIVE_SUFFIXES = (".zip", *TAR_SUFFIXES)
-MOST_MEMBERS = 200_000
-MOST_EXPANDED = 50 << 30
-MOST_EXPANSION = 500  # times the packed size; text packs about four to one
 MOST_READ_WHOLE = 1 << 30  # a table or a formatted document; plain text is streamed
 MOST_NESTED = 3
-_ALWAYS_ALLOWED = 64 << 20
+_ZIP_ENTRY = b"PK\1\2"
 _UTF8_NAMES = 0x800
 _UNICODE_PATH = 0x7075
 
@@ -38,6 +44,29 @@ class Member:
     name: str
     size: int
     packed: Packed | None = None
+    shared: Allowance | None = field(default=None, compare=False)  # with the rest of its source
+
+    @cached_property
+    def allowance(self) -> Allowance:
+        with reading(self.path):
+            return self.shared or Allowance(self.path, self.path.stat().st_size)
+
+    def expands_to(self, size: int, members: int = 0) -> None:
+        """Raise if the source has no room for that. What is no larger than the file is free."""
+        if size > self.size or members:
+            # Two members of a zip archive may have one name.
+            self.allowance.claim(self.packed[1] if self.packed else self.path, size, members)
+
+    def meter(self) -> Callable[[int], None]:
+        """Return a function to call with the size of each piece that is made from the file."""
+        total = 0
+
+        def add(size: int) -> None:
+            nonlocal total
+            total += size
+            self.expands_to(total)
+
+        return add
 
     @cached_property
     def suffix(self) -> str:
@@ -49,18 +78,34 @@ class Member:
         with open_bytes(self.path, self.packed) as (stream, _fraction):
             return stream.read(size)
 
+    @contextmanager
+    def open_bytes(self) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
+        with open_bytes(self.path, self.packed) as (stream, fraction_read):
+            yield io.BufferedReader(MeteredBytes(stream, self.meter())), fraction_read
+
+    @contextmanager
+    def open_text(
+        self,
+        encoding: str | None,
+        notes: Notes | None = None,
+        errors: str = "strict",
+        newline: str | None = None,
+    ) -> Iterator[OpenText]:
+        with open_text(self.path, encoding, self.packed, notes, errors, newline) as opened:
+            yield replace(opened, stream=cast(TextIO, MeteredText(opened.stream, self.meter())))
+
     def read_bytes(self) -> bytes:
-        with open_bytes(self.path, self.packed) as (stream, _fraction):
+        with self.open_bytes() as (stream, _fraction):
             data = io.BytesIO()
-            while block := stream.read(1 << 20):
+            while block := stream.read(BLOCK):
                 self._require_room(data.tell() + data.write(block))
             return data.getvalue()
 
     def read_text(self, encoding: str | None, notes: Notes) -> tuple[str, str]:
         """Also returns the encoding."""
-        with open_text(self.path, encoding, self.packed, notes, newline="") as opened:
+        with self.open_text(encoding, notes, newline="") as opened:
             text = io.StringIO()
-            while block := opened.stream.read(1 << 20):
+            while block := opened.stream.read(BLOCK):
                 self._require_room(text.tell() + text.write(block))
         return with_line_feeds(text.getvalue().lstrip("\ufeff")), opened.encoding
 
@@ -81,6 +126,9 @@ def understood_as(file: Member, kind: str) -> Iterator[None]:
         yield
     except (WordscopeError, MemoryError):
         raise
+    except RecursionError:
+        message = _("{path} is nested too deeply to be read as {kind}. Save it as plain text.")
+        raise NotTextError(message.format(path=file.path, kind=kind)) from None
     except Exception as error:  # each library has its own many ways to fail
         raise NotTextError(
             _(
@@ -91,31 +139,24 @@ def understood_as(file: Member, kind: str) -> Iterator[None]:
 
 
 def require_modest_zip(archive: zipfile.ZipFile, path: Path) -> None:
-    """By the declared sizes, beyond which zipfile never reads."""
-    members = archive.infolist()
+    """Refuse an archive that is a source by itself, if it is too large or cannot be unpacked."""
     # Not the members' packed sizes, since members can be made to overlap.
-    _require_modest(path, len(members), sum(each.file_size for each in members), archive.start_dir)
+    Allowance(path, archive.start_dir).claim(path, _declared_size(archive), len(archive.filelist))
+    require_unpackable(archive, path)
 
 
-def _require_modest(path: Path, count: int, expanded: int, packed: int) -> None:
-    if expanded > min(max(MOST_EXPANSION * packed, _ALWAYS_ALLOWED), MOST_EXPANDED):
-        problem = _("would expand to {size}").format(size=byte_size(expanded))
-    elif count > MOST_MEMBERS:
-        problem = _("holds {count:,} files").format(count=count)
-    else:
-        return
-    raise WordscopeError(
-        _(
-            "{path} {problem}. An archive may hold {files:,} files, and expand {times} times, up "
-            "to {size}. If you trust it, unpack it and open the folder."
-        ).format(
-            path=path,
-            problem=problem,
-            files=MOST_MEMBERS,
-            times=MOST_EXPANSION,
-            size=byte_size(MOST_EXPANDED),
-        )
-    )
+def opened_zip(file: Member, data: bytes | None, is_document: bool = False) -> zipfile.ZipFile:
+    """Open `data`, or else the file on the disk. A document's parts do not count as files."""
+    if data is not None:  # listing a million entries would itself take a gigabyte
+        Allowance(file.path, len(data)).claim(file.path, 0, data.count(_ZIP_ENTRY))
+    archive = zipfile.ZipFile(file.path if data is None else io.BytesIO(data))
+    file.expands_to(_declared_size(archive), 0 if is_document else len(archive.filelist))
+    require_unpackable(archive, file.path)
+    return archive
+
+
+def _declared_size(archive: zipfile.ZipFile) -> int:
+    return sum(each.file_size for each in archive.infolist())
 
 
 def members_of(file: Member, most: int | None = None) -> list[Member]:
@@ -128,13 +169,15 @@ def members_of(file: Member, most: int | None = None) -> list[Member]:
         infos = archive.infolist()
     else:
         with understood_as(file, "zip"):
-            archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()) if file.packed else file.path)
-        require_modest_zip(archive, file.path)
-        infos = [each for each in archive.infolist() if not each.is_dir()]
+            archive = opened_zip(file, file.read_bytes() if file.packed else None)
+        infos = [each for each in archive.infolist() if not each.filename.endswith("/")]
         raw_names = list(map(_zip_name, infos))
+    names = _decoded(raw_names)
+    for name in names:
+        require_shallow(name, file.path)
     found = [
-        Member(Path(f"{file.path}/{name}"), name, info.file_size, (archive, info))
-        for info, name in zip(infos, _decoded(raw_names), strict=True)
+        Member(Path(f"{file.path}/{name}"), name, info.file_size, (archive, info), file.allowance)
+        for info, name in zip(infos, names, strict=True)
     ]
     return [each for each in found if not is_hidden(each.name)]
 
@@ -153,15 +196,14 @@ def _tar_as_zip(file: Member, most: int | None) -> tuple[zipfile.ZipFile, list[s
         scratch = tempfile.TemporaryFile()  # noqa: SIM115
     copy = zipfile.ZipFile(scratch, "w")
     with (
-        understood_as(file, "tar"),
-        open_bytes(file.path, file.packed) as (stream, _fraction),
-        tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive,
         copy,
+        understood_as(file, "tar"),
+        file.open_bytes() as (stream, _fraction),
+        tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive,
     ):
-        packed = file.size or file.path.stat().st_size
         for count, info in enumerate(archive, 1):
             expanded += info.size
-            _require_modest(file.path, count, expanded, packed)
+            file.expands_to(expanded, count)
             if len(names) == most:
                 break
             if info.isfile() and (content := archive.extractfile(info)):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from explorer.model.base.decoding import OpenText, open_text
+from explorer.model.base.decoding import OpenText
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import COMPRESSED, NotTextError, reading
 from explorer.model.base.language import _
@@ -21,9 +21,10 @@ from explorer.model.text.readers.archives import (
     members_of,
 )
 from explorer.model.text.readers.formats import DELIMITED, PLAIN, Format, format_of
+from explorer.model.text.readers.limits import Allowance, require_shallow
 from explorer.model.text.readers.lines.stream import mended
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.rows import rows_of
+from explorer.model.text.readers.tables.rows import require_shared_columns, rows_of
 from explorer.model.text.readers.tables.table import Table
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Contents, Part, opened_text
@@ -60,7 +61,17 @@ class Files:
     def _files(self) -> tuple[list[Member], list[str]]:
         """The files, and the names of the archives among them that do not open."""
         skipped: list[str] = []
-        files = [each for root in self.paths for each in _members(root, skipped)]
+        stored = [(root, file) for root in self.paths for file in _stored_in(root)]
+        whole = self.paths[0] if len(self.paths) == 1 else self.paths[0].absolute().parent
+        allowance = Allowance(whole, sum(file.size for _root, file in stored))
+        files: list[Member] = []
+        for root, file in stored:
+            try:
+                files += _unpacked(replace(file, shared=allowance), 0)
+            except NotTextError:
+                if file.path == root:
+                    raise
+                skipped.append(file.name)
         if not (files or skipped):
             message = _("The folder {path} holds no files. Choose one with text files in it.")
             raise WordscopeError(message.format(path=self.paths[0]))
@@ -112,6 +123,7 @@ class Files:
                 if is_alone:
                     raise
                 skipped.append(file.name)
+        require_shared_columns(parts, self.name)
         usual = "line" if is_alone and column is None else "file"
         unit = units.pop() if len(units) == 1 else None
         return Contents(parts, unit or usual, column, skipped, empty_rows, notes)
@@ -158,7 +170,7 @@ def _open(kind: Format, source: Reading) -> AbstractContextManager[OpenText]:
     if kind.text:
         text = kind.text(source)
         return mended(opened_text(text, source.encoding), source)
-    return mended(open_text(file.path, source.named_encoding(), file.packed, source.notes), source)
+    return mended(file.open_text(source.named_encoding(), source.notes), source)
 
 
 def _folder_labels(files: list[Member]) -> dict[Path, dict[str, str]]:
@@ -170,20 +182,14 @@ def _folder_labels(files: list[Member]) -> dict[Path, dict[str, str]]:
     return labels if len(lowest) > 1 else {}
 
 
-def _members(root: Path, skipped: list[str]) -> Iterator[Member]:
+def _stored_in(root: Path) -> list[Member]:
     with reading(root):
         files = (
-            _files_below(root)
+            _files_below(root, root)
             if root.is_dir()
             else [Member(root, printable(root.name), root.stat().st_size)]
         )
-    for file in sorted(files, key=_natural_order):
-        try:
-            yield from _unpacked(file, 0)
-        except NotTextError:
-            if file.path == root:
-                raise
-            skipped.append(file.name)
+    return sorted(files, key=_natural_order)
 
 
 def _unpacked(file: Member, depth: int) -> Iterator[Member]:
@@ -199,7 +205,8 @@ def _unpacked(file: Member, depth: int) -> Iterator[Member]:
             yield from _unpacked(member, depth + 1)
 
 
-def _files_below(folder: Path, prefix: str = "") -> list[Member]:
+def _files_below(root: Path, folder: Path, prefix: str = "") -> list[Member]:
+    require_shallow(prefix, root)
     found = []
     with reading(folder):
         for entry in list(os.scandir(folder)):
@@ -207,7 +214,7 @@ def _files_below(folder: Path, prefix: str = "") -> list[Member]:
                 continue
             path, name = folder / entry.name, prefix + printable(entry.name)
             if entry.is_dir(follow_symlinks=False):
-                found += _files_below(path, f"{name}/")
+                found += _files_below(root, path, f"{name}/")
             elif entry.is_file(follow_symlinks=False) or path.is_file():
                 found.append(Member(path, name, entry.stat().st_size))
     return found

@@ -1,12 +1,11 @@
 """One file that is being read, with the settings and the notes that every reader needs."""
 
 import io
-import zipfile
 
 from explorer.model.base.decoding import detect_encoding
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
-from explorer.model.text.readers.archives import Member, require_modest_zip
+from explorer.model.text.readers.archives import Member, opened_zip
 from explorer.model.text.settings import CorpusSettings
 
 _HEAD = 1 << 16
@@ -37,10 +36,9 @@ class Reading:
 
     def zipped(self) -> io.BytesIO:
         """For the formats that are zip archives inside."""
-        data = io.BytesIO(self.file.read_bytes())
-        require_modest_zip(zipfile.ZipFile(data), self.file.path)
-        data.seek(0)
-        return data
+        data = self.file.read_bytes()
+        opened_zip(self.file, data, is_document=True)
+        return io.BytesIO(data)
 
     def note(self, message: str, **facts: object) -> None:
         self.notes.add(self.file.path, message, "", **facts)

@@ -178,7 +178,7 @@ def test_tar_archives(read, name, packing):
 
 
 def test_a_tar_that_expands_too_far_or_is_cut_short(read):
-    with pytest.raises(WordscopeError, match="would expand to 80 MB"):
+    with pytest.raises(WordscopeError, match="would expand to over 64 MB"):
         read("a.tgz", tarred({"zeros.txt": bytes(80 << 20)}))
     with pytest.raises(WordscopeError, match="damaged"):
         read("a.tgz", tarred({"a.txt": bytes(range(256)) * 99})[:150])
@@ -233,7 +233,10 @@ def test_a_pdfs_spacing_and_pages_cut_no_word(qapp, read, spacing):
 
 
 def test_glyphs_that_a_pdf_cannot_map_are_counted(read, monkeypatch):
-    monkeypatch.setattr("pdfminer.high_level.extract_text", lambda _data: "a (cid:7)(cid:9) b\n")
+    monkeypatch.setattr(
+        "explorer.model.text.readers.documents.pdf_limits.extract_text",
+        lambda _data: "a (cid:7)(cid:9) b\n",
+    )
     assert "were left out: 2." in read("a.pdf", "").notes[0]
 
 

@@ -171,9 +171,9 @@ def test_a_folders_odd_files_are_skipped_and_listed(qapp, read):
         ("t.csv", 'label,text\npos,"good\nneg,bad\n', {}, "Line 2.*quotation mark"),
         ("t.csv", "label,text\npos,good\n", {"text_column": "body"}, "label, text.*--text-column"),
         ("t.csv", "label,text\npos,good\n", {"where": "label = x"}, "No document"),
-        ("t.json", "[" * 100_000, {}, "cannot be read as JSON"),
+        ("t.json", "[" * 100_000, {}, "nested too deeply"),
         ("t.xlsx", "not a workbook", {}, "cannot be read as xlsx"),
-        ("t.zip", zipped({"zeros.txt": bytes(80 << 20)}), {}, "would expand to 80 MB"),
+        ("t.zip", zipped({"zeros.txt": bytes(80 << 20)}), {}, "would expand to over 64 MB"),
         (
             "t.zip",
             zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"t.txt": "x"})})})}),

@@ -1,6 +1,5 @@
 """The text layer of a PDF. Its line ends are the page's, not the author's."""
 
-import io
 import logging
 from itertools import pairwise
 
@@ -22,13 +21,13 @@ _NARROWEST = 20  # columns
 
 
 def read(reading: Reading) -> str:
-    from pdfminer.high_level import extract_text
+    from explorer.model.text.readers.documents.pdf_limits import extract_text
 
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     file = reading.file
     reading.encoding = "PDF"
     with understood_as(file, "PDF"):
-        text, unmapped = _UNMAPPED.subn("", extract_text(io.BytesIO(file.read_bytes())))
+        text, unmapped = _UNMAPPED.subn("", extract_text(file))
     if not text.strip():
         message = (
             _("The fonts of {path} map to no characters. Put it through OCR first.")

@@ -12,6 +12,7 @@ _BLOCKS = (
 )
 _UNSEEN = ("script", "style", "head", "template", "noscript", "svg", "rt", "rp")
 _BREAKS = dict.fromkeys(_BLOCKS, "\n\n") | {"br": "\n", "td": " ", "th": " "}
+_DEEPEST = 100  # levels of Markdown's lists and quotations
 _FRONT_MATTER = regex.compile(r"\A---\n(?:\w[^\n]*:.*\n(?:[ -].*\n)*?)+---\n")
 _BETWEEN_HAN = regex.compile(r"(?<=\p{Han})\s*\n\s*(?=\p{Han})")
 # XHTML may close these at once, where HTML would take the rest of the page for their content.
@@ -26,9 +27,14 @@ def read_html(reading: Reading) -> str:
 def read_markdown(reading: Reading) -> str:
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable(["table", "strikethrough"])
+    for unseen in ("link_open", "image"):  # any number of them may refer to one long address
+        parser.add_render_rule(unseen, lambda *_arguments: "")
     with understood_as(reading.file, "Markdown"):
-        return visible_text(parser.render(_FRONT_MATTER.sub("", reading.text())))
+        tokens = parser.parse(_FRONT_MATTER.sub("", reading.text()))
+        if any(each.level >= _DEEPEST - 1 for each in tokens):  # the parser drops what is deeper
+            raise RecursionError
+        return visible_text(parser.renderer.render(tokens, parser.options, {}))
 
 
 def visible_text(source: str) -> str:
@@ -39,6 +45,8 @@ def visible_text(source: str) -> str:
     )
     source = _EMPTY.sub("", source.lstrip("\ufeff"))
     root = etree.fromstring(source.encode(), parser) if source.strip() else None
+    if any("Excessive depth" in each.message for each in parser.error_log):
+        raise RecursionError  # libxml2 has dropped the rest of the page
     if root is None:
         return ""
     etree.strip_elements(root, *_UNSEEN, with_tail=False)

@@ -1,7 +1,7 @@
 """JSON and JSON Lines."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from explorer.model.text.readers.archives import understood_as
@@ -9,6 +9,7 @@ from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.table import Table, table_of, table_of_records, written
 
 _DEEPEST_FIELD = 4
+_LONGEST_PREFIX = 200  # characters of a name, beyond which its object stays one field
 
 
 def read(reading: Reading) -> Table:
@@ -17,7 +18,8 @@ def read(reading: Reading) -> Table:
         if all(isinstance(each, list) for each in records):
             rows = [(at, list(map(written, each))) for at, each in enumerate(records, 1)]
             return table_of(rows, reading)
-        return table_of_records([dict(_fields(each, "", 0)) for each in records])
+        add = reading.file.meter()
+        return table_of_records([dict(_fields(each, "", 0, add)) for each in records], reading)
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -48,16 +50,21 @@ def _records(values: list[Any]) -> list[Any]:
     if len(whole) > 1 and all(isinstance(each, dict) for each in whole.values()):
         inner = list(whole.values())
         if all(name.isdecimal() for name in inner[0]):  # as pandas writes: column → row → value
-            return [{name: whole[name].get(row) for name in whole} for row in inner[0]]
+            rows: dict[str, dict[str, Any]] = {row: {} for row in inner[0]}
+            for name, cells in whole.items():
+                for row, cell in cells.items():
+                    rows.setdefault(row, {})[name] = cell
+            return list(rows.values())
         return inner
     return [whole]
 
 
-def _fields(value: object, name: str, depth: int) -> Iterable[tuple[str, str]]:
-    if not isinstance(value, dict) or depth == _DEEPEST_FIELD:
-        return [(written(name).strip() or "text", written(value))]
-    return [
-        field
-        for inner, each in value.items()
-        for field in _fields(each, f"{name}.{inner}" if name else inner, depth + 1)
-    ]
+def _fields(
+    value: object, name: str, depth: int, add: Callable[[int], None]
+) -> Iterator[tuple[str, str]]:
+    add(len(name))  # the file may spell it once for any number of fields
+    if not isinstance(value, dict) or depth == _DEEPEST_FIELD or len(name) > _LONGEST_PREFIX:
+        yield written(name).strip() or "text", written(value)
+        return
+    for inner, each in value.items():
+        yield from _fields(each, f"{name}.{inner}" if name else inner, depth + 1, add)

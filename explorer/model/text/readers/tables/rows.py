@@ -1,14 +1,30 @@
 """A table's rows as the parts of a corpus."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import NotTextError
 from explorer.model.base.language import _
 from explorer.model.text.readers.lines.markup import without_web_markup
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.columns import find_column, guess_text_column, unified
-from explorer.model.text.readers.tables.table import Table
-from explorer.model.text.sources import Contents, text_part
+from explorer.model.text.readers.tables.table import Table, most_columns
+from explorer.model.text.sources import Contents, Part, text_part
+
+_CELLS_OF_A_SOURCE = 10_000_000  # that are always allowed, however many are empty
+
+
+def require_shared_columns(parts: Sequence[Part], name: str) -> None:
+    """Every column of any file becomes a column of every document."""
+    columns = len({title for part in parts for title in part.metadata})
+    given = sum(len(part.metadata) for part in parts)
+    if columns > most_columns(len(parts), given, _CELLS_OF_A_SOURCE):
+        message = _(
+            "The files of {name} have {count:,} different columns, and share almost none. "
+            "Give them the same columns, or open them one at a time."
+        )
+        raise WordscopeError(message.format(name=name, count=columns))
 
 
 def rows_of(table: Table, reading: Reading, is_pairs: bool) -> Contents:

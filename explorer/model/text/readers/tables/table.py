@@ -3,9 +3,11 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.names import KNOWN, is_number, key
@@ -16,6 +18,9 @@ Row = tuple[int, list[str]]  # its line or row number, and its cells
 SAMPLE = 2000  # rows
 _NAME = re.compile(r"[^.!?。！？，]{0,30}")
 _MOST_TITLE_ROWS = 10
+_MOST_PADDING = 30  # cells of a table, for each that its file gives
+_CELLS_OF_A_FILE = 100_000  # that are always allowed
+_FIELDS_NAMED = 5
 _ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "text", "time"}
 _ORANGE_ROLES = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)(?: |$))*")
 
@@ -38,8 +43,54 @@ def written(value: object) -> str:
     return "" if value is None else str(value).encode(errors="replace").decode()
 
 
-def table_of_records(records: list[dict[str, str]]) -> Table:
-    names = dict.fromkeys(name for each in records for name in each)
+def most_columns(rows: int, given: int, always: int = _CELLS_OF_A_FILE) -> int:
+    """Return how wide a table may be, if its size is to follow that of the cells `given`."""
+    return max(_MOST_PADDING * (given + rows), always) // max(rows, 1)
+
+
+def width_of(rows: Sequence[Row], path: Path) -> int:
+    """Return the length of the longest row, unless padding the others to it would swamp them."""
+    line, longest = max(rows, key=lambda row: len(row[1]), default=(0, []))
+    if len(longest) > most_columns(len(rows), sum(len(cells) for _line, cells in rows)):
+        message = _(
+            "Line {line:,} of {name} has {count:,} cells, far more than the others. "
+            "Mend or remove that line."
+        )
+        raise WordscopeError(message.format(line=line, name=path, count=len(longest)))
+    return len(longest)
+
+
+def _shared_fields(records: list[dict[str, str]], reading: Reading) -> list[str]:
+    """Return the names of all the fields, or of the commonest if records have few in common."""
+    uses = Counter(name for each in records for name in each)
+    most = most_columns(len(records), uses.total())
+    if len(uses) <= most:
+        return list(uses)
+    settings = reading.settings
+    asked = {key(name) for name in (settings.text_column, settings.label_column) if name}
+    kept = {name for name, _count in uses.most_common(most)}
+    kept |= {name for name in uses if asked and key(name) in asked}
+    lengths = Counter[bool]()
+    for each in records:
+        for name, value in each.items():
+            lengths[name in kept] += 0 if is_number(value) else len(value)
+    if lengths[False] > lengths[True] and not settings.text_column:
+        message = _(
+            "The records of {name} have {count:,} different fields, and keep their text in no "
+            "common one. Give the text the same field in every record."
+        )
+        raise WordscopeError(message.format(name=reading.file.path, count=len(uses)))
+    rare = [name for name in uses if name not in kept]
+    message = _(
+        "Fields of {name} that few records have, and that were left out: {count:,} ({names})."
+    )
+    names = [name[:30] for name in rare[:_FIELDS_NAMED]] + ["…"] * (len(rare) > _FIELDS_NAMED)
+    reading.note(message, count=len(rare), names=", ".join(names))
+    return [name for name in uses if name in kept]
+
+
+def table_of_records(records: list[dict[str, str]], reading: Reading) -> Table:
+    names = _shared_fields(records, reading)
     columns = {name: [each.get(name, "").strip() for each in records] for name in names}
     return Table(columns, list(range(1, len(records) + 1)), has_header=True)
 
@@ -48,6 +99,7 @@ def table_of(rows: Iterable[Row], reading: Reading) -> Table:
     settings = reading.settings
     kept = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
     kept = [row for row in kept if any(row[1])]
+    width = width_of(kept, reading.file.path)
     named = (settings.text_column, settings.label_column)
     expected = {key(name) for name in named if name and not name.strip().isdecimal()}
     at = None
@@ -63,7 +115,6 @@ def table_of(rows: Iterable[Row], reading: Reading) -> Table:
         reading.note(message, line=kept[at][0], start=kept[start][0])
     titles = [] if at is None else kept[at][1]
     body = kept[start:]
-    width = max((len(cells) for _line, cells in kept), default=0)
     columns: dict[str, list[str]] = {}
     for index in range(width):
         values = [cells[index] if index < len(cells) else "" for _line, cells in body]

@@ -28,4 +28,4 @@ def read(reading: Reading) -> Table:
         languages = sorted(texts, key=lambda each: each != source)
         records.append({each: on_one_line(texts[each]) for each in languages})
     reading.left_out(_("tags"))
-    return table_of_records(records)
+    return table_of_records(records, reading)
