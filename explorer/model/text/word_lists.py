@@ -1,5 +1,6 @@
 """Stop words, user dictionaries and merge lists: as people write them."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -33,12 +34,17 @@ _CHINESE_WORDS = regex.compile(r"\p{Han}+(?: \p{Han}+){2,}")
 _FEW_LINES = 3
 _MERGE_SEPARATOR = regex.compile(r"[=＝,，、;；\t]")
 _LONGEST_PHRASE = 20  # words
+_LONGEST_LIST = 30_000_000  # characters
 
 
 def read_list(path: Path) -> list[str]:
     """Refuses prose and vectors, which as phrases would take minutes to compile."""
     with open_text(path) as opened:
-        lines = [line.lstrip("\ufeff").strip() for line in opened.stream]
+        text = opened.stream.read(_LONGEST_LIST + 1)
+    if len(text) > _LONGEST_LIST:
+        message = _("{path} is not a list of words: it has over {most:,} characters.")
+        raise WordscopeError(message.format(path=path, most=_LONGEST_LIST))
+    lines = [line.lstrip("\ufeff").strip() for line in io.StringIO(text)]
     is_short = sum(map(bool, lines)) <= _FEW_LINES
     for number, line in enumerate(lines, 1):
         if (

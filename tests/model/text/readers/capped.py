@@ -10,6 +10,7 @@ import psutil
 from explorer.model import WordscopeError, load_embedding, read_corpus, run
 from explorer.model.lessons.lesson import read_lesson
 from explorer.model.project.copies import unpack_archive
+from explorer.model.text.word_lists import read_list
 
 ROOM = 500 << 20
 
@@ -21,6 +22,8 @@ def outcome(path):
         return run(unpack_archive(path, path.with_suffix("")))
     if path.name.startswith("vectors"):
         return {"words": run(load_embedding(path)).vectors.words[:9]}
+    if path.name.startswith("list"):
+        return {"words": read_list(path)[:9]}
     corpus = run(read_corpus(path))
     words = corpus.vocabulary.words[:9]
     return {"words": words, "documents": corpus.documents, "notes": " ".join(corpus.notes)}

@@ -34,6 +34,7 @@ REFUSED = {
     "compressed-table.zip": (lambda: zipped({"a.csv": bzipped()}), EXPANDS),
     "compressed-text.zip": (lambda: zipped({"a.txt": bzipped()}), EXPANDS),
     "text.txt.bz2": (bzipped, EXPANDS),
+    "list.txt.bz2": (bzipped, "30,000,000 characters"),
     "name.tar.bz2": (swollen.tar_with_an_endless_name, EXPANDS),
     "bzip2.zip": (lambda: swollen.understated(zipfile.ZIP_BZIP2), "more than it declares"),
     "lzma.zip": (lambda: swollen.understated(zipfile.ZIP_LZMA), "more than it declares"),
