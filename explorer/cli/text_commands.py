@@ -12,6 +12,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.finding import search
+from explorer.model.text.search.inside import Uncounted, count_inside
 
 
 def register(commands: Any) -> None:
@@ -27,12 +28,19 @@ def register(commands: Any) -> None:
 
 
 def _search(arguments: Namespace) -> None:
-    total, hits = run_with_bar(search(corpus_from(arguments), arguments.query, top=arguments.top))
+    found = run_with_bar(search(corpus_from(arguments), arguments.query, top=arguments.top))
+    total, hits = found
+    more = Uncounted(found.inside, found.across)
     if arguments.json:
-        show_result(arguments, {"total": total, "hits": [each._asdict() for each in hits]})
-    else:
-        lines = [f"{each.document}\t{each.left}[{each.match}]{each.right}" for each in hits]
-        show_lines([*lines, _("{part:,} of {whole:,}").format(part=len(hits), whole=total)])
+        result = {"total": total, "hits": [each._asdict() for each in hits]}
+        show_result(arguments, result | (more._asdict() if any(more) else {}))
+        return
+    lines = [f"{each.document}\t{each.left}[{each.match}]{each.right}" for each in hits]
+    lines += [_("{part:,} of {whole:,}").format(part=len(hits), whole=total), *more.lines()]
+    if any(more):
+        advice = _("To find those too, search for {query}, with its quotation marks.")
+        lines.append(advice.format(query=f"「{arguments.query.strip()}」"))  # a shell would eat "…"
+    show_lines(lines)
 
 
 def _statistics(arguments: Namespace) -> None:
@@ -50,11 +58,19 @@ def _statistics(arguments: Namespace) -> None:
         ("min_count", _("Minimum count"), vocabulary.min_count),
         ("kept", _("Words that reach it"), vocabulary.size),
     ]
+    result = {**{key: value for key, _label, value in figures}, "top": top}
+    table = [[_("Word"), _("Count")], *([word, f"{count:,}"] for word, count in top)]
+    if any(inside := count_inside(corpus, vocabulary.words[: len(top)]).tolist()):
+        result["inside"] = inside
+        for cells, more in zip(
+            table, [_("In longer words"), *map("{:,}".format, inside)], strict=True
+        ):
+            cells.append(more)
     show_result(
         arguments,
-        {**{key: value for key, _label, value in figures}, "top": top},
+        result,
         [(label, f"{value:,}") for _key, label, value in figures],
-        [(_("Word"), _("Count")), *((word, f"{count:,}") for word, count in top)],
+        table,
     )
 
 

@@ -15,7 +15,8 @@ from explorer.model.text.columns import SENSE
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.search.concordance import Hit, Occurrences, hits
-from explorer.model.text.search.finding import find
+from explorer.model.text.search.finding import find, not_found
+from explorer.model.text.search.inside import as_written
 
 MOST_OCCURRENCES = 2000
 _FEWEST = 5
@@ -39,9 +40,11 @@ def find_uses(corpus: Corpus, word: str) -> Work[Uses]:
     total = len(found)
     if total < _FEWEST:
         message = _("A map needs {fewest} occurrences of “{word}”, and {name} has {count}.")
-        raise WordscopeError(
-            message.format(fewest=_FEWEST, word=word, name=corpus.name, count=total)
-        )
+        message = message.format(fewest=_FEWEST, word=word, name=corpus.name, count=total)
+        if more := not_found(found, word).lines():
+            advice = _("To find those too, search for {query}, with its quotation marks.")
+            message = " · ".join([message, *more, advice.format(query=as_written(word))])
+        raise WordscopeError(message)
     found = found[np.linspace(0, total - 1, min(total, MOST_OCCURRENCES)).round().astype(int)]
     lines: list[Hit] = []
     for start in range(0, len(found), _AT_A_TIME):

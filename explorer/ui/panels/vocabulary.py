@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.text.search.browsing import matching_rows, zipf_points
+from explorer.model.text.search.inside import inside_counts
 from explorer.model.text.vocabulary import Vocabulary
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
@@ -16,6 +17,7 @@ from explorer.ui.widgets.table import Column, Table
 
 _RANK = 0
 _WORD = 1
+_INSIDE = 3  # if the corpus has Chinese words
 
 
 class VocabularyPanel(Panel):
@@ -25,6 +27,9 @@ class VocabularyPanel(Panel):
         captions = (_("documents"), _("tokens"), _("distinct"), _("kept"))
         self.figures = [label(role="title") for _caption in captions]
         self.minimum_note = label(role="muted", wrap=True)
+        note = _("Inside: how many more times it stands in longer words.")
+        self.inside_note = label(note, "muted", wrap=True)
+        self.inside_note.hide()
         self.search = QLineEdit(placeholderText=_("Search the words"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Search the words"))
         self.table = Table(_("Vocabulary"))
@@ -48,6 +53,7 @@ class VocabularyPanel(Panel):
             column(
                 row(*[item for tile in tiles for item in (tile, STRETCH)][:-1]),
                 self.minimum_note,
+                self.inside_note,
                 self.search,
                 self.table,
                 zipf_note,
@@ -87,13 +93,17 @@ class VocabularyPanel(Panel):
         section = header.sortIndicatorSection()
         ascending = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
         step = 1 if ascending == (section in (_RANK, _WORD)) else -1
-        self.lane.ask(
-            lambda: matching_rows(vocabulary, search, alphabetical=section == _WORD)[::step],
-            lambda rows: self._show_rows(vocabulary, rows),
-            self.notice.say,
-        )
 
-    def _show_rows(self, vocabulary: Vocabulary, rows: np.ndarray) -> None:
+        def work() -> tuple[np.ndarray, np.ndarray]:
+            rows = matching_rows(vocabulary, search, alphabetical=section == _WORD)
+            inside = inside_counts(corpus)
+            if section == _INSIDE:
+                rows = rows[np.argsort(-inside[rows], kind="stable")]
+            return rows[::step], inside
+
+        self.lane.ask(work, lambda found: self._show_rows(vocabulary, *found), self.notice.say)
+
+    def _show_rows(self, vocabulary: Vocabulary, rows: np.ndarray, inside: np.ndarray) -> None:
         self._shown = vocabulary
         tokens = vocabulary.tokens
         columns = [
@@ -102,6 +112,9 @@ class VocabularyPanel(Panel):
             Column(_("Count"), vocabulary.counts, "{:,}".format),
             Column(_("Share"), vocabulary.counts / tokens, "{:.3%}".format),
         ]
+        self.inside_note.setVisible(bool(inside.any()))
+        if inside.any():
+            columns.insert(_INSIDE, Column(_("Inside"), inside, "{:,}".format))
         self.table.fill(columns, rows, muted_from=vocabulary.size)
         self.table.scrollToTop()
         self._mark_selection()

@@ -9,7 +9,8 @@ from explorer.model.counts.collocates import with_collocate
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.arranging import Forms, forms_of, sorted_by_context
 from explorer.model.text.search.concordance import Occurrences, hits, word_occurrences
-from explorer.model.text.search.finding import find, within
+from explorer.model.text.search.finding import find, not_found, within
+from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.widgets.text.aligned import Row, row_of
 
@@ -31,6 +32,7 @@ class Listing(NamedTuple):
     forms: Forms
     of_the_form: Occurrences
     shown: Occurrences  # of those, the ones with the collocate, in order
+    more: Uncounted  # places that have the characters of a Chinese word, and are no hits
 
     def heading(self) -> str:
         found = self.shown
@@ -55,20 +57,24 @@ class Listing(NamedTuple):
 
 def listing_for(question: Question) -> Listing:
     corpus = question.corpus
+    more = Uncounted()
     if question.given is not None:
         found = question.given
     elif question.typed:
         found = find(corpus, question.typed)
+        more = not_found(found, question.typed, question.where)
     else:
         words = question.words
         found = word_occurrences(corpus, words[0] if question.is_picked else _any(corpus, words))
+        more = uncounted(corpus, found.words[0], question.where)
     found = within(found, question.where)
     forms = forms_of(found)
     if question.form in forms.names:
         found = found[forms.of_hits == forms.names.index(question.form)]
     shown = with_collocate(found, *question.collocate) if question.collocate else found
     shown = sorted_by_context(shown, question.order) if question.order else shown
-    return Listing(question, forms, found, shown)
+    is_narrowed = question.collocate or question.form in forms.names
+    return Listing(question, forms, found, shown, Uncounted() if is_narrowed else more)
 
 
 def _any(corpus: Corpus, words: tuple[str, ...]) -> str:

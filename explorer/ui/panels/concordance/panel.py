@@ -11,7 +11,8 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
 from explorer.model.text.search.concordance import Hit, Occurrences, Quotation, hits, quotations
-from explorer.model.text.search.finding import index_of
+from explorer.model.text.search.inside import as_written
+from explorer.model.text.search.phrases import index_of
 from explorer.ui.panel import Panel
 from explorer.ui.panels.concordance.listing import Listing, Question, listing_for
 from explorer.ui.panels.concordance.views import CollocatesTab, WhereTab
@@ -33,6 +34,7 @@ from explorer.ui.widgets.basics import (
 from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.text.aligned import AlignedTable, Row, row_of
+from explorer.ui.widgets.text.more_hits import MoreHits
 from explorer.ui.widgets.text.quotations import Quotations
 from explorer.ui.widgets.text.reader import Reader
 from explorer.ui.widgets.theme import named
@@ -68,6 +70,7 @@ class ConcordancePanel(Panel):
         self.form = narrow(choice(_("Which form"), {}, self._from_the_top), 9)
         self.heading = label(role="heading", wrap=True)
         self.all_button = button(_("All hits"), partial(self._show_collocate, 0, -1), "chip")
+        self.more = MoreHits(self._find_as_written)
         self.aligned = AlignedTable(_("Concordance"))
         self.text = Quotations(_("Concordance"))
         self.collocates = CollocatesTab(workspace)
@@ -109,7 +112,7 @@ class ConcordancePanel(Panel):
         asking.setStretch(0, 1)
         found = row(self.heading, self.all_button, self.form, grow=self.heading)
         self.set_pages(
-            column(self.box, asking, found, self.tabs, self._paging, grow=self.tabs),
+            column(self.box, asking, found, self.more, self.tabs, self._paging, grow=self.tabs),
             _("Open some text to see its words in their sentences."),
         )
 
@@ -157,6 +160,10 @@ class ConcordancePanel(Panel):
         corpus = self.workspace.corpus
         if corpus and corpus.lexicon.find(text) is not None:
             self.selection.pick_word(text.strip())
+
+    def _find_as_written(self) -> None:
+        if listing := self.listing:
+            self._start_over(None, as_written(listing.question.typed or listing.shown.words[0]))
 
     def _follow_the_selection(self) -> None:
         """Unless it is what was typed here, which may be just one of the word's aliases."""
@@ -207,6 +214,7 @@ class ConcordancePanel(Panel):
         self._hits = []
         self.notice.say(error)
         self.heading.clear()
+        self.more.hide()
         self.form.hide()
         self.text.clear()
         self.aligned.fill([])
@@ -226,6 +234,7 @@ class ConcordancePanel(Panel):
         self._hits = page
         self.notice.dismiss()
         self.heading.setText(listing.heading())
+        self.more.offer(listing.more.lines())
         names, counts, _of_hits = listing.forms
         forms = {name: f"{name}  ({count:,})" for name, count in zip(names, counts, strict=True)}
         set_options(self.form, {"": _("All forms"), **forms})

@@ -13,9 +13,11 @@ from explorer.model.embedding.analysis.stability import REPLICAS, Steadiness, st
 from explorer.model.embedding.expression import format_expression
 from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
 from explorer.model.embedding.subwords import Piece, SubwordVectors
-from explorer.model.project.entries import EMBEDDING, Entry
+from explorer.model.project.entries import CORPUS, EMBEDDING, Entry
 from explorer.model.project.project import Project
 from explorer.model.text.lexicon import MissingWordError
+from explorer.model.text.search.inside import Uncounted, uncounted
+from explorer.model.text.search.phrases import find_phrase
 from explorer.ui.panel import Panel
 from explorer.ui.panels.query.examples import Examples, examples_for
 from explorer.ui.panels.query.trust import Trust
@@ -37,6 +39,7 @@ from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.text.more_hits import MoreHits
 
 _SUGGESTIONS = 3
 
@@ -77,6 +80,8 @@ class QueryPanel(Panel):
         analogy.setColumnStretch(0, 1)
         analogy.setColumnStretch(2, 1)
         self.problem = Notice()
+        self.more_hits = MoreHits(self._quote_as_written)
+        self._counting = Lane(self)
         self.suggestions = Chips()
         self.examples = Chips()
         self.heading = ElidedLabel("heading")
@@ -120,6 +125,7 @@ class QueryPanel(Panel):
                 self.box,
                 Offstage(self.more),
                 self.problem,
+                self.more_hits,
                 self.suggestions,
                 self.examples,
                 self.elsewhere,
@@ -151,6 +157,7 @@ class QueryPanel(Panel):
         self.set_empty(self.selection.vectors is None)
         missing = self._missing
         self._dissect(answer)
+        self._count_more(bool(missing or (answer and answer.caution)))
         self.model_name.setText(self.workspace.name_in_view)
         vectors = self.selection.vectors
         if vectors is not self._suggested_for:
@@ -208,6 +215,25 @@ class QueryPanel(Panel):
         answer = self.selection.answer
         problem = answer.unseen[0] if answer and answer.unseen else self.selection.problem
         return problem if isinstance(problem, MissingWordError) else None
+
+    def _count_more(self, seems_rare: bool) -> None:
+        """A Chinese word that is called rare may be common inside longer ones."""
+        self._counting.forget()
+        self.more_hits.hide()
+        corpus, word = self.workspace.corpus, self.selection.word
+        model, text = self.workspace.entry(EMBEDDING), self.workspace.entry(CORPUS)
+
+        def show(more: Uncounted) -> None:
+            self.more_hits.offer(more.lines())
+
+        if seems_rare and corpus and word and model and text and model.corpus == text.id:
+            self._counting.ask(partial(uncounted, corpus, word), show, self.notice.say)
+
+    def _quote_as_written(self) -> None:
+        corpus, word = self.workspace.corpus, self.selection.word
+        if corpus and word:
+            work = partial(find_phrase, corpus, word)
+            self._counting.ask(work, self.selection.quoted.emit, self.notice.say)
 
     def _dissect(self, answer: Answer | None) -> None:
         """The unseen word of a query, or its only one."""
