@@ -30,15 +30,16 @@ def add_map_options(parser: ArgumentParser) -> None:
 def write_map(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.vectors, arguments.words)
     options = settings_from(arguments, VectorFileSettings).to_json()
-    vectors = vectors_from(arguments.vectors, arguments.words, **options).vectors
-    vectors = _first(vectors, options.get("first"))  # a model of ours is opened whole
+    model = vectors_from(arguments.vectors, arguments.words, **options)
+    vectors = _first(model.vectors, options.get("first"))  # a model of ours is opened whole
     if arguments.method == "tsne":  # compiles, which is not timed
         run_with_bar(map_words(_first(vectors, 10), "tsne", arguments.dims))
     started = time.perf_counter()
     positions, regions = run_with_bar(map_words(vectors, arguments.method, arguments.dims))
     seconds = time.perf_counter() - started
-    lines = zip(vectors.words, *positions.T, regions, strict=True)
-    titles = ("word", *"xyz"[: arguments.dims], "region")
+    columns = [cells[: len(vectors)] for cells in model.columns.values()]
+    lines = zip(vectors.words, *positions.T, regions, *columns, strict=True)
+    titles = ("word", *"xyz"[: arguments.dims], "region", *model.columns)
     with replacing(arguments.output) as file:
         file.write(table_text(chain([titles], lines), ",").encode("utf-8-sig"))
     kept = run_with_bar(neighbours_kept(vectors, np.arange(len(vectors)), positions, _SAMPLE))

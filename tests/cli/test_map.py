@@ -32,3 +32,13 @@ def test_every_word_gets_a_place_and_a_region(tmp_path, capsys, method, dims):
         )
     else:
         assert result["kept"] > 0.4
+
+
+def test_the_columns_of_the_metadata_are_kept(wordscope, tmp_path):
+    np.save(tmp_path / "v.npy", np.random.default_rng(0).normal(size=(60, 5)))
+    lines = [f"w{at}\tkind {at % 3}" for at in range(60)]
+    (tmp_path / "metadata.tsv").write_text("\n".join(["word\tkind", *lines]))
+    wordscope("map", tmp_path / "v.npy", "--method=pca", "--first=50", "-o", tmp_path / "map.csv")
+    titles, *rows = csv.reader((tmp_path / "map.csv").read_text("utf-8-sig").splitlines())
+    assert titles == ["word", "x", "y", "region", "kind"]
+    assert [f"{row[0]}\t{row[-1]}" for row in rows] == lines[:50]

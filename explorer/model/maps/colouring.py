@@ -30,6 +30,7 @@ class Colouring:
     is_scale: bool = False
     values: np.ndarray | None = None  # (points,) what the levels stand for
     title: str = ""  # what the colours are of
+    is_a_column: bool = False  # of the points' own, which a table has already
 
     def first(self, count: int) -> "Colouring":
         values = None if self.values is None else self.values[:count]

@@ -1,6 +1,7 @@
 """A corpus's documents as points: by TF-IDF, by their words' vectors, or by their own."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -24,6 +25,8 @@ _FEWEST_DOCUMENTS = 3
 _DIM = 100  # to which TF-IDF is reduced, for the layout
 _MOST_FITTED = 20_000
 _AT_A_TIME = 2000
+_LONGEST_CELL = 32_767  # characters, in Excel
+_CONTEXT_BYTES = 300  # on each side of an occurrence
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,31 @@ class Documents:
     usual: np.ndarray  # (words,) the mean of those
     is_by_tfidf: bool
     spans: np.ndarray | None = None  # (points, 2) in bytes, if the points are a word's occurrences
+
+    def name(self, point: int) -> str:
+        """Return where its document comes from. Its title may be just the first words."""
+        return self.corpus.document_name(int(self.numbers[point]))
+
+    def exported_texts(self) -> dict[str, Callable[[int], str]]:
+        """Return the columns of text that an export adds, each as a function of the point."""
+        if self.spans is not None:
+            return {_("Document"): self.name, _("In context"): self._context}
+        corpus = self.corpus
+        is_named = corpus.document_unit in ("file", "chapter") and not corpus.text_column
+        # Excel would spill a whole book over the rows below, and its name leads to it.
+        if is_named and np.diff(corpus.document_bytes).max() > _LONGEST_CELL:
+            return {}
+        return {_("Text"): lambda point: corpus.document_text(int(self.numbers[point]))}
+
+    def _context(self, point: int) -> str:
+        assert self.spans is not None
+        corpus = self.corpus
+        low, high = corpus.document_bytes[self.numbers[point] :][:2].tolist()
+        start, end = self.spans[point].tolist()
+        first, last = max(low, start - _CONTEXT_BYTES), min(high, end + _CONTEXT_BYTES)
+        left, match, right = map(corpus.text_between, (first, start, end), (start, end, last))
+        text = " ".join(f"{left}[{match}]{right}".split())
+        return "…" * (first > low) + text + "…" * (last < high)
 
     def nearest(self, title: str, top: int) -> Answer:
         """By TF-IDF, in its full space and not the reduced one."""

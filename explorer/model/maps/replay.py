@@ -82,7 +82,7 @@ def answers_along(timeline: Timeline, lexicon: Lexicon, answer: Answer) -> Work[
     words = Lexicon(lexicon.words[: timeline.unit.shape[1]])
     if not all(term.word in words.rows for term in answer.terms):
         return []
-    answers = []
+    answers: list[Answer] = []
     for frame in timeline.unit:
         yield Progress(_("Replaying"), len(answers) / len(timeline.unit))
         answers.append(ask(Vectors(words, frame), answer.terms, len(words.words), answer.rule))

@@ -59,6 +59,8 @@ class Column:
     values: Sequence[Any] | np.ndarray
     number: Callable[[Any], str] | None = None  # writes a value; None for a column of text
     full_bar: float | None = None  # the value at which a bar behind the number fills its cell
+    exported: Sequence[Any] | None = None  # in place of values that are shortened for the screen
+    is_hidden: bool = False  # it is only exported
 
 
 class _Model(QAbstractTableModel):
@@ -157,8 +159,12 @@ class Table(QTableView):
         model.endResetModel()
         self._sorted_by = None
         header.setSortIndicatorShown(False)
-        widest = max((at for at, each in enumerate(columns) if not each.number), default=-1)
+        texts = (at for at, each in enumerate(columns) if not (each.number or each.is_hidden))
+        widest = max(texts, default=-1)
         for at, column in enumerate(columns):
+            self.setColumnHidden(at, column.is_hidden)
+            if column.is_hidden:
+                continue
             self.setItemDelegateForColumn(
                 at, self._bars if column.full_bar else self.itemDelegate()
             )
@@ -193,7 +199,8 @@ class Table(QTableView):
         columns = self._model.columns
         order = self._model.order
         titles: list[object] = [each.title for each in columns]
-        return chain([titles], ([each.values[at] for each in columns] for at in order))
+        values = [each.values if each.exported is None else each.exported for each in columns]
+        return chain([titles], ([each[at] for each in values] for at in order))
 
     def limit_rows(self, count: int) -> None:
         self._most_rows = count

@@ -61,3 +61,14 @@ def test_the_pages_of_a_document_make_up_its_text(unit):
     corpus = corpus_of(f"first\n{unit * 4000}\nlast\n")
     pages = [corpus.text_between(*page_of(corpus, 1, at)) for at in range(page_count(corpus, 1))]
     assert len(pages) > 3 and "".join(pages).strip() == (unit * 4000).strip()
+
+
+def test_an_export_has_a_text_whole_unless_it_is_a_file_too_long_for_a_cell(tmp_path):
+    texts = ["bees hum " * 50, "bees fly", "cats nap"]
+    for at, text in enumerate(texts):
+        (tmp_path / f"{at}.txt").write_text(text)
+    documents = ws.run(find_documents(ws.run(ws.read_corpus(tmp_path))))
+    assert documents.exported_texts()["Text"](0) == texts[0].strip()
+    (tmp_path / "0.txt").write_text("bees hum " * 4000)
+    documents = ws.run(find_documents(ws.run(ws.read_corpus(tmp_path))))
+    assert (documents.name(0), documents.exported_texts()) == ("0.txt", {})

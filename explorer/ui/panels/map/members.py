@@ -15,7 +15,6 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.maps.projection import plane_of_words
 from explorer.model.project.entries import Entry
-from explorer.model.text.columns import column_title
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, column, row
@@ -42,16 +41,18 @@ def member_columns(scene: Scene, subject: Subject, axes: Sequence[str]) -> list[
         with suppress(WordscopeError):  # the map reports it, when it is of that axis
             scores[axis] = plane_of_words(vectors, (axis,)).place_words(vectors, rows)[:, 0]
     texts: dict[str, Any] = scene.regions.columns(marked) if scene.regions else {}
-    if scene.colouring:
+    if scene.colouring and not scene.colouring.is_a_column:
         texts[scene.colouring.title] = scene.colouring.cells(marked)
-    for name, cells in subject.points.columns.items():
-        texts[column_title(name)] = Lazily(cells.__getitem__, rows)
     places = zip(scene.axis_titles, scene.positions[marked].T, strict=True)
     return [
-        Column(_(scene.noun), Lazily(scene.name, rows)),
+        Column(
+            _(scene.noun), Lazily(scene.name, rows), exported=Lazily(subject.exported_name, rows)
+        ),
         *(Column(title, values, fixed) for title, values in scores.items()),
         *(Column(title, values) for title, values in texts.items()),
+        *(Column(title, Lazily(cell, rows)) for title, cell in subject.columns),
         *(Column(title, values, fixed) for title, values in places if title not in scores),
+        *(Column(title, Lazily(cell, rows), is_hidden=True) for title, cell in subject.texts),
     ]
 
 

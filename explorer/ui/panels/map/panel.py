@@ -1,6 +1,5 @@
 """Words or documents as a map."""
 
-import dataclasses
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -19,13 +18,13 @@ from explorer.model.maps.projection import MapSettings, Scope, WordMap
 from explorer.model.maps.regions import FEWEST_WORDS
 from explorer.model.project.entries import EMBEDDING
 from explorer.ui.panel import Panel
+from explorer.ui.panels.map import scenes
 from explorer.ui.panels.map.caption import caption_of
 from explorer.ui.panels.map.controls import MapControls, method_for
 from explorer.ui.panels.map.documents import DocumentPane
 from explorer.ui.panels.map.members import Members, cluster_columns, member_columns, region_names
 from explorer.ui.panels.map.picking import Picking
 from explorer.ui.panels.map.replay import ReplayBar
-from explorer.ui.panels.map.scenes import Forming, colour_points, former_rows, project, scene_of
 from explorer.ui.panels.map.subject import Subject, words_in_view
 from explorer.ui.panels.map.word_lists import WordLists
 from explorer.ui.state.jobs import Lane
@@ -175,10 +174,10 @@ class MapPanel(Panel):
 
         def progressed(progress: Progress) -> None:
             self._show_progress(progress if settings.method in TITLES else None)
-            if isinstance(progress, Forming) and progress.so_far:
+            if isinstance(progress, scenes.Forming) and progress.so_far:
                 self._show(progress.so_far, False)
 
-        work = partial(project, subject, settings, self.map, workspace.project)
+        work = partial(scenes.project, subject, settings, self.map, workspace.project)
         self.lane.ask(work, self._show, self._stop_projecting, progressed)
         if self.map and self.map.vectors is subject.points.vectors:
             self._show_caption(self.kept)
@@ -289,10 +288,10 @@ class MapPanel(Panel):
         def work() -> Work[tuple[Scene, list[Column]]]:
             colours = known[1]
             if known[0] != wanted:
-                colouring = partial(colour_points, subject, shown, colour, clusters)
+                colouring = partial(scenes.colour_points, subject, shown, colour, clusters)
                 colours = yield from uninterruptible(colouring, _("Colouring"))
-            scene = scene_of(shown, subject.answer, subject.group, colours, renamed, subject.noun)
-            scene = dataclasses.replace(scene, former=former_rows(shown, before))
+            scene = scenes.scene_of(shown, subject.answer, subject.group, colours, renamed)
+            scene = scenes.with_subject(scene, subject, scenes.former_rows(shown, before))
             columns = member_columns(scene, subject, axes)
             if colour == "cluster" and not columns:
                 columns = cluster_columns(scene)

@@ -128,6 +128,7 @@ class ReplayBar(QWidget):
             colouring=scene.colouring and scene.colouring.first(count),
             marked=scene.marked[scene.marked < count],
             axes=scene.axes,
+            columns=scene.columns,
             regions=regions,
             frame=replay.positions[-1] if regions else np.concatenate(replay.positions[:, :500]),
         )

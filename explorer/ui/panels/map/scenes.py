@@ -90,7 +90,9 @@ def colour_points(subject: Subject, shown: WordMap, colour: str, clusters: int) 
     title = colour.removeprefix("column:")
     column = subject.points.columns.get(title) if ":" in colour else None
     return (
-        replace(colouring.by_column(column, shown.rows), title=column_title(title))
+        replace(
+            colouring.by_column(column, shown.rows), title=column_title(title), is_a_column=True
+        )
         if column
         else None
     )
@@ -110,15 +112,24 @@ def scene_of(
     group: Sequence[str],
     colours: Colouring | None,
     renamed: Mapping[str, str] | None = None,
-    noun: str = Scene.noun,
 ) -> Scene:
     rows_of = shown.vectors.lexicon.rows
     marked = np.flatnonzero(np.isin(shown.rows, [rows_of.get(word, -1) for word in group]))
-    scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__, noun=noun)
+    scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__)
     scene = replace(scene, colouring=colours, marked=marked, axes=_axes(shown, answer))
     if shown.regions:
         scene = replace(scene, regions=shown.regions.called(renamed or {}), terrain=shown.terrain)
     return _with_target(with_answer(scene, shown, answer), shown, answer) if answer else scene
+
+
+def with_subject(scene: Scene, subject: Subject, former: np.ndarray | None) -> Scene:
+    """Add what the points are called, and all else that an export says of them.
+
+    `former` is from `former_rows`.
+    """
+    columns = [*subject.columns, *subject.texts]
+    name = subject.exported_name
+    return replace(scene, noun=subject.noun, exported_name=name, columns=columns, former=former)
 
 
 def with_answer(scene: Scene, shown: WordMap, answer: Answer) -> Scene:

@@ -1,5 +1,6 @@
 """What the points are: a model's words, a corpus's documents, or one word's occurrences."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from explorer.model.base.language import N_
@@ -8,6 +9,7 @@ from explorer.model.embedding.queries import Answer
 from explorer.model.maps.documents import Documents
 from explorer.model.maps.regions import Describe
 from explorer.model.project.entries import EMBEDDING, Entry
+from explorer.model.text.columns import column_title
 from explorer.ui.state.workspace import Workspace
 
 
@@ -29,6 +31,24 @@ class Subject(NamedTuple):
     @property
     def describe(self) -> Describe | None:
         return self.documents.describe if self.documents else None
+
+    @property
+    def exported_name(self) -> Callable[[int], str]:
+        """Of a point. A document's title on the map may be just its first words."""
+        documents = self.documents
+        if documents and documents.spans is None:
+            return documents.name
+        return self.points.lexicon.words.__getitem__
+
+    @property
+    def columns(self) -> list[tuple[str, Callable[[int], str]]]:
+        """Those of the table or the metadata, each as a title and a function of the point."""
+        return [(column_title(n), cells.__getitem__) for n, cells in self.points.columns.items()]
+
+    @property
+    def texts(self) -> list[tuple[str, Callable[[int], str]]]:
+        """Likewise, the columns that only an export has room for."""
+        return list(self.documents.exported_texts().items()) if self.documents else []
 
 
 def words_in_view(workspace: Workspace) -> Subject | None:

@@ -45,14 +45,17 @@ class CloudDrawing(Drawing):
             extras[_("Selected")] = np.isin(points, scene.marked).astype(int).tolist()
         if scene.regions:
             extras |= {title: [*names] for title, names in scene.regions.columns().items()}
-        if colouring:
+        titles = [title for title, _cell in scene.columns]
+        if colouring and not colouring.is_a_column:
             extras[colouring.title] = colouring.cells(slice(None))
-        yield [_(scene.noun), *scene.axis_titles, *extras]
+        yield [_(scene.noun), *scene.axis_titles, *extras, *titles]
+        name = scene.exported_name or scene.name
         for key, place, *more in zip(scene.keys, scene.positions, *extras.values(), strict=True):
-            yield [scene.name(int(key)), *place, *more]
+            cells = (cell(int(key)) for _title, cell in scene.columns)
+            yield [name(int(key)), *place, *more, *cells]
         ring = next((key.name for key in scene.explained if key.mark == "ring"), "○")
         for place in scene.corners:
-            yield [ring, *place, *[""] * len(extras)]
+            yield [ring, *place, *[""] * (len(extras) + len(titles))]
 
     def height_for(self, font: QFont, width: float) -> float:
         low, high = self.scene.bounds

@@ -18,6 +18,7 @@ from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
 
 _LONGEST_LABEL = 30
 _LONGEST_WIDE_LABEL = 10
+_LONGEST_TAG = 16
 _STRONGEST = 0.42  # the opacity of the densest ground
 
 
@@ -53,6 +54,9 @@ class Scene:
     frame: np.ndarray | None = None  # what a fitted view takes in, if not the points
     former: np.ndarray | None = None  # the keys in the scene before, or −1, if those were others
     noun: str = N_("Word")
+    # For exports, by key: a name in place of one that is shortened, and further columns
+    exported_name: Callable[[int], str] | None = None
+    columns: Sequence[tuple[str, Callable[[int], object]]] = ()
 
     @classmethod
     def empty(cls) -> "Scene":
@@ -66,7 +70,8 @@ class Scene:
         name = self.name(int(self.keys[index]))
         most = _LONGEST_WIDE_LABEL if HAN.search(name) else _LONGEST_LABEL
         name = name if len(name) <= most else name[:most] + "…"
-        name = f"{name} ({self.tags[index]})" if index in self.tags else name
+        if index in self.tags:
+            name += f" ({self.tags[index].partition(': ')[0][:_LONGEST_TAG]})"
         return f"{self.ranks[index]}. {name}" if index in self.ranks else name
 
     @property
