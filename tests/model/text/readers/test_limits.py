@@ -58,7 +58,7 @@ REFUSED = {
     "ragged.tsv": (lambda: "a\tbees hum\n" * 20_000 + "b\t" * 20_000, "Line 20,001"),
     "deep.json": (lambda: "[" * 100_000, DEEP),
     "deep.xml": (lambda: "<a>" * 1500 + "bees" + "</a>" * 1500, DEEP),
-    "deep.html": (lambda: "<p>a</p>" + "<div>" * 5000 + "bees", DEEP),
+    "deep.html": (lambda: "<p>a</p>" + "<div>" * 100_000 + "bees", DEEP),
     "deep.md": (lambda: "a\n\n" + ">" * 5000 + " bees", DEEP),
     "arrays.toml": (lambda: lesson("words = " + "[" * 5000 + "]" * 5000), DEEP),
     "tables.toml": (lambda: lesson("set = " + "{a = " * 200 + "1" + "}" * 200), DEEP),
@@ -80,6 +80,7 @@ READ = {
     "prefix.json": lambda: json.dumps({"text": "bees hum", "k" * MB: dict.fromkeys(range(9999))}),
     "columns.json": swollen.json_by_column,
     "links.md": lambda: "[bees] hum\n\n" * 5000 + f"[bees]: /{'a' * 200_000}\n",
+    "unclosed.html": lambda: "<font>bees <br>" * 5000 + "hum",
     "quotes.md": lambda: "bees\n\n" + ">" * 30 + " hum",
 }
 

@@ -13,6 +13,7 @@ _BLOCKS = (
 _UNSEEN = ("script", "style", "head", "template", "noscript", "svg", "rt", "rp")
 _BREAKS = dict.fromkeys(_BLOCKS, "\n\n") | {"br": "\n", "td": " ", "th": " "}
 _DEEPEST = 100  # levels of Markdown's lists and quotations
+_DEEPEST_TAG = 50_000
 _FRONT_MATTER = regex.compile(r"\A---\n(?:\w[^\n]*:.*\n(?:[ -].*\n)*?)+---\n")
 _BETWEEN_HAN = regex.compile(r"(?<=\p{Han})\s*\n\s*(?=\p{Han})")
 # XHTML may close these at once, where HTML would take the rest of the page for their content.
@@ -40,23 +41,52 @@ def read_markdown(reading: Reading) -> str:
 def visible_text(source: str) -> str:
     from lxml import etree
 
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-    )
     source = _EMPTY.sub("", source.lstrip("\ufeff"))
-    root = etree.fromstring(source.encode(), parser) if source.strip() else None
+    if not source.strip():
+        return ""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_VisibleText())
+    text = str(etree.fromstring(source.encode(), parser))
     if any("Excessive depth" in each.message for each in parser.error_log):
         raise RecursionError  # libxml2 has dropped the rest of the page
-    if root is None:
-        return ""
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    pieces = []
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        text = (element.text if event == "start" else element.tail) or ""
-        is_break = event == "start" or element.tag != "br"
-        pieces.append(_BREAKS.get(element.tag, "") * is_break)
-        pieces.append(on_one_line(text))
-    return tidied(pieces)
+    return text
+
+
+class _VisibleText:
+    """A target for lxml's parser. Its own tree ends 2,048 deep, which unclosed tags soon reach."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._run: list[str] = []  # since the last tag
+        self._depth = 0
+        self._unseen = 0  # levels, within an element that is not shown
+
+    def start(self, tag: str, _attributes: object) -> None:
+        self._depth += 1
+        if self._depth > _DEEPEST_TAG:  # the parser searches all open tags at each stray end tag
+            raise RecursionError
+        if self._unseen or tag in _UNSEEN:
+            self._unseen += 1
+        else:
+            self._break(_BREAKS.get(tag, ""))
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+        if self._unseen:
+            self._unseen -= 1
+        else:
+            self._break("" if tag == "br" else _BREAKS.get(tag, ""))
+
+    def data(self, text: str) -> None:
+        if not self._unseen:
+            self._run.append(text)
+
+    def close(self) -> str:
+        self._break("")
+        return tidied(self._pieces)
+
+    def _break(self, gap: str) -> None:
+        self._pieces += [on_one_line("".join(self._run)), gap]
+        self._run = []
 
 
 def on_one_line(text: str) -> str:
