@@ -18,6 +18,7 @@ from explorer.model.embedding.queries import Answer, Term, ask
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
+from explorer.model.text.search.browsing import whole_texts
 from explorer.model.text.tokenizing.content_words import has_content
 
 MOST_DOCUMENTS = 300_000
@@ -25,7 +26,6 @@ _FEWEST_DOCUMENTS = 3
 _DIM = 100  # to which TF-IDF is reduced, for the layout
 _MOST_FITTED = 20_000
 _AT_A_TIME = 2000
-_LONGEST_CELL = 32_767  # characters, in Excel
 _CONTEXT_BYTES = 300  # on each side of an occurrence
 
 
@@ -49,12 +49,11 @@ class Documents:
         """Return the columns of text that an export adds, each as a function of the point."""
         if self.spans is not None:
             return {_("Document"): self.name, _("In context"): self._context}
-        corpus = self.corpus
-        is_named = corpus.document_unit in ("file", "chapter") and not corpus.text_column
-        # Excel would spill a whole book over the rows below, and its name leads to it.
-        if is_named and np.diff(corpus.document_bytes).max() > _LONGEST_CELL:
-            return {}
-        return {_("Text"): lambda point: corpus.document_text(int(self.numbers[point]))}
+        texts = whole_texts(self.corpus).items()
+        return {title: partial(self._of_its_document, text) for title, text in texts}
+
+    def _of_its_document(self, text: Callable[[int], str], point: int) -> str:
+        return text(int(self.numbers[point]))
 
     def _context(self, point: int) -> str:
         assert self.spans is not None

@@ -1,6 +1,6 @@
 """Searching, sorting and plotting a vocabulary, and paging through a document."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import regex
@@ -15,6 +15,7 @@ from explorer.model.text.vocabulary import Vocabulary
 _SORTED_CHARACTERS = 24
 _ZIPF_POINTS = 400
 _BLOCK = 10_000
+_LONGEST_CELL = 32_767  # characters, in Excel
 _PAGE_BYTES = 12_000
 _PAGE_ENDS = (b"\n", "。".encode(), b" ")
 
@@ -55,6 +56,15 @@ def words_matching(words: Sequence[str], pattern: str) -> list[str]:
     except (regex.error, TimeoutError, OverflowError, RecursionError) as error:
         message = _("“{pattern}” does not work as a regular expression: {reason}.")
         raise WordscopeError(message.format(pattern=pattern, reason=error)) from None
+
+
+def whole_texts(corpus: Corpus) -> dict[str, Callable[[int], str]]:
+    """Return the column of text for an exported list of documents, if they suit a spreadsheet."""
+    is_named = corpus.document_unit in ("file", "chapter") and not corpus.text_column
+    # Excel would spill a whole book over the rows below, and its name leads to it.
+    if is_named and np.diff(corpus.document_bytes).max() > _LONGEST_CELL:
+        return {}
+    return {_("Text"): corpus.document_text}
 
 
 def page_count(corpus: Corpus, document: int) -> int:
