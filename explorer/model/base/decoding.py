@@ -37,6 +37,7 @@ _DETECTED = (
 _SURE = 0.8  # wrong guesses come with less, but so do right ones on short files
 _DETECTION_BYTES = 4 << 20
 _EXCERPT_BYTES = 2000
+_LONGEST_SMALL_FILE = 100_000_000  # characters
 _BAD = "\ufdd0"  # a noncharacter, so that a file's own replacement marks are not counted
 _WINDOWS_EURO = {"gb": b"\x80", "big5": b"\xa3\xe1"}  # which Python's codecs lack
 
@@ -115,7 +116,11 @@ def with_line_feeds(text: str) -> str:
 def read_lines(path: Path, encoding: str | None = None, notes: Notes | None = None) -> list[str]:
     """The lines of a small text file, trimmed. Blank ones stay, so that numbers match."""
     with open_text(path, encoding, notes=notes, newline="") as opened:
-        lines = io.StringIO(with_line_feeds(opened.stream.read()))
+        text = opened.stream.read(_LONGEST_SMALL_FILE + 1)
+    if len(text) > _LONGEST_SMALL_FILE:
+        message = _("{path} has over {most:,} characters. Split it into several files.")
+        raise WordscopeError(message.format(path=path, most=_LONGEST_SMALL_FILE))
+    lines = io.StringIO(with_line_feeds(text))
     return [line.lstrip("\ufeff").strip() for line in lines]
 
 

@@ -33,7 +33,8 @@ _OPEN_FILES = Path("/proc/self/fd")
 _HELD = (5, 32)  # Windows' "access denied" and "sharing violation"
 _PAUSES = (0.02, 0.1, 0.3, 0.6, 1)  # seconds
 _ENCRYPTED = 0x1
-_DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+# zipfile raises NotImplementedError for a version of the format that it does not know.
+_DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, NotImplementedError)
 
 Packed = tuple[zipfile.ZipFile, zipfile.ZipInfo]  # a file inside an archive
 

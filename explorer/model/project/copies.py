@@ -96,7 +96,7 @@ def is_archive(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return any(_base_name(each) == MANIFEST for each in archive.namelist())
-    except (zipfile.BadZipFile, ValueError):
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return path.suffix.lower() == ARCHIVE_SUFFIX
 
 

@@ -101,7 +101,7 @@ def _read_config(path: Path) -> dict[str, Any]:
     try:
         with reading(path):
             config = dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise damaged(path) from error
     if str(config.get("model_type")) not in FAMILIES:
         message = _("{folder} holds a model of the type {kind}. Wordscope opens {known}.")

@@ -72,7 +72,7 @@ def heading_test(pattern: str | None) -> Callable[[str], bool]:
 
     try:
         compiled = regex.compile(pattern or _USUAL_HEADING, regex.IGNORECASE)
-    except regex.error as error:
+    except (regex.error, RecursionError) as error:
         raise refuse(error) from None
 
     previous = ""

@@ -12,6 +12,7 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
 from explorer.model.counts.tfidf import FORMS, Ranked, TfIdf, Weight
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.search.browsing import whole_texts
 from explorer.ui.panels.counts.shared import Counted, CountsTab
 from explorer.ui.widgets.basics import ElidedLabel, choice, label, row
 from explorer.ui.widgets.diagrams.formula import Formula
@@ -164,7 +165,11 @@ class TfIdfTab(CountsTab):
             of_word = listing == "word" and page.row is not None
             title = words[page.row or 0] if of_word else _("Cosine")
             names = Lazily(corpus.document_title, page.documents.indices)
-            self.documents.fill([Column(_("Document"), names), _bars(title, page.documents)])
+            whole = Lazily(corpus.document_name, page.documents.indices)
+            columns = [Column(_("Document"), names, exported=whole), _bars(title, page.documents)]
+            for name, text in whole_texts(corpus).items():
+                columns.append(Column(name, Lazily(text, page.documents.indices), is_hidden=True))
+            self.documents.fill(columns)
             self.documents.show_row(_place(page.documents, document))
         if page.row is None or page.weight is None:
             self.formula.write(_("This document holds no word of the vocabulary."))

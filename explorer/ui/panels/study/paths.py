@@ -65,9 +65,8 @@ def path_of(study: Study, word: str) -> tuple[list[Column], Scene]:
     }
     keys = [*map(Key, study.names, _INKS), Key(word, "highlight", "arrow")]
     lines = [Line(start, end, "arrow") for start, end in pairwise(tags)]
-    short = {at: name.partition(": ")[0][:16] for at, name in tags.items()}
     points = (found.positions(words), np.arange(len(names)), names.__getitem__)
-    return columns, Scene(*points, lit, lines=lines, explained=keys, tags=short)
+    return columns, Scene(*points, lit, lines=lines, explained=keys, tags=tags)
 
 
 def _neighbours(model: Vectors, word: str, is_a_period: bool) -> list[str]:
