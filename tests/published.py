@@ -1,9 +1,11 @@
 """Small random models, saved by the transformers library as a published model's folder is."""
 
+import json
 import sys
 from pathlib import Path
 
 import torch
+from safetensors.torch import save_file
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from tokenizers.trainers import BpeTrainer
 
@@ -72,6 +74,48 @@ def publish(name, folder, seed=0):
         weights.data.normal_(0, 0.4, generator=random)
     model.save_pretrained(folder)
     tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
+def write_json(path, content):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(content), "utf-8")
+
+
+def add_modules(folder, pooling, later=(), length=16, lowercase=False, **prompts):
+    """Make it a sentence encoder, in the form that most published ones have.
+
+    `pooling` is that module's options. `later` has "Normalize", or a Dense module's options.
+    """
+    kinds = ["Transformer", "Pooling", *("Dense" if isinstance(m, dict) else m for m in later)]
+    listed = [
+        {
+            "idx": at,
+            "name": str(at),
+            "path": f"{at}_{kind}" if at else "",
+            "type": f"sentence_transformers.models.{kind}",
+        }
+        for at, kind in enumerate(kinds)
+    ]
+    write_json(folder / "modules.json", listed)
+    write_json(folder / "1_Pooling/config.json", {"word_embedding_dimension": 24, **pooling})
+    random = torch.Generator().manual_seed(0)
+    for at, options in enumerate(later, 2):
+        if isinstance(options, dict):
+            write_json(folder / f"{at}_Dense/config.json", options)
+            shape = (options["out_features"], options["in_features"])
+            weights = {"linear.weight": torch.randn(shape, generator=random) / 4}
+            if options.get("bias", True):
+                weights["linear.bias"] = torch.randn(shape[0], generator=random)
+            save_file(weights, folder / f"{at}_Dense/model.safetensors")
+    own = {"max_seq_length": length, "do_lower_case": lowercase}
+    write_json(folder / "sentence_bert_config.json", own)
+    write_json(folder / "config_sentence_transformers.json", prompts)
+    padding = "<end>" if "gpt2" in (folder / "config.json").read_text() else "[PAD]"
+    tokenizer = {"tokenizer_class": "PreTrainedTokenizerFast", "pad_token": padding}
+    if padding == "[PAD]":
+        tokenizer |= {"cls_token": "[CLS]", "sep_token": "[SEP]"}
+    write_json(folder / "tokenizer_config.json", tokenizer)
     return folder
 
 

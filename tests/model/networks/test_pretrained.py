@@ -85,7 +85,7 @@ def test_words_and_documents_are_centred_means_of_the_last_layer(bert):
 
     words = ws.run(ws.embed(network, corpus))
     assert set(words.vectors.words) == {"cat", "dog", "dogs", "piano", "苹果"}
-    assert words.notes[0].endswith(": 1.")
+    assert "mean pooling is assumed" in words.notes[0] and words.notes[1].endswith(": 1.")
     matrix = words.vectors.matrix
     np.testing.assert_allclose(matrix @ matrix.T, gram(words.vectors.words), atol=1e-4)
     matrix = ws.run(document_vectors(network, corpus))

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from explorer.model.base.numbers import fixed
-from explorer.model.project.entries import NETWORK
-from tests.published import WINDOW, publish
+from explorer.model.base.progress import run
+from explorer.model.networks.pretrained.vectors import document_vectors
+from explorer.model.project.entries import CORPUS, NETWORK
+from explorer.model.project.files.tensor_file import TensorFile
+from tests.published import WINDOW, add_modules, publish
 from tests.ui.driving import (
     choose,
     click,
@@ -82,6 +85,41 @@ def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, ber
     settle(loaded)
     assert loaded.workspace.model.vectors.dim == 24
     assert len(loaded.workspace.selection.answer.ranking) >= 10
+
+
+def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loaded, bert):
+    workspace = loaded.workspace
+    notice = loaded.map.documents.found.problem
+
+    def stale():
+        yield from ()
+        vectors = np.ones((workspace.corpus.documents, 24), np.float32)
+        return TensorFile({"content": "projection"}, {"vectors": vectors})
+
+    def mapped():
+        loaded.commands["embed_documents"].trigger()
+        settle(loaded)
+        expected = run(document_vectors(workspace.network, workspace.corpus))
+        np.testing.assert_allclose(loaded.map.subject.points.vectors.matrix, expected, atol=1e-5)
+        return loaded.map.map.positions
+
+    drop(loaded, bert)
+    settle(loaded)
+    released_key = (workspace.entry(NETWORK).id, "")
+    run(workspace.project.cached(workspace.entry(CORPUS), released_key, stale))
+    by_mean = mapped()
+    assert notice.isVisible() and "mean pooling is assumed" in notice.text()
+    drop(loaded, add_modules(bert, {"pooling_mode_cls_token": True}, ["Normalize"]))
+    settle(loaded)
+    assert workspace.network.sentence_encoder.pooling == ("cls",)
+    assert not np.allclose(mapped(), by_mean)
+    assert not notice.isVisible()
+    (bert / "1_Pooling/config.json").unlink()
+    drop(loaded, bert)
+    settle(loaded)
+    loaded.commands["embed_documents"].trigger()
+    settle(loaded)
+    assert notice.isVisible() and "1_Pooling" in notice.text()
 
 
 def test_a_folder_that_has_moved_is_missed_and_found_again(open_window, bert, tmp_path):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +18,32 @@ from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.compute.devices import require_memory, require_torch
 from explorer.model.networks.network import ENCODER, FILLER, WRITER, Network, NetworkRecord
 from explorer.model.networks.pretrained.families import FAMILIES, GELUS, USUAL, Family
-from explorer.model.networks.pretrained.pieces import damaged, read_pieces
+from explorer.model.networks.pretrained.files import (
+    CONFIG,
+    TOKENIZER,
+    WEIGHTS,
+    damaged,
+    require_safetensors,
+)
+from explorer.model.networks.pretrained.modules import ENCODER_FILES, read_sentence_encoder
+from explorer.model.networks.pretrained.pieces import read_pieces
+from explorer.model.networks.pretrained.pooling import SentenceEncoder, steps_in_words
 
-CONFIG = "config.json"
-TOKENIZER = "tokenizer.json"
-WEIGHTS = "model.safetensors"
 _ANY_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin", "tf_model.h5", "model.onnx")
 _WRAPPERS = regex.compile(r"^(?:(?:bert|distilbert|roberta|transformer)\.)+")
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
 
+@dataclass(frozen=True, eq=False)
+class PretrainedNetwork(Network):
+    """The record's notes say what is assumed of its sentence encoder, or why it has none."""
+
+    sentence_encoder: SentenceEncoder | None = None
+
+
 def model_folder(path: Path) -> Path | None:
-    """If this is a published model's folder, whole or not, or one of its three files."""
-    folder = path.parent if path.name in (CONFIG, TOKENIZER, WEIGHTS) else path
+    """If this is a published model's folder, whole or not, or one of its files."""
+    folder = path.parent if path.name in (CONFIG, TOKENIZER, WEIGHTS, *ENCODER_FILES) else path
     if not folder.is_dir():
         return None
     with reading(path):
@@ -64,10 +78,32 @@ def read_pretrained(folder: Path) -> Work[Network]:
     end = config.get("eos_token_id", size - 1) if family.writes else None
     pieces = yield from uninterruptible(lambda: read_pieces(folder / TOKENIZER, size, end), stage)
     kind = FILLER if "W_y" in weights and pieces.blank is not None else ENCODER
-    sizes = {"source": float(len(weights["positions"]))}
-    record = NetworkRecord(settings, "", "", __version__, sizes=sizes)
+    max_positions = len(weights["positions"])
+    try:
+        encoder, notes = read_sentence_encoder(folder, settings["hidden"], max_positions)
+    except WordscopeError as error:  # the transformer itself can still be looked into
+        encoder, notes = None, [str(error)]
+    sizes = {"source": float(max_positions)}
+    record = NetworkRecord(settings, "", "", __version__, sizes=sizes, notes=notes)
     kind = WRITER if family.writes else kind
-    return Network(kind, pieces, pieces, weights, record, [], "transformer", folder)
+    return PretrainedNetwork(
+        kind, pieces, pieces, weights, record, [], "transformer", folder, encoder
+    )
+
+
+def encoder_rows(network: Network) -> list[tuple[str, str]]:
+    """Return the name and the value of each fact about how a text becomes a vector."""
+    encoder = network.sentence_encoder if isinstance(network, PretrainedNetwork) else None
+    if encoder is None:
+        return []
+    steps = steps_in_words(encoder.steps)
+    rows = [
+        (_("Pooling"), _("{value} (assumed)").format(value=steps) if encoder.is_assumed else steps),
+        (_("Tokens in a passage"), f"{encoder.max_length:,}"),
+    ]
+    if encoder.prompt:
+        rows.append((_("Prompt"), f"“{encoder.prompt}”"))
+    return rows
 
 
 def name_of(folder: Path) -> str:
@@ -89,11 +125,8 @@ def _require_file(path: Path) -> None:
         "{folder} has no {name}. A model's folder needs config.json, tokenizer.json and "
         "model.safetensors."
     )
-    if path.name == WEIGHTS and any(path.parent.glob("pytorch_model*.bin")):
-        message = _(
-            "{folder} has its weights only as a pickle, which could run code, so it is not opened. "
-            "Download the model's {name}."
-        )
+    if path.name == WEIGHTS:
+        require_safetensors(path)
     raise WordscopeError(message.format(folder=path.parent, name=path.name))
 
 

@@ -13,6 +13,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import reading
 from explorer.model.base.language import _
 from explorer.model.networks.data.vocabulary import Vocabulary, without_needless_spaces
+from explorer.model.networks.pretrained.files import damaged
 from explorer.model.text.settings import CorpusSettings
 
 BLANK = "___"
@@ -84,11 +85,6 @@ def _of_bytes(token: str) -> str:
         return f"‹{found[0].encode(errors='surrogateescape').hex(' ').upper()}›"
 
     return _LOOSE_BYTES.sub(in_hex, data.decode(errors="surrogateescape"))
-
-
-def damaged(path: Path) -> WordscopeError:
-    message = _("{path} is damaged, or was not downloaded whole. Download it again.")
-    return WordscopeError(message.format(path=path))
 
 
 def read_pieces(path: Path, size: int, end: int | None) -> Pieces:

@@ -1,7 +1,8 @@
 """Vectors from a published model for words and documents, and from any for a word in a sentence."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import regex
@@ -9,15 +10,22 @@ import regex
 from explorer import __version__
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work, uninterruptible
-from explorer.model.compute.devices import require_memory
+from explorer.model.base.progress import Progress, Work, run, uninterruptible
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import END, UNKNOWN
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.encoding import (
+    Tokenized,
+    encode,
+    encoder_of,
+    require_room,
+    run_in_batches,
+    tokenize,
+)
 from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.pretrained.pieces import Pieces
+from explorer.model.networks.pretrained.pooling import Normalize, steps_in_words
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.record import TrainingRecord
@@ -28,62 +36,111 @@ if TYPE_CHECKING:
 EMBEDDED = "pretrained"  # the kind of such word vectors
 CONTEXT = 10  # tokens on each side of a word in its sentence
 _AFTER_A_SENTENCE = regex.compile(r"(?<=[。！？]|\p{Ll}{3}[.!?](?= \p{Lu}))")
-_PASSAGE = 128  # tokens
 _PASSAGES = 3  # of a longer document, spread evenly through it
-_PASSAGE_BYTES = 700
-_BATCH_TOKENS = 768
+_TOKEN_BYTES = 16  # far more than a token takes on average, in any script
 _AT_A_TIME = 500
+_DOCUMENTS_AT_A_TIME = 50
 
 Excerpt = tuple[list[int], slice]  # ids, and which of them to take the mean of
 
 
 def embed(network: Network, corpus: Corpus, dim: int | None = None) -> Work[Embedding]:
-    """Each word is read alone. The vectors are centred, and reduced to `dim` by PCA."""
-    pieces = _pieces(network)
+    """Return a vector for each word, read alone.
+
+    A sentence encoder's are its own. Those of any other model are centred, and so are any that are
+    reduced to `dim` by PCA.
+    """
+    encoder = encoder_of(network)
     _require_dimensions(network, dim)
     corpus.vocabulary.require_words(corpus.name)
     lexicon = corpus.lexicon
-    # A model of bytes knows a word by the space before it.
-    texts = [" " * pieces.is_of_bytes + word.replace("_", " ") for word in lexicon.words]
-    encodings = yield from _encodings(pieces, texts)
-    known = [at for at, each in enumerate(encodings) if _is_known(pieces, each)]
+    # A model of bytes knows a word by the space before it, unless it has learnt from whole texts.
+    space = " " if encoder.is_assumed and _pieces(network).is_of_bytes else ""
+    texts = yield from tokenize(network, [space + word.replace("_", " ") for word in lexicon.words])
+    known = [at for at, text in enumerate(texts) if text.is_known]
     _require_some(network, len(known), corpus)
-    found = yield from _means(network, [_whole(network, encodings[at]) for at in known], False)
-    matrix = yield from uninterruptible(lambda: _reduced(found[0], dim), _("Preparing"))
-    notes = []
+    matrix = yield from encode(network, [texts[at] for at in known])
+    is_centred = encoder.is_assumed or dim is not None
+    if is_centred:
+        matrix = yield from _reduced(matrix, dim)
+    notes = list(network.record.notes)
     if len(known) < len(texts):
         counts = None if lexicon.counts is None else lexicon.counts[known]
         lexicon = Lexicon([lexicon.words[at] for at in known], counts, lexicon.origin)
         note = _("Words left out, as the model knows none of their tokens: {count:,}.")
         notes.append(note.format(count=len(texts) - len(known)))
     settings = {"model": name_of(network.folder) if network.folder else "", "dim": matrix.shape[1]}
+    if not encoder.is_assumed:
+        settings |= {"steps": encoder.steps, "prompt": encoder.prompt, "centred": is_centred}
     record = TrainingRecord(settings, corpus.name, corpus.text_hash, __version__)
     return Embedding(EMBEDDED, lexicon, {"centre": matrix}, record, notes=notes)
 
 
+def embedding_sentence(settings: Mapping[str, Any]) -> str:
+    """Return how `embed` made vectors whose record has these settings, for a methods section."""
+    if "steps" not in settings:
+        return _(
+            "Each word was read alone by the published model {model}. Its vector is the mean of "
+            "the last layer over the tokens, centred, on the first {dim} principal axes."
+        ).format(**settings)
+    sentences = [_("Each word was read alone by the sentence encoder {model} (pooling: {steps}).")]
+    if settings["prompt"]:
+        sentences.append(_("The prompt “{prompt}” was put before it."))
+    if settings["centred"]:
+        sentences.append(_("The vectors were centred, on the first {dim} principal axes."))
+    return " ".join(sentences).format_map({**settings, "steps": steps_in_words(settings["steps"])})
+
+
 def document_vectors(network: Network, corpus: Corpus, dim: int | None = None) -> Work[np.ndarray]:
-    """(documents, dim): as `embed` gives for words. One without a known token has zeros."""
-    pieces = _pieces(network)
+    """Return (documents, dim), as `embed` does for words. One without a known token has zeros.
+
+    A document that is too long for the model has the mean of up to three passages' vectors.
+    """
+    encoder = encoder_of(network)
     _require_dimensions(network, dim)
-    owners = []
-    texts = []
-    for document in range(corpus.documents):
-        low, high = corpus.document_bytes[document : document + 2].tolist()
-        count = min(-(-(high - low) // _PASSAGE_BYTES), _PASSAGES)
-        for start in np.linspace(low, high, count, endpoint=False).astype(int).tolist():
-            owners.append(document)
-            texts.append(corpus.text_between(start, min(start + _PASSAGE_BYTES, high)).strip())
-        if document % _AT_A_TIME == 0:
-            yield Progress(_("Reading"), document / corpus.documents)
-    encodings = yield from _encodings(pieces, texts)
-    known = [at for at, each in enumerate(encodings) if _is_known(pieces, each)]
-    _require_some(network, len(known), corpus)
-    found = yield from _means(network, [_whole(network, encodings[at]) for at in known], False)
-    documents, starts, counts = np.unique(np.array(owners)[known], True, return_counts=True)
-    means = np.add.reduceat(found[0], starts) / counts[:, None].astype(np.float32)
-    matrix = np.zeros((corpus.documents, dim or means.shape[1]), np.float32)
-    matrix[documents] = yield from uninterruptible(lambda: _reduced(means, dim), _("Preparing"))
+    passages: list[tuple[int, Tokenized]] = []
+    for start in range(0, corpus.documents, _DOCUMENTS_AT_A_TIME):
+        yield Progress(_("Cutting into tokens"), start / corpus.documents)
+        stop = min(start + _DOCUMENTS_AT_A_TIME, corpus.documents)
+        passages += _passages(network, corpus, range(start, stop))
+    _require_some(network, len(passages), corpus)
+    vectors = yield from encode(network, [text for _document, text in passages])
+    owners = [document for document, _text in passages]
+    documents, starts, counts = np.unique(owners, return_index=True, return_counts=True)
+    means = np.add.reduceat(vectors, starts) / counts[:, None].astype(np.float32)
+    if encoder.modules[-1:] == (Normalize(),):
+        # A mean is shorter than its passages' vectors, which would set long documents apart.
+        means = Normalize()(means) * np.linalg.norm(vectors[starts], axis=1, keepdims=True)
+    if encoder.is_assumed or dim is not None:
+        means = yield from _reduced(means, dim)
+    matrix = np.zeros((corpus.documents, means.shape[1]), np.float32)
+    matrix[documents] = means
     return matrix
+
+
+def _passages(network: Network, corpus: Corpus, documents: range) -> list[tuple[int, Tokenized]]:
+    """Return what the model will read of these documents, in order, each with its document."""
+    most_bytes = encoder_of(network).max_length * _TOKEN_BYTES
+
+    def read(spans: list[tuple[int, int]]) -> list[Tokenized]:
+        texts = [corpus.text_between(low, min(high, low + most_bytes)) for low, high in spans]
+        return run(tokenize(network, [text.strip() for text in texts]))
+
+    def before_a_word(low: int, cut: int) -> int:
+        start = max(cut - _TOKEN_BYTES, low)
+        space = corpus.text[start:cut].tobytes().rfind(b" ")
+        return cut if space < 0 else start + space
+
+    spans = list(pairwise(corpus.document_bytes[documents.start : documents.stop + 1].tolist()))
+    passages = []
+    for document, (low, high), head in zip(documents, spans, read(spans), strict=True):
+        texts = [head]
+        if head.overflow > 1 or high - low > most_bytes:
+            count = _PASSAGES if head.overflow > 2 or high - low > most_bytes else 2
+            cuts = [low + (high - low) * part // count for part in range(1, count)]
+            texts = read(list(pairwise([low, *(before_a_word(low, cut) for cut in cuts), high])))
+        passages += [(document, text) for text in texts if text.is_known]
+    return passages
 
 
 def vectors_in_context(
@@ -99,7 +156,7 @@ def vectors_in_context(
     if all(set(ids[own]) <= {network.source.unknown} for ids, own in excerpts):
         message = _("The model does not know “{word}”. Choose a model of its language.")
         raise WordscopeError(message.format(word=sentences[0][1]))
-    return (yield from _means(network, excerpts, True))
+    return (yield from _means(network, excerpts))
 
 
 def _up_to_the_word(network: Network, before: str, word: str) -> Excerpt:
@@ -119,27 +176,20 @@ def _in_pieces(network: Network, sentences: list[tuple[str, str, str]]) -> Work[
         starts, ends = np.array(each.offsets).reshape(-1, 2).T
         own = [at for at in body if ends[at] > len(before) and starts[at] < len(before + word)]
         own = own[:CONTEXT] or body[:1] or [0]
-        excerpts.append(_excerpt(network, each, own[0] - CONTEXT, own[-1] + 1 + CONTEXT, own))
+        excerpts.append(_excerpt(network, each, own))
     return excerpts
 
 
 def _pieces(network: Network) -> Pieces:
-    if not isinstance(network.source, Pieces):
-        message = _("This needs a published model's folder, and not a network trained here.")
-        raise WordscopeError(message)
+    assert isinstance(network.source, Pieces)
     return network.source
 
 
 def _require_dimensions(network: Network, dim: int | None) -> None:
-    units = network.record.settings["hidden"]
+    units = encoder_of(network).dim
     if dim is not None and not 1 <= dim <= units:
         message = _("This model gives from 1 to {units} dimensions, not {dim}.")
         raise WordscopeError(message.format(units=units, dim=dim))
-
-
-def _is_known(pieces: Pieces, encoding: "Encoding") -> bool:
-    pairs = zip(encoding.ids, encoding.special_tokens_mask, strict=True)
-    return any(number != pieces.unknown and not is_special for number, is_special in pairs)
 
 
 def _require_some(network: Network, known: int, corpus: Corpus) -> None:
@@ -156,54 +206,45 @@ def _encodings(pieces: Pieces, texts: list[str]) -> Work[list["Encoding"]]:
     return found
 
 
-def _whole(network: Network, encoding: "Encoding") -> Excerpt:
-    return _excerpt(network, encoding, 0, _PASSAGE - 1, None)
-
-
-def _excerpt(
-    network: Network, encoding: "Encoding", start: int, stop: int, own: list[int] | None
-) -> Excerpt:
-    """Those tokens, inside the ones that open and close a text. None of `own` means all."""
+def _excerpt(network: Network, encoding: "Encoding", own: list[int]) -> Excerpt:
+    """Return a word's `own` tokens in their context, inside those that open and close a text."""
     room = (network.window or 0) - 2
-    if own:
-        start = max(start, min(own[-1] + 1 - room, own[0]))
-    stop = min(stop, max(start, 0) + room)
+    start = max(own[0] - CONTEXT, min(own[-1] + 1 - room, own[0]))
+    stop = min(own[-1] + 1 + CONTEXT, max(start, 0) + room)
     marks = enumerate(encoding.special_tokens_mask)
     kept = [at for at, is_special in marks if is_special or start <= at < stop]
     # GPT-2's first position holds huge values whatever stands there, so it is given nothing.
     end = network.source.end
     opening = [] if end is None else [end]
     ids = opening + [encoding.ids[at] for at in kept]
-    first = len(opening) + (kept.index(own[0]) if own else 0)
-    return ids, slice(first, min(first + len(own), len(ids)) if own else len(ids))
+    first = len(opening) + kept.index(own[0])
+    return ids, slice(first, min(first + len(own), len(ids)))
 
 
-def _means(network: Network, excerpts: list[Excerpt], every_layer: bool) -> Work[np.ndarray]:
-    """(layers, excerpts, units), of the last layer or of all."""
-    import torch
+def _means(network: Network, excerpts: list[Excerpt]) -> Work[np.ndarray]:
+    """Return (layers, excerpts, units): the mean of each excerpt's own tokens."""
+    shape = (network.layers, len(excerpts), network.record.settings["hidden"])
+    require_room(shape)
+    means = np.zeros(shape, np.float32)
 
-    shape = (network.layers if every_layer else 1, len(excerpts), network.record.settings["hidden"])
-    require_memory(12 * np.prod(shape), _("This text"), _("Cut it, or close other programs."))
-    found = np.zeros(shape, np.float32)
-    runner = architecture_of(network).runner(network)
-    texts = Ragged.of([ids for ids, _own in excerpts])
-    edges = np.array([(own.start, own.stop) for _ids, own in excerpts])
-    done = 0
-    for batch in texts.by_length(256, _BATCH_TOKENS):
-        yield Progress(_("The model is reading"), done / len(texts.ids))
-        ids, lengths = texts.padded(batch)
-        places = np.arange(ids.shape[1])
-        is_own = (edges[batch, :1] <= places) & (places < edges[batch, 1:])
-        shares = torch.from_numpy(is_own / is_own.sum(axis=1, keepdims=True)).float()[:, None]
-        layers = runner.read(runner.embed(runner.tensor(ids)), runner.tensor(lengths))
-        found[:, batch] = [(shares @ each)[:, 0].numpy() for each in layers[-len(found) :]]
-        done += int(lengths.sum())
-    return found
+    def take(batch: np.ndarray, layers: list[np.ndarray]) -> None:
+        h = np.array(layers[-network.layers :])  # (layers, batch, tokens, units)
+        for row, at in enumerate(batch):
+            means[:, at] = h[:, row, excerpts[at][1]].mean(axis=1)
+
+    yield from run_in_batches(network, Ragged.of([ids for ids, _own in excerpts]), take)
+    return means
 
 
-def _reduced(matrix: np.ndarray, dim: int | None) -> np.ndarray:
-    """All of a transformer's vectors point much the same way, which tells no word from another."""
-    if len(matrix) > 1:
-        matrix = matrix - matrix.mean(axis=0)
-    axes = np.linalg.eigh((matrix.T @ matrix).astype(float))[1][:, ::-1][:, :dim]
-    return matrix @ axes.astype(np.float32)
+def _reduced(matrix: np.ndarray, dim: int | None) -> Work[np.ndarray]:
+    """Return the vectors centred, on their first `dim` principal axes.
+
+    All of a plain transformer's vectors point much the same way, which tells no word from another.
+    """
+
+    def reduce() -> np.ndarray:
+        centred = matrix - matrix.mean(axis=0) if len(matrix) > 1 else matrix
+        axes = np.linalg.eigh((centred.T @ centred).astype(float))[1][:, ::-1][:, :dim]
+        return centred @ axes.astype(np.float32)
+
+    return uninterruptible(reduce, _("Preparing"))

@@ -14,6 +14,7 @@ from explorer.model.embedding.queries import NEIGHBOURS, Answer
 from explorer.model.maps.documents import Documents, find_documents
 from explorer.model.maps.occurrences import Uses
 from explorer.model.maps.projection import Scope
+from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
 from explorer.model.text.columns import column_title
 from explorer.model.text.corpus import Corpus
@@ -105,12 +106,17 @@ class DocumentPane(QWidget):
             return self.found.get(corpus, partial(find_documents, corpus)), "TF-IDF", "TF-IDF"
         reading = Reading(workspace.project, corpus, entry, network, of_network)
         if scope is Scope.DOCUMENT_MEANINGS:
-            return (
-                self.found.get((corpus, network), reading.documents),
-                of_network.id,
-                of_network.name,
-            )
+            return self._by_meaning(reading)
         return self._occurrences(reading)
+
+    def _by_meaning(self, reading: Reading) -> tuple[Documents | None, str, str]:
+        network, entry = reading.network, reading.its_entry
+        documents = self.found.get((reading.corpus, network), reading.documents)
+        if documents is None:
+            return None, "", ""
+        self.found.problem.caution(" ".join(network.record.notes))
+        self.found.setVisible(not self.found.problem.isHidden())
+        return documents, f"{entry.id} {encoder_of(network).fingerprint}", entry.name
 
     def _occurrences(self, reading: Reading) -> tuple[Documents | None, str, str]:
         network = reading.network

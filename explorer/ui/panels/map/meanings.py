@@ -10,6 +10,7 @@ from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.maps.documents import Documents, find_documents, require_few_enough
 from explorer.model.maps.occurrences import Uses, as_points, find_uses
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.networks.pretrained.vectors import document_vectors, vectors_in_context
 from explorer.model.project.entries import Entry
 from explorer.model.project.files.tensor_file import TensorFile
@@ -28,21 +29,22 @@ class Reading(NamedTuple):
 
     def documents(self) -> Work[Documents]:
         require_few_enough(self.corpus)
-        matrix = yield from self._kept("", lambda: document_vectors(self.network, self.corpus))
+        key = (self.its_entry.id, "", encoder_of(self.network).fingerprint)
+        matrix = yield from self._kept(key, lambda: document_vectors(self.network, self.corpus))
         return (yield from find_documents(self.corpus, given=matrix))
 
     def uses(self, word: str) -> Work[tuple[Uses, np.ndarray]]:
         found = yield from find_uses(self.corpus, word)
         sentences = [(each.left, each.match, each.right) for each in found.lines]
-        return found, (
-            yield from self._kept(word, lambda: vectors_in_context(self.network, sentences))
-        )
+        key = (self.its_entry.id, word)
+        vectors = yield from self._kept(key, lambda: vectors_in_context(self.network, sentences))
+        return found, vectors
 
-    def _kept(self, word: str, work: Callable[[], Work[np.ndarray]]) -> Work[np.ndarray]:
+    def _kept(self, key: tuple[str, ...], work: Callable[[], Work[np.ndarray]]) -> Work[np.ndarray]:
         def make() -> Work[TensorFile]:
             return TensorFile({"content": "projection"}, {"vectors": (yield from work())})
 
-        file = yield from self.project.cached(self.entry, (self.its_entry.id, word), make)
+        file = yield from self.project.cached(self.entry, key, make)
         return file.arrays["vectors"]
 
 
