@@ -109,14 +109,13 @@ def test_words_and_documents_follow_the_prompt_pooling_and_modules(bert):
     corpus = corpus_of("\n".join(texts), min_count=1)
     words = ws.run(ws.embed(network, corpus))
     assert "xylophone" not in words.vectors and len(words.notes) == 1
-    expected = list(map(by_hand, words.vectors.words))
-    np.testing.assert_allclose(words.vectors.matrix, expected, atol=1e-5)
+    expected = np.array(list(map(by_hand, words.vectors.words)))
+    expected -= expected.mean(axis=0)
+    matrix = words.vectors.matrix  # PCA only turns it, which leaves the dot products as they were
+    np.testing.assert_allclose(matrix @ matrix.T, expected @ expected.T, atol=1e-5)
     sentence = embedding_sentence(words.record.settings)
     assert "first token (CLS) → Dense → Normalize" in sentence and "“piano ”" in sentence
-    assert "centred" not in sentence
-    reduced = ws.run(ws.embed(network, corpus, 2))
-    np.testing.assert_allclose(reduced.vectors.matrix.mean(axis=0), [0, 0], atol=1e-6)
-    assert "first 2 principal axes" in embedding_sentence(reduced.record.settings)
+    np.testing.assert_allclose(documents(network, texts, 1).sum(axis=0), [0], atol=1e-6)
     with pytest.raises(ws.WordscopeError, match="1 to 10"):
         ws.run(ws.embed(network, corpus, 11))
 

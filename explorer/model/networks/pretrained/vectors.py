@@ -45,11 +45,7 @@ Excerpt = tuple[list[int], slice]  # ids, and which of them to take the mean of
 
 
 def embed(network: Network, corpus: Corpus, dim: int | None = None) -> Work[Embedding]:
-    """Return a vector for each word, read alone.
-
-    A sentence encoder's are its own. Those of any other model are centred, and so are any that are
-    reduced to `dim` by PCA.
-    """
+    """Return a vector for each word, read alone. They are centred, and cut to `dim` by PCA."""
     encoder = encoder_of(network)
     _require_dimensions(network, dim)
     corpus.vocabulary.require_words(corpus.name)
@@ -60,9 +56,7 @@ def embed(network: Network, corpus: Corpus, dim: int | None = None) -> Work[Embe
     known = [at for at, text in enumerate(texts) if text.is_known]
     _require_some(network, len(known), corpus)
     matrix = yield from encode(network, [texts[at] for at in known])
-    is_centred = encoder.is_assumed or dim is not None
-    if is_centred:
-        matrix = yield from _reduced(matrix, dim)
+    matrix = yield from _reduced(matrix, dim)
     notes = list(network.record.notes)
     if len(known) < len(texts):
         counts = None if lexicon.counts is None else lexicon.counts[known]
@@ -71,7 +65,7 @@ def embed(network: Network, corpus: Corpus, dim: int | None = None) -> Work[Embe
         notes.append(note.format(count=len(texts) - len(known)))
     settings = {"model": name_of(network.folder) if network.folder else "", "dim": matrix.shape[1]}
     if not encoder.is_assumed:
-        settings |= {"steps": encoder.steps, "prompt": encoder.prompt, "centred": is_centred}
+        settings |= {"steps": encoder.steps, "prompt": encoder.prompt}
     record = TrainingRecord(settings, corpus.name, corpus.text_hash, __version__)
     return Embedding(EMBEDDED, lexicon, {"centre": matrix}, record, notes=notes)
 
@@ -86,15 +80,15 @@ def embedding_sentence(settings: Mapping[str, Any]) -> str:
     sentences = [_("Each word was read alone by the sentence encoder {model} (pooling: {steps}).")]
     if settings["prompt"]:
         sentences.append(_("The prompt “{prompt}” was put before it."))
-    if settings["centred"]:
-        sentences.append(_("The vectors were centred, on the first {dim} principal axes."))
+    sentences.append(_("The vectors were centred, on the first {dim} principal axes."))
     return " ".join(sentences).format_map({**settings, "steps": steps_in_words(settings["steps"])})
 
 
 def document_vectors(network: Network, corpus: Corpus, dim: int | None = None) -> Work[np.ndarray]:
-    """Return (documents, dim), as `embed` does for words. One without a known token has zeros.
+    """Return (documents, dim). A document without a known token has zeros.
 
-    A document that is too long for the model has the mean of up to three passages' vectors.
+    One that is too long for the model has the mean of up to three passages' vectors. A sentence
+    encoder's vectors are left as they are, unless `dim` is given. Any other model's are centred.
     """
     encoder = encoder_of(network)
     _require_dimensions(network, dim)
@@ -239,7 +233,7 @@ def _means(network: Network, excerpts: list[Excerpt]) -> Work[np.ndarray]:
 def _reduced(matrix: np.ndarray, dim: int | None) -> Work[np.ndarray]:
     """Return the vectors centred, on their first `dim` principal axes.
 
-    All of a plain transformer's vectors point much the same way, which tells no word from another.
+    All of a transformer's vectors point much the same way, which tells no word from another.
     """
 
     def reduce() -> np.ndarray:
