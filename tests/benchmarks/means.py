@@ -66,7 +66,8 @@ def cbow(data):
 def subwords(data):
     for kind in ("skipgram", "cbow"):
         beside_gensim(data, kind, True, 1)
-    train("CBOW at twice the rate", data, "cbow", True, 1, "--rate", 0.1)
+    train("CBOW at gensim's rate", data, "cbow", True, 1, "--rate", RATES["cbow"])
+    beside_gensim(data, "cbow", True, 5)  # the automatic number of epochs for this corpus
 
 
 def with_torch(data):

@@ -93,8 +93,8 @@ class _Pair(NamedTuple):
 
 class Word2VecUpdateTab(UpdateTab):
     def __init__(self, trainer: type[SkipGram], workspace: Workspace) -> None:
-        settings = trainer.settings_type
-        super().__init__(trainer, workspace, [_(title) for title in _STAGES], settings.rate)
+        settings = trainer.settings_type()
+        super().__init__(trainer, workspace, [_(title) for title in _STAGES], settings.first_rate)
         self._is_cbow = settings.is_cbow
         if self._is_cbow:
             self.roles |= {"highlight": _("the window's mean"), "accent": _("middle word")}

@@ -145,6 +145,21 @@ def test_it_learns_the_topics(topics, method, subwords, where):
         assert {word for word, _cosine in ws.neighbours(vectors, first, 5)} == set(others)
 
 
+@pytest.mark.parametrize(
+    ("asked", "rate"),
+    [({}, 0.05), ({"subwords": True}, 0.1), ({"subwords": True, "rate": 0.05}, 0.05)],
+)
+def test_cbow_trains_at_the_rate_that_it_records(topics, asked, rate):
+    def trained(**options):
+        settings = ws.CBOW.settings_type(dim=6, epochs=1, threads=1, device="cpu", **options)
+        return ws.run(ws.CBOW(topics, settings).run())
+
+    model = trained(**asked)
+    assert (model.record.asked["rate"], model.record.settings["rate"]) == (asked.get("rate"), rate)
+    expected = trained(**asked | {"rate": rate}).vectors.matrix
+    np.testing.assert_array_equal(model.vectors.matrix, expected)
+
+
 def test_an_unseen_word_gets_the_mean_of_its_known_pieces(topics, tmp_path):
     settings = ws.SkipGramSettings(dim=16, epochs=5, sample=0, subwords=True, device="cpu")
     ws.run(

@@ -8,6 +8,7 @@ from explorer.model.embedding.methods.settings import DescentSettings
 
 _WORDS_TO_SEE = 30_000_000
 _SMALLEST_SUBSAMPLED_CORPUS = 10_000
+_SKIPGRAM_RATE = 0.025
 _FINAL_SHARE_OF_RATE = 0.004  # word2vec's 0.025 ends at gensim's 0.0001
 
 
@@ -50,8 +51,8 @@ class SkipGramSettings(DescentSettings):
             advanced=True,
         ),
     )
-    rate: float = setting(
-        0.025,
+    rate: float | None = setting(
+        _SKIPGRAM_RATE,
         Option(
             float,
             N_("Learning rate"),
@@ -68,14 +69,33 @@ class SkipGramSettings(DescentSettings):
             self,
             epochs=self.epochs or min(max(round(_WORDS_TO_SEE / tokens), 5), 100),
             sample=sample if self.sample is None else self.sample,
+            rate=self.first_rate,
         )
 
+    @property
+    def first_rate(self) -> float:
+        return self.rate or _SKIPGRAM_RATE
+
     def rate_at(self, epochs_done: float) -> float:
-        return self.rate * (1 - (1 - _FINAL_SHARE_OF_RATE) * epochs_done / (self.epochs or 1))
+        return self.first_rate * (1 - (1 - _FINAL_SHARE_OF_RATE) * epochs_done / (self.epochs or 1))
 
 
 @dataclass(frozen=True, kw_only=True)
 class CBOWSettings(SkipGramSettings):
     is_cbow: ClassVar[bool] = True
-    # A window gives one step rather than one for each of its words, so word2vec doubles the rate.
-    rate: float = setting(0.05, SkipGramSettings.options()["rate"])
+    rate: float | None = setting(
+        None,
+        dataclasses.replace(
+            SkipGramSettings.options()["rate"],
+            help=N_(
+                "The size of the first steps; it falls steadily. Lower it if the loss rises. "
+                "Automatic means 0.05, or 0.1 with subwords."
+            ),
+        ),
+    )
+
+    @property
+    def first_rate(self) -> float:
+        # A window gives one step rather than one for each of its words, so word2vec doubles the
+        # rate. A mean of many pieces learns more slowly still, and falls short at that rate.
+        return self.rate or (0.1 if self.subwords else 0.05)
