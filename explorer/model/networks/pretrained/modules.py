@@ -55,10 +55,10 @@ def read_sentence_encoder(
         module = _read_dense(path, dim) if kind == "Dense" else Normalize()
         dim = len(module.bias) if isinstance(module, Dense) else dim
         modules.append(module)
-    length, lowercase = _read_length(folder)
+    own_length, lowercase = _read_length(folder)
     prompt, truncate_dim = _read_prompt(folder / _PROMPTS)
     notes = []
-    if length is None:
+    if own_length is None:
         note = _("The model's folder gives no length in {name}, so {length} tokens are assumed.")
         notes.append(note.format(name=_LENGTH, length=max_positions))
     if not (folder / _PROMPTS).is_file():
@@ -66,7 +66,7 @@ def read_sentence_encoder(
         notes.append(note.format(name=_PROMPTS))
     encoder = SentenceEncoder(
         dim=min(truncate_dim or dim, dim),
-        max_length=min(length or max_positions, max_positions),
+        max_length=min(own_length or max_positions, max_positions),
         pooling=pooling,
         modules=tuple(modules),
         prompt=prompt,
@@ -83,7 +83,7 @@ def _has_module_files(folder: Path) -> bool:
 def _module_folders(folder: Path) -> tuple[Path, list[tuple[str, Path]]]:
     """Return the Pooling module's folder, and the kind and folder of each module after it."""
     path = folder / MODULES
-    listed = []
+    listed: list[tuple[str, Path]] = []
     for module in _read_json(path, list):
         if not isinstance(module, dict):
             raise damaged(path)
