@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from explorer.cli.arguments import add_command, add_corpus, check_output, corpus_from
+from explorer.cli.arguments import add_command, add_corpus, corpus_from
 from explorer.cli.output import run_with_bar, show_lines, show_result, warn
 from explorer.model.base.decoding import read_lines
 from explorer.model.base.errors import WordscopeError
@@ -20,7 +20,6 @@ from explorer.model.networks.analysis.results import cautions
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
-from explorer.model.networks.pretrained.folder import WEIGHTS
 from explorer.model.networks.pretrained.vectors import document_vectors, embed
 from explorer.model.networks.trace import Place, Trace
 from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
@@ -64,7 +63,8 @@ def register(commands: Any) -> None:
 
 def _embed(arguments: Namespace) -> None:
     require_known_extension(arguments.output)
-    check_output(arguments.output, arguments.corpus, arguments.model / WEIGHTS)
+    weights = [arguments.model / WEIGHTS, *arguments.model.glob(f"*/{WEIGHTS}")]
+    check_output(arguments.output, arguments.corpus, *weights)
     network = run_with_bar(load_network(arguments.model))
     corpus = corpus_from(arguments)
     started = time.perf_counter()
@@ -76,7 +76,7 @@ def _embed(arguments: Namespace) -> None:
     else:
         model = run_with_bar(embed(network, corpus, arguments.dim))
     seconds = time.perf_counter() - started
-    for note in model.notes:
+    for note in network.record.notes if arguments.documents else model.notes:
         warn(note)
     run_with_bar(save_embedding(model, arguments.output))
     sizes = {"words": len(model.vectors), "dim": model.vectors.dim}

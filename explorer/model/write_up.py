@@ -12,7 +12,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.analysis.results import cautions, result_rows, score_rows, scores_of
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import name_of
-from explorer.model.networks.pretrained.vectors import EMBEDDED
+from explorer.model.networks.pretrained.vectors import EMBEDDED, embedding_sentence
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.settings import CorpusSettings
@@ -63,10 +63,7 @@ def methods_paragraph(item: Any, then: str = "") -> str:
 
 def training_sentence(kind: str, settings: Mapping[str, Any]) -> str:
     if kind == EMBEDDED:
-        return _(
-            "Each word was read alone by the published model {model}. Its vector is the mean of "
-            "the last layer over the tokens, centred, on the first {dim} principal axes."
-        ).format(**settings)
+        return embedding_sentence(settings)
     own = KINDS[kind].settings_type
     listed = _listed(own.options(), own.in_force(settings))
     sentence = _("{method} was trained ({settings}).")

@@ -22,7 +22,7 @@ PARTS = {
     "maps": "million beside_opentsne",
     "networks": "recall polarity samples translation speed",
     "memory": "",
-    "published": "equality tracing",
+    "published": "equality encoders tracing",
     "cores": "scaling busy",
     "frames": "start first_start million space inspector",
     "window": "gigabyte stalls meanings",

@@ -57,6 +57,7 @@ class Cached(QWidget, Generic[T]):
 
     def _finish(self, value: T) -> None:
         self.value = value
+        self._progress.hide()  # its owner may show it again, for a caution
         self.hide()
         self.ready.emit()
 

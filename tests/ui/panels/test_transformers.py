@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QProgressBar
 
 from explorer.model.base.numbers import fixed
 from explorer.model.base.progress import run
@@ -109,6 +110,7 @@ def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loa
     run(workspace.project.cached(workspace.entry(CORPUS), released_key, stale))
     by_mean = mapped()
     assert notice.isVisible() and "mean pooling is assumed" in notice.text()
+    assert not loaded.map.documents.found.findChild(QProgressBar).isVisible()
     drop(loaded, add_modules(bert, {"pooling_mode_cls_token": True}, ["Normalize"]))
     settle(loaded)
     assert workspace.network.sentence_encoder.pooling == ("cls",)

@@ -159,7 +159,7 @@ def test_mapping_by_meaning_can_be_cancelled_from_the_status_bar_and_started_aga
     may_end.set()
     notice.linkActivated.emit("again")
     settle(loaded)
-    assert loaded.map.subject.documents and loaded.map.map and not notice.isVisible()
+    assert loaded.map.subject.documents and loaded.map.map and "Cancelled" not in notice.text()
 
 
 def test_a_question_that_reports_nothing_is_listed_and_cancelled_at_once(window):

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.model.base.language import N_, _
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.folder import encoder_rows
 from explorer.model.networks.tasks.scores import (
     BLEU_ORDER,
     confusion_matrix,
@@ -120,7 +121,8 @@ def result_rows(network: Network) -> list[tuple[str, str]]:
             _("Longest text"): network.window,
             _("Parameters"): network.parameters,
         }
-        return [(_("Type"), sizes["family"]), *((name, f"{n:,}") for name, n in counts.items())]
+        rows = [(name, f"{n:,}") for name, n in counts.items()]
+        return [(_("Type"), sizes["family"]), *rows, *encoder_rows(network)]
     rows = score_rows(network)
     kept = _("{part:,} of {whole:,}").format(part=record.best_epoch, whole=len(record.validation))
     return [*rows, (_("Epoch kept"), kept), (_("Parameters"), f"{network.parameters:,}")]
