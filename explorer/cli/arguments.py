@@ -1,6 +1,5 @@
 """The arguments that commands share. Flags are built from the settings that they set."""
 
-import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from explorer.cli.output import run_with_bar, warn
+from explorer.cli.outputs import files_written_as
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import writing
 from explorer.model.base.language import _
 from explorer.model.base.settings import Option, Settings, flag
 from explorer.model.embedding.embedding import Embedding
@@ -132,7 +131,8 @@ def _source(arguments: Namespace) -> Source:
         if not isinstance(saved := read_item(path), Corpus):
             raise WordscopeError(_("{path} is a model. Choose text here.").format(path=path))
         return saved
-    return Files((path,), arguments.role)
+    output = getattr(arguments, "output", None)
+    return Files((path,), arguments.role, files_written_as(output) if output else ())
 
 
 def vectors_from(path: Path, words: Path | None = None, **options: Any) -> Embedding:
@@ -140,13 +140,3 @@ def vectors_from(path: Path, words: Path | None = None, **options: Any) -> Embed
     for note in model.notes:
         warn(note)
     return model
-
-
-def check_output(output: Path, *sources: Path | None) -> None:
-    """Refuse before the work starts what would fail, or do harm, at its end."""
-    with writing(output):
-        inputs = [each for each in sources if each and each.exists()]
-        if output.exists() and any(map(output.samefile, inputs)):
-            message = _("{path} is also the input, and would be lost. Choose another name.")
-            raise WordscopeError(message.format(path=output))
-        tempfile.TemporaryFile(dir=output.parent).close()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.cli.arguments import check_output, settings_from, vectors_from
+from explorer.cli.arguments import settings_from, vectors_from
 from explorer.cli.output import run_with_bar, show_result
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
@@ -28,7 +28,6 @@ def add_map_options(parser: ArgumentParser) -> None:
 
 
 def write_map(arguments: Namespace) -> None:
-    check_output(arguments.output, arguments.vectors, arguments.words)
     options = settings_from(arguments, VectorFileSettings).to_json()
     model = vectors_from(arguments.vectors, arguments.words, **options)
     vectors = _first(model.vectors, options.get("first"))  # a model of ours is opened whole

@@ -22,7 +22,7 @@ from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import document_vectors, embed
 from explorer.model.networks.trace import Place, Trace
-from explorer.model.project.files.embedding_file import require_known_extension, save_embedding
+from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
 from explorer.model.project.files.network_file import load_network
 
 
@@ -64,7 +64,6 @@ def register(commands: Any) -> None:
 def _embed(arguments: Namespace) -> None:
     require_known_extension(arguments.output)
     weights = [arguments.model / WEIGHTS, *arguments.model.glob(f"*/{WEIGHTS}")]
-    check_output(arguments.output, arguments.corpus, *weights)
     network = run_with_bar(load_network(arguments.model))
     corpus = corpus_from(arguments)
     started = time.perf_counter()
@@ -78,7 +77,7 @@ def _embed(arguments: Namespace) -> None:
     seconds = time.perf_counter() - started
     for note in network.record.notes if arguments.documents else model.notes:
         warn(note)
-    run_with_bar(save_embedding(model, arguments.output))
+    run_with_bar(export_embedding(model, arguments.output))
     sizes = {"words": len(model.vectors), "dim": model.vectors.dim}
     titles = (_("Documents") if arguments.documents else _("Words"), _("Dimensions"))
     rows = [(title, f"{size:,}") for title, size in zip(titles, sizes.values(), strict=True)]

@@ -7,6 +7,7 @@ from pathlib import Path
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import writing
 from explorer.model.base.language import _
+from explorer.model.embedding.exchange.reading import word_list_beside
 from explorer.model.embedding.exchange.writing import metadata_path, require_free_metadata_path
 from explorer.model.project.files.tensor_file import read_description
 from explorer.model.project.recognise import Kind, recognise
@@ -36,6 +37,8 @@ def _inputs(arguments: Namespace) -> list[Path]:
     lists = (name for name, each in CorpusSettings.options().items() if each.kind is tuple)
     paths = [each for name, each in given.items() if isinstance(each, Path) and name != "output"]
     paths += [Path(given[name]) for name in lists if given.get(name)]
+    if (vectors := given.get("vectors")) and vectors.is_file() and not given.get("words"):
+        paths += filter(None, [word_list_beside(vectors)])
     return list(filter(Path.exists, paths))
 
 

@@ -9,7 +9,6 @@ from explorer.cli.arguments import (
     add_command,
     add_settings,
     add_top,
-    check_output,
     settings_from,
     vectors_from,
 )
@@ -20,11 +19,10 @@ from explorer.model.base.language import _
 from explorer.model.embedding.analysis.evaluation import evaluate
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.reading import VectorFileSettings
-from explorer.model.embedding.exchange.writing import metadata_path
 from explorer.model.embedding.queries import Rule, Term, analogy_terms, ask
 from explorer.model.project.files.embedding_file import (
+    export_embedding,
     require_known_extension,
-    save_embedding,
 )
 
 
@@ -120,11 +118,8 @@ def _evaluate(arguments: Namespace) -> None:
 
 def _convert(arguments: Namespace) -> None:
     require_known_extension(arguments.output)
-    also = metadata_path(arguments.output) if arguments.output.suffix.lower() == ".tsv" else None
-    for output in filter(None, (arguments.output, also)):
-        check_output(output, arguments.vectors, arguments.words)
     model = _model(arguments)
-    run_with_bar(save_embedding(model, arguments.output))
+    run_with_bar(export_embedding(model, arguments.output))
     words = len(model.vectors)
     dim = model.vectors.dim
     table = [(_("Words"), f"{words:,}"), (_("Dimensions"), str(dim))]

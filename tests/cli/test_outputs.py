@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from explorer.launch import main
@@ -12,10 +13,12 @@ from tests.corpora import topic_text
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("texts").mkdir()
+    np.save("m.npy", np.eye(2))
     for name, text in {
         "texts/a.txt": topic_text(40),
         "texts/b.txt": topic_text(30),
         "stop.txt": "he\n",
+        "vocab.txt": "cat\ndog\n",
         "v.vec": "2 2\ncat 1 0\ndog 0 1\n",
         "novel_metadata.tsv": "chapter\ttitle\n1\tThe storm\n",
     }.items():
@@ -33,6 +36,7 @@ def contents():
         "train ppmi texts/../texts -o ./texts/b.txt",
         "train ppmi texts --stop-words stop.txt -o stop.txt",
         "convert v.vec v.vec",
+        "convert m.npy vocab.txt",
         "convert v.vec novel.tsv",
         "train ppmi texts -o novel.tsv",
     ],

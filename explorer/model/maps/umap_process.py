@@ -3,6 +3,8 @@
 import sys
 import tempfile
 from contextlib import closing
+from dataclasses import astuple
+from typing import BinaryIO
 
 import numpy as np
 
@@ -25,7 +27,12 @@ def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -
         data.seek(0)
         with closing(Child(["-m", __name__, *map(str, task)], data)) as child:
             assert child.process.stdout is not None
-            answer = yield from uninterruptible(child.process.stdout.read, "UMAP")
+            output = child.process.stdout
+            progress = Progress(_("Preparing UMAP, which takes about a minute"))
+            # Each line is a percentage, until a blank one ends them.
+            while line := (yield from uninterruptible(output.readline, *astuple(progress))).strip():
+                yield (progress := Progress("UMAP", float(line) / 100))
+            answer = yield from uninterruptible(output.read, "UMAP", 1)
             is_whole = len(answer) == 4 * dims * len(rows)
             if not (is_whole and np.isfinite(np.frombuffer(answer, np.float32)).all()):
                 message = _("{method} failed: {reason}. Show fewer words, or use PCA.")
@@ -33,8 +40,22 @@ def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -
     return np.frombuffer(answer, np.float32).reshape(-1, dims)
 
 
+class _Percentages:
+    """A file for UMAP's progress bar, which passes on each percentage as a line."""
+
+    def __init__(self, output: BinaryIO) -> None:
+        self._output = output
+
+    def write(self, text: str) -> None:
+        if text.strip() and float(text):  # the first epoch waits for a compilation
+            self._output.write(text.strip().encode() + b"\n")
+
+    def flush(self) -> None:
+        self._output.flush()
+
+
 def _serve(count: int, dims: int, seed: int, neighbours: int) -> None:
-    """Vectors come on standard input, and their positions go to standard output."""
+    """Vectors come on standard input, and percentages and then positions go to standard output."""
     output = sys.stdout.buffer
     sys.stdout = sys.stderr
     from umap import UMAP
@@ -43,8 +64,10 @@ def _serve(count: int, dims: int, seed: int, neighbours: int) -> None:
     # It starts from two principal components, and identical points have none.
     unit = np.pad(unit, ((0, 0), (0, max(3 - unit.shape[1], 0))))
     unit += np.random.default_rng(seed).normal(0, 1e-5, unit.shape)
-    umap = UMAP(min(neighbours, count - 1), dims, random_state=seed)
+    bar = {"disable": False, "file": _Percentages(output), "bar_format": "{percentage:.1f}"}
+    umap = UMAP(min(neighbours, count - 1), dims, random_state=seed, tqdm_kwds=bar)
     positions = umap.fit_transform(unit)
+    output.write(b"\n")
     output.write(np.ascontiguousarray(positions, np.float32).data)
     output.flush()
 

@@ -35,7 +35,7 @@ def example_text(network: Network, number: int) -> str:
     if network.folder:
         return _sentence_for(network, number)
     source = network.source
-    examples = network.examples[:300]
+    examples = [each for each in network.examples[:300] if each.text]
     texts = [each.text for each in examples if "<unk>" not in each.text] or [
         source.join(source.tokens[2:12])
     ]

@@ -114,7 +114,8 @@ class Corpus:
         part = self.document_parts[document]
         file = self.records[part].name
         if self.document_unit == "chapter":
-            heading = self.document_opening(document).partition("\n")[0].strip()[:60]
+            heading = self.document_opening(document).partition("\n")[0].strip()
+            heading = heading if len(heading) <= 60 else heading[:59] + "…"
             return (
                 heading
                 if self.records[0].position == self.records[-1].position

@@ -37,7 +37,9 @@ def nearest(points):
 @pytest.mark.parametrize("method", ["tsne", "umap"])
 @pytest.mark.slow
 def test_clusters_stay_together(method):
-    positions = run(lay_out(BLOBS, ROWS, MapSettings(method=method, neighbours=15)))
+    reports = []
+    positions = run(lay_out(BLOBS, ROWS, MapSettings(method=method, neighbours=15)), reports.append)
+    assert any(0 < (each.fraction or 0) < 1 for each in reports)  # which gives a time left
     assert (nearest(positions) % 8 == ROWS[:, None] % 8).mean() > 0.95
 
 

@@ -239,3 +239,16 @@ def test_a_plot_exports_with_its_titles(trained, tmp_path):
     assert {"epoch", "loss"} <= {
         (each.text or "").strip() for each in ElementTree.parse(tmp_path / "loss.svg").iter()
     }
+
+
+def test_cancelling_a_slow_map_returns_to_the_one_before(trained):
+    panel = trained.map
+    choose(panel.controls.method, "tsne")
+    settle(trained)
+    before = panel.map.settings
+    choose(panel.controls.method, "umap")
+    wait_for(trained.status.question.isVisible)
+    assert "This is t-SNE, until UMAP is ready" in panel.caption.text()
+    click(trained.status.question.cancel_button)
+    settle(trained)
+    assert panel.map.settings == before == panel.controls.settings()

@@ -76,14 +76,15 @@ def read_passages(network: Network, layer: int, corpus: Corpus | None = None) ->
     room = min(_MOST_TOKENS, _MOST_VALUES // network.record.settings["hidden"])
     tokens: list[str] = []
     texts = []
+    own = [each.text for each in network.examples if each.text]
     documents = range(
-        min(corpus.documents, 10_000) if corpus and len(network.examples) < _FEWEST_EXAMPLES else 0
+        min(corpus.documents, 10_000) if corpus and len(own) < _FEWEST_EXAMPLES else 0
     )
     others = (corpus.document_text(each)[:8000] for each in documents if corpus)
-    for at, passage in enumerate(chain((each.text for each in network.examples), others)):
+    for at, passage in enumerate(chain(own, others)):
         text = network.source.split(passage)[: min(room - len(tokens), 1000)]
         ids = network.source.encode(text)
-        if text and (at < len(network.examples) or (ids != UNKNOWN).mean() > 0.7):
+        if text and (at < len(own) or (ids != UNKNOWN).mean() > 0.7):
             tokens += text
             texts.append(ids)
         if len(tokens) == room:

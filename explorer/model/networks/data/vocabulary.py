@@ -41,7 +41,9 @@ class Vocabulary:
         return Tokenizer(self.reading)
 
     def knowing(self, counts: Counter[str], most: int, fewest: int = 1) -> "Vocabulary":
-        found = (each for each, count in counts.most_common(most) if count >= fewest)
+        # Left in the order of the text, the rarest tokens would spell out its sentences.
+        ranked = sorted(counts.most_common(most), key=lambda each: (-each[1], each[0]))
+        found = (each for each, count in ranked if count >= fewest)
         return replace(self, tokens=[*SPECIAL, *(each for each in found if each not in SPECIAL)])
 
     def split(self, text: str) -> list[str]:

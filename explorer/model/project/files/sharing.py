@@ -35,7 +35,9 @@ def network_to_share(network: Network) -> Network:
     if not network.record.corpus_hash:  # it made up its own examples
         return network
     tested = (each for each in network.examples if network.labels and each.predicted is not None)
-    return replace(network, examples=[each._replace(text="", source=None) for each in tested])
+    # Sorted, they no longer tell which row of the table had which label.
+    labels = sorted((each._replace(text="", source=None) for each in tested), key=repr)
+    return replace(network, examples=labels)
 
 
 def embedding_to_share(model: Embedding) -> Embedding:

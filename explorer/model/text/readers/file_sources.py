@@ -38,6 +38,7 @@ class Files:
 
     paths: tuple[Path, ...]
     role: str | None = None  # "labelled" or "pairs": a table, whatever its name ends in
+    without: tuple[Path, ...] = ()  # files in a folder that are a command's own earlier output
     # The preview asks again at every keystroke.
     _tables: dict[object, Contents] = field(default_factory=dict, compare=False, repr=False)
 
@@ -62,6 +63,8 @@ class Files:
         """The files, and the names of the archives among them that do not open."""
         skipped: list[str] = []
         stored = [(root, file) for root in self.paths for file in _stored_in(root)]
+        for output in filter(Path.exists, self.without):
+            stored = [(root, file) for root, file in stored if not output.samefile(file.path)]
         whole = self.paths[0] if len(self.paths) == 1 else self.paths[0].absolute().parent
         allowance = Allowance(whole, sum(file.size for _root, file in stored))
         files: list[Member] = []

@@ -131,17 +131,19 @@ class ResultsTab(InspectorTab):
         self.examples.setAccessibleName(name or _("Test examples"))
         self.back_button.setVisible(name is not None)
         network = self.workspace.network
-        is_tested = bool(network and network.examples and network.examples[0].predicted is not None)
+        first = next(iter(network.examples), None) if network else None
+        is_tested = bool(first and first.text and first.predicted is not None)
         self.only_errors.setVisible(name is None and is_tested)
         self.notice.dismiss()
 
     def _open_cell(self, true: int | None, predicted: int | None) -> None:
         if (network := self.workspace.network) is None:
             return
-        tested = [each for each in network.examples if each.predicted is not None]
+        examples = [each for each in network.examples if each.text]  # an export has only labels
+        tested = [each for each in examples if each.predicted is not None]
         self.matrix.mark(true, predicted)
         self._show_the_file(None)
-        listed = tested or network.examples
+        listed = tested or examples
         if true is not None and predicted is not None:
             wanted = (network.target.tokens[true], network.target.tokens[predicted])
             listed = [each for each in tested if (each.answer, each.predicted) == wanted]

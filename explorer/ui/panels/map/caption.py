@@ -23,8 +23,9 @@ def caption_of(subject: Subject, shown: WordMap, kept: float | None, asked: str)
                 shown=count, total=len(shown.vectors)
             )
         ]
-    if asked in TITLES and shown.settings.method == "pca":
-        parts.insert(0, _("This is PCA, until {method} is ready.").format(method=TITLES[asked]))
+    if asked in TITLES and (own := shown.settings.method) not in (asked, "axes"):
+        meanwhile = _("This is {shown}, until {method} is ready.")
+        parts.insert(0, meanwhile.format(shown=TITLES.get(own, "PCA"), method=TITLES[asked]))
     if shown.settings.method == "tsne" and count > (most := LAID_OUT[shown.settings.dims]):
         parts.append(
             _("After the first {count:,}, each is placed by its neighbours.").format(count=most)

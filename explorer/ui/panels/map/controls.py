@@ -142,6 +142,15 @@ class MapControls(QObject):
         self.offer()
         self.changed.emit()
 
+    def go_back_to(self, before: MapSettings) -> None:
+        """Leave a slow map for the one before it, or for PCA if that would be as slow."""
+        scope = self.shown
+        is_other = before.method != self.method.currentData()
+        if is_other and before.scope.is_of_documents == scope.is_of_documents:
+            self.choose(before.method, before.scope)
+        else:
+            self.choose("pca", scope if scope.is_of_documents else Scope.FREQUENT)
+
     def choose_automatically(self) -> None:
         self._chosen = None
         self.offer()

@@ -48,6 +48,7 @@ class MapPanel(Panel):
         self.map: WordMap | None = None
         self.kept: float | None = None  # the share of true neighbours
         self._asked: object = None
+        self._finished = MapSettings()  # of the last map that was, which Cancel returns to
         self._drawn: tuple[Any, object, object] = (None, None, None)  # words, projection and query
         self._colours: tuple[object, Colouring | None] = (None, None)
         self._renamed: dict[str, str] = {}
@@ -224,8 +225,7 @@ class MapPanel(Panel):
             self.controls.choose(method_for(scope, corpus.documents), scope)
 
     def _cancel(self) -> None:
-        scope = self.controls.shown
-        self.controls.choose("pca", scope if scope.is_of_documents else Scope.FREQUENT)
+        self.controls.go_back_to(self._finished)
 
     def _stop_projecting(self, error: WordscopeError | None) -> None:
         if isinstance(error, CancelledError):
@@ -267,6 +267,7 @@ class MapPanel(Panel):
                 work = partial(neighbours_kept, shown.vectors, shown.rows, shown.positions)
                 self._measuring.ask(work, self._show_caption, self.notice.say)
         if is_final:
+            self._finished = shown.settings
             self._show_progress(None)
         self._paint()
 
