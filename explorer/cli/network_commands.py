@@ -63,7 +63,6 @@ def register(commands: Any) -> None:
 
 def _embed(arguments: Namespace) -> None:
     require_known_extension(arguments.output)
-    weights = [arguments.model / WEIGHTS, *arguments.model.glob(f"*/{WEIGHTS}")]
     network = run_with_bar(load_network(arguments.model))
     corpus = corpus_from(arguments)
     started = time.perf_counter()

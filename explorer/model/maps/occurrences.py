@@ -21,6 +21,8 @@ from explorer.model.text.search.inside import as_written
 MOST_OCCURRENCES = 2000
 _FEWEST = 5
 _MOST_SENSES = 6
+_NULL_CLOUDS = 19  # so that a single cloud is divided one time in twenty
+_NULL_POINTS = 500
 _REDUCED = 30  # dimensions in which senses are sought
 _NEARBY = 5  # tokens on each side, whose words name a sense
 _TITLE_BYTES = 13  # on each side
@@ -72,7 +74,11 @@ def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
 
 
 def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
-    """k-means of the directions, with k by the silhouette. The largest sense is 0."""
+    """Return each occurrence's sense, by k-means of the directions. The largest sense is 0.
+
+    With no `count`, the silhouette chooses it. k-means divides even a single cloud, so there is
+    one sense unless that silhouette is above those of Gaussian clouds of the same shape.
+    """
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
     from threadpoolctl import threadpool_limits
@@ -90,6 +96,15 @@ def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
         if not tried:
             return np.zeros(len(matrix), int)
         best = max(tried, key=lambda groups: silhouette_score(reduced, groups))
+        if not count:
+            random = np.random.default_rng(0)
+            shape = (_NULL_CLOUDS, *reduced[:_NULL_POINTS].shape)
+            k_means = KMeans(best.max() + 1, n_init=5, random_state=0)
+            clouds = random.normal(0, reduced.std(axis=0), shape)
+            clouds /= np.linalg.norm(clouds, axis=2, keepdims=True)
+            by_chance = max(silhouette_score(each, k_means.fit_predict(each)) for each in clouds)
+            if silhouette_score(reduced, best) <= by_chance:
+                return np.zeros(len(matrix), int)
     return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
 
 

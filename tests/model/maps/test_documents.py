@@ -5,6 +5,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from explorer import model as ws
 from explorer.model.maps import documents as module
 from explorer.model.maps.documents import find_documents
+from explorer.model.maps.occurrences import find_senses
 from explorer.model.text.search.browsing import page_count, page_of
 from tests.corpora import TOPICS, corpus_of, documents_of, topic_text
 
@@ -72,3 +73,11 @@ def test_an_export_has_a_text_whole_unless_it_is_a_file_too_long_for_a_cell(tmp_
     (tmp_path / "0.txt").write_text("bees hum " * 4000)
     documents = ws.run(find_documents(ws.run(ws.read_corpus(tmp_path))))
     assert (documents.name(0), documents.exported_texts()) == ("0.txt", {})
+
+
+def test_one_cloud_is_one_sense_and_two_are_two():
+    random = np.random.default_rng(1)
+    clouds = random.normal(size=(10, 120, 40)) * np.linspace(2, 0.5, 40)
+    assert sum(find_senses(each - each.mean(axis=0)).any() for each in clouds) <= 2
+    two = clouds[0] + np.repeat([[0], [1]], [80, 40], axis=0) * random.normal(size=40) * 2
+    assert find_senses(two - two.mean(axis=0)).tolist() == [0] * 80 + [1] * 40
