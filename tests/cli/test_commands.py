@@ -58,7 +58,7 @@ def test_from_text_to_answers(wordscope, topics_file, tmp_path):
     scored = wordscope("evaluate", exported, questions, "--json")
     assert scored.pop("sections") == [{"name": "people", "score": 0.5, "covered": 2, "total": 3}]
     assert scored == {"kind": "analogies", "score": 0.5, "covered": 2, "total": 3}
-    assert "seen 3 times" in wordscope("neighbours", model, "zebra", fails=True)
+    assert "minimum count of 5" in wordscope("neighbours", model, "zebra", fails=True)
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,10 @@ def example_text(network: Network, number: int) -> str:
         return _sentence_for(network, number)
     source = network.source
     examples = [each for each in network.examples[:300] if each.text]
+    if not examples:  # an exported network has none
+        sentence = _sentence_for(network, number)
+        if (source.read(sentence)[1] != source.unknown).mean() >= 0.5:
+            return sentence
     texts = [each.text for each in examples if "<unk>" not in each.text] or [
         source.join(source.tokens[2:12])
     ]
@@ -51,11 +55,12 @@ def _sentence_for(network: Network, number: int) -> str:
     """Of those that it has the tokens for, in the fewest pieces."""
     source = network.source
 
-    def strangeness(sentence: str) -> tuple[bool, bool]:
+    def strangeness(sentence: str) -> tuple[bool, bool, bool]:
         ids = source.read(regex.sub("[{}]", "", sentence))[1]
         is_chinese = not sentence.isascii()
         is_foreign = (ids == source.unknown).any() or (is_chinese and len(ids) > len(sentence))
-        return bool(is_foreign), is_chinese == (language() == "en")
+        is_unreadable = (ids == source.unknown).mean() > 0.5
+        return bool(is_unreadable), bool(is_foreign), is_chinese == (language() == "en")
 
     marks = list(map(strangeness, _SENTENCES))
     fitting = [each for each, mark in zip(_SENTENCES, marks, strict=True) if mark == min(marks)]

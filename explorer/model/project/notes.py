@@ -33,17 +33,23 @@ def notes_to_share(notes: Notes, packed: Collection[str], left_out: Collection[s
     def of_topic(topic: str) -> Iterable[tuple[str, Any]]:
         return notes.get(topic, {}).items()
 
+    def is_whole(place: Place) -> bool:
+        return set(place.get("items", ())) <= set(packed)
+
     shared = {
         topic: {name: note for name, note in of_topic(topic) if f"{topic}/{name}" not in left_out}
         for topic in _CHOICES
     }
     shared[VIEWS] = {
-        name: view for name, view in shared[VIEWS].items() if _items_of(view) <= set(packed)
+        name: view for name, view in shared[VIEWS].items() if is_whole(view.get("place", {}))
     }
     for topic in _OF_ENTRIES:
         shared[topic] = {name: key for name, key in of_topic(topic) if key in packed}
     shared[_REGION_NAMES] = {key: names for key, names in of_topic(_REGION_NAMES) if key in packed}
-    shared[PLACE] = {name: _without_questions(place) for name, place in of_topic(PLACE)}
+    shared[PLACE] = {
+        name: _in_sight(place) if is_whole(place) else _without_questions(place)
+        for name, place in of_topic(PLACE)
+    }
     return shared
 
 
@@ -69,6 +75,18 @@ def notes_after_deleting(notes: Notes, deleted: Collection[str]) -> Notes:
 
 def _items_of(view: Mapping[str, Any]) -> set[str]:
     return set(view.get("place", {}).get("items", ()))
+
+
+def _in_sight(place: Place) -> Place:
+    """Return the place with only the questions that its panels and tabs in front were showing."""
+    views = place.get("views", {})
+    front = place.get("front", [])
+    shown = [*front, *(views.get(panel, {}).get("tab") for panel in front)]
+    kept = _without_questions(place) | {"views": {n: q for n, q in views.items() if n in shown}}
+    for part, panel in (("selection", "query"), ("inspection", "inspector")):
+        if part in place and panel in front:
+            kept[part] = place[part]
+    return kept
 
 
 def _without_questions(place: Place) -> Place:

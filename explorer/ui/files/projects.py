@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import DiskFullError
-from explorer.model.base.language import _
+from explorer.model.base.language import N_, _
 from explorer.model.base.paths import user_folder
 from explorer.model.base.progress import Work
 from explorer.model.lessons.lesson import own_lesson_texts
@@ -22,7 +22,7 @@ from explorer.model.project.copies import (
     unpack_archive,
     unused_folder,
 )
-from explorer.model.project.entries import Entry
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.project.manifest import holds_a_project
 from explorer.model.project.notes import LESSONS, choices_among
 from explorer.model.project.packing import write_archive
@@ -40,6 +40,12 @@ from explorer.ui.widgets.forms.dialogs import (
 )
 
 _EARLIER_PROJECTS = 5
+_KINDS = {
+    CORPUS: N_("Text"),
+    EMBEDDING: N_("Word vectors"),
+    NETWORK: N_("Network"),
+    EXPERIMENT: N_("Experiments"),
+}
 
 
 def default_project_folder() -> Path:
@@ -141,11 +147,16 @@ class Projects(QObject):
             then = partial(self.pack, left_out=left_out)
             ask_where_to_save(self._window, title, start, kinds, then)
 
-        names = {each.id: each.name for each in project.entries}
+        # The person's own come first, and texts before models, as they are the ones to look over.
+        given = {*project.notes("demos").values(), *project.notes("samples").values()}
+        entries = sorted(project.entries, key=lambda e: (e.id in given, e.content != CORPUS))
+        names = {each.id: f"{_(_KINDS[each.content])} · {each.name}" for each in entries}
+        own = {key: name for key, name in names.items() if key not in given}
 
         def ask_what(own_lessons: dict[str, str]) -> None:
             notes = project.manifest.notes | {LESSONS: project.notes(LESSONS) | own_lessons}
-            ask_what_to_leave_out(self._window, title, names | choices_among(notes), ask_where)
+            choices = own | choices_among(notes) | names
+            ask_what_to_leave_out(self._window, title, choices, ask_where)
 
         self._workspace.chores.submit(Job(own_lesson_texts, ask_what, self._workspace.fail))
 

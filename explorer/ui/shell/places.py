@@ -67,16 +67,13 @@ class Places(QObject):
     def resume(self) -> None:
         """For a project that has just been opened, whose items are on their way."""
         self._workspace.selection.return_to({})
-        self._reset_views()
+        self.forget_questions()
         self._head_for(self._workspace.project.notes(PLACE).get(LAST, {}))
 
     def forget_questions(self) -> None:
         """Empty all that was typed or chosen, which the next place would otherwise quote."""
         self._workspace.selection.return_to({})
         self._workspace.inspection.forget_text()
-        self._reset_views()
-
-    def _reset_views(self) -> None:
         for name, question in self._untouched.items():
             self._views[name].return_to(question)
 

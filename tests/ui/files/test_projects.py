@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
 
 from explorer.model import run
 from explorer.model.project import requests
+from explorer.model.project.demos import demo_path
+from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.packing import write_archive
 from explorer.ui.shell.faults import Faults
 from explorer.ui.state.jobs import Job
@@ -153,3 +155,16 @@ def test_a_student_finds_the_way_back_to_each_project(loaded, tmp_path, monkeypa
 def test_a_second_window_says_in_its_title_that_it_only_reads(loaded, open_window):
     assert open_window().windowTitle() == "My project (read-only) – Wordscope"
     assert loaded.windowTitle() == "My project – Wordscope"
+
+
+def test_what_was_typed_in_one_project_does_not_follow_into_the_next(window, tmp_path):
+    drop(window, demo_path("lstm"))
+    settle(window)
+    window.workspace.inspection.read("I was born in Zhangwei")
+    window.workspace.selection.pick_word("zhangwei")
+    settle(window)
+    window.projects.open(tmp_path / "next")
+    drop(window, demo_path("gru"))
+    settle(window)
+    window.close()
+    assert "zhangwei" not in (tmp_path / "next" / MANIFEST).read_text("utf-8").lower()

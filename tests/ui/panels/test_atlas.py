@@ -279,6 +279,6 @@ def test_a_panned_crowd_looks_as_if_drawn_afresh(panel):
 
 def test_the_usual_axes_are_of_words_that_the_model_has(panel, window):
     choose(panel.controls.method, "axes")
-    open_demos(window.workspace, ["chinese"])
+    open_demos(window.workspace, ["chinese"], replaces=True)
     settle(window)
     assert panel.cloud.scene.axes[0].poles == ("男人", "女人") and not panel.notice.text()

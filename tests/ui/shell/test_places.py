@@ -81,6 +81,10 @@ def test_every_question_is_found_again(
         settle(again)
     assert again.map.is_in_view and again.query.box.text() == "cat − dog + piano"
     assert np.allclose(again.map.cloud.scene.positions, positions)
+    if is_a_colleague:  # a pack has only what was on the screen
+        kept = json.dumps(again.workspace.project.manifest.notes)
+        assert "year = 2001" not in kept and SENTENCE not in kept
+        return
     assert again.training.forms["glove"].value().dim == 37
     again.layouts.switch("counts")
     settle(again)

@@ -33,6 +33,7 @@ class Passages:
     tokens: list[str]
     texts: Ragged
     states: np.ndarray  # (tokens, units)
+    borrowed_from: str = ""  # the name of a corpus, if the model has too few passages of its own
 
     def driving(self, unit: int, sign: int, top: int) -> list[Passage]:
         values = self.states[:, unit]
@@ -91,6 +92,7 @@ def read_passages(network: Network, layer: int, corpus: Corpus | None = None) ->
             break
         if at % 50 == 0:
             yield Progress(_("Reading the passages"), len(tokens) / room)
+    borrowed = corpus.name if corpus and len(texts) > len(own) else ""
     ragged = Ragged.of(texts)
     states = yield from hidden_states(network, ragged, layer)
-    return Passages(network.source.unit, tokens, ragged, states)
+    return Passages(network.source.unit, tokens, ragged, states, borrowed)

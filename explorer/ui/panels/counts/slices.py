@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from explorer.model.counts.significance import written_p
 from explorer.model.counts.slices import PER, Grouping, Size, frequency_by_group, groupings
 from explorer.model.counts.tfidf import TfIdf
 from explorer.model.text.columns import divided
+from explorer.model.text.search.inside import uncounted
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import choice, column, label, row, set_options
@@ -107,11 +109,14 @@ class SlicesTab(CountsTab):
         grouping = self._groupings[self.by.currentData()][0]
         lexicon = counts.corpus.lexicon
 
-        def work() -> dict[str, np.ndarray]:
+        def work() -> tuple[dict[str, np.ndarray], str]:
             rows = chosen_rows(lexicon, typed, selected, 1, _MOST_WORDS)
-            return {lexicon.words[at]: frequency_by_group(counts, grouping, at) for at in rows}
+            rates = {lexicon.words[at]: frequency_by_group(counts, grouping, at) for at in rows}
+            more = ((word, uncounted(counts.corpus, word).lines()) for word in rates)
+            listed = (f"{word}: {', '.join(lines)}" for word, lines in more if lines)
+            return rates, " · ".join(islice(listed, len(SERIES)))
 
-        self.ask(work, partial(self._show, grouping))
+        self.ask(work, lambda found: self._show(grouping, *found))
 
     def clear(self) -> None:
         self.plot.draw()
@@ -168,13 +173,15 @@ class SlicesTab(CountsTab):
             each.box.setText(condition)
         self.compare()
 
-    def _show(self, grouping: Grouping, found: dict[str, np.ndarray]) -> None:
+    def _show(self, grouping: Grouping, found: dict[str, np.ndarray], left_out: str) -> None:
+        """`left_out` says how often Chinese words stand where they are not counted."""
         unit = _("per {tokens:,} tokens").format(tokens=PER)
         is_many = len(found) > len(SERIES)
         view = self.bars if grouping.numbers is None else self.plot
         for each in (self.plot, self.bars, self.heat_map):
             each.setVisible(each is (self.heat_map if is_many else view))
-        self.key.setVisible(is_many)
+        self.key.setVisible(is_many or bool(left_out))
+        self.key.setText(left_out and _("Not in this chart: {counts}").format(counts=left_out))
         if is_many:
             rates = np.array(list(found.values()))
             usual = rates @ grouping.tokens / grouping.tokens.sum()
@@ -183,7 +190,8 @@ class SlicesTab(CountsTab):
             )
             units: Any = None if grouping.numbers is None else "columns"
             grid = Grid(quotient(rates, usual[:, None]), list(found), grouping.labels, Scale(3))
-            self.key.setText(meaning := meaning.format(column=grouping.title))
+            meaning = meaning.format(column=grouping.title)
+            self.key.setText(f"{meaning} {self.key.text()}".strip())
             self.heat_map.show_grid(replace(grid, units=units, meaning=meaning))
         elif grouping.numbers is None:
             high = max(each.max() for each in found.values()) or 1

@@ -71,7 +71,8 @@ class PassagesTab(InspectorTab):
 
         def show(found: list[Passage]) -> None:
             caption = _("Among {tokens:,} tokens. Drag over the text above to match a span.")
-            self.caption.setText(caption.format(tokens=len(passages.tokens)))
+            parts = (passages.borrowed_from, caption.format(tokens=len(passages.tokens)))
+            self.caption.setText(" · ".join(filter(None, parts)))
             name = "h" if sign else _("Cosine")
             self.text.show_passages(
                 (f"{name} = {fixed(each.score)}", _pieces(passages, each, unit if sign else None))

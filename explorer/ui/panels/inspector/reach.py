@@ -165,7 +165,7 @@ class CompareTab(InspectorTab):
             probabilities = own.probabilities(at)
             names = network.target.tokens
             best = "   ".join(
-                f"{shown(names[n])} {probabilities[n]:.0%}" for n in top_rows(probabilities, 3)
+                f"{shown(names[n])} ({probabilities[n]:.0%})" for n in top_rows(probabilities, 3)
             )
             return _Reading(network, own, best, gradient_reach(own, at, int(own.outputs[at])), at)
 

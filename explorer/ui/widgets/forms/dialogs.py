@@ -113,7 +113,7 @@ def ask_what_to_leave_out(
 ) -> None:
     listed = QListWidget()
     listed.setAccessibleName(title)
-    listed.setMinimumWidth(420)
+    listed.setMinimumSize(480, 340)
     items = {key: QListWidgetItem(name, listed) for key, name in names.items()}
     for item in items.values():
         item.setCheckState(Qt.CheckState.Checked)

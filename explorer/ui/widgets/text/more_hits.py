@@ -15,6 +15,7 @@ class MoreHits(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(40)  # it must not widen its panel
         self.setToolTip(tooltip(_("Find these characters, however the text was cut into words.")))
+        self.setAccessibleName(_("Find these characters, however the text was cut into words."))
         self.clicked.connect(lambda: clicked())
         self.hide()
 
