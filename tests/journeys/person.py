@@ -8,7 +8,7 @@ from pathlib import Path
 import cloudpickle
 import numpy as np
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from tests.journeys.inside import box_of, menus_down_to, option_of, place_to_click, stale_part
 from tests.journeys.x_server import SCREEN_FILE, read_screen, wait_until
@@ -103,6 +103,12 @@ class Person:
         self.wait_for(lambda _window: QApplication.clipboard().text() == text)
         self.press("ctrl+a", "ctrl+v")
         self.wait_for(lambda window: box(window).text() == text)
+
+    def choose_file(self, path):
+        """Answer the file dialog that is opening."""
+        self.wait_for(lambda _window: isinstance(QApplication.activeWindow(), QFileDialog))
+        self.type_into(lambda _window: QApplication.activeWindow().findChild(QLineEdit), str(path))
+        self.press("Return")
 
     def look(self, name):
         """Wait until the program is idle, and require the screen to equal a fresh rendering."""

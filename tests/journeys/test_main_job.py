@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from explorer.model.text.samples.made_up import story
 from explorer.ui.widgets.theme import LIGHT
@@ -10,13 +9,6 @@ from tests.journeys.inside import tab_of
 from tests.journeys.person import count_of, hue_count
 
 pytestmark = pytest.mark.slow
-
-
-def open_file(person, path):
-    person.click(lambda w: w.commands["open"])
-    person.wait_for(lambda _w: isinstance(QApplication.activeWindow(), QFileDialog))
-    person.type_into(lambda _w: QApplication.activeWindow().findChild(QLineEdit), str(path))
-    person.press("Return")
 
 
 def answers_to(person, query):
@@ -37,7 +29,8 @@ def test_the_main_job_in_chinese_with_default_settings(person, tmp_path):
     assert person.ask(lambda w: w.map.windowTitle()) == "地图"
     assert hue_count(person.pixels(lambda w: w.map.cloud)) >= 4
 
-    open_file(person, text)
+    person.click(lambda w: w.commands["open"])
+    person.choose_file(text)
     person.wait_for(lambda w: "我的 故事" in w.workspace.corpus.name)
     person.look("the text")
     assert "女王" in person.ask(lambda w: w.workspace.corpus.lexicon.words)
