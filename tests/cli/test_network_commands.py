@@ -10,6 +10,8 @@ from tests.corpora import corpus_of, topic_text
 from tests.networks import labelled_rows, reversal_rows
 from tests.published import publish
 
+pytestmark = pytest.mark.slow
+
 SMALL = ("--hidden", 8, "--epochs", 1, "--json")
 
 

@@ -13,6 +13,8 @@ from explorer.model.provenance import command_again, details
 from explorer.model.training.record import TrainingProgress
 from tests.networks import small_trainer
 
+pytestmark = pytest.mark.slow
+
 EVERY_KIND = [pytest.param(kind, {}, id=kind) for kind in KINDS]
 EVERY_WAY = EVERY_KIND + [
     pytest.param(kind, {"backend": "torch"}, id=f"{kind}-torch")

@@ -13,6 +13,8 @@ from explorer.model import Vectors, WordscopeError, evaluate, load_embedding, ru
 from explorer.model.project.recognise import Kind, recognise
 from tests.files import saved_by_numpy, sheet, tarred
 
+pytestmark = pytest.mark.slow
+
 WORDS = ["sun", "moon", "1990", "雨", "wind"]
 MATRIX = np.random.default_rng(0).normal(size=(5, 4)).round(3).astype(np.float32)
 NUMBERS = [[f"{each:.3f}" for each in row] for row in MATRIX]

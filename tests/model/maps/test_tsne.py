@@ -19,6 +19,8 @@ from explorer.model.maps.tsne.neighbours import Search, nearest_among, nearest_w
 from explorer.model.project.demos import demo_path
 from explorer.model.project.files.embedding_file import load_embedding
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = MapSettings(method="tsne")
 
 

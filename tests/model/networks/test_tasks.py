@@ -12,6 +12,8 @@ from explorer.model.networks.training.preparation import bytes_needed
 from tests.corpora import TOPICS, corpus_of, topic_text
 from tests.networks import CELLS, labelled_rows, language_trainer, reversal_trainer, table_of
 
+pytestmark = pytest.mark.slow
+
 
 def classify(rows, vectors=None, **settings):
     return ws.run(ws.Classifier(table_of(rows), ws.ClassifierSettings(**settings), vectors).run())

@@ -27,6 +27,8 @@ from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.paper import Page, Sheet
 from tests.ui.driving import choose, click, settle, show_tab, type_corpus
 
+pytestmark = pytest.mark.slow
+
 FONT = ("Sans Serif",)
 
 

@@ -1,7 +1,11 @@
 """What the Corpus panel says of a file's reading, and the remedies that it offers."""
 
+import pytest
+
 from tests.corpora import documents_of
 from tests.ui.driving import click, click_in_library, drop, fill, settle, type_corpus
+
+pytestmark = pytest.mark.slow
 
 
 def tokens_of(window):

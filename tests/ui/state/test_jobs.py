@@ -13,6 +13,8 @@ from explorer.ui.state.jobs import Job, JobQueue, Lane
 from tests.published import publish
 from tests.ui.driving import click, drop, enter, errors, fill, settle, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def start_long_training(window):
     fill(window.training.forms["skipgram"], epochs=100_000, dim=200)

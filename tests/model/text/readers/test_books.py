@@ -11,6 +11,8 @@ from explorer.model.text.search.suggestions import suggest
 from explorer.model.text.tokenizing.spelling import normalise
 from tests.corpora import corpus_of, documents_of
 
+pytestmark = pytest.mark.slow
+
 PIECES = ["Cat", "cat", "ＣＡＴ", "ﬁsh", "İz", "cafe\u0301", "國王", "国王", "don’t", "a_b", "😀"]
 PIECES += [" ", " ", "\n", "，", ". ", "\u200b", "\u3000", "New York", "so\xadft"]
 

@@ -21,6 +21,8 @@ from tests.files import tarred, zipped
 from tests.model.text.readers import swollen
 from tests.model.text.readers.swollen import MB, bzipped, json_lines, lesson, npy, odt, xlsx
 
+pytestmark = pytest.mark.slow
+
 EXPANDS = "would expand to"
 DEEP = "nested too deeply"
 TEXT = {"a.txt": "bees hum"}

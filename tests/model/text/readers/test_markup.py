@@ -18,6 +18,8 @@ from explorer.model.text.sources import TypedText
 from tests.corpora import documents_of
 from tests.files import pdf, sheet, tarred, zipped
 
+pytestmark = pytest.mark.slow
+
 SAID = ["bees find clover", "ants don't sleep"]
 CONLLU = (
     "# text = Bees find clover\n1\tBees\tbee\tNOUN\t_\t_\t2\tnsubj\t_\t_\n"
