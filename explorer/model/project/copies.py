@@ -66,9 +66,10 @@ def save_as(
     files: list[Path] = []
     lost = []
     with _appearing(folder) as scratch:
+        stored = own_files(project.folder)
         for entry in manifest.entries:
             if (yield from is_stored_intact(project, entry)):
-                files += [e for e in own_files(project.folder) if e.name.startswith(entry.id)]
+                files += [each for each in stored if each.name.startswith(entry.id)]
             elif entry.id in items:
                 file = with_entry(entry, pack(items[entry.id]))
                 yield from write_tensor_file(scratch / f"{entry.id}.safetensors", file)

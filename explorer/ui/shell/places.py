@@ -66,7 +66,6 @@ class Places(QObject):
 
     def resume(self) -> None:
         """For a project that has just been opened, whose items are on their way."""
-        self._workspace.selection.return_to({})
         self.forget_questions()
         self._head_for(self._workspace.project.notes(PLACE).get(LAST, {}))
 

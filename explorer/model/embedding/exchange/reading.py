@@ -134,7 +134,8 @@ def _vectors_among(members: list[Member], archive: Member) -> list[Member]:
 def word_list_beside(path: Path) -> Path | None:
     """Return the file that a bare matrix would take its words from."""
     file = _on_disk(path)
-    if Opening(file).format not in MATRICES or Opening(file).format is Format.SHEET:
+    found = Opening(file).format
+    if found not in MATRICES or found is Format.SHEET:
         return None
     listed = _word_list_for(file, [_on_disk(each) for each in path.parent.glob("*")])
     return listed.path if listed else None
