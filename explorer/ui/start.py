@@ -28,10 +28,10 @@ _windows: list["MainWindow"] = []  # without a reference, Qt would destroy it
 
 
 def open_window(path: Path | None) -> int:
+    if sys.platform == "win32":
+        why_no_torch()  # imports torch, which would get Qt's older C++ runtime if Qt came first
     if problem := _why_qt_cannot_start():
         return report_failed_start(problem)
-    if sys.platform == "win32":
-        why_no_torch()  # imports torch, which is known to fail there once Qt is loaded
     _reach_fcitx()
     from PySide6.QtWidgets import QApplication
 
