@@ -12,7 +12,7 @@ from explorer import __version__
 from explorer.desktop import shortcut
 from explorer.launch import main
 from explorer.model.base.files import replacing
-from explorer.model.compute import gpus
+from explorer.model.compute import gpus, nvidia
 
 MAIN = Path(__file__).parents[2] / "main.py"
 on_unix = pytest.mark.skipif(sys.platform == "win32", reason="runs a Unix launcher")
@@ -63,7 +63,8 @@ def test_the_windows_link_is_to_the_python_without_a_console():
 
 
 def test_an_unused_card_names_the_file_to_add(monkeypatch, tmp_path):
-    monkeypatch.setattr(gpus, "_nvidia_card", lambda: "RTX 4060")
+    monkeypatch.setattr(nvidia, "first_card", lambda: nvidia.Card("RTX 4060", "580.65"))
+    monkeypatch.setattr(gpus, "found_gpus", list)
     monkeypatch.setattr("torch.backends.cuda.is_built", lambda: False)
     assert "Install a torch with CUDA" in gpus.unused_card()
     monkeypatch.setenv("WORDSCOPE_BUNDLE", str(tmp_path))

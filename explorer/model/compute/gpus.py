@@ -1,15 +1,14 @@
 """Which GPUs there are, and whether they work. torch is imported only when one is asked about."""
 
 import os
-import sys
 from contextlib import suppress
 from functools import cache
 
-from explorer import __version__
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _, ngettext
-from explorer.model.base.paths import bundle_folder
+from explorer.model.compute import nvidia
 from explorer.model.compute.devices import cpu_cores, why_no_torch
+from explorer.model.compute.turns import turn_on
 
 # Cards are then numbered as nvidia-smi numbers them, which also reports their memory.
 os.environ.setdefault("CUDA_DEVICE_ORDER", "PCI_BUS_ID")
@@ -63,39 +62,25 @@ def why_no_gpu() -> str | None:
 
     if found_gpus():
         return None
+    if advice := unused_card():
+        return advice
     if torch.backends.cuda.is_built() or torch.backends.mps.is_built():
         return _("torch found no GPU with a working driver.")
-    return unused_card() or _(
+    return _(
         "This build of torch has no GPU support. "
         "The manual's page on installing says how to get one."
     )
 
 
 def unused_card() -> str | None:
-    """What to add, if there is an NVIDIA card, and this torch cannot use it."""
-    if why_no_torch():
+    """Return what to add or update, if there is an NVIDIA card and this torch cannot use it."""
+    if why_no_torch() or found_gpus():
         return None
     import torch
 
-    if torch.backends.cuda.is_built() or not (card := _nvidia_card()):
-        return None
-    if (bundle := bundle_folder()) is None:
-        message = _("The {card} is not in use. Install a torch with CUDA, as the manual says.")
-        return message.format(card=card)
-    ending = "windows-gpu.zip" if sys.platform == "win32" else "linux-gpu.tar.xz"
-    message = _("The {card} is not in use. Unpack {file}, and put its folder gpu into {folder}.")
-    return message.format(card=card, file=f"wordscope-{__version__}-{ending}", folder=bundle)
-
-
-@cache
-def _nvidia_card() -> str | None:
-    """Asked of its driver, which torch without CUDA cannot do."""
-    with suppress(Exception):  # no driver, no card, or macOS
-        import pynvml
-
-        pynvml.nvmlInit()
-        return str(pynvml.nvmlDeviceGetName(pynvml.nvmlDeviceGetHandleByIndex(0)))
-    return None
+    if torch.backends.cuda.is_built():
+        return nvidia.advice_on_the_driver(torch.version.cuda)
+    return nvidia.advice_without_cuda()
 
 
 def suitable_gpus(asked: str) -> list[str]:
@@ -130,9 +115,15 @@ def _probe(device: str) -> None:
     """`is_available()` is also true of a card that this build has no kernels for."""
     import torch
 
-    ones = torch.ones(2, 2, device=device)
-    if (total := (ones @ ones).sum().item()) != 8:
-        raise RuntimeError(f"4 × 2 = {total}")
+    # A script may have imported torch before explorer/__init__.py could set the variable.
+    native = getattr(torch.backends, "python_native", None)
+    if native and os.getenv("TORCH_DISABLE_NATIVE_JIT") == "1":
+        for language in native.available_dsls:
+            getattr(native, language).disable()
+    with turn_on(device):
+        ones = torch.ones(2, 2, device=device)
+        if (total := (ones @ ones).sum().item()) != 8:
+            raise RuntimeError(f"4 × 2 = {total}")
 
 
 def _free_bytes(card: str) -> int:
