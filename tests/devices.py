@@ -6,6 +6,7 @@ from explorer.model.base.progress import Ticker
 from explorer.model.compute import gpus
 from explorer.model.embedding.methods import descent
 from explorer.model.embedding.methods.batches import Batcher
+from explorer.model.networks.runner import Runner
 from explorer.model.networks.training import timing
 from explorer.model.networks.training.learner import Learner
 from explorer.model.training import placement, trainer
@@ -28,7 +29,7 @@ def pretend_a_gpu(monkeypatch, is_faster=True):
     monkeypatch.setitem(DEVICE.choices, PRETENDED, PRETENDED)
     monkeypatch.setattr(trainer, "_KEEPING_SHARE", 1e9)
     monkeypatch.setattr(descent, "Ticker", lambda *_seconds: Ticker(0))
-    for module in (descent, timing):
+    for module in (placement, timing):
         monkeypatch.setattr(module, "_TIMED_SECONDS", 0)
     gpus._probe.cache_clear()
     if is_faster:
@@ -49,4 +50,6 @@ def break_the_gpu(monkeypatch, is_time, words="CUDA error: an illegal memory acc
 
     step = breaking(Learner._step, lambda learner: learner._settings.device == PRETENDED)
     monkeypatch.setattr(Learner, "_step", step)
+    embed = breaking(Runner.embed, lambda runner: runner.device == PRETENDED)
+    monkeypatch.setattr(Runner, "embed", embed)
     monkeypatch.setattr(Batcher, "epoch", breaking(Batcher.epoch, lambda _batcher: True))

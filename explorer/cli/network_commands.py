@@ -24,6 +24,7 @@ from explorer.model.networks.pretrained.vectors import document_vectors, embed
 from explorer.model.networks.trace import Place, Trace
 from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
 from explorer.model.project.files.network_file import load_network
+from explorer.model.training.placement import telling_of_a_fallback
 
 
 def register(commands: Any) -> None:
@@ -44,6 +45,7 @@ def register(commands: Any) -> None:
     sampling = _("for a language model; 0 always takes the likeliest token")
     parser.add_argument("--temperature", type=float, default=0, help=sampling)
     parser.add_argument("--seed", type=int, default=1)
+    _add_device(parser)
     parser = add("explain", _explain, _("say what each token does for the label"))
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--label", help=_("the label to explain, if not the predicted one"))
@@ -59,6 +61,12 @@ def register(commands: Any) -> None:
     documents = _("a vector for each document instead, under its title")
     parser.add_argument("--documents", action="store_true", help=documents)
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
+    _add_device(parser)
+
+
+def _add_device(parser: ArgumentParser) -> None:
+    which = _("auto, cpu, cuda, cuda:N or mps. By default, a GPU if a trial shows it to be faster")
+    parser.add_argument("--device", default="auto", help=which)
 
 
 def _embed(arguments: Namespace) -> None:
@@ -67,12 +75,13 @@ def _embed(arguments: Namespace) -> None:
     corpus = corpus_from(arguments)
     started = time.perf_counter()
     if arguments.documents:
-        matrix = run_with_bar(document_vectors(network, corpus, arguments.dim))
+        encoding = document_vectors(network, corpus, arguments.dim, arguments.device)
+        matrix = run_with_bar(telling_of_a_fallback(encoding, warn))
         model = Embedding.imported(
             run_with_bar(find_documents(corpus, given=matrix)).points.vectors
         )
     else:
-        model = run_with_bar(embed(network, corpus, arguments.dim))
+        model = run_with_bar(embed(network, corpus, arguments.dim, arguments.device))
     seconds = time.perf_counter() - started
     for note in network.record.notes if arguments.documents else model.notes:
         warn(note)
@@ -97,9 +106,9 @@ def _predict(arguments: Namespace) -> None:
     lines = read_lines(arguments.file, arguments.encoding, notes)
     for note in notes.lines():
         warn(note)
-    choices = (arguments.beam, arguments.temperature, abs(arguments.seed))
+    choices = (arguments.beam, arguments.temperature, abs(arguments.seed), arguments.device)
     try:
-        answers = run_with_bar(predict(network, lines, *choices))
+        answers = run_with_bar(telling_of_a_fallback(predict(network, lines, *choices), warn))
     except WordscopeError as error:
         raise WordscopeError(f"{arguments.file}: {error}") from error
     _introduce(network)

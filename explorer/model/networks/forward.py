@@ -1,11 +1,14 @@
 """Forward passes of a trained network of any architecture."""
 
+import sys
+from collections.abc import Iterator
+
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Ticker, Work
+from explorer.model.base.progress import Progress, Work
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import UNKNOWN
@@ -74,32 +77,31 @@ def hidden_states(network: Network, texts: Ragged, layer: int) -> Work[np.ndarra
     return found
 
 
-def continuation(
-    runner: Runner, ids: np.ndarray, length: int, temperature: float, seed: int
-) -> Work[list[int]]:
-    """At temperature 0, always the likeliest token. It never writes <unk>."""
+def continuation(runner: Runner, ids: np.ndarray, temperature: float, seed: int) -> Iterator[int]:
+    """Yield the tokens that follow, without end. It never writes <unk>.
+
+    At temperature 0, each is the likeliest. The draws are made on the host, so a seed means the
+    same on every device.
+    """
     random = np.random.default_rng(seed)
     network = runner.network
-    window = network.window or len(ids) + length
-    ticker = Ticker()
+    window = network.window or sys.maxsize
     written = [*ids]
     state = None
     first = max(len(ids) - window, 0)  # of the tokens in the window
     read = first
-    while len(written) < len(ids) + length:
+    while True:
         if len(written) - first > window:  # the positions have run out, so it starts afresh
             state = None
             first = read = len(written) - (window + 1) // 2
         readout, state = runner.advance(read - first, runner.tensor([written[read:]]), state)
         read = len(written)
-        logits = runner.logits(readout)[0].numpy().astype(float)
+        logits = runner.logits(readout)[0].cpu().numpy().astype(float)
         if network.source.unknown is not None:
             logits[network.source.unknown] = -np.inf
         # Adding Gumbel noise and taking the largest draws from softmax(logits / temperature).
         written.append(int(np.argmax(logits + temperature * random.gumbel(size=len(logits)))))
-        if ticker.due():
-            yield Progress(_("Writing"), (len(written) - len(ids)) / length)
-    return written[len(ids) :]
+        yield written[-1]
 
 
 def mean_loss(runner: Runner, inputs: Ragged, targets: Ragged, rows: np.ndarray) -> Work[float]:

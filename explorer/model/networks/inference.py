@@ -1,7 +1,8 @@
 """What a trained network can be asked. torch is imported only once there is a question."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
@@ -14,10 +15,16 @@ from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.network import FILLER, WRITER, Network
+from explorer.model.networks.placed import Inference, in_batches
 from explorer.model.networks.pretrained.pieces import BLANK, BLANKS
 from explorer.model.networks.trace import Change, Trace, read_input, require_fitting
 
+if TYPE_CHECKING:
+    from explorer.model.networks.runner import Runner
+
 WIDEST_BEAM = 50
+_BATCH_TEXTS = 256
+_BATCH_TOKENS = 4000
 _CONTINUED = {"word": 30, "character": 80, "piece": 30}  # tokens
 # For a published model, which keeps no text of its own. The word in braces may become a blank.
 _SENTENCES = (
@@ -96,24 +103,28 @@ def beam_tree(network: Network, text: str, width: int) -> list[Branch]:
     )
 
 
-def write_on(network: Network, text: str, length: int, temperature: float, seed: int) -> Work[str]:
-    """A language model's continuation, with a line for each document that it starts."""
-    from explorer.model.networks.forward import continuation
-
+def write_on(
+    network: Network, text: str, length: int, temperature: float, seed: int, device: str = "auto"
+) -> Work[str]:
+    """Return a language model's continuation, with a line for each document that it starts."""
     start = read_input(network, text)[1] if text.strip() else np.array([network.source.end])
-    written = yield from continuation(
-        architecture_of(network).runner(network), start, length, temperature, seed
-    )
+    (written,) = yield from _continuations(network, [start], length, temperature, seed, device)
     lines = groupby(written, lambda number: number == network.source.end)
     return "\n".join(network.target.decode(line) for is_end, line in lines if not is_end)
 
 
 def predict(
-    network: Network, texts: Sequence[str], beam: int = 1, temperature: float = 0, seed: int = 1
+    network: Network,
+    texts: Sequence[str],
+    beam: int = 1,
+    temperature: float = 0,
+    seed: int = 1,
+    device: str = "auto",
 ) -> Work[list[str]]:
     """For each text its label, continuation or translation, or itself with its blanks filled.
 
-    An empty text gives "".
+    An empty text gives "". The `device` is chosen as for a training, but blanks are filled from a
+    trace, which is made on the CPU.
     """
     if not 1 <= beam <= WIDEST_BEAM or not 0 <= temperature <= 100:
         message = _("The beam must be from 1 to {widest}, and the temperature from 0 to 100.")
@@ -130,7 +141,7 @@ def predict(
         read_input(network, " ".join(texts)[:1000])  # says which of the two it is
     if network.kind == FILLER:
         return (yield from _filled(network, texts))
-    answers = yield from _answers(network, list(inputs.values()), beam, temperature, seed)
+    answers = yield from _answers(network, list(inputs.values()), beam, temperature, seed, device)
     found = dict(zip(inputs, answers, strict=True))
     return [found.get(at, "") for at in range(len(texts))]
 
@@ -170,26 +181,63 @@ def _filled(network: Network, texts: Sequence[str]) -> Work[list[str]]:
 
 
 def _answers(
-    network: Network, inputs: list[np.ndarray], beam: int, temperature: float, seed: int
+    network: Network,
+    inputs: list[np.ndarray],
+    beam: int,
+    temperature: float,
+    seed: int,
+    device: str,
 ) -> Work[list[str]]:
     from explorer.model.networks import decoding, forward
 
-    runner = architecture_of(network).runner(network)
     target = network.target
-    if target.unit == "class":
-        logits = yield from forward.final_logits(runner, Ragged.of(inputs))
-        return [target.tokens[each] for each in logits.argmax(axis=1)]
-    if network.kind == "seq2seq" and beam == 1:
-        return list(map(target.decode, (yield from decoding.translate(runner, inputs))))
-    answers = []
-    for at, ids in enumerate(inputs):
-        yield Progress(_("Predicting"), at / len(inputs))
-        if network.kind == "seq2seq":
-            tree = decoding.beam_search(runner, ids, beam)
-            written = [tree[each].token for each in path_to(tree, best_branch(tree))]
+    if network.writes:
+        length = _CONTINUED[target.unit]
+        written = yield from _continuations(network, inputs, length, temperature, seed, device)
+        return [target.decode(ids[: [*ids, target.end].index(target.end, 1)]) for ids in written]
+    is_searched = beam > 1 and not network.labels
+    answers = [""] * len(inputs)
+
+    def answer(runner: "Runner", batch: np.ndarray) -> None:
+        texts = [inputs[at] for at in batch]
+        if network.labels:
+            logits = run(forward.final_logits(runner, Ragged.of(texts)))
+            outputs = [target.tokens[label] for label in logits.argmax(axis=1)]
+        elif is_searched:
+            tree = decoding.beam_search(runner, texts[0], beam)
+            outputs = [target.decode(tree[at].token for at in path_to(tree, best_branch(tree)))]
         else:
-            length = _CONTINUED[target.unit]
-            written = run(forward.continuation(runner, ids, length, temperature, seed + at))
-            written = written[: [*written, target.end].index(target.end, 1)]
-        answers.append(target.decode(written))
+            outputs = list(map(target.decode, run(decoding.translate(runner, texts))))
+        for at, output in zip(batch, outputs, strict=True):
+            answers[at] = output
+
+    most_texts = 1 if is_searched else _BATCH_TEXTS
+    task = f"predicting with a beam of {beam}"
+    job = in_batches(network, task, Ragged.of(inputs), answer, most_texts, _BATCH_TOKENS)
+    yield from job.run(device, _("Predicting"))
     return answers
+
+
+def _continuations(
+    network: Network,
+    starts: list[np.ndarray],
+    length: int,
+    temperature: float,
+    seed: int,
+    device: str,
+) -> Work[list[list[int]]]:
+    """Return `length` tokens for each start. Each has the next seed."""
+    from explorer.model.networks.forward import continuation
+
+    written: list[list[int]] = [[] for _start in starts]
+
+    def steps(runner: "Runner", done: int) -> Iterator[int]:
+        # A text that was under way begins again, since its state was on the device that failed.
+        for at in range(done // length, len(starts)):
+            written[at] = []
+            for token in islice(continuation(runner, starts[at], temperature, seed + at), length):
+                written[at].append(token)
+                yield at * length + len(written[at])
+
+    yield from Inference(network, "writing", len(starts) * length, steps).run(device, _("Writing"))
+    return written

@@ -47,13 +47,13 @@ class Runner(ABC):
     def __init__(self, network: Network, dtype: torch.dtype, device: str) -> None:
         self.network = network
         self._dtype = dtype
-        self._device = device
+        self.device = device
         # A table of vectors is far larger than the few rows that are looked up in it.
         tables = {name: w for name, w in network.weights.items() if "." not in name}
         self.weights = self._tensors(tables, torch.float32)
 
     def tensor(self, array: np.ndarray | Sequence[Any]) -> Tensor:
-        return torch.as_tensor(np.asarray(array, np.int64), device=self._device)
+        return torch.as_tensor(np.asarray(array, np.int64), device=self.device)
 
     def embed(self, ids: Tensor, table: str = "embedding") -> Tensor:
         return self.weights[table][ids].to(self._dtype)
@@ -98,5 +98,5 @@ class Runner(ABC):
     def _tensor(self, array: np.ndarray) -> Tensor:
         """A transposed matrix is shared as it is, and not copied into the other order."""
         if array.flags.c_contiguous:
-            return on_device(array, self._device)
-        return on_device(array.T, self._device).mT
+            return on_device(array, self.device)
+        return on_device(array.T, self.device).mT

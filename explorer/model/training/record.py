@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress
-from explorer.model.training.placement import Placement
+from explorer.model.training.placement import PlacedProgress
 
 _CURVE_POINTS = 300
 
@@ -42,11 +41,10 @@ class Round(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TrainingProgress(Progress):
+class TrainingProgress(PlacedProgress):
     epochs: int = 1
     curve: tuple[tuple[float, float], ...] = ()  # epochs done, and the loss just then
     per_second: float = 0  # of words, pairs or tokens
-    placement: Placement | None = None
 
 
 def divergence_notice(record: TrainingRecord) -> str | None:

@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from explorer import __version__
-from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, relayed
 from explorer.model.base.settings import Settings
-from explorer.model.compute.gpus import gpu_failure, release_memory
+from explorer.model.compute.turns import turn_on
 from explorer.model.text.corpus import Corpus
-from explorer.model.training.placement import Placement, fallback, refusal
+from explorer.model.training.placement import PlacedJob
 from explorer.model.training.record import Checkpoint, TrainingProgress
 
 S = TypeVar("S", bound=Settings)
@@ -23,7 +22,7 @@ T = TypeVar("T")
 _KEEPING_SHARE = 0.03  # of the time, spent on copying the state off a GPU
 
 
-class Trainer(ABC, Generic[S, M]):
+class Trainer(PlacedJob, ABC, Generic[S, M]):
     """Make one, then loop over `run()`. Between two reports it can be looked at or stopped.
 
     The class describes its kind to the catalogue, from which forms and commands are built.
@@ -41,7 +40,6 @@ class Trainer(ABC, Generic[S, M]):
         self.corpus: Corpus = corpus
         self.settings: S = settings or self.settings_type()  # automatic values get filled in
         self.resume_from: Checkpoint | None = None
-        self.placement: Placement | None = None  # once the run has decided it
         self._asked = self.settings.to_json()
         self._stopping = False
 
@@ -91,14 +89,11 @@ class Trainer(ABC, Generic[S, M]):
     def _resumable(self) -> Checkpoint | None:
         return None
 
-    @property
-    def _is_on_a_gpu(self) -> bool:
-        return self.placement is not None and self.placement.device != "cpu"
-
     def _fetched(self, fetch: Callable[[], T | None]) -> T | None:
         """A GPU that fails now will fail the next step too, where that is dealt with."""
         try:
-            return fetch()
+            with turn_on(self.placement.device if self.placement else "cpu"):
+                return fetch()
         except RuntimeError:
             if not self._is_on_a_gpu:
                 raise
@@ -121,21 +116,11 @@ class Trainer(ABC, Generic[S, M]):
                 progress = replace(progress, placement=self.placement)
             yield progress
 
-        try:
-            return (yield from relayed(work(), keep))
-        except (WordscopeError, MemoryError):
-            raise
-        except Exception as error:  # if it is not the GPU's doing, the CPU will meet it too
-            if not self._is_on_a_gpu:
-                raise
-            problem = gpu_failure(error)
-        finally:
-            release_memory()
-        if not is_automatic:
-            raise refusal(problem)
-        self.placement = fallback(problem)
-        self.resume_from = last_good
-        return (yield from relayed(work(), keep))
+        def attempt() -> Work[T]:
+            self.resume_from = last_good
+            return relayed(work(), keep)
+
+        return (yield from self._falling_back(attempt, is_automatic))
 
     def _checkpoint(self, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Checkpoint:
         return Checkpoint(self.settings.to_json(), {**facts, "asked": self.asked}, arrays)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -123,7 +124,7 @@ def test_reach_is_the_modules_gradient_and_attributions_add_up():
 def test_writing_token_by_token_agrees_with_reading_it_all_and_goes_on_past_the_window():
     network = trained("lm")[0]
     ids = network.source.encode(["cat", "dog"])
-    written = ws.run(continuation(Transformer().runner(network), ids, 5, 0, 1))
+    written = list(islice(continuation(Transformer().runner(network), ids, 0, 1), 5))
     whole = Transformer().trace(network, [""] * 7, np.append(ids, written), ())
     assert whole.outputs[1:-1].tolist() == written
     assert len(ws.run(write_on(network, "cat", 200, 1, 1)).split()) > 2 * network.window

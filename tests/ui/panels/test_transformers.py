@@ -9,6 +9,7 @@ from explorer.model.base.progress import run
 from explorer.model.networks.pretrained.vectors import document_vectors
 from explorer.model.project.entries import CORPUS, NETWORK
 from explorer.model.project.files.tensor_file import TensorFile
+from tests.devices import break_the_gpu, pretend_a_gpu
 from tests.published import WINDOW, add_modules, publish
 from tests.ui.driving import (
     choose,
@@ -122,6 +123,24 @@ def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loa
     loaded.commands["embed_documents"].trigger()
     settle(loaded)
     assert notice.isVisible() and "1_Pooling" in notice.text()
+
+
+def test_a_map_says_that_its_model_left_the_gpu(loaded, bert, monkeypatch):
+    drop(loaded, bert)
+    settle(loaded)
+    pretend_a_gpu(monkeypatch)
+    break_the_gpu(monkeypatch, lambda: True)
+    documents = loaded.map.documents
+    loaded.commands["embed_documents"].trigger()
+    settle(loaded)
+    assert documents.found.problem.isVisible()
+    assert "went on with the CPU" in documents.found.problem.text()
+    loaded.commands["meanings"].trigger()
+    settle(loaded)
+    enter(documents.word, "queen")
+    settle(loaded)
+    assert documents.uses.problem.isVisible()
+    assert "went on with the CPU" in documents.uses.problem.text()
 
 
 def test_a_folder_that_has_moved_is_missed_and_found_again(open_window, bert, tmp_path):

@@ -13,17 +13,17 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.compute.threads import shared_rounds
+from explorer.model.compute.turns import taking_turns
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.settings import DescentSettings
 from explorer.model.embedding.methods.trainer import VectorTrainer
 from explorer.model.embedding.timeline import Recorder, Timeline, words_in_timeline
-from explorer.model.training.placement import Workload, measured, settled
+from explorer.model.training.placement import Workload, measured, settled, trial_pace
 from explorer.model.training.record import Checkpoint, History, Round, TrainingProgress
 
 D = TypeVar("D", bound=DescentSettings)
 
 _KEEP_GOOD_STATE_SECONDS = 5
-_TIMED_SECONDS = 0.5
 _BLOWN_UP = 10  # times the loss before training
 
 
@@ -120,8 +120,9 @@ class DescentTrainer(VectorTrainer[D]):
         prepared = yield from self._prepare()
         seconds = time.perf_counter() - started
         self.placement = placement or (yield from measured(self._workload(prepared)))
+        device = self.placement.device
         try:
-            return (yield from self._descend(prepared, self.placement.device, seconds))
+            return (yield from taking_turns(self._descend(prepared, device, seconds), device))
         finally:
             self._backend = None
 
@@ -139,16 +140,12 @@ class DescentTrainer(VectorTrainer[D]):
 
         def pace(device: str) -> Work[float]:
             _settings, backend = yield from self._start(prepared, device)
-            marks = [(0.0, 0.0)]  # seconds, and epochs done
             with closing(_timed_rounds(backend, range(epochs))) as all_rounds:
-                for epoch, stretch, duration in all_rounds:
-                    marks.append((marks[-1][0] + duration, epoch + stretch.fraction))
-                    yield Progress(_("Timing"))
-                    if len(marks) > 2 and marks[-1][0] - marks[1][0] > _TIMED_SECONDS:
-                        break
-            # The first round sets things up.
-            seconds, done = np.subtract(marks[-1], marks[1 if len(marks) > 2 else 0])
-            return float(seconds / done / prepared.epoch_size)
+                stretches = (
+                    (duration, (epoch + stretch.fraction) * prepared.epoch_size)
+                    for epoch, stretch, duration in all_rounds
+                )
+                return (yield from trial_pace(stretches))
 
         sizes = (prepared.epoch_size, self.corpus.vocabulary.size)
         shape = {n: v for n, v in self._asked.items() if n not in ("epochs", "rate", "seed")}

@@ -9,9 +9,9 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
 from explorer.model.compute.devices import require_memory
-from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.network import Network
+from explorer.model.networks.placed import in_batches
 from explorer.model.networks.pretrained.folder import PretrainedNetwork
 from explorer.model.networks.pretrained.pieces import Pieces
 from explorer.model.networks.pretrained.pooling import SentenceEncoder
@@ -19,6 +19,9 @@ from explorer.model.networks.pretrained.pooling import SentenceEncoder
 if TYPE_CHECKING:
     from tokenizers import Encoding
 
+    from explorer.model.networks.runner import Runner
+
+_BATCH_TEXTS = 256
 _BATCH_TOKENS = 768
 _AT_A_TIME = 100  # texts
 
@@ -76,20 +79,20 @@ def tokenize(network: Network, texts: Sequence[str]) -> Work[list[Tokenized]]:
     return tokenized
 
 
-def encode(network: Network, texts: Sequence[Tokenized]) -> Work[np.ndarray]:
+def encode(network: Network, texts: Sequence[Tokenized], device: str = "auto") -> Work[np.ndarray]:
     """Return (texts, dim): the last layer, pooled, and put through the folder's modules."""
     encoder = encoder_of(network)
     require_room((len(texts), encoder.dim))
     vectors = np.zeros((len(texts), encoder.dim), np.float32)
 
-    def take(batch: np.ndarray, layers: list[np.ndarray]) -> None:
+    def take(batch: np.ndarray, layers: np.ndarray) -> None:
         pooled = [
             encoder.pool(h[: len(texts[at].ids)], texts[at].first)
             for at, h in zip(batch, layers[-1], strict=True)
         ]
         vectors[batch] = encoder.project(np.array(pooled))
 
-    yield from run_in_batches(network, Ragged.of([text.ids for text in texts]), take)
+    yield from run_in_batches(network, Ragged.of([text.ids for text in texts]), 1, take, device)
     return vectors
 
 
@@ -99,14 +102,22 @@ def require_room(shape: tuple[int, ...]) -> None:
 
 
 def run_in_batches(
-    network: Network, texts: Ragged, take: Callable[[np.ndarray, list[np.ndarray]], None]
+    network: Network,
+    texts: Ragged,
+    layers: int,
+    take: Callable[[np.ndarray, np.ndarray], None],
+    device: str,
 ) -> Work[None]:
-    """Hand `take` the numbers of each batch's texts, and each layer's (texts, tokens, units)."""
-    runner = architecture_of(network).runner(network)
-    done = 0
-    for batch in texts.by_length(256, _BATCH_TOKENS):
-        yield Progress(_("The model is reading"), done / len(texts.ids))
-        ids, lengths = texts.padded(batch)
-        layers = runner.read(runner.embed(runner.tensor(ids)), runner.tensor(lengths))
-        take(batch, [layer.numpy() for layer in layers])
-        done += int(lengths.sum())
+    """Hand `take` the numbers of each batch's texts, and the outputs of the last `layers`.
+
+    Those are (layers, texts, tokens, units). A batch may come twice, after a trial of its device.
+    """
+    import torch
+
+    def read(runner: "Runner", batch: np.ndarray) -> None:
+        ids, lengths = map(runner.tensor, texts.padded(batch))
+        outputs = runner.read(runner.embed(ids), lengths)
+        take(batch, torch.stack(outputs[-layers:]).cpu().numpy())
+
+    job = in_batches(network, f"reading {layers} layers", texts, read, _BATCH_TEXTS, _BATCH_TOKENS)
+    yield from job.run(device, _("The model is reading"))

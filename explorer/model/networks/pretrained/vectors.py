@@ -28,6 +28,7 @@ from explorer.model.networks.pretrained.pieces import Pieces
 from explorer.model.networks.pretrained.pooling import Normalize, steps_in_words
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
+from explorer.model.training.placement import telling_of_a_fallback
 from explorer.model.training.record import TrainingRecord
 
 if TYPE_CHECKING:
@@ -44,7 +45,9 @@ _DOCUMENTS_AT_A_TIME = 50
 Excerpt = tuple[list[int], slice]  # ids, and which of them to take the mean of
 
 
-def embed(network: Network, corpus: Corpus, dim: int | None = None) -> Work[Embedding]:
+def embed(
+    network: Network, corpus: Corpus, dim: int | None = None, device: str = "auto"
+) -> Work[Embedding]:
     """Return a vector for each word, read alone. They are centred, and cut to `dim` by PCA."""
     encoder = encoder_of(network)
     _require_dimensions(network, dim)
@@ -55,9 +58,10 @@ def embed(network: Network, corpus: Corpus, dim: int | None = None) -> Work[Embe
     texts = yield from tokenize(network, [space + word.replace("_", " ") for word in lexicon.words])
     known = [at for at, text in enumerate(texts) if text.is_known]
     _require_some(network, len(known), corpus)
-    matrix = yield from encode(network, [texts[at] for at in known])
-    matrix = yield from _reduced(matrix, dim)
     notes = list(network.record.notes)
+    encoding = encode(network, [texts[at] for at in known], device)
+    matrix = yield from telling_of_a_fallback(encoding, notes.append)
+    matrix = yield from _reduced(matrix, dim)
     if len(known) < len(texts):
         counts = None if lexicon.counts is None else lexicon.counts[known]
         lexicon = Lexicon([lexicon.words[at] for at in known], counts, lexicon.origin)
@@ -84,7 +88,9 @@ def embedding_sentence(settings: Mapping[str, Any]) -> str:
     return " ".join(sentences).format_map({**settings, "steps": steps_in_words(settings["steps"])})
 
 
-def document_vectors(network: Network, corpus: Corpus, dim: int | None = None) -> Work[np.ndarray]:
+def document_vectors(
+    network: Network, corpus: Corpus, dim: int | None = None, device: str = "auto"
+) -> Work[np.ndarray]:
     """Return (documents, dim). A document without a known token has zeros.
 
     One that is too long for the model has the mean of up to three passages' vectors. A sentence
@@ -98,7 +104,7 @@ def document_vectors(network: Network, corpus: Corpus, dim: int | None = None) -
         stop = min(start + _DOCUMENTS_AT_A_TIME, corpus.documents)
         passages += _passages(network, corpus, range(start, stop))
     _require_some(network, len(passages), corpus)
-    vectors = yield from encode(network, [text for _document, text in passages])
+    vectors = yield from encode(network, [text for _document, text in passages], device)
     owners = [document for document, _text in passages]
     documents, starts, counts = np.unique(owners, return_index=True, return_counts=True)
     means = np.add.reduceat(vectors, starts) / counts[:, None].astype(np.float32)
@@ -138,7 +144,7 @@ def _passages(network: Network, corpus: Corpus, documents: range) -> list[tuple[
 
 
 def vectors_in_context(
-    network: Network, sentences: Sequence[tuple[str, str, str]]
+    network: Network, sentences: Sequence[tuple[str, str, str]], device: str = "auto"
 ) -> Work[np.ndarray]:
     """(layers, sentences, units) of each middle part: the mean over its tokens."""
     cut = _AFTER_A_SENTENCE.split
@@ -150,7 +156,7 @@ def vectors_in_context(
     if all(set(ids[own]) <= {network.source.unknown} for ids, own in excerpts):
         message = _("The model does not know “{word}”. Choose a model of its language.")
         raise WordscopeError(message.format(word=sentences[0][1]))
-    return (yield from _means(network, excerpts))
+    return (yield from _means(network, excerpts, device))
 
 
 def _up_to_the_word(network: Network, before: str, word: str) -> Excerpt:
@@ -215,18 +221,18 @@ def _excerpt(network: Network, encoding: "Encoding", own: list[int]) -> Excerpt:
     return ids, slice(first, min(first + len(own), len(ids)))
 
 
-def _means(network: Network, excerpts: list[Excerpt]) -> Work[np.ndarray]:
+def _means(network: Network, excerpts: list[Excerpt], device: str) -> Work[np.ndarray]:
     """Return (layers, excerpts, units): the mean of each excerpt's own tokens."""
     shape = (network.layers, len(excerpts), network.record.settings["hidden"])
     require_room(shape)
     means = np.zeros(shape, np.float32)
 
-    def take(batch: np.ndarray, layers: list[np.ndarray]) -> None:
-        h = np.array(layers[-network.layers :])  # (layers, batch, tokens, units)
+    def take(batch: np.ndarray, h: np.ndarray) -> None:
         for row, at in enumerate(batch):
             means[:, at] = h[:, row, excerpts[at][1]].mean(axis=1)
 
-    yield from run_in_batches(network, Ragged.of([ids for ids, _own in excerpts]), take)
+    texts = Ragged.of([ids for ids, _own in excerpts])
+    yield from run_in_batches(network, texts, network.layers, take, device)
     return means
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -12,13 +11,12 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.embedding.queries import NEIGHBOURS, Answer
 from explorer.model.maps.documents import Documents, find_documents
-from explorer.model.maps.occurrences import Uses
 from explorer.model.maps.projection import Scope
 from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
 from explorer.model.text.columns import column_title
 from explorer.model.text.corpus import Corpus
-from explorer.ui.panels.map.meanings import Reading, senses_of
+from explorer.ui.panels.map.meanings import Reading, UsesRead, senses_of
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
@@ -30,6 +28,11 @@ from explorer.ui.widgets.text.reader import Reader
 
 _LONGEST_FACT = 60
 _AS_SAVED = ""
+
+
+def _caution(result: Cached[Any], notes: list[str]) -> None:
+    result.problem.caution(" ".join(notes))
+    result.setVisible(not result.problem.isHidden())
 
 
 class DocumentPane(QWidget):
@@ -45,7 +48,7 @@ class DocumentPane(QWidget):
         self.group: list[str] = []
         self._answer: tuple[object, Answer | None] = (None, None)
         self._lane = Lane(self)
-        self.uses: Cached[tuple[Uses, np.ndarray]] = Cached()
+        self.uses: Cached[UsesRead] = Cached()
         self.word = WordBox(_("The word to map"), _("Which word?"), workspace.corpus_completions)
         self._word = ""  # as it was entered
         self.layer = number_box(_("Layer"), 1, 1, self.changed.emit)
@@ -114,8 +117,7 @@ class DocumentPane(QWidget):
         documents = self.found.get((reading.corpus, network), reading.documents)
         if documents is None:
             return None, "", ""
-        self.found.problem.caution(" ".join(network.record.notes))
-        self.found.setVisible(not self.found.problem.isHidden())
+        _caution(self.found, [*network.record.notes, *documents.points.notes])
         return documents, f"{entry.id} {encoder_of(network).fingerprint}", entry.name
 
     def _occurrences(self, reading: Reading) -> tuple[Documents | None, str, str]:
@@ -135,9 +137,10 @@ class DocumentPane(QWidget):
         if not (read := word and self.uses.get(key, partial(reading.uses, word))):
             self.found.forget()
             return None, "", ""
+        _caution(self.uses, read.notes)
         layer = self.layer.value()
         senses = self.senses.value() * (self.senses.value() > 1)
-        work = partial(senses_of, read[0], read[1][layer - 1], senses)
+        work = partial(senses_of, read.uses, read.vectors[layer - 1], senses)
         method = f"{reading.its_entry.name} · " + _("Layer {number}").format(number=layer)
         return (
             self.found.get((key, layer, senses), work),

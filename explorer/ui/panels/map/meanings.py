@@ -1,6 +1,7 @@
 """Points that a published model places: a corpus's documents, or the occurrences of a word."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,13 @@ from explorer.model.project.entries import Entry
 from explorer.model.project.files.tensor_file import TensorFile
 from explorer.model.project.project import Project
 from explorer.model.text.corpus import Corpus
+from explorer.model.training.placement import telling_of_a_fallback
+
+
+class UsesRead(NamedTuple):
+    uses: Uses
+    vectors: np.ndarray  # (layers, occurrences, units)
+    notes: list[str]  # why the model left its GPU, if it did
 
 
 class Reading(NamedTuple):
@@ -30,22 +38,32 @@ class Reading(NamedTuple):
     def documents(self) -> Work[Documents]:
         require_few_enough(self.corpus)
         key = (self.its_entry.id, "", encoder_of(self.network).fingerprint)
-        matrix = yield from self._kept(key, lambda: document_vectors(self.network, self.corpus))
-        return (yield from find_documents(self.corpus, given=matrix))
+        matrix, notes = yield from self._kept(
+            key, lambda: document_vectors(self.network, self.corpus)
+        )
+        documents = yield from find_documents(self.corpus, given=matrix)
+        return replace(documents, points=replace(documents.points, notes=notes))
 
-    def uses(self, word: str) -> Work[tuple[Uses, np.ndarray]]:
+    def uses(self, word: str) -> Work[UsesRead]:
         found = yield from find_uses(self.corpus, word)
         sentences = [(each.left, each.match, each.right) for each in found.lines]
         key = (self.its_entry.id, word)
-        vectors = yield from self._kept(key, lambda: vectors_in_context(self.network, sentences))
-        return found, vectors
+        vectors, notes = yield from self._kept(
+            key, lambda: vectors_in_context(self.network, sentences)
+        )
+        return UsesRead(found, vectors, notes)
 
-    def _kept(self, key: tuple[str, ...], work: Callable[[], Work[np.ndarray]]) -> Work[np.ndarray]:
+    def _kept(
+        self, key: tuple[str, ...], work: Callable[[], Work[np.ndarray]]
+    ) -> Work[tuple[np.ndarray, list[str]]]:
+        notes: list[str] = []
+
         def make() -> Work[TensorFile]:
-            return TensorFile({"content": "projection"}, {"vectors": (yield from work())})
+            vectors = yield from telling_of_a_fallback(work(), notes.append)
+            return TensorFile({"content": "projection"}, {"vectors": vectors})
 
         file = yield from self.project.cached(self.entry, key, make)
-        return file.arrays["vectors"]
+        return file.arrays["vectors"], notes
 
 
 def senses_of(uses: Uses, vectors: np.ndarray, senses: int) -> Work[Documents]:

@@ -83,7 +83,7 @@ class RecurrentRunner(Runner):
 
     def start(self, batch: int) -> list[State]:
         units = len(next(iter(self._cells["encoder"][0].values())))
-        zeros = torch.zeros(batch, units, dtype=self._dtype, device=self._device)
+        zeros = torch.zeros(batch, units, dtype=self._dtype, device=self.device)
         return [self._state(zeros)] * self.network.layers
 
     def step(self, stack: str, at: int, x: Tensor, states: list[State]) -> list[State]:
