@@ -106,6 +106,10 @@ def test_pairs_are_linked_by_either_side_unless_the_targets_are_classes():
     assert pair_groups("aabcd", "yynyn") == [0, 0, 1, 2, 3]
 
 
+def sides(split):
+    return split.train, split.validation, split.test
+
+
 def test_no_side_of_a_pair_is_both_learnt_and_held_out():
     lines = prose(300)
     pairs = list(zip(lines[:100], lines[100:200], strict=True))
@@ -113,8 +117,7 @@ def test_no_side_of_a_pair_is_both_learnt_and_held_out():
     pairs += list(zip(lines[200:250], lines[150:200], strict=True))
     dataset = ws.run(ws.Seq2Seq(table_of(pairs))._prepare())[0]
     learnt, *held = (
-        {side.strip("!.") for row in rows for side in pairs[row]}
-        for rows in vars(dataset.split).values()
+        {side.strip("!.") for row in rows for side in pairs[row]} for rows in sides(dataset.split)
     )
     assert all(each and not each & learnt for each in held)
 
@@ -124,6 +127,6 @@ def test_no_example_of_recall_is_both_learnt_and_held_out(wording, distance):
     settings = ws.RecallSettings(wording=wording, distance=distance)
     dataset = ws.run(ws.Recall(settings)._prepare())[0]
     learnt, *held = (
-        {dataset.inputs[row].tobytes() for row in rows} for rows in vars(dataset.split).values()
+        {dataset.inputs[row].tobytes() for row in rows} for rows in sides(dataset.split)
     )
     assert all(each and not each & learnt for each in held)

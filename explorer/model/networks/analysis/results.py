@@ -70,6 +70,11 @@ def score_rows(network: Network) -> list[tuple[str, str]]:
 def verdict(network: Network) -> str:
     """Return a caution if the network has not beaten its baselines, and otherwise nothing."""
     scores = scores_of(network)
+    if not scores and network.record.loss:
+        return _(
+            "It has no scores, since its held-out text repeats other text that it may have learnt. "
+            "Train it again to measure it."
+        )
     if "perplexity" in scores and scores["perplexity"] >= scores["baseline"]:
         return _(
             "It has not beaten a bigram model, which looks only one token back: its perplexity is "
@@ -124,7 +129,8 @@ def result_rows(network: Network) -> list[tuple[str, str]]:
         rows = [(name, f"{n:,}") for name, n in counts.items()]
         return [(_("Type"), sizes["family"]), *rows, *encoder_rows(network)]
     rows = score_rows(network)
-    kept = _("{part:,} of {whole:,}").format(part=record.best_epoch, whole=len(record.validation))
+    epochs = len(record.validation or record.loss)
+    kept = _("{part:,} of {whole:,}").format(part=record.best_epoch, whole=epochs)
     return [*rows, (_("Epoch kept"), kept), (_("Parameters"), f"{network.parameters:,}")]
 
 

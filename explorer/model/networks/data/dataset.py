@@ -33,6 +33,12 @@ class Split:
     train: np.ndarray  # rows of the examples
     validation: np.ndarray
     test: np.ndarray
+    # The validation rows that repeat other text. Only a resumed split can have any.
+    repeated: frozenset[int] = frozenset()
+
+    @property
+    def unseen_validation(self) -> np.ndarray:
+        return self.validation[~np.isin(self.validation, list(self.repeated))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,6 +44,18 @@ def without_repeats(stream: np.ndarray, end: int, n: int, space: int = -1) -> Wo
     The stream starts with `end`, which also closes each document. An n-gram passes over ends and
     spaces, so that a copy is found however its lines were broken.
     """
+    return stream[(yield from _first_copies(stream, end, n, space))]
+
+
+def in_any_copy(stream: np.ndarray, end: int, n: int, space: int = -1) -> Work[np.ndarray]:
+    """Return for each token whether it is in a repeated document or n-gram, the first copy too."""
+    is_first = yield from _first_copies(stream, end, n, space)
+    is_last = (yield from _first_copies(stream[::-1], end, n, space))[::-1]
+    return ~(is_first & is_last) & (stream != end) & (stream != space)
+
+
+def _first_copies(stream: np.ndarray, end: int, n: int, space: int) -> Work[np.ndarray]:
+    """Return for each token whether it is in no copy of earlier text."""
     is_kept = np.ones(len(stream), bool)
     is_counted = (stream != end) & (stream != space)
     is_kept[is_counted] = ~(yield from _in_repeated_ngrams(stream[is_counted], n))
@@ -65,7 +77,7 @@ def without_repeats(stream: np.ndarray, end: int, n: int, space: int = -1) -> Wo
         seen.add(key)
         if ticker.due():
             yield Progress(_("Finding repeated documents"), stop / len(stream))
-    return stream[is_kept]
+    return is_kept
 
 
 def _in_repeated_ngrams(tokens: np.ndarray, n: int) -> Work[np.ndarray]:

@@ -1,6 +1,7 @@
 """Dealing rows to training, validation and test, with each group of like rows on one side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -71,4 +72,16 @@ def without_test_copies(split: Split, keys: Sequence[object]) -> Split:
     firsts: dict[object, int] = {}
     for row in split.test.tolist():
         firsts.setdefault(keys[row], row)
-    return Split(split.train, split.validation, np.array(list(firsts.values())))
+    return replace(split, test=np.array(list(firsts.values()), int))
+
+
+def without_overlap(split: Split, groups: Sequence[object]) -> Split:
+    """Return the split without the test rows whose group is also on another side.
+
+    Validation rows are only marked, since the epochs so far were compared on all of them.
+    """
+    learnt = {groups[row] for row in split.train}
+    repeated = frozenset(row for row in split.validation.tolist() if groups[row] in learnt)
+    seen = learnt | {groups[row] for row in split.validation}
+    test = np.array([row for row in split.test if groups[row] not in seen], int)
+    return Split(split.train, split.validation, test, repeated)

@@ -40,9 +40,13 @@ class Vocabulary:
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer(self.reading)
 
-    def knowing(self, counts: Counter[str], most: int, fewest: int = 1) -> "Vocabulary":
-        # Left in the order of the text, the rarest tokens would spell out its sentences.
-        ranked = sorted(counts.most_common(most), key=lambda each: (-each[1], each[0]))
+    def knowing(
+        self, counts: Counter[str], most: int, fewest: int = 1, *, sort_ties: bool = True
+    ) -> "Vocabulary":
+        """Return the vocabulary of the `most` commonest tokens that occur `fewest` times."""
+        ranked = counts.most_common(most)
+        if sort_ties:  # in the order of the text, the rarest would spell out its sentences
+            ranked.sort(key=lambda each: (-each[1], each[0]))
         found = (each for each, count in ranked if count >= fewest)
         return replace(self, tokens=[*SPECIAL, *(each for each in found if each not in SPECIAL)])
 
@@ -75,12 +79,13 @@ class Vocabulary:
     def encode_typed(self, tokens: Iterable[str]) -> np.ndarray:
         """A token that is unknown may be known in the other Chinese script."""
         known = self.ids
-        folded = self._folded
+        folded = self.simplified_ids
         found = [known.get(each) or folded.get(simplified(each), UNKNOWN) for each in tokens]
         return np.array(found, np.int32)
 
     @cached_property
-    def _folded(self) -> dict[str, int]:
+    def simplified_ids(self) -> dict[str, int]:
+        """The id of the first token that has each spelling in Simplified Chinese."""
         return {simplified(token): at for token, at in reversed(self.ids.items())}
 
     def join(self, tokens: Iterable[str]) -> str:

@@ -13,7 +13,12 @@ from explorer.model.base.progress import Progress, Work, relayed, uninterruptibl
 from explorer.model.networks.data.dataset import Dataset, Recipe, Split, with_others
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.repeats import repeat_key
-from explorer.model.networks.data.splits import other_folds, split_groups, without_test_copies
+from explorer.model.networks.data.splits import (
+    other_folds,
+    split_groups,
+    without_overlap,
+    without_test_copies,
+)
 from explorer.model.networks.data.vocabulary import Vocabulary, is_mostly_han, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import tfidf_predictions
@@ -121,7 +126,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         tokens = [tokens[at][:longest] for at in rows]
         classes = Vocabulary("class", corpus.settings, _classes(labels, column, corpus.name))
         self._rows = _Rows(texts, tokens, labels, classes, documents)
-        deal = partial(_splits, self._rows, settings.seed)
+        deal = partial(_splits, self._rows, settings.seed, self._has_first_split)
         self._splits = yield from uninterruptible(deal, _("Preparing"))
         settings = settings.shaped(hidden=64, layers=1, rate=0.001, dropout=0.3)
         self.settings = settings = replace(settings, label_column=column).filled(
@@ -152,7 +157,10 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         reading = self.corpus.settings
         counts = Counter(token for row in split.train for token in tokens[row])
         vocabulary = Vocabulary(settings.unit or "", reading).knowing(
-            counts, settings.vocabulary or 0, reading.min_count or 1
+            counts,
+            settings.vocabulary or 0,
+            reading.min_count or 1,
+            sort_ties=not self._has_first_split,
         )
 
         def example(row: int) -> Example:
@@ -221,7 +229,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
 
     def _tested(self, network: Network, dataset: Dataset) -> Work[_Fold]:
         split = dataset.split
-        validation = yield from self._score(network, dataset, split.validation)
+        validation = yield from self._score(network, dataset, split.unseen_validation)
         test = yield from self._score(network, dataset, split.test)
         labels = dataset.targets.ids
         predict = partial(tfidf_predictions, self._rows.tokens, labels, split.train, split.test)
@@ -229,10 +237,11 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         return _Fold(network, split.test, validation, test, baseline)
 
 
-def _splits(rows: _Rows, seed: int) -> list[Split]:
+def _splits(rows: _Rows, seed: int, is_first_split: bool) -> list[Split]:
     groups = list(map(repeat_key, rows.tokens))
     held = min(max(len(groups) // 10, 1), _MOST_HELD_OUT)
-    splits = [split_groups(groups, seed, held, held, rows.labels)]
+    dealt = list(map(tuple, rows.tokens)) if is_first_split else groups
+    splits = [without_overlap(split_groups(dealt, seed, held, held, rows.labels), groups)]
     if len(set(groups)) < _FEW_TEXTS:
         splits += other_folds(splits[0], _FOLDS - 1, groups, seed, rows.labels)
     keys = list(zip(groups, rows.labels, strict=True))

@@ -1,6 +1,7 @@
 """Predicting the next token."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -18,8 +19,8 @@ from explorer.model.networks.data.dataset import (
     with_others,
 )
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.data.repeats import without_repeats
-from explorer.model.networks.data.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, is_mostly_han
+from explorer.model.networks.data.repeats import in_any_copy, without_repeats
+from explorer.model.networks.data.vocabulary import END, UNKNOWN, Vocabulary, is_mostly_han
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import bigram_perplexity
 from explorer.model.networks.training.settings import LanguageModelSettings
@@ -50,9 +51,17 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         by_word = self.settings.unit == "word"
         vocabulary = Vocabulary(settings.unit, self.corpus.settings)
         most = settings.vocabulary or 10_000
-        vocabulary, stream, repeated = yield from (_words if by_word else _characters)(
-            self.corpus, vocabulary, most
-        )
+        if by_word:
+            whole = yield from uninterruptible(partial(_words, self.corpus), _("Preparing"))
+        else:
+            whole = yield from _characters(self.corpus, vocabulary)
+        text = whole
+        if not self._has_first_split:
+            kept = yield from without_repeats(whole.codes, 0, whole.repeat_length, whole.space)
+            text = whole._replace(codes=kept)
+        encode = partial(_encoded, text, vocabulary, most, sort_ties=not self._has_first_split)
+        vocabulary, stream = yield from uninterruptible(encode, _("Preparing"))
+        repeated = len(whole.codes) - len(stream)
         if len(stream) <= 2 * _FEWEST_BLOCKS:
             things = _("tokens without its repeats") if repeated else _("tokens")
             raise too_short(len(stream), 2 * _FEWEST_BLOCKS + 1, things)
@@ -65,6 +74,8 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         held = max(min(len(starts) // 20, _MOST_HELD_OUT // length), 1)
         order = np.random.default_rng(settings.seed).permutation(len(starts))
         split = Split(order[2 * held :], order[held : 2 * held], order[:held])
+        if self._has_first_split:
+            split = yield from _without_repeated_blocks(split, text, length)
         size = min(len(split.train), max((settings.epoch_tokens or len(stream)) // length, 1))
         is_small = len(stream) < 500_000
         epochs = min(max(round(_TOKENS_TO_SEE / (size * length)), 2), 20)
@@ -91,7 +102,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         dataset = Dataset(vocabulary, vocabulary, inputs, targets, split, examples, size)
         if repeated:
             note = _("Tokens left out as repeats of earlier text: {count:,} of {whole:,}.")
-            dataset.notes.append(note.format(count=repeated, whole=repeated + len(stream)))
+            dataset.notes.append(note.format(count=repeated, whole=len(whole.codes)))
         if is_small and settings.is_transformer and settings.dropout:  # or it learns it by heart
             dataset = replace(dataset, word_dropout=np.full(len(vocabulary), settings.dropout))
             return dataset, Recipe(spread=0.3, decay=1, prior=prior)
@@ -124,30 +135,25 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
 
 
 class _Text(NamedTuple):
-    vocabulary: Vocabulary
-    stream: np.ndarray  # of ids, with <end> around each document
-    repeated: int  # how many tokens were left out of it
+    codes: np.ndarray  # one for each token, with a zero for <end> around each document
+    token_of: Callable[[int], str]
+    repeat_length: int  # how many tokens make a passage count as a repeat
+    space: int = -1  # the code of a space, which is passed over in finding repeats
 
 
-def _words(corpus: Corpus, vocabulary: Vocabulary, most: int) -> Work[_Text]:
-    """A word's code is its rank from 1, and a zero stands for <end>."""
-
-    def work() -> tuple[list[str], np.ndarray]:
-        whole = replace(corpus, settings=replace(corpus.settings, keep_punctuation=True))
-        counted = whole.vocabulary
-        counted.require_words(corpus.name)
-        of_types = np.where(counted.ranks < 0, -1, counted.ranks + 1)
-        codes = np.insert(of_types[corpus.token_ids], corpus.document_tokens, 0)
-        return counted.words, codes[codes >= 0]  # without the stop words
-
-    words, codes = yield from uninterruptible(work, _("Preparing"))
-    kept = yield from without_repeats(codes, 0, _REPEATED_WORDS)
-    encode = partial(_encoded, kept, lambda code: words[code - 1], vocabulary, most)
-    return _Text(*(yield from uninterruptible(encode, _("Preparing"))), len(codes) - len(kept))
+def _words(corpus: Corpus) -> _Text:
+    """A word's code is its rank from 1."""
+    whole = replace(corpus, settings=replace(corpus.settings, keep_punctuation=True))
+    counted = whole.vocabulary
+    counted.require_words(corpus.name)
+    of_types = np.where(counted.ranks < 0, -1, counted.ranks + 1)
+    codes = np.insert(of_types[corpus.token_ids], corpus.document_tokens, 0)
+    without_stop_words = codes[codes >= 0]
+    return _Text(without_stop_words, lambda code: counted.words[code - 1], _REPEATED_WORDS)
 
 
-def _characters(corpus: Corpus, vocabulary: Vocabulary, most: int) -> Work[_Text]:
-    """A character's code is Unicode's, and a zero stands for <end>."""
+def _characters(corpus: Corpus, vocabulary: Vocabulary) -> Work[_Text]:
+    """A character's code is Unicode's."""
     pieces = [np.zeros(1, np.int32)]
     ticker = Ticker()
     for document in range(corpus.documents):
@@ -163,22 +169,31 @@ def _characters(corpus: Corpus, vocabulary: Vocabulary, most: int) -> Work[_Text
     codes = np.concatenate(pieces)
     sample = "".join(map(chr, codes[:: len(codes) // 10_000 + 1].tolist()))
     n = _REPEATED_HAN if is_mostly_han([sample]) else _REPEATED_LETTERS
-    kept = yield from without_repeats(codes, 0, n, ord(" "))
-    return _Text(*_encoded(kept, chr, vocabulary, most), len(codes) - len(kept))
+    return _Text(codes, chr, n, ord(" "))
 
 
 def _encoded(
-    codes: np.ndarray, token_of: Callable[[int], str], vocabulary: Vocabulary, most: int
+    text: _Text, vocabulary: Vocabulary, most: int, sort_ties: bool
 ) -> tuple[Vocabulary, np.ndarray]:
     """Return the vocabulary of the most frequent codes, and the codes as its ids."""
-    counts = np.bincount(codes)
+    counts = np.bincount(text.codes)
     counts[0] = 0
     order = np.argsort(-counts, kind="stable")[:most]
     fewest = vocabulary.reading.min_count or (1 if counts.sum() < 100_000 else 5)
     order = order[counts[order] >= min(fewest, max(counts.max(), 1))]
-    tokens = list(map(token_of, order.tolist()))
-    known = replace(vocabulary, tokens=[*SPECIAL, *(e for e in tokens if e not in SPECIAL)])
+    tokens = list(map(text.token_of, order.tolist()))
+    counted = Counter(dict(zip(tokens, counts[order].tolist(), strict=True)))
+    known = vocabulary.knowing(counted, most, sort_ties=sort_ties)
     ids = np.full(len(counts), UNKNOWN, np.int32)
     ids[order] = known.encode(tokens)
     ids[0] = END
-    return known, ids[codes]
+    return known, ids[text.codes]
+
+
+def _without_repeated_blocks(split: Split, text: _Text, length: int) -> Work[Split]:
+    """Return the split without the test blocks that hold any text that occurs twice."""
+    is_repeated = yield from in_any_copy(text.codes, 0, text.repeat_length, text.space)
+    blocks = (len(is_repeated) - 1) // length
+    has_repeat = is_repeated[1 : 1 + blocks * length].reshape(blocks, length).any(axis=1)
+    repeated = frozenset(split.validation[has_repeat[split.validation]].tolist())
+    return replace(split, test=split.test[~has_repeat[split.test]], repeated=repeated)

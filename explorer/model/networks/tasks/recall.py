@@ -11,6 +11,7 @@ from explorer.model.base.paths import RESOURCES
 from explorer.model.base.progress import Progress, Work
 from explorer.model.networks.data.dataset import Dataset, Recipe, Split
 from explorer.model.networks.data.ragged import Ragged
+from explorer.model.networks.data.splits import without_overlap, without_test_copies
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.classifier import LabellingTrainer, answered
@@ -56,9 +57,10 @@ class Recall(LabellingTrainer[RecallSettings]):
         count = _TEST + _VALIDATION + _TRAIN
         yield Progress(_("Preparing"))
         make = _symbols if settings.wording == "symbols" else _sentences
-        source, answers, inputs, cues, word_dropout = make(settings, random, count)
+        made = make(settings, random, count, sort_ties=not self._has_first_split)
+        source, answers, inputs, cues, word_dropout = made
         classes = Vocabulary("class", source.reading, answers)
-        split = _split(inputs)
+        split = _first_split(inputs) if self._has_first_split else _split(inputs)
         examples = [Example(source.decode(inputs[row]), answers[cues[row]]) for row in split.test]
         targets = Ragged(cues, np.arange(count), np.ones(count, np.int64))
         dataset = Dataset(
@@ -90,13 +92,22 @@ def _split(inputs: Ragged) -> Split:
     return Split(np.sort(np.concatenate(groups[held:])), firsts[test:], firsts[:test])
 
 
+def _first_split(inputs: Ragged) -> Split:
+    test, validation, train = np.split(np.arange(len(inputs)), [_TEST, _TEST + _VALIDATION])
+    keys = [inputs[row].tobytes() for row in range(len(inputs))]
+    return without_test_copies(without_overlap(Split(train, validation, test), keys), keys)
+
+
 _Made = tuple[Vocabulary, list[str], Ragged, np.ndarray, np.ndarray | None]
 
 
-def _symbols(settings: RecallSettings, random: np.random.Generator, count: int) -> _Made:
+def _symbols(
+    settings: RecallSettings, random: np.random.Generator, count: int, *, sort_ties: bool
+) -> _Made:
     """c 4 0 7 ? → c"""
     tokens = _CUES + _DISTRACTORS + "?"
-    source = Vocabulary("word", CorpusSettings()).knowing(Counter(tokens), len(tokens))
+    reader = Vocabulary("word", CorpusSettings())
+    source = reader.knowing(Counter(tokens), len(tokens), sort_ties=sort_ties)
     cues = random.integers(len(_CUES), size=count)
     length = settings.distance + 2
     rows = random.choice(source.encode(_DISTRACTORS), (count, length))
@@ -106,7 +117,9 @@ def _symbols(settings: RecallSettings, random: np.random.Generator, count: int) 
     return source, list(_CUES), inputs, cues, None
 
 
-def _sentences(settings: RecallSettings, random: np.random.Generator, count: int) -> _Made:
+def _sentences(
+    settings: RecallSettings, random: np.random.Generator, count: int, *, sort_ties: bool
+) -> _Made:
     """I was born in France. I like tea. I speak → French"""
     story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[settings.wording]
     places = list(story["languages"])
@@ -116,7 +129,8 @@ def _sentences(settings: RecallSettings, random: np.random.Generator, count: int
         [story["cue"].format(place) for place in places] + story["fillers"] + [story["question"]]
     )
     pieces = list(map(reader.split, texts))
-    source = reader.knowing(Counter(token for each in pieces for token in each), 1000)
+    counts = Counter(token for each in pieces for token in each)
+    source = reader.knowing(counts, 1000, sort_ties=sort_ties)
     *openings, question = map(source.encode, pieces[: len(places)] + pieces[-1:])
     fillers = Ragged.of(list(map(source.encode, pieces[len(places) : -1])))
     cues = random.integers(len(places), size=count)

@@ -11,7 +11,7 @@ from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.networks.data.dataset import Dataset, Recipe, Split, with_others
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.repeats import pair_groups, repeat_key
-from explorer.model.networks.data.splits import split_groups, without_test_copies
+from explorer.model.networks.data.splits import split_groups, without_overlap, without_test_copies
 from explorer.model.networks.data.vocabulary import END, Vocabulary, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.scores import quality, wilson_interval
@@ -74,7 +74,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
 
         def deal() -> Split:
             groups = pair_groups(*(list(map(repeat_key, side)) for side in (inputs, outputs)))
-            split = split_groups(groups, settings.seed, held[0], held[1])
+            dealt = list(map(tuple, inputs)) if self._has_first_split else groups
+            split = without_overlap(split_groups(dealt, settings.seed, held[0], held[1]), groups)
             return without_test_copies(split, list(zip(texts, answers, strict=True)))
 
         split = yield from uninterruptible(deal, _("Preparing"))
@@ -85,8 +86,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         )
         most = settings.vocabulary or 16_000
         fewest = reading.min_count or 1
-        source = source.knowing(source_counts, most, fewest)
-        target = target.knowing(target_counts, most, fewest)
+        source = source.knowing(source_counts, most, fewest, sort_ties=not self._has_first_split)
+        target = target.knowing(target_counts, most, fewest, sort_ties=not self._has_first_split)
         is_simple = max(len(source), len(target)) < _SMALL_VOCABULARY and len(rows) < 100_000
         self.settings = settings = _filled(
             settings, most, is_simple, target_counts.total(), len(rows)

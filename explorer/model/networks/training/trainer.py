@@ -121,9 +121,18 @@ class NetworkTrainer(Trainer[S, Network]):
             name: getattr(state, name) for name in ("best_epoch", "step", "seconds", "validation")
         }
         facts |= {"history": state.history.state(), "may_end_early": self._may_end_early}
-        facts["checksum"] = state.dataset.checksum
+        facts |= {"checksum": state.dataset.checksum, "has_first_split": self._has_first_split}
         best = {f"best.{name}": array for name, array in state.best.items()}
         return self._checkpoint(facts, best | state.learner.state())
+
+    @property
+    def _has_first_split(self) -> bool:
+        """Whether the run began with a split that let repeated text stand on both sides.
+
+        Such a checkpoint has neither its rows nor its tokens, so `_prepare` must deal and number
+        them in that way again. It then takes out of the test whatever repeats other text.
+        """
+        return self.resume_from is not None and self.resume_from.facts.get("has_first_split", True)
 
     @abstractmethod
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
@@ -226,6 +235,11 @@ class NetworkTrainer(Trainer[S, Network]):
         done = state.best_epoch if diverged else reached
         network = self._network(state, state.best)
         record = replace(network.record, completed=done / epochs, diverged=diverged)
+        split = state.dataset.split
+        if split.repeated:
+            record = replace(record, validation=[])
+        if not (len(split.test) and len(split.unseen_validation)):
+            return replace(network, record=record)
         return (yield from self._test(state, replace(network, record=record)))
 
     def _train_another(self, like: Run, dataset: Dataset) -> Work[Network]:
@@ -311,7 +325,7 @@ class NetworkTrainer(Trainer[S, Network]):
             epochs,
             tuple(history.curve),
             history.position * tokens / max(state.seconds, 1e-9),
-            validation=tuple(state.validation),
+            validation=() if dataset.split.repeated else tuple(state.validation),
             alignment=state.alignment,
             label_column=getattr(self.settings, "label_column", None),
         )
@@ -320,8 +334,16 @@ class NetworkTrainer(Trainer[S, Network]):
         facts = checkpoint.facts
         arrays = checkpoint.arrays
         self._may_end_early = facts["may_end_early"]
-        if facts.get("checksum") != state.dataset.checksum:
-            return  # it may have learnt what is now held out, so the run starts again
+        notes = state.dataset.notes
+        if not _is_of_this_data(checkpoint, state):  # it may have learnt what is now held out
+            notes.append(_("It started again, since its text is no longer read as it was."))
+            return
+        if self._has_first_split:
+            note = _(
+                "It was begun by an earlier release, which could learn from copies of held-out "
+                "text. Such copies are left out of its scores."
+            )
+            notes.append(note)
         state.learner.restore(arrays)
         state.history.restore(facts["history"])
         state.best = {name: np.array(arrays[f"best.{name}"]) for name in state.best}
@@ -370,6 +392,13 @@ def _learning() -> ModuleType:
     from explorer.model.networks.training import learner
 
     return learner
+
+
+def _is_of_this_data(checkpoint: Checkpoint, state: Run) -> bool:
+    """Return whether it learnt these rows. Without a checksum, only its shapes can tell."""
+    if "checksum" in checkpoint.facts:
+        return checkpoint.facts["checksum"] == state.dataset.checksum
+    return all(checkpoint.arrays[f"best.{n}"].shape == w.shape for n, w in state.best.items())
 
 
 def _has_blown_up(state: Run, validation_loss: float) -> bool:
