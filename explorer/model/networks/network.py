@@ -1,7 +1,7 @@
 """A trained network: its weights under the names of the equations, and how it was made."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,8 @@ from explorer.model.training.record import TrainingRecord
 WRITER = "pretrained-writer"
 FILLER = "pretrained-filler"
 ENCODER = "pretrained-encoder"
+
+_ROW_FOR_EACH_TARGET = ("target_embedding", "W_y", "b_y", "W_s")
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,19 @@ class Network:
     def under(self, prefix: str) -> dict[str, np.ndarray]:
         split = ((name.rpartition("."), array) for name, array in self.weights.items())
         return {parts[2]: array for parts, array in split if parts[0] == prefix}
+
+    def renumbered(self, source: Sequence[int], target: Sequence[int]) -> "Network":
+        """Return the same function, in which each side's token i is this one's `side[i]`."""
+        orders = {"embedding": source} | dict.fromkeys(_ROW_FOR_EACH_TARGET, target)
+        return replace(
+            self,
+            source=replace(self.source, tokens=[self.source.tokens[at] for at in source]),
+            target=replace(self.target, tokens=[self.target.tokens[at] for at in target]),
+            weights={
+                name: array[list(orders[name])] if name in orders else array
+                for name, array in self.weights.items()
+            },
+        )
 
     def input_vectors(self) -> Embedding:
         words, rows = self.source.as_words()

@@ -1,23 +1,28 @@
 """Secrets are planted, and then sought in every byte of what is made for someone else."""
 
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from explorer import model as ws
+from explorer.model.catalogue import KINDS
 from explorer.model.project.copies import unpack_archive
-from explorer.model.project.files.sharing import in_order_of
+from explorer.model.project.files.sharing import in_order_of, network_to_share
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
 from tests.corpora import corpus_of, topic_text
+from tests.networks import SMALL, labelled_rows, table_of
 from tests.published import publish
 
+FORMATS = Path(__file__).parents[2] / "formats"
 RARE = ["zhangwei", "13800138000", "schizophrenia", "精神分裂症"]
 WITHHELD = ["refusenik", "不同意"]
 PASSAGE = "piano cat piano cat piano cat"
@@ -178,3 +183,91 @@ for progress in write_archive(Project.open(Path(sys.argv[1])), Path(sys.argv[2])
     command = [sys.executable, "-c", script, project.folder, folder / "out" / "a.wordscope"]
     assert subprocess.run(command).returncode == -9
     assert not list((folder / "out").iterdir())
+
+
+SENTENCE = ["zhangwei", "telephone", "13800138000", "suffers", "from", "acute", "schizophrenia"]
+
+
+def in_sentence(tokens):
+    return [token for token in tokens if token in SENTENCE]
+
+
+def network_with_a_secret(kind, architecture):
+    """Its rarest tokens are in the order of the text, as in any network that 0.2.0 trained."""
+    secret = " ".join(SENTENCE)
+    rows = [(text, text if kind == "seq2seq" else label) for text, label in labelled_rows(120)]
+    rows.insert(60, (secret, secret if kind == "seq2seq" else "music"))
+    units = (
+        {"source_unit": "word", "target_unit": "word"} if kind == "seq2seq" else {"unit": "word"}
+    )
+    settings = KINDS[kind].settings_type(**SMALL | units, architecture=architecture)
+    network = ws.run(KINDS[kind].make(table_of(rows), settings).run())
+    for side in ("source", "target"):
+        vocabulary = getattr(network, side)
+        if vocabulary.unit != "class":
+            assert in_sentence(vocabulary.tokens) == sorted(SENTENCE)
+            words = iter(SENTENCE)
+            tokens = [next(words) if each in SENTENCE else each for each in vocabulary.tokens]
+            network = replace(network, **{side: replace(vocabulary, tokens=tokens)})
+    return network
+
+
+def predictions(network, text):
+    """Return the probability of each token at the first step, by its spelling."""
+    return dict(zip(network.target.tokens, ws.trace(network, text).probabilities(0), strict=True))
+
+
+@pytest.mark.parametrize("architecture", ["recurrent", "transformer"])
+@pytest.mark.parametrize("kind", ["lm", "classifier", "seq2seq"])
+def test_a_networks_rarest_tokens_do_not_spell_out_its_text(project, folder, kind, architecture):
+    network = network_with_a_secret(kind, architecture)
+    assert in_sentence(network.source.tokens) == SENTENCE
+    ws.save_network(network, folder / "out.safetensors")
+    entry = ws.run(project.add(network, "network"))
+    exported = ws.run(ws.load_network(folder / "out.safetensors"))
+    for back in (exported, unpacked(project, folder).load(entry)):
+        assert in_sentence(back.source.tokens) == sorted(SENTENCE)
+        assert in_sentence(back.target.tokens) == sorted(in_sentence(network.target.tokens))
+        for text in (" ".join(SENTENCE), "acute piano", PASSAGE):
+            assert predictions(back, text) == pytest.approx(predictions(network, text), abs=1e-6)
+        texts = [PASSAGE, "zhangwei suffers"]
+        assert ws.run(ws.predict(back, texts)) == ws.run(ws.predict(network, texts))
+    assert in_sentence(project.load(entry).source.tokens) == SENTENCE  # the owner's is unchanged
+
+
+def test_a_networks_input_vectors_do_not_spell_out_its_text(folder):
+    model = network_with_a_secret("lm", "recurrent").input_vectors()
+    assert in_sentence(model.vectors.words) == SENTENCE
+    ws.save_embedding(model, folder / "out.bin")
+    back = ws.run(ws.load_embedding(folder / "out.bin")).vectors
+    assert in_sentence(back.words) == sorted(SENTENCE)
+    assert all(np.array_equal(back[word], model.vectors[word]) for word in model.vectors.words)
+
+
+def test_common_tokens_stay_first_however_often_a_network_is_passed_on():
+    text = "zebra zebra zebra yak yak"
+    corpus = corpus_of("\n".join(f"{text} a{chr(97 + at)}" for at in range(26)))
+    network = ws.run(ws.LanguageModel(corpus, ws.LanguageModelSettings(**SMALL)).untrained())
+    shared = network_to_share(network)
+    assert shared.source.tokens[:5] == ["<unk>", "<end>", "zebra", "yak", "aa"]
+    assert network_to_share(shared).source.tokens == shared.source.tokens
+
+
+def test_a_shared_network_reads_the_other_script_as_before():
+    network = network_with_a_secret("lm", "recurrent")
+    tokens = [*network.source.tokens[:-2], "髮", "發"]  # both are 发 in Simplified
+    vocabulary = replace(network.source, tokens=tokens)
+    shared = network_to_share(replace(network, source=vocabulary, target=vocabulary)).source
+    assert shared.decode(shared.encode_typed(["发"])) == "髮"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_networks_that_releases_saved_are_shared_in_another_order(tmp_path, version):
+    """Each row of their text has its number, from 0 to 23, so the order of the text shows."""
+    project = Project.open(shutil.copytree(FORMATS / str(version), tmp_path / "copy"))
+    network = project.load(next(each for each in project.entries if each.name == "lm"))
+    ws.save_network(network, tmp_path / "out.safetensors")
+    back = ws.run(ws.load_network(tmp_path / "out.safetensors"))
+    before, after = (list(filter(str.isdigit, each.source.tokens)) for each in (network, back))
+    assert before == sorted(before, key=int) != after == sorted(before)
+    assert predictions(back, "12 reads") == pytest.approx(predictions(network, "12 reads"))

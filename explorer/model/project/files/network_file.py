@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work, already_done, run
+from explorer.model.base.progress import Progress, Work, already_done, run, uninterruptible
 from explorer.model.networks.data.dataset import Example
 from explorer.model.networks.data.vocabulary import Vocabulary
 from explorer.model.networks.network import Network, NetworkRecord
@@ -47,7 +48,9 @@ def save_network(network: Network, path: str | os.PathLike[str]) -> Work[None]:
 def export_network(network: Network, path: Path) -> Work[None]:
     """Write the network for someone else, without any passage of its text."""
     require_own_extension(path)
-    return write_tensor_file(path, without_folder(pack_network(network_to_share(network))))
+    stage = _("Writing {name}").format(name=path.name)
+    shared = yield from uninterruptible(partial(network_to_share, network), stage)
+    yield from write_tensor_file(path, without_folder(pack_network(shared)))
 
 
 def without_folder(file: TensorFile) -> TensorFile:
@@ -85,7 +88,7 @@ def pack_network(network: Network) -> TensorFile:
         "kind": network.kind,
         "architecture": network.architecture,
         "record": dataclasses.asdict(network.record),
-        "corpus_settings": network.source.reading.to_json(),
+        "corpus_settings": dataclasses.asdict(network.source.reading),
         "units": {"source": network.source.unit, "target": network.target.unit},
     }
     examples = [json.dumps(each, ensure_ascii=False) for each in network.examples]

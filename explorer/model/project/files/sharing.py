@@ -1,13 +1,18 @@
 """Items as they go to someone else: with what the person can see of them, and no hidden text."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from explorer.model.base.language import _
+from explorer.model.base.scripts import simplified
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.subwords import Subwords
 from explorer.model.embedding.timeline import Timeline
+from explorer.model.networks.data.dataset import with_others
+from explorer.model.networks.data.vocabulary import SPECIAL, Vocabulary
 from explorer.model.networks.network import Network
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
@@ -31,18 +36,48 @@ def corpus_to_share(corpus: Corpus) -> Corpus:
 
 
 def network_to_share(network: Network) -> Network:
-    """Return the network without its passages. A classifier's labels keep its confusion matrix."""
+    """Return the network without its passages, and with its tokens in no order of the text.
+
+    It predicts as before. A classifier's labels stay, for its confusion matrix.
+    """
     if not network.record.corpus_hash:  # it made up its own examples
         return network
+    if not any(each.text for each in network.examples):  # it came as an export, and is sorted
+        return network
+    passages = with_others([], network.examples)
+    source = _token_order(network.source, (each.text for each in passages))
+    if network.kind == "seq2seq":
+        target = _token_order(network.target, (each.answer for each in passages))
+    else:
+        target = list(range(len(network.target))) if network.labels else source
     tested = (each for each in network.examples if network.labels and each.predicted is not None)
     # Sorted, they no longer tell which row of the table had which label.
     labels = sorted((each._replace(text="", source=None) for each in tested), key=repr)
-    return replace(network, examples=labels)
+    return replace(network.renumbered(source, target), examples=labels)
+
+
+def _token_order(vocabulary: Vocabulary, passages: Iterable[str]) -> list[int]:
+    """Return the ids, with the common tokens first by count, and then the rest by spelling.
+
+    A network keeps no counts, so they are taken from its passages.
+    """
+    counts = Counter(token for text in passages for token in vocabulary.split(text))
+    tokens = vocabulary.tokens
+
+    def key(token_id: int) -> tuple[int, str]:
+        # 發 and 髮 keep their order, since it decides which of them a typed 发 is read as.
+        first = tokens[vocabulary.simplified_ids[simplified(tokens[token_id])]]
+        return -counts[first] if counts[first] >= _FEWEST_IN_TEXT_ORDER else 0, first
+
+    return [*range(len(SPECIAL)), *sorted(range(len(SPECIAL), len(tokens)), key=key)]
 
 
 def embedding_to_share(model: Embedding) -> Embedding:
     """Return the model without the words that it dropped, and with its rarest words sorted."""
     lexicon = model.lexicon
+    if model.kind == "network":  # input vectors have no counts to tell which words are rare
+        by_spelling = sorted(range(len(lexicon.words)), key=lexicon.words.__getitem__)
+        return _reordered(model, np.array(by_spelling))
     if lexicon.origin is None:  # it was not made from a text here
         return model
     origin = replace(lexicon.origin, dropped_words=[], dropped_counts=np.zeros(0, np.int64))
