@@ -3,7 +3,7 @@
 import pytest
 
 from tests.corpora import documents_of
-from tests.ui.driving import click, click_in_library, drop, fill, settle, type_corpus
+from tests.ui.driving import click, drop, fill, settle
 
 pytestmark = pytest.mark.slow
 
@@ -12,7 +12,7 @@ def tokens_of(window):
     return [token for each in documents_of(window.workspace.corpus) for token in each]
 
 
-def test_a_doubtful_encoding_is_put_right_from_its_preview(window, tmp_path):
+def test_a_wrong_encoding_is_shown_and_put_right(window, tmp_path):
     path = tmp_path / "story.txt"
     line = "小猫在院子里追蝴蝶，爷爷在树下喝茶。\n".encode("gbk")
     path.write_bytes(line * 3 + b"\xff\n" + line * 3)
@@ -20,22 +20,13 @@ def test_a_doubtful_encoding_is_put_right_from_its_preview(window, tmp_path):
     drop(window, path)
     settle(window)
     panel = window.corpus
-    box = panel.encodings.box
-    assert box.isVisible()
-    assert "story.txt" in panel.report.text() and "--" not in panel.report.text()
-    at = box.findData("gb18030")
-    assert "小猫在院子里" in box.itemText(at)
-    box.activated.emit(at)
+    assert "story.txt was read as" in panel.report.text() and "--" not in panel.report.text()
+    panel.form.fields["encoding"].set_value("gb18030")
+    click(panel.apply_button)
     settle(window)
     assert tokens_of(window).count("蝴蝶") == 6
     assert "line 4" in panel.report.text()
-    assert box.isVisible() and box.currentData() == "gb18030"
     assert len(window.workspace.project.entries) == before + 1
-    story = window.workspace.entry("corpus").id
-    type_corpus(window, "other words")
-    assert not box.isVisible()
-    click_in_library(window, story)
-    assert box.isVisible()
 
 
 def test_what_was_left_out_is_reported_and_can_be_switched_back_on(window, tmp_path):

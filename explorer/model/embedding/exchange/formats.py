@@ -1,10 +1,10 @@
 """Telling a vector file's format from its first bytes."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from enum import Enum, auto
 
 import regex
 
-from explorer.model.base.decoding import detect_encoding
 from explorer.model.embedding.exchange.sheets import NUMBER, Layout, layout_of
 from explorer.model.text.readers.archives import Member
 
@@ -47,9 +47,9 @@ class Opening:
         self._suffix = file.suffix
         self._head = head = file.head(_HEAD_BYTES)
         # These formats are UTF-8. Any wider guess would garble every word over one broken one.
-        is_wide = "16" in (detect_encoding(head, ("utf-16", "utf-8"))[0] or "")
-        self.encoding = encoding or ("utf-16" if is_wide else "utf-8-sig")
-        text = head.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+        unicode = "utf-16" if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+        self.encoding = encoding or unicode
+        text = head.decode(unicode, "replace")
         self._lines = regex.findall(r"[^\r\n]*[^\s][^\r\n]*", text)[:60]
         self._lines = self._lines[: -1 if len(head) == _HEAD_BYTES and self._lines[1:] else None]
         header = HEADER.fullmatch(self._lines[0]) if self._lines else None

@@ -231,6 +231,6 @@ def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
 
 def _decoded(names: list[str | bytes]) -> list[str]:
     raw = b"\n".join(each for each in names if isinstance(each, bytes) and not each.isascii())
-    encoding = detect_encoding(raw)[0] or "cp437"
+    encoding = detect_encoding(raw) or "cp437"
     decoded = (e.decode(encoding, "replace") if isinstance(e, bytes) else e for e in names)
     return [each.replace("\\", "/") for each in decoded]

@@ -32,18 +32,16 @@ class Preview:
     text_column: str | None
     columns: list[str]  # the others
     notes: list[str]
-    doubtful: bytes
 
 
 def preview(source: Source, settings: CorpusSettings) -> Preview:
     contents = source.contents(settings)
     parts = contents.parts
     unit = settings.document_unit(contents.document)
-    documents = _documents(parts, Sieve(parts, settings.where, unit, source.name), unit, settings)
+    documents = _documents(parts, Sieve(parts, settings, unit, source.name), unit, settings)
     columns = dict.fromkeys(name for part in parts[:1000] for name in part.metadata)
     first = list(islice(documents, _DOCUMENTS))
-    notes = contents.notes
-    return Preview(first, contents.text_column, list(columns), notes.lines(), notes.doubtful)
+    return Preview(first, contents.text_column, list(columns), contents.notes.lines())
 
 
 def _documents(

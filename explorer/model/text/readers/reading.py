@@ -27,8 +27,8 @@ class Reading:
         if not named or self.is_alone or named.lower().startswith("utf"):
             return named
         head = self.file.head(_HEAD)
-        found, is_sure = (None, False) if head.isascii() else detect_encoding(head)
-        return found if found and is_sure and found.startswith("utf") else named
+        is_unicode = not head.isascii() and (detect_encoding(head) or "").startswith("utf")
+        return None if is_unicode else named
 
     def text(self) -> str:
         text, self.encoding = self.file.read_text(self.named_encoding(), self.notes)

@@ -1,7 +1,6 @@
 """Choosing text, and how it is cut into documents and words."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
@@ -16,7 +15,6 @@ from explorer.model.text.samples.bundled import SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
 from explorer.ui.panel import Panel
-from explorer.ui.panels.corpus.encodings import EncodingChoices
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -53,8 +51,6 @@ class CorpusPanel(Panel):
         self.option_problem = Notice()
         self.preview = TokenView(_("Preview"))
         self.report = Notice()  # what reading guessed, replaced or left out
-        self.encodings = EncodingChoices()
-        self._doubts: dict[tuple[Path, ...], bytes] = {}  # by the files that they came from
         self.preview_note = ElidedLabel("muted")
         tip = _("Read the whole text again with these options.")
         self.apply_button = button(_("Apply options"), self._apply, tip=tip)
@@ -65,7 +61,6 @@ class CorpusPanel(Panel):
         self.tabs = QTabWidget()
         page = boxed(
             column(
-                self.encodings,
                 self.preview_note,
                 scrolled(boxed(column(self.report, self.preview, grow=self.preview))),
             ),
@@ -107,7 +102,6 @@ class CorpusPanel(Panel):
         )
         self._typing = debounced(self, self.invalidate)
         self.form.changed.connect(self._options_changed)
-        self.encodings.chosen.connect(self._read_as)
         self.form.failed.connect(self.option_problem.say)
         workspace.source_chosen.connect(self._show_source)
         workspace.corpus_changed.connect(self._show_corpus)
@@ -145,29 +139,12 @@ class CorpusPanel(Panel):
         self.title.setText(name or "")
         self.preview.show_documents([])
         self.report.dismiss()
-        self._offer_encodings(source.doubtful if isinstance(source, Corpus) else b"")
         self.invalidate()
         self._enable_buttons()
 
     def _show_corpus(self) -> None:
         corpus = self.workspace.corpus
         self._show_source(corpus, corpus.settings if corpus else CorpusSettings())
-
-    def _offer_encodings(self, excerpt: bytes) -> None:
-        """They stay on offer after one is chosen, for as long as the files can be read again."""
-        source = self._source
-        files = (
-            self.workspace.sources.get(source.text_hash) if isinstance(source, Corpus) else source
-        )
-        paths = files.paths if files else ()
-        if paths and excerpt:
-            self._doubts[paths] = excerpt
-        self.encodings.offer(self._doubts.get(paths, b""))
-
-    def _read_as(self, encoding: str) -> None:
-        self.form.fields["encoding"].set_value(encoding)
-        if self.apply_button.isEnabled():
-            self._apply()
 
     def _options_changed(self) -> None:
         self.notice.dismiss()
@@ -234,14 +211,11 @@ class CorpusPanel(Panel):
             note.format(encoding=encodings, column=found.text_column) * bool(documents)
         )
         self.report.caution("\n".join(found.notes))
-        if found.doubtful:
-            self._offer_encodings(found.doubtful)
-        self.encodings.mark(self._settings.encoding)
         if documents:
             self.form.offer_columns([*filter(None, [found.text_column]), *found.columns])
 
     def _no_preview(self, error: WordscopeError) -> None:
-        self._show_preview(Preview([], None, [], [], b""))
+        self._show_preview(Preview([], None, [], []))
         self.notice.say(error)
         self.options.unfold()  # where the remedy is
 

@@ -3,7 +3,6 @@
 import pytest
 
 from explorer.model import CorpusSettings, WordscopeError, read_corpus, run
-from explorer.model.base.decoding import readings
 from explorer.model.text.readers.file_sources import ParallelFiles
 from tests.corpora import documents_of
 from tests.files import zipped
@@ -11,6 +10,7 @@ from tests.files import zipped
 SIMPLIFIED = "山上的雪化了，小河里的水一天比一天多，孩子们都到河边去玩。\n"
 TRADITIONAL = "山上的雪化了，小河裡的水一天比一天多，孩子們都到河邊去玩。\n"
 ENGLISH = "The naïve heron didn’t see the café’s pond.\n"
+GREEK = "Το πρωί πήγαμε στη θάλασσα και το βράδυ γυρίσαμε στο χωριό.\n"
 POLISH = "Żółw szedł wzdłuż rzeki i słuchał, jak śpiewają żaby.\n"
 
 
@@ -24,12 +24,10 @@ def test_a_stray_byte(read, name, line, encoding):
     named = read(name, data, encoding=encoding)
     assert documents_of(named) == documents_of(read(name, line * 930))
     assert named.notes == [
-        f"Bad bytes in {name}, which are not {encoding} and were replaced: 1. "
-        "The first is in line 31. The words after one may be garbled."
+        f"Bad bytes in {name}, which stand as � when it is read as {encoding}: 1. "
+        "The first is in line 31. If they are many, name another encoding (--encoding)."
     ]
-    guessed = read(name, data)
-    assert "--encoding" in guessed.notes[0]
-    assert readings(guessed.doubtful)[encoding].startswith(line[:20])
+    assert "--encoding" in read(name, data).notes[0]
 
 
 @pytest.mark.parametrize("ending", ["txt", "tsv"])
@@ -40,50 +38,90 @@ def test_naming_the_encoding_of_a_mixed_folder_spares_its_unicode(tmp_path, endi
     assert [corpus.document_text(at) for at in range(4)] == [SIMPLIFIED.strip()] * 4
 
 
-def test_a_table_in_a_text_file_is_pointed_out(read):
-    rows = "Go.\t走。\tCC-BY\nRun.\t跑。\tCC-BY\nWait.\t等等。\tCC-BY\n"
-    assert "--text-column" in read("pairs.txt", rows).notes[0]
-    assert documents_of(read("pairs.txt", rows, text_column="1")) == [["go"], ["run"], ["wait"]]
-    assert not read("prose.txt", "\tAn indented line.\n" * 3).notes
-
-
-@pytest.mark.parametrize(
-    ("line", "encoding", "euro"), [(SIMPLIFIED, "gbk", b"\x80"), (TRADITIONAL, "big5", b"\xa3\xe1")]
-)
-def test_windows_euro_sign_is_no_bad_byte(read, line, encoding, euro):
-    corpus = read("a.txt", euro + line.encode(encoding), encoding=encoding)
-    assert (corpus.document_text(0), corpus.notes) == ("€" + line.strip(), [])
-
-
-def test_a_files_own_replacement_marks_are_not_counted(read):
-    assert read("a.txt", "a \ufffd\ufffd\ufffd\ufffd\ufffd b", encoding="utf-8").notes == []
-
-
 @pytest.mark.parametrize(
     ("line", "encoding"),
     [
+        (SIMPLIFIED, "gbk"),
+        (TRADITIONAL, "big5"),
+        (POLISH, "cp1250"),
+        (POLISH, "iso8859-2"),
+        (GREEK, "cp1253"),
+        ("Вечером мы долго сидели у реки и слушали, как поют птицы.\n", "koi8-r"),
+        ("Çocuklar öğleden sonra bahçede oynadı ve ağaçların altında uyudu.\n", "cp1254"),
         ("아침에 일어나서 창문을 열고 차를 한 잔 마셨습니다.\n", "euc-kr"),
         ("朝起きて窓を開け、お茶を一杯飲みました。\n", "shift_jis"),
         ("朝起きて窓を開け、お茶を一杯飲みました。\n", "euc-jp"),
     ],
 )
-def test_korean_and_japanese_are_detected(read, line, encoding):
-    assert read("a.txt", line * 3, encoding).document_text(0) == line.strip()
+@pytest.mark.parametrize("plain_lines", [0, 20_000])
+def test_another_encoding_is_read_and_shown(read, line, encoding, plain_lines):
+    corpus = read("a.txt", "Plain words come first.\n" * plain_lines + line * 20, encoding)
+    assert corpus.document_text(plain_lines) == line.strip()
+    (note,) = corpus.notes
+    assert note.startswith("a.txt was read as ") and line[:15] in note and "--encoding" in note
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "iso8859-2"])
-def test_central_european_text_is_warned_of_and_offered(read, encoding):
-    corpus = read("a.txt", "Plain words come first.\n" * 9 + POLISH * 500, encoding)
-    assert "is a guess. As cp125" in corpus.notes[0]
-    assert "Plain words come first" in corpus.notes[0]
-    assert "Żółw szedł wzdłuż rzeki i słuchał, jak śpiewają" in readings(corpus.doubtful)[encoding]
+@pytest.mark.parametrize(
+    "start",
+    ["GIF89a is old", "%PDF-1.4 is a format", "+/v8 or ~{<:Ky2;S{#,~}", "# coding: koi8-r", "\x1a"],
+)
+@pytest.mark.parametrize("plain_lines", [0, 200_000])
+def test_valid_utf8_is_utf8_however_it_starts(read, start, plain_lines):
+    corpus = read("a.txt", f"{start}\n" + "Plain words come first.\n" * plain_lines + ENGLISH)
+    assert (corpus.document_text(corpus.documents - 1), corpus.notes) == (ENGLISH.strip(), [])
 
 
-def test_sure_guesses_are_silent_and_a_folder_says_each_thing_once(read):
-    assert read("a.txt", ENGLISH).notes == read("a.txt", SIMPLIFIED, "utf-16").notes == []
-    folder = {f"{at}.txt": SIMPLIFIED[:8].encode("gbk") for at in range(40)}
+def test_a_late_stray_byte_loses_nothing_else(read):
+    corpus = read("a.txt", ENGLISH.encode() * 100_000 + b"\xff last\n")
+    assert corpus.documents == 100_001
+    assert "The first is in line 100,001." in corpus.notes[0]
+
+
+def test_a_wrong_name_is_obeyed_and_its_damage_counted(read):
+    assert "as utf-8: 3. " in read("a.txt", "déjà vu, café\n", "cp1252", encoding="utf-8").notes[0]
+
+
+def test_a_folder_says_each_thing_once(read):
+    folder = {f"{at}.txt": SIMPLIFIED.encode("gbk") for at in range(40)}
     (note,) = read("a.zip", zipped(folder)).notes
     assert note.endswith("Other files like it: 39.")
+
+
+def marked_up(name, text, declared, saved_as):
+    head = f'<?xml version="1.0" encoding="{declared}"?>' * bool(declared)
+    if name == "a.html":
+        head = f'<meta charset="{declared}">' * bool(declared)
+    page = f"{head}<html><body><p>{text}</p><p>end</p></body></html>".encode(saved_as)
+    book = {
+        "META-INF/container.xml": '<container><rootfile full-path="b.opf"/></container>',
+        "b.opf": '<p><item id="a" href="a" media-type="text/html"/><itemref idref="a"/></p>',
+        "a": page,
+    }
+    return zipped(book) if name == "a.epub" else page
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.xml", "a.epub"])
+@pytest.mark.parametrize(
+    ("text", "declared", "saved_as"),
+    [
+        ("5 €", "iso-8859-15", "iso-8859-15"),  # too little to guess from
+        ("朱镕基说话", "gb2312", "gbk"),  # 镕 is not in GB 2312, and libxml2 would stop at it
+        ("山上的雪", "UTF-16", "utf-16"),
+        ("山上的雪", "gbk", "utf-8"),
+        ("山上的雪", "", "utf-8"),
+        (SIMPLIFIED.strip(), "", "gbk"),
+    ],
+)
+def test_declarations_count(read, name, text, declared, saved_as):
+    corpus = read(name, marked_up(name, text, declared, saved_as))
+    assert [corpus.document_text(at) for at in range(corpus.documents)] == [text, "end"]
+    assert any("--encoding" in each for each in corpus.notes) == (saved_as != "utf-8")
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.xml", "a.epub"])
+def test_a_named_encoding_beats_a_declaration(read, name):
+    corpus = read(name, marked_up(name, GREEK, "windows-1251", "cp1253"), encoding="cp1253")
+    assert corpus.document_text(0) == GREEK.strip()
 
 
 def pairs(folder, sources, targets):

@@ -79,9 +79,9 @@ def test_markup_is_left_out_reported_and_kept_on_request(read, name, saved_as, l
     content = MARKED_UP[name].replace("\n", line_end)
     corpus = read(name, content, saved_as)
     assert lines_of(corpus) == SAID
-    assert "--keep-markup" in corpus.notes[0]
+    assert "--keep-markup" in corpus.notes[-1]
     kept = read(name, content, saved_as, keep_markup=True)
-    assert (lines_of(kept) != SAID, kept.notes) == (True, [])
+    assert lines_of(kept) != SAID and "--keep-markup" not in "".join(kept.notes)
 
 
 @pytest.mark.parametrize(

@@ -143,7 +143,7 @@ def test_a_corpus_is_read_again_without_its_file(tmp_path):
         (b" \n\n", {}, "is empty"),
         (b"... !!!", {}, "nothing but punctuation"),
         (bytes(range(256)) * 9, {}, "binary file"),
-        (SIMPLIFIED.encode("gb18030"), {"encoding": "utf-8"}, "--encoding"),
+        (SIMPLIFIED.encode("gb18030"), {"encoding": "utf-16"}, "--encoding"),
         (b"text", {"encoding": "klingon"}, "no encoding called klingon"),
         (None, {}, "does not exist"),
     ],

@@ -2,6 +2,7 @@
 
 import posixpath
 import zipfile
+from dataclasses import replace
 from urllib.parse import unquote
 
 from explorer.model.base.files import NotTextError
@@ -36,4 +37,12 @@ def read(reading: Reading) -> str:
         if any(unquote(each["URI"]) in pages for each in locked):
             message = _("{path} is locked by its seller (DRM). Use a copy without that lock.")
             raise NotTextError(message.format(path=reading.file.path))
-        return "\n".join(visible_text(book.read(each).decode(errors="replace")) for each in pages)
+        return "\n".join(visible_text(_source(book, each, reading)) for each in pages)
+
+
+def _source(book: zipfile.ZipFile, name: str, reading: Reading) -> str:
+    """Return the markup of a page, which has an encoding of its own."""
+    info = book.getinfo(name)
+    file = reading.file
+    page = replace(file, size=info.file_size, packed=(book, info), shared=file.allowance)
+    return Reading(page, reading.settings, reading.notes, reading.is_alone).text()

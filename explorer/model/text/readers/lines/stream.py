@@ -1,7 +1,6 @@
 """A file as a stream of its visible text."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
@@ -16,7 +15,6 @@ from explorer.model.text.readers.lines.wrapping import find_wrapping
 from explorer.model.text.readers.reading import Reading
 
 _HEAD = 1 << 16  # characters in which markup is looked for, and the most that count as a line
-_ROWS = re.compile(r"(?:\S[^\t\n]*+\t[^\t\n][^\n]*+\n){3}")
 
 
 @contextmanager
@@ -38,12 +36,6 @@ def mended(opening: AbstractContextManager[OpenText], reading: Reading) -> Itera
                 reading.left_out(found.what)
                 head = "".join(found.apply(io.StringIO(head)))
                 lines = found.apply(lines)
-        if reading.is_alone and _ROWS.match(head):
-            message = _(
-                "The lines of {name} have tabs in them, and were read whole. If it is a table, "
-                "give the number of its text column (--text-column)."
-            )
-            reading.note(message)
         if wrapping := find_wrapping(head):
             message = _(
                 "The lines of {name} were wrapped at about {count} characters, and were joined so "
