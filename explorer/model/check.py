@@ -19,8 +19,9 @@ from explorer.model.text.samples.made_up import topic_of
 from explorer.model.training.placement import forget_speeds
 
 _NETWORK = {"hidden": 64, "dim": 32, "epochs": 1, "dropout": 0, "rate": 0.005}
-# A kind that is not here is tried with its defaults. Between them, the networks use every cell,
-# and both of a transformer's masks.
+_TRANSFORMER = _NETWORK | {"architecture": "transformer", "hidden": 32}
+# A kind that is not here is tried with its defaults. Every task is tried with every architecture,
+# and between them the networks use every cell.
 _TRIALS: dict[str, dict[str, dict[str, Any]]] = {
     "skipgram": {"skipgram": {"epochs": 20}, "subwords": {"epochs": 10, "subwords": True}},
     "cbow": {"cbow": {"epochs": 20}},
@@ -29,15 +30,20 @@ _TRIALS: dict[str, dict[str, dict[str, Any]]] = {
     "lm": {
         "lm": _NETWORK | {"cell": "lstm", "vocabulary": 500},
         "lm-rnn": _NETWORK | {"cell": "rnn", "vocabulary": 500},
-        "lm-transformer": _NETWORK
-        | {"architecture": "transformer", "vocabulary": 500, "hidden": 32},
+        "lm-transformer": _TRANSFORMER | {"vocabulary": 500},
     },
     "classifier": {
         "classifier": _NETWORK | {"cell": "gru-torch"},
-        "classifier-transformer": _NETWORK | {"architecture": "transformer", "hidden": 16},
+        "classifier-transformer": _TRANSFORMER | {"hidden": 16},
     },
-    "recall": {"recall": _NETWORK | {"cell": "gru", "distance": 10, "epochs": 2}},
-    "seq2seq": {"seq2seq": _NETWORK | {"cell": "lstm", "batch": 128, "hidden": 32}},
+    "recall": {
+        "recall": _NETWORK | {"cell": "gru", "distance": 10, "epochs": 2},
+        "recall-transformer": _TRANSFORMER | {"distance": 10, "epochs": 2},
+    },
+    "seq2seq": {
+        "seq2seq": _NETWORK | {"cell": "lstm", "batch": 128, "hidden": 32},
+        "seq2seq-transformer": _TRANSFORMER | {"batch": 128},
+    },
 }
 _SCORED_WORDS = 300
 _TOLERANCE = 0.05  # of a score

@@ -4,8 +4,9 @@ import pytest
 
 from explorer.launch import main
 from explorer.model import check
-from explorer.model.catalogue import KINDS
+from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.methods.word2vec import torch_backend
+from explorer.model.networks.architectures.registry import ARCHITECTURES
 from tests.devices import PRETENDED, break_the_gpu, pretend_a_gpu
 
 
@@ -15,6 +16,12 @@ def test_every_kind_is_tried_and_passes(wordscope):
     assert {each["name"] for each in found["checks"]} >= set(KINDS)
     for each in found["checks"]:
         assert each["passed"] and each["seconds"] > 0 and each["cpu_seconds"] > 0
+
+
+def test_every_task_is_tried_with_every_architecture():
+    for kind, task in TASKS.items():
+        tried = {task.settings_type(**each).architecture for each in check._TRIALS[kind].values()}
+        assert tried == set(ARCHITECTURES), kind
 
 
 @pytest.mark.parametrize("fault", ["error", "wrong numbers", "no kernels"])
