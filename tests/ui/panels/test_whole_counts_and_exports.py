@@ -52,6 +52,27 @@ def test_a_word_that_the_query_calls_rare(window):
     assert window.concordance.heading.text() == "义: 5 times"
 
 
+def test_a_chart_of_slices_leads_to_the_longer_words(window):
+    type_corpus(window, CHINESE)
+    window.layouts.reveal("counts")
+    tab = window.counts.slices
+    window.counts.tabs.setCurrentWidget(tab)
+    enter(tab.box, "意义 义")
+    settle(window)
+    shown = [each for each in tab.left_out.buttons if each.isVisible()]
+    assert [each.text() for each in shown] == ["义 +4 ›"]
+    click(shown[0])
+    settle(window)
+    assert window.concordance.heading.text() == f"义: {CHINESE.count('义')} times"
+    enter(tab.box, "意义")
+    settle(window)
+    assert not tab.left_out.isVisible()
+    enter(tab.box, "意")  # it is never a word by itself
+    settle(window)
+    assert tab.notice.isVisible() and tab.left_out.isVisible()
+    assert tab.left_out.buttons[0].text() == f"意 +{CHINESE.count('意')} ›"
+
+
 def test_the_map_and_its_selection_export_whole_texts_and_every_column(window, tmp_path):
     texts = [f"{line} " * 9 + "end" for line in topic_text(60).splitlines()[:-1:2]]
     assert min(map(len, texts)) > 120

@@ -1,13 +1,14 @@
 """Words by chapter, year or any other column, and the words that tell two slices apart."""
 
+from collections import Counter
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -18,10 +19,12 @@ from explorer.model.counts.significance import written_p
 from explorer.model.counts.slices import PER, Grouping, Size, frequency_by_group, groupings
 from explorer.model.counts.tfidf import TfIdf
 from explorer.model.text.columns import divided
-from explorer.model.text.search.inside import uncounted
+from explorer.model.text.lexicon import MissingWordError
+from explorer.model.text.search.inside import Uncounted, uncounted
+from explorer.model.text.search.phrases import find_phrase
 from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
 from explorer.ui.state.jobs import Lane
-from explorer.ui.widgets.basics import choice, column, label, row, set_options
+from explorer.ui.widgets.basics import STRETCH, choice, column, label, row, set_options, tooltip
 from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
@@ -30,9 +33,41 @@ from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.text.more_hits import MoreHits
 from explorer.ui.widgets.theme import SERIES
 
 _MOST_WORDS = 100
+
+_Rates = dict[str, np.ndarray]  # each word's, in each group
+
+
+class _LeftOut(QWidget):
+    """A button for each Chinese word that also stands where the chart does not count it."""
+
+    def __init__(self, picked: Callable[[str], None]) -> None:
+        super().__init__()
+        self._picked = picked
+        self._words: list[str] = []
+        self.buttons = [MoreHits(partial(self._pick, at)) for at in range(len(SERIES))]
+        title = label(_("Not in this chart, as part of other words:"), "muted")
+        self.setLayout(row(title, *self.buttons, STRETCH))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hide()
+
+    def offer(self, found: Mapping[str, Uncounted]) -> None:
+        """Of more words than there are buttons, those with the most left out are offered."""
+        totals = Counter({word: sum(more) for word, more in found.items() if any(more)})
+        most = dict(totals.most_common(len(self.buttons)))
+        self._words = [word for word in found if word in most]
+        for each, word in zip(self.buttons, self._words, strict=False):
+            each.offer([f"{word} +{most[word]:,}"])
+            each.setToolTip(tooltip(" · ".join(found[word].lines())))
+        for each in self.buttons[len(self._words) :]:
+            each.hide()
+        self.setVisible(bool(most))
+
+    def _pick(self, at: int) -> None:
+        self._picked(self._words[at])
 
 
 class _Slice:
@@ -69,21 +104,22 @@ class SlicesTab(CountsTab):
         self._compared: object = None
         self._suggested: list[str] = []
         self._comparing = Lane(self)
+        self._quoting = Lane(self)
         self.box = self.word_box(_("Words to follow through the corpus"))
         self.by = choice(_("Divide the corpus by"), {}, self.invalidate)
         self.plot = Plot("", "")
         self.heat_map = HeatMap(_("Frequency"))
         self.bars = Table(_("Frequency"))
         self.key = label(role="muted", wrap=True)
+        self.left_out = _LeftOut(self._quote_as_written)
         self.problem = Notice()
         self.summary = label(role="muted", wrap=True)
         self.slices = (_Slice(_("Slice A"), self), _Slice(_("Slice B"), self))
         tables = row(*(each.layout for each in self.slices))
         tables.setSpacing(14)
-        both = column(
-            self.plot, self.heat_map, self.bars, self.key, self.problem, tables, self.summary
-        )
-        for at, share in enumerate((5, 5, 4, 0, 0, 5)):
+        charts = (self.plot, self.heat_map, self.bars)
+        both = column(*charts, self.key, self.left_out, self.problem, tables, self.summary)
+        for at, share in enumerate((5, 5, 4, 0, 0, 0, 5)):
             both.setStretch(at, share)
         self.set_content(
             row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both
@@ -109,19 +145,30 @@ class SlicesTab(CountsTab):
         grouping = self._groupings[self.by.currentData()][0]
         lexicon = counts.corpus.lexicon
 
-        def work() -> tuple[dict[str, np.ndarray], str]:
-            rows = chosen_rows(lexicon, typed, selected, 1, _MOST_WORDS)
+        def work() -> tuple[_Rates | MissingWordError, dict[str, Uncounted]]:
+            try:
+                rows = chosen_rows(lexicon, typed, selected, 1, _MOST_WORDS)
+            except MissingWordError as error:  # it may be rare only as a whole word
+                return error, {error.word: uncounted(counts.corpus, error.word)}
             rates = {lexicon.words[at]: frequency_by_group(counts, grouping, at) for at in rows}
-            more = ((word, uncounted(counts.corpus, word).lines()) for word in rates)
-            listed = (f"{word}: {', '.join(lines)}" for word, lines in more if lines)
-            return rates, " · ".join(islice(listed, len(SERIES)))
+            return rates, {word: uncounted(counts.corpus, word) for word in rates}
 
-        self.ask(work, lambda found: self._show(grouping, *found))
+        def show(result: tuple[_Rates | MissingWordError, dict[str, Uncounted]]) -> None:
+            rates, left_out = result
+            if isinstance(rates, MissingWordError):
+                self.clear()
+                self.notice.say(rates)
+            else:
+                self._show(grouping, rates)
+            self.left_out.offer(left_out)
+
+        self.ask(work, show)
 
     def clear(self) -> None:
         self.plot.draw()
         self.heat_map.show_grid(None)
         self.bars.fill([])
+        self.left_out.offer({})
         if self.counted.by_document.value is not self._counts:
             self._counts = self._compared = None
             self._comparing.forget()
@@ -153,6 +200,11 @@ class SlicesTab(CountsTab):
 
         self._comparing.ask(work, show, self._refuse)
 
+    def _quote_as_written(self, word: str) -> None:
+        if self._counts:
+            work = partial(find_phrase, self._counts.corpus, word)
+            self._quoting.ask(work, self.selection.quoted.emit, self.notice.say)
+
     def _refuse(self, error: WordscopeError | None) -> None:
         self.problem.say(error)
         self.summary.hide()
@@ -173,15 +225,13 @@ class SlicesTab(CountsTab):
             each.box.setText(condition)
         self.compare()
 
-    def _show(self, grouping: Grouping, found: dict[str, np.ndarray], left_out: str) -> None:
-        """`left_out` says how often Chinese words stand where they are not counted."""
+    def _show(self, grouping: Grouping, found: _Rates) -> None:
         unit = _("per {tokens:,} tokens").format(tokens=PER)
         is_many = len(found) > len(SERIES)
         view = self.bars if grouping.numbers is None else self.plot
         for each in (self.plot, self.bars, self.heat_map):
             each.setVisible(each is (self.heat_map if is_many else view))
-        self.key.setVisible(is_many or bool(left_out))
-        self.key.setText(left_out and _("Not in this chart: {counts}").format(counts=left_out))
+        self.key.setVisible(is_many)
         if is_many:
             rates = np.array(list(found.values()))
             usual = rates @ grouping.tokens / grouping.tokens.sum()
@@ -191,7 +241,7 @@ class SlicesTab(CountsTab):
             units: Any = None if grouping.numbers is None else "columns"
             grid = Grid(quotient(rates, usual[:, None]), list(found), grouping.labels, Scale(3))
             meaning = meaning.format(column=grouping.title)
-            self.key.setText(f"{meaning} {self.key.text()}".strip())
+            self.key.setText(meaning)
             self.heat_map.show_grid(replace(grid, units=units, meaning=meaning))
         elif grouping.numbers is None:
             high = max(each.max() for each in found.values()) or 1
