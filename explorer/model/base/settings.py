@@ -26,6 +26,7 @@ class Option:
     advanced: bool = False
     from_corpus: bool = False  # it concerns columns, so a form shows it only where there are some
     is_condition: bool = False  # on the documents of a corpus
+    is_repeatable: bool = False  # its flag may be given again, and the values are joined by ;
     only_with: tuple[str, object] | None = None  # another setting's value, without which it is idle
 
     def allows(self, choice: str) -> bool:
@@ -48,7 +49,9 @@ def setting(default: object, option: Option) -> Any:
 class Settings:
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in dataclasses.fields(cls)}
+        """Return the fields that a person can set. Any other has no place in a form, or flag."""
+        fields = dataclasses.fields(cls)
+        return {each.name: each.metadata["option"] for each in fields if each.metadata}
 
     def __post_init__(self) -> None:
         for name, option in self.options().items():
@@ -70,7 +73,8 @@ class Settings:
         return {name: value for name, value in values.items() if not is_idle(name)}
 
     def to_json(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        """Return the value of each option."""
+        return {name: getattr(self, name) for name in self.options()}
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:

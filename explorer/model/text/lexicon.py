@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
 from explorer.model.base.scripts import simplified
-from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.settings import TOKENIZER_VERSION, CorpusSettings
 from explorer.model.text.tokenizing.spelling import normalise
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
@@ -52,6 +52,7 @@ class Lexicon:
     words: Sequence[str]
     counts: np.ndarray | None = None
     origin: Origin | None = None
+    tokenizer_version: int = TOKENIZER_VERSION  # for typed text, where no origin names one
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -97,7 +98,9 @@ class Lexicon:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.origin.settings if self.origin else CorpusSettings(keep_case=True))
+        if self.origin:
+            return Tokenizer(self.origin.settings)
+        return Tokenizer(CorpusSettings(keep_case=True, tokenizer_version=self.tokenizer_version))
 
     def spelled(self, typed: str) -> str:
         return self.tokenizer.merged(self.tokenizer.spelled(typed))

@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ def pack_corpus(corpus: Corpus) -> TensorFile:
     description = {
         "content": "corpus",
         "name": corpus.name,
-        "settings": corpus.settings.to_json(),
+        "settings": asdict(corpus.settings),
         "totals": corpus.totals,
         **{name: getattr(corpus, name) for name in _FACTS},
     }

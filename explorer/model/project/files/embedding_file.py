@@ -104,9 +104,12 @@ def pack_embedding(model: Embedding) -> TensorFile:
     if lexicon.counts is not None:
         arrays["counts"] = lexicon.counts
     if origin:
-        description |= {"corpus_settings": origin.settings.to_json(), "min_count": origin.min_count}
+        description["corpus_settings"] = dataclasses.asdict(origin.settings)
+        description["min_count"] = origin.min_count
         arrays |= string_arrays("dropped_words", origin.dropped_words)
         arrays["dropped_counts"] = origin.dropped_counts
+    else:
+        description["tokenizer_version"] = lexicon.tokenizer_version
     if subwords := model.subwords:
         arrays |= string_arrays("pieces", subwords.pieces)
         arrays |= {"piece_rows": subwords.rows, "piece_examples": subwords.examples}
@@ -119,7 +122,7 @@ def unpack_embedding(file: TensorFile) -> Embedding:
     described = file.description
     model = Embedding(
         described["kind"],
-        Lexicon(file.strings("words"), file.arrays.get("counts"), _origin(file)),
+        _lexicon(file),
         {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
         described["record"] and TrainingRecord.from_json(described["record"]),
         described["vector"],
@@ -141,12 +144,14 @@ def _subwords(file: TensorFile) -> Subwords | None:
     )
 
 
-def _origin(file: TensorFile) -> Origin | None:
+def _lexicon(file: TensorFile) -> Lexicon:
+    words, counts = file.strings("words"), file.arrays.get("counts")
     if "corpus_settings" not in file.description:
-        return None
-    return Origin(
+        return Lexicon(words, counts, tokenizer_version=file.description["tokenizer_version"])
+    origin = Origin(
         CorpusSettings.from_json(file.description["corpus_settings"]),
         file.description["min_count"],
         file.strings("dropped_words"),
         file.arrays["dropped_counts"],
     )
+    return Lexicon(words, counts, origin)

@@ -56,7 +56,16 @@ def _to_version_2(saved: Saved) -> None:
         saved["facts"]["asked"] = _as_asked(saved["order"]["settings"])
 
 
-_STEPS: tuple[Callable[[Saved], None], ...] = (_to_version_2,)
+def _to_version_3(saved: Saved) -> None:
+    """Name the tokenizer's rules. Versions 1 and 2 each had their own, of the same number."""
+    content = saved.get("content")
+    if content in ("corpus", "embedding", "network"):
+        # Vectors that came without a corpus have no settings to hold it.
+        holder = saved["settings"] if content == "corpus" else saved.get("corpus_settings", saved)
+        holder["tokenizer_version"] = saved["format"]
+
+
+_STEPS: tuple[Callable[[Saved], None], ...] = (_to_version_2, _to_version_3)
 FORMAT_VERSION = 1 + len(_STEPS)
 
 

@@ -26,12 +26,25 @@ _CHANGES_LENGTH = regex.compile(
     f"[İ{''.join(old for old, new in _REPLACEMENTS.items() if len(new) != 1)}]"
 )
 _WRAPPED_HAN = regex.compile(r"(?<=\p{Han})[ \t]*\n(?=\p{Han})")
+# Elsewhere the full-width stop and comma are Chinese punctuation, as in 2019，2020.
+_WIDE_MARK = re.compile(
+    r"[＆＋＃．，](?:(?<=[＆＋＃])"
+    r"|(?<=\d．)(?=\d)|(?<=[A-Za-zＡ-Ｚａ-ｚ]．)|(?<=\d\s．)(?=\s\d)"
+    r"|(?<=[０-９]，)(?<![０-９]{4}，)(?=[０-９]{3}(?![０-９])))"
+)
+
+
+def narrow_marks(text: str) -> str:
+    """Return the text with half-width marks in words and numbers such as Ｃ＋＋ and ８．８."""
+    return _WIDE_MARK.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
 
 
 def normalise(text: str, keep_case: bool = False) -> str:
     if not text.isascii():
         text = _REPLACEABLE.sub(lambda match: _REPLACEMENTS[match[0]], text)
-        text = _CURLY_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text))
+        text = unicodedata.normalize("NFC", text)
+        if "’" in text:
+            text = _CURLY_APOSTROPHE.sub("'", text)
         if text.find("\n", 0, -1) >= 0:  # Chinese is hard-wrapped in the middle of words
             text = _WRAPPED_HAN.sub("", text)
     return text if keep_case else text.lower()

@@ -2,6 +2,9 @@
 
 Text is normalised and split at white space into pieces. A piece's tokens depend on nothing
 outside it, so whoever reads a large corpus can remember them for each distinct piece.
+
+What was saved goes on being cut by the rules that it was made under, which its settings name. So a
+change to any token needs a new `TOKENIZER_VERSION`, and must leave the earlier ones as they are.
 """
 
 from collections.abc import Iterator
@@ -10,16 +13,31 @@ import regex
 
 from explorer.model.base.scripts import simplified
 from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.tokenizing.chinese import HAN, SURNAME, is_known_word, segment
+from explorer.model.text.tokenizing.chinese import (
+    HAN,
+    SURNAME,
+    is_known_word,
+    lettered_word,
+    segment,
+)
 from explorer.model.text.tokenizing.dictionary import LETTER, Dictionary
-from explorer.model.text.tokenizing.spelling import is_punctuation, normalise
+from explorer.model.text.tokenizing.spaced_chinese import close_up
+from explorer.model.text.tokenizing.spelling import is_punctuation, narrow_marks, normalise
 from explorer.model.text.word_lists import merge_group
 
-# A run of Han; or a word, which may hold apostrophes (don't) and the marks of a number (3.14);
-# or any other single character.
-_TOKEN = regex.compile(
-    rf"(\p{{Han}}+)|{LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)|[\u200c\u200d]){LETTER}+)*|\X", regex.V1
+# A word may hold apostrophes (don't) and the marks of a number (3.14).
+_WORD = rf"{LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)|[\u200c\u200d]){LETTER}+)*"
+_CASED = r"[\p{Lu}\p{Ll}]"
+# U.S. and Ph.D., AT&T, C++ and C#. The parts are short, unlike those of end.Next and fish&chips.
+_MARKED_WORD = (
+    rf"(?:(?:{_CASED}|[Pp]h)\.(?:{_CASED}\.)+(?:{_CASED}(?!{LETTER}))?"
+    rf"|{_CASED}{{1,2}}&{_CASED}{{1,2}}(?!{_CASED})"
+    rf"|(?:{_CASED}+\+\+|{_CASED}#(?!\d))(?![{_CASED}+#]))"
+    rf"(?:'s(?!{LETTER}))?"
 )
+# Each gives a run of Han, or else a word or any other single character.
+_PLAIN_TOKEN = regex.compile(rf"(\p{{Han}}+)|({_WORD}|\X)", regex.V1)
+_TOKEN = regex.compile(rf"(\p{{Han}}+)|({_MARKED_WORD}|{_WORD}|\X)", regex.V1)
 _CHARACTER = regex.compile(r"\X")
 _CLAUSE_ENDS = frozenset("，。、；：！？")
 
@@ -27,11 +45,13 @@ _CLAUSE_ENDS = frozenset("，。、；：！？")
 class Tokenizer:
     def __init__(self, settings: CorpusSettings) -> None:
         self.settings = settings
+        is_automatic = settings.tokenizer == "auto"
+        self._joins_surnames = is_automatic and settings.tokenizer_version >= 2
+        self._narrows_marks = settings.tokenizer_version >= 3
+        self._keeps_words_whole = is_automatic and settings.tokenizer_version >= 3
         groups = [group for line in settings.merges if (group := merge_group(line))]
         whole = [*settings.dictionary, *(entry for group in groups for entry in group)]
-        self._dictionary = Dictionary(
-            simplified(normalise(each, settings.keep_case)) for each in whole
-        )
+        self._dictionary = Dictionary(simplified(self._normalised(each)) for each in whole)
         self._clause_ends = _CLAUSE_ENDS.difference(*whole)
         self._stop_words = {simplified(self.spelled(word)) for word in settings.stop_words}
         self._merged = {
@@ -42,7 +62,7 @@ class Tokenizer:
 
     def spelled(self, typed: str) -> str:
         """As the text would have it, were it one token."""
-        word = "_".join(normalise(typed, self.settings.keep_case).split())
+        word = "_".join(self._normalised(typed).split())
         return simplified(word) if self.settings.simplify else word
 
     def merged(self, token: str) -> str:
@@ -64,7 +84,9 @@ class Tokenizer:
         return self.tokenize(left) + self.tokenize(right) == self.tokenize(left + right)
 
     def pieces(self, text: str) -> list[str]:
-        text = normalise(text, self.settings.keep_case)
+        text = self._normalised(text)
+        if self._keeps_words_whole and not text.isascii():
+            text = close_up(text)
         if self._dictionary.has_phrases:
             text = " ".join(text.split())
             text = self._dictionary.join_phrases(text, simplified(text))
@@ -74,11 +96,13 @@ class Tokenizer:
         # The segmenter knows Simplified words far better, so it works on the folded text, and
         # the original is cut at the same offsets.
         folded = simplified(piece)
-        spelled = folded if self.settings.simplify else piece
+        words = self._split_folded(folded)
+        if self.settings.simplify or folded == piece:
+            return words
         tokens = []
         start = 0
-        for word in self._split_folded(folded):
-            tokens.append(spelled[start : start + len(word)])
+        for word in words:
+            tokens.append(piece[start : start + len(word)])
             start += len(word)
         return tokens
 
@@ -98,13 +122,18 @@ class Tokenizer:
     def keeps(self, token: str) -> bool:
         return not (self.drops_as_punctuation(token) or self.is_stop_word(token))
 
-    def _split_folded(self, piece: str) -> Iterator[str]:
+    def _normalised(self, text: str) -> str:
+        if self._narrows_marks and not text.isascii():
+            text = narrow_marks(text)
+        return normalise(text, self.settings.keep_case)
+
+    def _split_folded(self, piece: str) -> list[str]:
+        words = []
         done = 0
-        for start, end in self._entries_in(piece):
-            yield from self._split_plain(piece[done:start])
-            yield piece[start:end]
+        for start, end in self._entries_in(piece) if self._dictionary.words else ():
+            words += [*self._split_plain(piece[done:start]), piece[start:end]]
             done = end
-        yield from self._split_plain(piece[done:])
+        return words + self._split_plain(piece[done:])
 
     def _entries_in(self, piece: str) -> Iterator[tuple[int, int]]:
         """A given name takes in the surname before it, if the segmenter knows the two as one.
@@ -113,19 +142,38 @@ class Tokenizer:
         """
         done = 0
         for start, end in self._dictionary.find(piece):
-            surnames = (
-                range(max(start - 2, done), start) if self.settings.tokenizer == "auto" else ()
-            )
+            surnames = range(max(start - 2, done), start) if self._joins_surnames else ()
             whole = (at for at in surnames if SURNAME.fullmatch(piece, at, start))
             yield next((at for at in whole if is_known_word(piece[at:end])), start), end
             done = end
 
-    def _split_plain(self, text: str) -> Iterator[str]:
+    def _split_plain(self, text: str) -> list[str]:
         if self.settings.tokenizer == "characters":
-            yield from _CHARACTER.findall(text)
-        elif self.settings.tokenizer == "auto":
-            for match in _TOKEN.finditer(text):
-                # The segmenter would split café and Cyrillic words, so it sees only Han.
-                yield from segment(match[0]) if match[1] else (match[0],)
-        elif text:
-            yield text
+            return _CHARACTER.findall(text)
+        if self.settings.tokenizer == "whitespace" or (text.isascii() and text.isalnum()):
+            return [text] if text else []
+        parts = (_TOKEN if self._keeps_words_whole else _PLAIN_TOKEN).findall(text)
+        if self._keeps_words_whole and not text.isascii():
+            _join_lettered_words(parts)
+        words = []
+        for han, other in parts:
+            if han:  # the segmenter would split café and Cyrillic words, so it sees only Han
+                words += segment(han)
+            elif other:
+                words.append(other)
+        return words
+
+
+def _join_lettered_words(parts: list[tuple[str, str]]) -> None:
+    """Move to each word in letters the characters that belong with it, from the runs beside it."""
+    for at, (_han, letters) in enumerate(parts):
+        if letters.isalnum():
+            before = parts[at - 1][0] if at else ""
+            after = parts[at + 1][0] if at + 1 < len(parts) else ""
+            left, right = lettered_word(before, letters, after) if before or after else (0, 0)
+            if left:
+                parts[at - 1] = (before[:-left], "")
+                letters = before[-left:] + letters
+            if right:
+                parts[at + 1] = (after[right:], "")
+            parts[at] = ("", letters + after[:right])
