@@ -48,6 +48,53 @@ def test_wildcards_and_patterns():
             find(corpus, query)
 
 
+def test_a_pattern_ignores_case_unless_the_corpus_keeps_it():
+    text = "The WHO asked who runs the UN."
+    assert matches(corpus_of(text), "/^(WHO|UN)$/") == ["WHO", "who", "UN"]
+    assert matches(corpus_of(text), r"/^\S\W*N$/") == ["UN"]
+    assert matches(corpus_of(text, keep_case=True), "/^(WHO|UN)$/") == ["WHO", "UN"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("oslo|BERN", ["Bern", "Oslo"]),
+        ("oslo | zebra | oslo |", ["Oslo"]),
+        ("new|new york|os*", ["New York", "Oslo", "new"]),
+        ("/^(b|x)ern$/|/^osl/", ["Bern", "Oslo"]),
+        ('"北京"｜"大学"', ["北京", "大学"]),
+        ('"left|right"', ["left|right"]),
+        ("|", ["|"]),
+    ],
+)
+def test_a_bar_finds_either(query, expected):
+    corpus = corpus_of("Bern, New York and Oslo\nnew left|right 北京大学")
+    assert matches(corpus, query) == expected
+
+
+def test_the_forms_of_alternatives_may_differ_in_length():
+    found = find(corpus_of("rome and new york, then new york"), "rome|new york")
+    assert forms_of(found)[:2] == (["new york", "rome"], [2, 1])
+    assert matches(corpus_of("run|VERB run|NOUN", tokenizer="whitespace"), "run|verb") == [
+        "run|VERB"
+    ]
+
+
+def test_words_with_marks_are_found_where_they_were_written():
+    corpus = corpus_of("Ｕ．Ｎ． staff use C++, not C.\n他 的 T 恤 在 图 书 馆 ， 值 ９ ． ５ 元")
+    for query, written in {
+        "u.n.": "Ｕ．Ｎ．",
+        "U.N": "Ｕ．Ｎ．",
+        "use c++": "use C++",
+        "c": "C",
+        "t恤": "T 恤",
+        "图书馆": "图 书 馆",
+        '"书馆"': "书 馆",
+        "9.5": "９ ． ５",
+    }.items():
+        assert matches(corpus, query) == [written]
+
+
 def test_chinese_is_found_however_it_was_segmented():
     chance = random.Random(0)
     parts = ["贾宝玉", "寶玉", "笑道", "笑", "道理", "宝钗", "，", "T恤", "玉笑", "林黛玉"]

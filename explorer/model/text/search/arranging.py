@@ -42,18 +42,18 @@ class Forms(NamedTuple):
 
 
 def forms_of(found: Occurrences) -> Forms:
-    """What a wildcard has matched, or the aliases of a word. A phrase has none."""
+    """What a wildcard or alternatives have matched, or a word's aliases. A phrase has none."""
     if found.trims is not None or found.tokens.shape[1] > 1 or not len(found):
         return Forms([], [], np.zeros(len(found), int))
     corpus = found.corpus
     first, last = found.ends
-    length = int(last[0] - first[0]) + 1
     kinds = np.zeros(len(found), np.int64)
-    for at in range(length):
-        keys = kinds * len(corpus.types) + corpus.token_ids[first + at]
+    for at in range(int((last - first).max()) + 1):
+        ids = np.where(first + at <= last, corpus.token_ids[np.minimum(first + at, last)], -1)
+        keys = kinds * (len(corpus.types) + 1) + ids
         _keys, examples, kinds, counts = np.unique(keys, True, True, True)
     order = np.argsort(-counts, kind="stable")
-    tokens = (corpus.token_ids[at : at + length] for at in first[examples[order[:_MOST_FORMS]]])
+    tokens = (corpus.token_ids[first[at] : last[at] + 1] for at in examples[order[:_MOST_FORMS]])
     names = [" ".join(corpus.types[each] for each in ids) for ids in tokens]
     return Forms(names, counts[order[:_MOST_FORMS]].tolist(), np.argsort(order)[kinds])
 

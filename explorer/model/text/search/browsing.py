@@ -49,9 +49,9 @@ def zipf_points(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     return ranks, vocabulary.counts[ranks - 1]
 
 
-def words_matching(words: Sequence[str], pattern: str) -> list[str]:
+def words_matching(words: Sequence[str], pattern: str, keep_case: bool = True) -> list[str]:
     try:
-        search = regex.compile(pattern).search
+        search = regex.compile(pattern, 0 if keep_case else regex.IGNORECASE).search
         return [word for word in words if search(word, timeout=1)]
     except (regex.error, TimeoutError, OverflowError, RecursionError) as error:
         message = _("“{pattern}” does not work as a regular expression: {reason}.")

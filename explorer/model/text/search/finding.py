@@ -26,6 +26,10 @@ _MOST_CHARACTERS = 500
 _QUOTED = regex.compile(r'"(.+)"|“(.+)”|「(.+)」', regex.DOTALL)
 _TERM = regex.compile(r"(?<!\S)/(?P<pattern>\S.*?)/(?!\S)|\S+")
 _STAR = regex.compile("[*＊]")
+# What lies between bars. A bar within quotation marks or a pattern belongs to those.
+_ALTERNATIVE = regex.compile(
+    r'(?:(?<![^\s|｜])(?:".+?"|“.+?”|「.+?」|/\S.*?/)(?![^\s|｜])|[^|｜])+', regex.DOTALL
+)
 
 
 def find(corpus: Corpus, query: str, where: str | None = None) -> Occurrences:
@@ -34,29 +38,57 @@ def find(corpus: Corpus, query: str, where: str | None = None) -> Occurrences:
     if not 0 < len(query) <= _MOST_CHARACTERS:
         message = _("Type a word or a phrase, of up to {most} characters.")
         raise WordscopeError(message.format(most=_MOST_CHARACTERS))
-    tokenizer = corpus.lexicon.tokenizer
-    terms = list(_TERM.finditer(query))
-    if quoted := _QUOTED.fullmatch(query):
-        found = find_phrase(corpus, quoted[quoted.lastindex or 0])
-    elif any(each["pattern"] or _STAR.search(each[0]) for each in terms):
-        found = find_sequence(corpus, query, [t for each in terms for t in _tests(corpus, each)])
-    elif len(tokenizer.tokenize(query)) == 1:
-        found = _word(corpus, query)
-    else:
-        found = find_phrase(corpus, query)
-    return within(found, where)
+    found = [_find_one(corpus, each) for each in _alternatives(corpus, query)]
+    return within(_united(query, found) if len(found) > 1 else found[0], where)
 
 
 def not_found(found: Occurrences, query: str, where: str | None = None) -> Uncounted:
     """Count what `find` passed over, if it took the query for one Chinese word."""
     is_pattern = _STAR.search(query) or any(each["pattern"] for each in _TERM.finditer(query))
-    if is_pattern or found.trims is not None:  # a phrase is found however it was segmented
+    is_phrase = found.trims is not None  # which is found however it was segmented
+    if is_pattern or is_phrase or len(_alternatives(found.corpus, query)) > 1:
         return Uncounted()
     return uncounted(found.corpus, query.strip(), where)
 
 
 def within(found: Occurrences, where: str | None) -> Occurrences:
     return found[documents_meeting(found.corpus, where)[found.documents]] if where else found
+
+
+def _alternatives(corpus: Corpus, query: str) -> list[str]:
+    """Return the queries that bars divide it into, unless it is a token of the text as it is."""
+    parts = [part for each in _ALTERNATIVE.findall(query) if (part := each.strip())]
+    is_whole = parts in ([], [query]) or corpus.lexicon.tokenizer.spelled(query) in corpus.types
+    return [query] if is_whole else parts
+
+
+def _find_one(corpus: Corpus, query: str) -> Occurrences:
+    tokenize = corpus.lexicon.tokenizer.tokenize
+    terms = list(_TERM.finditer(query))
+    if quoted := _QUOTED.fullmatch(query):
+        return find_phrase(corpus, quoted[quoted.lastindex or 0])
+    if any(each["pattern"] or _STAR.search(each[0]) for each in terms):
+        return find_sequence(corpus, query, [t for each in terms for t in _tests(corpus, each)])
+    if len(tokenize(query)) == 1:
+        return _word(corpus, query)
+    if len(tokenize(f"{query}.")) == 1:  # initials, typed without their last stop
+        return _united(query, [_word(corpus, f"{query}."), find_phrase(corpus, query)])
+    return find_phrase(corpus, query)
+
+
+def _united(query: str, parts: list[Occurrences]) -> Occurrences:
+    """Return all their hits in text order. Of those that start together, the longest stays."""
+    firsts, lasts = np.concatenate([each.ends for each in parts], axis=1)
+    trims = np.concatenate(
+        [np.zeros((len(each), 2), int) if each.trims is None else each.trims for each in parts]
+    )
+    order = np.lexsort((trims[:, 1], -lasts, trims[:, 0], firsts))
+    starts = np.stack([firsts, trims[:, 0]])[:, order]
+    order = order[np.diff(starts, prepend=-1).any(axis=0)]
+    found = Occurrences(
+        parts[0].corpus, (query,), firsts[:, None], None, lasts, trims if trims.any() else None
+    )
+    return found[order]
 
 
 def _word(corpus: Corpus, typed: str) -> Occurrences:
@@ -83,7 +115,8 @@ def _tests(corpus: Corpus, term: regex.Match[str]) -> list[np.ndarray]:
     if HAN.search(pattern) and not corpus.settings.simplify:
         types = list(map(simplified, types))
     needed = "" if term["pattern"] else max(parts, key=len)
-    matching = set(words_matching([each for each in types if needed in each], pattern))
+    candidates = [each for each in types if needed in each]
+    matching = set(words_matching(candidates, pattern, corpus.settings.keep_case))
     return [np.fromiter((each in matching for each in types), bool)]
 
 

@@ -56,7 +56,7 @@ class ConcordancePanel(Panel):
         hint = _("A word, a phrase, free* or /pattern/")
         self.box = WordBox(_("Find a word"), hint, workspace.corpus_completions)
         tip = _(
-            "* stands for any letters, or alone for any word. "
+            "* stands for any letters, or alone for any word, and a|b finds either. "
             'In "quotation marks", it is as written.'
         )
         self.box.setToolTip(tooltip(tip))
