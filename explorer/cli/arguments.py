@@ -15,6 +15,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.project.entries import read_item
 from explorer.model.project.files.embedding_file import load_embedding
 from explorer.model.project.files.tensor_file import is_tensor_file
+from explorer.model.text.columns import column_cautions
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.list_matches import list_matches
 from explorer.model.text.readers.file_sources import Files, ParallelFiles
@@ -64,6 +65,8 @@ def add_settings(parser: ArgumentParser, kind: type[Settings], title: str) -> No
             details = {"action": "store_true"}
         elif option.kind is tuple:
             details = {"metavar": f"FILE|{_BUILT_IN}" if option.built_in else "FILE"}
+        elif option.is_repeatable:
+            details = {"action": "append", "metavar": "NAME=TYPE"}
         elif option.choices and not (option.free_text or option.pattern):
             details["choices"] = list(option.choices)
         if details.get("default") is not None:
@@ -74,6 +77,8 @@ def add_settings(parser: ArgumentParser, kind: type[Settings], title: str) -> No
 def settings_from(arguments: Namespace, kind: type[S]) -> S:
     def value(name: str, option: Option) -> object:
         given = getattr(arguments, name)
+        if option.is_repeatable:
+            return given and "; ".join(given)
         if option.kind is not tuple:
             return given
         if given == _BUILT_IN and option.built_in:
@@ -101,7 +106,15 @@ def add_corpus(parser: ArgumentParser, role: str | None = None) -> None:
     add_settings(parser, CorpusSettings, _("corpus options"))
 
 
-def corpus_from(arguments: Namespace) -> Corpus:
+def corpus_from(arguments: Namespace, *conditions: str, by: str | None = None) -> Corpus:
+    """Read the corpus, and warn of any doubt about the columns that the command will use."""
+    corpus = _read(arguments)
+    for caution in column_cautions(corpus, [corpus.settings.where, *conditions], by):
+        warn(caution)
+    return corpus
+
+
+def _read(arguments: Namespace) -> Corpus:
     source = _source(arguments)
     settings = settings_from(arguments, CorpusSettings)
     if isinstance(source, Corpus):  # from a project: its own options hold, but for those given
@@ -115,6 +128,8 @@ def corpus_from(arguments: Namespace) -> Corpus:
     if corpus.text_column and corpus.columns and not (settings.text_column or arguments.role):
         message = _("The text was taken from the column “{column}” (--text-column).")
         warn(message.format(column=corpus.text_column))
+    if corpus.empty_rows and not arguments.role:
+        warn(_("Rows left out for having no text: {count:,}.").format(count=corpus.empty_rows))
     if corpus.skipped:
         warn(_("Skipped, as they are not text: {names}").format(names=", ".join(corpus.skipped)))
     return corpus

@@ -83,7 +83,8 @@ def _cooccur(arguments: Namespace) -> None:
 
 def _keywords(arguments: Namespace) -> None:
     top = arguments.top or (None if arguments.json else _KEYWORDS_IN_A_TABLE)
-    found = run_with_bar(find_keywords(corpus_from(arguments), arguments.a, arguments.b, top))
+    corpus = corpus_from(arguments, arguments.a, arguments.b)
+    found = run_with_bar(find_keywords(corpus, arguments.a, arguments.b, top))
     titles = (_("Word"), _("Slice"), "G²", _("Log ratio"), "p", _("Beyond chance"))
     rows = [
         (

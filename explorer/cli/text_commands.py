@@ -10,9 +10,11 @@ from explorer.cli.arguments import add_command, add_corpus, add_top, corpus_from
 from explorer.cli.output import run_with_bar, show_lines, show_result, warn
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.text.columns import offers
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.finding import search
 from explorer.model.text.search.inside import Uncounted, count_inside
+from explorer.model.text.values.typed_column import TYPES
 
 
 def register(commands: Any) -> None:
@@ -66,12 +68,12 @@ def _statistics(arguments: Namespace) -> None:
             table, [_("In longer words"), *map("{:,}".format, inside)], strict=True
         ):
             cells.append(more)
-    show_result(
-        arguments,
-        result,
-        [(label, f"{value:,}") for _key, label, value in figures],
-        table,
-    )
+    tables = [[[label, f"{value:,}"] for _key, label, value in figures], table]
+    if own := {name: each for name, each in offers(corpus).items() if name in corpus.columns}:
+        result["columns"] = {name: each.column.type for name, each in own.items()}
+        rows = [[name, _(TYPES[each.column.type]), each.summary] for name, each in own.items()]
+        tables.append([[_("Column"), _("Type"), _("Values")], *rows])
+    show_result(arguments, result, *tables)
 
 
 def _tokenize(arguments: Namespace) -> None:

@@ -51,7 +51,8 @@ def register(commands: Any) -> None:
         add_settings(parser, kind.settings_type, _("training options"))
     parser = add_command(commands, "drift", _drift, _("find the words whose use differs by period"))
     add_corpus(parser)
-    parser.add_argument("--by", required=True, metavar="COLUMN")
+    by = _("a column; add :month or :year to one of dates, to keep those whole")
+    parser.add_argument("--by", required=True, metavar="COLUMN", help=by)
     periods = _("so many periods of equal length, or of the largest groups")
     parser.add_argument("--periods", type=int, default=2, metavar="N", help=periods)
     add_top(parser, 20)
@@ -60,7 +61,8 @@ def register(commands: Any) -> None:
 
 def _drift(arguments: Namespace) -> None:
     settings = settings_from(arguments, SkipGramSettings)
-    work = find_drift(corpus_from(arguments), arguments.by, arguments.periods, settings)
+    corpus = corpus_from(arguments, by=arguments.by)
+    work = find_drift(corpus, arguments.by, arguments.periods, settings)
     show_drift(arguments, run_with_bar(work))
 
 

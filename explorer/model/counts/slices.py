@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.counts.cooccurrence import quotient
 from explorer.model.counts.tfidf import TfIdf
-from explorer.model.text.columns import column_title, distinct
+from explorer.model.text.columns import divisions, groups_by, offers
 from explorer.model.text.corpus import DOCUMENT, Corpus
-from explorer.model.text.readers.conditions import as_number
-from explorer.model.text.readers.tables.names import is_number
 
 PER = 10_000  # frequencies are for this many tokens
 _MOST_DOCUMENTS = 500
@@ -37,6 +36,7 @@ class Grouping:
     groups: np.ndarray  # (documents,) an index into `labels`, or past them for none
     tokens: np.ndarray  # (groups,) how many words each holds
     numbers: np.ndarray | None  # (groups,) places along an axis; None for mere categories
+    date_unit: str = ""  # numpy's code, if the numbers count days, months or years from 1970
 
 
 def groupings(counts: TfIdf) -> list[Grouping]:
@@ -44,7 +44,7 @@ def groupings(counts: TfIdf) -> list[Grouping]:
     lengths = document_lengths(corpus)
 
     found = []
-    for column in corpus.shown_columns:
+    for column, title in divisions(offers(corpus)).items():
         if (
             column == DOCUMENT
             and column not in corpus.columns
@@ -52,16 +52,16 @@ def groupings(counts: TfIdf) -> list[Grouping]:
         ):
             found.append(_by_position(corpus, lengths))
             continue
-        cells = corpus.column(column)
-        labels = distinct(cells).values
-        is_numeric = all(map(is_number, labels))
-        if not labels or len(labels) > (20 if is_numeric else 1) * _MOST_DOCUMENTS:
+        try:
+            labels, groups, keys = groups_by(corpus, column)
+        except WordscopeError:
+            continue  # its days cannot be told from its months, as the Corpus panel says
+        if not labels or len(labels) > (1 if keys is None else 20) * _MOST_DOCUMENTS:
             continue  # ids, or more text
-        index = {label: at for at, label in enumerate(labels)}
-        groups = np.array([index.get(each, len(labels)) for each in cells])
         tokens = np.bincount(groups, lengths, len(labels))[: len(labels)]
-        numbers = np.array(list(map(as_number, labels))) if is_numeric else None
-        found.append(Grouping(column, column_title(column), labels, groups, tokens, numbers))
+        numbers = None if keys is None else keys.astype(float)
+        unit = np.datetime_data(keys.dtype)[0] if keys is not None and keys.dtype != object else ""
+        found.append(Grouping(column, title, labels, groups, tokens, numbers, unit))
     return found or [_by_position(corpus, lengths)]
 
 

@@ -38,7 +38,8 @@ class Embedding:
             origin
             and record
             and record.corpus_hash == corpus.text_hash  # of what Keep only has kept
-            and replace(origin.settings, where=None) == replace(corpus.settings, where=None)
+            and replace(origin.settings, where=None, column_type=None)
+            == replace(corpus.settings, where=None, column_type=None)
             and self.lexicon.words == corpus.lexicon.words
         )
 

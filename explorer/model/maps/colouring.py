@@ -1,7 +1,5 @@
 """A colour for each point on a map, as a level on a scale or as one of a few categories."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,10 +11,10 @@ from explorer.model.embedding.pca import blocks
 from explorer.model.embedding.queries import Answer
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.regions import Describe, typical_words
-from explorer.model.text.readers.tables.names import is_number
+from explorer.model.text.values.typed_column import Groups
 
 CATEGORIES = 16  # that get a colour
-_FEWEST_LEVELS = 9  # of numbers, to be shown as a scale
+_FEWEST_LEVELS = 9  # of numbers or dates, to be shown as a scale
 TOP = 254  # the highest level of a scale
 NONE = 255  # the level of a word that has no value
 DENSEST = 31  # points on one pixel, past which its colour grows no deeper
@@ -26,7 +24,7 @@ _MOST_FITTED = 20_000
 @dataclass(frozen=True, eq=False)
 class Colouring:
     levels: np.ndarray  # (points,) uint8
-    names: list[str]  # of the categories, the largest first; or of the two ends of the scale
+    names: list[str]  # of the categories, or of the two ends of the scale
     is_scale: bool = False
     values: np.ndarray | None = None  # (points,) what the levels stand for
     title: str = ""  # what the colours are of
@@ -57,14 +55,21 @@ def by_similarity(vectors: Vectors, rows: np.ndarray, answer: Answer) -> Colouri
     return replace(_scale(vectors.cosines(answer.target)[rows]), title=_("Cosine"))
 
 
-def by_column(column: Sequence[str], rows: np.ndarray) -> Colouring:
-    values = [column[row].strip() for row in rows.tolist()]
-    kinds = [value for value, _count in Counter(filter(None, values)).most_common()]
-    if len(kinds) >= _FEWEST_LEVELS and all(map(is_number, kinds)):
-        return _scale(np.array([each.replace(",", ".") or "nan" for each in values], float))
-    levels = {value: at for at, value in enumerate(kinds[:CATEGORIES])}
-    found = np.array([levels.get(each, NONE) for each in values], np.uint8)
-    return Colouring(found, list(levels), values=np.array(values, object))
+def by_column(groups: Groups, rows: np.ndarray) -> Colouring:
+    """Many numbers or dates make a scale. A few are categories, and keep their order."""
+    labels, keys = groups.labels, groups.keys
+    indices = groups.indices[rows]
+    sizes = np.bincount(indices, minlength=len(labels))[: len(labels)]
+    shown = np.flatnonzero(sizes)
+    if keys is None:
+        shown = shown[np.argsort(-sizes[shown], kind="stable")][:CATEGORIES]
+    elif len(shown) >= _FEWEST_LEVELS:
+        ends = None if keys.dtype == object else [labels[shown[0]], labels[shown[-1]]]
+        return _scale(np.append(keys.astype(float), np.nan)[indices], ends)
+    levels = np.full(len(labels) + 1, NONE, np.uint8)
+    levels[shown] = np.arange(len(shown))
+    values = np.array([*labels, ""], object)[indices]
+    return Colouring(levels[indices], [labels[at] for at in shown], values=values)
 
 
 def by_cluster(

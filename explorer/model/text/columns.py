@@ -1,45 +1,135 @@
-"""A corpus's columns: the values that they hold, and the documents that conditions choose."""
+"""A corpus's columns: their types and groups, and the documents that conditions choose."""
 
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import regex
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
+from explorer.model.base.numerals import BLANKS
 from explorer.model.text.corpus import CHAPTER, DOCUMENT, Corpus
 from explorer.model.text.readers.conditions import (
-    ORDERS,
     Condition,
-    as_number,
     nothing_meets,
     parse_conditions,
+    types_by_column,
     written,
 )
 from explorer.model.text.readers.tables.columns import find_column
-from explorer.model.text.readers.tables.names import is_number
+from explorer.model.text.values.typed_column import (
+    DATE,
+    UNITS,
+    Groups,
+    TypedColumn,
+    type_column,
+)
 
 T = TypeVar("T")
 
 _MOST_OFFERED = 2000
-_DATE = regex.compile(r"\d{4}-\d\d(-\d\d([ T][\d:.]+Z?)?)?")
+_FEWEST_POINTS = 8  # on a line through time
 SENSE = N_("sense")  # of an occurrence on the map
-_BUILT_IN = (N_("chapter"), N_("file"), N_("folder"), N_("document"), SENSE)
+_BUILT_IN = (
+    *(N_("chapter"), N_("file"), N_("folder"), N_("subfolder"), N_("split"), N_("sheet")),
+    *(N_("list"), N_("document"), SENSE),
+)
+_UNIT_TITLES = {"year": N_("year"), "month": N_("month"), "day": N_("day")}
 
 
 class Offer(NamedTuple):
-    values: list[str]  # of a great many numbers, only some
-    is_ordered: bool  # numbers or dates, and then in order
+    values: list[str]  # in order, if they have one; of a great many, only some
+    column: TypedColumn
+    divisions: list[str]  # the ways to group by it, the most useful first, as in date:month
+
+    @property
+    def summary(self) -> str:
+        """Say its range or its first values, and how many cells are missing."""
+        values = self.values
+        if self.column.is_ordered and len(values) > 1:
+            shown = _("{low} to {high}").format(low=values[0], high=values[-1])
+        else:
+            shown = ", ".join([*(each[:20] for each in values[:3]), *["…"] * (len(values) > 3)])
+        if missing := self.column.missing:
+            return _("{values}; missing: {count:,}").format(values=shown, count=missing)
+        return shown
+
+    def meeting(self, conditions: Sequence[Condition]) -> list[str]:
+        """Return the values that meet these conditions, or none if one cannot be tested."""
+        column = self.column
+        if column.is_ordered:
+            stated = f"number-{'comma' if column.decimal_mark == ',' else 'point'}"
+            shown = type_column(column.name, self.values, DATE if column.type == DATE else stated)
+            column = replace(shown, day_first=column.day_first)
+        try:
+            met = [each.cells_meeting(column, self.values) for each in conditions]
+        except WordscopeError:
+            return []
+        return [value for value in self.values if all(value in each for each in met)]
 
 
+_types: WeakKeyDictionary[Corpus, dict[str, TypedColumn]] = WeakKeyDictionary()
 _offers: WeakKeyDictionary[Corpus, list[dict[str, Offer]]] = WeakKeyDictionary()
 
 
 def column_title(name: str) -> str:
+    column, _colon, unit = name.rpartition(":")
+    if column and unit in UNITS:
+        return _("{column} ({unit})").format(column=column, unit=_(_UNIT_TITLES[unit]))
     return _(name) if name in _BUILT_IN else name
+
+
+def stated_types_of(corpus: Corpus) -> dict[str, str]:
+    return types_by_column(corpus.settings.column_type, corpus.all_columns, corpus.name)
+
+
+def typed_column(corpus: Corpus, name: str) -> TypedColumn:
+    """Return a column with its type, which the rows that Keep only set aside help to decide."""
+    known = _types.setdefault(corpus, {})
+    if name not in known:
+        if _is_counted(corpus, name):
+            known[name] = type_column(name, corpus.column(name))
+        else:
+            parts = {each.position: each for each in corpus.records + corpus.filtered_out}
+            cells = (corpus.cell(parts[at], name) for at in sorted(parts))
+            known[name] = type_column(name, cells, stated_types_of(corpus).get(name))
+    return known[name]
+
+
+def column_and_unit(corpus: Corpus, division: str) -> tuple[TypedColumn, str | None]:
+    """Return the column that `year` or `date:month` names, and numpy's code for its unit."""
+    name, _colon, unit = division.rpartition(":")
+    if division in corpus.all_columns or unit.lower() not in UNITS:
+        name, unit = division, ""
+    column = typed_column(corpus, find_column(corpus.all_columns, name, corpus.name, "--by"))
+    if unit and column.type != DATE:
+        message = _("The column “{column}” holds no dates to group (--column-type).")
+        raise WordscopeError(message.format(column=column.name))
+    return column, UNITS.get(unit.lower())
+
+
+def groups_by(corpus: Corpus, division: str) -> Groups:
+    """Return the documents' groups by a column, or by the days, months or years of its dates."""
+    column, unit = column_and_unit(corpus, division)
+    return column.groups(corpus.column(column.name), unit)
+
+
+def ranks_in(corpus: Corpus, name: str) -> np.ndarray | None:
+    """Return each document's place in the order of a column of numbers or dates."""
+    column = typed_column(corpus, name)
+    if not column.is_ordered:
+        return None
+    return column.groups(corpus.column(name), "Y" if column.needs_an_answer else "s").indices
+
+
+def labels_in(corpus: Corpus, name: str) -> list[str]:
+    """Return each document's cell as a class to learn, or "" where it is missing."""
+    column = typed_column(corpus, name)
+    # Among ratings, a coder's "none" or "other" is a class.
+    return [e * (e in column.values or e not in BLANKS) for e in corpus.column(name)]
 
 
 def offers(corpus: Corpus, with_filtered_out: bool = False) -> dict[str, Offer]:
@@ -50,34 +140,50 @@ def offers(corpus: Corpus, with_filtered_out: bool = False) -> dict[str, Offer]:
     return _offers[corpus][with_filtered_out]
 
 
+def divisions(offered: dict[str, Offer]) -> dict[str, str]:
+    """Return the title of each way to group the documents."""
+    return {name: column_title(name) for each in offered.values() for name in each.divisions}
+
+
 def _offers_of(corpus: Corpus, is_whole: bool) -> dict[str, Offer]:
     records = corpus.records + corpus.filtered_out * is_whole
     found = {}
     for name in corpus.shown_columns:
-        if name in corpus.columns or name not in (CHAPTER, DOCUMENT):
-            cells = [corpus.cell(record, name) for record in records]
-        else:
+        if _is_counted(corpus, name):
             documents, chapters = corpus.totals
             numbers = corpus.document_chapters if name == CHAPTER else corpus.document_numbers
             every = np.arange(1, chapters + 1) if name == CHAPTER else np.arange(documents)
             numbers = every if is_whole else numbers[numbers >= (name == CHAPTER)]
             cells = list(map(str, _thinned(numbers.tolist())))
-        values, is_ordered = distinct(cells)
-        found[name] = Offer(_thinned(values) if is_ordered else values[:_MOST_OFFERED], is_ordered)
+            column = type_column(name, cells)
+        else:
+            cells = [corpus.cell(record, name) for record in records]
+            column = typed_column(corpus, name)
+        values = column.groups(cells, "Y" if column.needs_an_answer else None).labels
+        values = _thinned(values) if column.is_ordered else values[:_MOST_OFFERED]
+        found[name] = Offer(values, column, _divisions(column, cells))
     return {name: offer for name, offer in found.items() if offer.values}
+
+
+def _divisions(column: TypedColumn, cells: Sequence[str]) -> list[str]:
+    """The coarsest unit that gives enough points for a line comes first."""
+    if column.type != DATE:
+        return [column.name]
+    if column.needs_an_answer:
+        return [f"{column.name}:year", column.name]
+    sizes = {column.name: len(column.groups(cells).labels)}
+    for unit in ("month", "year"):
+        if 1 < (size := len(column.groups(cells, UNITS[unit]).labels)) < min(sizes.values()):
+            sizes[f"{column.name}:{unit}"] = size
+    return sorted(sizes, key=lambda name: (sizes[name] < _FEWEST_POINTS, sizes[name]))
 
 
 def _thinned(values: list[T]) -> list[T]:
     return [*values[: -1 : len(values) // _MOST_OFFERED + 1], *values[-1:]]
 
 
-def distinct(cells: list[str]) -> Offer:
-    values = list(filter(None, dict.fromkeys(cells)))
-    if all(map(is_number, values)):
-        return Offer(sorted(values, key=as_number), True)
-    if all(map(_DATE.fullmatch, values)):
-        return Offer(sorted(values), True)
-    return Offer(values, False)
+def _is_counted(corpus: Corpus, name: str) -> bool:
+    return name in (CHAPTER, DOCUMENT) and name not in corpus.columns
 
 
 def conditions_on(corpus: Corpus, text: str | None) -> list[Condition]:
@@ -88,34 +194,44 @@ def documents_meeting(corpus: Corpus, text: str | None) -> np.ndarray:
     """(documents,) bool. Some document must."""
     meets = np.ones(corpus.documents, bool)
     for condition in conditions_on(corpus, text):
-        is_counted = condition.column == DOCUMENT and DOCUMENT not in corpus.columns
-        if is_counted and condition.sign in ORDERS and is_number(limit := condition.values[0]):
-            meets &= ORDERS[condition.sign](corpus.document_numbers, as_number(limit))
+        name = condition.column
+        if _is_counted(corpus, name):
+            chapters = np.where(corpus.document_chapters, corpus.document_chapters, np.nan)
+            numbers = chapters if name == CHAPTER else corpus.document_numbers
+            meets &= condition.test_of_counts()(numbers)
         else:
-            meets &= np.fromiter(map(cache(condition.holds), corpus.column(condition.column)), bool)
+            cells = corpus.column(name)
+            met = condition.cells_meeting(typed_column(corpus, name), cells)
+            meets &= np.fromiter(map(met.__contains__, cells), bool)
     if not meets.any():
         raise nothing_meets(text, corpus.name)
     return meets
 
 
-def divided(corpus: Corpus, column: str, count: int) -> list[str]:
+def column_cautions(corpus: Corpus, conditions: Sequence[str | None], by: str | None) -> list[str]:
+    """Return what was guessed or left unread in the columns that a result rests on."""
+    names = [each.column for text in conditions for each in conditions_on(corpus, text)]
+    names += [column_and_unit(corpus, by)[0].name] if by else []
+    used = (name for name in dict.fromkeys(names) if not _is_counted(corpus, name))
+    return [caution for name in used if (caution := typed_column(corpus, name).caution)]
+
+
+def divided(corpus: Corpus, division: str, count: int) -> list[str]:
     """Conditions for up to so many periods of about equal length, or for the largest groups."""
-    column = find_column(corpus.all_columns, column, corpus.name, "--by")
-    cells = corpus.column(column)
-    values, is_ordered = distinct(cells)
+    column = column_and_unit(corpus, division)[0]
+    values, groups, _keys = groups_by(corpus, division)
     if len(values) < 2:
         message = _("The column {column} of {name} has only one value. Choose another (--by).")
-        raise WordscopeError(message.format(column=column, name=corpus.name))
-    index = {value: at for at, value in enumerate(values, 1)}
-    groups = [index.get(each, 0) for each in cells]
-    sizes = np.bincount(groups, np.diff(corpus.document_tokens))[1:]
-    if not is_ordered:
+        raise WordscopeError(message.format(column=column_title(division), name=corpus.name))
+    sizes = np.bincount(groups, np.diff(corpus.document_tokens))[: len(values)]
+    if not column.is_ordered:
         largest = np.argsort(-sizes, kind="stable")[:count].tolist()
-        return [str(Condition(column, "=", (values[at],))) for at in largest]
+        return [str(Condition(column.name, "=", (values[at],))) for at in largest]
     reached = sizes.cumsum()[:-1] / sizes.sum()
     cuts = {1 + int(np.abs(reached - at / count).argmin()) for at in range(1, count)}
     edges = range(len(values) + 1) if len(values) <= count else [0, *sorted(cuts), len(values)]
+    ends = [{">=": values[a], "<=": values[b - 1]} for a, b in pairwise(edges)]
     return [
-        written([Condition(column, ">=", (values[a],)), Condition(column, "<=", (values[b - 1],))])
-        for a, b in pairwise(edges)
+        written(Condition(column.name, sign, (value,)) for sign, value in each.items())
+        for each in ends
     ]

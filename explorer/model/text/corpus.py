@@ -17,8 +17,8 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
 from explorer.model.text.lexicon import Lexicon, Origin
-from explorer.model.text.settings import CorpusSettings
-from explorer.model.text.sources import Contents, Part
+from explorer.model.text.settings import TOKENIZER_VERSION, CorpusSettings
+from explorer.model.text.sources import Contents, Part, Source
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
 from explorer.model.text.vocabulary import Vocabulary
 
@@ -74,7 +74,6 @@ class Corpus:
     usual_document: str  # what a document is when the settings do not say
     text_hash: str  # SHA-256 of the text that is kept
     notes: list[str] = field(default_factory=list)  # what reading guessed, replaced or left out
-    doubtful: bytes = b""  # of a file whose encoding was an unsure guess; not saved
 
     @property
     def documents(self) -> int:
@@ -224,6 +223,15 @@ class Corpus:
         raw = _ArrayReader([self.text[each.start : each.end] for each in pieces])
         stream = io.TextIOWrapper(io.BufferedReader(raw), "utf-8")
         return nullcontext(OpenText(stream, pieces[0].encoding, raw.fraction_read))
+
+
+def with_tokenizer_version(settings: CorpusSettings, source: Source) -> CorpusSettings:
+    """Return the settings with the newest rules, unless they only repeat a corpus's reading."""
+    version = TOKENIZER_VERSION
+    if isinstance(source, Corpus):
+        own = replace(source.settings, column_type=settings.column_type)  # which cuts no word
+        version = own.tokenizer_version if own == settings else version
+    return replace(settings, tokenizer_version=version)
 
 
 class _ArrayReader(io.RawIOBase):

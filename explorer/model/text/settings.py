@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from explorer.model.base.decoding import ENCODINGS
 from explorer.model.base.language import N_
@@ -10,6 +10,7 @@ from explorer.model.text.word_lists import (
     parse_word_list,
 )
 
+TOKENIZER_VERSION = 3
 LABEL_COLUMN = Option(
     str,
     N_("Label column"),
@@ -111,6 +112,20 @@ class CorpusSettings(Settings):
             from_corpus=True,
         ),
     )
+    column_type: str | None = setting(
+        None,
+        Option(
+            str,
+            N_("Column types"),
+            N_(
+                "Corrects what a column is taken to hold, as in: date=date-dmy; code=category. "
+                "A type is number, number-point, number-comma, date, date-dmy, date-mdy, category "
+                "or text."
+            ),
+            from_corpus=True,
+            is_repeatable=True,
+        ),
+    )
     where: str | None = setting(
         None,
         Option(
@@ -192,6 +207,8 @@ class CorpusSettings(Settings):
             parse_lines=parse_merge_list,
         ),
     )
+    # Reading sets it, and what is saved keeps it. It is no choice, so it makes no two differ.
+    tokenizer_version: int = field(default=TOKENIZER_VERSION, compare=False)
 
     def document_unit(self, default: str) -> str:
         return self.document or ("chapter" if self.heading else default)

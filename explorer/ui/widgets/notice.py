@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QToolButton
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 
-_FLAG = re.compile(r" ?[(（]--[a-z-]+[)）]")
+_FLAG = re.compile(r" ?[(（]--(?:column-type .*date-mdy|[a-z-]+)[)）]")
 _MARGIN = 7
 
 

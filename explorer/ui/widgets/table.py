@@ -61,6 +61,7 @@ class Column:
     full_bar: float | None = None  # the value at which a bar behind the number fills its cell
     exported: Sequence[Any] | None = None  # in place of values that are shortened for the screen
     is_hidden: bool = False  # it is only exported
+    ranks: np.ndarray | None = None  # what it is sorted by, if not its values
 
 
 class _Model(QAbstractTableModel):
@@ -176,8 +177,10 @@ class Table(QTableView):
 
     def sort_by(self, column: int, falling: bool) -> None:
         model = self._model
-        values = self.columns[column].values
-        keys = np.asarray(values) if self.columns[column].number else np.array(values, "U24")
+        chosen = self.columns[column]
+        keys = chosen.ranks
+        if keys is None:
+            keys = np.asarray(chosen.values) if chosen.number else np.array(chosen.values, "U24")
         ranks = np.unique(keys[model.order], return_inverse=True)[1]
         model.beginResetModel()
         model.order = model.order[np.argsort(-ranks if falling else ranks, kind="stable")]

@@ -10,6 +10,7 @@ from explorer.model.project.files.corpus_file import pack_corpus, unpack_corpus
 from explorer.model.text.columns import divided, documents_meeting, offers
 from explorer.model.text.readers.conditions import Condition, parse_conditions
 from explorer.model.text.readers.preview import preview
+from explorer.model.text.values.typed_column import type_column
 from explorer.model.write_up import methods_paragraph
 from tests.corpora import corpus_of, documents_of
 
@@ -78,4 +79,5 @@ def test_a_tables_own_columns_keep_their_names_and_numbers(tmp_path):
 def test_any_value_can_be_written_in_a_condition(value):
     text = f"{Condition('c', '=', (value, 'other'))}; n > 1"
     first, _second = parse_conditions(text, ["c", "n"], "")
-    assert first.holds(value) and first.holds("other") and not first.holds("a")
+    cells = [value, "other", "a"]
+    assert first.cells_meeting(type_column("c", cells), cells) == {value, "other"}

@@ -1,9 +1,7 @@
 """Reading analogy questions, or word pairs with their ratings, as people publish them."""
 
 import csv
-import math
 import re
-import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +10,12 @@ from explorer.model.base.decoding import read_lines
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
+from explorer.model.base.numerals import is_number, read_either_way
+from explorer.model.base.separators import agreements
 from explorer.model.text.readers.archives import Member
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Row
-from explorer.model.text.readers.tables.workbook import sheet_rows
+from explorer.model.text.readers.tables import workbook
+from explorer.model.text.readers.tables.header import Row
 from explorer.model.text.settings import CorpusSettings
 
 _WORD_TITLE = re.compile(r"(?i)(?:word|term|单?词[语汇]?|詞)[ _]?[1-4abcd一二]?")
@@ -53,7 +53,7 @@ def read_items(path: Path, encoding: str | None, notes: Notes) -> Items:
     body = [cells for _line, cells in rows if len(cells) >= width]
     body = body[1:] or body  # the first may be a header
     columns = {at: [cells[at] for cells in body] for at in range(width)}
-    numeric = [at for at, each in columns.items() if 2 * sum(map(_is_rating, each)) >= len(each)]
+    numeric = [at for at, each in columns.items() if 2 * sum(map(is_number, each)) >= len(each)]
     worded = [at for at, each in columns.items() if at not in numeric and any(each)]
     # Numbers before the words count the lines, unless they are all that there is.
     after = [at for at in numeric if worded[1:] and at > worded[1]]
@@ -64,15 +64,15 @@ def read_items(path: Path, encoding: str | None, notes: Notes) -> Items:
 
 
 def _rows(path: Path, encoding: str | None, notes: Notes) -> list[Row]:
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        rows = sheet_rows(Reading(Member(path, path.name, 0), CorpusSettings(), notes))
+    if path.suffix.lower() in workbook.SUFFIXES:
+        sheets = workbook.sheets_of(Reading(Member(path, path.name, 0), CorpusSettings(), notes))
+        largest = sorted(sheets, key=lambda each: (each.is_visible, len(each.rows)))[-1:]
+        rows = [row for each in largest for row in each.rows]
         return [(line, [each.strip() for each in cells]) for line, cells in rows]
     lines = read_lines(path, encoding, notes)
     sample = [each for each in lines[:500] if each and each[0] not in ":：#"]
-    separator = next(
-        (mark for mark in "\t;,，|" if 2 * sum(e.count(mark) > 1 for e in sample) >= len(sample)),
-        "",
-    )
+    best, share = next(iter(agreements("\n".join(sample), "\t;,，|", fewest=3).items()))
+    separator = best if share >= 0.5 else ""
 
     def cells(line: str) -> list[str]:
         if not separator or separator not in line:
@@ -103,7 +103,7 @@ def _pairs(
         has_titles = any(map(_WORD_TITLE.fullmatch, cells)) or any(
             map(_SCORE_TITLE.search, cells[2:])
         )
-        is_named = has_titles and not _is_rating(rating)
+        is_named = has_titles and not is_number(rating)
         is_rated = _MISSING.fullmatch(rating) and len(cells) >= len(columns) - 1
         if is_wide and not is_named and (is_rated or any(map(_WORD_TITLE.fullmatch, titles))):
             break
@@ -119,12 +119,14 @@ def _pairs(
     named = [at for at in worded if _WORD_TITLE.fullmatch(cell(titles, at))]
     words = next((each[:2] for each in (named, varied, worded) if len(each) > 1), [0, 1])
     score = next((at for at in numeric if _SCORE_TITLE.search(cell(titles, at))), numeric[0])
+    # No rating reaches a thousand, so its comma is a decimal one.
+    mark = "," if any("," in each for each in columns[score]) else "."
     items = []
     for line, cells in rows[start:] or rows:
         item = [cell(cells, at) for at in (*words, score)]
-        if not (all(item) and _is_rating(item[2])):
+        if not (all(item) and is_number(item[2])):
             raise _misfit(path, line, cells)
-        items.append([*item[:2], _spelled(item[2])])
+        items.append([*item[:2], str(read_either_way(item[2], mark))])
     if all(_PART_OF_SPEECH.search(word) for item in items for word in item[:2]):
         items = [[a[:-2], b[:-2], rating] for a, b, rating in items]
     if len(columns) > 3:
@@ -157,17 +159,6 @@ def _analogies(
         found.sections.append(sections[line] if kind is None else cells[kind])
         found.fields.append(item)
     return found
-
-
-def _spelled(number: str) -> str:
-    return unicodedata.normalize("NFKC", number).replace(",", ".").replace("−", "-")
-
-
-def _is_rating(cell: str) -> bool:
-    try:
-        return math.isfinite(float(_spelled(cell)))
-    except ValueError:
-        return False
 
 
 def _misfit(path: Path, line: int, cells: list[str]) -> WordscopeError:

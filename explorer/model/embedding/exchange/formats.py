@@ -5,7 +5,8 @@ from enum import Enum, auto
 
 import regex
 
-from explorer.model.embedding.exchange.sheets import NUMBER, Layout, layout_of
+from explorer.model.base.numerals import NUMBER
+from explorer.model.embedding.exchange.sheets import Layout, layout_of
 from explorer.model.text.readers.archives import Member
 
 HEADER = regex.compile(r"\s*([0-9]+)[ \t]+([1-9][0-9]*)\s*")

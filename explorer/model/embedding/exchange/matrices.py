@@ -9,6 +9,7 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
+from explorer.model.base.numerals import is_number
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import Format, Opening
@@ -16,7 +17,7 @@ from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
 from explorer.model.embedding.exchange.sheets import Layout
 from explorer.model.embedding.exchange.word_files import INDEX_TITLES, array_in, word_table
 from explorer.model.text.readers.archives import Member
-from explorer.model.text.readers.tables.names import is_number, key
+from explorer.model.text.readers.tables.names import key
 from explorer.model.text.readers.tables.table import most_columns, width_of
 
 _BLOCK = 2048

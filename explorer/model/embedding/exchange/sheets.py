@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import regex
 
-NUMBER = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf(?:inity)?))"
-_NUMBER = regex.compile(NUMBER)
+from explorer.model.base.numerals import BLANKS, is_number
+from explorer.model.base.separators import agreements
+
 _FRACTION = regex.compile(r"\d[.,]\d")
 _TOP_ROWS = 5  # among which the numbers must start
 
@@ -32,7 +33,7 @@ class Layout:
 
 def layout_of(lines: list[str]) -> Layout | None:
     """From a file's first lines."""
-    found = (_layout(lines, separator) for separator in "\t;, ")
+    found = (_layout(lines, separator) for separator in agreements("\n".join(lines), "\t;, "))
     return next(filter(None, found), None)
 
 
@@ -51,7 +52,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.replace(",", ".")))
+    """A flawed number is still in a column of numbers."""
+    return is_number(cell) or (bool(cell) and cell in BLANKS) or cell.lstrip("+-").lower() == "inf"
 
 
 def _layout(lines: list[str], separator: str) -> Layout | None:

@@ -9,11 +9,11 @@ import numpy as np
 import regex
 
 from explorer.model.base.language import _
+from explorer.model.base.numerals import NUMBER
 from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import Opening
 from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
-from explorer.model.embedding.exchange.sheets import NUMBER
 from explorer.model.text.readers.archives import Member
 
 _NUMBERS_AT_ONCE = 30_000  # they are parsed holding the GIL

@@ -32,6 +32,7 @@ from explorer.model.networks.training.preparation import (
 )
 from explorer.model.networks.training.settings import ClassifierSettings, NetworkSettings
 from explorer.model.networks.training.trainer import NetworkTrainer, Run, with_results
+from explorer.model.text.columns import labels_in
 
 S = TypeVar("S", bound=NetworkSettings)
 
@@ -109,7 +110,8 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         corpus = self.corpus
         settings = self.settings
         column = answer_column(corpus, settings.label_column, as_text=False)
-        texts, labels, lacking = yield from answered_rows(corpus, column)
+        cells = labels_in(corpus, column)
+        texts, labels, lacking = yield from answered_rows(corpus, cells)
         by_word = (
             self.vectors is not None or not texts or (is_mostly_han(texts) and len(texts) > 20_000)
         )
@@ -120,7 +122,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         cut = sum(len(each) > longest for each in tokens)
         rows = [at for at, e in enumerate(tokens) if e]
         lacking += len(texts) - len(rows)
-        documents = np.flatnonzero(list(map(bool, corpus.column(column))))[rows]
+        documents = np.flatnonzero(list(map(bool, cells)))[rows]
         texts = [texts[at] for at in rows]
         labels = [labels[at] for at in rows]
         tokens = [tokens[at][:longest] for at in rows]

@@ -50,7 +50,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         corpus = self.corpus
         reading = self.corpus.settings
         column = answer_column(corpus, self.settings.label_column, as_text=True)
-        texts, answers, lacking = yield from answered_rows(corpus, column)
+        texts, answers, lacking = yield from answered_rows(corpus, corpus.column(column))
         settings = replace(self.settings, label_column=column).filled(
             source_unit=usual_unit(texts), target_unit=usual_unit(answers), length=200
         )

@@ -14,6 +14,7 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import ARCHITECTURES
 from explorer.model.networks.data.dataset import Dataset
 from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.text.columns import labels_in
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.tables.columns import Columns, find_column, guess_label_column
 from explorer.model.text.readers.tables.names import ABOUT, LABEL, ends_in, key
@@ -66,7 +67,8 @@ def input_vectors(vectors: Vectors | None, dataset: Dataset, seed: int) -> np.nd
 def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
     if wanted := wanted or corpus.settings.label_column:
         return find_column(corpus.all_columns, wanted, corpus.name, "--label-column")
-    columns: Columns = {name: corpus.column(name) for name in corpus.columns}
+    cells_in = Corpus.column if as_text else labels_in
+    columns: Columns = {name: cells_in(corpus, name) for name in corpus.columns}
     if not as_text:
         columns = _being_coded(columns) or columns
     if (found := guess_label_column(columns, as_text)) is None:
@@ -121,12 +123,12 @@ def columns_note(corpus: Corpus, column: str, as_text: bool) -> list[str]:
     return [message.format(text=corpus.text_column, answer=column)]
 
 
-def answered_rows(corpus: Corpus, column: str) -> Work[tuple[list[str], list[str], int]]:
-    """The texts that have an answer in the column, those answers, and how many rows lack a side."""
+def answered_rows(corpus: Corpus, cells: list[str]) -> Work[tuple[list[str], list[str], int]]:
+    """The texts that have an answer in `cells`, those answers, and how many rows lack a side."""
     texts = []
     answers = []
     ticker = Ticker()
-    for document, answer in enumerate(corpus.column(column)):
+    for document, answer in enumerate(cells):
         if answer:
             texts.append(corpus.document_text(document))
             answers.append(answer)

@@ -1,16 +1,21 @@
 """Choosing documents by their columns: `party = Democratic; year < 1900`."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import datetime
+from typing import Any
 
+import numpy as np
 import regex
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.numerals import is_missing, is_number, read_either_way
 from explorer.model.text.readers.tables.columns import find_column
-from explorer.model.text.readers.tables.names import is_number, key
+from explorer.model.text.readers.tables.names import key
+from explorer.model.text.values.dates import date_of_number, read_date, read_span
+from explorer.model.text.values.typed_column import DATE, NUMBER, TypedColumn, stated_types
 
 _CONDITION = regex.compile(r"(.+?)\s*(<=|>=|!=|==|[=<>≤≥≠＝])\s*(.*)", regex.DOTALL)
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "＝": "="}
@@ -28,22 +33,105 @@ class Condition:
     def __str__(self) -> str:
         return f"{self.column} {self.sign} {' | '.join(map(_quoted, self.values))}"
 
-    def holds(self, value: str) -> bool:
-        if self.sign not in ORDERS:
-            return (key(value) in self._keys) == (self.sign == "=")
-        pair = (value, self.values[0])
-        if all(map(is_number, pair)):
-            return ORDERS[self.sign](*map(as_number, pair))
-        return bool(value) and ORDERS[self.sign](*map(key, pair))  # right for 1999-12-31
+    def cells_meeting(self, column: TypedColumn, cells: Iterable[str]) -> set[str]:
+        """Return those of a column's cells that meet it. A missing value is in no range."""
+        cells = set(cells)
+        found = self._met(column, cells)
+        if column.needs_an_answer and found != self._met(column.swapped, cells):
+            raise column.question()
+        return found
 
-    @cached_property
-    def _keys(self) -> set[str]:
-        """A cell may have quotation marks of its own."""
-        return {key(form) for each in self.values for form in (each, f'"{each}"')}
+    def test_of_counts(self) -> Callable[[Any], Any]:
+        """Return its test for the number of a chapter or a document, or for an array of those.
+
+        NaN stands for what lies before the first chapter.
+        """
+        limits = [_number(self.column, each) for each in self.values if each or self.sign in ORDERS]
+        if self.sign in ORDERS:
+            return lambda numbers: ORDERS[self.sign](numbers, limits[0])
+        takes_none = "" in self.values
+
+        def test(numbers: Any) -> Any:
+            is_equal = np.isnan(numbers) & takes_none
+            for limit in limits:
+                is_equal |= numbers == limit
+            return is_equal == (self.sign == "=")
+
+        return test
+
+    def _met(self, column: TypedColumn, cells: set[str]) -> set[str]:
+        values = {cell: column.values[cell] for cell in cells if cell in column.values}
+        if self.sign in ORDERS:
+            side_of = _comparison(column, self.values[0])
+            return {cell for cell, each in values.items() if ORDERS[self.sign](side_of(each), 0)}
+        # A cell may have quotation marks of its own.
+        keys = {key(form) for each in self.values for form in (each, f'"{each}"')}
+        equal = {cell for cell in cells if key(cell) in keys}
+        for limit in self.values if column.is_ordered else ():
+            if is_missing(limit):
+                equal |= cells - values.keys()
+            elif key(limit) not in map(key, column.unreadable):
+                side_of = _comparison(column, limit)
+                equal |= {cell for cell, each in values.items() if not side_of(each)}
+        return equal if self.sign == "=" else cells - equal
 
 
-def as_number(text: str) -> float:
-    return float(text.replace(",", "."))
+def _comparison(column: TypedColumn, limit: str) -> Callable[[Any], int]:
+    """Return a function that gives −1, 0 or 1 for a value before, at or after the limit."""
+    if column.type == DATE:
+        start, end = _span(column, limit)
+
+        def side_of(moment: datetime) -> int:
+            # Only where both name their time zones are two instants compared.
+            if (moment.tzinfo is None) != (start.tzinfo is None):
+                moment = moment.replace(tzinfo=start.tzinfo)
+            return (moment >= end) - (moment < start)
+
+        return side_of
+    if column.type == NUMBER:
+        number = _number(column.name, limit, column.decimal_mark)
+        return lambda value: (value > number) - (value < number)
+    if is_number(limit) or read_date(limit) or read_date(limit, day_first=True):
+        message = _(
+            "The column “{column}” holds words such as “{cell}”, which cannot be compared with "
+            "{limit}. If it should hold numbers or dates, set its type (--column-type)."
+        )
+        odd = (e for e in column.values if not (is_number(e) or read_date(e) or is_missing(e)))
+        cell = next(odd, next(iter(column.values), ""))[:30]
+        raise WordscopeError(message.format(column=column.name, cell=cell, limit=limit))
+    word = key(limit)
+    return lambda value: (key(value) > word) - (key(value) < word)
+
+
+def _number(column: str, limit: str, decimal_mark: str = ".") -> float:
+    if (number := read_either_way(limit, decimal_mark)) is None:
+        message = _("The column “{column}” holds numbers, and “{limit}” is none.")
+        raise WordscopeError(message.format(column=column, limit=limit))
+    return number
+
+
+def _span(column: TypedColumn, limit: str) -> tuple[datetime, datetime]:
+    """Return the time that a limit covers. Its day and month are ordered as the column's are."""
+    if len(limit) > 4 and (moment := date_of_number(limit)):
+        limit = moment.isoformat()[: {5: 10, 6: 7, 8: 10}.get(len(limit))]
+    usual, other = (read_span(limit, bool(column.day_first) == is_so) for is_so in (True, False))
+    if column.day_first is None and usual and other and usual != other:
+        message = _("{limit} could start with the day or the month. Write {one} or {other}.")
+        one, another = usual[0].date(), other[0].date()
+        raise WordscopeError(message.format(limit=limit, one=one, other=another))
+    if (span := usual or other) is None:
+        message = _(
+            "The column “{column}” holds dates, and “{limit}” is none. "
+            "Write one like 2021, 2021-03 or 2021-03-14."
+        )
+        raise WordscopeError(message.format(column=column.name, limit=limit))
+    return span
+
+
+def types_by_column(stated: str | None, columns: Sequence[str], owner: str) -> dict[str, str]:
+    """Return the type that the setting gives to each column that it names."""
+    pairs = stated_types(stated)
+    return {find_column(columns, name, owner, "--column-type"): kind for name, kind in pairs}
 
 
 def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> list[Condition]:
@@ -75,7 +163,7 @@ def short_name(conditions: Sequence[Condition]) -> str:
     signs = [each.sign for each in conditions]
     values = [" | ".join(each.values) for each in conditions]
     if signs == [">=", "<="] and conditions[0].column == conditions[1].column:
-        return "–".join(dict.fromkeys(values))
+        return (" – " if "-" in "".join(values) else "–").join(dict.fromkeys(values))
     if len(signs) == 1:
         return f"{signs[0]} {values[0]}".removeprefix("= ")
     return written(conditions) or _("All")

@@ -20,11 +20,12 @@ from explorer.model.text.readers.archives import (
     is_hidden,
     members_of,
 )
+from explorer.model.text.readers.folders import folder_labels
 from explorer.model.text.readers.formats import DELIMITED, PLAIN, Format, format_of
 from explorer.model.text.readers.limits import Allowance, require_shallow
 from explorer.model.text.readers.lines.stream import mended
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.rows import require_shared_columns, rows_of
+from explorer.model.text.readers.tables.rows import Rows, require_shared_columns, with_rows
 from explorer.model.text.readers.tables.table import Table
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Contents, Part, opened_text
@@ -85,12 +86,9 @@ class Files:
         skipped = list(unopened)
         is_alone = len(self.paths) == len(files) == 1 and not self.paths[0].is_dir()
         wants_table = is_alone and (self.role or settings.text_column or settings.label_column)
-        folders = _folder_labels(files)
         notes = Notes()
-        parts: list[Part] = []
-        units = set()
-        column = None
-        empty_rows = 0
+        kinds: dict[Reading, Format] = {}
+        tables: dict[Reading, list[Table]] = {}
         plain_in_a_row = 0
         for file in files:
             source = Reading(file, settings, notes, is_alone)
@@ -102,34 +100,29 @@ class Files:
                 if wants_table and kind is PLAIN:
                     kind = DELIMITED
                 if kind.table:
-                    rows = rows_of(kind.table(source), source, self.role == "pairs")
-                    parts += (
-                        rows.parts if is_alone else [replace(e, file=file.name) for e in rows.parts]
-                    )
-                    column = rows.text_column
-                    empty_rows += rows.empty_rows
-                else:
-                    opener = partial(_open, kind, source)
-                    labels = folders.get(file.path.parent, {})
-                    parts.append(
-                        Part(
-                            file.name,
-                            file.size,
-                            opener,
-                            labels,
-                            bool(kind.text),
-                            "" if is_alone else file.name,
-                        )
-                    )
-                units.add(kind.document)
+                    tables[source] = with_rows(kind.table(source), source)
+                kinds[source] = kind
             except NotTextError:
                 if is_alone:
                     raise
                 skipped.append(file.name)
+        rows = Rows(tables, self.role == "pairs")
+        folders = folder_labels([each.file.path.parent for each in kinds])
+        parts: list[Part] = []
+        for source, kind in kinds.items():
+            file = source.file
+            labels = folders.get(file.path.parent, {})
+            if source in tables:
+                parts += rows.parts_of(source, labels)
+            else:
+                opener = partial(_open, kind, source)
+                name = "" if is_alone else file.name
+                parts.append(Part(file.name, file.size, opener, labels, bool(kind.text), name))
         require_shared_columns(parts, self.name)
-        usual = "line" if is_alone and column is None else "file"
+        usual = "line" if is_alone and not tables else "file"
+        units = {kind.document for kind in kinds.values()}
         unit = units.pop() if len(units) == 1 else None
-        return Contents(parts, unit or usual, column, skipped, empty_rows, notes)
+        return Contents(parts, unit or usual, rows.text_column, skipped, rows.empty_rows, notes)
 
 
 @dataclass(frozen=True)
@@ -163,9 +156,10 @@ class ParallelFiles:
             has_header=True,
         )
         files[0].settings = replace(settings, text_column="source", label_column=None)
-        rows = rows_of(table, files[0], is_pairs=True)
+        rows = Rows({files[0]: with_rows([table], files[0])}, is_pairs=True)
+        parts = rows.parts_of(files[0], {})
         blank = sum(not (a.strip() or b.strip()) for a, b in zip(sources, targets, strict=True))
-        return Contents(rows.parts, "file", empty_rows=rows.empty_rows - blank, notes=notes)
+        return Contents(parts, "file", empty_rows=rows.empty_rows - blank, notes=notes)
 
 
 def _open(kind: Format, source: Reading) -> AbstractContextManager[OpenText]:
@@ -174,15 +168,6 @@ def _open(kind: Format, source: Reading) -> AbstractContextManager[OpenText]:
         text = kind.text(source)
         return mended(opened_text(text, source.encoding), source)
     return mended(file.open_text(source.named_encoding(), source.notes), source)
-
-
-def _folder_labels(files: list[Member]) -> dict[Path, dict[str, str]]:
-    """Texts are often sorted into a folder for each class. A read-me above those has none."""
-    folders = {file.path.parent for file in files}
-    above = {parent for each in folders for parent in each.parents}
-    lowest = folders - above
-    labels = {each: {"folder": printable(each.name)} for each in lowest}
-    return labels if len(lowest) > 1 else {}
 
 
 def _stored_in(root: Path) -> list[Member]:

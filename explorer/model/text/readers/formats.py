@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from explorer.model.base.decoding import detect_encoding
 from explorer.model.base.files import NotTextError
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import Member
@@ -11,6 +12,7 @@ from explorer.model.text.readers.documents import (
     epub,
     odt,
     pdf,
+    rtf,
     subtitles,
     treebank,
     web,
@@ -19,6 +21,7 @@ from explorer.model.text.readers.documents import (
 )
 from explorer.model.text.readers.lines.markup import WIKI_ARTICLE
 from explorer.model.text.readers.reading import Reading
+from explorer.model.text.readers.records import chats, references, transcripts
 from explorer.model.text.readers.tables import delimited, fasttext, json_records, tmx, workbook
 from explorer.model.text.readers.tables.table import Table
 
@@ -27,7 +30,7 @@ from explorer.model.text.readers.tables.table import Table
 class Format:
     suffixes: str = ""
     text: Callable[[Reading], str] | None = None  # a blank line ends each paragraph
-    table: Callable[[Reading], Table] | None = None  # with neither, it is streamed
+    table: Callable[[Reading], list[Table]] | None = None  # with neither, it is streamed
     start: str = ""  # a pattern, by which it is known under any other name
     is_markup: bool = False  # which Keep markup reads as plain text
     document: str | None = None  # what a document is, whether in one file or many
@@ -37,6 +40,25 @@ PLAIN = Format()
 DELIMITED = Format(
     ".csv .tsv .tab", table=delimited.read, start=r"(?:[^\n]*?(?:_!_|\|\|\|)[^\n]*+\s++){2}"
 )
+SUBTITLES = Format(
+    ".srt .vtt .ass .ssa",
+    subtitles.read,
+    start=r"WEBVTT|\[Script Info\]|\d+\s+[\d:,.]+ *--> ",
+    is_markup=True,
+)
+_TRANSCRIPT = Format(table=transcripts.read, is_markup=True)
+_CHAT = Format(table=chats.read, is_markup=True)
+_TABLE_AS_TEXT = Format(table=delimited.read, is_markup=True)
+
+
+def _refuse_latex(reading: Reading) -> str:
+    message = _(
+        "{path} is LaTeX or BibTeX, whose commands would be counted as words. Open the PDF that it "
+        "makes, or export references as RIS. To count it as it is, keep markup (--keep-markup)."
+    )
+    raise NotTextError(message.format(path=reading.file.path))
+
+
 FORMATS = (
     Format(".docx", word.read),
     Format(".odt", odt.read),
@@ -47,19 +69,22 @@ FORMATS = (
     Format(".tmx", table=tmx.read, start=r"(?:<[?!][^<]*+)*+<tmx\b", is_markup=True),
     Format(start=WIKI_ARTICLE, is_markup=True, document="paragraph"),
     Format(".xml .tei", xml_text.read, start=r"<\?xml\s|<TEI\b", is_markup=True),
-    Format(
-        ".srt .vtt .ass .ssa",
-        subtitles.read,
-        start=r"WEBVTT|\[Script Info\]|\d+\s+[\d:,.]+ *--> ",
-        is_markup=True,
-    ),
+    Format(".rtf", rtf.read, start=r"\{\\rtf1"),
+    SUBTITLES,
     Format(
         ".conllu",
         treebank.read,
         start=r"(?:#[^\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\n]++){9}\n(?:[12]\t|\s|$)",
         is_markup=True,
     ),
-    Format(".xlsx .xlsm", table=workbook.read),
+    Format(
+        ".tex .bib",
+        _refuse_latex,
+        start=r"(?:%[^\n]*+\s++)*+(?:\\document(?:class|style)\b|@(?i:article|book|inproc)\w*\{)",
+        is_markup=True,
+    ),
+    Format(".ris .ciw .nbib .enw", table=references.read, start=references.START, is_markup=True),
+    Format(" ".join(workbook.SUFFIXES), table=workbook.read),
     Format(".json .jsonl .ndjson", table=json_records.read, start=r'\{\s*"[^"\n]*"\s*:'),
     Format(table=fasttext.read, start=r"(?:[^\n]*?\s)?__label__\S"),
     DELIMITED,
@@ -68,13 +93,13 @@ FORMATS = (
 _NEVER_TEXT = {
     *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".svg", ".ico", ".heic"),
     *(".mp3", ".mp4", ".wav", ".exe", ".dll", ".db", ".ini", ".lnk", ".css", ".js"),
-    *(".doc", ".xls", ".ppt", ".pptx", ".rtf", ".ods", ".rar", ".7z"),
+    *(".doc", ".ppt", ".pptx", ".parquet", ".sav", ".dta", ".rar", ".7z"),
 }
 _BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes.split()}
 _BY_START = re.compile(
     "|".join(f"(?P<f{at}>{each.start})" for at, each in enumerate(FORMATS) if each.start)
 )
-_START_BYTES = 4096
+_START_BYTES = 1 << 14
 
 
 def format_of(file: Member, may_look: bool) -> Format:
@@ -86,9 +111,21 @@ def format_of(file: Member, may_look: bool) -> Format:
             "Save it as plain text, docx, xlsx, CSV or PDF first."
         )
         raise NotTextError(message.format(suffix=suffix, path=file.path))
-    if suffix in _BY_SUFFIX or not may_look:
-        return _BY_SUFFIX.get(suffix, PLAIN)
-    # The patterns are ASCII, which every encoding spells alike but for zeros and a byte-order mark.
-    head = file.head(_START_BYTES).translate(None, b"\0\r").lstrip(b"\xef\xbb\xbf\xfe\xff \t\n")
-    found = _BY_START.match(head.decode("latin-1") + "\n")
-    return FORMATS[int(found.lastgroup[1:])] if found and found.lastgroup else PLAIN
+    kind = _BY_SUFFIX.get(suffix)
+    if kind not in (None, SUBTITLES) or not (kind or may_look):
+        return kind or PLAIN
+    head = _first_lines(file)
+    if kind is None and (found := _BY_START.match(head.lstrip() + "\n")) and found.lastgroup:
+        kind = FORMATS[int(found.lastgroup[1:])]
+    if kind is SUBTITLES and transcripts.names_speakers(head):
+        return _TRANSCRIPT
+    if kind is None and chats.layout_of(head):
+        return _CHAT
+    return kind or (_TABLE_AS_TEXT if delimited.looks_like_a_table(head) else PLAIN)
+
+
+def _first_lines(file: Member) -> str:
+    data = file.head(_START_BYTES)
+    text = data.decode(detect_encoding(data) or "latin-1", "replace").lstrip("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if len(data) < _START_BYTES else text.rpartition("\n")[0] or text

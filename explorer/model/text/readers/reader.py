@@ -14,7 +14,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import NotTextError, unmap_in_the_background, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
-from explorer.model.text.corpus import Corpus
+from explorer.model.text.corpus import Corpus, with_tokenizer_version
 from explorer.model.text.readers.conditions import nothing_meets
 from explorer.model.text.readers.file_sources import Files
 from explorer.model.text.readers.sieve import Sieve
@@ -34,13 +34,13 @@ def read_corpus(
     """Read a file, a folder or an archive of them, or another corpus with new settings."""
     if isinstance(source, str | os.PathLike):
         source = Files((Path(source),))
-    settings = settings or CorpusSettings()
+    settings = with_tokenizer_version(settings or CorpusSettings(), source)
     stage = _("Reading {name}").format(name=source.name)
     yield Progress(stage)
     contents = yield from uninterruptible(partial(source.contents, settings), stage)
     parts = contents.parts
     unit = settings.document_unit(contents.document)
-    sieve = Sieve(parts, settings.where, unit, source.name)
+    sieve = Sieve(parts, settings, unit, source.name)
     tokenizer = Tokenizer(settings)
     ticker = Ticker()
     total = max(sum(part.size for part in parts), 1)
@@ -123,7 +123,6 @@ def read_corpus(
         usual_document=contents.document,
         text_hash=spool.digest.hexdigest(),
         notes=contents.notes.lines(),
-        doubtful=contents.notes.doubtful,
     )
     if unit == "chapter" and sieve.documents <= len(parts) == 1:
         raise WordscopeError(

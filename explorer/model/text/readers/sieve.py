@@ -2,28 +2,49 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from explorer.model.text.corpus import CHAPTER, DOCUMENT, with_built_in
-from explorer.model.text.readers.conditions import nothing_meets, parse_conditions
+from explorer.model.text.readers.conditions import (
+    nothing_meets,
+    parse_conditions,
+    types_by_column,
+)
+from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part
 from explorer.model.text.tokenizing.documents import Passage
+from explorer.model.text.values.typed_column import type_column
 
 
 class Sieve:
-    def __init__(self, parts: Sequence[Part], where: str | None, unit: str, owner: str) -> None:
+    def __init__(
+        self, parts: Sequence[Part], settings: CorpusSettings, unit: str, owner: str
+    ) -> None:
         self.documents = 0  # so far
         self.chapters = 0
         self.chapter = 0  # of the latest document, if it is one
-        own = list(dict.fromkeys(name for part in parts for name in part.metadata)) if where else []
+        where = settings.where
+        named = parts if where or settings.column_type else ()
+        own = list(dict.fromkeys(name for part in named for name in part.metadata))
         conditions = parse_conditions(where, with_built_in(own, unit), owner)
+        stated = types_by_column(settings.column_type, with_built_in(own, unit), owner)
+        counted = {CHAPTER, DOCUMENT}.difference(own)
         self._on_documents = [
-            each for each in conditions if each.column in {CHAPTER, DOCUMENT}.difference(own)
+            (each.column, each.test_of_counts()) for each in conditions if each.column in counted
         ]
-        on_parts = [each for each in conditions if each not in self._on_documents]
-
-        def cell(part: Part, column: str) -> str:
-            return part.metadata.get(column, "") if column in own else part.file or part.name
-
-        self.keeps_part = [all(e.holds(cell(p, e.column)) for e in on_parts) for p in parts]
+        self.keeps_part = [True] * len(parts)
+        # A stated type that fits no cell is refused here, before anything is read.
+        for name in dict.fromkeys([*stated, *(each.column for each in conditions)]):
+            if name in counted:
+                continue
+            cells = [p.metadata.get(name, "") if name in own else p.file or p.name for p in parts]
+            column = type_column(name, cells, stated.get(name))
+            for condition in (each for each in conditions if each.column == name):
+                met = condition.cells_meeting(column, cells)
+                self.keeps_part = [
+                    is_kept and cell in met
+                    for is_kept, cell in zip(self.keeps_part, cells, strict=True)
+                ]
         if where and not any(self.keeps_part):
             raise nothing_meets(where, owner)
 
@@ -38,5 +59,7 @@ class Sieve:
         self.chapter = self.chapters * start.is_chapter
         if not self._on_documents:
             return self.keeps_part[part]
-        cells = {DOCUMENT: str(self.documents - 1), CHAPTER: str(self.chapter or "")}
-        return self.keeps_part[part] and all(e.holds(cells[e.column]) for e in self._on_documents)
+        counts = {DOCUMENT: self.documents - 1, CHAPTER: self.chapter or np.nan}
+        return self.keeps_part[part] and all(
+            test(counts[name]) for name, test in self._on_documents
+        )

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
 from explorer.model.project.entries import CORPUS
-from explorer.model.text.columns import Offer, offers
+from explorer.model.text.columns import Offer, offers, stated_types_of
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.list_matches import list_matches
 from explorer.model.text.readers.preview import Preview, preview
@@ -15,6 +15,7 @@ from explorer.model.text.samples.bundled import SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
 from explorer.ui.panel import Panel
+from explorer.ui.panels.corpus.column_types import ColumnTypes
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -51,6 +52,7 @@ class CorpusPanel(Panel):
         self.option_problem = Notice()
         self.preview = TokenView(_("Preview"))
         self.report = Notice()  # what reading guessed, replaced or left out
+        self.column_types = ColumnTypes()
         self.preview_note = ElidedLabel("muted")
         tip = _("Read the whole text again with these options.")
         self.apply_button = button(_("Apply options"), self._apply, tip=tip)
@@ -62,6 +64,7 @@ class CorpusPanel(Panel):
         page = boxed(
             column(
                 self.preview_note,
+                self.column_types,
                 scrolled(boxed(column(self.report, self.preview, grow=self.preview))),
             ),
             top=6,
@@ -102,6 +105,7 @@ class CorpusPanel(Panel):
         )
         self._typing = debounced(self, self.invalidate)
         self.form.changed.connect(self._options_changed)
+        self.column_types.chosen.connect(self._set_type)
         self.form.failed.connect(self.option_problem.say)
         workspace.source_chosen.connect(self._show_source)
         workspace.corpus_changed.connect(self._show_corpus)
@@ -139,12 +143,30 @@ class CorpusPanel(Panel):
         self.title.setText(name or "")
         self.preview.show_documents([])
         self.report.dismiss()
+        self._show_types()
         self.invalidate()
         self._enable_buttons()
 
     def _show_corpus(self) -> None:
         corpus = self.workspace.corpus
         self._show_source(corpus, corpus.settings if corpus else CorpusSettings())
+
+    def _show_types(self) -> None:
+        corpus = self._source
+        if isinstance(corpus, Corpus) and corpus is self.workspace.corpus:
+            own = {name: each for name, each in self._offers().items() if name in corpus.columns}
+            self.column_types.show_columns(own, stated_types_of(corpus))
+        else:
+            self.column_types.show_columns({}, {})
+
+    def _set_type(self, name: str, kind: str | None) -> None:
+        """It is applied at once, with any other option that has been changed."""
+        if isinstance(self._source, Corpus):
+            stated = stated_types_of(self._source) | {name: kind}
+            text = "; ".join(f"{column}={each}" for column, each in stated.items() if each)
+            self.form.fields["column_type"].set_value(text or None)
+            if self.apply_button.isEnabled():
+                self._apply()
 
     def _options_changed(self) -> None:
         self.notice.dismiss()
@@ -227,6 +249,8 @@ def _preview_with_report(source: Source, settings: CorpusSettings) -> Preview:
         if source.empty_rows:
             message = _("Rows left out for having no text: {count:,}.")
             found.notes.append(message.format(count=source.empty_rows))
+        cautions = (each.column.caution for each in offers(source, with_filtered_out=True).values())
+        found.notes.extend(filter(None, cautions))
         found.notes.extend(list_matches(source) if settings == source.settings else [])
     return found
 

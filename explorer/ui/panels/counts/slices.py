@@ -251,6 +251,7 @@ class SlicesTab(CountsTab):
             style = "marked" if len(grouping.labels) < 40 else "line"
             lines = zip(found.items(), SERIES, strict=False)
             self.plot.set_titles(grouping.title, unit)
+            self.plot.set_date_unit(grouping.date_unit)
             self.plot.draw(
                 *(Series(grouping.numbers, y, ink, style, word) for (word, y), ink in lines)
             )

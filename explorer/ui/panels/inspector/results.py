@@ -17,6 +17,7 @@ from explorer.model.networks.analysis.results import cautions, confusion, result
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.scores import class_scores, macro_scores
 from explorer.model.project.entries import NETWORK
+from explorer.model.text.columns import ranks_in
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.panels.inspector.writer import Writer
 from explorer.ui.state.jobs import Job
@@ -183,7 +184,10 @@ class ResultsTab(InspectorTab):
             title = _("Prediction of column “{column}”").format(column=network.label_column)
             columns = [_confidences(found.confidences), Column(title, found.labels)]
             columns.append(Column(_("Document"), sources))
-            columns += [Column(name, corpus.column(name)) for name in corpus.columns]
+            columns += [
+                Column(name, corpus.column(name), ranks=ranks_in(corpus, name))
+                for name in corpus.columns
+            ]
             return found, [*columns, Column(_("Text"), found.texts)]
 
         def show(result: tuple[Labelled, list[Column]]) -> None:

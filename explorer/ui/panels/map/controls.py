@@ -20,7 +20,7 @@ from explorer.model.maps.projection import (
     Scope,
 )
 from explorer.model.maps.regions import FEWEST_WORDS
-from explorer.model.text.columns import SENSE, column_title
+from explorer.model.text.columns import SENSE, column_title, divisions
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.state.workspace import Workspace
@@ -200,7 +200,8 @@ class MapControls(QObject):
         colours = {"": _("Regions") if method in TITLES else _("No colour")}
         colours |= {} if scope.is_of_documents else {"frequency": _("Frequency")}
         colours |= {"cluster": _("Clusters"), "similarity": _("Similarity")}
-        names = workspace.offers() if scope.is_of_documents else (model.columns if model else {})
+        own = model.columns if model else {}
+        names = divisions(workspace.offers()) if scope.is_of_documents else own
         columns = {f"column:{name}": column_title(name) for name in names}
         if scope is Scope.OCCURRENCES:
             colours = {f"column:{SENSE}": _("Sense"), "similarity": _("Similarity")}

@@ -88,14 +88,10 @@ def colour_points(subject: Subject, shown: WordMap, colour: str, clusters: int) 
     if colour == "similarity" and subject.answer:
         return colouring.by_similarity(shown.vectors, shown.rows, subject.answer)
     title = colour.removeprefix("column:")
-    column = subject.points.columns.get(title) if ":" in colour else None
-    return (
-        replace(
-            colouring.by_column(column, shown.rows), title=column_title(title), is_a_column=True
-        )
-        if column
-        else None
-    )
+    if not colour.startswith("column:") or (groups := subject.groups_by(title)) is None:
+        return None
+    found = colouring.by_column(groups, shown.rows)
+    return replace(found, title=column_title(title), is_a_column=True)
 
 
 def former_rows(shown: WordMap, before: Lexicon | None) -> np.ndarray | None:

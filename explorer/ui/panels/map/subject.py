@@ -9,7 +9,8 @@ from explorer.model.embedding.queries import Answer
 from explorer.model.maps.documents import Documents
 from explorer.model.maps.regions import Describe
 from explorer.model.project.entries import EMBEDDING, Entry
-from explorer.model.text.columns import column_title
+from explorer.model.text.columns import column_title, divisions, groups_by, offers
+from explorer.model.text.values.typed_column import Groups, type_column
 from explorer.ui.state.workspace import Workspace
 
 
@@ -44,6 +45,15 @@ class Subject(NamedTuple):
     def columns(self) -> list[tuple[str, Callable[[int], str]]]:
         """Those of the table or the metadata, each as a title and a function of the point."""
         return [(column_title(n), cells.__getitem__) for n, cells in self.points.columns.items()]
+
+    def groups_by(self, division: str) -> Groups | None:
+        """Return the points' groups by a column, or by its months or years, if they have it."""
+        documents = self.documents
+        if documents and division in divisions(offers(documents.corpus)):
+            found = groups_by(documents.corpus, division)
+            return found._replace(indices=found.indices[documents.numbers])
+        cells = [each.strip() for each in self.points.columns.get(division, ())]
+        return type_column(division, cells).groups(cells) if cells else None
 
     @property
     def texts(self) -> list[tuple[str, Callable[[int], str]]]:

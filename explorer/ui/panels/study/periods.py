@@ -27,7 +27,7 @@ from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.project.entries import CORPUS
 from explorer.model.project.files.shapes import require_shape
 from explorer.model.project.files.tensor_file import TensorFile
-from explorer.model.text.columns import column_title, divided
+from explorer.model.text.columns import divided, divisions
 from explorer.model.write_up import methods_paragraph, training_sentence
 from explorer.ui.state.jobs import Job, Lane
 from explorer.ui.state.workspace import Workspace
@@ -114,7 +114,7 @@ class Periods(QWidget):
     def _meet_the_corpus(self) -> None:
         self._loading.forget()
         self.study = self.asked = None
-        set_options(self.by, {name: column_title(name) for name in self._workspace.offers()})
+        set_options(self.by, divisions(self._workspace.offers()))
         self._divide()
         if entry := self._workspace.entry(CORPUS):
             self.return_to({"periods": self._finished.get(entry.id)})

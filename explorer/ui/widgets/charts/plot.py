@@ -17,6 +17,8 @@ from explorer.ui.widgets.charts.plot_drawing import (
     Axis,
     PlotDrawing,
     Series,
+    date_text,
+    date_ticks,
     keys_of,
     log_tick_text,
     log_ticks,
@@ -24,8 +26,22 @@ from explorer.ui.widgets.charts.plot_drawing import (
 from explorer.ui.widgets.legend import Key, draw_legend, legend_height
 from explorer.ui.widgets.theme import colours, translucent
 
+_DATE_WIDTH = 110  # pixels for each date along an axis
+
 
 class _Axis(pg.AxisItem):
+    date_unit = ""
+
+    def tickValues(self, low: float, high: float, size: float) -> Any:
+        if not self.date_unit:
+            return super().tickValues(low, high, size)
+        return [(1.0, date_ticks(low, high, self.date_unit, max(size / _DATE_WIDTH, 2)))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
+        if not self.date_unit:
+            return super().tickStrings(values, scale, spacing)
+        return [date_text(each, self.date_unit) for each in values]
+
     def generateDrawSpecs(self, painter: QPainter) -> Any:
         """Names that would overlap are left out."""
         if specs := super().generateDrawSpecs(painter):
@@ -80,6 +96,12 @@ class Plot(pg.PlotWidget):
         self.getAxis("bottom").setTicks([list(enumerate(labels))])
         self.setXRange(-0.5, len(labels) - 0.5, padding=0)
 
+    def set_date_unit(self, unit: str) -> None:
+        """With numpy's code for a unit, x counts those from 1970. With "", it is a number."""
+        axis = self.getAxis("bottom")
+        axis.date_unit = unit
+        axis.setTicks(None)  # which has it drawn again
+
     def draw(self, *series: Series) -> None:
         self._series = series
         parts = [part for each in series for part in each.parts()]
@@ -103,7 +125,8 @@ class Plot(pg.PlotWidget):
         across, up = box.viewRange()
         ranges = {"bottom": across[::-1] if box.xInverted() else across, "left": up}
         x, y = (Axis(self._titles[at], self.getAxis(at).logMode, *ranges[at]) for at in ranges)
-        return PlotDrawing(self._series, replace(x, labels=self._labels), y)
+        x = replace(x, labels=self._labels, date_unit=self.getAxis("bottom").date_unit)
+        return PlotDrawing(self._series, x, y)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         painter.save()

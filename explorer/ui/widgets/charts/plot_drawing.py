@@ -21,6 +21,12 @@ DOT_SIZES = {"dots": 4, "marked": 6, "mark": 9}
 FILLS = {"steps": 0.3, "band": 0.15}
 _MARKS = {"dashes": "dashes", "dots": "dot", "mark": "dot", "steps": "box", "bars": "box"}
 _TICK = 4
+_DATE_STEPS = {
+    "h": (1, 3, 6),
+    "D": (1, 2, 7, 14),
+    "M": (1, 2, 3, 6),
+    "Y": (1, 2, 5, 10, 20, 50, 100, 500, 5000),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,13 @@ class Axis:
     start: float  # the value at the left or the bottom; its logarithm, if the axis is one of those
     end: float
     labels: Sequence[str] = ()  # of the values 0, 1, 2…, if they stand for names
+    date_unit: str = ""  # numpy's code, if the values count days, months or years from 1970
+
+    def name_of(self, value: float) -> float | str:
+        """Return a value as a table gives it."""
+        if self.date_unit:
+            return date_text(value, self.date_unit)
+        return self.labels[int(value)] if self.labels else value
 
     def shares(self, values: Sequence[float] | np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
@@ -68,6 +81,10 @@ class Axis:
             )
         low, high = sorted((self.start, self.end))
         most = max(most, 2)
+        if self.date_unit:
+            places = date_ticks(low, high, self.date_unit, most)
+            texts = [date_text(each, self.date_unit) for each in places]
+            return list(zip(self.shares(places).tolist(), texts, strict=True))
         if self.is_log and len(powers := log_ticks(low, high, min(most, 8))) > 1:
             texts = list(map(log_tick_text, powers))
             values = 10.0 ** np.array(powers)
@@ -106,6 +123,24 @@ def log_tick_text(power: float) -> str:
     return short_number(10.0**power) if power >= 0 else f"{10.0**power:.0g}".replace("e-0", "e-")
 
 
+def date_ticks(low: float, high: float, unit: str, most: float) -> list[float]:
+    """Return at most so many places, at the starts of years, months or days, whichever fit."""
+    ends = np.array([math.ceil(low), math.floor(high)]).astype(f"M8[{unit}]")
+    for coarser, steps in _DATE_STEPS.items():
+        first, last = ends.astype(f"M8[{coarser}]").astype(int)
+        step = next((each for each in steps if (last - first) / each < most), None)
+        if step and "YMDhs".index(coarser) <= "YMDhs".index(unit):
+            offset = 1970 * (coarser == "Y")  # so that round years are chosen
+            counts = np.arange((first + offset) // step * step - offset, last + 1, step)
+            places = counts.astype(f"M8[{coarser}]").astype(f"M8[{unit}]").astype(float)
+            return places[(low <= places) & (places <= high)].tolist()
+    return []
+
+
+def date_text(value: float, unit: str) -> str:
+    return str(np.array(round(value)).astype(f"M8[{unit}]"))
+
+
 def keys_of(series: Sequence[Series]) -> list[Key]:
     return [Key(e.name, e.colour, _MARKS.get(e.style, "line")) for e in series if e.name]
 
@@ -126,7 +161,7 @@ class PlotDrawing(Drawing):
             spreads = [np.nan] * len(each.x) if each.spread is None else each.spread
             for x, *values in zip(each.x, each.y, spreads, strict=True):
                 cells = ["" if math.isnan(value) else value for value in values[: 1 + has_bands]]
-                yield [each.name or number, self.x.labels[int(x)] if self.x.labels else x, *cells]
+                yield [each.name or number, self.x.name_of(x), *cells]
 
     def height_for(self, font: QFont, width: float) -> float:
         return max(0.55 * width, 1.05 * self._least(font).height())

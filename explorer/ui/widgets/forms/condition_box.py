@@ -96,12 +96,13 @@ class ValuePicker(QDialog):
         name = self.column.currentData()
         offer = self._offers[name]
         own = [each for each in self._conditions if each.column == name]
-        chosen = [value for value in offer.values if all(each.holds(value) for each in own)]
+        chosen = offer.meeting(own)
+        is_ordered = offer.column.is_ordered
         self._is_filling = True
         self.values.clear()
-        self.values.setVisible(not offer.is_ordered)
-        self._range.setVisible(offer.is_ordered)
-        if offer.is_ordered:
+        self.values.setVisible(not is_ordered)
+        self._range.setVisible(is_ordered)
+        if is_ordered:
             for end, at in zip(self._ends, (0, -1), strict=True):
                 end.clear()
                 end.addItems(offer.values)

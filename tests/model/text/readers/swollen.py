@@ -101,13 +101,15 @@ def xlsx(rows):
 def xlsx_with_a_shared_string():
     book = xlsx('<row><c t="s"><v>0</v></c></row>' * 20_000)
     kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
-    entry = f'<Override PartName="/xl/long.xml" ContentType="{kind}"/><Override '
+    entry = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/><Override '
     book = io.BytesIO(
         changed(book, "[Content_Types].xml", lambda e: e.replace("<Override ", entry, 1))
     )
     space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
     with zipfile.ZipFile(book, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/long.xml", f'<sst xmlns="{space}"><si><t>{"a " * MB}</t></si></sst>')
+        archive.writestr(
+            "xl/sharedStrings.xml", f'<sst xmlns="{space}"><si><t>{"a " * MB}</t></si></sst>'
+        )
     return book.getvalue()
 
 

@@ -1,19 +1,41 @@
 """SubRip, WebVTT and SubStation subtitles: a line for each cue."""
 
 import html
+import re
+from itertools import pairwise
 
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.documents.web import on_one_line
 from explorer.model.text.readers.reading import Reading
 
+_WORD_TIME = re.compile(r"<(?:\d+:)?\d\d:\d\d\.\d{3}>")
+_PADDING = re.compile(r"(--> [^\n]*\n)[ \t]+\n")  # YouTube's empty first line of a cue
+
 
 def read(reading: Reading) -> str:
+    return "".join(f"{each}\n" for each in cues(reading.text(), reading))
+
+
+def cues(source: str, reading: Reading) -> list[str]:
+    """Return what each cue says, on one line."""
     from pysubs2 import SSAFile
 
     with understood_as(reading.file, _("subtitles")):
-        cues = SSAFile.from_string(reading.text())
+        events = SSAFile.from_string(_PADDING.sub(r"\1", _WORD_TIME.sub("", source)))
     reading.left_out(_("cue numbers, time codes and styles"))
     # What follows a blank line is WebVTT's comment, or the name of the next cue.
-    said = (each.plaintext.partition("\n\n")[0] for each in cues if each.is_text)
-    return "".join(f"{on_one_line(html.unescape(each))}\n" for each in said)
+    texts = (each.plaintext.partition("\n\n")[0] for each in events if each.is_text)
+    shown = [
+        lines for each in texts if (lines := [*filter(None, map(str.strip, each.split("\n")))])
+    ]
+    return [on_one_line(html.unescape("\n".join(each))) for each in _unrolled(shown) if each]
+
+
+def _unrolled(shown: list[list[str]]) -> list[list[str]]:
+    """Rolling captions, as YouTube's are, show each line again above the next."""
+    repeats = [False, *(before[-1] == after[0] for before, after in pairwise(shown))]
+    several = [repeat for repeat, lines in zip(repeats, shown, strict=False) if len(lines) > 1]
+    if 2 * sum(several) <= len(several):
+        return shown
+    return [lines[repeat:] for repeat, lines in zip(repeats, shown, strict=True)]

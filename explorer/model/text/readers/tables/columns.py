@@ -6,14 +6,29 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.text.readers.tables.names import ABOUT, LABEL, TEXT, ends_in, is_number, key
-from explorer.model.text.readers.tables.table import SAMPLE, Table
+from explorer.model.base.numerals import BLANKS, is_number
+from explorer.model.text.readers.tables.header import SAMPLE, is_figure
+from explorer.model.text.readers.tables.names import (
+    ABOUT,
+    LABEL,
+    SOURCE,
+    SURELY_TEXT,
+    TEXT,
+    ends_in,
+    key,
+)
 from explorer.model.text.tokenizing.chinese import HAN
 
 Columns = Mapping[str, Sequence[str]]
 
 _PUNCTUATION = re.compile(r"[,.!?](?:\s|$)|[，。！？]")
-_IDENTIFIER = re.compile(r"[A-Za-z_#.-]*\d[\da-f_.-]*|https?://\S+|[\d/: .T-]{10,}")
+_IDENTIFIER = re.compile(
+    r"[A-Za-z_#.-]*\d[\da-f_.-]*|https?://\S+|[\d/: .T-]{10,}|[^\s@]+@[^\s@]+\.\w+"
+    r"|\d+(?:\.\d+){3}.*|\d+[^\W\d]{1,2}|(?a:(?=\D*\d)[\w./-]{8,})"  # 192.0.2.1, 40秒, R_0aB3kQ9z
+    r"|.*┋.*"  # the boxes that were ticked in a 问卷星 survey
+)
+# Where a row came from. Its class is rather in a column of its own, or else in its folder.
+_PLACES = {"folder": 1, "sheet": 1, "list": 1, "subfolder": 2, "split": 2}
 
 
 def find_column(names: Iterable[str], wanted: str, owner: str, flag: str) -> str:
@@ -30,22 +45,34 @@ def find_column(names: Iterable[str], wanted: str, owner: str, flag: str) -> str
     return by_key[key(wanted)]
 
 
-def guess_text_column(table: Table, label: str | None, is_source: bool) -> str:
-    """With `is_source`, the column that is to be translated."""
-    columns = {name: each[:SAMPLE] for name, each in table.columns.items() if name != label}
-    columns = columns or dict(table.columns)
+def guess_text_column(sample: Columns, label: str | None, is_source: bool) -> str:
+    """With `is_source`, the column that is to be translated. A name outweighs a length."""
+    columns = {name: each for name, each in sample.items() if name != label} or dict(sample)
+    columns = {name: [e for e in each if e not in BLANKS] for name, each in columns.items()}
     if not is_source:
         columns = {
             name: each for name, each in columns.items() if key(name) not in LABEL
         } or columns
     candidates = _texts(columns, 2 if is_source and not label else 1)
-    if named := [name for name in candidates if key(name) in TEXT]:
-        return named[0]
+    if sources := [name for name in candidates if is_source and key(name) in TEXT | SOURCE]:
+        return sources[0]
+    are_all_about = all(ends_in(name, ABOUT) for name in candidates)
+    named = [
+        name
+        for name, cells in columns.items()
+        if key(name) in TEXT
+        and (name in candidates or are_all_about or key(name) in SURELY_TEXT)
+        and 2 * sum(map(is_figure, cells[:100])) < len(cells[:100])
+    ]
+    if named:
+        return max(named, key=lambda name: text_length(set(columns[name])))
     candidates = [name for name in candidates if not ends_in(name, ABOUT)] or candidates
     if is_source:
         return next((name for name in candidates if not ends_in(name, LABEL)), candidates[0])
     candidates = [name for name in candidates if ends_in(name, TEXT)] or candidates
-    lengths = {name: _length(columns[name]) for name in candidates}
+    # An option that many have ticked counts once.
+    columns = {name: list(dict.fromkeys(columns[name])) for name in candidates}
+    lengths = {name: text_length(columns[name]) for name in candidates}
     longest = max(lengths, key=lengths.__getitem__)
     stops = {name: sum(map(bool, map(_PUNCTUATION.search, columns[name]))) for name in candidates}
     # Of a sentence and its translation, the first; of a title or a name and a text, the text.
@@ -65,8 +92,8 @@ def guess_label_column(columns: Columns, as_text: bool) -> str | None:
         texts = _texts({name: each[:SAMPLE] for name, each in columns.items()}, 1)
         return min(texts, key=lambda name: (not ends_in(name, LABEL), ends_in(name, ABOUT)))
 
-    def unfitness(name: str) -> tuple[bool, bool, bool, bool, bool, int, bool]:
-        filled = [each for each in columns[name] if each]
+    def unfitness(name: str) -> tuple[int, ...]:
+        filled = [each for each in columns[name] if each not in BLANKS]
         kinds = set(filled)
         return (
             len(kinds) < 2,
@@ -74,6 +101,7 @@ def guess_label_column(columns: Columns, as_text: bool) -> str | None:
             key(name) not in LABEL,
             not ends_in(name, LABEL),
             2 * len(filled) < len(columns[name]) or ends_in(name, ABOUT),
+            _PLACES.get(name, 0),
             len(kinds),
             all(map(is_number, kinds)),
         )
@@ -100,8 +128,8 @@ def _texts(columns: Columns, needed: int) -> list[str]:
     return list(columns)
 
 
-def _length(values: Sequence[str]) -> float:
-    """A Chinese character says about as much as three letters."""
+def text_length(values: Iterable[str]) -> float:
+    """Return how much they say. A Chinese character says about as much as three letters."""
     text = "".join(each[:2000] for each in values)
     return len(text) + 2 * (len(text) - len(HAN.sub("", text)))
 
@@ -109,8 +137,9 @@ def _length(values: Sequence[str]) -> float:
 def _is_worded(values: Sequence[str]) -> bool:
     """No ids, dates, addresses or codes of a language."""
     filled = [each for each in values if each]
-    ids = sum(bool(is_number(each) or _IDENTIFIER.fullmatch(each)) for each in filled)
-    return 2 * ids < len(filled) and len(set(filled)) > min(len(filled) // 10 + 1, len(filled) - 1)
+    some = filled[:: len(filled) // 200 + 1]
+    ids = sum(len(e) < 200 and bool(_IDENTIFIER.fullmatch(e) or is_figure(e)) for e in some)
+    return 2 * ids < len(some) and len(set(filled)) > min(len(filled) // 10 + 1, len(filled) - 1)
 
 
 def _counts_up(values: Sequence[str]) -> bool:
@@ -121,7 +150,9 @@ def _counts_up(values: Sequence[str]) -> bool:
 def _is_prose(values: Sequence[str]) -> bool:
     filled = [each for each in values if each]
     words = sum(" " in each or bool(HAN.search(each)) or len(each) > 20 for each in filled)
-    is_long = _length(filled) > 20 * len(filled)  # a sentence may recur, with other translations
+    is_long = text_length(filled) > 20 * len(
+        filled
+    )  # a sentence may recur, with other translations
     is_varied = len(set(filled)) > min(len(filled) * (0.2 if is_long else 0.75), 100)
     # Attributions all start alike.
     ordered = sorted(filled) or [""]

@@ -3,31 +3,55 @@
 import csv
 import io
 from collections import Counter
-from itertools import islice
 
 import regex
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.separators import agreements, is_quoted
 from explorer.model.text.readers.archives import Member
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Row, Table, table_of
+from explorer.model.text.readers.tables.header import Row, is_figure
+from explorer.model.text.readers.tables.names import KNOWN, key
+from explorer.model.text.readers.tables.table import Table, table_of
 
 _SAMPLE = 1 << 17
 # These are never quoted, as they are chosen not to occur in the text.
 _MARKS = ("_!_", "|||", "||", "+++$+++", "<SEP>", "###", "@@@", ":::", "::", "\x01")
 _EXCEL_HINT = regex.compile(r'"?sep=(.)"?\s*\n')
-_QUOTED = regex.compile(r'"((?:[^"]++|"")*+)"')
+_NONE = "\x1f"  # the separator of a single column
+_FEWEST_ROWS = 3  # by which a table is known under another name
 
-csv.field_size_limit(2**31 - 1)  # a cell may be a whole novel
 
-
-def read(reading: Reading) -> Table:
+def read(reading: Reading) -> list[Table]:
     file = reading.file
     rows, separator = delimited_rows(reading.text(), str(file.path), file.suffix != ".csv")
     if separator != "\t":
         _require_even_rows(rows, separator, file)
-    return table_of(rows, reading)
+    return [table_of(rows, reading)]
+
+
+def looks_like_a_table(head: str) -> bool:
+    """Return whether a file's first lines are rows, and not prose or verse with a regular comma."""
+    lines = [each for each in head.split("\n") if each.strip()]
+    separator = _separator("\n".join(lines), prefers_tabs=True)
+    if len(lines) < _FEWEST_ROWS or separator not in "\t,;|":
+        return False
+    if separator == "\t" and not is_quoted(head, "\t"):
+        rows = [line.split("\t") for line in lines]
+    else:
+        rows = list(csv.reader(lines, delimiter=separator))
+    rows = rows[len(rows[0]) == 1 :]  # a title
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    # A tab that only indents a paragraph leaves one cell filled.
+    if len(rows) < _FEWEST_ROWS or min(map(len, rows)) < 2 or 2 * filled.count(1) > len(rows):
+        return False
+    if separator == "\t" or any(key(cell) in KNOWN for cell in rows[0]):
+        return True
+    if any(cells[1].startswith(" ") for cells in rows):
+        return False
+    ends = ([cells[at] for cells in rows[1:]] for at in (0, -1))
+    return any(all(map(is_figure, each)) or 4 * len(set(each)) <= len(each) for each in ends)
 
 
 def delimited_rows(text: str, name: str, prefers_tabs: bool) -> tuple[list[Row], str]:
@@ -37,7 +61,7 @@ def delimited_rows(text: str, name: str, prefers_tabs: bool) -> tuple[list[Row],
         text = "\n" + text[hint.end() :]
     else:
         separator = _separator(text[:_SAMPLE], prefers_tabs)
-    if separator in _MARKS or (separator in "\t|" and not _is_quoted(text, separator)):
+    if separator in _MARKS or (separator in f"\t|{_NONE}" and not is_quoted(text, separator)):
         lines = enumerate(text.split("\n"), 1)
         return [(at, line.split(separator)) for at, line in lines], separator
     reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
@@ -67,7 +91,7 @@ def _require_even_rows(rows: list[Row], separator: str, file: Member) -> None:
                 _(
                     "Line {line} of {name} has {found} cells where the others have {usual}. Put "
                     "text that holds a “{separator}” in quotation marks, or if this is no table, "
-                    "end the file's name in .txt."
+                    "end the file's name in .txt and keep markup (--keep-markup)."
                 ).format(
                     line=line, name=file.path, found=len(cells), usual=usual, separator=separator
                 )
@@ -75,38 +99,28 @@ def _require_even_rows(rows: list[Row], separator: str, file: Member) -> None:
 
 
 def _separator(sample: str, prefers_tabs: bool) -> str:
-    """The one that cuts the most rows into the same number of cells. Prose is full of commas."""
-
-    def agreement(separator: str) -> float:
-        quoting = csv.QUOTE_NONE if separator in "\t|" and not _is_quoted(sample, separator) else 0
-        reader = csv.reader(io.StringIO(sample), delimiter=separator, quoting=quoting)  # type: ignore[arg-type]
-        widths = Counter(len(cells) for cells in islice(reader, 500) if any(cells))
-        if separator == "\t":  # never part of a sentence, so ragged rows count too
-            return (widths.total() - widths[1]) / max(widths.total(), 1) * 1.2
-        usual = max((count for width, count in widths.items() if width > 1), default=0)
-        return usual / max(widths.total(), 1)
-
-    scores = {each: agreement(each) for each in "\t;|,"}
+    scores = agreements(sample, "\t;|,")
     lines = [each for each in sample.split("\n")[:500] if each.strip()]
     for mark in _MARKS if scores["\t"] < 1 else ():
         is_everywhere = sum(mark in each for each in lines) > 0.8 * len(lines)
         if is_everywhere and (mark in _MARKS[:2] or mark in lines[0]):
             return mark
-    best = max(scores, key=scores.__getitem__)
-    if prefers_tabs and (scores["\t"] or scores[best] < 0.95):
+    best, share = next(iter(scores.items()))
+    if prefers_tabs and (scores["\t"] or share < 0.95):
         return "\t"
-    return best if scores[best] > 0.5 * (best == "|") else ","
+    if not share or _is_one_column(lines, best, share):
+        return _NONE
+    return best if share > 0.5 or best != "|" else ","
 
 
-def _is_quoted(text: str, separator: str) -> bool:
-    """Whether the quotation marks are a spreadsheet's quoting, and not part of the text."""
-    edges = ("", separator, "\n")
-    at = text.find('"')
-    while at >= 0:
-        cell = _QUOTED.match(text, at)
-        if not cell or (separator in cell[1] and "\n" in cell[1]):
-            return False
-        if text[max(at - 1, 0) : at] not in edges or text[cell.end() : cell.end() + 1] not in edges:
-            return False
-        at = text.find('"', cell.end())
-    return True
+def _is_one_column(lines: list[str], separator: str, share: float) -> bool:
+    """Return whether the separator is only the punctuation of a single column of text."""
+    text = "\n".join(lines)
+    is_punctuation = text.count(f"{separator} ") >= 0.9 * text.count(separator)
+    if separator in lines[0]:
+        names = lines[0].split(separator)
+        return is_punctuation and share < 0.8 and not any(key(each) in KNOWN for each in names)
+    bare = sum(separator not in each for each in lines)
+    # Above a table, a line without the separator is a title.
+    has_header = any(key(each) in KNOWN for line in lines[1:4] for each in line.split(separator))
+    return not has_header and (is_punctuation or key(lines[0]) in KNOWN or 2 * bare > len(lines))

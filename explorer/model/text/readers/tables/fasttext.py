@@ -9,7 +9,7 @@ from explorer.model.text.readers.tables.table import Table
 _LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?!\S)")
 
 
-def read(reading: Reading) -> Table:
+def read(reading: Reading) -> list[Table]:
     lines = {at: line for at, line in enumerate(reading.text().split("\n"), 1) if line.strip()}
     labels = [sorted(set(_LABEL.findall(line))) for line in lines.values()]
     if several := sum(len(each) > 1 for each in labels):
@@ -21,4 +21,4 @@ def read(reading: Reading) -> Table:
         "label": [" ".join(each) for each in labels],
         "text": [_LABEL.sub("", line).strip() for line in lines.values()],
     }
-    return Table(columns, list(lines), has_header=True)
+    return [Table(columns, list(lines), has_header=True)]

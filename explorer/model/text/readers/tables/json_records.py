@@ -1,25 +1,51 @@
 """JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.reading import Reading
+from explorer.model.text.readers.tables.names import SPLITS, TEXT, key
 from explorer.model.text.readers.tables.table import Table, table_of, table_of_records, written
 
 _DEEPEST_FIELD = 4
 _LONGEST_PREFIX = 200  # characters of a name, beyond which its object stays one field
+_LONGEST_REMARK = 300  # characters beside a list, beyond which they are a text of their own
+_SETS = SPLITS | {"pos", "neg", "positive", "negative", "neutral"}  # lists, and not columns
+_META = re.compile(r'"(?:sender_name|timestamp_ms|creation_timestamp|string_map_data)"')
+_BYTES_AS_CHARACTERS = re.compile(r"(?<!\\)(?:\\u00[89a-fA-F][\da-fA-F]){2,}")
 
 
-def read(reading: Reading) -> Table:
+def read(reading: Reading) -> list[Table]:
     with understood_as(reading.file, "JSON"):
-        records = _records(list(_json_values(reading.text())))
-        if all(isinstance(each, list) for each in records):
-            rows = [(at, list(map(written, each))) for at, each in enumerate(records, 1)]
-            return table_of(rows, reading)
+        text = reading.text()
+        if _META.search(text, 0, 1 << 16):
+            text = _BYTES_AS_CHARACTERS.sub(_mended, text)
+        values = list(_json_values(text))
+        lists = dict(_lists(values[0], "", 0)) if len(values) == 1 else {"": values}
         add = reading.file.meter()
-        return table_of_records([dict(_fields(each, "", 0, add)) for each in records], reading)
+        return [
+            replace(_table(records, reading, add), part=("list", name or "—"))
+            for name, records in lists.items()
+        ]
+
+
+def _table(records: list[Any], reading: Reading, add: Callable[[int], None]) -> Table:
+    if all(isinstance(each, list) for each in records):
+        rows = [(at, list(map(written, each))) for at, each in enumerate(records, 1)]
+        return table_of(rows, reading)
+    return table_of_records([dict(_fields(each, "", 0, add)) for each in records], reading)
+
+
+def _mended(escapes: re.Match[str]) -> str:
+    """Meta's exports spell each byte of UTF-8 as a character of its own."""
+    try:
+        return bytes.fromhex(escapes[0].replace("\\u00", "")).decode()
+    except UnicodeDecodeError:
+        return escapes[0]
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -35,28 +61,51 @@ def _json_values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _records(values: list[Any]) -> list[Any]:
-    """The list of records, which exports often wrap in an object, or store by column or by id."""
-    if len(values) != 1 or not isinstance(values[0], list | dict):
-        return values
-    if isinstance(whole := values[0], list):
-        return whole
+def _lists(whole: Any, name: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    """Yield each list of records, which exports wrap in objects, or store by column or by id."""
+    if not isinstance(whole, dict):
+        yield name, whole if isinstance(whole, list) else [whole]
+        return
+    prefix = f"{name[:_LONGEST_PREFIX]}." * bool(name)
+    holders = {inner: each for inner, each in whole.items() if _holds_records(each, depth)}
     lists = [each for each in whole.values() if isinstance(each, list)]
-    nested = [each for each in lists if each and isinstance(each[0], list | dict)]
-    if nested:
-        return max(nested, key=len)
-    if len(lists) == len(whole) and len(set(map(len, lists))) == 1:
-        return [dict(zip(whole, cells, strict=True)) for cells in zip(*lists, strict=True)]
-    if len(whole) > 1 and all(isinstance(each, dict) for each in whole.values()):
-        inner = list(whole.values())
-        if all(name.isdecimal() for name in inner[0]):  # as pandas writes: column → row → value
-            rows: dict[str, dict[str, Any]] = {row: {} for row in inner[0]}
-            for name, cells in whole.items():
-                for row, cell in cells.items():
-                    rows.setdefault(row, {})[name] = cell
-            return list(rows.values())
+    are_objects = len(whole) > 1 and all(isinstance(each, dict) for each in whole.values())
+    if are_objects and not any(map(_only_wraps, whole.values())):
+        yield name, _by_id(whole)
+    elif holders:
+        for inner, each in holders.items():
+            yield from _lists(each, prefix + inner, depth + 1)
+        rest = {inner: each for inner, each in whole.items() if inner not in holders}
+        if any(isinstance(each, str) and len(each) > _LONGEST_REMARK for each in rest.values()):
+            yield name, [rest]  # such as a post, beside the list of its comments
+    elif not whole or len(lists) < len(whole):
+        yield name, [whole]
+    elif len(set(map(len, lists))) == 1 and not _SETS.issuperset(map(key, whole)):
+        yield name, [dict(zip(whole, cells, strict=True)) for cells in zip(*lists, strict=True)]
+    else:
+        yield from ((prefix + inner, each) for inner, each in whole.items())
+
+
+def _holds_records(value: Any, depth: int) -> bool:
+    if isinstance(value, dict) and depth < _DEEPEST_FIELD:
+        return any(_holds_records(each, depth + 1) for each in value.values())
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
+
+
+def _only_wraps(value: dict[str, Any]) -> bool:
+    """Return whether an object has no text of its own, as a record would."""
+    return _holds_records(value, 0) and not any(key(name) in TEXT for name in value)
+
+
+def _by_id(whole: dict[str, dict[str, Any]]) -> list[Any]:
+    inner = list(whole.values())
+    if not all(name.isdecimal() for name in inner[0]):
         return inner
-    return [whole]
+    rows: dict[str, dict[str, Any]] = {}  # pandas writes column → row → value
+    for name, cells in whole.items():
+        for row, cell in cells.items():
+            rows.setdefault(row, {})[name] = cell
+    return list(rows.values())
 
 
 def _fields(

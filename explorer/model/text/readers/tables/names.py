@@ -5,9 +5,12 @@ import regex
 from explorer.model.base.scripts import simplified
 from explorer.model.text.tokenizing.spelling import normalise
 
+SURELY_TEXT = {"text", "full_text", "body", "content", "文本", "内容", "正文", "全文"}
+SOURCE = {"source", "src", "input"}  # a text that is to be translated, or where a text came from
 TEXT = {
-    *("text", "content", "body", "sentence", "review", "comment", "message", "tweet", "article"),
-    *("source", "src", "input", "文本", "内容", "正文", "句子", "评论", "原文", "全文"),
+    *SURELY_TEXT,
+    *("sentence", "review", "comment", "message", "tweet", "article", "abstract", "ab"),
+    *("句子", "评论", "原文", "摘要"),
 }
 LABEL = {
     *("label", "class", "category", "sentiment", "polarity", "target", "tgt", "output"),
@@ -17,23 +20,23 @@ ABOUT = {
     *("id", "title", "headline", "year", "date", "time", "author", "user", "name", "username"),
     *("nickname", "url", "link", "location", "keywords", "编号", "标题", "年份", "日期", "时间"),
     *("作者", "昵称", "用户", "姓名", "链接", "地址", "关键词"),
+    *("timestamp", "email", "address", "affiliation", "reference", "doi", "ip", "邮箱", "来源"),
+}
+SPLITS = {
+    *("train", "training", "test", "testing", "dev", "val", "valid", "validation"),
+    *("训练集", "测试集", "验证集"),
 }
 _OTHERS = {
     *("rating", "stars", "topic", "question", "answer", "english", "chinese", "german", "french"),
     *("spanish", "japanese", "korean", "russian", "deutsch", "français", "español", "pinyin"),
     *("en", "zh", "de", "fr", "ja", "ko", "中文", "英文", "汉语", "英语", "日语", "拼音"),
 }
-KNOWN = TEXT | LABEL | ABOUT | _OTHERS
-_NUMBER = regex.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
+KNOWN = TEXT | SOURCE | LABEL | ABOUT | _OTHERS
 
 
 def key(text: str) -> str:
     """What stays the same when a name or a label is typed another way."""
     return simplified(" ".join(normalise(text).split()))
-
-
-def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
 
 
 def ends_in(name: str, names: set[str]) -> bool:

@@ -1,28 +1,31 @@
-"""Rows as a table: finding its header."""
+"""A table of named columns, made from rows or from records."""
 
 import datetime
-import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.numerals import is_number
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.names import KNOWN, is_number, key
-from explorer.model.text.tokenizing.chinese import HAN
+from explorer.model.text.readers.tables.header import Row, find_header
+from explorer.model.text.readers.tables.names import key
 
-Row = tuple[int, list[str]]  # its line or row number, and its cells
-
-SAMPLE = 2000  # rows
-_NAME = re.compile(r"[^.!?。！？，]{0,30}")
-_MOST_TITLE_ROWS = 10
 _MOST_PADDING = 30  # cells of a table, for each that its file gives
 _CELLS_OF_A_FILE = 100_000  # that are always allowed
 _FIELDS_NAMED = 5
-_ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "text", "time"}
-_ORANGE_ROLES = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)(?: |$))*")
+
+
+class Span(NamedTuple):
+    """A cell that is merged with those below it."""
+
+    top: int  # its row's number
+    bottom: int
+    column: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +33,46 @@ class Table:
     columns: dict[str, list[str]]  # without a header, they are named by their numbers from 1
     lines: list[int]
     has_header: bool
+    part: tuple[str, str] | None = None  # which of its file's it is, such as ("sheet", "2022")
+    spans: Mapping[str, list[Span]] = field(default_factory=dict)  # by their columns' names
+
+    def renamed(self, names: Sequence[str], skipped: int = 0) -> "Table":
+        """Return it with these names, and without its first `skipped` rows."""
+        new = dict(zip(self.columns, names, strict=True))
+        return replace(
+            self,
+            columns={new[name]: cells[skipped:] for name, cells in self.columns.items()},
+            lines=self.lines[skipped:],
+            has_header=True,
+            spans={new[name]: each for name, each in self.spans.items()},
+        )
+
+    def with_merged_labels(self, text_column: str) -> dict[str, list[str]]:
+        """Return the columns with a merged label in each of its rows. A merged text stands once."""
+        columns = dict(self.columns)
+        for name in self.spans.keys() - {text_column}:
+            cells = columns[name] = list(columns[name])
+            reached = 0  # merged cells cannot overlap, so any that do are passed over
+            for span in sorted(self.spans[name]):
+                start, end = (
+                    bisect_left(self.lines, span.top),
+                    bisect_right(self.lines, span.bottom),
+                )
+                if reached <= start < end and self.lines[start] == span.top:
+                    cells[start:end] = [cells[start]] * (end - start)
+                    reached = end
+        return columns
 
 
 def written(value: object) -> str:
+    """Return a cell's or a field's value as text."""
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
+    if isinstance(value, dict):  # as Telegram writes a stretch of bold text
+        return written(value["text"] if "text" in value else list(value.values()))
     if isinstance(value, list):
-        return " ".join(map(written, value))
+        is_rich_text = {str, dict} == set(map(type, value))
+        return ("" if is_rich_text else " ").join(map(written, value))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     # JSON can spell half a surrogate pair, which no file can hold.
@@ -95,82 +131,33 @@ def table_of_records(records: list[dict[str, str]], reading: Reading) -> Table:
     return Table(columns, list(range(1, len(records) + 1)), has_header=True)
 
 
-def table_of(rows: Iterable[Row], reading: Reading) -> Table:
+def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) -> Table:
     settings = reading.settings
     kept = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
     kept = [row for row in kept if any(row[1])]
     width = width_of(kept, reading.file.path)
     named = (settings.text_column, settings.label_column)
     expected = {key(name) for name in named if name and not name.strip().isdecimal()}
-    at = None
-    start = 0
+    header = None
     if settings.first_row != "data":
-        types = _orange_rows(kept)
-        at = 0 if types else _header_row(kept, expected, settings.first_row == "names")
-        start = 0 if at is None else at + 1 + types
-    if at is not None and 1 < start < len(kept):
+        header = find_header(kept, expected, settings.first_row == "names")
+    if header and 1 < header.start < len(kept):
         message = _(
             "The columns of {name} are named in line {line}, and its data start in {start}."
         )
-        reading.note(message, line=kept[at][0], start=kept[start][0])
-    titles = [] if at is None else kept[at][1]
-    body = kept[start:]
+        reading.note(message, line=kept[header.at][0], start=kept[header.start][0])
+    titles = header.titles if header else []
+    body = kept[header.start :] if header else kept
     columns: dict[str, list[str]] = {}
+    names = {}
     for index in range(width):
         values = [cells[index] if index < len(cells) else "" for _line, cells in body]
         title = " ".join(titles[index].split()) if index < len(titles) else ""
         if title or any(values):
             name = title or str(index + 1 if titles else len(columns) + 1)
-            columns[f"{name} ({index + 1})" if name in columns else name] = values
-    return Table(columns, [line for line, _cells in body], at is not None)
-
-
-def _orange_rows(rows: list[Row]) -> int:
-    """Below the names, Orange writes a row of types or a class's values, and one of roles."""
-    if len(rows) < 3:
-        return 0
-    types, roles = rows[1][1], rows[2][1]
-    has_roles = all(map(_ORANGE_ROLES.fullmatch, roles))
-    if has_roles and _ORANGE_TYPES.intersection(types):
-        return 2
-    return int(_ORANGE_TYPES.issuperset(filter(None, types)) and rows[2][0] > rows[1][0] + 1)
-
-
-def _header_row(rows: list[Row], expected: set[str], is_certain: bool) -> int | None:
-    """A title may stand above it. None where the table seems to start with data."""
-    filled = [sum(map(bool, cells)) for _line, cells in rows[:SAMPLE]]
-    if not filled:
-        return None
-    usual = Counter(filled[::-1]).most_common(1)[0][0]
-    top = [at for at, count in enumerate(filled[:_MOST_TITLE_ROWS]) if count >= min(usual, 2)]
-    for at in top:
-        names = [key(cell) for cell in rows[at][1] if cell]
-        if expected & set(names) or (len(names) > 1 and KNOWN.issuperset(names)):
-            return at
-    first = next((at for at in top if filled[at] >= usual - (usual > 2)), 0)
-    cells = rows[first][1]
-    if is_certain or not all(map(_NAME.fullmatch, cells)):
-        return first if is_certain else None
-    below = [each for _line, each in rows[first + 1 : SAMPLE]]
-    columns = [
-        (key(cell), values)
-        for at, cell in enumerate(cells)
-        if cell and (values := [key(each[at]) for each in below if at < len(each) and each[at]])
-    ]
-    for cell, values in columns:
-        is_odd_one = len(values) >= 8 * len(set(values)) or all(map(is_number, values))
-        if cell not in values and (cell in KNOWN or (is_odd_one and not is_number(cell))):
-            return first
-    if any(cell in values or is_number(cell) for cell, values in columns):
-        return None
-    above_sentences = [_stands_above_sentences(cell, values) for cell, values in columns]
-    return first if sum(above_sentences) >= min(len(columns), 2) > 0 else None
-
-
-def _stands_above_sentences(cell: str, values: list[str]) -> bool:
-    def words(text: str) -> float:
-        return len(HAN.findall(text)) / 2 + len(HAN.sub(" ", text).split())
-
-    lengths = list(map(words, values))
-    is_short = words(cell) <= 2 and words(cell) < min(lengths)
-    return is_short and len(values) > 1 and sum(lengths) >= 2.5 * words(cell) * len(values)
+            names[index] = f"{name} ({index + 1})" if name in columns else name
+            columns[names[index]] = values
+    merged: dict[str, list[Span]] = {}
+    for span in (each for each in spans if each.column in names):
+        merged.setdefault(names[span.column], []).append(span)
+    return Table(columns, [line for line, _cells in body], header is not None, spans=merged)

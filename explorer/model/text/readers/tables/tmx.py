@@ -11,7 +11,7 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _FORMATTING = ("{*}bpt", "{*}ept", "{*}ph", "{*}it", "{*}ut")
 
 
-def read(reading: Reading) -> Table:
+def read(reading: Reading) -> list[Table]:
     from lxml import etree
 
     with understood_as(reading.file, "TMX"):
@@ -28,4 +28,4 @@ def read(reading: Reading) -> Table:
         languages = sorted(texts, key=lambda each: each != source)
         records.append({each: on_one_line(texts[each]) for each in languages})
     reading.left_out(_("tags"))
-    return table_of_records(records, reading)
+    return [table_of_records(records, reading)]

@@ -1,52 +1,133 @@
-"""Excel's xlsx."""
+"""Workbooks: xlsx, xlsb, xls and ODS."""
 
-from explorer.model.base.errors import WordscopeError
+import io
+import pickle
+import subprocess
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from explorer.model.base.files import writing
 from explorer.model.base.language import _
-from explorer.model.text.readers.archives import understood_as
+from explorer.model.compute.processes import Child, WorkerError
+from explorer.model.text.readers.archives import Member, understood_as
+from explorer.model.text.readers.limits import MOST_EXPANDED
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Row, Table, table_of, written
+from explorer.model.text.readers.tables import calamine_process, delimited
+from explorer.model.text.readers.tables.header import Row
+from explorer.model.text.readers.tables.html_tables import html_tables
+from explorer.model.text.readers.tables.table import Span, Table, table_of, written
 
-_LAST_ROW = 1 << 20  # Excel's
+SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+_OLE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK"
+_FREE_MEMORY = 400 << 20  # that calamine may take before it counts towards the source's limit
+_WATCH_SECONDS = 0.02
 _POINTER = 8  # bytes that a cell takes, even if it is empty
+_ODF = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def read(reading: Reading) -> Table:
-    return table_of(sheet_rows(reading), reading)
+class Sheet(NamedTuple):
+    name: str
+    is_visible: bool
+    rows: list[Row]
+    spans: list[Span]
 
 
-def sheet_rows(reading: Reading) -> list[Row]:
-    """Of the sheet with the most rows; the others are usually notes."""
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
+def read(reading: Reading) -> list[Table]:
+    file = reading.file
+    if file.suffix == ".xls" and not file.head(4).startswith((_OLE, _ZIP)):
+        # Many databases give this ending to a web page or to delimited text.
+        text = reading.text()
+        if not text.lstrip().startswith("<"):
+            return delimited.read(reading)
+        with understood_as(file, "xls"):
+            pages = enumerate(html_tables(text), 1)
+            sheets = [Sheet(str(at), True, list(enumerate(rows, 1)), []) for at, rows in pages]
+    else:
+        sheets = sheets_of(reading)
+    shown = [each for each in sheets if each.is_visible] or sheets
+    if hidden := [each.name for each in sheets if not each.is_visible and shown is not sheets]:
+        message = _("Hidden sheets of {name} were left out: {sheets}. To read one, unhide it.")
+        reading.note(message, sheets=", ".join(hidden))
+    return [replace(table_of(e.rows, reading, e.spans), part=("sheet", e.name)) for e in shown]
 
-    add = reading.file.meter()
 
-    def cell(value: object) -> str:
-        text = written(unescape(value) if isinstance(value, str) else value)  # as in _x000D_
-        add(len(text))  # any number of cells may refer to one long string
-        return text
+def sheets_of(reading: Reading) -> list[Sheet]:
+    """Return the sheets that hold anything."""
+    file = reading.file
+    add = file.meter()
+    sheets: list[Sheet] = []
+    with understood_as(file, file.suffix[1:]):
+        data = reading.zipped().getvalue() if file.head(2) == _ZIP else file.read_bytes()
+        output = _run_calamine(data, file)
+        stream = io.BytesIO(output)
+        while stream.tell() < len(output):
+            found = pickle.load(stream)
+            if isinstance(found, tuple):
+                name, is_visible, left, merged = found
+                merged = _ods_spans(data, name, left) if file.suffix == ".ods" else merged
+                spans = [
+                    Span(top + 1, bottom + 1, at) for top, bottom, at in merged if bottom > top
+                ]
+                sheets.append(Sheet(name, is_visible, [], spans))
+                continue
+            for line, values in found:
+                cells = list(map(written, values))
+                add(sum(map(len, cells)) + _POINTER * len(cells))
+                sheets[-1].rows.append((line, cells))
+    return sheets
 
-    def cells(row: tuple[object, ...]) -> list[str]:
-        """Up to the last with a value. A cell that is only formatted may stand far beyond it."""
-        found: list[str] = []
-        to_come = len(row) - row.count(None)
-        while to_come:
-            value = row[len(found)]
-            found.append("" if value is None else cell(value))
-            to_come -= value is not None
-        add(_POINTER * (len(found) + 1) + len(row) // 16)
-        return found
 
-    with understood_as(reading.file, "xlsx"):
-        sheets = []
-        for sheet in load_workbook(reading.zipped(), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # some programs write wrong ones
-            found = []
-            for at, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                if at > _LAST_ROW:
-                    message = _("{path} has a row beyond Excel's last, {most:,}. Save it as CSV.")
-                    raise WordscopeError(message.format(path=reading.file.path, most=_LAST_ROW))
-                if filled := cells(row):
-                    found.append((at, filled))
-            sheets.append((sheet.sheet_state == "visible", len(found), found))
-        return max(sheets, key=lambda each: each[:2])[2]
+def _run_calamine(data: bytes, file: Member) -> bytes:
+    with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as copy:
+        copy.write(data)
+        copy.seek(0)
+        with closing(Child([calamine_process.__file__], copy)) as child:
+            output = None
+            while output is None:
+                try:
+                    output = child.process.communicate(timeout=_WATCH_SECONDS)[0]
+                except subprocess.TimeoutExpired:
+                    file.expands_to(_memory_of(child.process.pid) - _FREE_MEMORY)
+            if child.process.returncode:
+                reason = child.last_words()
+                if "python_calamine." not in reason or "limit exceeded" in reason:  # no room
+                    file.expands_to(MOST_EXPANDED + 1)
+                raise WorkerError(reason.partition(": ")[2])
+    return output
+
+
+def _memory_of(pid: int) -> int:
+    """On Windows, a virtual environment's Python starts the real one as its child."""
+    with suppress(psutil.Error):  # it has just ended
+        process = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in [process, *process.children()])
+    return 0
+
+
+def _ods_spans(data: bytes, sheet: str, left: int) -> Iterator[tuple[int, int, int]]:
+    """Yield the top, bottom and column of each merged cell, which calamine omits for ODS."""
+    from lxml import etree
+
+    def count(element: Any, what: str) -> int:
+        return int(element.get(f"{_ODF}number-{what}", 1))
+
+    content = zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
+    if b"rows-spanned" not in content:
+        return
+    root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
+    for table in (each for each in root.iter(f"{_ODF}table") if each.get(f"{_ODF}name") == sheet):
+        top = 0
+        for row in table.iter(f"{_ODF}table-row"):
+            at = -left
+            for cell in row:
+                yield top, top + count(cell, "rows-spanned") - 1, at
+                at += count(cell, "columns-repeated")
+            top += count(row, "rows-repeated")

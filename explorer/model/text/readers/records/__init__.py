@@ -1,0 +1,1 @@
+"""Text files whose layout holds fields: each becomes a table, with its speakers and dates."""

@@ -1,0 +1,102 @@
+"""Each column's type, a menu to correct it, and the question that an unclear date raises."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import islice
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from explorer.model.base.language import N_, _
+from explorer.model.text.columns import Offer, column_title
+from explorer.model.text.values.typed_column import TYPES, TypedColumn
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    label,
+    menu_button,
+    row,
+    scrolled,
+    tooltip,
+)
+
+_MOST_SHOWN = 100  # the option Column types reaches the rest
+_LONGEST_NAME = 24  # characters
+
+
+class ColumnTypes(QWidget):
+    chosen = Signal(str, object)  # a column, and its type or None for automatic
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons: dict[str, QPushButton] = {}
+        self._asked = ""
+        self.question = label(role="caution", wrap=True)
+        self.question.setMargin(7)
+        self.answers = [
+            button("", partial(self._answer, kind)) for kind in ("date-dmy", "date-mdy")
+        ]
+        self._asking = boxed(row(self.question, *self.answers, grow=self.question))
+        self._row = row(label(_("Columns"), "muted"), STRETCH)
+        self._strip = scrolled(boxed(self._row))
+        self._strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._strip.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._strip.horizontalScrollBar().rangeChanged.connect(self._fit)
+        self.setLayout(column(self._asking, self._strip))
+        self.hide()
+
+    def show_columns(self, offers: Mapping[str, Offer], stated: Mapping[str, str]) -> None:
+        """`stated` has the types that the person has chosen."""
+        for old in self.buttons.values():
+            old.hide()
+            old.deleteLater()
+        self.buttons = {
+            name: self._button(offer, stated.get(name))
+            for name, offer in islice(offers.items(), _MOST_SHOWN)
+        }
+        for at, each in enumerate(self.buttons.values(), 1):
+            self._row.insertWidget(at, each)
+        self._ask(next((e.column for e in offers.values() if e.column.needs_an_answer), None))
+        self._fit()
+        self.setVisible(bool(offers))
+
+    def _button(self, offer: Offer, stated: str | None) -> QPushButton:
+        name = offer.column.name
+
+        def fill(menu: QMenu) -> None:
+            menu.addAction(offer.summary.replace("&", "&&")).setEnabled(False)
+            menu.addSeparator()
+            for kind, title in [(None, N_("Automatic")), *TYPES.items()]:
+                action = menu.addAction(_(title), partial(self.chosen.emit, name, kind))
+                action.setCheckable(True)
+                action.setChecked(kind == stated)
+
+        title = column_title(name)
+        short = title if len(title) <= _LONGEST_NAME else title[: _LONGEST_NAME - 1] + "…"
+        text = _("{column}: {type}").format(column=short, type=_(TYPES[offer.column.type]))
+        result = menu_button(text.replace("&", "&&"), fill)
+        result.setToolTip(tooltip(f"{title}\n{offer.summary}"))
+        return result
+
+    def _ask(self, unclear: TypedColumn | None) -> None:
+        self._asking.setVisible(unclear is not None)
+        if unclear is None:
+            return
+        self._asked = unclear.name
+        cell = unclear.doubtful
+        text = _("In the column “{column}”, which date is {cell}?")
+        self.question.setText(text.format(column=unclear.name, cell=cell))
+        titles = (_("Day first: {date}"), _("Month first: {date}"))
+        ways = sorted((unclear, unclear.swapped), key=lambda each: not each.day_first)
+        for answer, title, way in zip(self.answers, titles, ways, strict=True):
+            answer.setText(title.format(date=way.values[cell].date()))
+
+    def _answer(self, kind: str) -> None:
+        self.chosen.emit(self._asked, kind)
+
+    def _fit(self) -> None:
+        bar = self._strip.horizontalScrollBar()
+        height = self.answers[0].sizeHint().height() + 2
+        self._strip.setFixedHeight(height + bar.sizeHint().height() * bool(bar.maximum()))
