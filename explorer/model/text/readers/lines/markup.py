@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from explorer.model.base.language import _
+from explorer.model.text.readers.lines.licence import START_OF_BOOK, without_licence
 
 WIKI_ARTICLE = r'<doc id="[^"\n]*"[^\n]* title="'
 
@@ -27,10 +28,6 @@ _ADDRESS = re.compile(r"(?:https?://|www\.(?=\w+\.\w))[!#-&(-;=?-~]+")
 _ESCAPED_BREAK = re.compile(r"_x00[01][\dA-F]_")  # Excel's, also in what was exported from it
 _SIGNS = ("<", "&", "://", "www.", "_x00", "\x1b")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
-_START_OF_BOOK = re.compile(
-    r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*.{0,5}SMALL PRINT", re.IGNORECASE
-)
-_END_OF_BOOK = re.compile(r"\s*(?:\*{3} ?)?END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.IGNORECASE)
 _ITALICS = re.compile(r"_(?<!\w_)[^\W_][^_]{0,200}(?<!\s)_(?!\w)")
 _ITALICS_MARK = re.compile(r"_(?<!\w_)(?=[^\W_])|_(?<=[^\s_]_)(?!\w)")
 _TAGGED = {
@@ -80,16 +77,8 @@ def find_wiki_tags(head: str) -> Mending | None:
 
 
 def find_licence(head: str) -> Mending | None:
-    def book(lines: Iterable[str]) -> Iterator[str]:
-        """Blank lines stand for the rest, so that lines keep their numbers."""
-        is_inside = False
-        for line in lines:
-            is_inside = is_inside and not _END_OF_BOOK.match(line)
-            yield line if is_inside else "\n"
-            is_inside = is_inside or bool(_START_OF_BOOK.search(line))
-
-    if "*" in head and _START_OF_BOOK.search(head):
-        return Mending(_("Project Gutenberg's header and licence"), book)
+    if "*" in head and START_OF_BOOK.search(head):
+        return Mending(_("Project Gutenberg's header and licence"), without_licence)
     return None
 
 

@@ -11,14 +11,18 @@ from typing import Any
 from explorer.model.base.decoding import OpenText
 from explorer.model.base.language import _
 from explorer.model.text.readers.lines.markup import FINDERS
+from explorer.model.text.readers.lines.word_wrapping import find_word_wrapping
 from explorer.model.text.readers.lines.wrapping import find_wrapping
 from explorer.model.text.readers.reading import Reading
 
-_HEAD = 1 << 16  # characters in which markup is looked for, and the most that count as a line
+_HEAD = 1 << 16  # characters in which markup is looked for, and that are read at a time
 
 
 @contextmanager
-def mended(opening: AbstractContextManager[OpenText], reading: Reading) -> Iterator[OpenText]:
+def mended(
+    opening: AbstractContextManager[OpenText], reading: Reading, keeps_lines: bool = False
+) -> Iterator[OpenText]:
+    """Open the text without its markup. `keeps_lines` is for lines that are units, as cues are."""
     with opening as opened:
         if reading.settings.keep_markup:
             yield opened
@@ -28,20 +32,20 @@ def mended(opening: AbstractContextManager[OpenText], reading: Reading) -> Itera
         is_whole = len(start) < _HEAD
         start += "" if is_whole else stream.readline(_HEAD)
         head = start.lstrip("\ufeff")
-        rest = iter(partial(stream.readline, _HEAD), "")
-        lines: Iterable[str] = chain(io.StringIO(head), rest)
+        blocks = iter(lambda: stream.read(_HEAD) + stream.readline(_HEAD), "")
+        lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chain([head], blocks)))
         as_written = lines
         for find in FINDERS:
             if found := find(head):
                 reading.left_out(found.what)
                 head = "".join(found.apply(io.StringIO(head)))
                 lines = found.apply(lines)
-        if wrapping := find_wrapping(head):
+        if not keeps_lines and (wrapping := find_wrapping(head) or find_word_wrapping(head)):
             message = _(
                 "The lines of {name} were wrapped at about {count} characters, and were joined so "
                 "that no word is cut. To leave them apart, keep markup (--keep-markup)."
             )
-            reading.note(message, count=wrapping.columns // 2)
+            reading.note(message, count=wrapping.characters)
             lines = wrapping.joined(lines)
         if lines is as_written:
             lines = chain([start], iter(partial(stream.read, _HEAD), ""))

@@ -1,6 +1,7 @@
-"""Chinese that was wrapped at a fixed width, which cuts through its words."""
+"""Joining lines that were wrapped at a fixed width, which in Chinese cuts through words."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from itertools import pairwise
 
 _SAMPLE = 16_000  # characters
 _WIDTHS = range(20, 200)  # columns, of which a Chinese character takes two
-_HAN = re.compile(r"[\u3400-\u9fff]")
+HAN = re.compile(r"[\u3400-\u9fff]")
 _PUNCTUATION = re.compile(r"[，。．、；：！？,]")
 _SENTENCE_ENDS = tuple('。．！？：…”’」』）.!?:"')
 _HEADING = re.compile(r"\s*第.{1,9}?[回章卷节節](?:\s|$|[：:、])")
@@ -22,38 +23,56 @@ def is_heading(line: str) -> bool:
     return bool(_HEADING.match(line))
 
 
-def _indent(line: str) -> int:
+def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
 @dataclass(frozen=True)
-class Wrapping:
+class Wrapping(ABC):
     columns: int
     indent: int  # of a line that goes on
     gap: int  # blank lines between two lines of one paragraph
 
+    @property
+    def characters(self) -> int:
+        return self.columns
+
+    @abstractmethod
+    def joinable(self, line: str, following: str, gap: int) -> str | None:
+        """Return the line as it should stand right before the next, or None if it ends there."""
+
     def joined(self, lines: Iterable[str]) -> Iterator[str]:
-        """The same text, without the line ends that the wrapping made."""
-        held: list[str] = []  # the end of a line that may go on, and the blank lines after it
-        last = ""
+        """Yield the same text, without the line ends that the wrapping made."""
+        held = ""  # a line that may go on
+        skipped = 0  # its indent, if it goes on from the line before
+        blanks: list[str] = []
         for line in lines:
-            if held and line.isspace() and len(held) <= self.gap:
-                held.append(line)
+            is_blank = not line or line.isspace()
+            if held and is_blank and len(blanks) <= self.gap:
+                blanks.append(line)
                 continue
-            is_next = len(held) > self.gap and line.strip() and _indent(line) <= self.indent
-            if is_next and not is_heading(line):
-                yield " " * (last.isascii() and line.lstrip()[0].isascii())
-                text = line.lstrip()
+            is_next = held.endswith("\n") and not is_blank and len(blanks) >= self.gap
+            if is_next and (start := self.joinable(held, line, len(blanks))) is not None:
+                yield start[skipped:]
+                skipped = indent_of(line)
             else:
-                yield from held
-                text = line
-            held = []
-            if line.endswith("\n") and self._may_go_on(line):
-                held = ["\n"]
-                text = text.rstrip()
-                last = text[-1]
-            yield text
-        yield from held
+                yield held[skipped:] + "".join(blanks) + line * is_blank
+                skipped = 0
+            held, blanks = "" if is_blank else line, []
+        yield held[skipped:] + "".join(blanks)
+
+
+class ChineseWrapping(Wrapping):
+    @property
+    def characters(self) -> int:
+        return self.columns // 2
+
+    def joinable(self, line: str, following: str, gap: int) -> str | None:
+        is_in_line = gap == self.gap and indent_of(following) <= self.indent
+        if not (is_in_line and self._may_go_on(line)) or is_heading(following):
+            return None
+        line = line.rstrip()
+        return line + " " * (line[-1].isascii() and following.lstrip()[0].isascii())
 
     def _may_go_on(self, line: str) -> bool:
         """Old files change their width midway, so one that stops in mid-sentence needs less."""
@@ -69,11 +88,11 @@ def find_wrapping(head: str) -> Wrapping | None:
     if sample.isascii():
         return None
     lines = sample.split("\n")[len(head) > _SAMPLE :]
-    chinese = {at: width(line) for at, line in enumerate(lines) if _HAN.search(line)}
+    chinese = {at: width(line) for at, line in enumerate(lines) if HAN.search(line)}
     widths = sorted(chinese.values())
     columns = widths[len(widths) * 4 // 5] if widths else 0
     full = [at for at, each in chinese.items() if 0.9 * columns <= each <= 1.1 * columns]
-    cut = [at for at in full if _HAN.match(lines[at].rstrip()[-1]) and at + 2 < len(lines)]
+    cut = [at for at in full if HAN.match(lines[at].rstrip()[-1]) and at + 2 < len(lines)]
     if (
         columns not in _WIDTHS
         or "\t" in "".join(lines[at].strip() for at in full)
@@ -89,5 +108,5 @@ def find_wrapping(head: str) -> Wrapping | None:
     if 2 * stopped < len(last_lines) or not any(mark in sample for mark in "。．"):
         return None
     gap = int(2 * sum(not lines[at + 1].strip() for at in cut) > len(cut))
-    indent = Counter(_indent(lines[at + 1 + gap]) for at in cut).most_common(1)[0][0]
-    return Wrapping(columns, indent, gap)
+    indent = Counter(indent_of(lines[at + 1 + gap]) for at in cut).most_common(1)[0][0]
+    return ChineseWrapping(columns, indent, gap)
