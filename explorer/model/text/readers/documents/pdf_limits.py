@@ -7,8 +7,6 @@ from contextlib import suppress
 from typing import Any
 
 from pdfminer import pdftypes
-from pdfminer.converter import TextConverter
-from pdfminer.layout import LAParams
 from pdfminer.lzw import LZWDecoder
 from pdfminer.pdfdocument import PDFDocument
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
@@ -19,19 +17,22 @@ from pdfminer.pdftypes import PDFStream, int_value
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import Member
+from explorer.model.text.readers.documents.pdf_layout import Layout
+from explorer.model.text.readers.documents.pdf_margins import Block
 
 _MOST_ON_A_PAGE = 200_000  # characters, each of which is an object until its page is laid out
 _OVERHEAD = 4096  # bytes that each use of a stream counts as, however short it is
 _STEP = 4096  # bytes of deflate, which give at most a thousand times as many
 
 
-def extract_text(file: Member) -> str:
-    text = io.StringIO()
+def extract_pages(file: Member) -> list[list[Block]]:
+    """Return the blocks of each page, in the order in which they are read."""
+    pages = []
     resources = PDFResourceManager()
-    converter = _Converter(resources, text, laparams=LAParams())
-    interpreter = PDFPageInterpreter(resources, converter)
+    device = _Limited(resources)
+    interpreter = PDFPageInterpreter(resources, device)
     for page in PDFPage.create_pages(PDFDocument(_Parser(file))):
-        converter.characters = 0
+        device.characters = 0
         try:
             interpreter.process_page(page)
         except _CrowdedError:
@@ -39,14 +40,15 @@ def extract_text(file: Member) -> str:
                 "{path} has over {most:,} characters on one page. Save its text as plain text."
             )
             raise WordscopeError(message.format(path=file.path, most=_MOST_ON_A_PAGE)) from None
-    return text.getvalue()
+        pages.append(device.blocks())
+    return pages
 
 
 class _CrowdedError(Exception):
     pass
 
 
-class _Converter(TextConverter):
+class _Limited(Layout):
     characters = 0
 
     def render_char(self, *arguments: Any, **named: Any) -> float:
