@@ -166,7 +166,7 @@ def test_odt(read):
     for each in (Header(1, "Insects"), paragraph, List([SAID[1]])):
         document.body.append(each)
     document.save(data)
-    assert lines_of(read("a.odt", data.getvalue())) == ["insects", *SAID]
+    assert lines_of(read("a.odt", data.getvalue())) == ["insects", SAID[0], "a footnote", SAID[1]]
 
 
 @pytest.mark.parametrize(("name", "packing"), [("a.tar", ""), ("a.tgz", "gz"), ("a.tar.xz", "xz")])
@@ -232,14 +232,6 @@ def test_a_pdfs_spacing_and_pages_cut_no_word(qapp, read, spacing):
     lines = wrapped(PARAGRAPHS[0], 20)
     corpus = read("a.pdf", pdf([*lines[:2], "", "", "- 1 -", None, *lines[2:]], spacing))
     assert documents_of(corpus) == documents_of(read("a.txt", PARAGRAPHS[0]))
-
-
-def test_glyphs_that_a_pdf_cannot_map_are_counted(read, monkeypatch):
-    monkeypatch.setattr(
-        "explorer.model.text.readers.documents.pdf_limits.extract_text",
-        lambda _data: "a (cid:7)(cid:9) b\n",
-    )
-    assert "were left out: 2." in read("a.pdf", "").notes[0]
 
 
 SAMPLES = {

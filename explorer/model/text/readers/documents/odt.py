@@ -1,5 +1,7 @@
 """OpenDocument text, as LibreOffice saves it."""
 
+from typing import Any
+
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.reading import Reading
@@ -11,8 +13,9 @@ def _any_of(names: str) -> str:
 
 
 _UNSEEN = _any_of("text:tracked-changes text:note-citation svg:title svg:desc dc:*")
-_ASIDE = _any_of("text:note office:annotation text:ruby-text")
+_ASIDE = _any_of("office:annotation text:ruby-text")
 _PARAGRAPHS = _any_of("text:p text:h") + "[not(ancestor::text:p or ancestor::text:h)]"
+_OF_A_NOTE = "text:note-body//text:p[not(ancestor::text:p[ancestor::text:note])]"
 # Attributes that repeat their element, and the most that each is taken to say
 _REPEATS = {
     "text:c": 40,  # spaces
@@ -28,10 +31,20 @@ def read(reading: Reading) -> str:
         body = Document(reading.zipped()).body
         aside = [] if reading.settings.keep_markup else body.get_elements(_ASIDE)
         if aside:
-            reading.left_out(_("notes, comments and pronunciation guides"))
+            reading.left_out(_("comments and pronunciation guides"))
         for element in body.get_elements(_UNSEEN) + aside:
             element.delete()
         for name, most in _REPEATS.items():
             for element in body.get_elements(f"//*[@{name}][not(@{name} <= {most})]"):
                 element.set_attribute(name, str(most))
-        return "".join(f"{each.inner_text}\n\n" for each in body.get_elements(_PARAGRAPHS))
+        texts = (text for each in body.get_elements(_PARAGRAPHS) for text in _with_notes(each))
+        return "".join(f"{text}\n\n" for text in texts)
+
+
+def _with_notes(paragraph: Any) -> list[str]:
+    """Return the text of a paragraph, and then that of its footnotes and endnotes."""
+    notes = paragraph.get_elements(".//text:note[not(ancestor::text:note)]")
+    texts = [each.inner_text for note in notes for each in note.get_elements(_OF_A_NOTE)]
+    for note in notes:
+        note.delete()
+    return [paragraph.inner_text, *texts]
