@@ -48,3 +48,14 @@ def test_explain(wordscope):
     found = wordscope("explain", demo_path("sentiment"), "a dull mess", "--json")
     assert found["tokens"] == ["a", "dull", "mess"] and min(found["attributions"][1:]) > 0
     assert "translates" in wordscope("explain", demo_path("translation"), "a book", fails=True)
+
+
+def test_column_types_are_shown_asked_for_and_corrected(wordscope, tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("day,code,text\n3/4/2021,7,april or march\n4/3/2021,8,march or april")
+    assert wordscope("corpus", path, "--json")["columns"] == {"day": "date", "code": "number"}
+    asked = ("tokenize", path, "--where=day = 2021-04")
+    assert "--column-type day=date-dmy" in wordscope(*asked, fails=True)
+    types = ("--column-type", "day=date-dmy", "--column-type", "code=category")
+    assert wordscope(*asked, *types) == "april or march\n"
+    assert wordscope("corpus", path, *types, "--json")["columns"]["code"] == "category"

@@ -61,14 +61,8 @@ class CorpusPanel(Panel):
         )
         self.suggestions = SuggestionsTab(workspace, self.form.fields["dictionary"])
         self.tabs = QTabWidget()
-        page = boxed(
-            column(
-                self.preview_note,
-                self.column_types,
-                scrolled(boxed(column(self.report, self.preview, grow=self.preview))),
-            ),
-            top=6,
-        )
+        found = scrolled(boxed(column(self.report, self.preview, grow=self.preview)))
+        page = boxed(column(self.preview_note, self.column_types, found, grow=found), top=6)
         page.setObjectName("preview")
         self.suggestions.setObjectName("suggestions")
         self.tabs.addTab(page, _("Preview"))

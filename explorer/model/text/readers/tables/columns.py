@@ -110,9 +110,9 @@ def guess_label_column(columns: Columns, as_text: bool) -> str | None:
 
 
 def unified(values: list[str]) -> list[str]:
-    """In a column of categories, Pos and POS become whichever spelling is commonest."""
+    """In a column of categories, Pos, POS and pos. become whichever is commonest."""
     counts = Counter(values)
-    keys = {value: key(value) for value, _count in counts.most_common(SAMPLE)}
+    keys = {value: key(value).rstrip(".。") or value for value, _count in counts.most_common(SAMPLE)}
     if len(keys) < len(counts) or max(map(len, counts), default=0) > 60:
         return values
     usual = {keys[value]: value for value in reversed(keys)}

@@ -87,6 +87,8 @@ def _header_row(rows: list[list[str]], expected: set[str], is_certain: bool) -> 
 
 
 def _names_columns(cells: list[str], below: list[list[str]]) -> bool:
+    if not below:
+        return sum(key(cell) in KNOWN for cell in cells) > 1
     columns = [
         (cell, values) for at, cell in enumerate(cells) if cell and (values := _values(below, at))
     ]
