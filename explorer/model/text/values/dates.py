@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
@@ -129,9 +130,14 @@ def _parsed(text: str, day_first: bool | None, default: datetime) -> datetime | 
             date = default.replace(year, int(month or default.month), int(day or default.day))
             time = text[found.end() :].lstrip(" ,T_")
             if time and day and (":" in time or time[-1] in "mM"):
-                return parser.parse(time, default=date, tzinfos=_offset)
+                return datetime.combine(date, _with_time(time, default).timetz())
             return None if time.strip("Z") else date
     return None
+
+
+@lru_cache(1 << 12)
+def _with_time(time: str, default: datetime) -> datetime:
+    return parser.parse(time, default=default, tzinfos=_offset)
 
 
 def _offset(_name: str | None, seconds: int | None) -> int | None:

@@ -75,6 +75,11 @@ def test_a_transcripts_speakers_are_a_column(read, name):
     assert list(zip(corpus.column("speaker"), texts_of(corpus), strict=True)) == MESSAGES
 
 
+def test_a_chat_may_start_with_many_notices(read):
+    text = "2021/3/25 下午9:00 - Ann added a friend\n" * 6 + conversation(CHATS["Chinese"])
+    assert read("chat.txt", text).documents == 3
+
+
 def test_a_message_of_several_lines_is_one_document(read):
     text = conversation(CHATS["Chinese"]).replace("find clover", "find\nclover")
     assert documents_of(read("chat.txt", text))[0] == ["bees", "find", "clover"]

@@ -50,12 +50,13 @@ SURVEYS = {
     "instructions": (["When", "Tell us more. Be brief."], [DAYS, ENGLISH]),
     "source": (["Source", "Body"], [[f"The Daily {e} and Herald" for e in TITLES], ENGLISH]),
     "addresses": (
-        ["序号", "所用时间", "来自IP", "邮箱", "1、您今天想说什么？"],
+        ["序号", "所用时间", "来自IP", "邮箱", "UA", "1、您今天想说什么？"],
         [
             COUNTS,
             [f"{at}0秒" for at in COUNTS],
             [f"198.51.100.{at}(内蒙古-呼和浩特市新城区)" for at in COUNTS],
             [f"somebody.with.a.long.name{at}@example.org" for at in "abcdefghijkl"],
+            [f"Mozilla/5.0 (Phone; OS {at}) Kit/605.1 (KHTML, like Gecko)" for at in COUNTS],
             CHINESE,
         ],
     ),
@@ -147,8 +148,9 @@ def test_a_table_saved_as_txt(read, text):
         ],
         ["Yes, said the " + each for each in TITLES],
         [f"2024-05-01 09:00:{at + 10} INFO {each}" for at, each in enumerate(TITLES)],
+        ["Opening  9:00", "The mayor speaks.", "Lunch  12:30", "Soup.", "Close  17:00", "Thanks."],
     ],
-    ids=["commas", "indents", "verse", "refrain", "log"],
+    ids=["commas", "indents", "verse", "refrain", "log", "timetable"],
 )
 def test_plain_text_stays_plain(read, lines):
     corpus = read("a.txt", "\n".join(lines))

@@ -13,6 +13,7 @@ _WHEN = rf"(?P<date>{_DAY},? {_TIME})"
 _CLOCK = r"(?P<time>\d\d:\d\d:\d\d)"
 _SAID = r"(?:(?P<speaker>[^:\n]{1,60}): ?)?(?P<text>.*)"  # without a speaker, a notice of the app
 _NAME = r"(?P<speaker>[^\s:][^:\n]{0,39}?)"
+_ACCOUNT = r"\(\d{4,}\)|<[^<>\s]+@[^<>\s]+>"
 _LAYOUTS = [
     re.compile(each)
     for each in (
@@ -20,7 +21,7 @@ _LAYOUTS = [
         rf"\[{_WHEN}\] {_SAID}",  # and on an iPhone
         rf"(?:{_WHEN}|{_CLOCK})\s+From\s+{_NAME}(?:\s+[Tt]o\s+[^:\n]{{1,60}}?)?\s*:(?P<text>.*)",
         # In the rest, the message starts on the next line.
-        rf"{_WHEN} +(?P<speaker>[^\n]{{0,60}}?)(?:\(\d{{4,}}\)|<[^<>\s]+@[^<>\s]+>)?",  # QQ
+        rf"{_WHEN} +(?P<speaker>[^\n]{{0,60}}?)(?:{_ACCOUNT})?",  # QQ
         rf"{_NAME}(?:\(\d+\))?:? +\(?{_WHEN}\)?:?",
         rf"\[{_NAME}\] {_CLOCK}",  # Zoom's saved captions
         rf"{_NAME}(?:  +(?P<time>(?:\d\d?:)?\d\d?:\d\d)|\((?P<clock>\d\d:\d\d:\d\d)\):)",
@@ -47,11 +48,15 @@ def layout_of(head: str) -> re.Pattern[str] | None:
             continue
         found = [each for each in map(layout.fullmatch, lines) if each]
         speakers = [each["speaker"] for each in found if each["speaker"]]
-        # A log has a date on every line, and a diary another heading after each of its dates.
-        has_messages = "text" in layout.groupindex or 3 * len(found) <= 2 * len(lines)
-        has_accounts = any(each.end("speaker") < each.end() for each in found if each["speaker"])
-        do_recur = len(set(speakers)) <= max(_MOST_SPEAKERS * len(speakers), 2)
-        if has_messages and 2 * len(speakers) >= len(found) > 1 and (do_recur or has_accounts):
+        if "text" in layout.groupindex:
+            is_chat = 4 * len(speakers) >= len(found) > 1  # the rest are notices
+        else:
+            # A log has a date on every line, and a timetable a new heading beside each time.
+            do_recur = len(set(speakers)) <= max(_MOST_SPEAKERS * len(speakers), 2)
+            has_accounts = any(re.search(_ACCOUNT, each[0]) for each in found)
+            has_messages = 1 < len(speakers) <= len(found) <= 2 * len(lines) / 3
+            is_chat = has_messages and (do_recur or has_accounts)
+        if is_chat:
             return layout
     return None
 

@@ -25,7 +25,7 @@ _PUNCTUATION = re.compile(r"[,.!?](?:\s|$)|[，。！？]")
 _IDENTIFIER = re.compile(
     r"[A-Za-z_#.-]*\d[\da-f_.-]*|https?://\S+|[\d/: .T-]{10,}|[^\s@]+@[^\s@]+\.\w+"
     r"|\d+(?:\.\d+){3}.*|\d+[^\W\d]{1,2}|(?a:(?=\D*\d)[\w./-]{8,})"  # 192.0.2.1, 40秒, R_0aB3kQ9z
-    r"|.*┋.*"  # the boxes that were ticked in a 问卷星 survey
+    r"|Mozilla/.*|.*┋.*"  # a browser, and the boxes that were ticked in a 问卷星 survey
 )
 # Where a row came from. Its class is rather in a column of its own, or else in its folder.
 _PLACES = {"folder": 1, "sheet": 1, "list": 1, "subfolder": 2, "split": 2}
@@ -112,7 +112,9 @@ def guess_label_column(columns: Columns, as_text: bool) -> str | None:
 def unified(values: list[str]) -> list[str]:
     """In a column of categories, Pos, POS and pos. become whichever is commonest."""
     counts = Counter(values)
-    keys = {value: key(value).rstrip(".。") or value for value, _count in counts.most_common(SAMPLE)}
+    keys = {
+        value: key(value).rstrip(".。") or value for value, _count in counts.most_common(SAMPLE)
+    }
     if len(keys) < len(counts) or max(map(len, counts), default=0) > 60:
         return values
     usual = {keys[value]: value for value in reversed(keys)}
@@ -138,7 +140,7 @@ def _is_worded(values: Sequence[str]) -> bool:
     """No ids, dates, addresses or codes of a language."""
     filled = [each for each in values if each]
     some = filled[:: len(filled) // 200 + 1]
-    ids = sum(len(e) < 200 and bool(_IDENTIFIER.fullmatch(e) or is_figure(e)) for e in some)
+    ids = sum(bool(_IDENTIFIER.fullmatch(e[:200]) or is_figure(e)) for e in some)
     return 2 * ids < len(some) and len(set(filled)) > min(len(filled) // 10 + 1, len(filled) - 1)
 
 
