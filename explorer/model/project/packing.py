@@ -105,6 +105,7 @@ def _to_share(
             is_network = isinstance(item, Network)
             item = network_to_share(item) if is_network else embedding_to_share(item)
     is_reordered = isinstance(item, Embedding) and item.lexicon.words != own.lexicon.words
-    files = [] if is_reordered else own_files(project.folder)
+    # A network's caches hold what it made of some text, which may be one that stays behind.
+    files = [] if is_reordered or isinstance(item, Network) else own_files(project.folder)
     caches = [each for each in files if each.suffix == ".cache" and each.name.startswith(entry.id)]
     return without_folder(pack(item)), caches

@@ -12,9 +12,11 @@ import numpy as np
 import pytest
 
 from explorer import model as ws
+from explorer.model.base.progress import Progress
 from explorer.model.catalogue import KINDS
 from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files.sharing import in_order_of, network_to_share
+from explorer.model.project.files.tensor_file import TensorFile
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
@@ -233,6 +235,19 @@ def test_a_networks_rarest_tokens_do_not_spell_out_its_text(project, folder, kin
         texts = [PASSAGE, "zhangwei suffers"]
         assert ws.run(ws.predict(back, texts)) == ws.run(ws.predict(network, texts))
     assert in_sentence(project.load(entry).source.tokens) == SENTENCE  # the owner's is unchanged
+
+
+def test_a_pack_holds_nothing_that_a_network_made_of_an_unticked_text(survey, project, folder):
+    corpus = ws.run(project.add(survey, "text"))
+    entry = ws.run(project.add(network_with_a_secret("lm", "recurrent"), "network"))
+
+    def read_the_text():
+        yield Progress("Reading")
+        return TensorFile({"content": "projection"}, {"vectors": np.ones((5, 3), np.float32)})
+
+    ws.run(project.cached(entry, (corpus.id, RARE[0]), read_the_text))
+    copy = unpacked(project, folder, left_out=[corpus.id])
+    assert list(project.folder.glob("*.cache")) and not list(copy.folder.glob("*.cache"))
 
 
 def test_a_networks_input_vectors_do_not_spell_out_its_text(folder):
