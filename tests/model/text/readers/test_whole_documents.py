@@ -49,6 +49,7 @@ RTF = {
     "WordPad": (SIMPLIFIED + r"\'c9\'bd\'c9\'cf\par", ["山上"]),
     "a line end within a character": (SIMPLIFIED + "\\'c9\\'bd\\'c9\r\n\\'cf", ["山上"]),
     "bare bytes": (SIMPLIFIED + "\xc9\xbd\xc9\xcf", ["山上"]),
+    "bare UTF-8": ("café 山上".encode().decode("latin-1"), ["café 山上"]),
     "Big5": (r"\ansicpg950 \'a4@\'a4\'c1\'a6\'a8\'a5\\", ["一切成功"]),
     "Word": (
         r"\ansicpg1252{\fonttbl{\f0\froman Times;}{\f13\fnil\fcharset134{\*\panose 02}SimSun;}}"

@@ -2,12 +2,13 @@
 
 import regex
 
+from explorer.model.base.decoding import detect_encoding
 from explorer.model.base.files import NotTextError
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.reading import Reading
 
-_START = regex.compile(r"(?:\xef\xbb\xbf)?\s*\{\\rtf")
+_START = regex.compile(r"\s*\{\\rtf")
 # Group 1 is the code of a font, and group 2 that of its character set; 1 is the document's own.
 _FONT = regex.compile(r"\\f(\d+)[^;]{0,200}?\\fcharset(?!1\b)(\d+)")
 # A byte beyond ASCII, and the one after it unless that is such a byte too
@@ -28,18 +29,22 @@ _REPLACED = regex.compile(rf"\\\\(*SKIP)(*FAIL)|\\({'|'.join(_CONTROL_WORDS)})\b
 def read(reading: Reading) -> str:
     from striprtf.striprtf import font_table_group, remove_pict_groups, rtf_to_text
 
-    source = reading.file.read_bytes().decode("latin-1")  # RTF names its code pages within
+    data = reading.file.read_bytes()
+    # RTF names its code pages within, but a script may put UTF-8 there all the same.
+    is_utf8 = (detect_encoding(data) or "").startswith("utf-8")
+    source = data.decode("utf-8-sig" if is_utf8 else "latin-1", "replace")
     if not _START.match(source):
         message = _("{path} is not RTF, despite its name. Give it the ending of its real format.")
         raise NotTextError(message.format(path=reading.file.path))
     with understood_as(reading.file, "RTF"):
-        source = remove_pict_groups(source[source.index("{") :])
+        source = remove_pict_groups(source.lstrip())
         if table := font_table_group(source):
             # striprtf gives a font that names no character set that of the next font.
             fonts = (rf"\f{font}\fcharset{code} x;" for font, code in _FONT.findall(table))
             source = source.replace(table, rf"{{\fonttbl{''.join(fonts)}}}", 1)
         source = _REPLACED.sub(lambda word: "\\" + _CONTROL_WORDS[word[1]], source)
-        source = _FOOTNOTE.sub("{\ufdd0\\g<body>\ufdd1}", _BYTE.sub(_escaped, source))
+        source = _BYTE.sub(lambda e: e[0] if is_utf8 and e["raw"] else _escaped(e), source)
+        source = _FOOTNOTE.sub("{\ufdd0\\g<body>\ufdd1}", source)
         text: str = rtf_to_text(source, errors="replace")
     # A character beyond U+FFFF comes as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
