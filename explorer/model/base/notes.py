@@ -11,7 +11,6 @@ class Notes:
 
     def __init__(self, earlier: Iterable[str] = (), encoding_flag: str = "--encoding") -> None:
         self.encoding_flag = encoding_flag
-        self.doubtful = b""  # some bytes of the first file whose encoding was an unsure guess
         self._first = {each: each for each in earlier}
         self._files: dict[str, set[Path]] = {}
 
