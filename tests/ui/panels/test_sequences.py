@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from explorer.model import run, save_network
 from explorer.model.base.numbers import fixed
 from explorer.model.networks.trace import MOST_TOKENS
-from tests.networks import labelled_rows, recaller, reverser
+from tests.corpora import topic_text
+from tests.networks import labelled_rows, language_trainer, recaller, reverser
 from tests.ui.driving import (
     choose,
     click,
@@ -19,6 +20,7 @@ from tests.ui.driving import (
     settle,
     show_tab,
     train_network,
+    type_corpus,
     wait_for,
 )
 
@@ -78,6 +80,15 @@ def test_heat_maps_reach_and_passages(recalling):
     QTest.keyClick(panel.strip, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     settle(recalling)
     assert panel.passages.text.toPlainText().startswith(f"Cosine = {fixed(1)}\n我 出生 在 法国")
+
+
+def test_an_exported_network_takes_its_passages_from_the_text_in_view(window, tmp_path):
+    bring(window, run(language_trainer().run()), tmp_path / "lm.safetensors")
+    tab = show_tab(window, window.inspector, window.inspector.passages)
+    assert "did not come with it" in tab.caption.text()
+    type_corpus(window, topic_text(20))
+    show_tab(window, window.inspector, tab)
+    assert tab.caption.text().startswith(f"{window.workspace.corpus.name} · Among")
 
 
 def test_what_if_and_side_by_side(recalling, tmp_path):

@@ -33,6 +33,7 @@ class PassagesTab(InspectorTab):
         self.set_content(top, self._read, self.text, grow=self.text)
         self.keep(search=self.search)
         self._read.ready.connect(self.invalidate)
+        workspace.corpus_changed.connect(self.invalidate)  # a model may borrow its passages
         self.inspection.traced.connect(lambda: setattr(self, "_span", None))
 
     def suits(self, network: Network) -> bool:
@@ -66,6 +67,9 @@ class PassagesTab(InspectorTab):
             return
         self.clear()
         if passages is None:
+            return
+        if not passages.tokens:
+            self.caption.setText(_("Its passages did not come with it. Open a text like its own."))
             return
         states = at.track.layers[layer]["h"][span]
 
