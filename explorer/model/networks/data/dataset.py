@@ -34,7 +34,7 @@ class Split:
     validation: np.ndarray
     test: np.ndarray
     # The validation rows that repeat other text. Only a resumed split can have any.
-    repeated: frozenset[int] = frozenset()
+    repeated: frozenset[int] = field(default=frozenset(), kw_only=True)
 
     @property
     def unseen_validation(self) -> np.ndarray:

@@ -84,4 +84,4 @@ def without_overlap(split: Split, groups: Sequence[object]) -> Split:
     repeated = frozenset(row for row in split.validation.tolist() if groups[row] in learnt)
     seen = learnt | {groups[row] for row in split.validation}
     test = np.array([row for row in split.test if groups[row] not in seen], int)
-    return Split(split.train, split.validation, test, repeated)
+    return Split(split.train, split.validation, test, repeated=repeated)

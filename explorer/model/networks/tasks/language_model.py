@@ -194,6 +194,6 @@ def _without_repeated_blocks(split: Split, text: _Text, length: int) -> Work[Spl
     """Return the split without the test blocks that hold any text that occurs twice."""
     is_repeated = yield from in_any_copy(text.codes, 0, text.repeat_length, text.space)
     blocks = (len(is_repeated) - 1) // length
-    has_repeat = is_repeated[1 : 1 + blocks * length].reshape(blocks, length).any(axis=1)
+    has_repeat = is_repeated[1 : 1 + blocks * length].reshape(blocks, length).max(axis=1)
     repeated = frozenset(split.validation[has_repeat[split.validation]].tolist())
     return replace(split, test=split.test[~has_repeat[split.test]], repeated=repeated)
