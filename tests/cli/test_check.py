@@ -30,14 +30,14 @@ def test_a_faulty_gpu_fails_the_check(monkeypatch, capsys, fault):
     pretend_a_gpu(monkeypatch)
     monkeypatch.setattr(check, "KINDS", {"skipgram": KINDS["skipgram"]})
     monkeypatch.setitem(check._TRIALS, "skipgram", {"skipgram": {"epochs": 2}})
-    step = torch_backend.skipgram_step
+    step = torch_backend.step
     if fault == "error":
         break_the_gpu(monkeypatch, lambda: True)
     elif fault == "no kernels":
         monkeypatch.setattr("torch.ones", lambda *_sizes, **_options: 1 / 0)
     else:
         monkeypatch.setattr(
-            torch_backend, "skipgram_step", lambda v, u, batch, _rate: step(v, u, batch, 0)
+            torch_backend, "step", lambda v, u, batch, _rate, *rest: step(v, u, batch, 0, *rest)
         )
     assert main(["check", "--json"]) == 1
     output, errors = capsys.readouterr()

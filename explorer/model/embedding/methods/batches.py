@@ -10,15 +10,6 @@ from explorer.model.base.progress import rounds
 from explorer.model.compute.gpus import is_out_of_memory
 from explorer.model.training.record import Round
 
-# Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.
-MOST_CONTRIBUTIONS = 16
-
-
-def crowding_scale(rows: Tensor, contributions: Tensor, words: int) -> Tensor:
-    """For each entry of `rows`, the factor that limits its word's summed update in a batch."""
-    totals = contributions.new_zeros(words).index_add_(0, rows.flatten(), contributions.flatten())
-    return (MOST_CONTRIBUTIONS / totals[rows]).clamp_(max=1)
-
 
 def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
     return torch.Generator(device).manual_seed(

@@ -147,7 +147,7 @@ class DescentTrainer(VectorTrainer[D]):
                 )
                 return (yield from trial_pace(stretches))
 
-        sizes = (prepared.epoch_size, self.corpus.vocabulary.size)
+        sizes = (prepared.epoch_size, epochs, self.corpus.vocabulary.size)
         shape = {n: v for n, v in self._asked.items() if n not in ("epochs", "rate", "seed")}
         shape |= {"kind": self.kind, "sizes": [each.bit_length() for each in sizes]}
         return Workload(shape, epochs * prepared.epoch_size, pace)

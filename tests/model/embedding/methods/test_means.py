@@ -7,11 +7,12 @@ from torch.nn.functional import logsigmoid
 
 from explorer import model as ws
 from explorer.model.embedding.analysis.one_update import ModelCopy, word2vec_update
-from explorer.model.embedding.methods.word2vec import spans, torch_steps
+from explorer.model.embedding.methods.word2vec import spans, torch_backend, torch_steps
+from explorer.model.embedding.methods.word2vec.torch_pieces import Pieces
 from explorer.model.embedding.queries import Term, ask
 from explorer.model.embedding.subwords import find_subwords, pieces_of
-from tests.corpora import TOPICS, corpus_of
-from tests.devices import EVERYWHERE
+from tests.corpora import TOPICS, corpus_of, topic_text
+from tests.devices import EVERYWHERE, ON_CPU
 from tests.windows import windows_drawn
 
 WAYS = [(ws.CBOW, False), (ws.CBOW, True), (ws.SkipGram, True)]
@@ -92,11 +93,8 @@ def test_an_epoch_of_the_kernel(method, subwords, window, negatives):
 def test_the_torch_step(method, subwords):
     torch.manual_seed(0)
     is_cbow = method is ws.CBOW
-    step = torch_steps.cbow_step if is_cbow else torch_steps.skipgram_step
+    gradients = torch_steps.cbow_gradients if is_cbow else torch_steps.skipgram_gradients
     sparse = ws.run(find_subwords([f"{n:03}x{n:03}" for n in range(40)]))[1] if subwords else None
-    if subwords:
-        parts = (sparse.indptr.astype(int), sparse.indices.astype(int), sparse.data)
-        step = torch_steps.through_pieces(step, *map(torch.tensor, parts))
     means = dense(sparse, 40)
     u, v = (torch.randn(rows, 20) * 0.4 for rows in means.shape)
     batch = torch_steps.Batch(
@@ -111,7 +109,13 @@ def test_the_torch_step(method, subwords):
     ]
     old = [v.numpy().copy(), u.numpy().copy()]
     loss, pairs, *steps = by_autograd(*old, means, windows, is_cbow)
-    assert step(v, u, batch, 0.05).tolist() == pytest.approx([loss, pairs], rel=1e-5)
+    used = None
+    if subwords:
+        parts = (sparse.indptr.astype(int), sparse.indices.astype(int), sparse.data)
+        pieces = Pieces(*map(torch.tensor, parts))
+        used = pieces.used_by(batch.centres, *pieces.sizes(batch.centres.view(1, -1))[0].tolist())
+    totals = torch_steps.step(v, u, batch, 0.05, gradients, used)
+    assert totals.tolist() == pytest.approx([loss, pairs], rel=1e-5)
     for moved, before, expected in zip((v, u), old, steps, strict=True):
         np.testing.assert_allclose(moved, before + 0.05 * expected, atol=1e-5)
 
@@ -143,6 +147,20 @@ def test_it_learns_the_topics(topics, method, subwords, where):
     vectors = ws.run(method(topics, settings).run()).vectors
     for first, *others in TOPICS:
         assert {word for word, _cosine in ws.neighbours(vectors, first, 5)} == set(others)
+
+
+@pytest.mark.parametrize(("method", "subwords"), [(ws.SkipGram, False), (ws.CBOW, True)])
+def test_batches_crowded_with_few_words_reach_the_kernels_loss(monkeypatch, method, subwords):
+    """Each step sums a hundred uses of every word, from the first, when there is no curvature."""
+    monkeypatch.setattr(torch_backend, "_SMALL_BATCH", 1024)
+    monkeypatch.setattr(torch_backend, "_FEWEST_BATCHES", 1)
+    corpus = corpus_of(topic_text(300))
+    options = {"dim": 16, "epochs": 80, "sample": 0, "threads": 1, "subwords": subwords}
+    by_kernel, by_torch = (
+        ws.run(method(corpus, method.settings_type(**options, **where.values[0])).run()).record
+        for where in ON_CPU
+    )
+    assert by_torch.loss[-1] == pytest.approx(by_kernel.loss[-1], rel=0.05)
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,14 @@ import pytest
 import torch
 
 from explorer.model import SkipGram, SkipGramSettings, WordscopeError, analogy, neighbours, run
-from explorer.model.embedding.methods.word2vec import kernel, torch_backend
+from explorer.model.embedding.methods.word2vec import kernel, torch_backend, torch_steps
 from explorer.model.embedding.methods.word2vec.sampling import (
     alias_table,
     keep_probabilities,
     noise_probabilities,
 )
 from explorer.model.embedding.methods.word2vec.spans import Material
+from explorer.model.embedding.subwords import find_subwords
 from explorer.model.training.record import TrainingProgress
 from tests.corpora import TOPICS, corpus_of, documents_of
 from tests.devices import EVERYWHERE, ON_CPU
@@ -25,9 +26,9 @@ def train(corpus, **settings):
 def backend_for(corpus, **settings):
     settings = SkipGramSettings(dim=4, epochs=1, threads=2, **settings)
     kind = SkipGram.load(settings)
-    return kind(
-        Material(corpus), settings, {"centre": np.zeros((corpus.vocabulary.size, 4), np.float32)}
-    )
+    means = run(find_subwords(corpus.lexicon.words))[1] if settings.subwords else None
+    rows = means.shape[1] if settings.subwords else corpus.vocabulary.size
+    return kind(Material(corpus, means), settings, {"centre": np.zeros((rows, 4), np.float32)})
 
 
 @pytest.fixture(scope="module")
@@ -130,9 +131,9 @@ def test_stopping_keeps_the_model_so_far(topics, where):
     assert np.array_equal(model.vectors.matrix, *seen)
 
 
-@pytest.mark.parametrize("where", EVERYWHERE)
-def test_a_diverging_run_keeps_its_last_good_state(topics, where):
-    model = train(topics, epochs=30, rate=100, sample=0, **where)
+def test_a_diverging_run_keeps_its_last_good_state(topics):
+    """With torch, the damping keeps any rate from blowing up."""
+    model = train(topics, epochs=30, rate=100, sample=0, backend="kernel")
     assert model.record.diverged
     assert model.record.completed < 1
     assert all(math.isfinite(cosine) for _, cosine in neighbours(model.vectors, "cat"))
@@ -170,31 +171,38 @@ def test_the_back_end_follows_the_device():
         SkipGramSettings(device="cuda", backend="kernel").wanted_device()
 
 
-def test_a_batch_never_waits_for_the_host(topics):
+@pytest.mark.parametrize("subwords", [False, True])
+@pytest.mark.parametrize("gradients", [torch_steps.skipgram_gradients, torch_steps.cbow_gradients])
+def test_a_batch_never_waits_for_the_host(topics, gradients, subwords):
     """Meta tensors have no values, so any read on the host, or any stray CPU tensor, raises."""
     settings = SkipGramSettings(dim=4, sample=0)
     object.__setattr__(settings, "device", "meta")
+    means = run(find_subwords(topics.lexicon.words))[1] if subwords else None
     start = np.zeros((topics.vocabulary.size, 4), np.float32)
-    backend = torch_backend.Backend(Material(topics), settings, {"centre": start})
+    backend = torch_backend.Backend(Material(topics, means), settings, {"centre": start})
     batch = backend.batch(torch.arange(500, device="meta"), torch.arange(9, device="meta"), None)
-    assert backend._step(*backend._matrices.values(), batch, 0.1).is_meta
+    used = backend._pieces.used_by(batch.centres, 20, 50) if subwords else None
+    assert torch_steps.step(*backend._matrices.values(), batch, 0.1, gradients, used).is_meta
 
 
+@pytest.mark.parametrize("subwords", [False, True])
 @pytest.mark.parametrize("fitting", [3, 0])
-def test_out_of_memory_gives_smaller_batches_while_any_fit(ragged, monkeypatch, fitting):
+def test_out_of_memory_gives_smaller_batches_while_any_fit(ragged, monkeypatch, fitting, subwords):
     def pairs():
-        backend = backend_for(ragged, backend="torch", device="cpu", window=1, sample=0)
+        backend = backend_for(
+            ragged, backend="torch", device="cpu", window=1, sample=0, subwords=subwords
+        )
         return sum(each.pairs for each in backend.epoch(0))
 
     expected = pairs()
-    step = torch_backend.skipgram_step
+    step = torch_backend.step
 
-    def cramped(v, u, batch, rate):
+    def cramped(v, u, batch, *others):
         if len(batch.centres) > fitting:
             raise torch.OutOfMemoryError("CUDA out of memory")
-        return step(v, u, batch, rate)
+        return step(v, u, batch, *others)
 
-    monkeypatch.setattr(torch_backend, "skipgram_step", cramped)
+    monkeypatch.setattr(torch_backend, "step", cramped)
     if fitting:
         assert pairs() == expected
     else:

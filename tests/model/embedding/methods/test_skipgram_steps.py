@@ -14,7 +14,6 @@ from torch.nn.functional import logsigmoid
 from explorer.model import SkipGram, SkipGramSettings, run
 from explorer.model.compute import simd
 from explorer.model.embedding.analysis.one_update import ModelCopy, word2vec_update
-from explorer.model.embedding.methods.batches import MOST_CONTRIBUTIONS
 from explorer.model.embedding.methods.word2vec import objective, spans, torch_steps, window_step
 from tests.corpora import corpus_of
 from tests.windows import windows_drawn
@@ -138,27 +137,34 @@ def test_the_torch_step():
     )
     batch.targets[:, 0, 2] = batch.targets[:, 0, 0]  # a noise word that is the true context
     loss, new_v, new_u = by_the_objective(v.numpy(), u.numpy(), pairs_of(batch))
-    totals = torch_steps.skipgram_step(v, u, batch, RATE)
+    totals = torch_steps.step(v, u, batch, RATE, torch_steps.skipgram_gradients, None)
     assert totals.tolist() == pytest.approx([loss, batch.paired.sum().item()], rel=1e-5)
     np.testing.assert_allclose(v, new_v, atol=1e-6)
     np.testing.assert_allclose(u, new_u, atol=1e-6)
 
 
-def test_the_torch_step_scales_down_a_crowded_word():
-    torch.manual_seed(0)
-    v, u = torch.randn(2, 3, 5)
-    old_v = v.numpy().copy()
-    old_u = u.numpy().copy()
-    repeats = 4 * MOST_CONTRIBUTIONS
+def test_a_crowded_word_moves_as_far_as_by_one_step_after_another():
+    """All of u shares direction 0, along which a plain sum overshoots. Direction 1 is to be learnt.
+
+    A single factor that stopped the overshoot would leave little of the step along 1.
+    """
+    windows, dim = 150, 100
+    random = np.random.default_rng(0)
+    u = random.normal(0, 0.03, (windows, 6, dim)) + 2 * np.eye(dim)[0]
+    u[:, 0, 1] += 0.1
+    start = -0.6 * np.eye(dim)[0]
+    expected = start.copy()
+    for rows in u:
+        expected -= RATE * objective.gradients(expected, rows)[0]
     batch = torch_steps.Batch(
-        torch.zeros(repeats, 1, dtype=int),
-        torch.tensor([[[1, 2]]] * repeats),
-        torch.ones(repeats, 1, 1, dtype=bool),
+        torch.zeros(windows, 1, dtype=int),
+        torch.arange(windows * 6).view(windows, 1, 6),
+        torch.ones(windows, 1, 1, dtype=bool),
     )
-    _loss, new_v, new_u = by_autograd(old_v, old_u, pairs_of(batch))
-    torch_steps.skipgram_step(v, u, batch, RATE)
-    np.testing.assert_allclose(v.numpy() - old_v, (new_v - old_v) / 4, atol=1e-4)
-    np.testing.assert_allclose(u.numpy() - old_u, (new_u - old_u) / 4, atol=1e-4)
+    v, u = torch.tensor(start[None]), torch.tensor(u).flatten(0, 1)
+    torch_steps.step(v, u, batch, RATE, torch_steps.skipgram_gradients, None)
+    assert expected[0] < v[0, 0] < start[0]
+    assert v[0, 1].item() == pytest.approx(expected[1], rel=0.1)
 
 
 def test_the_update_that_is_stepped_through(topics):

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from explorer.model.compute.torch_devices import device_work, host_copies
-from explorer.model.embedding.methods.batches import Batcher, crowding_scale, generator_for
+from explorer.model.embedding.methods.batches import Batcher, generator_for
 from explorer.model.embedding.methods.glove import tiles
 from explorer.model.embedding.methods.glove.objective import ALPHA
 from explorer.model.embedding.methods.glove.settings import CLIP, SUM_GROWTH, GloVeSettings
@@ -18,6 +18,8 @@ from explorer.model.training.record import Round
 _RUN = 32  # neighbouring pairs that enter a batch together
 _LARGEST_BATCH = 1024  # runs
 _FEWEST_BATCHES = 64  # in an epoch
+# Thousands of steps on one frequent word, summed in a batch, would overshoot and diverge.
+_MOST_CONTRIBUTIONS = 16
 
 
 class Side(NamedTuple):
@@ -33,6 +35,12 @@ class Batch(NamedTuple):
     present: Tensor  # 0 for the padding at the end of a short run
 
 
+def _crowding_scale(rows: Tensor, contributions: Tensor, words: int) -> Tensor:
+    """Return, for each entry of `rows`, the factor that limits its word's summed update."""
+    totals = contributions.new_zeros(words).index_add_(0, rows, contributions)
+    return (_MOST_CONTRIBUTIONS / totals[rows]).clamp_(max=1)
+
+
 def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -> Tensor:
     """One AdaGrad step, in place. Returns the summed loss and the number of pairs."""
     i, j, log_x, present = batch
@@ -46,7 +54,7 @@ def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -
     g = (2 * f * error).clamp_(-CLIP, CLIP)
     growth = SUM_GROWTH * g**2
     step_i, step_j = (
-        g * (side.sums[rows] + growth).rsqrt_() * crowding_scale(rows, f, len(side.sums))
+        g * (side.sums[rows] + growth).rsqrt_() * _crowding_scale(rows, f, len(side.sums))
         for side, rows in ((centre, i), (context, j))
     )
     for side, rows, size, other in ((centre, i, step_i, w_j), (context, j, step_j, w_i)):

@@ -15,19 +15,22 @@ from explorer.model.embedding.methods.word2vec.sampling import (
 )
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.spans import Material
+from explorer.model.embedding.methods.word2vec.torch_pieces import Pieces
 from explorer.model.embedding.methods.word2vec.torch_steps import (
     Batch,
-    Step,
-    cbow_step,
-    skipgram_step,
-    through_pieces,
+    cbow_gradients,
+    skipgram_gradients,
+    step,
 )
 from explorer.model.training.record import Round
 
 STRIP = 16
 _LARGEST_BATCH = 1024  # strips
 _FEWEST_BATCHES = 64  # in an epoch
-_FINER = 8  # times smaller are the batches of CBOW and of subwords
+# The vectors grow from almost nothing by a factor at each step, so a short run needs enough steps.
+_STEPS_IN_A_RUN = 2048
+_SMALL_BATCH = 64  # strips: no run has smaller ones for the sake of its steps
+_COUNTED_AHEAD = 64  # batches, whose pieces are counted with one wait for the device
 _PIECE = 1 << 21  # tokens that are uploaded or subsampled at a time
 
 
@@ -48,10 +51,10 @@ class Backend:
                 "centre": torch.tensor(start["centre"]),
                 "context": torch.zeros(words, settings.dim),
             }
-            self._step: Step = cbow_step if settings.is_cbow else skipgram_step
+            self._pieces: Pieces | None = None
             if means is not None:
                 parts = (means.indptr.astype(np.int64), means.indices.astype(np.int64), means.data)
-                self._step = through_pieces(self._step, *map(torch.tensor, parts))
+                self._pieces = Pieces(*map(torch.tensor, parts))
             # The last place is for row −1, a token that is no word.
             keep = np.append(keep_probabilities(counts, settings.sample or 0), 0)
             self._keep = torch.tensor(keep.astype(np.float32))
@@ -66,23 +69,29 @@ class Backend:
             distance = (self._offsets - torch.arange(STRIP)[:, None]).abs()
             self._distance = distance.masked_fill_(distance == 0, window + 1)  # (STRIP, places)
         strips = corpus.vocabulary.kept_tokens // STRIP
-        size = min(strips // _FEWEST_BATCHES, _LARGEST_BATCH)
-        # A mean steps all that is in it, so large batches would have to hold many rows back.
-        self._batcher = Batcher(
-            max(size // (_FINER if settings.subwords or settings.is_cbow else 1), 1)
-        )
+        for_the_run = max(strips * (settings.epochs or 1) // _STEPS_IN_A_RUN, _SMALL_BATCH)
+        size = min(for_the_run, strips // _FEWEST_BATCHES, _LARGEST_BATCH)
+        self._batcher = Batcher(max(size, 1))
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
         settings = self._settings
         (v, u) = self._matrices.values()
+        gradients = cbow_gradients if settings.is_cbow else skipgram_gradients
         with device_work(settings.device, settings.threads):
             random = generator_for(settings.device, settings.seed, number)
             kept = self.subsample(random)
             strips = torch.randperm(-(-len(kept) // STRIP), generator=random, device=v.device)
+            sizes: dict[tuple[int, int], list[int]] = {}
 
             def train(start: int, stop: int) -> Tensor:
                 batch = self.batch(kept, strips[start:stop], random)
-                return self._step(v, u, batch, settings.rate_at(number + start / len(strips)))
+                used = None
+                if self._pieces:
+                    if (start, stop) not in sizes:
+                        sizes.update(self._sizes(self._pieces, kept, strips, start, stop))
+                    used = self._pieces.used_by(batch.centres, *sizes.pop((start, stop)))
+                rate = settings.rate_at(number + start / len(strips))
+                return step(v, u, batch, rate, gradients, used)
 
             yield from self._batcher.epoch(train, len(strips)) if len(kept) else [Round(0, 0, 1)]
 
@@ -104,10 +113,7 @@ class Backend:
     def batch(self, kept: Tensor, strips: Tensor, random: torch.Generator) -> Batch:
         window = self._settings.window
         device = kept.device
-        places = strips[:, None] * STRIP + self._offsets
-        within = places.clamp(0, len(kept) - 1)
-        positions = kept[within]
-        exists = within == places
+        positions, exists = self._positions(kept, strips)
         words = self._words[positions].long()
         documents = torch.searchsorted(self._document_tokens, positions, right=True) * exists
         middle = slice(window, window + STRIP)
@@ -120,3 +126,22 @@ class Backend:
         own = torch.rand(noise_shape, generator=random, device=device) < self._chance[drawn]
         noise = torch.where(own, drawn, self._alias[drawn])
         return Batch(words, torch.cat([words[:, middle, None], noise], dim=2), paired)
+
+    def _positions(self, kept: Tensor, strips: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the position of each strip's tokens, and whether each lies within the corpus."""
+        places = strips[:, None] * STRIP + self._offsets
+        within = places.clamp(0, len(kept) - 1)
+        return kept[within], within == places
+
+    def _sizes(
+        self, pieces: Pieces, kept: Tensor, strips: Tensor, start: int, stop: int
+    ) -> dict[tuple[int, int], list[int]]:
+        """Return the sizes of this batch's pieces and of the next ones', by start and stop."""
+        size = stop - start
+        starts = range(start, len(strips), size)[:_COUNTED_AHEAD]
+        # A short batch at the end repeats its last strip, which adds no word.
+        coming = torch.arange(start, starts[-1] + size, device=kept.device)
+        positions, _exists = self._positions(kept, strips[coming.clamp_(max=len(strips) - 1)])
+        found = pieces.sizes(self._words[positions].long().view(len(starts), -1)).tolist()
+        spans = ((first, min(first + size, len(strips))) for first in starts)
+        return dict(zip(spans, found, strict=True))

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import softplus
+from torch.nn.functional import normalize, softplus
 
-from explorer.model.embedding.methods.batches import MOST_CONTRIBUTIONS, crowding_scale
+from explorer.model.embedding.methods.word2vec.damping import Change, damped
+from explorer.model.embedding.methods.word2vec.torch_pieces import Used
 
 
 class Batch(NamedTuple):
@@ -20,7 +21,66 @@ class Batch(NamedTuple):
     paired: Tensor  # (strips, STRIP, places) whether that centre is within that window
 
 
-Step = Callable[[Tensor, Tensor, Batch, float], Tensor]  # returns the summed loss, and the pairs
+# From the vectors of a batch's centres and targets: its summed loss and its pairs, and the changes
+# of v and of u.
+Gradients = Callable[[Tensor, Tensor, Batch], tuple[Tensor, Change, Change]]
+
+
+def step(
+    v: Tensor, u: Tensor, batch: Batch, rate: float, gradients: Gradients, pieces: Used | None
+) -> Tensor:
+    """Update v and u, and return the summed loss and the number of pairs."""
+    centres = batch.centres.flatten()
+    targets = batch.targets.flatten()
+    v_c = pieces.vectors(v) if pieces else v.index_select(0, centres)
+    u_j = u.index_select(0, targets).view(*batch.targets.shape, -1)
+    totals, of_v, of_u = gradients(v_c.view(*batch.centres.shape, -1), u_j, batch)
+    v_step = pieces.damped(of_v, len(v), rate) if pieces else damped(centres, of_v, len(v), rate)
+    u_step = damped(targets, of_u, len(u), rate)
+    v.index_add_(0, pieces.rows if pieces else centres, v_step, alpha=rate)
+    u.index_add_(0, targets, u_step, alpha=rate)
+    return totals
+
+
+def skipgram_gradients(v_c: Tensor, u_j: Tensor, batch: Batch) -> tuple[Tensor, Change, Change]:
+    paired = batch.paired.to(v_c.dtype)
+    u_j = u_j.flatten(1, 2)  # (strips, targets, dim)
+    s = (_signs(batch.targets, v_c.dtype)[..., None] * paired[:, :, None, :]).flatten(1, 2)
+    loss, g, h = _logistic(u_j @ v_c.mT, s)
+    # v_c += rate · Σ_j g · u_j;  u_j += rate · Σ_c g · v_c
+    of_v = _change(g.mT @ u_j, h.mT, u_j)
+    of_u = _change(g @ v_c, h, v_c)
+    return torch.stack([loss, paired.sum()]), of_v, of_u
+
+
+def cbow_gradients(v_c: Tensor, u_j: Tensor, batch: Batch) -> tuple[Tensor, Change, Change]:
+    paired = batch.paired.to(v_c.dtype)
+    sizes = paired.sum(dim=2, keepdim=True)  # (strips, STRIP, 1)
+    mean = (paired / sizes.clamp(min=1)) @ v_c  # (strips, STRIP, dim)
+    s = _signs(batch.targets, v_c.dtype) * (sizes > 0)
+    loss, g, h = _logistic((u_j @ mean[..., None])[..., 0], s)
+    # each v in the mean += rate · Σ_j g · u_j;  u_j += rate · g · v̄
+    in_the_mean = (h[..., None] * paired[:, :, None, :]).flatten(1, 2)
+    descent = paired.mT @ (g[:, :, None] @ u_j)[:, :, 0]
+    of_v = _change(descent, in_the_mean.mT, u_j.flatten(1, 2))
+    mean = mean[:, :, None]
+    of_u = _change(g[..., None] * mean, h[..., None], mean)
+    return torch.stack([loss, s[..., 0].sum()]), of_v, of_u
+
+
+def _change(descent: Tensor, h: Tensor, x: Tensor) -> Change:
+    """Return the change of rows, (..., m, dim), that are scored against x, (..., n, dim).
+
+    h is (..., m, n).
+    """
+    axis = normalize(h.sum(dim=-2).flatten() @ x.flatten(0, -2), dim=0)
+
+    def curvature(d: Tensor) -> Tensor:
+        # H = Σ_j h_j · (x_j·d)²
+        return (d.view_as(descent) @ x.mT).square_().mul_(h).sum(dim=-1).flatten()
+
+    along = (h * (x @ axis).square_()[..., None, :]).sum(dim=-1).flatten()
+    return Change(descent.flatten(0, -2), axis, along, curvature)
 
 
 def _signs(targets: Tensor, dtype: torch.dtype) -> Tensor:
@@ -30,76 +90,13 @@ def _signs(targets: Tensor, dtype: torch.dtype) -> Tensor:
     return s
 
 
-def skipgram_step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
-    centres = batch.centres
-    targets = batch.targets
-    paired = batch.paired.to(v.dtype)
-    strips, places = centres.shape
-    v_c = v.index_select(0, centres.flatten()).view(strips, places, -1)
-    u_j = u.index_select(0, targets.flatten()).view(strips, -1, u.shape[1])
-    s = _signs(targets, v.dtype)
-    s_paired = (s[..., None] * paired[:, :, None, :]).view(strips, -1, places)
-    # loss = Σ −log σ(s · u_j·v_c)
-    negative_margin = torch.bmm(u_j, v_c.mT).mul_(s_paired).neg_()
-    totals = torch.stack([softplus(negative_margin).mul_(s_paired.abs()).sum(), paired.sum()])
-    # g = s · σ(−s · u_j·v_c);  v_c += rate · Σ_j g · u_j;  u_j += rate · Σ_c g · v_c
-    g = negative_margin.sigmoid_().mul_(s_paired)
-    v_scale = crowding_scale(centres, paired.sum(dim=1), len(v))
-    u_scale = crowding_scale(targets, s.abs() * paired.amax(dim=2, keepdim=True), len(u))
-    v_change = torch.bmm(g.mT, u_j).mul_(v_scale[..., None])
-    u_change = torch.bmm(g.mul_(u_scale.view(strips, -1, 1)), v_c)
-    v.index_add_(0, centres.flatten(), v_change.flatten(0, 1), alpha=rate)
-    u.index_add_(0, targets.flatten(), u_change.flatten(0, 1), alpha=rate)
-    return totals
-
-
-def cbow_step(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
-    centres = batch.centres
-    targets = batch.targets
-    paired = batch.paired.to(v.dtype)
-    sizes = paired.sum(dim=2, keepdim=True)  # (strips, STRIP, 1)
-    v_c = v.index_select(0, centres.flatten()).view(*centres.shape, -1)
-    u_j = u.index_select(0, targets.flatten()).view(*targets.shape, -1)
-    mean = torch.bmm(paired / sizes.clamp(min=1), v_c)  # (strips, STRIP, dim)
-    s = _signs(targets, v.dtype) * (sizes > 0)
-    # loss = Σ −log σ(s · u_j·v̄)
-    negative_margin = (u_j * mean[:, :, None]).sum(dim=3).mul_(s).neg_()
-    totals = torch.stack([softplus(negative_margin).mul_(s.abs()).sum(), s[..., 0].sum()])
-    # g = s · σ(−s · u_j·v̄);  each v in the mean += rate · Σ_j g · u_j;  u_j += rate · g · v̄
-    g = negative_margin.sigmoid_().mul_(s)
-    v_scale = crowding_scale(centres, paired.sum(dim=1), len(v))
-    u_scale = crowding_scale(targets, s.abs(), len(u))
-    v_change = torch.bmm(paired.mT, u_j.mul_(g[..., None]).sum(dim=2)).mul_(v_scale[..., None])
-    u_change = torch.mul(g.mul_(u_scale)[..., None], mean[:, :, None], out=u_j)
-    v.index_add_(0, centres.flatten(), v_change.flatten(0, 1), alpha=rate)
-    u.index_add_(0, targets.flatten(), u_change.flatten(0, 2), alpha=rate)
-    return totals
-
-
-def through_pieces(step: Step, starts: Tensor, pieces: Tensor, shares: Tensor) -> Step:
-    """The same step, where a word's vector is Σ shares[p] · v[pieces[p]], for p from its start.
-
-    Words differ in their number of pieces, so each batch waits for the device to count them.
-    """
-
-    def stepped(v: Tensor, u: Tensor, batch: Batch, rate: float) -> Tensor:
-        words, centres = batch.centres.unique(return_inverse=True)
-        counts = starts[words + 1] - starts[words]
-        owners = torch.repeat_interleave(counts)
-        offsets = (starts[words] - counts.cumsum(0) + counts)[owners]
-        entries = offsets + torch.arange(len(owners), device=v.device)
-        rows = pieces[entries]
-        parts = v.index_select(0, rows).mul_(shares[entries, None])
-        before = v.new_zeros(len(words), v.shape[1]).index_add_(0, owners, parts)
-        after = before.clone()
-        pairs = batch.paired.sum(dim=1).flatten().to(v.dtype)
-        steps = v.new_zeros(len(words)).index_add_(0, centres.flatten(), pairs)
-        # A step counts for a piece by its share of the word: twice, as all the pieces move at once.
-        crowd = steps.clamp_(max=MOST_CONTRIBUTIONS)[owners] * shares[entries] * 2
-        scale = crowding_scale(rows, crowd, len(v))
-        totals = step(after, u, batch._replace(centres=centres), rate)
-        torch.index_select(after.sub_(before), 0, owners, out=parts)
-        v.index_add_(0, rows, parts.mul_(scale[:, None]))
-        return totals
-
-    return stepped
+def _logistic(scores: Tensor, s: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Return the summed loss, and for each score the slope downhill g and the curvature h."""
+    is_scored = s.abs()
+    negative_margin = scores.mul_(s).neg_()
+    # loss = Σ −log σ(s · score)
+    loss = softplus(negative_margin).mul_(is_scored).sum()
+    # g = s · p and h = p · (1 − p), where p = σ(−s · score)
+    p = negative_margin.sigmoid_()
+    # Far on the wrong side the loss is straight, and its true h would allow a step without end.
+    return loss, p * s, (1 - p).clamp_(min=0.25).mul_(p).mul_(is_scored)
