@@ -76,8 +76,9 @@ def open_text(
             raise WordscopeError(message.format(path=path, encoding=encoding, flag=flag)) from error
         if isinstance(text, _Counting) and text.bad:
             message = _(
-                "Bad bytes in {name}, which stand as � when it is read as {encoding}: {count:,}. "
-                "The first is in line {line:,}. If they are many, name another encoding ({flag})."
+                "Characters of {name} that are damaged, and stand as � when it is read as "
+                "{encoding}: {count:,}. The first is in line {line:,}. If they are many, name "
+                "another encoding ({flag})."
             )
             notes.add(path, message, encoding=encoding, count=text.bad, line=text.line, flag=flag)
 

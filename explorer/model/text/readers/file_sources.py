@@ -21,7 +21,7 @@ from explorer.model.text.readers.archives import (
     members_of,
 )
 from explorer.model.text.readers.folders import folder_labels
-from explorer.model.text.readers.formats import DELIMITED, PLAIN, Format, format_of
+from explorer.model.text.readers.formats import DELIMITED, PLAIN, SUBTITLES, Format, format_of
 from explorer.model.text.readers.limits import Allowance, require_shallow
 from explorer.model.text.readers.lines.stream import mended
 from explorer.model.text.readers.reading import Reading
@@ -166,7 +166,7 @@ def _open(kind: Format, source: Reading) -> AbstractContextManager[OpenText]:
     file = source.file
     if kind.text:
         text = kind.text(source)
-        return mended(opened_text(text, source.encoding), source)
+        return mended(opened_text(text, source.encoding), source, keeps_lines=kind is SUBTITLES)
     return mended(file.open_text(source.named_encoding(), source.notes), source)
 
 

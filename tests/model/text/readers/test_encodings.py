@@ -24,7 +24,7 @@ def test_a_stray_byte(read, name, line, encoding):
     named = read(name, data, encoding=encoding)
     assert documents_of(named) == documents_of(read(name, line * 930))
     assert named.notes == [
-        f"Bad bytes in {name}, which stand as � when it is read as {encoding}: 1. "
+        f"Characters of {name} that are damaged, and stand as � when it is read as {encoding}: 1. "
         "The first is in line 31. If they are many, name another encoding (--encoding)."
     ]
     assert "--encoding" in read(name, data).notes[0]

@@ -126,9 +126,10 @@ def test_every_document_reads_as_the_clean_one(qapp, read, name, texts):
 
 
 def test_windows_1252_and_labels_in_another_case(read):
-    corpus = read(
-        "t.csv", delimited(rows_of(ENGLISH)).replace("2,pos", "2, POS").replace("'", "’"), "cp1252"
-    )
+    text = delimited(rows_of(ENGLISH)).replace("2,pos", "2, POS.").replace("'", "’")
+    # One accent is too little to tell an encoding by, so the guess is shown.
+    assert "--encoding" in read("t.csv", text, "cp1252").notes[0]
+    corpus = read("t.csv", text, "cp1252", encoding="cp1252")
     assert (corpus.column("Label"), documents_of(corpus)[0][1]) == (LABELS, "café")
 
 
