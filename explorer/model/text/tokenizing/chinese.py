@@ -49,7 +49,8 @@ def lettered_word(before: str, letters: str, after: str) -> tuple[int, int]:
 
     The segmenter decides where the word ends, as between T恤 and T恤衫.
     """
-    if len(letters) > _MOST_LETTERS:
+    # Years and amounts are most of what stands among characters, and are in none of these words.
+    if len(letters) > (1 if letters.isdecimal() else _MOST_LETTERS):
         return 0, 0
     if (before[-2:], letters.upper()) == _KARAOKE:
         return 2, 0

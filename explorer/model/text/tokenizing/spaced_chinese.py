@@ -9,9 +9,9 @@ from explorer.model.base.scripts import simplified
 from explorer.model.text.tokenizing.chinese import HAN, frequency, is_noun, known_words
 
 # Every line of every text is searched for these, and re is far quicker at it than regex.
-_THREE_APART = re.compile(r"[一-鿿][ \u3000]+[一-鿿][ \u3000]+[一-鿿]")
+_CHARACTER = re.compile("[一-鿿]")
 _APART = re.compile(r"[一-鿿][ \u3000]+(?=[一-鿿])")
-_TOGETHER = re.compile(r"[一-鿿][一-鿿]")
+_TOGETHER = re.compile("[一-鿿][一-鿿]")
 # Beside a Chinese character, or between two others that stand alone, as in 2 0 2 0.
 _NEEDLESS_SPACE = regex.compile(
     r"(?<=\p{Han})[ \u3000]+|[ \u3000]+(?=\p{Han})|(?<!\S\S)(?<=\S)[ \u3000](?=\S(?!\S))"
@@ -30,7 +30,7 @@ _CHARACTERS_FOR_EACH_EVIDENCE = 10
 
 def close_up(text: str) -> str:
     """Return the text without the spaces in those of its lines that were spaced by character."""
-    if not _THREE_APART.search(text):
+    if not ((" " in text or "\u3000" in text) and _CHARACTER.search(text)):
         return text
     if "\n" not in text.strip():
         return _NEEDLESS_SPACE.sub("", text) if _is_spaced_by_character(text) else text
@@ -45,7 +45,9 @@ def _is_spaced_by_character(text: str) -> bool:
 
     A segmented line may hold only words of one character too, but those seldom spell longer ones.
     """
-    fewest = max(2, _APART_FOR_EACH_TOGETHER * len(_TOGETHER.findall(text)))
+    too_many = len(text) // (2 * _APART_FOR_EACH_TOGETHER) + 1  # counting further is wasted
+    together = len(_TOGETHER.split(text, too_many)) - 1
+    fewest = max(2, _APART_FOR_EACH_TOGETHER * together)
     if 2 * fewest > len(text) or (apart := len(_APART.findall(text))) < fewest:
         return False
     pieces = simplified(text).split()

@@ -153,7 +153,7 @@ class Tokenizer:
         if self.settings.tokenizer == "whitespace" or (text.isascii() and text.isalnum()):
             return [text] if text else []
         parts = (_TOKEN if self._keeps_words_whole else _PLAIN_TOKEN).findall(text)
-        if self._keeps_words_whole and not text.isascii():
+        if self._keeps_words_whole and len(parts) > 1 and not text.isascii():
             _join_lettered_words(parts)
         words = []
         for han, other in parts:
