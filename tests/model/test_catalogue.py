@@ -44,6 +44,10 @@ def test_it_trains_and_is_saved_and_loaded_whole(kind, changed, tmp_path):
     ws.run((ws.save_network if is_network else ws.save_embedding)(model, path))
     back = ws.run((ws.load_network if is_network else ws.load_embedding)(path))
     assert (back.kind, back.record) == (kind, record)
+    if is_network:  # an export numbers its tokens anew
+        back = back.renumbered(
+            back.source.encode(model.source.tokens), back.target.encode(model.target.tokens)
+        )
     assert_same(back, model)
 
 

@@ -155,7 +155,8 @@ def test_no_source_is_both_learnt_and_held_out_and_lacking_rows_are_counted():
     network, learner = with_its_module(Seq2Seq(table_of(rows), Seq2SeqSettings(**SMALL)))
     dataset = learner._dataset
     learnt, *held = (
-        {tuple(dataset.inputs[row]) for row in each} for each in vars(dataset.split).values()
+        {tuple(dataset.inputs[row]) for row in each}
+        for each in (dataset.split.train, dataset.split.validation, dataset.split.test)
     )
     assert all(each and not each & learnt for each in held)
     assert network.record.notes == ["Rows skipped for lack of a side: 1."]

@@ -85,7 +85,8 @@ def test_few_rows_are_each_tested_once_by_a_network_that_never_saw_them():
     trainer = trainer_of(rows + [(text.upper() + "!", label) for text, label in rows])
     network = ws.run(trainer.run())
     for split in trainer._splits:
-        train, validation, test = (set(each % 60) for each in vars(split).values())
+        sides = (split.train, split.validation, split.test)
+        train, validation, test = (set(each % 60) for each in sides)
         assert len(train) + len(validation) + len(test) == len(train | validation | test) == 60
     assert sorted(each.text for each in network.examples) == sorted(text for text, _label in rows)
     results = network.record.results
