@@ -69,6 +69,8 @@ def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
         " ".join([f"{at + 1}.", *found.describe(np.flatnonzero(groups == at))[:3]])
         for at in range(groups.max() + 1)
     ]
+    if len(names) == 1:  # no word can set it apart from the rest
+        names = [_("One sense")]
     columns = {SENSE: [names[each] for each in groups], **columns_of(corpus, numbers)}
     return replace(found, points=replace(points, columns=columns))
 

@@ -28,7 +28,7 @@ def lay_out_by_umap(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -
         with closing(Child(["-m", __name__, *map(str, task)], data)) as child:
             assert child.process.stdout is not None
             output = child.process.stdout
-            progress = Progress(_("Preparing UMAP, which takes about a minute"))
+            progress = Progress(_("Preparing UMAP, which can take minutes"))
             # Each line is a percentage, until a blank one ends them.
             while line := (yield from uninterruptible(output.readline, *astuple(progress))).strip():
                 yield (progress := Progress("UMAP", float(line) / 100))

@@ -115,6 +115,8 @@ def test_senses_are_found_counted_and_named_by_their_neighbours():
     assert set(senses[0].split()[1:]) < set(lines[0].split())
     assert set(senses[-1].split()[1:]) < set(lines[-1].split())
     assert find_senses(vectors, 3).max() == 2
+    (senses, *_others) = as_points(uses, vectors, 1).points.columns.values()
+    assert set(senses) == {"One sense"}
     with pytest.raises(ws.WordscopeError, match="has 0"):
         ws.run(find_uses(uses.found.corpus, "shore"))
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from explorer.model.text.columns import documents_meeting
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.tokenizing.spelling import keeps_its_length, normalise
 
@@ -54,6 +55,10 @@ class Occurrences:
     @property
     def documents(self) -> np.ndarray:
         return np.searchsorted(self.corpus.document_tokens, self.tokens[:, 0], side="right") - 1
+
+    def within(self, where: str | None) -> "Occurrences":
+        """Return those in the documents that meet the conditions, or all if there are none."""
+        return self[documents_meeting(self.corpus, where)[self.documents]] if where else self
 
 
 class Hit(NamedTuple):

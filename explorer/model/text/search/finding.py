@@ -9,7 +9,6 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.scripts import simplified
-from explorer.model.text.columns import documents_meeting
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.browsing import words_matching
@@ -39,7 +38,7 @@ def find(corpus: Corpus, query: str, where: str | None = None) -> Occurrences:
         message = _("Type a word or a phrase, of up to {most} characters.")
         raise WordscopeError(message.format(most=_MOST_CHARACTERS))
     found = [_find_one(corpus, each) for each in _alternatives(corpus, query)]
-    return within(_united(query, found) if len(found) > 1 else found[0], where)
+    return (_united(query, found) if len(found) > 1 else found[0]).within(where)
 
 
 def not_found(found: Occurrences, query: str, where: str | None = None) -> Uncounted:
@@ -49,10 +48,6 @@ def not_found(found: Occurrences, query: str, where: str | None = None) -> Uncou
     if is_pattern or is_phrase or len(_alternatives(found.corpus, query)) > 1:
         return Uncounted()
     return uncounted(found.corpus, query.strip(), where)
-
-
-def within(found: Occurrences, where: str | None) -> Occurrences:
-    return found[documents_meeting(found.corpus, where)[found.documents]] if where else found
 
 
 def _alternatives(corpus: Corpus, query: str) -> list[str]:

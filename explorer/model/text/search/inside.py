@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.model.base.language import _
-from explorer.model.text.columns import documents_meeting
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.phrases import find_phrase, index_of, keys_of
 from explorer.model.text.tokenizing.chinese import HAN
@@ -34,8 +33,7 @@ def uncounted(corpus: Corpus, word: str, where: str | None = None) -> Uncounted:
     """Count the places that have a Chinese word's characters, and are left out of its count."""
     if not HAN.search(word) or (found := find_phrase(corpus, word)).trims is None:
         return Uncounted()
-    if where:
-        found = found[documents_meeting(corpus, where)[found.documents]]
+    found = found.within(where)
     assert found.trims is not None
     first, last = found.ends
     is_inside = (first == last) & found.trims.any(axis=1)

@@ -9,7 +9,7 @@ from explorer.model.counts.collocates import with_collocate
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.arranging import Forms, forms_of, sorted_by_context
 from explorer.model.text.search.concordance import Occurrences, hits, word_occurrences
-from explorer.model.text.search.finding import find, not_found, within
+from explorer.model.text.search.finding import find, not_found
 from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.widgets.text.aligned import Row, row_of
@@ -67,7 +67,7 @@ def listing_for(question: Question) -> Listing:
         words = question.words
         found = word_occurrences(corpus, words[0] if question.is_picked else _any(corpus, words))
         more = uncounted(corpus, found.words[0], question.where)
-    found = within(found, question.where)
+    found = found.within(question.where)
     forms = forms_of(found)
     if question.form in forms.names:
         found = found[forms.of_hits == forms.names.index(question.form)]
