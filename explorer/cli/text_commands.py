@@ -24,7 +24,7 @@ def register(commands: Any) -> None:
     add_corpus(add_command(commands, "tokenize", _tokenize, _("print each document's tokens")))
     parser = add_command(commands, "search", _search, _("list a word or a phrase in its contexts"))
     add_corpus(parser)
-    kinds = _("a word, a phrase, a wildcard such as free*, or a /pattern/")
+    kinds = _("a word, a phrase, a wildcard such as free*, a /pattern/, or several with | between")
     parser.add_argument("query", metavar="QUERY", help=kinds)
     add_top(parser, 20)
 

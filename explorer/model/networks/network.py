@@ -108,4 +108,5 @@ class Network:
 
     def input_vectors(self) -> Embedding:
         words, rows = self.source.as_words()
-        return Embedding("network", Lexicon(words), {"centre": self.weights["embedding"][rows]})
+        lexicon = Lexicon(words, tokenizer_version=self.source.reading.tokenizer_version)
+        return Embedding("network", lexicon, {"centre": self.weights["embedding"][rows]})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from explorer.model.base.files import NotTextError
+from explorer.model.text.corpus import with_tokenizer_version
 from explorer.model.text.readers.sieve import Sieve
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Part, Source
@@ -35,6 +36,7 @@ class Preview:
 
 
 def preview(source: Source, settings: CorpusSettings) -> Preview:
+    settings = with_tokenizer_version(settings, source)
     contents = source.contents(settings)
     parts = contents.parts
     unit = settings.document_unit(contents.document)

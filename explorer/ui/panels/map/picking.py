@@ -57,7 +57,9 @@ class Picking(QObject):
         text = text.strip()
         subject = self.subject
         if subject and len(text) > 2 and text[0] == text[-1] == "/":
-            work = partial(words_matching, subject.points.lexicon.words, text[1:-1])
+            lexicon = subject.points.lexicon
+            keeps_case = lexicon.tokenizer.settings.keep_case
+            work = partial(words_matching, lexicon.words, text[1:-1], keeps_case)
             self._lane.ask(work, self._select, self._panel.notice.say)
         elif subject and subject.documents and text:
             self._lane.ask(
