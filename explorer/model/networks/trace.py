@@ -38,13 +38,6 @@ class Change(NamedTuple):
         return is_now and (stack, layer) == (self.stack, self.layer)
 
 
-class Activation(NamedTuple):
-    values: np.ndarray
-    axes: tuple[
-        str, ...
-    ]  # "unit", "input", "head", or the name of the stack whose tokens lie along it
-
-
 class Tokens(NamedTuple):
     tokens: list[str]
     ids: np.ndarray
@@ -123,7 +116,7 @@ class Trace(ABC):
 
     network: Network
     stacks: Mapping[str, Tokens]  # what each read, from the input's to the output's
-    activations: Mapping[str, Activation]
+    activations: Mapping[str, np.ndarray]
     outputs: np.ndarray  # (steps,) the token or class chosen at each step of the last stack
     changes: tuple[Change, ...] = ()
     _logits: dict[int, np.ndarray] = field(default_factory=dict)  # of the last step asked for
@@ -170,7 +163,7 @@ class Trace(ABC):
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
         split = ((name.rpartition("."), each) for name, each in self.activations.items())
-        return {parts[2]: each.values for parts, each in split if parts[0] == prefix}
+        return {parts[2]: each for parts, each in split if parts[0] == prefix}
 
     @cached_property
     def tracks(self) -> dict[str, Track]:
@@ -196,7 +189,7 @@ class Trace(ABC):
     @property
     def readout(self) -> np.ndarray:
         """(steps, units) what the output layer reads."""
-        return self.activations["readout"].values
+        return self.activations["readout"]
 
     @property
     def memory(self) -> np.ndarray | None:

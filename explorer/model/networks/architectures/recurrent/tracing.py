@@ -20,7 +20,6 @@ from explorer.model.networks.architectures.recurrent.runner import RecurrentRunn
 from explorer.model.networks.decoding import greedy
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import (
-    Activation,
     Attending,
     Change,
     Line,
@@ -138,7 +137,7 @@ def trace(
     runner = RecurrentRunner(network, exact=True, watcher=watcher)
     source = runner.tensor(ids[None])
     stacks = {"encoder": Tokens(tokens, ids)}
-    found: dict[str, Activation] = {}
+    found: dict[str, np.ndarray] = {}
     if network.cell_weights("decoder", 0):
         memory = runner.encode(source, runner.tensor([len(ids)]))
         forced = {each.step: int(each.value) for each in changes if each.name == "token"}
@@ -146,19 +145,17 @@ def trace(
         if network.cell_weights("backward", 0):
             stacks["backward"] = Tokens(tokens[::-1], ids[::-1])
         stacks["decoder"] = decoder_input(network, outputs)
-        found["memory"] = Activation(memory.h[0].numpy(), ("encoder", "unit"))
+        found["memory"] = memory.h[0].numpy()
         for name, values in watcher.arrays("attention", 0).items():
-            axes = ("decoder", "unit" if name == "context" else "encoder")
-            found[f"attention.{name}"] = Activation(values, axes)
+            found[f"attention.{name}"] = values
     else:
         last = runner.read(runner.embed(source))[-1][0]
         readout = last.numpy()
         outputs = torch.cat([runner.logits(e).argmax(dim=-1) for e in last.split(256)]).numpy()
     for stack in stacks:
         for layer, state in enumerate(memory.start if stack == "decoder" else runner.start(1)):
-            found[f"{stack}.{layer}.start"] = Activation(state[0][0].numpy(), ("unit",))
+            found[f"{stack}.{layer}.start"] = state[0][0].numpy()
             for name, values in watcher.arrays(stack, layer).items():
-                axes = (stack, "input" if name == "x" else "unit")
-                found[f"{stack}.{layer}.{name}"] = Activation(values, axes)
-    found["readout"] = Activation(readout, (list(stacks)[-1], "unit"))
+                found[f"{stack}.{layer}.{name}"] = values
+    found["readout"] = readout
     return RecurrentTrace(network, stacks, found, outputs, changes)

@@ -15,7 +15,6 @@ from explorer.model.networks.architectures.transformer.runner import Transformer
 from explorer.model.networks.decoding import greedy
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import (
-    Activation,
     Attending,
     Change,
     Line,
@@ -142,16 +141,4 @@ def trace(
     elif network.kind != "seq2seq":
         pieces = readout[0].split(256)
         outputs = torch.cat([runner.logits(each).argmax(dim=-1) for each in pieces]).numpy()
-    activations = {name: Activation(each, _axes(name, stack)) for name, each in found.items()}
-    return TransformerTrace(network, stacks, activations, outputs, changes)
-
-
-def _axes(name: str, last_stack: str) -> tuple[str, ...]:
-    stack = {"readout": last_stack, "memory": "encoder"}.get(name, name.partition(".")[0])
-    part, _bar, value = name.rpartition(".")[2].rpartition("_")
-    keys = "encoder" if part == "cross" else stack
-    if value == "alpha":
-        return "head", stack, keys
-    if value in ("q", "k", "v", "context"):
-        return "head", keys if value in "kv" else stack, "unit"
-    return stack, "unit"
+    return TransformerTrace(network, stacks, found, outputs, changes)
