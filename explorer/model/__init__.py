@@ -9,6 +9,7 @@ from explorer.model.counts.cooccurrence import count_cooccurrence
 from explorer.model.counts.keywords import keywords
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
+from explorer.model.embedding.analysis.association import AxisResult, score_axis
 from explorer.model.embedding.analysis.drift import drift
 from explorer.model.embedding.analysis.evaluation import evaluate
 from explorer.model.embedding.embedding import Embedding
@@ -21,6 +22,7 @@ from explorer.model.embedding.queries import analogy, neighbours
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.atlas import map_words
 from explorer.model.networks.analysis.attribution import explain
+from explorer.model.networks.analysis.comparison import NetworkReading, compare_networks
 from explorer.model.networks.analysis.results import cautions as network_cautions
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
@@ -45,6 +47,7 @@ from explorer.model.text.settings import CorpusSettings
 __all__ = [
     "CBOW",
     "PPMI",
+    "AxisResult",
     "CBOWSettings",
     "Classifier",
     "ClassifierSettings",
@@ -56,6 +59,7 @@ __all__ = [
     "LanguageModel",
     "LanguageModelSettings",
     "Network",
+    "NetworkReading",
     "PPMISettings",
     "Progress",
     "Recall",
@@ -68,6 +72,7 @@ __all__ = [
     "WindowSettings",
     "WordscopeError",
     "analogy",
+    "compare_networks",
     "count_cooccurrence",
     "count_tfidf",
     "drift",
@@ -85,6 +90,7 @@ __all__ = [
     "run",
     "save_embedding",
     "save_network",
+    "score_axis",
     "search",
     "trace",
 ]

@@ -105,3 +105,24 @@ def test_weat_by_hand_and_against_scipy():
     x, y = np.random.default_rng(0).normal([[0.5], [0]], 1, (2, 15))
     theirs = permutation_test((x, y), lambda a, b: a.sum() - b.sum(), alternative="greater", rng=0)
     assert not weat(x, y).is_exact and weat(x, y).p == pytest.approx(theirs.pvalue, abs=0.015)
+
+
+def test_a_script_scores_an_axis():
+    matrix = np.array([[1, 0], [0, 1], [3, 4], [4, 3], [0, 2], [-1, 0]], np.float32)
+    vectors = ws.Vectors(["a", "b", "p", "q", "r", "s"], matrix)
+    found = ws.score_axis(vectors, ["a"], ["b", "absent"], ["p", "q"], ["r", "s"])
+    scores = [-0.2, 0.2, -1, -1]
+    table = {"word": list("pqrs"), "group": list("XXYY"), "score": pytest.approx(scores)}
+    assert found.to_dict() == table and "absent" in found.caution
+    assert found.weat[:2] == pytest.approx((1 / np.std(scores, ddof=1), 1 / 6))
+    with pytest.raises(ws.WordscopeError, match="list of words"):
+        ws.score_axis(vectors, "a", "b")
+
+
+@pytest.mark.slow
+def test_drift_takes_any_methods_settings(tmp_path):
+    corpus = dated(tmp_path, True)
+    assert ws.run(ws.drift(corpus, "year", 2, ws.PPMISettings(dim=24)))[0].word == "t0w5"
+    # GloVe fits only words that meet, so it places these unconnected topics at random.
+    found = ws.run(ws.drift(corpus, "year", 2, ws.GloVeSettings(dim=24, threads=1, device="cpu")))
+    assert len(found) > 350 and found.caution and not any(each.beyond_chance for each in found)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from explorer import model as ws
 from explorer.model import WordscopeError, run, trace
 from explorer.model.networks.analysis.passages import read_passages
 from explorer.model.networks.architectures.recurrent.notation import (
@@ -16,6 +17,7 @@ from explorer.model.networks.architectures.recurrent.notation import (
 )
 from explorer.model.networks.inference import gradient_reach
 from explorer.model.networks.trace import MOST_TOKENS, Change
+from explorer.model.project.demos import demo_path
 from tests.networks import CELLS, language_trainer, recaller, with_its_module
 
 TEXT = "cat dog unheard-of 苹果 he king crown. piano"
@@ -155,3 +157,13 @@ def test_passages_are_found_by_unit_and_by_likeness():
 def test_text_that_cannot_be_traced(text, message):
     with pytest.raises(WordscopeError, match=message):
         trace(recaller(), text)
+
+
+def test_a_script_compares_networks():
+    text = "I was born in France. I like music. It often rained. I walked to school. I speak"
+    networks = [ws.run(ws.load_network(demo_path(name))) for name in ("lstm", "rnn")]
+    lstm, rnn = ws.compare_networks(networks, text)
+    country = lstm.trace.source.tokens.index("france")
+    assert lstm.likeliest[0][0] == ws.run(ws.predict(networks[0], [text]))[0] == "French"
+    assert lstm.reach[country] > 100 * rnn.reach[country]
+    assert ws.compare_networks(networks, text, step=2)[1].step == 2

@@ -18,6 +18,9 @@ from explorer.model.counts.significance import FALSE_DISCOVERY_RATE
 from explorer.model.counts.slices import Size, document_lengths
 from explorer.model.embedding.analysis.comparison import Comparison, compare
 from explorer.model.embedding.analysis.stability import as_a_share
+from explorer.model.embedding.methods.glove.trainer import GloVe
+from explorer.model.embedding.methods.ppmi.trainer import PPMI
+from explorer.model.embedding.methods.settings import VectorSettings
 from explorer.model.embedding.methods.trainer import VectorTrainer
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
@@ -29,6 +32,7 @@ from explorer.model.text.readers.conditions import short_name
 from explorer.model.training.record import divergence_notice
 
 MOST_PERIODS = 12
+_METHODS: tuple[type[VectorTrainer[Any]], ...] = (SkipGram, CBOW, GloVe, PPMI)
 DEALINGS = 3
 _FEWEST_DOCUMENTS = 3  # in a period
 _MOST_ALIKE = 0.35  # the mean cosine; it is near 0.1 after the usual epochs
@@ -209,10 +213,10 @@ class Changes(list[Change]):
         self.caution = found.caution
 
 
-def find_drift(corpus: Corpus, by: str, periods: int, settings: SkipGramSettings) -> Work[Drift]:
+def find_drift(corpus: Corpus, by: str, periods: int, settings: VectorSettings) -> Work[Drift]:
     """Return what changed along a column. One of categories gives its largest groups."""
     conditions = divided(corpus, by, periods) if periods <= MOST_PERIODS else []
-    method = CBOW if settings.is_cbow else SkipGram
+    method = next(each for each in _METHODS if each.settings_type is type(settings))
     arrays = yield from train_periods(corpus, conditions, method, settings)
     return (yield from compare_periods(corpus, conditions, arrays))
 
@@ -224,9 +228,12 @@ def changes_in(found: Drift) -> Changes:
 
 
 def drift(
-    corpus: Corpus, by: str, periods: int = 2, settings: SkipGramSettings | None = None
+    corpus: Corpus, by: str, periods: int = 2, settings: VectorSettings | None = None
 ) -> Work[Changes]:
-    """Return each word's change along a column, and log any caution."""
+    """Return each word's change along a column, and log any caution.
+
+    The kind of `settings` chooses the method: skip-gram by default, or CBOW, GloVe or PPMI.
+    """
     found = yield from find_drift(corpus, by, periods, settings or SkipGramSettings())
     if found.caution:
         logging.getLogger(__name__).warning(found.caution)
