@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
-from explorer.ui.state.jobs import JobQueue
+from explorer.ui.state import waiting
 from explorer.ui.widgets.forms.text_dialog import TextDialog
 from explorer.ui.widgets.notice import Notice
 
@@ -30,7 +30,7 @@ def is_idle(window):
     """Whether no job runs, nothing moves, and no keystroke is waiting to take effect."""
     running = QAbstractAnimation.State.Running
     return not (
-        any(queue.current for queue in window.findChildren(JobQueue))
+        not waiting.is_idle(window)
         or any(each.isActive() and each.isSingleShot() for each in window.findChildren(QTimer))
         or any(each.state() == running for each in window.findChildren(QAbstractAnimation))
     )
@@ -145,6 +145,11 @@ def read(window, text):
     window.inspector.text.setText(text)
     window.inspector.text.textEdited.emit(text)
     settle(window)
+
+
+def save_figure(window, view, path):
+    if drawing := view.drawing():
+        window.exports.save_drawing(drawing, window.exports.sheet_for(view), path)
 
 
 def errors(window):

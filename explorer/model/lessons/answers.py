@@ -8,10 +8,9 @@ from typing import NamedTuple
 import regex
 
 from explorer.model.base.language import _
+from explorer.model.base.numerals import read_either_way
 from explorer.model.base.scripts import simplified
 from explorer.model.lessons.lesson import Lesson
-
-_NUMBER = regex.compile(r"-?\d*\.?\d+")
 
 
 class Answer(NamedTuple):
@@ -20,20 +19,28 @@ class Answer(NamedTuple):
 
     @property
     def is_right(self) -> bool:
-        """A number may be rounded to two significant digits."""
-        given, found = map(_plain, self)
-        if _NUMBER.fullmatch(given) and _NUMBER.fullmatch(found):
-            value = float(found)
-            last = 10 ** (math.floor(math.log10(abs(value))) - 1) if value else 0.01
-            is_count = found.isdecimal()
-            return abs(float(given) - value) <= (0 if is_count else last / 2 + 1e-9)
-        return given == found
+        """Whether they agree. A number may be a fraction, or rounded to two significant digits."""
+        given, found = map(_value, self)
+        if given is None or found is None:
+            return _plain(self.given) == _plain(self.found)
+        is_count = _plain(self.found).isdecimal()
+        last = 10 ** (math.floor(math.log10(abs(found))) - 1) if found else 0.01
+        return abs(given - found) <= (0 if is_count else last / 2 + 1e-9)
+
+
+def _value(text: str) -> float | None:
+    """Return the number that is written as 0.2, 0,2, 1/5, 20% or 2e-1."""
+    text = regex.sub(r"(?<=\d)。(?=\d)", ".", unicodedata.normalize("NFKC", text))
+    top, slash, bottom = text.strip().rstrip("。.").replace("⁄", "/").partition("/")
+    above, below = read_either_way(top), read_either_way(bottom) if slash else 1
+    if above is None or not below:
+        return None
+    return above / below / (100 if top.endswith("%") else 1)
 
 
 def _plain(text: str) -> str:
     """As typed in any script, case or width."""
     text = simplified(unicodedata.normalize("NFKC", text)).casefold().replace("−", "-")
-    text = regex.sub(r"(?<=\d)。(?=\d)", ".", text)
     return regex.sub(r"[\s,␣]", "", text).rstrip("。.!?") or text
 
 

@@ -1,7 +1,7 @@
 """Lessons: TOML files whose steps say something, and set the panels up."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,26 +14,20 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import LANGUAGES, _, in_traditional, language
 from explorer.model.base.paths import RESOURCES, class_files, user_folder
 from explorer.model.catalogue import METHODS
+from explorer.model.counts.settings import WindowSettings
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.project.demos import DEMOS
 from explorer.model.project.files.shapes import require_shape
-from explorer.model.project.places import MAP_SHAPE
+from explorer.model.project.views import VIEW_SETTINGS
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 
-VIEWS = (
-    *("corpus", "concordance", "one-hot", "tfidf", "cooccurrence", "ratios", "slices", "map"),
-    *("update", "fit", "frequency", "word-list", "why", "compare-vectors", "evaluate"),
-    *("cell", "heat-maps", "passages", "reach", "what-if", "compare-networks", "results"),
-    *("attention", "context", "beam", "experiments", "axis", "attribution"),
-    *("model", "heads", "uses", "encoder-decoder", "network", "weighting"),
-)
 # What a step may do, in the order in which it is done, and what each key takes.
 ACTIONS: dict[str, Any] = {
     "corpus": str,
     "sample": tuple(ALL_SAMPLES),
     "demo": list,
     "train": (*METHODS, *PRESETS),
-    "show": VIEWS,
+    "show": tuple(VIEW_SETTINGS),
     "experiment": ("memory", "bottleneck"),
     "window": int,
     "set": dict,
@@ -66,14 +60,19 @@ _SHAPES = {
     "pick": [int],
     "force": {str: int | float},
 }
-# A step's key → those of earlier steps that no longer hold after it
+_PLACE = ("step", "stage", "force")
+# A key → those of earlier steps that no longer hold once it is given
 _ENDS = {
     "corpus": ("sample", "train", "settings"),
     "sample": ("corpus", "train", "settings"),
     "demo": ("train", "settings"),
     "train": ("demo", "settings"),
+    "read": _PLACE,
+    "step": _PLACE,
+    "layer": ("force",),
 }
-_LASTING = (*_ENDS, "settings", "show", "experiment", "window", "read")
+_OF_A_VIEW = ("set", "words", "pick")  # which each view keeps for itself
+_LASTING = ("settings", *(key for key in ACTIONS if key not in _OF_A_VIEW))
 
 Step = dict[str, Any]
 
@@ -84,15 +83,35 @@ class Lesson:
     title: str
     steps: list[Step]  # each with what to "say", any of ACTIONS, and perhaps something to "ask"
 
-    def scene(self, at: int) -> Step:
-        """A step with what it takes over from those before, for someone who jumps to it."""
+    def scene(self, at: int, is_answered: bool = False) -> Step:
+        """Return a step with all that it takes over from those before it.
+
+        That is the whole of its picture, so nothing depends on what the person did in between.
+        """
+        parts = [part for step in self.steps[:at] for part in (step, step.get("ask", {}))]
+        parts += [self.steps[at], *([self.steps[at]["ask"]] if is_answered else [])]
         scene: Step = {}
-        for step in self.steps[: at + 1]:
-            ended = {each for key in step for each in _ENDS.get(key, ())}
-            scene = {
-                key: scene[key] for key in _LASTING if key in scene and key not in ended
-            } | step
-        return scene
+        views: dict[str, Step] = {}
+        for part in parts:
+            ended = {each for key in part for each in _ENDS.get(key, ())}
+            changed = {key for key in part if part[key] != scene.get(key)}
+            if changed & {"corpus", "sample", "demo"}:
+                ended |= {"query", "layer", "head", *_PLACE}
+                views = {name: {"set": each.get("set", {})} for name, each in views.items()}
+            ended |= {"stage"} if "show" in changed else set()
+            scene = {key: value for key, value in scene.items() if key not in ended}
+            scene |= {key: part[key] for key in _LASTING if key in part}
+            view = views.setdefault(scene.get("show", "map"), {})
+            if "words" in part or "source" in part.get("set", {}):  # which is another text
+                view.pop("words", None)
+                view.pop("pick", None)
+            # The map's settings only make sense together.
+            earlier = {} if scene.get("show", "map") == "map" else view.get("set", {})
+            view |= {key: part[key] for key in _OF_A_VIEW if key in part}
+            view |= {"set": earlier | part["set"]} if "set" in part else {}
+        own = {key: value for key, value in parts[-1].items() if key not in ACTIONS}
+        shown = {key: each for key, each in views[scene.get("show", "map")].items() if each}
+        return scene | shown | own | {"starts_training": "train" in parts[-1]}
 
 
 def lesson_folder() -> Path:
@@ -129,12 +148,10 @@ def read_lesson(path: Path, text: str | None = None) -> Lesson:
             fault = _("with its scene in every step, it has over {count:,} characters")
             raise ValueError(fault.format(count=LONGEST_FILE))
         own = map(_in_this_language, values["step"])
-        steps = [usual | each if "show" in each else each for each in own]
+        steps = [_with_scene(each, usual) if "show" in each else each for each in own]
         lesson = Lesson(path.name, str(_chosen(values["title"])), steps)
         faults = [
-            f"{key} ({_('Step {number}').format(number=at)})"
-            for at, step in enumerate(steps, 1)
-            for key in _faults(step, {"ask": dict})
+            f"{key} ({_('Step {number}').format(number=at)})" for at, key in _faults_in(steps)
         ]
     except RecursionError:
         faults = [_("its tables or lists are nested too deeply")]
@@ -143,6 +160,16 @@ def read_lesson(path: Path, text: str | None = None) -> Lesson:
     if faults or not steps:
         raise _refusal(path, ", ".join(faults) or "step")
     return lesson
+
+
+def _with_scene(step: Step, scene: Step) -> Step:
+    """The scene's `set` is for whichever views have those settings."""
+    settings = scene.get("set")
+    if isinstance(settings, dict) and isinstance(step["show"], str):
+        own = VIEW_SETTINGS.get(step["show"], {})
+        known = {name for each in VIEW_SETTINGS.values() for name in each}
+        scene = scene | {"set": {n: e for n, e in settings.items() if n in own or n not in known}}
+    return scene | step
 
 
 def _parsed(text: str) -> dict[str, Any]:
@@ -187,6 +214,26 @@ def _converted(value: Any) -> Any:
     return in_traditional(value) if isinstance(value, str) else value
 
 
+def _faults_in(steps: list[Step]) -> Iterator[tuple[int, str]]:
+    """Yield the number of each step that has a fault, with the key at fault."""
+    shown = "map"
+    for at, step in enumerate(steps, 1):
+        faults = _faults(step, {"ask": dict})
+        for prefix, part in () if faults else (("", step), ("ask.", step.get("ask", {}))):
+            shown = part.get("show", shown)
+            faults += (f"{prefix}set.{key}" for key in _unfit(part.get("set", {}), shown))
+        yield from ((at, key) for key in faults)
+
+
+def _unfit(values: Mapping[str, Any], view: str) -> Iterator[str]:
+    """Yield the names that the view lacks, or whose values it would not take."""
+    for name, value in values.items():
+        try:
+            require_shape(value, VIEW_SETTINGS[view][name])
+        except (KeyError, TypeError):
+            yield name
+
+
 def _faults(step: Step, more: dict[str, Any]) -> list[str]:
     kinds = _TELLING | ACTIONS | more
     needed = {"say", "answer"} & kinds.keys()
@@ -206,8 +253,8 @@ def _is_valid(key: str, step: Step, allowed: Any) -> bool:
         require_shape({key: value}, _SHAPES)
         if key == "settings":
             METHODS[step["train"]].settings_type(**step[key])
-        elif key == "set" and step.get("show") == "map":
-            require_shape(value, MAP_SHAPE)
+        elif key == "window":
+            WindowSettings(window=step[key])
     except (WordscopeError, KeyError, TypeError, ValueError):
         return False
     return key != "demo" or set(step[key]) <= set(DEMOS)

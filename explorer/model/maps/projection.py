@@ -33,6 +33,10 @@ class Scope(StrEnum):
     OCCURRENCES = "occurrences"  # of one word, each in its sentence
 
     @property
+    def needs_a_network(self) -> bool:
+        return self in (Scope.DOCUMENT_MEANINGS, Scope.OCCURRENCES)
+
+    @property
     def is_of_documents(self) -> bool:
         """Or of other stretches of the text."""
         return self.startswith("document") or self is Scope.OCCURRENCES

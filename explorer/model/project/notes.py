@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from explorer.model.base.language import N_, _
-from explorer.model.project.places import PLACE, VIEWS, Place
+from explorer.model.project.places import PLACE, VIEWS, Place, entries_of
 
 LESSONS = "lessons"
 _REGION_NAMES = "region names"  # by the id of an entry
@@ -41,7 +41,7 @@ def notes_to_share(notes: Notes, packed: Collection[str], left_out: Collection[s
         for topic in _CHOICES
     }
     shared[VIEWS] = {
-        name: view for name, view in shared[VIEWS].items() if is_whole(view.get("place", {}))
+        name: view for name, view in shared[VIEWS].items() if _items_of(view) <= set(packed)
     }
     for topic in _OF_ENTRIES:
         shared[topic] = {name: key for name, key in of_topic(topic) if key in packed}
@@ -51,6 +51,14 @@ def notes_to_share(notes: Notes, packed: Collection[str], left_out: Collection[s
         for name, place in of_topic(PLACE)
     }
     return shared
+
+
+def views_left_behind(
+    notes: Notes, packed: Collection[str], left_out: Collection[str]
+) -> list[str]:
+    """Return the ticked saved views that cannot go, since something that they show does not."""
+    ticked = (name for name in notes.get(VIEWS, {}) if f"{VIEWS}/{name}" not in left_out)
+    return [name for name in ticked if not _items_of(notes[VIEWS][name]) <= set(packed)]
 
 
 def notes_after_deleting(notes: Notes, deleted: Collection[str]) -> Notes:
@@ -63,7 +71,9 @@ def notes_after_deleting(notes: Notes, deleted: Collection[str]) -> Notes:
     kept[VIEWS] = {
         name: view
         if _items_of(view).isdisjoint(deleted)
-        else view | {"place": _without_questions(view["place"])}
+        # Its list of items still says what is missing.
+        else view
+        | {"place": _without_questions(view["place"]) | {"items": sorted(_items_of(view))}}
         for name, view in notes.get(VIEWS, {}).items()
     }
     names = notes.get(_REGION_NAMES, {})
@@ -74,7 +84,7 @@ def notes_after_deleting(notes: Notes, deleted: Collection[str]) -> Notes:
 
 
 def _items_of(view: Mapping[str, Any]) -> set[str]:
-    return set(view.get("place", {}).get("items", ()))
+    return set(entries_of(view.get("place", {})))
 
 
 def _in_sight(place: Place) -> Place:

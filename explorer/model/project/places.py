@@ -3,29 +3,18 @@
 A project keeps the last one, and any that were saved as views. Every key is optional.
 """
 
+from collections.abc import Mapping
 from typing import Any
+
+from explorer.model.project.views import ENTRY_SETTINGS, MAP_SHAPE
 
 PLACE = "place"  # a topic of the manifest's notes, with one note
 LAST = "last"
-VIEWS = "views"  # another, with a "note" and a "place" under each name
+VIEWS = "views"  # another, with a "note", a "place" and its entries' "names" under each name
 
 Place = dict[str, Any]
 
 _NUMBER = int | float
-MAP_SHAPE = {
-    **dict.fromkeys(("scope", "method", "word"), str),
-    **dict.fromkeys(("seed", "neighbours", "dims", "clusters", "layer", "senses"), int),
-    "automatic": bool,
-    "components": [int],
-    "axes": [str],
-    "isolated": [str],
-    "colour": str | None,
-    "viewpoint": ([_NUMBER], _NUMBER),
-    "turn": (_NUMBER, _NUMBER),
-    "replay": _NUMBER,
-    "document": str,
-    "documents": [str],
-}
 _PLACE = {
     "layout": str,
     "front": [str],
@@ -40,4 +29,13 @@ _PLACE = {
     },
     "views": {"map": MAP_SHAPE, str: dict},  # other views pass over a value that does not suit them
 }
-SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE}}}
+SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE, "names": {str: str}}}}
+
+
+def entries_of(place: Mapping[str, Any]) -> list[str]:
+    """Return the ids of the entries that a place shows: those in view, and those compared."""
+    views = place.get("views", {})
+    chosen = (views.get(view, {}).get(key) for view, keys in ENTRY_SETTINGS.items() for key in keys)
+    is_of_periods = views.get("compare-vectors", {}).get("subject") == "periods"
+    compared = [] if is_of_periods else [each for each in chosen if each and isinstance(each, str)]
+    return list(dict.fromkeys([*place.get("items", ()), *compared]))

@@ -77,7 +77,7 @@ class Exports(QObject):
         def save_as(sheet: Sheet, kind: str) -> None:
             self._last_sheet = sheet
             kinds = {kind: FORMATS[kind]} | FORMATS
-            self.ask_where(sheet.title or name, kinds, partial(self._save_drawing, drawing, sheet))
+            self.ask_where(sheet.title or name, kinds, partial(self.save_drawing, drawing, sheet))
 
         dialog = FigureDialog(drawing, self.sheet_for(view), self._previews, self._window)
         dialog.chosen.connect(save_as)
@@ -91,10 +91,6 @@ class Exports(QObject):
             sheet = self.sheet_for(view)
             job = Job(lambda: Page(drawing, sheet).image(), QApplication.clipboard().setImage)
             self._workspace.chores.submit(job)
-
-    def save_figure(self, view: Figure | Plot, path: Path) -> None:
-        if drawing := view.drawing():
-            self._save_drawing(drawing, self.sheet_for(view), path)
 
     def copy_table(self, view: Exportable) -> None:
         rows = _rows_of(view)
@@ -113,7 +109,7 @@ class Exports(QObject):
         source = source_of(view, self._workspace)
         return replace(sheet, title=view.accessibleName(), source=source, height=None)
 
-    def _save_drawing(self, drawing: Drawing, sheet: Sheet, path: Path) -> None:
+    def save_drawing(self, drawing: Drawing, sheet: Sheet, path: Path) -> None:
         self._write(path, lambda: Page(drawing, sheet).file(path.suffix))
 
     def choose_in_view(self, content: str) -> None:

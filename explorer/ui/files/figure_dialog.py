@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QLineEdit, QWidget
 
 from explorer.model.base.language import _
 from explorer.ui.state.jobs import Lane
+from explorer.ui.state.waiting import Debounce
 from explorer.ui.widgets.basics import (
     STRETCH,
     button,
     choice,
     column,
-    debounced,
     label,
     narrow,
     number_box,
@@ -36,7 +36,7 @@ class FigureDialog(QDialog):
         self._drawing = drawing
         self._usual = sheet
         self._lane = lane
-        typing = debounced(self, self._redraw)
+        typing = Debounce(self, self._redraw)
         self.title = QLineEdit(sheet.title)
         self.source = QLineEdit(sheet.source)
         self.across = number_box(_("Width"), *SIDES, typing.start)

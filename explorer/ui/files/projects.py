@@ -24,7 +24,7 @@ from explorer.model.project.copies import (
 )
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.project.manifest import holds_a_project
-from explorer.model.project.notes import LESSONS, choices_among
+from explorer.model.project.notes import LESSONS, choices_among, views_left_behind
 from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
 from explorer.ui.state.jobs import Job
@@ -156,7 +156,17 @@ class Projects(QObject):
         def ask_what(own_lessons: dict[str, str]) -> None:
             notes = project.manifest.notes | {LESSONS: project.notes(LESSONS) | own_lessons}
             choices = own | choices_among(notes) | names
-            ask_what_to_leave_out(self._window, title, choices, ask_where)
+            ask_what_to_leave_out(self._window, title, choices, cannot_go, ask_where)
+
+        def cannot_go(left_out: list[str]) -> str:
+            packed = [each for each in entries if each.id not in left_out]
+            views = views_left_behind(project.manifest.notes, [e.id for e in packed], left_out)
+            folders = [e.name for e in packed if e.content == NETWORK and e.summary.get("hash")]
+            said = {
+                _("These saved views stay behind with what they show: {names}."): views,
+                _("These go by name only, and need their own folders: {names}."): folders,
+            }
+            return " ".join(text.format(names=", ".join(e)) for text, e in said.items() if e)
 
         self._workspace.chores.submit(Job(own_lesson_texts, ask_what, self._workspace.fail))
 

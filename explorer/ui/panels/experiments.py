@@ -117,9 +117,10 @@ class ExperimentsPanel(Panel):
         if run:
             self.caption.setText(run.progress.part + "…" if run.progress else _("Waiting"))
         else:
-            ready = _("These results came with the program. Press Run, and it trains them again.")
-            is_ready_made = shown and shown.facts.get("is_ready_made")
-            self.caption.setText(f"{ready} " * bool(is_ready_made) + _caption(shown))
+            is_ready_made = bool(shown and shown.facts.get("is_ready_made"))
+            ready = _("These results came with the program.") + " "
+            advice = _("Press Run, and it trains them again.")
+            self.caption.tell(ready * is_ready_made + _caption(shown), advice * is_ready_made)
         self.ready_button.setVisible(not (run or shown))
         if shown is not self._shown:
             self._shown = shown

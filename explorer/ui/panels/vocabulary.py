@@ -9,8 +9,9 @@ from explorer.model.text.search.browsing import matching_rows, zipf_points
 from explorer.model.text.search.inside import inside_counts
 from explorer.model.text.vocabulary import Vocabulary
 from explorer.ui.panel import Panel
+from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, column, debounced, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, column, label, row, tooltip
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.table import Column, Table
@@ -62,7 +63,7 @@ class VocabularyPanel(Panel):
             ),
             _("Open some text to see its words counted."),
         )
-        typing = debounced(self, self.invalidate, 120)
+        typing = Debounce(self, self.invalidate, 120)
         self.search.textChanged.connect(lambda: typing.start())
         header.sortIndicatorChanged.connect(self.invalidate)
         self.table.picked.connect(self._pick)

@@ -1,6 +1,6 @@
 """The preset arrangements of panels. Each remembers how the user left it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -78,6 +78,11 @@ class Layouts(QObject):
     @property
     def in_front(self) -> list[str]:
         return [name for name, panel in self._panels.items() if panel.is_in_view]
+
+    def main_first(self, panels: Iterable[str]) -> list[str]:
+        """Return these panels by their shares of the layout as it was designed."""
+        shares = {name: e for tabs, e in PRESETS[self.current].columns.items() for name in tabs}
+        return sorted(panels, key=lambda name: -shares.get(name, _ON_DEMAND_SHARE))
 
     def switch(self, name: str) -> None:
         if name != self.current:

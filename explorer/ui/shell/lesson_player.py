@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from explorer.model.catalogue import KINDS, METHODS
+from explorer.model.counts.settings import WindowSettings
 from explorer.model.lessons.lesson import ACTIONS
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
@@ -19,15 +20,14 @@ from explorer.ui.panel import Panel
 from explorer.ui.panels.update.base import UpdateTab
 from explorer.ui.shell.lesson_scene import live_answer, pointed_at
 from explorer.ui.shell.workbench import Workbench
-from explorer.ui.state.jobs import JobQueue
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.view import View
+from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.pointer import Pointer
 from explorer.ui.widgets.table import Table
 
-_UNIT = "unit"  # an action that follows each reading
 _WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
 
 
@@ -46,8 +46,7 @@ class LessonPlayer(QObject):
         self._awaited: Run | None = None  # a training that the lesson has started
         self._pointer: Pointer | None = None
         self.view: View = window.map
-        self._timer = QTimer(self, singleShot=True, interval=25)
-        self._timer.timeout.connect(self._go_on)
+        self._waiter = Waiter(self, self._may_go_on, self._go_on)
         window.lessons.toggleViewAction().toggled.connect(self._show_pointer)
 
     @property
@@ -57,36 +56,42 @@ class LessonPlayer(QObject):
     def play(self, step: Mapping[str, Any]) -> None:
         self._played = step
         self._actions = deque(key for key in ACTIONS if key in step)
+        if self._actions:
+            # The last words that were asked about may be missing from this step's model.
+            self._workspace.selection.return_to({})
         if "demo" in step:
             self._awaited = None
         if self._pointer:
             self._pointer.hide()
             self._pointer.deleteLater()
             self._pointer = None
-        self._go_on()
+        self._wait()
 
     def stop(self) -> None:
-        self._timer.stop()
+        self._waiter.stop()
+
+    def _wait(self) -> None:
+        self._waiter.start()
+        self._may_go_on()
 
     def _go_on(self) -> None:
-        run = self._needed_run()
-        if run is None and self._is_still():
-            if not self._actions:
-                self._arrive()
-                return
+        if self._actions:
             key = self._actions.popleft()
-            getattr(self, f"_{key}")(self._played.get(key))
-        self._timer.start()
-        self.waiting.emit(run.request.name if run else "")
+            getattr(self, f"_{key}")(self._played[key])
+            self._wait()
+        else:
+            self._arrive()
 
-    def _is_still(self) -> bool:
-        """A map may take minutes, and shows its own progress."""
-        needs_the_view = "show" not in self._actions and self.view is not self._main.map
-        panels = (self._main.lessons, *[self._panel] * needs_the_view)
-        is_busy = any(each.current for panel in panels for each in panel.findChildren(JobQueue))
+    def _may_go_on(self) -> bool:
+        """Say what is being waited for. A map may take minutes, and shows its own progress."""
+        run = self._needed_run()
+        self.waiting.emit(run.request.name if run else "")
+        panels: list[Panel] = [self._main.lessons]
+        if "show" not in self._actions and self.view is not self._main.map:
+            panels.append(self._panel)
         is_watching = self.is_training and not self._actions
-        is_busy = is_busy or self.view.is_returning
-        return self._workspace.is_settled and (is_watching or not is_busy)
+        is_still = is_watching or all(map(is_idle, panels))
+        return run is None and is_still and self._workspace.is_settled
 
     @property
     def _panel(self) -> Panel:
@@ -96,13 +101,12 @@ class LessonPlayer(QObject):
     def _needed_run(self) -> Run | None:
         """The lesson's own training, unless this step is for watching it."""
         step = self._played
-        may_watch = "train" in step and step.get("show", "map") in _WATCHED_VIEWS
+        may_watch = step.get("starts_training") and step.get("show", "map") in _WATCHED_VIEWS
         if may_watch and set(self._actions) <= {"corpus", "sample", "train", "show"}:
             return None
         return self._awaited if self.is_training and step.keys() & ACTIONS.keys() else None
 
     def _arrive(self) -> None:
-        self._timer.stop()
         step = self._played
         if target := "point" in step and pointed_at(self._main, self.view, step["point"]):
             self._pointer = Pointer(target)
@@ -144,10 +148,23 @@ class LessonPlayer(QObject):
             window.layouts.add("library")  # in front of an earlier step's quotations
         if not isinstance(view, Panel):
             self._panel.return_to({"tab": name})
+        self._reset(view)
         if view is window.inspector.compare:  # with the step's other demos
             entries = (demo_entry(self._workspace.project, e) for e in self._played.get("demo", ()))
             others = [each.id for each in entries if each and each.content == NETWORK][:-1]
             view.return_to(dict(zip(("second", "third"), others, strict=False)))
+
+    def _reset(self, view: View) -> None:
+        """Undo whatever the person has set that would change the step's picture."""
+        window = self._main
+        if view is window.map:
+            view.return_to({"automatic": True})
+        elif view is not window.corpus:  # whose options are the text's own
+            window.places.reset(view)
+        for beside in (window.query, window.step):
+            window.places.reset(beside)
+        if self._panel is window.counts and "window" not in self._played:
+            self._window(WindowSettings.window)
 
     def _train(self, name: str) -> None:
         workspace = self._workspace
@@ -179,9 +196,7 @@ class LessonPlayer(QObject):
                 workspace.open_entry(made)
                 return
             self._main.layouts.reveal(panel.objectName())
-            panel.set_up(kind, asked)
-            self._main.network_training.start_from("")
-            panel.train()
+            panel.train_with(kind, asked)
             self._awaited = next(reversed(workspace.trainings.runs), None)
             if self._awaited:  # even if it must queue, it is what the user is waiting for
                 workspace.trainings.watch(self._awaited)
@@ -202,7 +217,7 @@ class LessonPlayer(QObject):
             start()
 
     def _window(self, size: int) -> None:
-        self._main.counts.counted.window_form.fields["window"].set_value(size)
+        self._main.counts.counted.window_form.set_value(WindowSettings(window=size))
         self._main.counts.invalidate()
 
     def _set(self, values: Mapping[str, Any]) -> None:
@@ -236,12 +251,7 @@ class LessonPlayer(QObject):
         self._workspace.selection.pick_expression(text)
 
     def _read(self, text: str) -> None:
-        self._workspace.inspection.read(text)
-        self._actions.appendleft(_UNIT)
-
-    def _unit(self, _nothing: None) -> None:
-        """What a step says of a gate must not depend on which text was read before it."""
-        self._workspace.inspection.choose_unit()
+        self._workspace.inspection.read(text, afresh=True)
 
     def _step(self, step: int) -> None:
         self._workspace.inspection.go(step=step - 1, stage=None)

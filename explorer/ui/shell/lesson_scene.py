@@ -46,4 +46,4 @@ def live_answer(window: Workbench, view: QWidget, source: str) -> str:
         attending = trace.attending(at.at._replace(key=None))
         return attending.keys[attending.key]
     formula = pointed_at(window, view, "formula") if source == "formula" else None
-    return formula.result() if isinstance(formula, Formula) else ""
+    return formula.result if isinstance(formula, Formula) else ""

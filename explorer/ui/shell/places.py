@@ -8,18 +8,21 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 
 from explorer.model.base.language import _
-from explorer.model.project.entries import CORPUS, EXPERIMENT, NETWORK
-from explorer.model.project.places import LAST, PLACE, VIEWS, Place
+from explorer.model.maps.projection import Scope
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK
+from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
+from explorer.model.project.views import ENTRY_SETTINGS
 from explorer.ui.panel import Panel
 from explorer.ui.shell.layouts import PRESETS, Layouts
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.view import View
+from explorer.ui.state.waiting import Waiter
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note
 
 _KEEP_MILLISECONDS = 10_000
-_WAIT_MILLISECONDS = 10
 _ASIDE = ("library", "lessons")  # no part of a saved view
+_CONTENTS = {"experiments": EXPERIMENT, "inspector": NETWORK, "map": EMBEDDING}  # in any layout
 
 
 class Places(QObject):
@@ -33,8 +36,8 @@ class Places(QObject):
         }
         self._untouched = self._questions(list(self._views))
         self._coming: Place | None = None
-        self._waiting = QTimer(self, singleShot=True, interval=_WAIT_MILLISECONDS)
-        self._waiting.timeout.connect(self._arrive)
+        # Views clear their questions when an item comes into view, so the items go first.
+        self._waiter = Waiter(self, lambda: not workspace.is_opening, self._arrive)
         keeping = QTimer(self, interval=_KEEP_MILLISECONDS)
         keeping.timeout.connect(self.keep)
         keeping.start()
@@ -82,19 +85,24 @@ class Places(QObject):
         place = self.now(only_in_view=True)
         # A view of the counts does not depend on whichever network was open.
         wanted = {PRESETS[place["layout"]].content, CORPUS}
-        if "experiments" in place["front"]:
-            wanted.add(EXPERIMENT)
+        wanted |= {_CONTENTS[panel] for panel in place["front"] if panel in _CONTENTS}
+        if "map" in place["front"]:
+            scope = Scope(place["views"]["map"]["scope"])
+            if scope.is_of_documents and scope is not Scope.DOCUMENT_VECTORS:
+                wanted -= {EMBEDDING}
+            wanted |= {NETWORK} if scope.needs_a_network else set()
         entries = filter(None, map(project.entry, place["items"]))
         place["items"] = [each.id for each in entries if each.content in wanted]
         if "inspector" not in place["front"]:
             del place["inspection"]
-        if NETWORK in wanted:
+        if PRESETS[place["layout"]].content == NETWORK:
             del place["selection"]
+        names = {e.id: e.name for e in filter(None, map(project.entry, entries_of(place)))}
 
         def save(name: str, note: str) -> None:
             done = _("“{name}” is in the Library, under Saved views.").format(name=name)
             workspace.change_project(
-                partial(project.save_view, name, {"note": note, "place": place}),
+                partial(project.save_view, name, {"note": note, "place": place, "names": names}),
                 partial(workspace.announced.emit, done),
             )
 
@@ -102,12 +110,27 @@ class Places(QObject):
         ask_for_name_and_note(self._window, _("Save This View"), usual, "", save)
 
     def open_view(self, name: str) -> None:
-        workspace = self._workspace
-        place = workspace.project.notes(VIEWS).get(name, {}).get("place", {})
-        self.go_to(place)
-        if None in map(workspace.project.entry, place.get("items", [])):
-            message = _("A text or a model that “{name}” showed has been deleted.")
-            self._window.library.notice.say(message.format(name=name))
+        """It is not opened with other models in place of its own."""
+        if problem := self.why_not_shown(name):
+            self._window.library.notice.say(problem)
+        else:
+            self.go_to(self._workspace.project.notes(VIEWS).get(name, {}).get("place", {}))
+
+    def why_not_shown(self, name: str) -> str:
+        """Return which of a saved view's texts and models are gone, or "" if none is."""
+        project = self._workspace.project
+        view = project.notes(VIEWS).get(name, {})
+        gone = [key for key in entries_of(view.get("place", {})) if project.entry(key) is None]
+        if named := [view["names"][key] for key in gone if key in view.get("names", {})]:
+            message = _("“{name}” cannot be shown without these, which were deleted: {names}.")
+            return message.format(name=name, names=", ".join(named))
+        message = _("A text or a model that “{name}” showed has been deleted.")
+        return message.format(name=name) * bool(gone)
+
+    def reset(self, view: View) -> None:
+        """Give a view the settings that it had at the start, whatever has been done to it since."""
+        name = view.objectName()
+        view.reset(self._untouched.get(name, {}), keeping=ENTRY_SETTINGS.get(name, ()))
 
     def go_to(self, place: Place) -> None:
         workspace = self._workspace
@@ -125,14 +148,14 @@ class Places(QObject):
             if isinstance(self._views.get(name), Panel) and name not in _ASIDE:
                 self._layouts.add(name)
         self._coming = place
-        self._arrive()
+        if self._workspace.is_opening:
+            self._waiter.start()
+        else:
+            self._arrive()
 
     def _arrive(self) -> None:
-        """Views clear their questions when an item comes into view, so the items go first."""
         workspace = self._workspace
-        if workspace.is_opening:
-            self._waiting.start()
-        elif (place := self._coming) is not None:
+        if (place := self._coming) is not None:
             self._coming = None
             for name in ("selection", "inspection"):
                 with suppress(KeyError):

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QLineEdit, QProgressDialog, QWidget
 
 from explorer.model.base.files import replacing
@@ -21,7 +21,8 @@ from explorer.ui.files.report import Numbers, Picture, Section, Typeset, report_
 from explorer.ui.shell.lesson_player import LessonPlayer
 from explorer.ui.shell.lesson_scene import from_the_top, pointed_at
 from explorer.ui.shell.workbench import Workbench
-from explorer.ui.state.jobs import JobQueue
+from explorer.ui.state.waiting import Waiter, is_idle
+from explorer.ui.widgets.basics import Caption
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.diagrams.formula import Formula, marked_up
 from explorer.ui.widgets.figure import Figure
@@ -29,7 +30,6 @@ from explorer.ui.widgets.forms.dialogs import tell
 from explorer.ui.widgets.table import Table
 from explorer.ui.widgets.text.quotations import Quotations
 
-_POLL_MILLISECONDS = 60
 _LEFT_OUT = ("library", "lessons", "training", "network_training")
 
 _Visit = Iterator[Section | None]  # it sets the window up, waits, and then gives its section
@@ -41,9 +41,7 @@ class Reporting(QObject):
         self._main = window
         self._player = player
         self._steps: Iterator[None] = iter(())
-        self._was_still = False
-        self._timer = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._go_on)
+        self._waiter = Waiter(self, self._is_still, self._go_on)
 
     def choose(self) -> None:
         window = self._main
@@ -75,11 +73,15 @@ class Reporting(QObject):
         before = window.places.now()
 
         def visit(name: str) -> _Visit:
-            window.places.open_view(name)
-            yield None
-            items = views[name].get("place", {}).get("items", [])
             note = escape(views[name].get("note", ""))
-            yield Section(name, note, self._parts(), self._methods(items))
+            place = views[name].get("place", {})
+            if not (problem := window.places.why_not_shown(name)):
+                window.places.go_to(place)
+            yield None
+            if problem:
+                yield Section(name, note, [problem], [])
+            else:
+                yield Section(name, note, self._parts(), self._methods(place.get("items", [])))
 
         back = partial(window.places.go_to, before)
         self._start(window.projects.name, list(map(visit, views)), path, back)
@@ -92,7 +94,6 @@ class Reporting(QObject):
 
         def visit(at: int) -> _Visit:
             own = lesson.steps[at]
-            panel.selection.return_to({})
             self._player.play(lesson.scene(at))
             yield None
             note = marked_up(own["say"])
@@ -102,7 +103,7 @@ class Reporting(QObject):
             parts = [e for e in self._parts() if not isinstance(e, str)] if "show" in own else []
             view = self._player.view
             formula = pointed_at(self._main, view, "formula") if parts else None
-            worked: list[Any] = [Typeset(formula.text())] if isinstance(formula, Formula) else []
+            worked: list[Any] = [Typeset(formula.typeset)] if isinstance(formula, Formula) else []
             is_aside = own.get("point") in ("equations", "prediction", "outcome")
             if is_aside and not self._is_stepping:
                 target = pointed_at(self._main, view, own["point"])
@@ -117,7 +118,7 @@ class Reporting(QObject):
         self, title: str, visits: list[_Visit], path: Path, back: Callable[[], None]
     ) -> None:
         self._steps = self._go_through(title, visits, path, back)
-        self._timer.start()
+        self._go_on()
 
     def _go_through(
         self, title: str, visits: list[_Visit], path: Path, back: Callable[[], None]
@@ -126,6 +127,7 @@ class Reporting(QObject):
         dialog = QProgressDialog(_("Going through them"), _("Cancel"), 0, len(visits), self._main)
         dialog.setWindowModality(Qt.WindowModality.WindowModal)
         dialog.setWindowTitle("Wordscope")
+        dialog.canceled.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         dialog.show()
         sections: list[Section] = []
         for visit in visits:
@@ -133,8 +135,6 @@ class Reporting(QObject):
                 break
             next(visit)
             yield
-            while not (self._is_still() or dialog.wasCanceled()):
-                yield
             sections += filter(None, visit)
             dialog.setValue(len(sections) - 1)
 
@@ -149,21 +149,13 @@ class Reporting(QObject):
         back()
 
     def _go_on(self) -> None:
+        self._waiter.stop()
         if next(self._steps, self) is not self:
-            self._timer.start()
+            self._waiter.start()
 
     def _is_still(self) -> bool:
-        """Twice running, since one answer may lead to the next question."""
-        window = self._main
-        queues = (
-            e for e in window.findChildren(JobQueue) if e is not window.workspace.trainings.queue
-        )
-        timers = (each for each in window.findChildren(QTimer) if each.isSingleShot())
-        is_still = not (any(e.current for e in queues) or any(e.isActive() for e in timers))
-        is_still = is_still and not self._player.is_training
-        was_still = self._was_still
-        self._was_still = is_still and not was_still
-        return is_still and was_still
+        apart = (self._waiter, self._main.workspace.trainings.queue)
+        return is_idle(self._main, ignoring=apart) and not self._player.is_training
 
     @property
     def _is_stepping(self) -> bool:
@@ -171,18 +163,21 @@ class Reporting(QObject):
         return inspector.cell.isVisible() or inspector.overview.isVisible()
 
     def _parts(self) -> list[Picture | Numbers | str]:
-        """The widest panel first, and in each from the top."""
+        """Return what the layout's main panel shows, and then the others, each from the top."""
         window = self._main
         has_use = {"query": window.map.is_in_view, "step": self._is_stepping}
         names = (
             name for name in window.layouts.in_front if has_use.get(name, name not in _LEFT_OUT)
         )
-        panels = sorted((window.panels[name] for name in names), key=QWidget.width, reverse=True)
+        panels = [window.panels[name] for name in window.layouts.main_first(names)]
         inspector = window.inspector
         unwanted = inspector.why.isVisible() or inspector.results.isVisible()
         skipped = inspector.strip if unwanted else None
         parts: list[Any] = []
         for panel in panels:
+            if panel.is_empty:
+                parts += [_("There was nothing to show.")] * (panel is panels[0])
+                continue
             shown = (each for each in from_the_top(panel) if each is not skipped)
             found = list(filter(None, map(self._part, shown)))
             is_main = panel is panels[0]
@@ -199,8 +194,8 @@ class Reporting(QObject):
         if isinstance(widget, Figure | Plot):
             drawing = widget.drawing()
             return Picture(drawing, self._main.exports.sheet_for(widget)) if drawing else None
-        if isinstance(widget, Formula):
-            return widget.plain()
+        if isinstance(widget, Formula | Caption):
+            return widget.statement
         if isinstance(widget, Quotations):
             return widget.toPlainText()
         if isinstance(widget, QLineEdit) and not isinstance(widget.parent(), QAbstractSpinBox):

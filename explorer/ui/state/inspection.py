@@ -42,6 +42,7 @@ class Inspection(QObject):
         self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
+        self._is_fresh = False
         self._returning: Mapping[str, Any] = {}  # the question of the text that is coming
         self._lane = Lane(self)
 
@@ -88,17 +89,14 @@ class Inspection(QObject):
         if text := question.get("text"):
             self._ask(text, lambda _network: text, question)
 
-    def read(self, text: str) -> None:
+    def read(self, text: str, afresh: bool = False) -> None:
+        """With `afresh`, the layer, head and unit are chosen anew, as for another network."""
         self.used.emit()
+        self._is_fresh = afresh
         self._ask(text, lambda _network: text)
 
     def forget_text(self) -> None:
         self._ask("", lambda network: example_text(network, 0))
-
-    def choose_unit(self) -> None:
-        """Go to the unit that varies most over the text in view."""
-        if self.trace and not self.trace.network.window:
-            self.go(unit=self.track.liveliest_unit)
 
     def read_an_example(self) -> None:
         self.used.emit()
@@ -205,7 +203,8 @@ class Inspection(QObject):
             starts_at_the_answer = network.labels or (network.window and self.trace.memory is None)
             self.step = self.trace.focus if starts_at_the_answer else 0
             self.key = None
-        if before is None or before.network is not self.trace.network:
+        if self._is_fresh or before is None or before.network is not self.trace.network:
+            self._is_fresh = False
             self.layer = self.head = 0
             self.stage = None
             self.unit = 0 if self.trace.network.window else self.track.liveliest_unit

@@ -104,6 +104,13 @@ def _explained(error: Exception) -> WordscopeError:
     )
 
 
+class _Activity(QObject):
+    ended = Signal()  # some work of any window has, so whoever waits should look again
+
+
+activity = _Activity()
+
+
 class JobQueue(QObject):
     """Runs jobs one after another."""
 
@@ -209,6 +216,7 @@ class JobQueue(QObject):
             self._deliver(worker)
         finally:
             self._start_next()
+            activity.ended.emit()
         if fault := worker.fault:
             sys.excepthook(type(fault), fault, fault.__traceback__)
 

@@ -1,20 +1,18 @@
 """A panel or a tab: it redraws only while in view, and can be set back to an earlier question."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from explorer.model.project.entries import EMBEDDING
-from explorer.ui.state.jobs import JobQueue, Lane
+from explorer.ui.state.jobs import Lane
+from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.controls import Control, set_value, value_of
 from explorer.ui.widgets.forms.word_box import WordBox, words_in
 from explorer.ui.widgets.notice import Notice
-
-_RETRY_MILLISECONDS = 30
 
 
 class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
@@ -27,8 +25,7 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         self.lane = Lane(self)
         self._kept: dict[str, Control] = {}
         self._awaited: dict[str, Any] = {}  # for controls whose options a worker has yet to find
-        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
-        self._retry.timeout.connect(self._set_the_awaited)
+        self._waiter = Waiter(self, self._has_its_options, self._set_the_awaited)
 
     @property
     def is_in_view(self) -> bool:
@@ -36,7 +33,7 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
 
     @property
     def is_returning(self) -> bool:
-        return self._retry.isActive()
+        return self._waiter.is_waiting
 
     def invalidate(self) -> None:
         """Redraw now, or if it is hidden, when it is next shown."""
@@ -55,7 +52,7 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         if self._is_stale:
             self.invalidate()
         if self._awaited:
-            self._retry.start()
+            self._waiter.start()
 
     def keep(self, **controls: Control) -> None:
         """These make up its question. Projects store the names, so they must not change.
@@ -109,15 +106,24 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         self.invalidate()
         self.catch_up()
 
+    def reset(self, initial: Mapping[str, Any], keeping: Collection[str] = ()) -> None:
+        """Return to this state. A list that was then empty goes to its first option."""
+        for name, control in self._kept.items():
+            if isinstance(control, QComboBox) and initial[name] is None and name not in keeping:
+                control.setCurrentIndex(min(0, control.count() - 1))
+        self.return_to({name: value for name, value in initial.items() if value is not None})
+
+    def _has_its_options(self) -> bool:
+        """Return whether its panel has done all the work that could change what is on offer."""
+        panel = self
+        while (parent := panel.parentWidget()) and not parent.isWindow():
+            panel = parent
+        is_still = is_idle(panel, ignoring=panel.findChildren(Waiter))
+        return not (self._awaited and self.is_in_view) or (is_still and self.workspace.is_settled)
+
     def _set_the_awaited(self) -> None:
-        """One at a time, each after the work that the last one caused."""
-        while self._awaited and self.is_in_view:
-            owner = self
-            while (parent := owner.parentWidget()) and not parent.isWindow():
-                owner = parent
-            is_busy = any(each.current for each in owner.findChildren(JobQueue))
-            if is_busy or not self.workspace.is_settled:
-                self._retry.start()
-                return
+        """Set one control, and the next after the work that this one causes."""
+        if self._awaited and self.is_in_view:
             name = next(iter(self._awaited))
             set_value(self._kept[name], self._awaited.pop(name))
+            self.catch_up()

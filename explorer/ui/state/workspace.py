@@ -13,6 +13,7 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.settings import Settings
 from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import embed
 from explorer.model.project.entries import (
@@ -33,6 +34,7 @@ from explorer.model.text.sources import Source
 from explorer.ui.state.in_view import Added, InView, readied
 from explorer.ui.state.jobs import Job, JobQueue
 from explorer.ui.state.trainings import Trainings
+from explorer.ui.state.waiting import is_idle
 
 
 class Workspace(InView):
@@ -44,8 +46,8 @@ class Workspace(InView):
         self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
         self.trainings = Trainings(self)
         self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
-        # The kind and the settings that the Training panel shows, which it puts here.
-        self.vector_training: Callable[[], tuple[str, Settings]]
+        # What the Training panel is set to, or why that is not valid. Periods are trained with it.
+        self.vector_method: tuple[str, Settings] | WordscopeError = ("skipgram", SkipGramSettings())
 
     @property
     def model_in_view(self) -> Embedding | None:
@@ -66,9 +68,7 @@ class Workspace(InView):
     @property
     def is_settled(self) -> bool:
         """Whether all that was asked for has come into view, trainings apart."""
-        return not any(
-            each.current for each in self.findChildren(JobQueue) if each is not self.trainings.queue
-        )
+        return is_idle(self, ignoring=[self.trainings.queue])
 
     def switch_project(self, project: Project, in_view: tuple[str, ...] = ()) -> None:
         """Show the entries of its last place or with these ids, or else the newest of each kind."""

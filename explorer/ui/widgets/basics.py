@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -32,15 +32,32 @@ STRETCH = None
 Item = QWidget | QLayout | None
 
 
-def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+class Caption(QLabel):
     """Always plain text: left to guess, Qt takes the token <s> for HTML."""
-    result = QLabel()
-    result.setTextFormat(Qt.TextFormat.PlainText)
-    result.setText(text)
-    result.setWordWrap(wrap)
-    result.setProperty("role", role)
-    if wrap:  # a long path must not widen the panel
-        result.setMinimumWidth(40)
+
+    def __init__(self, role: str, wrap: bool) -> None:
+        super().__init__()
+        self._advice = ""
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setProperty("role", role)
+        if wrap:  # a long path must not widen the panel
+            self.setMinimumWidth(40)
+
+    def tell(self, statement: str, advice: str) -> None:
+        """Show a statement, and then advice on using the window, which a report leaves out."""
+        self._advice = advice
+        self.setText(" ".join(filter(None, (statement, advice))))
+
+    @property
+    def statement(self) -> str:
+        """What a report says of it. A label that does not wrap only names a control."""
+        return self.text().removesuffix(self._advice).strip() * self.wordWrap()
+
+
+def label(text: str = "", role: str = "", wrap: bool = False, advice: str = "") -> Caption:
+    result = Caption(role, wrap)
+    result.tell(text, advice)
     return result
 
 
@@ -174,13 +191,6 @@ def scrolled(content: QWidget) -> QScrollArea:
     content.setObjectName("scrolled")
     area.setWidget(content)
     return area
-
-
-def debounced(parent: QWidget, action: Callable[[], object], milliseconds: int = 200) -> QTimer:
-    """Start it at each keystroke; the action runs once typing has paused."""
-    timer = QTimer(parent, singleShot=True, interval=milliseconds)
-    timer.timeout.connect(action)
-    return timer
 
 
 def short_number(value: float) -> str:

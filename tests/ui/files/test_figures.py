@@ -25,7 +25,7 @@ from explorer.ui.widgets.charts.plot_drawing import Axis, Series
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.paper import Page, Sheet
-from tests.ui.driving import choose, click, settle, show_tab, type_corpus
+from tests.ui.driving import choose, click, save_figure, settle, show_tab, type_corpus
 
 pytestmark = pytest.mark.slow
 
@@ -153,7 +153,7 @@ def test_every_figure_of_a_network_has_its_numbers_and_goes_on_paper(window, tmp
                 kinds.add(type(view).__name__)
                 rows = numbers_of(window, view, tmp_path)
                 assert len(rows) > 1 and len(set(map(len, rows))) == 1
-                window.exports.save_figure(view, tmp_path / "figure.svg")
+                save_figure(window, view, tmp_path / "figure.svg")
                 settle(window)
                 texts = texts_of((tmp_path / "figure.svg").read_bytes())
                 assert view.accessibleName() in texts
@@ -181,7 +181,7 @@ def test_reach_runs_the_way_of_its_text_and_colours_have_legends(window):
 def test_a_heat_map_on_paper_says_how_to_read_it(window, tmp_path):
     type_corpus(window, "\n".join(["ice cold " * 200, *(f"a{n} b{n} " * 6 for n in range(8))]))
     tab = show_tab(window, window.counts, window.counts.cooccurrence)
-    window.exports.save_figure(tab.heat_map, tmp_path / "counts.svg")
+    save_figure(window, tab.heat_map, tmp_path / "counts.svg")
     settle(window)
     text = " ".join(texts_of((tmp_path / "counts.svg").read_bytes()))
     assert "logarithmic" in text and "Rows are the centre word" in text

@@ -32,7 +32,7 @@ class Scene:
 
     @property
     def result(self):
-        return self.shown("formula").result()
+        return self.shown("formula").result
 
     @property
     def answers(self):
@@ -64,9 +64,7 @@ class Scene:
         return np.array(self.w.workspace.experiment.plots[plot][model].y)
 
     def is_ready_made(self):
-        return _("These results came with the program. Press Run, and it trains them again.") in (
-            self.view.caption.text()
-        )
+        return _("These results came with the program.") in (self.view.caption.text())
 
 
 def one_hot_is_named(s):

@@ -6,14 +6,17 @@ import threading
 
 import pytest
 from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import QComboBox
 
 from explorer.model.base.progress import Progress
 from explorer.model.lessons.answers import Answer
 from explorer.model.lessons.lesson import lesson_folder
+from explorer.model.project.views import VIEW_SETTINGS
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.preferences import Preferences
+from explorer.ui.state.view import View
 from explorer.ui.widgets.pointer import Pointer
-from tests.ui.driving import click, drop, enter, errors, fits, settle, wait_for
+from tests.ui.driving import choose, click, drop, enter, errors, fill, fits, settle, wait_for
 from tests.ui.lessons.claims import CLAIMS, Scene
 
 pytestmark = pytest.mark.slow
@@ -84,7 +87,8 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
             click(panel.forward)
             check(f"{at}?", step["ask"])
             found = panel._answer.found
-            assert any(Answer(e, found).is_right for e in step["ask"].get("choices", [found]))
+            choices = step["ask"].get("choices", [])
+            assert found and sum(Answer(e, found).is_right for e in choices) == bool(choices)
     assert not false
     assert len(CLAIMS) == len(panel.lessons)
 
@@ -144,6 +148,40 @@ def test_a_teachers_lesson_asks_is_remembered_and_exports(open_window, tmp_path)
         assert panel.title.currentText().endswith("✓") == is_ticked
 
 
+def test_a_step_shows_the_same_whatever_was_done_before(window, tmp_path):
+    (tmp_path / "mine.toml").write_text(MINE, "utf-8")
+    drop(window, tmp_path / "mine.toml")
+    settle(window)
+    tab = window.counts.cooccurrence
+    as_written = tab.heat_map.grid.values.tolist()
+    for is_answering in (False, True):
+        choose(tab.measure, "probability")
+        enter(tab.box, "c a")
+        fill(window.counts.counted.window_form, window=3, side="left")
+        settle(window)
+        if is_answering:
+            enter(window.lessons.typed, "2")
+        else:
+            window.lessons.go(1)
+        settle(window)
+        assert tab.heat_map.grid.values.tolist() == as_written == [[0, 2, 1], [2, 0, 0], [1, 0, 0]]
+    assert said(window).startswith("✓")
+
+
+def test_each_view_has_the_settings_that_are_declared_for_it(window):
+    views = {each.objectName(): each for each in window.findChildren(View)}
+    for name, declared in VIEW_SETTINGS.items():
+        names = [f"{kind}-update" for kind in ("skipgram", "cbow", "glove")]
+        own = [views[each] for each in (names if name == "update" else [name])]
+        kept = {key: control for view in own for key, control in view._kept.items()}
+        states = {key for view in own for key in view.question()}
+        assert states <= declared.keys(), name
+        assert name == "map" or declared.keys() - states <= {"periods"}, name
+        for key, control in kept.items():
+            if isinstance(declared[key], frozenset) and isinstance(control, QComboBox):
+                assert declared[key] == set(map(control.itemData, range(control.count())))
+
+
 def test_lessons_travel_in_a_packed_project(window, tmp_path):
     lesson_folder().mkdir()
     (lesson_folder() / "mine.toml").write_text(MINE, "utf-8-sig")
@@ -164,7 +202,10 @@ def test_lessons_travel_in_a_packed_project(window, tmp_path):
         ('"cooccurrence"', '"nowhere"', "show (Step 1)"),
         ('answer = "formula"', "", "ask.answer (Step 2)"),
         ("window = 1", 'train = "glove"\nsettings = { dim = 0 }', "settings (Step 1)"),
-        ('"cooccurrence"', '"map"\nset = { dims = "many" }', "set (Step 1)"),
+        ('"cooccurrence"', '"map"\nset = { dims = "many" }', "set.dims (Step 1)"),
+        ("pick = [1, 2]", 'set = { mesure = "probability" }', "ask.set.mesure (Step 2)"),
+        ("window = 1", 'set = { measure = "probabilty" }', "set.measure (Step 1)"),
+        ("window = 1", "window = 0", "window (Step 1)"),
     ],
 )
 def test_a_faulty_lesson_names_the_key(window, tmp_path, right, wrong, named):
@@ -182,6 +223,13 @@ def test_a_faulty_lesson_names_the_key(window, tmp_path, right, wrong, named):
         ("０。５", "0.5", True),
         ("-1.1", "−1.099", True),
         ("140", "143", False),
+        ("1/5", "0.2", True),
+        ("2 / 3", "0.6667", True),
+        ("1/4", "0.2", False),
+        ("1/0", "0.2", False),
+        ("20%", "0.2", True),
+        ("0,5", "0.5", True),
+        ("1,200", "1200", True),
         (" Queen", "queen", True),
         ("國王", "国王", True),
     ],

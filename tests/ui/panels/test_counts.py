@@ -32,8 +32,8 @@ def test_a_typed_sentence_can_be_checked_by_hand(window):
     settle(window)
     click_cell(tab.heat_map, 1, 2)
     settle(window)
-    assert tab.formula.plain().startswith("P(deep | like)")
-    assert tab.formula.plain().endswith("= 1 / 2 = 0.5")
+    assert tab.formula.statement.startswith("P(deep | like)")
+    assert tab.formula.statement.endswith("= 1 / 2 = 0.5")
     assert window.concordance.heading.text() == "X(like, deep) = 1, from one pair"
     assert "I like deep learning" in window.concordance.text.toPlainText()
     tab = show_tab(window, counts, counts.ratios)
@@ -44,7 +44,7 @@ def test_a_typed_sentence_can_be_checked_by_hand(window):
     choose(tab.form, "contexts")
     settle(window)
     click_row(tab.table, 0)
-    assert tab.formula.plain().endswith("(1 / 2) / (1 / 2)\n= 0.5 / 0.5 = 1")
+    assert tab.formula.statement.endswith("(1 / 2) / (1 / 2)\n= 0.5 / 0.5 = 1")
     enter(tab.first, "zebra")
     settle(window)
     assert "never seen" in tab.notice.text()
@@ -55,7 +55,7 @@ def test_tfidf_shows_its_working(window):
     type_corpus(window, "a a b\na c\na b d")
     tab = show_tab(window, window.counts, window.counts.tfidf)
     assert tab.terms.texts(0) == ["b", "a"]
-    assert tab.formula.plain().endswith("= 1 · log(3 / 2) = 1 · 0.405465 = 0.4055")
+    assert tab.formula.statement.endswith("= 1 · log(3 / 2) = 1 · 0.405465 = 0.4055")
     enter(tab.search, "C")
     settle(window)
     click_row(tab.documents, 0)
@@ -88,7 +88,7 @@ def test_chapters_slices_and_markup_in_the_text(window):
     settle(window)
     assert "<b>sea</b> ship" in window.concordance.text.toPlainText()
     assert tab.plot.listDataItems()[0].yData.tolist() == [10_000 * 60 / 122, 0]
-    click(window.concordance.forward)
+    click(window.concordance.pager.forward)
     settle(window)
     assert window.concordance.text.toPlainText().startswith("51 · Chapter 1")
 
@@ -112,7 +112,7 @@ def test_a_suggestion_is_added_with_its_contexts_in_view(window):
 def step_through(window, tab):
     formulas = []
     for _stage in tab.stages.buttons:
-        formulas.append(tab.formula.plain())
+        formulas.append(tab.formula.statement)
         click(tab.forward)
         settle(window)
     return formulas

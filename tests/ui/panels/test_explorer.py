@@ -23,6 +23,7 @@ from tests.ui.driving import (
     click_row,
     drop,
     enter,
+    save_figure,
     save_view,
     settle,
     show_tab,
@@ -220,7 +221,7 @@ def test_tokens_stay_text_in_every_export(window, tmp_path, theme):
     enter(window.query.box, "<s>")
     settle(window)
     for name in ("map.svg", "map.png"):
-        window.exports.save_figure(window.map.cloud, tmp_path / name)
+        save_figure(window, window.map.cloud, tmp_path / name)
     window.exports.save_table(window.query.results, tmp_path / "t.csv")
     window.exports.copy_table(window.query.results)
     settle(window)
@@ -234,7 +235,7 @@ def test_tokens_stay_text_in_every_export(window, tmp_path, theme):
 
 
 def test_a_plot_exports_with_its_titles(trained, tmp_path):
-    trained.exports.save_figure(trained.training.loss, tmp_path / "loss.svg")
+    save_figure(trained, trained.training.loss, tmp_path / "loss.svg")
     settle(trained)
     assert {"epoch", "loss"} <= {
         (each.text or "").strip() for each in ElementTree.parse(tmp_path / "loss.svg").iter()

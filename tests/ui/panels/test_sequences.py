@@ -176,10 +176,10 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     assert step.equations.equations[1].value == drawn.drawing().alpha.max()
     show_tab(window, panel, panel.attention)
     click_cell(panel.attention.map, 1, 4)
-    assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.formula.plain()
+    assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.formula.statement
     assert (
         fixed(at.trace.attention["context"][1, at.unit])
-        in show_tab(window, panel, panel.context).formula.plain()
+        in show_tab(window, panel, panel.context).formula.statement
     )
     choose(step.action, "token")
     step.token.setEditText("h")

@@ -1,14 +1,19 @@
 """Transformers in the window: one that is trained there, and a published one."""
 
+from functools import partial
+
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar
 
 from explorer.model.base.numbers import fixed
 from explorer.model.base.progress import run
 from explorer.model.networks.pretrained.vectors import document_vectors
+from explorer.model.project.demos import demo_path
 from explorer.model.project.entries import CORPUS, NETWORK
 from explorer.model.project.files.tensor_file import TensorFile
+from explorer.ui.widgets.notice import Notice
 from tests.devices import break_the_gpu, pretend_a_gpu
 from tests.published import WINDOW, add_modules, publish
 from tests.ui.driving import (
@@ -18,6 +23,7 @@ from tests.ui.driving import (
     drop,
     enter,
     read,
+    save_view,
     settle,
     show_tab,
     train_network,
@@ -123,6 +129,45 @@ def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loa
     loaded.commands["embed_documents"].trigger()
     settle(loaded)
     assert notice.isVisible() and "1_Pooling" in notice.text()
+
+
+def test_a_saved_map_by_meaning_names_its_model(loaded, bert, tmp_path):
+    def report():
+        loaded.reporting.write(tmp_path / "report.html")
+        settle(loaded)
+        return (tmp_path / "report.html").read_text("utf-8")
+
+    workspace = loaded.workspace
+    drop(loaded, bert)
+    settle(loaded)
+    model = workspace.entry(NETWORK)
+    loaded.commands["embed_documents"].trigger()
+    settle(loaded)
+    positions = loaded.map.map.positions
+    save_view(loaded, "by meaning")
+    drop(loaded, demo_path("lstm"))
+    settle(loaded)
+    assert workspace.entry(NETWORK) != model
+    text = report()
+    assert "<img" in text and f"by {model.name}" in text and "Train a model" not in text
+    loaded.places.open_view("by meaning")
+    settle(loaded)
+    assert np.array_equal(loaded.map.map.positions, positions)
+
+    loaded.commands["archive"].trigger()
+    settle(loaded)
+    dialog = loaded.findChildren(QDialog)[-1]
+    said = dialog.findChildren(Notice)
+    assert any("need their own folders" in each.text() for each in said)
+    (item,) = dialog.findChild(QListWidget).findItems(f"· {model.name}", Qt.MatchFlag.MatchEndsWith)
+    item.setCheckState(Qt.CheckState.Unchecked)
+    assert any("stay behind with what they show: by meaning" in each.text() for each in said)
+    dialog.reject()
+
+    workspace.change_project(partial(workspace.project.erase, model))
+    settle(loaded)
+    text = report()
+    assert f"which were deleted: {model.name}" in text and "<img" not in text
 
 
 def test_a_map_says_that_its_model_left_the_gpu(loaded, bert, monkeypatch):

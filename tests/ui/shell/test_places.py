@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 from explorer.model.project.demos import demo_path
+from explorer.model.project.files.migrations import migrated
 from explorer.model.project.manifest import MANIFEST
 from tests.ui.driving import (
     PLAIN,
@@ -110,6 +111,28 @@ def test_a_saved_view_brings_back_its_own_text(trained, dated):
     assert trained.library.tree.topLevelItemCount() == 1
     assert (trained.workspace.corpus.name, tab.isVisible()) == (first, True)
     assert tab.box.text() == "cat piano"
+
+
+def test_a_report_has_no_advice_on_clicking(trained, tmp_path):
+    enter(show_tab(trained, trained.counts, trained.counts.cooccurrence).box, "cat piano")
+    save_view(trained, "counts")
+    assert "Click a cell" in trained.counts.cooccurrence.formula.text()
+    show_tab(trained, trained.inside, trained.inside.network)
+    save_view(trained, "network")
+    trained.reporting.write(tmp_path / "report.html")
+    settle(trained)
+    text = (tmp_path / "report.html").read_text("utf-8")
+    assert "Rows are the centre word" in text and "W holds" in text and "Click" not in text
+
+
+def test_a_map_by_meaning_of_version_2_gets_the_one_network_that_fits():
+    entries = [
+        {"id": "a", "content": "network", "summary": {"kind": "classifier"}},
+        {"id": "b", "content": "network", "summary": {"kind": "encoder", "hash": "1f"}},
+    ]
+    place = {"items": ["c"], "views": {"map": {"scope": "document-meanings"}}}
+    saved = {"format": 2, "entries": entries, "notes": {"views": {"v": {"place": place}}}}
+    assert migrated(Path(), saved)["notes"]["views"]["v"]["place"]["items"] == ["c", "b"]
 
 
 def test_a_view_of_version_1_opens(window, tmp_path):

@@ -63,6 +63,21 @@ def _to_version_3(saved: Saved) -> None:
         # Vectors that came without a corpus have no settings to hold it.
         holder = saved["settings"] if content == "corpus" else saved.get("corpus_settings", saved)
         holder["tokenizer_version"] = saved["format"]
+    if content is None:
+        _name_the_maps_networks(saved)
+
+
+def _name_the_maps_networks(manifest: Saved) -> None:
+    """Version 2 saved a map by meaning without its network. One that alone fits must be it."""
+    networks = [each for each in manifest["entries"] if each["content"] == "network"]
+    pretrained = [each["id"] for each in networks if each["summary"].get("hash")]
+    readers = [each["id"] for each in networks if each["summary"].get("kind") == "lm"]
+    fitting = {"document-meanings": pretrained, "occurrences": sorted({*pretrained, *readers})}
+    for view in manifest["notes"].get("views", {}).values():
+        place = view.get("place", {})
+        found = fitting.get(place.get("views", {}).get("map", {}).get("scope"), [])
+        if len(found) == 1 and not {each["id"] for each in networks} & {*place.get("items", [])}:
+            place["items"] = [*place.get("items", []), *found]
 
 
 _STEPS: tuple[Callable[[Saved], None], ...] = (_to_version_2, _to_version_3)

@@ -6,8 +6,9 @@ from typing import Any
 def require_shape(value: Any, shape: Any) -> None:
     """Raises TypeError, which `understood` reports as damage.
 
-    A shape is a type; `[shape]`, for a list of any length; a tuple of shapes, for a list of that
-    length; or a dict, with a shape for each key that may occur, and under `str` one for any other.
+    A shape is a type; a frozenset of choices; `[shape]`, for a list of any length; a tuple of
+    shapes, for a list of that length; or a dict, with a shape for each key that may occur, and
+    under `str` one for any other.
     """
     if isinstance(shape, dict):
         require_shape(value, dict)
@@ -20,5 +21,8 @@ def require_shape(value: Any, shape: Any) -> None:
             raise TypeError(f"not {len(shapes)} values")
         for each, its_shape in zip(value, shapes, strict=True):
             require_shape(each, its_shape)
+    elif isinstance(shape, frozenset):
+        if value not in shape:
+            raise TypeError(f"{value!r} is no choice")
     elif not isinstance(value, shape):
         raise TypeError(f"{type(value).__name__} in place of {shape}")

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from explorer.model.base.errors import WordscopeError
@@ -26,7 +25,6 @@ from explorer.ui.widgets.basics import (
     column,
     label,
     narrow,
-    number_box,
     row,
     set_options,
     tooltip,
@@ -35,6 +33,7 @@ from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.text.aligned import AlignedTable, Row, row_of
 from explorer.ui.widgets.text.more_hits import MoreHits
+from explorer.ui.widgets.text.pager import Pager
 from explorer.ui.widgets.text.quotations import Quotations
 from explorer.ui.widgets.text.reader import Reader
 from explorer.ui.widgets.theme import named
@@ -76,6 +75,7 @@ class ConcordancePanel(Panel):
         self.collocates = CollocatesTab(workspace)
         self.spread = WhereTab(workspace)
         self.tabs = QTabWidget()
+        self.pager = Pager(self.invalidate)
         pages = {"aligned": self.aligned, "sentences": self.text}
         pages = {**pages, "collocates": self.collocates, "dispersion": self.spread}
         titles = (_("Aligned"), _("Sentences"), self.collocates.title, self.spread.title)
@@ -87,7 +87,13 @@ class ConcordancePanel(Panel):
         self._reading.setLayout(column(self.reader))
         self._reading.resize(640, 560)
         self._lay_out()
-        self.keep(where=self.where, order=self.order, form=self.form, tab=self.tabs, page=self.page)
+        self.keep(
+            where=self.where,
+            order=self.order,
+            form=self.form,
+            tab=self.tabs,
+            page=self.pager.number,
+        )
         self.box.entered.connect(self._take_query)
         self.where.entered.connect(self._from_the_top)
         self.tabs.currentChanged.connect(self._show_paging)
@@ -99,15 +105,8 @@ class ConcordancePanel(Panel):
         workspace.corpus_changed.connect(self._meet_the_corpus)
 
     def _lay_out(self) -> None:
-        self.page = number_box(_("Page"), 1, 1, self.invalidate)
-        self.pages = label(role="muted")
-        self.back = button("‹", partial(self.page.stepBy, -1), "stage")
-        self.forward = button("›", partial(self.page.stepBy, 1), "stage")
-        self.back.setAccessibleName(_("Previous page"))
-        self.forward.setAccessibleName(_("Next page"))
         self.export_button = self.export_button_for(self.aligned, _("Export"))
-        paging = (self.back, self.page, self.pages, self.forward)
-        self._paging = boxed(row(*paging, STRETCH, self.export_button))
+        self._paging = boxed(row(self.pager, STRETCH, self.export_button))
         asking = row(self.where, self.order)
         asking.setStretch(0, 1)
         found = row(self.heading, self.all_button, self.form, grow=self.heading)
@@ -137,7 +136,7 @@ class ConcordancePanel(Panel):
             self._collocate,
         )
         known = self.listing
-        first = (self.page.value() - 1) * _PAGE
+        first = self.pager.page * _PAGE
 
         def work() -> tuple[Listing, int, list[Hit], list[Row], list[Quotation]]:
             listing = known if known and known.question == question else listing_for(question)
@@ -200,8 +199,7 @@ class ConcordancePanel(Panel):
         self._from_the_top()
 
     def _from_the_top(self) -> None:
-        with QSignalBlocker(self.page):
-            self.page.setValue(1)
+        self.pager.show_page(0)
         self.invalidate()
 
     def _show_collocate(self, window: int, row: int) -> None:
@@ -264,10 +262,7 @@ class ConcordancePanel(Panel):
 
     def _show_paging(self) -> None:
         count = len(self.listing.shown) if self.listing else 0
-        self.page.setMaximum(max(-(-count // _PAGE), 1))
-        self.pages.setText(f"/ {self.page.maximum():,}")
-        self.back.setEnabled(self.page.value() > 1)
-        self.forward.setEnabled(self.page.value() < self.page.maximum())
+        self.pager.show_page(self.pager.page, max(-(-count // _PAGE), 1))
         self.export_button.setEnabled(count > 0)
         self._paging.setVisible(self.tabs.currentIndex() < 2)
 

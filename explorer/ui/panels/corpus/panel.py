@@ -17,6 +17,7 @@ from explorer.model.text.sources import Source
 from explorer.ui.panel import Panel
 from explorer.ui.panels.corpus.column_types import ColumnTypes
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
+from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -25,7 +26,6 @@ from explorer.ui.widgets.basics import (
     boxed,
     button,
     column,
-    debounced,
     label,
     row,
     scrolled,
@@ -97,7 +97,7 @@ class CorpusPanel(Panel):
                 top=14,
             ),
         )
-        self._typing = debounced(self, self.invalidate)
+        self._typing = Debounce(self, self.invalidate)
         self.form.changed.connect(self._options_changed)
         self.column_types.chosen.connect(self._set_type)
         self.form.failed.connect(self.option_problem.say)

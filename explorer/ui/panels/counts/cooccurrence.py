@@ -108,11 +108,10 @@ class CooccurrenceTab(CountsTab):
         (down, across) = self.heat_map.marked
         grid = self.heat_map.grid
         if down is None or across is None or not (self._shown and grid):
-            advice = _(
-                "Rows are the centre word i, and columns the context word j. "
-                "Click a cell to see how it is worked out, and the sentences that made it."
+            self.formula.write(
+                _("Rows are the centre word i, and columns the context word j."),
+                _("Click a cell to see how it is worked out, and the sentences that made it."),
             )
-            self.formula.write(advice)
             return
         counts, rows = self._shown
         self.formula.write(

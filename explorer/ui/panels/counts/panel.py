@@ -12,8 +12,9 @@ from explorer.ui.panels.counts.ratios import RatiosTab
 from explorer.ui.panels.counts.shared import Counted
 from explorer.ui.panels.counts.slices import SlicesTab
 from explorer.ui.panels.counts.tfidf import TfIdfTab
+from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import Offstage, button, column, debounced
+from explorer.ui.widgets.basics import Offstage, button, column
 from explorer.ui.widgets.forms.fold import Fold
 
 
@@ -48,7 +49,7 @@ class CountsPanel(Panel):
             _("Open some text, or type a sentence, to see it counted."),
             button(_("Type or paste…"), partial(self.wants.emit, "type_text")),
         )
-        typing = debounced(self, self.invalidate, 400)
+        typing = Debounce(self, self.invalidate, 400)
         counted.window_form.changed.connect(lambda: typing.start())
         self.tabs.currentChanged.connect(self.invalidate)
         self.ratios.source.currentIndexChanged.connect(self.invalidate)

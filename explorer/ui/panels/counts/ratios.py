@@ -104,8 +104,9 @@ class RatiosTab(CountsTab):
         self.formula.write(
             _(
                 "A large ratio ties k to {a}, a small one to {b}. Near 1, it belongs to both or to "
-                "neither. Click a row to see how it is worked out."
+                "neither."
             ),
+            _("Click a row to see how it is worked out."),
             a=words[pair[0]],
             b=words[pair[1]],
         )

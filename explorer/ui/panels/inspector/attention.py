@@ -180,13 +180,15 @@ class BeamTab(InspectorTab):
         self.tree = BeamTree(_("Beam"))
         caption = _(
             "Under each token is the log probability of the output so far. Dotted branches were "
-            "pruned. Click a branch to make the decoder take it."
+            "pruned."
         )
         area = scrolled(self.tree)
         self.set_content(
             row(label(_("Beam width"), "muted"), self.beam_width, self.best, grow=self.best),
             area,
-            label(caption, "muted", wrap=True),
+            label(
+                caption, "muted", wrap=True, advice=_("Click a branch to make the decoder take it.")
+            ),
             grow=area,
         )
         self.beam_width.setValue(3)

@@ -19,12 +19,12 @@ from explorer.ui.panels.inspector.transformer.heads import HeadsTab
 from explorer.ui.panels.inspector.transformer.overview import OverviewTab
 from explorer.ui.panels.inspector.transformer.uses import UsesTab
 from explorer.ui.panels.inspector.why import WhyTab
+from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     button,
     choice,
     column,
-    debounced,
     label,
     narrow,
     number_box,
@@ -117,7 +117,7 @@ class InspectorPanel(Panel):
             _("Train a network, take a ready one, or drop a published model's folder here."),
             button(_("Add the Demo Models"), partial(self.wants.emit, "demos"), "primary"),
         )
-        typing = debounced(self, lambda: inspection.read(self.text.text()), 250)
+        typing = Debounce(self, lambda: inspection.read(self.text.text()), 250)
         self.text.textEdited.connect(lambda: typing.start())
         self.text.returnPressed.connect(self.strip.setFocus)
         self.strip.picked.connect(lambda at: inspection.go(step=at))

@@ -1,17 +1,14 @@
 """How far back an output reaches, for one network and for several side by side."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
+from explorer.model.networks.analysis.comparison import NetworkReading, compare_networks
 from explorer.model.networks.architectures.architecture import View
-from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.vocabulary import shown
-from explorer.model.networks.inference import gradient_reach, trace
+from explorer.model.networks.inference import gradient_reach
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.trace import Trace
@@ -103,14 +100,6 @@ class ReachTab(InspectorTab):
         self.plot.draw()
 
 
-class _Reading(NamedTuple):
-    network: Network
-    traced: Trace | None
-    answer: str
-    reach: np.ndarray | None
-    step: int = 0
-
-
 class _Side:
     def __init__(self, title: QWidget) -> None:
         self.size = label(role="muted")
@@ -148,30 +137,15 @@ class CompareTab(InspectorTab):
         entries = [project.entry(box.currentData()) for box in self.others]
         text = self.inspection.text
         step = self.inspection.step
-        tokens = traced.source.tokens
         opened = self._opened = {
             e.id: self._opened[e.id] for e in entries if e and e.id in self._opened
         }
 
-        def read(network: Network) -> _Reading:
-            try:
-                own = trace(network, text)
-            except WordscopeError as error:
-                return _Reading(network, None, str(error), None)
-            if View.REACH not in architecture_of(network).views(network):
-                return _Reading(network, own, network.target.decode(own.outputs) or "—", None)
-            is_in_step = own.source.tokens == tokens and traced.memory is None
-            at = step if is_in_step else own.focus
-            probabilities = own.probabilities(at)
-            names = network.target.tokens
-            best = "   ".join(
-                f"{shown(names[n])} ({probabilities[n]:.0%})" for n in top_rows(probabilities, 3)
-            )
-            return _Reading(network, own, best, gradient_reach(own, at, int(own.outputs[at])), at)
-
-        def work() -> list[_Reading | None]:
+        def work() -> list[NetworkReading | None]:
             opened.update({e.id: project.load(e) for e in entries if e and e.id not in opened})
-            return [read(traced.network), *(read(opened[e.id]) if e else None for e in entries)]
+            networks = [traced.network, *(opened[each.id] for each in entries if each)]
+            found = iter(compare_networks(networks, text, step))
+            return [next(found) if each else None for each in (traced, *entries)]
 
         own = workspace.entry(NETWORK)
         self._own.setText(own.name if own else "")
@@ -200,18 +174,23 @@ class CompareTab(InspectorTab):
             ):
                 set_options(box, {"": "—", **{each.id: each.name for each in others}}, chosen)
 
-    def _show(self, readings: list[_Reading | None]) -> None:
+    def _show(self, readings: list[NetworkReading | None]) -> None:
         curves = []
         for side, found, colour in zip(self.sides, readings, SERIES, strict=False):
             count = _("{parameters:,} parameters")
             side.size.setText(count.format(parameters=found.network.parameters) if found else "")
-            side.answer.setText(f"→ {found.answer}" if found else "")
+            side.answer.setText(f"→ {_answer(found)}" if found else "")
             side.strip.show_chips([])
             side.legend.show_entries([])
-            if found and found.traced and found.reach is not None:
-                side.legend.show_entries([_shade(side.strip, found.traced, found.reach, colour)])
+            if found and found.trace and found.reach is not None:
+                side.legend.show_entries([_shade(side.strip, found.trace, found.reach, colour)])
                 folder = found.network.folder
                 name = name_of(folder) if folder else _(TITLES[found.network.cell])
-                curves.append(_curve(found.traced, found.step, found.reach, colour, name))
+                curves.append(_curve(found.trace, found.step, found.reach, colour, name))
         self.plot.setVisible(bool(curves))
         self.plot.draw(*curves)
+
+
+def _answer(found: NetworkReading) -> str:
+    likeliest = "   ".join(f"{shown(token)} ({share:.0%})" for token, share in found.likeliest)
+    return found.problem or likeliest or found.output or "—"

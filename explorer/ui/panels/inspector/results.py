@@ -51,7 +51,9 @@ class ResultsTab(InspectorTab):
         self.why_button = button(_("Why?"), self.opened.emit, tip=_("Explain the text above."))
         self.listed = label(role="muted", wrap=True)
         self.writer = Writer(self)
-        hint = label(_("Rows are true, columns predicted. Click a cell."), "muted", wrap=True)
+        hint = label(
+            _("Rows are true, columns predicted."), "muted", wrap=True, advice=_("Click a cell.")
+        )
         folds = _("Each row was tested by a network that never saw it, so Why may disagree.")
         self.folds = label(folds, "muted", wrap=True)
         for part in (self.matrix, self.scores):  # or their preferred heights squeeze the examples

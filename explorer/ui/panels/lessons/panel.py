@@ -12,7 +12,14 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.paths import class_files
 from explorer.model.lessons.answers import Answer
-from explorer.model.lessons.lesson import TOPIC, Lesson, lesson_files, lesson_text, read_lesson
+from explorer.model.lessons.lesson import (
+    ACTIONS,
+    TOPIC,
+    Lesson,
+    lesson_files,
+    lesson_text,
+    read_lesson,
+)
 from explorer.ui.panel import Panel
 from explorer.ui.panels.lessons.progress import Progress
 from explorer.ui.state.preferences import Preferences
@@ -107,15 +114,15 @@ class LessonsPanel(Panel):
         self._given = self._answer = None
         self.typed.clear()
         self.progress.reach(lesson.name, step)
-        if is_jump:  # the last lesson's words may be missing from this one's model
-            self.selection.return_to({})
         self._area.verticalScrollBar().setValue(0)
-        self.stepped.emit(lesson.scene(step) if is_jump else lesson.steps[step])
+        # A step that only talks leaves the window as the person has it.
+        is_talk = not (is_jump or lesson.steps[step].keys() & ACTIONS.keys())
+        self.stepped.emit(lesson.steps[step] if is_talk else lesson.scene(step))
         self.invalidate()
 
     def answer(self, given: str) -> None:
         self._given = given
-        self.stepped.emit(self.lesson.steps[self.step]["ask"])
+        self.stepped.emit(self.lesson.scene(self.step, is_answered=True))
 
     def show_waiting(self, job: str) -> None:
         if job != self._waiting:

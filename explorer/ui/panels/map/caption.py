@@ -11,7 +11,7 @@ def caption_of(subject: Subject, shown: WordMap, kept: float | None, asked: str)
     """`kept` is the share of true neighbours, once known, and `asked` is the chosen method."""
     count = len(shown.rows)
     if (documents := subject.documents) and documents.spans is not None:
-        parts = [_("{count:,} occurrences. Click one to read it.").format(count=count)]
+        parts = [_("{count:,} occurrences.").format(count=count)]
         if count == MOST_OCCURRENCES:
             parts.append(_("They are taken evenly from all that there are."))
     elif documents:

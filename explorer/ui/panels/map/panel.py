@@ -371,7 +371,9 @@ class MapPanel(Panel):
             asked = self.controls.method.currentData()
             self.cloud.source = subject.name
             self.cloud.detail = self.replay.caption or caption_of(subject, self.map, kept, asked)
-            self.caption.setText(" · ".join(filter(None, (subject.name, self.cloud.detail))))
+            said = " · ".join(filter(None, (subject.name, self.cloud.detail)))
+            is_of_uses = self.map.settings.scope is Scope.OCCURRENCES
+            self.caption.tell(said, _("Click one to read it.") * is_of_uses)
 
     def _show_new_names(self) -> None:
         if self.subject and region_names(self.workspace, self.subject.entry) != self._renamed:

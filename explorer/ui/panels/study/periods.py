@@ -140,11 +140,10 @@ class Periods(QWidget):
     def _train(self) -> None:
         workspace = self._workspace
         corpus, entry = workspace.corpus, workspace.entry(CORPUS)
-        try:
-            kind, settings = workspace.vector_training()
-        except WordscopeError as error:
-            self.failed.emit(error)
+        if isinstance(workspace.vector_method, WordscopeError):
+            self.failed.emit(workspace.vector_method)
             return
+        kind, settings = workspace.vector_method
         conditions = [text for box in self.boxes if (text := box.text().strip())]
         asked = {"kind": kind, "settings": settings.to_json(), "conditions": conditions}
 

@@ -64,7 +64,7 @@ class WordListTab(Tab):
         answer = self.selection.answer
         if vectors is None:
             self.withdraw()
-            self.formula.write(_(NO_MODEL))
+            self.formula.write("", _(NO_MODEL))
             return
         grouped = [
             word for word in self.selection.group[:_MOST_WORDS] if word in vectors.lexicon.rows
@@ -180,13 +180,13 @@ class WhyTab(Tab):
 
         def show(a: int, b: int, found: list[SharedContext]) -> None:
             caption = _(
-                "Words that stand within {window} of both in {corpus}, more often than by chance. "
-                "Click one for its sentences."
+                "Words that stand within {window} of both in {corpus}, more often than by chance."
             )
             other = (
                 "" if is_its_corpus else " " + _("The model in view did not learn from this text.")
             )
-            self.caption.setText(caption.format(window=window, corpus=corpus.name) + other)
+            said = caption.format(window=window, corpus=corpus.name) + other
+            self.caption.tell(said, _("Click one for its sentences."))
             scores = [each.score for each in found]
             title = _("With {word}").format
             self.table.fill(

@@ -97,6 +97,11 @@ class TrainingBase(Panel):
         self.method.setCurrentIndex(self.method.findData(kind))
         self.forms[kind].set_value(self.kinds[kind].settings_again(settings))
 
+    def train_with(self, kind: str, settings: Mapping[str, Any]) -> None:
+        """Train with these settings and the usual others, as a lesson or a sample does."""
+        self.set_up(kind, settings)
+        self.train()
+
     def offer_cards(self, cards: Mapping[str, str]) -> None:
         for form in self.forms.values():
             if isinstance(field := form.fields.get("device"), Choice):

@@ -1,6 +1,6 @@
 """Training networks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from explorer.model.networks.training.trainer import Alignment
 from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
 from explorer.model.text.corpus import DOCUMENT
 from explorer.ui.panels.training.base import TrainingBase
+from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     Item,
@@ -25,7 +26,6 @@ from explorer.ui.widgets.basics import (
     button,
     choice,
     column,
-    debounced,
     label,
     narrow,
     row,
@@ -46,7 +46,7 @@ class NetworkTrainingPanel(TrainingBase):
         super().__init__("network_training", _("Training"), workspace, parent)
         self._estimated: object = None
         self._alignment: Alignment | None = None
-        self._typing = debounced(self, self._estimate, 600)
+        self._typing = Debounce(self, self._estimate, 600)
         self.presets = QMenu(self)
         for key, preset in PRESETS.items():
             self.presets.addAction(_(preset.title), partial(self.run_preset, key))
@@ -100,14 +100,13 @@ class NetworkTrainingPanel(TrainingBase):
             self.vectors, {"": _("Random vectors"), **{e.id: e.name for e in entries}}, vectors
         )
 
+    def train_with(self, kind: str, settings: Mapping[str, Any]) -> None:
+        self.start_from("")
+        super().train_with(kind, settings)
+
     def run_preset(self, key: str, **changed: Any) -> None:
         preset = PRESETS[key]
-
-        def train() -> None:
-            self.set_up(preset.kind, {**preset.settings, **changed})
-            self.start_from("")
-            self.train()
-
+        train = partial(self.train_with, preset.kind, {**preset.settings, **changed})
         if preset.sample:
             self.workspace.open_sample(preset.sample, train)
         else:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.catalogue import METHODS
 from explorer.model.embedding.queries import neighbours
@@ -34,7 +35,8 @@ class TrainingPanel(TrainingBase):
         self.watched.limit_rows(_WATCHED_BY_DEFAULT)
         self.settings = Fold(_("Settings"), *self.forms.values())
         starting = (row(self.method, self.train_button, grow=self.method), self.corpus_name)
-        workspace.vector_training = lambda: (self.kind, self.forms[self.kind].value())
+        for signal in (self.method.currentIndexChanged, *(e.changed for e in self.forms.values())):
+            signal.connect(self._share_the_settings)
         self.keep(watched=self.watch_box)
         self.forget_unknown(EMBEDDING, self.watch_box)
         self.set_pages(
@@ -49,6 +51,12 @@ class TrainingPanel(TrainingBase):
     def refresh(self) -> None:
         super().refresh()
         self.set_empty(self.workspace.corpus is None and self.workspace.model is None)
+
+    def _share_the_settings(self) -> None:
+        try:
+            self.workspace.vector_method = (self.kind, self.forms[self.kind].value())
+        except WordscopeError as error:
+            self.workspace.vector_method = WordscopeError(str(error))
 
     def _watch(self) -> None:
         vectors = self.selection.vectors

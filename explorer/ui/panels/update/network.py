@@ -23,9 +23,9 @@ class NetworkTab(Tab):
         self.formula = Formula(2)
         caption = _(
             "W holds each word's vector as a centre, and U as a context. Drawn are the rows of the "
-            "selected word, and of those that score highest and lowest. Click a word."
+            "selected word, and of those that score highest and lowest."
         )
-        about = label(caption, "muted", wrap=True)
+        about = label(caption, "muted", wrap=True, advice=_("Click a word."))
         top = row(about, self.legend, grow=about)
         self.set_content(top, self.diagram, self.formula, grow=self.diagram)
         self.diagram.picked.connect(self.selection.pick_word)

@@ -30,8 +30,7 @@ _MOST_PIECES = 8
 _STAGES = {
     N_("Window"): N_(
         "The window reaches {window} words to each side of the centre, *{centre}*. Each word in it "
-        "makes a pair with the centre. This update is for the context *{context}*.\n"
-        "Click a word to make it the centre."
+        "makes a pair with the centre. This update is for the context *{context}*."
     ),
     N_("Noise words"): N_(
         "Noise words are drawn at random, each with a chance in proportion to count^0.75 . "
@@ -57,8 +56,7 @@ _STAGES = {
 _CBOW_STAGES = _STAGES | {
     N_("Window"): N_(
         "The window reaches {window} words to each side of *{context}*. The mean of their vectors, "
-        "v, must tell which word is in the middle.\n"
-        "Click a word to put it in the middle."
+        "v, must tell which word is in the middle."
     ),
     N_("Dot products"): N_(
         "The window's mean v meets each word's output vector u.\n"
@@ -191,8 +189,11 @@ class Word2VecUpdateTab(UpdateTab):
         lines += [_(_OUTWEIGHED)] * bool(stage == 5 and update.dots_after[0] < update.dots[0])
         inside = lexicon.words[self.pair.rows[self.pair.window[0]]] if self._is_cbow else centre
         pieces = pieces_of(inside)
+        advice = _("Click a word to make it the centre.")
+        advice = _("Click a word to put it in the middle.") if self._is_cbow else advice
         self.formula.write(
             "\n".join(lines),
+            advice * (stage == 0),
             word=inside,
             pieces="  ".join(pieces[:_MOST_PIECES] + ["…"] * (len(pieces) > _MOST_PIECES)),
             window=self.copy.settings["window"],

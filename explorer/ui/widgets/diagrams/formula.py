@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QLabel
 
 _SUBSCRIPT = regex.compile(r"_(?:\[([^\]]+)\]|([A-Za-z0-9]+))")
 _SUPERSCRIPT = regex.compile(r"\^([\w.]+)")
+_BOLD = regex.compile(r"\*([^*]+)\*")
 _MARKED = regex.compile(r"\*\*(.+?)\*\*|`(.+?)`|[<>&]")
 
 
 def typeset(template: str, **values: object) -> str:
     """As rich text: x_t and h_[t−1] get subscripts, and *stars* make bold. Values stay text."""
     text = _SUBSCRIPT.sub(lambda found: f"<sub>{found[1] or found[2]}</sub>", html.escape(template))
-    text = regex.sub(r"\*([^*]+)\*", r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
+    text = _BOLD.sub(r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
     filled = text.format(**{name: html.escape(str(value)) for name, value in values.items()})
     return filled.replace("\n", "<br>")
 
@@ -36,18 +37,24 @@ def marked_up(text: str) -> str:
 class Formula(QLabel):
     def __init__(self, lines: int = 1) -> None:
         super().__init__()
+        self.typeset = ""  # as HTML
+        self.statement = ""  # as plain text
+        self.result = ""  # the value that it arrives at, which is the last in bold
         self.setProperty("role", "formula")
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWordWrap(True)
         self.setMinimumSize(40, lines * (self.fontMetrics().height() + 4) + 14)
 
-    def write(self, template: str, **values: object) -> None:
-        self.setText(f"<div style='line-height:115%'>{typeset(template, **values)}</div>")
+    def write(self, template: str, advice: str = "", **values: object) -> None:
+        """Show the template filled in, and then advice on using the window."""
+        self.typeset = typeset(template, **values)
+        plain = _SUBSCRIPT.sub(lambda found: found[1] or found[2], template)
+        self.statement = _BOLD.sub(r"\1", plain).format(**values)
+        self.result = ["", *_BOLD.findall(plain)][-1].format(**values)
+        shown = " ".join(filter(None, (self.typeset, html.escape(advice))))
+        self.setText(f"<div style='line-height:115%'>{shown}</div>")
 
-    def result(self) -> str:
-        """What is last in bold."""
-        return html.unescape(["", *regex.findall(r"<b>([^<]*)</b>", self.text())][-1])
-
-    def plain(self) -> str:
-        return html.unescape(regex.sub(r"<[^>]*>", "", self.text().replace("<br>", "\n")))
+    def clear(self) -> None:
+        super().clear()
+        self.typeset = self.statement = self.result = ""

@@ -109,8 +109,13 @@ def ask_for_name_and_note(
 
 
 def ask_what_to_leave_out(
-    parent: QWidget, title: str, names: Mapping[str, str], then: Callable[[list[str]], object]
+    parent: QWidget,
+    title: str,
+    names: Mapping[str, str],
+    caution: Callable[[list[str]], str],
+    then: Callable[[list[str]], object],
 ) -> None:
+    """`caution` says what follows from leaving those keys out."""
     listed = QListWidget()
     listed.setAccessibleName(title)
     listed.setMinimumSize(480, 340)
@@ -118,14 +123,18 @@ def ask_what_to_leave_out(
     for item in items.values():
         item.setCheckState(Qt.CheckState.Checked)
 
-    def accept() -> None:
-        then([key for key, item in items.items() if item.checkState() != Qt.CheckState.Checked])
+    def left_out() -> list[str]:
+        return [key for key, item in items.items() if item.checkState() != Qt.CheckState.Checked]
 
+    notice = Notice()
+    listed.itemChanged.connect(lambda: notice.caution(caution(left_out())))
     advice = _(
         "Only what is ticked is packed. A text goes with all its columns, but without what Keep "
         "only has set aside. A model without its text holds its vocabulary, and no passage."
     )
-    _ask(parent, title, _("Next"), accept, label(advice, "muted", wrap=True), listed)
+    parts = (label(advice, "muted", wrap=True), listed, notice)
+    _ask(parent, title, _("Next"), lambda: then(left_out()), *parts)
+    notice.caution(caution([]))
 
 
 def _ask(parent: QWidget, title: str, yes: str, act: Callable[[], object], *parts: QWidget) -> None:

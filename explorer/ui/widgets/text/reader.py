@@ -1,6 +1,5 @@
 """A whole document to read, a page at a time."""
 
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -10,8 +9,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 from explorer.model.base.language import _
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.browsing import page_count, page_of, page_with
-from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row
+from explorer.ui.widgets.basics import STRETCH, boxed, column, row
 from explorer.ui.widgets.shading import ink_on
+from explorer.ui.widgets.text.pager import Pager
 from explorer.ui.widgets.theme import named
 
 
@@ -19,16 +19,11 @@ class Reader(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._open: tuple[Corpus, int] | None = None
-        self._page = 0
         self._span: tuple[int, int] | None = None
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName(_("Document"))
-        self.back = button("‹", partial(self._turn, -1), "stage")
-        self.back.setAccessibleName(_("Previous page"))
-        self.forward = button("›", partial(self._turn, +1), "stage")
-        self.forward.setAccessibleName(_("Next page"))
-        self._place = label(role="muted")
-        self._paging = boxed(row(STRETCH, self.back, self._place, self.forward, STRETCH))
+        self.pager = Pager(self._turn)
+        self._paging = boxed(row(STRETCH, self.pager, STRETCH))
         self.setLayout(column(self.text, self._paging, grow=self.text))
 
     def show_document(
@@ -38,29 +33,26 @@ class Reader(QWidget):
         if (self._open, self._span) != ((corpus, document), span):
             self._open = (corpus, document)
             self._span = span
-            self._page = page_with(corpus, document, span[0]) if span else 0
-            self._turn(0)
+            page = page_with(corpus, document, span[0]) if span else 0
+            self.pager.show_page(page, page_count(corpus, document))
+            self._turn()
 
     def clear(self) -> None:
         self._open = None
         self.text.clear()
 
-    def _turn(self, pages: int) -> None:
+    def _turn(self) -> None:
         if self._open is None:
             return
         corpus, document = self._open
-        count = page_count(corpus, document)
-        self._page += pages
-        start, end = page_of(corpus, document, self._page)
+        start, end = page_of(corpus, document, self.pager.page)
         self.text.setPlainText(corpus.text_between(start, end).rstrip())
         is_marked = self._span is not None and start <= self._span[0] < end
         edges = self._span if self._span and is_marked else (start, start)
         # Qt counts in units of UTF-16.
         self._mark(*(len(corpus.text_between(start, at).encode("utf-16-le")) // 2 for at in edges))
-        self._place.setText(f"{self._page + 1:,} / {count:,}")
-        self.back.setEnabled(self._page > 0)
-        self.forward.setEnabled(self._page < count - 1)
-        self._paging.setVisible(count > 1)
+        self.pager.show_page(self.pager.page)
+        self._paging.setVisible(page_count(corpus, document) > 1)
 
     def _mark(self, start: int, end: int) -> None:
         cursor = self.text.textCursor()

@@ -26,7 +26,10 @@ class HeadsTab(InspectorTab):
         self.maps = SmallMaps(_("All heads"))
         self.legend = Legend()
         caption = label(
-            _("Each small map is one head's attention. Click one to open it."), "muted", wrap=True
+            _("Each small map is one head's attention."),
+            "muted",
+            wrap=True,
+            advice=_("Click one to open it."),
         )
         self.set_content(row(caption, self.legend, grow=caption), self.maps, grow=self.maps)
         self.maps.picked.connect(self._open)

@@ -95,7 +95,8 @@ class OverviewTab(InspectorTab):
         self.invalidate()
 
     def _show(self, opened: Opened, head: Head, stage: str) -> None:
-        self.caption.setText(opened.caption)
+        advice = _("Click a box above to open that stage.") * (self.inspection.stage is None)
+        self.caption.tell(opened.caption, advice)
         self.map.show_grid(opened.grid)
         self.map.mark(*opened.mark)
         self.table.fill(opened.columns)
@@ -177,5 +178,5 @@ def _layer_by_layer(lens: Lens, layer: int) -> Opened:
         Column(_("Prediction"), lens.best),
         Column("P", lens.chances, "{:.1%}".format, 1),
     ]
-    caption = _("What it would predict after each layer. Click a box above to open that stage.")
+    caption = _("What it would predict after each layer.")
     return Opened(caption, grid, columns, (layer, None))
