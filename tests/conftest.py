@@ -18,6 +18,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu(missing): needs a GPU; see tests/devices.py")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if (mark := item.get_closest_marker("gpu")) and mark.kwargs["missing"]:
+            item.add_marker(pytest.mark.skip(reason=mark.kwargs["missing"]))
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("WORDSCOPE_HOME", str(tmp_path / "home"))

@@ -1,5 +1,7 @@
 """Where the tests of a trainer run, and a GPU for computers that have none."""
 
+import os
+
 import pytest
 
 from explorer.model.base.progress import Ticker
@@ -12,16 +14,19 @@ from explorer.model.networks.training.learner import Learner
 from explorer.model.training import placement, trainer
 from explorer.model.training.options import DEVICE
 
+PRETENDED = "cpu:0"  # torch computes on it, and Wordscope takes anything but "cpu" for a GPU
 GPU = next((each.partition(":")[0] for each in gpus.found_gpus()), None)
-NEEDS_GPU = pytest.mark.skipif(not GPU, reason="no GPU")
-NEEDS_CUDA = pytest.mark.skipif(GPU != "cuda", reason="no NVIDIA GPU")
+if not GPU and os.getenv("WORDSCOPE_REHEARSAL"):  # as in `python -m tests.gpu`
+    GPU = DEVICE.choices[PRETENDED] = PRETENDED
+    gpus.found_gpus = lambda: [PRETENDED]
+NEEDS_GPU = pytest.mark.gpu(missing=None if GPU else "no GPU")
+NEEDS_CUDA = pytest.mark.gpu(missing=None if GPU == "cuda" else "no NVIDIA GPU")
 EVERYWHERE = [
     pytest.param({"backend": "kernel", "device": "cpu"}, id="kernel"),
     pytest.param({"backend": "torch", "device": "cpu"}, id="torch"),
     pytest.param({"backend": "torch", "device": GPU}, id="gpu", marks=NEEDS_GPU),
 ]
 ON_CPU = EVERYWHERE[:2]
-PRETENDED = "cpu:0"  # torch computes on it, and Wordscope takes anything but "cpu" for a GPU
 
 
 def pretend_a_gpu(monkeypatch, is_faster=True):

@@ -15,6 +15,7 @@ PARTS = {
     "skipgram": "gensim",
     "means": "cbow subwords chinese",
     "glove": "",
+    "backends": "small whole",
     "lookups": "",
     "keywords": "",
     "drift": "",
