@@ -24,6 +24,7 @@ CHATS = {
     "Android": "25/03/2021, 09:0{at} - {who}: {said}\n"
     "25/03/2021, 09:0{at} - {who}: <Media omitted>\n",
     "American": "3/25/21, 9:0{at}\u202fPM - {who}: {said}\n3/25/21, 9:0{at}\u202fPM - Cy left\n",
+    "pasted": "25/03/2021,\xa009:0{at}\xa0– {who}:\xa0{said}\n",
     "Chinese": "2021/3/25 下午9:0{at} - {who}: {said}\n",
     "iPhone": "[25.03.21, 09:0{at}:00] {who}: {said}\n"
     "\u200e[25.03.21, 09:0{at}:09] {who}: \u200eimage omitted\n",

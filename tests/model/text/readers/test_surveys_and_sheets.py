@@ -126,8 +126,9 @@ def test_one_column_keeps_its_commas_and_semicolons(read, top, quoted):
         table(ENGLISH, LABELS, top="review\tmood\n"),
         csv_of(["label", "text"], columns=[LABELS, ENGLISH]),
         csv_of(columns=[LABELS, ENGLISH]),
+        table(LABELS, ENGLISH, top="# Sightings\n# Spring\nlabel\ttext\n"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_table_saved_as_txt(read, text):
     corpus = read("a.txt", text)

@@ -17,7 +17,7 @@ _ACCOUNT = r"\(\d{4,}\)|<[^<>\s]+@[^<>\s]+>"
 _LAYOUTS = [
     re.compile(each)
     for each in (
-        rf"{_WHEN} - {_SAID}",  # WhatsApp on Android
+        rf"{_WHEN} [-–—] {_SAID}",  # WhatsApp on Android
         rf"\[{_WHEN}\] {_SAID}",  # and on an iPhone
         rf"(?:{_WHEN}|{_CLOCK})\s+From\s+{_NAME}(?:\s+[Tt]o\s+[^:\n]{{1,60}}?)?\s*:(?P<text>.*)",
         # In the rest, the message starts on the next line.
@@ -27,7 +27,7 @@ _LAYOUTS = [
         rf"{_NAME}(?:  +(?P<time>(?:\d\d?:)?\d\d?:\d\d)|\((?P<clock>\d\d:\d\d:\d\d)\):)",
     )
 ]
-_INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\ufeff"))
+_PLAINLY = str.maketrans("\xa0\u202f", "  ", "\u200e\u200f\ufeff")
 _NOT_WRITTEN = re.compile(
     r"(?im)<[^<>\n]{0,20}(?:omit|omis|ausgeschlossen|省略|忽略|略去|attached|edited)[^<>\n]{0,80}>"
     r"|^(?:image|video|audio|sticker|GIF|document|Contact card) omitted$|^.* \(file attached\)$"
@@ -42,7 +42,7 @@ _MOST_SPEAKERS = 0.8  # for each message
 
 def layout_of(head: str) -> re.Pattern[str] | None:
     """Return the pattern of the line that starts a message, if these first lines are a chat's."""
-    lines = [each.strip() for each in head.translate(_INVISIBLE).split("\n") if each.strip()]
+    lines = [each.strip() for each in head.translate(_PLAINLY).split("\n") if each.strip()]
     for layout in _LAYOUTS:
         if not any(map(layout.fullmatch, lines[:_MOST_LINES_ABOVE])):
             continue
@@ -62,7 +62,7 @@ def layout_of(head: str) -> re.Pattern[str] | None:
 
 
 def read(reading: Reading) -> list[Table]:
-    text = reading.text().translate(_INVISIBLE)
+    text = reading.text().translate(_PLAINLY)
     if (layout := layout_of(text[: 1 << 14])) is None:
         message = _("{path} starts like a chat, but is none. Keep markup (--keep-markup).")
         raise NotTextError(message.format(path=reading.file.path))

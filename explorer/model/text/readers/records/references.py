@@ -52,7 +52,7 @@ _YEAR = re.compile(r"(?<!\d)\d{4}")
 
 def read(reading: Reading) -> list[Table]:
     """Return a row for each record, whose text is its title and its abstract."""
-    text = reading.text()
+    text = reading.text().replace("\xa0", " ")
     starts = ((re.search(f"(?m)^{each.first}", text[: 1 << 16]), each) for each in _STYLES)
     found = [(start.start(), style) for start, style in starts if start]
     if not found:

@@ -8,7 +8,7 @@ from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.table import Table
 
 _FIRST_LINE = re.compile(r"--> [^\n]*\n([^\n]+)")
-_NAMED = re.compile(r"([^\s:：<>，。!?]{1,30}(?: [^\s:：<>，。!?]{1,30}){0,4})(?:: |：)")
+_NAMED = re.compile(r"([^\s:：<>，。!?]{1,30}(?:\s[^\s:：<>，。!?]{1,30}){0,4})(?::\s|：)")
 _VOICE = re.compile(r"<v(?:\.[\w.]+)? ([^<>\n]{1,60})>")
 _START, _END = "\ufdd0", "\ufdd1"  # noncharacters
 

@@ -20,6 +20,7 @@ _SAMPLE = 1 << 17
 _MARKS = ("_!_", "|||", "||", "+++$+++", "<SEP>", "###", "@@@", ":::", "::", "\x01")
 _EXCEL_HINT = regex.compile(r'"?sep=(.)"?\s*\n')
 _NONE = "\x1f"  # the separator of a single column
+_MOST_TITLES = 4  # lines above those rows
 _FEWEST_ROWS = 3  # by which a table is known under another name
 
 
@@ -41,7 +42,8 @@ def looks_like_a_table(head: str) -> bool:
         rows = [line.split("\t") for line in lines]
     else:
         rows = list(csv.reader(lines, delimiter=separator))
-    rows = rows[len(rows[0]) == 1 :]  # a title
+    titles = next((at for at, cells in enumerate(rows[:_MOST_TITLES]) if cells[1:]), _MOST_TITLES)
+    rows = rows[titles : len(rows) - (len(rows[-1]) == 1)]  # and the last may be a footer
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     # A tab that only indents a paragraph leaves one cell filled.
     if len(rows) < _FEWEST_ROWS or min(map(len, rows)) < 2 or 2 * filled.count(1) > len(rows):
