@@ -25,7 +25,7 @@ from explorer.model.base.language import _
 _INTERRUPTED = 130
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a later flag shares its start.
         super().__init__(**options, allow_abbrev=False)
@@ -41,7 +41,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog="wordscope",
         description=_(
             "From your own text to word vectors, recurrent networks and transformers. "

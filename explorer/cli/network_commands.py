@@ -21,7 +21,7 @@ from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import document_vectors, embed
-from explorer.model.networks.trace import Place, Trace
+from explorer.model.networks.trace import Trace, TracePosition
 from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
 from explorer.model.project.files.network_file import load_network
 from explorer.model.training.placement import telling_of_a_fallback
@@ -152,6 +152,6 @@ def _summary(traced: Trace, layer: int) -> list[list[str]]:
         columns[_("Prediction")] = traced.output_names()
         columns["P"] = [f"{traced.probabilities(at)[traced.outputs[at]]:.3f}" for at in steps]
     for head, title in enumerate(heads or [_("Attends to")] * bool(traced.attention)):
-        found = traced.attending(Place(stack, layer, 0, 0, head))
+        found = traced.attending(TracePosition(stack, layer, 0, 0, head))
         columns[title] = [found.keys[each] for each in found.alpha.argmax(axis=1)]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from explorer.model.base.errors import WordscopeError
 from explorer.ui.state.view import View
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, Item, boxed, button, column, label, row
+from explorer.ui.widgets.basics import STRETCH, LayoutItem, boxed, button, column, label, row
 
 
 class Panel(View, QDockWidget):
@@ -39,7 +39,7 @@ class Panel(View, QDockWidget):
         layout.setContentsMargins(9, 8, 9, 8)
         frame.setLayout(layout)
         self.setWidget(frame)
-        self.visibilityChanged.connect(self._come_or_go)
+        self.visibilityChanged.connect(self._on_visibility_changed)
         workspace.asked.connect(self.notice.dismiss_error)
 
     @property
@@ -78,7 +78,7 @@ class Panel(View, QDockWidget):
     def set_empty(self, is_empty: bool) -> None:
         self._pages.setCurrentIndex(0 if is_empty else 1)
 
-    def _come_or_go(self, is_visible: bool) -> None:
+    def _on_visibility_changed(self, is_visible: bool) -> None:
         """Qt only moves a dock off the screen when another's tab is chosen."""
         is_behind = not is_visible and not self.isFloating() and self.geometry().right() < 0
         if is_visible or is_behind:
@@ -95,7 +95,7 @@ class Tab(View, QWidget):
         self.title = title
         self._join(workspace)
 
-    def set_content(self, *items: Item, grow: Item = None) -> None:
+    def set_content(self, *items: LayoutItem, grow: LayoutItem = None) -> None:
         layout = column(*items, grow=grow)
         layout.insertWidget(1, self.notice)  # under the controls, which then do not move
         layout.setContentsMargins(0, 8, 0, 0)

@@ -73,7 +73,7 @@ def main(folder):
     drop(window, folder / "published")
     settle(window)
     read(window, "cat dog")
-    assert window.workspace.published and at.trace.heads(at.stack)
+    assert window.workspace.pretrained and at.trace.heads(at.stack)
     assert not errors(window), errors(window)
     assert not consoles, consoles
     app.closeAllWindows()

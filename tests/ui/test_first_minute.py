@@ -166,7 +166,7 @@ def test_a_class_finds_its_files_at_the_first_start(open_window, tmp_path, monke
     settle(window)
     assert {"课文", "bert"} <= {each.name for each in window.workspace.project.entries}
     assert window.lessons.lesson.title == "Ours"
-    assert window.map.is_in_view and not window.workspace.published
+    assert window.map.is_in_view and not window.workspace.pretrained
     (menu,) = (e.menu() for e in window.findChildren(QPushButton) if e.text() == "For This Class")
     trigger(menu, "one.toml")
     settle(window)

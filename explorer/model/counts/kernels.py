@@ -14,7 +14,7 @@ BREAK = -1
 _LOOK_AHEAD = 8
 
 
-class Stream(NamedTuple):
+class TokenStream(NamedTuple):
     """The words that reach the minimum count, in order, with a BREAK around every document."""
 
     words: np.ndarray  # (length,) int32 vocabulary rows
@@ -29,10 +29,10 @@ class Window(NamedTuple):
     weights: np.ndarray  # float64, by distance
 
 
-def empty_stream(counts: np.ndarray, documents: int) -> Stream:
+def empty_stream(counts: np.ndarray, documents: int) -> TokenStream:
     starts = np.append(0, counts.cumsum())
     words, tokens = np.full((2, starts[-1] + documents + 1), BREAK, np.int32)
-    return Stream(words, tokens, np.empty(starts[-1], np.int32), starts)
+    return TokenStream(words, tokens, np.empty(starts[-1], np.int32), starts)
 
 
 @kernel
@@ -40,7 +40,7 @@ def fill_stream(
     token_ids: np.ndarray,
     documents: np.ndarray,
     rows: np.ndarray,
-    stream: Stream,
+    stream: TokenStream,
     next_place: np.ndarray,
 ) -> bool:
     """`next_place` starts as a copy of `stream.starts`. False if the counts do not fit the ids."""
@@ -62,7 +62,7 @@ def fill_stream(
 
 @inlined
 def _total_row(
-    stream: Stream, window: Window, word: int, sums: np.ndarray, seen: np.ndarray
+    stream: TokenStream, window: Window, word: int, sums: np.ndarray, seen: np.ndarray
 ) -> int:
     """Add the word's contexts into `sums`, list them in `seen`, and return how many there are."""
     found = 0
@@ -86,7 +86,7 @@ def _total_row(
 
 @kernel
 def count_rows(
-    stream: Stream,
+    stream: TokenStream,
     window: Window,
     rows: np.ndarray,
     sums: np.ndarray,
@@ -127,7 +127,9 @@ def add_up(
 
 
 @kernel
-def find_pairs(stream: Stream, window: Window, word: int, other: int, pairs: np.ndarray) -> int:
+def find_pairs(
+    stream: TokenStream, window: Window, word: int, other: int, pairs: np.ndarray
+) -> int:
     """Count the places of `word` with `other` in its window, and list those that `pairs` holds."""
     found = 0
     end = stream.starts[word + 1]

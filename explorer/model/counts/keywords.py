@@ -12,7 +12,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.counts.contrast import log_likelihood
-from explorer.model.counts.significance import Sample, benjamini_hochberg, p_values
+from explorer.model.counts.significance import DocumentSample, benjamini_hochberg, p_values
 from explorer.model.counts.slices import PER, Size, document_lengths
 from explorer.model.counts.tfidf import TfIdf, count_tfidf
 from explorer.model.text.columns import documents_meeting
@@ -67,7 +67,9 @@ def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
     members = [np.flatnonzero(mask & (lengths > 0)) for mask in masks]
     if not all(map(len, members)):
         raise WordscopeError(_("One of the slices holds no words. Choose a wider range."))
-    samples = [Sample(counts.by_document[each], lengths[each].astype(float)) for each in members]
+    samples = [
+        DocumentSample(counts.by_document[each], lengths[each].astype(float)) for each in members
+    ]
     first, second = (
         Size(condition or _("The rest"), int(mask.sum()), int(lengths[mask].sum()))
         for condition, mask in zip(conditions, masks, strict=True)
@@ -87,7 +89,7 @@ def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
     )
 
 
-def _why_untestable(sizes: tuple[Size, Size], samples: list[Sample], shared: int) -> str:
+def _why_untestable(sizes: tuple[Size, Size], samples: list[DocumentSample], shared: int) -> str:
     if shared:
         return _(
             "No word is tested, because the slices overlap (documents in both: {count:,}). "

@@ -13,7 +13,7 @@ from explorer.model.counts.cooccurrence import quotient
 FALSE_DISCOVERY_RATE = 0.05
 
 
-class Sample(NamedTuple):
+class DocumentSample(NamedTuple):
     """Documents, none of them empty."""
 
     counts: Any  # a sparse (documents, words) array
@@ -25,7 +25,7 @@ class Sample(NamedTuple):
         return float(self.lengths.sum() ** 2 / (self.lengths**2).sum())
 
 
-def design_effects(sample: Sample) -> np.ndarray:
+def design_effects(sample: DocumentSample) -> np.ndarray:
     """Return the variance of each word's count, as a multiple of that of independent tokens."""
     x, n = sample
     total = n.sum()
@@ -37,7 +37,7 @@ def design_effects(sample: Sample) -> np.ndarray:
     return quotient(variance, total * rate * (1 - rate))
 
 
-def p_values(g2: np.ndarray, a: Sample, b: Sample) -> np.ndarray:
+def p_values(g2: np.ndarray, a: DocumentSample, b: DocumentSample) -> np.ndarray:
     """Return each word's two-sided p, from G² / design effect on the F distribution."""
     from scipy.special import fdtrc
 

@@ -19,7 +19,7 @@ _WEIGHT = regex.compile(r"\d{1,6}\.?\d*|\.\d+")
 _NEEDS_QUOTES = regex.compile(rf'[\s"“「{_OPERATORS}]')
 
 
-class _Piece(NamedTuple):
+class _Lexeme(NamedTuple):
     text: str
     is_operator: bool = False
 
@@ -28,7 +28,7 @@ def parse_expression(text: str, is_word: Callable[[str], bool]) -> list[Term]:
     """Spaces are optional. A known word keeps the signs inside it, as in `c++` or `x-ray`."""
     if is_word(text):
         return [Term(+1, text.strip() or text)]
-    groups: list[tuple[int, list[_Piece]]] = []
+    groups: list[tuple[int, list[_Lexeme]]] = []
     for piece in _pieces(text, is_word):
         if piece.is_operator and piece.text in _SIGNS:
             groups.append((_SIGNS[piece.text], []))
@@ -52,7 +52,7 @@ def format_expression(terms: Sequence[Term]) -> str:
     return " ".join(map(written, terms)).removeprefix("+ ")
 
 
-def _term(sign: int, pieces: list[_Piece]) -> Term:
+def _term(sign: int, pieces: list[_Lexeme]) -> Term:
     weight = 1.0
     if len(pieces) > 2 and pieces[1].is_operator and _WEIGHT.fullmatch(pieces[0].text):
         weight = float(pieces[0].text)
@@ -69,12 +69,12 @@ def _term(sign: int, pieces: list[_Piece]) -> Term:
     return Term(sign * weight, " ".join(each.text for each in pieces))
 
 
-def _pieces(text: str, is_word: Callable[[str], bool]) -> Iterator[_Piece]:
+def _pieces(text: str, is_word: Callable[[str], bool]) -> Iterator[_Lexeme]:
     for chunk in _CHUNK.finditer(text):
         if chunk.lastindex:
-            yield _Piece(chunk[chunk.lastindex].replace('""', '"'))
+            yield _Lexeme(chunk[chunk.lastindex].replace('""', '"'))
         elif is_word(chunk[0]) and not _AT_OPERATORS.fullmatch(chunk[0]):
-            yield _Piece(chunk[0])
+            yield _Lexeme(chunk[0])
         else:
             pieces = _AT_OPERATORS.split(chunk[0])
-            yield from (_Piece(each, bool(at % 2)) for at, each in enumerate(pieces) if each)
+            yield from (_Lexeme(each, bool(at % 2)) for at, each in enumerate(pieces) if each)

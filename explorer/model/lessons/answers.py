@@ -13,7 +13,7 @@ from explorer.model.base.scripts import simplified
 from explorer.model.lessons.lesson import Lesson
 
 
-class Answer(NamedTuple):
+class StudentAnswer(NamedTuple):
     given: str
     found: str  # by the model, when it was asked
 
@@ -45,7 +45,7 @@ def _plain(text: str) -> str:
 
 
 def answer_rows(
-    lessons: Sequence[Lesson], answers: Mapping[str, Mapping[int, Answer]]
+    lessons: Sequence[Lesson], answers: Mapping[str, Mapping[int, StudentAnswer]]
 ) -> Iterator[list[object]]:
     """Every question of the lessons that have been begun."""
     yield [_("Lesson"), _("Step"), _("Question"), _("Your answer"), _("The model's"), _("Agrees")]

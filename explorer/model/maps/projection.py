@@ -161,5 +161,5 @@ def _turned_like(previous: WordMap, plane: Plane, vectors: Vectors, rows: np.nda
     """Rotate the axes within their plane (Procrustes), so that a map in training does not spin."""
     before = previous.positions[np.searchsorted(previous.rows, rows)]
     left, _sizes, right = np.linalg.svd(plane.place(vectors.unit(rows)).T @ before)
-    turn = left @ right
-    return Plane(plane.mean, plane.axes @ turn, tuple((turn.T**2 @ plane.shares).tolist()))
+    rotation = left @ right
+    return Plane(plane.mean, plane.axes @ rotation, tuple((rotation.T**2 @ plane.shares).tolist()))

@@ -25,7 +25,7 @@ Describe = Callable[[np.ndarray], list[str]]  # rows → the words that tell the
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class RegionLevel:
     of_district: np.ndarray  # (districts,) the region that each lies in. The largest is 0.
     sizes: np.ndarray  # (regions,) in points
     centres: np.ndarray  # (regions, dims) where their names go
@@ -38,7 +38,7 @@ class Regions:
     districts: np.ndarray  # (points,)
     centres: np.ndarray  # (districts, dims); a district is what lies nearest to its centre
     inks: np.ndarray  # (districts,) below INKS: of the largest regions, so that neighbours differ
-    scales: tuple[Scale, ...]  # the coarsest first
+    scales: tuple[RegionLevel, ...]  # the coarsest first
     renamed: Mapping[str, str]
 
     def name(self, scale: int, region: int) -> str:
@@ -93,7 +93,7 @@ def find_regions(
     unit /= np.maximum(np.linalg.norm(unit, axis=1, keepdims=True), 1e-9)
     words = [vectors.words[row] for row in rows[: len(fitted)].tolist()]
     sizes = np.bincount(districts)
-    scales: list[Scale] = []
+    scales: list[RegionLevel] = []
     taken: set[str] = set()
     for groups in _joined(_means(unit, own), np.bincount(own), touching):
         groups = np.argsort(np.argsort(-np.bincount(groups, sizes), kind="stable"))[groups]
@@ -113,7 +113,7 @@ def find_regions(
         nearest = [np.where(groups == at, apart, np.inf).argmin() for at in range(len(names))]
         width = 3 * float(np.median(np.linalg.norm(fitted - middles[members], axis=1)))
         total = np.bincount(groups, sizes).astype(int)
-        scales.append(Scale(groups, total, centres[nearest], names, width))
+        scales.append(RegionLevel(groups, total, centres[nearest], names, width))
     return Regions(districts, centres, _inks(scales[0].of_district, touching), tuple(scales), {})
 
 

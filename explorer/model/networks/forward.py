@@ -41,7 +41,9 @@ def gradient_reach(
 def differentiable_runner(network: Network, changes: tuple[Change, ...] = ()) -> Runner:
     """In float32 an RNN's gradient reaches zero within 80 steps. In float64, autograd would keep
     a second copy of a published model's weights."""
-    return architecture_of(network).runner(network, exact=not network.folder, changes=changes)
+    return architecture_of(network).runner(
+        network, exact=not network.is_pretrained, changes=changes
+    )
 
 
 def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
@@ -85,7 +87,7 @@ def continuation(runner: Runner, ids: np.ndarray, temperature: float, seed: int)
     """
     random = np.random.default_rng(seed)
     network = runner.network
-    window = network.window or sys.maxsize
+    window = network.max_positions or sys.maxsize
     written = [*ids]
     state = None
     first = max(len(ids) - window, 0)  # of the tokens in the window

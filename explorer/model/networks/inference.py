@@ -14,7 +14,7 @@ from explorer.model.compute.devices import require_torch
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.network import FILLER, WRITER, Network
+from explorer.model.networks.network import CAUSAL_LM, MASKED_LM, Network
 from explorer.model.networks.placed import Inference, in_batches
 from explorer.model.networks.pretrained.pieces import BLANK, BLANKS
 from explorer.model.networks.trace import Change, Trace, read_input, require_fitting
@@ -39,7 +39,7 @@ _SENTENCES = (
 
 def example_text(network: Network, number: int) -> str:
     """From what the model keeps of its corpus: short enough to step through."""
-    if network.folder:
+    if network.is_pretrained:
         return _sentence_for(network, number)
     source = network.source
     examples = [each for each in network.examples[:300] if each.text]
@@ -54,7 +54,7 @@ def example_text(network: Network, number: int) -> str:
         texts = [each for each in texts if 14 <= len(each.encode()) <= 90] or texts
     text = texts[number % len(texts)]
     tokens = source.split(text[:4000])
-    most = min(network.window or 40, 40)
+    most = min(network.max_positions or 40, 40)
     return text if len(tokens) <= most or network.kind != "lm" else source.join(tokens[:most])
 
 
@@ -72,9 +72,9 @@ def _sentence_for(network: Network, number: int) -> str:
     marks = list(map(strangeness, _SENTENCES))
     fitting = [each for each, mark in zip(_SENTENCES, marks, strict=True) if mark == min(marks)]
     before, word, after = regex.split("[{}]", fitting[number % len(fitting)])
-    if network.kind == WRITER:
+    if network.kind == CAUSAL_LM:
         return before.rstrip()
-    return before + (BLANK if network.kind == FILLER else word) + after
+    return before + (BLANK if network.kind == MASKED_LM else word) + after
 
 
 def trace(network: Network, text: str, changes: Sequence[Change] = ()) -> Trace:
@@ -91,7 +91,7 @@ def gradient_reach(traced: Trace, step: int, output: int) -> np.ndarray:
     network = traced.network
     ids = traced.source.ids[None, : traced.seen_from(step)]
     return forward.gradient_reach(
-        network, ids, output, traced.changes, None if network.labels else step
+        network, ids, output, traced.changes, None if network.is_classifier else step
     )[0]
 
 
@@ -139,7 +139,7 @@ def predict(
             yield Progress(_("Reading"), at / len(texts))
     if all((each == network.source.unknown).all() for each in inputs.values()):
         read_input(network, " ".join(texts)[:1000])  # says which of the two it is
-    if network.kind == FILLER:
+    if network.kind == MASKED_LM:
         return (yield from _filled(network, texts))
     answers = yield from _answers(network, list(inputs.values()), beam, temperature, seed, device)
     found = dict(zip(inputs, answers, strict=True))
@@ -154,9 +154,9 @@ def require_predicting(network: Network) -> None:
 
 def _fitted(network: Network, ids: np.ndarray) -> np.ndarray:
     """A transformer's work grows with the square of the length."""
-    if network.window and network.kind == "classifier":
+    if network.is_transformer and network.kind == "classifier":
         return ids[: network.record.settings["length"]]  # as in training
-    if network.window and (network.folder or not network.writes):
+    if network.is_transformer and (network.is_pretrained or not network.is_causal_lm):
         require_fitting(network, len(ids))
     return ids
 
@@ -191,16 +191,16 @@ def _answers(
     from explorer.model.networks import decoding, forward
 
     target = network.target
-    if network.writes:
+    if network.is_causal_lm:
         length = _CONTINUED[target.unit]
         written = yield from _continuations(network, inputs, length, temperature, seed, device)
         return [target.decode(ids[: [*ids, target.end].index(target.end, 1)]) for ids in written]
-    is_searched = beam > 1 and not network.labels
+    is_searched = beam > 1 and not network.is_classifier
     answers = [""] * len(inputs)
 
     def answer(runner: "Runner", batch: np.ndarray) -> None:
         texts = [inputs[at] for at in batch]
-        if network.labels:
+        if network.is_classifier:
             logits = run(forward.final_logits(runner, Ragged.of(texts)))
             outputs = [target.tokens[label] for label in logits.argmax(axis=1)]
         elif is_searched:

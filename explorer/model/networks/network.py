@@ -9,13 +9,13 @@ import numpy as np
 
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.data.dataset import Example
-from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.record import TrainingRecord
 
 # The kinds of published model: one that continues a text, one that fills a blank, and the rest.
-WRITER = "pretrained-writer"
-FILLER = "pretrained-filler"
+CAUSAL_LM = "pretrained-writer"
+MASKED_LM = "pretrained-filler"
 ENCODER = "pretrained-encoder"
 
 _ROW_FOR_EACH_TARGET = ("target_embedding", "W_y", "b_y", "W_s")
@@ -34,8 +34,8 @@ class NetworkRecord(TrainingRecord):
 @dataclass(frozen=True, eq=False)
 class Network:
     kind: str  # "lm", "classifier", "recall", "seq2seq", or a kind of published model
-    source: Vocabulary
-    target: Vocabulary
+    source: TokenVocabulary
+    target: TokenVocabulary
     weights: Mapping[str, np.ndarray]  # a cell's are named like "encoder.0.W_f"
     record: NetworkRecord
     examples: list[Example] = field(default_factory=list)  # held-out ones first
@@ -49,11 +49,19 @@ class Network:
         return self.record.settings["cell"] if is_recurrent else self.architecture
 
     @property
-    def writes(self) -> bool:
-        return self.kind in ("lm", WRITER)
+    def is_pretrained(self) -> bool:
+        return self.folder is not None
 
     @property
-    def labels(self) -> bool:
+    def is_transformer(self) -> bool:
+        return self.architecture == "transformer"
+
+    @property
+    def is_causal_lm(self) -> bool:
+        return self.kind in ("lm", CAUSAL_LM)
+
+    @property
+    def is_classifier(self) -> bool:
         return self.target.unit == "class"
 
     @property
@@ -66,7 +74,7 @@ class Network:
         return self.kind != ENCODER
 
     @property
-    def window(self) -> int | None:
+    def max_positions(self) -> int | None:
         """How many positions a transformer has learnt."""
         if self.architecture == "recurrent":
             return None

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 # Given a runner and how many tokens are done, it does the rest, and yields that count after each
 # step. It stores its own results, and a step that is done again must replace its earlier one.
-Steps = Callable[["Runner", int], Iterator[int]]
+WorkSteps = Callable[["Runner", int], Iterator[int]]
 
 _GPU_BATCH_TOKENS = 8192
 
@@ -36,7 +36,7 @@ _GPU_BATCH_TOKENS = 8192
 class Inference(PlacedJob):
     """Steps over so many `tokens`. The `task` names them, and all else that decides their pace."""
 
-    def __init__(self, network: Network, task: str, tokens: int, steps: Steps) -> None:
+    def __init__(self, network: Network, task: str, tokens: int, steps: WorkSteps) -> None:
         self._network = network
         self._task = task
         self._tokens = tokens

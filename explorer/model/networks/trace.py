@@ -53,7 +53,7 @@ class Stage(NamedTuple):
     filled: str
 
 
-class Place(NamedTuple):
+class TracePosition(NamedTuple):
     """What is being looked at."""
 
     stack: str
@@ -64,7 +64,7 @@ class Place(NamedTuple):
     key: int | None = None  # the token that is attended to; None for the one that gets the most
 
 
-class Line(NamedTuple):
+class WorkedEquation(NamedTuple):
     """A stage, with the numbers of one place."""
 
     name: str
@@ -126,15 +126,15 @@ class Trace(ABC):
     def stages(self) -> tuple[Stage, ...]: ...
 
     @abstractmethod
-    def lines(self, at: Place) -> list[Line]:
+    def lines(self, at: TracePosition) -> list[WorkedEquation]:
         """One for each stage, after those of a decoder's attention."""
 
     @abstractmethod
-    def attending(self, at: Place) -> Attending:
+    def attending(self, at: TracePosition) -> Attending:
         """Of a network that has attention."""
 
     @abstractmethod
-    def interventions(self, at: Place) -> dict[str, str]:
+    def interventions(self, at: TracePosition) -> dict[str, str]:
         """What can be changed there, and its title. A gate's or a state's key ends in "=value"."""
 
     def heads(self, stack: str) -> list[str]:
@@ -240,9 +240,13 @@ def decoder_input(network: Network, outputs: np.ndarray) -> Tokens:
 
 
 def most_tokens(network: Network) -> int:
-    if network.window is None:
+    if network.max_positions is None:
         return MOST_TOKENS
-    return network.window if network.folder else max(network.window, _MOST_ATTENDING)
+    return (
+        network.max_positions
+        if network.is_pretrained
+        else max(network.max_positions, _MOST_ATTENDING)
+    )
 
 
 def require_fitting(network: Network, tokens: int) -> None:
@@ -250,7 +254,7 @@ def require_fitting(network: Network, tokens: int) -> None:
         message = _(
             "The text is longer than {limit:,} tokens, the most that can be traced. Cut it."
         )
-        if network.window is not None:
+        if network.is_transformer:
             message = _(
                 "The text is longer than {limit:,} tokens, all that this model reads. Cut it."
             )
@@ -267,7 +271,8 @@ def read_input(network: Network, text: str) -> tuple[list[str], np.ndarray]:
         raise WordscopeError(_("The text is empty. Type something for the model to read."))
     pairs = zip(tokens, ids, strict=True)
     if all(
-        number == source.unknown or (token == " " and not network.folder) for token, number in pairs
+        number == source.unknown or (token == " " and not network.is_pretrained)
+        for token, number in pairs
     ):
         known = [each for each in source.tokens[2:40] if each.isalnum()][:8]
         message = _("Every token of this text is unknown to the model. It knows, for one: {known}")

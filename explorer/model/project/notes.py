@@ -15,7 +15,7 @@ _CHOICES = {
     LESSONS: N_("Lesson: {name}"),
 }
 
-Notes = dict[str, dict[str, Any]]
+ManifestNotes = dict[str, dict[str, Any]]
 
 
 def choices_among(notes: Mapping[str, Iterable[str]]) -> dict[str, str]:
@@ -27,7 +27,9 @@ def choices_among(notes: Mapping[str, Iterable[str]]) -> dict[str, str]:
     }
 
 
-def notes_to_share(notes: Notes, packed: Collection[str], left_out: Collection[str]) -> Notes:
+def notes_to_share(
+    notes: ManifestNotes, packed: Collection[str], left_out: Collection[str]
+) -> ManifestNotes:
     """Return the ticked notes, and those of the packed entries. Any other topic stays behind."""
 
     def of_topic(topic: str) -> Iterable[tuple[str, Any]]:
@@ -54,14 +56,14 @@ def notes_to_share(notes: Notes, packed: Collection[str], left_out: Collection[s
 
 
 def views_left_behind(
-    notes: Notes, packed: Collection[str], left_out: Collection[str]
+    notes: ManifestNotes, packed: Collection[str], left_out: Collection[str]
 ) -> list[str]:
     """Return the ticked saved views that cannot go, since something that they show does not."""
     ticked = (name for name in notes.get(VIEWS, {}) if f"{VIEWS}/{name}" not in left_out)
     return [name for name in ticked if not _items_of(notes[VIEWS][name]) <= set(packed)]
 
 
-def notes_after_deleting(notes: Notes, deleted: Collection[str]) -> Notes:
+def notes_after_deleting(notes: ManifestNotes, deleted: Collection[str]) -> ManifestNotes:
     """Return the notes without what was typed or chosen that could quote the deleted entries."""
     if not deleted:
         return notes

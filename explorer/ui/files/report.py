@@ -46,14 +46,14 @@ class Typeset(str):
     """HTML of the program's own."""
 
 
-class Section(NamedTuple):
+class ReportSection(NamedTuple):
     name: str
     note: str  # HTML
     parts: Sequence[Picture | Numbers | str]
     methods: Sequence[str]
 
 
-def report_of(title: str, sections: Sequence[Section]) -> Work[bytes]:
+def report_of(title: str, sections: Sequence[ReportSection]) -> Work[bytes]:
     blocks = [_HEAD, f"<title>{escape(title)}</title>", f"<h1>{escape(title)}</h1>"]
     for at, section in enumerate(sections):
         blocks += [f"<h2>{escape(section.name)}</h2>", f"<p>{section.note}</p>"]

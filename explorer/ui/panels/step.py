@@ -110,7 +110,7 @@ class StepPanel(Panel):
             best = top_rows(probabilities, _CANDIDATES)
             percent = "{:.1%}".format
             heading = _("Prediction")
-            if trace.network.labels and (learnt := trace.network.label_column):
+            if trace.network.is_classifier and (learnt := trace.network.label_column):
                 heading = _("Prediction of column “{column}”").format(column=learnt)
             columns = [Column(heading, [shown(target.tokens[each]) for each in best])]
             if trace.changes and step < len(original.outputs):

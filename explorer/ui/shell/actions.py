@@ -26,7 +26,7 @@ from explorer.ui.widgets.basics import filled_on_showing, menu_button
 from explorer.ui.widgets.forms.dialogs import tell
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     name: str
     text: str
     do: Callable[[], object]
@@ -36,10 +36,10 @@ class Entry(NamedTuple):
 
 class Submenu(NamedTuple):
     text: str
-    items: "list[Item] | Callable[[QMenu], object]"  # or what fills it as it opens
+    items: "list[MenuItem] | Callable[[QMenu], object]"  # or what fills it as it opens
 
 
-Item = Entry | Submenu | QAction | None  # None is a separator
+MenuItem = MenuEntry | Submenu | QAction | None  # None is a separator
 
 
 def _list(menu: QMenu, named: Iterable[tuple[str, Path]], do: Callable[[Path], object]) -> None:
@@ -47,23 +47,25 @@ def _list(menu: QMenu, named: Iterable[tuple[str, Path]], do: Callable[[Path], o
         menu.addAction(name.replace("&", "&&"), partial(do, path))
 
 
-def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
+def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
     opener = window.opener
     projects = window.projects
     exports = window.exports
-    samples: list[Item] = [
-        Entry(f"sample_{key}", sample.name, partial(opener.open_sample, key))
+    samples: list[MenuItem] = [
+        MenuEntry(f"sample_{key}", sample.name, partial(opener.open_sample, key))
         for key, sample in ALL_SAMPLES.items()
     ]
-    special: list[Item] = [
-        Entry(
+    special: list[MenuItem] = [
+        MenuEntry(
             "open_labelled",
             _("A Table of Texts and Labels…"),
             partial(opener.choose_table, "labelled"),
         ),
-        Entry("open_pairs", _("Pairs or Parallel Files…"), partial(opener.choose_table, "pairs")),
-        Entry("open_vectors", _("Vectors, or Their First Words…"), opener.choose_vectors),
-        Entry("open_model", _("A Published Model's Folder…"), opener.choose_model),
+        MenuEntry(
+            "open_pairs", _("Pairs or Parallel Files…"), partial(opener.choose_table, "pairs")
+        ),
+        MenuEntry("open_vectors", _("Vectors, or Their First Words…"), opener.choose_vectors),
+        MenuEntry("open_model", _("A Published Model's Folder…"), opener.choose_model),
     ]
 
     def list_recent(menu: QMenu) -> None:
@@ -74,30 +76,32 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[Item]:
         _list(menu, files, lambda path: opener.open_paths([path]))
 
     return [
-        Entry("open", _("&Open…"), opener.choose_files, "Ctrl+O"),
-        Entry("open_folder", _("Open &Folder…"), opener.choose_folder, "Ctrl+Shift+O"),
+        MenuEntry("open", _("&Open…"), opener.choose_files, "Ctrl+O"),
+        MenuEntry("open_folder", _("Open &Folder…"), opener.choose_folder, "Ctrl+Shift+O"),
         Submenu(_("Open As"), special),
-        Entry("type_text", _("&Type or Paste Text…"), opener.type_text, "Ctrl+Shift+V"),
+        MenuEntry("type_text", _("&Type or Paste Text…"), opener.type_text, "Ctrl+Shift+V"),
         Submenu(_("Open &Sample"), samples),
         Submenu(_("Open &Recent"), list_recent),
         None,
-        Entry("new_project", _("&New Project…"), projects.choose_new, "Ctrl+N"),
-        Entry("open_project", _("Open &Project…"), projects.choose),
-        Entry("save_as", _("Save Project &As…"), projects.choose_copy, "Ctrl+Shift+S"),
-        Entry("archive", _("Pack Project into One File…"), projects.choose_archive),
+        MenuEntry("new_project", _("&New Project…"), projects.choose_new, "Ctrl+N"),
+        MenuEntry("open_project", _("Open &Project…"), projects.choose),
+        MenuEntry("save_as", _("Save Project &As…"), projects.choose_copy, "Ctrl+Shift+S"),
+        MenuEntry("archive", _("Pack Project into One File…"), projects.choose_archive),
         None,
-        Entry("export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"),
-        Entry("export_network", _("Export Network…"), partial(exports.choose_in_view, NETWORK)),
+        MenuEntry(
+            "export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"
+        ),
+        MenuEntry("export_network", _("Export Network…"), partial(exports.choose_in_view, NETWORK)),
         Submenu(_("Export a Figure or Table"), exports.list_views),
-        Entry("report", _("Export Saved Views as a Report…"), reporting.choose),
-        Entry("handout", _("Export the Lesson as a Handout…"), reporting.choose_handout),
-        Entry("answers", _("Export My Answers…"), reporting.choose_answers),
+        MenuEntry("report", _("Export Saved Views as a Report…"), reporting.choose),
+        MenuEntry("handout", _("Export the Lesson as a Handout…"), reporting.choose_handout),
+        MenuEntry("answers", _("Export My Answers…"), reporting.choose_answers),
         None,
-        Entry("quit", _("&Quit"), window.close, "Ctrl+Q"),
+        MenuEntry("quit", _("&Quit"), window.close, "Ctrl+Q"),
     ]
 
 
-def _run_menu(window: Workbench) -> list[Item]:
+def _run_menu(window: Workbench) -> list[MenuItem]:
     def control(action: Callable[[JobQueue], None]) -> None:
         if queue := window.workspace.busy_queue:
             action(queue)
@@ -107,40 +111,44 @@ def _run_menu(window: Workbench) -> list[Item]:
             queue.cancel()
 
     return [
-        Entry("train", _("&Train"), window.train, "Ctrl+T"),
-        Entry("train_vectors", _("Train word vectors"), partial(window.train, False)),
-        Entry("map_network", _("Show the Network's Input Vectors on the Map"), window.map_network),
-        Entry(
+        MenuEntry("train", _("&Train"), window.train, "Ctrl+T"),
+        MenuEntry("train_vectors", _("Train word vectors"), partial(window.train, False)),
+        MenuEntry(
+            "map_network", _("Show the Network's Input Vectors on the Map"), window.map_network
+        ),
+        MenuEntry(
             "meanings",
             _("One Word, Many Meanings"),
             partial(window.map_by_network, Scope.OCCURRENCES),
         ),
-        Entry("embed", _("Vectors for the Words"), window.workspace.embed),
-        Entry(
+        MenuEntry("embed", _("Vectors for the Words"), window.workspace.embed),
+        MenuEntry(
             "embed_documents",
             _("Map the Documents by Meaning"),
             partial(window.map_by_network, Scope.DOCUMENT_MEANINGS),
         ),
         None,
-        Entry("pause", _("&Pause or Resume"), partial(control, JobQueue.toggle_pause), "Ctrl+P"),
-        Entry("stop", _("&Stop and Keep"), partial(control, JobQueue.stop), "Ctrl+."),
-        Entry("cancel", _("&Cancel"), cancel, "Ctrl+Shift+X"),
+        MenuEntry(
+            "pause", _("&Pause or Resume"), partial(control, JobQueue.toggle_pause), "Ctrl+P"
+        ),
+        MenuEntry("stop", _("&Stop and Keep"), partial(control, JobQueue.stop), "Ctrl+."),
+        MenuEntry("cancel", _("&Cancel"), cancel, "Ctrl+Shift+X"),
     ]
 
 
-def _view_menu(window: Workbench) -> list[Item]:
+def _view_menu(window: Workbench) -> list[MenuItem]:
     look = window.appearance
     system = {"system": _("Follow the System")}
 
-    def choices(group: str, titles: dict[str, str], do: Callable[[str], object]) -> list[Item]:
+    def choices(group: str, titles: dict[str, str], do: Callable[[str], object]) -> list[MenuItem]:
         return [
-            Entry(f"{group}_{key}", title, partial(do, key), group=group)
+            MenuEntry(f"{group}_{key}", title, partial(do, key), group=group)
             for key, title in titles.items()
         ]
 
     return [
         *(
-            Entry(
+            MenuEntry(
                 f"layout_{key}",
                 _(preset.title),
                 partial(window.layouts.switch, key),
@@ -150,11 +158,11 @@ def _view_menu(window: Workbench) -> list[Item]:
             for at, (key, preset) in enumerate(PRESETS.items(), 1)
         ),
         None,
-        Entry("save_view", _("Save This View") + "…", window.places.save_view, "Ctrl+D"),
-        Entry("present", _("Presentation"), window.presentation.toggle, "F11"),
+        MenuEntry("save_view", _("Save This View") + "…", window.places.save_view, "Ctrl+D"),
+        MenuEntry("present", _("Presentation"), window.presentation.toggle, "F11"),
         None,
         Submenu(_("&Panels"), [panel.toggleViewAction() for panel in window.panels.values()]),
-        Entry("reset_layout", _("&Reset Layout"), window.layouts.reset),
+        MenuEntry("reset_layout", _("&Reset Layout"), window.layouts.reset),
         None,
         Submenu(
             _("T&heme"),
@@ -163,13 +171,13 @@ def _view_menu(window: Workbench) -> list[Item]:
         Submenu(
             "Language / 语言", choices("language", {**system, **LANGUAGES}, window.set_language)
         ),
-        Entry("larger", _("Larger Text"), partial(look.enlarge, 1), "Ctrl+="),
-        Entry("smaller", _("Smaller Text"), partial(look.enlarge, -1), "Ctrl+-"),
-        Entry("usual_size", _("Usual Text Size"), partial(look.enlarge, None), "Ctrl+0"),
+        MenuEntry("larger", _("Larger Text"), partial(look.enlarge, 1), "Ctrl+="),
+        MenuEntry("smaller", _("Smaller Text"), partial(look.enlarge, -1), "Ctrl+-"),
+        MenuEntry("usual_size", _("Usual Text Size"), partial(look.enlarge, None), "Ctrl+0"),
     ]
 
 
-def _help_menu(window: Workbench) -> list[Item]:
+def _help_menu(window: Workbench) -> list[MenuItem]:
     workspace = window.workspace
 
     def add_shortcut() -> None:
@@ -184,22 +192,22 @@ def _help_menu(window: Workbench) -> list[Item]:
         tell(window, text.format(version=__version__, folder=workspace.project.folder))
 
     return [
-        Entry("manual", _("&Manual"), window.show_help, "F1"),
-        Entry("lessons", _("Lessons"), partial(window.layouts.add, "lessons"), "Ctrl+L"),
-        Entry("demos", _("Add the Demo Models"), lambda: open_demos(workspace, all_demos())),
+        MenuEntry("manual", _("&Manual"), window.show_help, "F1"),
+        MenuEntry("lessons", _("Lessons"), partial(window.layouts.add, "lessons"), "Ctrl+L"),
+        MenuEntry("demos", _("Add the Demo Models"), lambda: open_demos(workspace, all_demos())),
         None,
-        Entry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
-        Entry("system", _("System"), partial(window.show_help, True)),
-        Entry("check", _("Check This Computer"), window.check_computer),
-        Entry("about", _("&About Wordscope"), about),
+        MenuEntry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
+        MenuEntry("system", _("System"), partial(window.show_help, True)),
+        MenuEntry("check", _("Check This Computer"), window.check_computer),
+        MenuEntry("about", _("&About Wordscope"), about),
     ]
 
 
 def _menus(window: Workbench, reporting: Reporting) -> list[Submenu]:
-    edit: list[Item] = [
-        Entry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
-        Entry("purge", _("Delete for &Good…"), window.projects.purge),
-        Entry("find", _("&Find a Word"), window.find_word, "Ctrl+F"),
+    edit: list[MenuItem] = [
+        MenuEntry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
+        MenuEntry("purge", _("Delete for &Good…"), window.projects.purge),
+        MenuEntry("find", _("&Find a Word"), window.find_word, "Ctrl+F"),
     ]
     return [
         Submenu(_("&File"), _file_menu(window, reporting)),
@@ -217,9 +225,9 @@ def enable_commands(window: Workbench) -> None:
     for name, is_enabled in {
         "train_vectors": workspace.entry(CORPUS),
         "export": workspace.model and not workspace.trainings.watched,
-        "export_network": workspace.network and not workspace.published,
+        "export_network": workspace.network and not workspace.pretrained,
         "meanings": workspace.reader and workspace.corpus,
-        **dict.fromkeys(("embed", "embed_documents"), workspace.published and workspace.corpus),
+        **dict.fromkeys(("embed", "embed_documents"), workspace.pretrained and workspace.corpus),
         "map_network": workspace.network,
         "undo_delete": window.projects.deleted,
         "purge": window.projects.deleted,
@@ -234,7 +242,7 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
     actions: dict[str, QAction] = {}
     groups: dict[str, QActionGroup] = {}
 
-    def action_for(entry: Entry) -> QAction:
+    def action_for(entry: MenuEntry) -> QAction:
         action = actions[entry.name] = QAction(entry.text, window)
         action.setShortcut(QKeySequence(entry.shortcut))
         window.addAction(action)  # its keys then work while the menus are hidden
@@ -246,7 +254,7 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
             groups[entry.group].addAction(action)
         return action
 
-    def fill(menu: QMenu, items: list[Item] | Callable[[QMenu], object]) -> None:
+    def fill(menu: QMenu, items: list[MenuItem] | Callable[[QMenu], object]) -> None:
         if callable(items):
             filled_on_showing(menu, items)
             return
@@ -256,7 +264,7 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
             elif isinstance(item, Submenu):
                 fill(menu.addMenu(item.text), item.items)
             else:
-                menu.addAction(action_for(item) if isinstance(item, Entry) else item)
+                menu.addAction(action_for(item) if isinstance(item, MenuEntry) else item)
 
     for top in _menus(window, reporting):
         fill(window.menuBar().addMenu(top.text), top.items)

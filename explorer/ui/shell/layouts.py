@@ -22,7 +22,7 @@ _ACROSS = Qt.Orientation.Horizontal
 
 
 @dataclass(frozen=True)
-class Preset:
+class LayoutPreset:
     title: str
     content: str  # the kind of item that it is about
     columns: Mapping[tuple[str, ...], int]  # panels that are tabs of each other → their width
@@ -33,16 +33,16 @@ class Preset:
 
 
 PRESETS = {
-    "text": Preset(
+    "text": LayoutPreset(
         N_("Text"), CORPUS, {("library",): 19, ("corpus", "concordance"): 54, ("vocabulary",): 27}
     ),
-    "counts": Preset(N_("Counts"), CORPUS, {("library", "concordance"): 27, ("counts",): 73}),
-    "embeddings": Preset(
+    "counts": LayoutPreset(N_("Counts"), CORPUS, {("library", "concordance"): 27, ("counts",): 73}),
+    "embeddings": LayoutPreset(
         N_("Word vectors"),
         EMBEDDING,
         {("library", "training"): 20, ("map", "study", "inside"): 58, ("query", "concordance"): 22},
     ),
-    "sequences": Preset(
+    "sequences": LayoutPreset(
         N_("Networks"),
         NETWORK,
         {("library", "network_training"): 20, ("inspector", "experiments"): 58, ("step",): 22},
@@ -158,7 +158,7 @@ class Layouts(QObject):
             strip.setVisible(is_open)
         self._settle()
 
-    def _arrange(self, preset: Preset) -> None:
+    def _arrange(self, preset: LayoutPreset) -> None:
         window = self._window
         for panel in self._panels.values():
             panel.setFloating(False)

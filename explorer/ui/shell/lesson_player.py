@@ -58,7 +58,7 @@ class LessonPlayer(QObject):
         self._actions = deque(key for key in ACTIONS if key in step)
         if self._actions:
             # The last words that were asked about may be missing from this step's model.
-            self._workspace.selection.return_to({})
+            self._workspace.selection.set_state({})
         if "demo" in step:
             self._awaited = None
         if self._pointer:
@@ -147,18 +147,18 @@ class LessonPlayer(QObject):
         elif self._panel is window.counts and not window.presentation.is_on:
             window.layouts.add("library")  # in front of an earlier step's quotations
         if not isinstance(view, Panel):
-            self._panel.return_to({"tab": name})
+            self._panel.set_state({"tab": name})
         self._reset(view)
         if view is window.inspector.compare:  # with the step's other demos
             entries = (demo_entry(self._workspace.project, e) for e in self._played.get("demo", ()))
             others = [each.id for each in entries if each and each.content == NETWORK][:-1]
-            view.return_to(dict(zip(("second", "third"), others, strict=False)))
+            view.set_state(dict(zip(("second", "third"), others, strict=False)))
 
     def _reset(self, view: View) -> None:
         """Undo whatever the person has set that would change the step's picture."""
         window = self._main
         if view is window.map:
-            view.return_to({"automatic": True})
+            view.set_state({"automatic": True})
         elif view is not window.corpus:  # whose options are the text's own
             window.places.reset(view)
         for beside in (window.query, window.step):
@@ -221,7 +221,7 @@ class LessonPlayer(QObject):
         self._main.counts.invalidate()
 
     def _set(self, values: Mapping[str, Any]) -> None:
-        self.view.return_to(values)
+        self.view.set_state(values)
 
     def _words(self, texts: list[str]) -> None:
         """One for each of the view's boxes of words."""

@@ -53,8 +53,8 @@ class Places(QObject):
             "layout": self._layouts.current,
             "front": self._layouts.in_front,
             "items": workspace.ids_in_view,
-            "selection": workspace.selection.question(),
-            "inspection": workspace.inspection.question(),
+            "selection": workspace.selection.get_state(),
+            "inspection": workspace.inspection.get_state(),
             "views": self._questions(names),
         }
         return json.loads(json.dumps(place))
@@ -74,10 +74,10 @@ class Places(QObject):
 
     def forget_questions(self) -> None:
         """Empty all that was typed or chosen, which the next place would otherwise quote."""
-        self._workspace.selection.return_to({})
+        self._workspace.selection.set_state({})
         self._workspace.inspection.forget_text()
         for name, question in self._untouched.items():
-            self._views[name].return_to(question)
+            self._views[name].set_state(question)
 
     def save_view(self) -> None:
         workspace = self._workspace
@@ -139,7 +139,7 @@ class Places(QObject):
         self._head_for(place)
 
     def _questions(self, names: list[str]) -> dict[str, Any]:
-        return {name: question for name in names if (question := self._views[name].question())}
+        return {name: question for name in names if (question := self._views[name].get_state())}
 
     def _head_for(self, place: Place) -> None:
         if place.get("layout") in PRESETS:
@@ -159,8 +159,8 @@ class Places(QObject):
             self._coming = None
             for name in ("selection", "inspection"):
                 with suppress(KeyError):
-                    getattr(workspace, name).return_to(place[name])
+                    getattr(workspace, name).set_state(place[name])
             questions = place.get("views", {})
             for name, view in self._views.items():
                 if name in questions:
-                    view.return_to(questions[name])
+                    view.set_state(questions[name])

@@ -17,7 +17,7 @@ from explorer.model.lessons.answers import answer_rows
 from explorer.model.project.places import VIEWS
 from explorer.model.text.corpus import Corpus
 from explorer.model.write_up import methods_paragraph
-from explorer.ui.files.report import Numbers, Picture, Section, Typeset, report_of
+from explorer.ui.files.report import Numbers, Picture, ReportSection, Typeset, report_of
 from explorer.ui.shell.lesson_player import LessonPlayer
 from explorer.ui.shell.lesson_scene import from_the_top, pointed_at
 from explorer.ui.shell.workbench import Workbench
@@ -32,7 +32,7 @@ from explorer.ui.widgets.text.quotations import Quotations
 
 _LEFT_OUT = ("library", "lessons", "training", "network_training")
 
-_Visit = Iterator[Section | None]  # it sets the window up, waits, and then gives its section
+_Visit = Iterator[ReportSection | None]  # it sets the window up, waits, and then gives its section
 
 
 class Reporting(QObject):
@@ -79,9 +79,11 @@ class Reporting(QObject):
                 window.places.go_to(place)
             yield None
             if problem:
-                yield Section(name, note, [problem], [])
+                yield ReportSection(name, note, [problem], [])
             else:
-                yield Section(name, note, self._parts(), self._methods(place.get("items", [])))
+                yield ReportSection(
+                    name, note, self._parts(), self._methods(place.get("items", []))
+                )
 
         back = partial(window.places.go_to, before)
         self._start(window.projects.name, list(map(visit, views)), path, back)
@@ -108,7 +110,9 @@ class Reporting(QObject):
             if is_aside and not self._is_stepping:
                 target = pointed_at(self._main, view, own["point"])
                 worked += filter(None, [target and self._part(target)])
-            yield Section(_("Step {number}").format(number=at + 1), note, [*parts, *worked], [])
+            yield ReportSection(
+                _("Step {number}").format(number=at + 1), note, [*parts, *worked], []
+            )
 
         before = self._main.places.now()
         back = partial(panel.go, step) if step >= 0 else partial(self._main.places.go_to, before)
@@ -129,7 +133,7 @@ class Reporting(QObject):
         dialog.setWindowTitle("Wordscope")
         dialog.canceled.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         dialog.show()
-        sections: list[Section] = []
+        sections: list[ReportSection] = []
         for visit in visits:
             if dialog.wasCanceled():
                 break

@@ -72,14 +72,14 @@ class InView(QObject):
         return self.item(NETWORK)
 
     @property
-    def published(self) -> Network | None:
+    def pretrained(self) -> Network | None:
         """The network in view, if it is a published one."""
-        return self.network if self.network and self.network.folder else None
+        return self.network if self.network and self.network.is_pretrained else None
 
     @property
     def reader(self) -> Network | None:
         """The network in view, if it can give a word a vector in its sentence."""
-        return self.network if self.network and self.network.writes else self.published
+        return self.network if self.network and self.network.is_causal_lm else self.pretrained
 
     @property
     def experiment(self) -> Experiment | None:

@@ -11,9 +11,9 @@ from explorer.model.base.language import _
 from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import example_text, trace
-from explorer.model.networks.network import FILLER, Network
+from explorer.model.networks.network import MASKED_LM, Network
 from explorer.model.networks.pretrained.pieces import BLANKS
-from explorer.model.networks.trace import Change, Place, Trace, Track, read_input
+from explorer.model.networks.trace import Change, Trace, TracePosition, Track, read_input
 from explorer.ui.state.jobs import Lane
 
 _Traced = tuple[str, str, Trace, Trace]  # the text, a caution, its trace, and that with the changes
@@ -52,8 +52,8 @@ class Inspection(QObject):
         return self.trace.tracks[self.stack]
 
     @property
-    def at(self) -> Place:
-        return Place(self.stack, self.layer, self.step, self.unit, self.head, self.key)
+    def at(self) -> TracePosition:
+        return TracePosition(self.stack, self.layer, self.step, self.unit, self.head, self.key)
 
     @property
     def place(self) -> str:
@@ -81,11 +81,11 @@ class Inspection(QObject):
                 text, lambda network: text if _can_read(network, text) else example_text(network, 0)
             )
 
-    def question(self) -> Mapping[str, Any]:
+    def get_state(self) -> Mapping[str, Any]:
         place = {name: getattr(self, name) for name in _PLACE}
         return self._returning or {"text": self._newest_text, "changes": self.changes, **place}
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         if text := question.get("text"):
             self._ask(text, lambda _network: text, question)
 
@@ -200,14 +200,16 @@ class Inspection(QObject):
         if before is not self.original:
             network = self.trace.network
             self.stack = self.trace.output_stack
-            starts_at_the_answer = network.labels or (network.window and self.trace.memory is None)
+            starts_at_the_answer = network.is_classifier or (
+                network.is_transformer and self.trace.memory is None
+            )
             self.step = self.trace.focus if starts_at_the_answer else 0
             self.key = None
         if self._is_fresh or before is None or before.network is not self.trace.network:
             self._is_fresh = False
             self.layer = self.head = 0
             self.stage = None
-            self.unit = 0 if self.trace.network.window else self.track.liveliest_unit
+            self.unit = 0 if self.trace.network.is_transformer else self.track.liveliest_unit
         with QSignalBlocker(self):
             self.go(**{name: self._returning[name] for name in _PLACE if name in self._returning})
         self._returning = {}
@@ -226,9 +228,9 @@ class Inspection(QObject):
 def _can_read(network: Network, text: str) -> bool:
     try:
         ids = read_input(network, text)[1]
-        has_its_blank = bool(BLANKS.search(text)) == (network.kind == FILLER)
+        has_its_blank = bool(BLANKS.search(text)) == (network.kind == MASKED_LM)
         is_in_bytes = len(ids) > len(text) + 2
-        is_prose = not network.folder or 3 * sum(map(str.isalpha, text)) > len(text)
+        is_prose = not network.is_pretrained or 3 * sum(map(str.isalpha, text)) > len(text)
         is_known = (ids != network.source.unknown).mean() > 0.8
         return has_its_blank and not is_in_bytes and is_prose and is_known
     except WordscopeError:

@@ -43,7 +43,7 @@ class Job:
     started: float = field(default=0, init=False)  # by `time.monotonic`
 
 
-class _Worker(QThread):
+class _JobThread(QThread):
     reported = Signal(object, object)  # progress, seconds left
 
     def __init__(self, job: Job, niceness: int, parent: QObject) -> None:
@@ -123,7 +123,7 @@ class JobQueue(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._waiting: deque[Job] = deque()
-        self._worker: _Worker | None = None
+        self._worker: _JobThread | None = None
         self._is_shut = False
 
     @property
@@ -188,7 +188,7 @@ class JobQueue(QObject):
 
     def _start_next(self) -> None:
         if self._worker is None and self._waiting:
-            self._worker = _Worker(self._waiting.popleft(), self._niceness, self)
+            self._worker = _JobThread(self._waiting.popleft(), self._niceness, self)
             self._worker.reported.connect(self._report)
             self._worker.finished.connect(self._end)
             self._worker.start(QThread.Priority.LowPriority)
@@ -220,7 +220,7 @@ class JobQueue(QObject):
         if fault := worker.fault:
             sys.excepthook(type(fault), fault, fault.__traceback__)
 
-    def _deliver(self, worker: _Worker) -> None:
+    def _deliver(self, worker: _JobThread) -> None:
         worker.end()
 
 
@@ -306,7 +306,7 @@ class Lane(JobQueue):
     def _become_slow(self) -> None:
         slow_lanes.add(self)
 
-    def _deliver(self, worker: _Worker) -> None:
+    def _deliver(self, worker: _JobThread) -> None:
         if not worker.is_cancelled:
             self._close_question()
             worker.end()

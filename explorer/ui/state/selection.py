@@ -72,10 +72,10 @@ class Selection(QObject):
         self.rule = rule
         self._answer()
 
-    def question(self) -> dict[str, Any]:
+    def get_state(self) -> dict[str, Any]:
         return {"query": self.terms, "group": self.group}
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         self.pick_terms([Term(*each) for each in question.get("query", [])])
         self.pick_group(question.get("group", []))
 

@@ -92,10 +92,10 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
 
         self.workspace.changed[content].connect(check)
 
-    def question(self) -> dict[str, Any]:
+    def get_state(self) -> dict[str, Any]:
         return {name: value_of(control) for name, control in self._kept.items()} | self._awaited
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         self._awaited = {}
         for name, control in self._kept.items():
             if name in question:
@@ -111,7 +111,7 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         for name, control in self._kept.items():
             if isinstance(control, QComboBox) and initial[name] is None and name not in keeping:
                 control.setCurrentIndex(min(0, control.count() - 1))
-        self.return_to({name: value for name, value in initial.items() if value is not None})
+        self.set_state({name: value for name, value in initial.items() if value is not None})
 
     def _has_its_options(self) -> bool:
         """Return whether its panel has done all the work that could change what is on offer."""

@@ -170,7 +170,7 @@ class Workspace(InView):
 
     def embed(self) -> None:
         """Vectors for the corpus in view, from the published model in view."""
-        network, corpus = self.published, self.corpus
+        network, corpus = self.pretrained, self.corpus
         entry, its_entry = self.entry(NETWORK), self.entry(CORPUS)
         if network and corpus and entry and its_entry:
             self.bring(partial(embed, network, corpus), f"{entry.name} · {its_entry.name}")

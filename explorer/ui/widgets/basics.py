@@ -29,7 +29,7 @@ from explorer.model.base.language import _
 L = TypeVar("L", bound=QBoxLayout)
 
 STRETCH = None
-Item = QWidget | QLayout | None
+LayoutItem = QWidget | QLayout | None
 
 
 class Caption(QLabel):
@@ -156,7 +156,7 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
-def _filled(layout: L, items: Iterable[Item], grow: Item) -> L:
+def _filled(layout: L, items: Iterable[LayoutItem], grow: LayoutItem) -> L:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(6)
     for item in items:
@@ -169,11 +169,11 @@ def _filled(layout: L, items: Iterable[Item], grow: Item) -> L:
     return layout
 
 
-def row(*items: Item, grow: Item = None) -> QHBoxLayout:
+def row(*items: LayoutItem, grow: LayoutItem = None) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items, grow)
 
 
-def column(*items: Item, grow: Item = None) -> QVBoxLayout:
+def column(*items: LayoutItem, grow: LayoutItem = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, grow)
 
 
@@ -220,7 +220,7 @@ class ElidedLabel(QLabel):
 class Offstage(QWidget):
     """Controls that presentation mode hides."""
 
-    def __init__(self, *items: Item) -> None:
+    def __init__(self, *items: LayoutItem) -> None:
         super().__init__()
         self.setLayout(column(*items))
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.widgets.legend import Entry
+from explorer.ui.widgets.legend import LegendEntry
 
 Rows = Iterable[Sequence[object]]
 SMALLEST_ZOOM = 0.7  # on the screen, a figure's text may shrink to this share of the window's
@@ -26,7 +26,7 @@ class Drawing(ABC):
     def rows(self) -> Rows:
         """Its numbers: the titles, and then the values unrounded."""
 
-    def legend(self) -> Sequence[Entry]:
+    def legend(self) -> Sequence[LegendEntry]:
         return ()
 
     def height_for(self, font: QFont, width: float) -> float:

@@ -28,10 +28,10 @@ class Ramp(NamedTuple):
     high: str
 
 
-Entry = Key | Ramp
+LegendEntry = Key | Ramp
 
 
-def legend_boxes(entries: Sequence[Entry], font: QFont, width: float) -> list[QRectF]:
+def legend_boxes(entries: Sequence[LegendEntry], font: QFont, width: float) -> list[QRectF]:
     """They follow each other like words, on as many lines as they need."""
     metrics = QFontMetricsF(font)
     line = metrics.height()
@@ -49,13 +49,15 @@ def legend_boxes(entries: Sequence[Entry], font: QFont, width: float) -> list[QR
     return boxes
 
 
-def legend_height(entries: Sequence[Entry], font: QFont, width: float) -> int:
+def legend_height(entries: Sequence[LegendEntry], font: QFont, width: float) -> int:
     return round(
         max((box.bottom() + _GAP for box in legend_boxes(entries, font, width)), default=0)
     )
 
 
-def draw_legend(painter: QPainter, entries: Sequence[Entry], top: float, width: float) -> None:
+def draw_legend(
+    painter: QPainter, entries: Sequence[LegendEntry], top: float, width: float
+) -> None:
     metrics = QFontMetricsF(painter.font())
     painter.save()
     painter.translate(0, top + _GAP / 2)
@@ -78,9 +80,9 @@ class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.entries: Sequence[Entry] = ()
+        self.entries: Sequence[LegendEntry] = ()
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[LegendEntry]) -> None:
         self.entries = entries
         self.setAccessibleName(", ".join(each.name for each in entries))
         self.updateGeometry()
@@ -97,7 +99,7 @@ class Legend(QWidget):
             draw_legend(painter, self.entries, 0, 1e6)
 
 
-def _mark_width(entry: Entry, metrics: QFontMetricsF) -> float:
+def _mark_width(entry: LegendEntry, metrics: QFontMetricsF) -> float:
     line = metrics.height()
     if isinstance(entry, Ramp):
         return sum(map(metrics.horizontalAdvance, (entry.low, entry.high))) + 3 * line + 4 * _GAP

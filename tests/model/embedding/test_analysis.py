@@ -21,6 +21,7 @@ from explorer.model.maps.projection import MapSettings, Scope, word_map
 from explorer.model.maps.raster import NOTHING, rasterise
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.search.browsing import words_matching
+from explorer.model.text.values.typed_column import type_column
 from tests.corpora import TOPICS, corpus_of, documents_of, naive_counts
 
 RANDOM = np.random.default_rng(0)
@@ -83,12 +84,16 @@ def test_colours():
     clusters = colouring.by_cluster(BLOBS, ROWS, 8, 1)
     assert len(set(zip(clusters.levels, ROWS % 8, strict=True))) == 8
     assert all(int(word[1:]) % 8 == 3 for word in clusters.names[clusters.levels[3]].split()[1:])
-    numbers = colouring.by_column([*map(str, range(11)), ""], np.arange(12))
+
+    def by_column(cells):
+        return colouring.by_column(type_column("c", cells).groups(cells), np.arange(len(cells)))
+
+    numbers = by_column([*map(str, range(11)), ""])
     assert (numbers.levels[[0, 5, 10, 11]].tolist(), numbers.names) == (
         [0, 127, 254, 255],
         ["0", "10"],
     )
-    assert colouring.by_column(list("abb"), np.arange(3)).names == ["b", "a"]
+    assert by_column(list("abb")).names == ["b", "a"]
 
 
 def test_the_raster_holds_the_first_point_of_each_pixel():
@@ -164,7 +169,9 @@ def test_alignment_undoes_a_rotation_and_frequency_is_accounted_for():
     a, b = Vectors(lexicon, first), Vectors(lexicon, second @ turn)
     found = run(compare([b, a]))
     x, y = (each.unit(slice(None)) - each.unit(slice(None)).mean(axis=0) for each in (a, b))
-    np.testing.assert_allclose(found.onto_last[0].turn, orthogonal_procrustes(y, x)[0], atol=1e-4)
+    np.testing.assert_allclose(
+        found.onto_last[0].rotation, orthogonal_procrustes(y, x)[0], atol=1e-4
+    )
     assert found.words[0] == "w7" and int(found.words[found.distances.argmax()][1:]) > 1000
     with pytest.raises(WordscopeError, match="in common"):
         run(compare([a, Vectors(["猫"], [[1]])]))

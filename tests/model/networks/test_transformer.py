@@ -14,7 +14,7 @@ from explorer.model.networks.architectures.transformer.architecture import Trans
 from explorer.model.networks.architectures.transformer.blocks import sinusoids
 from explorer.model.networks.forward import continuation
 from explorer.model.networks.inference import gradient_reach, write_on
-from explorer.model.networks.trace import Change, Place
+from explorer.model.networks.trace import Change, TracePosition
 from tests.networks import small_trainer, with_its_module
 
 SHAPE = {"architecture": "transformer", "heads": 3, "layers": 2, "rate": 0.02}
@@ -48,7 +48,7 @@ def test_the_written_out_blocks_equal_the_fused_ones_on_a_padded_batch(kind):
         fed = enumerate(dataset.targets[row]) if dataset.decodes else ()
         forced = tuple(Change("decoder", at, "token", each) for at, each in fed)
         trace = Transformer().trace(network, list(map(str, ids)), ids, forced)
-        ours.append(trace.logits_of(trace.readout)[-1 if network.labels else 0 :])
+        ours.append(trace.logits_of(trace.readout)[-1 if network.is_classifier else 0 :])
     ours = np.concatenate(ours)
     np.testing.assert_allclose(ours, fused[: len(ours)], atol=2e-4)
 
@@ -70,7 +70,9 @@ def test_each_line_of_numbers_gives_its_value(kind):
     trace = traced(kind)
     for stack in trace.stacks:
         for head in range(len(trace.heads(stack))):
-            for line in trace.lines(Place(stack, 0, 0 if stack == "decoder" else 2, 5, head)):
+            for line in trace.lines(
+                TracePosition(stack, 0, 0 if stack == "decoder" else 2, 5, head)
+            ):
                 code = (
                     line.numbers.replace("−", "-")
                     .replace("×", "*")
@@ -127,7 +129,7 @@ def test_writing_token_by_token_agrees_with_reading_it_all_and_goes_on_past_the_
     written = list(islice(continuation(Transformer().runner(network), ids, 0, 1), 5))
     whole = Transformer().trace(network, [""] * 7, np.append(ids, written), ())
     assert whole.outputs[1:-1].tolist() == written
-    assert len(ws.run(write_on(network, "cat", 200, 1, 1)).split()) > 2 * network.window
+    assert len(ws.run(write_on(network, "cat", 200, 1, 1)).split()) > 2 * network.max_positions
 
 
 def test_it_recalls_across_fifty_tokens():

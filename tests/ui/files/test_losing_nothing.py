@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from explorer.model import run
-from explorer.model.lessons.answers import Answer
+from explorer.model.lessons.answers import StudentAnswer
 from explorer.model.project import requests
 from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files import mapping
@@ -212,15 +212,15 @@ def test_saved_views_and_word_lists_are_not_taken_for_damage(trained, open_windo
 
 def test_two_windows_keep_each_others_lesson_answers(open_window):
     first, second = (open_window().lessons.progress for _window in range(2))
-    first.answer("a.toml", 1, Answer("mine", "right"))
-    second.answer("b.toml", 2, Answer("other", "right"))
-    second.answer("a.toml", 1, Answer("a second try", "right"))
+    first.answer("a.toml", 1, StudentAnswer("mine", "right"))
+    second.answer("b.toml", 2, StudentAnswer("other", "right"))
+    second.answer("a.toml", 1, StudentAnswer("a second try", "right"))
     first.finish("a.toml")
     second.reach("b.toml", 3)
     kept = open_window().lessons.progress
     assert kept.answers == {
-        "a.toml": {1: Answer("mine", "right")},
-        "b.toml": {2: Answer("other", "right")},
+        "a.toml": {1: StudentAnswer("mine", "right")},
+        "b.toml": {2: StudentAnswer("other", "right")},
     }
     assert kept.finished == {"a.toml"}
 

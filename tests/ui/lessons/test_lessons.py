@@ -9,7 +9,7 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QComboBox
 
 from explorer.model.base.progress import Progress
-from explorer.model.lessons.answers import Answer
+from explorer.model.lessons.answers import StudentAnswer
 from explorer.model.lessons.lesson import lesson_folder
 from explorer.model.project.views import VIEW_SETTINGS
 from explorer.ui.state.jobs import Job
@@ -88,7 +88,7 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
             check(f"{at}?", step["ask"])
             found = panel._answer.found
             choices = step["ask"].get("choices", [])
-            assert found and sum(Answer(e, found).is_right for e in choices) == bool(choices)
+            assert found and sum(StudentAnswer(e, found).is_right for e in choices) == bool(choices)
     assert not false
     assert len(CLAIMS) == len(panel.lessons)
 
@@ -174,7 +174,7 @@ def test_each_view_has_the_settings_that_are_declared_for_it(window):
         names = [f"{kind}-update" for kind in ("skipgram", "cbow", "glove")]
         own = [views[each] for each in (names if name == "update" else [name])]
         kept = {key: control for view in own for key, control in view._kept.items()}
-        states = {key for view in own for key in view.question()}
+        states = {key for view in own for key in view.get_state()}
         assert states <= declared.keys(), name
         assert name == "map" or declared.keys() - states <= {"periods"}, name
         for key, control in kept.items():
@@ -235,4 +235,4 @@ def test_a_faulty_lesson_names_the_key(window, tmp_path, right, wrong, named):
     ],
 )
 def test_answers_are_compared_as_people_type_them(given, found, is_right):
-    assert Answer(given, found).is_right == is_right
+    assert StudentAnswer(given, found).is_right == is_right

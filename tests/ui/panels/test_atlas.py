@@ -182,7 +182,7 @@ def test_three_dimensions_turn_by_dragging_and_are_saved(trained, method):
     turned = x * np.cos(0.8) + z * np.sin(0.8)
     np.testing.assert_allclose(across(), turned, atol=1e-6)
     save_view(trained, "space")
-    panel.return_to({})
+    panel.set_state({})
     settle(trained)
     click_in_library(trained, "view:space")
     np.testing.assert_allclose(across(), turned, atol=1e-6)

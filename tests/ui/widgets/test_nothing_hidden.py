@@ -14,7 +14,7 @@ from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Axis, Scene
+from explorer.ui.widgets.charts.scene import MapAxis, Scene
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines
 from explorer.ui.widgets.diagrams.beam_tree import BeamTree
 from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram
@@ -116,7 +116,7 @@ def test_every_point_of_a_few_is_labelled_and_uncovered(qtbot, count, seed):
     positions[1] = positions[0]
     names = words(count)
     groups = Colouring(np.arange(count, dtype=np.uint8) % 8, words(8, "a long name of group "))
-    axes = (Axis("x", ("man", "woman")), Axis("component 2"))
+    axes = (MapAxis("x", ("man", "woman")), MapAxis("component 2"))
     scene = Scene(positions, np.arange(count), names.__getitem__, colouring=groups, axes=axes)
     cloud = shown(qtbot, PointCloud("c"), 760, 540)
     cloud.show_scene(scene, refit=True)

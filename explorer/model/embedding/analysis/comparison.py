@@ -27,12 +27,13 @@ _TRIALS = 20  # of planting changes
 _PLANTED_SHARE = 0.02  # of the words in a trial; more would spoil the alignment
 
 
-class _Pair(NamedTuple):
+class _AlignedPair(NamedTuple):
     words: list[str]  # that both have, most frequent first
     support: np.ndarray  # (words,) the harmonic mean of their two counts
     distances: np.ndarray  # (words,) 1 − the cosine of a word's two vectors, once aligned
     means: tuple[np.ndarray, np.ndarray]
-    turn: np.ndarray  # (dim, dim) takes the second model's centred unit vectors onto the first's
+    # (dim, dim) takes the second model's centred unit vectors onto the first's
+    rotation: np.ndarray
 
 
 class Course(NamedTuple):
@@ -49,24 +50,24 @@ class Comparison:
 
     models: Sequence[Vectors]
     controls: Sequence[Vectors]  # of the same text, dealt at random
-    onto_last: Sequence[_Pair]  # for each model but the last
+    onto_last: Sequence[_AlignedPair]  # for each model but the last
     words: list[str]  # the most changed first
     distances: np.ndarray  # (words,)
-    surprises: np.ndarray  # (words,) z: how far that is above what is usual at its frequency
+    z_scores: np.ndarray  # (words,) z: how far that is above what is usual at its frequency
     threshold: float | None  # of z, above which a change is beyond chance; None for no test
     power: float | None  # the share of words in which the test would find a complete change
 
     @property
     def beyond_chance(self) -> np.ndarray:
         """(words,) bool."""
-        return self.surprises > (np.inf if self.threshold is None else self.threshold)
+        return self.z_scores > (np.inf if self.threshold is None else self.threshold)
 
     def aligned(self, side: int, words: list[str]) -> np.ndarray:
         """In the last model's space."""
         pair = self.onto_last[min(side, len(self.onto_last) - 1)]
-        unit = _padded(self.models[side], words, len(pair.turn))
+        unit = _padded(self.models[side], words, len(pair.rotation))
         is_last = side == len(self.onto_last)
-        return unit - pair.means[0] if is_last else (unit - pair.means[1]) @ pair.turn
+        return unit - pair.means[0] if is_last else (unit - pair.means[1]) @ pair.rotation
 
     def positions(self, words: Sequence[list[str]]) -> np.ndarray:
         """On one map: some words of each model."""
@@ -88,32 +89,32 @@ class Comparison:
 
 
 def compare(
-    models: Sequence[Vectors], dealings: Sequence[Sequence[Vectors]] = ()
+    models: Sequence[Vectors], permutations: Sequence[Sequence[Vectors]] = ()
 ) -> Work[Comparison]:
-    """Each of the `dealings` has as many models, of the same documents dealt at random."""
-    real, *controls = rounds = [list[_Pair]() for _each in (models, *dealings)]
-    for pairs, dealt in zip(rounds, (models, *dealings), strict=True):
+    """Each of the `permutations` has as many models, of the same documents dealt at random."""
+    real, *controls = rounds = [list[_AlignedPair]() for _each in (models, *permutations)]
+    for pairs, dealt in zip(rounds, (models, *permutations), strict=True):
         for earlier, later in combinations(dealt, 2):
             yield Progress(_("Aligning"))
             pairs.append(_pair(later, earlier))
     usual = (
-        _Usual([e for pairs in controls for e in pairs], _LEAST_SPREAD)
+        _NullDistribution([e for pairs in controls for e in pairs], _LEAST_SPREAD)
         if controls
-        else _Usual(real)
+        else _NullDistribution(real)
     )
     changes = usual.largest_changes(real)
     words = sorted(changes, key=lambda w: (bool(controls) or has_content(w), changes[w]))[::-1]
-    surprises, distances = np.array([changes[word] for word in words]).T
+    z_scores, distances = np.array([changes[word] for word in words]).T
     by_chance = [[z for z, _far in usual.largest_changes(each).values()] for each in controls]
     tests = sum(len(pair.words) for pair in real)
     threshold = power = None
     if controls:
-        threshold = _threshold(surprises, by_chance, tests)
+        threshold = _threshold(z_scores, by_chance, tests)
         power = yield from _power(models, real, usual, threshold)
     ends = [later == len(models) - 1 for _earlier, later in combinations(range(len(models)), 2)]
-    others = [model for dealt in dealings for model in dealt]
+    others = [model for dealt in permutations for model in dealt]
     return Comparison(
-        models, others, list(compress(real, ends)), words, distances, surprises, threshold, power
+        models, others, list(compress(real, ends)), words, distances, z_scores, threshold, power
     )
 
 
@@ -129,7 +130,10 @@ def _threshold(falling: np.ndarray, by_chance: list[list[float]], tests: int) ->
 
 
 def _power(
-    models: Sequence[Vectors], pairs: Sequence[_Pair], usual: "_Usual", threshold: float
+    models: Sequence[Vectors],
+    pairs: Sequence[_AlignedPair],
+    usual: "_NullDistribution",
+    threshold: float,
 ) -> Work[float]:
     """Return the share of planted changes that pass the threshold.
 
@@ -140,7 +144,7 @@ def _power(
     found = []
     for at, ((earlier, later), pair) in enumerate(trials):
         yield Progress(_("Aligning"), at / _TRIALS)
-        x, y = (_padded(each, pair.words, len(pair.turn)) for each in (later, earlier))
+        x, y = (_padded(each, pair.words, len(pair.rotation)) for each in (later, earlier))
         planted = random.choice(len(y), max(int(_PLANTED_SHARE * len(y)), 2), replace=False)
         y[planted] = y[np.roll(planted, 1)]
         distances, _turn = _procrustes(x - pair.means[0], y - pair.means[1])
@@ -148,7 +152,7 @@ def _power(
     return float(np.mean(found))
 
 
-def _pair(a: Vectors, b: Vectors) -> _Pair:
+def _pair(a: Vectors, b: Vectors) -> _AlignedPair:
     shared = [word for word in a.words if word in b.lexicon.rows]
     if len(shared) < _FEWEST_SHARED:
         raise WordscopeError(_("These two models have hardly any words in common. Choose others."))
@@ -161,9 +165,9 @@ def _pair(a: Vectors, b: Vectors) -> _Pair:
     words = [shared[at] for at in chosen.tolist()]
     x, y = (_padded(each, words, max(a.dim, b.dim)) for each in (a, b))
     means = (x.mean(axis=0), y.mean(axis=0))
-    distances, turn = _procrustes(x - means[0], y - means[1])
+    distances, rotation = _procrustes(x - means[0], y - means[1])
     support = 2 / (1 / counts[:, chosen].clip(1)).sum(axis=0)
-    return _Pair(words, support, distances, means, turn)
+    return _AlignedPair(words, support, distances, means, rotation)
 
 
 def _procrustes(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -175,10 +179,10 @@ def _procrustes(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return 1 - (x * y).sum(axis=1) / np.maximum(lengths, 1e-12), rotation
 
 
-class _Usual:
+class _NullDistribution:
     """The mean and the standard deviation of the distance, among words of like frequency."""
 
-    def __init__(self, pairs: Sequence[_Pair], least_spread: float = 1e-6) -> None:
+    def __init__(self, pairs: Sequence[_AlignedPair], least_spread: float = 1e-6) -> None:
         support = np.log(np.concatenate([each.support for each in pairs]))
         far = np.concatenate([each.distances for each in pairs])
         count = min(max(len(far) // _PEERS, min(len(far) // 50, 8), 1), 40)
@@ -192,7 +196,7 @@ class _Usual:
         mean, spread = (np.interp(at, self._support, e) for e in (self._means, self._spreads))
         return (distances - mean) / spread
 
-    def largest_changes(self, pairs: Sequence[_Pair]) -> dict[str, tuple[float, float]]:
+    def largest_changes(self, pairs: Sequence[_AlignedPair]) -> dict[str, tuple[float, float]]:
         """For each word, its highest z and the distance that has it."""
         largest: dict[str, tuple[float, float]] = {}
         for pair in pairs:

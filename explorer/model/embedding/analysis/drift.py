@@ -33,7 +33,7 @@ from explorer.model.training.record import divergence_notice
 
 MOST_PERIODS = 12
 _METHODS: tuple[type[VectorTrainer[Any]], ...] = (SkipGram, CBOW, GloVe, PPMI)
-DEALINGS = 3
+N_PERMUTATIONS = 3
 _FEWEST_DOCUMENTS = 3  # in a period
 _MOST_ALIKE = 0.35  # the mean cosine; it is near 0.1 after the usual epochs
 # A vocabulary of a few hundred words stays near 0.45 however long it is trained.
@@ -102,11 +102,11 @@ def train_periods(
     documents = np.flatnonzero(periods >= 0)
     settings = yield from uninterruptible(partial(settled, settings, corpus, conditions), stage)
     random = np.random.default_rng(settings.seed)
-    dealings = [
+    permutations = [
         periods[documents],
-        *(random.permutation(periods[documents]) for _n in range(DEALINGS)),
+        *(random.permutation(periods[documents]) for _n in range(N_PERMUTATIONS)),
     ]
-    samples = [documents[dealt == at] for dealt in dealings for at in range(len(conditions))]
+    samples = [documents[dealt == at] for dealt in permutations for at in range(len(conditions))]
     arrays = {}
     for at, chosen in enumerate(samples):
         taking = partial(corpus.of_documents, corpus.document_tokens, chosen)
@@ -132,9 +132,9 @@ def compare_periods(
         return Vectors(Lexicon(words, np.array(arrays[f"{at}.counts"])), arrays[f"{at}.unit"])
 
     models = list(map(model, range(len(arrays) // 3)))
-    count = len(models) // (1 + DEALINGS)
-    real, *dealings = (models[at : at + count] for at in range(0, len(models), count))
-    found = yield from compare(real, dealings)
+    count = len(models) // (1 + N_PERMUTATIONS)
+    real, *permutations = (models[at : at + count] for at in range(0, len(models), count))
+    found = yield from compare(real, permutations)
     periods = yield from uninterruptible(partial(_sizes, corpus, conditions), _("Aligning"))
     if caution := _undertraining(models):
         found = replace(found, threshold=None, power=None)
@@ -194,17 +194,17 @@ def _periods_of(corpus: Corpus, conditions: Sequence[str]) -> np.ndarray:
     return periods
 
 
-class Change(NamedTuple):
+class WordChange(NamedTuple):
     word: str
     change: float  # z, against the control
     distance: float  # 1 − cosine
     beyond_chance: bool
 
 
-class Changes(list[Change]):
+class WordChanges(list[WordChange]):
     """The words, the most changed first, with what must be said of them."""
 
-    def __init__(self, rows: Iterable[Change], found: Drift) -> None:
+    def __init__(self, rows: Iterable[WordChange], found: Drift) -> None:
         super().__init__(rows)
         self.periods = found.periods
         self.left_out = found.left_out
@@ -221,15 +221,17 @@ def find_drift(corpus: Corpus, by: str, periods: int, settings: VectorSettings) 
     return (yield from compare_periods(corpus, conditions, arrays))
 
 
-def changes_in(found: Drift) -> Changes:
+def changes_in(found: Drift) -> WordChanges:
     comparison = found.comparison
-    columns = (comparison.surprises, comparison.distances, comparison.beyond_chance)
-    return Changes(map(Change, comparison.words, *(each.tolist() for each in columns)), found)
+    columns = (comparison.z_scores, comparison.distances, comparison.beyond_chance)
+    return WordChanges(
+        map(WordChange, comparison.words, *(each.tolist() for each in columns)), found
+    )
 
 
 def drift(
     corpus: Corpus, by: str, periods: int = 2, settings: VectorSettings | None = None
-) -> Work[Changes]:
+) -> Work[WordChanges]:
     """Return each word's change along a column, and log any caution.
 
     The kind of `settings` chooses the method: skip-gram by default, or CBOW, GloVe or PPMI.

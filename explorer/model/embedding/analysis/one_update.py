@@ -12,11 +12,11 @@ from explorer.model.embedding.methods.glove import objective as glove
 from explorer.model.embedding.methods.word2vec import objective as word2vec
 from explorer.model.embedding.methods.word2vec.sampling import noise_probabilities
 
-Place = tuple[str, int]  # the name of a weight, and a word's row in it
+WeightRow = tuple[str, int]  # the name of a weight, and a word's row in it
 
 
 class Move(NamedTuple):
-    place: Place
+    place: WeightRow
     before: np.ndarray
     after: np.ndarray
 
@@ -41,12 +41,12 @@ class ModelCopy:
             if model.subwords:  # the shared pieces start at zero
                 more = ((0, len(model.weights["pieces"]) - words), (0, 0))
                 self._weights = {**self._weights, "pieces": np.pad(self._weights["centre"], more)}
-        self._changed: dict[Place, np.ndarray] = {}
+        self._changed: dict[WeightRow, np.ndarray] = {}
 
-    def __getitem__(self, place: Place) -> np.ndarray:
+    def __getitem__(self, place: WeightRow) -> np.ndarray:
         return self._changed.get(place, self._weights[place[0]][place[1]].astype(np.float64))
 
-    def parts_of(self, word: int) -> list[Place]:
+    def parts_of(self, word: int) -> list[WeightRow]:
         """Those whose mean is its v."""
         if (subwords := self.model.subwords) is None:
             return [("centre", word)]
@@ -89,7 +89,7 @@ def word2vec_update(
     targets = [context, *noise]
     words = list(map(copy.parts_of, centres))
 
-    def mean(vector_at: Callable[[Place], np.ndarray]) -> np.ndarray:
+    def mean(vector_at: Callable[[WeightRow], np.ndarray]) -> np.ndarray:
         return np.mean([np.mean(list(map(vector_at, parts)), axis=0) for parts in words], axis=0)
 
     v = mean(copy.__getitem__)
@@ -142,14 +142,14 @@ def glove_update(copy: ModelCopy, i: int, j: int, x: float, rate: float) -> GloV
     """A plain gradient step. Training also clips it, and divides it by AdaGrad's √G."""
     x_max = copy.settings["x_max"]
 
-    def fit(pair: glove.Pair) -> Fit:
+    def fit(pair: glove.PairTerms) -> Fit:
         terms = map(float, (pair.w_i @ pair.w_j, pair.b_i, pair.b_j))
         return Fit._make([*terms, glove.error(pair, x), glove.loss(pair, x, x_max)])
 
     places = [("centre", i), ("context", j), ("centre_bias", i), ("context_bias", j)]
-    old = glove.Pair._make(copy[place] for place in places)
+    old = glove.PairTerms._make(copy[place] for place in places)
     gradients = glove.gradients(old, x, x_max)
-    new = glove.Pair._make(w - rate * g for w, g in zip(old, gradients, strict=True))
+    new = glove.PairTerms._make(w - rate * g for w, g in zip(old, gradients, strict=True))
     moves = list(map(Move, places, old, new))
     f = float(glove.weighting(x, x_max))
     return GloVeUpdate(x, f, fit(old), float(gradients.b_i), moves, fit(new))

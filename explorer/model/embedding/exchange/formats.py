@@ -6,7 +6,7 @@ from enum import Enum, auto
 import regex
 
 from explorer.model.base.numerals import NUMBER
-from explorer.model.embedding.exchange.sheets import Layout, layout_of
+from explorer.model.embedding.exchange.sheets import SheetLayout, layout_of
 from explorer.model.text.readers.archives import Member
 
 HEADER = regex.compile(r"\s*([0-9]+)[ \t]+([1-9][0-9]*)\s*")
@@ -16,7 +16,7 @@ _SPARSE_ROW = regex.compile(rf"\S+(?:[ \t]+[0-9]+:{NUMBER})+\s*")
 _HEAD_BYTES = 1 << 17
 
 
-class Format(Enum):
+class VectorFormat(Enum):
     TEXT = auto()  # a word and its numbers on each line: word2vec, GloVe, fastText's .vec
     BINARY = auto()  # word2vec's
     TABLE = auto()  # numbers alone, as the Projector takes them
@@ -33,14 +33,14 @@ class Format(Enum):
 
 
 _MAGIC = {
-    Format.ARCHIVE: rb"(?s)PK\x03\x04|.{257}ustar(?:\x0000|  \x00)",
-    Format.NUMPY_WORDS: rb"(?s)\x93NUMPY.{4,6}\{'descr': '[<|][USO]",
-    Format.NUMPY: rb"\x93NUMPY",
-    Format.FASTTEXT: rb"\xba\x16\x4f\x2f",
-    Format.PICKLE: rb"\x80(?:[\x02\x03][c\]}(X\x8a]|[\x04\x05]\x95)",
-    Format.HTML: rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|head|\?xml)\b",
+    VectorFormat.ARCHIVE: rb"(?s)PK\x03\x04|.{257}ustar(?:\x0000|  \x00)",
+    VectorFormat.NUMPY_WORDS: rb"(?s)\x93NUMPY.{4,6}\{'descr': '[<|][USO]",
+    VectorFormat.NUMPY: rb"\x93NUMPY",
+    VectorFormat.FASTTEXT: rb"\xba\x16\x4f\x2f",
+    VectorFormat.PICKLE: rb"\x80(?:[\x02\x03][c\]}(X\x8a]|[\x04\x05]\x95)",
+    VectorFormat.HTML: rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|head|\?xml)\b",
 }
-MATRICES = (Format.TABLE, Format.BYTES, Format.NUMPY)
+MATRICES = (VectorFormat.TABLE, VectorFormat.BYTES, VectorFormat.NUMPY)
 
 
 class Opening:
@@ -61,20 +61,25 @@ class Opening:
             min(n, len(row.split()) - 1) for n, row in zip(self._counts, self._rows, strict=True)
         ]
         self.dim = int(header[2]) if header else max(sizes, key=sizes.count, default=0)
-        self.layout: Layout | None = None
+        self.layout: SheetLayout | None = None
         self.format = self._format()
 
     @property
     def is_surely_vectors(self) -> bool:
         """A corpus may also be called .txt, and may have numbers at the ends of its lines."""
-        if self.format is Format.TEXT:
+        if self.format is VectorFormat.TEXT:
             whole = sum(count >= self.dim for count in self._counts)
             return 2 * whole > len(self._counts) and (self.declared is not None or self.dim >= 10)
         if self.layout:
             return self.layout.is_surely_vectors
-        return self.format in (Format.BINARY, Format.FASTTEXT, Format.PICKLE, Format.SPARSE)
+        return self.format in (
+            VectorFormat.BINARY,
+            VectorFormat.FASTTEXT,
+            VectorFormat.PICKLE,
+            VectorFormat.SPARSE,
+        )
 
-    def _format(self) -> Format:
+    def _format(self) -> VectorFormat:
         for found, magic in _MAGIC.items():
             if regex.match(magic, self._head):
                 return found
@@ -82,15 +87,15 @@ class Opening:
         if self.declared is not None and first and not any(n >= self.dim for n in self._counts[:3]):
             values = self._head.partition(b"\n")[2].partition(b" ")[2][: 4 * self.dim]
             if not self._is_text(values.decode(errors="replace")[:-1]):
-                return Format.BINARY
+                return VectorFormat.BINARY
         if any(map(_CONTROL.search, self._lines[:1] if self.dim else self._lines)):
-            return Format.BYTES
+            return VectorFormat.BYTES
         if self.declared is not None and first and all(map(_SPARSE_ROW.fullmatch, self._rows[:3])):
-            return Format.SPARSE
+            return VectorFormat.SPARSE
         if not self._is_word2vec and (layout := layout_of(self._lines)) and self._needs(layout):
             self.layout = layout
-            return Format.SHEET if layout.labels else Format.TABLE
-        return Format.TEXT if self.dim and any(self._counts) else Format.PROSE
+            return VectorFormat.SHEET if layout.labels else VectorFormat.TABLE
+        return VectorFormat.TEXT if self.dim and any(self._counts) else VectorFormat.PROSE
 
     @property
     def _is_word2vec(self) -> bool:
@@ -98,7 +103,7 @@ class Opening:
         widths = {len(each.split()) for each in self._lines}
         return self._suffix in (".vec", ".glove") or (self.declared is not None and widths != {2})
 
-    def _needs(self, layout: Layout) -> bool:
+    def _needs(self, layout: SheetLayout) -> bool:
         """Or else word2vec's reader does, which is quicker and allows spaces in a word."""
         if layout.labels[:1] != [0] or layout.separator in ",;" or not self.dim:
             return True

@@ -12,9 +12,9 @@ from explorer.model.base.notes import Notes
 from explorer.model.base.numerals import is_number
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.exchange.formats import Format, Opening
-from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
-from explorer.model.embedding.exchange.sheets import Layout
+from explorer.model.embedding.exchange.formats import Opening, VectorFormat
+from explorer.model.embedding.exchange.rows import WRONG_LENGTH, VectorRows
+from explorer.model.embedding.exchange.sheets import SheetLayout
 from explorer.model.embedding.exchange.word_files import INDEX_TITLES, array_in, word_table
 from explorer.model.text.readers.archives import Member
 from explorer.model.text.readers.tables.names import key
@@ -48,7 +48,7 @@ def read_matrix(
     if words and words is not file:
         table = _in_order_of_index(table, len(matrix), words, notes)
     labels, columns = _labelled(table, len(matrix), file, words, notes)
-    rows = Rows(file.path, matrix.shape[1], first)
+    rows = VectorRows(file.path, matrix.shape[1], first)
     rows.notes += notes.lines()
     if words is None:
         rows.notes.append(
@@ -66,7 +66,7 @@ def read_matrix(
 
 
 def _sheet(
-    file: Member, layout: Layout, encoding: str | None, misfits: set[int], notes: Notes
+    file: Member, layout: SheetLayout, encoding: str | None, misfits: set[int], notes: Notes
 ) -> Work[tuple[np.ndarray, list[list[str]]]]:
     """The numbers, and the cells of text below a row of titles."""
     dim = layout.width - len(layout.labels)
@@ -151,7 +151,7 @@ def _in_order_of_index(
 
 
 def _array(file: Member, opening: Opening, table: list[list[str]]) -> np.ndarray:
-    if opening.format is Format.BYTES:
+    if opening.format is VectorFormat.BYTES:
         with file.open_bytes() as (stream, _fraction):
             return _shaped(stream.read(), table, file)
     matrix = array_in(file)

@@ -11,7 +11,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Work
 from explorer.model.base.settings import Option, Settings, setting
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.embedding.exchange.formats import MATRICES, Format, Opening
+from explorer.model.embedding.exchange.formats import MATRICES, Opening, VectorFormat
 from explorer.model.embedding.exchange.matrices import read_matrix
 from explorer.model.embedding.exchange.rows import no_vectors
 from explorer.model.embedding.exchange.word2vec import read_binary, read_text
@@ -24,23 +24,23 @@ _WORD_LIST_NAME = regex.compile(
     r"(?i)(?:meta|label|vocab|word|token).*\.(?:tsv|txt|csv|json|npy)|\.vocab"
 )
 _REFUSALS = {
-    Format.HTML: N_(
+    VectorFormat.HTML: N_(
         "{path} is a web page (HTML), probably from a download that went wrong. "
         "Download the vector file itself."
     ),
-    Format.PICKLE: N_(
+    VectorFormat.PICKLE: N_(
         "{path} is a Python pickle, such as gensim's or torch's own files. Opening one can run "
         "code, so Wordscope never does. Export it with save_word2vec_format, and bring that."
     ),
-    Format.SPARSE: N_(
+    VectorFormat.SPARSE: N_(
         "The rows of {path} are sparse, written as index:value. "
         "Bring the dense vectors, which have every number written out."
     ),
-    Format.NUMPY_WORDS: N_(
+    VectorFormat.NUMPY_WORDS: N_(
         "{path} holds words or a pickle, which Wordscope never opens, and no numbers. "
         "Open a matrix, together with its words."
     ),
-    Format.FASTTEXT: N_(
+    VectorFormat.FASTTEXT: N_(
         "{path} is a native fastText model. Bring the .vec file that goes with it."
     ),
 }
@@ -68,7 +68,7 @@ def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -
     if listed and Opening(file).format not in MATRICES and Opening(listed).format in MATRICES:
         file, listed = listed, file
     beside = [_on_disk(each) for each in file.path.parent.glob("*")]
-    if Opening(file).format is Format.ARCHIVE:
+    if Opening(file).format is VectorFormat.ARCHIVE:
         beside = members_of(file)
         file, *others = _vectors_among(beside, file)
         if others:
@@ -82,39 +82,41 @@ def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -
     if listed and opening.format not in MATRICES:
         message = _("{name} has words of its own, so {words} was not used.")
         notes.append(message.format(name=file.name, words=listed.name))
-    if opening.format is Format.SHEET:
+    if opening.format is VectorFormat.SHEET:
         model = yield from read_matrix(file, opening, None, settings.first, settings.encoding)
     elif opening.format in MATRICES:
         listed = listed or _word_list_for(file, beside)
-        if listed is None and opening.format is Format.BYTES:
+        if listed is None and opening.format is VectorFormat.BYTES:
             advice = _("If it is a Projector tensor, open it together with its metadata (--words).")
             raise WordscopeError(f"{no_vectors(file.path)} {advice}")
         model = yield from read_matrix(file, opening, listed, settings.first, settings.encoding)
-    elif opening.format in (Format.TEXT, Format.BINARY):
-        read = read_text if opening.format is Format.TEXT else read_binary
+    elif opening.format in (VectorFormat.TEXT, VectorFormat.BINARY):
+        read = read_text if opening.format is VectorFormat.TEXT else read_binary
         model = yield from read(file, opening, settings.first)
     else:
         raise no_vectors(file.path)
     return replace(model, notes=[*notes, *model.notes])
 
 
-def vector_format(path: Path) -> Format | None:
+def vector_format(path: Path) -> VectorFormat | None:
     """None for what is more likely text to learn from."""
     file = _on_disk(path)
     opening = Opening(file)
-    if opening.format is Format.ARCHIVE and file.suffix not in _ZIPPED_DOCUMENTS:
+    if opening.format is VectorFormat.ARCHIVE and file.suffix not in _ZIPPED_DOCUMENTS:
         members = members_of(file, _MOST_MEMBERS + 1)
         found = len(members) <= _MOST_MEMBERS and any(
             _holds_vectors(e, Opening(e)) for e in members
         )
-        return Format.ARCHIVE if found else None
+        return VectorFormat.ARCHIVE if found else None
     return opening.format if _holds_vectors(file, opening) else None
 
 
 def _holds_vectors(file: Member, opening: Opening) -> bool:
     is_named_so = file.suffix in (".vec", ".bin", ".bytes", ".glove")
     return (
-        opening.is_surely_vectors or is_named_so or opening.format in (Format.TABLE, Format.NUMPY)
+        opening.is_surely_vectors
+        or is_named_so
+        or opening.format in (VectorFormat.TABLE, VectorFormat.NUMPY)
     )
 
 
@@ -123,7 +125,7 @@ def _vectors_among(members: list[Member], archive: Member) -> list[Member]:
         (each, Opening(each)) for each in sorted(members, key=lambda e: e.name)[:_MOST_MEMBERS]
     ]
     found = [each for each, opening in opened if _holds_vectors(each, opening)]
-    found = found or [each for each, opening in opened if opening.format is not Format.PROSE]
+    found = found or [each for each, opening in opened if opening.format is not VectorFormat.PROSE]
     if not found:
         raise no_vectors(archive.path)
     return sorted(
@@ -135,7 +137,7 @@ def word_list_beside(path: Path) -> Path | None:
     """Return the file that a bare matrix would take its words from."""
     file = _on_disk(path)
     found = Opening(file).format
-    if found not in MATRICES or found is Format.SHEET:
+    if found not in MATRICES or found is VectorFormat.SHEET:
         return None
     listed = _word_list_for(file, [_on_disk(each) for each in path.parent.glob("*")])
     return listed.path if listed else None
@@ -146,7 +148,7 @@ def _word_list_for(file: Member, beside: list[Member]) -> Member | None:
     stem = file.name.partition(".")[0]
     others = [each for each in beside if each.name != file.name]
     named = [e for e in others if _WORD_LIST_NAME.search(e.name) or e.name == f"{stem}.txt"]
-    named = [e for e in named if Opening(e).format is not Format.NUMPY]
+    named = [e for e in named if Opening(e).format is not VectorFormat.NUMPY]
     return max(named, key=lambda e: Prefix.similarity(e.name, file.name), default=None)
 
 

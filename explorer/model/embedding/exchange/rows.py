@@ -22,7 +22,7 @@ NOT_TEXT = N_(
 )
 
 
-class Rows:
+class VectorRows:
     def __init__(self, name: object, dim: int, first: int | None) -> None:
         self.name = name
         self.dim = dim

@@ -15,7 +15,7 @@ _TOP_ROWS = 5  # among which the numbers must start
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetLayout:
     separator: str
     width: int
     skipped: int  # rows above the numbers
@@ -31,7 +31,7 @@ class Layout:
         return kept if self.separator == "," else [each.replace(",", ".") for each in kept]
 
 
-def layout_of(lines: list[str]) -> Layout | None:
+def layout_of(lines: list[str]) -> SheetLayout | None:
     """From a file's first lines."""
     found = (_layout(lines, separator) for separator in agreements("\n".join(lines), "\t;, "))
     return next(filter(None, found), None)
@@ -56,7 +56,7 @@ def _is_number(cell: str) -> bool:
     return is_number(cell) or (bool(cell) and cell in BLANKS) or cell.lstrip("+-").lower() == "inf"
 
 
-def _layout(lines: list[str], separator: str) -> Layout | None:
+def _layout(lines: list[str], separator: str) -> SheetLayout | None:
     rows = list(_rows(lines, separator))
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0] if rows else 0
     columns = list(zip(*(each for each in rows[1:] if len(each) == width), strict=True))
@@ -84,7 +84,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         len(each.split()) < 4 and len(each.encode()) < 40 for each in words
     )
     is_sure = not labels or (are_words and fractions >= (3 if len(labels) == 1 else 10))
-    return Layout(separator, width, skipped, titles, labels, is_sure)
+    return SheetLayout(separator, width, skipped, titles, labels, is_sure)
 
 
 def _counts_up(cells: list[str]) -> bool:

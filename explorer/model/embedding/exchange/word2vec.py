@@ -13,7 +13,7 @@ from explorer.model.base.numerals import NUMBER
 from explorer.model.base.progress import Progress, Ticker, Work
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.exchange.formats import Opening
-from explorer.model.embedding.exchange.rows import WRONG_LENGTH, Rows
+from explorer.model.embedding.exchange.rows import WRONG_LENGTH, VectorRows
 from explorer.model.text.readers.archives import Member
 
 _NUMBERS_AT_ONCE = 30_000  # they are parsed holding the GIL
@@ -22,7 +22,7 @@ _NUMBER = regex.compile(NUMBER)
 
 
 def read_text(file: Member, opening: Opening, first: int | None) -> Work[Embedding]:
-    rows = Rows(file.path, opening.dim, first)
+    rows = VectorRows(file.path, opening.dim, first)
     ticker = Ticker()
     declared = opening.declared
     with file.open_text(opening.encoding, errors="replace") as opened:
@@ -39,7 +39,7 @@ def read_text(file: Member, opening: Opening, first: int | None) -> Work[Embeddi
     return rows.finish(declared)
 
 
-def _add_lines(rows: Rows, lines: list[str]) -> None:
+def _add_lines(rows: VectorRows, lines: list[str]) -> None:
     pieces = [line.replace("\t", " ").partition(" ") for line in lines]
     with suppress(ValueError):
         if lines and all(word and rest.strip() for word, _gap, rest in pieces):
@@ -74,7 +74,7 @@ def _split(line: str, dim: int) -> tuple[str, np.ndarray | None]:
 
 
 def read_binary(file: Member, opening: Opening, first: int | None) -> Work[Embedding]:
-    rows = Rows(file.path, opening.dim, first)
+    rows = VectorRows(file.path, opening.dim, first)
     ticker = Ticker()
     with file.open_bytes() as (stream, fraction_read):
         stream.readline()

@@ -13,7 +13,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import open_bytes
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
-from explorer.model.embedding.exchange.formats import Format, Opening
+from explorer.model.embedding.exchange.formats import Opening, VectorFormat
 from explorer.model.text.readers.archives import Member, understood_as
 from explorer.model.text.readers.tables.delimited import delimited_rows
 from explorer.model.text.readers.tables.table import written
@@ -25,7 +25,7 @@ _WITH_A_NUMBER = (regex.compile(r"(\S.*?) +([0-9]+) *"), regex.compile(r"([0-9]+
 
 def word_table(words: Member, encoding: str | None, notes: Notes) -> list[list[str]]:
     """A list of cells for each line. A blank line is a blank label."""
-    if Opening(words).format is Format.NUMPY_WORDS:
+    if Opening(words).format is VectorFormat.NUMPY_WORDS:
         return [[each] for each in _array_of_words(words)]
     text = words.read_text(encoding, notes)[0]
     if words.suffix == ".json":

@@ -20,7 +20,7 @@ _CANCELLING = 5  # how many times the tolerance the errors may come to, without 
 _FIRST_POINTS = 32
 # The tokens in a batch, and the most points along the path.
 _TRAINED = (20_000, 4096)
-_PUBLISHED = (250, 512)
+_PRETRAINED = (250, 512)
 
 
 class Explanation(NamedTuple):
@@ -62,7 +62,7 @@ def explain(
 
     blanks = np.flatnonzero(ids == network.source.blank).tolist()
     end = next(iter(blanks if step is None else [step]), len(ids) - 1) + 1
-    if network.writes:
+    if network.is_causal_lm:
         tokens = tokens[:end]
         ids = ids[:end]
     runner = differentiable_runner(network)
@@ -80,8 +80,8 @@ def explain(
     contrast = torch.full((ends.shape[1],), -1 / (ends.shape[1] - 1), dtype=torch.float64)
     contrast[output] = 1
     baseline, margin = (ends @ contrast).tolist()
-    room, most = _PUBLISHED if network.folder else _TRAINED
-    room //= 1 + len(ids) // 100 * bool(network.window)  # α grows with the square
+    room, most = _PRETRAINED if network.is_pretrained else _TRAINED
+    room //= 1 + len(ids) // 100 * network.is_transformer  # α grows with the square
 
     def evaluate(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scaled = along(shares).requires_grad_()
@@ -156,7 +156,7 @@ def as_it_reads(traced: Trace, label: str) -> Work[np.ndarray]:
     """The label's probability after each token. A transformer has to be given each beginning."""
     network = traced.network
     ids = traced.source.ids
-    if network.window is None:
+    if not network.is_transformer:
         return softmax(traced.logits_of(traced.readout))[:, network.target.ids[label]]
     from explorer.model.networks.forward import differentiable_runner, final_logits
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.ranking import top_rows
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.inference import gradient_reach, trace
 from explorer.model.networks.network import Network
@@ -44,7 +44,7 @@ def compare_networks(
         except WordscopeError as error:
             readings.append(NetworkReading(network, problem=str(error)))
             continue
-        if View.REACH not in architecture_of(network).views(network):
+        if InspectorView.REACH not in architecture_of(network).views(network):
             readings.append(NetworkReading(network, own, output=network.target.decode(own.outputs)))
             continue
         first = readings[0].trace if readings else own

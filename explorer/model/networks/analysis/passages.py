@@ -20,7 +20,7 @@ _MOST_VALUES = 16_000_000
 _CONTEXT = {"word": (12, 5), "character": (36, 12)}  # tokens before and after
 
 
-class Passage(NamedTuple):
+class MatchingPassage(NamedTuple):
     score: float
     tokens: list[str]
     places: slice  # of those tokens, in `Passages.states`
@@ -35,11 +35,11 @@ class Passages:
     states: np.ndarray  # (tokens, units)
     borrowed_from: str = ""  # the name of a corpus, if the model has too few passages of its own
 
-    def driving(self, unit: int, sign: int, top: int) -> list[Passage]:
+    def driving(self, unit: int, sign: int, top: int) -> list[MatchingPassage]:
         values = self.states[:, unit]
         return self._best(sign * values, values, 1, top)
 
-    def matching(self, span: np.ndarray, top: int) -> list[Passage]:
+    def matching(self, span: np.ndarray, top: int) -> list[MatchingPassage]:
         """By the cosine of the states, token by token. What all states share is taken out first."""
         mean = self.states.mean(axis=0)
         states, span = (_unit_rows(each - mean) for each in (self.states, span.astype(np.float32)))
@@ -49,9 +49,11 @@ class Passages:
         fitting = np.where(np.arange(count) + len(span) <= ends, scores, -np.inf)
         return self._best(fitting, scores, len(span), top)
 
-    def _best(self, ranks: np.ndarray, scores: np.ndarray, length: int, top: int) -> list[Passage]:
+    def _best(
+        self, ranks: np.ndarray, scores: np.ndarray, length: int, top: int
+    ) -> list[MatchingPassage]:
         (before, after) = _CONTEXT[self.unit]
-        found = list[Passage]()
+        found = list[MatchingPassage]()
         for at in top_rows(ranks, 100 * top).tolist():
             if len(found) == top or not np.isfinite(ranks[at]):
                 break
@@ -62,7 +64,7 @@ class Passages:
             tokens = self.tokens[places]
             if not any(e.places.start <= at < e.places.stop or e.tokens == tokens for e in found):
                 own = slice(at - places.start, at - places.start + length)
-                found.append(Passage(float(scores[at]), tokens, places, own))
+                found.append(MatchingPassage(float(scores[at]), tokens, places, own))
         return found
 
 

@@ -37,7 +37,7 @@ def scores_of(network: Network) -> dict[str, Any]:
     scores = dict(network.record.results)
     tested = sum(each.predicted is not None for each in network.examples)
     if scores and tested and "tested" not in scores:
-        if network.labels:
+        if network.is_classifier:
             scores = label_scores(confusion(network)) | scores
         else:
             scores |= {"interval": wilson_interval(scores["exact"], tested), "tested": tested}
@@ -123,7 +123,7 @@ def result_rows(network: Network) -> list[tuple[str, str]]:
             _("Layers"): network.layers,
             _("Heads"): sizes["heads"],
             _("Units"): sizes["hidden"],
-            _("Longest text"): network.window,
+            _("Longest text"): network.max_positions,
             _("Parameters"): network.parameters,
         }
         rows = [(name, f"{n:,}") for name, n in counts.items()]

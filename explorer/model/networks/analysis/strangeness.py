@@ -13,11 +13,11 @@ def strangeness(trace: Trace) -> str:
     """A caution for the reader, or nothing."""
     network = trace.network
     length = len(trace.source.ids)
-    if network.window and length > network.window:
+    if network.max_positions and length > network.max_positions:
         message = _(
             "It learnt from texts of up to {count:,} tokens. Later positions are new to it."
         )
-        return message.format(count=network.window)
+        return message.format(count=network.max_positions)
     if network.kind != "seq2seq":
         return ""
     reasons = []

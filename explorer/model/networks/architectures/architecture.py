@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from explorer.model.networks.runner import Runner
 
 
-class View(StrEnum):
+class InspectorView(StrEnum):
     """The ways to look into a network that not every network has."""
 
     CELL = auto()
@@ -67,4 +67,4 @@ class Architecture(ABC):
     ) -> Trace: ...
 
     @abstractmethod
-    def views(self, network: Network) -> set[View]: ...
+    def views(self, network: Network) -> set[InspectorView]: ...

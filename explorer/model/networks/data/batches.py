@@ -33,7 +33,7 @@ class Batch(NamedTuple):
         return torch.nn.functional.pad(self.targets[:, :-1].clamp(min=0), (1, 0), value=END)
 
 
-class _Side:
+class _Sequences:
     def __init__(self, ragged: Ragged, device: str) -> None:
         self._host_lengths = ragged.lengths
         self._ids = on_device(ragged.ids, device)
@@ -57,8 +57,8 @@ class Batches:
 
     def __init__(self, dataset: Dataset, device: str) -> None:
         self._device = device
-        self._inputs = _Side(dataset.inputs, device)
-        self._targets = _Side(dataset.targets, device)
+        self._inputs = _Sequences(dataset.inputs, device)
+        self._targets = _Sequences(dataset.targets, device)
         self._word_dropout = None
         if dataset.word_dropout is not None:
             self._word_dropout = on_device(dataset.word_dropout.astype(np.float32), device)

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.networks.data.ragged import Ragged
-from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.data.vocabulary import TokenVocabulary
 
 _BATCH_TOKENS = 32_000
 SCORED_TOKENS = 4096  # in a batch for validation
@@ -43,8 +43,8 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    source: Vocabulary
-    target: Vocabulary
+    source: TokenVocabulary
+    target: TokenVocabulary
     inputs: Ragged
     targets: Ragged  # one class, the next token at each step, or a sentence that ends in <end>
     split: Split

@@ -21,7 +21,7 @@ _NEEDLESS_SPACE = regex.compile(rf" (?={_WIDE}|[.,!?;:%)\]])|(?<={_WIDE}|[(\[$])
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
+class TokenVocabulary:
     unit: str  # "word", "character", "piece"; or "class", for labels, with no special tokens
     reading: CorpusSettings
     tokens: Sequence[str] = SPECIAL
@@ -42,7 +42,7 @@ class Vocabulary:
 
     def knowing(
         self, counts: Counter[str], most: int, fewest: int = 1, *, sort_ties: bool = True
-    ) -> "Vocabulary":
+    ) -> "TokenVocabulary":
         """Return the vocabulary of the `most` commonest tokens that occur `fewest` times."""
         ranked = counts.most_common(most)
         if sort_ties:  # in the order of the text, the rarest would spell out its sentences

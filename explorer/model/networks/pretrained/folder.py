@@ -16,7 +16,7 @@ from explorer.model.base.files import reading
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.compute.devices import require_memory, require_torch
-from explorer.model.networks.network import ENCODER, FILLER, WRITER, Network, NetworkRecord
+from explorer.model.networks.network import CAUSAL_LM, ENCODER, MASKED_LM, Network, NetworkRecord
 from explorer.model.networks.pretrained.families import FAMILIES, GELUS, USUAL, Family
 from explorer.model.networks.pretrained.files import (
     CONFIG,
@@ -77,7 +77,7 @@ def read_pretrained(folder: Path) -> Work[Network]:
     size, settings["hidden"] = weights["embedding"].shape
     end = config.get("eos_token_id", size - 1) if family.writes else None
     pieces = yield from uninterruptible(lambda: read_pieces(folder / TOKENIZER, size, end), stage)
-    kind = FILLER if "W_y" in weights and pieces.blank is not None else ENCODER
+    kind = MASKED_LM if "W_y" in weights and pieces.blank is not None else ENCODER
     max_positions = len(weights["positions"])
     try:
         encoder, notes = read_sentence_encoder(folder, settings["hidden"], max_positions)
@@ -85,7 +85,7 @@ def read_pretrained(folder: Path) -> Work[Network]:
         encoder, notes = None, [str(error)]
     sizes = {"source": float(max_positions)}
     record = NetworkRecord(settings, "", "", __version__, sizes=sizes, notes=notes)
-    kind = WRITER if family.writes else kind
+    kind = CAUSAL_LM if family.writes else kind
     return PretrainedNetwork(
         kind, pieces, pieces, weights, record, [], "transformer", folder, encoder
     )

@@ -12,7 +12,7 @@ import regex
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import reading
 from explorer.model.base.language import _
-from explorer.model.networks.data.vocabulary import Vocabulary, without_needless_spaces
+from explorer.model.networks.data.vocabulary import TokenVocabulary, without_needless_spaces
 from explorer.model.networks.pretrained.files import damaged
 from explorer.model.text.settings import CorpusSettings
 
@@ -26,7 +26,7 @@ _LOOSE_BYTES = regex.compile("[\udc80-\udcff]+")
 
 
 @dataclass(frozen=True, eq=False)
-class Pieces(Vocabulary):
+class Pieces(TokenVocabulary):
     """A token that follows a space has that space, and the rest of a word may start with ##."""
 
     tokenizer: Any = None

@@ -208,7 +208,7 @@ def _encodings(pieces: Pieces, texts: list[str]) -> Work[list["Encoding"]]:
 
 def _excerpt(network: Network, encoding: "Encoding", own: list[int]) -> Excerpt:
     """Return a word's `own` tokens in their context, inside those that open and close a text."""
-    room = (network.window or 0) - 2
+    room = (network.max_positions or 0) - 2
     start = max(own[0] - CONTEXT, min(own[-1] + 1 - room, own[0]))
     stop = min(own[-1] + 1 + CONTEXT, max(start, 0) + room)
     marks = enumerate(encoding.special_tokens_mask)

@@ -19,7 +19,7 @@ from explorer.model.networks.data.splits import (
     without_overlap,
     without_test_copies,
 )
-from explorer.model.networks.data.vocabulary import Vocabulary, is_mostly_han, usual_unit
+from explorer.model.networks.data.vocabulary import TokenVocabulary, is_mostly_han, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import tfidf_predictions
 from explorer.model.networks.tasks.calibration import Scored, at_temperature, fold_temperatures
@@ -31,7 +31,7 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import ClassifierSettings, NetworkSettings
-from explorer.model.networks.training.trainer import NetworkTrainer, Run, with_results
+from explorer.model.networks.training.trainer import NetworkTrainer, TrainingState, with_results
 from explorer.model.text.columns import labels_in
 
 S = TypeVar("S", bound=NetworkSettings)
@@ -43,7 +43,7 @@ _FOLDS = 5
 
 
 class LabellingTrainer(NetworkTrainer[S]):
-    def _validate(self, state: Run) -> Work[dict[str, float]]:
+    def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         return state.learner.score(state.dataset.split.validation)
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
@@ -68,17 +68,17 @@ def answered(network: Network, logits: np.ndarray) -> list[Example]:
     ]
 
 
-class _Rows(NamedTuple):
+class _LabelledRows(NamedTuple):
     """Those of the table that have a text and a label."""
 
     texts: list[str]
     tokens: list[list[str]]
     labels: list[str]
-    classes: Vocabulary
+    classes: TokenVocabulary
     documents: np.ndarray  # of the corpus
 
 
-class _Fold(NamedTuple):
+class _CrossValidationFold(NamedTuple):
     network: Network
     rows: np.ndarray  # that it is tested on
     validation: Scored
@@ -94,7 +94,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
     summary = N_("give each text of a table its label")
     settings_type = ClassifierSettings
     reads = "labelled"
-    _rows: _Rows
+    _rows: _LabelledRows
     _splits: list[Split]  # the first is that of the network that is kept
 
     @classmethod
@@ -116,7 +116,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             self.vectors is not None or not texts or (is_mostly_han(texts) and len(texts) > 20_000)
         )
         settings = settings.filled(unit="word" if by_word else usual_unit(texts), length=400)
-        vocabulary = Vocabulary(settings.unit or "", corpus.settings)
+        vocabulary = TokenVocabulary(settings.unit or "", corpus.settings)
         longest = settings.length or 0
         tokens = yield from split_all(vocabulary, texts, longest)
         cut = sum(len(each) > longest for each in tokens)
@@ -126,8 +126,8 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         texts = [texts[at] for at in rows]
         labels = [labels[at] for at in rows]
         tokens = [tokens[at][:longest] for at in rows]
-        classes = Vocabulary("class", corpus.settings, _classes(labels, column, corpus.name))
-        self._rows = _Rows(texts, tokens, labels, classes, documents)
+        classes = TokenVocabulary("class", corpus.settings, _classes(labels, column, corpus.name))
+        self._rows = _LabelledRows(texts, tokens, labels, classes, documents)
         deal = partial(_splits, self._rows, settings.seed, self._has_first_split)
         self._splits = yield from uninterruptible(deal, _("Preparing"))
         settings = settings.shaped(hidden=64, layers=1, rate=0.001, dropout=0.3)
@@ -158,7 +158,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         settings = self.settings
         reading = self.corpus.settings
         counts = Counter(token for row in split.train for token in tokens[row])
-        vocabulary = Vocabulary(settings.unit or "", reading).knowing(
+        vocabulary = TokenVocabulary(settings.unit or "", reading).knowing(
             counts,
             settings.vocabulary or 0,
             reading.min_count or 1,
@@ -182,7 +182,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             ),
         )
 
-    def _test(self, state: Run, network: Network) -> Work[Network]:
+    def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         folds = [(yield from self._tested(network, state.dataset))]
         if not network.record.diverged:
             folds += yield from self._cross_validate(state)
@@ -209,9 +209,9 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             network = replace(network, examples=[])
         return with_results(at_temperature(network, temperatures[0]), results, examples)
 
-    def _cross_validate(self, state: Run) -> Work[list[_Fold]]:
+    def _cross_validate(self, state: TrainingState) -> Work[list[_CrossValidationFold]]:
         """Return the further folds, or those that were finished when the run was stopped."""
-        folds: list[_Fold] = []
+        folds: list[_CrossValidationFold] = []
         splits = self._splits[1:]
         done = 0.0
 
@@ -229,17 +229,17 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
                 folds.append((yield from relayed(self._tested(network, dataset), as_a_share)))
         return folds
 
-    def _tested(self, network: Network, dataset: Dataset) -> Work[_Fold]:
+    def _tested(self, network: Network, dataset: Dataset) -> Work[_CrossValidationFold]:
         split = dataset.split
         validation = yield from self._score(network, dataset, split.unseen_validation)
         test = yield from self._score(network, dataset, split.test)
         labels = dataset.targets.ids
         predict = partial(tfidf_predictions, self._rows.tokens, labels, split.train, split.test)
         baseline = yield from uninterruptible(predict, _("Testing"))
-        return _Fold(network, split.test, validation, test, baseline)
+        return _CrossValidationFold(network, split.test, validation, test, baseline)
 
 
-def _splits(rows: _Rows, seed: int, is_first_split: bool) -> list[Split]:
+def _splits(rows: _LabelledRows, seed: int, is_first_split: bool) -> list[Split]:
     groups = list(map(repeat_key, rows.tokens))
     held = min(max(len(groups) // 10, 1), _MOST_HELD_OUT)
     dealt = list(map(tuple, rows.tokens)) if is_first_split else groups

@@ -20,11 +20,11 @@ from explorer.model.networks.data.dataset import (
 )
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.repeats import in_any_copy, without_repeats
-from explorer.model.networks.data.vocabulary import END, UNKNOWN, Vocabulary, is_mostly_han
+from explorer.model.networks.data.vocabulary import END, UNKNOWN, TokenVocabulary, is_mostly_han
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import bigram_perplexity
 from explorer.model.networks.training.settings import LanguageModelSettings
-from explorer.model.networks.training.trainer import NetworkTrainer, Run, with_results
+from explorer.model.networks.training.trainer import NetworkTrainer, TrainingState, with_results
 from explorer.model.text.corpus import Corpus
 
 _FEWEST_BLOCKS = 10
@@ -49,7 +49,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
         settings = self.settings
         by_word = self.settings.unit == "word"
-        vocabulary = Vocabulary(settings.unit, self.corpus.settings)
+        vocabulary = TokenVocabulary(settings.unit, self.corpus.settings)
         most = settings.vocabulary or 10_000
         if by_word:
             whole = yield from uninterruptible(partial(_words, self.corpus), _("Preparing"))
@@ -108,11 +108,11 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
             return dataset, Recipe(spread=0.3, decay=1, prior=prior)
         return dataset, Recipe(spread=0.3, decay=0.05, prior=prior, patience=3)
 
-    def _validate(self, state: Run) -> Work[dict[str, float]]:
+    def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         loss = (yield from state.learner.score(state.dataset.split.validation))["loss"]
         return {"loss": loss, "perplexity": math.exp(min(loss, 700))}
 
-    def _test(self, state: Run, network: Network) -> Work[Network]:
+    def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         from explorer.model.networks.forward import mean_loss
 
         dataset = state.dataset
@@ -134,14 +134,14 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         return with_results(network, results, [])
 
 
-class _Text(NamedTuple):
+class _EncodedText(NamedTuple):
     codes: np.ndarray  # one for each token, with a zero for <end> around each document
     token_of: Callable[[int], str]
     repeat_length: int  # how many tokens make a passage count as a repeat
     space: int = -1  # the code of a space, which is passed over in finding repeats
 
 
-def _words(corpus: Corpus) -> _Text:
+def _words(corpus: Corpus) -> _EncodedText:
     """A word's code is its rank from 1."""
     whole = replace(corpus, settings=replace(corpus.settings, keep_punctuation=True))
     counted = whole.vocabulary
@@ -149,10 +149,10 @@ def _words(corpus: Corpus) -> _Text:
     of_types = np.where(counted.ranks < 0, -1, counted.ranks + 1)
     codes = np.insert(of_types[corpus.token_ids], corpus.document_tokens, 0)
     without_stop_words = codes[codes >= 0]
-    return _Text(without_stop_words, lambda code: counted.words[code - 1], _REPEATED_WORDS)
+    return _EncodedText(without_stop_words, lambda code: counted.words[code - 1], _REPEATED_WORDS)
 
 
-def _characters(corpus: Corpus, vocabulary: Vocabulary) -> Work[_Text]:
+def _characters(corpus: Corpus, vocabulary: TokenVocabulary) -> Work[_EncodedText]:
     """A character's code is Unicode's."""
     pieces = [np.zeros(1, np.int32)]
     ticker = Ticker()
@@ -169,12 +169,12 @@ def _characters(corpus: Corpus, vocabulary: Vocabulary) -> Work[_Text]:
     codes = np.concatenate(pieces)
     sample = "".join(map(chr, codes[:: len(codes) // 10_000 + 1].tolist()))
     n = _REPEATED_HAN if is_mostly_han([sample]) else _REPEATED_LETTERS
-    return _Text(codes, chr, n, ord(" "))
+    return _EncodedText(codes, chr, n, ord(" "))
 
 
 def _encoded(
-    text: _Text, vocabulary: Vocabulary, most: int, sort_ties: bool
-) -> tuple[Vocabulary, np.ndarray]:
+    text: _EncodedText, vocabulary: TokenVocabulary, most: int, sort_ties: bool
+) -> tuple[TokenVocabulary, np.ndarray]:
     """Return the vocabulary of the most frequent codes, and the codes as its ids."""
     counts = np.bincount(text.codes)
     counts[0] = 0
@@ -190,7 +190,7 @@ def _encoded(
     return known, ids[text.codes]
 
 
-def _without_repeated_blocks(split: Split, text: _Text, length: int) -> Work[Split]:
+def _without_repeated_blocks(split: Split, text: _EncodedText, length: int) -> Work[Split]:
     """Return the split without the test blocks that hold any text that occurs twice."""
     is_repeated = yield from in_any_copy(text.codes, 0, text.repeat_length, text.space)
     blocks = (len(is_repeated) - 1) // length

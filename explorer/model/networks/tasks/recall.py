@@ -12,12 +12,12 @@ from explorer.model.base.progress import Progress, Work
 from explorer.model.networks.data.dataset import Dataset, Recipe, Split
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.splits import without_overlap, without_test_copies
-from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.classifier import LabellingTrainer, answered
 from explorer.model.networks.tasks.scores import confusion_matrix, label_scores
 from explorer.model.networks.training.settings import RecallSettings
-from explorer.model.networks.training.trainer import Run, with_results
+from explorer.model.networks.training.trainer import TrainingState, with_results
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.settings import CorpusSettings
 
@@ -59,7 +59,7 @@ class Recall(LabellingTrainer[RecallSettings]):
         make = _symbols if settings.wording == "symbols" else _sentences
         made = make(settings, random, count, sort_ties=not self._has_first_split)
         source, answers, inputs, cues, word_dropout = made
-        classes = Vocabulary("class", source.reading, answers)
+        classes = TokenVocabulary("class", source.reading, answers)
         split = _first_split(inputs) if self._has_first_split else _split(inputs)
         examples = [Example(source.decode(inputs[row]), answers[cues[row]]) for row in split.test]
         targets = Ragged(cues, np.arange(count), np.ones(count, np.int64))
@@ -73,7 +73,7 @@ class Recall(LabellingTrainer[RecallSettings]):
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["accuracy"] == 1 and scores["loss"] < 0.02
 
-    def _test(self, state: Run, network: Network) -> Work[Network]:
+    def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         scored = yield from self._score(network, state.dataset, state.dataset.split.test)
         counts = confusion_matrix(scored.labels, scored.logits.argmax(axis=1), len(network.target))
         results = {**label_scores(counts), "chance": 1 / len(network.target)}
@@ -98,7 +98,7 @@ def _first_split(inputs: Ragged) -> Split:
     return without_test_copies(without_overlap(Split(train, validation, test), keys), keys)
 
 
-_Made = tuple[Vocabulary, list[str], Ragged, np.ndarray, np.ndarray | None]
+_Made = tuple[TokenVocabulary, list[str], Ragged, np.ndarray, np.ndarray | None]
 
 
 def _symbols(
@@ -106,7 +106,7 @@ def _symbols(
 ) -> _Made:
     """c 4 0 7 ? → c"""
     tokens = _CUES + _DISTRACTORS + "?"
-    reader = Vocabulary("word", CorpusSettings())
+    reader = TokenVocabulary("word", CorpusSettings())
     source = reader.knowing(Counter(tokens), len(tokens), sort_ties=sort_ties)
     cues = random.integers(len(_CUES), size=count)
     length = settings.distance + 2
@@ -124,7 +124,7 @@ def _sentences(
     story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[settings.wording]
     places = list(story["languages"])
     answers = list(story["languages"].values())
-    reader = Vocabulary("word", CorpusSettings(dictionary=tuple(places), simplify=True))
+    reader = TokenVocabulary("word", CorpusSettings(dictionary=tuple(places), simplify=True))
     texts = (
         [story["cue"].format(place) for place in places] + story["fillers"] + [story["question"]]
     )

@@ -12,7 +12,7 @@ from explorer.model.networks.data.dataset import Dataset, Recipe, Split, with_ot
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.repeats import pair_groups, repeat_key
 from explorer.model.networks.data.splits import split_groups, without_overlap, without_test_copies
-from explorer.model.networks.data.vocabulary import END, Vocabulary, usual_unit
+from explorer.model.networks.data.vocabulary import END, TokenVocabulary, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.scores import quality, wilson_interval
 from explorer.model.networks.training.preparation import (
@@ -22,7 +22,12 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import Seq2SeqSettings
-from explorer.model.networks.training.trainer import Alignment, NetworkTrainer, Run, with_results
+from explorer.model.networks.training.trainer import (
+    Alignment,
+    NetworkTrainer,
+    TrainingState,
+    with_results,
+)
 
 # Pairs, at most
 _TEST = 1000
@@ -55,7 +60,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
             source_unit=usual_unit(texts), target_unit=usual_unit(answers), length=200
         )
         source, target = (
-            Vocabulary(u or "", reading) for u in (settings.source_unit, settings.target_unit)
+            TokenVocabulary(u or "", reading) for u in (settings.source_unit, settings.target_unit)
         )
         longest = settings.length or 0
         inputs = yield from split_all(source, texts, longest)
@@ -116,7 +121,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         )
         return dataset, Recipe(spread=0.3, decay=0.05, smoothing=0 if is_simple else 0.1)
 
-    def _validate(self, state: Run) -> Work[dict[str, float]]:
+    def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         rows = state.dataset.split.validation
         loss = (yield from state.learner.score(rows))["loss"]
         scores, _outputs = yield from self._decode(
@@ -124,7 +129,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         )
         return {"loss": loss, **scores}
 
-    def _test(self, state: Run, network: Network) -> Work[Network]:
+    def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         results, written = yield from self._decode(state, network, state.dataset.split.test)
         interval = wilson_interval(results["exact"], len(written))
         pairs = zip(network.examples, written, strict=False)
@@ -139,7 +144,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["exact"] >= 0.997
 
-    def _watch(self, state: Run) -> Alignment | None:
+    def _watch(self, state: TrainingState) -> Alignment | None:
         if self.settings.attention == "none" and not self.settings.is_transformer:
             return None
         dataset = state.dataset
@@ -150,7 +155,7 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         return Alignment(source, target, state.learner.alignment(row))
 
     def _decode(
-        self, state: Run, network: Network, rows: np.ndarray
+        self, state: TrainingState, network: Network, rows: np.ndarray
     ) -> Work[tuple[dict[str, float], list[str]]]:
         from explorer.model.networks.decoding import translate
 

@@ -13,7 +13,7 @@ from explorer.model.compute.devices import require_memory
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import ARCHITECTURES
 from explorer.model.networks.data.dataset import Dataset
-from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.text.columns import labels_in
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.tables.columns import Columns, find_column, guess_label_column
@@ -137,7 +137,9 @@ def answered_rows(corpus: Corpus, cells: list[str]) -> Work[tuple[list[str], lis
     return texts, answers, corpus.empty_rows + corpus.documents - len(texts)
 
 
-def split_all(vocabulary: Vocabulary, texts: Sequence[str], most: int) -> Work[list[list[str]]]:
+def split_all(
+    vocabulary: TokenVocabulary, texts: Sequence[str], most: int
+) -> Work[list[list[str]]]:
     """Each text's first `most` tokens, and one more if it has more."""
     found = []
     ticker = Ticker()

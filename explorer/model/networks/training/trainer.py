@@ -58,7 +58,7 @@ class NetworkProgress(TrainingProgress):
 
 
 @dataclass
-class Run:
+class TrainingState:
     dataset: Dataset
     recipe: Recipe
     learner: "Learner"
@@ -83,7 +83,7 @@ class NetworkTrainer(Trainer[S, Network]):
         super().__init__(corpus, settings)
         self.vectors = vectors
         self._may_end_early = self.settings.epochs is None
-        self._run: Run | None = None
+        self._run: TrainingState | None = None
 
     @classmethod
     def make(cls, corpus: Corpus | None, settings: S, vectors: Any = None) -> Self:
@@ -101,14 +101,14 @@ class NetworkTrainer(Trainer[S, Network]):
     def estimate(self) -> Work[float]:
         """The most seconds that the run will take here, from timing a few of its steps."""
 
-        def work(state: Run) -> Work[float]:
+        def work(state: TrainingState) -> Work[float]:
             pace = yield from seconds_a_token(state.learner, self.settings, state.dataset)
             return pace * tokens_to_train(self.settings, state.dataset) * self._trainings()
 
         return self._surviving_the_gpu(partial(self._set_up, work))
 
     def untrained(self) -> Work[Network]:
-        def work(state: Run) -> Work[Network]:
+        def work(state: TrainingState) -> Work[Network]:
             yield Progress(_("Preparing"))
             return self._network(state, state.best)
 
@@ -139,11 +139,11 @@ class NetworkTrainer(Trainer[S, Network]):
         """Also fills in the automatic settings."""
 
     @abstractmethod
-    def _validate(self, state: Run) -> Work[dict[str, float]]:
+    def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         """Always with the "loss"."""
 
     @abstractmethod
-    def _test(self, state: Run, network: Network) -> Work[Network]:
+    def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         """Return the network with its results, and with its answers among its examples."""
 
     def _trainings(self) -> int:
@@ -156,7 +156,7 @@ class NetworkTrainer(Trainer[S, Network]):
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return False
 
-    def _watch(self, state: Run) -> Alignment | None:
+    def _watch(self, state: TrainingState) -> Alignment | None:
         return None
 
     def _runner(self, network: Network) -> "Runner":
@@ -165,7 +165,7 @@ class NetworkTrainer(Trainer[S, Network]):
     def _train(self) -> Work[Network]:
         return self._set_up(self._learn)
 
-    def _set_up(self, work: Callable[[Run], Work[T]]) -> Work[T]:
+    def _set_up(self, work: Callable[[TrainingState], Work[T]]) -> Work[T]:
         stage = _("Preparing")
         yield Progress(stage)
         yield from uninterruptible(require_torch, stage)
@@ -190,7 +190,7 @@ class NetworkTrainer(Trainer[S, Network]):
 
     def _on_the_device(
         self,
-        work: Callable[[Run], Work[T]],
+        work: Callable[[TrainingState], Work[T]],
         settings: S,
         dataset: Dataset,
         recipe: Recipe,
@@ -202,7 +202,9 @@ class NetworkTrainer(Trainer[S, Network]):
             if settings.device == "cpu" and not self.asked["threads"]:
                 learner.tuner = ThreadTuner(cpu_cores())
             history = History(settings.epochs or 1)
-            return (yield from work(Run(dataset, recipe, learner, history, learner.weights())))
+            return (
+                yield from work(TrainingState(dataset, recipe, learner, history, learner.weights()))
+            )
 
     def _workload(self, dataset: Dataset, recipe: Recipe) -> Workload:
         def pace(device: str) -> Work[float]:
@@ -212,7 +214,7 @@ class NetworkTrainer(Trainer[S, Network]):
             except WordscopeError:
                 return math.inf
 
-            def work(state: Run) -> Work[float]:
+            def work(state: TrainingState) -> Work[float]:
                 return seconds_a_token(state.learner, settings, dataset)
 
             return (yield from self._on_the_device(work, settings, dataset, recipe))
@@ -222,7 +224,7 @@ class NetworkTrainer(Trainer[S, Network]):
         shape |= {"kind": self.kind, "sizes": [each.bit_length() for each in sizes]}
         return Workload(shape, tokens_to_train(self.settings, dataset), pace)
 
-    def _learn(self, state: Run) -> Work[Network]:
+    def _learn(self, state: TrainingState) -> Work[Network]:
         self._run = state
         if self.resume_from:
             self._resume(state, self.resume_from)
@@ -242,17 +244,17 @@ class NetworkTrainer(Trainer[S, Network]):
             return replace(network, record=record)
         return (yield from self._test(state, replace(network, record=record)))
 
-    def _train_another(self, like: Run, dataset: Dataset) -> Work[Network]:
+    def _train_another(self, like: TrainingState, dataset: Dataset) -> Work[Network]:
         """Train a fresh network in the same way, on another split. It keeps no checkpoint."""
         vectors = input_vectors(self.vectors, dataset, self.settings.seed)
         learner = _learning().Learner(self.settings, dataset, like.recipe, vectors)
         learner.tuner = like.learner.tuner
         history = History(self.settings.epochs or 1)
-        state = Run(dataset, like.recipe, learner, history, learner.weights())
+        state = TrainingState(dataset, like.recipe, learner, history, learner.weights())
         yield from self._fit(state)
         return self._network(state, state.best)
 
-    def _fit(self, state: Run) -> Work[bool]:
+    def _fit(self, state: TrainingState) -> Work[bool]:
         """Run the epochs that are left, and return whether the loss blew up."""
         epochs = self.settings.epochs or 1
         diverged = False
@@ -275,7 +277,7 @@ class NetworkTrainer(Trainer[S, Network]):
             yield self._progress(state)
         return diverged
 
-    def _epoch(self, state: Run) -> Work[bool]:
+    def _epoch(self, state: TrainingState) -> Work[bool]:
         """Returns whether the loss stayed finite."""
         settings = self.settings
         epoch = len(state.validation)
@@ -306,7 +308,7 @@ class NetworkTrainer(Trainer[S, Network]):
                 break
         return True
 
-    def _has_learnt(self, state: Run) -> bool:
+    def _has_learnt(self, state: TrainingState) -> bool:
         if not (self._may_end_early and state.validation):
             return False
         waited = len(state.validation) - state.best_epoch
@@ -314,7 +316,7 @@ class NetworkTrainer(Trainer[S, Network]):
             state.recipe.patience or math.inf
         )
 
-    def _progress(self, state: Run) -> NetworkProgress:
+    def _progress(self, state: TrainingState) -> NetworkProgress:
         dataset = state.dataset
         history = state.history
         epochs = self.settings.epochs or 1
@@ -330,7 +332,7 @@ class NetworkTrainer(Trainer[S, Network]):
             label_column=getattr(self.settings, "label_column", None),
         )
 
-    def _resume(self, state: Run, checkpoint: Checkpoint) -> None:
+    def _resume(self, state: TrainingState, checkpoint: Checkpoint) -> None:
         facts = checkpoint.facts
         arrays = checkpoint.arrays
         self._may_end_early = facts["may_end_early"]
@@ -352,7 +354,7 @@ class NetworkTrainer(Trainer[S, Network]):
         state.seconds = facts["seconds"]
         state.validation = list(facts["validation"])
 
-    def _network(self, state: Run, weights: dict[str, np.ndarray]) -> Network:
+    def _network(self, state: TrainingState, weights: dict[str, np.ndarray]) -> Network:
         dataset = state.dataset
         inputs = dataset.inputs.lengths
         targets = dataset.targets.lengths
@@ -394,14 +396,14 @@ def _learning() -> ModuleType:
     return learner
 
 
-def _is_of_this_data(checkpoint: Checkpoint, state: Run) -> bool:
+def _is_of_this_data(checkpoint: Checkpoint, state: TrainingState) -> bool:
     """Return whether it learnt these rows. Without a checksum, only its shapes can tell."""
     if "checksum" in checkpoint.facts:
         return checkpoint.facts["checksum"] == state.dataset.checksum
     return all(checkpoint.arrays[f"best.{n}"].shape == w.shape for n, w in state.best.items())
 
 
-def _has_blown_up(state: Run, validation_loss: float) -> bool:
+def _has_blown_up(state: TrainingState, validation_loss: float) -> bool:
     """tanh keeps a wrecked network's loss finite. One that only overfits still trains well."""
     limit = _BLOWN_UP * math.log(len(state.dataset.target))
     trains_well = state.history.losses()[-1] <= limit

@@ -13,7 +13,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, already_done, run, uninterruptible
 from explorer.model.networks.data.dataset import Example
-from explorer.model.networks.data.vocabulary import Vocabulary
+from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.networks.network import Network, NetworkRecord
 from explorer.model.networks.pretrained.folder import (
     fingerprint,
@@ -107,7 +107,7 @@ def unpack_network(file: TensorFile) -> Network:
         return _referred_to(Path(described["folder"]), described["fingerprint"])
     reading = CorpusSettings.from_json(described["corpus_settings"])
     source, target = (
-        Vocabulary(described["units"][side], reading, file.strings(side))
+        TokenVocabulary(described["units"][side], reading, file.strings(side))
         for side in ("source", "target")
     )
     return Network(

@@ -12,7 +12,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.subwords import Subwords
 from explorer.model.embedding.timeline import Timeline
 from explorer.model.networks.data.dataset import with_others
-from explorer.model.networks.data.vocabulary import SPECIAL, Vocabulary
+from explorer.model.networks.data.vocabulary import SPECIAL, TokenVocabulary
 from explorer.model.networks.network import Network
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
@@ -49,14 +49,16 @@ def network_to_share(network: Network) -> Network:
     if network.kind == "seq2seq":
         target = _token_order(network.target, (each.answer for each in passages))
     else:
-        target = list(range(len(network.target))) if network.labels else source
-    tested = (each for each in network.examples if network.labels and each.predicted is not None)
+        target = list(range(len(network.target))) if network.is_classifier else source
+    tested = (
+        each for each in network.examples if network.is_classifier and each.predicted is not None
+    )
     # Sorted, they no longer tell which row of the table had which label.
     labels = sorted((each._replace(text="", source=None) for each in tested), key=repr)
     return replace(network.renumbered(source, target), examples=labels)
 
 
-def _token_order(vocabulary: Vocabulary, passages: Iterable[str]) -> list[int]:
+def _token_order(vocabulary: TokenVocabulary, passages: Iterable[str]) -> list[int]:
     """Return the ids, with the common tokens first by count, and then the rest by spelling.
 
     A network keeps no counts, so they are taken from its passages.

@@ -38,7 +38,7 @@ class Condition:
         cells = set(cells)
         found = self._met(column, cells)
         if column.needs_an_answer and found != self._met(column.swapped, cells):
-            raise column.question()
+            raise column.ambiguity()
         return found
 
     def test_of_counts(self) -> Callable[[Any], Any]:

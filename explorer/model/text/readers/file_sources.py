@@ -25,8 +25,8 @@ from explorer.model.text.readers.formats import DELIMITED, PLAIN, SUBTITLES, For
 from explorer.model.text.readers.limits import Allowance, require_shallow
 from explorer.model.text.readers.lines.stream import mended
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.rows import Rows, require_shared_columns, with_rows
-from explorer.model.text.readers.tables.table import Table
+from explorer.model.text.readers.tables.rows import SourceTables, require_shared_columns, with_rows
+from explorer.model.text.readers.tables.table import SourceTable
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Contents, Part, opened_text
 
@@ -88,7 +88,7 @@ class Files:
         wants_table = is_alone and (self.role or settings.text_column or settings.label_column)
         notes = Notes()
         kinds: dict[Reading, Format] = {}
-        tables: dict[Reading, list[Table]] = {}
+        tables: dict[Reading, list[SourceTable]] = {}
         plain_in_a_row = 0
         for file in files:
             source = Reading(file, settings, notes, is_alone)
@@ -106,7 +106,7 @@ class Files:
                 if is_alone:
                     raise
                 skipped.append(file.name)
-        rows = Rows(tables, self.role == "pairs")
+        rows = SourceTables(tables, self.role == "pairs")
         folders = folder_labels([each.file.path.parent for each in kinds])
         parts: list[Part] = []
         for source, kind in kinds.items():
@@ -150,13 +150,13 @@ class ParallelFiles:
                     "Parallel files must match line for line; find where they part."
                 ).format(*self.paths, len(sources), len(targets))
             )
-        table = Table(
+        table = SourceTable(
             {"source": list(map(str.strip, sources)), "target": list(map(str.strip, targets))},
             list(range(1, len(sources) + 1)),
             has_header=True,
         )
         files[0].settings = replace(settings, text_column="source", label_column=None)
-        rows = Rows({files[0]: with_rows([table], files[0])}, is_pairs=True)
+        rows = SourceTables({files[0]: with_rows([table], files[0])}, is_pairs=True)
         parts = rows.parts_of(files[0], {})
         blank = sum(not (a.strip() or b.strip()) for a, b in zip(sources, targets, strict=True))
         return Contents(parts, "file", empty_rows=rows.empty_rows - blank, notes=notes)

@@ -23,14 +23,14 @@ from explorer.model.text.readers.lines.markup import WIKI_ARTICLE
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.records import chats, references, transcripts
 from explorer.model.text.readers.tables import delimited, fasttext, json_records, tmx, workbook
-from explorer.model.text.readers.tables.table import Table
+from explorer.model.text.readers.tables.table import SourceTable
 
 
 @dataclass(frozen=True)
 class Format:
     suffixes: str = ""
     text: Callable[[Reading], str] | None = None  # a blank line ends each paragraph
-    table: Callable[[Reading], list[Table]] | None = None  # with neither, it is streamed
+    table: Callable[[Reading], list[SourceTable]] | None = None  # with neither, it is streamed
     start: str = ""  # a pattern, by which it is known under any other name
     is_markup: bool = False  # which Keep markup reads as plain text
     document: str | None = None  # what a document is, whether in one file or many

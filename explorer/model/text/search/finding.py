@@ -115,7 +115,7 @@ def _tests(corpus: Corpus, term: regex.Match[str]) -> list[np.ndarray]:
     return [np.fromiter((each in matching for each in types), bool)]
 
 
-class Line(NamedTuple):
+class ConcordanceLine(NamedTuple):
     document: int  # its number, from 0
     left: str
     match: str
@@ -124,7 +124,7 @@ class Line(NamedTuple):
 
 class _Hits(NamedTuple):
     total: int
-    hits: list[Line]
+    hits: list[ConcordanceLine]
 
 
 class Found(_Hits):
@@ -142,7 +142,9 @@ def search(
     def work() -> Found:
         found = find(corpus, query, where)
         numbers = corpus.document_numbers
-        lines = [Line(int(numbers[each.document]), *each[1:4]) for each in hits(found[:top])]
+        lines = [
+            ConcordanceLine(int(numbers[each.document]), *each[1:4]) for each in hits(found[:top])
+        ]
         result = Found(len(found), lines)
         result.inside, result.across = not_found(found, query, where)
         return result

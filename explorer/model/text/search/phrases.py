@@ -32,7 +32,7 @@ def _keys(tokenizer: Tokenizer, tokens: list[str]) -> list[str]:
     return [each or _OPEN + _CLOSE for each in text.replace(" ", "").split("\n")]
 
 
-class _Index:
+class _PhraseIndex:
     def __init__(self, corpus: Corpus) -> None:
         self.keys = keys_of(corpus.lexicon.tokenizer, corpus.types)
         self.joined = "\n".join(self.keys)
@@ -51,13 +51,13 @@ class _Index:
             yield kind, at - int(self.starts[kind])
 
 
-_indices: WeakKeyDictionary[Corpus, _Index] = WeakKeyDictionary()
+_indices: WeakKeyDictionary[Corpus, _PhraseIndex] = WeakKeyDictionary()
 
 
-def index_of(corpus: Corpus) -> _Index:
+def index_of(corpus: Corpus) -> _PhraseIndex:
     """Made at the first call."""
     if corpus not in _indices:
-        _indices[corpus] = _Index(corpus)
+        _indices[corpus] = _PhraseIndex(corpus)
     return _indices[corpus]
 
 

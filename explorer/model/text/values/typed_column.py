@@ -84,7 +84,7 @@ class TypedColumn:
             notes.append(message.format(column=self.name, cell=self.doubtful, value=value))
         return " ".join(notes)
 
-    def question(self) -> WordscopeError:
+    def ambiguity(self) -> WordscopeError:
         """Return the error for a result that depends on which is the day and which the month."""
         message = _(
             "The column “{column}” does not show whether {cell} starts with the day or the month. "
@@ -115,7 +115,7 @@ class TypedColumn:
         """
         distinct = [cell for cell in dict.fromkeys(cells) if cell in self.values]
         if self.needs_an_answer and unit != "Y":
-            raise self.question()
+            raise self.ambiguity()
         keys = None
         labels, places = distinct, np.arange(len(distinct))
         if self.is_ordered:

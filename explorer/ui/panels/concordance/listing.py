@@ -12,7 +12,7 @@ from explorer.model.text.search.concordance import Occurrences, hits, word_occur
 from explorer.model.text.search.finding import find, not_found
 from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.tokenizing.content_words import content_rows
-from explorer.ui.widgets.text.aligned import Row, row_of
+from explorer.ui.widgets.text.aligned import AlignedRow, row_of
 
 
 class Question(NamedTuple):
@@ -51,7 +51,7 @@ class Listing(NamedTuple):
             word=name, count=count
         )
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[AlignedRow]:
         return (row_of(self.shown.corpus, each) for each in hits(self.shown))
 
 

@@ -31,7 +31,7 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.text.aligned import AlignedTable, Row, row_of
+from explorer.ui.widgets.text.aligned import AlignedRow, AlignedTable, row_of
 from explorer.ui.widgets.text.more_hits import MoreHits
 from explorer.ui.widgets.text.pager import Pager
 from explorer.ui.widgets.text.quotations import Quotations
@@ -102,7 +102,7 @@ class ConcordancePanel(Panel):
         self.collocates.picked.connect(self._show_collocate)
         self.selection.picked.connect(self._follow_the_selection)
         self.selection.quoted.connect(self._quote)
-        workspace.corpus_changed.connect(self._meet_the_corpus)
+        workspace.corpus_changed.connect(self._on_corpus_changed)
 
     def _lay_out(self) -> None:
         self.export_button = self.export_button_for(self.aligned, _("Export"))
@@ -138,7 +138,7 @@ class ConcordancePanel(Panel):
         known = self.listing
         first = self.pager.page * _PAGE
 
-        def work() -> tuple[Listing, int, list[Hit], list[Row], list[Quotation]]:
+        def work() -> tuple[Listing, int, list[Hit], list[AlignedRow], list[Quotation]]:
             listing = known if known and known.question == question else listing_for(question)
             page = list(hits(listing.shown[first : first + _PAGE]))
             rows = [row_of(corpus, each) for each in page]
@@ -146,13 +146,13 @@ class ConcordancePanel(Panel):
 
         self.lane.ask(work, lambda result: self._show(*result), self._show_nothing)
 
-    def question(self) -> dict[str, Any]:
-        return super().question() | {"query": self._typed}
+    def get_state(self) -> dict[str, Any]:
+        return super().get_state() | {"query": self._typed}
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         if isinstance(typed := question.get("query"), str):
             self._start_over(None, typed)
-        super().return_to(question)
+        super().set_state(question)
 
     def _take_query(self, text: str) -> None:
         self._start_over(None, text.strip())
@@ -180,7 +180,7 @@ class ConcordancePanel(Panel):
             self.tabs.setCurrentWidget(self.aligned if is_slice else self.text)
         self._start_over(None if isinstance(source, str) else source, "")
 
-    def _meet_the_corpus(self) -> None:
+    def _on_corpus_changed(self) -> None:
         self._is_picked = False
         self.listing = None
         self.where.clear()
@@ -225,7 +225,7 @@ class ConcordancePanel(Panel):
         listing: Listing,
         first: int,
         page: list[Hit],
-        rows: list[Row],
+        rows: list[AlignedRow],
         quoted: list[Quotation],
     ) -> None:
         self.listing = listing

@@ -13,7 +13,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, label, row
 from explorer.ui.widgets.forms.setting_fields import Field
 from explorer.ui.widgets.table import Column, Table
-from explorer.ui.widgets.text.aligned import AlignedTable, Row, row_of
+from explorer.ui.widgets.text.aligned import AlignedRow, AlignedTable, row_of
 
 _CONTEXTS = 30
 
@@ -90,7 +90,7 @@ class SuggestionsTab(Tab):
         self._dictionary.set_value((*others, *chosen * adds))
 
 
-def _contexts(corpus: Corpus, text: str) -> list[Row]:
+def _contexts(corpus: Corpus, text: str) -> list[AlignedRow]:
     """From all through the corpus."""
     found = find(corpus, f'"{text}"')
     sample = hits(found[:: len(found) // _CONTEXTS + 1])

@@ -16,7 +16,7 @@ from explorer.ui.widgets.table import Column, Table
 
 _MOST_PROBES = 60
 
-_Found = tuple[Cooccurrence | ChosenCounts, list[int], list[Ratio]]
+_RatioResult = tuple[Cooccurrence | ChosenCounts, list[int], list[Ratio]]
 
 
 class RatiosTab(CountsTab):
@@ -59,7 +59,7 @@ class RatiosTab(CountsTab):
         typed = [box.text().strip() for box in (self.first, self.second)]
         as_centres = self.form.currentData() == "centres"
 
-        def work() -> _Found:
+        def work() -> _RatioResult:
             counts = own or chosen_counts(source)
             lexicon = counts.lexicon
             given = [lexicon.row(word) if word else None for word in typed]
@@ -83,7 +83,7 @@ class RatiosTab(CountsTab):
         self.table.fill([])
         self.formula.clear()
 
-    def _show(self, as_centres: bool, result: _Found) -> None:
+    def _show(self, as_centres: bool, result: _RatioResult) -> None:
         counts, pair, found = result
         words = counts.lexicon.words
         self.note.setVisible(isinstance(counts, ChosenCounts))

@@ -22,7 +22,7 @@ _BESIDE = 3  # documents
 _TERMS_EACH = 8
 
 
-class _Page(NamedTuple):
+class _TfIdfResult(NamedTuple):
     terms: Ranked
     row: int | None  # the word whose weight is worked out
     weight: Weight | None
@@ -62,7 +62,7 @@ class _DocumentBox(QSpinBox):
 class TfIdfTab(CountsTab):
     def __init__(self, counted: Counted) -> None:
         super().__init__(_("TF-IDF"), counted)
-        self._page: _Page | None = None
+        self._page: _TfIdfResult | None = None
         self.form = choice(_("Form"), {k: _(v) for k, v in FORMS.items()}, self._change_form)
         self.search = QLineEdit(placeholderText=_("Search the documents with any text"))
         self.search.setAccessibleName(_("Search the documents"))
@@ -146,7 +146,7 @@ class TfIdfTab(CountsTab):
                 self.selection.pick_word(corpus.lexicon.words[page.row])
             self.document.setValue(int(page.documents.indices[at]))
 
-    def _show(self, counts: TfIdf, document: int, page: _Page) -> None:
+    def _show(self, counts: TfIdf, document: int, page: _TfIdfResult) -> None:
         self._page = page
         corpus = counts.corpus
         words = corpus.lexicon.words
@@ -176,7 +176,7 @@ class TfIdfTab(CountsTab):
         else:
             self._write_formula(words[page.row], self.document.text(), page.weight)
 
-    def _show_beside(self, corpus: Corpus, document: int, page: _Page) -> None:
+    def _show_beside(self, corpus: Corpus, document: int, page: _TfIdfResult) -> None:
         by_document = list(zip(*page.beside.values(), strict=True))
         numbers = map(self.document.textFromValue, _few_documents(corpus, document))
         named = list(zip(numbers, by_document, strict=True))
@@ -214,7 +214,9 @@ class TfIdfTab(CountsTab):
         )
 
 
-def _look_up(counts: TfIdf, document: int, word: str | None, listing: str, text: str) -> _Page:
+def _look_up(
+    counts: TfIdf, document: int, word: str | None, listing: str, text: str
+) -> _TfIdfResult:
     corpus = counts.corpus
     terms = counts.top_terms(document, None)
     row = corpus.lexicon.find(word) if word else None
@@ -233,7 +235,7 @@ def _look_up(counts: TfIdf, document: int, word: str | None, listing: str, text:
     else:
         documents = None if row is None else counts.top_documents(row, corpus.documents)
     weight = None if row is None else counts.weight(row, document)
-    return _Page(terms, row, weight, documents, beside)
+    return _TfIdfResult(terms, row, weight, documents, beside)
 
 
 def _few_documents(corpus: Corpus, document: int) -> range:

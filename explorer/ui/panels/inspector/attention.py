@@ -5,7 +5,7 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed, softmax_share, sum_of_products
 from explorer.model.base.ranking import top_rows
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import beam_tree
@@ -26,7 +26,7 @@ _MOST_LINES = 120  # tokens; beyond that, only the heat map can be read
 
 
 class CodersTab(InspectorTab):
-    view = View.CODERS
+    view = InspectorView.CODERS
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Model"), workspace)
@@ -55,7 +55,7 @@ class CodersTab(InspectorTab):
 
 
 class AttentionTab(InspectorTab):
-    view = View.ATTENTION
+    view = InspectorView.ATTENTION
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Attention"), workspace)
@@ -123,7 +123,7 @@ class AttentionTab(InspectorTab):
 
 
 class ContextTab(InspectorTab):
-    view = View.CONTEXT
+    view = InspectorView.CONTEXT
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Context"), workspace)
@@ -150,7 +150,7 @@ class ContextTab(InspectorTab):
                     values,
                     names,
                     units,
-                    Scale(1, True),
+                    Scale(1, signed=True),
                     None,
                     units="columns",
                     meaning=_("A column is a unit."),
@@ -171,7 +171,7 @@ class ContextTab(InspectorTab):
 
 
 class BeamTab(InspectorTab):
-    view = View.BEAM
+    view = InspectorView.BEAM
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Beam"), workspace)

@@ -1,5 +1,5 @@
 from explorer.model.base.numbers import fixed
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
@@ -8,7 +8,7 @@ from explorer.ui.state.workspace import Workspace
 
 
 class InspectorTab(Tab):
-    view: View | None = None  # None if it suits every network
+    view: InspectorView | None = None  # None if it suits every network
 
     def __init__(self, title: str, workspace: Workspace) -> None:
         super().__init__(title, workspace)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.recurrent.notation import (
     GATES,
     memory_lengths,
@@ -45,7 +45,7 @@ _MOST_UNITS = 512
 
 
 class CellTab(InspectorTab):
-    view = View.CELL
+    view = InspectorView.CELL
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Cell"), workspace)
@@ -101,7 +101,7 @@ class CellTab(InspectorTab):
 
 
 class HeatMapsTab(InspectorTab):
-    view = View.CELL
+    view = InspectorView.CELL
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Heat maps"), workspace)

@@ -13,12 +13,12 @@ from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
-from explorer.ui.panels.inspector.reach import CompareTab, ReachTab
+from explorer.ui.panels.inspector.reach import CompareNetworksTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
 from explorer.ui.panels.inspector.transformer.heads import HeadsTab
 from explorer.ui.panels.inspector.transformer.overview import OverviewTab
 from explorer.ui.panels.inspector.transformer.uses import UsesTab
-from explorer.ui.panels.inspector.why import WhyTab
+from explorer.ui.panels.inspector.why import AttributionTab
 from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -79,10 +79,10 @@ class InspectorPanel(Panel):
         self.context = ContextTab(workspace)
         self.beam = BeamTab(workspace)
         self.reach = ReachTab(workspace)
-        self.why = WhyTab(workspace)
+        self.why = AttributionTab(workspace)
         self.passages = PassagesTab(workspace)
         self.what_if = WhatIfTab(workspace)
-        self.compare = CompareTab(workspace)
+        self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
         self._tabs = {
             "model": self.overview,
@@ -206,7 +206,7 @@ class InspectorPanel(Panel):
         at = inspection.at
         values = inspection.track.layers[at.layer]["h"][:, at.unit]
         name = _("h of unit {unit}").format(unit=at.unit)
-        scale = Scale(1, True)
+        scale = Scale(1, signed=True)
         if trace.heads(at.stack):
             scale = Scale(float(abs(values).max()) or 1, True)
             if (attending := trace.attending(at)).is_to_itself:

@@ -2,7 +2,7 @@
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.networks.analysis.passages import Passage, Passages, read_passages
+from explorer.model.networks.analysis.passages import MatchingPassage, Passages, read_passages
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
 from explorer.ui.panels.inspector.base import InspectorTab
@@ -10,7 +10,7 @@ from explorer.ui.state.cached import Cached
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, choice, row
 from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.text.quotations import Piece, Quotations
+from explorer.ui.widgets.text.quotations import ColouredText, Quotations
 from explorer.ui.widgets.theme import colours, named
 
 _PASSAGES = 20
@@ -38,7 +38,7 @@ class PassagesTab(InspectorTab):
 
     def suits(self, network: Network) -> bool:
         """A published model would take minutes over the passages."""
-        return not network.folder
+        return not network.is_pretrained
 
     def match(self, span: slice) -> None:
         self._span = span
@@ -73,7 +73,7 @@ class PassagesTab(InspectorTab):
             return
         states = at.track.layers[layer]["h"][span]
 
-        def show(found: list[Passage]) -> None:
+        def show(found: list[MatchingPassage]) -> None:
             caption = _("Among {tokens:,} tokens. Drag over the text above to match a span.")
             parts = (passages.borrowed_from, caption.format(tokens=len(passages.tokens)))
             self.caption.setText(" · ".join(filter(None, parts)))
@@ -94,7 +94,7 @@ class PassagesTab(InspectorTab):
         self.caption.clear()
 
 
-def _pieces(passages: Passages, passage: Passage, unit: int | None) -> list[Piece]:
+def _pieces(passages: Passages, passage: MatchingPassage, unit: int | None) -> list[ColouredText]:
     """Coloured by the unit, or else with the match marked."""
     found = range(len(passage.tokens))[passage.found]
     gap = " " * (passages.unit == "word")

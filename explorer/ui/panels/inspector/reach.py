@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.analysis.comparison import NetworkReading, compare_networks
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import gradient_reach
 from explorer.model.networks.network import Network
@@ -46,7 +46,7 @@ def _shade(strip: TokenStrip, traced: Trace, reach: np.ndarray, colour: str) -> 
 
 def _curve(traced: Trace, step: int, reach: np.ndarray, colour: str, name: str = "") -> Series:
     """Zero has no place on a logarithmic axis. A later token is at a negative distance."""
-    end = len(reach) - 1 if traced.network.labels else step
+    end = len(reach) - 1 if traced.network.is_classifier else step
     places = np.flatnonzero(reach)[::-1]
     return Series(
         end - places, reach[places], colour, "marked" if len(reach) < 60 else "line", name
@@ -60,7 +60,7 @@ def _plot() -> Plot:
 
 
 class ReachTab(InspectorTab):
-    view = View.REACH
+    view = InspectorView.REACH
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Reach"), workspace)
@@ -100,7 +100,7 @@ class ReachTab(InspectorTab):
         self.plot.draw()
 
 
-class _Side:
+class _NetworkRow:
     def __init__(self, title: QWidget) -> None:
         self.size = label(role="muted")
         self.answer = label(wrap=True)
@@ -111,7 +111,7 @@ class _Side:
         self.layout.setSpacing(1)  # so that three fit above a lesson
 
 
-class CompareTab(InspectorTab):
+class CompareNetworksTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Compare"), workspace)
         self._opened: dict[str, Network] = {}
@@ -119,7 +119,7 @@ class CompareTab(InspectorTab):
         self.others = [
             narrow(choice(_("Network to compare with"), {}, self.invalidate)) for _n in range(2)
         ]
-        self.sides = [_Side(each) for each in (self._own, *self.others)]
+        self.sides = [_NetworkRow(each) for each in (self._own, *self.others)]
         self.plot = _plot()
         listed = scrolled(boxed(column(*(each.layout for each in self.sides), STRETCH)))
         both = row(listed, self.plot)

@@ -83,7 +83,7 @@ class ResultsTab(InspectorTab):
         self.examples.picked.connect(lambda at: self.inspection.read(self._texts[at]))
 
     def suits(self, network: Network) -> bool:
-        return not network.folder
+        return not network.is_pretrained
 
     def refresh(self) -> None:
         network = self.workspace.network
@@ -106,7 +106,7 @@ class ResultsTab(InspectorTab):
             widget.setVisible(network.kind == "classifier")
         self.writer.setVisible(network.kind == "lm")
         self.examples.setVisible(network.kind != "lm")
-        if network.labels and tested:
+        if network.is_classifier and tested:
             counts = confusion(network)
             classes = network.target.tokens
             meaning = _("Rows are true, columns predicted.")
@@ -125,8 +125,8 @@ class ResultsTab(InspectorTab):
             self.scores.fill([Column(_("Label"), [*classes, _("Macro average")]), *columns, sizes])
         self._open_cell(None, None)
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
-        super().return_to(question)
+    def set_state(self, question: Mapping[str, Any]) -> None:
+        super().set_state(question)
         self._open_cell(None, None)
 
     def _show_the_file(self, name: str | None) -> None:

@@ -26,7 +26,7 @@ from explorer.ui.widgets.theme import colours
 _OFFERED = 12  # of the likeliest tokens
 
 
-class WhyTab(InspectorTab):
+class AttributionTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Why"), workspace)
         self.label = narrow(choice(_("Label to explain"), {}, self.invalidate), 14)
@@ -45,28 +45,30 @@ class WhyTab(InspectorTab):
         self.keep(label=self.label)
 
     def suits(self, network: Network) -> bool:
-        return network.kind == "classifier" or (network.predicts and bool(network.folder))
+        return network.kind == "classifier" or (network.predicts and network.is_pretrained)
 
     def show_trace(self, traced: Trace) -> None:
         """Of the text as it is, whatever is forced under What if."""
         traced = self.inspection.original or traced
         network = traced.network
         names = network.target.tokens
-        step = traced.focus if network.labels else self.inspection.step
+        step = traced.focus if network.is_classifier else self.inspection.step
         given = names[traced.outputs[step]]
         first = _("Its answer: {label}").format(label=shown(given))
         likeliest = [names[each] for each in top_rows(traced.probabilities(step), _OFFERED)]
-        offered = names if network.labels else likeliest
+        offered = names if network.is_classifier else likeliest
         set_options(self.label, {"": first, **{each: shown(each) for each in offered}})
         wanted = self.label.currentData() or given
         text = self.inspection.text
 
         def work() -> Work[tuple[Explanation, np.ndarray]]:
-            along = (yield from as_it_reads(traced, wanted)) if network.labels else np.zeros(0)
+            along = (
+                (yield from as_it_reads(traced, wanted)) if network.is_classifier else np.zeros(0)
+            )
             return (yield from explain(network, text, wanted, step)), along
 
         if self.is_new(traced, wanted, step, colours()):
-            if network.folder:  # it takes seconds
+            if network.is_pretrained:  # it takes seconds
                 self.clear()
                 self.sum.setText(_("Explaining") + "…")
             self.ask(work, lambda found: self._show(traced, *found))

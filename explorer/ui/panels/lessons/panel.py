@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.paths import class_files
-from explorer.model.lessons.answers import Answer
+from explorer.model.lessons.answers import StudentAnswer
 from explorer.model.lessons.lesson import (
     ACTIONS,
     TOPIC,
@@ -21,7 +21,7 @@ from explorer.model.lessons.lesson import (
     read_lesson,
 )
 from explorer.ui.panel import Panel
-from explorer.ui.panels.lessons.progress import Progress
+from explorer.ui.panels.lessons.progress import LessonProgress
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -49,11 +49,11 @@ class LessonsPanel(Panel):
         super().__init__("lessons", _("Lessons"), workspace, parent)
         self.lessons: list[Lesson] = []
         self.step = -1  # before the start
-        self.progress = Progress(preferences)
+        self.progress = LessonProgress(preferences)
         self._listed_for: object = None
         self._waiting: str | None = None  # for the job of this name, or just for the scene
         self._given: str | None = None  # an answer that is being checked
-        self._answer: Answer | None = None
+        self._answer: StudentAnswer | None = None
         self.title = narrow(choice(_("Lesson"), {}, self._take_up), 22)
         self.title.setMaxVisibleItems(20)
         self.back = button(_("Previous"), lambda: self.go(self.step - 1))
@@ -133,7 +133,7 @@ class LessonsPanel(Panel):
         """`found` is the model's answer, if a question was asked."""
         self._waiting = None
         if self._given is not None:
-            self._answer = Answer(self._given, found)
+            self._answer = StudentAnswer(self._given, found)
             self.progress.answer(self.lesson.name, self.step, self._answer)
         self._given = None
         steps = self.lesson.steps

@@ -4,17 +4,17 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from explorer.model.lessons.answers import Answer
+from explorer.model.lessons.answers import StudentAnswer
 from explorer.ui.state.preferences import Preferences
 
 
-class Progress:
+class LessonProgress:
     """By the names of the lessons' files. Several windows may share it."""
 
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
         self.steps: dict[str, int] = {}  # the latest lesson comes last
-        self.answers: dict[str, dict[int, Answer]] = {}
+        self.answers: dict[str, dict[int, StudentAnswer]] = {}
         self.finished: set[str] = set()
         self.read_again()
 
@@ -26,7 +26,9 @@ class Progress:
         self.finished = set(preferences.texts("lessons_finished"))
         with suppress(ValueError, TypeError, AttributeError):
             for name, (step, answers) in json.loads(preferences.text("lessons", "{}")).items():
-                self.answers[name] = {int(at): Answer(*map(str, e)) for at, e in answers.items()}
+                self.answers[name] = {
+                    int(at): StudentAnswer(*map(str, e)) for at, e in answers.items()
+                }
                 self.steps[name] = max(int(step), 0)
 
     def reach(self, name: str, step: int) -> None:
@@ -34,7 +36,7 @@ class Progress:
             self.steps.pop(name, None)
             self.steps[name] = step
 
-    def answer(self, name: str, step: int, answer: Answer) -> None:
+    def answer(self, name: str, step: int, answer: StudentAnswer) -> None:
         """Keep the answer, unless the question has had one: the first is the one that counts."""
         with self._changing():
             self.steps.setdefault(name, step)

@@ -16,7 +16,7 @@ from explorer.model.provenance import command_again, details
 from explorer.model.write_up import methods_paragraph
 from explorer.ui.files.projects import Projects
 from explorer.ui.panel import Panel
-from explorer.ui.panels.library.rows import ABOUT, KEY, Rows, item_for, sizes_of
+from explorer.ui.panels.library.rows import ABOUT, KEY, LibraryRows, item_for, sizes_of
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, row
@@ -34,7 +34,7 @@ _VIEW = "view:"  # and then its name, as a key
 _FEWEST_TO_SEARCH = 13
 
 
-class _Tree(QTreeWidget):
+class _LibraryTree(QTreeWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Qt would report a right click as a click too."""
         if event.button() == Qt.MouseButton.LeftButton:
@@ -55,9 +55,9 @@ class LibraryPanel(Panel):
         self.search = QLineEdit(placeholderText=_("Search the Library"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Search the Library"))
         self.search.textChanged.connect(self.invalidate)
-        self.tree = tree = _Tree()
+        self.tree = tree = _LibraryTree()
         tree.setAccessibleName(_("Library"))
-        tree.setItemDelegate(Rows(tree))
+        tree.setItemDelegate(LibraryRows(tree))
         tree.setHeaderHidden(True)
         tree.setIndentation(0)
         tree.setExpandsOnDoubleClick(False)

@@ -46,7 +46,7 @@ def item_for(key: str, name: str, about: str, is_in_view: bool = False) -> QTree
     return item
 
 
-class Rows(QStyledItemDelegate):
+class LibraryRows(QStyledItemDelegate):
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
         self._tree = tree

@@ -222,7 +222,7 @@ class MapControls(QObject):
         has_text = self._workspace.corpus is not None
         by_vectors = has_text and self._workspace.model is not None
         by_network = {}
-        if self._workspace.published:
+        if self._workspace.pretrained:
             by_network[Scope.DOCUMENT_MEANINGS] = _("Documents, by meaning")
         if self._workspace.reader:
             by_network[Scope.OCCURRENCES] = _("One word, many meanings")

@@ -16,7 +16,7 @@ from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
 from explorer.model.text.columns import column_title
 from explorer.model.text.corpus import Corpus
-from explorer.ui.panels.map.meanings import Reading, UsesRead, senses_of
+from explorer.ui.panels.map.meanings import EncodedCorpus, UsesRead, senses_of
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
@@ -107,12 +107,12 @@ class DocumentPane(QWidget):
             return found, f"{of_model.id} {model.vector}", of_model.name
         if scope is Scope.DOCUMENTS or not (network and of_network):
             return self.found.get(corpus, partial(find_documents, corpus)), "TF-IDF", "TF-IDF"
-        reading = Reading(workspace.project, corpus, entry, network, of_network)
+        reading = EncodedCorpus(workspace.project, corpus, entry, network, of_network)
         if scope is Scope.DOCUMENT_MEANINGS:
             return self._by_meaning(reading)
         return self._occurrences(reading)
 
-    def _by_meaning(self, reading: Reading) -> tuple[Documents | None, str, str]:
+    def _by_meaning(self, reading: EncodedCorpus) -> tuple[Documents | None, str, str]:
         network, entry = reading.network, reading.its_entry
         documents = self.found.get((reading.corpus, network), reading.documents)
         if documents is None:
@@ -120,7 +120,7 @@ class DocumentPane(QWidget):
         _caution(self.found, [*network.record.notes, *documents.points.notes])
         return documents, f"{entry.id} {encoder_of(network).fingerprint}", entry.name
 
-    def _occurrences(self, reading: Reading) -> tuple[Documents | None, str, str]:
+    def _occurrences(self, reading: EncodedCorpus) -> tuple[Documents | None, str, str]:
         network = reading.network
         with QSignalBlocker(self.layer):
             self.layer.setMaximum(network.layers)
@@ -169,11 +169,11 @@ class DocumentPane(QWidget):
         self.group = titles
         self.pick_word("")
 
-    def question(self) -> dict[str, Any]:
+    def get_state(self) -> dict[str, Any]:
         word = {"word": self._word, "layer": self.layer.value(), "senses": self.senses.value()}
         return {"document": self.picked, "documents": self.group, **word}
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         self.picked = question.get("document", "")
         self.group = question.get("documents", [])
         self._word = question.get("word", "")

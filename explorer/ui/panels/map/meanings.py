@@ -26,7 +26,7 @@ class UsesRead(NamedTuple):
     notes: list[str]  # why the model left its GPU, if it did
 
 
-class Reading(NamedTuple):
+class EncodedCorpus(NamedTuple):
     """A model reads for minutes, so the project keeps what it made of a text."""
 
     project: Project

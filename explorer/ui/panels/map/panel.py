@@ -119,7 +119,7 @@ class MapPanel(Panel):
         self.replay.began.connect(self.cloud.fit)
         self.replay.failed.connect(self._refuse_the_replay)
         workspace.library_changed.connect(self._show_new_names)
-        workspace.model_changed.connect(self._meet_the_model)
+        workspace.model_changed.connect(self._on_model_changed)
         workspace.network_changed.connect(self.invalidate)
         workspace.used.connect(self._return_to_words)
         workspace.brought.connect(self._return_to_words)
@@ -196,7 +196,7 @@ class MapPanel(Panel):
             self.search.clear()
             self.notice.dismiss()
 
-    def _meet_the_model(self) -> None:
+    def _on_model_changed(self) -> None:
         """UMAP is slow, so it starts only when it is asked for."""
         model = self.workspace.model_in_view
         self.notice.caution(" ".join(model.notes) if model else None)
@@ -379,21 +379,23 @@ class MapPanel(Panel):
         if self.subject and region_names(self.workspace, self.subject.entry) != self._renamed:
             self.invalidate()
 
-    def question(self) -> dict[str, Any]:
+    def get_state(self) -> dict[str, Any]:
         question = self.controls.values() | {"turn": self.cloud.turn}
         if self.replay_button.isChecked():
             question["replay"] = self.replay.share
         if viewpoint := self._viewpoint or self.cloud.viewpoint:
             question["viewpoint"] = viewpoint
-        return question | (self.documents.question() if self.controls.shown.is_of_documents else {})
+        return question | (
+            self.documents.get_state() if self.controls.shown.is_of_documents else {}
+        )
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         self._viewpoint = question.get("viewpoint")
         self._is_new_query = False
         self.replay.stop()
         self.replay.paused_at = question.get("replay")
         self.replay_button.setChecked(self.replay.paused_at is not None)
-        self.documents.return_to(question)
+        self.documents.set_state(question)
         self.controls.restore(question)
         self.cloud.turn_to(*question.get("turn", FIRST_TURN))
         self.cloud.fit()

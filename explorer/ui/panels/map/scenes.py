@@ -31,7 +31,7 @@ from explorer.model.text.columns import column_title
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.widgets.charts.cloud_view import FEW
-from explorer.ui.widgets.charts.scene import Axis, Line, Scene
+from explorer.ui.widgets.charts.scene import Line, MapAxis, Scene
 from explorer.ui.widgets.legend import Key
 
 
@@ -148,27 +148,27 @@ def with_answer(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
     return replace(scene, lit=lit, ranks=ranks, explained=keys, lines=threads)
 
 
-def _axes(shown: WordMap, answer: Answer | None) -> list[Axis] | None:
+def _axes(shown: WordMap, answer: Answer | None) -> list[MapAxis] | None:
     if shown.plane is None:
         return None
     if shown.is_of_analogy and answer:
         title = _("cosine with {query}").format(query=format_expression(answer.terms))
-        return [Axis(title), Axis(_("across the analogy"))]
+        return [MapAxis(title), MapAxis(_("across the analogy"))]
     if shown.settings.method == "axes":
         return [_word_axis(each, shown) for each in shown.settings.axes]
     pairs = zip(shown.settings.components, shown.plane.shares, strict=True)
     title = _("component {number} ({share:.1%})")
-    return [Axis(title.format(number=n, share=share)) for n, share in pairs]
+    return [MapAxis(title.format(number=n, share=share)) for n, share in pairs]
 
 
-def _word_axis(expression: str, shown: WordMap) -> Axis:
+def _word_axis(expression: str, shown: WordMap) -> MapAxis:
     """What is taken away lies towards the low end, and what is added towards the high."""
     terms = parse_expression(expression, shown.vectors.__contains__)
     low, high = (
         format_expression([Term(abs(weight), word) for weight, word in terms if weight * sign > 0])
         for sign in (-1, 1)
     )
-    return Axis(expression, (low, high))
+    return MapAxis(expression, (low, high))
 
 
 def _with_target(scene: Scene, shown: WordMap, answer: Answer) -> Scene:

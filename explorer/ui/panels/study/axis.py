@@ -19,7 +19,7 @@ from explorer.ui.panels.study.words import NO_MODEL
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Axis, Scene
+from explorer.ui.widgets.charts.scene import MapAxis, Scene
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.table import Column, Table
@@ -98,7 +98,7 @@ def _scored(vectors: Vectors, *groups: Sequence[str]) -> tuple[AxisResult, Scene
         lit = {at: inks[group] for at, group in enumerate(found.groups[:_MOST_LIT])}
         keys = [Key(*each) for each in inks.items()]
     poles = (" ".join(found.b[:3]), " ".join(found.a[:3]))
-    axes = (Axis(_("Score"), poles), Axis(_("mean cosine with both ends")))
+    axes = (MapAxis(_("Score"), poles), MapAxis(_("mean cosine with both ends")))
     positions = np.stack([found.scores, found.closeness], axis=1)
     points = (positions, np.arange(len(found.words)), found.words.__getitem__)
     return found, Scene(*points, lit, axes=axes, explained=keys).readied()

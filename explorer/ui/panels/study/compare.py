@@ -142,12 +142,12 @@ class CompareTab(Tab):
         self.plot.draw()
         self.cloud.show_scene(Scene.empty(), refit=True)
 
-    def question(self) -> dict[str, Any]:
-        return super().question() | self.periods.question()
+    def get_state(self) -> dict[str, Any]:
+        return super().get_state() | self.periods.get_state()
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
-        super().return_to(question)
-        self.periods.return_to(question)
+    def set_state(self, question: Mapping[str, Any]) -> None:
+        super().set_state(question)
+        self.periods.set_state(question)
 
     def _completions(self, start: str) -> list[str]:
         return self.study.comparison.models[-1].lexicon.completions(start) if self.study else []
@@ -180,7 +180,7 @@ class CompareTab(Tab):
         columns = [
             Column(_("Most changed"), found.words),
             Column("1 − cos", found.distances, partial(fixed, places=2)),
-            Column("z", found.surprises, partial(fixed, places=1)),
+            Column("z", found.z_scores, partial(fixed, places=1)),
         ]
         caption = _(
             "{words:,} words are compared. z sets a word's change against that of words as "

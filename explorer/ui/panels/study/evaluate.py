@@ -58,9 +58,9 @@ class EvaluateTab(Tab):
         set_options(self.set, self._sets, str(paths[0]))
         self._start_over()
 
-    def question(self) -> dict[str, Any]:
+    def get_state(self) -> dict[str, Any]:
         """A project holds no paths of the user's files."""
-        return super().question() if self.set.currentData() in STARTER_SETS else {}
+        return super().get_state() if self.set.currentData() in STARTER_SETS else {}
 
     def refresh(self) -> None:
         key = self.set.currentData()

@@ -33,7 +33,7 @@ def verdict_on(study: Study, word: str) -> str:
     if word not in found.words:
         return _("{word} is too rare for its change to be scored.").format(word=word)
     at = found.words.index(word)
-    z = found.surprises[at]
+    z = found.z_scores[at]
     numbers = f"{word}: 1 − cos = {found.distances[at]:.2f}, z = {fixed(z, 2)}"
     if found.power is None:
         return numbers

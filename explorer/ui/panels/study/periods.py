@@ -16,8 +16,8 @@ from explorer.model.base.progress import Work
 from explorer.model.catalogue import METHODS
 from explorer.model.embedding.analysis.comparison import Comparison
 from explorer.model.embedding.analysis.drift import (
-    DEALINGS,
     MOST_PERIODS,
+    N_PERMUTATIONS,
     Drift,
     compare_periods,
     settled,
@@ -84,20 +84,22 @@ class Periods(QWidget):
             "With the method and settings in the Training panel. It is all done {count} times "
             "more, with the documents dealt to the periods at random."
         )
-        self.train_button = button(_("Train"), self._train, "primary", tip.format(count=DEALINGS))
+        self.train_button = button(
+            _("Train"), self._train, "primary", tip.format(count=N_PERMUTATIONS)
+        )
         self.fold = Fold(_("Edit the periods"), grid)
         self.controls = (self.by, label(_("into"), "muted"), self.count, self.train_button)
         self.setLayout(column(self.fold))
-        workspace.corpus_changed.connect(self._meet_the_corpus)
+        workspace.corpus_changed.connect(self._on_corpus_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_undivided:
             self._divide()
 
-    def question(self) -> dict[str, Any]:
+    def get_state(self) -> dict[str, Any]:
         return {"periods": self.asked} if self.asked else {}
 
-    def return_to(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, question: Mapping[str, Any]) -> None:
         asked: Any = question.get("periods")
         try:
             require_shape(asked, _ASKED)
@@ -111,13 +113,13 @@ class Periods(QWidget):
         if asked != self.asked and (work := self._work(asked, may_train=False)):
             self._loading.ask(work, partial(self._show, asked), self.failed.emit)
 
-    def _meet_the_corpus(self) -> None:
+    def _on_corpus_changed(self) -> None:
         self._loading.forget()
         self.study = self.asked = None
         set_options(self.by, divisions(self._workspace.offers()))
         self._divide()
         if entry := self._workspace.entry(CORPUS):
-            self.return_to({"periods": self._finished.get(entry.id)})
+            self.set_state({"periods": self._finished.get(entry.id)})
         self.changed.emit()
 
     def _divide(self) -> None:
@@ -188,7 +190,7 @@ class Periods(QWidget):
             control = _(
                 "This was done for each of: {periods}; and, as a control, {count} times more with "
                 "their documents dealt at random. Models were aligned by orthogonal Procrustes."
-            ).format(periods=", ".join(f"“{each}”" for each in conditions), count=DEALINGS)
+            ).format(periods=", ".join(f"“{each}”" for each in conditions), count=N_PERMUTATIONS)
             # A file that does not name its settings was trained with those for the whole corpus.
             is_word2vec = isinstance(settings, SkipGramSettings)
             whole = settings.for_corpus(corpus.vocabulary.kept_tokens) if is_word2vec else settings

@@ -75,7 +75,7 @@ class WordListTab(Tab):
 
         def work() -> tuple[Grid, np.ndarray]:
             spelled, cosines, belonging = similarities(vectors, words)
-            grid = Grid(cosines, spelled, spelled, Scale(1, True), partial(fixed, places=2))
+            grid = Grid(cosines, spelled, spelled, Scale(1, signed=True), partial(fixed, places=2))
             if not wants_a_tree or len(spelled) < 2:
                 return grid, belonging
             order, forks = dendrogram_of(cosines)

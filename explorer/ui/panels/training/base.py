@@ -21,7 +21,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
-    Item,
+    LayoutItem,
     boxed,
     button,
     choice,
@@ -70,7 +70,7 @@ class TrainingBase(Panel):
     def can_train(self) -> bool:
         return self.workspace.entry(CORPUS) is not None
 
-    def lay_out(self, starting: list[Item], results: list[Item]) -> QScrollArea:
+    def lay_out(self, starting: list[LayoutItem], results: list[LayoutItem]) -> QScrollArea:
         """A new training, and below a rule the model that is training or in view."""
         rule = QFrame()
         rule.setObjectName("rule")

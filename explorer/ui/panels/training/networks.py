@@ -21,7 +21,7 @@ from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
-    Item,
+    LayoutItem,
     boxed,
     button,
     choice,
@@ -68,7 +68,7 @@ class NetworkTrainingPanel(TrainingBase):
         self.alignment = HeatMap(_("Attention on a held-out example"))
         self.alignment.setMinimumHeight(190)
         self.settings = Fold(_("Settings"), *self.forms.values(), self._vectors_row)
-        starting: list[Item] = [
+        starting: list[LayoutItem] = [
             narrow(self.method),
             row(self.corpus_name, self.open_button, grow=self.corpus_name),
             row(presets, self.train_button),
@@ -127,7 +127,7 @@ class NetworkTrainingPanel(TrainingBase):
         run = workspace.trainings.first(NETWORK)
         self._show_alignment(run.progress.alignment if run and run.progress else None)
         self.scores.setVisible(
-            bool(run.progress if run else workspace.network and not workspace.published)
+            bool(run.progress if run else workspace.network and not workspace.pretrained)
         )
         self.verdict.setText(verdict(workspace.network) if workspace.network and not run else "")
         self.verdict.setVisible(bool(self.verdict.text()))

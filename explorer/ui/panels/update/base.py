@@ -14,7 +14,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.descent import DescentTrainer
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, Item, button, choice, column, label, row
+from explorer.ui.widgets.basics import STRETCH, LayoutItem, button, choice, column, label, row
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Line, Scene
 from explorer.ui.widgets.diagrams.formula import Formula
@@ -60,7 +60,7 @@ class UpdateTab(Tab):
         self.stages.changed.connect(self._show)
         self.rate.valueChanged.connect(self.invalidate)
 
-    def lay_out(self, *choosing: Item) -> None:
+    def lay_out(self, *choosing: LayoutItem) -> None:
         again = button(_("Copy again"), self.copy_again, tip=_("Undo every update made here."))
         rate = (label(_("Learning rate η"), "muted"), self.rate)
         figures = row(self.table, column(self.cloud, self.cloud_note, grow=self.cloud))

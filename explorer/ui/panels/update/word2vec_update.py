@@ -81,7 +81,7 @@ _OUTWEIGHED = N_(
 )
 
 
-class _Pair(NamedTuple):
+class _TrainingPair(NamedTuple):
     rows: list[int]  # the sentence
     centre: int  # places in it
     context: int
@@ -97,7 +97,7 @@ class Word2VecUpdateTab(UpdateTab):
         if self._is_cbow:
             self.roles |= {"highlight": _("the window's mean"), "accent": _("middle word")}
             self.across = _("Further right is a larger dot product with the window's mean.")
-        self.pair: _Pair | None = None
+        self.pair: _TrainingPair | None = None
         self._centre: int | None = None
         self._context: int | None = None
         self.sentence = QLineEdit(
@@ -129,7 +129,7 @@ class Word2VecUpdateTab(UpdateTab):
         lexicon = copy.model.lexicon
         wanted = (self._centre, self._context)
 
-        def work() -> _Pair:
+        def work() -> _TrainingPair:
             rows = lexicon.rows_in(text.strip() or (sample_sentence(corpus) if corpus else ""))
             if len(rows) < 2 and load_its_corpus and not text.strip():
                 rows = lexicon.rows_in(sample_sentence(load_its_corpus()))
@@ -147,7 +147,7 @@ class Word2VecUpdateTab(UpdateTab):
             context, centres = (centre, window) if self._is_cbow else (context, [centre])
             noise = copy.draw_noise(rows[context])
             update = word2vec_update(copy, [rows[at] for at in centres], rows[context], noise, rate)
-            return _Pair(rows, centre, context, window, update)
+            return _TrainingPair(rows, centre, context, window, update)
 
         self.ask(work, partial(self._take_pair, copy))
 
@@ -231,7 +231,7 @@ class Word2VecUpdateTab(UpdateTab):
         self._context = self.context.currentData()
         self.invalidate()
 
-    def _take_pair(self, copy: ModelCopy, pair: _Pair) -> None:
+    def _take_pair(self, copy: ModelCopy, pair: _TrainingPair) -> None:
         self.pair = pair
         words = [copy.model.lexicon.words[each] for each in pair.rows]
         fills = dict.fromkeys(pair.window, named("accent_soft"))

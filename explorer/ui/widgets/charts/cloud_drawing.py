@@ -8,11 +8,11 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from explorer.model.base.language import _
 from explorer.ui.widgets.charts import cloud_painting as painting
-from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, View, fitted_view
+from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, Camera, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Drawing, Rows
-from explorer.ui.widgets.legend import Entry
+from explorer.ui.widgets.legend import LegendEntry
 
 # Points in view, of which each must have its label. More would push their labels so far that the
 # cloud seemed to have another shape.
@@ -23,10 +23,10 @@ _FULLEST = 0.3  # the share of the room that labels can take, and still be told 
 @dataclass(frozen=True, eq=False)
 class CloudDrawing(Drawing):
     scene: Scene
-    part: View | None = None  # on the screen, if the user has zoomed or panned
+    part: Camera | None = None  # on the screen, if the user has zoomed or panned
     turn: tuple[float, float] = FIRST_TURN
 
-    def legend(self) -> list[Entry]:
+    def legend(self) -> list[LegendEntry]:
         return self.scene.legend()
 
     def rows(self) -> Rows:
@@ -88,24 +88,24 @@ class CloudDrawing(Drawing):
         boxes = {at: QRectF(x + dx, y + dy, *box) for (at, (dx, dy, *box)), (x, y) in placed}
         painting.draw_cloud(painter, view, boxes, self._names(view, painter.font()))
 
-    def _view(self, font: QFont, size: QSizeF) -> View:
+    def _view(self, font: QFont, size: QSizeF) -> Camera:
         room = (max(int(size.width()), 1), max(int(size.height()), 1))
         if self.part is None:
             return fitted_view(self.scene, room, QFontMetrics(font).height(), self.turn)
         scale = self.part.scale * float(np.divide(room, self.part.size).min())
-        return View(self.scene, self.part.centre, scale, room, self.turn)
+        return Camera(self.scene, self.part.centre, scale, room, self.turn)
 
-    def _is_crowded(self, view: View, font: QFont) -> bool:
+    def _is_crowded(self, view: Camera, font: QFont) -> bool:
         if view.visible is None or len(view.visible) > _MOST_LABELLED:
             return True
         measure = label_measure(font)
         sizes = [measure(self.scene.label(at), False) for at in view.visible.tolist()]
         return sum(w * h for w, h in sizes) > _FULLEST * view.size[0] * view.size[1]
 
-    def _names(self, view: View, font: QFont) -> dict[int, QRectF]:
+    def _names(self, view: Camera, font: QFont) -> dict[int, QRectF]:
         return label_regions(view, label_measure(font), QFontMetrics(font).height())
 
-    def _labels(self, view: View, font: QFont) -> Placed:
+    def _labels(self, view: Camera, font: QFont) -> Placed:
         line = QFontMetrics(font).height()
         needs_all = not self._is_crowded(view, font)
         names = self._names(view, font).values()

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 
 from explorer.model.base.numbers import digits
 from explorer.model.maps.colouring import NONE
-from explorer.ui.widgets.charts.cloud_view import FEW, View
+from explorer.ui.widgets.charts.cloud_view import FEW, Camera
 from explorer.ui.widgets.charts.label_layout import NAME_PITCH, axis_names, label_measure
 from explorer.ui.widgets.figure import draw_arrow_head, write_centred
 from explorer.ui.widgets.theme import colours, named, translucent
@@ -25,7 +25,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | _UNCLIPPED
 
 
 def draw_cloud(
-    painter: QPainter, view: View, boxes: Mapping[int, QRectF], names: Mapping[int, QRectF]
+    painter: QPainter, view: Camera, boxes: Mapping[int, QRectF], names: Mapping[int, QRectF]
 ) -> None:
     """`boxes` are those of the points' labels, and `names` those of the regions'."""
     painter.save()
@@ -40,7 +40,7 @@ def draw_cloud(
     painter.restore()
 
 
-def _draw_backdrop(painter: QPainter, view: View) -> None:
+def _draw_backdrop(painter: QPainter, view: Camera) -> None:
     terrain, pixels = view.scene.terrain, view.scene.backdrop
     if terrain is None or pixels is None or view.moving is not None:
         return
@@ -59,7 +59,7 @@ def _draw_backdrop(painter: QPainter, view: View) -> None:
         painter.restore()
 
 
-def _draw_names(painter: QPainter, view: View, names: Mapping[int, QRectF]) -> None:
+def _draw_names(painter: QPainter, view: Camera, names: Mapping[int, QRectF]) -> None:
     line = painter.fontMetrics().height()
     if (scale := view.region_scale(line)) is None:
         return
@@ -77,7 +77,7 @@ def _draw_names(painter: QPainter, view: View, names: Mapping[int, QRectF]) -> N
     painter.restore()
 
 
-def _draw_points(painter: QPainter, view: View) -> None:
+def _draw_points(painter: QPainter, view: Camera) -> None:
     scene = view.scene
     visible = view.visible
     if visible is None:
@@ -101,7 +101,7 @@ def _draw_points(painter: QPainter, view: View) -> None:
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-def _draw_labels(painter: QPainter, view: View, boxes: Mapping[int, QRectF]) -> None:
+def _draw_labels(painter: QPainter, view: Camera, boxes: Mapping[int, QRectF]) -> None:
     scene = view.scene
     is_crowd = len(scene.keys) > FEW // 2
     has_marks = len(scene.marked) > 0
@@ -131,7 +131,7 @@ def _draw_labels(painter: QPainter, view: View, boxes: Mapping[int, QRectF]) -> 
     painter.restore()
 
 
-def _draw_figure(painter: QPainter, view: View) -> None:
+def _draw_figure(painter: QPainter, view: Camera) -> None:
     def at(index: int) -> QPointF:
         return QPointF(*view.on_screen(np.array([index]))[0].tolist())
 
@@ -164,7 +164,7 @@ def _draw_figure(painter: QPainter, view: View) -> None:
         painter.drawEllipse(at(len(scene.positions) + corner), 4, 4)
 
 
-def _draw_axes(painter: QPainter, view: View) -> None:
+def _draw_axes(painter: QPainter, view: Camera) -> None:
     """Lines through zero, and each axis's title between its poles, or the values at its ends."""
     if view.scene.axes is None:
         return
@@ -190,12 +190,12 @@ def _draw_axes(painter: QPainter, view: View) -> None:
         painter.restore()
 
 
-def _draw_axes_in_space(painter: QPainter, view: View) -> None:
+def _draw_axes_in_space(painter: QPainter, view: Camera) -> None:
     painter.setPen(translucent(colours().muted, 0.45))
     painter.drawLines([QLineF(*ends) for ends in view.axis_lines().reshape(3, 4).tolist()])
 
 
-def _name_axes_in_space(painter: QPainter, view: View) -> None:
+def _name_axes_in_space(painter: QPainter, view: Camera) -> None:
     """On plates, so that they are not taken for points' labels."""
     painter.setBrush(named("muted"))
     for text, box in axis_names(view, label_measure(painter.font())):

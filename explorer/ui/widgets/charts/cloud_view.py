@@ -19,14 +19,14 @@ FIRST_TURN = (-0.5, 0.35)
 
 
 @dataclass(eq=False)
-class View:
+class Camera:
     scene: Scene
     centre: np.ndarray
     scale: float
     size: tuple[int, int]
     turn: tuple[float, float] = FIRST_TURN  # of a scene in space: about the upright, then forwards
     moving: np.ndarray | None = None  # the points and corners on the screen, on their way
-    around: "View | None" = None  # a wider view, from whose image this one's is cut
+    around: "Camera | None" = None  # a wider view, from whose image this one's is cut
 
     @cached_property
     def directions(self) -> np.ndarray:
@@ -114,7 +114,7 @@ class View:
         visible = int(np.count_nonzero(first < len(self.scene.keys)))
         return whole._replace(pixels=whole.pixels[part].copy(), first=first, visible=visible)
 
-    def panned_from(self, before: "View") -> None:
+    def panned_from(self, before: "Camera") -> None:
         """Going through a million points takes longer than a frame, so their image is kept."""
         around = before.around
         if around is None or np.abs(self._corner_in(around) - _MARGIN).max() > _MARGIN:
@@ -122,7 +122,7 @@ class View:
             around = replace(self, size=size)
         self.around = around
 
-    def _corner_in(self, other: "View") -> np.ndarray:
+    def _corner_in(self, other: "Camera") -> np.ndarray:
         return (other.place(self.centre) - np.divide(self.size, 2)).round().astype(int)
 
     def rasterised(self, ratio: float) -> Raster:
@@ -188,13 +188,13 @@ class View:
 
 def fitted_view(
     scene: Scene, size: tuple[int, int], line: int, turn: tuple[float, float] = FIRST_TURN
-) -> View:
+) -> Camera:
     """Of all the points, with room around them for labels and axes in text `line` high."""
     if not len(scene.keys):
-        return View(scene, np.zeros(2), 1.0, size)
+        return Camera(scene, np.zeros(2), 1.0, size)
     low, high = scene.bounds
     lines = (6.5, 3.3) if scene.dims == 2 else (3, 0.5)
     margins = np.minimum(np.multiply(lines, line), np.multiply(size, 0.5))
     span = high - low if scene.dims == 2 else 2 * scene.radius  # however it is turned
     scale = ((size - margins) / np.maximum(span, 1e-6)).min()
-    return View(scene, (low + high) / 2, float(scale), size, turn)
+    return Camera(scene, (low + high) / 2, float(scale), size, turn)

@@ -47,7 +47,7 @@ class Grid:
         return "⋯" if math.isnan(value) or self.number is None else self.number(value)
 
 
-class Layout(NamedTuple):
+class HeatMapLayout(NamedTuple):
     area: QRectF  # of the cells
     turn: int  # of the columns' labels, in degrees
     shape: tuple[int, int]  # how many rows and columns have room for their labels
@@ -75,7 +75,7 @@ class Measures:
         if grid.number and max(grid.values.shape) <= _ALWAYS_NUMBERED:
             self.number = widest(list(map(grid.text, grid.values.flat))) * SMALLEST_ZOOM + 4
 
-    def lay_out(self, size: QSizeF) -> Layout:
+    def lay_out(self, size: QSizeF) -> HeatMapLayout:
         grid = self.grid
         rows, columns = grid.values.shape
         left = min(self.row_label, _LABEL_SHARE * size.width()) + _GAP + self.tree
@@ -97,7 +97,9 @@ class Measures:
             rows = min(max(int(room / self.pitch), 1), rows)
         height = min(room, rows * _LARGEST_CELL[1] * self.line)
         is_cut = left < self.row_label + _GAP + self.tree or top < wanted + _GAP
-        return Layout(QRectF(left, top, columns * cell, height), turn, (rows, columns), is_cut)
+        return HeatMapLayout(
+            QRectF(left, top, columns * cell, height), turn, (rows, columns), is_cut
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +152,7 @@ def cell_box(area: QRectF, shape: tuple[int, ...], row: int | None, column: int 
     return box
 
 
-def draw_grid(painter: QPainter, grid: Grid, measures: Measures, layout: Layout) -> None:
+def draw_grid(painter: QPainter, grid: Grid, measures: Measures, layout: HeatMapLayout) -> None:
     area = layout.area
     levels = grid.scale.levels(grid.values)
     # Enlarged here, since a viewer of SVG or PDF would blur the cells together.
@@ -201,7 +203,9 @@ def _draw_row_labels(painter: QPainter, grid: Grid, measures: Measures, area: QR
         painter.drawText(QPointF(left, middle + metrics.capHeight() / 2), text)
 
 
-def _draw_column_labels(painter: QPainter, grid: Grid, measures: Measures, layout: Layout) -> None:
+def _draw_column_labels(
+    painter: QPainter, grid: Grid, measures: Measures, layout: HeatMapLayout
+) -> None:
     metrics = QFontMetricsF(painter.font())
     area = layout.area
     width = area.width() / len(grid.columns)

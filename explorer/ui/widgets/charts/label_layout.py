@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetrics
 
-from explorer.ui.widgets.charts.cloud_view import View
+from explorer.ui.widgets.charts.cloud_view import Camera
 
 Placed = dict[int, tuple[float, float, int, int]]  # point → its label's box, relative to the point
 Measure = Callable[[str, bool], tuple[int, int]]  # a text, and whether it is bold → its size
@@ -53,7 +53,7 @@ def label_measure(font: QFont) -> Measure:
     return measure
 
 
-def axis_names(view: View, measure: Measure) -> list[tuple[str, QRectF]]:
+def axis_names(view: Camera, measure: Measure) -> list[tuple[str, QRectF]]:
     """What is written at the ends of the axes of a scene in space."""
     if view.scene.dims == 2 or not view.scene.axes:
         return []
@@ -66,7 +66,7 @@ def axis_names(view: View, measure: Measure) -> list[tuple[str, QRectF]]:
     return found
 
 
-def label_regions(view: View, measure: Measure, line: int) -> dict[int, QRectF]:
+def label_regions(view: Camera, measure: Measure, line: int) -> dict[int, QRectF]:
     """The largest first, clear of each other and of the lit points."""
     scene = view.scene
     if (scale := view.region_scale(line)) is None:
@@ -92,7 +92,7 @@ def label_regions(view: View, measure: Measure, line: int) -> dict[int, QRectF]:
 
 
 def label_view(
-    view: View, measure: Measure, line: int, needs_all: bool, names: Iterable[QRectF] = ()
+    view: Camera, measure: Measure, line: int, needs_all: bool, names: Iterable[QRectF] = ()
 ) -> Placed:
     """Lit points always get a label. The others get one if there is room beside them, or with
     `needs_all` if there is room anywhere near. They keep clear of the `names` of regions, and
@@ -119,7 +119,7 @@ def label_view(
     return {order[at]: box for at, box in placed.items()}
 
 
-def _corners_in(view: View) -> list[list[float]]:
+def _corners_in(view: Camera) -> list[list[float]]:
     screen = view.on_screen(len(view.scene.keys) + np.arange(len(view.scene.corners)))
     return screen[((screen >= 0) & (screen < view.size)).all(axis=1)].tolist()
 

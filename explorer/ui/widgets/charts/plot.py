@@ -29,7 +29,7 @@ from explorer.ui.widgets.theme import colours, translucent
 _DATE_WIDTH = 110  # pixels for each date along an axis
 
 
-class _Axis(pg.AxisItem):
+class _AxisItem(pg.AxisItem):
     date_unit = ""
 
     def tickValues(self, low: float, high: float, size: float) -> Any:
@@ -70,7 +70,7 @@ class Plot(pg.PlotWidget):
         self._items: list[pg.PlotDataItem] = []
         self._labels: Sequence[str] = ()
         self._titles: dict[str, str] = {}
-        axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
+        axes = {side: _AxisItem(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
         self.setMinimumHeight(110)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

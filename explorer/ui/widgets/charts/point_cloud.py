@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
-from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, REGION_LINES, View, fitted_view
+from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, REGION_LINES, Camera, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
@@ -65,7 +65,7 @@ class PointCloud(Figure):
         self.turn = FIRST_TURN
         self._is_fitted = True
         self._legend_height = 0
-        self._view = View(self.scene, self.centre, self.scale, self._size)
+        self._view = Camera(self.scene, self.centre, self.scale, self._size)
         self._seen = self._view  # the same, but for points that are still on their way
         self._way: tuple[np.ndarray, np.ndarray] | None = (
             None  # their goals, and how far off they start
@@ -275,7 +275,7 @@ class PointCloud(Figure):
             self._view_changed()
 
     def _view_changed(self) -> None:
-        self._view = self._seen = View(self.scene, self.centre, self.scale, self._size, self.turn)
+        self._view = self._seen = Camera(self.scene, self.centre, self.scale, self._size, self.turn)
         self._glide.stop()
         self._labels = self._way = None
         self._redraw()

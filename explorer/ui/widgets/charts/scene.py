@@ -13,7 +13,7 @@ from explorer.model.maps.colouring import NONE, TOP, Colouring
 from explorer.model.maps.regions import BETWEEN_WORDS, INKS, Regions
 from explorer.model.maps.terrain import Terrain
 from explorer.model.text.tokenizing.chinese import HAN
-from explorer.ui.widgets.legend import Entry, Key, Ramp
+from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
 from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
 
 _LONGEST_LABEL = 30
@@ -28,7 +28,7 @@ class Line(NamedTuple):
     style: str  # arrow, dashes, dots or thread
 
 
-class Axis(NamedTuple):
+class MapAxis(NamedTuple):
     title: str
     poles: tuple[str, str] | None = None  # what lies towards its low end, and its high end
 
@@ -44,7 +44,7 @@ class Scene:
     shaded: Sequence[int] = ()  # the corners of a polygon
     colouring: Colouring | None = None
     marked: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rest turn grey
-    axes: Sequence[Axis] | None = None
+    axes: Sequence[MapAxis] | None = None
     ranks: Mapping[int, int] = field(default_factory=dict)  # index → its place among the answers
     explained: Sequence[Key] = ()  # what the lit colours, the corners and the lines mean
     tags: Mapping[int, str] = field(default_factory=dict)  # index → what tells it from a namesake
@@ -83,8 +83,8 @@ class Scene:
         name = self.regions.name(scale, region)
         return [each[:_LONGEST_LABEL] for each in name.split(BETWEEN_WORDS)[:3]]
 
-    def legend(self) -> list[Entry]:
-        entries: list[Entry] = [*self.explained]
+    def legend(self) -> list[LegendEntry]:
+        entries: list[LegendEntry] = [*self.explained]
         if self.colouring and self.colouring.is_scale:
             entries.append(Ramp(self.colouring.title, RAMP, *self.colouring.names))
         elif self.colouring:

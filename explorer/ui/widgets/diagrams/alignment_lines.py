@@ -34,7 +34,7 @@ _LINES = 4.4  # of text, in its height
 
 
 @dataclass(frozen=True, eq=False)
-class Alignment(Diagram):
+class AlignmentDrawing(Diagram):
     source: Sequence[str]
     target: Sequence[str]
     alpha: np.ndarray  # (target, source)
@@ -86,15 +86,15 @@ class AlignmentLines(Figure):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._alignment: Alignment | None = None
+        self._alignment: AlignmentDrawing | None = None
 
     def show_weights(
         self, source: Sequence[str], target: Sequence[str], alpha: np.ndarray, step: int
     ) -> None:
-        self._alignment = Alignment(source, target, alpha, step)
+        self._alignment = AlignmentDrawing(source, target, alpha, step)
         self.update()
 
-    def drawing(self) -> Alignment | None:
+    def drawing(self) -> AlignmentDrawing | None:
         return self._alignment
 
     def minimumSizeHint(self) -> QSize:
@@ -119,7 +119,7 @@ class AlignmentLines(Figure):
             nearest = int(np.abs(centres - shift - event.position().x() / zoom).argmin())
             (self.target_picked if is_target else self.source_picked).emit(nearest)
 
-    def _placement(self, shown: Alignment) -> tuple[float, QSizeF, float]:
+    def _placement(self, shown: AlignmentDrawing) -> tuple[float, QSizeF, float]:
         """The zoom, the size to draw at, and how much of that lies to the left of the widget."""
         room = QSizeF(self.size())
         needed = shown.needs(self.font(), room.width())

@@ -22,7 +22,7 @@ class Wire(NamedTuple):
     has_head: bool = True
 
 
-class Drawing(NamedTuple):
+class Schematic(NamedTuple):
     nodes: list[Node]
     wires: list[Wire]
 
@@ -31,7 +31,7 @@ def _ends(*ends: tuple[Point, str]) -> list[Node]:
     return [Node(at, text, "", "end") for at, text in ends]
 
 
-_RNN = Drawing(
+_RNN = Schematic(
     [
         *_ends(((26, 140), "hₜ₋₁"), ((654, 140), "hₜ"), ((380, 288), "xₜ")),
         Node((190, 140), "Wₕ", "h", "layer"),
@@ -51,7 +51,7 @@ _RNN = Drawing(
     ],
 )
 
-_LSTM = Drawing(
+_LSTM = Schematic(
     [
         *_ends(((26, 42), "cₜ₋₁"), ((26, 250), "hₜ₋₁"), ((140, 290), "xₜ")),
         *_ends(((660, 42), "cₜ"), ((660, 250), "hₜ")),
@@ -87,7 +87,7 @@ _LSTM = Drawing(
 )
 
 
-def _gru(is_torchs: bool) -> Drawing:
+def _gru(is_torchs: bool) -> Schematic:
     """torch's has a matrix before the reset gate, and its 1 − z on the other branch."""
     nodes = [
         *_ends(((26, 42), "hₜ₋₁"), ((26, 266), "xₜ"), ((660, 42), "hₜ")),
@@ -118,7 +118,7 @@ def _gru(is_torchs: bool) -> Drawing:
         Wire(((520, 120), (520, 54)), "h", "added", "", (520, 90)),
         Wire(((532, 42), (646, 42)), "h", "h", "h", (584, 42)),
     ]
-    return Drawing(nodes, wires)
+    return Schematic(nodes, wires)
 
 
 DRAWINGS = {"rnn": _RNN, "lstm": _LSTM, "gru": _gru(False), "gru-torch": _gru(True)}

@@ -45,17 +45,19 @@ class Equations(Figure):
     def sizeHint(self) -> QSize:
         return QSize(280, len(self.equations) * _pitch(self.font()))
 
-    def drawing(self) -> "_Listing | None":
-        return _Listing(self.equations, self.lit, _laid_out) if self.equations else None
+    def drawing(self) -> "_EquationList | None":
+        return _EquationList(self.equations, self.lit, _laid_out) if self.equations else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _Listing(self.equations, self.lit, self._laid_out).draw(painter, QSizeF(self.size()))
+            _EquationList(self.equations, self.lit, self._laid_out).draw(
+                painter, QSizeF(self.size())
+            )
 
 
 @dataclass(frozen=True, eq=False)
-class _Listing(Diagram):
+class _EquationList(Diagram):
     equations: Sequence[Equation]
     lit: int | None
     laid_out: Callable[[str, str], QStaticText]  # which threads cannot share

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 
 from explorer.ui.widgets.figure import Drawing, Figure, Rows, write_centred
-from explorer.ui.widgets.legend import Entry, Key, Ramp
+from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.theme import named
 
@@ -61,7 +61,7 @@ class Maps(Drawing):
             names = (self.row_names[row], self.column_names[column], line + 1)
             yield [*names, *self.values[row, column, line]]
 
-    def legend(self) -> list[Entry]:
+    def legend(self) -> list[LegendEntry]:
         return [Ramp("√α", _SCALE.stops, "0", "1"), Key(self.meaning, "text", "none")]
 
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.ui.widgets.figure import Diagram, Figure, Rows, draw_arrow_head, write_centred
-from explorer.ui.widgets.legend import Entry, Ramp
+from explorer.ui.widgets.legend import LegendEntry, Ramp
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.theme import named, translucent
 
@@ -45,7 +45,7 @@ class TwoMatrices(Diagram):
         for at, word in enumerate(self.words):
             yield [word, int(at == self.centre), self.scores[at], *self.w[at], *self.u[at]]
 
-    def legend(self) -> Sequence[Entry]:
+    def legend(self) -> Sequence[LegendEntry]:
         scale = self._scale
         return [Ramp(_("Value"), scale.stops, fixed(scale.low, 1), fixed(scale.high, 1))]
 

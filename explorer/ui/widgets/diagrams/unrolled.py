@@ -18,7 +18,7 @@ from explorer.ui.widgets.figure import (
     draw_arrow_head,
     write_centred,
 )
-from explorer.ui.widgets.legend import Entry, Key, Ramp
+from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
 from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.theme import named
 
@@ -30,7 +30,7 @@ _SCALE = Scale(1, signed=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Steps(Diagram):
+class UnrolledDrawing(Diagram):
     """On paper they run on in rows, like text."""
 
     inputs: Sequence[str]
@@ -66,7 +66,7 @@ class Steps(Diagram):
             tokens = (each[at - 1] if at and each else "" for each in (self.inputs, self.outputs))
             yield [at, *tokens, *state]
 
-    def legend(self) -> list[Entry]:
+    def legend(self) -> list[LegendEntry]:
         name = _("the state's first {count} units").format(count=len(self.states[0][:_MOST_UNITS]))
         predictions = [Key(_("Prediction"), "highlight")] if self.outputs else []
         return [Ramp(name, _SCALE.stops, "−1", "1"), *predictions]
@@ -124,7 +124,7 @@ class Unrolled(Figure):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._steps = Steps((), (), (), "h")
+        self._steps = UnrolledDrawing((), (), (), "h")
         self._first = 0
         self._pitch = 1.0  # on the screen, as last painted
 
@@ -135,14 +135,14 @@ class Unrolled(Figure):
         states: Sequence[np.ndarray],
         symbol: str,
     ) -> None:
-        self._steps = Steps(inputs, outputs, states, symbol, self._steps.step)
+        self._steps = UnrolledDrawing(inputs, outputs, states, symbol, self._steps.step)
         self.update()
 
     def mark(self, step: int) -> None:
         self._steps = replace(self._steps, step=step)
         self.update()
 
-    def drawing(self) -> Steps | None:
+    def drawing(self) -> UnrolledDrawing | None:
         return self._steps if len(self._steps.states) else None
 
     def minimumSizeHint(self) -> QSize:

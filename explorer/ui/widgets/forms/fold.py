@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from explorer.ui.widgets.basics import STRETCH, Item, boxed, column, row
+from explorer.ui.widgets.basics import STRETCH, LayoutItem, boxed, column, row
 
 
 class Fold(QWidget):
-    def __init__(self, title: str, *items: Item, beside: QWidget | None = STRETCH) -> None:
+    def __init__(self, title: str, *items: LayoutItem, beside: QWidget | None = STRETCH) -> None:
         super().__init__()
         self._title = title
         self._body = boxed(column(*items))

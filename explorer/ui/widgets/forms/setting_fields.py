@@ -104,7 +104,7 @@ class Choice(Field):
             self.editor.setEditText(value or "")
 
 
-class Line(Field):
+class LineField(Field):
     """Left empty, it means the default, which it shows in grey."""
 
     editor: QLineEdit
@@ -200,5 +200,5 @@ def field_for(option: Option, default: Any) -> Field:
     return (
         Choice(option, default is None)
         if option.choices or option.free_text
-        else Line(option, default)
+        else LineField(option, default)
     )

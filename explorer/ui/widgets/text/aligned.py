@@ -17,10 +17,10 @@ _LEFT, _MATCH, _RIGHT, _DOCUMENT, _NUMBER = range(5)
 _SIDES = (Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft)
 _WIDE = 30  # lines of text, from which there is room for the documents' names
 
-Row = tuple[str, str, str, str, str]
+AlignedRow = tuple[str, str, str, str, str]
 
 
-def row_of(corpus: Corpus, hit: Hit) -> Row:
+def row_of(corpus: Corpus, hit: Hit) -> AlignedRow:
     names = (corpus.document_name(hit.document), corpus.document_label(hit.document))
     return hit.left, hit.match, hit.right, *names
 
@@ -47,11 +47,13 @@ class AlignedTable(Table):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._every: Callable[[], Iterator[Row]] = lambda: iter(())
+        self._every: Callable[[], Iterator[AlignedRow]] = lambda: iter(())
         self._contexts = _Contexts(self)
         self.horizontalHeader().hide()
 
-    def show_rows(self, page: Sequence[Row], every: Callable[[], Iterator[Row]]) -> None:
+    def show_rows(
+        self, page: Sequence[AlignedRow], every: Callable[[], Iterator[AlignedRow]]
+    ) -> None:
         self._every = every
         titles = (_("Left"), _("Match"), _("Right"), _("Document"), _("Number"))
         columns = [Column(title, [row[at] for row in page]) for at, title in enumerate(titles)]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTextBrowser
 from explorer.ui.widgets.shading import ink_on
 from explorer.ui.widgets.theme import colours
 
-Piece = tuple[str, QColor | None]  # text, and the colour behind it
+ColouredText = tuple[str, QColor | None]  # text, and the colour behind it
 
 
 class Quotations(QTextBrowser):
@@ -24,7 +24,7 @@ class Quotations(QTextBrowser):
         self.anchorClicked.connect(lambda link: self.picked.emit(int(link.fragment())))
 
     def show_passages(
-        self, passages: Iterable[tuple[str, Sequence[Piece]]], are_links: bool = False
+        self, passages: Iterable[tuple[str, Sequence[ColouredText]]], are_links: bool = False
     ) -> None:
         """Each has a caption above it."""
         muted = f"color:{colours().muted}"
@@ -37,7 +37,7 @@ class Quotations(QTextBrowser):
         self.setHtml("".join(blocks))
 
 
-def _span(piece: Piece) -> str:
+def _span(piece: ColouredText) -> str:
     text = html.escape(piece[0])
     fill = piece[1]
     if fill is None:

@@ -22,7 +22,7 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
 from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.figure import Diagram, Figure, Rows
-from explorer.ui.widgets.legend import Entry, Key, Ramp
+from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
 from explorer.ui.widgets.shading import Scale, ink_on
 from explorer.ui.widgets.theme import named
 
@@ -63,7 +63,7 @@ class ShadedTokens(Diagram):
         scale = self.scale
         return Ramp(self.name, scale.stops, digits(scale.low, 2), digits(scale.high, 2))
 
-    def legend(self) -> list[Entry]:
+    def legend(self) -> list[LegendEntry]:
         unknown = Key(_("unknown to the model"), "error", "dashes")
         return [self.ramp(), *[unknown] * any(self.unknown)]
 

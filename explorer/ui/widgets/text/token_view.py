@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.ui.widgets.theme import colours
 
 Token = tuple[str, bool]  # its text, and whether it is kept
-Box = tuple[int, int, int, int]  # left, top, width, height
+PixelBox = tuple[int, int, int, int]  # left, top, width, height
 _GAP = 3
 _PADDING = 4
 _MARGIN = 22
@@ -84,7 +84,7 @@ class TokenView(QWidget):
                 for box, text in texts:
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _lay_out(self, width: int) -> list[tuple[int, Token, Box]]:
+    def _lay_out(self, width: int) -> list[tuple[int, Token, PixelBox]]:
         height = self.fontMetrics().height() + 5
         y = 0
         placed = []

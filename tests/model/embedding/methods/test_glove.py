@@ -49,7 +49,10 @@ def test_an_epoch_is_one_adagrad_step_where_no_pairs_share_a_word(where, dim, wo
     rounds = list(backend.epoch(0))
     each_pair = list(
         zip(
-            map(objective.Pair, *(start[n][r] for n, r in zip(NAMES, (i, j, i, j), strict=True))),
+            map(
+                objective.PairTerms,
+                *(start[n][r] for n, r in zip(NAMES, (i, j, i, j), strict=True)),
+            ),
             x,
             strict=True,
         )
@@ -68,9 +71,9 @@ def test_an_epoch_is_one_adagrad_step_where_no_pairs_share_a_word(where, dim, wo
 
 def test_the_written_objective_by_hand_and_by_autograd():
     assert objective.weighting(np.array([5, 10, 50]), 10).tolist() == [0.5**0.75, 1, 1]
-    untrained = objective.Pair(np.zeros(2), np.zeros(2), 0, 0)
+    untrained = objective.PairTerms(np.zeros(2), np.zeros(2), 0, 0)
     assert [round(-objective.error(untrained, x), 3) for x in (3, 6)] == [1.099, 1.792]
-    pair = objective.Pair(np.array([0.5, -1]), np.array([2, 0.3]), 0.1, -0.4)
+    pair = objective.PairTerms(np.array([0.5, -1]), np.array([2, 0.3]), 0.1, -0.4)
     loss, gradients, _g = by_autograd(
         {n: np.array([w]) for n, w in zip(NAMES, pair, strict=True)}, [0], [0], [3], 10
     )

@@ -97,7 +97,7 @@ def test_the_torch_step(method, subwords):
     sparse = ws.run(find_subwords([f"{n:03}x{n:03}" for n in range(40)]))[1] if subwords else None
     means = dense(sparse, 40)
     u, v = (torch.randn(rows, 20) * 0.4 for rows in means.shape)
-    batch = torch_steps.Batch(
+    batch = torch_steps.WindowBatch(
         torch.randint(40, (3, 8)), torch.randint(40, (3, 4, 6)), torch.rand(3, 4, 8) < 0.4
     )
     batch.targets[:, 0, 2] = batch.targets[:, 0, 0]  # a noise word that is the true one

@@ -179,7 +179,9 @@ def test_a_batch_never_waits_for_the_host(topics, gradients, subwords):
     object.__setattr__(settings, "device", "meta")
     means = run(find_subwords(topics.lexicon.words))[1] if subwords else None
     start = np.zeros((topics.vocabulary.size, 4), np.float32)
-    backend = torch_backend.Backend(Material(topics, means), settings, {"centre": start})
+    backend = torch_backend.Word2VecTorchBackend(
+        Material(topics, means), settings, {"centre": start}
+    )
     batch = backend.batch(torch.arange(500, device="meta"), torch.arange(9, device="meta"), None)
     used = backend._pieces.used_by(batch.centres, 20, 50) if subwords else None
     assert torch_steps.step(*backend._matrices.values(), batch, 0.1, gradients, used).is_meta

@@ -73,7 +73,7 @@ def test_the_kernel_step(dim, centres, noise, size):
     targets[1 : len(noise) + 1] = noise
     signs = -(targets != 3).astype("f4")
     signs[0] = 1
-    on = window_step.Step(around * v.shape[1], centres, targets * u.shape[1], signs, 0)
+    on = window_step.WindowStep(around * v.shape[1], centres, targets * u.shape[1], signs, 0)
     found = kernel_step(v, u, dim, on, simd.aligned_rows(5, window_step.TILE))
     assert found == pytest.approx(loss, rel=1e-5, abs=1e-6)
     np.testing.assert_allclose(v, new_v, atol=1e-5 * size)
@@ -132,7 +132,7 @@ def pairs_of(batch):
 def test_the_torch_step():
     torch.manual_seed(0)
     v, u = torch.randn(2, 40, 20) * 0.4
-    batch = torch_steps.Batch(
+    batch = torch_steps.WindowBatch(
         torch.randint(40, (3, 8)), torch.randint(40, (3, 4, 6)), torch.rand(3, 4, 8) < 0.5
     )
     batch.targets[:, 0, 2] = batch.targets[:, 0, 0]  # a noise word that is the true context
@@ -156,7 +156,7 @@ def test_a_crowded_word_moves_as_far_as_by_one_step_after_another():
     expected = start.copy()
     for rows in u:
         expected -= RATE * objective.gradients(expected, rows)[0]
-    batch = torch_steps.Batch(
+    batch = torch_steps.WindowBatch(
         torch.zeros(windows, 1, dtype=int),
         torch.arange(windows * 6).view(windows, 1, 6),
         torch.ones(windows, 1, 1, dtype=bool),

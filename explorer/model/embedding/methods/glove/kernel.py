@@ -36,7 +36,7 @@ BIAS, SUM = range(2)  # the columns of `Side.numbers`
 _ERROR, _LOG_X, _STEP_I, _STEP_J, _GROWTH = range(5)
 
 
-class Side(NamedTuple):
+class SideParameters(NamedTuple):
     """The centre words' parameters, or the context words'."""
 
     vectors: np.ndarray  # (words, width)
@@ -49,8 +49,8 @@ def scratch() -> np.ndarray:
 
 @kernel
 def train_runs(
-    centre: Side,
-    context: Side,
+    centre: SideParameters,
+    context: SideParameters,
     cells: np.ndarray,
     log_x: np.ndarray,
     runs: np.ndarray,
@@ -88,8 +88,8 @@ def _pair(cells: np.ndarray, at: int, corner: tuple[int, int]) -> tuple[np.uint6
 
 @inlined
 def _find_errors(
-    centre: Side,
-    context: Side,
+    centre: SideParameters,
+    context: SideParameters,
     cells: np.ndarray,
     log_x: np.ndarray,
     first: int,
@@ -132,8 +132,8 @@ def _size_steps(held: np.ndarray, log_x_max: float, rate: float) -> Any:
 
 @inlined
 def _move(
-    centre: Side,
-    context: Side,
+    centre: SideParameters,
+    context: SideParameters,
     cells: np.ndarray,
     first: int,
     last: int,

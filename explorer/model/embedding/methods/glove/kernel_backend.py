@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.compute.simd import aligned_rows
 from explorer.model.embedding.methods.descent import threaded_epoch
 from explorer.model.embedding.methods.glove import tiles
-from explorer.model.embedding.methods.glove.kernel import Side, scratch, train_runs
+from explorer.model.embedding.methods.glove.kernel import SideParameters, scratch, train_runs
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.training.record import Round
 
@@ -16,10 +16,10 @@ _RUN = 16_384  # pairs that a thread takes at a time
 _FEWEST_RUNS = 64
 
 
-def _side(vectors: np.ndarray, biases: np.ndarray) -> Side:
+def _side(vectors: np.ndarray, biases: np.ndarray) -> SideParameters:
     padded = aligned_rows(*vectors.shape)
     padded[:, : vectors.shape[1]] = vectors
-    return Side(padded, np.stack([biases, np.ones_like(biases)], axis=1))
+    return SideParameters(padded, np.stack([biases, np.ones_like(biases)], axis=1))
 
 
 def compile_kernels() -> None:
@@ -30,7 +30,7 @@ def compile_kernels() -> None:
     train_runs(side, side, np.zeros(1, np.int32), one, runs, 0.0, 0.0, cursor, 0, scratch())
 
 
-class Backend:
+class GloVeKernelBackend:
     def __init__(
         self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
     ) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 ALPHA = 0.75
 
 
-class Pair(NamedTuple):
+class PairTerms(NamedTuple):
     w_i: np.ndarray
     w_j: np.ndarray
     b_i: np.ndarray
@@ -22,18 +22,18 @@ def weighting(x: np.ndarray | float, x_max: float, alpha: float = ALPHA) -> np.n
     return np.minimum(x / x_max, 1) ** alpha
 
 
-def error(pair: Pair, x: float) -> float:
+def error(pair: PairTerms, x: float) -> float:
     # w_i·w̃_j + b_i + b̃_j − log X_ij
     return float(pair.w_i @ pair.w_j + pair.b_i + pair.b_j - np.log(x))
 
 
-def loss(pair: Pair, x: float, x_max: float) -> float:
+def loss(pair: PairTerms, x: float, x_max: float) -> float:
     # J = f(X_ij) · (w_i·w̃_j + b_i + b̃_j − log X_ij)²
     return float(weighting(x, x_max) * error(pair, x) ** 2)
 
 
-def gradients(pair: Pair, x: float, x_max: float) -> Pair:
+def gradients(pair: PairTerms, x: float, x_max: float) -> PairTerms:
     # g = ∂J / ∂b_i = ∂J / ∂b̃_j = 2 · f(X_ij) · (w_i·w̃_j + b_i + b̃_j − log X_ij)
     g = 2 * weighting(x, x_max) * error(pair, x)
     # ∂J / ∂w_i = g · w̃_j;   ∂J / ∂w̃_j = g · w_i
-    return Pair(g * pair.w_j, g * pair.w_i, g, g)
+    return PairTerms(g * pair.w_j, g * pair.w_i, g, g)

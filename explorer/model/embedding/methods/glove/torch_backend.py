@@ -22,13 +22,13 @@ _FEWEST_BATCHES = 64  # in an epoch
 _MOST_CONTRIBUTIONS = 16
 
 
-class Side(NamedTuple):
+class TorchParameters(NamedTuple):
     vectors: Tensor  # (words, dim)
     biases: Tensor  # (words,)
     sums: Tensor  # (words,) AdaGrad's
 
 
-class Batch(NamedTuple):
+class CooccurrenceBatch(NamedTuple):
     i: Tensor  # (pairs,)
     j: Tensor
     log_x: Tensor
@@ -41,7 +41,13 @@ def _crowding_scale(rows: Tensor, contributions: Tensor, words: int) -> Tensor:
     return (_MOST_CONTRIBUTIONS / totals[rows]).clamp_(max=1)
 
 
-def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -> Tensor:
+def step(
+    centre: TorchParameters,
+    context: TorchParameters,
+    batch: CooccurrenceBatch,
+    x_max: float,
+    rate: float,
+) -> Tensor:
     """One AdaGrad step, in place. Returns the summed loss and the number of pairs."""
     i, j, log_x, present = batch
     w_i = centre.vectors.index_select(0, i)
@@ -65,7 +71,7 @@ def step(centre: Side, context: Side, batch: Batch, x_max: float, rate: float) -
     return totals
 
 
-class Backend:
+class GloVeTorchBackend:
     def __init__(
         self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
     ) -> None:
@@ -73,7 +79,7 @@ class Backend:
         with device_work(settings.device, settings.threads), torch.device(settings.device):
             self._weights = {name: torch.tensor(array) for name, array in start.items()}
             self._sides = [
-                Side(
+                TorchParameters(
                     self._weights[name], self._weights[f"{name}_bias"], torch.ones(len(start[name]))
                 )
                 for name in ("centre", "context")
@@ -104,10 +110,12 @@ class Backend:
 
             yield from self._batcher.epoch(train, len(order))
 
-    def batch(self, runs: Tensor) -> Batch:
+    def batch(self, runs: Tensor) -> CooccurrenceBatch:
         start, end, first_row, first_column = self._runs[runs, :, None].unbind(dim=1)
         wanted = start + self._offsets  # (runs, _RUN)
         at = torch.minimum(wanted, end - 1)
         cells = self._cells[at]
         i, j = first_row + cells // tiles.SIDE, first_column + cells % tiles.SIDE
-        return Batch(*(each.flatten() for each in (i, j, self._log_x[at], (wanted < end).float())))
+        return CooccurrenceBatch(
+            *(each.flatten() for each in (i, j, self._log_x[at], (wanted < end).float()))
+        )

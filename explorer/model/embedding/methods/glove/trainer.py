@@ -46,10 +46,10 @@ class GloVe(DescentTrainer[GloVeSettings]):
             from explorer.model.embedding.methods.glove import kernel_backend
 
             kernel_backend.compile_kernels()
-            return kernel_backend.Backend
+            return kernel_backend.GloVeKernelBackend
         from explorer.model.embedding.methods.glove import torch_backend
 
-        return torch_backend.Backend
+        return torch_backend.GloVeTorchBackend
 
     def _first_vectors(self, state: Mapping[str, Any], words: int) -> np.ndarray:
         vector = self.settings.vector

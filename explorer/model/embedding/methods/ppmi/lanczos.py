@@ -36,16 +36,18 @@ def largest_eigenpairs(
             q = _orthogonal(random.standard_normal(size, np.float32), basis[:k])
             beside[k - 1] = 0
         if k == most or (k >= 2 * count and k % _BETWEEN_CHECKS == 0):
-            values, turn = np.linalg.eigh(np.diag(diagonal[:k]) + np.diag(beside[: k - 1], -1))
+            values, eigenvectors = np.linalg.eigh(
+                np.diag(diagonal[:k]) + np.diag(beside[: k - 1], -1)
+            )
             best = np.argsort(-np.abs(values), kind="stable")[:count]
             # ‖A·u − λ·u‖ = β_k · |the last entry of u in this basis|
-            residuals = beside[k - 1] * np.abs(turn[-1, best])
+            residuals = beside[k - 1] * np.abs(eigenvectors[-1, best])
             converged = float(np.mean(residuals <= _TOLERANCE * np.abs(values).max()))
             if converged == 1:
                 break
         if ticker.due():
             yield Progress(stage, converged or None)
-    return values[best], basis[:k].T @ turn[:, best].astype(np.float32)
+    return values[best], basis[:k].T @ eigenvectors[:, best].astype(np.float32)
 
 
 def _orthogonal(vector: np.ndarray, basis: np.ndarray) -> np.ndarray:

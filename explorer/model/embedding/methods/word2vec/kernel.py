@@ -17,8 +17,8 @@ from explorer.model.compute.simd import (
     zeros,
 )
 from explorer.model.embedding.methods.word2vec.nearby import (
+    LocalWeights,
     Nearby,
-    Weights,
     average,
     borrow,
     give_back,
@@ -26,8 +26,8 @@ from explorer.model.embedding.methods.word2vec.nearby import (
     nearby_for,
     start_of,
 )
-from explorer.model.embedding.methods.word2vec.spans import SPAN, Epoch, Text
-from explorer.model.embedding.methods.word2vec.window_step import GROUP, ROW, Step, step
+from explorer.model.embedding.methods.word2vec.spans import SPAN, Epoch, TrainingText
+from explorer.model.embedding.methods.word2vec.window_step import GROUP, ROW, WindowStep, step
 
 _LOOK_AHEAD = 32
 
@@ -67,13 +67,13 @@ def _chance(bits: np.uint64) -> np.int64:
 
 
 @inlined
-def _survives(text: Text, key: np.uint64, position: int) -> bool:
+def _survives(text: TrainingText, key: np.uint64, position: int) -> bool:
     threshold = element(text.types, 2 * element(text.token_ids, position) + 1)
     return bool(_chance(random_bits(key, position)) < threshold)
 
 
 @inlined
-def _document_at(text: Text, position: int) -> int:
+def _document_at(text: TrainingText, position: int) -> int:
     low, high = 0, len(text.document_tokens) - 1
     while high - low > 1:
         middle = (low + high) // 2
@@ -82,7 +82,7 @@ def _document_at(text: Text, position: int) -> int:
 
 
 @inlined
-def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int, int, int]:
+def _subsample(text: TrainingText, epoch: Epoch, span: int, into: Buffers) -> tuple[int, int, int]:
     """Collect the span's surviving words, with a window's worth on each side as context.
 
     Returns where the span's own words start and end among them, and how many there are in all.
@@ -113,7 +113,7 @@ def _subsample(text: Text, epoch: Epoch, span: int, into: Buffers) -> tuple[int,
 
 @inlined
 def _draw(
-    text: Text, epoch: Epoch, key: np.uint64, number: int, o: int, width: int, into: Buffers
+    text: TrainingText, epoch: Epoch, key: np.uint64, number: int, o: int, width: int, into: Buffers
 ) -> None:
     """The targets of a span's window `number`. As in word2vec, a noise word equal to o is skipped.
 
@@ -136,7 +136,7 @@ def _draw(
 
 
 @inlined
-def _noise_word(text: Text, bits: np.uint64) -> np.int64:
+def _noise_word(text: TrainingText, bits: np.uint64) -> np.int64:
     word = below(bits, len(text.noise))
     alias = element(text.noise, 2 * word + 1)
     is_own = _chance(bits) < element(text.noise, 2 * word)
@@ -157,7 +157,12 @@ def _list_centres(own: Buffers, middle: int, reach: int, window: int, count: int
 
 @kernel
 def train_spans(
-    weights: Weights, text: Text, epoch: Epoch, cursor: np.ndarray, stop: int, own: Buffers
+    weights: LocalWeights,
+    text: TrainingText,
+    epoch: Epoch,
+    cursor: np.ndarray,
+    stop: int,
+    own: Buffers,
 ) -> tuple[float, int]:
     """Take spans from the shared `cursor` until `stop`. Returns the summed loss and the pairs.
 
@@ -192,7 +197,7 @@ def train_spans(
                 starts = own.mean if epoch.is_cbow else own.centres
                 stepped = min(centres, 1) if epoch.is_cbow else centres
                 for _group in range(epoch.negatives // GROUP + 1):
-                    on = Step(starts, stepped, own.targets, own.signs, at)
+                    on = WindowStep(starts, stepped, own.targets, own.signs, at)
                     span_loss = span_loss + step(
                         own.near.v, weights.u, weights.dim, on, rate, own.g
                     )

@@ -8,14 +8,14 @@ import numpy as np
 from explorer.model.compute.simd import aligned_rows, read_only
 from explorer.model.embedding.methods.descent import threaded_epoch
 from explorer.model.embedding.methods.word2vec.kernel import buffers_for, train_spans
-from explorer.model.embedding.methods.word2vec.nearby import MOST_COPIES, Weights
+from explorer.model.embedding.methods.word2vec.nearby import MOST_COPIES, LocalWeights
 from explorer.model.embedding.methods.word2vec.sampling import kept_shares
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.spans import (
     SPAN,
     Epoch,
     Material,
-    Text,
+    TrainingText,
     plan_epoch,
     text_of,
 )
@@ -35,13 +35,13 @@ def compile_kernels() -> None:
     v = aligned_rows(1, 1)
     table = np.zeros((1, 2), np.int32)
     arrays: list[np.ndarray] = [np.zeros(1, np.int32), one, table, table]
-    text = Text(*map(read_only, arrays))
+    text = TrainingText(*map(read_only, arrays))
     plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1, False)
-    weights = Weights(v, v, 1, np.zeros(1), *_piece_arrays(None))
+    weights = LocalWeights(v, v, 1, np.zeros(1), *_piece_arrays(None))
     train_spans(weights, text, plan, one, 0, buffers_for(1, 1, 1))
 
 
-class Backend:
+class Word2VecKernelBackend:
     def __init__(
         self, material: Material, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
     ) -> None:
@@ -54,7 +54,7 @@ class Backend:
             "context": aligned_rows(words, settings.dim),
         }
         self._matrices["centre"][:, : settings.dim] = v
-        self._text = Text(*map(read_only, text_of(corpus, settings.sample or 0)))
+        self._text = TrainingText(*map(read_only, text_of(corpus, settings.sample or 0)))
         self._spans = -(-len(corpus.token_ids) // SPAN)
         shares = kept_shares(corpus.vocabulary.counts[:words], settings.sample or 0)
         held = (2 * settings.window + 1) * shares  # copies of each word, in one thread
@@ -67,7 +67,7 @@ class Backend:
         centre, context = self._matrices.values()
         elsewhere = (threads - 1) * held[:_FREQUENT]
         pieces = _piece_arrays(material.means)
-        self._weights = Weights(centre, context, settings.dim, elsewhere, *pieces)
+        self._weights = LocalWeights(centre, context, settings.dim, elsewhere, *pieces)
 
     def epoch(self, number: int) -> Generator[Round, None, None]:
         plan = plan_epoch(self._settings, self._spans, number)

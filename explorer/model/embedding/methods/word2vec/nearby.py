@@ -26,7 +26,7 @@ from explorer.model.compute.simd import (
 MOST_COPIES = 3
 
 
-class Weights(NamedTuple):
+class LocalWeights(NamedTuple):
     v: np.ndarray
     u: np.ndarray
     dim: int
@@ -60,7 +60,7 @@ def start_of_mean(near: Nearby) -> int:
 
 
 @inlined
-def borrow(weights: Weights, near: Nearby, words: np.ndarray, position: int) -> None:
+def borrow(weights: LocalWeights, near: Nearby, words: np.ndarray, position: int) -> None:
     width = weights.v.shape[1]
     word = element(words, position)
     copy = start_of(near, position)
@@ -78,7 +78,7 @@ def borrow(weights: Weights, near: Nearby, words: np.ndarray, position: int) -> 
 
 
 @inlined
-def _borrow_pieces(weights: Weights, near: Nearby, word: int, coming: int, copy: int) -> None:
+def _borrow_pieces(weights: LocalWeights, near: Nearby, word: int, coming: int, copy: int) -> None:
     width = weights.v.shape[1]
     first, last = element(weights.starts, word), element(weights.starts, word + 1)
     d = 0
@@ -96,7 +96,9 @@ def _borrow_pieces(weights: Weights, near: Nearby, word: int, coming: int, copy:
 
 
 @inlined
-def give_back(weights: Weights, near: Nearby, words: np.ndarray, position: int, end: int) -> None:
+def give_back(
+    weights: LocalWeights, near: Nearby, words: np.ndarray, position: int, end: int
+) -> None:
     """The ring holds the words from `position` to `end`."""
     width = weights.v.shape[1]
     word = element(words, position)

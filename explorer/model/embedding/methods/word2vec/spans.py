@@ -21,7 +21,7 @@ class Material(NamedTuple):
     means: Any = None  # with subwords: sparse (words, rows of v), which makes each word's vector
 
 
-class Text(NamedTuple):
+class TrainingText(NamedTuple):
     token_ids: np.ndarray  # (tokens,) int32
     document_tokens: np.ndarray  # (documents + 1,) int64
     types: np.ndarray  # (types, 2) int32: vocabulary row, and chance of being kept × 2³⁰
@@ -38,12 +38,12 @@ class Epoch(NamedTuple):
     is_cbow: bool
 
 
-def text_of(corpus: Corpus, sample: float) -> Text:
+def text_of(corpus: Corpus, sample: float) -> TrainingText:
     rows = corpus.vocabulary_rows()
     counts = corpus.vocabulary.counts[: corpus.vocabulary.size]
     keep = np.where(rows >= 0, keep_probabilities(counts, sample)[rows], 0)
     chance, alias = alias_table(noise_probabilities(counts))
-    return Text(
+    return TrainingText(
         corpus.token_ids,
         corpus.document_tokens,
         np.stack([rows, keep * _CERTAIN], axis=1).astype(np.int32),

@@ -17,7 +17,7 @@ from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.spans import Material
 from explorer.model.embedding.methods.word2vec.torch_pieces import Pieces
 from explorer.model.embedding.methods.word2vec.torch_steps import (
-    Batch,
+    WindowBatch,
     cbow_gradients,
     skipgram_gradients,
     step,
@@ -34,7 +34,7 @@ _COUNTED_AHEAD = 64  # batches, whose pieces are counted with one wait for the d
 _PIECE = 1 << 21  # tokens that are uploaded or subsampled at a time
 
 
-class Backend:
+class Word2VecTorchBackend:
     def __init__(
         self, material: Material, settings: SkipGramSettings, start: Mapping[str, np.ndarray]
     ) -> None:
@@ -110,7 +110,7 @@ class Backend:
             kept.append((draws < keep).nonzero().flatten() + start)
         return torch.cat(kept)
 
-    def batch(self, kept: Tensor, strips: Tensor, random: torch.Generator) -> Batch:
+    def batch(self, kept: Tensor, strips: Tensor, random: torch.Generator) -> WindowBatch:
         window = self._settings.window
         device = kept.device
         positions, exists = self._positions(kept, strips)
@@ -125,7 +125,7 @@ class Backend:
         drawn = torch.randint(len(self._alias), noise_shape, generator=random, device=device)
         own = torch.rand(noise_shape, generator=random, device=device) < self._chance[drawn]
         noise = torch.where(own, drawn, self._alias[drawn])
-        return Batch(words, torch.cat([words[:, middle, None], noise], dim=2), paired)
+        return WindowBatch(words, torch.cat([words[:, middle, None], noise], dim=2), paired)
 
     def _positions(self, kept: Tensor, strips: Tensor) -> tuple[Tensor, Tensor]:
         """Return the position of each strip's tokens, and whether each lies within the corpus."""

@@ -15,7 +15,7 @@ from explorer.model.embedding.methods.word2vec.damping import Change, damped
 from explorer.model.embedding.methods.word2vec.torch_pieces import Used
 
 
-class Batch(NamedTuple):
+class WindowBatch(NamedTuple):
     centres: Tensor  # (strips, places) the strip's words, and a window more on each side
     targets: Tensor  # (strips, STRIP, 1 + negatives) each true context, then its noise words
     paired: Tensor  # (strips, STRIP, places) whether that centre is within that window
@@ -23,11 +23,11 @@ class Batch(NamedTuple):
 
 # From the vectors of a batch's centres and targets: its summed loss and its pairs, and the changes
 # of v and of u.
-Gradients = Callable[[Tensor, Tensor, Batch], tuple[Tensor, Change, Change]]
+Gradients = Callable[[Tensor, Tensor, WindowBatch], tuple[Tensor, Change, Change]]
 
 
 def step(
-    v: Tensor, u: Tensor, batch: Batch, rate: float, gradients: Gradients, pieces: Used | None
+    v: Tensor, u: Tensor, batch: WindowBatch, rate: float, gradients: Gradients, pieces: Used | None
 ) -> Tensor:
     """Update v and u, and return the summed loss and the number of pairs."""
     centres = batch.centres.flatten()
@@ -42,7 +42,9 @@ def step(
     return totals
 
 
-def skipgram_gradients(v_c: Tensor, u_j: Tensor, batch: Batch) -> tuple[Tensor, Change, Change]:
+def skipgram_gradients(
+    v_c: Tensor, u_j: Tensor, batch: WindowBatch
+) -> tuple[Tensor, Change, Change]:
     paired = batch.paired.to(v_c.dtype)
     u_j = u_j.flatten(1, 2)  # (strips, targets, dim)
     s = (_signs(batch.targets, v_c.dtype)[..., None] * paired[:, :, None, :]).flatten(1, 2)
@@ -53,7 +55,7 @@ def skipgram_gradients(v_c: Tensor, u_j: Tensor, batch: Batch) -> tuple[Tensor, 
     return torch.stack([loss, paired.sum()]), of_v, of_u
 
 
-def cbow_gradients(v_c: Tensor, u_j: Tensor, batch: Batch) -> tuple[Tensor, Change, Change]:
+def cbow_gradients(v_c: Tensor, u_j: Tensor, batch: WindowBatch) -> tuple[Tensor, Change, Change]:
     paired = batch.paired.to(v_c.dtype)
     sizes = paired.sum(dim=2, keepdim=True)  # (strips, STRIP, 1)
     mean = (paired / sizes.clamp(min=1)) @ v_c  # (strips, STRIP, dim)

@@ -48,10 +48,10 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
             from explorer.model.embedding.methods.word2vec import kernel_backend
 
             kernel_backend.compile_kernels()
-            return kernel_backend.Backend
+            return kernel_backend.Word2VecKernelBackend
         from explorer.model.embedding.methods.word2vec import torch_backend
 
-        return torch_backend.Backend
+        return torch_backend.Word2VecTorchBackend
 
     def _prepare(self) -> Work[Prepared]:
         vocabulary = self.corpus.vocabulary

@@ -38,7 +38,7 @@ TILE = 2 * ROW
 _FILLED = (np.arange(TILE + ROW) < TILE).astype(np.float32)
 
 
-class Step(NamedTuple):
+class WindowStep(NamedTuple):
     """Rows are named by where they start in their flattened matrix."""
 
     centres: np.ndarray  # with room for one more
@@ -49,7 +49,7 @@ class Step(NamedTuple):
 
 
 @inlined
-def step(v: np.ndarray, u: np.ndarray, dim: int, on: Step, rate: float, g: np.ndarray) -> Any:
+def step(v: np.ndarray, u: np.ndarray, dim: int, on: WindowStep, rate: float, g: np.ndarray) -> Any:
     """Update v and u in place, and return the loss, spread over the lanes of a vector.
 
     No row of v may be among the centres twice. `g` is working memory: a ROW for each centre.
@@ -71,7 +71,7 @@ def step(v: np.ndarray, u: np.ndarray, dim: int, on: Step, rate: float, g: np.nd
 
 
 @inlined
-def _fetch_next(u: np.ndarray, dim: int, on: Step, j: int) -> None:
+def _fetch_next(u: np.ndarray, dim: int, on: WindowStep, j: int) -> None:
     """Ask for the next step's u_j, which another core may hold.
 
     Whole rows come faster than scattered lines, and too many at once would stall this step.
@@ -149,7 +149,9 @@ def _add_both(a: Any, b: Any, both: Any, u_j: Any) -> Any:
 
 
 @inlined
-def _update(v: np.ndarray, u: np.ndarray, dim: int, on: Step, targets: Any, g: np.ndarray) -> None:
+def _update(
+    v: np.ndarray, u: np.ndarray, dim: int, on: WindowStep, targets: Any, g: np.ndarray
+) -> None:
     fetched = 2
     d = 0
     while d < dim:

@@ -4,7 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from explorer.model.networks.architectures.architecture import Architecture, Footprint, View
+from explorer.model.networks.architectures.architecture import (
+    Architecture,
+    Footprint,
+    InspectorView,
+)
 from explorer.model.networks.data.dataset import SCORED_TOKENS, Dataset, Recipe
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Change, Trace
@@ -67,9 +71,11 @@ class Recurrent(Architecture):
 
         return trace(network, tokens, ids, changes)
 
-    def views(self, network: Network) -> set[View]:
+    def views(self, network: Network) -> set[InspectorView]:
         attention = network.record.settings.get("attention")
         if attention is None:
-            return {View.CELL, View.REACH}
-        attending = {View.ATTENTION, View.CONTEXT} if attention != "none" else set()
-        return {View.CODERS, View.CELL, View.BEAM} | attending
+            return {InspectorView.CELL, InspectorView.REACH}
+        attending = (
+            {InspectorView.ATTENTION, InspectorView.CONTEXT} if attention != "none" else set()
+        )
+        return {InspectorView.CODERS, InspectorView.CELL, InspectorView.BEAM} | attending

@@ -16,7 +16,7 @@ _GATES = {"rnn": "h", "lstm": "ifco", "gru": "rzn", "gru-torch": "rzn"}
 _MODULES = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": GRU, "gru-torch": nn.GRU}
 
 
-class Stack(nn.Module):
+class RecurrentStack(nn.Module):
     def __init__(
         self, settings: Any, units: int, dropout: Dropout, random: torch.Generator
     ) -> None:

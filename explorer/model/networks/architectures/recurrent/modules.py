@@ -9,7 +9,7 @@ from torch.nn.functional import linear
 from explorer.model.networks.architectures.parts import Dropout, output_layer, token_table
 from explorer.model.networks.architectures.recurrent.attention import attend
 from explorer.model.networks.architectures.recurrent.cells import backwards
-from explorer.model.networks.architectures.recurrent.layers import Stack
+from explorer.model.networks.architectures.recurrent.layers import RecurrentStack
 from explorer.model.networks.data.batches import Batch
 from explorer.model.networks.data.dataset import Dataset, Recipe
 from explorer.model.networks.runner import at_the_end, token_mask, untapped
@@ -43,7 +43,7 @@ class Predictor(nn.Module):
         self._dropout = dropout
         self._at_every_step = dataset.target.unit != "class"
         self.embedding = token_table(len(dataset.source), settings.dim, recipe.spread, random)
-        self.encoder = Stack(settings, settings.hidden, dropout, random)
+        self.encoder = RecurrentStack(settings, settings.hidden, dropout, random)
         self.output = output_layer(settings.hidden, len(dataset.target), recipe.prior, random)
         if recipe.calm:
             self.output.weight.data *= _CALM_READOUT
@@ -80,9 +80,13 @@ class Translator(nn.Module):
         self.target_embedding = token_table(
             len(dataset.target), settings.dim, recipe.spread, random
         )
-        self.encoder = Stack(settings, units if settings.one_way else units // 2, dropout, random)
-        self.backward = None if settings.one_way else Stack(settings, units // 2, dropout, random)
-        self.decoder = Stack(settings, units, dropout, random)
+        self.encoder = RecurrentStack(
+            settings, units if settings.one_way else units // 2, dropout, random
+        )
+        self.backward = (
+            None if settings.one_way else RecurrentStack(settings, units // 2, dropout, random)
+        )
+        self.decoder = RecurrentStack(settings, units, dropout, random)
         shapes = {
             "general": {"W_a": (units, units), "W_c": (units, 2 * units)},
             "dot": {"W_c": (units, 2 * units)},

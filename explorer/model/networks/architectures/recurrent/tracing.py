@@ -22,11 +22,11 @@ from explorer.model.networks.network import Network
 from explorer.model.networks.trace import (
     Attending,
     Change,
-    Line,
-    Place,
     Stage,
     Tokens,
     Trace,
+    TracePosition,
+    WorkedEquation,
     decoder_input,
 )
 
@@ -36,7 +36,7 @@ class RecurrentTrace(Trace):
     def stages(self) -> tuple[Stage, ...]:
         return STAGES[self.network.cell]
 
-    def lines(self, at: Place) -> list[Line]:
+    def lines(self, at: TracePosition) -> list[WorkedEquation]:
         values = unit_values(self, at.stack, at.layer, at.step, at.unit)
         now = [each for each in self.changes if each.applies(at.stack, at.step, at.layer)]
         forced = {each.name for each in now if each.unit in (None, at.unit)}
@@ -45,11 +45,13 @@ class RecurrentTrace(Trace):
             symbols, numbers = written_out(stage, values, self.network.has_biases)
             numbers = _("forced") if stage.name in forced else numbers
             lines.append(
-                Line(stage.name, f"{stage.symbol} = {symbols}", numbers, values[stage.name])
+                WorkedEquation(
+                    stage.name, f"{stage.symbol} = {symbols}", numbers, values[stage.name]
+                )
             )
         return lines
 
-    def _attention_lines(self, at: Place) -> list[Line]:
+    def _attention_lines(self, at: TracePosition) -> list[WorkedEquation]:
         assert self.memory is not None
         found = self.attending(at)
         alpha = found.alpha[at.step]
@@ -62,15 +64,15 @@ class RecurrentTrace(Trace):
         logits = self.logits(at.step)
         total = log_total(logits)
         return [
-            Line("score", f"score_j = {equation}", terms, score),
-            Line("alpha", "α_j = exp(score_j) / Σ exp(score)", softmax, alpha[found.key]),
-            Line(
+            WorkedEquation("score", f"score_j = {equation}", terms, score),
+            WorkedEquation("alpha", "α_j = exp(score_j) / Σ exp(score)", softmax, alpha[found.key]),
+            WorkedEquation(
                 "context",
                 "context = Σ_j α_j·h_j",
                 sum_of_products(alpha, self.memory[:, at.unit], 1),
                 self.attention["context"][at.step, at.unit],
             ),
-            Line(
+            WorkedEquation(
                 "output",
                 "ŷ = softmax(W_s·tanh(W_c·[context, s_i]))",
                 softmax_share(logits.max(), logits),
@@ -78,7 +80,7 @@ class RecurrentTrace(Trace):
             ),
         ]
 
-    def attending(self, at: Place) -> Attending:
+    def attending(self, at: TracePosition) -> Attending:
         step = at.step if at.stack == "decoder" else 0
         alpha = self.attention["alpha"]
         key = int(alpha[step].argmax()) if at.key is None else min(at.key, alpha.shape[1] - 1)
@@ -87,7 +89,7 @@ class RecurrentTrace(Trace):
         scores = self.attention["scores"][step]
         return Attending(self.output_names(), self.names(), alpha, step, key, scores, score)
 
-    def interventions(self, at: Place) -> dict[str, str]:
+    def interventions(self, at: TracePosition) -> dict[str, str]:
         found = {}
         if at.stack == "decoder":
             found["token"] = _("Force the output to be")

@@ -4,7 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from explorer.model.networks.architectures.architecture import Architecture, Footprint, View
+from explorer.model.networks.architectures.architecture import (
+    Architecture,
+    Footprint,
+    InspectorView,
+)
 from explorer.model.networks.architectures.transformer.design import WIDENING
 from explorer.model.networks.data.dataset import SCORED_TOKENS, Dataset, Recipe
 from explorer.model.networks.network import Network
@@ -63,8 +67,8 @@ class Transformer(Architecture):
 
         return trace(network, tokens, ids, changes)
 
-    def views(self, network: Network) -> set[View]:
-        views = {View.BLOCKS, View.ATTENTION}
+    def views(self, network: Network) -> set[InspectorView]:
+        views = {InspectorView.BLOCKS, InspectorView.ATTENTION}
         if network.kind == "seq2seq":
-            return views | {View.BEAM}
-        return views | ({View.REACH} if network.predicts else set())
+            return views | {InspectorView.BEAM}
+        return views | ({InspectorView.REACH} if network.predicts else set())

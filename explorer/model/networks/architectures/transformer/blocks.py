@@ -33,29 +33,29 @@ def norm(w: Weights, x: Tensor, design: Design) -> Tensor:
     return layer_norm(x, x.shape[-1:], w["gamma"].to(x), w["beta"].to(x), design.epsilon)
 
 
-def by_head(x: Tensor, heads: int) -> Tensor:
+def split_heads(x: Tensor, heads: int) -> Tensor:
     return x.unflatten(-1, (heads, -1)).transpose(1, 2)
 
 
-def side_by_side(heads: Tensor) -> Tensor:
+def merge_heads(heads: Tensor) -> Tensor:
     return heads.transpose(1, 2).flatten(2)
 
 
 def attention(w: Weights, x: Tensor, keys: tuple[Tensor, Tensor], mask: Tensor, tap: Tap) -> Tensor:
     k, v = keys
     # Q = X·W_Q + b_Q
-    q = tap("q", by_head(affine(w, "Q", x), k.shape[1]))
+    q = tap("q", split_heads(affine(w, "Q", x), k.shape[1]))
     # α = softmax(Q·Kᵀ / √d + mask)
     scores = q @ tap("k", k).mT / q.shape[-1] ** 0.5
     alpha = tap("alpha", tap("masked", scores + mask).softmax(dim=-1))
     # attention(X) = [α·V of every head]·W_O + b_O
     context = tap("context", alpha @ tap("v", v))
-    return affine(w, "O", side_by_side(context))
+    return affine(w, "O", merge_heads(context))
 
 
 def keys_and_values(w: Weights, x: Tensor, heads: int) -> tuple[Tensor, Tensor]:
     # K = X·W_K + b_K;  V = X·W_V + b_V
-    return by_head(affine(w, "K", x), heads), by_head(affine(w, "V", x), heads)
+    return split_heads(affine(w, "K", x), heads), split_heads(affine(w, "V", x), heads)
 
 
 def feed_forward(w: Weights, x: Tensor, design: Design, tap: Tap) -> Tensor:

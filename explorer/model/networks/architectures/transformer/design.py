@@ -23,4 +23,4 @@ def design_of(network: Network) -> Design:
 
 def is_causal(network: Network, stack: str) -> bool:
     """Whether its tokens are kept from seeing later ones."""
-    return network.writes or stack == "decoder"
+    return network.is_causal_lm or stack == "decoder"

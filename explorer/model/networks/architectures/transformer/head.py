@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.model.networks.architectures.transformer.design import design_of, is_causal
-from explorer.model.networks.trace import Change, Place, Trace
+from explorer.model.networks.trace import Change, Trace, TracePosition
 
 
 def head_at(trace: Trace, stack: str, index: int) -> tuple[str, int]:
@@ -18,7 +18,7 @@ def head_at(trace: Trace, stack: str, index: int) -> tuple[str, int]:
 @dataclass(frozen=True, eq=False)
 class Head:
     trace: Trace
-    at: Place
+    at: TracePosition
 
     @property
     def part(self) -> str:

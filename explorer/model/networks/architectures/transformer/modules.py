@@ -8,9 +8,9 @@ from torch.nn.functional import gelu, scaled_dot_product_attention
 
 from explorer.model.networks.architectures.parts import Dropout, output_layer, token_table
 from explorer.model.networks.architectures.transformer.blocks import (
-    by_head,
-    side_by_side,
+    merge_heads,
     sinusoids,
+    split_heads,
 )
 from explorer.model.networks.architectures.transformer.design import WIDENING
 from explorer.model.networks.data.batches import Batch
@@ -51,7 +51,7 @@ class _Attention(nn.Module):
         """Q, K and V."""
         own = self.own(self.norm(x))
         parts = (own, *self.of_source(source).chunk(2, -1)) if self.of_source else own.chunk(3, -1)
-        return [by_head(each, self._heads) for each in parts]
+        return [split_heads(each, self._heads) for each in parts]
 
     def forward(
         self, x: Tensor, source: Tensor | None, is_token: Tensor | None, is_causal: bool
@@ -59,7 +59,7 @@ class _Attention(nn.Module):
         q, k, v = self.projected(x, source)
         mask = None if is_token is None else is_token[:, None, None]
         context = scaled_dot_product_attention(q, k, v, mask, is_causal=is_causal)
-        return self.output(side_by_side(context))
+        return self.output(merge_heads(context))
 
     def equations_weights(self) -> dict[str, Tensor]:
         found = _of_norm(self.norm) | _named("O", self.output)
@@ -82,7 +82,7 @@ class _FeedForward(nn.Module):
         return _of_norm(self.norm) | _named("1", self.widen) | _named("2", self.narrow)
 
 
-class _Stack(nn.Module):
+class _BlockStack(nn.Module):
     def __init__(
         self, settings: Any, longest: int, decodes: bool, dropout: Dropout, random: torch.Generator
     ) -> None:
@@ -144,11 +144,11 @@ class TransformerModule(nn.Module):
         inputs, outputs = (int(each.lengths.max()) for each in (dataset.inputs, dataset.targets))
         self._labels = dataset.target.unit == "class"
         self.embedding = token_table(len(dataset.source), units, spread, start)
-        self.encoder = _Stack(settings, inputs, False, dropout, start)
+        self.encoder = _BlockStack(settings, inputs, False, dropout, start)
         self.decoder = None
         if dataset.decodes:
             self.target_embedding = token_table(len(dataset.target), units, spread, start)
-            self.decoder = _Stack(settings, outputs, True, dropout, start)
+            self.decoder = _BlockStack(settings, outputs, True, dropout, start)
         self.output = output_layer(units, len(dataset.target), recipe.prior, start)
 
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:

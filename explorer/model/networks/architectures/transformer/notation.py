@@ -15,7 +15,7 @@ from explorer.model.base.numbers import (
 from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.network import Network
-from explorer.model.networks.trace import Line, Stage
+from explorer.model.networks.trace import Stage, WorkedEquation
 
 _SUM = "{x} + {added}"
 _STAGES = (
@@ -46,7 +46,7 @@ def stages_of(network: Network) -> tuple[Stage, ...]:
     return tuple(e._replace(**_NORMS_LAST.get(e.name, {})) for e in stages if e.name != "norm")
 
 
-def lines_of(head: Head) -> list[Line]:
+def lines_of(head: Head) -> list[WorkedEquation]:
     """The prediction is that of the likeliest output, and only where the stack makes one."""
     found = _numbers(head)
     lines = []
@@ -58,11 +58,13 @@ def lines_of(head: Head) -> list[Line]:
         numbers = without_needless_brackets(stage.filled.format_map(texts))
         if stage.name == "sum" and head.is_silenced:
             numbers = _("forced")
-        lines.append(Line(stage.name, f"{stage.symbol} = {stage.equation}", numbers, float(value)))
+        lines.append(
+            WorkedEquation(stage.name, f"{stage.symbol} = {stage.equation}", numbers, float(value))
+        )
     if head.at.layer:
         below = _("X″ of layer {number}").format(number=head.at.layer)
         x = head.token("before", "self")[head.at.unit]
-        lines[0] = Line("input", "X", below, float(x))
+        lines[0] = WorkedEquation("input", "X", below, float(x))
     return lines
 
 

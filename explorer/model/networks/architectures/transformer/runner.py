@@ -44,9 +44,9 @@ class TransformerRunner(Runner):
 
     def read(self, x: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
         is_token = None if lengths is None else token_mask(lengths, x.shape[1])
-        return self.through("encoder", x, is_token=is_token)[1:]
+        return self.forward("encoder", x, is_token=is_token)[1:]
 
-    def through(
+    def forward(
         self,
         stack: str,
         x: Tensor,
@@ -72,9 +72,9 @@ class TransformerRunner(Runner):
             taps = partial(self._tap, stack, layer, first)
             cache = caches[layer] if caches else {}
             found.append(blocks.block(w, found[-1], masks, cache, self._design, taps))
-        return [*found[:-1], self.finished(stack, found[-1])]
+        return [*found[:-1], self.final_norm(stack, found[-1])]
 
-    def finished(self, stack: str, x: Tensor) -> Tensor:
+    def final_norm(self, stack: str, x: Tensor) -> Tensor:
         w = self._part(f"{stack}.norm")
         return blocks.norm(w, x, self._design) if w else x
 
@@ -83,7 +83,7 @@ class TransformerRunner(Runner):
         return blocks.blank_filler(w, outputs, self._design) if w else outputs
 
     def summary(self, outputs: Tensor, lengths: Tensor) -> Tensor:
-        if self.network.labels:
+        if self.network.is_classifier:
             return mean_over_tokens(outputs, lengths)
         return self.readout(at_the_end(outputs, lengths))
 
@@ -91,7 +91,7 @@ class TransformerRunner(Runner):
         self, at: int, ids: Tensor, state: list[Cache] | None
     ) -> tuple[Tensor, list[Cache]]:
         state = state or [{} for _layer in range(self.network.layers)]
-        return self.through("encoder", self.embed(ids), at, state)[-1][:, -1], state
+        return self.forward("encoder", self.embed(ids), at, state)[-1][:, -1], state
 
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
         h = self.read(self.embed(ids), lengths)[-1]
@@ -104,7 +104,7 @@ class TransformerRunner(Runner):
     ) -> tuple[Tensor, list[Cache]]:
         state = [dict(each) for each in state]
         x = self.embed(previous[:, None], "target_embedding")
-        return self.through("decoder", x, at, state, memory.is_token)[-1][:, 0], state
+        return self.forward("decoder", x, at, state, memory.is_token)[-1][:, 0], state
 
     def select(self, state: list[Cache], rows: list[int]) -> list[Cache]:
         """A beam's branches share one source."""

@@ -17,11 +17,11 @@ from explorer.model.networks.network import Network
 from explorer.model.networks.trace import (
     Attending,
     Change,
-    Line,
-    Place,
     Stage,
     Tokens,
     Trace,
+    TracePosition,
+    WorkedEquation,
     decoder_input,
 )
 
@@ -50,10 +50,10 @@ class TransformerTrace(Trace):
         numbers = range(1, design_of(self.network).heads + 1)
         return [title.format(number=each) for title in titles for each in numbers]
 
-    def lines(self, at: Place) -> list[Line]:
+    def lines(self, at: TracePosition) -> list[WorkedEquation]:
         return lines_of(Head(self, at))
 
-    def attending(self, at: Place) -> Attending:
+    def attending(self, at: TracePosition) -> Attending:
         head = Head(self, at)
         is_to_itself = head.part == "self"
         terms = sum_of_products(head["q"][at.step], head["k"][head.key])
@@ -69,7 +69,7 @@ class TransformerTrace(Trace):
             is_to_itself,
         )
 
-    def interventions(self, at: Place) -> dict[str, str]:
+    def interventions(self, at: TracePosition) -> dict[str, str]:
         part = head_at(self, at.stack, at.head)[0]
         found = {
             f"{part}_head": _("Silence this head"),
@@ -125,16 +125,18 @@ def trace(
     runner.seen = found
     for stack, read in stacks.items():
         if stack == "encoder":
-            layers = runner.through(stack, runner.embed(source))
+            layers = runner.forward(stack, runner.embed(source))
         else:  # once more and all at once, which gives the same values
             x = runner.embed(runner.tensor(read.ids[None]), "target_embedding")
-            layers = runner.through(stack, x, 0, memory.start, memory.is_token)
+            layers = runner.forward(stack, x, 0, memory.start, memory.is_token)
         for at, h in enumerate(layers[1:]):
             found[f"{stack}.{at}.h"] = h[0].numpy()
     for at, h in enumerate(layers[1:]):
         # The logit lens: each layer's output is read as the last one's is.
-        h = h if at == network.layers - 1 else runner.finished(stack, h)
-        readout = h.mean(dim=1, keepdim=True).expand_as(h) if network.labels else runner.readout(h)
+        h = h if at == network.layers - 1 else runner.final_norm(stack, h)
+        readout = (
+            h.mean(dim=1, keepdim=True).expand_as(h) if network.is_classifier else runner.readout(h)
+        )
         found["readout"] = found[f"{stack}.{at}.readout"] = readout[0].numpy()
     if not network.predicts:
         outputs = ids[:0]

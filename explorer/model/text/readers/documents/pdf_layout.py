@@ -9,7 +9,7 @@ from pdfminer.layout import LAParams, LTChar, LTTextBox, LTTextBoxVertical
 from explorer.model.text.readers.documents.pdf_margins import Block
 
 
-class Layout(PDFPageAggregator):
+class PageLayout(PDFPageAggregator):
     """A device that keeps only the text. A form object's joins its page's, to be read in place."""
 
     def _ignore(self, *arguments: Any, **named: Any) -> None:

@@ -17,7 +17,7 @@ from pdfminer.pdftypes import PDFStream, int_value
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.text.readers.archives import Member
-from explorer.model.text.readers.documents.pdf_layout import Layout
+from explorer.model.text.readers.documents.pdf_layout import PageLayout
 from explorer.model.text.readers.documents.pdf_margins import Block
 
 _MOST_ON_A_PAGE = 200_000  # characters, each of which is an object until its page is laid out
@@ -31,7 +31,7 @@ def extract_pages(file: Member) -> list[list[Block]]:
     resources = PDFResourceManager()
     device = _Limited(resources)
     interpreter = PDFPageInterpreter(resources, device)
-    for page in PDFPage.create_pages(PDFDocument(_Parser(file))):
+    for page in PDFPage.create_pages(PDFDocument(_MeteredParser(file))):
         device.characters = 0
         try:
             interpreter.process_page(page)
@@ -48,7 +48,7 @@ class _CrowdedError(Exception):
     pass
 
 
-class _Limited(Layout):
+class _Limited(PageLayout):
     characters = 0
 
     def render_char(self, *arguments: Any, **named: Any) -> float:
@@ -58,7 +58,7 @@ class _Limited(Layout):
         return super().render_char(*arguments, **named)
 
 
-class _Parser(PDFParser):
+class _MeteredParser(PDFParser):
     def __init__(self, file: Member) -> None:
         super().__init__(io.BytesIO(file.read_bytes()))
         self._add = file.meter()
@@ -66,10 +66,10 @@ class _Parser(PDFParser):
     def push(self, *entries: Any) -> None:
         for place, value in entries:
             is_new = type(value) is PDFStream
-            super().push((place, _Stream(value, self._add) if is_new else value))
+            super().push((place, _MeteredStream(value, self._add) if is_new else value))
 
 
-class _Stream(PDFStream):
+class _MeteredStream(PDFStream):
     def __init__(self, stream: PDFStream, add: Callable[[int], None]) -> None:
         super().__init__(stream.attrs, stream.rawdata or b"", stream.decipher)
         self._add = add

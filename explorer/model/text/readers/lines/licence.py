@@ -18,7 +18,7 @@ _LONGEST_HEADER = 1000  # lines
 _LONGEST_GAP = 60  # lines of the licence that have none of its own words
 
 
-class _Place(Enum):
+class _Stretch(Enum):
     HEADER = auto()
     BOOK = auto()
     LICENCE = auto()
@@ -27,28 +27,28 @@ class _Place(Enum):
 
 def without_licence(lines: Iterable[str]) -> Iterator[str]:
     """Yield the books and any other text. Blank lines stand for the rest, to keep line numbers."""
-    place = _Place.HEADER
+    place = _Stretch.HEADER
     held: list[str] = []  # lines that a later one may show to be a header's or a licence's
     for line in lines:
-        if place is _Place.BOOK and not _END_OF_BOOK.match(line):
+        if place is _Stretch.BOOK and not _END_OF_BOOK.match(line):
             yield line
             continue
         if _START_OF_HEADER.match(line) and not any("gutenberg" in e.lower() for e in held):
             yield from held
-            place, held = _Place.HEADER, [line]
+            place, held = _Stretch.HEADER, [line]
             continue
         held.append(line)
-        if place is _Place.BOOK or _POSTSCRIPT.match(line):
-            place = _Place.LICENCE
+        if place is _Stretch.BOOK or _POSTSCRIPT.match(line):
+            place = _Stretch.LICENCE
         elif START_OF_BOOK.search(line):
-            place = _Place.BOOK
-        elif place is _Place.LICENCE and _END_OF_LICENCE.search(line):
-            place = _Place.ELSEWHERE
-        elif not (place is _Place.LICENCE and _OF_THE_LICENCE.search(line)):
-            most = {_Place.HEADER: _LONGEST_HEADER, _Place.LICENCE: _LONGEST_GAP}.get(place, 0)
+            place = _Stretch.BOOK
+        elif place is _Stretch.LICENCE and _END_OF_LICENCE.search(line):
+            place = _Stretch.ELSEWHERE
+        elif not (place is _Stretch.LICENCE and _OF_THE_LICENCE.search(line)):
+            most = {_Stretch.HEADER: _LONGEST_HEADER, _Stretch.LICENCE: _LONGEST_GAP}.get(place, 0)
             if len(held) > most:
                 yield from held
-                place, held = _Place.ELSEWHERE, []
+                place, held = _Stretch.ELSEWHERE, []
             continue
         yield from "\n" * len(held)
         held = []

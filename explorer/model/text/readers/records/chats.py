@@ -5,7 +5,7 @@ import re
 from explorer.model.base.files import NotTextError
 from explorer.model.base.language import _
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Table
+from explorer.model.text.readers.tables.table import SourceTable
 
 _DAY = r"\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?"
 _TIME = r"(?:[^\x00-\x7f]{1,6} ?)?\d\d?:\d\d(?::\d\d)?(?:[^\w\n]{0,3}[AaPp]\.? ?[Mm]\.?)?"
@@ -61,7 +61,7 @@ def layout_of(head: str) -> re.Pattern[str] | None:
     return None
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     text = reading.text().translate(_PLAINLY)
     if (layout := layout_of(text[: 1 << 14])) is None:
         message = _("{path} starts like a chat, but is none. Keep markup (--keep-markup).")
@@ -84,4 +84,8 @@ def read(reading: Reading) -> list[Table]:
             for name, cells in columns.items():
                 cells.append(fields.get(name, "").strip())
     reading.left_out(_("times, names, attachments and the app's own notices"))
-    return [Table({n: cells for n, cells in columns.items() if any(cells)}, lines, has_header=True)]
+    return [
+        SourceTable(
+            {n: cells for n, cells in columns.items() if any(cells)}, lines, has_header=True
+        )
+    ]

@@ -8,7 +8,7 @@ from explorer.model.base.files import NotTextError
 from explorer.model.base.language import _
 from explorer.model.text.readers.documents.web import on_one_line
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Table
+from explorer.model.text.readers.tables.table import SourceTable
 
 
 class Style(NamedTuple):
@@ -50,7 +50,7 @@ START = rf"(?:[^\n]*+\n){{0,8}}?(?:{'|'.join(each.first for each in _STYLES)})"
 _YEAR = re.compile(r"(?<!\d)\d{4}")
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     """Return a row for each record, whose text is its title and its abstract."""
     text = reading.text().replace("\xa0", " ")
     starts = ((re.search(f"(?m)^{each.first}", text[: 1 << 16]), each) for each in _STYLES)
@@ -75,7 +75,7 @@ def read(reading: Reading) -> list[Table]:
     reading.left_out(_("all but the titles and abstracts"))
     columns = {name: cells for name, cells in columns.items() if any(cells)}
     first = {"year": columns["year"]} if "year" in columns else {}
-    return [Table({"text": texts} | first | columns, lines, has_header=True)]
+    return [SourceTable({"text": texts} | first | columns, lines, has_header=True)]
 
 
 def _records(

@@ -5,7 +5,7 @@ import re
 from explorer.model.base.language import _
 from explorer.model.text.readers.documents.subtitles import cues
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Table
+from explorer.model.text.readers.tables.table import SourceTable
 
 _FIRST_LINE = re.compile(r"--> [^\n]*\n([^\n]+)")
 _NAMED = re.compile(r"([^\s:：<>，。!?]{1,30}(?:\s[^\s:：<>，。!?]{1,30}){0,4})(?::\s|：)")
@@ -19,7 +19,7 @@ def names_speakers(head: str) -> bool:
     return 2 * sum(bool(_VOICE.match(e) or _NAMED.match(e)) for e in lines) > len(lines)
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     # A voice's tag becomes a mark of our own, since the tags of subtitles are dropped.
     source = _VOICE.sub(lambda voice: f"{_START}{voice[1]}{_END}", reading.text())
     speakers, texts = [], []
@@ -32,4 +32,4 @@ def read(reading: Reading) -> list[Table]:
             texts.append(text.strip())
     reading.left_out(_("speakers' names"))
     lines = list(range(1, len(texts) + 1))
-    return [Table({"text": texts, "speaker": speakers}, lines, has_header=True)]
+    return [SourceTable({"text": texts, "speaker": speakers}, lines, has_header=True)]

@@ -13,7 +13,7 @@ from explorer.model.text.readers.archives import Member
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.header import Row, is_figure
 from explorer.model.text.readers.tables.names import KNOWN, key
-from explorer.model.text.readers.tables.table import Table, table_of
+from explorer.model.text.readers.tables.table import SourceTable, table_of
 
 _SAMPLE = 1 << 17
 # These are never quoted, as they are chosen not to occur in the text.
@@ -24,7 +24,7 @@ _MOST_TITLES = 4  # lines above those rows
 _FEWEST_ROWS = 3  # by which a table is known under another name
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     file = reading.file
     rows, separator = delimited_rows(reading.text(), str(file.path), file.suffix != ".csv")
     if separator != "\t":

@@ -4,12 +4,12 @@ import re
 
 from explorer.model.base.language import _
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Table
+from explorer.model.text.readers.tables.table import SourceTable
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?!\S)")
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     lines = {at: line for at, line in enumerate(reading.text().split("\n"), 1) if line.strip()}
     labels = [sorted(set(_LABEL.findall(line))) for line in lines.values()]
     if several := sum(len(each) > 1 for each in labels):
@@ -21,4 +21,4 @@ def read(reading: Reading) -> list[Table]:
         "label": [" ".join(each) for each in labels],
         "text": [_LABEL.sub("", line).strip() for line in lines.values()],
     }
-    return [Table(columns, list(lines), has_header=True)]
+    return [SourceTable(columns, list(lines), has_header=True)]

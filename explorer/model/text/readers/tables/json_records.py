@@ -9,7 +9,12 @@ from typing import Any
 from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.names import SPLITS, TEXT, key
-from explorer.model.text.readers.tables.table import Table, table_of, table_of_records, written
+from explorer.model.text.readers.tables.table import (
+    SourceTable,
+    table_of,
+    table_of_records,
+    written,
+)
 
 _DEEPEST_FIELD = 4
 _LONGEST_PREFIX = 200  # characters of a name, beyond which its object stays one field
@@ -19,7 +24,7 @@ _META = re.compile(r'"(?:sender_name|timestamp_ms|creation_timestamp|string_map_
 _BYTES_AS_CHARACTERS = re.compile(r"(?<!\\)(?:\\u00[89a-fA-F][\da-fA-F]){2,}")
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     with understood_as(reading.file, "JSON"):
         text = reading.text()
         if _META.search(text, 0, 1 << 16):
@@ -33,7 +38,7 @@ def read(reading: Reading) -> list[Table]:
         ]
 
 
-def _table(records: list[Any], reading: Reading, add: Callable[[int], None]) -> Table:
+def _table(records: list[Any], reading: Reading, add: Callable[[int], None]) -> SourceTable:
     if all(isinstance(each, list) for each in records):
         rows = [(at, list(map(written, each))) for at, each in enumerate(records, 1)]
         return table_of(rows, reading)

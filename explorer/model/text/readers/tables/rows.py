@@ -19,7 +19,7 @@ from explorer.model.text.readers.tables.columns import (
 )
 from explorer.model.text.readers.tables.header import SAMPLE
 from explorer.model.text.readers.tables.names import TEXT, key
-from explorer.model.text.readers.tables.table import Table, most_columns
+from explorer.model.text.readers.tables.table import SourceTable, most_columns
 from explorer.model.text.sources import Part, text_part
 
 _CELLS_OF_A_SOURCE = 10_000_000  # that are always allowed, however many are empty
@@ -37,7 +37,7 @@ def require_shared_columns(parts: Sequence[Part], name: str) -> None:
         raise WordscopeError(message.format(name=name, count=columns))
 
 
-def with_rows(tables: Sequence[Table], reading: Reading) -> list[Table]:
+def with_rows(tables: Sequence[SourceTable], reading: Reading) -> list[SourceTable]:
     """Return those of a file's tables that are not empty. It must have one."""
     if found := [each for each in tables if each.lines and each.columns]:
         return found
@@ -45,10 +45,10 @@ def with_rows(tables: Sequence[Table], reading: Reading) -> list[Table]:
     raise NotTextError(message.format(name=reading.file.path))
 
 
-class Rows:
+class SourceTables:
     """All the tables of a source are seen together, so that they agree on their columns."""
 
-    def __init__(self, files: Mapping[Reading, list[Table]], is_pairs: bool) -> None:
+    def __init__(self, files: Mapping[Reading, list[SourceTable]], is_pairs: bool) -> None:
         self._is_pairs = is_pairs
         files = _with_shared_names(files)
         guesses = self._guesses(files)
@@ -87,9 +87,9 @@ class Rows:
                 reading.note(message, column=column)
         return parts
 
-    def _guesses(self, files: Mapping[Reading, list[Table]]) -> dict[frozenset[str], str]:
+    def _guesses(self, files: Mapping[Reading, list[SourceTable]]) -> dict[frozenset[str], str]:
         """Return the text column for each set of names, from all the tables that have that set."""
-        alike: dict[frozenset[str], list[tuple[Table, Reading]]] = {}
+        alike: dict[frozenset[str], list[tuple[SourceTable, Reading]]] = {}
         for reading, tables in files.items():
             for table in () if reading.settings.text_column else tables:
                 alike.setdefault(frozenset(table.columns), []).append((table, reading))
@@ -115,8 +115,8 @@ class Rows:
         }
 
     def _choose(
-        self, reading: Reading, tables: list[Table], guesses: Mapping[frozenset[str], str]
-    ) -> list[tuple[Table, str]]:
+        self, reading: Reading, tables: list[SourceTable], guesses: Mapping[frozenset[str], str]
+    ) -> list[tuple[SourceTable, str]]:
         """Return the tables of a file that are read, each with its text column."""
         settings = reading.settings
         find = partial(find_column, owner=str(reading.file.path))
@@ -150,7 +150,7 @@ class Rows:
         return found
 
     @staticmethod
-    def _cleaned(table: Table, column: str, reading: Reading) -> dict[str, list[str]]:
+    def _cleaned(table: SourceTable, column: str, reading: Reading) -> dict[str, list[str]]:
         columns = table.with_merged_labels(column)
         for title, cells in () if reading.settings.keep_markup else list(columns.items()):
             # Beside the text, an address alone is a label like any other.
@@ -161,7 +161,7 @@ class Rows:
                 reading.left_out(_("tags, entities and web addresses"))
         return columns
 
-    def _unify(self, chosen: list[tuple[Table, str]]) -> None:
+    def _unify(self, chosen: list[tuple[SourceTable, str]]) -> None:
         """Give each label one spelling in all the tables."""
         holders: dict[str, list[dict[str, list[str]]]] = {}
         for table, column in chosen:
@@ -173,19 +173,21 @@ class Rows:
                 each[name] = list(islice(cells, len(each[name])))
 
 
-def _named(table: Table, wanted: str | None) -> str | None:
+def _named(table: SourceTable, wanted: str | None) -> str | None:
     try:
         return find_column(table.columns, wanted, "", "") if wanted else None
     except WordscopeError:
         return None
 
 
-def _with_shared_names(files: Mapping[Reading, list[Table]]) -> dict[Reading, list[Table]]:
+def _with_shared_names(
+    files: Mapping[Reading, list[SourceTable]],
+) -> dict[Reading, list[SourceTable]]:
     """Spell each name one way, and lend a header to the tables of its width that lack one."""
     spellings: dict[str, str] = {}
     headers: dict[int, set[tuple[str, ...]]] = {}
 
-    def respelled(table: Table) -> Table:
+    def respelled(table: SourceTable) -> SourceTable:
         if not table.has_header:
             return table
         names = tuple(spellings.setdefault(key(name), name) for name in table.columns)
@@ -194,7 +196,7 @@ def _with_shared_names(files: Mapping[Reading, list[Table]]) -> dict[Reading, li
         headers.setdefault(len(names), set()).add(names)
         return table.renamed(names)
 
-    def headed(table: Table) -> Table:
+    def headed(table: SourceTable) -> SourceTable:
         offered = () if table.has_header else headers.get(len(table.columns), ())
         for names in offered:
             if [key(cells[0]) for cells in table.columns.values()] == list(map(key, names)):

@@ -29,14 +29,14 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SourceTable:
     columns: dict[str, list[str]]  # without a header, they are named by their numbers from 1
     lines: list[int]
     has_header: bool
     part: tuple[str, str] | None = None  # which of its file's it is, such as ("sheet", "2022")
     spans: Mapping[str, list[Span]] = field(default_factory=dict)  # by their columns' names
 
-    def renamed(self, names: Sequence[str], skipped: int = 0) -> "Table":
+    def renamed(self, names: Sequence[str], skipped: int = 0) -> "SourceTable":
         """Return it with these names, and without its first `skipped` rows."""
         new = dict(zip(self.columns, names, strict=True))
         return replace(
@@ -125,13 +125,13 @@ def _shared_fields(records: list[dict[str, str]], reading: Reading) -> list[str]
     return [name for name in uses if name in kept]
 
 
-def table_of_records(records: list[dict[str, str]], reading: Reading) -> Table:
+def table_of_records(records: list[dict[str, str]], reading: Reading) -> SourceTable:
     names = _shared_fields(records, reading)
     columns = {name: [each.get(name, "").strip() for each in records] for name in names}
-    return Table(columns, list(range(1, len(records) + 1)), has_header=True)
+    return SourceTable(columns, list(range(1, len(records) + 1)), has_header=True)
 
 
-def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) -> Table:
+def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) -> SourceTable:
     settings = reading.settings
     kept = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
     kept = [row for row in kept if any(row[1])]
@@ -160,4 +160,4 @@ def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) 
     merged: dict[str, list[Span]] = {}
     for span in (each for each in spans if each.column in names):
         merged.setdefault(names[span.column], []).append(span)
-    return Table(columns, [line for line, _cells in body], header is not None, spans=merged)
+    return SourceTable(columns, [line for line, _cells in body], header is not None, spans=merged)

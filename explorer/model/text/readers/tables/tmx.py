@@ -5,13 +5,13 @@ from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.documents.web import on_one_line
 from explorer.model.text.readers.documents.xml_text import parsed
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.table import Table, table_of_records
+from explorer.model.text.readers.tables.table import SourceTable, table_of_records
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _FORMATTING = ("{*}bpt", "{*}ept", "{*}ph", "{*}it", "{*}ut")
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     from lxml import etree
 
     with understood_as(reading.file, "TMX"):

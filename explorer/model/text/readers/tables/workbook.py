@@ -22,7 +22,7 @@ from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables import calamine_process, delimited
 from explorer.model.text.readers.tables.header import Row
 from explorer.model.text.readers.tables.html_tables import html_tables
-from explorer.model.text.readers.tables.table import Span, Table, table_of, written
+from explorer.model.text.readers.tables.table import SourceTable, Span, table_of, written
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -33,14 +33,14 @@ _POINTER = 8  # bytes that a cell takes, even if it is empty
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     is_visible: bool
     rows: list[Row]
     spans: list[Span]
 
 
-def read(reading: Reading) -> list[Table]:
+def read(reading: Reading) -> list[SourceTable]:
     file = reading.file
     if file.suffix == ".xls" and not file.head(4).startswith((_OLE, _ZIP)):
         # Many databases give this ending to a web page or to delimited text.
@@ -49,7 +49,7 @@ def read(reading: Reading) -> list[Table]:
             return delimited.read(reading)
         with understood_as(file, "xls"):
             pages = enumerate(html_tables(text), 1)
-            sheets = [Sheet(str(at), True, list(enumerate(rows, 1)), []) for at, rows in pages]
+            sheets = [Worksheet(str(at), True, list(enumerate(rows, 1)), []) for at, rows in pages]
     else:
         sheets = sheets_of(reading)
     shown = [each for each in sheets if each.is_visible] or sheets
@@ -59,11 +59,11 @@ def read(reading: Reading) -> list[Table]:
     return [replace(table_of(e.rows, reading, e.spans), part=("sheet", e.name)) for e in shown]
 
 
-def sheets_of(reading: Reading) -> list[Sheet]:
+def sheets_of(reading: Reading) -> list[Worksheet]:
     """Return the sheets that hold anything."""
     file = reading.file
     add = file.meter()
-    sheets: list[Sheet] = []
+    sheets: list[Worksheet] = []
     with understood_as(file, file.suffix[1:]):
         data = reading.zipped().getvalue() if file.head(2) == _ZIP else file.read_bytes()
         output = _run_calamine(data, file)
@@ -76,7 +76,7 @@ def sheets_of(reading: Reading) -> list[Sheet]:
                 spans = [
                     Span(top + 1, bottom + 1, at) for top, bottom, at in merged if bottom > top
                 ]
-                sheets.append(Sheet(name, is_visible, [], spans))
+                sheets.append(Worksheet(name, is_visible, [], spans))
                 continue
             for line, values in found:
                 cells = list(map(written, values))

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from explorer.model.base.language import _
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.transformer.head import head_at
 from explorer.model.networks.trace import Trace
 from explorer.ui.panels.inspector.base import InspectorTab
@@ -17,7 +17,7 @@ _MOST_CELLS = 64  # along a side. Beyond that, a cell shows the largest of sever
 
 
 class HeadsTab(InspectorTab):
-    view = View.BLOCKS
+    view = InspectorView.BLOCKS
     opened = Signal()
 
     def __init__(self, workspace: Workspace) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.networks.architectures.architecture import View
+from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.architectures.transformer.lens import Lens, lens_of
@@ -26,7 +26,7 @@ _LONGEST_NOTE = 9  # characters
 
 
 class OverviewTab(InspectorTab):
-    view = View.BLOCKS
+    view = InspectorView.BLOCKS
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Model"), workspace)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 from explorer.model.base.language import _
 from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.inference import with_blanks_filled
-from explorer.model.networks.network import FILLER, Network
+from explorer.model.networks.network import MASKED_LM, Network
 from explorer.model.project.entries import CORPUS
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.panels.inspector.writer import Writer
@@ -52,7 +52,7 @@ class UsesTab(InspectorTab):
         workspace.corpus_changed.connect(self.invalidate)
 
     def suits(self, network: Network) -> bool:
-        return bool(network.folder)
+        return network.is_pretrained
 
     def refresh(self) -> None:
         network = self.workspace.network
@@ -64,8 +64,8 @@ class UsesTab(InspectorTab):
         self.summary.setText("  ·  ".join(map(" ".join, result_rows(network))))
         unchanged = _("Here the model is as it was published, without the changes of What if.")
         self.notice.caution(unchanged if self.inspection.changes else "")
-        self.writer.setVisible(network.writes)
-        self.filled.setVisible(not network.writes)
+        self.writer.setVisible(network.is_causal_lm)
+        self.filled.setVisible(not network.is_causal_lm)
         self.filled.setText(self._with_blanks_filled(network))
         corpus = self.workspace.entry(CORPUS)
         heading = _("With {corpus}").format(corpus=corpus.name) if corpus else ""
@@ -75,7 +75,7 @@ class UsesTab(InspectorTab):
 
     def _with_blanks_filled(self, network: Network) -> str:
         trace = self.inspection.original
-        if network.kind != FILLER:
+        if network.kind != MASKED_LM:
             return _("This model predicts nothing: it only gives vectors.")
         if trace and trace.network is network and network.source.blank in trace.source.ids:
             hint = _("Each ___ is filled with one token, which in Chinese is one character.")
