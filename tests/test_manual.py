@@ -33,6 +33,11 @@ def test_its_examples_run(page, tmp_path, monkeypatch):
         for arguments in re.findall(r"^wordscope (.*)", code, re.MULTILINE):
             assert main(shlex.split(arguments)) == 0, arguments
     assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", text))
+    for link, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)\)", text):
+        headings = re.findall(
+            r"^#+ (.*)", (page.parent / (link or page.name)).read_text("utf-8"), re.M
+        )
+        assert anchor in [re.sub(r"[^\w\- ]", "", e.lower()).replace(" ", "-") for e in headings]
 
 
 def test_the_readme_lists_every_page():

@@ -5,7 +5,7 @@ import os
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -140,6 +140,8 @@ def test_help_shows_the_manual_and_the_system(window):
     window.commands["manual"].trigger()
     manual = window.findChild(Help)
     assert manual.page.toPlainText().startswith("A tour")
+    manual.page.anchorClicked.emit(QUrl("text.md#words"))
+    assert manual.page.cursorForPosition(QPoint(20, 5)).block().text() == "Words"
     window.commands["system"].trigger()
     wait_for(lambda: "numpy" in manual.system.page.toPlainText())
     manual.close()

@@ -1,5 +1,6 @@
 """The manual, shown from its Markdown files, and the page about this computer."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -15,6 +16,7 @@ _FOLDER = RESOURCES / "manual"
 _ORDER = (
     "tour",
     "text",
+    "columns",
     "counts",
     "embeddings",
     "map",
@@ -82,3 +84,15 @@ class Help(QDialog):
     def _follow(self, link: QUrl) -> None:
         if (page := _FOLDER / link.fileName()) in self._pages:
             self.contents.setCurrentRow(self._pages.index(page))
+        if link.hasFragment():
+            self._scroll_to(link.fragment())
+
+    def _scroll_to(self, anchor: str) -> None:
+        """Bring the heading that has this anchor to the top. Qt gives Markdown's headings none."""
+        document = self.page.document()
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            words = re.sub(r"[^\w\- ]", "", block.text().lower())
+            if block.blockFormat().headingLevel() and words.replace(" ", "-") == anchor:
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.page.verticalScrollBar().setValue(round(top))
+                return
