@@ -3,6 +3,12 @@
 Whatever takes long is a generator of `Progress`. Pass it to `run` to get its result.
 """
 
+from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
+from explorer.model.analyses.counts.one_hot import OneHotAnalysis
+from explorer.model.analyses.counts.ratios import RatiosAnalysis
+from explorer.model.analyses.counts.slices import SlicesAnalysis
+from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.running import analyse, view_results
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
@@ -39,6 +45,8 @@ from explorer.model.networks.training.settings import (
 )
 from explorer.model.project.files.embedding_file import load_embedding, save_embedding
 from explorer.model.project.files.network_file import load_network, save_network
+from explorer.model.results.result import Result
+from explorer.model.results.table import Table
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
 from explorer.model.text.search.finding import search
@@ -51,6 +59,7 @@ __all__ = [
     "CBOWSettings",
     "Classifier",
     "ClassifierSettings",
+    "CooccurrenceAnalysis",
     "Corpus",
     "CorpusSettings",
     "Embedding",
@@ -60,18 +69,25 @@ __all__ = [
     "LanguageModelSettings",
     "Network",
     "NetworkReading",
+    "OneHotAnalysis",
     "PPMISettings",
     "Progress",
+    "RatiosAnalysis",
     "Recall",
     "RecallSettings",
+    "Result",
     "Seq2Seq",
     "Seq2SeqSettings",
     "SkipGram",
     "SkipGramSettings",
+    "SlicesAnalysis",
+    "Table",
+    "TfIdfAnalysis",
     "Vectors",
     "WindowSettings",
     "WordscopeError",
     "analogy",
+    "analyse",
     "compare_networks",
     "count_cooccurrence",
     "count_tfidf",
@@ -93,4 +109,5 @@ __all__ = [
     "score_axis",
     "search",
     "trace",
+    "view_results",
 ]

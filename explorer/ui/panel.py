@@ -1,6 +1,6 @@
 """What every panel has: a dock, an inline notice, an empty state, and a deferred redraw."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.model.base.errors import WordscopeError
+from explorer.ui.state.analysis_view import A, AnalysisView
 from explorer.ui.state.view import View
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, LayoutItem, boxed, button, column, label, row
@@ -122,10 +123,22 @@ class Tab(View, QWidget):
         """Take away results that no longer answer the question."""
 
 
-def tabbed(tabs: Mapping[str, Tab]) -> QTabWidget:
-    """Each goes by its name in lessons and in saved views."""
+class AnalysisPanel(AnalysisView[A], Panel):
+    def __init__(self, settings: A, title: str, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(settings.name, title, workspace, parent)
+        self._start_with(settings)
+
+
+class AnalysisTab(AnalysisView[A], Tab):
+    def __init__(self, settings: A, title: str, workspace: Workspace) -> None:
+        super().__init__(title, workspace)
+        self.setObjectName(settings.name)
+        self._start_with(settings)
+
+
+def tabbed(*tabs: Tab, **named: Tab) -> QTabWidget:
     widget = QTabWidget()
-    for name, tab in tabs.items():
+    for name, tab in ({tab.objectName(): tab for tab in tabs} | named).items():
         tab.setObjectName(name)
         widget.addTab(tab, tab.title)
     return widget

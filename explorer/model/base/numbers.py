@@ -62,3 +62,11 @@ def log_total(scores: np.ndarray) -> float:
     """log Σ exp(score), which a softmax divides by."""
     top = scores.max()
     return float(top + np.log(np.exp(scores - top).sum()) if top > -np.inf else top)
+
+
+def short_number(value: float) -> str:
+    """Return a number in few digits, such as 16.5M for 16,452,605."""
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if value >= size * 0.9995:
+            return f"{value / size:.3g}{suffix}"
+    return f"{value:.0f}"

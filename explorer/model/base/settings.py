@@ -16,9 +16,9 @@ class Option:
 
     kind: type  # bool, int, float, str, or tuple for a list of words
     label: str
-    help: str
+    help: str = ""
     limits: tuple[float, float] | None = None
-    choices: Mapping[str, str] = field(default_factory=dict)  # value → label
+    choices: Mapping[Any, str] = field(default_factory=dict)  # value → label
     free_text: bool = False  # the choices are suggestions
     pattern: str = ""  # of values that are allowed beside the choices
     built_in: tuple[str, ...] = ()  # a ready-made word list on offer
@@ -29,7 +29,7 @@ class Option:
     is_repeatable: bool = False  # its flag may be given again, and the values are joined by ;
     only_with: tuple[str, object] | None = None  # another setting's value, without which it is idle
 
-    def allows(self, choice: str) -> bool:
+    def allows(self, choice: object) -> bool:
         is_patterned = bool(self.pattern and re.fullmatch(self.pattern, str(choice)))
         return choice in self.choices or self.free_text or is_patterned
 
@@ -91,7 +91,7 @@ def _check(option: Option, value: Any) -> None:
             low=option.limits[0], high=option.limits[1]
         )
     elif option.choices and not option.allows(value):
-        allowed = _("one of {choices}").format(choices=", ".join(option.choices))
+        allowed = _("one of {choices}").format(choices=", ".join(map(str, option.choices)))
     else:
         return
     raise WordscopeError(

@@ -16,6 +16,8 @@ NEIGHBOURS = 10  # the nearest words by which a map, or a retraining, is judged
 # With fewer occurrences than this, a vector's direction is largely chance.
 _RELIABLE_COUNT = 50
 
+ANSWERS = 15  # how many of the nearest words a view lists
+
 
 class Term(NamedTuple):
     weight: float

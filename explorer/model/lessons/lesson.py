@@ -9,6 +9,7 @@ from typing import Any
 
 import regex
 
+from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import LANGUAGES, _, in_traditional, language
@@ -229,8 +230,11 @@ def _unfit(values: Mapping[str, Any], view: str) -> Iterator[str]:
     """Yield the names that the view lacks, or whose values it would not take."""
     for name, value in values.items():
         try:
-            require_shape(value, VIEW_SETTINGS[view][name])
-        except (KeyError, TypeError):
+            if view in ANALYSES:
+                ANALYSES[view]().with_value(name, value)
+            else:
+                require_shape(value, VIEW_SETTINGS[view][name])
+        except (KeyError, TypeError, WordscopeError):
             yield name
 
 

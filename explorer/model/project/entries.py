@@ -60,23 +60,25 @@ def new_id() -> str:
     return uuid.uuid4().hex[:16]
 
 
+def content_of(item: Item) -> str:
+    """Return the kind of an item, as entries name it."""
+    kinds = {Corpus: CORPUS, Embedding: EMBEDDING, Network: NETWORK, Experiment: EXPERIMENT}
+    return kinds[type(item)]
+
+
 def entry_for(item: Item, name: str, corpus: str | None) -> Entry:
     summary: dict[str, Any]
     if isinstance(item, Corpus):
-        content = CORPUS
         vocabulary = item.vocabulary
         summary = {"tokens": vocabulary.tokens, "words": vocabulary.size, "hash": item.text_hash}
     elif isinstance(item, Embedding):
-        content = EMBEDDING
         summary = {"kind": item.kind, "words": len(item.vectors), "dim": item.vectors.dim}
     elif isinstance(item, Network):
-        content = NETWORK
         summary = {"kind": item.kind, "cell": item.cell, "parameters": item.parameters}
         summary |= {"hash": fingerprint(item)} if item.folder else {}
     else:
-        content = EXPERIMENT
         summary = {"kind": item.kind}
-    return Entry(new_id(), content, name, summary, corpus)
+    return Entry(new_id(), content_of(item), name, summary, corpus)
 
 
 def pack(item: Item) -> TensorFile:

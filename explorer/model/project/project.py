@@ -28,7 +28,7 @@ from explorer.model.project.files.tensor_file import TensorFile, read_tensor_fil
 from explorer.model.project.lock import ProjectLock
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
 from explorer.model.project.notes import notes_after_deleting
-from explorer.model.project.places import LAST, PLACE, VIEWS, Place
+from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
 
 
 class NotSavedError(WordscopeError):
@@ -264,6 +264,17 @@ class Project:
             saved = tuple(each for each in changed.entries if each.id not in self.unsaved)
             replace(changed, entries=saved).write(self.folder)
             self.manifest = changed
+
+
+def why_not_shown(project: Project, name: str) -> str:
+    """Return which of a saved view's texts and models are gone, or "" if none is."""
+    view = project.notes(VIEWS).get(name, {})
+    gone = [key for key in entries_of(view.get("place", {})) if project.entry(key) is None]
+    if named := [view["names"][key] for key in gone if key in view.get("names", {})]:
+        message = _("“{name}” cannot be shown without these, which were deleted: {names}.")
+        return message.format(name=name, names=", ".join(named))
+    message = _("A text or a model that “{name}” showed has been deleted.")
+    return message.format(name=name) if gone else ""
 
 
 def with_entry(entry: Entry, file: TensorFile) -> TensorFile:

@@ -26,9 +26,9 @@ from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.figure import Drawing, Figure, Rows
 from explorer.ui.widgets.forms.dialogs import ask_where_to_save
 from explorer.ui.widgets.paper import FORMATS, Page, Sheet
-from explorer.ui.widgets.table import Table
+from explorer.ui.widgets.table import TableView
 
-Exportable = Figure | Plot | Table
+Exportable = Figure | Plot | TableView
 
 
 class Exports(QObject):
@@ -42,7 +42,7 @@ class Exports(QObject):
 
     def fill_menu(self, menu: QMenu, view: Exportable) -> None:
         choose_numbers = partial(self.choose_numbers, view)
-        if isinstance(view, Table):
+        if isinstance(view, TableView):
             menu.addAction(_("Copy Table"), partial(self.copy_table, view))
             menu.addAction(_("Save as {formats}…").format(formats="CSV"), choose_numbers)
             return
@@ -105,9 +105,14 @@ class Exports(QObject):
         self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
 
     def sheet_for(self, view: Figure | Plot) -> Sheet:
-        sheet = self._last_sheet or Sheet(tuple(view.font().families() or [view.font().family()]))
         source = source_of(view, self._workspace)
-        return replace(sheet, title=view.accessibleName(), source=source, height=None)
+        return replace(self.usual_sheet, title=view.accessibleName(), source=source)
+
+    @property
+    def usual_sheet(self) -> Sheet:
+        font = self._window.font()
+        sheet = self._last_sheet or Sheet(tuple(font.families() or [font.family()]))
+        return replace(sheet, height=None)
 
     def save_drawing(self, drawing: Drawing, sheet: Sheet, path: Path) -> None:
         self._write(path, lambda: Page(drawing, sheet).file(path.suffix))
@@ -146,9 +151,9 @@ class Exports(QObject):
 
 
 def _has_content(view: Exportable) -> bool:
-    return bool(view.columns if isinstance(view, Table) else view.drawing())
+    return bool(view.columns if isinstance(view, TableView) else view.drawing())
 
 
 def _rows_of(view: Exportable) -> Rows:
-    shown = view if isinstance(view, Table) else view.drawing()
+    shown = view if isinstance(view, TableView) else view.drawing()
     return shown.rows() if shown else []

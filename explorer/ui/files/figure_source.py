@@ -20,7 +20,11 @@ _LONGEST_TEXT = 80
 
 def source_of(view: QWidget, workspace: Workspace) -> str:
     subject = getattr(view, "source", "") or _subject(_panel_of(view), workspace)
-    names = [subject, getattr(view, "detail", ""), "Wordscope"]
+    return source_line(subject, getattr(view, "detail", ""))
+
+
+def source_line(subject: str, detail: str) -> str:
+    names = [subject, detail, "Wordscope"]
     return _("Source: {names}").format(names=" · ".join(filter(None, names)))
 
 

@@ -1,16 +1,21 @@
 """Saved views as one HTML file that needs nothing else."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 from itertools import islice
 from typing import NamedTuple
 
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
-from explorer.ui.widgets.figure import Drawing, Rows
+from explorer.model.results.figures import FigureData
+from explorer.model.results.result import Formula, Result, ResultPart, Statement
+from explorer.model.results.table import Table
+from explorer.ui.files.figure_source import source_line
+from explorer.ui.widgets.drawings import drawing_of
+from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.paper import Page, Sheet
-from explorer.ui.widgets.table import Column
 
 _MOST_ROWS = 30
 _LONGEST_CELL = 400
@@ -31,54 +36,58 @@ th, td { padding: 2px 10px 2px 0; text-align: left; border-bottom: 1px solid #e3
 </style>"""
 
 
-class Picture(NamedTuple):
-    drawing: Drawing
-    sheet: Sheet
-
-
-class Numbers(NamedTuple):
-    title: str
-    rows: Rows
-    columns: Sequence[Column]  # which say how to write them
-
-
-class Typeset(str):
-    """HTML of the program's own."""
-
-
 class ReportSection(NamedTuple):
     name: str
     note: str  # HTML
-    parts: Sequence[Picture | Numbers | str]
-    methods: Sequence[str]
+    parts: Sequence[ResultPart]
+    methods: Sequence[str] = ()
 
 
-def report_of(title: str, sections: Sequence[ReportSection]) -> Work[bytes]:
+def section_of(name: str, note: str, results: Mapping[str, Result]) -> ReportSection:
+    """Return a section with each result's cautions and parts, and then their methods."""
+    parts: list[ResultPart] = []
+    for result in results.values():
+        parts += map(Statement, result.cautions)
+        for part in result.parts.values():
+            if isinstance(part, FigureData):
+                part = replace(part, source=part.source or result.source)
+            parts.append(part)
+    methods = dict.fromkeys(filter(None, (result.methods for result in results.values())))
+    return ReportSection(
+        name, note, parts or [Statement(_("There was nothing to show."))], [*methods]
+    )
+
+
+def report_of(title: str, sections: Sequence[ReportSection], sheet: Sheet) -> Work[bytes]:
+    """Return the file. Every figure is drawn on a sheet like the one given."""
     blocks = [_HEAD, f"<title>{escape(title)}</title>", f"<h1>{escape(title)}</h1>"]
     for at, section in enumerate(sections):
         blocks += [f"<h2>{escape(section.name)}</h2>", f"<p>{section.note}</p>"]
         for part in section.parts:
             yield Progress(_("Saving"), at / len(sections))
-            if isinstance(part, Picture):
-                svg = base64.b64encode(Page(*part).file(".svg")).decode()
-                name = escape(part.sheet.title)
-                blocks.append(f'<p><img alt="{name}" src="data:image/svg+xml;base64,{svg}"></p>')
-            elif isinstance(part, Numbers):
+            if isinstance(part, FigureData):
+                blocks.append(_picture(part, sheet))
+            elif isinstance(part, Table):
                 blocks += _table(part)
-            elif isinstance(part, Typeset):
-                blocks.append(part)
             else:
-                blocks.append(f'<p class="said">{escape(part)}</p>')
-        blocks += [f'<p class="methods">{escape(each)}</p>' for each in section.methods]
+                text = part.text if isinstance(part, Formula | Statement) else without_flags(part)
+                blocks.append(f'<p class="said">{escape(text)}</p>')
+        blocks += [f'<p class="methods">{escape(text)}</p>' for text in section.methods]
     return "\n".join(blocks).encode(errors="replace")
 
 
-def _table(numbers: Numbers) -> Iterator[str]:
-    titles, *rows = islice(numbers.rows, _MOST_ROWS + 2)
+def _picture(figure: FigureData, sheet: Sheet) -> str:
+    sheet = replace(sheet, title=figure.title, source=source_line(figure.source, figure.detail))
+    svg = base64.b64encode(Page(drawing_of(figure), sheet).file(".svg")).decode()
+    return f'<p><img alt="{escape(figure.title)}" src="data:image/svg+xml;base64,{svg}"></p>'
+
+
+def _table(table: Table) -> Iterator[str]:
+    titles, *rows = islice(table.rows(), _MOST_ROWS + 2)
     cut = " " + _("(the first {count} rows)").format(count=_MOST_ROWS)
-    yield f"<table><caption>{escape(numbers.title + cut * (len(rows) > _MOST_ROWS))}</caption>"
-    writers = [each.number for each in numbers.columns]
-    for tag, row in (("th", titles), *(("td", each) for each in rows[:_MOST_ROWS])):
+    yield f"<table><caption>{escape(table.title + cut * (len(rows) > _MOST_ROWS))}</caption>"
+    writers = [column.number for column in table.columns]
+    for tag, row in (("th", titles), *(("td", row) for row in rows[:_MOST_ROWS])):
         yield "<tr>"
         for write, value in zip(writers, row, strict=True):
             text = write(value) if write and tag == "td" else str(value)

@@ -19,6 +19,8 @@ from explorer.model.networks.analysis.results import scores_in_words
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.training.settings import TITLES, RecallSettings, Seq2SeqSettings
 from explorer.model.project.entries import CORPUS, EXPERIMENT
+from explorer.model.results.colours import SERIES
+from explorer.model.results.figures import Series
 from explorer.ui.panel import Panel
 from explorer.ui.state.in_view import Added
 from explorer.ui.state.workspace import Workspace
@@ -33,8 +35,6 @@ from explorer.ui.widgets.basics import (
     set_options,
 )
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
-from explorer.ui.widgets.theme import SERIES
 
 _STARTS = {"long": N_("gates set for long memory"), "plain": N_("gate biases near 0")}
 

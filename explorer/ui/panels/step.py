@@ -7,6 +7,7 @@ from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.data.vocabulary import UNKNOWN, shown
 from explorer.model.networks.trace import Change, Trace
+from explorer.model.results.table import Column
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -23,7 +24,7 @@ from explorer.ui.widgets.basics import (
     switch,
 )
 from explorer.ui.widgets.diagrams.equations import Equation, Equations
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.theme import GATE_COLOURS
 
 _CANDIDATES = 5
@@ -36,7 +37,7 @@ class StepPanel(Panel):
         self.inspection = workspace.inspection
         self.heading = ElidedLabel("heading")
         self.equations = Equations(_("Equations"))
-        self.prediction = Table(_("Prediction"))
+        self.prediction = TableView(_("Prediction"))
         self.prediction.limit_rows(_CANDIDATES)
         self.action = narrow(choice(_("What if"), {}, self.invalidate))
         self.token = narrow(choice(_("Token"), {}, lambda: None))

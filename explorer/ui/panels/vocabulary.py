@@ -5,6 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.base.language import _
+from explorer.model.results.figures import Series
+from explorer.model.results.table import Column
 from explorer.model.text.search.browsing import matching_rows, zipf_points
 from explorer.model.text.search.inside import inside_counts
 from explorer.model.text.vocabulary import Vocabulary
@@ -13,8 +15,7 @@ from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, column, label, row, tooltip
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 _RANK = 0
 _WORD = 1
@@ -33,7 +34,7 @@ class VocabularyPanel(Panel):
         self.inside_note.hide()
         self.search = QLineEdit(placeholderText=_("Search the words"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Search the words"))
-        self.table = Table(_("Vocabulary"))
+        self.table = TableView(_("Vocabulary"))
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setStyleSheet("QHeaderView::section { padding-right: 14px; }")  # for the arrow

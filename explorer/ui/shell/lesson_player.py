@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.catalogue import KINDS, METHODS
-from explorer.model.counts.settings import WindowSettings
 from explorer.model.lessons.lesson import ACTIONS
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
@@ -20,13 +19,14 @@ from explorer.ui.panel import Panel
 from explorer.ui.panels.update.base import UpdateTab
 from explorer.ui.shell.lesson_scene import live_answer, pointed_at
 from explorer.ui.shell.workbench import Workbench
+from explorer.ui.state.analysis_view import AnalysisView
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.pointer import Pointer
-from explorer.ui.widgets.table import Table
+from explorer.ui.widgets.table import TableView
 
 _WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
 
@@ -163,8 +163,6 @@ class LessonPlayer(QObject):
             window.places.reset(view)
         for beside in (window.query, window.step):
             window.places.reset(beside)
-        if self._panel is window.counts and "window" not in self._played:
-            self._window(WindowSettings.window)
 
     def _train(self, name: str) -> None:
         workspace = self._workspace
@@ -217,14 +215,20 @@ class LessonPlayer(QObject):
             start()
 
     def _window(self, size: int) -> None:
-        self._main.counts.counted.window_form.set_value(WindowSettings(window=size))
-        self._main.counts.invalidate()
+        if self._panel is self._main.counts:
+            self._set({"counting": {"window": size}})
 
     def _set(self, values: Mapping[str, Any]) -> None:
-        self.view.set_state(values)
+        if isinstance(view := self.view, AnalysisView):
+            view.use_settings(view.settings.with_saved(values))
+        else:
+            view.set_state(values)
 
     def _words(self, texts: list[str]) -> None:
         """One for each of the view's boxes of words."""
+        if isinstance(self.view, AnalysisView) and self.view.settings.word_fields:
+            self.view.use_settings(self.view.settings.with_words(texts))
+            return
         boxes = self.view.findChildren(WordBox)
         for box, text in zip(boxes, texts + [""] * len(boxes), strict=False):
             box.setText(text)
@@ -235,7 +239,7 @@ class LessonPlayer(QObject):
         """A row of the view's table, or a cell of its heat map."""
         at = [each - 1 for each in place]
         target = pointed_at(self._main, self.view, "table" if len(at) == 1 else "figure")
-        if isinstance(target, Table) and 0 <= at[0] < target.model().rowCount():
+        if isinstance(target, TableView) and 0 <= at[0] < target.model().rowCount():
             target.show_row(at[0])
             target.picked.emit(at[0])
         elif isinstance(target, HeatMap) and target.grid and len(at) == 2:

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.figure import Figure
-from explorer.ui.widgets.table import Table
+from explorer.ui.widgets.table import TableView
 
-_KINDS = {"figure": (Figure, Plot), "table": (Table,), "formula": (Formula,)}
+_KINDS = {"figure": (Figure, Plot), "table": (TableView,), "formula": (FormulaView,)}
 
 
 def from_the_top(view: QWidget) -> list[QWidget]:
@@ -46,4 +46,4 @@ def live_answer(window: Workbench, view: QWidget, source: str) -> str:
         attending = trace.attending(at.at._replace(key=None))
         return attending.keys[attending.key]
     formula = pointed_at(window, view, "formula") if source == "formula" else None
-    return formula.result if isinstance(formula, Formula) else ""
+    return formula.result if isinstance(formula, FormulaView) else ""

@@ -11,6 +11,7 @@ from explorer.model.base.language import _
 from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
+from explorer.model.project.project import why_not_shown
 from explorer.model.project.views import ENTRY_SETTINGS
 from explorer.ui.panel import Panel
 from explorer.ui.shell.layouts import PRESETS, Layouts
@@ -111,21 +112,10 @@ class Places(QObject):
 
     def open_view(self, name: str) -> None:
         """It is not opened with other models in place of its own."""
-        if problem := self.why_not_shown(name):
+        if problem := why_not_shown(self._workspace.project, name):
             self._window.library.notice.say(problem)
         else:
             self.go_to(self._workspace.project.notes(VIEWS).get(name, {}).get("place", {}))
-
-    def why_not_shown(self, name: str) -> str:
-        """Return which of a saved view's texts and models are gone, or "" if none is."""
-        project = self._workspace.project
-        view = project.notes(VIEWS).get(name, {})
-        gone = [key for key in entries_of(view.get("place", {})) if project.entry(key) is None]
-        if named := [view["names"][key] for key in gone if key in view.get("names", {})]:
-            message = _("“{name}” cannot be shown without these, which were deleted: {names}.")
-            return message.format(name=name, names=", ".join(named))
-        message = _("A text or a model that “{name}” showed has been deleted.")
-        return message.format(name=name) * bool(gone)
 
     def reset(self, view: View) -> None:
         """Give a view the settings that it had at the start, whatever has been done to it since."""

@@ -7,11 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.embedding.expression import parse_expression
-from explorer.model.embedding.queries import Answer, Rule, Term, ask
+from explorer.model.embedding.queries import ANSWERS, Answer, Rule, Term, ask
 from explorer.model.embedding.vectors import Vectors
 from explorer.ui.state.jobs import Lane
-
-ANSWERS = 15
 
 
 class Selection(QObject):

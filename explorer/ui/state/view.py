@@ -1,17 +1,18 @@
 """A panel or a tab: it redraws only while in view, and can be set back to an earlier question."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.text.typed_words import words_in
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.controls import Control, set_value, value_of
-from explorer.ui.widgets.forms.word_box import WordBox, words_in
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.notice import Notice
 
 
@@ -23,6 +24,7 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         self.selection = workspace.selection
         self.notice = Notice()
         self.lane = Lane(self)
+        self._quoting = Lane(self)
         self._kept: dict[str, Control] = {}
         self._awaited: dict[str, Any] = {}  # for controls whose options a worker has yet to find
         self._waiter = Waiter(self, self._has_its_options, self._set_the_awaited)
@@ -53,6 +55,10 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
             self.invalidate()
         if self._awaited:
             self._waiter.start()
+
+    def quote(self, find: Callable[[], object]) -> None:
+        """Find the occurrences behind a number, on a worker, and show them in the Concordance."""
+        self._quoting.ask(find, self.selection.quoted.emit, self.notice.say)
 
     def keep(self, **controls: Control) -> None:
         """These make up its question. Projects store the names, so they must not change.

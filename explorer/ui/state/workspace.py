@@ -1,13 +1,15 @@
 """What the panels share: what is in view, and the work that adds to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
+from explorer.model.analyses.inputs import ANSWER, LIBRARY, QUERY, Inputs
+from explorer.model.analyses.memo import Memo
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
@@ -45,6 +47,9 @@ class Workspace(InView):
         super().__init__(project, parent)
         self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
         self.trainings = Trainings(self)
+        self._memos = {name: Memo() for name in (*self.changed, LIBRARY)}
+        for content, signal in self.changed.items():
+            signal.connect(partial(self._forget_memo, content))
         self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
         # What the Training panel is set to, or why that is not valid. Periods are trained with it.
         self.vector_method: tuple[str, Settings] | WordscopeError = ("skipgram", SkipGramSettings())
@@ -54,12 +59,43 @@ class Workspace(InView):
         """The latest snapshot, while a training is being watched."""
         return self.trainings.watched.snapshot if self.trainings.watched else self.model
 
-    @property
-    def name_in_view(self) -> str:
-        """Of `model_in_view`."""
-        watched = self.trainings.watched
-        named = watched.request if watched else self.entry(EMBEDDING)
+    def name_of(self, content: str) -> str:
+        """Return the name of the item in view, or of the training that stands in for it."""
+        watched = self.trainings.watched if content == EMBEDDING else None
+        named = watched.request if watched else self.entry(content)
         return named.name if named else ""
+
+    def signals_for(self, uses: Collection[str]) -> list[SignalInstance]:
+        """Return the signals that tell of a change to these inputs of an analysis."""
+        signals = {content: [signal] for content, signal in self.changed.items()} | {
+            QUERY: [self.selection.picked],
+            ANSWER: [self.selection.answered, self.selection.grouped],
+            LIBRARY: [self.library_changed],
+        }
+        return [signal for name in uses for signal in signals[name]]
+
+    def inputs(self, uses: Collection[str]) -> Inputs | None:
+        """Return what analyses are given, or None until the inputs in `uses` belong together."""
+        selection = self.selection
+        model = self.model_in_view
+        if ANSWER in uses and selection.vectors is not (model and model.vectors):
+            return None
+        in_view = {content: self.item(content) for content in self.changed} | {EMBEDDING: model}
+        items = {content: item for content, item in in_view.items() if item is not None}
+        saved = (self.entry(key) for key, item in items.items() if item is self.item(key))
+        return Inputs(
+            items=items,
+            names={content: self.name_of(content) for content in items},
+            entries={entry.content: entry for entry in saved if entry},
+            project=self.project,
+            terms=selection.terms,
+            answer=selection.answer,
+            group=selection.group,
+            memos=dict(self._memos),
+        )
+
+    def _forget_memo(self, content: str) -> None:
+        self._memos[content] = Memo()
 
     @property
     def busy_queue(self) -> JobQueue | None:
@@ -75,6 +111,7 @@ class Workspace(InView):
         in_view = project.notes(PLACE).get(LAST, {}).get("items", in_view)
         self.asked.emit()
         self.project = project
+        self._forget_memo(LIBRARY)
         self.trainings.look_for_unfinished()
         for content in self.changed:
             self.show(content, None, None)

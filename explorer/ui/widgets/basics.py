@@ -25,11 +25,16 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.model.base.language import _
+from explorer.model.results.result import Statement
 
 L = TypeVar("L", bound=QBoxLayout)
 
 STRETCH = None
 LayoutItem = QWidget | QLayout | None
+
+
+def _nothing() -> None:
+    pass
 
 
 class Caption(QLabel):
@@ -48,6 +53,9 @@ class Caption(QLabel):
         """Show a statement, and then advice on using the window, which a report leaves out."""
         self._advice = advice
         self.setText(" ".join(filter(None, (statement, advice))))
+
+    def show_part(self, statement: Statement | None) -> None:
+        self.tell(*(statement or ("", "")))
 
     @property
     def statement(self) -> str:
@@ -69,7 +77,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     return result
 
 
-def toggle(text: str, changed: Callable[[], object], tip: str = "") -> QPushButton:
+def toggle(text: str, changed: Callable[[], object] = _nothing, tip: str = "") -> QPushButton:
     """A button that stays down."""
     result = QPushButton(text)
     result.setCheckable(True)
@@ -105,7 +113,9 @@ def step_button(symbol: str, name: str, clicked: Callable[[], object], keys: str
     return result
 
 
-def choice(name: str, options: Mapping[Any, str], changed: Callable[[], object]) -> QComboBox:
+def choice(
+    name: str, options: Mapping[Any, str], changed: Callable[[], object] = _nothing
+) -> QComboBox:
     result = QComboBox()
     result.setAccessibleName(name)
     result.setToolTip(name)
@@ -123,7 +133,7 @@ def narrow(box: QComboBox, letters: int = 6) -> QComboBox:
     return box
 
 
-def switch(text: str, changed: Callable[[], object], tip: str = "") -> QCheckBox:
+def switch(text: str, changed: Callable[[], object] = _nothing, tip: str = "") -> QCheckBox:
     result = QCheckBox(text)
     result.setToolTip(tooltip(tip))
     result.toggled.connect(lambda: changed())
@@ -142,7 +152,9 @@ def set_options(box: QComboBox, options: Mapping[Any, str], chosen: object = Non
         box.setCurrentIndex(max(box.findData(chosen), 0))
 
 
-def number_box(name: str, low: int, high: int, changed: Callable[[], object]) -> QSpinBox:
+def number_box(
+    name: str, low: int, high: int, changed: Callable[[], object] = _nothing
+) -> QSpinBox:
     result = QSpinBox(minimum=low, maximum=high)
     result.setKeyboardTracking(False)
     result.setToolTip(name)
@@ -193,14 +205,6 @@ def scrolled(content: QWidget) -> QScrollArea:
     return area
 
 
-def short_number(value: float) -> str:
-    """16,452,605 → 16.5M."""
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if value >= size * 0.9995:
-            return f"{value / size:.3g}{suffix}"
-    return f"{value:.0f}"
-
-
 class ElidedLabel(QLabel):
     """One line that gives up its end, rather than widen its panel."""
 
@@ -209,6 +213,9 @@ class ElidedLabel(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_part(self, statement: Statement | None) -> None:
+        self.setText(" ".join(filter(None, statement or ())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = self.contentsRect()  # a new text repaints nothing outside it

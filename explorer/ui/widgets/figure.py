@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.widgets.legend import LegendEntry
+from explorer.model.results.colours import LegendEntry
 
 Rows = Iterable[Sequence[object]]
 SMALLEST_ZOOM = 0.7  # on the screen, a figure's text may shrink to this share of the window's

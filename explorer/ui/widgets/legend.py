@@ -1,34 +1,18 @@
 """What a figure's colours and marks mean. A legend has room of its own, and covers nothing."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from explorer.model.results.colours import Key, LegendEntry, Ramp
 from explorer.ui.widgets.shading import blended
 from explorer.ui.widgets.theme import named
 
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 _GAP = 4
 _RAMP_STEPS = 32
-
-
-class Key(NamedTuple):
-    name: str
-    colour: str  # the name of a theme colour, or #rrggbb
-    mark: str = "dot"  # or ring, arrow, line, dashes, dotted, box, word (bold letters), or none
-
-
-class Ramp(NamedTuple):
-    name: str
-    colours: Sequence[str]
-    low: str
-    high: str
-
-
-LegendEntry = Key | Ramp
 
 
 def legend_boxes(entries: Sequence[LegendEntry], font: QFont, width: float) -> list[QRectF]:

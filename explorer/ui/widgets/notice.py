@@ -66,6 +66,9 @@ class Notice(QLabel):
         self.setText(text)
         self.setVisible(bool(text))
 
+    def show_part(self, problem: WordscopeError | None) -> None:
+        self.say(problem)
+
     def caution(self, message: object) -> None:
         self.say(message, "caution")
 

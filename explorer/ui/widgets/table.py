@@ -1,8 +1,6 @@
 """A table over columns of any length. Nothing is done for a row until it is in view."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.model.base.language import _
+from explorer.model.results.table import Column, Table
 from explorer.ui.widgets.theme import colours, translucent
 
 Index = QModelIndex | QPersistentModelIndex
@@ -36,32 +35,6 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _TEXT = Qt.ItemDataRole.DisplayRole.value
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 _COLOUR = Qt.ItemDataRole.ForegroundRole.value
-
-
-class Lazily(Sequence[Any]):
-    """Values that are worked out only when their rows are shown or exported."""
-
-    def __init__(self, value_of: Callable[[Any], Any], keys: np.ndarray) -> None:
-        self._value_of = value_of
-        self._keys = keys
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def __getitem__(self, at: Any) -> Any:
-        keys = self._keys[at]
-        return Lazily(self._value_of, keys) if isinstance(at, slice) else self._value_of(keys)
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    title: str
-    values: Sequence[Any] | np.ndarray
-    number: Callable[[Any], str] | None = None  # writes a value; None for a column of text
-    full_bar: float | None = None  # the value at which a bar behind the number fills its cell
-    exported: Sequence[Any] | None = None  # in place of values that are shortened for the screen
-    is_hidden: bool = False  # it is only exported
-    ranks: np.ndarray | None = None  # what it is sorted by, if not its values
 
 
 class _Model(QAbstractTableModel):
@@ -108,7 +81,7 @@ class _Bars(QStyledItemDelegate):
         painter.fillRect(bar, translucent(colours().accent, 0.2))
 
 
-class Table(QTableView):
+class TableView(QTableView):
     picked = Signal(int)  # the row's index in the columns, whatever the order
 
     def __init__(self, name: str, is_sortable: bool = False) -> None:
@@ -137,6 +110,18 @@ class Table(QTableView):
     @property
     def columns(self) -> Sequence[Column]:
         return self._model.columns
+
+    def show_part(self, table: Table | None) -> None:
+        """A table with the same list of columns keeps its scrolling and its sorting."""
+        if table is None:
+            self.fill([])
+            return
+        if table.columns is not self.columns:
+            widths = table.widths
+            self.fill(
+                table.columns, table.order, table.muted_from, widths == "even", widths == "tight"
+            )
+        self.show_row(table.marked)
 
     def fill(
         self,
@@ -199,11 +184,7 @@ class Table(QTableView):
 
     def rows(self) -> Iterator[list[object]]:
         """The titles, and then the values unrounded. Any thread may go through them."""
-        columns = self._model.columns
-        order = self._model.order
-        titles: list[object] = [each.title for each in columns]
-        values = [each.values if each.exported is None else each.exported for each in columns]
-        return chain([titles], ([each[at] for each in values] for at in order))
+        return Table("", self._model.columns, self._model.order).rows()
 
     def limit_rows(self, count: int) -> None:
         self._most_rows = count

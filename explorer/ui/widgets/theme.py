@@ -69,7 +69,6 @@ DARK = Colours(
     green="#35c9a0",
     purple="#c79bf2",
 )
-SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a plot
 
 
 # For points on a map, on either background: Okabe and Ito's hues, the same again in another

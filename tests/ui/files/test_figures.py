@@ -15,13 +15,14 @@ from explorer.model.embedding.queries import analogy_terms, ask
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.projection import MapSettings, Scope, word_map
 from explorer.model.project.demos import DEMOS
+from explorer.model.results.figures import Grid, Series
 from explorer.ui.files.demos import open_demos
 from explorer.ui.files.figure_dialog import FigureDialog
 from explorer.ui.panels.map.scenes import scene_of
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
-from explorer.ui.widgets.charts.heat_drawing import Grid, HeatDrawing
+from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Axis, Series
+from explorer.ui.widgets.charts.plot_drawing import Axis
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.paper import Page, Sheet

@@ -6,15 +6,12 @@ import threading
 
 import pytest
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QComboBox
 
 from explorer.model.base.progress import Progress
 from explorer.model.lessons.answers import StudentAnswer
 from explorer.model.lessons.lesson import lesson_folder
-from explorer.model.project.views import VIEW_SETTINGS
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.preferences import Preferences
-from explorer.ui.state.view import View
 from explorer.ui.widgets.pointer import Pointer
 from tests.ui.driving import choose, click, drop, enter, errors, fill, fits, settle, wait_for
 from tests.ui.lessons.claims import CLAIMS, Scene
@@ -157,7 +154,7 @@ def test_a_step_shows_the_same_whatever_was_done_before(window, tmp_path):
     for is_answering in (False, True):
         choose(tab.measure, "probability")
         enter(tab.box, "c a")
-        fill(window.counts.counted.window_form, window=3, side="left")
+        fill(window.counts.window_form, window=3, side="left")
         settle(window)
         if is_answering:
             enter(window.lessons.typed, "2")
@@ -166,20 +163,6 @@ def test_a_step_shows_the_same_whatever_was_done_before(window, tmp_path):
         settle(window)
         assert tab.heat_map.grid.values.tolist() == as_written == [[0, 2, 1], [2, 0, 0], [1, 0, 0]]
     assert said(window).startswith("✓")
-
-
-def test_each_view_has_the_settings_that_are_declared_for_it(window):
-    views = {each.objectName(): each for each in window.findChildren(View)}
-    for name, declared in VIEW_SETTINGS.items():
-        names = [f"{kind}-update" for kind in ("skipgram", "cbow", "glove")]
-        own = [views[each] for each in (names if name == "update" else [name])]
-        kept = {key: control for view in own for key, control in view._kept.items()}
-        states = {key for view in own for key in view.get_state()}
-        assert states <= declared.keys(), name
-        assert name == "map" or declared.keys() - states <= {"periods"}, name
-        for key, control in kept.items():
-            if isinstance(declared[key], frozenset) and isinstance(control, QComboBox):
-                assert declared[key] == set(map(control.itemData, range(control.count())))
 
 
 def test_lessons_travel_in_a_packed_project(window, tmp_path):

@@ -27,7 +27,7 @@ def test_a_typed_sentence_can_be_checked_by_hand(window):
     )
     assert counts.one_hot.table.texts(1) == ["1.414"] * 6
     tab = show_tab(window, counts, counts.cooccurrence)
-    fill(counts.counted.window_form, window=1)
+    fill(counts.window_form, window=1)
     choose(tab.measure, "probability")
     settle(window)
     click_cell(tab.heat_map, 1, 2)
@@ -44,6 +44,7 @@ def test_a_typed_sentence_can_be_checked_by_hand(window):
     choose(tab.form, "contexts")
     settle(window)
     click_row(tab.table, 0)
+    settle(window)
     assert tab.formula.statement.endswith("(1 / 2) / (1 / 2)\n= 0.5 / 0.5 = 1")
     enter(tab.first, "zebra")
     settle(window)

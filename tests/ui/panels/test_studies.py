@@ -129,7 +129,7 @@ def test_keywords_are_ticked_only_where_documents_can_be_compared(window):
     assert b.table.texts(0) == ["land"] and "2 of 6 words differ" in tab.summary.text()
     enter(a.box, "document < 25")
     settle(window)
-    assert "overlap" in tab.problem.text() and not tab.summary.isVisible()
+    assert "overlap" in tab.notice.text() and not tab.summary.isVisible()
     assert [each.title for each in a.table.columns[:2]] == ["Word", "G²"]
 
 

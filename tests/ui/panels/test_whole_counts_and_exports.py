@@ -69,7 +69,7 @@ def test_a_chart_of_slices_leads_to_the_longer_words(window):
     assert not tab.left_out.isVisible()
     enter(tab.box, "意")  # it is never a word by itself
     settle(window)
-    assert tab.notice.isVisible() and tab.left_out.isVisible()
+    assert tab.word_problem.isVisible() and tab.left_out.isVisible()
     assert tab.left_out.buttons[0].text() == f"意 +{CHINESE.count('意')} ›"
 
 

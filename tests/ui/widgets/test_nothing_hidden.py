@@ -9,10 +9,9 @@ from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 
 from explorer.model.maps.colouring import Colouring
 from explorer.model.networks.beam import Branch
-from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.model.results.figures import Grid, Series
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import MapAxis, Scene
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines

@@ -65,6 +65,8 @@ def _to_version_3(saved: Saved) -> None:
         holder["tokenizer_version"] = saved["format"]
     if content is None:
         _name_the_maps_networks(saved)
+        for place in _places_in(saved):
+            _give_tabs_their_window(place.get("views", {}))
 
 
 def _name_the_maps_networks(manifest: Saved) -> None:
@@ -78,6 +80,21 @@ def _name_the_maps_networks(manifest: Saved) -> None:
         found = fitting.get(place.get("views", {}).get("map", {}).get("scope"), [])
         if len(found) == 1 and not {each["id"] for each in networks} & {*place.get("items", [])}:
             place["items"] = [*place.get("items", []), *found]
+
+
+def _places_in(manifest: Saved) -> list[Saved]:
+    notes = manifest["notes"]
+    saved = [view.get("place", {}) for view in notes.get("views", {}).values()]
+    return [*saved, *notes.get("place", {}).values()]
+
+
+def _give_tabs_their_window(views: Saved) -> None:
+    """Version 2 kept the window of co-occurrence with the Counts panel, as it was typed."""
+    if typed := views.get("counts", {}).pop("window", None):
+        size = str(typed.get("window")).strip()
+        counting = {**typed, "window": int(size) if size.isdecimal() else 5}
+        for name in views.keys() & {"cooccurrence", "ratios"}:
+            views[name]["counting"] = counting
 
 
 _STEPS: tuple[Callable[[Saved], None], ...] = (_to_version_2, _to_version_3)

@@ -9,14 +9,15 @@ from PySide6.QtCore import Signal
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits, fixed
 from explorer.model.counts.collocates import Collocates, collocates
+from explorer.model.results.figures import Series
+from explorer.model.results.table import Column
 from explorer.model.text.search.arranging import dispersion
 from explorer.model.text.search.concordance import Occurrences
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, label, number_box, row
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 
 class HitsTab(Tab):
@@ -41,7 +42,7 @@ class CollocatesTab(HitsTab):
         self.fewest = number_box(_("Fewest times together"), 1, 9999, self.invalidate)
         self.reach.setPrefix("± ")
         self.fewest.setPrefix("≥ ")
-        self.table = Table(_("Collocates"), is_sortable=True)
+        self.table = TableView(_("Collocates"), is_sortable=True)
         self.reach.setValue(5)
         self.fewest.setValue(3)
         options = (label(_("Window"), "muted"), self.reach, label(_("Together"), "muted"))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from explorer.model.base.language import _
+from explorer.model.results.table import Column
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.concordance import hits
 from explorer.model.text.search.finding import find
@@ -12,7 +13,7 @@ from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, label, row
 from explorer.ui.widgets.forms.setting_fields import Field
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.text.aligned import AlignedRow, AlignedTable, row_of
 
 _CONTEXTS = 30
@@ -26,8 +27,8 @@ class SuggestionsTab(Tab):
         self._marks: list[str] = []
         self._quoting = Lane(self)
         self.caption = label(role="muted", wrap=True)
-        self.table = Table(self.title)
-        self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
+        self.table = TableView(self.title)
+        self.table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self.contexts = AlignedTable(_("Contexts"))
         self.add_button = button(_("Add the selected"), partial(self._change, True), "primary")
         self.remove_button = button(_("Remove"), partial(self._change, False))

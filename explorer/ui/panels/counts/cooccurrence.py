@@ -1,134 +1,69 @@
-"""A corner of X as a heat map, each cell of which can be checked."""
+"""Co-occurrence as a heat map, and the ratios of its probabilities."""
 
 from functools import partial
 
-import numpy as np
-
+from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis, CooccurrenceResult
+from explorer.model.analyses.counts.ratios import RatiosAnalysis, RatiosResult
 from explorer.model.base.language import _
-from explorer.model.base.numbers import digits, exact, fixed
 from explorer.model.counts.cooccurrence import Cooccurrence
-from explorer.ui.panels.counts.shared import Counted, CountsTab, chosen_rows
-from explorer.ui.state.jobs import Lane
-from explorer.ui.widgets.basics import choice, row, short_number
-from explorer.ui.widgets.charts.heat_drawing import Grid
+from explorer.model.results.result import Result
+from explorer.ui.panels.counts.base import CountsTab
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.basics import column, label, row
 from explorer.ui.widgets.charts.heat_map import HeatMap
-from explorer.ui.widgets.diagrams.formula import Formula
-from explorer.ui.widgets.shading import Scale
-
-_USUAL = 12
-_MOST = 60
-_FORMULAS = {
-    "count": "X({i}, {j}) = *{x}*",
-    "probability": "P({j} | {i}) = X_ij / Σ_k X_ik = {x} / {xi} = *{value}*",
-    "ppmi": "PPMI({i}, {j}) = max(0, log(X_ij · ΣX / (X_i · X_j)))\n"
-    "= max(0, log({x} · {total} / ({xi} · {xj}))) = *{value}*",
-}
+from explorer.ui.widgets.diagrams.formula import FormulaView
+from explorer.ui.widgets.table import TableView
 
 
-class CooccurrenceTab(CountsTab):
-    def __init__(self, counted: Counted) -> None:
-        super().__init__(_("Co-occurrence"), counted)
-        self._shown: tuple[Cooccurrence, list[int]] | None = None
-        self._quoting = Lane(self)
-        self.box = self.word_box(_("Words for the rows and columns"))
-        usual = {"content": _("Frequent content words"), "all": _("Most frequent words")}
-        self.usual = choice(_("Which words, when none are typed"), usual, self.invalidate)
-        measures = {"count": _("Counts"), "probability": "P(j | i)", "ppmi": "PPMI"}
-        self.measure = choice(_("Measure"), measures, self.invalidate)
+class CooccurrenceTab(CountsTab[CooccurrenceAnalysis]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(CooccurrenceAnalysis(), _("Co-occurrence"), workspace, ("cell",))
+        self.box = self.word_box("words", _("Words for the rows and columns"))
+        self.usual = self.choice_for("usual")
+        self.measure = self.choice_for("measure")
         self.heat_map = HeatMap(_("Co-occurrence"))
-        self.formula = Formula(2)
-        self.set_content(
-            row(self.box, self.usual, self.measure, grow=self.box),
-            self.heat_map,
-            self.formula,
-            grow=self.heat_map,
-        )
-        self.keep(words=self.box, usual=self.usual, measure=self.measure)
+        self.formula = FormulaView(2)
+        self.display(matrix=self.heat_map, formula=self.formula)
+        top = row(self.box, self.usual, self.measure, grow=self.box)
+        self.set_content(top, self.heat_map, self.formula, grow=self.heat_map)
         self.heat_map.picked.connect(self._pick)
-        self.selection.picked.connect(self.invalidate)
 
-    def refresh(self) -> None:
-        counts = self.cooccurrence()
-        typed = self.box.words()
-        selected = self.selection.word
-        measure = self.measure.currentData()
-        wants_all = self.usual.currentData() == "all"
-        self.usual.setEnabled(not typed)
-        if counts is None:
-            return
-        lexicon = counts.corpus.lexicon
-
-        def work() -> tuple[list[int], np.ndarray]:
-            words = typed or (lexicon.words[:_USUAL] if wants_all else [])
-            rows = chosen_rows(lexicon, words, selected, _USUAL, _MOST)
-            return rows, counts.table(np.array(rows), measure)
-
-        self.ask(work, partial(self._show, counts, measure))
-
-    def clear(self) -> None:
-        self._shown = None
-        self._quoting.forget()
-        self.heat_map.show_grid(None)
-        self.formula.clear()
-
-    def _show(
-        self, counts: Cooccurrence, measure: str, found: tuple[list[int], np.ndarray]
-    ) -> None:
-        rows, values = found
-        if self._shown != (counts, rows):
-            self.heat_map.mark(None, None)
-        self._shown = (counts, rows)
-        words = [counts.corpus.lexicon.words[each] for each in rows]
-        high = float(values.max()) or 1
-        scale = Scale(high, logarithmic=measure != "ppmi" and values.mean() < high / 8)
-        meaning = _("Rows are the centre word, and columns the context word.")
-        number = partial(_in_a_cell, measure)
-        self.heat_map.detail = _(
-            "{measure} within {left} words to the left and {right} to the right"
-        ).format(
-            measure=self.measure.itemText(self.measure.findData(measure)),
-            left=counts.settings.reach[0],
-            right=counts.settings.reach[1],
-        )
-        self.heat_map.show_grid(Grid(values, words, words, scale, number, meaning=meaning))
-        self._write_formula()
+    def show_result(self, result: Result | None) -> None:
+        super().show_result(result)
+        self.usual.setEnabled(not self.settings.words.strip())
 
     def _pick(self, down: int, across: int) -> None:
-        if self._shown:
-            counts, rows = self._shown
-            self.heat_map.mark(down, across)
-            self._write_formula()
-            self._quoting.ask(
-                lambda: counts.occurrences(rows[down], rows[across]),
-                self.selection.quoted.emit,
-                self.notice.say,
-            )
+        if isinstance(result := self.result, CooccurrenceResult):
+            cell = (result["matrix"].rows[down], result["matrix"].columns[across])
+            self.edit(cell=cell)
+            rows = result.counts.lexicon.rows
+            self.quote(partial(result.counts.occurrences, rows[cell[0]], rows[cell[1]]))
 
-    def _write_formula(self) -> None:
-        (down, across) = self.heat_map.marked
-        grid = self.heat_map.grid
-        if down is None or across is None or not (self._shown and grid):
-            self.formula.write(
-                _("Rows are the centre word i, and columns the context word j."),
-                _("Click a cell to see how it is worked out, and the sentences that made it."),
-            )
+
+class RatiosTab(CountsTab[RatiosAnalysis]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(RatiosAnalysis(), _("Ratios"), workspace, ("probe",))
+        self.first = self.word_box("a", _("Word a"))
+        self.second = self.word_box("b", _("Word b"))
+        hint = _("Words k; left empty, the most telling ones are found")
+        self.probes = self.word_box("probes", hint)
+        self.form = self.choice_for("form")
+        self.source = self.choice_for("source")
+        self.note = label(role="muted", wrap=True)
+        self.table = TableView(_("Ratios"))
+        self.formula = FormulaView(2)
+        self.display(ratios=self.table, formula=self.formula)
+        self.display_if_present(note=self.note)
+        top = column(row(self.first, self.second, self.form), row(self.probes, self.source))
+        self.set_content(top, self.note, self.table, self.formula, grow=self.table)
+        self.table.picked.connect(self._pick)
+
+    def _pick(self, at: int) -> None:
+        if not isinstance(result := self.result, RatiosResult):
             return
-        counts, rows = self._shown
-        self.formula.write(
-            _FORMULAS[self.measure.currentData()],
-            i=grid.rows[down],
-            j=grid.columns[across],
-            x=exact(counts.row(rows[down])[rows[across]]),
-            xi=exact(counts.row_sums[rows[down]]),
-            xj=exact(counts.column_sums[rows[across]]),
-            total=exact(counts.row_sums.sum()),
-            value=digits(grid.values[down, across]),
-        )
-
-
-def _in_a_cell(measure: str, value: float) -> str:
-    if not value:
-        return "0"
-    if measure == "count":
-        return short_number(value) if value >= 100_000 else digits(value, 3)
-    return fixed(value, 2) if measure == "ppmi" else fixed(value, 4)
+        self.edit(probe=self.table.columns[0].values[at])
+        if isinstance(result.counts, Cooccurrence):  # ready-made counts have no sentences
+            sides = (result.ratios[at].top, result.ratios[at].bottom)
+            across = self.table.currentIndex().column()
+            side = sides[across > 2] if 0 < across < 5 else max(sides, key=lambda side: side.value)
+            self.quote(partial(result.counts.occurrences, side.centre, side.context))

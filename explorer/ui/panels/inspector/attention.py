@@ -10,17 +10,18 @@ from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.inference import beam_tree
 from explorer.model.networks.trace import Change, Trace
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import Grid
+from explorer.model.results.table import Column
 from explorer.ui.panels.inspector.base import InspectorTab, weight_text
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, column, label, number_box, row, scrolled
-from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines
 from explorer.ui.widgets.diagrams.beam_tree import BeamTree
 from explorer.ui.widgets.diagrams.coders import Coders, CodersView
-from explorer.ui.widgets.diagrams.formula import Formula
-from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.diagrams.formula import FormulaView
+from explorer.ui.widgets.table import TableView
 
 _MOST_LINES = 120  # tokens; beyond that, only the heat map can be read
 
@@ -62,8 +63,8 @@ class AttentionTab(InspectorTab):
         self._step = 0
         self.lines = AlignmentLines(_("Alignment as lines"))
         self.map = HeatMap(_("Alignment"))
-        self.table = Table(_("Scores and weights"))
-        self.formula = Formula(2)
+        self.table = TableView(_("Scores and weights"))
+        self.formula = FormulaView(2)
         both = row(self.map, self.table)
         both.setStretch(0, 3)
         both.setStretch(1, 2)
@@ -128,7 +129,7 @@ class ContextTab(InspectorTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_("Context"), workspace)
         self.map = HeatMap(_("The context as a weighted sum"))
-        self.formula = Formula(2)
+        self.formula = FormulaView(2)
         caption = _("The decoder's state s; each source state times its weight; and their sum.")
         self.set_content(label(caption, "muted", wrap=True), self.map, self.formula, grow=self.map)
         self.map.picked.connect(lambda _row, unit: self.inspection.go(stack="decoder", unit=unit))

@@ -14,6 +14,9 @@ from explorer.model.networks.architectures.recurrent.notation import (
     unit_values,
 )
 from explorer.model.networks.trace import Trace
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import Grid, Series
+from explorer.model.results.table import Column
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -29,15 +32,12 @@ from explorer.ui.widgets.basics import (
     set_options,
     step_button,
 )
-from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram
 from explorer.ui.widgets.diagrams.stages import Stages
 from explorer.ui.widgets.diagrams.unrolled import Unrolled
-from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.theme import GATE_COLOURS
 
 _STEPS_AT_ONCE = 200
@@ -183,7 +183,7 @@ class WhatIfTab(InspectorTab):
         super().__init__(_("What if"), workspace)
         self.caption = label(role="muted", wrap=True)
         self.plot = Plot(_("step"), "h")
-        self.table = Table(_("Predictions before and after"))
+        self.table = TableView(_("Predictions before and after"))
         both = row(self.plot, self.table)
         self.set_content(self.caption, both, grow=both)
         self.table.picked.connect(lambda at: self.inspection.go(step=at))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from explorer.model.base.language import N_, _
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
+from explorer.model.results.colours import Scale
 from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
@@ -34,7 +35,6 @@ from explorer.ui.widgets.basics import (
     step_button,
 )
 from explorer.ui.widgets.legend import Legend
-from explorer.ui.widgets.shading import Scale
 from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
 from explorer.ui.widgets.theme import colours
 
@@ -101,7 +101,7 @@ class InspectorPanel(Panel):
             "results": self.results,
             "uses": self.uses,
         }
-        self.tabs = tabbed(self._tabs)
+        self.tabs = tabbed(**self._tabs)
         self.keep(tab=self.tabs)
         self.tabs.setCurrentWidget(self.cell)
         stepping = (self.back, self.forward, self.play, self.slider)

@@ -5,11 +5,12 @@ from explorer.model.base.numbers import fixed
 from explorer.model.networks.analysis.passages import MatchingPassage, Passages, read_passages
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
+from explorer.model.results.colours import Scale
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, choice, row
-from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.shading import shades_of
 from explorer.ui.widgets.text.quotations import ColouredText, Quotations
 from explorer.ui.widgets.theme import colours, named
 
@@ -101,6 +102,6 @@ def _pieces(passages: Passages, passage: MatchingPassage, unit: int | None) -> l
     fills = [named("highlight") if at in found else None for at in range(len(passage.tokens))]
     if unit is not None:
         scale = Scale(max(float(abs(passages.states[:, unit]).max()), 1), True)
-        fills = [*scale.shades(passages.states[passage.places, unit])]
+        fills = [*shades_of(scale, passages.states[passage.places, unit])]
     pairs = zip(passage.tokens, fills, strict=True)
     return [piece for token, fill in pairs for piece in ((token, fill), (gap, None))]

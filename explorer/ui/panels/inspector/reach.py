@@ -14,6 +14,8 @@ from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.trace import Trace
 from explorer.model.networks.training.settings import TITLES
 from explorer.model.project.entries import NETWORK
+from explorer.model.results.colours import SERIES, Ramp, Scale
+from explorer.model.results.figures import Series
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -29,11 +31,9 @@ from explorer.ui.widgets.basics import (
     set_options,
 )
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
-from explorer.ui.widgets.legend import Legend, Ramp
-from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
-from explorer.ui.widgets.theme import SERIES, colours
+from explorer.ui.widgets.theme import colours
 
 
 def _shade(strip: TokenStrip, traced: Trace, reach: np.ndarray, colour: str) -> Ramp:

@@ -17,18 +17,19 @@ from explorer.model.networks.analysis.results import cautions, confusion, result
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.scores import class_scores, macro_scores
 from explorer.model.project.entries import NETWORK
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import Grid
+from explorer.model.results.table import Column
 from explorer.model.text.columns import ranks_in
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.panels.inspector.writer import Writer
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, label, row, switch
-from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.notice import without_flags
-from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 
 class ResultsTab(InspectorTab):
@@ -44,8 +45,8 @@ class ResultsTab(InspectorTab):
         self.verdict.setMargin(4)
         self.notes = label(role="muted", wrap=True)
         self.matrix = HeatMap(_("Confusion matrix"))
-        self.examples = Table(_("Test examples"), is_sortable=True)
-        self.scores = Table(_("Precision, recall and F1"))
+        self.examples = TableView(_("Test examples"), is_sortable=True)
+        self.scores = TableView(_("Precision, recall and F1"))
         self.only_errors = switch(_("Only errors"), partial(self._open_cell, None, None))
         self.file_button = button(_("Label a File…"), self._choose_files)
         self.why_button = button(_("Why?"), self.opened.emit, tip=_("Explain the text above."))

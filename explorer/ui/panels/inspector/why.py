@@ -12,14 +12,15 @@ from explorer.model.networks.analysis.attribution import Explanation, as_it_read
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import Series
+from explorer.model.results.table import Column
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import choice, column, label, narrow, row, scrolled, set_options
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.legend import Legend
-from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
 from explorer.ui.widgets.theme import colours
 
@@ -34,7 +35,7 @@ class AttributionTab(InspectorTab):
         self.legend = Legend()
         self.strip = TokenStrip(_("Tokens, coloured by their attribution"))
         self.plot = Plot("", "")
-        self.table = Table(_("Attributions"), is_sortable=True)
+        self.table = TableView(_("Attributions"), is_sortable=True)
         self.table.setFixedWidth(200)
         figures = column(scrolled(self.strip), self.plot)
         figures.setStretch(0, 1)

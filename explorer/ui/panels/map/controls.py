@@ -23,6 +23,7 @@ from explorer.model.maps.regions import FEWEST_WORDS
 from explorer.model.text.columns import SENSE, column_title, divisions
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.tokenizing.content_words import content_rows
+from explorer.model.text.typed_words import words_in
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     STRETCH,
@@ -36,7 +37,7 @@ from explorer.ui.widgets.basics import (
     toggle,
     tooltip,
 )
-from explorer.ui.widgets.forms.word_box import WordBox, words_in
+from explorer.ui.widgets.forms.word_box import WordBox
 
 _CLUSTERS = 8
 _AXES = (

@@ -14,6 +14,7 @@ from explorer.model.maps.documents import Documents, find_documents
 from explorer.model.maps.projection import Scope
 from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
+from explorer.model.results.table import Column
 from explorer.model.text.columns import column_title
 from explorer.model.text.corpus import Corpus
 from explorer.ui.panels.map.meanings import EncodedCorpus, UsesRead, senses_of
@@ -23,7 +24,7 @@ from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, boxed, button, column, label, number_box, row
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.text.reader import Reader
 
 _LONGEST_FACT = 60
@@ -61,7 +62,7 @@ class DocumentPane(QWidget):
         self.close_button = button(_("Close"), partial(self.pick_word, ""), "chip")
         self.facts = label(role="muted", wrap=True)
         self.reader = Reader()
-        self.nearest = Table(_("Nearest documents"))
+        self.nearest = TableView(_("Nearest documents"))
         self.nearest.limit_rows(4)
         top = row(self.title, self.close_button, grow=self.title)
         self.setLayout(column(top, self.facts, self.reader, self.nearest, grow=self.reader))

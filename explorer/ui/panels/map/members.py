@@ -15,12 +15,13 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.maps.projection import plane_of_words
 from explorer.model.project.entries import Entry
+from explorer.model.results.table import Column, Lazily
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, column, row
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import ask_for_text
-from explorer.ui.widgets.table import Column, Lazily, Table
+from explorer.ui.widgets.table import TableView
 
 _TOPIC = "region names"  # a region's own name → the user's
 
@@ -78,7 +79,7 @@ class Members(QWidget):
         self.title = ElidedLabel("heading")
         self.rename_button = button(_("Rename…"), self._ask_for_a_name, "chip")
         self.clear_button = button(_("Clear"), self.cleared.emit, "chip")
-        self.table = Table(_("Selection"))
+        self.table = TableView(_("Selection"))
         self.table.horizontalHeader().setMinimumSectionSize(4 * self.fontMetrics().height())
         top = row(self.title, self.rename_button, self.clear_button, grow=self.title)
         self.setLayout(column(top, self.table, grow=self.table))

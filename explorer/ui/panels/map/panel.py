@@ -17,6 +17,7 @@ from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import MapSettings, Scope, WordMap
 from explorer.model.maps.regions import FEWEST_WORDS
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.table import Column
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map import scenes
 from explorer.ui.panels.map.caption import caption_of
@@ -34,7 +35,6 @@ from explorer.ui.widgets.charts.cloud_view import FIRST_TURN
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.notice import CancelledError
-from explorer.ui.widgets.table import Column
 
 
 class MapPanel(Panel):

@@ -27,12 +27,12 @@ from explorer.model.maps.regions import FEWEST_WORDS, find_regions
 from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.layouts import kept_layout
 from explorer.model.project.project import Project
+from explorer.model.results.colours import Key
 from explorer.model.text.columns import column_title
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.widgets.charts.cloud_view import FEW
 from explorer.ui.widgets.charts.scene import Line, MapAxis, Scene
-from explorer.ui.widgets.legend import Key
 
 
 @dataclass(frozen=True)

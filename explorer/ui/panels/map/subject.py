@@ -68,5 +68,5 @@ def words_in_view(workspace: Workspace) -> Subject | None:
     if model is None or selection.vectors is not model.vectors:
         return None
     entry = None if workspace.trainings.watched else workspace.entry(EMBEDDING)
-    name = workspace.name_in_view
+    name = workspace.name_of(EMBEDDING)
     return Subject(model, name, entry, model.vector, selection.answer, selection.group)

@@ -15,6 +15,7 @@ from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
 from explorer.model.embedding.subwords import Piece, SubwordVectors
 from explorer.model.project.entries import CORPUS, EMBEDDING, Entry
 from explorer.model.project.project import Project
+from explorer.model.results.table import Column
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.search.phrases import find_phrase
@@ -38,7 +39,7 @@ from explorer.ui.widgets.basics import (
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.notice import Notice
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.text.more_hits import MoreHits
 
 _SUGGESTIONS = 3
@@ -86,7 +87,7 @@ class QueryPanel(Panel):
         self.examples = Chips()
         self.heading = ElidedLabel("heading")
         self.model_name = ElidedLabel("muted")
-        self.results = Table(_("Answers"))
+        self.results = TableView(_("Answers"))
         self.rule = choice(
             _("How words are combined"), {False: "3CosAdd", True: "3CosMul"}, self._set_rule
         )
@@ -102,7 +103,7 @@ class QueryPanel(Panel):
         self.compete = switch(_("Query words compete"), self._set_rule, tip)
         tip = _("Select words on the map, or from a list under Words, and only those can answer.")
         self.among = switch(_("Only the selected words"), self._set_rule, tip)
-        self.pieces = Table(_("Pieces of the word"))
+        self.pieces = TableView(_("Pieces of the word"))
         self.pieces.limit_rows(4)
         self._dissecting = Lane(self)
         self.trust = Trust(workspace, self)
@@ -158,7 +159,7 @@ class QueryPanel(Panel):
         missing = self._missing
         self._dissect(answer)
         self._count_more(bool(missing or (answer and answer.caution)))
-        self.model_name.setText(self.workspace.name_in_view)
+        self.model_name.setText(self.workspace.name_of(EMBEDDING))
         vectors = self.selection.vectors
         if vectors is not self._suggested_for:
             self._suggested_for = vectors

@@ -14,6 +14,8 @@ from explorer.model.embedding.analysis.association import (
 )
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.colours import Key
+from explorer.model.results.table import Column
 from explorer.ui.panel import Tab
 from explorer.ui.panels.study.words import NO_MODEL
 from explorer.ui.state.workspace import Workspace
@@ -21,8 +23,7 @@ from explorer.ui.widgets.basics import label, row
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import MapAxis, Scene
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.legend import Key
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 _MOST_LIT = 100
 _ENDS = 10  # words that are lit at each end of the axis, when no groups are given
@@ -43,7 +44,7 @@ class AxisTab(Tab):
             grid.addLayout(row(label(name, "heading"), box), *divmod(at, 2))
             box.entered.connect(self.invalidate)
         self.result = label(role="heading", wrap=True)
-        self.table = Table(_("Scores on the axis"), is_sortable=True)
+        self.table = TableView(_("Scores on the axis"), is_sortable=True)
         self.table.setFixedWidth(235)
         self.cloud = PointCloud(_("Words between two ends"))
         both = row(self.table, self.cloud, grow=self.cloud)

@@ -12,6 +12,8 @@ from explorer.model.base.progress import Work
 from explorer.model.embedding.analysis.comparison import Course, compare
 from explorer.model.embedding.analysis.drift import Drift
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.figures import Series
+from explorer.model.results.table import Column
 from explorer.ui.panel import Tab
 from explorer.ui.panels.study.paths import path_of, spelled_in, verdict_on
 from explorer.ui.panels.study.periods import Periods, Study
@@ -29,13 +31,12 @@ from explorer.ui.widgets.basics import (
     set_options,
 )
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import show_details
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.notice import Notice
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 
 class CompareTab(Tab):
@@ -54,8 +55,8 @@ class CompareTab(Tab):
         self.second = WordBox(_("Another word"), _("Its cosine with…"), self._completions)
         self.second.setClearButtonEnabled(True)
         self.details_button = button(_("Details"), self._show_details)
-        self.changed = Table(_("Most changed"))
-        self.lists = Table(_("Neighbours in each"))
+        self.changed = TableView(_("Most changed"))
+        self.lists = TableView(_("Neighbours in each"))
         self.cloud = PointCloud(_("A word's path"))
         self.plot = Plot("", _("cosine"))
         self.verdict = label(role="heading", wrap=True)

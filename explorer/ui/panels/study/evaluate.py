@@ -10,12 +10,13 @@ from explorer.model.base.paths import RESOURCES
 from explorer.model.base.progress import Work
 from explorer.model.embedding.analysis.evaluation import Score, Section, evaluate
 from explorer.model.project.entries import EMBEDDING, Entry
+from explorer.model.results.table import Column
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, choice, column, label, narrow, row, set_options
 from explorer.ui.widgets.forms.dialogs import ask_for_files
 from explorer.ui.widgets.notice import without_flags
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 STARTER_SETS = {
     "en-analogies": N_("English analogies (starter set)"),
@@ -37,9 +38,9 @@ class EvaluateTab(Tab):
             ask_for_files, self, _("Open analogies or word pairs"), Path.home(), self.use_files
         )
         self.caption = label(role="muted", wrap=True)
-        self.table = Table(_("Scores"))
+        self.table = TableView(_("Scores"))
         self.model = narrow(choice(_("Whose failures"), {}, self._show_failures))
-        self.failures = Table(_("Failures"))
+        self.failures = TableView(_("Failures"))
         heading = row(label(_("Failures"), "heading"), self.model, grow=self.model)
         both = column(self.table, heading, self.failures)
         self.set_content(

@@ -19,7 +19,7 @@ class StudyPanel(Panel):
         self.compare = CompareTab(workspace)
         self.evaluate = EvaluateTab(workspace)
         self.tabs = tabbed(
-            {
+            **{
                 "word-list": self.word_list,
                 "axis": self.axis,
                 "why": self.why,

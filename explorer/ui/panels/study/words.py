@@ -15,18 +15,19 @@ from explorer.model.counts.shared_contexts import SharedContext, shared_contexts
 from explorer.model.embedding.analysis.dendrogram import dendrogram_of
 from explorer.model.embedding.queries import similarities
 from explorer.model.project.entries import CORPUS, EMBEDDING
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import Grid
+from explorer.model.results.table import Column
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Tab
 from explorer.ui.state.cached import Cached
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row, switch
-from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 _MOST_WORDS = 100
 NO_MODEL = N_("Train a model, or choose one in the Library.")
@@ -39,14 +40,14 @@ class WordListTab(Tab):
         self.box = WordBox(_("Word list"), hint, workspace.completions)
         self.odd = label(role="heading")
         self.matrix = HeatMap(_("Similarity matrix"))
-        self.table = Table(_("Odd one out"))
+        self.table = TableView(_("Odd one out"))
         self.table.setMaximumWidth(230)
         both = row(self.matrix, self.table, grow=self.matrix)
         tip = _("Order the words by a tree that joins the most alike first.")
         self.tree = switch(_("Dendrogram"), self.invalidate, tip)
         self.pair = HeatMap(_("Whole vectors"))
         self.pair.setFixedHeight(4 * self.fontMetrics().height())
-        self.formula = Formula(2)
+        self.formula = FormulaView(2)
         self._vectors = np.zeros((0, 0))  # of the matrix's words
         top = row(self.box, self.odd, self.tree, grow=self.box)
         self.set_content(top, both, self.pair, self.formula, grow=both)
@@ -140,7 +141,7 @@ class WhyTab(Tab):
             for name in (_("A word"), _("Another word"))
         ]
         self.caption = label(role="muted", wrap=True)
-        self.table = Table(_("Shared contexts"))
+        self.table = TableView(_("Shared contexts"))
         self.set_content(row(*self.boxes), self._counter, self.caption, self.table, grow=self.table)
         for signal in (
             *(box.entered for box in self.boxes),

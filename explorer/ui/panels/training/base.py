@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.numbers import short_number
 from explorer.model.base.progress import clock_time
 from explorer.model.project.entries import CORPUS, Entry
+from explorer.model.results.figures import Series
 from explorer.model.training.record import (
     TrainingProgress,
     TrainingRecord,
@@ -28,10 +30,8 @@ from explorer.ui.widgets.basics import (
     column,
     label,
     scrolled,
-    short_number,
 )
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.setting_fields import Choice
 from explorer.ui.widgets.forms.settings_form import SettingsForm

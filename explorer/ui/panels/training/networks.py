@@ -16,6 +16,7 @@ from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.training.trainer import Alignment
 from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
+from explorer.model.results.figures import Grid, Series
 from explorer.model.text.corpus import DOCUMENT
 from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.waiting import Debounce
@@ -31,9 +32,7 @@ from explorer.ui.widgets.basics import (
     row,
     set_options,
 )
-from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
-from explorer.ui.widgets.charts.plot_drawing import Series
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.notice import without_flags
 

@@ -10,13 +10,14 @@ from explorer.model.catalogue import METHODS
 from explorer.model.embedding.queries import neighbours
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.table import Column
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, column, row
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.table import TableView
 
 _WATCHED_BY_DEFAULT = 4
 _MOST_WATCHED = 12
@@ -30,7 +31,7 @@ class TrainingPanel(TrainingBase):
         super().__init__("training", _("Training"), workspace, parent)
         hint = _("Words to watch as they learn")
         self.watch_box = WordBox(_("Watched words"), hint, workspace.completions)
-        self.watched = Table(_("Watched words"))
+        self.watched = TableView(_("Watched words"))
         self.watched.horizontalHeader().hide()
         self.watched.limit_rows(_WATCHED_BY_DEFAULT)
         self.settings = Fold(_("Settings"), *self.forms.values())

@@ -12,15 +12,15 @@ from explorer.model.base.numbers import digits
 from explorer.model.embedding.analysis.one_update import ModelCopy, Move, plane_of
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.descent import DescentTrainer
+from explorer.model.results.colours import Key
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, LayoutItem, button, choice, column, label, row
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.charts.scene import Line, Scene
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.diagrams.stages import Stages
-from explorer.ui.widgets.legend import Key
-from explorer.ui.widgets.table import Table
+from explorer.ui.widgets.table import TableView
 
 _VISIBLE_STEP = 0.12  # of the picture's size
 
@@ -51,8 +51,8 @@ class UpdateTab(Tab):
         self.stages = Stages()
         self.stages.set_titles([f"{at} {title}" for at, title in enumerate(stages, 1)])
         self.forward = button(_("Next"), self._go_on, "primary")
-        self.table = Table(_("The numbers of this update"))
-        self.formula = Formula(4)
+        self.table = TableView(_("The numbers of this update"))
+        self.formula = FormulaView(4)
         self.cloud = PointCloud(_("The vectors moving"))
         self.cloud_note = label(role="muted", wrap=True)
         self.copy_note = label(role="muted")

@@ -9,12 +9,12 @@ from explorer.model.base.numbers import digits, exact, fixed, operand
 from explorer.model.embedding.analysis.one_update import GloVeUpdate, ModelCopy, glove_update
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.table import Column
 from explorer.ui.panels.update.base import UpdateTab
 from explorer.ui.panels.update.glove_views import Survey, centre_and_contexts
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import row
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.table import Column
 
 _STAGES = {
     N_("Window"): N_(

@@ -21,6 +21,7 @@ from explorer.model.embedding.methods.glove.diagnosis import (
 )
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.figures import Series
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.tokenizing.content_words import content_rows, has_content
 from explorer.ui.panel import Tab
@@ -28,8 +29,7 @@ from explorer.ui.state.cached import Cached
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, column, label, row
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.forms.word_box import WordBox
 
 _PLOTTED_WORDS = 1500
@@ -85,7 +85,7 @@ class FitTab(Tab):
             WordBox(name, name, workspace.completions)
             for name in (_("Centre word i"), _("Context word j"), _("Context word k"))
         ]
-        self.formula = Formula(3)
+        self.formula = FormulaView(3)
         plots = row(
             boxed(column(self.weights, self.weights_note, grow=self.weights)),
             boxed(column(self.fit, self.fit_note, grow=self.fit)),

@@ -8,7 +8,7 @@ from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatrices, TwoMatricesView
 from explorer.ui.widgets.legend import Legend
 
@@ -20,7 +20,7 @@ class NetworkTab(Tab):
         super().__init__(_("The network"), workspace)
         self.diagram = TwoMatricesView(_("Skip-gram's network"))
         self.legend = Legend()
-        self.formula = Formula(2)
+        self.formula = FormulaView(2)
         caption = _(
             "W holds each word's vector as a centre, and U as a context. Drawn are the rows of the "
             "selected word, and of those that score highest and lowest."

@@ -29,7 +29,7 @@ class InsidePanel(Panel):
         self.fit = FitTab(workspace, survey)
         self.frequency = FrequencyTab(workspace)
         self.tabs = tabbed(
-            {
+            **{
                 "network": self.network,
                 "skipgram-update": self.skipgram,
                 "cbow-update": self.cbow,

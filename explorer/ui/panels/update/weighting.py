@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QGridLayout, QSlider
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.embedding.methods.glove.objective import ALPHA, weighting
+from explorer.model.results.figures import Series
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label
 from explorer.ui.widgets.charts.plot import Plot
-from explorer.ui.widgets.charts.plot_drawing import Series
-from explorer.ui.widgets.diagrams.formula import Formula
+from explorer.ui.widgets.diagrams.formula import FormulaView
 
 _LARGEST = 200
 
@@ -22,7 +22,7 @@ class WeightingTab(Tab):
         super().__init__(_("GloVe's f(x)"), workspace)
         self.plot = Plot(_("count x"), "f(x)")
         self.plot.setYRange(0, 1, padding=0.05)
-        self.formula = Formula(2)
+        self.formula = FormulaView(2)
         self.sliders = {}
         self._numbers = {name: label() for name in ("x", "x_max", "alpha")}
         grid = QGridLayout()

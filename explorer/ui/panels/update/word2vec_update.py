@@ -14,14 +14,15 @@ from explorer.model.embedding.methods.word2vec.sampling import noise_probabiliti
 from explorer.model.embedding.methods.word2vec.trainer import SkipGram
 from explorer.model.embedding.subwords import pieces_of
 from explorer.model.project.entries import EMBEDDING
+from explorer.model.results.colours import Key
+from explorer.model.results.table import Column
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.concordance import sample_sentence
 from explorer.model.text.tokenizing.content_words import has_content
 from explorer.ui.panels.update.base import UpdateTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import choice, label, row, set_options
-from explorer.ui.widgets.legend import Key, Legend
-from explorer.ui.widgets.table import Column
+from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.text.token_strip import Chip, TokenStrip
 from explorer.ui.widgets.theme import named
 

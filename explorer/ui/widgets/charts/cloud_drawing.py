@@ -7,12 +7,12 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from explorer.model.base.language import _
+from explorer.model.results.colours import LegendEntry
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, Camera, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
 from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Drawing, Rows
-from explorer.ui.widgets.legend import LegendEntry
 
 # Points in view, of which each must have its label. More would push their labels so far that the
 # cloud seemed to have another shape.

@@ -1,10 +1,10 @@
 """How a matrix is laid out and drawn, with a label for every row and column."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -12,9 +12,10 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
+from explorer.model.results.colours import Key
+from explorer.model.results.figures import Grid
 from explorer.ui.widgets.figure import SMALLEST_ZOOM, Drawing, Rows, write_centred
-from explorer.ui.widgets.legend import Key
-from explorer.ui.widgets.shading import Scale, ink_on
+from explorer.ui.widgets.shading import image_of, ink_on, palette_of
 from explorer.ui.widgets.theme import named
 
 _ALWAYS_NUMBERED = 15  # up to so many rows and columns, the cells must have room for their numbers
@@ -22,29 +23,6 @@ _LARGEST_CELL = (6.5, 2.6)  # lines of text
 _LABEL_SHARE = 0.4  # of the width or the height, that labels may take
 _MEASURED = 40  # of the longest texts, to find the widest
 _GAP = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    values: np.ndarray  # (rows, columns); NaN marks a gap
-    rows: Sequence[str]
-    columns: Sequence[str]
-    scale: Scale = field(default_factory=Scale)
-    number: Callable[[float], str] | None = lambda value: digits(value, 3)
-    has_bar: bool = True
-    units: Literal["rows", "columns"] | None = None  # numbered like a ruler, so not each labelled
-    meaning: str = ""  # of its rows and columns, for a reader who has only the figure
-    forks: np.ndarray | None = None  # of a dendrogram of its rows: (forks, 4, 2) row, and height
-
-    def part(self, rows: slice, columns: slice) -> "Grid":
-        values = self.values[rows, columns]
-        forks = None if self.forks is None else self.forks - (rows.start, 0)
-        return replace(
-            self, values=values, rows=self.rows[rows], columns=self.columns[columns], forks=forks
-        )
-
-    def text(self, value: float) -> str:
-        return "⋯" if math.isnan(value) or self.number is None else self.number(value)
 
 
 class HeatMapLayout(NamedTuple):
@@ -157,7 +135,7 @@ def draw_grid(painter: QPainter, grid: Grid, measures: Measures, layout: HeatMap
     levels = grid.scale.levels(grid.values)
     # Enlarged here, since a viewer of SVG or PDF would blur the cells together.
     pixels = painter.deviceTransform().mapRect(area).size().toSize()
-    painter.drawImage(area, grid.scale.image(levels).scaled(pixels))
+    painter.drawImage(area, image_of(grid.scale, levels).scaled(pixels))
     painter.setPen(named("border"))
     painter.drawRect(area)
     _draw_numbers(painter, grid, measures, area, levels)
@@ -181,7 +159,7 @@ def _draw_numbers(
     zoom = min((cell.width() - 3) / max(widest, 1), 1)
     if zoom < SMALLEST_ZOOM:
         return
-    palette = grid.scale.palette()
+    palette = palette_of(grid.scale)
     painter.save()
     painter.scale(zoom, zoom)
     for at, text in texts.items():
@@ -242,7 +220,7 @@ def _draw_tree(painter: QPainter, forks: np.ndarray, width: float, area: QRectF,
 def _draw_bar(painter: QPainter, grid: Grid, measures: Measures, area: QRectF) -> None:
     height = min(max(area.height(), 2 * measures.pitch), 8 * measures.line)
     bar = QRectF(area.right() + 7, area.top(), 8, height)
-    ramp = grid.scale.image(np.arange(254, -1, -1, dtype=np.uint8)[:, None].repeat(8, axis=1))
+    ramp = image_of(grid.scale, np.arange(254, -1, -1, dtype=np.uint8)[:, None].repeat(8, axis=1))
     painter.drawImage(bar, ramp)
     painter.setPen(named("border"))
     painter.drawRect(bar)

@@ -18,9 +18,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QScrollBar, QToolTip
 
 from explorer.model.base.numbers import digits
+from explorer.model.results.figures import Grid
 from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.charts.heat_drawing import (
-    Grid,
     HeatDrawing,
     HeatMapLayout,
     Measures,
@@ -61,6 +61,12 @@ class HeatMap(Figure):
 
     def sizeHint(self) -> QSize:
         return QSize(400, 220)
+
+    def show_part(self, grid: Grid | None) -> None:
+        """A grid with the same array of values differs only in its mark, which is quick to move."""
+        if not (grid and self.grid and grid.values is self.grid.values):
+            self.show_grid(grid)
+        self.mark(*(grid.marked if grid else (None, None)))
 
     def show_grid(self, grid: Grid | None) -> None:
         self.grid = grid if grid and grid.values.size else None

@@ -10,20 +10,21 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter, QResizeEvent
 
+from explorer.model.results.colours import Key
+from explorer.model.results.figures import Chart, Series
 from explorer.ui.widgets.charts.plot_drawing import (
     DOT_SIZES,
     FILLS,
     LINE_WIDTHS,
     Axis,
     PlotDrawing,
-    Series,
     date_text,
     date_ticks,
     keys_of,
     log_tick_text,
     log_ticks,
 )
-from explorer.ui.widgets.legend import Key, draw_legend, legend_height
+from explorer.ui.widgets.legend import draw_legend, legend_height
 from explorer.ui.widgets.theme import colours, translucent
 
 _DATE_WIDTH = 110  # pixels for each date along an axis
@@ -61,10 +62,11 @@ class _AxisItem(pg.AxisItem):
 
 class Plot(pg.PlotWidget):
     def __init__(
-        self, x_title: str, y_title: str, log_x: bool = False, log_y: bool = False
+        self, x_title: str = "", y_title: str = "", log_x: bool = False, log_y: bool = False
     ) -> None:
         self.source = ""  # what it is a figure of, if not the item in view
         self.detail = ""  # which part of that
+        self._drawing: PlotDrawing | None = None
         self.keys: list[Key] = []
         self._series: Sequence[Series] = []
         self._items: list[pg.PlotDataItem] = []
@@ -82,6 +84,18 @@ class Plot(pg.PlotWidget):
             axis.setStyle(maxTickLevel=1, maxTextLevel=0)
         self.set_titles(x_title, y_title)
 
+    def show_part(self, chart: Chart | None) -> None:
+        self._drawing = PlotDrawing.of(chart) if chart else None
+        if chart and self._drawing:
+            x, y = self._drawing.x, self._drawing.y
+            self.set_titles(x.title, y.title)
+            self.setLogMode(x.is_log, y.is_log)
+            self.invertX(chart.x.is_reversed)
+            self.getAxis("bottom").date_unit = x.date_unit
+            self.getAxis("bottom").setTicks([list(enumerate(x.labels))] if x.labels else None)
+            self.setRange(xRange=sorted((x.start, x.end)), yRange=(y.start, y.end), padding=0)
+        self.draw(*(chart.series if chart else ()))
+
     def sizeHint(self) -> QSize:
         return QSize(260, 150)
 
@@ -95,12 +109,6 @@ class Plot(pg.PlotWidget):
         self._labels = labels
         self.getAxis("bottom").setTicks([list(enumerate(labels))])
         self.setXRange(-0.5, len(labels) - 0.5, padding=0)
-
-    def set_date_unit(self, unit: str) -> None:
-        """With numpy's code for a unit, x counts those from 1970. With "", it is a number."""
-        axis = self.getAxis("bottom")
-        axis.date_unit = unit
-        axis.setTicks(None)  # which has it drawn again
 
     def draw(self, *series: Series) -> None:
         self._series = series
@@ -120,6 +128,8 @@ class Plot(pg.PlotWidget):
         """None while it is empty."""
         if not any(len(each.x) for each in self._series):
             return None
+        if self._drawing:
+            return self._drawing
         box = self.getViewBox()
         box.updateAutoRange()
         across, up = box.viewRange()

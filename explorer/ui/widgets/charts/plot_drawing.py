@@ -10,10 +10,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from explorer.model.base.language import _
-from explorer.model.base.numbers import digits
-from explorer.ui.widgets.basics import short_number
+from explorer.model.base.numbers import digits, short_number
+from explorer.model.results.colours import Key
+from explorer.model.results.figures import Chart, ChartAxis, Series
 from explorer.ui.widgets.figure import Drawing, Rows, write_centred
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import colours, named, translucent
 
 LINE_WIDTHS = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}
@@ -21,36 +21,13 @@ DOT_SIZES = {"dots": 4, "marked": 6, "mark": 9}
 FILLS = {"steps": 0.3, "band": 0.15}
 _MARKS = {"dashes": "dashes", "dots": "dot", "mark": "dot", "steps": "box", "bars": "box"}
 _TICK = 4
+_MARGIN = 0.04  # of an axis's range, at each end
 _DATE_STEPS = {
     "h": (1, 3, 6),
     "D": (1, 2, 7, 14),
     "M": (1, 2, 3, 6),
     "Y": (1, 2, 5, 10, 20, 50, 100, 500, 5000),
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    x: Sequence[float] | np.ndarray
-    y: Sequence[float] | np.ndarray
-    colour: str = "accent"  # the name of a theme colour
-    style: str = (
-        "line"  # or dashes, dots, marked (a line with dots), mark (large dots), steps or bars
-    )
-    name: str = ""  # for the legend
-    spread: np.ndarray | None = None  # how far a band around it reaches, up and down
-
-    def parts(self) -> list["Series"]:
-        """As it is drawn: a band is an outline of its own, and bars are steps."""
-        x, y = np.asarray(self.x, float), np.asarray(self.y, float)
-        if self.style == "bars":
-            corners = (np.add.outer(x, [-0.4, -0.4, 0.4, 0.4]), np.outer(y, [0, 1, 1, 0]))
-            return [Series(corners[0].ravel(), corners[1].ravel(), self.colour, "steps")]
-        if self.spread is None:
-            return [self]
-        x, y, spread = np.stack([x, y, self.spread])[:, ~np.isnan(y)]
-        outline = (np.append(x, x[::-1]), np.append(y + spread, (y - spread)[::-1]))
-        return [Series(*outline, self.colour, "band"), self]
 
 
 @dataclass(frozen=True)
@@ -61,6 +38,19 @@ class Axis:
     end: float
     labels: Sequence[str] = ()  # of the values 0, 1, 2…, if they stand for names
     date_unit: str = ""  # numpy's code, if the values count days, months or years from 1970
+
+    @classmethod
+    def spanning(cls, axis: ChartAxis, values: list[Sequence[float] | np.ndarray]) -> "Axis":
+        """Return the axis with a range that holds these values, and a little margin."""
+        with np.errstate(all="ignore"):
+            places = np.concatenate([[], *([axis.limits] if axis.limits else values)])
+            places = np.log10(places) if axis.is_log else places
+        places = places[np.isfinite(places)]
+        low, high = (float(places.min()), float(places.max())) if len(places) else (0.0, 1.0)
+        margin = _MARGIN * (high - low) or 0.5
+        ends = (-0.5, len(axis.labels) - 0.5) if axis.labels else (low - margin, high + margin)
+        start, end = ends[::-1] if axis.is_reversed else ends
+        return cls(axis.title, axis.is_log, start, end, axis.labels, axis.date_unit)
 
     def name_of(self, value: float) -> float | str:
         """Return a value as a table gives it."""
@@ -150,6 +140,13 @@ class PlotDrawing(Drawing):
     series: Sequence[Series]
     x: Axis
     y: Axis
+
+    @classmethod
+    def of(cls, chart: Chart) -> "PlotDrawing":
+        parts = [part for series in chart.series for part in series.parts()]
+        floors = [[0.0] for part in parts if part.style == "steps"]  # to which those are filled
+        x = Axis.spanning(chart.x, [part.x for part in parts])
+        return cls(chart.series, x, Axis.spanning(chart.y, [*(part.y for part in parts), *floors]))
 
     def legend(self) -> list[Key]:
         return keys_of(self.series)

@@ -12,8 +12,8 @@ from explorer.model.base.language import N_, _
 from explorer.model.maps.colouring import NONE, TOP, Colouring
 from explorer.model.maps.regions import BETWEEN_WORDS, INKS, Regions
 from explorer.model.maps.terrain import Terrain
+from explorer.model.results.colours import Key, LegendEntry, Ramp
 from explorer.model.text.tokenizing.chinese import HAN
-from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
 from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
 
 _LONGEST_LABEL = 30

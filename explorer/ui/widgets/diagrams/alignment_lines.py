@@ -16,7 +16,9 @@ from PySide6.QtGui import (
 )
 
 from explorer.model.base.language import _
-from explorer.ui.widgets.charts.heat_drawing import Grid, HeatDrawing
+from explorer.model.results.colours import Key
+from explorer.model.results.figures import Grid
+from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.figure import (
     LARGEST_ZOOM,
     SMALLEST_ZOOM,
@@ -26,7 +28,6 @@ from explorer.ui.widgets.figure import (
     write_centred,
     zoom_to_fit,
 )
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import colours, named, translucent
 
 _FAINTEST = 0.03

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.networks.beam import Branch, best_branch, path_to
+from explorer.model.results.colours import Key
 from explorer.ui.widgets.figure import (
     LARGEST_ZOOM,
     Diagram,
@@ -27,7 +28,6 @@ from explorer.ui.widgets.figure import (
     write_centred,
     zoom_to_fit,
 )
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import named
 
 

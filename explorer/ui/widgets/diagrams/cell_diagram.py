@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QMouseEvent, QPainter, QPen,
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
+from explorer.model.results.colours import Key
 from explorer.ui.widgets.diagrams.cell_drawings import DRAWINGS, HEIGHT, WIDTH, Node, Wire
 from explorer.ui.widgets.figure import (
     SMALLEST_ZOOM,
@@ -18,7 +19,6 @@ from explorer.ui.widgets.figure import (
     write_centred,
     zoom_to_fit,
 )
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import GATE_COLOURS, named
 
 _DIMMED = 0.3

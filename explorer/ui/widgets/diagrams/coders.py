@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
+from explorer.model.results.colours import Key
 from explorer.ui.widgets.figure import (
     Diagram,
     Figure,
@@ -17,7 +18,6 @@ from explorer.ui.widgets.figure import (
     write_centred,
     zoom_to_fit,
 )
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import named
 
 _MOST = 14  # tokens of each side, around the step in view

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen, QPo
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.model.base.language import _
+from explorer.model.results.colours import Key
 from explorer.ui.widgets.figure import (
     Diagram,
     Figure,
@@ -18,7 +19,6 @@ from explorer.ui.widgets.figure import (
     write_centred,
     zoom_to_fit,
 )
-from explorer.ui.widgets.legend import Key
 from explorer.ui.widgets.theme import colours, named, translucent
 
 # In lines of text

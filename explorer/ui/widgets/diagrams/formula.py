@@ -6,16 +6,16 @@ import regex
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-_SUBSCRIPT = regex.compile(r"_(?:\[([^\]]+)\]|([A-Za-z0-9]+))")
+from explorer.model.results.result import BOLD, SUBSCRIPT, Formula
+
 _SUPERSCRIPT = regex.compile(r"\^([\w.]+)")
-_BOLD = regex.compile(r"\*([^*]+)\*")
 _MARKED = regex.compile(r"\*\*(.+?)\*\*|`(.+?)`|[<>&]")
 
 
 def typeset(template: str, **values: object) -> str:
     """As rich text: x_t and h_[t−1] get subscripts, and *stars* make bold. Values stay text."""
-    text = _SUBSCRIPT.sub(lambda found: f"<sub>{found[1] or found[2]}</sub>", html.escape(template))
-    text = _BOLD.sub(r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
+    text = SUBSCRIPT.sub(lambda found: f"<sub>{found[1] or found[2]}</sub>", html.escape(template))
+    text = BOLD.sub(r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
     filled = text.format(**{name: html.escape(str(value)) for name, value in values.items()})
     return filled.replace("\n", "<br>")
 
@@ -34,7 +34,7 @@ def marked_up(text: str) -> str:
     return _MARKED.sub(part, text.strip()).replace("\n", "<br>")
 
 
-class Formula(QLabel):
+class FormulaView(QLabel):
     def __init__(self, lines: int = 1) -> None:
         super().__init__()
         self.typeset = ""  # as HTML
@@ -48,11 +48,14 @@ class Formula(QLabel):
 
     def write(self, template: str, advice: str = "", **values: object) -> None:
         """Show the template filled in, and then advice on using the window."""
-        self.typeset = typeset(template, **values)
-        plain = _SUBSCRIPT.sub(lambda found: found[1] or found[2], template)
-        self.statement = _BOLD.sub(r"\1", plain).format(**values)
-        self.result = ["", *_BOLD.findall(plain)][-1].format(**values)
-        shown = " ".join(filter(None, (self.typeset, html.escape(advice))))
+        self.show_part(Formula(template, values, advice))
+
+    def show_part(self, formula: Formula | None) -> None:
+        formula = formula or Formula("", {})
+        self.typeset = typeset(formula.template, **formula.values)
+        self.statement = formula.text
+        self.result = formula.result
+        shown = " ".join(filter(None, (self.typeset, html.escape(formula.advice))))
         self.setText(f"<div style='line-height:115%'>{shown}</div>")
 
     def clear(self) -> None:

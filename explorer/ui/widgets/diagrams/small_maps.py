@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 
+from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
 from explorer.ui.widgets.figure import Drawing, Figure, Rows, write_centred
-from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
-from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.shading import image_of
 from explorer.ui.widgets.theme import named
 
 _GAP = 3
@@ -43,7 +43,7 @@ class Maps(Drawing):
         for row, column in np.ndindex(self.values.shape[:2]):
             box = self.cell(font, size, row, column)
             pixels = painter.deviceTransform().mapRect(box).size().toSize()
-            image = _SCALE.image(_SCALE.levels(np.sqrt(self.values[row, column])))
+            image = image_of(_SCALE, _SCALE.levels(np.sqrt(self.values[row, column])))
             painter.drawImage(box, image.scaled(pixels.expandedTo(image.size())))
             is_marked = (row, column) == self.marked
             painter.setPen(QPen(named("highlight"), 2.5) if is_marked else QPen(named("border")))

@@ -9,9 +9,9 @@ from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
+from explorer.model.results.colours import LegendEntry, Ramp, Scale
 from explorer.ui.widgets.figure import Diagram, Figure, Rows, draw_arrow_head, write_centred
-from explorer.ui.widgets.legend import LegendEntry, Ramp
-from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.shading import shades_of
 from explorer.ui.widgets.theme import named, translucent
 
 _COLUMNS = 8  # of a matrix, that are drawn
@@ -106,7 +106,7 @@ class TwoMatrices(Diagram):
     def _draw_cells(self, painter: QPainter, place: QRectF, values: np.ndarray) -> None:
         is_cut = len(values) > _COLUMNS
         width = place.width() / (min(len(values), _COLUMNS) + is_cut)
-        for at, shade in enumerate(self._scale.shades(values[:_COLUMNS])):
+        for at, shade in enumerate(shades_of(self._scale, values[:_COLUMNS])):
             cell = QRectF(place.left() + at * width, place.top(), width - 1, place.height() - 1)
             painter.fillRect(cell, shade)
         end = QPointF(place.right() - width / 2, place.center().y())

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from explorer.model.base.language import _
+from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
 from explorer.ui.widgets.figure import (
     LARGEST_ZOOM,
     SMALLEST_ZOOM,
@@ -18,8 +19,7 @@ from explorer.ui.widgets.figure import (
     draw_arrow_head,
     write_centred,
 )
-from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
-from explorer.ui.widgets.shading import Scale
+from explorer.ui.widgets.shading import image_of
 from explorer.ui.widgets.theme import named
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -111,7 +111,7 @@ class UnrolledDrawing(Diagram):
         painter.setBrush(named("surface"))
         painter.drawRoundedRect(box, 5, 5)
         strip = box.adjusted(4, box.height() * 0.6, -4, -3)
-        image = _SCALE.image(_SCALE.levels(self.states[at][None, :_MOST_UNITS]))
+        image = image_of(_SCALE, _SCALE.levels(self.states[at][None, :_MOST_UNITS]))
         painter.drawImage(strip, image.scaled(8 * image.width(), 8))  # or a viewer would blur it
         name = self.symbol + str(at).translate(_SUBSCRIPTS)
         write_centred(painter, box.center() - QPointF(0, box.height() * 0.2), name, named("text"))

@@ -1,9 +1,10 @@
-"""The state of a control as plain values, for a project to keep."""
+"""Reading, setting and watching any control, in terms of plain values."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -16,7 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.model.base.settings import Settings
+from explorer.ui.widgets.basics import set_options
+from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.settings_form import SettingsForm
+from explorer.ui.widgets.forms.word_box import WordBox
 
 Control = QWidget | Sequence[QWidget]
 
@@ -42,12 +47,42 @@ def value_of(control: Control) -> Any:
             return [value_of(each) for each in several]
 
 
+def edit_signals(control: Control) -> list[SignalInstance]:
+    """Return the signals by which a control tells that it has been changed."""
+    match control:
+        case WordBox() | ConditionBox():
+            return [control.entered]
+        case QLineEdit():
+            return [control.returnPressed]
+        case QComboBox():
+            return [control.currentIndexChanged]
+        case QTabWidget():
+            return [control.currentChanged]
+        case QSpinBox() | QDoubleSpinBox() | QSlider():
+            return [control.valueChanged]
+        case QAbstractButton():
+            return [control.toggled]
+        case [*several]:
+            return [signal for part in several for signal in edit_signals(part)]
+    return []
+
+
+def offer(control: Control, options: Mapping[Any, str] | range) -> None:
+    """Give a list its entries, or a box of numbers its range."""
+    if isinstance(control, QComboBox) and isinstance(options, Mapping):
+        set_options(control, options)
+    elif isinstance(control, QSpinBox | QSlider) and isinstance(options, range):
+        control.setRange(options.start, options.stop - 1)
+
+
 def set_value(control: Control, value: Any) -> None:
     """A value that does not suit the control, or that it no longer offers, changes nothing."""
     match control, value:
         case SettingsForm() as form, dict():
             for name in form.fields.keys() & value.keys():
                 set_value(form.fields[name].editor, value[name])
+        case SettingsForm() as form, Settings():
+            form.set_value(value)
         case QComboBox() as box, _:
             offered = [box.itemData(at) for at in range(box.count())]
             if value in offered:
@@ -69,6 +104,6 @@ def set_value(control: Control, value: Any) -> None:
             slider.setValue(min(max(value, slider.minimum()), slider.maximum()))
         case QAbstractButton() as switch, bool():
             switch.setChecked(value)
-        case [*several], list():
+        case [*several], list() | tuple():
             for each, its_value in zip(several, value, strict=False):
                 set_value(each, its_value)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit
 
+from explorer.model.text.typed_words import listed_words
+
 _LAST_WORD = regex.compile(r"(?r)[^\s+\-−＋－,，、]*$")
 
 
@@ -78,13 +80,3 @@ def _split(text: str) -> tuple[str, str]:
     found = _LAST_WORD.search(text)
     start = found.start() if found else len(text)
     return text[:start], text[start:]
-
-
-def listed_words(text: str) -> list[str]:
-    """Words separated by spaces or by commas of either language, each once."""
-    return list(dict.fromkeys(filter(None, regex.split(r"[\s，、]+|,(?!\d)", text))))
-
-
-def words_in(text: str) -> list[str]:
-    """Of a list or of a sum, roughly."""
-    return regex.findall(r"\p{L}[\w']*", text)

@@ -8,9 +8,10 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.model.base.language import _
+from explorer.model.results.table import Column
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.search.concordance import Hit
-from explorer.ui.widgets.table import Column, Index, Table
+from explorer.ui.widgets.table import Index, TableView
 from explorer.ui.widgets.theme import named
 
 _LEFT, _MATCH, _RIGHT, _DOCUMENT, _NUMBER = range(5)
@@ -42,7 +43,7 @@ class _Contexts(QStyledItemDelegate):
         painter.restore()
 
 
-class AlignedTable(Table):
+class AlignedTable(TableView):
     """It shows a page, and exports them all."""
 
     def __init__(self, name: str) -> None:

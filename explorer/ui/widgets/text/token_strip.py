@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolTip
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
+from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
 from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.figure import Diagram, Figure, Rows
-from explorer.ui.widgets.legend import Key, LegendEntry, Ramp
-from explorer.ui.widgets.shading import Scale, ink_on
+from explorer.ui.widgets.shading import ink_on, shades_of
 from explorer.ui.widgets.theme import named
 
 _GAP = 3
@@ -53,7 +53,7 @@ class ShadedTokens(Diagram):
     def chips(self, count: int | None = None) -> list[Chip]:
         values = self.values[:count]
         note = " · " + _("unknown to the model")
-        parts = zip(self.tokens, self.scale.shades(values), values, self.unknown, strict=False)
+        parts = zip(self.tokens, shades_of(self.scale, values), values, self.unknown, strict=False)
         return [
             Chip(token, fill, f"{self.name} = {digits(value, 3)}" + note * is_unknown, is_unknown)
             for token, fill, value, is_unknown in parts

@@ -10,16 +10,17 @@ from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.architectures.transformer.lens import Lens, lens_of
 from explorer.model.networks.trace import Trace
+from explorer.model.results.colours import Key
+from explorer.model.results.figures import Grid
+from explorer.model.results.table import Column
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.panels.inspector.transformer.stages import OPENERS, Opened
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import Offstage, label, row, step_button
-from explorer.ui.widgets.charts.heat_drawing import Grid
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.flow import Box, Flow
-from explorer.ui.widgets.diagrams.formula import Formula
-from explorer.ui.widgets.legend import Key
-from explorer.ui.widgets.table import Column, Table
+from explorer.ui.widgets.diagrams.formula import FormulaView
+from explorer.ui.widgets.table import TableView
 
 _MOST_NAMED = 6  # blocks; more go by their numbers alone
 _LONGEST_NOTE = 9  # characters
@@ -43,9 +44,9 @@ class OverviewTab(InspectorTab):
         self.caption = label(role="muted", wrap=True)
         self.map = HeatMap(_("This stage"))
         self.map.setMinimumHeight(60)
-        self.table = Table(_("This stage's numbers"))
+        self.table = TableView(_("This stage's numbers"))
         self.table.setMinimumHeight(60)
-        self.formula = Formula(2)
+        self.formula = FormulaView(2)
         both = row(self.map, self.table)
         both.setStretch(0, 2)
         both.setStretch(1, 1)

@@ -10,10 +10,10 @@ from explorer.model.base.numbers import fixed, operand, sum_of_products
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import Grid
+from explorer.model.results.table import Column
 from explorer.ui.panels.inspector.base import weight_text
-from explorer.ui.widgets.charts.heat_drawing import Grid
-from explorer.ui.widgets.shading import Scale
-from explorer.ui.widgets.table import Column
 
 _MOST_VALUES = 9  # rows of a weighted sum
 

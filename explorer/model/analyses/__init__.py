@@ -1,0 +1,1 @@
+"""Every question that a view can ask, as settings that give a result."""

@@ -1,0 +1,111 @@
+"""What an analysis is given besides its settings: the items to analyse, and the shared question."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from explorer.model.analyses.memo import Memo
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import N_, _
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.queries import Answer, Term
+from explorer.model.networks.network import Network
+from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry, Item
+from explorer.model.project.project import Project
+from explorer.model.text.corpus import Corpus
+
+# What an analysis may use, besides the four kinds of item.
+QUERY = "query"  # the selected word or sum of words
+ANSWER = "answer"  # that query's nearest words, and the selected group of words
+LIBRARY = "library"  # the project's other entries
+
+_NEEDS = {
+    CORPUS: N_("This analysis needs a corpus."),
+    EMBEDDING: N_("This analysis needs word vectors."),
+    NETWORK: N_("This analysis needs a network."),
+    EXPERIMENT: N_("This analysis needs the results of an experiment."),
+}
+
+
+class NothingToAnalyseError(WordscopeError):
+    """An item or a word has yet to be given. The window shows no error for that."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Inputs:
+    """It never changes, so any thread may use it. The mappings are by kind of item."""
+
+    items: Mapping[str, Item] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    entries: Mapping[str, Entry] = field(default_factory=dict)  # of the items that are saved
+    project: Project | None = None
+    terms: Sequence[Term] = ()
+    answer: Answer | None = None
+    group: Sequence[str] = ()
+    # Each is dropped along with its item, so a key need not name the item.
+    memos: Mapping[str, Memo] = field(default_factory=lambda: defaultdict(Memo))
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.require(CORPUS)
+
+    @property
+    def embedding(self) -> Embedding:
+        return self.require(EMBEDDING)
+
+    @property
+    def network(self) -> Network:
+        return self.require(NETWORK)
+
+    @property
+    def word(self) -> str | None:
+        """The selected word, unless the query is a sum of several."""
+        return self.terms[0].word if len(self.terms) == 1 else None
+
+    def only(self, uses: Collection[str]) -> "Inputs":
+        """Return these inputs without any that is not named, so that none is used unawares."""
+        return replace(
+            self,
+            items={content: item for content, item in self.items.items() if content in uses},
+            entries={content: entry for content, entry in self.entries.items() if content in uses},
+            terms=self.terms if QUERY in uses or ANSWER in uses else (),
+            answer=self.answer if ANSWER in uses else None,
+            group=self.group if ANSWER in uses else (),
+        )
+
+    def require(self, content: str) -> Any:
+        """Return the item of one kind, or raise `NothingToAnalyseError`."""
+        if content not in self.items:
+            raise NothingToAnalyseError(_(_NEEDS[content]))
+        return self.items[content]
+
+    def listed(self, content: str) -> list[Entry]:
+        """Return the project's entries of one kind."""
+        return self.project.listed(content) if self.project else []
+
+    def load(self, entry: Entry) -> Any:
+        """Return an entry's item. One that was given is not read again."""
+        given = self.entries.get(entry.content)
+        if given and given.id == entry.id:
+            return self.items[entry.content]
+        assert self.project is not None
+        return self.project.load(entry)
+
+    def embeddings(self) -> dict[str, Callable[[], Embedding]]:
+        """Return a loader for each of the project's word vectors, or else for the given ones.
+
+        What has been read is kept until the project's list of them changes.
+        """
+        entries = self.listed(EMBEDDING)
+        if not entries and EMBEDDING in self.items:
+            return {self.names[EMBEDDING]: lambda: self.embedding}
+        opened = self.memos[LIBRARY].value("embeddings", entries, Memo)
+        given = self.entries.get(EMBEDDING)
+
+        def load(entry: Entry) -> Embedding:
+            read = partial(self.load, entry)
+            return read() if entry == given else opened.value(entry.id, None, read)
+
+        return {entry.name: partial(load, entry) for entry in entries}

@@ -1,0 +1,31 @@
+"""Every analysis, by the name under which projects and lessons store it."""
+
+from explorer.model.analyses.analysis import Analysis
+from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
+from explorer.model.analyses.counts.one_hot import OneHotAnalysis
+from explorer.model.analyses.counts.ratios import RatiosAnalysis
+from explorer.model.analyses.counts.slices import SlicesAnalysis
+from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+
+_COUNTS: list[type[Analysis]] = [
+    OneHotAnalysis,
+    TfIdfAnalysis,
+    CooccurrenceAnalysis,
+    RatiosAnalysis,
+    SlicesAnalysis,
+]
+
+_STUDIES: list[type[Analysis]] = []
+
+_LEARNING: list[type[Analysis]] = []
+
+_MAP: list[type[Analysis]] = []
+
+_NETWORKS: list[type[Analysis]] = []
+
+_TEXT: list[type[Analysis]] = []
+
+# In the order in which a report gives those that were in view together
+ANALYSES = {
+    kind.name: kind for kind in (*_COUNTS, *_STUDIES, *_LEARNING, *_MAP, *_NETWORKS, *_TEXT)
+}

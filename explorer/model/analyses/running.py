@@ -1,0 +1,115 @@
+"""Running analyses without the window: on a script's items, or as a saved view has them."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from explorer.model.analyses.analysis import Analysis
+from explorer.model.analyses.inputs import Inputs, NothingToAnalyseError
+from explorer.model.analyses.registry import ANALYSES
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
+from explorer.model.base.progress import Progress, Work
+from explorer.model.embedding.embedding import Embedding
+from explorer.model.embedding.expression import parse_expression
+from explorer.model.embedding.queries import ANSWERS, Term, ask
+from explorer.model.project.entries import EMBEDDING, Item, content_of
+from explorer.model.project.places import VIEWS, Place
+from explorer.model.project.project import Project, why_not_shown
+from explorer.model.results.result import Result
+
+
+def analyse(
+    analysis: Analysis, *items: Item, query: str = "", group: Sequence[str] = ()
+) -> Work[Result]:
+    """Return the result of an analysis of a corpus, of word vectors or of a network.
+
+    `query` and `group` stand for the word or sum, and the many words, that are selected in the
+    window. Bad input raises `WordscopeError`.
+    """
+    given = {content_of(item): item for item in items}
+    names = {content: getattr(item, "name", content) for content, item in given.items()}
+    terms = [Term(+1, query.strip())] if query.strip() else []
+    if terms and isinstance(model := given.get(EMBEDDING), Embedding):
+        terms = parse_expression(query, model.vectors.__contains__)
+    inputs = Inputs(items=given, names=names, terms=terms, group=group)
+    result = yield from analysis.run(_with_answer(inputs))
+    for problem in result.of_kind(WordscopeError).values():
+        raise problem
+    return result
+
+
+def view_results(folder: str | PathLike[str], name: str) -> Work[dict[str, Result]]:
+    """Return what a project's saved view shows: a result for each of its analyses, by name."""
+    if not Path(folder).is_dir():
+        raise WordscopeError(_("{path} is no project's folder.").format(path=folder))
+    with closing(Project.open(Path(folder))) as project:
+        views = project.notes(VIEWS)
+        if name not in views:
+            message = _("There is no saved view “{name}”. There are: {names}.")
+            raise WordscopeError(message.format(name=name, names=", ".join(views) or "—"))
+        if problem := why_not_shown(project, name):
+            raise WordscopeError(problem)
+        return (yield from results_at(project, views[name].get("place", {})))
+
+
+def results_at(
+    project: Project, place: Place, loaded: Mapping[str, Item] | None = None
+) -> Work[dict[str, Result]]:
+    """Return the results of the analyses that were in view at a place, the main one first.
+
+    `loaded` has items that need not be read again, by id. An analysis that fails gives a result
+    with only its error, and one with nothing to analyse gives none.
+    """
+    inputs = yield from _inputs_at(project, place, loaded or {})
+    results = {}
+    for analysis in analyses_at(place):
+        try:
+            results[analysis.name] = yield from analysis.run(inputs)
+        except NothingToAnalyseError:
+            continue
+        except WordscopeError as error:
+            results[analysis.name] = Result({"problem": error.with_traceback(None)})
+    return results
+
+
+def analyses_at(place: Place) -> list[Analysis]:
+    """Return the analyses of the panels that were in front, and of their chosen tabs."""
+    views = place.get("views", {})
+    front = place.get("front", [])
+    shown = [*front, *(views.get(panel, {}).get("tab") for panel in front)]
+    return [
+        kind().with_saved(views.get(name, {}))
+        for name, kind in ANALYSES.items()
+        if name in shown and (not kind.accompanies or any(e in shown for e in kind.accompanies))
+    ]
+
+
+def _inputs_at(project: Project, place: Place, loaded: Mapping[str, Item]) -> Work[Inputs]:
+    entries = {e.content: e for e in filter(None, map(project.entry, place.get("items", [])))}
+    items: dict[str, Any] = {}
+    for content, entry in entries.items():
+        yield Progress(_("Reading"))
+        items[content] = loaded[entry.id] if entry.id in loaded else project.load(entry)
+    selection = place.get("selection", {})
+    inputs = Inputs(
+        items=items,
+        names={content: entry.name for content, entry in entries.items()},
+        entries=entries,
+        project=project,
+        terms=[Term(*term) for term in selection.get("query", [])],
+        group=selection.get("group", []),
+    )
+    with suppress(WordscopeError):  # the selected word may be one of the corpus alone
+        return _with_answer(inputs)
+    return inputs
+
+
+def _with_answer(inputs: Inputs) -> Inputs:
+    if not (inputs.terms and EMBEDDING in inputs.items):
+        return inputs
+    answer = ask(inputs.embedding.vectors, list(inputs.terms), ANSWERS)
+    return replace(inputs, terms=answer.terms, answer=answer)

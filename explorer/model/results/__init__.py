@@ -1,0 +1,1 @@
+"""What an analysis gives: tables, the data of figures, formulas and statements."""

@@ -1,0 +1,56 @@
+"""What a figure's colours stand for. They are given by name, and the theme supplies the hues."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a chart
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The range of values that a colour ramp spans."""
+
+    high: float = 1
+    signed: bool = False  # then it runs from −high
+    colour: str = "accent"
+    logarithmic: bool = False  # for counts, where a few are huge
+
+    @classmethod
+    def fitting(cls, values: np.ndarray, colour: str = "accent") -> "Scale":
+        return cls(float(np.abs(values).max(initial=0)) or 1, bool((values < 0).any()), colour)
+
+    @property
+    def low(self) -> float:
+        return -self.high if self.signed else 0
+
+    def levels(self, values: np.ndarray) -> np.ndarray:
+        """Return each value's place on the ramp, from 0 to 254."""
+        shares = np.nan_to_num(values) / self.high
+        if self.logarithmic:
+            shares = np.log1p(shares * 200) / np.log1p(200)
+        shares = (shares + 1) / 2 if self.signed else shares
+        return np.ascontiguousarray((shares.clip(0, 1) * 254).round(), np.uint8)
+
+    @property
+    def stops(self) -> tuple[str, ...]:
+        """The names of its colours, from low to high."""
+        return ("highlight", "surface", self.colour)[not self.signed :]
+
+
+class Key(NamedTuple):
+    name: str
+    colour: str  # the name of a theme colour, or #rrggbb
+    mark: str = "dot"  # or ring, arrow, line, dashes, dotted, box, word (bold letters), or none
+
+
+class Ramp(NamedTuple):
+    name: str
+    colours: Sequence[str]
+    low: str
+    high: str
+
+
+LegendEntry = Key | Ramp

@@ -1,0 +1,95 @@
+"""The data of heat maps and charts, apart from how they are drawn."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from explorer.model.base.numbers import digits
+from explorer.model.results.colours import Scale
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FigureData:
+    """All that a figure shows. Each kind of figure extends this with its own numbers."""
+
+    title: str = ""
+    source: str = ""  # what it is a figure of, if not what its result is of
+    detail: str = ""  # which part of that, for a reader who has only the figure
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(FigureData):
+    """A matrix with named rows and columns, which is drawn as a heat map."""
+
+    values: np.ndarray  # (rows, columns); NaN marks a gap
+    rows: Sequence[str]
+    columns: Sequence[str]
+    scale: Scale = field(default_factory=Scale)
+    number: Callable[[float], str] | None = lambda value: digits(value, 3)
+    has_bar: bool = True
+    units: Literal["rows", "columns"] | None = None  # numbered like a ruler, so not each labelled
+    meaning: str = ""  # of its rows and columns, for a reader who has only the figure
+    forks: np.ndarray | None = None  # of a dendrogram of its rows: (forks, 4, 2) row, and height
+    marked: tuple[int | None, int | None] = (None, None)  # a cell, or a whole row or column
+
+    def part(self, rows: slice, columns: slice) -> "Grid":
+        values = self.values[rows, columns]
+        forks = None if self.forks is None else self.forks - (rows.start, 0)
+        return replace(
+            self, values=values, rows=self.rows[rows], columns=self.columns[columns], forks=forks
+        )
+
+    def text(self, value: float) -> str:
+        return "⋯" if math.isnan(value) or self.number is None else self.number(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One line, or one set of dots or bars, of a chart."""
+
+    x: Sequence[float] | np.ndarray
+    y: Sequence[float] | np.ndarray
+    colour: str = "accent"  # the name of a theme colour
+    # A line, dashes, dots, marked (a line with dots), mark (large dots), steps or bars.
+    style: str = "line"
+    name: str = ""  # for the legend
+    spread: np.ndarray | None = None  # how far a band around it reaches, up and down
+
+    def parts(self) -> list["Series"]:
+        """Return it as it is drawn: a band is an outline of its own, and bars are steps."""
+        x, y = np.asarray(self.x, float), np.asarray(self.y, float)
+        if self.style == "bars":
+            corners = (np.add.outer(x, [-0.4, -0.4, 0.4, 0.4]), np.outer(y, [0, 1, 1, 0]))
+            return [Series(corners[0].ravel(), corners[1].ravel(), self.colour, "steps")]
+        if self.spread is None:
+            return [self]
+        x, y, spread = np.stack([x, y, self.spread])[:, ~np.isnan(y)]
+        outline = (np.append(x, x[::-1]), np.append(y + spread, (y - spread)[::-1]))
+        return [Series(*outline, self.colour, "band"), self]
+
+
+class ChartAxis(NamedTuple):
+    """One axis of a chart."""
+
+    title: str
+    is_log: bool = False
+    limits: tuple[float, float] | None = None  # None to fit the series
+    labels: Sequence[str] = ()  # of the values 0, 1, 2…, if they stand for names
+    date_unit: str = ""  # numpy's code, if the values count days, months or years from 1970
+    is_reversed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Chart(FigureData):
+    """Lines, dots or bars on two axes."""
+
+    series: Sequence[Series]
+    x: ChartAxis
+    y: ChartAxis
+
+    def __post_init__(self) -> None:
+        if not self.title:
+            object.__setattr__(self, "title", f"{self.y.title} / {self.x.title}")
