@@ -37,9 +37,10 @@ class Analysis(Settings):
         found = self.compute(inputs)
         result = (yield from found) if isinstance(found, Generator) else found
         subject = next(iter(self.uses), "")
+        name = inputs.names.get(subject, "")
         return replace(
             result,
-            source=result.source or inputs.names.get(subject, ""),
+            source=result.source or (inputs.cursor.source(name) if inputs.cursor else name),
             write_methods=result.write_methods
             or partial(methods_paragraph, inputs.items.get(subject)),
         )

@@ -11,6 +11,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.queries import Answer, Term
+from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.network import Network
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry, Item
 from explorer.model.project.project import Project
@@ -19,6 +20,7 @@ from explorer.model.text.corpus import Corpus
 # What an analysis may use, besides the four kinds of item.
 QUERY = "query"  # the selected word or sum of words
 ANSWER = "answer"  # that query's nearest words, and the selected group of words
+READING = "reading"  # the network's trace of a text, and the place in it
 LIBRARY = "library"  # the project's other entries
 
 _NEEDS = {
@@ -44,6 +46,7 @@ class Inputs:
     terms: Sequence[Term] = ()
     answer: Answer | None = None
     group: Sequence[str] = ()
+    cursor: TraceCursor | None = None
     # Each is dropped along with its item, so a key need not name the item.
     memos: Mapping[str, Memo] = field(default_factory=lambda: defaultdict(Memo))
 
@@ -60,6 +63,14 @@ class Inputs:
         return self.require(NETWORK)
 
     @property
+    def reading(self) -> TraceCursor:
+        if self.cursor is None:
+            raise NothingToAnalyseError(
+                _("This analysis needs a network, and a text for it to read.")
+            )
+        return self.cursor
+
+    @property
     def word(self) -> str | None:
         """The selected word, unless the query is a sum of several."""
         return self.terms[0].word if len(self.terms) == 1 else None
@@ -73,6 +84,7 @@ class Inputs:
             terms=self.terms if QUERY in uses or ANSWER in uses else (),
             answer=self.answer if ANSWER in uses else None,
             group=self.group if ANSWER in uses else (),
+            cursor=self.cursor if READING in uses else None,
         )
 
     def require(self, content: str) -> Any:

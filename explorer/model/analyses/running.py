@@ -16,19 +16,26 @@ from explorer.model.base.progress import Progress, Work
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.expression import parse_expression
 from explorer.model.embedding.queries import ANSWERS, Term, ask
-from explorer.model.project.entries import EMBEDDING, Item, content_of
+from explorer.model.networks.analysis.cursor import POSITION, read_text
+from explorer.model.project.entries import EMBEDDING, NETWORK, Item, content_of
 from explorer.model.project.places import VIEWS, Place
 from explorer.model.project.project import Project, why_not_shown
 from explorer.model.results.result import Result
 
 
 def analyse(
-    analysis: Analysis, *items: Item, query: str = "", group: Sequence[str] = ()
+    analysis: Analysis,
+    *items: Item,
+    query: str = "",
+    group: Sequence[str] = (),
+    text: str = "",
+    **position: Any,
 ) -> Work[Result]:
     """Return the result of an analysis of a corpus, of word vectors or of a network.
 
     `query` and `group` stand for the word or sum, and the many words, that are selected in the
-    window. Bad input raises `WordscopeError`.
+    window. A network reads `text`, and is looked at where `step`, `layer`, `unit`, `head`, `stack`
+    and `stage` say, each counted from 0. Bad input raises `WordscopeError`.
     """
     given = {content_of(item): item for item in items}
     names = {content: getattr(item, "name", content) for content, item in given.items()}
@@ -36,6 +43,8 @@ def analyse(
     if terms and isinstance(model := given.get(EMBEDDING), Embedding):
         terms = parse_expression(query, model.vectors.__contains__)
     inputs = Inputs(items=given, names=names, terms=terms, group=group)
+    if text:
+        inputs = replace(inputs, cursor=read_text(inputs.network, text, **position))
     result = yield from analysis.run(_with_answer(inputs))
     for problem in result.of_kind(WordscopeError).values():
         raise problem
@@ -103,6 +112,11 @@ def _inputs_at(project: Project, place: Place, loaded: Mapping[str, Item]) -> Wo
         terms=[Term(*term) for term in selection.get("query", [])],
         group=selection.get("group", []),
     )
+    reading = place.get("inspection", {})
+    if NETWORK in items and reading.get("text") and "inspector" in place.get("front", []):
+        with suppress(WordscopeError):  # then its views have nothing to analyse
+            known = {key: reading[key] for key in reading.keys() & {"text", "changes", *POSITION}}
+            inputs = replace(inputs, cursor=read_text(inputs.network, **known))
     with suppress(WordscopeError):  # the selected word may be one of the corpus alone
         return _with_answer(inputs)
     return inputs

@@ -15,7 +15,6 @@ _SUBJECTS = {
 _SHOWING_A_RUN = ("training", "network_training", "experiments")
 _SHOWING_THE_WATCHED = ("map", "study", "inside")
 _READING = ("inspector", "step")
-_LONGEST_TEXT = 80
 
 
 def source_of(view: QWidget, workspace: Workspace) -> str:
@@ -40,9 +39,5 @@ def _subject(panel: str, workspace: Workspace) -> str:
     run = workspace.trainings.watched if panel in _SHOWING_THE_WATCHED else run
     named = run.request if run else workspace.entry(content)
     name = named.name if named else ""
-    text = " ".join(workspace.inspection.text[: _LONGEST_TEXT + 1].split())
-    if panel in _READING and text:
-        text = text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
-        changed = _("with the changes of What if") * bool(workspace.inspection.changes)
-        return " · ".join(filter(None, (name, f"“{text}”", changed)))
-    return name
+    cursor = workspace.inspection.cursor
+    return cursor.source(name) if cursor and panel in _READING else name

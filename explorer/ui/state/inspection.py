@@ -1,23 +1,19 @@
 """The text that the network in view is reading, and the place in it that panels look at."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.language import _
-from explorer.model.networks.analysis.strangeness import strangeness
-from explorer.model.networks.data.vocabulary import shown
-from explorer.model.networks.inference import example_text, trace
+from explorer.model.networks.analysis.cursor import POSITION, TraceCursor, read_text
+from explorer.model.networks.inference import example_text
 from explorer.model.networks.network import MASKED_LM, Network
 from explorer.model.networks.pretrained.pieces import BLANKS
-from explorer.model.networks.trace import Change, Trace, TracePosition, Track, read_input
+from explorer.model.networks.trace import Change, read_input
 from explorer.ui.state.jobs import Lane
-
-_Traced = tuple[str, str, Trace, Trace]  # the text, a caution, its trace, and that with the changes
-_PLACE = ("stack", "layer", "step", "unit", "head", "key", "stage")
 
 
 class Inspection(QObject):
@@ -27,202 +23,126 @@ class Inspection(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.text = ""  # that the trace, or the problem, is of
-        self._coming: str | None = None  # a text that is being traced, to replace them
-        self.original: Trace | None = None
-        self.trace: Trace | None = None  # with the changes
+        self.text = ""  # that the cursor, or the problem, is of
+        self.cursor: TraceCursor | None = None
         self.problem: WordscopeError | None = None
-        self.caution = ""  # about the text
-        self.stack = ""
-        self.layer = 0
-        self.step = 0
-        self.unit = 0
-        self.head = 0
-        self.key: int | None = None  # the token attended to; None for the one that gets the most
-        self.stage: int | None = None  # None for the whole step
         self._network: Network | None = None
         self._examples = 0
-        self._is_fresh = False
-        self._returning: Mapping[str, Any] = {}  # the question of the text that is coming
+        self._coming: Mapping[str, Any] | None = None  # the state that is being traced
         self._lane = Lane(self)
 
-    @property
-    def track(self) -> Track:
-        assert self.trace is not None
-        return self.trace.tracks[self.stack]
-
-    @property
-    def at(self) -> TracePosition:
-        return TracePosition(self.stack, self.layer, self.step, self.unit, self.head, self.key)
-
-    @property
-    def place(self) -> str:
-        assert self.trace is not None
-        token = shown(self.track.tokens[self.step])
-        if self.stack == "decoder":
-            token += f" → {shown(self.trace.network.target.tokens[self.trace.outputs[self.step]])}"
-        if heads := self.trace.heads(self.stack):
-            layer = _("Layer {number}").format(number=self.layer + 1)
-            return f"{token} · {layer} · {heads[self.head]}"
-        message = _("Step {step}: {token} · unit {unit}")
-        return message.format(step=self.step + 1, token=token, unit=self.unit)
-
-    @property
-    def changes(self) -> tuple[Change, ...]:
-        return self.trace.changes if self.trace else ()
+    def __getattr__(self, name: str) -> Any:  # SCAFFOLD: goes once every user reads `cursor`
+        if name == "changes":
+            return self.cursor.trace.changes if self.cursor else ()
+        if name in ("trace", "original", "caution", "track", "at", "place", *POSITION):
+            return getattr(self.cursor, name, None)
+        raise AttributeError(name)
 
     def use(self, network: Network | None) -> None:
         """The text stays, if this network can read most of it."""
         if network is not self._network:
             self._network = network
             self._examples = 0
-            text = self._newest_text
+            text = self.get_state()["text"]
             self._ask(
-                text, lambda network: text if _can_read(network, text) else example_text(network, 0)
+                {"text": text},
+                lambda network: text if _can_read(network, text) else example_text(network, 0),
             )
 
     def get_state(self) -> Mapping[str, Any]:
-        place = {name: getattr(self, name) for name in _PLACE}
-        return self._returning or {"text": self._newest_text, "changes": self.changes, **place}
+        if self._coming or not self.cursor:
+            return self._coming or {"text": self.text}
+        position = {name: getattr(self.cursor, name) for name in POSITION}
+        return {"text": self.text, "changes": self.cursor.trace.changes, **position}
 
     def set_state(self, question: Mapping[str, Any]) -> None:
-        if text := question.get("text"):
-            self._ask(text, lambda _network: text, question)
+        if question.get("text"):
+            self._ask(
+                {key: question[key] for key in question.keys() & {"text", "changes", *POSITION}}
+            )
 
     def read(self, text: str, afresh: bool = False) -> None:
         """With `afresh`, the layer, head and unit are chosen anew, as for another network."""
         self.used.emit()
-        self._is_fresh = afresh
-        self._ask(text, lambda _network: text)
+        self._ask({"text": text} | ({} if afresh else self._lasting))
 
     def forget_text(self) -> None:
-        self._ask("", lambda network: example_text(network, 0))
+        self._ask({"text": ""}, lambda network: example_text(network, 0))
 
     def read_an_example(self) -> None:
         self.used.emit()
         self._examples += 1
-        number = self._examples
-        self._ask(self._newest_text, lambda network: example_text(network, number))
+        state = {"text": self.get_state()["text"]} | self._lasting
+        self._ask(state, partial(example_text, number=self._examples))
 
     def change(self, changes: tuple[Change, ...]) -> None:
         """Changes are to the trace in view, so they lapse if another is on its way."""
-        if (original := self.original) and self._coming is None:
-            self.used.emit()
-            text = self.text
-            caution = self.caution
-            self._lane.ask(
-                lambda: (
-                    text,
-                    caution,
-                    original,
-                    trace(original.network, text, changes) if changes else original,
-                ),
-                self._show,
-                self._fail,
-            )
 
-    def go(self, **place: object) -> None:
-        """By the names of the attributes. What does not exist becomes the nearest that does."""
-        if self.trace is None:
-            return
-        self.used.emit()
-        if place.keys() & {"stack", "layer", "step", "head"}:
-            self.key = None
-        for name, value in place.items():
-            setattr(self, name, value)
-        self.stack = self.stack if self.stack in self.trace.tracks else self.trace.input_stack
-        track = self.track
-        self.step = min(max(self.step, 0), len(track.tokens) - 1)
-        self.layer = min(max(self.layer, 0), len(track.layers) - 1)
-        self.unit = min(max(self.unit, 0), track.units - 1)
-        self.head = max(min(self.head, len(self.trace.heads(self.stack)) - 1), 0)
-        if self.stage is not None:
-            self.stage = min(max(self.stage, 0), len(self.trace.stages) - 1)
-        self.moved.emit()
+        def show(changed: TraceCursor) -> None:
+            self._show(replace(self.cursor or changed, trace=changed.trace).moved())
+
+        if self.cursor and self._coming is None:
+            self.used.emit()
+            self._lane.ask(partial(self.cursor.with_changes, changes), show, self._fail)
+
+    def go(self, **position: object) -> None:
+        if self.cursor:
+            self._move_to(self.cursor.moved(**position))
 
     def advance(self, by: int) -> bool:
-        """A step forward or back, on from the encoder into the decoder. False at the end."""
-        if self.trace is None:
-            return False
-        stacks = list(self.trace.tracks)
-        step = self.step + by
-        other = stacks.index(self.stack) + by
-        if 0 <= step < len(self.track.tokens):
-            self.go(step=step)
-        elif 0 <= other < len(stacks):
-            first = 0 if by > 0 else len(self.trace.tracks[stacks[other]].tokens)
-            self.go(stack=stacks[other], step=first)
-        else:
-            return False
-        return True
+        """Go a step forward or back, and return whether there was one."""
+        if cursor := self.cursor and self.cursor.advanced(by):
+            self._move_to(cursor)
+        return cursor is not None
 
     def advance_stage(self, by: int) -> None:
-        if self.trace:
-            count = len(self.trace.stages)
+        if cursor := self.cursor:
+            count = len(cursor.trace.stages)
             entered = 0 if by > 0 else count - 1
-            stage = entered if self.stage is None else self.stage + by
+            stage = entered if cursor.stage is None else cursor.stage + by
             if 0 <= stage < count or self.advance(by):
                 self.go(stage=stage % count)
 
     @property
-    def _newest_text(self) -> str:
-        return self.text if self._coming is None else self._coming
+    def _lasting(self) -> dict[str, Any]:
+        """The part of the position that outlasts a change of text."""
+        cursor = self.cursor
+        if cursor is None or cursor.trace.network is not self._network:
+            return {}
+        return {name: getattr(cursor, name) for name in ("layer", "head", "unit", "stage")}
+
+    def _move_to(self, cursor: TraceCursor) -> None:
+        self.cursor = cursor
+        self.used.emit()
+        self.moved.emit()
 
     def _ask(
-        self,
-        typed: str,
-        text_for: Callable[[Network], str],
-        question: Mapping[str, Any] | None = None,
+        self, state: Mapping[str, Any], text_for: Callable[[Network], str] | None = None
     ) -> None:
-        self._returning = question or {}
-        changes = tuple(Change(*each) for each in self._returning.get("changes", ()))
-        self._coming = typed
+        self._coming = state
         network = self._network
         if network is None:
             self._lane.forget()
             self._fail(None)
             return
 
-        def work() -> _Traced:
-            text = text_for(network)
-            traced = trace(network, text)
-            changed = traced
-            with suppress(LookupError):  # saved changes may be to another network
-                changed = trace(network, text, changes) if changes else traced
-            return text, strangeness(traced), traced, changed
+        def work() -> TraceCursor:
+            return read_text(
+                network, **{**state, "text": text_for(network) if text_for else state["text"]}
+            )
 
         self._lane.ask(work, self._show, self._fail)
 
-    def _show(self, found: _Traced) -> None:
-        before = self.original
-        (self.text, self.caution, self.original, self.trace) = found
-        self.problem = self._coming = None
-        if before is not self.original:
-            network = self.trace.network
-            self.stack = self.trace.output_stack
-            starts_at_the_answer = network.is_classifier or (
-                network.is_transformer and self.trace.memory is None
-            )
-            self.step = self.trace.focus if starts_at_the_answer else 0
-            self.key = None
-        if self._is_fresh or before is None or before.network is not self.trace.network:
-            self._is_fresh = False
-            self.layer = self.head = 0
-            self.stage = None
-            self.unit = 0 if self.trace.network.is_transformer else self.track.liveliest_unit
-        with QSignalBlocker(self):
-            self.go(**{name: self._returning[name] for name in _PLACE if name in self._returning})
-        self._returning = {}
+    def _show(self, cursor: TraceCursor | None, problem: WordscopeError | None = None) -> None:
+        self.text = cursor.text if cursor else self.get_state()["text"]
+        self.cursor = cursor
+        self.problem = problem
+        self._coming = None
         self.traced.emit()
         self.moved.emit()
 
     def _fail(self, problem: WordscopeError | None) -> None:
-        self.text = self._newest_text
-        self.original = self.trace = self._coming = None
-        self._returning = {}
-        self.problem = problem
-        self.traced.emit()
-        self.moved.emit()
+        self._show(None, problem)
 
 
 def _can_read(network: Network, text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
-from explorer.model.analyses.inputs import ANSWER, LIBRARY, QUERY, Inputs
+from explorer.model.analyses.inputs import ANSWER, LIBRARY, QUERY, READING, Inputs
 from explorer.model.analyses.memo import Memo
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -70,6 +70,7 @@ class Workspace(InView):
         signals = {content: [signal] for content, signal in self.changed.items()} | {
             QUERY: [self.selection.picked],
             ANSWER: [self.selection.answered, self.selection.grouped],
+            READING: [self.inspection.moved],
             LIBRARY: [self.library_changed],
         }
         return [signal for name in uses for signal in signals[name]]
@@ -79,6 +80,9 @@ class Workspace(InView):
         selection = self.selection
         model = self.model_in_view
         if ANSWER in uses and selection.vectors is not (model and model.vectors):
+            return None
+        cursor = self.inspection.cursor
+        if READING in uses and cursor and cursor.trace.network is not self.network:
             return None
         in_view = {content: self.item(content) for content in self.changed} | {EMBEDDING: model}
         items = {content: item for content, item in in_view.items() if item is not None}
@@ -91,6 +95,7 @@ class Workspace(InView):
             terms=selection.terms,
             answer=selection.answer,
             group=selection.group,
+            cursor=cursor,
             memos=dict(self._memos),
         )
 
