@@ -1,4 +1,4 @@
-"""What a figure's colours stand for. They are given by name, and the theme supplies the hues."""
+"""What a figure's colours stand for. Most are given by name, and the theme supplies the hues."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,32 @@ from typing import NamedTuple
 import numpy as np
 
 SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a chart
+# For points on a map, on either background: Okabe and Ito's hues, the same again in another
+# lightness, and stops along viridis.
+CATEGORIES = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#cc79a7",
+    "#56b4e9",
+    "#b8ab00",
+    "#8a5a44",
+    "#4a4ad9",
+    "#a86f00",
+    "#63d6b0",
+    "#ff9d73",
+    "#93407a",
+    "#2b7f8c",
+    "#6d7a1a",
+    "#c9a58f",
+)
+RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
+
+
+def rgb(colour: str) -> list[int]:
+    """Return the red, green and blue of a colour that is written #rrggbb."""
+    return list(bytes.fromhex(colour[1:]))
 
 
 @dataclass(frozen=True)

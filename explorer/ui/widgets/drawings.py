@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from explorer.model.maps.scene import Scene
 from explorer.model.results.figures import Chart, FigureData, Grid
+from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.charts.plot_drawing import PlotDrawing
 from explorer.ui.widgets.figure import Drawing
@@ -11,6 +13,7 @@ from explorer.ui.widgets.figure import Drawing
 _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     Chart: PlotDrawing.of,
     Grid: HeatDrawing,
+    Scene: CloudDrawing,
 }
 
 

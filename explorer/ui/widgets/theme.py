@@ -71,27 +71,6 @@ DARK = Colours(
 )
 
 
-# For points on a map, on either background: Okabe and Ito's hues, the same again in another
-# lightness, and stops along viridis.
-CATEGORIES = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#d55e00",
-    "#cc79a7",
-    "#56b4e9",
-    "#b8ab00",
-    "#8a5a44",
-    "#4a4ad9",
-    "#a86f00",
-    "#63d6b0",
-    "#ff9d73",
-    "#93407a",
-    "#2b7f8c",
-    "#6d7a1a",
-    "#c9a58f",
-)
-RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
 # Each gate keeps its colour in every view.
 GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
 GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}

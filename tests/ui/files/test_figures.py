@@ -14,6 +14,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.embedding.queries import analogy_terms, ask
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.projection import MapSettings, Scope, word_map
+from explorer.model.maps.scene import Scene
 from explorer.model.project.demos import DEMOS
 from explorer.model.results.figures import Grid, Series
 from explorer.ui.files.demos import open_demos
@@ -23,7 +24,6 @@ from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.plot_drawing import Axis
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.paper import Page, Sheet
 from tests.ui.driving import choose, click, save_figure, settle, show_tab, type_corpus

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 
 from explorer.model.maps.colouring import Colouring
+from explorer.model.maps.scene import MapAxis, Scene
 from explorer.model.networks.beam import Branch
 from explorer.model.results.figures import Grid, Series
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import MapAxis, Scene
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentLines
 from explorer.ui.widgets.diagrams.beam_tree import BeamTree
 from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram

@@ -14,12 +14,12 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.maps.projection import plane_of_words
+from explorer.model.maps.scene import Scene
 from explorer.model.project.entries import Entry
 from explorer.model.results.table import Column, Lazily
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, button, column, row
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import ask_for_text
 from explorer.ui.widgets.table import TableView
 

@@ -16,6 +16,7 @@ from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.nearest import neighbours_kept
 from explorer.model.maps.projection import MapSettings, Scope, WordMap
 from explorer.model.maps.regions import FEWEST_WORDS
+from explorer.model.maps.scene import FIRST_TURN, Scene
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.results.table import Column
 from explorer.ui.panel import Panel
@@ -31,9 +32,7 @@ from explorer.ui.panels.map.word_lists import WordLists
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import Offstage, boxed, button, column, label, row, toggle, tooltip
-from explorer.ui.widgets.charts.cloud_view import FIRST_TURN
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.notice import CancelledError
 
 

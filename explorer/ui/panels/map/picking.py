@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from explorer.model.base.language import _
+from explorer.model.maps.scene import Scene
 from explorer.model.text.search.browsing import words_matching
 from explorer.ui.panel import Panel
 from explorer.ui.panels.map.documents import DocumentPane
@@ -15,7 +16,6 @@ from explorer.ui.state.jobs import Lane
 from explorer.ui.state.selection import Selection
 from explorer.ui.widgets.basics import toggle, tooltip
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.word_box import WordBox
 
 

@@ -13,13 +13,13 @@ from explorer.model.embedding.expression import format_expression
 from explorer.model.embedding.timeline import Timeline
 from explorer.model.maps.projection import WordMap
 from explorer.model.maps.replay import Moment, Replay, answers_along, replay_on
+from explorer.model.maps.scene import Scene
 from explorer.model.results.colours import Key
 from explorer.model.text.tokenizing.content_words import content_rows
 from explorer.ui.panels.map.scenes import with_answer
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import ElidedLabel, button, column, label, row
-from explorer.ui.widgets.charts.scene import Scene
 
 _STEPS = 20  # of the slider, from one moment to the next
 _MILLISECONDS = 550  # likewise

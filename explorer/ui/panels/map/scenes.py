@@ -24,6 +24,7 @@ from explorer.model.maps.projection import (
 )
 from explorer.model.maps.raster import compile_kernels, needs_kernels
 from explorer.model.maps.regions import FEWEST_WORDS, find_regions
+from explorer.model.maps.scene import Line, MapAxis, Scene
 from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.layouts import kept_layout
 from explorer.model.project.project import Project
@@ -32,7 +33,6 @@ from explorer.model.text.columns import column_title
 from explorer.model.text.lexicon import Lexicon
 from explorer.ui.panels.map.subject import Subject
 from explorer.ui.widgets.charts.cloud_view import FEW
-from explorer.ui.widgets.charts.scene import Line, MapAxis, Scene
 
 
 @dataclass(frozen=True)

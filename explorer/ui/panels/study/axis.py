@@ -13,6 +13,7 @@ from explorer.model.embedding.analysis.association import (
     score_axis,
 )
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.maps.scene import MapAxis, Scene
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.results.colours import Key
 from explorer.model.results.table import Column
@@ -21,7 +22,6 @@ from explorer.ui.panels.study.words import NO_MODEL
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import label, row
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import MapAxis, Scene
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import TableView
 

@@ -11,6 +11,7 @@ from explorer.model.base.numbers import fixed
 from explorer.model.base.progress import Work
 from explorer.model.embedding.analysis.comparison import Course, compare
 from explorer.model.embedding.analysis.drift import Drift
+from explorer.model.maps.scene import Scene
 from explorer.model.project.entries import EMBEDDING
 from explorer.model.results.figures import Series
 from explorer.model.results.table import Column
@@ -32,7 +33,6 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.forms.dialogs import show_details
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.notice import Notice

@@ -9,11 +9,10 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.embedding.queries import Rule, Term, ask
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.results.colours import Key
+from explorer.model.maps.scene import Line, Scene
+from explorer.model.results.colours import CATEGORIES, Key
 from explorer.model.results.table import Column
 from explorer.ui.panels.study.periods import Study
-from explorer.ui.widgets.charts.scene import Line, Scene
-from explorer.ui.widgets.theme import CATEGORIES
 
 _NEIGHBOURS = 12
 _MOST_DRAWN = 20  # neighbours, of all models together

@@ -12,12 +12,12 @@ from explorer.model.base.numbers import digits
 from explorer.model.embedding.analysis.one_update import ModelCopy, Move, plane_of
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.descent import DescentTrainer
+from explorer.model.maps.scene import Line, Scene
 from explorer.model.results.colours import Key
 from explorer.ui.panel import Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, LayoutItem, button, choice, column, label, row
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from explorer.ui.widgets.charts.scene import Line, Scene
 from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.diagrams.stages import Stages
 from explorer.ui.widgets.table import TableView

@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from explorer.model.base.language import _
+from explorer.model.maps.scene import FIRST_TURN, Scene
 from explorer.model.results.colours import LegendEntry
 from explorer.ui.widgets.charts import cloud_painting as painting
-from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, Camera, fitted_view
+from explorer.ui.widgets.charts.cloud_view import Camera, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Drawing, Rows
 
 # Points in view, of which each must have its label. More would push their labels so far that the

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 
 from explorer.model.base.numbers import digits
 from explorer.model.maps.colouring import NONE
-from explorer.ui.widgets.charts.cloud_view import FEW, Camera
+from explorer.ui.widgets.charts.cloud_view import FEW, Camera, colour_table
 from explorer.ui.widgets.charts.label_layout import NAME_PITCH, axis_names, label_measure
 from explorer.ui.widgets.figure import draw_arrow_head, write_centred
 from explorer.ui.widgets.theme import colours, named, translucent
@@ -87,7 +87,7 @@ def _draw_points(painter: QPainter, view: Camera) -> None:
         image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
         painter.drawImage(QRectF(0, 0, *view.size), image)
         return
-    table = scene.colour_table()
+    table = colour_table(scene)
     levels = scene.point_levels[visible]
     radii = np.where(levels == NONE, 2.2, 3.0)
     if scene.dims > 2:

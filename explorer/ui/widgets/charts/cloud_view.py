@@ -8,14 +8,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
+from explorer.model.maps.colouring import NONE, TOP
 from explorer.model.maps.raster import Raster, rasterise
-from explorer.ui.widgets.charts.scene import Scene
+from explorer.model.maps.scene import FIRST_TURN, Scene
+from explorer.model.results.colours import CATEGORIES, RAMP, rgb
+from explorer.ui.widgets.theme import colours
 
 FEW = 3200  # so many points are drawn one by one; more become an image
 REGION_LINES = 5  # of text, across the smallest region that is named
 _MOST_TRIED = 450  # labels
 _MARGIN = 240  # pixels, that a crowd can be panned before it is drawn again
-FIRST_TURN = (-0.5, 0.35)
 
 
 @dataclass(eq=False)
@@ -130,8 +132,8 @@ class Camera:
         scene = self.scene
         points, transform = self._flat
         nearness = self.nearness(slice(None)) if scene.dims > 2 else None
-        colours = scene.colour_table()
-        return rasterise(points, transform * ratio, size, scene.point_levels, colours, nearness)
+        table = colour_table(scene)
+        return rasterise(points, transform * ratio, size, scene.point_levels, table, nearness)
 
     def worth_labelling(self) -> list[int]:
         """Marked points first. Of a crowd, only the first point in each patch of the screen."""
@@ -184,6 +186,20 @@ class Camera:
         if self.moving is not None or self.scene.dims > 2:
             return self.all_on_screen()[: len(self.scene.keys)], np.array([1.0, 1, 0, 0])
         return self.scene.positions, np.append([self.scale, -self.scale], self.place(np.zeros(2)))
+
+
+def colour_table(scene: Scene) -> np.ndarray:
+    """Return the red, green, blue and opacity of each of 256 levels, in the current theme."""
+    table = np.tile([*rgb(colours().point), 90 if len(scene.marked) else 160], (256, 1))
+    if scene.colouring and scene.colouring.is_scale:
+        places = np.linspace(0, TOP, len(RAMP))
+        channels = np.transpose(list(map(rgb, RAMP)))
+        table[:NONE, :3] = np.transpose([np.interp(range(NONE), places, c) for c in channels])
+    else:
+        hues = CATEGORIES if scene.colouring or scene.is_tinted else [colours().green]
+        table[: len(CATEGORIES), :3] = list(map(rgb, hues))
+    table[:NONE, 3] = 150 if scene.is_tinted else 255
+    return table
 
 
 def fitted_view(

@@ -14,11 +14,11 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from explorer.model.maps.scene import FIRST_TURN, Scene
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
-from explorer.ui.widgets.charts.cloud_view import FIRST_TURN, REGION_LINES, Camera, fitted_view
+from explorer.ui.widgets.charts.cloud_view import REGION_LINES, Camera, fitted_view
 from explorer.ui.widgets.charts.label_layout import Placed, label_measure, label_regions, label_view
-from explorer.ui.widgets.charts.scene import Scene
 from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.legend import draw_legend, legend_height
 from explorer.ui.widgets.theme import named
@@ -104,6 +104,11 @@ class PointCloud(Figure):
             self._way = (goals, offsets)
             self._glide.start()
             self._glide_on(0)
+
+    def show_part(self, scene: Scene | None) -> None:
+        """Show the whole of a result's scene, or with None show nothing."""
+        if scene is not self.scene:
+            self.show_scene(scene or Scene.empty(), refit=True)
 
     def fit(self) -> None:
         self._flight.stop()

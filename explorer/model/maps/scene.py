@@ -9,32 +9,40 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.base.language import N_, _
-from explorer.model.maps.colouring import NONE, TOP, Colouring
+from explorer.model.maps.colouring import NONE, Colouring
 from explorer.model.maps.regions import BETWEEN_WORDS, INKS, Regions
 from explorer.model.maps.terrain import Terrain
-from explorer.model.results.colours import Key, LegendEntry, Ramp
+from explorer.model.results.colours import CATEGORIES, RAMP, Key, LegendEntry, Ramp, rgb
+from explorer.model.results.figures import FigureData
 from explorer.model.text.tokenizing.chinese import HAN
-from explorer.ui.widgets.theme import CATEGORIES, LIGHT, RAMP, colours
 
 _LONGEST_LABEL = 30
 _LONGEST_WIDE_LABEL = 10
 _LONGEST_TAG = 16
 _STRONGEST = 0.42  # the opacity of the densest ground
+_GROUND = "#8495ab"  # its colour, where the regions are not tinted
+FIRST_TURN = (-0.5, 0.35)  # of a scene in space: about the upright, then forwards
 
 
 class Line(NamedTuple):
+    """A line between two points of a scene."""
+
     start: int  # indices into the points, and past them into `Scene.corners`
     end: int
     style: str  # arrow, dashes, dots or thread
 
 
 class MapAxis(NamedTuple):
+    """What one direction of a scene stands for."""
+
     title: str
     poles: tuple[str, str] | None = None  # what lies towards its low end, and its high end
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(FigureData):
+    """Labelled points in two or three dimensions, with all that is drawn among them."""
+
     positions: np.ndarray  # (points, 2 or 3), the most important first
     keys: np.ndarray  # (points,) ascending; a point keeps its key from scene to scene
     name: Callable[[int], str]  # of a key
@@ -76,12 +84,12 @@ class Scene:
 
     @property
     def axis_titles(self) -> Sequence[str]:
-        return [each.title for each in self.axes] if self.axes else "xyz"[: self.dims]
+        return [axis.title for axis in self.axes] if self.axes else "xyz"[: self.dims]
 
     def region_lines(self, scale: int, region: int) -> list[str]:
         assert self.regions is not None
         name = self.regions.name(scale, region)
-        return [each[:_LONGEST_LABEL] for each in name.split(BETWEEN_WORDS)[:3]]
+        return [word[:_LONGEST_LABEL] for word in name.split(BETWEEN_WORDS)[:3]]
 
     def legend(self) -> list[LegendEntry]:
         entries: list[LegendEntry] = [*self.explained]
@@ -106,8 +114,8 @@ class Scene:
         """(y, x, 4) red, green and blue, premultiplied, and opacity. Its first row is the top."""
         if self.terrain is None:
             return None
-        hues = CATEGORIES if self.is_tinted else [LIGHT.point] * len(CATEGORIES)
-        table = np.array([[*_rgb(each), 255] for each in hues[:INKS]], np.float32)
+        hues = CATEGORIES if self.is_tinted else [_GROUND] * len(CATEGORIES)
+        table = np.array([[*rgb(hue), 255] for hue in hues[:INKS]], np.float32)
         return (self.terrain.inks[::-1] @ (_STRONGEST * table)).astype(np.uint8)
 
     @cached_property
@@ -142,7 +150,7 @@ class Scene:
         return levels
 
     def readied(self) -> "Scene":
-        """With what is slow worked out, so that the GUI thread need not."""
+        """Return this scene with its slow properties worked out, so that it is quick to draw."""
         _ready = (
             self.bounds,
             self.point_levels,
@@ -151,23 +159,3 @@ class Scene:
             self.dims > 2 and self.radius,
         )
         return self
-
-    def colour_table(self) -> np.ndarray:
-        """(256, 4) red, green, blue and opacity for each level."""
-        table = np.tile([*_rgb(colours().point), 90 if len(self.marked) else 160], (256, 1))
-        if self.colouring and self.colouring.is_scale:
-            stops = np.array(list(map(_rgb, RAMP)))
-            places = np.linspace(0, TOP, len(RAMP))
-            table[:NONE, :3] = np.transpose(
-                [np.interp(range(NONE), places, each) for each in stops.T]
-            )
-        else:
-            table[: len(CATEGORIES), :3] = list(
-                map(_rgb, CATEGORIES if self.colouring or self.is_tinted else [colours().green])
-            )
-        table[:NONE, 3] = 150 if self.is_tinted else 255
-        return table
-
-
-def _rgb(name: str) -> list[int]:
-    return list(bytes.fromhex(name[1:]))
