@@ -9,6 +9,13 @@ from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
 from explorer.model.analyses.running import analyse, view_results
+from explorer.model.analyses.studies.axis import AxisAnalysis
+from explorer.model.analyses.studies.comparison import ComparisonAnalysis
+from explorer.model.analyses.studies.evaluation import EvaluationAnalysis
+from explorer.model.analyses.studies.shared_contexts import SharedContextsAnalysis
+from explorer.model.analyses.studies.word_list import WordListAnalysis
+from explorer.model.analyses.text.concordance import ConcordanceAnalysis
+from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
@@ -55,14 +62,18 @@ from explorer.model.text.settings import CorpusSettings
 __all__ = [
     "CBOW",
     "PPMI",
+    "AxisAnalysis",
     "AxisResult",
     "CBOWSettings",
     "Classifier",
     "ClassifierSettings",
+    "ComparisonAnalysis",
+    "ConcordanceAnalysis",
     "CooccurrenceAnalysis",
     "Corpus",
     "CorpusSettings",
     "Embedding",
+    "EvaluationAnalysis",
     "GloVe",
     "GloVeSettings",
     "LanguageModel",
@@ -78,13 +89,16 @@ __all__ = [
     "Result",
     "Seq2Seq",
     "Seq2SeqSettings",
+    "SharedContextsAnalysis",
     "SkipGram",
     "SkipGramSettings",
     "SlicesAnalysis",
     "Table",
     "TfIdfAnalysis",
     "Vectors",
+    "VocabularyAnalysis",
     "WindowSettings",
+    "WordListAnalysis",
     "WordscopeError",
     "analogy",
     "analyse",

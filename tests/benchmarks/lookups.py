@@ -9,6 +9,7 @@ from explorer.model import count_cooccurrence, count_tfidf, read_corpus, run
 from explorer.model.counts.distances import pair_cosines
 from explorer.model.counts.keywords import compare_slices
 from explorer.model.counts.ratios import ratios
+from explorer.model.counts.shared_contexts import pairs_with
 from explorer.model.counts.slices import frequency_by_group, groupings
 from explorer.model.text.search.concordance import hits, quotations, word_occurrences
 from explorer.model.text.search.finding import find
@@ -43,7 +44,7 @@ def main():
         "frequency by slice": lambda i: frequency_by_group(tfidf, by, i),
         "keywords": lambda i: compare_slices(tfidf, "document < 100000", ""),
         "a word's sentences": lambda i: quotations(word_occurrences(corpus, words[i]), 0, 25),
-        "a cell's sentences": lambda i: quotations(x.occurrences(i, 0), 0, 25),
+        "a cell's sentences": lambda i: quotations(pairs_with(corpus, x._counter, [i], 0), 0, 25),
     }
     for name, lookup in lookups.items():  # from the most frequent word to a rare one
         slowest = max(timed(lookup, i)[1] for i in (0, 1, 10, 100, 1000, 50_000))

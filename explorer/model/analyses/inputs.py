@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.model.analyses.memo import Memo
 from explorer.model.base.errors import WordscopeError
@@ -35,6 +35,13 @@ class NothingToAnalyseError(WordscopeError):
     """An item or a word has yet to be given. The window shows no error for that."""
 
 
+class Loadable(NamedTuple):
+    """Word vectors that are read only when they are needed."""
+
+    name: str
+    load: Callable[[], Embedding]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Inputs:
     """It never changes, so any thread may use it. The mappings are by kind of item."""
@@ -43,6 +50,7 @@ class Inputs:
     names: Mapping[str, str] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)  # of the items that are saved
     project: Project | None = None
+    unsaved: Mapping[str, Loadable] = field(default_factory=dict)  # a script's word vectors
     terms: Sequence[Term] = ()
     answer: Answer | None = None
     group: Sequence[str] = ()
@@ -105,19 +113,17 @@ class Inputs:
         assert self.project is not None
         return self.project.load(entry)
 
-    def embeddings(self) -> dict[str, Callable[[], Embedding]]:
-        """Return a loader for each of the project's word vectors, or else for the given ones.
+    def embeddings(self) -> dict[str, Loadable]:
+        """Return the project's word vectors by their ids, or else all that a script gave.
 
         What has been read is kept until the project's list of them changes.
         """
         entries = self.listed(EMBEDDING)
-        if not entries and EMBEDDING in self.items:
-            return {self.names[EMBEDDING]: lambda: self.embedding}
         opened = self.memos[LIBRARY].value("embeddings", entries, Memo)
-        given = self.entries.get(EMBEDDING)
 
         def load(entry: Entry) -> Embedding:
             read = partial(self.load, entry)
-            return read() if entry == given else opened.value(entry.id, None, read)
+            is_given = entry == self.entries.get(EMBEDDING)
+            return read() if is_given else opened.value(entry.id, None, read)
 
-        return {entry.name: partial(load, entry) for entry in entries}
+        return {e.id: Loadable(e.name, partial(load, e)) for e in entries} or dict(self.unsaved)

@@ -6,6 +6,13 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.studies.axis import AxisAnalysis
+from explorer.model.analyses.studies.comparison import ComparisonAnalysis
+from explorer.model.analyses.studies.evaluation import EvaluationAnalysis
+from explorer.model.analyses.studies.shared_contexts import SharedContextsAnalysis
+from explorer.model.analyses.studies.word_list import WordListAnalysis
+from explorer.model.analyses.text.concordance import ConcordanceAnalysis
+from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
 
 _COUNTS: list[type[Analysis]] = [
     OneHotAnalysis,
@@ -15,7 +22,13 @@ _COUNTS: list[type[Analysis]] = [
     SlicesAnalysis,
 ]
 
-_STUDIES: list[type[Analysis]] = []
+_STUDIES: list[type[Analysis]] = [
+    WordListAnalysis,
+    AxisAnalysis,
+    SharedContextsAnalysis,
+    ComparisonAnalysis,
+    EvaluationAnalysis,
+]
 
 _LEARNING: list[type[Analysis]] = []
 
@@ -23,7 +36,7 @@ _MAP: list[type[Analysis]] = []
 
 _NETWORKS: list[type[Analysis]] = []
 
-_TEXT: list[type[Analysis]] = []
+_TEXT: list[type[Analysis]] = [ConcordanceAnalysis, VocabularyAnalysis]
 
 # In the order in which a report gives those that were in view together
 ANALYSES = {

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from explorer.model.analyses.analysis import Analysis
-from explorer.model.analyses.inputs import Inputs, NothingToAnalyseError
+from explorer.model.analyses.inputs import Inputs, Loadable, NothingToAnalyseError
 from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -21,6 +22,7 @@ from explorer.model.project.entries import EMBEDDING, NETWORK, Item, content_of
 from explorer.model.project.places import VIEWS, Place
 from explorer.model.project.project import Project, why_not_shown
 from explorer.model.results.result import Result
+from explorer.model.text.corpus import Corpus
 
 
 def analyse(
@@ -38,11 +40,19 @@ def analyse(
     and `stage` say, each counted from 0. Bad input raises `WordscopeError`.
     """
     given = {content_of(item): item for item in items}
-    names = {content: getattr(item, "name", content) for content, item in given.items()}
+    names = {
+        content: item.name if isinstance(item, Corpus) else item.kind
+        for content, item in given.items()
+    }
     terms = [Term(+1, query.strip())] if query.strip() else []
     if terms and isinstance(model := given.get(EMBEDDING), Embedding):
         terms = parse_expression(query, model.vectors.__contains__)
-    inputs = Inputs(items=given, names=names, terms=terms, group=group)
+    models = [item for item in items if isinstance(item, Embedding)]
+    unsaved = {
+        str(number): Loadable(f"{model.kind} {number}", partial(models.__getitem__, number - 1))
+        for number, model in enumerate(models, 1)
+    }
+    inputs = Inputs(items=given, names=names, unsaved=unsaved, terms=terms, group=group)
     if text:
         inputs = replace(inputs, cursor=read_text(inputs.network, text, **position))
     result = yield from analysis.run(_with_answer(inputs))

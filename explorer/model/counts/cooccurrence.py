@@ -12,7 +12,6 @@ from explorer.model.compute.devices import byte_size, cpu_cores, require_memory
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
-from explorer.model.text.search.concordance import Occurrences
 
 if TYPE_CHECKING:
     from explorer.model.counts.counter import Counter
@@ -100,10 +99,6 @@ class Cooccurrence:
             return positive_pmi(x, x_i, self.column_sums[rows], self.row_sums.sum())
         return quotient(x, x_i) if measure == "probability" else x
 
-    def occurrences(self, i: int, j: int) -> Occurrences:
-        words = self.corpus.lexicon.words
-        return Occurrences(self.corpus, (words[i], words[j]), *self._counter.pairs(i, j))
-
 
 def start_counter(corpus: Corpus, settings: WindowSettings, threads: int | None) -> Work["Counter"]:
     def start() -> "Counter":
@@ -140,6 +135,13 @@ def count_cooccurrence(
 ) -> Work[Cooccurrence]:
     settings = settings or WindowSettings()
     counter = yield from start_counter(corpus, settings, None)
+    return (yield from cooccurrence_from(counter, corpus, settings))
+
+
+def cooccurrence_from(
+    counter: "Counter", corpus: Corpus, settings: WindowSettings
+) -> Work[Cooccurrence]:
+    """Return the whole matrix of a counter that was started on this corpus."""
     matrix = yield from count_matrix(counter, corpus.vocabulary.size, np.float64)
     row_sums, column_sums = yield from matrix.margins()
     return Cooccurrence(corpus, settings, matrix, row_sums, column_sums, counter)

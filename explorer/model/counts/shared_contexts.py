@@ -34,10 +34,10 @@ def shared_contexts(
     ]
 
 
-def with_either(corpus: Corpus, counter: "Counter", a: int, b: int, context: int) -> Occurrences:
-    """The two words' sentences take turns, so that the first page has both."""
-    tokens, weights = zip(*(counter.pairs(each, context) for each in (a, b)), strict=True)
-    order = np.argsort(np.concatenate([np.arange(len(each)) for each in weights]), kind="stable")
+def pairs_with(corpus: Corpus, counter: "Counter", centres: list[int], context: int) -> Occurrences:
+    """Return where a context word stands near these words, which take turns in the list."""
+    tokens, weights = zip(*(counter.pairs(centre, context) for centre in centres), strict=True)
+    order = np.argsort(np.concatenate([np.arange(len(own)) for own in weights]), kind="stable")
     words = corpus.lexicon.words
-    names = (f"{words[a]} | {words[b]}", words[context])
+    names = (" | ".join(words[centre] for centre in centres), words[context])
     return Occurrences(corpus, names, np.concatenate(tokens)[order], np.concatenate(weights)[order])

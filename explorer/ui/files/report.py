@@ -7,6 +7,7 @@ from html import escape
 from itertools import islice
 from typing import NamedTuple
 
+from explorer.model.base.errors import without_flags
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
 from explorer.model.results.figures import FigureData
@@ -14,7 +15,6 @@ from explorer.model.results.result import Formula, Result, ResultPart, Statement
 from explorer.model.results.table import Table
 from explorer.ui.files.figure_source import source_line
 from explorer.ui.widgets.drawings import drawing_of
-from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.paper import Page, Sheet
 
 _MOST_ROWS = 30

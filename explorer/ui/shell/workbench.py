@@ -12,7 +12,7 @@ from explorer.ui.files.exports import Exports
 from explorer.ui.files.opening import Opener
 from explorer.ui.files.projects import Projects, default_project_folder
 from explorer.ui.panel import Panel
-from explorer.ui.panels.concordance.panel import ConcordancePanel
+from explorer.ui.panels.concordance import ConcordancePanel
 from explorer.ui.panels.corpus.panel import CorpusPanel
 from explorer.ui.panels.counts.panel import CountsPanel
 from explorer.ui.panels.experiments import ExperimentsPanel

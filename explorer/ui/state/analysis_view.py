@@ -16,9 +16,10 @@ from explorer.model.results.result import Result
 from explorer.model.results.table import Table
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Debounce
-from explorer.ui.widgets.basics import choice, number_box, switch
+from explorer.ui.widgets.basics import choice, label, number_box, switch
 from explorer.ui.widgets.forms.controls import Control, edit_signals, offer, set_value, value_of
 from explorer.ui.widgets.forms.settings_form import SettingsForm
+from explorer.ui.widgets.table import TableView
 
 A = TypeVar("A", bound=Analysis)
 
@@ -32,6 +33,7 @@ class AnalysisView(View, Generic[A]):
         self.settings = settings
         self.result: Result | None = None
         self.widgets: dict[str, Any] = {}  # by the names of the parts that they show
+        self.advice = label(role="muted", wrap=True)  # on what to give it; a view may leave it out
         self._optional: set[str] = set()
         self._controls: dict[str, Control] = {}
         self._displayed: dict[str, Any] = {}  # what each control held when it was last in step
@@ -84,6 +86,10 @@ class AnalysisView(View, Generic[A]):
         for widget in widgets.values():
             widget.hide()
 
+    def select_words_from(self, table: TableView) -> None:
+        """Let a click on a row select the word in its first column."""
+        table.picked.connect(lambda at: self.selection.pick_word(table.columns[0].values[at]))
+
     def edit(self, **values: Any) -> None:
         """Change some settings, as a person does."""
         self.use_settings(self.settings.edited(**values))
@@ -132,15 +138,25 @@ class AnalysisView(View, Generic[A]):
     def _on_result(self, result: Result) -> None:
         self.result = result
         self._is_current = True
-        self.notice.caution(" ".join(filter(None, result.cautions)))
+        self._advise("")
+        if problem := result.parts.get("problem"):
+            self.notice.say(problem)
+        else:
+            self.notice.caution(" ".join(filter(None, result.cautions)))
         self._write_controls()
         self.show_result(result)
 
     def _on_error(self, error: WordscopeError | None) -> None:
         self.result = None
-        self._quoting.forget()
-        self.notice.say(None if isinstance(error, NothingToAnalyseError) else error)
+        is_waiting = isinstance(error, NothingToAnalyseError)
+        self._advise(str(error) if is_waiting else "")
+        self.notice.say(None if is_waiting else error)
         self.show_result(None)
+
+    def _advise(self, text: str) -> None:
+        self.advice.setText(text)
+        if self.advice.parent():
+            self.advice.setVisible(bool(text))
 
     @Slot()
     def _on_inputs_changed(self) -> None:

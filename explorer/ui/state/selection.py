@@ -1,14 +1,16 @@
 """The one word, or word arithmetic, that every panel is looking at."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.errors import WordscopeError
+from explorer.model.counts.settings import WindowSettings
 from explorer.model.embedding.expression import parse_expression
 from explorer.model.embedding.queries import ANSWERS, Answer, Rule, Term, ask
 from explorer.model.embedding.vectors import Vectors
+from explorer.model.text.search.inside import as_written
 from explorer.ui.state.jobs import Lane
 
 
@@ -18,7 +20,7 @@ class Selection(QObject):
     picked = Signal()  # the user chose something
     answered = Signal()  # for that reason, or because the vectors changed
     grouped = Signal()  # many words were chosen at once
-    quoted = Signal(object)  # the occurrences behind a number; or the slice to quote its word from
+    quoted = Signal(object)  # settings for the Concordance, to show the text behind a number
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,7 +45,13 @@ class Selection(QObject):
 
     def quote_word(self, word: str, where: str = "") -> None:
         self.pick_word(word)
-        self.quoted.emit(where)
+        self.quoted.emit({"word": word, "where": where})
+
+    def quote_pairs(self, centres: Sequence[str], context: str, counting: WindowSettings) -> None:
+        self.quoted.emit({"centres": tuple(centres), "context": context, "counting": counting})
+
+    def quote_as_written(self, word: str) -> None:
+        self.quoted.emit({"query": as_written(word)})
 
     def pick_terms(self, terms: list[Term]) -> None:
         self.terms = terms

@@ -1,6 +1,6 @@
 """A panel or a tab: it redraws only while in view, and can be set back to an earlier question."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QShowEvent
@@ -24,7 +24,6 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         self.selection = workspace.selection
         self.notice = Notice()
         self.lane = Lane(self)
-        self._quoting = Lane(self)
         self._kept: dict[str, Control] = {}
         self._awaited: dict[str, Any] = {}  # for controls whose options a worker has yet to find
         self._waiter = Waiter(self, self._has_its_options, self._set_the_awaited)
@@ -55,10 +54,6 @@ class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
             self.invalidate()
         if self._awaited:
             self._waiter.start()
-
-    def quote(self, find: Callable[[], object]) -> None:
-        """Find the occurrences behind a number, on a worker, and show them in the Concordance."""
-        self._quoting.ask(find, self.selection.quoted.emit, self.notice.say)
 
     def keep(self, **controls: Control) -> None:
         """These make up its question. Projects store the names, so they must not change.

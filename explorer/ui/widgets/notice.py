@@ -1,16 +1,14 @@
 """A message within a panel."""
 
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QToolButton
 
-from explorer.model.base.errors import WordscopeError
+from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import _
 
-_FLAG = re.compile(r" ?[(（]--(?:column-type .*date-mdy|[a-z-]+)[)）]")
 _MARGIN = 7
 
 
@@ -20,11 +18,6 @@ class CancelledError(WordscopeError):
     def __init__(self, start_again: Callable[[], object]) -> None:
         super().__init__(_("Cancelled."))
         self.start_again = start_again
-
-
-def without_flags(message: object) -> str:
-    """A message names a setting, and then its flag in brackets for the command line."""
-    return _FLAG.sub("", str(message or ""))
 
 
 class Notice(QLabel):

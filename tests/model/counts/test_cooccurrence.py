@@ -11,6 +11,7 @@ from explorer.model.counts.collocates import collocates
 from explorer.model.counts.contrast import log_likelihood
 from explorer.model.counts.distances import one_hot, pair_cosines, unit_distance
 from explorer.model.counts.ratios import ratios
+from explorer.model.counts.shared_contexts import pairs_with
 from explorer.model.text.search.concordance import quotations
 from explorer.model.text.search.finding import find
 from tests.corpora import corpus_of, naive_counts
@@ -78,7 +79,7 @@ def test_the_counter_equals_a_naive_one(documents, window, side, weighting, min_
     last = len(words) - 1
     np.testing.assert_allclose(x.column(last), expected[:, last])
     for i, j in ((0, last), (last, 0), (0, 0)):
-        found = x.occurrences(i, j)
+        found = pairs_with(corpus, x._counter, [i], j)
         assert found.weights.sum() == pytest.approx(expected[i, j])
         assert len(set(map(tuple, found.tokens.tolist()))) == len(found.tokens)
         for quotation in quotations(found, 0, 1000):

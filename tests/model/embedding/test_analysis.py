@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from explorer.model import SkipGram, SkipGramSettings, Vectors, WindowSettings, WordscopeError, run
 from explorer.model.catalogue import KINDS
 from explorer.model.counts.cooccurrence import start_counter
-from explorer.model.counts.shared_contexts import shared_contexts, with_either
+from explorer.model.counts.shared_contexts import pairs_with, shared_contexts
 from explorer.model.embedding.analysis.comparison import compare
 from explorer.model.embedding.analysis.stability import resampled, steadiness, train_replicas
 from explorer.model.embedding.methods.ppmi.lanczos import largest_eigenpairs
@@ -186,7 +186,7 @@ def test_shared_contexts_and_their_sentences(topics):
     best = found[0]
     assert (best.with_a, best.with_b) == (x[rows["king"], best.row], x[rows["queen"], best.row])
     assert (
-        len(with_either(topics, counter, rows["king"], rows["queen"], best.row).tokens)
+        len(pairs_with(topics, counter, [rows["king"], rows["queen"]], best.row).tokens)
         == best.with_a + best.with_b
     )
 

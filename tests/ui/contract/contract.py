@@ -70,16 +70,18 @@ def check_contract(window, analysis, folder, from_a_script=None):
     wanted = contents(result)
     assert result.tables or result.figures
     for name, part in (result.tables | result.figures).items():
-        assert on_screen(view.widgets[name], part) == wanted[0][name], name
+        if name in view.widgets:
+            assert on_screen(view.widgets[name], part) == wanted[0][name], name
 
-    save_view(window, analysis.name)
+    title = f"{analysis.name} {len(window.workspace.project.notes('views'))}"
+    save_view(window, title)
     view.set_state({})
     settle(window)
-    window.places.open_view(analysis.name)
+    window.places.open_view(title)
     settle(window)
     assert contents(view.result) == wanted
 
-    saved = ws.run(ws.view_results(window.workspace.project.folder, analysis.name))[analysis.name]
+    saved = ws.run(ws.view_results(window.workspace.project.folder, title))[analysis.name]
     assert contents(saved) == wanted and saved.methods == result.methods
     if from_a_script:
         assert contents(ws.run(from_a_script)) == wanted

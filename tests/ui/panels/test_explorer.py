@@ -153,10 +153,10 @@ def test_periods_show_the_word_that_changed_and_go_into_a_report(window, open_wi
     settle(window)
     tab = show_tab(window, window.study, window.study.compare)
     choose(tab.subject, "periods")
-    choose(tab.periods.by, "year")
+    choose(tab.by, "year")
     window.training.set_up("cbow", {"dim": 16, "epochs": 10, "sample": 0, "threads": 1})
     settle(window)
-    click(tab.periods.train_button)
+    click(tab.train_button)
     settle(window)
     assert set(tab.changed.texts(0)[:2]) == {"cat", "piano"}
     assert tab.changed.texts(3)[:2] == ["✓", "✓"] and "CBOW" in tab.study.methods
@@ -198,7 +198,7 @@ def test_two_models_side_by_side_and_an_axis(trained):
         enter(box, text)
     settle(trained)
     assert (
-        tab.table.texts(1) == list("XXXYY") and "p = 0.1, over all 10 splits" in tab.result.text()
+        tab.table.texts(1) == list("XXXYY") and "p = 0.1, over all 10 splits" in tab.summary.text()
     )
 
 

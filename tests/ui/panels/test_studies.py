@@ -82,7 +82,9 @@ def test_a_keyword_is_quoted_from_its_slice_sorted_exported_and_read(window, tmp
     settle(window)
     assert panel.heading.text() == "a tariff: once"
     enter(panel.box, "crown")
-    assert set(show_tab(window, panel, panel.collocates).table.texts(0)) == {"the", "and", "church"}
+    panel.tabs.setCurrentIndex(2)
+    settle(window)
+    assert set(panel.collocates.texts(0)) == {"the", "and", "church"}
 
 
 def test_many_trends_become_a_heat_map(window):
@@ -139,9 +141,9 @@ def test_undertrained_periods_are_named_and_get_no_verdict(window):
     choose(tab.subject, "periods")
     window.training.set_up("skipgram", {"epochs": 1, "threads": 1})
     settle(window)
-    click(tab.periods.train_button)
+    click(tab.train_button)
     settle(window)
-    assert "too little training" in tab.caution.text() and len(tab.changed.columns) == 3
+    assert "too little training" in tab.notice.text() and len(tab.changed.columns) == 3
     assert "chance" not in tab.verdict.text() and "No word is tested" in tab.caption.text()
     for size in tab.study.drift.periods:
         assert f"{size.name}: {size.documents} / {size.tokens:,}" in tab.caption.text()

@@ -19,7 +19,7 @@ def test_choosing_another_set_while_a_hidden_tab_is_scoring(trained):
     tab.set.setCurrentIndex(1)
     settle(trained)
     show_tab(trained, trained.study, tab)
-    assert "Scoring" not in tab.caption.text()
+    assert tab.result.chosen["set"] == "en-pairs"
 
 
 def test_a_hidden_concordance_does_not_keep_the_word_before(loaded):

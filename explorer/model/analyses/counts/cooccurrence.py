@@ -32,11 +32,6 @@ _FORMULAS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class CooccurrenceResult(Result):
-    counts: Cooccurrence
-
-
 @dataclass(frozen=True, kw_only=True)
 class CooccurrenceAnalysis(Analysis):
     """The `matrix` of some words against each other, and the `formula` of one cell."""
@@ -77,7 +72,7 @@ class CooccurrenceAnalysis(Analysis):
                 "value": digits(grid.values[down, across]),
             }
             formula = Formula(_FORMULAS[self.measure], numbers)
-        return CooccurrenceResult({"matrix": grid, "formula": formula}, counts)
+        return Result({"matrix": grid, "formula": formula})
 
     def _grid(self, counts: Cooccurrence, rows: list[int]) -> Grid:
         values = counts.table(np.array(rows), self.measure)

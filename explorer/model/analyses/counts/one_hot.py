@@ -73,7 +73,7 @@ class OneHotAnalysis(Analysis):
 
 def _cosines_in_models(inputs: Inputs, words: list[str]) -> Work[Cosines]:
     found: Cosines = {}
-    for name, load in inputs.embeddings().items():
+    for name, load in inputs.embeddings().values():
         yield Progress(_("Reading"))
         with suppress(WordscopeError):  # the Library reports a damaged model
             vectors = load().vectors

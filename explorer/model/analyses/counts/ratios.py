@@ -31,7 +31,7 @@ _FORMS = {
 
 @dataclass(frozen=True, eq=False)
 class RatiosResult(Result):
-    counts: Cooccurrence | ChosenCounts
+    words: Sequence[str]  # by their rows
     ratios: list[Ratio]
 
 
@@ -84,9 +84,9 @@ class RatiosAnalysis(Analysis):
             parts["formula"] = _worked_out(found[marked], lexicon.words)
         if self.source:
             return RatiosResult(
-                parts, counts, found, source=_(SOURCES[self.source]), write_methods=str
+                parts, lexicon.words, found, source=_(SOURCES[self.source]), write_methods=str
             )
-        return RatiosResult(parts, counts, found)
+        return RatiosResult(parts, lexicon.words, found)
 
     def _columns(
         self, counts: Cooccurrence | ChosenCounts, a: int, b: int, rows: list[int]

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
-from explorer.model.counts.cooccurrence import Cooccurrence, count_cooccurrence
+from explorer.model.counts.cooccurrence import Cooccurrence, cooccurrence_from, start_counter
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import TfIdf, count_tfidf
 from explorer.model.project.entries import CORPUS
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.text.tokenizing.content_words import content_rows
+
+if TYPE_CHECKING:
+    from explorer.model.counts.counter import Counter
 
 USUAL_WINDOW = WindowSettings()
 
@@ -23,9 +27,19 @@ def tfidf_of(inputs: Inputs, form: str = "plain") -> Work[TfIdf]:
     return inputs.memos[CORPUS].work(f"tfidf {form}", None, count)
 
 
+def counter_of(inputs: Inputs, settings: WindowSettings) -> Work["Counter"]:
+    """Return the index that finds a word's contexts, which is kept until the window changes."""
+    start = partial(start_counter, inputs.corpus, settings, None)
+    return inputs.memos[CORPUS].work("counter", settings, start)
+
+
 def cooccurrence_of(inputs: Inputs, settings: WindowSettings) -> Work[Cooccurrence]:
     """Return the corpus's co-occurrence counts, which are kept until the window changes."""
-    count = partial(count_cooccurrence, inputs.corpus, settings)
+
+    def count() -> Work[Cooccurrence]:
+        counter = yield from counter_of(inputs, settings)
+        return (yield from cooccurrence_from(counter, inputs.corpus, settings))
+
     return inputs.memos[CORPUS].work("cooccurrence", settings, count)
 
 

@@ -66,7 +66,9 @@ def _to_version_3(saved: Saved) -> None:
     if content is None:
         _name_the_maps_networks(saved)
         for place in _places_in(saved):
-            _give_tabs_their_window(place.get("views", {}))
+            views = place.get("views", {})
+            _give_tabs_their_window(views)
+            views.get("concordance", {}).update(views.pop("collocates", {}))
 
 
 def _name_the_maps_networks(manifest: Saved) -> None:

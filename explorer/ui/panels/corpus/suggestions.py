@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from explorer.model.analyses.text.concordance import page_of
 from explorer.model.base.language import _
-from explorer.model.results.table import Column
+from explorer.model.results.table import Column, Table
 from explorer.model.text.corpus import Corpus
-from explorer.model.text.search.concordance import hits
 from explorer.model.text.search.finding import find
 from explorer.model.text.search.suggestions import Suggestion, suggest
 from explorer.ui.panel import Tab
@@ -14,7 +14,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import button, label, row
 from explorer.ui.widgets.forms.setting_fields import Field
 from explorer.ui.widgets.table import TableView
-from explorer.ui.widgets.text.aligned import AlignedRow, AlignedTable, row_of
+from explorer.ui.widgets.text.aligned import AlignedTable
 
 _CONTEXTS = 30
 
@@ -75,9 +75,13 @@ class SuggestionsTab(Tab):
         if (corpus := self.workspace.corpus) and 0 <= at < len(self._found):
             self._quoting.ask(
                 partial(_contexts, corpus, self._found[at].text),
-                lambda rows: self.contexts.show_rows(rows, rows.__iter__),
+                self._show_contexts,
                 self.notice.say,
             )
+
+    def _show_contexts(self, hits: Table) -> None:
+        self.contexts.show_part(hits)
+        self.contexts.show_page(hits)
 
     def _mark(self) -> None:
         added = set(self._dictionary.value())
@@ -91,8 +95,7 @@ class SuggestionsTab(Tab):
         self._dictionary.set_value((*others, *chosen * adds))
 
 
-def _contexts(corpus: Corpus, text: str) -> list[AlignedRow]:
-    """From all through the corpus."""
+def _contexts(corpus: Corpus, text: str) -> Table:
+    """Return some of a text's hits, from all through the corpus."""
     found = find(corpus, f'"{text}"')
-    sample = hits(found[:: len(found) // _CONTEXTS + 1])
-    return [row_of(corpus, hit) for hit in sample]
+    return page_of(found[:: len(found) // _CONTEXTS + 1])

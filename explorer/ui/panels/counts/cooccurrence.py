@@ -1,11 +1,8 @@
 """Co-occurrence as a heat map, and the ratios of its probabilities."""
 
-from functools import partial
-
-from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis, CooccurrenceResult
+from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis, RatiosResult
 from explorer.model.base.language import _
-from explorer.model.counts.cooccurrence import Cooccurrence
 from explorer.model.results.result import Result
 from explorer.ui.panels.counts.base import CountsTab
 from explorer.ui.state.workspace import Workspace
@@ -33,11 +30,10 @@ class CooccurrenceTab(CountsTab[CooccurrenceAnalysis]):
         self.usual.setEnabled(not self.settings.words.strip())
 
     def _pick(self, down: int, across: int) -> None:
-        if isinstance(result := self.result, CooccurrenceResult):
-            cell = (result["matrix"].rows[down], result["matrix"].columns[across])
-            self.edit(cell=cell)
-            rows = result.counts.lexicon.rows
-            self.quote(partial(result.counts.occurrences, rows[cell[0]], rows[cell[1]]))
+        if grid := self.heat_map.grid:
+            centre, context = grid.rows[down], grid.columns[across]
+            self.edit(cell=(centre, context))
+            self.selection.quote_pairs([centre], context, self.settings.counting)
 
 
 class RatiosTab(CountsTab[RatiosAnalysis]):
@@ -62,8 +58,9 @@ class RatiosTab(CountsTab[RatiosAnalysis]):
         if not isinstance(result := self.result, RatiosResult):
             return
         self.edit(probe=self.table.columns[0].values[at])
-        if isinstance(result.counts, Cooccurrence):  # ready-made counts have no sentences
+        if not self.settings.source:  # ready-made counts have no sentences
             sides = (result.ratios[at].top, result.ratios[at].bottom)
             across = self.table.currentIndex().column()
             side = sides[across > 2] if 0 < across < 5 else max(sides, key=lambda side: side.value)
-            self.quote(partial(result.counts.occurrences, side.centre, side.context))
+            centre, context = result.words[side.centre], result.words[side.context]
+            self.selection.quote_pairs([centre], context, self.settings.counting)

@@ -11,7 +11,6 @@ from explorer.model.base.language import _
 from explorer.model.results.colours import SERIES
 from explorer.model.results.result import Result
 from explorer.model.text.search.inside import Uncounted
-from explorer.model.text.search.phrases import find_phrase
 from explorer.ui.panels.counts.base import CountsTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, column, label, row, tooltip
@@ -72,7 +71,7 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         self.heat_map = HeatMap(_("Frequency"))
         self.bars = TableView(_("Frequency"))
         self.key = label(role="muted", wrap=True)
-        self.left_out = _LeftOut(self._quote_as_written)
+        self.left_out = _LeftOut(self.selection.quote_as_written)
         self.word_problem, self.problem = Notice(), Notice()
         self.summary = label(role="muted", wrap=True)
         a, b = self.slices = [_Slice(_(title), workspace) for title in SLICE_TITLES.values()]
@@ -101,7 +100,3 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         if self.result:
             word = self.slices[side].table.columns[0].values[at]
             self.selection.quote_word(word, self.result.chosen["slices"][side])
-
-    def _quote_as_written(self, word: str) -> None:
-        if corpus := self.workspace.corpus:
-            self.quote(partial(find_phrase, corpus, word))

@@ -73,9 +73,7 @@ class TfIdfTab(CountsTab[TfIdfAnalysis]):
         top = row(self.search, self.form, grow=self.search)
         self.set_content(top, titles, tables, self.opening, self.formula, grow=tables)
         self.search.returnPressed.connect(lambda: self.edit(listing="search"))
-        self.terms.picked.connect(
-            lambda at: self.selection.pick_word(self.terms.columns[0].values[at])
-        )
+        self.select_words_from(self.terms)
         self.documents.picked.connect(self._pick_document)
 
     def show_result(self, result: Result | None) -> None:

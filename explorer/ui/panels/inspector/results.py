@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
+from explorer.model.base.errors import without_flags
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
 from explorer.model.base.progress import Work
@@ -28,7 +29,6 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, label, row, switch
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.dialogs import ask_for_files
-from explorer.ui.widgets.notice import without_flags
 from explorer.ui.widgets.table import TableView
 
 

@@ -18,7 +18,6 @@ from explorer.model.project.project import Project
 from explorer.model.results.table import Column
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.inside import Uncounted, uncounted
-from explorer.model.text.search.phrases import find_phrase
 from explorer.ui.panel import Panel
 from explorer.ui.panels.query.examples import Examples, examples_for
 from explorer.ui.panels.query.trust import Trust
@@ -233,8 +232,7 @@ class QueryPanel(Panel):
     def _quote_as_written(self) -> None:
         corpus, word = self.workspace.corpus, self.selection.word
         if corpus and word:
-            work = partial(find_phrase, corpus, word)
-            self._counting.ask(work, self.selection.quoted.emit, self.notice.say)
+            self.selection.quote_as_written(word)
 
     def _dissect(self, answer: Answer | None) -> None:
         """The unseen word of a query, or its only one."""

@@ -1,11 +1,12 @@
+"""The tabs that compare and score word vectors."""
+
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
 from explorer.ui.panel import Panel, tabbed
-from explorer.ui.panels.study.axis import AxisTab
 from explorer.ui.panels.study.compare import CompareTab
 from explorer.ui.panels.study.evaluate import EvaluateTab
-from explorer.ui.panels.study.words import WhyTab, WordListTab
+from explorer.ui.panels.study.words import AxisTab, WhyTab, WordListTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import column
 
@@ -18,15 +19,7 @@ class StudyPanel(Panel):
         self.why = WhyTab(workspace)
         self.compare = CompareTab(workspace)
         self.evaluate = EvaluateTab(workspace)
-        self.tabs = tabbed(
-            **{
-                "word-list": self.word_list,
-                "axis": self.axis,
-                "why": self.why,
-                "compare-vectors": self.compare,
-                "evaluate": self.evaluate,
-            }
-        )
+        self.tabs = tabbed(self.word_list, self.axis, self.why, self.compare, self.evaluate)
         self.keep(tab=self.tabs)
         self.set_pages(
             column(self.tabs), _("Open some text or vectors, to compare and score them here.")

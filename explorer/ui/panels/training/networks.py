@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.model.base.errors import WordscopeError
+from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, clock_time
 from explorer.model.catalogue import TASKS
@@ -34,7 +34,6 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.fold import Fold
-from explorer.ui.widgets.notice import without_flags
 
 
 class NetworkTrainingPanel(TrainingBase):

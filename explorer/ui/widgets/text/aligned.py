@@ -1,29 +1,18 @@
 """Hits aligned on their keyword."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from explorer.model.base.language import _
-from explorer.model.results.table import Column
-from explorer.model.text.corpus import Corpus
-from explorer.model.text.search.concordance import Hit
+from explorer.model.results.table import Table
 from explorer.ui.widgets.table import Index, TableView
 from explorer.ui.widgets.theme import named
 
 _LEFT, _MATCH, _RIGHT, _DOCUMENT, _NUMBER = range(5)
 _SIDES = (Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft)
 _WIDE = 30  # lines of text, from which there is room for the documents' names
-
-AlignedRow = tuple[str, str, str, str, str]
-
-
-def row_of(corpus: Corpus, hit: Hit) -> AlignedRow:
-    names = (corpus.document_name(hit.document), corpus.document_label(hit.document))
-    return hit.left, hit.match, hit.right, *names
 
 
 class _Contexts(QStyledItemDelegate):
@@ -48,24 +37,22 @@ class AlignedTable(TableView):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._every: Callable[[], Iterator[AlignedRow]] = lambda: iter(())
+        self._every = Table("", [])
         self._contexts = _Contexts(self)
         self.horizontalHeader().hide()
 
-    def show_rows(
-        self, page: Sequence[AlignedRow], every: Callable[[], Iterator[AlignedRow]]
-    ) -> None:
-        self._every = every
-        titles = (_("Left"), _("Match"), _("Right"), _("Document"), _("Number"))
-        columns = [Column(title, [row[at] for row in page]) for at, title in enumerate(titles)]
-        self.fill(columns if page else [], even=True)
+    def show_part(self, table: Table | None) -> None:
+        self._every = table or Table("", [])
+
+    def show_page(self, page: Table | None) -> None:
+        super().show_part(page)
+        self.scrollToTop()
         for at in (_LEFT, _MATCH, _RIGHT):
             self.setItemDelegateForColumn(at, self._contexts)
         self._share_the_width()
 
     def rows(self) -> Iterator[list[object]]:
-        titles: list[object] = [each.title for each in self.columns]
-        return chain([titles], map(list, self._every()))
+        return self._every.rows()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

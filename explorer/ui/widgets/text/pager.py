@@ -11,7 +11,7 @@ from explorer.ui.widgets.basics import button, label, number_box, row
 
 
 class Pager(QWidget):
-    def __init__(self, turned: Callable[[], object]) -> None:
+    def __init__(self, turned: Callable[[], object] = lambda: None) -> None:
         super().__init__()
         self.number = number_box(_("Page"), 1, 1, turned)
         self.total = label(role="muted")

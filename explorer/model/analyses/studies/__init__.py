@@ -1,0 +1,1 @@
+"""The analyses that compare and score word vectors."""
