@@ -16,6 +16,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Progress, Ticker, Work, relayed, rounds, uninterruptible
 from explorer.model.compute.devices import cpu_cores, require_torch
 from explorer.model.compute.thread_tuner import ThreadTuner
+from explorer.model.compute.turns import taking_turns
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.dataset import Dataset, Recipe
@@ -181,7 +182,8 @@ class NetworkTrainer(Trainer[S, Network]):
             self.settings = replace(self.settings, device=self.placement.device)
             require_room(self.settings, dataset)
             vectors = input_vectors(self.vectors, dataset, self.settings.seed)
-            return (yield from self._on_the_device(work, self.settings, dataset, recipe, vectors))
+            placed = self._on_the_device(work, self.settings, dataset, recipe, vectors)
+            return (yield from taking_turns(placed, self.placement.device))
         except MemoryError as error:
             message = _("There is not enough memory. Use fewer units, or a smaller batch.")
             raise WordscopeError(message) from error

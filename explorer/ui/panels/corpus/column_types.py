@@ -36,7 +36,7 @@ class ColumnTypes(QWidget):
         self.question = label(role="caution", wrap=True)
         self.question.setMargin(7)
         self.answers = [
-            button("", partial(self._answer, kind)) for kind in ("date-dmy", "date-mdy")
+            button(_(TYPES[kind]), partial(self._answer, kind)) for kind in ("date-dmy", "date-mdy")
         ]
         self._asking = boxed(row(self.question, *self.answers, grow=self.question))
         self._row = row(label(_("Columns"), "muted"), STRETCH)
