@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a chart
+# Each gate keeps its colour in every view.
+GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
+GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}
 # For points on a map, on either background: Okabe and Ito's hues, the same again in another
 # lightness, and stops along viridis.
 CATEGORIES = (

@@ -7,6 +7,7 @@ from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.data.vocabulary import UNKNOWN, shown
 from explorer.model.networks.trace import Change, Trace
+from explorer.model.results.colours import GATE_COLOURS
 from explorer.model.results.table import Column
 from explorer.ui.panel import Panel
 from explorer.ui.state.workspace import Workspace
@@ -25,7 +26,6 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.diagrams.equations import Equation, Equations
 from explorer.ui.widgets.table import TableView
-from explorer.ui.widgets.theme import GATE_COLOURS
 
 _CANDIDATES = 5
 _MOST_ABOVE = 6  # equations; more would push the prediction out of view, so they follow it

@@ -71,10 +71,6 @@ DARK = Colours(
 )
 
 
-# Each gate keeps its colour in every view.
-GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
-GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}
-
 _is_on_paper = ContextVar("is_on_paper", default=False)  # each thread has its own
 
 

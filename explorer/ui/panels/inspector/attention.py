@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.model.analyses.trace.base import weight_text
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed, softmax_share, sum_of_products
 from explorer.model.base.ranking import top_rows
@@ -13,7 +14,7 @@ from explorer.model.networks.trace import Change, Trace
 from explorer.model.results.colours import Scale
 from explorer.model.results.figures import Grid
 from explorer.model.results.table import Column
-from explorer.ui.panels.inspector.base import InspectorTab, weight_text
+from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import ElidedLabel, column, label, number_box, row, scrolled
 from explorer.ui.widgets.charts.heat_map import HeatMap

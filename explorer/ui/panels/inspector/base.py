@@ -1,10 +1,28 @@
-from explorer.model.base.numbers import fixed
+"""What the Inspector's tabs have in common."""
+
+from typing import TypeVar
+
+from explorer.model.analyses.trace.base import NetworkAnalysis
 from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace
-from explorer.ui.panel import Tab
+from explorer.ui.panel import AnalysisTab, Tab
 from explorer.ui.state.workspace import Workspace
+
+N = TypeVar("N", bound=NetworkAnalysis)
+
+
+class TraceTab(AnalysisTab[N]):
+    """A tab of the Inspector. Its clicks move the cursor, which `inspection` holds."""
+
+    def __init__(self, settings: N, title: str, workspace: Workspace) -> None:
+        super().__init__(settings, title, workspace)
+        self.inspection = workspace.inspection
+
+    def suits(self, network: Network) -> bool:
+        """Return whether the Inspector offers this tab for the network."""
+        return self.settings.suits(network)
 
 
 class InspectorTab(Tab):
@@ -34,7 +52,3 @@ class InspectorTab(Tab):
         else:
             self._drawn_for = None
             self.withdraw()
-
-
-def weight_text(alpha: float) -> str:
-    return fixed(alpha, 2) * bool(alpha >= 0.005)

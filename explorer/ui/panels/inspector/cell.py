@@ -14,7 +14,7 @@ from explorer.model.networks.architectures.recurrent.notation import (
     unit_values,
 )
 from explorer.model.networks.trace import Trace
-from explorer.model.results.colours import Scale
+from explorer.model.results.colours import GATE_COLOURS, Scale
 from explorer.model.results.figures import Grid, Series
 from explorer.model.results.table import Column
 from explorer.ui.panels.inspector.base import InspectorTab
@@ -38,7 +38,6 @@ from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram
 from explorer.ui.widgets.diagrams.stages import Stages
 from explorer.ui.widgets.diagrams.unrolled import Unrolled
 from explorer.ui.widgets.table import TableView
-from explorer.ui.widgets.theme import GATE_COLOURS
 
 _STEPS_AT_ONCE = 200
 _MOST_UNITS = 512

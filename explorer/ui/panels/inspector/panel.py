@@ -10,6 +10,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.colours import Scale
+from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.panel import Panel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
@@ -35,7 +36,7 @@ from explorer.ui.widgets.basics import (
     step_button,
 )
 from explorer.ui.widgets.legend import Legend
-from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
+from explorer.ui.widgets.text.token_strip import TokenStrip
 from explorer.ui.widgets.theme import colours
 
 _PLAY_MILLISECONDS = 700
@@ -215,7 +216,7 @@ class InspectorPanel(Panel):
                 scale = Scale()
         tokens = trace.names(at.stack)
         shaded = ShadedTokens(name, tokens, values, scale, trace.unknown(at.stack).tolist())
-        self.strip.show_shaded(shaded)
+        self.strip.show_part(shaded)
         self.legend.show_entries([shaded.ramp()])
         lines = self.strip.heightForWidth(self.width() - self.legend.sizeHint().width() - 40)
         self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)

@@ -16,6 +16,7 @@ from explorer.model.networks.training.settings import TITLES
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.colours import SERIES, Ramp, Scale
 from explorer.model.results.figures import Series
+from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
@@ -32,7 +33,7 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.legend import Legend
-from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
+from explorer.ui.widgets.text.token_strip import TokenStrip
 from explorer.ui.widgets.theme import colours
 
 
@@ -40,7 +41,7 @@ def _shade(strip: TokenStrip, traced: Trace, reach: np.ndarray, colour: str) -> 
     tokens = traced.names()[: len(reach)]
     unknown = traced.unknown().tolist()
     shaded = ShadedTokens(_("gradient"), tokens, reach, Scale.fitting(reach, colour), unknown)
-    strip.show_shaded(shaded)
+    strip.show_part(shaded)
     return shaded.ramp()
 
 

@@ -15,13 +15,14 @@ from explorer.model.networks.trace import Trace
 from explorer.model.results.colours import Scale
 from explorer.model.results.figures import Series
 from explorer.model.results.table import Column
+from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.panels.inspector.base import InspectorTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import choice, column, label, narrow, row, scrolled, set_options
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.table import TableView
-from explorer.ui.widgets.text.token_strip import ShadedTokens, TokenStrip
+from explorer.ui.widgets.text.token_strip import TokenStrip
 from explorer.ui.widgets.theme import colours
 
 _OFFERED = 12  # of the likeliest tokens
@@ -88,7 +89,7 @@ class AttributionTab(InspectorTab):
         name = _("Towards {label}").format(label=shown(found.label))
         scale = Scale(float(np.abs(values).max(initial=0)) or 1, signed=True)
         shaded = ShadedTokens(name, tokens, values, scale, traced.unknown().tolist())
-        self.strip.show_shaded(shaded)
+        self.strip.show_part(shaded)
         self.legend.show_entries([shaded.ramp()])
         sums = _(
             "This label's logit leads the others' by {margin}, and by {start} before any token "

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QMouseEvent, QPainter, QPen,
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.results.colours import Key
+from explorer.model.results.colours import GATE_COLOURS, Key
 from explorer.ui.widgets.diagrams.cell_drawings import DRAWINGS, HEIGHT, WIDTH, Node, Wire
 from explorer.ui.widgets.figure import (
     SMALLEST_ZOOM,
@@ -19,7 +19,7 @@ from explorer.ui.widgets.figure import (
     write_centred,
     zoom_to_fit,
 )
-from explorer.ui.widgets.theme import GATE_COLOURS, named
+from explorer.ui.widgets.theme import named
 
 _DIMMED = 0.3
 _SHEET = QSizeF(WIDTH, HEIGHT)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -20,11 +19,13 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolTip
 
 from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
-from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
+from explorer.model.results.colours import Key, LegendEntry
+from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.figure import Diagram, Figure, Rows
+from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.shading import ink_on, shades_of
-from explorer.ui.widgets.theme import named
+from explorer.ui.widgets.theme import colours, named
 
 _GAP = 3
 _PADDING = 5
@@ -41,46 +42,45 @@ class Chip:
 
 
 @dataclass(frozen=True, eq=False)
-class ShadedTokens(Diagram):
-    """Tokens that are coloured by a number each."""
+class TokensDrawing(Diagram):
+    """Shaded tokens, which flow from line to line like words."""
 
-    name: str  # of the numbers
-    tokens: Sequence[str]
-    values: np.ndarray
-    scale: Scale
-    unknown: Sequence[bool]
+    shaded: ShadedTokens
 
     def chips(self, count: int | None = None) -> list[Chip]:
-        values = self.values[:count]
-        note = " · " + _("unknown to the model")
-        parts = zip(self.tokens, shades_of(self.scale, values), values, self.unknown, strict=False)
+        """Return the first so many tokens, each with its colour and its tip."""
+        shaded = self.shaded
+        values = shaded.values[:count]
+        notes = {False: "", True: " · " + _("unknown to the model")}
+        fills = shades_of(shaded.scale, values)
+        parts = zip(shaded.tokens, fills, values, shaded.unknown, strict=False)
         return [
-            Chip(token, fill, f"{self.name} = {digits(value, 3)}" + note * is_unknown, is_unknown)
+            Chip(token, fill, f"{shaded.name} = {digits(value, 3)}{notes[is_unknown]}", is_unknown)
             for token, fill, value, is_unknown in parts
         ]
 
-    def ramp(self) -> Ramp:
-        scale = self.scale
-        return Ramp(self.name, scale.stops, digits(scale.low, 2), digits(scale.high, 2))
-
     def legend(self) -> list[LegendEntry]:
-        unknown = Key(_("unknown to the model"), "error", "dashes")
-        return [self.ramp(), *[unknown] * any(self.unknown)]
+        entries: list[LegendEntry] = [self.shaded.ramp()]
+        if any(self.shaded.unknown):
+            entries.append(Key(_("unknown to the model"), "error", "dashes"))
+        return entries
 
     def rows(self) -> Rows:
-        yield [_("Token"), self.name]
-        yield from zip(self.tokens, self.values, strict=False)
+        yield [_("Token"), self.shaded.name]
+        yield from zip(self.shaded.tokens, self.shaded.values, strict=False)
 
     def needs(self, font: QFont, width: float) -> QSizeF:
-        return QSizeF(width, _flow(self.tokens[:_MOST_ON_PAPER], font, width)[-1].bottom() + _EDGE)
+        return QSizeF(
+            width, _flow(self.shaded.tokens[:_MOST_ON_PAPER], font, width)[-1].bottom() + _EDGE
+        )
 
     def left_out(self, font: QFont, size: QSizeF) -> str:
         note = _("Steps {first:,} to {last:,} of {total:,}.")
-        text = note.format(first=1, last=_MOST_ON_PAPER, total=len(self.values))
-        return text if len(self.values) > _MOST_ON_PAPER else ""
+        text = note.format(first=1, last=_MOST_ON_PAPER, total=len(self.shaded.values))
+        return text if len(self.shaded.values) > _MOST_ON_PAPER else ""
 
     def draw(self, painter: QPainter, size: QSizeF) -> None:
-        boxes = _flow(self.tokens[:_MOST_ON_PAPER], painter.font(), size.width())
+        boxes = _flow(self.shaded.tokens[:_MOST_ON_PAPER], painter.font(), size.width())
         for chip, box in zip(self.chips(_MOST_ON_PAPER), boxes, strict=False):
             _draw_chip(painter, chip, box)
 
@@ -89,8 +89,11 @@ class TokenStrip(Figure):
     picked = Signal(int)
     spanned = Signal(int, int)  # first and last
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, legend: Legend | None = None) -> None:
+        """A legend that is given always shows the scale of the tokens' colours."""
         super().__init__(name)
+        self._legend = legend
+        self._theme = colours()  # that the chips were coloured in
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -112,12 +115,20 @@ class TokenStrip(Figure):
         self._shaded = None
         self.update()
 
-    def show_shaded(self, shaded: ShadedTokens) -> None:
-        self.show_chips(shaded.chips())
+    def show_part(self, shaded: ShadedTokens | None) -> None:
+        """Show these tokens. If their values are the very array shown now, only the mark moves."""
+        before = self._shaded
+        if not (shaded and before and shaded.values is before.values and self._theme == colours()):
+            self._theme = colours()
+            self.show_chips(TokensDrawing(shaded).chips() if shaded else [])
+            if self._legend:
+                self._legend.show_entries([shaded.ramp()] if shaded else [])
         self._shaded = shaded
+        if shaded and shaded.marked is not None:
+            self.mark(shaded.marked)
 
-    def drawing(self) -> ShadedTokens | None:
-        return self._shaded if self.chips else None
+    def drawing(self) -> TokensDrawing | None:
+        return TokensDrawing(self._shaded) if self._shaded and self.chips else None
 
     def mark(self, index: int | None) -> None:
         for each in (self.current, index):

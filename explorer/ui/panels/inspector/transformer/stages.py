@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.analyses.trace.base import weight_text
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed, operand, sum_of_products
 from explorer.model.base.ranking import top_rows
@@ -13,7 +14,6 @@ from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.results.colours import Scale
 from explorer.model.results.figures import Grid
 from explorer.model.results.table import Column
-from explorer.ui.panels.inspector.base import weight_text
 
 _MOST_VALUES = 9  # rows of a weighted sum
 

@@ -1,0 +1,1 @@
+"""The analyses that look into a network as it reads a text."""
