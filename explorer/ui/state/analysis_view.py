@@ -11,6 +11,7 @@ from explorer.model.analyses.analysis import Analysis
 from explorer.model.analyses.inputs import Inputs, NothingToAnalyseError
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.base.progress import run
 from explorer.model.results.figures import FigureData
 from explorer.model.results.result import Result
 from explorer.model.results.table import Table
@@ -28,6 +29,9 @@ _TYPING_MILLISECONDS = 400
 
 class AnalysisView(View, Generic[A]):
     """`settings` is the state. A control only shows one of its values, and reports an edit."""
+
+    # An analysis that only looks values up needs no worker, so several views change in one frame.
+    is_instant = False
 
     def _start_with(self, settings: A) -> None:
         self.settings = settings
@@ -115,7 +119,13 @@ class AnalysisView(View, Generic[A]):
         return self.workspace.inputs(self.settings.uses)
 
     def refresh(self) -> None:
-        if inputs := self.inputs():
+        inputs = self.inputs()
+        if inputs and self.is_instant:
+            try:
+                self._on_result(run(self.settings.run(inputs)))
+            except WordscopeError as error:
+                self._on_error(error)
+        elif inputs:
             self.lane.ask(partial(self.settings.run, inputs), self._on_result, self._on_error)
 
     def show_result(self, result: Result | None) -> None:

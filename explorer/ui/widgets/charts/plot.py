@@ -67,6 +67,7 @@ class Plot(pg.PlotWidget):
         self.source = ""  # what it is a figure of, if not the item in view
         self.detail = ""  # which part of that
         self._drawing: PlotDrawing | None = None
+        self._chart: Chart | None = None
         self.keys: list[Key] = []
         self._series: Sequence[Series] = []
         self._items: list[pg.PlotDataItem] = []
@@ -85,6 +86,10 @@ class Plot(pg.PlotWidget):
         self.set_titles(x_title, y_title)
 
     def show_part(self, chart: Chart | None) -> None:
+        """The very chart that is shown now is not drawn again."""
+        if chart and chart is self._chart:
+            return
+        self._chart = chart
         self._drawing = PlotDrawing.of(chart) if chart else None
         if chart and self._drawing:
             x, y = self._drawing.x, self._drawing.y
