@@ -16,6 +16,16 @@ from explorer.model.analyses.studies.shared_contexts import SharedContextsAnalys
 from explorer.model.analyses.studies.word_list import WordListAnalysis
 from explorer.model.analyses.text.concordance import ConcordanceAnalysis
 from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
+from explorer.model.analyses.trace.attention import (
+    AttentionAnalysis,
+    BeamAnalysis,
+    ContextAnalysis,
+    EncoderDecoderAnalysis,
+)
+from explorer.model.analyses.trace.cell import CellAnalysis, HeatMapsAnalysis
+from explorer.model.analyses.trace.step import StepAnalysis
+from explorer.model.analyses.trace.tokens import TokensAnalysis
+from explorer.model.analyses.trace.what_if import WhatIfAnalysis
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
@@ -62,20 +72,26 @@ from explorer.model.text.settings import CorpusSettings
 __all__ = [
     "CBOW",
     "PPMI",
+    "AttentionAnalysis",
     "AxisAnalysis",
     "AxisResult",
+    "BeamAnalysis",
     "CBOWSettings",
+    "CellAnalysis",
     "Classifier",
     "ClassifierSettings",
     "ComparisonAnalysis",
     "ConcordanceAnalysis",
+    "ContextAnalysis",
     "CooccurrenceAnalysis",
     "Corpus",
     "CorpusSettings",
     "Embedding",
+    "EncoderDecoderAnalysis",
     "EvaluationAnalysis",
     "GloVe",
     "GloVeSettings",
+    "HeatMapsAnalysis",
     "LanguageModel",
     "LanguageModelSettings",
     "Network",
@@ -93,10 +109,13 @@ __all__ = [
     "SkipGram",
     "SkipGramSettings",
     "SlicesAnalysis",
+    "StepAnalysis",
     "Table",
     "TfIdfAnalysis",
+    "TokensAnalysis",
     "Vectors",
     "VocabularyAnalysis",
+    "WhatIfAnalysis",
     "WindowSettings",
     "WordListAnalysis",
     "WordscopeError",

@@ -68,7 +68,9 @@ def main(folder):
     at = window.workspace.inspection
     for step in (1, 2):
         click(window.inspector.forward)
-        assert window.inspector.cell.diagram.values["f"] == at.track.layers[0]["f"][step, at.unit]
+        assert (
+            window.inspector.cell.diagram.part.values["f"] == at.track.layers[0]["f"][step, at.unit]
+        )
     window.grab().save(str(folder / "lstm.png"))
     drop(window, folder / "published")
     settle(window)

@@ -13,6 +13,16 @@ from explorer.model.analyses.studies.shared_contexts import SharedContextsAnalys
 from explorer.model.analyses.studies.word_list import WordListAnalysis
 from explorer.model.analyses.text.concordance import ConcordanceAnalysis
 from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
+from explorer.model.analyses.trace.attention import (
+    AttentionAnalysis,
+    BeamAnalysis,
+    ContextAnalysis,
+    EncoderDecoderAnalysis,
+)
+from explorer.model.analyses.trace.cell import CellAnalysis, HeatMapsAnalysis
+from explorer.model.analyses.trace.step import StepAnalysis
+from explorer.model.analyses.trace.tokens import TokensAnalysis
+from explorer.model.analyses.trace.what_if import WhatIfAnalysis
 
 _COUNTS: list[type[Analysis]] = [
     OneHotAnalysis,
@@ -34,11 +44,25 @@ _LEARNING: list[type[Analysis]] = []
 
 _MAP: list[type[Analysis]] = []
 
+_TRACE: list[type[Analysis]] = [
+    TokensAnalysis,
+    EncoderDecoderAnalysis,
+    AttentionAnalysis,
+    ContextAnalysis,
+    BeamAnalysis,
+    CellAnalysis,
+    HeatMapsAnalysis,
+    WhatIfAnalysis,
+]
+
 _NETWORKS: list[type[Analysis]] = []
+
+_STEP: list[type[Analysis]] = [StepAnalysis]  # it follows the view that it accompanies
 
 _TEXT: list[type[Analysis]] = [ConcordanceAnalysis, VocabularyAnalysis]
 
 # In the order in which a report gives those that were in view together
 ANALYSES = {
-    kind.name: kind for kind in (*_COUNTS, *_STUDIES, *_LEARNING, *_MAP, *_NETWORKS, *_TEXT)
+    kind.name: kind
+    for kind in (*_COUNTS, *_STUDIES, *_LEARNING, *_MAP, *_TRACE, *_NETWORKS, *_STEP, *_TEXT)
 }

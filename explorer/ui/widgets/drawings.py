@@ -3,16 +3,36 @@
 from collections.abc import Callable
 from typing import Any
 
+from explorer.model.analyses.trace.figures import (
+    AttentionLinks,
+    BeamBranches,
+    CellValues,
+    EncoderDecoderStep,
+    StepEquations,
+    UnrolledStates,
+)
 from explorer.model.maps.scene import Scene
 from explorer.model.results.figures import Chart, FigureData, Grid
 from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.charts.plot_drawing import PlotDrawing
+from explorer.ui.widgets.diagrams.alignment_lines import AlignmentDrawing
+from explorer.ui.widgets.diagrams.beam_tree import BeamDrawing
+from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
+from explorer.ui.widgets.diagrams.coders import CodersDrawing
+from explorer.ui.widgets.diagrams.equations import EquationsDrawing
+from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
 from explorer.ui.widgets.figure import Drawing
 from explorer.ui.widgets.text.token_strip import TokensDrawing
 
 _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
+    AttentionLinks: AlignmentDrawing,
+    BeamBranches: BeamDrawing,
+    CellValues: CellDrawing,
+    EncoderDecoderStep: CodersDrawing,
+    StepEquations: EquationsDrawing,
+    UnrolledStates: UnrolledDrawing,
     Chart: PlotDrawing.of,
     Grid: HeatDrawing,
     ShadedTokens: TokensDrawing,

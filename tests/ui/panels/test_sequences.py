@@ -54,11 +54,12 @@ def test_stepping_by_click_key_button_slider_and_play(recalling):
     panel.unit.setValue(5)
     click(panel.cell.stages.buttons[2])
     gate = at.track.layers[0]["i"][3, 5]
-    assert (panel.cell.diagram.stage, panel.cell.diagram.values["i"]) == ("i", gate)
-    assert (recalling.step.equations.lit, recalling.step.equations.equations[1].value) == (1, gate)
+    assert (panel.cell.diagram.part.stage, panel.cell.diagram.part.values["i"]) == ("i", gate)
+    equations = recalling.step.equations.part
+    assert (equations.lit, equations.lines[1].value) == (1, gate)
     for _ in range(5):
         click(panel.cell.forward)
-    assert (at.step, panel.cell.diagram.stage) == (4, "f")
+    assert (at.step, panel.cell.diagram.part.stage) == (4, "f")
     click(panel.play)
     wait_for(lambda: at.step == 6)
     click(panel.play)
@@ -99,7 +100,7 @@ def test_what_if_and_side_by_side(recalling, tmp_path):
     click(step.apply_button)
     table = show_tab(recalling, panel, panel.what_if).table
     assert table.texts(1)[-1] == "法语" and table.texts(1)[:3] == table.texts(2)[:3]
-    assert step.equations.equations[1].numbers == "forced" and "Changed" in step.outcome.text()
+    assert step.equations.part.lines[1].numbers == "forced" and "Changed" in step.outcome.text()
     click(step.undo_button)
     bring(recalling, recaller(cell="gru"), tmp_path / "gru.safetensors")
     sides = show_tab(recalling, panel, panel.compare).sides
@@ -172,14 +173,14 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     drawn = panel.coders.diagram
     boxes = drawn.drawing().places(drawn.font(), QSizeF(drawn.size()))
     click(drawn, boxes["decoder", 2].center().toPoint())
-    assert (at.stack, at.step, drawn.drawing().alpha.argmax()) == ("decoder", 2, 3)
-    assert step.equations.equations[1].value == drawn.drawing().alpha.max()
+    assert (at.stack, at.step, drawn.part.alpha.argmax()) == ("decoder", 2, 3)
+    assert step.equations.part.lines[1].value == drawn.part.alpha.max()
     show_tab(window, panel, panel.attention)
     click_cell(panel.attention.map, 1, 4)
-    assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.formula.statement
+    assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.result["formula"].text
     assert (
         fixed(at.trace.attention["context"][1, at.unit])
-        in show_tab(window, panel, panel.context).formula.statement
+        in show_tab(window, panel, panel.context).result["formula"].text
     )
     choose(step.action, "token")
     step.token.setEditText("h")
@@ -192,7 +193,7 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     assert at.trace.attention["alpha"][1, 0] == 1
     click(tree, tree.boxes[2].center().toPoint())
     settle(window)
-    assert at.trace.outputs[0] == tree.branches[2].token
+    assert at.trace.outputs[0] == tree.part.branches[2].token
     at.go(step=0)
     click(panel.back)
     assert (at.stack, at.step) == ("backward", 5)

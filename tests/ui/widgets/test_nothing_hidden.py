@@ -7,6 +7,12 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 
+from explorer.model.analyses.trace.figures import (
+    AttentionLinks,
+    BeamBranches,
+    CellValues,
+    UnrolledStates,
+)
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.scene import MapAxis, Scene
 from explorer.model.networks.beam import Branch
@@ -138,7 +144,7 @@ def test_the_legend_of_a_plot_is_outside_its_data(qtbot):
 @pytest.mark.parametrize("pixels", [13, 20, 30])
 def test_a_cell_can_be_read_at_its_smallest(qtbot, kind, pixels):
     cell = shown(qtbot, CellDiagram("c"), 1, 1, pixels)
-    cell.show_cell(kind, {wire.value: -0.88 for wire in DRAWINGS[kind].wires}, None)
+    cell.show_part(CellValues(kind, {wire.value: -0.88 for wire in DRAWINGS[kind].wires}))
     cell.resize(cell.minimumSizeHint())
 
     def draw(painter):
@@ -150,20 +156,22 @@ def test_a_cell_can_be_read_at_its_smallest(qtbot, kind, pixels):
 
 def unrolled():
     figure = Unrolled("u")
-    figure.show_steps(["internationalisation"], ["b"], np.ones((2, 4)), "h")
+    figure.show_part(UnrolledStates(["internationalisation"], ["b"], np.ones((2, 4))))
     return figure
 
 
 def alignment():
     figure = AlignmentLines("a")
-    figure.show_weights(["internationalisation", "a"], ["b"], np.array([[0.5, 0.5]]), 0)
+    figure.show_part(
+        AttentionLinks(["internationalisation", "a"], ["b"], np.array([[0.5, 0.5]]), 0)
+    )
     return figure
 
 
 def beam():
     figure = BeamTree("b")
     branches = [Branch(-1, 0, 0, 0, 1, True), Branch(0, 1, 1, -1, 0.4, True)]
-    figure.show_tree(branches, ["<start>", "internationalisation"])
+    figure.show_part(BeamBranches(branches, ["<start>", "internationalisation"]))
     return figure
 
 

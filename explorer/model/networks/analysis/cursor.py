@@ -52,6 +52,29 @@ class TraceCursor:
         message = _("Step {step}: {token} · unit {unit}")
         return message.format(step=self.step + 1, token=token, unit=self.unit)
 
+    @property
+    def stage_name(self) -> str | None:
+        """The name of the value that the stage in view makes, or None for the whole step."""
+        return None if self.stage is None else self.trace.stages[self.stage].name
+
+    @property
+    def predicted(self) -> str:
+        """The network's answer or a decoder's whole output, or "" if it predicts nothing."""
+        trace = self.trace
+        if not trace.network.predicts:
+            return ""
+        if trace.memory is not None:
+            return trace.network.target.decode(trace.outputs)
+        return trace.output_names()[trace.focus]
+
+    @property
+    def attended(self) -> str:
+        """The token that gets the most attention at this position, or "" without attention."""
+        if not (self.trace.attention or self.trace.heads(self.stack)):
+            return ""
+        attending = self.trace.attending(self.at._replace(key=None))
+        return attending.keys[attending.key]
+
     def source(self, network_name: str) -> str:
         """Return what a figure of this trace says that it is of."""
         text = " ".join(self.text[: _LONGEST_QUOTE + 1].split())

@@ -1,17 +1,20 @@
 """The text, the controls for stepping through it, and the views of each step."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
+from explorer.model.analyses.trace.tokens import TokensAnalysis
 from explorer.model.base.language import N_, _
+from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
-from explorer.model.results.colours import Scale
-from explorer.model.results.tokens import ShadedTokens
-from explorer.ui.panel import Panel, tabbed
+from explorer.model.results.result import Result
+from explorer.ui.panel import AnalysisPanel, Panel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
@@ -37,25 +40,26 @@ from explorer.ui.widgets.basics import (
 )
 from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.text.token_strip import TokenStrip
-from explorer.ui.widgets.theme import colours
 
 _PLAY_MILLISECONDS = 700
 _STACKS = {"encoder": N_("Encoder"), "backward": N_("Encoder, backwards"), "decoder": N_("Decoder")}
 
 
-class InspectorPanel(Panel):
+class InspectorPanel(AnalysisPanel[TokensAnalysis]):
+    is_instant = True
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("inspector", _("Inspector"), workspace, parent)
+        super().__init__(TokensAnalysis(), _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
-        self._coloured_for: object = None
         self._suited: list[bool] = []
         self.network = narrow(choice(_("Network"), {}, self._open_network), 19)
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
         self.example = button(_("Example"), inspection.read_an_example)
-        self.strip = TokenStrip(_("Tokens, coloured by the chosen unit"))
-        self._strip_area = scrolled(self.strip)
         self.legend = Legend()
+        self.strip = TokenStrip(_("Tokens, coloured by the chosen unit"), self.legend)
+        self._strip_area = scrolled(self.strip)
+        self.display(tokens=self.strip)
         self._playing = QTimer(self, interval=_PLAY_MILLISECONDS)
         self.back = step_button(
             "◀", _("Previous step"), partial(inspection.advance, -1), "Alt+Left"
@@ -85,7 +89,7 @@ class InspectorPanel(Panel):
         self.what_if = WhatIfTab(workspace)
         self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
-        self._tabs = {
+        self._tabs: dict[str, Any] = {
             "model": self.overview,
             "encoder-decoder": self.coders,
             "heads": self.heads,
@@ -136,58 +140,59 @@ class InspectorPanel(Panel):
             context=Qt.ShortcutContext.WidgetShortcut,
         )
         inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
-        inspection.moved.connect(self.invalidate)
         workspace.library_changed.connect(self._list_networks)
 
+    def get_state(self) -> dict[str, Any]:
+        """The tokens have no settings, so the state is just the tab."""
+        return Panel.get_state(self)
+
+    def set_state(self, question: Mapping[str, Any]) -> None:
+        Panel.set_state(self, question)
+
     def refresh(self) -> None:
-        inspection = self.inspection
-        trace = self.inspection.trace
         self.set_empty(self.workspace.network is None)
-        if trace is None:
-            self._coloured_for = None
-            self.strip.show_chips([])
-            self.legend.show_entries([])
-            return
-        track = inspection.track
-        self._show_tabs(trace)
-        set_options(self.stack, {each: _(_STACKS[each]) for each in trace.tracks}, inspection.stack)
+        super().refresh()
+
+    def show_result(self, result: Result | None) -> None:
+        super().show_result(result)
+        if result and (cursor := self.inspection.cursor):
+            self._show_tabs(cursor.trace)
+            self._show_position(cursor)
+            self._fit_strip()
+        elif self.inspection.problem:
+            self.notice.say(self.inspection.problem)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_strip()
+
+    def _fit_strip(self) -> None:
+        """Give the tokens room for up to two lines, and scroll to the current one."""
+        if self.result:
+            lines = self.strip.heightForWidth(self.width() - self.legend.sizeHint().width() - 40)
+            self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)
+            self.strip.mark(self.strip.current)
+
+    def _show_position(self, cursor: TraceCursor) -> None:
+        trace, track = cursor.trace, cursor.track
+        set_options(self.stack, {stack: _(_STACKS[stack]) for stack in trace.tracks}, cursor.stack)
         layers = {at: _("Layer {number}").format(number=at + 1) for at in range(len(track.layers))}
-        set_options(self.layer, layers, inspection.layer)
-        set_options(self.head, dict(enumerate(trace.heads(inspection.stack))), inspection.head)
+        set_options(self.layer, layers, cursor.layer)
+        set_options(self.head, dict(enumerate(trace.heads(cursor.stack))), cursor.head)
         for box in (self.stack, self.layer, self.head):
             box.setVisible(box.count() > 1)
         for control, size, value in (
-            (self.slider, len(track.tokens), inspection.step),
-            (self.unit, track.units, inspection.unit),
+            (self.slider, len(track.tokens), cursor.step),
+            (self.unit, track.units, cursor.unit),
         ):
             with QSignalBlocker(control):
                 control.setMaximum(size - 1)
                 control.setValue(value)
-        question = (
-            trace,
-            inspection.stack,
-            inspection.layer,
-            inspection.unit,
-            self.head.count() and (inspection.head, inspection.step),
-            colours(),
-            self.width(),
-        )
-        if question != self._coloured_for:
-            self._coloured_for = question
-            self._colour_tokens(trace)
-        self.strip.mark(inspection.step)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.invalidate()
 
     def _show_text(self) -> None:
         if self.text.text() != self.inspection.text:
             self.text.setText(self.inspection.text)
             self.text.home(False)
-        self.notice.say(self.inspection.problem)
-        if self.inspection.trace:
-            self.notice.caution(self.inspection.caution)
 
     def _show_tabs(self, trace: Trace) -> None:
         """A network that has other tabs than the last opens on its first, if that is new."""
@@ -202,30 +207,10 @@ class InspectorPanel(Panel):
         stays = self._suited[current] and (before[first] or self.tabs.widget(first) is self.cell)
         self.tabs.setCurrentIndex(current if stays else first)
 
-    def _colour_tokens(self, trace: Trace) -> None:
-        inspection = self.inspection
-        at = inspection.at
-        values = inspection.track.layers[at.layer]["h"][:, at.unit]
-        name = _("h of unit {unit}").format(unit=at.unit)
-        scale = Scale(1, signed=True)
-        if trace.heads(at.stack):
-            scale = Scale(float(abs(values).max()) or 1, True)
-            if (attending := trace.attending(at)).is_to_itself:
-                values = attending.alpha[at.step]
-                name = _("attention")
-                scale = Scale()
-        tokens = trace.names(at.stack)
-        shaded = ShadedTokens(name, tokens, values, scale, trace.unknown(at.stack).tolist())
-        self.strip.show_part(shaded)
-        self.legend.show_entries([shaded.ramp()])
-        lines = self.strip.heightForWidth(self.width() - self.legend.sizeHint().width() - 40)
-        self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)
-
     def _list_networks(self) -> None:
         shown = self.workspace.entry(NETWORK)
         entries = self.workspace.project.listed(NETWORK)
-        set_options(self.network, {each.id: each.name for each in entries}, shown and shown.id)
-        self.invalidate()
+        set_options(self.network, {entry.id: entry.name for entry in entries}, shown and shown.id)
 
     def _open_network(self) -> None:
         if entry := self.workspace.project.entry(self.network.currentData()):

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPen,
 )
 
+from explorer.model.analyses.trace.figures import AttentionLinks
 from explorer.model.base.language import _
 from explorer.model.results.colours import Key
 from explorer.model.results.figures import Grid
@@ -36,17 +37,16 @@ _LINES = 4.4  # of text, in its height
 
 @dataclass(frozen=True, eq=False)
 class AlignmentDrawing(Diagram):
-    source: Sequence[str]
-    target: Sequence[str]
-    alpha: np.ndarray  # (target, source)
-    step: int
+    """The keys above and the queries below, with a curve for each weight."""
+
+    part: AttentionLinks
 
     def needs(self, font: QFont, width: float) -> QSizeF:
-        widest = max(_widths(each, font).sum() for each in (self.source, self.target))
+        widest = max(_widths(row, font).sum() for row in (self.part.keys, self.part.queries))
         return QSizeF(max(widest, 1), _LINES * QFontMetricsF(font).height())
 
     def rows(self) -> Rows:
-        return HeatDrawing(Grid(self.alpha, self.target, self.source)).rows()
+        return HeatDrawing(Grid(self.part.alpha, self.part.queries, self.part.keys)).rows()
 
     def legend(self) -> list[Key]:
         return [
@@ -57,13 +57,15 @@ class AlignmentDrawing(Diagram):
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         font = painter.font()
         line = QFontMetricsF(font).height()
-        above, below = (_centres(each, font, size.width()) for each in (self.source, self.target))
+        above, below = (
+            _centres(row, font, size.width()) for row in (self.part.keys, self.part.queries)
+        )
         top, bottom = 1.2 * line, size.height() - 1.2 * line
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        pairs = np.argwhere(self.alpha > _FAINTEST).tolist()
-        for i, j in sorted(pairs, key=lambda pair: pair[0] == self.step):
-            weight = float(self.alpha[i, j])
-            is_current = i == self.step
+        pairs = np.argwhere(self.part.alpha > _FAINTEST).tolist()
+        for i, j in sorted(pairs, key=lambda pair: pair[0] == self.part.step):
+            weight = float(self.part.alpha[i, j])
+            is_current = i == self.part.step
             colour = colours().accent if is_current else colours().point
             strength = 0.25 + 0.75 * weight if is_current else 0.6 * weight
             width = (1 + (4 if is_current else 1.5) * weight) * line / 16
@@ -72,10 +74,10 @@ class AlignmentDrawing(Diagram):
             middle = (top + bottom) / 2
             path.cubicTo(above[j], middle, below[i], middle, below[i], bottom)
             painter.drawPath(path)
-        for token, x in zip(self.source, above, strict=True):
+        for token, x in zip(self.part.keys, above, strict=True):
             write_centred(painter, QPointF(x, line * 0.55), token, named("text"))
-        for at, (token, x) in enumerate(zip(self.target, below, strict=True)):
-            ink = named("accent" if at == self.step else "text")
+        for at, (token, x) in enumerate(zip(self.part.queries, below, strict=True)):
+            ink = named("accent" if at == self.part.step else "text")
             write_centred(painter, QPointF(x, size.height() - line * 0.55), token, ink)
 
 
@@ -84,50 +86,45 @@ class AlignmentLines(Figure):
 
     source_picked = Signal(int)
     target_picked = Signal(int)
+    part: AttentionLinks | None = None
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self._alignment: AlignmentDrawing | None = None
-
-    def show_weights(
-        self, source: Sequence[str], target: Sequence[str], alpha: np.ndarray, step: int
-    ) -> None:
-        self._alignment = AlignmentDrawing(source, target, alpha, step)
+    def show_part(self, part: AttentionLinks | None) -> None:
+        self.part = part
         self.update()
 
     def drawing(self) -> AlignmentDrawing | None:
-        return self._alignment
+        return AlignmentDrawing(self.part) if self.part else None
 
     def minimumSizeHint(self) -> QSize:
         return QSize(100, round(SMALLEST_ZOOM * _LINES * self.fontMetrics().height()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._alignment:
-            zoom, size, shift = self._placement(self._alignment)
+        if self.part:
+            zoom, size, shift = self._placement(self.part)
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(zoom, zoom)
                 painter.translate(-shift, 0)
-                self._alignment.draw(painter, size)
+                AlignmentDrawing(self.part).draw(painter, size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if shown := self._alignment:
+        if shown := self.part:
             zoom, size, shift = self._placement(shown)
             is_target = event.position().y() > self.height() / 2
             centres = _centres(
-                shown.target if is_target else shown.source, self.font(), size.width()
+                shown.queries if is_target else shown.keys, self.font(), size.width()
             )
             nearest = int(np.abs(centres - shift - event.position().x() / zoom).argmin())
             (self.target_picked if is_target else self.source_picked).emit(nearest)
 
-    def _placement(self, shown: AlignmentDrawing) -> tuple[float, QSizeF, float]:
+    def _placement(self, shown: AttentionLinks) -> tuple[float, QSizeF, float]:
         """The zoom, the size to draw at, and how much of that lies to the left of the widget."""
         room = QSizeF(self.size())
-        needed = shown.needs(self.font(), room.width())
+        needed = AlignmentDrawing(shown).needs(self.font(), room.width())
         zoom = min(max(zoom_to_fit(needed, room), SMALLEST_ZOOM), LARGEST_ZOOM)
         size = (room / zoom).expandedTo(needed)
         seen = room.width() / zoom
-        current = _centres(shown.target, self.font(), size.width())[shown.step]
+        current = _centres(shown.queries, self.font(), size.width())[shown.step]
         return zoom, size, min(max(current - seen / 2, 0), size.width() - seen)
 
 

@@ -1,7 +1,6 @@
 """A beam search as a tree, growing to the right."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
@@ -16,9 +15,10 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from explorer.model.analyses.trace.figures import BeamBranches
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
-from explorer.model.networks.beam import Branch, best_branch, path_to
+from explorer.model.networks.beam import best_branch, path_to
 from explorer.model.results.colours import Key
 from explorer.ui.widgets.figure import (
     LARGEST_ZOOM,
@@ -32,20 +32,21 @@ from explorer.ui.widgets.theme import named
 
 
 @dataclass(frozen=True, eq=False)
-class Tree(Diagram):
-    branches: Sequence[Branch]
-    names: Sequence[str]
+class BeamDrawing(Diagram):
+    """The branches of a beam search, each in a box with its score."""
+
+    part: BeamBranches
 
     def boxes(self, font: QFont) -> list[QRectF]:
         """Each column is a step, as wide as its longest token, with its best branch on top."""
         metrics = QFontMetricsF(font)
         line = metrics.height()
-        widths = [3.1 * line] * (max(each.depth for each in self.branches) + 1)
-        for branch, name in zip(self.branches, self.names, strict=True):
+        widths = [3.1 * line] * (max(branch.depth for branch in self.part.branches) + 1)
+        for branch, name in zip(self.part.branches, self.part.names, strict=True):
             widths[branch.depth] = max(widths[branch.depth], metrics.horizontalAdvance(name) + 10)
         ranks = Counter[int]()
         boxes = []
-        for branch in self.branches:
+        for branch in self.part.branches:
             left = 2 + sum(widths[: branch.depth]) + 1.5 * line * branch.depth
             top = 2 + ranks[branch.depth] * 2.7 * line
             boxes.append(QRectF(left, top, widths[branch.depth], 2.2 * line))
@@ -58,8 +59,9 @@ class Tree(Diagram):
 
     def rows(self) -> Rows:
         yield [_("Branch"), _("Parent"), _("Step"), _("Token"), _("Score"), _("Kept")]
-        for at, (each, name) in enumerate(zip(self.branches, self.names, strict=True)):
-            yield [at, each.parent if at else "", each.depth, name, each.score, int(each.is_kept)]
+        for at, branch in enumerate(self.part.branches):
+            parent = branch.parent if at else ""
+            yield [at, parent, branch.depth, self.part.names[at], branch.score, int(branch.is_kept)]
 
     def legend(self) -> list[Key]:
         return [
@@ -73,8 +75,8 @@ class Tree(Diagram):
 
     def draw_boxes(self, painter: QPainter, boxes: list[QRectF], left: float, right: float) -> None:
         """Only those that reach in between `left` and `right`."""
-        best = {0, *path_to(self.branches, best_branch(self.branches))}
-        for at, (branch, box) in enumerate(zip(self.branches, boxes, strict=True)):
+        best = {0, *path_to(self.part.branches, best_branch(self.part.branches))}
+        for at, (branch, box) in enumerate(zip(self.part.branches, boxes, strict=True)):
             parent = boxes[branch.parent] if at else box
             if box.right() < left or parent.left() > right:
                 continue
@@ -94,7 +96,7 @@ class Tree(Diagram):
             painter.drawRoundedRect(box, 5, 5)
             shift = QPointF(0, box.height() / 4.6)
             ink = named("text" if branch.is_kept else "point")
-            write_centred(painter, box.center() - shift, self.names[at], ink)
+            write_centred(painter, box.center() - shift, self.part.names[at], ink)
             write_centred(painter, box.center() + shift, fixed(branch.score, 2), named(colour))
 
 
@@ -105,20 +107,16 @@ class BeamTree(Figure):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.branches: Sequence[Branch] = ()
-        self._names: Sequence[str] = ()
+        self.part: BeamBranches | None = None
         self._boxes: list[QRectF] = []  # before the zoom
 
-    def show_tree(self, branches: Sequence[Branch], names: Sequence[str]) -> None:
-        self.branches = branches
-        self._names = names
-        tree = self.drawing()
-        self._boxes = tree.boxes(self.font()) if tree else []
-        self.setMinimumSize((tree.needs(self.font(), 0) if tree else QSizeF(0, 0)).toSize())
-        self.update()
+    def show_part(self, part: BeamBranches | None) -> None:
+        if part is not self.part:
+            self.part = part
+            self._lay_out()
 
-    def drawing(self) -> Tree | None:
-        return Tree(self.branches, self._names) if self.branches else None
+    def drawing(self) -> BeamDrawing | None:
+        return BeamDrawing(self.part) if self.part else None
 
     @property
     def boxes(self) -> list[QRectF]:
@@ -126,7 +124,7 @@ class BeamTree(Figure):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self.show_tree(self.branches, self._names)
+            self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if tree := self.drawing():
@@ -140,6 +138,12 @@ class BeamTree(Figure):
         for at, box in enumerate(self.boxes):
             if at and box.contains(event.position()):
                 self.picked.emit(at)
+
+    def _lay_out(self) -> None:
+        tree = self.drawing()
+        self._boxes = tree.boxes(self.font()) if tree else []
+        self.setMinimumSize((tree.needs(self.font(), 0) if tree else QSizeF(0, 0)).toSize())
+        self.update()
 
     def _placement(self) -> QTransform:
         needed = QSizeF(self.minimumSize()).expandedTo(QSizeF(1, 1))

@@ -1,11 +1,11 @@
 """A recurrent cell, with one unit's values on its wires."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontInfo, QMouseEvent, QPainter, QPen, QTransform
 
+from explorer.model.analyses.trace.figures import CellValues
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.results.colours import GATE_COLOURS, Key
@@ -28,40 +28,33 @@ _TEXT_PIXELS = (14, 18)  # on the sheet. The smaller the sheet is drawn, the lar
 
 class CellDiagram(Figure):
     picked = Signal(str)  # a stage
+    part: CellValues | None = None
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.cell: str | None = None
-        self.values: Mapping[str, float] = {}
-        self.stage: str | None = None
-
-    def show_cell(self, cell: str | None, values: Mapping[str, float], stage: str | None) -> None:
-        self.cell = cell
-        self.values = values
-        self.stage = stage
+    def show_part(self, part: CellValues | None) -> None:
+        self.part = part
         self.update()
 
-    def drawing(self) -> "Cell | None":
-        return Cell(self.cell, self.values, self.stage) if self.cell else None
+    def drawing(self) -> "CellDrawing | None":
+        return CellDrawing(self.part) if self.part else None
 
     def minimumSizeHint(self) -> QSize:
         return (_least_size(self.font()) * SMALLEST_ZOOM).toSize()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = _placement(QSizeF(self.size())).inverted()[0].map(event.position())
-        for node in DRAWINGS[self.cell].nodes if self.cell else ():
+        for node in DRAWINGS[self.part.kind].nodes if self.part else ():
             if node.stage and _box(node).contains(at):
                 self.picked.emit(node.stage)
 
 
 @dataclass(frozen=True, eq=False)
-class Cell(Drawing):
-    kind: str
-    values: Mapping[str, float]
-    stage: str | None
+class CellDrawing(Drawing):
+    """The schematic of a cell, with a value on each wire."""
+
+    part: CellValues
 
     def rows(self) -> Rows:
-        return [[_("Name"), _("Value")], *self.values.items()]
+        return [[_("Name"), _("Value")], *self.part.values.items()]
 
     def legend(self) -> list[Key]:
         return [Key(_("one unit's values; the larger, the thicker the wire"), "muted", "arrow")]
@@ -73,7 +66,7 @@ class Cell(Drawing):
         return zoom_to_fit(_least_size(font), size) >= 1
 
     def paint(self, painter: QPainter, size: QSizeF) -> None:
-        nodes, wires = DRAWINGS[self.kind]
+        nodes, wires = DRAWINGS[self.part.kind]
         font = painter.font()
         wanted = round(QFontInfo(font).pixelSize() / zoom_to_fit(_SHEET, size))
         font.setPixelSize(min(max(wanted, _TEXT_PIXELS[0]), _TEXT_PIXELS[1]))
@@ -90,17 +83,17 @@ class Cell(Drawing):
             self._draw_value(painter, wire)
 
     def _is_lit(self, wire: Wire) -> bool:
-        return self.stage is None or self.stage in wire.stages.split()
+        return self.part.stage is None or self.part.stage in wire.stages.split()
 
     def _ink(self, name: str, is_lit: bool) -> QColor:
         return _mixed(named(GATE_COLOURS.get(name, "muted")), 1 if is_lit else _DIMMED)
 
     def _draw_wire(self, painter: QPainter, wire: Wire) -> None:
         """The larger its value, the thicker."""
-        points = [QPointF(*each) for each in wire.points]
+        points = [QPointF(*point) for point in wire.points]
         colour = self._ink(wire.value, self._is_lit(wire))
         last = QLineF(*points[-2:])
-        width = 1.2 + 2.6 * min(abs(self.values.get(wire.value, 0.1)), 1)
+        width = 1.2 + 2.6 * min(abs(self.part.values.get(wire.value, 0.1)), 1)
         if wire.has_head:
             draw_arrow_head(painter, last, colour, 9)
             points[-1] = last.pointAt(1 - 6 / last.length())
@@ -108,12 +101,12 @@ class Cell(Drawing):
         painter.drawPolyline(points)
 
     def _draw_node(self, painter: QPainter, node: Node) -> None:
-        is_lit = self.stage in (None, node.stage) or not node.stage
+        is_lit = self.part.stage in (None, node.stage) or not node.stage
         box = _box(node)
         colour = self._ink(node.stage if node.shape == "layer" else "", is_lit)
         if node.shape != "end":
             radius = 5 if node.shape == "layer" else box.height() / 2
-            painter.setPen(QPen(colour, 2.4 if self.stage == node.stage else 1.4))
+            painter.setPen(QPen(colour, 2.4 if self.part.stage == node.stage else 1.4))
             painter.setBrush(_mixed(colour, 0.16) if node.shape == "layer" else named("surface"))
             painter.drawRoundedRect(box, radius, radius)
         write_centred(painter, box.center(), node.text, self._ink("h", is_lit))
@@ -121,7 +114,8 @@ class Cell(Drawing):
     def _draw_value(self, painter: QPainter, wire: Wire) -> None:
         if wire.label_at is None:
             return
-        text = f"{wire.label} = " * bool(wire.label) + fixed(self.values[wire.value], 2)
+        value = fixed(self.part.values[wire.value], 2)
+        text = f"{wire.label} = {value}" if wire.label else value
         box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, 21)
         box.moveCenter(QPointF(*wire.label_at))
         is_lit = self._is_lit(wire)
@@ -152,5 +146,5 @@ def _box(node: Node) -> QRectF:
 
 def _mixed(colour: QColor, share: float) -> QColor:
     """With the background. Opaque, so that crossing wires do not show through each other."""
-    own, paper = (each.getRgb()[:3] for each in (colour, named("surface")))  # type: ignore[index]
+    own, paper = (hue.getRgb()[:3] for hue in (colour, named("surface")))  # type: ignore[index]
     return QColor(*(round(b + share * (a - b)) for a, b in zip(own, paper, strict=True)))

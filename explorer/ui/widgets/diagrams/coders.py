@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 
+from explorer.model.analyses.trace.figures import EncoderDecoderStep
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.results.colours import Key
@@ -26,20 +27,19 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True, eq=False)
-class Coders(Diagram):
-    source: Sequence[str]
-    output: Sequence[str]
-    alpha: np.ndarray | None  # (sources,) at the decoder's step; None without attention
-    step: int  # of the decoder
-    reading: int | None  # the encoder's step, while that is the one in view
+class CodersDrawing(Diagram):
+    """The states of an encoder and of a decoder, around the step in view."""
+
+    part: EncoderDecoderStep
 
     def needs(self, font: QFont, width: float) -> QSizeF:
         widest = max(len(own) * self._pitch(font, side) for side, own in self._shown().items())
         return QSizeF(self._margin(font) + widest, _HEIGHT * QFontMetricsF(font).height())
 
     def rows(self) -> Rows:
-        weights = [""] * len(self.source) if self.alpha is None else self.alpha.tolist()
-        return [[_("Source"), "α"], *zip(self.source, weights, strict=True)]
+        inputs, alpha = self.part.inputs, self.part.alpha
+        weights = [""] * len(inputs) if alpha is None else alpha.tolist()
+        return [[_("Source"), "α"], *zip(inputs, weights, strict=True)]
 
     def legend(self) -> Sequence[Key]:
         return [Key(_("the encoder's last state starts the decoder"), "highlight", "dashes")]
@@ -70,8 +70,10 @@ class Coders(Diagram):
         painter.drawPolyline([QPointF(last.right(), last.center().y()), *corners, turn])
         _arrow(painter, turn, QPointF(turn.x(), first.bottom()), "highlight")
         titles = {_("Decoder"): first.center().y(), _("Encoder"): last.center().y()}
-        if self.alpha is not None:
-            titles[_("Attention")] = self._draw_attention(painter, self.alpha, places, level, line)
+        if self.part.alpha is not None:
+            titles[_("Attention")] = self._draw_attention(
+                painter, self.part.alpha, places, level, line
+            )
         for title, y in titles.items():
             centre = QPointF(self._margin(painter.font()) / 2, y)
             write_centred(painter, centre, title, named("muted"))
@@ -79,10 +81,13 @@ class Coders(Diagram):
             self._draw_step(painter, side, at, box, places.get((side, at - 1)), line)
 
     def _shown(self) -> dict[str, range]:
-        most = 0 if self.alpha is None else int(self.alpha.argmax())
+        most = 0 if self.part.alpha is None else int(self.part.alpha.argmax())
         sides = {
-            "encoder": (len(self.source), most if self.reading is None else self.reading),
-            "decoder": (len(self.output), self.step),
+            "encoder": (
+                len(self.part.inputs),
+                most if self.part.reading is None else self.part.reading,
+            ),
+            "decoder": (len(self.part.outputs), self.part.step),
         }
         starts = {n: max(min(at - _MOST // 2, size - _MOST), 0) for n, (size, at) in sides.items()}
         return {n: range(at, min(at + _MOST, sides[n][0])) for n, at in starts.items()}
@@ -93,7 +98,7 @@ class Coders(Diagram):
 
     def _pitch(self, font: QFont, side: str) -> float:
         metrics = QFontMetricsF(font)
-        tokens = self.source if side == "encoder" else self.output
+        tokens = self.part.inputs if side == "encoder" else self.part.outputs
         widest = max(metrics.horizontalAdvance(tokens[at]) for at in self._shown()[side])
         return max(widest + 4, 2.3 * metrics.height())
 
@@ -101,14 +106,18 @@ class Coders(Diagram):
         self, painter: QPainter, side: str, at: int, box: QRectF, before: QRectF | None, line: float
     ) -> None:
         is_decoder = side == "decoder"
-        here = ("decoder", self.step) if self.reading is None else ("encoder", self.reading)
+        here = (
+            ("decoder", self.part.step)
+            if self.part.reading is None
+            else ("encoder", self.part.reading)
+        )
         x = box.center().x()
         if before:
             y = box.center().y()
             _arrow(painter, QPointF(before.right(), y), QPointF(box.left(), y), "point")
         start = box.top() if is_decoder else box.bottom() + 0.7 * line
         _arrow(painter, QPointF(x, start), QPointF(x, start - 0.7 * line), "point")
-        token = (self.output if is_decoder else self.source)[at]
+        token = (self.part.outputs if is_decoder else self.part.inputs)[at]
         place = box.center() + QPointF(0, (-1.95 if is_decoder else 1.9) * line)
         write_centred(painter, place, token, named("accent" if (side, at) == here else "text"))
         name = "hs"[is_decoder] + str(at + 1).translate(_SUBSCRIPTS)
@@ -123,7 +132,7 @@ class Coders(Diagram):
         line: float,
     ) -> float:
         """Returns the height of the context."""
-        state = places["decoder", self.step]
+        state = places["decoder", self.part.step]
         name = _("context")
         box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(name) + line, 1.3 * line)
         box.moveCenter(QPointF(state.center().x(), level + 1.15 * line))
@@ -138,7 +147,7 @@ class Coders(Diagram):
             ink = named("text" if alpha[at] >= 0.1 else "muted")
             write_centred(painter, start + QPointF(0, line / 2), fixed(alpha[at], 2), ink)
         _arrow(painter, QPointF(end.x(), box.top()), QPointF(end.x(), state.bottom()), "accent")
-        _box(painter, box, name, self.reading is None)
+        _box(painter, box, name, self.part.reading is None)
         return box.bottom() + line / 2
 
 
@@ -147,18 +156,18 @@ class CodersView(Figure):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._shown: Coders | None = None
+        self.part: EncoderDecoderStep | None = None
         self.setMinimumHeight(120)
 
-    def show_coders(self, shown: Coders | None) -> None:
-        self._shown = shown
+    def show_part(self, part: EncoderDecoderStep | None) -> None:
+        self.part = part
         self.update()
 
-    def drawing(self) -> Coders | None:
-        return self._shown
+    def drawing(self) -> CodersDrawing | None:
+        return CodersDrawing(self.part) if self.part else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if shown := self._shown:
+        if shown := self.drawing():
             size = QSizeF(self.size())
             zoom = min(zoom_to_fit(shown.needs(self.font(), size.width()), size), 1)
             places = shown.places(self.font(), size / zoom)

@@ -1,26 +1,20 @@
 """Equations, each in symbols and then in numbers, of which one may be lit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QStaticText, QTransform
 from PySide6.QtWidgets import QSizePolicy
 
+from explorer.model.analyses.trace.figures import StepEquations
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
+from explorer.model.results.colours import GATE_COLOURS
 from explorer.ui.widgets.diagrams.formula import typeset
 from explorer.ui.widgets.figure import Diagram, Figure, Rows
 from explorer.ui.widgets.theme import colours, named, translucent
-
-
-class Equation(NamedTuple):
-    colour: str
-    symbols: str  # a template for `typeset`
-    numbers: str
-    value: float
 
 
 class Equations(Figure):
@@ -29,45 +23,42 @@ class Equations(Figure):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.equations: Sequence[Equation] = ()
-        self.lit: int | None = None
+        self.part: StepEquations | None = None
         self._laid_out = lru_cache(64)(_laid_out)
 
-    def show_equations(self, equations: Sequence[Equation], lit: int | None) -> None:
-        self.equations = equations
-        self.lit = lit
+    def show_part(self, part: StepEquations | None) -> None:
+        self.part = part
         self.updateGeometry()
-        self.setAccessibleDescription(
-            "; ".join(f"{e.numbers} = {fixed(e.value)}" for e in equations)
-        )
+        worked = (f"{line.numbers} = {fixed(line.value)}" for line in (part.lines if part else ()))
+        self.setAccessibleDescription("; ".join(worked))
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(280, len(self.equations) * _pitch(self.font()))
+        return QSize(280, len(self.part.lines) * _pitch(self.font()) if self.part else 0)
 
-    def drawing(self) -> "_EquationList | None":
-        return _EquationList(self.equations, self.lit, _laid_out) if self.equations else None
+    def drawing(self) -> "EquationsDrawing | None":
+        return EquationsDrawing(self.part) if self.part else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _EquationList(self.equations, self.lit, self._laid_out).draw(
-                painter, QSizeF(self.size())
-            )
+        if self.part:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                EquationsDrawing(self.part, self._laid_out).draw(painter, QSizeF(self.size()))
 
 
 @dataclass(frozen=True, eq=False)
-class _EquationList(Diagram):
-    equations: Sequence[Equation]
-    lit: int | None
-    laid_out: Callable[[str, str], QStaticText]  # which threads cannot share
+class EquationsDrawing(Diagram):
+    """A list of equations, each marked with its gate's colour."""
+
+    part: StepEquations
+    laid_out: Callable[[str, str], QStaticText] | None = None  # a cache, which threads cannot share
 
     def rows(self) -> Rows:
-        rows = ([each.symbols, each.numbers, each.value] for each in self.equations)
+        rows = ([line.symbols, line.numbers, line.value] for line in self.part.lines)
         return [[_("Equations"), _("Numbers"), _("Value")], *rows]
 
     def needs(self, font: QFont, width: float) -> QSizeF:
-        return QSizeF(width, len(self.equations) * _pitch(font))
+        return QSizeF(width, len(self.part.lines) * _pitch(font))
 
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         font = painter.font()
@@ -75,17 +66,16 @@ class _EquationList(Diagram):
         pitch = _pitch(font)
         bold = QFont(font)
         bold.setBold(True)
-        for at, each in enumerate(self.equations):
+        for at, line in enumerate(self.part.lines):
+            colour = GATE_COLOURS.get(line.name, "accent")
             box = QRectF(0, at * pitch, size.width(), pitch - 4)
-            tint = translucent(getattr(colours(), each.colour), 0.17)
-            painter.setOpacity(1 if self.lit in (None, at) else 0.5)
-            painter.fillRect(box, tint if self.lit == at else named("window"))
-            painter.fillRect(
-                QRectF(box.topLeft(), QSize(3, round(box.height()))), named(each.colour)
-            )
-            symbols = self.laid_out(each.symbols, font.toString())
-            numbers = f"= {each.numbers} = "
-            result = fixed(each.value)
+            tint = translucent(getattr(colours(), colour), 0.17)
+            painter.setOpacity(1 if self.part.lit in (None, at) else 0.5)
+            painter.fillRect(box, tint if self.part.lit == at else named("window"))
+            painter.fillRect(QRectF(box.topLeft(), QSize(3, round(box.height()))), named(colour))
+            symbols = (self.laid_out or _laid_out)(line.symbols, font.toString())
+            numbers = f"= {line.numbers} = "
+            result = fixed(line.value)
             start = metrics.horizontalAdvance(numbers)
             widest = max(symbols.size().width(), start + 1.15 * metrics.horizontalAdvance(result))
             shrink = min((size.width() - 12) / widest, 1)
@@ -97,7 +87,7 @@ class _EquationList(Diagram):
             baseline = metrics.height() + metrics.ascent() + 3
             painter.setPen(named("muted"))
             painter.drawText(QPointF(0, baseline), numbers)
-            painter.setPen(named(each.colour))
+            painter.setPen(named(colour))
             painter.setFont(bold)
             painter.drawText(QPointF(start, baseline), result)
             painter.restore()

@@ -107,7 +107,7 @@ class TokenStrip(Figure):
         self._boxes = lru_cache(4)(self._lay_out)
 
     def show_chips(self, chips: Sequence[Chip]) -> None:
-        if [each.text for each in chips] != [each.text for each in self.chips]:
+        if [chip.text for chip in chips] != [chip.text for chip in self.chips]:
             self.span = None
             self._boxes.cache_clear()
             self.updateGeometry()
@@ -131,9 +131,9 @@ class TokenStrip(Figure):
         return TokensDrawing(self._shaded) if self._shaded and self.chips else None
 
     def mark(self, index: int | None) -> None:
-        for each in (self.current, index):
-            if each is not None and each < len(self.chips):
-                self.update(self.box(each).adjusted(-2, -2, 2, 2).toAlignedRect())
+        for at in (self.current, index):
+            if at is not None and at < len(self.chips):
+                self.update(self.box(at).adjusted(-2, -2, 2, 2).toAlignedRect())
         self.current = index
         viewport = self.parentWidget()
         area = viewport.parentWidget() if viewport else None
@@ -207,7 +207,7 @@ class TokenStrip(Figure):
         return next((index for index, box in enumerate(boxes) if box.contains(point)), None)
 
     def _lay_out(self, width: int) -> list[QRectF]:
-        return _flow([each.text for each in self.chips], self.font(), width)
+        return _flow([chip.text for chip in self.chips], self.font(), width)
 
 
 def _draw_chip(painter: QPainter, chip: Chip, box: QRectF, edge: str = "") -> None:
