@@ -63,7 +63,7 @@ def new_id() -> str:
 def content_of(item: Item) -> str:
     """Return the kind of an item, as entries name it."""
     kinds = {Corpus: CORPUS, Embedding: EMBEDDING, Network: NETWORK, Experiment: EXPERIMENT}
-    return kinds[type(item)]
+    return next(content for kind, content in kinds.items() if isinstance(item, kind))
 
 
 def entry_for(item: Item, name: str, corpus: str | None) -> Entry:
