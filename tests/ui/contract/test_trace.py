@@ -57,8 +57,8 @@ def test_the_views_of_an_lstm(window, tmp_path):
     def saved(name):
         return list(ws.run(ws.view_results(window.workspace.project.folder, name)))
 
-    assert saved("cell") == ["inspector", "cell", "step"]
-    assert saved("what-if") == ["inspector", "what-if"]
+    assert saved("cell 0") == ["inspector", "cell", "step"]
+    assert saved("what-if 4") == ["inspector", "what-if"]
 
 
 def test_the_views_of_a_decoder(window, tmp_path):
