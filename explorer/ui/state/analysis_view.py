@@ -11,7 +11,7 @@ from explorer.model.analyses.analysis import Analysis
 from explorer.model.analyses.inputs import Inputs, NothingToAnalyseError
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import run
+from explorer.model.base.progress import Progress, run
 from explorer.model.results.figures import FigureData
 from explorer.model.results.result import Result
 from explorer.model.results.table import Table
@@ -126,7 +126,11 @@ class AnalysisView(View, Generic[A]):
             except WordscopeError as error:
                 self._on_error(error)
         elif inputs:
-            self.lane.ask(partial(self.settings.run, inputs), self._on_result, self._on_error)
+            work = partial(self.settings.run, inputs)
+            self.lane.ask(work, self._on_result, self._on_error, self.show_progress)
+
+    def show_progress(self, progress: Progress) -> None:
+        """Hear that slow work is under way. A view may override this to say so in its place."""
 
     def show_result(self, result: Result | None) -> None:
         """Put each part into its widget, or with None empty them all. A view may extend this."""

@@ -68,7 +68,7 @@ def check_contract(window, analysis, folder, from_a_script=None):
     view = show(window, analysis)
     result = view.result
     wanted = contents(result)
-    assert result.tables or result.figures
+    assert result.parts
     for name, part in (result.tables | result.figures).items():
         if name in view.widgets:
             assert on_screen(view.widgets[name], part) == wanted[0][name], name

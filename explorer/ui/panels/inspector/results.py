@@ -13,6 +13,7 @@ from explorer.model.base.errors import without_flags
 from explorer.model.base.language import _
 from explorer.model.base.numbers import exact
 from explorer.model.base.progress import Work
+from explorer.model.base.settings import without_flags
 from explorer.model.networks.analysis.labelling import Labelled, label_files
 from explorer.model.networks.analysis.results import cautions, confusion, result_rows
 from explorer.model.networks.network import Example, Network
