@@ -8,6 +8,13 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.networks.attribution import AttributionAnalysis
+from explorer.model.analyses.networks.heads import HeadsAnalysis
+from explorer.model.analyses.networks.overview import OverviewAnalysis
+from explorer.model.analyses.networks.passages import PassagesAnalysis
+from explorer.model.analyses.networks.reach import CompareNetworksAnalysis, ReachAnalysis
+from explorer.model.analyses.networks.scores import ScoresAnalysis
+from explorer.model.analyses.networks.writing import UsesAnalysis
 from explorer.model.analyses.running import analyse, view_results
 from explorer.model.analyses.studies.axis import AxisAnalysis
 from explorer.model.analyses.studies.comparison import ComparisonAnalysis
@@ -73,6 +80,7 @@ __all__ = [
     "CBOW",
     "PPMI",
     "AttentionAnalysis",
+    "AttributionAnalysis",
     "AxisAnalysis",
     "AxisResult",
     "BeamAnalysis",
@@ -80,6 +88,7 @@ __all__ = [
     "CellAnalysis",
     "Classifier",
     "ClassifierSettings",
+    "CompareNetworksAnalysis",
     "ComparisonAnalysis",
     "ConcordanceAnalysis",
     "ContextAnalysis",
@@ -92,17 +101,22 @@ __all__ = [
     "GloVe",
     "GloVeSettings",
     "HeatMapsAnalysis",
+    "HeadsAnalysis",
     "LanguageModel",
     "LanguageModelSettings",
     "Network",
     "NetworkReading",
     "OneHotAnalysis",
+    "OverviewAnalysis",
     "PPMISettings",
+    "PassagesAnalysis",
     "Progress",
     "RatiosAnalysis",
+    "ReachAnalysis",
     "Recall",
     "RecallSettings",
     "Result",
+    "ScoresAnalysis",
     "Seq2Seq",
     "Seq2SeqSettings",
     "SharedContextsAnalysis",
@@ -113,6 +127,7 @@ __all__ = [
     "Table",
     "TfIdfAnalysis",
     "TokensAnalysis",
+    "UsesAnalysis",
     "Vectors",
     "VocabularyAnalysis",
     "WhatIfAnalysis",

@@ -6,6 +6,13 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.networks.attribution import AttributionAnalysis
+from explorer.model.analyses.networks.heads import HeadsAnalysis
+from explorer.model.analyses.networks.overview import OverviewAnalysis
+from explorer.model.analyses.networks.passages import PassagesAnalysis
+from explorer.model.analyses.networks.reach import CompareNetworksAnalysis, ReachAnalysis
+from explorer.model.analyses.networks.scores import ScoresAnalysis
+from explorer.model.analyses.networks.writing import UsesAnalysis
 from explorer.model.analyses.studies.axis import AxisAnalysis
 from explorer.model.analyses.studies.comparison import ComparisonAnalysis
 from explorer.model.analyses.studies.evaluation import EvaluationAnalysis
@@ -55,7 +62,16 @@ _TRACE: list[type[Analysis]] = [
     WhatIfAnalysis,
 ]
 
-_NETWORKS: list[type[Analysis]] = []
+_NETWORKS: list[type[Analysis]] = [
+    OverviewAnalysis,
+    HeadsAnalysis,
+    PassagesAnalysis,
+    ReachAnalysis,
+    AttributionAnalysis,
+    CompareNetworksAnalysis,
+    ScoresAnalysis,
+    UsesAnalysis,
+]
 
 _STEP: list[type[Analysis]] = [StepAnalysis]  # it follows the view that it accompanies
 

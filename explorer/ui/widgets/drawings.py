@@ -11,8 +11,10 @@ from explorer.model.analyses.trace.figures import (
     StepEquations,
     UnrolledStates,
 )
+from explorer.model.analyses.networks.heads import HeadMaps
 from explorer.model.maps.scene import Scene
 from explorer.model.results.figures import Chart, FigureData, Grid
+from explorer.model.results.flow import FlowChart
 from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
@@ -23,6 +25,8 @@ from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
 from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
 from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
+from explorer.ui.widgets.diagrams.flow import FlowDrawing
+from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
 from explorer.ui.widgets.figure import Drawing
 from explorer.ui.widgets.text.token_strip import TokensDrawing
 
@@ -34,7 +38,9 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     StepEquations: EquationsDrawing,
     UnrolledStates: UnrolledDrawing,
     Chart: PlotDrawing.of,
+    FlowChart: FlowDrawing,
     Grid: HeatDrawing,
+    HeadMaps: SmallMapsDrawing,
     ShadedTokens: TokensDrawing,
     Scene: CloudDrawing,
 }

@@ -174,7 +174,7 @@ def test_reach_runs_the_way_of_its_text_and_colours_have_legends(window):
     panel = window.inspector
     show_tab(window, panel, panel.reach)
     assert [each.name for each in panel.reach.legend.entries] == ["gradient"]
-    first_token = len(panel.reach.reach) - 1
+    first_token = len(panel.reach.result["tokens"].values) - 1
     assert np.diff(panel.reach.plot.drawing().x.shares([first_token, 0])) > 0
     assert panel.legend.entries[0].name == f"h of unit {panel.unit.value()}"
 

@@ -68,10 +68,8 @@ def test_stepping_by_click_key_button_slider_and_play(recalling):
 def test_heat_maps_reach_and_passages(recalling):
     panel = recalling.inspector
     at = recalling.workspace.inspection
-    assert (
-        show_tab(recalling, panel, panel.reach).strip.chips[panel.reach.reach.argmax()].text
-        == "法国"
-    )
+    reach = show_tab(recalling, panel, panel.reach)
+    assert reach.strip.chips[reach.result["tokens"].values.argmax()].text == "法国"
     maps = show_tab(recalling, panel, panel.heat_maps)
     choose(maps.order, "variance")
     click_cell(maps.maps[5], 0, 2)
@@ -103,9 +101,10 @@ def test_what_if_and_side_by_side(recalling, tmp_path):
     assert step.equations.part.lines[1].numbers == "forced" and "Changed" in step.outcome.text()
     click(step.undo_button)
     bring(recalling, recaller(cell="gru"), tmp_path / "gru.safetensors")
-    sides = show_tab(recalling, panel, panel.compare).sides
-    assert [each.answer.text()[:4] for each in sides] == ["→ 法语", "→ 法语", ""]
-    assert sides[1].size.text() == f"{recaller().parameters:,} parameters"
+    shown = show_tab(recalling, panel, panel.compare).widgets
+    answers = [shown[f"{side}_answer"].text()[:4] for side in ("first", "second", "third")]
+    assert answers == ["→ 法语", "→ 法语", ""]
+    assert shown["second_size"].text() == f"{recaller().parameters:,} parameters"
 
 
 @pytest.mark.parametrize(
@@ -133,11 +132,12 @@ def test_a_table_trains_a_classifier_whose_matrix_opens_its_examples(window, tmp
     train_network(window, "classifier", epochs=5)
     results = show_tab(window, window.inspector, window.inspector.results)
     click_cell(results.matrix, 1, 1)
+    settle(window)
     assert "TF-IDF" in results.summary.text()
     assert "“topic”" in window.workspace.entry("network").name
     for shown in (results.summary, window.network_training.scores):
         assert "Label column “topic”" in shown.text() and "95% interval" in shown.text()
-    assert results.verdict.isVisible() and "not beaten TF-IDF" in results.verdict.text()
+    assert results.notice.isVisible() and "not beaten TF-IDF" in results.notice.text()
     assert results.examples.texts(2) == ["music"] * round(results.matrix.grid.values[1, 1])
     click_row(results.examples, 0)
     settle(window)

@@ -107,6 +107,7 @@ def test_from_the_surest_error_to_its_reasons_and_on_to_a_new_file(window, tmp_p
     settle(window)
     results = show_tab(window, window.inspector, window.inspector.results)
     results.only_errors.setChecked(True)
+    settle(window)
     _titles, *rows = results.examples.rows()
     assert all(row[1] != row[2] for row in rows) and rows[0][4].startswith("row ")
     assert [row[0] for row in rows] == sorted((row[0] for row in rows), reverse=True)

@@ -61,7 +61,7 @@ def test_training_one_stepping_through_its_stages_and_cutting_a_link(loaded):
         click(overview.back)
         settle(loaded)
         assert overview.caption.text()
-    assert show_tab(loaded, panel, panel.heads).maps.drawing().values.shape == (2, 2, 3, 3)
+    assert show_tab(loaded, panel, panel.heads).maps.drawing().maps.values.shape == (2, 2, 3, 3)
 
 
 def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, bert):

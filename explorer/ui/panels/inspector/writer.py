@@ -1,46 +1,63 @@
 """A language model's own writing, from the text in view."""
 
+from functools import partial
+from typing import Any
+
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
+from explorer.model.analyses.networks.writing import WritingAnalysis
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.networks.inference import write_on
-from explorer.ui.panels.inspector.base import InspectorTab
+from explorer.model.project.entries import NETWORK
+from explorer.ui.panels.inspector.base import TraceTab
+from explorer.ui.state.jobs import Lane
 from explorer.ui.widgets.basics import STRETCH, button, column, label, row, tooltip
+from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.text.quotations import Quotations
 from explorer.ui.widgets.theme import named
 
-_WRITTEN = {"word": 120, "character": 400, "piece": 50}  # tokens
-
 
 class Writer(QWidget):
-    def __init__(self, tab: InspectorTab) -> None:
+    """A button that continues the text, for a tab whose settings are a `WritingAnalysis`."""
+
+    def __init__(self, tab: TraceTab[Any]) -> None:
         super().__init__()
         self._tab = tab
+        self._lane = Lane(self)
         self._seed = 0
-        self.temperature = QDoubleSpinBox(
-            minimum=0, maximum=3, singleStep=0.1, decimals=1, value=0.8
-        )
-        self.temperature.setAccessibleName(_("Temperature"))
-        self.temperature.setToolTip(
-            tooltip(_("0 always takes the likeliest token; higher is bolder."))
-        )
+        option = WritingAnalysis.options()["temperature"]
+        low, high = option.limits or (0, 0)
+        self.temperature = QDoubleSpinBox(minimum=low, maximum=high, singleStep=0.1, decimals=1)
+        self.temperature.setAccessibleName(_(option.label))
+        self.temperature.setToolTip(tooltip(_(option.help)))
         self.button = button(_("Continue the text"), self._write, "primary")
+        self.problem = Notice()
         self.text = Quotations(_("What the model wrote"))
-        controls = row(self.button, label(_("Temperature"), "muted"), self.temperature, STRETCH)
-        self.setLayout(column(controls, self.text))
+        controls = row(self.button, label(_(option.label), "muted"), self.temperature, STRETCH)
+        self.setLayout(column(controls, self.problem, self.text))
+        self.hide()  # or its panel would begin with room for it and for what it replaces
+        tab.bind(temperature=self.temperature)
+        tab.workspace.changed[NETWORK].connect(self._stop)
 
     def _write(self) -> None:
         if (network := self._tab.workspace.network) is None:
             return
         self._seed += 1
         text = self._tab.inspection.text
-        choices = (_WRITTEN[network.target.unit], self.temperature.value(), self._seed)
-        gap = " " * (network.target.unit == "word")
-
-        def show(written: str) -> None:
-            first, *others = written.split("\n")
-            opening = ("", [(text, named("accent_soft")), (gap + first, None)])
-            self.text.show_passages([opening, *(("", [(each, None)]) for each in others if each)])
-
+        self.problem.dismiss()
         self.text.show_passages([(_("Writing") + "…", [(text, named("accent_soft"))])])
-        self._tab.ask(lambda: write_on(network, text, *choices), show)
+        work = partial(self._tab.settings.continuation, network, text, self._seed)
+        self._lane.ask(work, partial(self._show, text), self._fail)
+
+    def _show(self, text: str, written: str) -> None:
+        first, *others = written.split("\n")
+        opening = ("", [(text, named("accent_soft")), (first, None)])
+        self.text.show_passages([opening, *(("", [(line, None)]) for line in others if line)])
+
+    def _stop(self) -> None:
+        self._lane.forget()
+        self._fail(None)
+
+    def _fail(self, problem: WordscopeError | None) -> None:
+        self.text.clear()
+        self.problem.say(problem)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen, QPolygonF
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from explorer.model.base.language import _
 from explorer.model.results.colours import Key
+from explorer.model.results.flow import FlowBox, FlowChart
 from explorer.ui.widgets.figure import (
     Diagram,
     Figure,
@@ -27,35 +27,30 @@ _BETWEEN_ROWS = 0.9
 _ARROW = 0.7
 
 
-class Box(NamedTuple):
-    key: object
-    title: str
-    note: str = ""
-    is_lit: bool = False
-    is_open: bool = False  # the next row shows what is in it
-    ink: str = "muted"  # of the note
-
-
 @dataclass(frozen=True, eq=False)
-class Boxes(Diagram):
-    lines: Sequence[Sequence[Box]]
-    keys: Sequence[Key] = ()
+class FlowDrawing(Diagram):
+    """A flow chart's boxes and arrows."""
+
+    chart: FlowChart
 
     def needs(self, font: QFont, width: float) -> QSizeF:
         line = QFontMetricsF(font).height()
-        widest = max(sum(_widths(each, font)) + _ARROW * line * len(each) for each in self.lines)
-        return QSizeF(widest, _height(len(self.lines)) * line)
+        widest = max(sum(_widths(row, font)) + _ARROW * line * len(row) for row in self.chart.lines)
+        return QSizeF(widest, _height(len(self.chart.lines)) * line)
 
     def rows(self) -> Rows:
-        return [[_("Stage"), _("Value")], *((e.title, e.note) for row in self.lines for e in row)]
+        return [
+            [_("Stage"), _("Value")],
+            *((box.title, box.note) for row in self.chart.lines for box in row),
+        ]
 
     def legend(self) -> Sequence[Key]:
-        return self.keys
+        return self.chart.keys
 
     def places(self, font: QFont, size: QSizeF) -> list[list[QRectF]]:
         line = QFontMetricsF(font).height()
         found = []
-        for at, boxes in enumerate(self.lines):
+        for at, boxes in enumerate(self.chart.lines):
             widths = _widths(boxes, font)
             spare = (size.width() - 2 - sum(widths)) / max(len(boxes) - 1, 1)
             gap = min(spare, max(spare * 0.4, _ARROW * line))
@@ -75,11 +70,11 @@ class Boxes(Diagram):
         places = self.places(painter.font(), size)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(translucent(colours().accent, 0.13))
-        for boxes, (above, below) in zip(self.lines, pairwise(places), strict=False):
+        for boxes, (above, below) in zip(self.chart.lines, pairwise(places), strict=False):
             for opened in (place for box, place in zip(boxes, above, strict=True) if box.is_open):
                 corners = [opened.bottomLeft(), opened.bottomRight()]
                 painter.drawPolygon(QPolygonF([*corners, below[-1].topRight(), below[0].topLeft()]))
-        for boxes, row in zip(self.lines, places, strict=True):
+        for boxes, row in zip(self.chart.lines, places, strict=True):
             for one, other in pairwise(row):
                 arrow = QLineF(one.right(), one.center().y(), other.left(), one.center().y())
                 painter.setPen(QPen(named("point"), line / 14))
@@ -95,18 +90,18 @@ class Flow(Figure):
     def __init__(self, name: str, rows: int) -> None:
         super().__init__(name)
         self._rows = rows
-        self._boxes: Boxes | None = None
+        self._boxes: FlowDrawing | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
         return QSize(200, round(_height(self._rows) * self.fontMetrics().height()) + 1)
 
-    def show_boxes(self, lines: Sequence[Sequence[Box]], keys: Sequence[Key] = ()) -> None:
-        self._boxes = Boxes(lines, keys) if lines else None
+    def show_part(self, chart: FlowChart | None) -> None:
+        self._boxes = FlowDrawing(chart) if chart else None
         self.update()
 
-    def drawing(self) -> Boxes | None:
+    def drawing(self) -> FlowDrawing | None:
         return self._boxes
 
     def places(self) -> dict[object, QRectF]:
@@ -115,7 +110,7 @@ class Flow(Figure):
             return {}
         size = QSizeF(self.size())
         zoom = min(zoom_to_fit(boxes.needs(self.font(), size.width()), size), 1)
-        rows = zip(boxes.lines, boxes.places(self.font(), size / zoom), strict=True)
+        rows = zip(boxes.chart.lines, boxes.places(self.font(), size / zoom), strict=True)
         pairs = (pair for row in rows for pair in zip(*row, strict=True))
         return {box.key: QRectF(e.topLeft() * zoom, e.size() * zoom) for box, e in pairs}
 
@@ -129,13 +124,13 @@ def _height(rows: int) -> float:
     return rows * _BOX + (rows - 1) * _BETWEEN_ROWS + 0.2
 
 
-def _widths(boxes: Sequence[Box], font: QFont) -> list[float]:
+def _widths(boxes: Sequence[FlowBox], font: QFont) -> list[float]:
     metrics = QFontMetricsF(font)
     widths = (max(map(metrics.horizontalAdvance, (e.title, e.note))) for e in boxes)
     return [max(each + 8, 1.5 * metrics.height()) for each in widths]
 
 
-def _draw_box(painter: QPainter, box: Box, place: QRectF, line: float) -> None:
+def _draw_box(painter: QPainter, box: FlowBox, place: QRectF, line: float) -> None:
     is_marked = box.is_lit or box.is_open
     painter.setPen(QPen(named("accent"), 2 if box.is_lit else 1) if is_marked else named("point"))
     painter.setBrush(named("accent_soft" if is_marked else "surface"))

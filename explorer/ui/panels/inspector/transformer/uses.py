@@ -5,20 +5,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
+from explorer.model.analyses.networks.writing import UsesAnalysis
 from explorer.model.base.language import _
-from explorer.model.networks.analysis.results import result_rows
-from explorer.model.networks.inference import with_blanks_filled
-from explorer.model.networks.network import MASKED_LM, Network
 from explorer.model.project.entries import CORPUS
-from explorer.ui.panels.inspector.base import InspectorTab
+from explorer.model.results.result import Result
+from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.writer import Writer
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, button, column, label
 
 
-class UsesTab(InspectorTab):
+class UsesTab(TraceTab[UsesAnalysis]):
+    """What a pretrained model writes or fills in, and the commands that use it on a corpus."""
+
     def __init__(self, workspace: Workspace, trigger: Callable[[str], object]) -> None:
-        super().__init__(_("Use it"), workspace)
+        super().__init__(UsesAnalysis(), _("Use it"), workspace)
         self.summary = label(role="muted", wrap=True)
         self.writer = Writer(self)
         self.filled = label(role="heading", wrap=True)
@@ -47,37 +48,15 @@ class UsesTab(InspectorTab):
         rest = column(self.writer, self.filled, self.corpus, grid, STRETCH)
         rest.setStretch(0, 9)
         self.set_content(self.summary, rest, grow=rest)
-        self.writer.hide()
-        self.keep(temperature=self.writer.temperature)
+        self.display(summary=self.summary)
+        self.display_if_present(filled=self.filled)
         workspace.corpus_changed.connect(self.invalidate)
 
-    def suits(self, network: Network) -> bool:
-        return network.is_pretrained
-
-    def refresh(self) -> None:
-        network = self.workspace.network
-        if network is None or not self.suits(network):
-            return
-        if self.is_new(network):
-            self.lane.forget()
-            self.writer.text.clear()
-        self.summary.setText("  ·  ".join(map(" ".join, result_rows(network))))
-        unchanged = _("Here the model is as it was published, without the changes of What if.")
-        self.notice.caution(unchanged if self.inspection.changes else "")
-        self.writer.setVisible(network.is_causal_lm)
-        self.filled.setVisible(not network.is_causal_lm)
-        self.filled.setText(self._with_blanks_filled(network))
+    def show_result(self, result: Result | None) -> None:
+        super().show_result(result)
+        self.writer.setVisible(result is not None and "filled" not in result.parts)
         corpus = self.workspace.entry(CORPUS)
         heading = _("With {corpus}").format(corpus=corpus.name) if corpus else ""
         self.corpus.setText(heading or _("Open some text, or choose a sample."))
-        for each in self.buttons.values():
-            each.setEnabled(corpus is not None)
-
-    def _with_blanks_filled(self, network: Network) -> str:
-        trace = self.inspection.original
-        if network.kind != MASKED_LM:
-            return _("This model predicts nothing: it only gives vectors.")
-        if trace and trace.network is network and network.source.blank in trace.source.ids:
-            hint = _("Each ___ is filled with one token, which in Chinese is one character.")
-            return with_blanks_filled(trace, self.inspection.text[:2000]) + f"\n{hint}"
-        return _("This model fills blanks. Put ___ in the place of a token.")
+        for use in self.buttons.values():
+            use.setEnabled(corpus is not None)

@@ -1,6 +1,7 @@
 """What each stage of a block does with the chosen token: a picture, a table and the arithmetic."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from explorer.model.base.numbers import fixed, operand, sum_of_products
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head
+from explorer.model.networks.architectures.transformer.lens import Lens
 from explorer.model.results.colours import Scale
 from explorer.model.results.figures import Grid
 from explorer.model.results.table import Column
@@ -18,32 +20,66 @@ from explorer.model.results.table import Column
 _MOST_VALUES = 9  # rows of a weighted sum
 
 
-class Opened(NamedTuple):
+class OpenedStage(NamedTuple):
+    """One stage of a block in words and numbers."""
+
     caption: str
     grid: Grid
     columns: list[Column]
-    mark: tuple[int | None, int | None]
     working: str = ""  # a template for a formula: how a term of the stage's equation came about
-    is_of_tokens: bool = False  # then the grid's columns and the table's rows are keys
+    # The fields of the cursor that the grid's rows and columns, and the table's rows, stand for
+    axes: tuple[str, str] = ("", "unit")
+    listed: str = ""
 
 
-def _vectors(caption: str, rows: Mapping[str, np.ndarray], unit: int, working: str = "") -> Opened:
-    """A few huge units would leave the others without colour."""
+def layer_by_layer(lens: Lens, layer: int) -> OpenedStage:
+    """Return the last stage: what the logit lens predicts after each layer."""
+    layers = [_("Layer {number}").format(number=at + 1) for at in range(len(lens.best))]
+    grid = Grid(
+        lens.probabilities,
+        layers,
+        lens.candidates,
+        number="{:.0%}".format,
+        meaning=_("How likely each of the final candidates would be, if the model stopped there."),
+        marked=(layer, None),
+    )
+    columns = [
+        Column(_("Layer"), range(1, len(layers) + 1)),
+        Column(_("Prediction"), lens.best),
+        Column("P", lens.chances, "{:.1%}".format, 1),
+    ]
+    caption = _("What it would predict after each layer.")
+    return OpenedStage(caption, grid, columns, axes=("layer", ""), listed="layer")
+
+
+def _vectors(
+    caption: str, rows: Mapping[str, np.ndarray], unit: int, working: str = ""
+) -> OpenedStage:
+    """Return a stage of vectors. The scale ignores a few huge units, which would pale the rest."""
     values = np.stack(list(rows.values()))
     scale = Scale(float(np.quantile(np.abs(values), 0.99)) or 1, signed=True)
     units = list(map(str, range(values.shape[1])))
     meaning = _("A column is a unit.")
-    grid = Grid(values, list(rows), units, scale, None, units="columns", meaning=meaning)
+    grid = Grid(
+        values,
+        list(rows),
+        units,
+        scale,
+        None,
+        units="columns",
+        meaning=meaning,
+        marked=(None, unit),
+    )
     title = _("unit {unit}").format(unit=unit)
     columns = [Column("", list(rows)), Column(title, values[:, unit], fixed)]
-    return Opened(caption, grid, columns, (None, unit), working)
+    return OpenedStage(caption, grid, columns, working)
 
 
 def _token(head: Head) -> str:
     return head.trace.names(head.at.stack)[head.at.step]
 
 
-def _input(head: Head) -> Opened:
+def _input(head: Head) -> OpenedStage:
     stack, _layer, step, unit = head.at[:4]
     entering = head.trace.under(stack)
     rows = {
@@ -57,7 +93,7 @@ def _input(head: Head) -> Opened:
     return _vectors(caption, rows, unit)
 
 
-def _norm(head: Head) -> Opened:
+def _norm(head: Head) -> OpenedStage:
     x = head.token("before")
     spread = np.sqrt(x.var() + design_of(head.trace.network).epsilon)
     working = (
@@ -67,7 +103,7 @@ def _norm(head: Head) -> Opened:
     return _vectors(caption, {"X": x, "N": head.token("read")}, head.at.unit, working)
 
 
-def _qkv(head: Head) -> Opened:
+def _qkv(head: Head) -> OpenedStage:
     other = head.keys[head.key]
     rows = {
         f"q({_token(head)})": head["q"][head.at.step],
@@ -84,32 +120,35 @@ def _qkv(head: Head) -> Opened:
     return _vectors(caption, rows, head.unit, working)
 
 
-def _of_tokens(head: Head, caption: str, values: np.ndarray, columns: list[Column]) -> Opened:
-    """`values` are scores, or if they lie between 0 and 1, weights."""
+def _of_tokens(
+    head: Head, caption: str, values: np.ndarray, columns: list[Column], working: str = ""
+) -> OpenedStage:
+    """Return a stage of queries against keys. They are weights if the last column has bars."""
     are_weights = columns[-1].full_bar is not None
     scale = (
-        Scale() if are_weights else Scale(float(np.nanmax(np.abs(values), initial=0)) or 1, True)
+        Scale()
+        if are_weights
+        else Scale(float(np.nanmax(np.abs(values), initial=0)) or 1, signed=True)
     )
-    number = weight_text if are_weights else lambda each: fixed(each, 1)
+    number = weight_text if are_weights else partial(fixed, places=1)
     meaning = _("Each row is a token, and the columns are those that it attends to.")
     queries = head.trace.names(head.at.stack)
-    grid = Grid(values, queries, head.keys, scale, number, meaning=meaning)
-    terms = sum_of_products(head["q"][head.at.step], head["k"][head.key])
-    mark = (head.at.step, head.key)
-    return Opened(
-        caption, grid, [Column(_("Token"), head.keys), *columns], mark, f"Q·Kᵀ = {terms}", True
-    )
+    marked = (head.at.step, head.key)
+    grid = Grid(values, queries, head.keys, scale, number, meaning=meaning, marked=marked)
+    columns = [Column(_("Token"), head.keys), *columns]
+    return OpenedStage(caption, grid, columns, working, axes=("step", "key"), listed="key")
 
 
-def _scores(head: Head) -> Opened:
+def _scores(head: Head) -> OpenedStage:
     scores = head.scores(slice(None))
     own = scores[head.at.step]
     columns = [Column("Q·Kᵀ", own * head.width**0.5, fixed), Column("S", own, fixed)]
     caption = _("The token's query meets every key. The better they match, the higher the score.")
-    return _of_tokens(head, caption, scores, columns)
+    terms = sum_of_products(head["q"][head.at.step], head["k"][head.key])
+    return _of_tokens(head, caption, scores, columns, f"Q·Kᵀ = {terms}")
 
 
-def _mask(head: Head) -> Opened:
+def _mask(head: Head) -> OpenedStage:
     scores = head.scores(slice(None))
     own = scores[head.at.step]
     columns = [Column("S", own, fixed), Column("S′", own + head.mask[head.at.step], fixed)]
@@ -118,20 +157,18 @@ def _mask(head: Head) -> Opened:
         if head.mask.any()
         else _("Nothing is masked here: every token may see all the others.")
     )
-    return _of_tokens(head, caption, np.where(head.mask, np.nan, scores), columns)._replace(
-        working=""
-    )
+    return _of_tokens(head, caption, np.where(head.mask, np.nan, scores), columns)
 
 
-def _softmax(head: Head) -> Opened:
+def _softmax(head: Head) -> OpenedStage:
     step = head.at.step
     masked = head.scores(step) + head.mask[step]
     columns = [Column("S′", masked, fixed), Column("α", head["alpha"][step], fixed, 1)]
     caption = _("The scores become weights that add up to 1 along each row.")
-    return _of_tokens(head, caption, head["alpha"], columns)._replace(working="")
+    return _of_tokens(head, caption, head["alpha"], columns)
 
 
-def _sum(head: Head) -> Opened:
+def _sum(head: Head) -> OpenedStage:
     alpha = head["alpha"][head.at.step]
     keys = head.keys
     kept = [at for at in np.sort(top_rows(alpha, _MOST_VALUES)).tolist() if alpha[at]]
@@ -145,7 +182,7 @@ def _sum(head: Head) -> Opened:
     )
 
 
-def _add(head: Head) -> Opened:
+def _add(head: Head) -> OpenedStage:
     rows = {
         "X": head.token("before"),
         _("attention"): head.token("added"),
@@ -158,7 +195,7 @@ def _add(head: Head) -> Opened:
     return _vectors(caption, rows, head.at.unit, f"Z·W_O + b_O = {terms} + {bias}")
 
 
-def _feed(head: Head) -> Opened:
+def _feed(head: Head) -> OpenedStage:
     names = {"X′": "before", _("feed-forward"): "added", "X″": "after"}
     rows = {title: head.token(name, "feed") for title, name in names.items()}
     inner = head.token("inner", "feed")
@@ -171,7 +208,7 @@ def _feed(head: Head) -> Opened:
     return _vectors(caption, rows, head.at.unit, f"gelu(…)·W_2 + b_2 = {terms} + {bias}")
 
 
-OPENERS: dict[str, Callable[[Head], Opened]] = {
+OPENERS: dict[str, Callable[[Head], OpenedStage]] = {
     "input": _input,
     "norm": _norm,
     "qkv": _qkv,

@@ -1,0 +1,1 @@
+"""The analyses of what a network predicts, why it does, and how well."""
