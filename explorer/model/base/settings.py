@@ -9,8 +9,6 @@ from typing import Any, Self
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 
-_FLAG = re.compile(r" ?[(（]--(?:column-type .*date-mdy|[a-z-]+)[)）]")
-
 
 @dataclass(frozen=True)
 class Option:
@@ -41,11 +39,6 @@ class Option:
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
-
-
-def without_flags(message: object) -> str:
-    """Return a message without the command line's flags, which follow settings in brackets."""
-    return _FLAG.sub("", str(message or ""))
 
 
 def setting(default: object, option: Option) -> Any:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from explorer.model.base.errors import without_flags
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
-from explorer.model.base.settings import without_flags
 from explorer.model.results.figures import FigureData
 from explorer.model.results.result import Formula, Result, ResultPart, Statement
 from explorer.model.results.table import Table

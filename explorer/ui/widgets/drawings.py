@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from explorer.model.analyses.networks.heads import HeadMaps
 from explorer.model.analyses.trace.figures import (
     AttentionLinks,
     BeamBranches,
@@ -11,7 +12,6 @@ from explorer.model.analyses.trace.figures import (
     StepEquations,
     UnrolledStates,
 )
-from explorer.model.analyses.networks.heads import HeadMaps
 from explorer.model.maps.scene import Scene
 from explorer.model.results.figures import Chart, FigureData, Grid
 from explorer.model.results.flow import FlowChart
@@ -24,9 +24,9 @@ from explorer.ui.widgets.diagrams.beam_tree import BeamDrawing
 from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
 from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
-from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
 from explorer.ui.widgets.diagrams.flow import FlowDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
+from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
 from explorer.ui.widgets.figure import Drawing
 from explorer.ui.widgets.text.token_strip import TokensDrawing
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLabel, QToolButton
 
 from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import _
-from explorer.model.base.settings import without_flags
 
 _MARGIN = 7
 

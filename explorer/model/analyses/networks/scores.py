@@ -10,10 +10,11 @@ import numpy as np
 
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.networks.writing import WritingAnalysis
+from explorer.model.base.errors import without_flags
 from explorer.model.base.language import N_, _
 from explorer.model.base.numbers import exact
 from explorer.model.base.progress import Work
-from explorer.model.base.settings import Option, setting, without_flags
+from explorer.model.base.settings import Option, setting
 from explorer.model.networks.analysis.labelling import label_files
 from explorer.model.networks.analysis.results import cautions, confusion, result_rows
 from explorer.model.networks.network import Example, Network

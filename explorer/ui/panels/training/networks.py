@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, clock_time
-from explorer.model.base.settings import without_flags
 from explorer.model.catalogue import TASKS
 from explorer.model.networks.analysis.results import score_rows, scores_in_words, verdict
 from explorer.model.networks.data.vocabulary import shown

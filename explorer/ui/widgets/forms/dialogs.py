@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import _
-from explorer.model.base.settings import Settings, without_flags
+from explorer.model.base.settings import Settings
 from explorer.ui.widgets.basics import button, column, label, row
 from explorer.ui.widgets.forms.settings_form import SettingsForm
 from explorer.ui.widgets.notice import Notice
