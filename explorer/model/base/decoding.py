@@ -84,9 +84,10 @@ def open_text(
 
 
 def with_line_feeds(text: str) -> str:
-    """A bare carriage return ends a line only in a file whose lines all end so.
+    """Return the text with its line ends turned into line feeds.
 
-    Elsewhere it would shift every later row against its translation, label or vector.
+    A bare carriage return ends a line only in a file whose lines all end so. Elsewhere it would
+    shift every later row against its translation, label or vector.
     """
     if "\r" not in text:
         return text
@@ -97,7 +98,7 @@ def with_line_feeds(text: str) -> str:
 
 
 def read_lines(path: Path, encoding: str | None = None, notes: Notes | None = None) -> list[str]:
-    """The lines of a small text file, trimmed. Blank ones stay, so that numbers match."""
+    """Return the trimmed lines of a small text file. Blank ones stay, so line numbers match."""
     with open_text(path, encoding, notes=notes, newline="") as opened:
         text = opened.stream.read(_LONGEST_SMALL_FILE + 1)
     if len(text) > _LONGEST_SMALL_FILE:
@@ -137,14 +138,14 @@ def _first_words(text: str) -> str:
     beyond = re.search(r"[^\0-\x7f]", text)
     start = beyond.start() if beyond else 0
     words = text[:60] if start < 40 else f"{text[:24]} … {text[start - 12 : start + 48]}"
-    return "".join(each if each.isprintable() else "\ufffd" for each in " ".join(words.split()))
+    return "".join(char if char.isprintable() else "\ufffd" for char in " ".join(words.split()))
 
 
 class _Counting(io.TextIOWrapper):
     """A stream that counts the replacement marks in what is read from it."""
 
     bad = 0
-    line = 1  # of the first
+    line = 1  # the line of the first mark
 
     def read(self, size: int | None = -1, /) -> str:
         return self._counted(super().read(size))

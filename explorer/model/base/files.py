@@ -66,7 +66,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def _is_a_folder_on_windows(error: Exception) -> bool:
-    """There, opening one as a file is refused like a file that one may not read."""
+    """Return whether the error is from opening a folder, which Windows reports as no permission."""
     is_refused = sys.platform == "win32" and isinstance(error, PermissionError)
     return is_refused and Path(getattr(error, "filename", None) or "?").is_dir()
 
@@ -90,7 +90,7 @@ def writing(path: Path) -> Iterator[None]:
 def open_bytes(
     path: Path, packed: Packed | None = None
 ) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
-    """The file's bytes, decompressed, and a function that gives the fraction read so far."""
+    """Open a file, giving its decompressed bytes and a function for the fraction read so far."""
     if packed and packed[1].flag_bits & _ENCRYPTED:
         message = _("{path} is protected by a password. Unpack the archive, and open the folder.")
         raise WordscopeError(message.format(path=path))
@@ -135,7 +135,10 @@ def _nameless_file(folder: Path) -> IO[bytes] | None:
 
 
 def rename(old: Path, new: Path) -> None:
-    """On Windows, a virus scanner or OneDrive holds a new file for a moment."""
+    """Rename a file, replacing any that has the new name.
+
+    On Windows, a virus scanner or OneDrive holds a new file for a moment, so it is tried again.
+    """
     for pause in _PAUSES:
         try:
             old.replace(new)
@@ -148,7 +151,10 @@ def rename(old: Path, new: Path) -> None:
 
 
 def unmap_in_the_background(array: Any) -> None:
-    """Freeing a gigabyte of pages can take a third of a second from the last thread to let go."""
+    """Arrange for a memory-mapped array to be unmapped on another thread once it is dropped.
+
+    Freeing a gigabyte of pages can cost the last thread that lets go a third of a second.
+    """
 
     def release(held: list[object]) -> None:
         later = threading.Timer(0.1, held.clear)  # by when the array has dropped its own reference

@@ -18,7 +18,7 @@ CATALOGUE = RESOURCES / "translations" / "zh.po"
 
 
 class _Chinese(gettext.NullTranslations):
-    """Read from the .po file itself, so that whoever corrects it has nothing to compile."""
+    """The Chinese catalogue, read from the .po file itself so that edits need no compiling."""
 
     def gettext(self, message: str) -> str:
         found = _messages().get(message, message)
@@ -29,7 +29,7 @@ class _Chinese(gettext.NullTranslations):
 
 
 def language_of(locale: str) -> str:
-    """From a name such as zh_TW.UTF-8 or zh-Hans-CN."""
+    """Return the language code for a locale name such as zh_TW.UTF-8 or zh-Hans-CN."""
     if not locale.lower().startswith("zh"):
         return "en"
     return "zh-Hant" if regex.search(r"(?i)^zh.(?:hant|tw|hk|mo)", locale) else "zh-Hans"
@@ -62,14 +62,16 @@ def N_(message: str) -> str:
 def in_traditional(text: str) -> str:
     terms, pattern = _terms()
     pieces = pattern.split(text)
-    return "".join(terms[each] if at % 2 else traditional(each) for at, each in enumerate(pieces))
+    return "".join(
+        terms[piece] if at % 2 else traditional(piece) for at, piece in enumerate(pieces)
+    )
 
 
 @cache
 def _messages() -> dict[str, str]:
     import polib
 
-    return {each.msgid: each.msgstr for each in polib.pofile(str(CATALOGUE)) if each.msgstr}
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(str(CATALOGUE)) if entry.msgstr}
 
 
 @cache

@@ -7,15 +7,19 @@ from explorer.model.base.language import _
 
 
 class Notes:
-    """Says each kind of thing once, however many files of a folder it holds for."""
+    """The notes made while reading. Each kind is given once, however many files it applies to."""
 
     def __init__(self, earlier: Iterable[str] = (), encoding_flag: str = "--encoding") -> None:
         self.encoding_flag = encoding_flag
-        self._first = {each: each for each in earlier}
+        self._first = {line: line for line in earlier}
         self._files: dict[str, set[Path]] = {}
 
     def add(self, path: Path, message: str, kind: str = "", **facts: object) -> None:
-        """`message` may hold {name}. `kind` keeps apart notes that share their message."""
+        """Add a note about a file.
+
+        `message` may hold {name}, for the file's name. `kind` keeps apart notes that share their
+        message.
+        """
         self._first.setdefault(message + kind, message.format(name=printable(path.name), **facts))
         self._files.setdefault(message + kind, set()).add(path)
 
@@ -29,5 +33,5 @@ class Notes:
 
 
 def printable(name: str) -> str:
-    """A file name need not be valid Unicode, but whatever is saved and shown must be."""
+    """Return a file name as valid Unicode, which it must be before it is saved or shown."""
     return name.encode(errors="replace").decode()

@@ -12,12 +12,12 @@ _TERMS = 3  # of a sum, that are written out
 
 
 def exact(value: float) -> str:
-    """A count: whole where it is whole, as it is not under harmonic weighting."""
+    """Format a count, with decimals only if it has any, as it may under harmonic weighting."""
     return f"{value:,.4f}".rstrip("0").rstrip(".")
 
 
 def digits(value: float, significant: int = 4) -> str:
-    """So many digits, without an exponent where it can be helped, and with a real minus."""
+    """Format a number to `significant` digits, with a real minus and if possible no exponent."""
     if not value:
         return "0"
     places = significant - 1 - math.floor(math.log10(abs(value))) if math.isfinite(value) else 0
@@ -32,17 +32,17 @@ def fixed(value: float, places: int = 3) -> str:
 
 
 def operand(text: str) -> str:
-    """A negative number needs brackets after a sign."""
+    """Return a formatted number in brackets if it is negative, so that it can follow a sign."""
     return f"({text})" if text.startswith("−") else text
 
 
 def without_needless_brackets(text: str) -> str:
-    """Of operands that follow no sign."""
+    """Return a formula without the brackets around negative operands that follow no sign."""
     return regex.sub(r"(?<=^|\()\((−[\d.∞]+)\)", r"\1", text)
 
 
 def sum_of_products(a: np.ndarray, b: np.ndarray, most: int = _TERMS) -> str:
-    """The largest terms, and the rest as one number."""
+    """Write out a dot product as its `most` largest terms, with the rest as one number."""
     largest = top_rows(np.abs(a * b), most)
     terms = [f"{operand(fixed(a[at]))} × {operand(fixed(b[at]))}" for at in largest]
     rest = _("{value} from the rest").format(value=operand(fixed(a @ b - a[largest] @ b[largest])))
@@ -50,7 +50,7 @@ def sum_of_products(a: np.ndarray, b: np.ndarray, most: int = _TERMS) -> str:
 
 
 def softmax_share(score: float, scores: np.ndarray) -> str:
-    """exp(score) / Σ exp(scores), with the sum worked out."""
+    """Write out exp(score) / Σ exp(scores), with the sum evaluated."""
     logarithm = log_total(scores)
     tens, rest = divmod(logarithm / math.log(10), 1)
     is_plain = not 5 < abs(tens) < math.inf
@@ -59,7 +59,7 @@ def softmax_share(score: float, scores: np.ndarray) -> str:
 
 
 def log_total(scores: np.ndarray) -> float:
-    """log Σ exp(score), which a softmax divides by."""
+    """Return log Σ exp(scores), the logarithm of a softmax's denominator."""
     top = scores.max()
     return float(top + np.log(np.exp(scores - top).sum()) if top > -np.inf else top)
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 
-# As a program writes one, for files of vectors, whose lines are matched whole.
+# A number as a program writes it. It is for files of vectors, whose lines are matched whole.
 NUMBER = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf(?:inity)?))"
 
 # What R, pandas, Excel, SQL and 问卷星 write into an empty cell.
@@ -91,7 +91,7 @@ def decimal_mark_of(cells: Collection[str]) -> tuple[str, str]:
     example, (point, comma) = next(iter(doubtful.items()))
     # Whoever writes 1.200 as a fraction also writes 35.000, and fractions are seldom dwarfed by
     # the whole numbers beside them.
-    is_padded = any(max(map(abs, each)) % 10 == 0 for each in doubtful.values())
+    is_padded = any(max(map(abs, readings)) % 10 == 0 for readings in doubtful.values())
     if plain and (is_padded or max(plain) >= 100):
         return "." if abs(point) > abs(comma) else ",", ""
     return ".", example

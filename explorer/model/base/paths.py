@@ -11,7 +11,7 @@ RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent)
 
 
 def user_folder() -> Path:
-    """The home of the default project, the preferences and the log."""
+    """Return the folder that holds the default project, the preferences and the log."""
     return Path(
         os.environ.get("WORDSCOPE_HOME") or platformdirs.user_data_dir("Wordscope", appauthor=False)
     )
@@ -22,12 +22,12 @@ def cache_folder() -> Path:
 
 
 def bundle_folder() -> Path | None:
-    """The top of a ready-made download, as its launcher names it."""
+    """Return the top folder of a ready-made download, as its launcher names it, or else None."""
     named = os.environ.get("WORDSCOPE_BUNDLE")
     return Path(named) if named else None
 
 
 def class_files() -> list[Path]:
-    """What a teacher has put into that download."""
+    """Return the files that a teacher has put into a ready-made download's folder `class`."""
     bundle = bundle_folder()
     return sorted((bundle / "class").glob("[!.]*")) if bundle else []

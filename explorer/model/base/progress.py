@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Progress:
+    """A report from long work: the stage that it is in, and how much of that stage is done."""
+
     stage: str
     fraction: float | None = None  # of this stage; None where its length is unknown
 
@@ -48,7 +50,7 @@ def already_done(work: Work[T]) -> Work[T]:
 
 
 def relayed(work: Work[T], instead: Callable[[Progress], Iterable[Progress]]) -> Work[T]:
-    """The same work, with each of its reports replaced by what `instead` makes of it."""
+    """Return the same work, with each of its reports replaced by what `instead` makes of it."""
     with closing(work):
         while True:
             try:
@@ -69,7 +71,7 @@ def uninterruptible(call: Callable[[], T], stage: str, fraction: float | None = 
 
 
 class Ticker:
-    """Tells a loop when it is time to report again."""
+    """A timer that tells a loop when it is time to report again."""
 
     def __init__(self, seconds: float = REPORT_SECONDS) -> None:
         self._seconds = seconds
@@ -97,13 +99,16 @@ def rounds(steps: int, most: int) -> Iterator[range]:
 
 
 class TimeLeft:
-    """Estimates what remains of the current stage from the pace of that stage so far."""
+    """An estimator of the time left in the current stage, from the pace of that stage so far."""
 
     def __init__(self) -> None:
         self._start: tuple[str, float, float] | None = None  # stage, fraction, seconds
 
     def estimate(self, progress: Progress, seconds: float) -> float | None:
-        """`seconds` is a clock that stands still while the work is paused."""
+        """Return the seconds left in the stage, or None if they cannot be told yet.
+
+        `seconds` is the reading of a clock that stands still while the work is paused.
+        """
         if progress.fraction is None:
             return None
         if self._start is None or self._start[0] != progress.stage:
@@ -116,7 +121,7 @@ class TimeLeft:
 
 
 def clock_time(seconds: float) -> str:
-    """75 → 1:15."""
+    """Format seconds as a clock shows them, such as 1:15 for 75."""
     minutes, rest = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"

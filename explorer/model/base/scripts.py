@@ -21,5 +21,8 @@ def simplified(text: str) -> str:
 
 
 def traditional(text: str) -> str:
-    """With the wording of Taiwan. For the program's own text, as it may change the length."""
+    """Convert to Traditional, with the wording of Taiwan.
+
+    It may change the length, so it is only for the program's own text.
+    """
     return text if text.isascii() else str(_converter("s2twp").convert(text))

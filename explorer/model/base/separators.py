@@ -16,7 +16,7 @@ csv.field_size_limit(2**31 - 1)  # a cell may be a whole novel
 
 
 def agreements(sample: str, separators: Iterable[str], fewest: int = 2) -> dict[str, float]:
-    """Return the share of rows that each cuts into the same number of cells, the best first.
+    """Return the share of rows that each separator cuts into equally many cells, the best first.
 
     A row counts only if it has at least `fewest` cells. Of two that tie, the first given wins.
     """
@@ -37,7 +37,7 @@ def agreements(sample: str, separators: Iterable[str], fewest: int = 2) -> dict[
         agreeing = _TAB_BONUS * sum(counts) if separator == "\t" else max(counts, default=0)
         return agreeing / max(widths.total(), 1)
 
-    return dict(sorted(((e, agreement(e)) for e in separators), key=lambda pair: -pair[1]))
+    return dict(sorted(((mark, agreement(mark)) for mark in separators), key=lambda pair: -pair[1]))
 
 
 def is_quoted(text: str, separator: str) -> bool:

@@ -8,7 +8,10 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def table_text(rows: Iterable[Iterable[object]], separator: str) -> str:
-    """Text that would be taken for a formula gets the apostrophe that marks it as text."""
+    """Return the rows as delimited text, such as CSV.
+
+    A cell that would be taken for a formula gets the apostrophe that marks it as text.
+    """
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(map(_cell, row) for row in rows)
     return text.getvalue()
