@@ -10,7 +10,7 @@ from explorer.model.base.paths import bundle_folder
 
 
 def cpu_cores() -> int:
-    """The cores that this process may use."""
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

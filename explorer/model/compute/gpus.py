@@ -37,14 +37,17 @@ def is_out_of_memory(error: Exception) -> bool:
 
 
 def gpu_failure(error: Exception) -> str:
-    """The cause and its remedy."""
+    """Return a message with the cause of a GPU error and its remedy."""
     text = str(error).strip() or type(error).__name__
-    causes = (cause for signs, cause in _CAUSES.items() if any(each in text for each in signs))
+    causes = (cause for signs, cause in _CAUSES.items() if any(sign in text for sign in signs))
     return _(next(causes, _OTHER_CAUSE)).format(error=text.splitlines()[0])
 
 
 def found_gpus() -> list[str]:
-    """torch's names for them. Finding one takes none of its memory, and proves nothing."""
+    """Return torch's names for the GPUs that it finds.
+
+    Finding a GPU takes none of its memory, and does not prove that it works.
+    """
     if why_no_torch():
         return []
     import torch
@@ -87,11 +90,11 @@ def suitable_gpus(asked: str) -> list[str]:
     found = found_gpus()
     if asked == "cuda:0" and found == ["cuda"]:
         return found
-    return [each for each in found if asked in ("auto", each, each.partition(":")[0])]
+    return [gpu for gpu in found if asked in ("auto", gpu, gpu.partition(":")[0])]
 
 
 def working_gpu(asked: str = "auto") -> str:
-    """The one that is named, or else the freest, once it has been seen to compute."""
+    """Return the GPU asked for, or else the one with most free memory, after testing it."""
     if not (suitable := suitable_gpus(asked)):
         others = _("This computer has {devices}.").format(devices=", ".join(found_gpus()))
         reason = why_no_gpu() or others
@@ -112,7 +115,10 @@ def working_gpu(asked: str = "auto") -> str:
 
 @cache
 def _probe(device: str) -> None:
-    """`is_available()` is also true of a card that this build has no kernels for."""
+    """Raise unless a small matrix product on the device gives the right answer.
+
+    `is_available()` is not enough: it is also true of a card that this build has no kernels for.
+    """
     import torch
 
     # A script may have imported torch before explorer/__init__.py could set the variable.
@@ -127,7 +133,10 @@ def _probe(device: str) -> None:
 
 
 def _free_bytes(card: str) -> int:
-    """Asked of the driver's monitor, since CUDA would take memory on each card to answer."""
+    """Return a card's free memory in bytes.
+
+    It asks the driver's monitor, since CUDA would take memory on each card to answer.
+    """
     import torch
 
     with suppress(Exception):  # a card that cannot say comes last
@@ -137,7 +146,7 @@ def _free_bytes(card: str) -> int:
 
 
 def release_memory() -> None:
-    """torch keeps what it has freed for later, and labs share their cards."""
+    """Release the GPU memory that torch keeps cached, since labs share their cards."""
     if _probe.cache_info().currsize:
         from explorer.model.compute.torch_devices import release_gpu_memory
 

@@ -50,7 +50,9 @@ def advice_on_the_driver(cuda: str | None) -> str | None:
         "The {card} is not in use: its driver is version {found}, and this build of torch needs "
         "{needed} or later. Update the NVIDIA driver, and start Wordscope again."
     ).format(card=card.name, found=card.driver, needed=needed)
-    suited = [each for each, oldest in _OLDEST_DRIVERS.items() if oldest <= _major(card.driver)]
+    suited = [
+        version for version, oldest in _OLDEST_DRIVERS.items() if oldest <= _major(card.driver)
+    ]
     if bundle_folder() or not suited:
         return advice
     other = _("{advice} Or install a torch for CUDA {cuda}, as the manual says.")

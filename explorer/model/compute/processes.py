@@ -22,7 +22,7 @@ Answer = TypeVar("Answer")
 
 
 class Child:
-    """Python, run with these arguments. Whoever makes one must close it."""
+    """A Python subprocess, run with the given arguments. The caller must close it."""
 
     def __init__(self, arguments: Sequence[str], stdin: IO[bytes] | int, **variables: str) -> None:
         search_path = [
@@ -42,7 +42,7 @@ class Child:
         )
 
     def last_words(self) -> str:
-        """Ends it. The last line of its errors, or else its exit status."""
+        """End the process, and return the last line of its stderr, or else its exit status."""
         self._end()
         self._errors.seek(0)
         line = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
@@ -113,6 +113,7 @@ def _send(message: Any, pipe: IO[bytes]) -> None:
 
 
 def serve() -> None:
+    """Answer pickled requests from stdin until it closes. This is a `Worker`'s main loop."""
     output = sys.stdout.buffer
     sys.stdout = sys.stderr
     answer = pickle.load(sys.stdin.buffer)()

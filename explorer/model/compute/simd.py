@@ -49,7 +49,8 @@ inlined = numba.njit(forceinline=True, **_OPTIONS)
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, keeping the result on disk where that is allowed."""
-    # numba notices changes to a kernel's own file only, so its name vouches for what it inlines.
+    # numba notices changes only to a kernel's own file, so a checksum of the files that it may
+    # inline goes into its name.
     function.__qualname__ += f"_{_checksum_with_imports(Path(function.__code__.co_filename)):x}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
@@ -59,7 +60,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 @cache
 def _checksum_with_imports(path: Path) -> int:
-    """Of a source file, and of all of ours that it imports, directly or not."""
+    """Return a checksum of a source file and of all our modules that it imports, transitively."""
     sources: dict[Path, bytes] = {}
     waiting = [path]
     while waiting:
@@ -69,11 +70,11 @@ def _checksum_with_imports(path: Path) -> int:
             for name in _OWN_IMPORT.findall(sources[file].decode()):
                 module = _PACKAGE.joinpath(*name.split("."))
                 waiting += module.glob("*.py") if module.is_dir() else [module.with_suffix(".py")]
-    return zlib.crc32(b"".join(sources[each] for each in sorted(sources)))
+    return zlib.crc32(b"".join(sources[source] for source in sorted(sources)))
 
 
 def aligned_rows(count: int, length: int) -> np.ndarray:
-    """Zeros of shape (count, length rounded up), with each row starting on a cache line."""
+    """Return zeros of shape (count, length rounded up), each row starting on a cache line."""
     padded = -(-length // CACHE_LINE_FLOATS) * CACHE_LINE_FLOATS
     buffer = np.zeros(count * padded + CACHE_LINE_FLOATS, np.float32)
     skip = -(buffer.ctypes.data // 4) % CACHE_LINE_FLOATS
@@ -81,7 +82,11 @@ def aligned_rows(count: int, length: int) -> np.ndarray:
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
-    """numba compiles anew for a writable array, so all corpora are passed as mapped ones are."""
+    """Return a read-only view of an array.
+
+    numba compiles again for a writable array, so every corpus is passed read-only, as memory-mapped
+    ones are.
+    """
     view = array.view()
     view.flags.writeable = False
     return view
@@ -102,7 +107,7 @@ class _FloatsModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Of element number `arguments[1]` in the contiguous array `arguments[0]`."""
+    """Return the address of element `arguments[1]` in the contiguous array `arguments[0]`."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     offset = context.cast(builder, arguments[1], signature.args[1], types.intp)
     return builder.gep(array.data, [offset], inbounds=True)
@@ -117,12 +122,12 @@ def _as_vector(context: Any, builder: Any, value: Any, numba_type: Any) -> Any:
 
 
 def _lanewise(emit: Callable[..., Any]) -> Any:
-    """An operation on each lane of its operands. A plain number stands for itself in all lanes."""
+    """Return an intrinsic that applies `emit` lane by lane. Scalar operands are broadcast."""
 
     def typer(typing: Any, operands: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             values = zip(cgutils.unpack_tuple(builder, arguments[0]), operands, strict=True)
-            return emit(builder, *(_as_vector(context, builder, *each) for each in values))
+            return emit(builder, *(_as_vector(context, builder, *operand) for operand in values))
 
         return _floats(operands), generate
 
@@ -171,7 +176,7 @@ _power_of_two = _lanewise(
 
 @intrinsic
 def load(typing: Any, array: Any, offset: Any) -> Any:
-    """`LANES` numbers, from `offset` in the flattened array."""
+    """Load `LANES` numbers, starting at `offset` in the flattened array."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments)
@@ -182,7 +187,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
 
 @intrinsic
 def load_eight(typing: Any, array: Any, offset: Any) -> Any:
-    """Eight numbers, repeated to fill the lanes."""
+    """Load eight numbers, repeated to fill the lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments)
@@ -204,7 +209,7 @@ def store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
 
 @intrinsic
 def element(typing: Any, array: Any, offset: Any) -> Any:
-    """`array.flat[offset]`, without the test for a negative index."""
+    """Return `array.flat[offset]`, without the test for a negative index."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments))
@@ -214,7 +219,7 @@ def element(typing: Any, array: Any, offset: Any) -> Any:
 
 @intrinsic
 def put(typing: Any, array: Any, offset: Any, value: Any) -> Any:
-    """`array.flat[offset] = value`, likewise."""
+    """Set `array.flat[offset] = value`, without the test for a negative index."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         number = context.cast(builder, arguments[2], signature.args[2], array.dtype)
@@ -224,7 +229,7 @@ def put(typing: Any, array: Any, offset: Any, value: Any) -> Any:
 
 
 def _neighbours(within_blocks: bool) -> tuple[Any, Any]:
-    """Two shuffles that line up neighbours in a pair of vectors, so that they can be added.
+    """Return two shuffle masks that line up neighbours in a pair of vectors, for adding.
 
     Shuffles are cheap when they stay within blocks of four lanes, or move whole blocks.
     """
@@ -257,7 +262,7 @@ def store_sums(typing: Any, array: Any, offset: Any, vectors: Any) -> Any:
 
 @intrinsic
 def total(typing: Any, vector: Any) -> Any:
-    """The sum of the lanes."""
+    """Return the sum of a vector's lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         sums = arguments[0]
@@ -314,7 +319,10 @@ def maximum(a: Any, b: Any) -> Any:
 
 
 def _fit(function: Callable[[np.ndarray], np.ndarray], degree: int) -> tuple[np.float32, ...]:
-    """A polynomial that equals `function` on [0, 1] to float32's precision, highest power first."""
+    """Return a polynomial that equals `function` on [0, 1] to float32's precision.
+
+    Its coefficients come with the highest power first.
+    """
     fitted = np.polynomial.Chebyshev.interpolate(function, degree, domain=[0, 1])
     return tuple(fitted.convert(kind=np.polynomial.Polynomial).coef[::-1].astype(np.float32))
 
@@ -339,7 +347,7 @@ def sqrt(x: Any) -> Any:
 
 @inlined
 def exp_of_negative(x: Any) -> Any:
-    """exp(x) for x ≤ 0. Its floor keeps later products clear of slow denormal numbers."""
+    """Return exp(x) for x ≤ 0. x is clamped at −20, so later products avoid slow denormals."""
     exponent = maximum(x, -20.0) * _LOG2_E
     whole = _floor((exponent,))
     return _polynomial(_EXP2, exponent - whole) * _power_of_two((whole,))
@@ -347,7 +355,7 @@ def exp_of_negative(x: Any) -> Any:
 
 @inlined
 def logistic_loss(x: Any) -> Any:
-    """−log σ(x), and σ(−x), which is how fast that loss falls as x grows."""
+    """Return the loss −log σ(x), and σ(−x), which is how fast that loss falls as x grows."""
     e = exp_of_negative(minimum(x, 0.0 - x))  # exp(−|x|), which cannot overflow
     loss = e * _polynomial(_LOG1P_OVER_X, e) - minimum(x, 0.0)
     return loss, _if_less((x, 0.0, 1.0, e)) / (1.0 + e)

@@ -13,7 +13,7 @@ _AHEAD_PER_THREAD = 4
 
 
 def shared_tasks(work: Callable[[T], None], tasks: Sequence[T], threads: int) -> Iterator[T]:
-    """Now and then, and at the end, yields a task up to which all are done.
+    """Run the tasks on threads. Now and then, and at the end, yield one up to which all are done.
 
     Unlike in `shared_rounds`, no thread waits for the others. A round is sized by its time, and
     would shrink to one task where a task takes longer than a round should.
@@ -24,7 +24,7 @@ def shared_tasks(work: Callable[[T], None], tasks: Sequence[T], threads: int) ->
     try:
         for done, task in enumerate(tasks):
             coming = tasks[done + len(running) : done + _AHEAD_PER_THREAD * threads]
-            running.extend(pool.submit(work, each) for each in coming)
+            running.extend(pool.submit(work, next_task) for next_task in coming)
             running.popleft().result()
             if ticker.due() or not running:
                 yield task

@@ -9,12 +9,12 @@ from collections import Counter
 _WINDOW_SECONDS = 0.1  # longer than the scheduler's turns
 _SLOWED = 1.5
 _MARGIN = 1.05  # by which more threads must win
-_PATIENCE = 30  # times what a failed trial lost, before the next
+_PATIENCE = 30  # the wait after a failed trial, as a multiple of the time that it lost
 _SHORTEST_WAIT_SECONDS = 0.5
 
 
 class ThreadTuner:
-    """Now and then it tries the next count up or down for a moment, and keeps the faster."""
+    """A tuner that now and then tries more or fewer threads for a moment, and keeps the faster."""
 
     def __init__(self, cores: int) -> None:
         self._counts = [cores]
@@ -36,11 +36,11 @@ class ThreadTuner:
 
     @property
     def usual(self) -> int:
-        """The count that did most of the work."""
+        """The thread count that did most of the work."""
         return self._done.most_common(1)[0][0]
 
     def record(self, seconds: float, work: int) -> None:
-        """Of a step that was taken with `threads`."""
+        """Record the duration and the amount of work of a step that ran with `threads` threads."""
         self._done[self.threads] += work
         self._seconds += seconds
         self._work += work

@@ -16,12 +16,13 @@ _FEWEST_ROUNDS = 4
 def shared_rounds(
     work: Callable[[int, np.ndarray, int], T], steps: int, threads: int
 ) -> Generator[tuple[int, list[T]], None, None]:
-    """`work(thread, cursor, stop)` takes steps from a shared cursor. Yields the steps done so far.
+    """Run a kernel on threads, and after each round yield the steps done and the threads' results.
 
-    These are plain threads: numba's own parallel layer aborts when two threads enter it.
+    Each thread calls `work(thread, cursor, stop)`, which takes steps from a shared cursor. These
+    are plain threads: numba's own parallel layer aborts when two threads enter it.
     """
     with ThreadPoolExecutor(threads, "kernel") as pool:
         for stretch in rounds(steps, most=max(steps // _FEWEST_ROUNDS, threads)):
             cursor = np.array([stretch.start], np.int64)
             running = [pool.submit(work, thread, cursor, stretch.stop) for thread in range(threads)]
-            yield stretch.stop, [each.result() for each in running]
+            yield stretch.stop, [future.result() for future in running]

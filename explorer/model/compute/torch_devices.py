@@ -14,12 +14,12 @@ _SHORT_ON_THE_HOST = ("can't allocate memory", "not enough memory")  # the secon
 
 
 def on_device(array: np.ndarray, device: str) -> Tensor:
-    """On the CPU it shares the array's memory, unless that is read-only."""
+    """Return an array as a tensor on a device. On the CPU it shares a writable array's memory."""
     return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(device)
 
 
 def host_copies(tensors: Mapping[str, Tensor]) -> dict[str, np.ndarray]:
-    return {name: each.detach().to("cpu", copy=True).numpy() for name, each in tensors.items()}
+    return {name: tensor.detach().to("cpu", copy=True).numpy() for name, tensor in tensors.items()}
 
 
 def release_gpu_memory() -> None:
