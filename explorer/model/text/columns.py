@@ -41,18 +41,20 @@ _UNIT_TITLES = {"year": N_("year"), "month": N_("month"), "day": N_("day")}
 
 
 class Offer(NamedTuple):
+    """What a column offers for filtering and grouping the documents."""
+
     values: list[str]  # in order, if they have one; of a great many, only some
     column: TypedColumn
     divisions: list[str]  # the ways to group by it, the most useful first, as in date:month
 
     @property
     def summary(self) -> str:
-        """Say its range or its first values, and how many cells are missing."""
+        """The column's range or its first values, and how many of its cells are missing."""
         values = self.values
         if self.column.is_ordered and len(values) > 1:
             shown = _("{low} to {high}").format(low=values[0], high=values[-1])
         else:
-            shown = ", ".join([*(each[:20] for each in values[:3]), *["…"] * (len(values) > 3)])
+            shown = ", ".join([*(value[:20] for value in values[:3]), *["…"] * (len(values) > 3)])
         if missing := self.column.missing:
             return _("{values}; missing: {count:,}").format(values=shown, count=missing)
         return shown
@@ -65,10 +67,10 @@ class Offer(NamedTuple):
             shown = type_column(column.name, self.values, DATE if column.type == DATE else stated)
             column = replace(shown, day_first=column.day_first)
         try:
-            met = [each.cells_meeting(column, self.values) for each in conditions]
+            met = [condition.cells_meeting(column, self.values) for condition in conditions]
         except WordscopeError:
             return []
-        return [value for value in self.values if all(value in each for each in met)]
+        return [value for value in self.values if all(value in cells for cells in met)]
 
 
 _types: WeakKeyDictionary[Corpus, dict[str, TypedColumn]] = WeakKeyDictionary()
@@ -87,13 +89,13 @@ def stated_types_of(corpus: Corpus) -> dict[str, str]:
 
 
 def typed_column(corpus: Corpus, name: str) -> TypedColumn:
-    """Return a column with its type, which the rows that Keep only set aside help to decide."""
+    """Return a column with its type, which is inferred from the filtered-out rows too."""
     known = _types.setdefault(corpus, {})
     if name not in known:
         if _is_counted(corpus, name):
             known[name] = type_column(name, corpus.column(name))
         else:
-            parts = {each.position: each for each in corpus.records + corpus.filtered_out}
+            parts = {record.position: record for record in corpus.records + corpus.filtered_out}
             cells = (corpus.cell(parts[at], name) for at in sorted(parts))
             known[name] = type_column(name, cells, stated_types_of(corpus).get(name))
     return known[name]
@@ -129,11 +131,11 @@ def labels_in(corpus: Corpus, name: str) -> list[str]:
     """Return each document's cell as a class to learn, or "" where it is missing."""
     column = typed_column(corpus, name)
     # Among ratings, a coder's "none" or "other" is a class.
-    return [e * (e in column.values or e not in BLANKS) for e in corpus.column(name)]
+    return [cell * (cell in column.values or cell not in BLANKS) for cell in corpus.column(name)]
 
 
 def offers(corpus: Corpus, with_filtered_out: bool = False) -> dict[str, Offer]:
-    """For each column that is worth showing. The first call for a corpus is slow."""
+    """Return an `Offer` for each column worth showing. The first call for a corpus is slow."""
     if corpus not in _offers:
         kept = _offers_of(corpus, False)
         _offers[corpus] = [kept, _offers_of(corpus, True) if corpus.filtered_out else kept]
@@ -142,7 +144,7 @@ def offers(corpus: Corpus, with_filtered_out: bool = False) -> dict[str, Offer]:
 
 def divisions(offered: dict[str, Offer]) -> dict[str, str]:
     """Return the title of each way to group the documents."""
-    return {name: column_title(name) for each in offered.values() for name in each.divisions}
+    return {name: column_title(name) for offer in offered.values() for name in offer.divisions}
 
 
 def _offers_of(corpus: Corpus, is_whole: bool) -> dict[str, Offer]:
@@ -166,7 +168,10 @@ def _offers_of(corpus: Corpus, is_whole: bool) -> dict[str, Offer]:
 
 
 def _divisions(column: TypedColumn, cells: Sequence[str]) -> list[str]:
-    """The coarsest unit that gives enough points for a line comes first."""
+    """Return the ways to group by a column.
+
+    For dates, the coarsest unit that gives enough points for a line comes first.
+    """
     if column.type != DATE:
         return [column.name]
     if column.needs_an_answer:
@@ -191,7 +196,7 @@ def conditions_on(corpus: Corpus, text: str | None) -> list[Condition]:
 
 
 def documents_meeting(corpus: Corpus, text: str | None) -> np.ndarray:
-    """(documents,) bool. Some document must."""
+    """Return a (documents,) bool mask of those that meet the conditions. Raise if none does."""
     meets = np.ones(corpus.documents, bool)
     for condition in conditions_on(corpus, text):
         name = condition.column
@@ -210,14 +215,18 @@ def documents_meeting(corpus: Corpus, text: str | None) -> np.ndarray:
 
 def column_cautions(corpus: Corpus, conditions: Sequence[str | None], by: str | None) -> list[str]:
     """Return what was guessed or left unread in the columns that a result rests on."""
-    names = [each.column for text in conditions for each in conditions_on(corpus, text)]
+    names = [condition.column for text in conditions for condition in conditions_on(corpus, text)]
     names += [column_and_unit(corpus, by)[0].name] if by else []
     used = (name for name in dict.fromkeys(names) if not _is_counted(corpus, name))
     return [caution for name in used if (caution := typed_column(corpus, name).caution)]
 
 
 def divided(corpus: Corpus, division: str, count: int) -> list[str]:
-    """Conditions for up to so many periods of about equal length, or for the largest groups."""
+    """Return conditions that divide the corpus into at most `count` slices.
+
+    An ordered column gives periods with about equal numbers of tokens. Any other gives its largest
+    groups.
+    """
     column = column_and_unit(corpus, division)[0]
     values, groups, _keys = groups_by(corpus, division)
     if len(values) < 2:
@@ -232,6 +241,6 @@ def divided(corpus: Corpus, division: str, count: int) -> list[str]:
     edges = range(len(values) + 1) if len(values) <= count else [0, *sorted(cuts), len(values)]
     ends = [{">=": values[a], "<=": values[b - 1]} for a, b in pairwise(edges)]
     return [
-        written(Condition(column.name, sign, (value,)) for sign, value in each.items())
-        for each in ends
+        written(Condition(column.name, sign, (value,)) for sign, value in bounds.items())
+        for bounds in ends
     ]

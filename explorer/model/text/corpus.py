@@ -28,7 +28,10 @@ CHAPTER, FILE, DOCUMENT = "chapter", "file", "document"
 
 
 def with_built_in(own: Sequence[str], unit: str) -> list[str]:
-    """They come last, so that a table's columns keep their numbers and their names."""
+    """Return a corpus's own column names, followed by the built-in ones.
+
+    The built-in ones come last, so that a table's columns keep their numbers and their names.
+    """
     more = [CHAPTER] * (unit == "chapter") + [FILE, DOCUMENT]
     taken = {name.lower() for name in own}
     return [*own, *(name for name in more if name not in taken)]
@@ -50,7 +53,11 @@ class PartRecord:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """The large arrays are memory-mapped. A corpus is also a source, to be read again."""
+    """A tokenized collection of documents, with their original text and their columns.
+
+    The large arrays are memory-mapped. A corpus is also a `Source`, so it can be read again with
+    other settings.
+    """
 
     name: str
     settings: CorpusSettings
@@ -99,13 +106,13 @@ class Corpus:
         )
 
     def vocabulary_rows(self, size: int | None = None) -> np.ndarray:
-        """For each type, its row among the first `size` words of the vocabulary, or −1."""
+        """Return each type's row among the first `size` words of the vocabulary, or −1."""
         ranks = self.vocabulary.ranks
         return np.where(ranks < (self.vocabulary.size if size is None else size), ranks, -1)
 
     @cached_property
     def document_parts(self) -> np.ndarray:
-        """(documents,) the index of the record that each lies in."""
+        """The index of the record that each document lies in, with shape (documents,)."""
         ends = [record.end for record in self.records]
         return np.searchsorted(ends, self.document_bytes[:-1], side="right")
 
@@ -126,7 +133,7 @@ class Corpus:
         return _("{file}, line {line}").format(file=file, line=self.document_lines[document])
 
     def document_title(self, document: int) -> str:
-        """Its name, or for a mere line or row, its number and first words."""
+        """Return a long file's or chapter's name, or else the document's number and first words."""
         size = self.document_bytes[document + 1] - self.document_bytes[document]
         if self.document_unit in ("file", "chapter") and size > _OPENING_BYTES:
             return self.document_name(document)
@@ -134,7 +141,7 @@ class Corpus:
         return f"{self.document_label(document)}: {opening}"
 
     def document_label(self, document: int) -> str:
-        """Its number in the window. What stands before the first heading is no chapter."""
+        """Return a document's number as shown, or a dash for text before the first chapter."""
         if self.document_unit == "chapter":
             return str(self.document_chapters[document] or "—")
         return str(self.document_numbers[document])
@@ -144,7 +151,7 @@ class Corpus:
         return self.text_between(start, min(end, start + _OPENING_BYTES)).strip()
 
     def text_between(self, start: int, end: int) -> str:
-        """By byte offsets. A character that either of them cuts through is left out."""
+        """Return the text between two byte offsets, without any character that they cut through."""
         return self.text[start:end].tobytes().decode(errors="ignore")
 
     @cached_property
@@ -157,9 +164,9 @@ class Corpus:
 
     @cached_property
     def shown_columns(self) -> list[str]:
-        """Without a file column that says nothing, or a second numbering of chapters."""
+        """The columns to show, without a constant file column or a second numbering of chapters."""
         ends = (self.records[0], self.records[-1], *self.filtered_out[:1], *self.filtered_out[-1:])
-        has_files = len({self.cell(each, FILE) for each in ends}) > 1
+        has_files = len({self.cell(record, FILE) for record in ends}) > 1
         hidden = [FILE] * (not has_files) + [DOCUMENT] * (self.document_unit == "chapter")
         return [name for name in self.all_columns if name in self.columns or name not in hidden]
 
@@ -169,16 +176,16 @@ class Corpus:
         return record.metadata.get(column, "")
 
     def column(self, name: str) -> list[str]:
-        """Its value for each document."""
+        """Return a column's value for each document."""
         if name == DOCUMENT and name not in self.columns:
             return list(map(str, self.document_numbers.tolist()))
         if name == CHAPTER and name not in self.columns:
-            return [str(each or "") for each in self.document_chapters.tolist()]
+            return [str(chapter or "") for chapter in self.document_chapters.tolist()]
         cells = [self.cell(record, name) for record in self.records]
         return [cells[at] for at in self.document_parts.tolist()]
 
     def of_documents(self, edges: np.ndarray, chosen: np.ndarray) -> "Corpus":
-        """Some of the stretches between these tokens, as documents.
+        """Return a corpus whose documents are the `chosen` stretches between the token `edges`.
 
         It is only for training on: its tokens no longer match its text.
         """
@@ -196,7 +203,7 @@ class Corpus:
         return self.text_between(*self.document_bytes[document : document + 2]).strip()
 
     def needs_its_files(self, settings: CorpusSettings) -> bool:
-        """Whether these settings would take other text out of them."""
+        """Return whether these settings would extract different text from the original files."""
         names = ("encoding", "text_column", "first_row", "keep_markup")
         return any(getattr(settings, name) != getattr(self.settings, name) for name in names)
 
@@ -211,7 +218,7 @@ class Corpus:
         parts = []
         for _position, (first, *others) in groupby(records, attrgetter("position")):
             pieces = (first, *others)
-            size = sum(each.end - each.start for each in pieces)
+            size = sum(piece.end - piece.start for piece in pieces)
             opener = partial(self._open, pieces)
             parts.append(
                 Part(first.name, size, opener, first.metadata, file=self.cell(first, FILE))
@@ -220,7 +227,7 @@ class Corpus:
         return Contents(parts, self.usual_document, *found)
 
     def _open(self, pieces: Sequence[PartRecord]) -> AbstractContextManager[OpenText]:
-        raw = _ArrayReader([self.text[each.start : each.end] for each in pieces])
+        raw = _ArrayReader([self.text[piece.start : piece.end] for piece in pieces])
         stream = io.TextIOWrapper(io.BufferedReader(raw), "utf-8")
         return nullcontext(OpenText(stream, pieces[0].encoding, raw.fraction_read))
 
@@ -229,16 +236,18 @@ def with_tokenizer_version(settings: CorpusSettings, source: Source) -> CorpusSe
     """Return the settings with the newest rules, unless they only repeat a corpus's reading."""
     version = TOKENIZER_VERSION
     if isinstance(source, Corpus):
-        own = replace(source.settings, column_type=settings.column_type)  # which cuts no word
+        own = replace(
+            source.settings, column_type=settings.column_type
+        )  # column types change no token
         version = own.tokenizer_version if own == settings else version
     return replace(settings, tokenizer_version=version)
 
 
 class _ArrayReader(io.RawIOBase):
-    """Reads mapped arrays as one file, which `BytesIO` would first copy whole."""
+    """A stream over memory-mapped arrays, which `BytesIO` would first copy whole."""
 
     def __init__(self, arrays: list[np.ndarray]) -> None:
-        self._left = [each for each in reversed(arrays) if len(each)]
+        self._left = [array for array in reversed(arrays) if len(array)]
         self._size = sum(map(len, arrays))
         self._position = 0
 

@@ -47,7 +47,7 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Words in row order, which is most frequent first."""
+    """A lookup from typed words to rows. The words are in row order, most frequent first."""
 
     words: Sequence[str]
     counts: np.ndarray | None = None
@@ -59,7 +59,10 @@ class Lexicon:
         return {word: row for row, word in enumerate(self.words)}
 
     def find(self, typed: str) -> int | None:
-        """The word as typed; else as the corpus would spell it; else in any case or script."""
+        """Return the row of a typed word, or None.
+
+        The word is tried as typed, then as the corpus would spell it, then in any case or script.
+        """
         spelled = self.spelled(typed)
         for word in (typed, spelled):
             if word in self.rows:
@@ -75,7 +78,7 @@ class Lexicon:
         return row
 
     def rows_in(self, text: str) -> list[int]:
-        """The known words of a text, in order."""
+        """Return the rows of a text's known words, in order."""
         found = map(self.find, self.tokenizer.tokenize(text))
         return [row for row in found if row is not None]
 
@@ -86,7 +89,10 @@ class Lexicon:
 
     @cached_property
     def _loose_rows(self) -> dict[str, int]:
-        """Leaves out plain lower-case words, whose loose spelling is in `rows` already."""
+        """The row for each spelling folded in case and script.
+
+        Plain lower-case words are left out, since their folded spelling is in `rows` already.
+        """
         found: dict[str, int] = {}
         rows = [at for at, word in enumerate(self.words) if not (word.isascii() and word.islower())]
         for start in range(0, len(rows), _FOLDED_TOGETHER):

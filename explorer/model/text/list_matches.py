@@ -10,7 +10,10 @@ _NAMED = 5
 
 
 def list_matches(corpus: Corpus) -> list[str]:
-    """A line for each list in use. It names some that did not match, to show how they were read."""
+    """Return a line for each word list in use, saying how many of its entries matched.
+
+    It names some entries that did not match, to show how they were read.
+    """
     settings = corpus.settings
     lists = {
         "stop_words": settings.stop_words,
@@ -23,13 +26,13 @@ def list_matches(corpus: Corpus) -> list[str]:
     present = set(map(simplified, corpus.types))
     lines = []
     for name, entries in lists.items():
-        missing = [each for each in entries if simplified(spelled(each)) not in present]
+        missing = [entry for entry in entries if simplified(spelled(entry)) not in present]
         line = _("{list}: {matched:,} of {entries:,} entries matched.").format(
             list=_(settings.options()[name].label),
             matched=len(entries) - len(missing),
             entries=len(entries),
         )
-        named = ", ".join(f"“{each[:30]}”" for each in missing[:_NAMED])
+        named = ", ".join(f"“{entry[:30]}”" for entry in missing[:_NAMED])
         named += " …" * (len(missing) > _NAMED)
         if entries:
             lines.append(line + (" " + _("Not found: {words}").format(words=named)) * bool(missing))

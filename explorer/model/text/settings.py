@@ -22,7 +22,7 @@ LABEL_COLUMN = Option(
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusSettings(Settings):
-    """How text becomes documents and tokens, and which tokens count as words."""
+    """The settings for how text becomes documents and tokens, and which tokens count as words."""
 
     tokenizer: str = setting(
         "auto",
@@ -207,7 +207,8 @@ class CorpusSettings(Settings):
             parse_lines=parse_merge_list,
         ),
     )
-    # Reading sets it, and what is saved keeps it. It is no choice, so it makes no two differ.
+    # Set when a corpus is read, and saved with it. The user does not choose it, so comparisons
+    # ignore it.
     tokenizer_version: int = field(default=TOKENIZER_VERSION, compare=False)
 
     def document_unit(self, default: str) -> str:

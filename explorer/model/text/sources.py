@@ -20,8 +20,8 @@ class Part:
     size: int  # its weight in the progress bar
     open: Callable[[], AbstractContextManager[OpenText]]
     metadata: Mapping[str, str] = field(default_factory=dict)
-    is_slow: bool = False  # to open
-    file: str = ""  # that it comes from, if the source has several
+    is_slow: bool = False  # whether opening it takes long
+    file: str = ""  # the file that it comes from, if the source has several
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Source(Protocol):
 
     @property
     def paths(self) -> tuple[Path, ...]:
-        """The user's own files behind it, if any."""
+        """The user's own files that the source reads, if any."""
 
     def contents(self, settings: CorpusSettings) -> Contents: ...
 

@@ -38,7 +38,10 @@ _LONGEST_LIST = 30_000_000  # characters
 
 
 def read_list(path: Path) -> list[str]:
-    """Refuses prose and vectors, which as phrases would take minutes to compile."""
+    """Return the lines of a word list's file.
+
+    Prose and files of vectors are refused, since as phrases they would take minutes to compile.
+    """
     with open_text(path) as opened:
         text = opened.stream.read(_LONGEST_LIST + 1)
     if len(text) > _LONGEST_LIST:
@@ -50,7 +53,7 @@ def read_list(path: Path) -> list[str]:
         if (
             line.count(" ") >= _LONGEST_PHRASE
             and (not is_short or regex.search(r"\w[.!?]|\d{2}", line))
-            and any(each.count(" ") >= _LONGEST_PHRASE for each in merge_group(line))
+            and any(entry.count(" ") >= _LONGEST_PHRASE for entry in merge_group(line))
         ):
             message = _(
                 "{path} is not a list of words: line {number:,} has an entry of over {most} words. "
@@ -61,17 +64,21 @@ def read_list(path: Path) -> list[str]:
 
 
 def parse_word_list(lines: Iterable[str], several: int = 3) -> tuple[str, ...]:
-    """A line is a list of its own if it falls into `several` words; a saying may hold a comma."""
+    """Return the distinct entries of a word list, without a jieba dictionary's counts and tags.
+
+    A line with a comma is split only if that gives at least `several` entries, since a saying may
+    hold a comma.
+    """
     filled = [line for line in map(str.strip, lines) if line]
     is_short = len(filled) <= _FEW_LINES
-    entries = [each for line in filled for each in _entries(line, several, is_short)]
-    found = [_CHINESE_ENTRY.fullmatch(each) or _OTHER_ENTRY.fullmatch(each) for each in entries]
+    entries = [entry for line in filled for entry in _entries(line, several, is_short)]
+    found = [_CHINESE_ENTRY.fullmatch(entry) or _OTHER_ENTRY.fullmatch(entry) for entry in entries]
     # Apollo 11 and vitamin c are phrases, unless the list around them is a jieba dictionary.
     is_surely = [
-        bool(each and (each.re is _CHINESE_ENTRY or (each["count"] and each["tag"])))
-        for each in found
+        bool(match and (match.re is _CHINESE_ENTRY or (match["count"] and match["tag"])))
+        for match in found
     ]
-    is_jieba = 2 * sum(bool(each and each["count"]) for each in found) > len(found) and (
+    is_jieba = 2 * sum(bool(match and match["count"]) for match in found) > len(found) and (
         any(is_surely) or (len(found) > _FEW_LINES and all(found))
     )
     words = (
@@ -86,16 +93,19 @@ def parse_stop_words(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 def _entries(line: str, several: int, is_short: bool) -> list[str]:
-    cells = [" ".join(each.split()) for each in line.split("\t") if each.strip()]
+    cells = [" ".join(cell.split()) for cell in line.split("\t") if cell.strip()]
     if is_short and len(cells) > 2 and not any(map(str.isdecimal, cells)):
         return cells
     line = cells[0]
     if _CHINESE_ENTRY.fullmatch(line) or _OTHER_ENTRY.fullmatch(line):
         return [line]
-    pieces = [each for each in map(str.strip, _ENTRY_SEPARATOR.split(line)) if each]
+    pieces = [piece for piece in map(str.strip, _ENTRY_SEPARATOR.split(line)) if piece]
     is_saying = len(pieces) < several and ("，" in line or ", " in line)
     if not is_saying and any(map(str.isalnum, line)):
-        entries = [match[1] or match[2] if (match := _QUOTED.fullmatch(e)) else e for e in pieces]
+        entries = [
+            match[1] or match[2] if (match := _QUOTED.fullmatch(piece)) else piece
+            for piece in pieces
+        ]
     else:
         entries = [line]
     most_spaces = _LONGEST_PHRASE // 3 if several > 2 else 1
@@ -107,7 +117,7 @@ def _entries(line: str, several: int, is_short: bool) -> list[str]:
 
 
 def merge_group(line: str) -> list[str]:
-    """The word that a line of a merge list makes, and then the other ways of writing it."""
+    """Return the word that a line of a merge list defines, followed by its aliases."""
     return [" ".join(entry.split()) for entry in _MERGE_SEPARATOR.split(line) if entry.strip()]
 
 

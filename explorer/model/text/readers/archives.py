@@ -40,11 +40,15 @@ _UNICODE_PATH = 0x7075
 
 @dataclass(frozen=True)
 class Member:
+    """A file on the disk or inside an archive."""
+
     path: Path  # inside an archive, it names the archive and then the member, for messages
     name: str
     size: int
     packed: Packed | None = None
-    shared: Allowance | None = field(default=None, compare=False)  # with the rest of its source
+    shared: Allowance | None = field(
+        default=None, compare=False
+    )  # the limit that it shares with the rest of its source
 
     @cached_property
     def allowance(self) -> Allowance:
@@ -52,7 +56,10 @@ class Member:
             return self.shared or Allowance(self.path, self.path.stat().st_size)
 
     def expands_to(self, size: int, members: int = 0) -> None:
-        """Raise if the source has no room for that. What is no larger than the file is free."""
+        """Count the file's expanded size against its source's limit, and raise if that is passed.
+
+        A size no larger than the file's own is not counted.
+        """
         if size > self.size or members:
             # Two members of a zip archive may have one name.
             self.allowance.claim(self.packed[1] if self.packed else self.path, size, members)
@@ -70,7 +77,7 @@ class Member:
 
     @cached_property
     def suffix(self) -> str:
-        """Of the content, under any compression."""
+        """The suffix of the file's content, without that of any compression."""
         name = PurePosixPath(self.name.lower())
         return (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix
 
@@ -102,7 +109,7 @@ class Member:
             return data.getvalue()
 
     def read_text(self, encoding: str | None, notes: Notes) -> tuple[str, str]:
-        """Also returns the encoding."""
+        """Return the file's whole text, and its encoding."""
         with self.open_text(encoding, notes, newline="") as opened:
             text = io.StringIO()
             while block := opened.stream.read(BLOCK):
@@ -121,7 +128,7 @@ class Member:
 
 @contextmanager
 def understood_as(file: Member, kind: str) -> Iterator[None]:
-    """A library's failure on a file that is not what its name says."""
+    """Turn a library's failure to read a file as `kind` into a `NotTextError` that explains it."""
     try:
         yield
     except (WordscopeError, MemoryError):
@@ -156,13 +163,14 @@ def opened_zip(file: Member, data: bytes | None, is_document: bool = False) -> z
 
 
 def _declared_size(archive: zipfile.ZipFile) -> int:
-    return sum(each.file_size for each in archive.infolist())
+    return sum(info.file_size for info in archive.infolist())
 
 
 def members_of(file: Member, most: int | None = None) -> list[Member]:
-    """No member is written under its own name, so that name can lead nowhere.
+    """Return the files of a zip or tar archive, without the hidden ones.
 
-    Of a tar archive, which takes a while, `most` files are enough.
+    No member is written to the disk under its own name, so a name cannot lead outside a folder. A
+    tar archive is slow to read, so only its first `most` files are taken.
     """
     if file.head(262).endswith(b"ustar") or file.suffix in TAR_SUFFIXES:
         archive, raw_names = _tar_as_zip(file, most)
@@ -170,7 +178,7 @@ def members_of(file: Member, most: int | None = None) -> list[Member]:
     else:
         with understood_as(file, "zip"):
             archive = opened_zip(file, file.read_bytes() if file.packed else None)
-        infos = [each for each in archive.infolist() if not each.filename.endswith("/")]
+        infos = [info for info in archive.infolist() if not info.filename.endswith("/")]
         raw_names = list(map(_zip_name, infos))
     names = _decoded(raw_names)
     for name in names:
@@ -179,17 +187,20 @@ def members_of(file: Member, most: int | None = None) -> list[Member]:
         Member(Path(f"{file.path}/{name}"), name, info.file_size, (archive, info), file.allowance)
         for info, name in zip(infos, names, strict=True)
     ]
-    return [each for each in found if not is_hidden(each.name)]
+    return [member for member in found if not is_hidden(member.name)]
 
 
 def is_hidden(name: str) -> bool:
-    """Also what macOS adds to an archive, and the lock files of Word and Excel."""
+    """Return whether a path is hidden, added by macOS, or a lock file of Word or Excel."""
     parts = PurePosixPath(name).parts
     return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in parts)
 
 
 def _tar_as_zip(file: Member, most: int | None) -> tuple[zipfile.ZipFile, list[str | bytes]]:
-    """A compressed tar can be read only from start to end, and a temporary zip in any order."""
+    """Copy a tar archive into a temporary zip, and return that with the members' names.
+
+    A compressed tar can be read only from start to end, whereas a zip can be read in any order.
+    """
     names: list[str | bytes] = []
     expanded = 0
     with writing(Path(tempfile.gettempdir())):
@@ -216,9 +227,10 @@ def _tar_as_zip(file: Member, most: int | None) -> tuple[zipfile.ZipFile, list[s
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
-    """Windows stores it in its code page, which zipfile takes for cp437.
+    """Return a zip member's name, as bytes if its encoding is unknown.
 
-    WinRAR adds the name in Unicode, which zipfile heeds only from Python 3.12.
+    Windows stores the name in its code page, which zipfile takes for cp437. WinRAR adds the name in
+    Unicode, which zipfile heeds only from Python 3.12.
     """
     extra = info.extra
     while len(extra) >= 4:
@@ -230,7 +242,9 @@ def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
 
 
 def _decoded(names: list[str | bytes]) -> list[str]:
-    raw = b"\n".join(each for each in names if isinstance(each, bytes) and not each.isascii())
+    raw = b"\n".join(name for name in names if isinstance(name, bytes) and not name.isascii())
     encoding = detect_encoding(raw) or "cp437"
-    decoded = (e.decode(encoding, "replace") if isinstance(e, bytes) else e for e in names)
-    return [each.replace("\\", "/") for each in decoded]
+    decoded = (
+        name.decode(encoding, "replace") if isinstance(name, bytes) else name for name in names
+    )
+    return [name.replace("\\", "/") for name in decoded]

@@ -34,7 +34,7 @@ class Condition:
         return f"{self.column} {self.sign} {' | '.join(map(_quoted, self.values))}"
 
     def cells_meeting(self, column: TypedColumn, cells: Iterable[str]) -> set[str]:
-        """Return those of a column's cells that meet it. A missing value is in no range."""
+        """Return the cells of a column that meet the condition. A missing value is in no range."""
         cells = set(cells)
         found = self._met(column, cells)
         if column.needs_an_answer and found != self._met(column.swapped, cells):
@@ -42,11 +42,13 @@ class Condition:
         return found
 
     def test_of_counts(self) -> Callable[[Any], Any]:
-        """Return its test for the number of a chapter or a document, or for an array of those.
+        """Return the condition as a test of a chapter's or document's number, or an array of them.
 
         NaN stands for what lies before the first chapter.
         """
-        limits = [_number(self.column, each) for each in self.values if each or self.sign in ORDERS]
+        limits = [
+            _number(self.column, value) for value in self.values if value or self.sign in ORDERS
+        ]
         if self.sign in ORDERS:
             return lambda numbers: ORDERS[self.sign](numbers, limits[0])
         takes_none = "" in self.values
@@ -63,16 +65,16 @@ class Condition:
         values = {cell: column.values[cell] for cell in cells if cell in column.values}
         if self.sign in ORDERS:
             side_of = _comparison(column, self.values[0])
-            return {cell for cell, each in values.items() if ORDERS[self.sign](side_of(each), 0)}
+            return {cell for cell, value in values.items() if ORDERS[self.sign](side_of(value), 0)}
         # A cell may have quotation marks of its own.
-        keys = {key(form) for each in self.values for form in (each, f'"{each}"')}
+        keys = {key(form) for value in self.values for form in (value, f'"{value}"')}
         equal = {cell for cell in cells if key(cell) in keys}
         for limit in self.values if column.is_ordered else ():
             if is_missing(limit):
                 equal |= cells - values.keys()
             elif key(limit) not in map(key, column.unreadable):
                 side_of = _comparison(column, limit)
-                equal |= {cell for cell, each in values.items() if not side_of(each)}
+                equal |= {cell for cell, value in values.items() if not side_of(value)}
         return equal if self.sign == "=" else cells - equal
 
 
@@ -96,7 +98,11 @@ def _comparison(column: TypedColumn, limit: str) -> Callable[[Any], int]:
             "The column “{column}” holds words such as “{cell}”, which cannot be compared with "
             "{limit}. If it should hold numbers or dates, set its type (--column-type)."
         )
-        odd = (e for e in column.values if not (is_number(e) or read_date(e) or is_missing(e)))
+        odd = (
+            cell
+            for cell in column.values
+            if not (is_number(cell) or read_date(cell) or is_missing(cell))
+        )
         cell = next(odd, next(iter(column.values), ""))[:30]
         raise WordscopeError(message.format(column=column.name, cell=cell, limit=limit))
     word = key(limit)
@@ -159,9 +165,9 @@ def written(conditions: Iterable[Condition]) -> str:
 
 
 def short_name(conditions: Sequence[Condition]) -> str:
-    """Such as 1790–1860, or Whig."""
-    signs = [each.sign for each in conditions]
-    values = [" | ".join(each.values) for each in conditions]
+    """Return a short label for the conditions, such as 1790–1860 or Whig."""
+    signs = [condition.sign for condition in conditions]
+    values = [" | ".join(condition.values) for condition in conditions]
     if signs == [">=", "<="] and conditions[0].column == conditions[1].column:
         return (" – " if "-" in "".join(values) else "–").join(dict.fromkeys(values))
     if len(signs) == 1:
@@ -175,7 +181,7 @@ def nothing_meets(conditions: str | None, owner: str) -> WordscopeError:
 
 
 def _split(text: str, separators: str) -> list[str]:
-    return [each.strip() for each in regex.split(f"{_QUOTED}(*SKIP)(*FAIL)|[{separators}]", text)]
+    return [part.strip() for part in regex.split(f"{_QUOTED}(*SKIP)(*FAIL)|[{separators}]", text)]
 
 
 def _quoted(value: str) -> str:

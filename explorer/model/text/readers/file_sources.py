@@ -30,12 +30,12 @@ from explorer.model.text.readers.tables.table import SourceTable
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Contents, Part, opened_text
 
-_PLAIN_IN_A_ROW = 20  # after which the rest of a folder's .txt files are taken for plain unseen
+_PLAIN_IN_A_ROW = 20  # after so many, the rest of a folder's .txt files are assumed to be plain
 
 
 @dataclass(frozen=True)
 class Files:
-    """A folder or an archive gives every file within it, hidden ones apart."""
+    """A source made of files. A folder or an archive gives all its files but the hidden ones."""
 
     paths: tuple[Path, ...]
     role: str | None = None  # "labelled" or "pairs": a table, whatever its name ends in
@@ -107,7 +107,7 @@ class Files:
                     raise
                 skipped.append(file.name)
         rows = SourceTables(tables, self.role == "pairs")
-        folders = folder_labels([each.file.path.parent for each in kinds])
+        folders = folder_labels([source.file.path.parent for source in kinds])
         parts: list[Part] = []
         for source, kind in kinds.items():
             file = source.file
@@ -127,7 +127,7 @@ class Files:
 
 @dataclass(frozen=True)
 class ParallelFiles:
-    """Line n of the second is the target for line n of the first."""
+    """A source made of two files, in which line n of the second is the target for the first's."""
 
     paths: tuple[Path, ...]
 
@@ -138,7 +138,7 @@ class ParallelFiles:
     def contents(self, settings: CorpusSettings) -> Contents:
         notes = Notes()
         files = [Reading(Member(p, printable(p.name), 0), settings, notes) for p in self.paths]
-        sides = [each.text().removesuffix("\n").split("\n") for each in files]
+        sides = [file.text().removesuffix("\n").split("\n") for file in files]
         shorter = min(map(len, sides))
         sources, targets = (
             lines if any(map(str.strip, lines[shorter:])) else lines[:shorter] for lines in sides
@@ -209,6 +209,6 @@ def _files_below(root: Path, folder: Path, prefix: str = "") -> list[Member]:
 
 
 def _natural_order(file: Member) -> list[int | str]:
-    """Chapter 2 comes before chapter 10."""
+    """Return a sort key by which chapter 2 comes before chapter 10."""
     pieces = re.split(r"([0-9]{1,18})", file.name)
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]

@@ -13,20 +13,20 @@ def folder_labels(folders: Iterable[Path]) -> dict[Path, dict[str, str]]:
     The class is the first level at which the folders part, below any such as train and test.
     A read-me above that level has none.
     """
-    places = {each: tuple(map(printable, each.parts)) for each in folders}
-    found: dict[Path, dict[str, str]] = {each: {} for each in places}
+    places = {folder: tuple(map(printable, folder.parts)) for folder in folders}
+    found: dict[Path, dict[str, str]] = {folder: {} for folder in places}
     deepest = max(map(len, places.values()), default=0)
     for level in range(deepest):
-        below = {each: parts[level:] for each, parts in places.items() if parts[level:]}
+        below = {folder: parts[level:] for folder, parts in places.items() if parts[level:]}
         names = {parts[0] for parts in below.values()}
         if len(names) < 2:
             continue
         if SPLITS.issuperset(map(key, names)) and level + 1 < deepest:
-            for each, parts in below.items():
-                found[each]["split"] = parts[0]
+            for folder, parts in below.items():
+                found[folder]["split"] = parts[0]
             continue
-        for each, (top, *rest) in below.items():
-            found[each] = {"folder": top, **found[each]}
-            found[each] |= {"subfolder": "/".join(rest)} if rest else {}
+        for folder, (top, *rest) in below.items():
+            found[folder] = {"folder": top, **found[folder]}
+            found[folder] |= {"subfolder": "/".join(rest)} if rest else {}
         break
     return found

@@ -31,7 +31,7 @@ class Format:
     suffixes: str = ""
     text: Callable[[Reading], str] | None = None  # a blank line ends each paragraph
     table: Callable[[Reading], list[SourceTable]] | None = None  # with neither, it is streamed
-    start: str = ""  # a pattern, by which it is known under any other name
+    start: str = ""  # a pattern for the file's start, which identifies it under any other suffix
     is_markup: bool = False  # which Keep markup reads as plain text
     document: str | None = None  # what a document is, whether in one file or many
 
@@ -95,15 +95,15 @@ _NEVER_TEXT = {
     *(".mp3", ".mp4", ".wav", ".exe", ".dll", ".db", ".ini", ".lnk", ".css", ".js"),
     *(".doc", ".ppt", ".pptx", ".parquet", ".sav", ".dta", ".rar", ".7z"),
 }
-_BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes.split()}
+_BY_SUFFIX = {suffix: kind for kind in FORMATS for suffix in kind.suffixes.split()}
 _BY_START = re.compile(
-    "|".join(f"(?P<f{at}>{each.start})" for at, each in enumerate(FORMATS) if each.start)
+    "|".join(f"(?P<f{at}>{kind.start})" for at, kind in enumerate(FORMATS) if kind.start)
 )
 _START_BYTES = 1 << 14
 
 
 def format_of(file: Member, may_look: bool) -> Format:
-    """By its name, or else with `may_look` by how it starts."""
+    """Return a file's format, by its suffix, or else with `may_look` by how it starts."""
     suffix = file.suffix
     if suffix in _NEVER_TEXT:
         message = _(

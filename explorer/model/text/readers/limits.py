@@ -20,10 +20,10 @@ _MOST_FOLDERS = 100
 
 
 class Allowance:
-    """The one limit of a source, shared by all its files at every depth."""
+    """The limit on how far a source may expand, shared by all its files at every depth."""
 
     def __init__(self, path: Path, stored: int) -> None:
-        """`stored` is the source's size on the disk."""
+        """Set the limit from `stored`, the source's size on the disk in bytes."""
         self._path = path
         self._most = min(max(MOST_EXPANSION * stored, _ALWAYS_ALLOWED), MOST_EXPANDED)
         members = max(stored // _LEAST_STORED, _MEMBERS_ALWAYS_ALLOWED)

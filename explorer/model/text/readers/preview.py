@@ -13,7 +13,7 @@ from explorer.model.text.tokenizing.documents import passages
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
 
 _DOCUMENTS = 10
-_CHARACTERS = 1200  # of each
+_CHARACTERS = 1200  # of each document
 _TOKENS = 50
 _PASSAGES_SKIPPED = 8
 
@@ -31,7 +31,7 @@ class PreviewDocument:
 class Preview:
     documents: list[PreviewDocument]
     text_column: str | None
-    columns: list[str]  # the others
+    columns: list[str]  # all but the text column
     notes: list[str]
 
 

@@ -31,7 +31,10 @@ _COUNTING_BLOCK = 1 << 20
 def read_corpus(
     source: Source | str | os.PathLike[str], settings: CorpusSettings | None = None
 ) -> Work[Corpus]:
-    """Read a file, a folder or an archive of them, or another corpus with new settings."""
+    """Read a source, tokenize it, and return the `Corpus`.
+
+    The source may be a file, a folder, an archive, or another corpus to read with new settings.
+    """
     if isinstance(source, str | os.PathLike):
         source = Files((Path(source),))
     settings = with_tokenizer_version(settings or CorpusSettings(), source)
@@ -142,14 +145,17 @@ def read_corpus(
 
 
 def _opening(part: Part, stage: str, fraction: float) -> Work[AbstractContextManager[OpenText]]:
-    """A PDF takes a while to open, and the wait must be open to cancelling."""
+    """Open a part. The wait for a slow one, such as a PDF, can be cancelled."""
     if part.is_slow:
         return (yield from uninterruptible(part.open, stage, fraction))
     return part.open()
 
 
 def _mapped(file: IO[bytes], dtype: type) -> np.ndarray:
-    """The mapping outlives the file object, and the disk space is freed with the mapping."""
+    """Return a file as a read-only, memory-mapped array.
+
+    The mapping outlives the file object, and the disk space is freed with the mapping.
+    """
     file.flush()
     mapped = np.memmap(file, dtype, "r")
     unmap_in_the_background(mapped)

@@ -22,7 +22,11 @@ class Reading:
         self.encoding = file.suffix.lstrip(".")  # until it is read as text
 
     def named_encoding(self) -> str | None:
-        """A folder often mixes UTF-8 with an older encoding, and naming that must not spoil it."""
+        """Return the encoding that the user named for this file, or None to detect it.
+
+        A folder often mixes UTF-8 with an older encoding, and naming the older one must not garble
+        the UTF-8 files.
+        """
         named = self.settings.encoding
         if not named or self.is_alone or named.lower().startswith("utf"):
             return named
@@ -35,7 +39,7 @@ class Reading:
         return text
 
     def zipped(self) -> io.BytesIO:
-        """For the formats that are zip archives inside."""
+        """Return the bytes of a format that is a zip archive inside, after checking its limits."""
         data = self.file.read_bytes()
         opened_zip(self.file, data, is_document=True)
         return io.BytesIO(data)

@@ -1,4 +1,7 @@
-"""Keep only, as a source is read. Documents are numbered whether they are kept or not."""
+"""Applying the Keep only conditions as a source is read.
+
+Documents are numbered whether they are kept or not.
+"""
 
 from collections.abc import Sequence
 
@@ -30,16 +33,18 @@ class Sieve:
         stated = types_by_column(settings.column_type, with_built_in(own, unit), owner)
         counted = {CHAPTER, DOCUMENT}.difference(own)
         self._on_documents = [
-            (each.column, each.test_of_counts()) for each in conditions if each.column in counted
+            (condition.column, condition.test_of_counts())
+            for condition in conditions
+            if condition.column in counted
         ]
         self.keeps_part = [True] * len(parts)
         # A stated type that fits no cell is refused here, before anything is read.
-        for name in dict.fromkeys([*stated, *(each.column for each in conditions)]):
+        for name in dict.fromkeys([*stated, *(condition.column for condition in conditions)]):
             if name in counted:
                 continue
             cells = [p.metadata.get(name, "") if name in own else p.file or p.name for p in parts]
             column = type_column(name, cells, stated.get(name))
-            for condition in (each for each in conditions if each.column == name):
+            for condition in (candidate for candidate in conditions if candidate.column == name):
                 met = condition.cells_meeting(column, cells)
                 self.keeps_part = [
                     is_kept and cell in met
@@ -53,7 +58,7 @@ class Sieve:
         return bool(self._on_documents)
 
     def keeps(self, part: int, start: Passage) -> bool:
-        """To be asked of every document, in order."""
+        """Count a document, and return whether it is kept. Call it for every one, in order."""
         self.documents += 1
         self.chapters += start.is_chapter
         self.chapter = self.chapters * start.is_chapter

@@ -22,7 +22,10 @@ _COPIED_BYTES = 1 << 22
 
 
 class Spool:
-    """What the sieve does not keep is set aside, and in the end follows the last document."""
+    """A writer of a corpus's text and token ids to temporary files.
+
+    Text that the sieve does not keep is set aside, and in the end follows the last document.
+    """
 
     def __init__(
         self, numbering: Numbering, ticker: Ticker, sieve: Sieve, files: tuple[IO[bytes], ...]
@@ -78,16 +81,22 @@ class Spool:
             (self.records if is_kept else self._filtered_out).append(PartRecord(part.name, *place))
 
     def append_the_rest(self, stage: str) -> Work[list[PartRecord]]:
-        """After the last flush. Returns where the text that was set aside now lies."""
+        """After the last flush, append the text that was set aside, and return its records."""
         self._aside.seek(0)
         while block := self._aside.read(_COPIED_BYTES):
             self._text.write(block)
             yield Progress(stage, 1)
         by = self.byte_count
-        return [replace(e, start=e.start + by, end=e.end + by) for e in self._filtered_out]
+        return [
+            replace(record, start=record.start + by, end=record.end + by)
+            for record in self._filtered_out
+        ]
 
     def flush(self, progress: Progress, bytes_to_come: float | None) -> Work[None]:
-        """Waits until there is room for another batch, or with None to come, until all are done."""
+        """Write out the batch, and wait until there is room for another.
+
+        If `bytes_to_come` is None, wait until every batch is done.
+        """
         numbering = self._numbering
         text = b"".join(self._unwritten)
         self.digest.update(text)

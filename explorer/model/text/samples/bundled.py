@@ -75,12 +75,17 @@ def _sentences() -> list[Part]:
 
 
 def _pinyin_pairs() -> Iterator[tuple[str, str]]:
-    """The sentences, and their clauses too, since short examples are where alignment is learnt."""
+    """Yield each sentence and each clause with its pinyin.
+
+    The clauses are included because alignment is learnt from short examples.
+    """
     from pypinyin import Style, lazy_pinyin
 
     sentences = [row["chinese"] for row in _hsk_rows()]
-    clauses = [clause for each in sentences for clause in regex.findall(r"\p{Han}+", each)]
-    for text in dict.fromkeys(regex.sub(r"\P{Han}+$", "", each) for each in sentences + clauses):
+    clauses = [clause for sentence in sentences for clause in regex.findall(r"\p{Han}+", sentence)]
+    for text in dict.fromkeys(
+        regex.sub(r"\P{Han}+$", "", phrase) for phrase in sentences + clauses
+    ):
         yield text, " ".join(lazy_pinyin(text, Style.TONE))
 
 

@@ -28,10 +28,10 @@ _SPELLINGS = (
 
 
 def story(language: str) -> Iterator[str]:
-    """Sentences about a small world, drawn from its grammar."""
+    """Return sentences about a small world, drawn at random from its grammar."""
     lines = (RESOURCES / "story" / f"{language}.txt").read_text("utf-8").splitlines()
     rules = (line.split(": ") for line in lines if line[:1] not in "#")
-    choices = {name: each.split(" | ") for name, each in rules}
+    choices = {name: options.split(" | ") for name, options in rules}
     chance = random.Random(0)
 
     def told(name: str) -> str:
@@ -49,9 +49,12 @@ def reversals() -> Iterator[tuple[str, str]]:
 
 
 def topics() -> Iterator[tuple[str, str]]:
-    """Lines of nonsense words with Zipf's frequencies. Most are of the line's topic, its label."""
+    """Yield lines of nonsense words with Zipfian frequencies, each with its topic as a label.
+
+    Most of a line's words belong to its topic.
+    """
     chance = random.Random(0)
-    endings = ["".join(each) for each in product("aeiou", "klmnprst", "aeiou")]
+    endings = ["".join(letters) for letters in product("aeiou", "klmnprst", "aeiou")]
     shares = list(accumulate(1 / rank for rank in range(1, len(endings) + 1)))
     for _line in range(_TOPIC_LINES):
         topic = chance.choice(_TOPICS)

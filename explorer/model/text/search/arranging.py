@@ -13,7 +13,10 @@ STRETCHES = 100
 
 
 def sorted_by_context(found: Occurrences, side: str) -> Occurrences:
-    """By the tokens to the "left" or the "right", the nearest first, in the order of Unicode."""
+    """Return the hits sorted by the tokens to their "left" or "right".
+
+    The nearest token counts first, and tokens are compared in Unicode order.
+    """
     corpus = found.corpus
     is_right = side == "right"
     edge = found.ends[is_right]
@@ -25,7 +28,7 @@ def sorted_by_context(found: Occurrences, side: str) -> Occurrences:
     )
     present, labels = np.unique(ids, return_inverse=True)
     labels = labels.reshape(ids.shape)
-    texts = [corpus.types[each] if each >= 0 else "" for each in present.tolist()]
+    texts = [corpus.types[type_id] if type_id >= 0 else "" for type_id in present.tolist()]
     trims = np.zeros(len(found), int) if found.trims is None else found.trims[:, int(is_right)]
     for at in np.flatnonzero(trims).tolist():  # the rest of the hit's own token is nearer still
         own = corpus.types[corpus.token_ids[edge[at]]]
@@ -42,7 +45,10 @@ class Forms(NamedTuple):
 
 
 def forms_of(found: Occurrences) -> Forms:
-    """What a wildcard or alternatives have matched, or a word's aliases. A phrase has none."""
+    """Return the forms that matched a wildcard, alternatives or a word's aliases, with counts.
+
+    A phrase has no forms.
+    """
     if found.trims is not None or found.tokens.shape[1] > 1 or not len(found):
         return Forms([], [], np.zeros(len(found), int))
     corpus = found.corpus
@@ -54,13 +60,14 @@ def forms_of(found: Occurrences) -> Forms:
         _keys, examples, kinds, counts = np.unique(keys, True, True, True)
     order = np.argsort(-counts, kind="stable")
     tokens = (corpus.token_ids[first[at] : last[at] + 1] for at in examples[order[:_MOST_FORMS]])
-    names = [" ".join(corpus.types[each] for each in ids) for ids in tokens]
+    names = [" ".join(corpus.types[type_id] for type_id in ids) for ids in tokens]
     return Forms(names, counts[order[:_MOST_FORMS]].tolist(), np.argsort(order)[kinds])
 
 
 def dispersion(found: Occurrences, where: str | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """The chapters' numbers, or else each hundredth of the text; and the hits in each.
+    """Return positions in the corpus, and the number of hits at each.
 
+    The positions are the chapters' numbers, or else the middle of each hundredth of the text.
     `where` is the slice that was searched.
     """
     corpus = found.corpus

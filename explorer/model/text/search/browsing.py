@@ -21,7 +21,7 @@ _PAGE_ENDS = (b"\n", "。".encode(), b" ")
 
 
 def matching_rows(vocabulary: Vocabulary, search: str, alphabetical: bool) -> np.ndarray:
-    """Rows whose word contains `search`, in any case or script."""
+    """Return the rows whose word contains `search`, in any case or script."""
     words = vocabulary.words
     wanted = simplified(normalise(search.strip()))
     rows = np.arange(len(words))
@@ -44,7 +44,7 @@ def matching_rows(vocabulary: Vocabulary, search: str, alphabetical: bool) -> np
 
 
 def zipf_points(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
-    """Ranks from 1, evenly spaced on a log scale, and the counts at those ranks."""
+    """Return ranks from 1, evenly spaced on a log scale, and the counts at those ranks."""
     ranks = np.unique(np.geomspace(1, len(vocabulary.words), _ZIPF_POINTS).round().astype(int))
     return ranks, vocabulary.counts[ranks - 1]
 
@@ -81,7 +81,10 @@ def page_with(corpus: Corpus, document: int, byte: int) -> int:
 
 
 def page_of(corpus: Corpus, document: int, page: int) -> tuple[int, int]:
-    """Byte offsets. A page ends with a line if it can, or else with a word or a character."""
+    """Return the byte offsets at which a page of a document starts and ends.
+
+    A page ends with a line if it can, or else with a word or a character.
+    """
     start, end = corpus.document_bytes[document : document + 2].tolist()
 
     def edge(number: int) -> int:
@@ -89,7 +92,7 @@ def page_of(corpus: Corpus, document: int, page: int) -> tuple[int, int]:
             return end if number else start
         at = start + number * _PAGE_BYTES
         ahead = corpus.text[at : at + _PAGE_BYTES // 4].tobytes()
-        ends = [ahead.find(each) + len(each) for each in _PAGE_ENDS if each in ahead]
-        return at + (ends or [next(n for n, byte in enumerate(ahead) if byte & 0xC0 != 0x80)])[0]
+        ends = [ahead.find(mark) + len(mark) for mark in _PAGE_ENDS if mark in ahead]
+        return at + (ends or [next(i for i, byte in enumerate(ahead) if byte & 0xC0 != 0x80)])[0]
 
     return edge(page), edge(page + 1)

@@ -44,11 +44,13 @@ class Occurrences:
 
     def __getitem__(self, chosen: np.ndarray | slice) -> "Occurrences":
         parts = {name: getattr(self, name) for name in ("tokens", "weights", "lasts", "trims")}
-        return replace(self, **{n: each[chosen] for n, each in parts.items() if each is not None})
+        return replace(
+            self, **{name: array[chosen] for name, array in parts.items() if array is not None}
+        )
 
     @property
     def ends(self) -> tuple[np.ndarray, np.ndarray]:
-        """The first token of each, and the last."""
+        """The indices of each occurrence's first token and of its last."""
         lasts = self.tokens.max(axis=1) if self.lasts is None else self.lasts
         return self.tokens.min(axis=1), lasts
 
@@ -76,7 +78,7 @@ class Quotation:
 
 
 def word_occurrences(corpus: Corpus, word: str) -> Occurrences:
-    """Of any word of the vocabulary, however rare, under all its aliases."""
+    """Return the occurrences of a word and its aliases, even if it is below the minimum count."""
     lexicon = corpus.lexicon
     vocabulary = corpus.vocabulary
     spelled = lexicon.tokenizer.merged(lexicon.tokenizer.spelled(word))
@@ -87,7 +89,10 @@ def word_occurrences(corpus: Corpus, word: str) -> Occurrences:
 
 
 def tokens_among(corpus: Corpus, is_wanted: np.ndarray) -> np.ndarray:
-    """The places of these types. A block at a time, which stays in the cache."""
+    """Return the positions of the tokens whose types `is_wanted` marks.
+
+    The corpus is scanned a block at a time, so that each block stays in the cache.
+    """
     ids = corpus.token_ids
     types = np.flatnonzero(is_wanted).tolist()
     found = [np.empty(0, np.intp)]
@@ -104,18 +109,20 @@ def quotations(occurrences: Occurrences, start: int, stop: int) -> list[Quotatio
 
 
 def hits(occurrences: Occurrences) -> Iterator[Hit]:
-    """Each on one line, in the text's own spelling."""
+    """Yield each occurrence as a concordance line, in the text's own spelling."""
     corpus = occurrences.corpus
     for document, spans in _spans(occurrences):
         low, high = corpus.document_bytes[document : document + 2].tolist()
         start, end = min(spans)[0], max(spans)[1]
         edges = (max(low, start - _ALIGNED_BYTES), start, end, min(high, end + _ALIGNED_BYTES))
-        left, match, right = (_BLANKS.sub(" ", corpus.text_between(*e)) for e in pairwise(edges))
+        left, match, right = (
+            _BLANKS.sub(" ", corpus.text_between(*span)) for span in pairwise(edges)
+        )
         yield Hit(document, left.lstrip(), match, right.rstrip(), (start, end))
 
 
 def _spans(found: Occurrences) -> Iterator[tuple[int, list[tuple[int, int]]]]:
-    """Each one's document, and the bytes of each of its words."""
+    """Yield each occurrence's document, and the byte span of each of its words."""
     corpus = found.corpus
     spans_of = lru_cache(256)(lambda passage: _token_spans(corpus, passage))
     anchor_tokens = np.ascontiguousarray(corpus.anchors[:, 0])
@@ -141,11 +148,13 @@ def _spans(found: Occurrences) -> Iterator[tuple[int, list[tuple[int, int]]]]:
 
 
 def sample_sentence(corpus: Corpus) -> str:
-    """One from the middle of the text, for a view to start with."""
+    """Return a sentence from the middle of the text, for a view to start with."""
     places = np.linspace(len(corpus.token_ids) // 2, len(corpus.token_ids) * 3 // 4, 12).astype(int)
     found = quotations(Occurrences(corpus, (), places[:, None]), 0, len(places))
-    sentences = [" ".join("".join(text for text, _ in each.pieces).split()) for each in found]
-    return min(sentences, key=lambda each: ("…" in each, abs(len(each.encode()) - 80)))
+    sentences = [
+        " ".join("".join(text for text, _ in quotation.pieces).split()) for quotation in found
+    ]
+    return min(sentences, key=lambda sentence: ("…" in sentence, abs(len(sentence.encode()) - 80)))
 
 
 def _quotation(corpus: Corpus, document: int, spans: list[tuple[int, int]]) -> Quotation:
@@ -173,14 +182,14 @@ def _quotation(corpus: Corpus, document: int, spans: list[tuple[int, int]]) -> Q
 
 @cache
 def _is_silent() -> np.ndarray:
-    """For each code point: white space, or the underscore that stands for it in a phrase."""
+    """Return a mask of the code points for white space, and for the _ that joins a phrase."""
     table = np.zeros(sys.maxunicode + 1, bool)
     table[[code for code in range(0x3001) if chr(code).isspace() or chr(code) == "_"]] = True
     return table
 
 
 def _token_spans(corpus: Corpus, passage: int) -> np.ndarray:
-    """(tokens, 2) where each token of the passage starts and ends, in bytes."""
+    """Return each token's start and end byte in a passage, with shape (tokens, 2)."""
     (first, start), (last, end) = corpus.anchors[passage : passage + 2].tolist()
     text = corpus.text_between(start, end)
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
@@ -189,7 +198,7 @@ def _token_spans(corpus: Corpus, passage: int) -> np.ndarray:
         for found in regex.finditer(r"(?=.?[^\0-\x7f])(?![\s_])\X", text):
             lengths[slice(*found.span())] = 0
             lengths[found.start()] = len(normalise(found[0], corpus.settings.keep_case))
-    tokens = [corpus.types[each] for each in corpus.token_ids[first:last].tolist()]
+    tokens = [corpus.types[type_id] for type_id in corpus.token_ids[first:last].tolist()]
     edges = np.cumsum([0, *(len(token) - token.count("_") for token in tokens)])
     reached = lengths.cumsum()
     starts = np.searchsorted(reached, edges[:-1], side="right")

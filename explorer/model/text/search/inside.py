@@ -15,13 +15,17 @@ _LONGEST_WORD = 40  # characters, of those that the whole vocabulary is searched
 
 
 class Uncounted(NamedTuple):
+    """How often a word's characters occur inside a longer word, or across several words."""
+
     inside: int = 0  # a longer word, as 义 is in 仁义
     across: int = 0  # two or more words, as 黛玉 is in 林黛 | 玉
 
     def lines(self) -> list[str]:
         """Return a line for each kind that there is."""
         messages = (_("{count:,} more inside longer words"), _("{count:,} more split across words"))
-        return [text.format(count=n) for text, n in zip(messages, self, strict=True) if n]
+        return [
+            text.format(count=count) for text, count in zip(messages, self, strict=True) if count
+        ]
 
 
 def as_written(word: str) -> str:
@@ -58,7 +62,9 @@ def count_inside(corpus: Corpus, words: Sequence[str]) -> np.ndarray:
     """Return how often each word stands inside longer words, in one pass over the types."""
     counts = [0] * len(words)
     tokenizer = corpus.lexicon.tokenizer
-    chinese = [at for at, e in enumerate(words) if len(e) <= _LONGEST_WORD and HAN.search(e)]
+    chinese = [
+        at for at, word in enumerate(words) if len(word) <= _LONGEST_WORD and HAN.search(word)
+    ]
     if not chinese:
         return np.array(counts)
     rows: dict[str, list[int]] = {}  # 义 and 義 have one key

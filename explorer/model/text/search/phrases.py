@@ -17,7 +17,7 @@ _AT_A_TIME = 2000  # types, so that no call keeps the GIL for long
 
 
 def keys_of(tokenizer: Tokenizer, tokens: list[str]) -> list[str]:
-    """Spelled so that a phrase is a substring of its tokens' keys, joined.
+    """Return a search key for each token, such that a phrase is a substring of its joined keys.
 
     The words of a spaced language are bracketed, and so match only whole. Chinese is left bare, and
     matches however it was segmented.
@@ -27,9 +27,9 @@ def keys_of(tokenizer: Tokenizer, tokens: list[str]) -> list[str]:
 
 
 def _keys(tokenizer: Tokenizer, tokens: list[str]) -> list[str]:
-    spaced = (" ".join(tokenizer.words_of(each)) if "_" in each else each for each in tokens)
+    spaced = (" ".join(tokenizer.words_of(token)) if "_" in token else token for token in tokens)
     text = _SPACED_RUN.sub(f"{_OPEN}\\g<0>{_CLOSE}", simplified("\n".join(spaced)))
-    return [each or _OPEN + _CLOSE for each in text.replace(" ", "").split("\n")]
+    return [key or _OPEN + _CLOSE for key in text.replace(" ", "").split("\n")]
 
 
 class _PhraseIndex:
@@ -39,12 +39,15 @@ class _PhraseIndex:
         self.starts = np.cumsum([0, *(len(key) + 1 for key in self.keys)])
 
     def is_always_a_token(self, key: str) -> bool:
-        """A spaced word is, unless the dictionary has joined it to another."""
+        """Return whether a key only ever occurs as a whole token.
+
+        A spaced word does, unless the dictionary has joined it to another.
+        """
         is_spaced = key[0] == _OPEN and key.count(_OPEN) == 1 and key[-1] == _CLOSE
         return is_spaced and all(self.keys[kind] == key for kind, _at in self.holding(key))
 
     def holding(self, text: str) -> Iterator[tuple[int, int]]:
-        """Each type whose key has it, with where."""
+        """Yield each type whose key contains the text, with the offset in that key."""
         at = -1
         while (at := self.joined.find(text, at + 1)) >= 0:
             kind = int(np.searchsorted(self.starts, at, side="right")) - 1
@@ -55,21 +58,23 @@ _indices: WeakKeyDictionary[Corpus, _PhraseIndex] = WeakKeyDictionary()
 
 
 def index_of(corpus: Corpus) -> _PhraseIndex:
-    """Made at the first call."""
+    """Return the corpus's phrase index, which is built at the first call."""
     if corpus not in _indices:
         _indices[corpus] = _PhraseIndex(corpus)
     return _indices[corpus]
 
 
 def same_as(corpus: Corpus, token: str) -> np.ndarray:
+    """Return a mask of the types that have the same search key as the token."""
     index = index_of(corpus)
     (key,) = keys_of(corpus.lexicon.tokenizer, [token])
     return _marked(corpus, [kind for kind, _at in index.holding(key) if index.keys[kind] == key])
 
 
 def find_sequence(corpus: Corpus, query: str, tests: list[np.ndarray]) -> Occurrences:
+    """Return the runs of tokens that pass `tests`, which has a mask of types for each position."""
     ids = corpus.token_ids
-    rarest = int(np.argmin([corpus.type_counts[each].sum() for each in tests]))
+    rarest = int(np.argmin([corpus.type_counts[test].sum() for test in tests]))
     firsts = tokens_among(corpus, tests[rarest]) - rarest
     firsts = firsts[(firsts >= 0) & (firsts + len(tests) <= len(ids))]
     for at, is_wanted in enumerate(tests):
@@ -81,14 +86,17 @@ def find_sequence(corpus: Corpus, query: str, tests: list[np.ndarray]) -> Occurr
 
 
 def find_phrase(corpus: Corpus, text: str) -> Occurrences:
-    """From each place where it could start, the tokens are followed for as long as they agree."""
+    """Return the occurrences of a phrase, however it was segmented.
+
+    From each place where it could start, the tokens are followed for as long as they agree.
+    """
     index = index_of(corpus)
     ids = corpus.token_ids
     tokens = corpus.lexicon.tokenizer.tokenize(text) or [text]
     name = " ".join(text.split())
     keys = keys_of(corpus.lexicon.tokenizer, tokens)
     if all(map(index.is_always_a_token, keys)):  # then the search can start from the rarest
-        return find_sequence(corpus, name, [same_as(corpus, each) for each in tokens])
+        return find_sequence(corpus, name, [same_as(corpus, token) for token in tokens])
     wanted = "".join(keys)
     opening = wanted[: wanted.index(_CLOSE) + 1] if wanted[0] == _OPEN else wanted[0]
     offsets: dict[int, list[int]] = {}  # in a key → the types that may start the phrase there
@@ -98,8 +106,8 @@ def find_phrase(corpus: Corpus, text: str) -> Occurrences:
     openers = [kind for kinds in offsets.values() for kind in kinds]
     places = tokens_among(corpus, _marked(corpus, openers))
     starts = [(places[np.isin(ids[places], kinds)], at) for at, kinds in offsets.items()]
-    firsts = np.concatenate([np.empty(0, int), *(each for each, _at in starts)])
-    before = np.repeat(np.array(list(offsets), int), [len(each) for each, _at in starts])
+    firsts = np.concatenate([np.empty(0, int), *(positions for positions, _at in starts)])
+    before = np.repeat(np.array(list(offsets), int), [len(positions) for positions, _at in starts])
     lengths = np.diff(index.starts) - 1
     lasts = firsts.copy()
     matched = lengths[ids[firsts]] - before  # characters of `wanted`, or more
@@ -107,17 +115,18 @@ def find_phrase(corpus: Corpus, text: str) -> Occurrences:
         lasts[going] += 1
         kinds = ids[lasts[going].clip(max=len(ids) - 1)].astype(np.int64)
         cases, case = np.unique(matched[going] * len(lengths) + kinds, return_inverse=True)
-        pairs = (divmod(each, len(lengths)) for each in cases.tolist())
+        pairs = (divmod(code, len(lengths)) for code in cases.tolist())
         agrees = np.array([_agrees(index.keys[kind], wanted[done:]) for done, kind in pairs])[case]
         is_on = agrees & (lasts[going] < len(ids))
         matched[going] = np.where(is_on, matched[going] + lengths[kinds], -1)
     found = np.flatnonzero(matched >= 0)
     found = found[np.lexsort((before[found], firsts[found]))]
     trims = np.stack([before, matched - len(wanted)], axis=1)[found]
-    for at in np.flatnonzero(trims.any(axis=1)).tolist():  # from those of keys to those of text
-        first, last = (index.keys[ids[each[found[at]]]] for each in (firsts, lasts))
+    # Convert the trims from characters of the keys to characters of the text.
+    for at in np.flatnonzero(trims.any(axis=1)).tolist():
+        first, last = (index.keys[ids[edge[found[at]]]] for edge in (firsts, lasts))
         outside = (first[: trims[at, 0]], last[len(last) - trims[at, 1] :])
-        trims[at] = [len(each) - each.count(_OPEN) - each.count(_CLOSE) for each in outside]
+        trims[at] = [len(piece) - piece.count(_OPEN) - piece.count(_CLOSE) for piece in outside]
     return _in_one_document(
         Occurrences(corpus, (name,), firsts[found, None], None, lasts[found], trims)
     )

@@ -35,31 +35,34 @@ class Suggestion(NamedTuple):
 
 
 def suggest(corpus: Corpus) -> Work[list[Suggestion]]:
-    """The likeliest first. Counts are of the first `SEARCHED_TOKENS` tokens."""
+    """Return suggested names and phrases for the user dictionary, the likeliest first.
+
+    Only the first `SEARCHED_TOKENS` tokens are counted.
+    """
     stage = _("Looking for names and phrases")
     yield Progress(stage)
     ids = corpus.token_ids[:SEARCHED_TOKENS]
     types = corpus.types[: int(ids.max()) + 1]  # types are numbered as they first appear
-    is_han = np.array([bool(HAN.match(each)) for each in types])
-    is_spaced = np.array([each[0].isalpha() for each in types]) & ~is_han
+    is_han = np.array([bool(HAN.match(token)) for token in types])
+    is_spaced = np.array([token[0].isalpha() for token in types]) & ~is_han
     document_ends = corpus.document_tokens[corpus.document_tokens <= len(ids)]
     ids = np.insert(ids, document_ends, -1)
     whole = dict(zip(types, np.bincount(ids[ids >= 0]).tolist(), strict=True))
     taken = {
-        simplified(corpus.lexicon.tokenizer.spelled(each)) for each in corpus.settings.dictionary
+        simplified(corpus.lexicon.tokenizer.spelled(entry)) for entry in corpus.settings.dictionary
     }
     found = []
     # "United States" nearly always follows "the", and is no less free for that.
-    is_content = np.array([has_content(each) for each in types])
+    is_content = np.array([has_content(token) for token in types])
     spaced, telling = (
-        np.where(np.append(each, False)[ids], ids, -1)
-        for each in (is_spaced, is_spaced & is_content)
+        np.where(np.append(mask, False)[ids], ids, -1)
+        for mask in (is_spaced, is_spaced & is_content)
     )
     for unit in _units(spaced, telling):
         if unit is None:
             yield Progress(stage)
         elif is_content[unit.symbols[0]] and is_content[unit.symbols[-1]]:
-            text = " ".join(types[each] for each in unit.symbols).replace("_", " ")
+            text = " ".join(types[type_id] for type_id in unit.symbols).replace("_", " ")
             found.append(Suggestion(text, unit.occurrences, 0, unit.score))
     characters = _han_characters(ids, types, is_han)
     for unit in _units(characters, characters):
@@ -72,14 +75,14 @@ def suggest(corpus: Corpus) -> Work[list[Suggestion]]:
         is_cut = already < _MOSTLY_WHOLE * unit.occurrences and folded not in taken
         if is_cut and not {folded[0], folded[-1]} & _CLINGING and not is_known_word(folded):
             found.append(Suggestion(text, unit.occurrences, already, unit.score))
-    return sorted(found, key=lambda each: -each.score)[:_SUGGESTIONS]
+    return sorted(found, key=lambda suggestion: -suggestion.score)[:_SUGGESTIONS]
 
 
 def _han_characters(ids: np.ndarray, types: Sequence[str], is_han: np.ndarray) -> np.ndarray:
-    """The code points of the Chinese tokens, with −1 for every other token."""
-    spelled = [each if han else "\0" for each, han in zip(types, is_han, strict=True)] + ["\0"]
+    """Return the code points of the Chinese tokens, with −1 for every other token."""
+    spelled = [token if han else "\0" for token, han in zip(types, is_han, strict=True)] + ["\0"]
     blocks = np.array_split(ids, len(ids) // 50_000 + 1)
-    text = "".join("".join([spelled[each] for each in block.tolist()]) for block in blocks)
+    text = "".join("".join([spelled[type_id] for type_id in block.tolist()]) for block in blocks)
     codes = np.frombuffer(text.encode("utf-32-le"), np.int32)
     return np.where(codes > 0, codes, -1)
 
@@ -91,11 +94,14 @@ class _Unit(NamedTuple):
 
 
 def _units(symbols: np.ndarray, as_neighbours: np.ndarray) -> Iterator[_Unit | None]:
-    """Runs that hold together and are free. −1 is a break. None is a chance to report."""
+    """Yield the frequent n-grams with a high normalised PMI and varied neighbours.
+
+    A symbol of −1 is a break. None is yielded now and then, so that the caller can report progress.
+    """
     is_symbol = symbols >= 0
     symbols, as_neighbours = (
-        np.pad(each[is_symbol | np.roll(is_symbol, 1)], (1, _LONGEST), constant_values=-1)
-        for each in (symbols, as_neighbours)
+        np.pad(array[is_symbol | np.roll(is_symbol, 1)], (1, _LONGEST), constant_values=-1)
+        for array in (symbols, as_neighbours)
     )
     places = np.flatnonzero(symbols >= 0)
     total = int(is_symbol.sum())
@@ -132,13 +138,13 @@ def _units(symbols: np.ndarray, as_neighbours: np.ndarray) -> Iterator[_Unit | N
         freedom = np.minimum(
             *(_entropy(kinds, as_neighbours[places + side], counts, base) for side in (-1, length))
         )[present]
-        for each in np.flatnonzero((cohesion >= _LEAST_COHESION) & (freedom >= _LEAST_FREEDOM)):
-            run = symbols[at[each] : at[each] + length].tolist()
-            yield _Unit(run, int(count[each]), float(count[each] * cohesion[each] ** 3))
+        for row in np.flatnonzero((cohesion >= _LEAST_COHESION) & (freedom >= _LEAST_FREEDOM)):
+            run = symbols[at[row] : at[row] + length].tolist()
+            yield _Unit(run, int(count[row]), float(count[row] * cohesion[row] ** 3))
 
 
 def _entropy(kinds: np.ndarray, beside: np.ndarray, counts: np.ndarray, base: int) -> np.ndarray:
-    """Of what stands beside each kind of run. Every break counts as something different."""
+    """Return the entropy of each n-gram's neighbours. Every break counts as a distinct one."""
     keys, together = np.unique((kinds * base + beside)[beside >= 0], return_counts=True)
     return (
         np.log(counts)

@@ -3,7 +3,7 @@
 import regex
 
 HAN = regex.compile(r"\p{Han}")
-# Less those that are mostly function words, such as 向, 于, 时 and 方.
+# Common surnames, without those that are mostly function words, such as 向, 于, 时 and 方.
 SURNAME = regex.compile(
     "欧阳|司马|诸葛|上官|司徒|夏侯|皇甫|公孙|慕容|令狐|"
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖萧田董袁潘蒋蔡余杜叶程苏魏吕丁"
@@ -17,7 +17,7 @@ _MOST_CHARACTERS = 3  # on either side of the letters, as in K歌之王
 
 
 def segment(run: str) -> list[str]:
-    """The words of a run of Han characters in Simplified script."""
+    """Return the words of a run of Han characters in Simplified script."""
     import rjieba  # builds its dictionary on import
 
     return rjieba.cut(run)
@@ -70,7 +70,7 @@ def lettered_word(before: str, letters: str, after: str) -> tuple[int, int]:
 
 
 def is_known_word(word: str) -> bool:
-    """Whether the segmenter's own dictionary has this Simplified word."""
+    """Return whether the segmenter's own dictionary has this Simplified word."""
     import rjieba
 
     return bool(rjieba.has_word(word))

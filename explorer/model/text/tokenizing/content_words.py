@@ -19,7 +19,7 @@ def has_content(word: str) -> bool:
 
 
 def content_rows(words: Sequence[str], count: int) -> np.ndarray:
-    """The first words that carry meaning; in a tiny vocabulary, any words."""
+    """Return the rows of the first `count` content words, or of any words in a tiny vocabulary."""
     found = list(islice((row for row, word in enumerate(words) if has_content(word)), count))
     if len(found) < min(count, _FEWEST_CONTENT_WORDS):
         return np.arange(min(count, len(words)))

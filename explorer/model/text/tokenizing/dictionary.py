@@ -11,7 +11,10 @@ _INSIDE_WORD = regex.compile(f"(?<={LETTER}){LETTER}", regex.V1)
 
 
 class Dictionary:
-    """Entries and text must be spelled alike: normalised, and folded to Simplified."""
+    """The user's words and phrases, to be found in text.
+
+    Entries and text must be spelled alike: normalised, and folded to Simplified.
+    """
 
     def __init__(self, entries: Iterable[str]) -> None:
         phrases = [words for entry in entries if (words := entry.split())]
@@ -26,7 +29,11 @@ class Dictionary:
         self._phrases = regex.compile(rf"{edge}\L<phrases>{edge}", regex.V1, phrases=spaced)
 
     def join_phrases(self, text: str, folded: str) -> str:
-        """new york → new_york. The words of `text` are separated by single spaces."""
+        """Return the text with its listed phrases joined, so that new york becomes new_york.
+
+        The words of `text` must be separated by single spaces. `folded` is the same text in
+        Simplified script.
+        """
         joined = list(text)
         for match in self._phrases.finditer(folded):
             joined[match.start() : match.end()] = text[match.start() : match.end()].replace(
@@ -35,7 +42,7 @@ class Dictionary:
         return "".join(joined)
 
     def find(self, text: str) -> Iterator[tuple[int, int]]:
-        """Spans of entries, from the left, the longest wherever several start together."""
+        """Yield the spans of entries from the left, the longest where several start together."""
         start = 0
         while self.words and start < len(text):
             end = self._entry_end(text, start)

@@ -30,7 +30,10 @@ class Passage(NamedTuple):
 
 
 def passages(stream: TextIO, document: str, tokenizer: Tokenizer) -> Iterator[Passage]:
-    """A document starts at its first visible character; blank lines are no documents."""
+    """Yield a stream's text in passages of bounded length, marking those that start a document.
+
+    A document starts at its first visible character, so blank lines are not documents.
+    """
     text = ""
     starts = is_chapter = False
     first_line = 1
@@ -95,7 +98,7 @@ def heading_test(pattern: str | None) -> Callable[[str], bool]:
 
 
 def _safe_cut(text: str, tokenizer: Tokenizer) -> int:
-    """A place near the end at which cutting the text changes none of its tokens."""
+    """Return an offset near the end at which cutting the text changes none of its tokens."""
     last = len(text) - min(_CONTEXT, len(text) // 2)
     for found in islice(_BREAK_FROM_THE_END.finditer(text, 0, last), 50):
         cut = found.end()

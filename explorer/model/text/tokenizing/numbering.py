@@ -38,7 +38,10 @@ class _Numbered(NamedTuple):
 
 
 class _Numberer(dict[str, bytes]):
-    """Piece → the ids of its tokens, as int32 bytes. Most pieces are tokenized only once."""
+    """A cache from a piece of text to its token ids, as int32 bytes.
+
+    Thanks to it, most pieces are tokenized only once.
+    """
 
     def __init__(self, settings: CorpusSettings) -> None:
         self._tokenizer = Tokenizer(settings)
@@ -57,11 +60,14 @@ class _Numberer(dict[str, bytes]):
         pieces = self._tokenizer.pieces
         ids = [b"".join(map(self.__getitem__, pieces(passage.decode()))) for passage in batch]
         new_types = list(islice(reversed(self._types), len(self._types) - known))[::-1]
-        return _Numbered(b"".join(ids), [len(each) // 4 for each in ids], new_types)
+        return _Numbered(b"".join(ids), [len(packed) // 4 for packed in ids], new_types)
 
 
 class Numbering:
-    """Batches of UTF-8 passages go in, and their ids come out in the same order. Close it."""
+    """A queue that turns batches of UTF-8 passages into token ids, in the same order.
+
+    The caller must close it.
+    """
 
     def __init__(self, settings: CorpusSettings) -> None:
         self.types: dict[str, int] = {}
@@ -90,7 +96,7 @@ class Numbering:
         if len(self._workers) < self._wanted_workers:
             self._workers.append(Worker(partial(_Numberer, self._settings)))
         if self._workers:
-            worker = min(reversed(self._workers), key=lambda each: each.backlog)
+            worker = min(reversed(self._workers), key=lambda candidate: candidate.backlog)
             self._pending.append((worker, worker.ask(batch)))
         else:
             answer: Future[_Numbered] = Future()
@@ -101,7 +107,7 @@ class Numbering:
         return bool(wait([self._pending[0][1]], within_seconds).done)
 
     def take(self) -> tuple[np.ndarray, list[int]]:
-        """The oldest batch's ids, and how many of them each passage has."""
+        """Return the oldest batch's token ids, and how many of them each passage has."""
         worker, answer = self._pending.popleft()
         ids, lengths, new_types = answer.result()
         types = self.types

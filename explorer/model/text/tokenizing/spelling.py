@@ -51,7 +51,7 @@ def normalise(text: str, keep_case: bool = False) -> str:
 
 
 def keeps_its_length(text: str) -> bool:
-    """Whether normalising gives one character for each visible one."""
+    """Return whether normalising gives one character for each visible one."""
     return text.isascii() or (
         unicodedata.is_normalized("NFC", text) and not _CHANGES_LENGTH.search(text)
     )

@@ -51,7 +51,7 @@ class Tokenizer:
         self._keeps_words_whole = is_automatic and settings.tokenizer_version >= 3
         groups = [group for line in settings.merges if (group := merge_group(line))]
         whole = [*settings.dictionary, *(entry for group in groups for entry in group)]
-        self._dictionary = Dictionary(simplified(self._normalised(each)) for each in whole)
+        self._dictionary = Dictionary(simplified(self._normalised(entry)) for entry in whole)
         self._clause_ends = _CLAUSE_ENDS.difference(*whole)
         self._stop_words = {simplified(self.spelled(word)) for word in settings.stop_words}
         self._merged = {
@@ -61,20 +61,20 @@ class Tokenizer:
         }
 
     def spelled(self, typed: str) -> str:
-        """As the text would have it, were it one token."""
+        """Return typed text as the corpus would spell it if it were one token."""
         word = "_".join(self._normalised(typed).split())
         return simplified(word) if self.settings.simplify else word
 
     def merged(self, token: str) -> str:
-        """The word that a token counts as. The corpus stores the token, as it was written."""
+        """Return the word that a token counts as. The corpus stores the token as it was written."""
         return self._merged.get(simplified(token), token) if self._merged else token
 
     def tokenize(self, text: str) -> list[str]:
-        """Every token, punctuation and stop words included."""
+        """Return every token of a text, including punctuation and stop words."""
         return [token for piece in self.pieces(text) for token in self.split_piece(piece)]
 
     def can_cut(self, left: str, right: str) -> bool:
-        """Whether these two have the same tokens apart as joined."""
+        """Return whether two texts give the same tokens apart as they do joined."""
         # Only one process cuts a text into passages, so the usual cases are spared the tokenizing.
         ends_clause = left[-1] in self._clause_ends and HAN.match(right)
         if ends_clause and self.settings.tokenizer != "whitespace":
@@ -112,7 +112,7 @@ class Tokenizer:
         return is_punctuation(token) and token not in self._dictionary.words
 
     def words_of(self, token: str) -> list[str]:
-        """Those that the dictionary has joined into it."""
+        """Return the words that the dictionary has joined into a token, or else the token alone."""
         is_joined = "_" in token and simplified(token) in self._dictionary.words
         return token.split("_") if is_joined else [token]
 
@@ -136,9 +136,11 @@ class Tokenizer:
         return words + self._split_plain(piece[done:])
 
     def _entries_in(self, piece: str) -> Iterator[tuple[int, int]]:
-        """A given name takes in the surname before it, if the segmenter knows the two as one.
+        """Yield the spans of the user dictionary's entries in a piece.
 
-        Its other long words are not spared: it knows such as 贾母笑, which an entry should divide.
+        A given name takes in the surname before it, if the segmenter knows the two as one word. The
+        segmenter's other long words are not kept whole: it knows some, such as 贾母笑, that an
+        entry should divide.
         """
         done = 0
         for start, end in self._dictionary.find(piece):
@@ -165,7 +167,7 @@ class Tokenizer:
 
 
 def _join_lettered_words(parts: list[tuple[str, str]]) -> None:
-    """Move to each word in letters the characters that belong with it, from the runs beside it."""
+    """Move Han characters into the lettered word that they belong with, as in T恤, in place."""
     for at, (_han, letters) in enumerate(parts):
         if letters.isalnum():
             before = parts[at - 1][0] if at else ""

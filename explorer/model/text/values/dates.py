@@ -54,7 +54,9 @@ def read_span(text: str, day_first: bool = False) -> tuple[datetime, datetime] |
     # The coarsest field that the two defaults filled in differently was not given.
     steps = {"month": "years", "day": "months", "hour": "days", "minute": "hours"}
     steps |= {"second": "minutes"}
-    step = next((steps[e] for e in steps if getattr(start, e) != getattr(last, e)), "seconds")
+    step = next(
+        (steps[name] for name in steps if getattr(start, name) != getattr(last, name)), "seconds"
+    )
     try:
         return start, start + relativedelta(**{step: 1})
     except (ValueError, OverflowError):
@@ -62,7 +64,7 @@ def read_span(text: str, day_first: bool = False) -> tuple[datetime, datetime] |
 
 
 def date_of_number(text: str) -> datetime | None:
-    """Return the date for 2021, 202103, 20210314, Excel's 44269, or Unix seconds or less."""
+    """Return the date for 2021, 202103, 20210314, Excel's 44269, or Unix time in s or ms."""
     whole, _point, fraction = text.partition(".")
     if not (whole + fraction).isdecimal():
         return None
@@ -80,22 +82,22 @@ def date_of_number(text: str) -> datetime | None:
 
 
 def is_day_first(cells: Iterable[str]) -> tuple[bool | None, str]:
-    """Return whether 3/4/2021 is in April, and such a cell if the column cannot tell.
+    """Return whether a column's dates put the day first, and an ambiguous cell if it cannot tell.
 
-    The first is None if no cell is written in that way.
+    The first value is None if no cell is written like 3/4/2021.
     """
     every = ((cell, _YEAR_LAST.match(_plain(cell[:_LONGEST]))) for cell in cells)
-    matches = {cell: each for cell, each in every if each}
+    matches = {cell: match for cell, match in every if match}
     found = list(matches.values())
     if not found:
         return None, ""
-    firsts, seconds, years = ({int(each[at]) for each in found} for at in (1, 3, 4))
+    firsts, seconds, years = ({int(match[at]) for match in found} for at in (1, 3, 4))
     readings = ((cell, {read_date(cell, way) for way in (True, False)}) for cell in matches)
     example = next((cell for cell, dates in readings if len(dates - {None}) > 1), "")
-    days_first, days_second = (max(each, default=0) > 12 for each in (firsts, seconds))
+    days_first, days_second = (max(numbers, default=0) > 12 for numbers in (firsts, seconds))
     if days_first or days_second:
         return days_first, example * (days_first and days_second)
-    if all(each[2] == "." for each in found):  # nobody writes the month first with full stops
+    if all(match[2] == "." for match in found):  # nobody writes the month first with full stops
         return True, ""
     # Monthly figures fall on the first of each month, and not in the first days of each January.
     if len(years) > 1 and {1} in (firsts, seconds) and len(firsts | seconds) > 3:
@@ -141,5 +143,5 @@ def _with_time(time: str, default: datetime) -> datetime:
 
 
 def _offset(_name: str | None, seconds: int | None) -> int | None:
-    """A name such as CST has several meanings, so only a stated offset counts."""
+    """Return only a stated UTC offset, since a zone name such as CST has several meanings."""
     return seconds

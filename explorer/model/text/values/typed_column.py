@@ -16,7 +16,7 @@ from explorer.model.base.numerals import BLANKS, decimal_mark_of, is_missing, re
 from explorer.model.text.values.dates import date_of_number, is_day_first, read_date
 
 NUMBER, DATE, CATEGORY, TEXT = "number", "date", "category", "text"
-# What a person may say that a column is
+# The types that a user may state for a column
 TYPES = {
     NUMBER: N_("number"),
     "number-point": N_("number, as in 1,200.5"),
@@ -64,7 +64,7 @@ class TypedColumn:
 
     @property
     def caution(self) -> str:
-        """Say what was guessed or could not be read, if anything."""
+        """A note on what was guessed or could not be read, or "" if there is nothing to say."""
         notes = []
         if self.unreadable:
             notes.append(
@@ -97,7 +97,7 @@ class TypedColumn:
     def swapped(self) -> "TypedColumn":
         """The same dates, read with the day and the month the other way round."""
         day_first = not self.day_first
-        values = {cell: read_date(cell, day_first) or each for cell, each in self.values.items()}
+        values = {cell: read_date(cell, day_first) or date for cell, date in self.values.items()}
         return replace(self, values=values, day_first=day_first)
 
     @cached_property
@@ -106,7 +106,9 @@ class TypedColumn:
         moments = _moments(self.values.values())
         if len(moments) > 1 and np.ptp(moments.astype("M8[D]")) == 0 < np.ptp(moments):
             return "s"
-        return next((e for e in "YM" if (moments.astype(f"M8[{e}]") == moments).all()), "D")
+        return next(
+            (unit for unit in "YM" if (moments.astype(f"M8[{unit}]") == moments).all()), "D"
+        )
 
     def groups(self, cells: Sequence[str], unit: str | None = None) -> Groups:
         """Return these cells grouped by value, in order if the values have one.
@@ -125,9 +127,9 @@ class TypedColumn:
             else:
                 every = np.array(values, object)  # so that long ids stay exact
             keys, places = np.unique(every, return_inverse=True)
-            labels = [str(each).replace(".", self.decimal_mark) for each in keys]
+            labels = [str(key).replace(".", self.decimal_mark) for key in keys]
         index = dict(zip(distinct, places.tolist(), strict=True))
-        return Groups(labels, np.array([index.get(e, len(labels)) for e in cells], int), keys)
+        return Groups(labels, np.array([index.get(cell, len(labels)) for cell in cells], int), keys)
 
 
 def stated_types(text: str | None) -> list[tuple[str, str]]:
@@ -149,8 +151,8 @@ def type_column(name: str, cells: Iterable[str], stated: str | None = None) -> T
         allowed = total if kind else max(int(_MOST_UNREADABLE * total), total > 4)
         readers = {NUMBER: _as_numbers, DATE: _as_dates}
         order = [DATE, NUMBER] if _has_dates(name, filled) else [NUMBER, DATE]
-        for each in [kind] if kind else order:
-            found = readers[each](name, filled, variant, allowed)
+        for candidate in [kind] if kind else order:
+            found = readers[candidate](name, filled, variant, allowed)
             if found and found.values:
                 unread = sum(found.unreadable.values())
                 return replace(found, missing=counts.total() - total + unread)
@@ -159,7 +161,7 @@ def type_column(name: str, cells: Iterable[str], stated: str | None = None) -> T
             first = next(iter(filled))[:60]
             raise WordscopeError(message.format(column=name, type=_(TYPES[kind]), cell=first))
     words = [cell for cell in counts if cell not in BLANKS]
-    are_codes = len(words) > 1 and all(len(each) < 5 and each.isupper() for each in words)
+    are_codes = len(words) > 1 and all(len(word) < 5 and word.isupper() for word in words)
     blanks = {""} if stated else BLANKS - {"NA"} if are_codes else BLANKS  # as in NA, EU, APAC
     values = {cell: cell for cell in counts if cell not in blanks}
     given = sum(map(counts.__getitem__, values))
@@ -226,4 +228,4 @@ def _read_all(
 
 
 def _moments(dates: Iterable[datetime]) -> np.ndarray:
-    return np.array([each.replace(tzinfo=None) for each in dates], "M8[s]")
+    return np.array([date.replace(tzinfo=None) for date in dates], "M8[s]")

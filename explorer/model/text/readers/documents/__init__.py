@@ -1,1 +1,1 @@
-"""The visible text of formatted documents, a format to a file."""
+"""The visible text of formatted documents, with one module for each format."""

@@ -20,24 +20,24 @@ def read(reading: Reading) -> str:
 
         def found(name: str, tag: str) -> list[dict[str, str]]:
             root = etree.fromstring(book.read(name), etree.XMLParser(resolve_entities=False))
-            return [dict(each.attrib) for each in root.iter(f"{{*}}{tag}")]
+            return [dict(element.attrib) for element in root.iter(f"{{*}}{tag}")]
 
         package = found("META-INF/container.xml", "rootfile")[0]["full-path"]
         places = {
-            each["id"]: posixpath.normpath(
-                posixpath.join(posixpath.dirname(package), unquote(each["href"]))
+            item["id"]: posixpath.normpath(
+                posixpath.join(posixpath.dirname(package), unquote(item["href"]))
             )
-            for each in found(package, "item")
-            if "html" in each["media-type"] and "nav" not in each.get("properties", "").split()
+            for item in found(package, "item")
+            if "html" in item["media-type"] and "nav" not in item.get("properties", "").split()
         }
-        spine = (each["idref"] for each in found(package, "itemref"))
-        pages = dict.fromkeys(places[each] for each in spine if each in places)
+        spine = (item["idref"] for item in found(package, "itemref"))
+        pages = dict.fromkeys(places[item_id] for item_id in spine if item_id in places)
         locks = "META-INF/encryption.xml"
         locked = found(locks, "CipherReference") if locks in book.namelist() else []
-        if any(unquote(each["URI"]) in pages for each in locked):
+        if any(unquote(reference["URI"]) in pages for reference in locked):
             message = _("{path} is locked by its seller (DRM). Use a copy without that lock.")
             raise NotTextError(message.format(path=reading.file.path))
-        return "\n".join(visible_text(_source(book, each, reading)) for each in pages)
+        return "\n".join(visible_text(_source(book, page, reading)) for page in pages)
 
 
 def _source(book: zipfile.ZipFile, name: str, reading: Reading) -> str:

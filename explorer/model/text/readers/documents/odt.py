@@ -37,14 +37,16 @@ def read(reading: Reading) -> str:
         for name, most in _REPEATS.items():
             for element in body.get_elements(f"//*[@{name}][not(@{name} <= {most})]"):
                 element.set_attribute(name, str(most))
-        texts = (text for each in body.get_elements(_PARAGRAPHS) for text in _with_notes(each))
+        texts = (
+            text for paragraph in body.get_elements(_PARAGRAPHS) for text in _with_notes(paragraph)
+        )
         return "".join(f"{text}\n\n" for text in texts)
 
 
 def _with_notes(paragraph: Any) -> list[str]:
     """Return the text of a paragraph, and then that of its footnotes and endnotes."""
     notes = paragraph.get_elements(".//text:note[not(ancestor::text:note)]")
-    texts = [each.inner_text for note in notes for each in note.get_elements(_OF_A_NOTE)]
+    texts = [inner.inner_text for note in notes for inner in note.get_elements(_OF_A_NOTE)]
     for note in notes:
         note.delete()
     return [paragraph.inner_text, *texts]

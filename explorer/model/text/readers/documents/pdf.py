@@ -31,7 +31,11 @@ def read(reading: Reading) -> str:
         pages = extract_pages(file)
     unmapped = sum(len(_UNMAPPED.findall(block.text)) for page in pages for block in page)
     pages = [
-        [replace(e, text=text) for e in page if (text := _UNMAPPED.sub("", e.text).strip())]
+        [
+            replace(block, text=text)
+            for block in page
+            if (text := _UNMAPPED.sub("", block.text).strip())
+        ]
         for page in pages
     ]
     if not any(pages):
@@ -51,11 +55,14 @@ def read(reading: Reading) -> str:
         pages = bodies
         reading.left_out(_("running heads and page numbers"))
     paragraphs = _unhyphenated(_rejoined(pages)).split("\n\n")
-    return "\n\n".join(" ".join(on_one_line(each).split()) for each in paragraphs)
+    return "\n\n".join(" ".join(on_one_line(paragraph).split()) for paragraph in paragraphs)
 
 
 def _rejoined(pages: list[list[Block]]) -> str:
-    """Wide spacing and the end of a page or column all look like the end of a paragraph."""
+    """Return the text of all the blocks, joining those that continue one paragraph.
+
+    Wide spacing and the end of a page or column all look like the end of a paragraph.
+    """
     blocks = [block for page in pages for block in page]
     widths = sorted(width(line) for block in blocks for line in block.text.split("\n"))
     full = max(0.8 * widths[len(widths) * 3 // 4], _NARROWEST)

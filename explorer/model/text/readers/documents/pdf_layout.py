@@ -10,7 +10,10 @@ from explorer.model.text.readers.documents.pdf_margins import Block
 
 
 class PageLayout(PDFPageAggregator):
-    """A device that keeps only the text. A form object's joins its page's, to be read in place."""
+    """A pdfminer device that keeps only the text.
+
+    The text of a form object joins that of its page, so that it is read in place.
+    """
 
     def _ignore(self, *arguments: Any, **named: Any) -> None:
         pass
@@ -20,7 +23,7 @@ class PageLayout(PDFPageAggregator):
     def blocks(self) -> list[Block]:
         """Return the blocks of the page that was last drawn."""
         page = self.get_result()
-        characters = [each for each in page if isinstance(each, LTChar)]
+        characters = [item for item in page if isinstance(item, LTChar)]
         # On any other page, a column of digits would pass for vertical, and reverse the columns.
         is_vertical = 2 * sum(_is_below(b, a) for a, b in pairwise(characters)) > len(characters)
         page.analyze(LAParams(detect_vertical=is_vertical))

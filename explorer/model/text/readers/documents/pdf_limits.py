@@ -75,7 +75,10 @@ class _MeteredStream(PDFStream):
         self._add = add
 
     def get_data(self) -> bytes:
-        """A form is read each time that it is drawn, and may draw others."""
+        """Return the decoded data, and count it against the limit at every use.
+
+        A form is read each time that it is drawn, and may draw others.
+        """
         if self.data is None:
             self.decode()
         else:
@@ -95,7 +98,7 @@ class _MeteredStream(PDFStream):
 
 
 def _sizes(name: object, parameters: Any, data: bytes) -> Iterator[int]:
-    """Of the pieces that a filter makes of the data, or at most could."""
+    """Yield the sizes of the pieces that a filter makes of the data, or upper bounds on them."""
     given = parameters if isinstance(parameters, dict) else {}
     row = abs(int_value(given.get("Columns", 1)) * int_value(given.get("Colors", 1)))
     yield 8 * row  # a predictor keeps a row as a list

@@ -21,10 +21,10 @@ _CHAPTER = re.compile(r"chapter\d|第\d+[回章卷节節]")
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Lines that stand together. Its edges are shares of the page, from the top left."""
+    """A block of lines on a page. Its edges are fractions of the page, from the top left."""
 
     text: str
-    size: float  # of its type
+    size: float  # the font size
     top: float
     bottom: float
     left: float
@@ -37,11 +37,13 @@ def without_margins(pages: list[list[Block]]) -> list[list[Block]]:
     repeated = _repeated(pages)
     bodies = []
     for page in pages:
-        others = [each for each in page if each not in repeated]
-        numbers = {each for each in others if _is_page_number(each, others)}
-        body = [each for each in others if each not in numbers]
-        margins = numbers | {each for each in page if each in repeated and _is_outside(each, body)}
-        bodies.append([each for each in page if each not in margins])
+        others = [block for block in page if block not in repeated]
+        numbers = {block for block in others if _is_page_number(block, others)}
+        body = [block for block in others if block not in numbers]
+        margins = numbers | {
+            block for block in page if block in repeated and _is_outside(block, body)
+        }
+        bodies.append([block for block in page if block not in margins])
     return bodies if any(bodies) else pages
 
 
@@ -67,7 +69,11 @@ def _repeated(pages: list[list[Block]]) -> set[Block]:
 
 
 def _keys(block: Block, page: int) -> Iterator[Hashable]:
-    """Yield its text, and its text with each number in turn taken for the page's."""
+    """Yield keys by which a block can match those of other pages.
+
+    They are its text, and its text with each number in turn taken as an offset from the page
+    number.
+    """
     text = _squeezed(block)
     yield text
     numbers = list(_NUMBER.finditer(text))
@@ -85,21 +91,26 @@ def _is_outside(block: Block, body: list[Block]) -> bool:
     """Return whether no text is further out. A head may share its line with a section's name."""
     if block.is_vertical:
         middle = (block.left + block.right) / 2
-        return all(e.right > middle for e in body) or all(e.left < middle for e in body)
+        return all(other.right > middle for other in body) or all(
+            other.left < middle for other in body
+        )
     middle = (block.top + block.bottom) / 2
-    return all(e.bottom > middle for e in body) or all(e.top < middle for e in body)
+    return all(other.bottom > middle for other in body) or all(other.top < middle for other in body)
 
 
 def _is_page_number(block: Block, page: list[Block]) -> bool:
-    """Return whether it is one. A bare number must be alone on its line, unlike a table's."""
+    """Return whether a block is a page number.
+
+    A bare number must be alone on its line, unlike a number in a table.
+    """
     text = _squeezed(block)
     if "\n" in block.text:
         return False
     if _PAGE_OF_PAGES.fullmatch(text):
         return _is_outside(block, page)
     return bool(_PAGE_NUMBER.fullmatch(text) and not block.text.isupper()) and (
-        all(each.top >= block.bottom for each in page if each is not block)
-        or all(each.bottom <= block.top for each in page if each is not block)
+        all(other.top >= block.bottom for other in page if other is not block)
+        or all(other.bottom <= block.top for other in page if other is not block)
     )
 
 

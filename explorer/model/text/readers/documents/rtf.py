@@ -43,7 +43,9 @@ def read(reading: Reading) -> str:
             fonts = (rf"\f{font}\fcharset{code} x;" for font, code in _FONT.findall(table))
             source = source.replace(table, rf"{{\fonttbl{''.join(fonts)}}}", 1)
         source = _REPLACED.sub(lambda word: "\\" + _CONTROL_WORDS[word[1]], source)
-        source = _BYTE.sub(lambda e: e[0] if is_utf8 and e["raw"] else _escaped(e), source)
+        source = _BYTE.sub(
+            lambda byte: byte[0] if is_utf8 and byte["raw"] else _escaped(byte), source
+        )
         source = _FOOTNOTE.sub("{\ufdd0\\g<body>\ufdd1}", source)
         text: str = rtf_to_text(source, errors="replace")
     # A character beyond U+FFFF comes as two halves.
@@ -53,7 +55,7 @@ def read(reading: Reading) -> str:
         reading.note(message, count=bad)
     if _ASIDE.search(source):
         reading.note(_("The headers, footers, comments and text boxes of {name} were left out."))
-    return "".join(f"{each}\n\n" for each in _paragraphs(text) if each.strip())
+    return "".join(f"{paragraph}\n\n" for paragraph in _paragraphs(text) if paragraph.strip())
 
 
 def _escaped(byte: regex.Match[str]) -> str:
@@ -66,4 +68,6 @@ def _paragraphs(text: str) -> list[str]:
     """Return the paragraphs, each followed by its footnotes."""
     text = _MARKED_NOTE.sub(lambda note: note[0].replace("\n", " "), text.replace("\r", "\n"))
     lines = text.split("\n")
-    return [each for e in lines for each in (_MARKED_NOTE.sub("", e), *_MARKED_NOTE.findall(e))]
+    return [
+        part for line in lines for part in (_MARKED_NOTE.sub("", line), *_MARKED_NOTE.findall(line))
+    ]

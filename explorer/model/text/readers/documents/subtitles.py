@@ -14,7 +14,7 @@ _PADDING = re.compile(r"(--> [^\n]*\n)[ \t]+\n")  # YouTube's empty first line o
 
 
 def read(reading: Reading) -> str:
-    return "".join(f"{each}\n" for each in cues(reading.text(), reading))
+    return "".join(f"{cue}\n" for cue in cues(reading.text(), reading))
 
 
 def cues(source: str, reading: Reading) -> list[str]:
@@ -25,15 +25,18 @@ def cues(source: str, reading: Reading) -> list[str]:
         events = SSAFile.from_string(_PADDING.sub(r"\1", _WORD_TIME.sub("", source)))
     reading.left_out(_("cue numbers, time codes and styles"))
     # What follows a blank line is WebVTT's comment, or the name of the next cue.
-    texts = (each.plaintext.partition("\n\n")[0] for each in events if each.is_text)
+    texts = (event.plaintext.partition("\n\n")[0] for event in events if event.is_text)
     shown = [
-        lines for each in texts if (lines := [*filter(None, map(str.strip, each.split("\n")))])
+        lines for text in texts if (lines := [*filter(None, map(str.strip, text.split("\n")))])
     ]
-    return [on_one_line(html.unescape("\n".join(each))) for each in _unrolled(shown) if each]
+    return [on_one_line(html.unescape("\n".join(cue))) for cue in _unrolled(shown) if cue]
 
 
 def _unrolled(shown: list[list[str]]) -> list[list[str]]:
-    """Rolling captions, as YouTube's are, show each line again above the next."""
+    """Return the cues without repeated lines, if they are rolling captions.
+
+    Rolling captions, such as YouTube's, show each line again above the next.
+    """
     repeats = [False, *(before[-1] == after[0] for before, after in pairwise(shown))]
     several = [repeat for repeat, lines in zip(repeats, shown, strict=False) if len(lines) > 1]
     if 2 * sum(several) <= len(several):

@@ -14,13 +14,17 @@ def read(reading: Reading) -> str:
 
     with understood_as(reading.file, "CoNLL-U"):
         sentences = parse_incr(io.StringIO(reading.text()), ("id", "form"))
-        text = "".join(" ".join(_forms(each)) + "\n" for each in sentences)
+        text = "".join(" ".join(_forms(sentence)) + "\n" for sentence in sentences)
     reading.left_out(_("comments, lemmas, tags and relations"))
     return text
 
 
 def _forms(sentence: list[Any]) -> Iterator[str]:
-    """A range such as 1-2 is how two words were written (don't, du); 1.1 was not written."""
+    """Yield a sentence's words as they were written.
+
+    A range such as 1-2 gives the written form of two words (don't, du). An empty node such as 1.1
+    was not written.
+    """
     covered = 0
     for token in sentence:
         place = token["id"]

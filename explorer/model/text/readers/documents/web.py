@@ -33,7 +33,7 @@ def read_markdown(reading: Reading) -> str:
         parser.add_render_rule(unseen, lambda *_arguments: "")
     with understood_as(reading.file, "Markdown"):
         tokens = parser.parse(_FRONT_MATTER.sub("", reading.text()))
-        if any(each.level >= _DEEPEST - 1 for each in tokens):  # the parser drops what is deeper
+        if any(token.level >= _DEEPEST - 1 for token in tokens):  # the parser drops what is deeper
             raise RecursionError
         return visible_text(parser.renderer.render(tokens, parser.options, {}))
 
@@ -46,13 +46,16 @@ def visible_text(source: str) -> str:
         return ""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_VisibleText())
     text = str(etree.fromstring(source.encode(), parser))
-    if any("Excessive depth" in each.message for each in parser.error_log):
+    if any("Excessive depth" in error.message for error in parser.error_log):
         raise RecursionError  # libxml2 has dropped the rest of the page
     return text
 
 
 class _VisibleText:
-    """A target for lxml's parser. Its own tree ends 2,048 deep, which unclosed tags soon reach."""
+    """A target for lxml's parser that collects the visible text.
+
+    lxml's own tree ends at a depth of 2,048, which unclosed tags soon reach.
+    """
 
     def __init__(self) -> None:
         self._pieces: list[str] = []

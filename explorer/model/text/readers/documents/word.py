@@ -22,7 +22,10 @@ def read(reading: Reading) -> str:
     import docx
 
     def pieces(element: Any, cited: list[Any]) -> Iterator[str]:
-        """python-docx's own `text` leaves out tables, text boxes and tracked insertions."""
+        """Yield the text of an element, in pieces.
+
+        python-docx's own `text` leaves out tables, text boxes and tracked insertions.
+        """
         if element.tag == f"{_W}t":
             yield element.text or ""
         elif element.tag == f"{_W}rt" and not reading.settings.keep_markup:
@@ -53,9 +56,9 @@ def read(reading: Reading) -> str:
         aside = _parts(document, "comments", "header", "footer")
         if reading.settings.keep_markup:
             rest += aside
-        elif any(each.text for part in aside for each in part.iter(f"{_W}t")):
+        elif any(node.text for part in aside for node in part.iter(f"{_W}t")):
             reading.left_out(_("comments, headers and footers"))
-        return text + "".join(piece for each in rest for piece in pieces(each, []))
+        return text + "".join(piece for element in rest for piece in pieces(element, []))
 
 
 def _parts(document: Any, *kinds: str) -> list[Any]:
@@ -63,8 +66,8 @@ def _parts(document: Any, *kinds: str) -> list[Any]:
     from docx.oxml import parse_xml
 
     found = (
-        each.target_part
-        for each in document.part.rels.values()
-        if each.reltype.rpartition("/")[2] in kinds and not each.is_external
+        relation.target_part
+        for relation in document.part.rels.values()
+        if relation.reltype.rpartition("/")[2] in kinds and not relation.is_external
     )
     return [parse_xml(part.blob) for part in dict.fromkeys(found)]

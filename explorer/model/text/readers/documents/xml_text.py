@@ -1,4 +1,4 @@
-"""Any XML, with what TEI's element names mean."""
+"""The text of any XML, with element names taken to mean what they do in TEI."""
 
 import html
 import re
@@ -24,7 +24,7 @@ def read(reading: Reading) -> str:
         yield on_one_line(parent.text or "")
         # An element among running text is part of that text.
         texts = (parent.text, *(child.tail for child in parent))
-        is_running = any(each and each.strip() for each in texts)
+        is_running = any(content and content.strip() for content in texts)
         for child in parent:
             name = local_name(child)
             if name in _APPARATUS or (name in _AS_PRINTED and local_name(parent) == "choice"):
@@ -46,7 +46,11 @@ def read(reading: Reading) -> str:
 
 
 def parsed(reading: Reading) -> Any:
-    """Corpora often have many roots, bare ampersands and HTML's entities. No DTD is read."""
+    """Parse a file as XML, and return an element that wraps all of it.
+
+    Corpora often have many roots, bare ampersands and HTML's entities, so these are accepted. No
+    DTD is read.
+    """
     from lxml import etree
 
     def escaped(found: re.Match[str]) -> str:

@@ -57,7 +57,7 @@ class Hyphens:
     @cached_property
     def _breaks_words(self) -> bool:
         """Many programs wrap a line at a compound's hyphen, and never put in one of their own."""
-        found = [self._attested(*each) for each in _BROKEN.findall(self._text.lower())]
+        found = [self._attested(*pair) for pair in _BROKEN.findall(self._text.lower())]
         return found.count(True) < 3 + 10 * found.count(False)
 
     @cached_property

@@ -33,7 +33,9 @@ def without_licence(lines: Iterable[str]) -> Iterator[str]:
         if place is _Stretch.BOOK and not _END_OF_BOOK.match(line):
             yield line
             continue
-        if _START_OF_HEADER.match(line) and not any("gutenberg" in e.lower() for e in held):
+        if _START_OF_HEADER.match(line) and not any(
+            "gutenberg" in earlier.lower() for earlier in held
+        ):
             yield from held
             place, held = _Stretch.HEADER, [line]
             continue

@@ -40,13 +40,15 @@ _SENTENCE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")  # of the People's Daily co
 
 
 class Mending(NamedTuple):
-    what: str  # is left out
+    what: str  # a description of what is left out
     apply: Callable[[Iterable[str]], Iterable[str]]
 
 
 def has_web_markup(text: str) -> bool:
     patterns = (_TAG, _ENTITY, _ADDRESS, _ESCAPED_BREAK)
-    return any(sign in text for sign in _SIGNS) and any(each.search(text) for each in patterns)
+    return any(sign in text for sign in _SIGNS) and any(
+        pattern.search(text) for pattern in patterns
+    )
 
 
 def without_web_markup(text: str) -> str:
@@ -66,7 +68,7 @@ def _character(entity: re.Match[str]) -> str:
 
 def find_wiki_tags(head: str) -> Mending | None:
     def articles(lines: Iterable[str]) -> Iterator[str]:
-        """Each as one paragraph."""
+        """Yield the lines without their tags, so that each article is one paragraph."""
         for line in lines:
             if line.startswith(("<doc id=", "</doc>")):
                 yield "\n"
@@ -83,10 +85,13 @@ def find_licence(head: str) -> Mending | None:
 
 
 def find_web_markup(head: str) -> Mending | None:
-    """One address in a long text is part of that text."""
+    """Return a mending for tags, entities and web addresses, if at least 5% of lines have them.
+
+    One address in a long text is part of that text.
+    """
     if not has_web_markup(head):
         return None
-    lines = [each for each in head.split("\n") if each]
+    lines = [line for line in head.split("\n") if line]
     if 20 * sum(map(has_web_markup, lines)) < len(lines):
         return None
     return Mending(_("tags, entities and web addresses"), partial(map, without_web_markup))
@@ -99,7 +104,10 @@ def find_terminal_codes(head: str) -> Mending | None:
 
 
 def find_italics(head: str) -> Mending | None:
-    """The marks go one by one, since a pair may lie on two lines."""
+    """Return a mending for the underscores that mark italics, if the text has any.
+
+    The marks are removed one by one, since a pair may lie on two lines.
+    """
 
     def plain(line: str) -> str:
         return _ITALICS_MARK.sub("", line) if "_" in line else line
@@ -111,8 +119,11 @@ def find_italics(head: str) -> Mending | None:
 
 def find_word_tags(head: str) -> Mending | None:
     def words(pattern: re.Pattern[str], line: str) -> str:
-        found = (tagged["word"] if (tagged := pattern.fullmatch(e)) else e for e in line.split())
-        kept = " ".join(each for each in found if not _SENTENCE_ID.fullmatch(each))
+        found = (
+            tagged["word"] if (tagged := pattern.fullmatch(token)) else token
+            for token in line.split()
+        )
+        kept = " ".join(word for word in found if not _SENTENCE_ID.fullmatch(word))
         return kept + ("\n" if line.endswith("\n") else " ")
 
     start = head[:2000]
@@ -120,9 +131,9 @@ def find_word_tags(head: str) -> Mending | None:
         if 30 * start.count(mark) <= len(start.strip()):
             continue
         tokens = start.split()
-        tags = [each["tag"] for each in map(pattern.fullmatch, tokens) if each]
+        tags = [match["tag"] for match in map(pattern.fullmatch, tokens) if match]
         # Addresses and and/or are no tags: those are few, and short or in capitals.
-        are_tags = 2 * sum(len(each) < 4 or each.isupper() for each in tags) > len(tags)
+        are_tags = 2 * sum(len(tag) < 4 or tag.isupper() for tag in tags) > len(tags)
         if len(tags) > max(0.8 * len(tokens), 1) and are_tags and "://" not in start:
             return Mending(_("part-of-speech tags"), partial(map, partial(words, pattern)))
     return None

@@ -75,7 +75,10 @@ class ChineseWrapping(Wrapping):
         return line + " " * (line[-1].isascii() and following.lstrip()[0].isascii())
 
     def _may_go_on(self, line: str) -> bool:
-        """Old files change their width midway, so one that stops in mid-sentence needs less."""
+        """Return whether a line is full enough to continue on the next.
+
+        Old files change their width midway, so a line that stops in mid-sentence may be shorter.
+        """
         share = width(line) / self.columns
         has_stopped = line.rstrip().endswith(_SENTENCE_ENDS)
         is_full = 0.9 <= share <= 1.1 if has_stopped else share >= 0.7
@@ -83,7 +86,11 @@ class ChineseWrapping(Wrapping):
 
 
 def find_wrapping(head: str) -> Wrapping | None:
-    """Most lines are as wide as the widest, and those stop in mid-sentence, as verse does not."""
+    """Return how Chinese text was hard-wrapped, or None if it was not.
+
+    In wrapped text, most lines are as wide as the widest, and those stop in mid-sentence, as verse
+    does not.
+    """
     sample = head[-_SAMPLE:]  # past the contents page
     if sample.isascii():
         return None
@@ -91,7 +98,7 @@ def find_wrapping(head: str) -> Wrapping | None:
     chinese = {at: width(line) for at, line in enumerate(lines) if HAN.search(line)}
     widths = sorted(chinese.values())
     columns = widths[len(widths) * 4 // 5] if widths else 0
-    full = [at for at, each in chinese.items() if 0.9 * columns <= each <= 1.1 * columns]
+    full = [at for at, size in chinese.items() if 0.9 * columns <= size <= 1.1 * columns]
     cut = [at for at in full if HAN.match(lines[at].rstrip()[-1]) and at + 2 < len(lines)]
     if (
         columns not in _WIDTHS
@@ -104,7 +111,7 @@ def find_wrapping(head: str) -> Wrapping | None:
     # In a list of titles or remarks, the short lines lack a full stop as the long ones do.
     before = set(full)
     last_lines = [lines[b] for a, b in pairwise(chinese) if a in before and b not in before]
-    stopped = sum(each.rstrip().endswith(_SENTENCE_ENDS) for each in last_lines)
+    stopped = sum(line.rstrip().endswith(_SENTENCE_ENDS) for line in last_lines)
     if 2 * stopped < len(last_lines) or not any(mark in sample for mark in "。．"):
         return None
     gap = int(2 * sum(not lines[at + 1].strip() for at in cut) > len(cut))

@@ -15,8 +15,8 @@ _SAID = r"(?:(?P<speaker>[^:\n]{1,60}): ?)?(?P<text>.*)"  # without a speaker, a
 _NAME = r"(?P<speaker>[^\s:][^:\n]{0,39}?)"
 _ACCOUNT = r"\(\d{4,}\)|<[^<>\s]+@[^<>\s]+>"
 _LAYOUTS = [
-    re.compile(each)
-    for each in (
+    re.compile(pattern)
+    for pattern in (
         rf"{_WHEN} [-–—] {_SAID}",  # WhatsApp on Android
         rf"\[{_WHEN}\] {_SAID}",  # and on an iPhone
         rf"(?:{_WHEN}|{_CLOCK})\s+From\s+{_NAME}(?:\s+[Tt]o\s+[^:\n]{{1,60}}?)?\s*:(?P<text>.*)",
@@ -42,18 +42,18 @@ _MOST_SPEAKERS = 0.8  # for each message
 
 def layout_of(head: str) -> re.Pattern[str] | None:
     """Return the pattern of the line that starts a message, if these first lines are a chat's."""
-    lines = [each.strip() for each in head.translate(_PLAINLY).split("\n") if each.strip()]
+    lines = [line.strip() for line in head.translate(_PLAINLY).split("\n") if line.strip()]
     for layout in _LAYOUTS:
         if not any(map(layout.fullmatch, lines[:_MOST_LINES_ABOVE])):
             continue
-        found = [each for each in map(layout.fullmatch, lines) if each]
-        speakers = [each["speaker"] for each in found if each["speaker"]]
+        found = [match for match in map(layout.fullmatch, lines) if match]
+        speakers = [match["speaker"] for match in found if match["speaker"]]
         if "text" in layout.groupindex:
             is_chat = 4 * len(speakers) >= len(found) > 1  # the rest are notices
         else:
             # A log has a date on every line, and a timetable a new heading beside each time.
             do_recur = len(set(speakers)) <= max(_MOST_SPEAKERS * len(speakers), 2)
-            has_accounts = any(re.search(_ACCOUNT, each[0]) for each in found)
+            has_accounts = any(re.search(_ACCOUNT, match[0]) for match in found)
             has_messages = 1 < len(speakers) <= len(found) <= 2 * len(lines) / 3
             is_chat = has_messages and (do_recur or has_accounts)
         if is_chat:
@@ -77,7 +77,7 @@ def read(reading: Reading) -> list[SourceTable]:
     columns: dict[str, list[str]] = {"text": [], "speaker": [], "date": [], "time": []}
     lines = []
     for (number, fields), body in zip(starts.items(), bodies[1:], strict=True):
-        said = _NOT_WRITTEN.sub("", "\n".join(each.strip() for each in body)).strip()
+        said = _NOT_WRITTEN.sub("", "\n".join(line.strip() for line in body)).strip()
         if said and (fields["speaker"] or "text" not in fields):
             lines.append(number)
             fields |= {"text": said, "time": fields.get("time") or fields.get("clock", "")}
@@ -86,6 +86,6 @@ def read(reading: Reading) -> list[SourceTable]:
     reading.left_out(_("times, names, attachments and the app's own notices"))
     return [
         SourceTable(
-            {n: cells for n, cells in columns.items() if any(cells)}, lines, has_header=True
+            {name: cells for name, cells in columns.items() if any(cells)}, lines, has_header=True
         )
     ]

@@ -46,14 +46,14 @@ _STYLES = (
     ),
 )
 # A few lines may say which database it is from.
-START = rf"(?:[^\n]*+\n){{0,8}}?(?:{'|'.join(each.first for each in _STYLES)})"
+START = rf"(?:[^\n]*+\n){{0,8}}?(?:{'|'.join(style.first for style in _STYLES)})"
 _YEAR = re.compile(r"(?<!\d)\d{4}")
 
 
 def read(reading: Reading) -> list[SourceTable]:
     """Return a row for each record, whose text is its title and its abstract."""
     text = reading.text().replace("\xa0", " ")
-    starts = ((re.search(f"(?m)^{each.first}", text[: 1 << 16]), each) for each in _STYLES)
+    starts = ((re.search(f"(?m)^{style.first}", text[: 1 << 16]), style) for style in _STYLES)
     found = [(start.start(), style) for start, style in starts if start]
     if not found:
         message = _("{path} holds no references that Wordscope knows. Export them as RIS.")
@@ -68,10 +68,10 @@ def read(reading: Reading) -> list[SourceTable]:
             values = next((record[tag] for tag in tags[name] if tag in record), [])
             # Web of Science gives an author a line.
             gap = "; " if name == "authors" else "\n"
-            joined = "; ".join(on_one_line(gap.join(each)).strip(" ;") for each in values)
+            joined = "; ".join(on_one_line(gap.join(value)).strip(" ;") for value in values)
             cells.append("".join(_YEAR.findall(joined)[:1]) if name == "year" else joined)
     pairs = zip(columns["title"], columns.pop("abstract"), strict=True)
-    texts = ["\n\n".join(filter(None, each)) for each in pairs]
+    texts = ["\n\n".join(filter(None, pair)) for pair in pairs]
     reading.left_out(_("all but the titles and abstracts"))
     columns = {name: cells for name, cells in columns.items() if any(cells)}
     first = {"year": columns["year"]} if "year" in columns else {}

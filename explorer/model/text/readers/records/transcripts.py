@@ -16,7 +16,7 @@ _START, _END = "\ufdd0", "\ufdd1"  # noncharacters
 def names_speakers(head: str) -> bool:
     """Return whether most of the first cues start with a name."""
     lines = _FIRST_LINE.findall(head)
-    return 2 * sum(bool(_VOICE.match(e) or _NAMED.match(e)) for e in lines) > len(lines)
+    return 2 * sum(bool(_VOICE.match(line) or _NAMED.match(line)) for line in lines) > len(lines)
 
 
 def read(reading: Reading) -> list[SourceTable]:

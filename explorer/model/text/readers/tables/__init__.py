@@ -1,1 +1,1 @@
-"""Tables: a format to a file, and what their rows and columns are for."""
+"""Readers of tables, one module for each format, and the roles of their rows and columns."""

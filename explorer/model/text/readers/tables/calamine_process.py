@@ -27,9 +27,7 @@ def main() -> None:
         merged = [(a, b, c - left) for (a, c), (b, _right) in sheet.merged_cell_ranges or ()]
         is_visible = described.visible == SheetVisibleEnum.Visible
         pickle.dump((described.name, is_visible, left, merged), sys.stdout.buffer)
-        rows = (
-            each for each in enumerate(sheet.iter_rows(), 1) if each[1].count("") < len(each[1])
-        )
+        rows = (row for row in enumerate(sheet.iter_rows(), 1) if row[1].count("") < len(row[1]))
         while block := list(islice(rows, _ROWS_AT_A_TIME)):
             pickle.dump(block, sys.stdout.buffer)
 

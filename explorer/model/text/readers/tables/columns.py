@@ -32,7 +32,7 @@ _PLACES = {"folder": 1, "sheet": 1, "list": 1, "subfolder": 2, "split": 2}
 
 
 def find_column(names: Iterable[str], wanted: str, owner: str, flag: str) -> str:
-    """By its name in any case, or else by its number."""
+    """Return the column that `wanted` names, in any case, or else that it numbers from 1."""
     names = list(names)
     by_key = {str(at): name for at, name in enumerate(names, 1) if not names[0].isdecimal()}
     by_key |= {key(name): name for name in reversed(names)}
@@ -46,12 +46,17 @@ def find_column(names: Iterable[str], wanted: str, owner: str, flag: str) -> str
 
 
 def guess_text_column(sample: Columns, label: str | None, is_source: bool) -> str:
-    """With `is_source`, the column that is to be translated. A name outweighs a length."""
-    columns = {name: each for name, each in sample.items() if name != label} or dict(sample)
-    columns = {name: [e for e in each if e not in BLANKS] for name, each in columns.items()}
+    """Return the column most likely to hold the text, or with `is_source` the text to translate.
+
+    A column's name outweighs the length of its cells.
+    """
+    columns = {name: cells for name, cells in sample.items() if name != label} or dict(sample)
+    columns = {
+        name: [cell for cell in cells if cell not in BLANKS] for name, cells in columns.items()
+    }
     if not is_source:
         columns = {
-            name: each for name, each in columns.items() if key(name) not in LABEL
+            name: cells for name, cells in columns.items() if key(name) not in LABEL
         } or columns
     candidates = _texts(columns, 2 if is_source and not label else 1)
     if sources := [name for name in candidates if is_source and key(name) in TEXT | SOURCE]:
@@ -85,15 +90,15 @@ def guess_text_column(sample: Columns, label: str | None, is_source: bool) -> st
 
 
 def guess_label_column(columns: Columns, as_text: bool) -> str | None:
-    """The column of classes, or with `as_text` the column of target sentences."""
+    """Return the likeliest column of classes, or with `as_text` that of target sentences."""
     if not columns:
         return None
     if as_text:
-        texts = _texts({name: each[:SAMPLE] for name, each in columns.items()}, 1)
+        texts = _texts({name: cells[:SAMPLE] for name, cells in columns.items()}, 1)
         return min(texts, key=lambda name: (not ends_in(name, LABEL), ends_in(name, ABOUT)))
 
     def unfitness(name: str) -> tuple[int, ...]:
-        filled = [each for each in columns[name] if each not in BLANKS]
+        filled = [cell for cell in columns[name] if cell not in BLANKS]
         kinds = set(filled)
         return (
             len(kinds) < 2,
@@ -110,7 +115,7 @@ def guess_label_column(columns: Columns, as_text: bool) -> str | None:
 
 
 def unified(values: list[str]) -> list[str]:
-    """In a column of categories, Pos, POS and pos. become whichever is commonest."""
+    """Return categories with one spelling each: Pos, POS and pos. become the commonest of them."""
     counts = Counter(values)
     keys = {
         value: key(value).rstrip(".。") or value for value, _count in counts.most_common(SAMPLE)
@@ -122,7 +127,10 @@ def unified(values: list[str]) -> list[str]:
 
 
 def _texts(columns: Columns, needed: int) -> list[str]:
-    """The columns that are most like text. Pairs may also be dates, sums or mere digits."""
+    """Return the columns that are most like text, trying looser tests until `needed` pass.
+
+    The last test is loose because pairs may also be dates, sums or mere digits.
+    """
     for is_fit in (_is_prose, _is_worded, lambda values: not _counts_up(values)):
         found = [name for name, values in columns.items() if is_fit(values)]
         if len(found) >= needed:
@@ -131,27 +139,27 @@ def _texts(columns: Columns, needed: int) -> list[str]:
 
 
 def text_length(values: Iterable[str]) -> float:
-    """Return how much they say. A Chinese character says about as much as three letters."""
-    text = "".join(each[:2000] for each in values)
+    """Return the total length of the cells, counting a Chinese character as three letters."""
+    text = "".join(cell[:2000] for cell in values)
     return len(text) + 2 * (len(text) - len(HAN.sub("", text)))
 
 
 def _is_worded(values: Sequence[str]) -> bool:
-    """No ids, dates, addresses or codes of a language."""
-    filled = [each for each in values if each]
+    """Return whether a column holds words, and not ids, dates, addresses or language codes."""
+    filled = [cell for cell in values if cell]
     some = filled[:: len(filled) // 200 + 1]
-    ids = sum(bool(_IDENTIFIER.fullmatch(e[:200]) or is_figure(e)) for e in some)
+    ids = sum(bool(_IDENTIFIER.fullmatch(cell[:200]) or is_figure(cell)) for cell in some)
     return 2 * ids < len(some) and len(set(filled)) > min(len(filled) // 10 + 1, len(filled) - 1)
 
 
 def _counts_up(values: Sequence[str]) -> bool:
-    numbers = [int(each) for each in values if each.isdecimal() and len(each) < 30]
+    numbers = [int(cell) for cell in values if cell.isdecimal() and len(cell) < 30]
     return len(numbers) == len(values) and numbers == sorted(set(numbers))
 
 
 def _is_prose(values: Sequence[str]) -> bool:
-    filled = [each for each in values if each]
-    words = sum(" " in each or bool(HAN.search(each)) or len(each) > 20 for each in filled)
+    filled = [cell for cell in values if cell]
+    words = sum(" " in cell or bool(HAN.search(cell)) or len(cell) > 20 for cell in filled)
     is_long = text_length(filled) > 20 * len(
         filled
     )  # a sentence may recur, with other translations
@@ -165,5 +173,5 @@ def _is_prose(values: Sequence[str]) -> bool:
         is_varied
         and not is_boilerplate
         and _is_worded(filled)
-        and (words * 5 > len(filled) or all(each.isalpha() for each in filled[:50]))
+        and (words * 5 > len(filled) or all(cell.isalpha() for cell in filled[:50]))
     )

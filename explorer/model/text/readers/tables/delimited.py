@@ -34,7 +34,7 @@ def read(reading: Reading) -> list[SourceTable]:
 
 def looks_like_a_table(head: str) -> bool:
     """Return whether a file's first lines are rows, and not prose or verse with a regular comma."""
-    lines = [each for each in head.split("\n") if each.strip()]
+    lines = [line for line in head.split("\n") if line.strip()]
     separator = _separator("\n".join(lines), prefers_tabs=True)
     if len(lines) < _FEWEST_ROWS or separator not in "\t,;|":
         return False
@@ -53,11 +53,13 @@ def looks_like_a_table(head: str) -> bool:
     if any(cells[1].startswith(" ") for cells in rows):
         return False
     ends = ([cells[at] for cells in rows[1:]] for at in (0, -1))
-    return any(all(map(is_figure, each)) or 4 * len(set(each)) <= len(each) for each in ends)
+    return any(
+        all(map(is_figure, column)) or 4 * len(set(column)) <= len(column) for column in ends
+    )
 
 
 def delimited_rows(text: str, name: str, prefers_tabs: bool) -> tuple[list[Row], str]:
-    """Also returns the separator."""
+    """Return the rows of delimited text, and the separator between their cells."""
     if hint := _EXCEL_HINT.match(text):
         separator = hint[1]
         text = "\n" + text[hint.end() :]
@@ -102,9 +104,9 @@ def _require_even_rows(rows: list[Row], separator: str, file: Member) -> None:
 
 def _separator(sample: str, prefers_tabs: bool) -> str:
     scores = agreements(sample, "\t;|,")
-    lines = [each for each in sample.split("\n")[:500] if each.strip()]
+    lines = [line for line in sample.split("\n")[:500] if line.strip()]
     for mark in _MARKS if scores["\t"] < 1 else ():
-        is_everywhere = sum(mark in each for each in lines) > 0.8 * len(lines)
+        is_everywhere = sum(mark in line for line in lines) > 0.8 * len(lines)
         if is_everywhere and (mark in _MARKS[:2] or mark in lines[0]):
             return mark
     best, share = next(iter(scores.items()))
@@ -121,8 +123,8 @@ def _is_one_column(lines: list[str], separator: str, share: float) -> bool:
     is_punctuation = text.count(f"{separator} ") >= 0.9 * text.count(separator)
     if separator in lines[0]:
         names = lines[0].split(separator)
-        return is_punctuation and share < 0.8 and not any(key(each) in KNOWN for each in names)
-    bare = sum(separator not in each for each in lines)
+        return is_punctuation and share < 0.8 and not any(key(name) in KNOWN for name in names)
+    bare = sum(separator not in line for line in lines)
     # Above a table, a line without the separator is a title.
-    has_header = any(key(each) in KNOWN for line in lines[1:4] for each in line.split(separator))
+    has_header = any(key(cell) in KNOWN for line in lines[1:4] for cell in line.split(separator))
     return not has_header and (is_punctuation or key(lines[0]) in KNOWN or 2 * bare > len(lines))

@@ -12,13 +12,13 @@ _LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?!\S)")
 def read(reading: Reading) -> list[SourceTable]:
     lines = {at: line for at, line in enumerate(reading.text().split("\n"), 1) if line.strip()}
     labels = [sorted(set(_LABEL.findall(line))) for line in lines.values()]
-    if several := sum(len(each) > 1 for each in labels):
+    if several := sum(len(names) > 1 for names in labels):
         message = _(
             "Lines of {name} with several labels, which make one class together: {count:,}."
         )
         reading.note(message, count=several)
     columns = {
-        "label": [" ".join(each) for each in labels],
+        "label": [" ".join(names) for names in labels],
         "text": [_LABEL.sub("", line).strip() for line in lines.values()],
     }
     return [SourceTable(columns, list(lines), has_header=True)]

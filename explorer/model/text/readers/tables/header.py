@@ -30,7 +30,10 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[Row], expected: set[str], is_certain: bool) -> Header | None:
-    """Return None where the table seems to start with data. `expected` are names asked for."""
+    """Return the table's header, or None if it seems to start with data.
+
+    `expected` holds the column names that the user asked for.
+    """
     if types := _orange_rows(rows):
         return Header(0, 1 + types, rows[0][1])
     at = _header_row([cells for _line, cells in rows[:SAMPLE]], expected, is_certain)
@@ -49,12 +52,15 @@ def find_header(rows: Sequence[Row], expected: set[str], is_certain: bool) -> He
 
 
 def is_figure(cell: str) -> bool:
-    """Return whether it is a number or a date."""
+    """Return whether a cell is a number or a date."""
     return is_number(cell) or bool(read_date(cell) or read_date(cell, day_first=True))
 
 
 def _orange_rows(rows: Sequence[Row]) -> int:
-    """Below the names, Orange writes a row of types or a class's values, and one of roles."""
+    """Return how many of Orange's extra header rows the table has.
+
+    Below the names, Orange writes a row of types or a class's values, and one of roles.
+    """
     if len(rows) < 3:
         return 0
     types, roles = rows[1][1], rows[2][1]
@@ -65,7 +71,7 @@ def _orange_rows(rows: Sequence[Row]) -> int:
 
 
 def _header_row(rows: list[list[str]], expected: set[str], is_certain: bool) -> int | None:
-    """A title may stand above it."""
+    """Return the index of the row that names the columns, or None. A title may stand above it."""
     filled = [sum(map(bool, cells)) for cells in rows]
     if not filled:
         return None
@@ -115,7 +121,8 @@ def _names_columns(cells: list[str], below: list[list[str]]) -> bool:
     if any(cell in values or is_figure(cell) for cell, values in keys):
         return False
     asks = [
-        len(values) > 3 and 10 * sum(bool(_QUESTION.search(e)) for e in values) < len(values)
+        len(values) > 3
+        and 10 * sum(bool(_QUESTION.search(value)) for value in values) < len(values)
         for cell, values in columns
         if _QUESTION.search(cell)
     ]
@@ -136,7 +143,7 @@ def _further_rows(rows: list[list[str]]) -> int:
     full = [at for at in range(len(rows[0])) if len(_values(body, at)) == len(body)]
     above = [rows[0][at] for at in full if _are_figures(_values(body, at))]
     are_names = all(not is_figure(cell) and not (cell and is_missing(cell)) for cell in above)
-    is_long = any(len(each) > 60 and not _QUESTION.search(each) for each in rows[0])
+    is_long = any(len(cell) > 60 and not _QUESTION.search(cell) for cell in rows[0])
     # A row of data may lack its figures too, but then it has a text, and seldom lacks three.
     return int(are_names and (sum(map(bool, above)) > 1 or (len(above) > 2 and not is_long)))
 
@@ -146,15 +153,15 @@ def _values(rows: list[list[str]], at: int) -> list[str]:
 
 
 def _are_figures(values: list[str]) -> bool:
-    given = [each for each in values[:_TYPED_SAMPLE] if not is_missing(each)]
-    return bool(given) and 10 * sum(not is_figure(each) for each in given) <= len(given) - 1
+    given = [value for value in values[:_TYPED_SAMPLE] if not is_missing(value)]
+    return bool(given) and 10 * sum(not is_figure(value) for value in given) <= len(given) - 1
 
 
 def _is_a_year_above(cell: str, values: list[str]) -> bool:
     def is_year(text: str) -> bool:
         return len(text) == 4 and "1900" <= text <= "2100"
 
-    return is_year(cell) and len(values) > 3 and not any(len(each) == 4 for each in values)
+    return is_year(cell) and len(values) > 3 and not any(len(value) == 4 for value in values)
 
 
 def _stands_above_sentences(cell: str, values: list[str]) -> bool:

@@ -17,5 +17,5 @@ def html_tables(source: str) -> list[list[list[str]]]:
     root = etree.fromstring(source.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     for line_break in root.iter("br"):
         line_break.tail = f" {line_break.tail or ''}"
-    innermost = (each for each in root.iter("table") if each.find(".//table") is None)
+    innermost = (table for table in root.iter("table") if table.find(".//table") is None)
     return [list(map(cells, table.iter("tr", "row"))) for table in innermost]

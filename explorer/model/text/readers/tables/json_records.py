@@ -39,14 +39,14 @@ def read(reading: Reading) -> list[SourceTable]:
 
 
 def _table(records: list[Any], reading: Reading, add: Callable[[int], None]) -> SourceTable:
-    if all(isinstance(each, list) for each in records):
-        rows = [(at, list(map(written, each))) for at, each in enumerate(records, 1)]
+    if all(isinstance(record, list) for record in records):
+        rows = [(at, list(map(written, record))) for at, record in enumerate(records, 1)]
         return table_of(rows, reading)
-    return table_of_records([dict(_fields(each, "", 0, add)) for each in records], reading)
+    return table_of_records([dict(_fields(record, "", 0, add)) for record in records], reading)
 
 
 def _mended(escapes: re.Match[str]) -> str:
-    """Meta's exports spell each byte of UTF-8 as a character of its own."""
+    """Decode escapes in which each UTF-8 byte is a character of its own, as in Meta's exports."""
     try:
         return bytes.fromhex(escapes[0].replace("\\u00", "")).decode()
     except UnicodeDecodeError:
@@ -54,7 +54,7 @@ def _mended(escapes: re.Match[str]) -> str:
 
 
 def _json_values(text: str) -> Iterator[Any]:
-    """One value, or one after another as in JSON Lines."""
+    """Yield the text's one JSON value, or one after another as in JSON Lines."""
     decoder = json.JSONDecoder(strict=False)
     at = 0
     while True:
@@ -72,28 +72,28 @@ def _lists(whole: Any, name: str, depth: int) -> Iterator[tuple[str, list[Any]]]
         yield name, whole if isinstance(whole, list) else [whole]
         return
     prefix = f"{name[:_LONGEST_PREFIX]}." * bool(name)
-    holders = {inner: each for inner, each in whole.items() if _holds_records(each, depth)}
-    lists = [each for each in whole.values() if isinstance(each, list)]
-    are_objects = len(whole) > 1 and all(isinstance(each, dict) for each in whole.values())
+    holders = {inner: value for inner, value in whole.items() if _holds_records(value, depth)}
+    lists = [value for value in whole.values() if isinstance(value, list)]
+    are_objects = len(whole) > 1 and all(isinstance(value, dict) for value in whole.values())
     if are_objects and not any(map(_only_wraps, whole.values())):
         yield name, _by_id(whole)
     elif holders:
-        for inner, each in holders.items():
-            yield from _lists(each, prefix + inner, depth + 1)
-        rest = {inner: each for inner, each in whole.items() if inner not in holders}
-        if any(isinstance(each, str) and len(each) > _LONGEST_REMARK for each in rest.values()):
+        for inner, value in holders.items():
+            yield from _lists(value, prefix + inner, depth + 1)
+        rest = {inner: value for inner, value in whole.items() if inner not in holders}
+        if any(isinstance(value, str) and len(value) > _LONGEST_REMARK for value in rest.values()):
             yield name, [rest]  # such as a post, beside the list of its comments
     elif not whole or len(lists) < len(whole):
         yield name, [whole]
     elif len(set(map(len, lists))) == 1 and not _SETS.issuperset(map(key, whole)):
         yield name, [dict(zip(whole, cells, strict=True)) for cells in zip(*lists, strict=True)]
     else:
-        yield from ((prefix + inner, each) for inner, each in whole.items())
+        yield from ((prefix + inner, value) for inner, value in whole.items())
 
 
 def _holds_records(value: Any, depth: int) -> bool:
     if isinstance(value, dict) and depth < _DEEPEST_FIELD:
-        return any(_holds_records(each, depth + 1) for each in value.values())
+        return any(_holds_records(child, depth + 1) for child in value.values())
     return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
 
 
@@ -120,5 +120,5 @@ def _fields(
     if not isinstance(value, dict) or depth == _DEEPEST_FIELD or len(name) > _LONGEST_PREFIX:
         yield written(name).strip() or "text", written(value)
         return
-    for inner, each in value.items():
-        yield from _fields(each, f"{name}.{inner}" if name else inner, depth + 1, add)
+    for inner, child in value.items():
+        yield from _fields(child, f"{name}.{inner}" if name else inner, depth + 1, add)

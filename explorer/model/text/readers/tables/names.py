@@ -35,12 +35,15 @@ KNOWN = TEXT | SOURCE | LABEL | ABOUT | _OTHERS
 
 
 def key(text: str) -> str:
-    """What stays the same when a name or a label is typed another way."""
+    """Return a name or a label normalised in case, spacing and script, for comparing."""
     return simplified(" ".join(normalise(text).split()))
 
 
 def ends_in(name: str, names: set[str]) -> bool:
-    """The last word of a name says what it is: review_text, reviewTitle, 微博正文, 评论时间."""
+    """Return whether the last word of a column's name is among `names`.
+
+    The last word says what a column is, as in review_text, reviewTitle, 微博正文 and 评论时间.
+    """
     last = (regex.findall(r"\p{Han}+|\p{Lu}?\p{Ll}+|\p{Lu}+", name) or [""])[-1]
     word = key(last)
     return bool({word, word.removesuffix("s"), *([] if word.isascii() else [word[-2:]])} & names)

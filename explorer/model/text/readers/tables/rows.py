@@ -26,7 +26,10 @@ _CELLS_OF_A_SOURCE = 10_000_000  # that are always allowed, however many are emp
 
 
 def require_shared_columns(parts: Sequence[Part], name: str) -> None:
-    """Every column of any file becomes a column of every document."""
+    """Refuse files that share almost no columns.
+
+    Every column of any file becomes a column of every document.
+    """
     columns = len({title for part in parts for title in part.metadata})
     given = sum(len(part.metadata) for part in parts)
     if columns > most_columns(len(parts), given, _CELLS_OF_A_SOURCE):
@@ -38,23 +41,25 @@ def require_shared_columns(parts: Sequence[Part], name: str) -> None:
 
 
 def with_rows(tables: Sequence[SourceTable], reading: Reading) -> list[SourceTable]:
-    """Return those of a file's tables that are not empty. It must have one."""
-    if found := [each for each in tables if each.lines and each.columns]:
+    """Return those of a file's tables that are not empty. Raise if there is none."""
+    if found := [table for table in tables if table.lines and table.columns]:
         return found
     message = _("{name} is empty. Choose a file with text in it.")
     raise NotTextError(message.format(name=reading.file.path))
 
 
 class SourceTables:
-    """All the tables of a source are seen together, so that they agree on their columns."""
+    """All the tables of a source, taken together so that they agree on their columns."""
 
     def __init__(self, files: Mapping[Reading, list[SourceTable]], is_pairs: bool) -> None:
         self._is_pairs = is_pairs
         files = _with_shared_names(files)
         guesses = self._guesses(files)
-        self._chosen = {each: self._choose(each, files[each], guesses) for each in files}
+        self._chosen = {
+            reading: self._choose(reading, files[reading], guesses) for reading in files
+        }
         chosen = list(chain.from_iterable(self._chosen.values()))
-        largest = max(chosen, key=lambda each: len(each[0].lines), default=None)
+        largest = max(chosen, key=lambda pair: len(pair[0].lines), default=None)
         self.text_column = largest[1] if largest else None
         self.empty_rows = 0
         self._columns = {
@@ -73,7 +78,11 @@ class SourceTables:
             others = dict(self._columns[table])
             texts = others.pop(column)
             place = dict([table.part]) if table.part and len(tables) > 1 else {}
-            added = {n: each for n, each in (place | dict(labels)).items() if n not in others}
+            added = {
+                title: label
+                for title, label in (place | dict(labels)).items()
+                if title not in others
+            }
             name = partial(_("{file}, row {line}").format, file=", ".join([file, *place.values()]))
             for at, (line, text) in enumerate(zip(table.lines, texts, strict=True)):
                 if not text or (text in BLANKS and not self._is_pairs):
@@ -99,7 +108,9 @@ class SourceTables:
             first, reading = group[0]
             share = SAMPLE // len(group) + 1
             sample = {
-                name: [cell for each, _its in group for cell in islice(each.columns[name], share)]
+                name: [
+                    cell for table, _reading in group for cell in islice(table.columns[name], share)
+                ]
                 for name in first.columns
             }
             label = _named(first, reading.settings.label_column)
@@ -121,14 +132,14 @@ class SourceTables:
         settings = reading.settings
         find = partial(find_column, owner=str(reading.file.path))
         if wanted := settings.text_column:
-            found = [(each, name) for each in tables if (name := _named(each, wanted))]
+            found = [(table, name) for table in tables if (name := _named(table, wanted))]
             if not found:
-                names = dict.fromkeys(name for each in tables for name in each.columns)
+                names = dict.fromkeys(name for table in tables for name in table.columns)
                 found = [(tables[0], find(names, wanted, flag="--text-column"))]
         else:
-            found = [(each, guesses[frozenset(each.columns)]) for each in tables]
+            found = [(table, guesses[frozenset(table.columns)]) for table in tables]
         if len(found) > 1:
-            main, column = max(found, key=lambda each: text_length(each[0].columns[each[1]]))
+            main, column = max(found, key=lambda pair: text_length(pair[0].columns[pair[1]]))
             found = [
                 (table, name)
                 for table, name in found
@@ -136,12 +147,12 @@ class SourceTables:
                 or (table.has_header and (name == column or key(name) in TEXT))
             ]
         if settings.label_column:
-            names = dict.fromkeys(name for each, _column in found for name in each.columns)
-            places = [each.part[0] for each, _column in found[1:2] if each.part]
+            names = dict.fromkeys(name for table, _column in found for name in table.columns)
+            places = [table.part[0] for table, _column in found[1:2] if table.part]
             if reading.is_alone or key(settings.label_column) not in ("file", "folder"):
                 find([*names, *places], settings.label_column, flag="--label-column")
         kept = {table for table, _column in found}
-        if others := [each.part[1] for each in tables if each not in kept and each.part]:
+        if others := [table.part[1] for table in tables if table not in kept and table.part]:
             message = _(
                 "Sheets or lists of {name} that have other columns, and were left out: {parts}. "
                 "To read one, name a column of its own as the text column (--text-column)."
@@ -155,7 +166,7 @@ class SourceTables:
         for title, cells in () if reading.settings.keep_markup else list(columns.items()):
             # Beside the text, an address alone is a label like any other.
             columns[title] = [
-                without_web_markup(each).strip() or each * (title != column) for each in cells
+                without_web_markup(cell).strip() or cell * (title != column) for cell in cells
             ]
             if columns[title] != cells:
                 reading.left_out(_("tags, entities and web addresses"))
@@ -168,9 +179,9 @@ class SourceTables:
             for name in table.columns.keys() - {column}:
                 holders.setdefault(name, []).append(self._columns[table])
         for name, tables in holders.items():
-            cells = iter(unified([cell for each in tables for cell in each[name]]))
-            for each in tables:
-                each[name] = list(islice(cells, len(each[name])))
+            cells = iter(unified([cell for columns in tables for cell in columns[name]]))
+            for columns in tables:
+                columns[name] = list(islice(cells, len(columns[name])))
 
 
 def _named(table: SourceTable, wanted: str | None) -> str | None:

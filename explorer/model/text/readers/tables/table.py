@@ -33,18 +33,18 @@ class SourceTable:
     columns: dict[str, list[str]]  # without a header, they are named by their numbers from 1
     lines: list[int]
     has_header: bool
-    part: tuple[str, str] | None = None  # which of its file's it is, such as ("sheet", "2022")
+    part: tuple[str, str] | None = None  # its place in its file, such as ("sheet", "2022")
     spans: Mapping[str, list[Span]] = field(default_factory=dict)  # by their columns' names
 
     def renamed(self, names: Sequence[str], skipped: int = 0) -> "SourceTable":
-        """Return it with these names, and without its first `skipped` rows."""
+        """Return the table with these column names, and without its first `skipped` rows."""
         new = dict(zip(self.columns, names, strict=True))
         return replace(
             self,
             columns={new[name]: cells[skipped:] for name, cells in self.columns.items()},
             lines=self.lines[skipped:],
             has_header=True,
-            spans={new[name]: each for name, each in self.spans.items()},
+            spans={new[name]: spans for name, spans in self.spans.items()},
         )
 
     def with_merged_labels(self, text_column: str) -> dict[str, list[str]]:
@@ -80,7 +80,11 @@ def written(value: object) -> str:
 
 
 def most_columns(rows: int, given: int, always: int = _CELLS_OF_A_FILE) -> int:
-    """Return how wide a table may be, if its size is to follow that of the cells `given`."""
+    """Return the most columns that a table may have, given its rows and its file's cells.
+
+    The limit keeps the padded table in proportion to the `given` cells, but allows `always` cells
+    in any case.
+    """
     return max(_MOST_PADDING * (given + rows), always) // max(rows, 1)
 
 
@@ -98,7 +102,7 @@ def width_of(rows: Sequence[Row], path: Path) -> int:
 
 def _shared_fields(records: list[dict[str, str]], reading: Reading) -> list[str]:
     """Return the names of all the fields, or of the commonest if records have few in common."""
-    uses = Counter(name for each in records for name in each)
+    uses = Counter(name for record in records for name in record)
     most = most_columns(len(records), uses.total())
     if len(uses) <= most:
         return list(uses)
@@ -107,8 +111,8 @@ def _shared_fields(records: list[dict[str, str]], reading: Reading) -> list[str]
     kept = {name for name, _count in uses.most_common(most)}
     kept |= {name for name in uses if asked and key(name) in asked}
     lengths = Counter[bool]()
-    for each in records:
-        for name, value in each.items():
+    for record in records:
+        for name, value in record.items():
             lengths[name in kept] += 0 if is_number(value) else len(value)
     if lengths[False] > lengths[True] and not settings.text_column:
         message = _(
@@ -127,7 +131,7 @@ def _shared_fields(records: list[dict[str, str]], reading: Reading) -> list[str]
 
 def table_of_records(records: list[dict[str, str]], reading: Reading) -> SourceTable:
     names = _shared_fields(records, reading)
-    columns = {name: [each.get(name, "").strip() for each in records] for name in names}
+    columns = {name: [record.get(name, "").strip() for record in records] for name in names}
     return SourceTable(columns, list(range(1, len(records) + 1)), has_header=True)
 
 
@@ -158,6 +162,6 @@ def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) 
             names[index] = f"{name} ({index + 1})" if name in columns else name
             columns[names[index]] = values
     merged: dict[str, list[Span]] = {}
-    for span in (each for each in spans if each.column in names):
+    for span in (candidate for candidate in spans if candidate.column in names):
         merged.setdefault(names[span.column], []).append(span)
     return SourceTable(columns, [line for line, _cells in body], header is not None, spans=merged)

@@ -17,15 +17,17 @@ def read(reading: Reading) -> list[SourceTable]:
     with understood_as(reading.file, "TMX"):
         root = parsed(reading)
     etree.strip_elements(root, *_FORMATTING, with_tail=False)
-    source = next((each.get("srclang", "").lower() for each in root.iter("{*}header")), "")
+    source = next((header.get("srclang", "").lower() for header in root.iter("{*}header")), "")
     records = []
     for unit in root.iter("{*}tu"):
         texts = {
-            (each.get(_LANGUAGE) or each.get("lang") or "text").lower(): "".join(segment.itertext())
-            for each in unit.iter("{*}tuv")
-            for segment in each.iter("{*}seg")
+            (variant.get(_LANGUAGE) or variant.get("lang") or "text").lower(): "".join(
+                segment.itertext()
+            )
+            for variant in unit.iter("{*}tuv")
+            for segment in variant.iter("{*}seg")
         }
-        languages = sorted(texts, key=lambda each: each != source)
-        records.append({each: on_one_line(texts[each]) for each in languages})
+        languages = sorted(texts, key=lambda language: language != source)
+        records.append({language: on_one_line(texts[language]) for language in languages})
     reading.left_out(_("tags"))
     return [table_of_records(records, reading)]

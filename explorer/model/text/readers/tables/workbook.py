@@ -52,11 +52,14 @@ def read(reading: Reading) -> list[SourceTable]:
             sheets = [Worksheet(str(at), True, list(enumerate(rows, 1)), []) for at, rows in pages]
     else:
         sheets = sheets_of(reading)
-    shown = [each for each in sheets if each.is_visible] or sheets
-    if hidden := [each.name for each in sheets if not each.is_visible and shown is not sheets]:
+    shown = [sheet for sheet in sheets if sheet.is_visible] or sheets
+    if hidden := [sheet.name for sheet in sheets if not sheet.is_visible and shown is not sheets]:
         message = _("Hidden sheets of {name} were left out: {sheets}. To read one, unhide it.")
         reading.note(message, sheets=", ".join(hidden))
-    return [replace(table_of(e.rows, reading, e.spans), part=("sheet", e.name)) for e in shown]
+    return [
+        replace(table_of(sheet.rows, reading, sheet.spans), part=("sheet", sheet.name))
+        for sheet in shown
+    ]
 
 
 def sheets_of(reading: Reading) -> list[Worksheet]:
@@ -105,10 +108,13 @@ def _run_calamine(data: bytes, file: Member) -> bytes:
 
 
 def _memory_of(pid: int) -> int:
-    """On Windows, a virtual environment's Python starts the real one as its child."""
+    """Return the resident memory of a process and its children, in bytes.
+
+    On Windows, a virtual environment's Python starts the real one as its child.
+    """
     with suppress(psutil.Error):  # it has just ended
         process = psutil.Process(pid)
-        return sum(each.memory_info().rss for each in [process, *process.children()])
+        return sum(member.memory_info().rss for member in [process, *process.children()])
     return 0
 
 
@@ -123,7 +129,7 @@ def _ods_spans(data: bytes, sheet: str, left: int) -> Iterator[tuple[int, int, i
     if b"rows-spanned" not in content:
         return
     root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
-    for table in (each for each in root.iter(f"{_ODF}table") if each.get(f"{_ODF}name") == sheet):
+    for table in (node for node in root.iter(f"{_ODF}table") if node.get(f"{_ODF}name") == sheet):
         top = 0
         for row in table.iter(f"{_ODF}table-row"):
             at = -left
