@@ -1,1 +1,1 @@
-"""Recurrent networks and attention: training them, and looking inside."""
+"""Recurrent networks and transformers: training them, running them and inspecting them."""

@@ -1,4 +1,4 @@
-"""What a beam search leaves behind."""
+"""The tree of hypotheses that a beam search produces."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Branch(NamedTuple):
 
 
 def path_to(tree: Sequence[Branch], branch: int) -> list[int]:
-    """The branches from just after the root to this one."""
+    """Return the branches on the path from the root to this one, without the root."""
     path = []
     while branch > 0:
         path.append(branch)
@@ -25,8 +25,12 @@ def path_to(tree: Sequence[Branch], branch: int) -> list[int]:
 
 
 def best_branch(tree: Sequence[Branch]) -> int:
-    """Of the outputs that ended, by log probability per token, or short ones would always win."""
-    kept = [at for at, each in enumerate(tree) if at and each.is_kept]
+    """Return the finished output with the best log probability per token.
+
+    The score is per token because short outputs would otherwise always win. If no output has
+    finished, the deepest branches compete.
+    """
+    kept = [at for at, branch in enumerate(tree) if at and branch.is_kept]
     ended = [at for at in kept if tree[at].token == END]
     candidates = ended or [at for at in kept if tree[at].depth == tree[-1].depth]
     return max(candidates, key=lambda at: tree[at].score / tree[at].depth)

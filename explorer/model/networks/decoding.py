@@ -1,4 +1,4 @@
-"""Choosing a decoder's output: the best token at each step, or the best few outputs so far."""
+"""Greedy decoding and beam search."""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,7 +18,10 @@ _LONGEST_OUTPUT = 5000
 
 
 def _longest_output(runner: Runner, source_length: int) -> int:
-    """A model that never says <end> is stopped a little past the longest that it was shown."""
+    """Return the most tokens to decode, in case the model never writes <end>.
+
+    The limit is a little past the longest target in training, or more for a long source.
+    """
     longest, growth = (runner.network.record.sizes[name] for name in ("target", "growth"))
     return min(int(max(longest, growth * source_length)) + 5, _LONGEST_OUTPUT)
 
@@ -26,9 +29,13 @@ def _longest_output(runner: Runner, source_length: int) -> int:
 def greedy(
     runner: Runner, memory: Memory, forced: Mapping[int, int] | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The tokens, (batch, steps), and what the output layer read, (batch, steps, units)."""
+    """Decode greedily, and return the tokens and the output layer's inputs.
+
+    Their shapes are (batch, steps) and (batch, steps, units). `forced` maps a step to the token
+    that must be written there.
+    """
     lengths = memory.is_token.sum(dim=1).tolist()
-    limits = runner.tensor([_longest_output(runner, each) for each in lengths])
+    limits = runner.tensor([_longest_output(runner, length) for length in lengths])
     previous = runner.tensor([END] * len(lengths))
     states = memory.start
     is_done = torch.zeros_like(previous, dtype=torch.bool)
@@ -46,7 +53,7 @@ def greedy(
 
 
 def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
-    """Every branch that was considered: the root first, and each after its parent.
+    """Return every branch that the search considered, the root first and each after its parent.
 
     The best `width` continuations are kept at each step. One that ends narrows the beam.
     """
@@ -55,18 +62,21 @@ def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
     alive = [0]
     states = memory.start
     for step in range(_longest_output(runner, len(source))):
-        previous = runner.tensor([tree[each].token for each in alive])
+        previous = runner.tensor([tree[branch].token for branch in alive])
         readout, states = runner.decode(step, previous, states, memory)
         log_probabilities = runner.logits(readout).cpu().double().log_softmax(dim=-1)
         totals = (
-            log_probabilities + torch.tensor([tree[each].score for each in alive]).double()[:, None]
+            log_probabilities
+            + torch.tensor([tree[branch].score for branch in alive]).double()[:, None]
         )
         best = totals.flatten().topk(min(width + 2, totals.numel()))  # and two that just miss
         parents = alive
         alive = []
         rows = []
         kept = width
-        for rank, (score, place) in enumerate(zip(*(each.tolist() for each in best), strict=True)):
+        for rank, (score, place) in enumerate(
+            zip(*(tensor.tolist() for tensor in best), strict=True)
+        ):
             row, token = divmod(place, totals.shape[1])
             probability = log_probabilities[row, token].exp().item()
             tree.append(Branch(parents[row], token, step + 1, score, probability, rank < kept))

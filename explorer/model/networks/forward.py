@@ -26,9 +26,10 @@ def gradient_reach(
     changes: tuple[Change, ...] = (),
     step: int | None = None,
 ) -> np.ndarray:
-    """‖∂ logit / ∂ x_j‖ for every token j, of one logit at `step`, or else at the last.
+    """Return ‖∂ logit / ∂ x_j‖ for every token j.
 
-    ids is (batch, steps).
+    The logit is that of `output` at `step`, or by default at the last step. `ids` is (batch,
+    steps).
     """
     runner = differentiable_runner(network, changes)
     x = runner.embed(runner.tensor(ids)).requires_grad_()
@@ -39,8 +40,11 @@ def gradient_reach(
 
 
 def differentiable_runner(network: Network, changes: tuple[Change, ...] = ()) -> Runner:
-    """In float32 an RNN's gradient reaches zero within 80 steps. In float64, autograd would keep
-    a second copy of a published model's weights."""
+    """Return a runner for taking gradients, in float64 unless the model is pretrained.
+
+    In float32 an RNN's gradient underflows to zero within 80 steps. In float64, autograd would keep
+    a second copy of a pretrained model's weights.
+    """
     return architecture_of(network).runner(
         network, exact=not network.is_pretrained, changes=changes
     )
@@ -59,12 +63,12 @@ def final_logits(runner: Runner, texts: Ragged) -> Work[np.ndarray]:
 
 
 def surest(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's likeliest class, and its probability."""
+    """Return each row's likeliest class, and its probability."""
     return logits.argmax(axis=1), 1 / np.exp(logits - logits.max(axis=1, keepdims=True)).sum(axis=1)
 
 
 def hidden_states(network: Network, texts: Ragged, layer: int) -> Work[np.ndarray]:
-    """(tokens, units) for all the texts' tokens, in order."""
+    """Return a layer's hidden states at all the texts' tokens, in order, as (tokens, units)."""
     runner = architecture_of(network).runner(network)
     done = 0
     units = runner.read(runner.embed(runner.tensor([UNKNOWN])[None]))[layer].shape[-1]
@@ -107,13 +111,13 @@ def continuation(runner: Runner, ids: np.ndarray, temperature: float, seed: int)
 
 
 def mean_loss(runner: Runner, inputs: Ragged, targets: Ragged, rows: np.ndarray) -> Work[float]:
-    """Of predicting every next token, in texts of equal length."""
+    """Return the mean cross-entropy of predicting each next token, in texts of equal length."""
     total = 0.0
     done = 0
     for batch in inputs.by_length(256, _BATCH_TOKENS // 4, rows):
         yield Progress(_("Testing"), done / len(rows))
         done += len(batch)
-        ids, following = (runner.tensor(each.padded(batch)[0]) for each in (inputs, targets))
+        ids, following = (runner.tensor(ragged.padded(batch)[0]) for ragged in (inputs, targets))
         logits = runner.logits(runner.read(runner.embed(ids))[-1])
         total += cross_entropy(logits.flatten(0, 1), following.flatten(), reduction="sum").item()
     return total / float(targets.lengths[rows].sum())

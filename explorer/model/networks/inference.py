@@ -1,4 +1,4 @@
-"""What a trained network can be asked. torch is imported only once there is a question."""
+"""Inference with a trained network. torch is imported only when it is first needed."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -26,7 +26,7 @@ WIDEST_BEAM = 50
 _BATCH_TEXTS = 256
 _BATCH_TOKENS = 4000
 _CONTINUED = {"word": 30, "character": 80, "piece": 30}  # tokens
-# For a published model, which keeps no text of its own. The word in braces may become a blank.
+# Examples for a pretrained model, which keeps no text. The word in braces may become a blank.
 _SENTENCES = (
     "The animal did not cross the street because it was too {tired}.",
     "She sat on the bank of the {river}.",
@@ -38,20 +38,20 @@ _SENTENCES = (
 
 
 def example_text(network: Network, number: int) -> str:
-    """From what the model keeps of its corpus: short enough to step through."""
+    """Return an example that is short enough to step through, from the model's corpus if kept."""
     if network.is_pretrained:
         return _sentence_for(network, number)
     source = network.source
-    examples = [each for each in network.examples[:300] if each.text]
+    examples = [example for example in network.examples[:300] if example.text]
     if not examples:  # an exported network has none
         sentence = _sentence_for(network, number)
         if (source.read(sentence)[1] != source.unknown).mean() >= 0.5:
             return sentence
-    texts = [each.text for each in examples if "<unk>" not in each.text] or [
+    texts = [example.text for example in examples if "<unk>" not in example.text] or [
         source.join(source.tokens[2:12])
     ]
     if network.kind != "recall":
-        texts = [each for each in texts if 14 <= len(each.encode()) <= 90] or texts
+        texts = [text for text in texts if 14 <= len(text.encode()) <= 90] or texts
     text = texts[number % len(texts)]
     tokens = source.split(text[:4000])
     most = min(network.max_positions or 40, 40)
@@ -59,7 +59,7 @@ def example_text(network: Network, number: int) -> str:
 
 
 def _sentence_for(network: Network, number: int) -> str:
-    """Of those that it has the tokens for, in the fewest pieces."""
+    """Return a built-in sentence, preferring those that the network has whole tokens for."""
     source = network.source
 
     def strangeness(sentence: str) -> tuple[bool, bool, bool]:
@@ -70,7 +70,9 @@ def _sentence_for(network: Network, number: int) -> str:
         return bool(is_unreadable), bool(is_foreign), is_chinese == (language() == "en")
 
     marks = list(map(strangeness, _SENTENCES))
-    fitting = [each for each, mark in zip(_SENTENCES, marks, strict=True) if mark == min(marks)]
+    fitting = [
+        sentence for sentence, mark in zip(_SENTENCES, marks, strict=True) if mark == min(marks)
+    ]
     before, word, after = regex.split("[{}]", fitting[number % len(fitting)])
     if network.kind == CAUSAL_LM:
         return before.rstrip()
@@ -78,14 +80,18 @@ def _sentence_for(network: Network, number: int) -> str:
 
 
 def trace(network: Network, text: str, changes: Sequence[Change] = ()) -> Trace:
-    """Every gate and state, or every head and layer, at every token."""
+    """Run the network on a text, and return its activations at every token.
+
+    These are every gate and state of a recurrent network, or every head and layer of a transformer.
+    `changes` are interventions to apply during the pass.
+    """
     tokens, ids = read_input(network, text)
     require_torch()
     return architecture_of(network).trace(network, tokens, ids, tuple(changes))
 
 
 def gradient_reach(traced: Trace, step: int, output: int) -> np.ndarray:
-    """How strongly one output at this step depends on each token that it sees."""
+    """Return the norm of an output's gradient at each token that this step can see."""
     from explorer.model.networks import forward
 
     network = traced.network
@@ -121,7 +127,7 @@ def predict(
     seed: int = 1,
     device: str = "auto",
 ) -> Work[list[str]]:
-    """For each text its label, continuation or translation, or itself with its blanks filled.
+    """Return each text's label, continuation or translation, or the text with its blanks filled.
 
     An empty text gives "". The `device` is chosen as for a training, but blanks are filled from a
     trace, which is made on the CPU.
@@ -137,8 +143,9 @@ def predict(
             inputs[at] = _fitted(network, ids)
         if at % 500 == 0:
             yield Progress(_("Reading"), at / len(texts))
-    if all((each == network.source.unknown).all() for each in inputs.values()):
-        read_input(network, " ".join(texts)[:1000])  # says which of the two it is
+    if all((ids == network.source.unknown).all() for ids in inputs.values()):
+        # This raises an error that says whether the text is empty or unknown.
+        read_input(network, " ".join(texts)[:1000])
     if network.kind == MASKED_LM:
         return (yield from _filled(network, texts))
     answers = yield from _answers(network, list(inputs.values()), beam, temperature, seed, device)
@@ -153,7 +160,10 @@ def require_predicting(network: Network) -> None:
 
 
 def _fitted(network: Network, ids: np.ndarray) -> np.ndarray:
-    """A transformer's work grows with the square of the length."""
+    """Return the ids, truncated for a transformer classifier, or raise if there are too many.
+
+    A transformer's work grows with the square of the length.
+    """
     if network.is_transformer and network.kind == "classifier":
         return ids[: network.record.settings["length"]]  # as in training
     if network.is_transformer and (network.is_pretrained or not network.is_causal_lm):
@@ -164,7 +174,7 @@ def _fitted(network: Network, ids: np.ndarray) -> np.ndarray:
 def with_blanks_filled(traced: Trace, text: str) -> str:
     network = traced.network
     chosen = traced.outputs[traced.source.ids == network.source.blank]
-    words = (network.target.tokens[each].strip().removeprefix("##") for each in chosen)
+    words = (network.target.tokens[token_id].strip().removeprefix("##") for token_id in chosen)
     return BLANKS.sub(lambda found: next(words, found[0]), text)
 
 
@@ -226,7 +236,7 @@ def _continuations(
     seed: int,
     device: str,
 ) -> Work[list[list[int]]]:
-    """Return `length` tokens for each start. Each has the next seed."""
+    """Return `length` tokens for each start. Start i is sampled with `seed` + i."""
     from explorer.model.networks.forward import continuation
 
     written: list[list[int]] = [[] for _start in starts]

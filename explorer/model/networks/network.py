@@ -1,4 +1,4 @@
-"""A trained network: its weights under the names of the equations, and how it was made."""
+"""A trained network: its weights, named as in the equations, and the record of its training."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.record import TrainingRecord
 
-# The kinds of published model: one that continues a text, one that fills a blank, and the rest.
+# The kinds of pretrained model: causal language models, masked ones, and bare encoders.
 CAUSAL_LM = "pretrained-writer"
 MASKED_LM = "pretrained-filler"
 ENCODER = "pretrained-encoder"
@@ -24,27 +24,33 @@ _ROW_FOR_EACH_TARGET = ("target_embedding", "W_y", "b_y", "W_s")
 @dataclass(frozen=True)
 class NetworkRecord(TrainingRecord):
     validation: list[dict[str, float]] = field(default_factory=list)  # for each epoch
-    best_epoch: int = 0  # the one that was kept, from 1
+    best_epoch: int = 0  # the epoch whose weights were kept, counted from 1
     results: dict[str, Any] = field(default_factory=dict)  # on the rows that were tested
-    # The longest "source" and "target", the "usual" source at most, and the target's "growth"
+    # The longest "source" and "target" in tokens, the longest "usual" source, and the "growth" in
+    # length from a source to its target.
     sizes: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    kind: str  # "lm", "classifier", "recall", "seq2seq", or a kind of published model
+    """A recurrent network or a transformer, with its vocabularies, weights and training record.
+
+    It was either trained here, or read from a pretrained model's folder.
+    """
+
+    kind: str  # "lm", "classifier", "recall", "seq2seq", or a kind of pretrained model
     source: TokenVocabulary
     target: TokenVocabulary
     weights: Mapping[str, np.ndarray]  # a cell's are named like "encoder.0.W_f"
     record: NetworkRecord
     examples: list[Example] = field(default_factory=list)  # held-out ones first
     architecture: str = "recurrent"
-    folder: Path | None = None  # that a published model was read from
+    folder: Path | None = None  # the folder that a pretrained model was read from
 
     @property
     def cell(self) -> str:
-        """Or the architecture, if it has no cells."""
+        """The kind of recurrent cell, or the architecture's name if it has no cells."""
         is_recurrent = self.architecture == "recurrent"
         return self.record.settings["cell"] if is_recurrent else self.architecture
 
@@ -90,19 +96,20 @@ class Network:
 
     @property
     def parameters(self) -> int:
-        """A table that is the output layer too counts once."""
+        """The number of parameters. An embedding that is tied to the output layer counts once."""
         return sum({id(array): array.size for array in self.weights.values()}.values())
 
     def cell_weights(self, stack: str, layer: int) -> dict[str, np.ndarray]:
-        """`stack` is "encoder", "backward" or "decoder"."""
+        """Return the weights of one layer of a stack: "encoder", "backward" or "decoder"."""
         return self.under(f"{stack}.{layer}")
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
+        """Return the weights that are named `prefix`.name, by that last name."""
         split = ((name.rpartition("."), array) for name, array in self.weights.items())
         return {parts[2]: array for parts, array in split if parts[0] == prefix}
 
     def renumbered(self, source: Sequence[int], target: Sequence[int]) -> "Network":
-        """Return the same function, in which each side's token i is this one's `side[i]`."""
+        """Return an equivalent network whose token i, on each side, is this one's `side[i]`."""
         orders = {"embedding": source} | dict.fromkeys(_ROW_FOR_EACH_TARGET, target)
         return replace(
             self,

@@ -1,4 +1,4 @@
-"""A trained network's long jobs, which are placed on a device and fall back as trainings do."""
+"""Long inference jobs, which are placed on a device and fall back to the CPU as trainings do."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -26,15 +26,19 @@ from explorer.model.training.placement import (
 if TYPE_CHECKING:
     from explorer.model.networks.runner import Runner
 
-# Given a runner and how many tokens are done, it does the rest, and yields that count after each
-# step. It stores its own results, and a step that is done again must replace its earlier one.
+# A function that is given a runner and the number of tokens done, does the rest, and yields the new
+# count after each step. It stores its own results, and a repeated step must overwrite its earlier
+# result.
 WorkSteps = Callable[["Runner", int], Iterator[int]]
 
 _GPU_BATCH_TOKENS = 8192
 
 
 class Inference(PlacedJob):
-    """Steps over so many `tokens`. The `task` names them, and all else that decides their pace."""
+    """An inference job that works through `tokens` tokens in steps.
+
+    `task` names the steps and anything else that decides their pace.
+    """
 
     def __init__(self, network: Network, task: str, tokens: int, steps: WorkSteps) -> None:
         self._network = network
@@ -87,7 +91,7 @@ def in_batches(
     most_texts: int,
     most_tokens: int,
 ) -> Inference:
-    """Return the job of handing `answer` the numbers of the texts, in batches of like length.
+    """Return a job that calls `answer` with the texts' indices, in batches of similar length.
 
     On a GPU, a batch may have more than `most_tokens`.
     """

@@ -1,4 +1,4 @@
-"""What every architecture can compute with a trained network. Decoding and scoring need no more."""
+"""The forward computations that every architecture provides, for decoding and scoring."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +13,7 @@ from explorer.model.compute.torch_devices import on_device
 from explorer.model.networks.network import Network
 
 Weights = Mapping[str, Tensor]  # without the biases, where those are switched off
-# `tap(name, value)` sees each quantity as it is made, and returns the one to go on with.
+# `tap(name, value)` sees each activation as it is computed, and returns the value to use instead.
 Tap = Callable[[str, Tensor], Tensor]
 
 
@@ -26,6 +26,7 @@ def token_mask(lengths: Tensor, steps: int) -> Tensor:
 
 
 def at_the_end(sequences: Tensor, lengths: Tensor) -> Tensor:
+    """Return each padded sequence's vector at its last real token, as (batch, size)."""
     last = (lengths - 1)[:, None, None].expand(-1, 1, sequences.shape[2])
     return sequences.gather(1, last)[:, 0]
 
@@ -36,19 +37,24 @@ def mean_over_tokens(sequences: Tensor, lengths: Tensor) -> Tensor:
 
 
 class Memory(NamedTuple):
+    """The encoder's output, which a decoder starts from and attends to."""
+
     h: Tensor  # (batch, sources, units)
     is_token: Tensor  # (batch, sources)
     start: Any  # the decoder's first state
 
 
 class Runner(ABC):
-    """A state is whatever the architecture carries from one token to the next."""
+    """A trained network on a device, ready for forward passes.
+
+    In its methods, a state is whatever the architecture carries from one token to the next.
+    """
 
     def __init__(self, network: Network, dtype: torch.dtype, device: str) -> None:
         self.network = network
         self._dtype = dtype
         self.device = device
-        # A table of vectors is far larger than the few rows that are looked up in it.
+        # Embeddings stay in float32, since they are far larger than the few rows looked up in them.
         tables = {name: w for name, w in network.weights.items() if "." not in name}
         self.weights = self._tensors(tables, torch.float32)
 
@@ -65,20 +71,20 @@ class Runner(ABC):
 
     @abstractmethod
     def read(self, x: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
-        """Each layer's output, (batch, steps, units), for x of (batch, steps, size).
+        """Return each layer's output, (batch, steps, units), for x of (batch, steps, size).
 
         `lengths` are needed if some of x is padding.
         """
 
     @abstractmethod
     def summary(self, outputs: Tensor, lengths: Tensor) -> Tensor:
-        """What the output layer reads of the last layer's first `lengths`, (batch, units)."""
+        """Return the output layer's input, (batch, units), from the first `lengths` outputs."""
 
     @abstractmethod
     def advance(self, at: int, ids: Tensor, state: Any) -> tuple[Tensor, Any]:
-        """A language model reads on through (batch, steps) ids, the first of them at place `at`.
+        """Feed a language model more tokens, and return the last readout and the new state.
 
-        It starts from the state None. Returns the last readout and the state.
+        `ids` is (batch, steps), and its first token is at position `at`. The first state is None.
         """
 
     @abstractmethod
@@ -86,17 +92,17 @@ class Runner(ABC):
 
     @abstractmethod
     def decode(self, at: int, previous: Tensor, state: Any, memory: Memory) -> tuple[Tensor, Any]:
-        """One token of the decoder. Returns the readout and the state."""
+        """Run the decoder for one token, and return the readout and the new state."""
 
     @abstractmethod
     def select(self, state: Any, rows: list[int]) -> Any:
-        """The state of some rows of the batch, as a beam's branches need it."""
+        """Return the state of some rows of the batch, for the branches that a beam keeps."""
 
     def _tensors(self, arrays: Mapping[str, np.ndarray], dtype: torch.dtype) -> dict[str, Tensor]:
         return {name: self._tensor(array).to(dtype) for name, array in arrays.items()}
 
     def _tensor(self, array: np.ndarray) -> Tensor:
-        """A transposed matrix is shared as it is, and not copied into the other order."""
+        """Return the array on the device, without copying a transposed matrix into C order."""
         if array.flags.c_contiguous:
             return on_device(array, self.device)
         return on_device(array.T, self.device).mT

@@ -14,21 +14,23 @@ from explorer.model.networks.data.vocabulary import END, shown
 from explorer.model.networks.network import Network
 
 MOST_TOKENS = 5000
-_MOST_ATTENDING = 2048  # tokens of a transformer that was trained here, since α is their square
+# The most tokens for a transformer that was trained here, since α's size is their square.
+_MOST_ATTENDING = 2048
 _MOST_CHARACTERS = 40 * MOST_TOKENS
 
 
 class Change(NamedTuple):
-    """A value that is forced, to see what follows.
+    """An intervention, which forces one value during a trace.
 
-    A transformer's are "positions"; "self_head", which silences head `unit`; and "self_link",
-    which cuts its link from the token at `step` to that at `value`. A decoder has "cross_…" too.
+    A transformer's changes are named "positions", which removes them; "self_head", which silences
+    head `unit`; and "self_link", which cuts that head's link from the token at `step` to the one at
+    `value`. A decoder also has "cross_head" and "cross_link".
     """
 
     stack: str
     step: int
     name: str  # a gate or a state; in a decoder also "token" or "alpha"
-    value: float  # for "token" its number, and for "alpha" the source's place
+    value: float  # for "token" its id, and for "alpha" a position in the source
     layer: int = 0
     unit: int | None = None  # None for every unit
     onwards: bool = False
@@ -46,7 +48,7 @@ class Tokens(NamedTuple):
 class Stage(NamedTuple):
     """One line of a layer's equations."""
 
-    name: str  # of the value that it makes
+    name: str  # the name of the value that it computes
     title: str
     symbol: str
     equation: str
@@ -54,7 +56,7 @@ class Stage(NamedTuple):
 
 
 class TracePosition(NamedTuple):
-    """What is being looked at."""
+    """The place in a trace that is being looked at."""
 
     stack: str
     layer: int
@@ -65,7 +67,7 @@ class TracePosition(NamedTuple):
 
 
 class WorkedEquation(NamedTuple):
-    """A stage, with the numbers of one place."""
+    """A stage's equation, with the numbers of one position in a trace filled in."""
 
     name: str
     symbols: str
@@ -74,15 +76,15 @@ class WorkedEquation(NamedTuple):
 
 
 class Attending(NamedTuple):
-    """One head's attention, and how it came about for one pair of tokens."""
+    """One head's attention weights, and how the score of one pair of tokens was computed."""
 
     queries: list[str]
     keys: list[str]
     alpha: np.ndarray  # (queries, keys)
     step: int
     key: int
-    scores: np.ndarray  # (keys,) of that step, and −∞ where it is masked
-    score: str  # the equation of one, and its numbers
+    scores: np.ndarray  # (keys,) the scores at that step, with −∞ where they are masked
+    score: str  # the equation of the chosen key's score, with its numbers
     is_to_itself: bool = False
 
 
@@ -104,7 +106,7 @@ class Track:
         return int(self.layers[0]["h"].var(axis=0).argmax())
 
     def before(self, layer: int, name: str, step: int) -> np.ndarray:
-        """h or c as the step finds it."""
+        """Return the state h or c as it was before this step."""
         if step:
             return self.layers[layer][name][step - 1]
         return self.start[layer] if name == "h" else np.zeros_like(self.start[layer])
@@ -112,14 +114,17 @@ class Track:
 
 @dataclass(frozen=True, eq=False)
 class Trace(ABC):
-    """Activations have names like "encoder.0.f", "attention.alpha", "memory" and "readout"."""
+    """The activations of a network on one text.
+
+    They have names like "encoder.0.f", "attention.alpha", "memory" and "readout".
+    """
 
     network: Network
-    stacks: Mapping[str, Tokens]  # what each read, from the input's to the output's
+    stacks: Mapping[str, Tokens]  # the tokens that each stack read, from input to output
     activations: Mapping[str, np.ndarray]
     outputs: np.ndarray  # (steps,) the token or class chosen at each step of the last stack
     changes: tuple[Change, ...] = ()
-    _logits: dict[int, np.ndarray] = field(default_factory=dict)  # of the last step asked for
+    _logits: dict[int, np.ndarray] = field(default_factory=dict)  # caches the last step asked for
 
     @property
     @abstractmethod
@@ -127,27 +132,30 @@ class Trace(ABC):
 
     @abstractmethod
     def lines(self, at: TracePosition) -> list[WorkedEquation]:
-        """One for each stage, after those of a decoder's attention."""
+        """Return a worked equation for each stage, after any for a decoder's attention."""
 
     @abstractmethod
     def attending(self, at: TracePosition) -> Attending:
-        """Of a network that has attention."""
+        """Return the attention at this position. The network must have attention."""
 
     @abstractmethod
     def interventions(self, at: TracePosition) -> dict[str, str]:
-        """What can be changed there, and its title. A gate's or a state's key ends in "=value"."""
+        """Return the title of each change that can be made at this position, by its key.
+
+        The key of a change to a gate or a state ends in "=value".
+        """
 
     def heads(self, stack: str) -> list[str]:
-        """Their titles, if there are several."""
+        """Return the titles of the stack's attention heads, or none if it is not multi-head."""
         return []
 
     def names(self, stack: str | None = None) -> list[str]:
-        """Of the tokens that a stack read, as they are shown."""
+        """Return the tokens that a stack read, as they are shown."""
         return list(map(shown, self.stacks[stack or self.input_stack].tokens))
 
     def output_names(self) -> list[str]:
         tokens = self.network.target.tokens
-        return [shown(tokens[each]) for each in self.outputs.tolist()]
+        return [shown(tokens[token_id]) for token_id in self.outputs.tolist()]
 
     def unknown(self, stack: str | None = None) -> np.ndarray:
         return self.stacks[stack or self.input_stack].ids == self.network.source.unknown
@@ -158,19 +166,20 @@ class Trace(ABC):
         return len(self.stacks[self.output_stack].ids) - 1
 
     def seen_from(self, step: int) -> int:
-        """How many of the input's tokens the prediction at this step rests on."""
+        """Return how many of the input's tokens the prediction at this step can see."""
         return step + 1
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
-        split = ((name.rpartition("."), each) for name, each in self.activations.items())
-        return {parts[2]: each for parts, each in split if parts[0] == prefix}
+        """Return the activations that are named `prefix`.name, by that last name."""
+        split = ((name.rpartition("."), array) for name, array in self.activations.items())
+        return {parts[2]: array for parts, array in split if parts[0] == prefix}
 
     @cached_property
     def tracks(self) -> dict[str, Track]:
         found = {}
         for stack, read in self.stacks.items():
             layers = [self.under(f"{stack}.{at}") for at in range(self.network.layers)]
-            start = [each.pop("start") for each in layers if "start" in each]
+            start = [layer.pop("start") for layer in layers if "start" in layer]
             found[stack] = Track(read.tokens, read.ids, layers, start)
         return found
 
@@ -188,17 +197,17 @@ class Trace(ABC):
 
     @property
     def readout(self) -> np.ndarray:
-        """(steps, units) what the output layer reads."""
+        """The output layer's input, (steps, units)."""
         return self.activations["readout"]
 
     @property
     def memory(self) -> np.ndarray | None:
-        """(sources, units) the h_j that a decoder may attend to."""
+        """The encoder's states h_j, (sources, units), which a decoder may attend to."""
         return self.under("").get("memory")
 
     @property
     def attention(self) -> dict[str, np.ndarray]:
-        """scores, alpha and context; or nothing."""
+        """A recurrent decoder's "scores", "alpha" and "context", or empty if it has none."""
         return self.under("attention")
 
     def logits(self, step: int) -> np.ndarray:
@@ -236,7 +245,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 def decoder_input(network: Network, outputs: np.ndarray) -> Tokens:
     fed = np.append(END, outputs[:-1])
-    return Tokens(["<start>", *(network.target.tokens[each] for each in fed[1:])], fed)
+    return Tokens(["<start>", *(network.target.tokens[token_id] for token_id in fed[1:])], fed)
 
 
 def most_tokens(network: Network) -> int:
@@ -274,7 +283,7 @@ def read_input(network: Network, text: str) -> tuple[list[str], np.ndarray]:
         number == source.unknown or (token == " " and not network.is_pretrained)
         for token, number in pairs
     ):
-        known = [each for each in source.tokens[2:40] if each.isalnum()][:8]
+        known = [token for token in source.tokens[2:40] if token.isalnum()][:8]
         message = _("Every token of this text is unknown to the model. It knows, for one: {known}")
         raise WordscopeError(message.format(known=" ".join(known)))
     return tokens, ids

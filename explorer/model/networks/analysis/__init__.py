@@ -1,1 +1,1 @@
-"""What can be found out about trained networks."""
+"""Analyses of trained networks: scores, attributions, comparisons and experiments."""

@@ -1,4 +1,4 @@
-"""What each token does for a label: integrated gradients (Sundararajan et al. 2017)."""
+"""Attributing an output to the input tokens by integrated gradients (Sundararajan et al. 2017)."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -15,15 +15,17 @@ from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Trace, read_input, softmax
 
 _TOLERANCE = 0.01
-_WORST = 0.02  # that still counts as adding up, when the points have run out
-_CANCELLING = 5  # how many times the tolerance the errors may come to, without their signs
+_WORST = 0.02  # the relative error that still counts as converged when the points run out
+_CANCELLING = 5  # the sum of the absolute errors may be this many times the tolerance
 _FIRST_POINTS = 32
-# The tokens in a batch, and the most points along the path.
+# The most tokens in a batch, and the most points along the integration path.
 _TRAINED = (20_000, 4096)
 _PRETRAINED = (250, 512)
 
 
 class Explanation(NamedTuple):
+    """Each token's attribution to one label or predicted token."""
+
     label: str
     tokens: list[str]
     attributions: list[float]  # positive towards the label
@@ -44,9 +46,10 @@ class Explanation(NamedTuple):
 def explain(
     network: Network, text: str, label: str | None = None, step: int | None = None
 ) -> Work[Explanation]:
-    """Of the label that the network gives, unless another is named.
+    """Return each token's attribution to an output of the network, by integrated gradients.
 
-    It is that at `step`; or else at the first blank, or after the last token.
+    The output is `label`, or by default the one that the network predicts. It is read at `step`, or
+    by default at the first blank, or after the last token if there is no blank.
     """
     if network.kind == "seq2seq":
         message = _("Only a label or a next token can be explained, and this network translates.")
@@ -81,7 +84,7 @@ def explain(
     contrast[output] = 1
     baseline, margin = (ends @ contrast).tolist()
     room, most = _PRETRAINED if network.is_pretrained else _TRAINED
-    room //= 1 + len(ids) // 100 * network.is_transformer  # α grows with the square
+    room //= 1 + len(ids) // 100 * network.is_transformer  # α's size is quadratic in length
 
     def evaluate(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scaled = along(shares).requires_grad_()
@@ -121,7 +124,9 @@ def _integrate(
             yield Progress(_("Explaining"), min(used / (2 * most), 1))
             found.append(evaluate(shares[start : start + batch]))
             used += len(found[-1][0])
-        return np.concatenate([e[0] for e in found]), np.concatenate([e[1] for e in found])
+        return np.concatenate([pair[0] for pair in found]), np.concatenate(
+            [pair[1] for pair in found]
+        )
 
     # (stretches, 2): where each starts and ends, and the margins there
     bounds = np.array([[0.0, 1]])
@@ -153,7 +158,10 @@ def _halved(ends: np.ndarray, middles: np.ndarray) -> np.ndarray:
 
 
 def as_it_reads(traced: Trace, label: str) -> Work[np.ndarray]:
-    """The label's probability after each token. A transformer has to be given each beginning."""
+    """Return the label's probability after each token.
+
+    A transformer has to be run on each prefix of the text.
+    """
     network = traced.network
     ids = traced.source.ids
     if not network.is_transformer:

@@ -1,4 +1,4 @@
-"""Several networks reading one text: what each predicts, and how far back that reaches."""
+"""Comparing networks on one text: what each predicts, and which tokens that depends on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ _LIKELIEST = 3
 
 @dataclass(frozen=True, eq=False)
 class NetworkReading:
-    """What one network makes of a text. If it cannot read it, `problem` says why."""
+    """One network's output for a text. If it cannot read the text, `problem` says why."""
 
     network: Network
     trace: Trace | None = None
-    step: int = 0  # whose output is described
+    step: int = 0  # the step whose output is described
     likeliest: Sequence[tuple[str, float]] = ()  # tokens or labels, with their probabilities
-    reach: np.ndarray | None = None  # (tokens,) the norm of that output's gradient at each
-    output: str = ""  # the whole of it, where there is no reach to show, as for a translator
+    reach: np.ndarray | None = None  # (tokens,) the norm of that output's gradient at each token
+    output: str = ""  # the whole output, for a network with no reach to show, such as a translator
     problem: str = ""
 
 

@@ -63,7 +63,10 @@ class ExperimentProgress(Progress):
 def memory_experiment(
     settings: RecallSettings, distances: tuple[int, ...] = DISTANCES
 ) -> Work[Experiment]:
-    """The gradients are those of the networks for the longest distance."""
+    """Train each kind of network on the recall task at each distance, and return the curves.
+
+    The gradient curves, before and after training, are those for the longest distance.
+    """
     found = Experiment("memory", settings.to_json())
     runs = list(product(distances, COMPARED))
     effort = np.cumsum([0, *(distance + 30 for distance, _cell in runs)])
@@ -84,13 +87,13 @@ def memory_experiment(
 
 
 def _gradient_curve(network: Network) -> Curve:
-    """Of the right answer's logit: the median over examples, at each distance."""
+    """Return the median gradient norm of the right answer's logit at each distance back."""
     from explorer.model.networks.forward import gradient_reach
 
     examples = network.examples[:_GRADIENT_EXAMPLES]
     source = network.source
-    ids = np.array([source.encode(source.split(each.text)) for each in examples])
-    answers = network.target.encode(each.answer for each in examples)
+    ids = np.array([source.encode(source.split(example.text)) for example in examples])
+    answers = network.target.encode(example.answer for example in examples)
     reach = np.median(gradient_reach(network, ids, answers), axis=0)[::-1]
     return Curve(list(range(len(reach))), reach.tolist())
 
@@ -98,7 +101,7 @@ def _gradient_curve(network: Network) -> Curve:
 def bottleneck_experiment(
     corpus: Corpus, settings: Seq2SeqSettings
 ) -> Work[tuple[Experiment, list[Network]]]:
-    """The same pairs, split and seed, with attention and without."""
+    """Train a translator with attention and one without, on the same pairs, split and seed."""
     found = Experiment("bottleneck", settings.to_json())
     networks = []
     kinds = ("general" if settings.attention == "none" else settings.attention, "none")
@@ -116,15 +119,20 @@ def bottleneck_experiment(
 
 
 def quality_by_length(network: Network) -> dict[str, Curve]:
-    """On the test split, in groups of about equal size, each at its mean source length."""
-    tested = [each for each in network.examples if each.predicted is not None]
-    lengths = np.array([len(network.source.split(each.text)) for each in tested])
+    """Return BLEU and exact match on the test split, as curves over source length.
+
+    The examples are put in groups of about equal size, each plotted at its mean source length.
+    """
+    tested = [example for example in network.examples if example.predicted is not None]
+    lengths = np.array([len(network.source.split(example.text)) for example in tested])
     edges = np.quantile(lengths, np.linspace(0, 1, _LENGTH_GROUPS + 1)[1:-1], method="lower")
     groups = np.searchsorted(edges, lengths)
     curves = {"bleu": Curve([], []), "exact": Curve([], [])}
     for group in np.unique(groups):
         own = [tested[at] for at in np.flatnonzero(groups == group)]
-        scores = quality([each.predicted or "" for each in own], [each.answer for each in own])
+        scores = quality(
+            [example.predicted or "" for example in own], [example.answer for example in own]
+        )
         for measure, curve in curves.items():
             curve.x.append(float(lengths[groups == group].mean()))
             curve.y.append(scores[measure])

@@ -1,4 +1,4 @@
-"""Giving the documents of a new file their labels."""
+"""Labelling the documents of new files with a trained classifier."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +28,10 @@ class Labelled(NamedTuple):
 
 
 def label_files(network: Network, paths: list[Path]) -> Work[Labelled]:
-    """They are read as any corpus is, and long texts are cut as they were in training."""
+    """Return the classifier's label and confidence for each document of the files.
+
+    The files are read like any corpus, and long texts are truncated as they were in training.
+    """
     corpus = yield from read_corpus(Files(tuple(paths)), CorpusSettings(tokenizer="whitespace"))
     require_torch()
     from explorer.model.networks.forward import final_logits, surest
@@ -36,14 +39,18 @@ def label_files(network: Network, paths: list[Path]) -> Work[Labelled]:
     texts = list(map(corpus.document_text, range(corpus.documents)))
     longest = network.record.settings.get("length") or 5000
     tokens = yield from split_all(network.source, texts, longest)
-    inputs = [network.source.encode_typed(each[:longest]) for each in tokens]
+    inputs = [network.source.encode_typed(text_tokens[:longest]) for text_tokens in tokens]
     known = [at for at, ids in enumerate(inputs) if (ids != UNKNOWN).any()]
     if not known:
         message = _("The network knows no token of {name}. Choose text in its language.")
         raise WordscopeError(message.format(name=corpus.name))
     runner = architecture_of(network).runner(network)
-    chosen, sure = surest((yield from final_logits(runner, Ragged.of([inputs[e] for e in known]))))
-    labels = dict(zip(known, (network.target.tokens[n] for n in chosen.tolist()), strict=True))
+    chosen, sure = surest(
+        (yield from final_logits(runner, Ragged.of([inputs[at] for at in known])))
+    )
+    labels = dict(
+        zip(known, (network.target.tokens[label_id] for label_id in chosen.tolist()), strict=True)
+    )
     confidences = np.zeros(len(texts))
     confidences[known] = sure
     return Labelled(corpus, texts, [labels.get(at, "") for at in range(len(texts))], confidences)

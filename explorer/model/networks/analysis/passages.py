@@ -23,12 +23,14 @@ _CONTEXT = {"word": (12, 5), "character": (36, 12)}  # tokens before and after
 class MatchingPassage(NamedTuple):
     score: float
     tokens: list[str]
-    places: slice  # of those tokens, in `Passages.states`
-    found: slice  # the tokens, among them, that earned the score
+    places: slice  # where those tokens are in `Passages.states`
+    found: slice  # the part of `tokens` that earned the score
 
 
 @dataclass(frozen=True, eq=False)
 class Passages:
+    """Passages of text, with one layer's hidden state at each of their tokens."""
+
     unit: str
     tokens: list[str]
     texts: Ragged
@@ -36,13 +38,17 @@ class Passages:
     borrowed_from: str = ""  # the name of a corpus, if the model has too few passages of its own
 
     def driving(self, unit: int, sign: int, top: int) -> list[MatchingPassage]:
+        """Return the passages in which a unit is highest, or lowest if `sign` is -1."""
         values = self.states[:, unit]
         return self._best(sign * values, values, 1, top)
 
     def matching(self, span: np.ndarray, top: int) -> list[MatchingPassage]:
-        """By the cosine of the states, token by token. What all states share is taken out first."""
+        """Return the passages whose states are most like those of the span.
+
+        The score is the mean cosine, token by token, after the mean state has been subtracted.
+        """
         mean = self.states.mean(axis=0)
-        states, span = (_unit_rows(each - mean) for each in (self.states, span.astype(np.float32)))
+        states, span = (_unit_rows(rows - mean) for rows in (self.states, span.astype(np.float32)))
         count = max(len(states) - len(span) + 1, 0)
         scores = np.mean([states[at : at + count] @ row for at, row in enumerate(span)], axis=0)
         ends = np.repeat(self.texts.starts + self.texts.lengths, self.texts.lengths)[:count]
@@ -62,7 +68,10 @@ class Passages:
             end = start + int(self.texts.lengths[text])
             places = slice(max(at - before, start), min(at + length + after, end))
             tokens = self.tokens[places]
-            if not any(e.places.start <= at < e.places.stop or e.tokens == tokens for e in found):
+            if not any(
+                other.places.start <= at < other.places.stop or other.tokens == tokens
+                for other in found
+            ):
                 own = slice(at - places.start, at - places.start + length)
                 found.append(MatchingPassage(float(scores[at]), tokens, places, own))
         return found
@@ -73,17 +82,20 @@ def _unit_rows(rows: np.ndarray) -> np.ndarray:
 
 
 def read_passages(network: Network, layer: int, corpus: Corpus | None = None) -> Work[Passages]:
-    """Of the part of its corpus that the model keeps; if that is next to none, of `corpus`."""
+    """Return the passages that the model keeps of its corpus, with their states at a layer.
+
+    If it keeps very few, documents of `corpus` are added.
+    """
     from explorer.model.networks.forward import hidden_states
 
     room = min(_MOST_TOKENS, _MOST_VALUES // network.record.settings["hidden"])
     tokens: list[str] = []
     texts = []
-    own = [each.text for each in network.examples if each.text]
+    own = [example.text for example in network.examples if example.text]
     documents = range(
         min(corpus.documents, 10_000) if corpus and len(own) < _FEWEST_EXAMPLES else 0
     )
-    others = (corpus.document_text(each)[:8000] for each in documents if corpus)
+    others = (corpus.document_text(document)[:8000] for document in documents if corpus)
     for at, passage in enumerate(chain(own, others)):
         text = network.source.split(passage)[: min(room - len(tokens), 1000)]
         ids = network.source.encode(text)

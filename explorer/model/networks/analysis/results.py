@@ -35,14 +35,14 @@ _BASELINES = {
 def scores_of(network: Network) -> dict[str, Any]:
     """Return the recorded results. Any that it lacks are worked out from its test examples."""
     scores = dict(network.record.results)
-    tested = sum(each.predicted is not None for each in network.examples)
+    tested = sum(example.predicted is not None for example in network.examples)
     if scores and tested and "tested" not in scores:
         if network.is_classifier:
             scores = label_scores(confusion(network)) | scores
         else:
             scores |= {"interval": wilson_interval(scores["exact"], tested), "tested": tested}
     if scores.get("bleu") == 0 and scores["exact"] > 0 and "bleu_order" not in scores:
-        del scores["bleu"]  # it asked for 4-grams of targets that have none
+        del scores["bleu"]  # it was computed with 4-grams, and the targets have none
     return scores
 
 
@@ -91,7 +91,7 @@ def verdict(network: Network) -> str:
             _("TF-IDF with logistic regression"): scores["baseline"],
         }
     sentences = []
-    given = {each.predicted for each in network.examples} - {None}
+    given = {example.predicted for example in network.examples} - {None}
     if len(given) == 1 and scores["tested"] > 1:
         same = _("It gave every tested row the same label, “{label}”.")
         sentences.append(same.format(label=given.pop()))
@@ -126,7 +126,7 @@ def result_rows(network: Network) -> list[tuple[str, str]]:
             _("Longest text"): network.max_positions,
             _("Parameters"): network.parameters,
         }
-        rows = [(name, f"{n:,}") for name, n in counts.items()]
+        rows = [(name, f"{count:,}") for name, count in counts.items()]
         return [(_("Type"), sizes["family"]), *rows, *encoder_rows(network)]
     rows = score_rows(network)
     epochs = len(record.validation or record.loss)
@@ -137,6 +137,8 @@ def result_rows(network: Network) -> list[tuple[str, str]]:
 def confusion(network: Network) -> np.ndarray:
     """Return (true class, predicted class) counts over the rows that were tested."""
     target = network.target
-    tested = [each for each in network.examples if each.predicted is not None]
-    true = target.encode(each.answer for each in tested)
-    return confusion_matrix(true, target.encode(e.predicted or "" for e in tested), len(target))
+    tested = [example for example in network.examples if example.predicted is not None]
+    true = target.encode(example.answer for example in tested)
+    return confusion_matrix(
+        true, target.encode(example.predicted or "" for example in tested), len(target)
+    )

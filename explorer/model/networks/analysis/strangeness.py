@@ -5,12 +5,12 @@ import numpy as np
 from explorer.model.base.language import _
 from explorer.model.networks.trace import Trace, softmax
 
-_UNSURE = 0.45  # the geometric mean of the output's probabilities
+_UNSURE = 0.45  # a threshold on the geometric mean of the output tokens' probabilities
 _MOST_NAMED = 6
 
 
 def strangeness(trace: Trace) -> str:
-    """A caution for the reader, or nothing."""
+    """Return a caution if the text is unlike the training data, and otherwise ""."""
     network = trace.network
     length = len(trace.source.ids)
     if network.max_positions and length > network.max_positions:

@@ -1,1 +1,1 @@
-"""What a network is made of, apart from the task that it learns."""
+"""The architectures of networks, which are independent of the task that they learn."""

@@ -1,4 +1,4 @@
-"""What an architecture must supply, so that every task can be trained on it and looked into."""
+"""The interface that an architecture implements, so that it can be trained and inspected."""
 
 from abc import ABC, abstractmethod
 from enum import StrEnum, auto
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class InspectorView(StrEnum):
-    """The ways to look into a network that not every network has."""
+    """The views of the inspector that only some networks support."""
 
     CELL = auto()
     BLOCKS = auto()
@@ -29,14 +29,14 @@ class InspectorView(StrEnum):
 
 
 class Footprint(NamedTuple):
-    """In numbers of four bytes."""
+    """An estimate of the memory that training needs, counted in four-byte numbers."""
 
     weights: int
     activations: int  # of the largest batch, with their gradients
 
 
 class Architecture(ABC):
-    """torch is imported only by the methods that compute."""
+    """A kind of network. Only the methods that compute import torch."""
 
     @abstractmethod
     def footprint(self, settings: Any, dataset: Dataset) -> Footprint: ...
@@ -45,10 +45,11 @@ class Architecture(ABC):
     def module(
         self, settings: Any, dataset: Dataset, recipe: Recipe, random: "torch.Generator"
     ) -> Any:
-        """A torch module to train, whose dropout draws on `random`.
+        """Return a torch module to train, whose dropout draws from `random`.
 
-        It has an `embedding`. Called on a batch and a tap, it gives the scored targets' logits, and
-        a decoder taps its "alpha". `equations_weights()` gives what a `Network` keeps.
+        The module has an `embedding`. Called on a batch and a tap, it returns the logits of the
+        scored targets, and a decoder passes its attention weights to the tap as "alpha". Its
+        `equations_weights()` returns the weights that a `Network` stores.
         """
 
     @abstractmethod
@@ -59,7 +60,7 @@ class Architecture(ABC):
         exact: bool = False,
         changes: tuple[Change, ...] = (),
     ) -> "Runner":
-        """If `exact`, it computes in float64."""
+        """Return a runner for the network, which computes in float64 if `exact` is true."""
 
     @abstractmethod
     def trace(

@@ -1,4 +1,4 @@
-"""What every architecture's module is built with. Each draws on a generator of the run's own."""
+"""Layers that all architectures share. Each draws from the training run's own generator."""
 
 import numpy as np
 import torch
@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 
 class Dropout(nn.Module):
-    """torch's own draws from the generator that every thread shares."""
+    """Dropout with its own generator, since torch's uses the one that all threads share."""
 
     def __init__(self, rate: float, random: torch.Generator) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class Dropout(nn.Module):
 
 @torch.no_grad()
 def draw_weights(module: nn.Module, inputs: int, random: torch.Generator) -> None:
-    """As torch starts them, uniform within ±1/√inputs."""
+    """Initialise the module's weights as torch does, uniformly within ±1/√inputs."""
     for weights in module.parameters():
         weights.uniform_(-(inputs**-0.5), inputs**-0.5, generator=random)
 

@@ -15,7 +15,7 @@ IGNORED = -100
 
 
 class Shape(NamedTuple):
-    """In steps. The host works it out, so that it need not ask the device."""
+    """A batch's size in steps. The host computes it, so that it need not wait for the device."""
 
     inputs: int
     targets: int
@@ -29,7 +29,7 @@ class Batch(NamedTuple):
 
     @property
     def fed(self) -> Tensor:
-        """What a decoder reads: <end>, and then each target but the last."""
+        """The decoder's input under teacher forcing: <end>, and then each target but the last."""
         return torch.nn.functional.pad(self.targets[:, :-1].clamp(min=0), (1, 0), value=END)
 
 
@@ -45,7 +45,7 @@ class _Sequences:
         return int(self._host_lengths[rows].max())
 
     def padded(self, rows: Tensor, steps: int) -> tuple[Tensor, Tensor, Tensor]:
-        """The ids, padded with each one's last token; the lengths; and where the padding is."""
+        """Return the ids padded with each row's last token, the lengths, and the padding mask."""
         lengths = self._lengths[rows]
         places = self._steps[:steps]
         offsets = torch.minimum(places, lengths[:, None] - 1)
@@ -53,7 +53,7 @@ class _Sequences:
 
 
 class Batches:
-    """Only row numbers go to the device, and nothing comes back."""
+    """A dataset held on the device. Only row numbers are sent to it, and nothing is read back."""
 
     def __init__(self, dataset: Dataset, device: str) -> None:
         self._device = device
@@ -67,7 +67,7 @@ class Batches:
         return Shape(self._inputs.steps(rows), self._targets.steps(rows))
 
     def cut(self, rows: Tensor, shape: Shape, random: torch.Generator | None = None) -> Batch:
-        """With `random`, for training, some tokens are replaced by <unk>."""
+        """Return the batch of these rows. With `random`, word dropout turns some into <unk>."""
         inputs, lengths, _is_padding = self._inputs.padded(rows, shape.inputs)
         targets, _lengths, is_padding = self._targets.padded(rows, shape.targets)
         if random is not None and self._word_dropout is not None:

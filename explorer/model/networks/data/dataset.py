@@ -23,7 +23,7 @@ class Example(NamedTuple):
     answer: str = ""  # its label, or its target sentence
     predicted: str | None = None  # for the examples of the test split
     # A classifier has these too.
-    confidence: float | None = None  # the probability that it gave its prediction
+    confidence: float | None = None  # the probability that the classifier gave to its prediction
     baseline: str | None = None  # the answer of TF-IDF with logistic regression
     source: str | None = None  # its file and row
 
@@ -57,21 +57,21 @@ class Dataset:
 
     @cached_property
     def checksum(self) -> int:
-        """It differs if other rows are learnt from, or their tokens are numbered otherwise."""
+        """A checksum that changes if the training rows or the ids of the input tokens change."""
         parts = (self.inputs.ids, self.split.train)
-        return sum(zlib.crc32(np.ascontiguousarray(each).data) for each in parts)
+        return sum(zlib.crc32(np.ascontiguousarray(part).data) for part in parts)
 
     def most_rows(self, size: int) -> int:
-        """In a batch of the longest examples."""
+        """Return how many rows fit in a batch of the longest examples."""
         fitting = _batch_tokens(size) // int(self.inputs.lengths.max())
         return max(min(size, fitting, self.epoch_size), 1)
 
     def tokens_in(self, rows: np.ndarray) -> int:
-        """Read and predicted, as a measure of the work."""
+        """Return the number of input and target tokens in the rows, as a measure of work."""
         return int(self.inputs.lengths[rows].sum() + self.targets.lengths[rows].sum())
 
     def batches(self, size: int, random: np.random.Generator) -> list[np.ndarray]:
-        """An epoch. Examples of like length go together, so that little is padding."""
+        """Return the batches of one epoch, bucketed by length so that there is little padding."""
         rows = random.permutation(self.split.train)[: self.epoch_size]
         found = []
         for pool in np.array_split(rows, len(rows) // (100 * size) + 1):
@@ -86,11 +86,11 @@ def _batch_tokens(size: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """The choices that suit a task, and that no user needs to make."""
+    """The hyperparameters that a task fixes, so that no user needs to choose them."""
 
     spread: float  # the standard deviation of the starting input vectors
-    decay: float = 0  # AdamW's
-    smoothing: float = 0  # of the labels; the loss that is reported is without it
+    decay: float = 0  # AdamW's weight decay
+    smoothing: float = 0  # label smoothing, which the reported loss leaves out
     calm: bool = False  # whether states are held small and steady, so that they do not saturate
     prior: np.ndarray | None = None  # the output's starting biases
     patience: int | None = None  # epochs without a new best, before an automatic run ends
@@ -105,9 +105,9 @@ def too_short(found: int, needed: int, things: str) -> WordscopeError:
 
 
 def with_others(test: list[Example], others: Iterable[Example]) -> list[Example]:
-    """A model keeps enough of its corpus to search for passages in."""
+    """Return the test examples and enough others for a model to search for passages in."""
     kept = list(test)
-    room = _KEPT_CHARACTERS - sum(len(each.text) for each in test)
+    room = _KEPT_CHARACTERS - sum(len(example.text) for example in test)
     for example in others:
         if room <= 0:
             break

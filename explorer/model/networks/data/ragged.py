@@ -14,7 +14,7 @@ class Ragged:
 
     @classmethod
     def of(cls, sequences: Sequence[np.ndarray | Sequence[int]]) -> "Ragged":
-        lengths = np.array([len(each) for each in sequences], np.int64)
+        lengths = np.array([len(sequence) for sequence in sequences], np.int64)
         flat = np.concatenate([np.zeros(0, np.int32), *sequences])
         return cls(flat, lengths.cumsum() - lengths, lengths)
 
@@ -25,13 +25,13 @@ class Ragged:
         return self.ids[self.starts[index] : self.starts[index] + self.lengths[index]]
 
     def padded(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """(rows, longest), and their lengths. The padding is each one's last token again."""
+        """Return the ids as (rows, longest), padded with each row's last token, and the lengths."""
         lengths = self.lengths[rows]
         offsets = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
         return self.ids[self.starts[rows, None] + offsets].astype(np.int64), lengths
 
     def by_length(self, size: int, tokens: int, rows: np.ndarray | None = None) -> list[np.ndarray]:
-        """Batches of like length, of at most `size` rows and about `tokens` tokens."""
+        """Return batches of similar length, of at most `size` rows and about `tokens` tokens."""
         rows = np.arange(len(self)) if rows is None else rows
         rows = rows[np.argsort(-self.lengths[rows], kind="stable")]
         batches = []

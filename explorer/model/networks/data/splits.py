@@ -1,4 +1,4 @@
-"""Dealing rows to training, validation and test, with each group of like rows on one side."""
+"""Splitting rows into training, validation and test sets, without dividing a group of like rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -62,9 +62,11 @@ def _spread(
     for at in np.random.default_rng(seed).permutation(len(rows)).tolist():
         layers.setdefault(strata[rows[at][0]] if strata else None, []).append(rows[at])
     spread = [
-        ((at + 1) / len(each), rows) for each in layers.values() for at, rows in enumerate(each)
+        ((at + 1) / len(stratum), rows)
+        for stratum in layers.values()
+        for at, rows in enumerate(stratum)
     ]
-    return sorted(spread, key=lambda each: each[0])
+    return sorted(spread, key=lambda placed: placed[0])
 
 
 def without_test_copies(split: Split, keys: Sequence[object]) -> Split:

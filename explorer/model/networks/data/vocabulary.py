@@ -1,4 +1,4 @@
-"""The tokens that a network knows, and the way between text and their ids."""
+"""A network's vocabulary, which converts between text, tokens and ids."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,7 @@ class TokenVocabulary:
     tokens: Sequence[str] = SPECIAL
     unknown: int | None = UNKNOWN
     end: int | None = END
-    blank: int | None = None  # the token that a published model fills in
+    blank: int | None = None  # the mask token, which a pretrained masked language model fills in
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -46,12 +46,15 @@ class TokenVocabulary:
         """Return the vocabulary of the `most` commonest tokens that occur `fewest` times."""
         ranked = counts.most_common(most)
         if sort_ties:  # in the order of the text, the rarest would spell out its sentences
-            ranked.sort(key=lambda each: (-each[1], each[0]))
-        found = (each for each, count in ranked if count >= fewest)
-        return replace(self, tokens=[*SPECIAL, *(each for each in found if each not in SPECIAL)])
+            ranked.sort(key=lambda entry: (-entry[1], entry[0]))
+        found = (token for token, count in ranked if count >= fewest)
+        return replace(self, tokens=[*SPECIAL, *(token for token in found if token not in SPECIAL)])
 
     def split(self, text: str) -> list[str]:
-        """Punctuation stays. Among characters, so does one space for each run of white space."""
+        """Return the text's tokens, with its punctuation.
+
+        If the tokens are characters, each run of white space becomes one space.
+        """
         if self.unit == "character":
             return list(self.plain(text))
         tokenizer = self._tokenizer
@@ -59,16 +62,16 @@ class TokenVocabulary:
         return [token for token in tokens if not tokenizer.is_stop_word(token)]
 
     def read(self, text: str) -> tuple[list[str], np.ndarray]:
-        """Typed text, as tokens and their ids."""
+        """Return the tokens of a typed text, and their ids."""
         tokens = self.split(text)
         return tokens, self.encode_typed(tokens)
 
     def as_words(self) -> tuple[list[str], slice | np.ndarray]:
-        """The tokens that are worth a place on a map, and their ids."""
+        """Return the tokens that are worth a place on a map, and their ids."""
         return list(self.tokens[len(SPECIAL) :]), slice(len(SPECIAL), None)
 
     def plain(self, text: str) -> str:
-        """Normalised as its tokens are."""
+        """Return the text normalised in the same way as the tokens."""
         text = " ".join(normalise(text, self.reading.keep_case).split())
         return simplified(text) if self.reading.simplify else text
 
@@ -77,10 +80,10 @@ class TokenVocabulary:
         return np.array([known.get(token, UNKNOWN) for token in tokens], np.int32)
 
     def encode_typed(self, tokens: Iterable[str]) -> np.ndarray:
-        """A token that is unknown may be known in the other Chinese script."""
+        """Return the tokens' ids, looking an unknown token up in the other Chinese script too."""
         known = self.ids
         folded = self.simplified_ids
-        found = [known.get(each) or folded.get(simplified(each), UNKNOWN) for each in tokens]
+        found = [known.get(token) or folded.get(simplified(token), UNKNOWN) for token in tokens]
         return np.array(found, np.int32)
 
     @cached_property
@@ -103,6 +106,7 @@ def without_needless_spaces(text: str) -> str:
 
 
 def shown(token: str) -> str:
+    """Return the token with any leading space and newlines made visible."""
     return regex.sub("^ ", "␣", token).replace("\n", "⏎")
 
 
@@ -112,7 +116,10 @@ def is_mostly_han(texts: Sequence[str]) -> bool:
 
 
 def usual_unit(texts: Sequence[str]) -> str:
-    """Characters for Chinese, and for names, dates and other texts with too few words to learn."""
+    """Return the default unit of tokens for the texts, "word" or "character".
+
+    Characters suit Chinese, and names, dates and other texts with too few words to learn from.
+    """
     sample = [text.split()[:200] for text in texts[:: len(texts) // 3000 + 1]]
     words = [word for text in sample for word in text]
     numbers = sum(any(map(str.isdigit, word)) for word in words)

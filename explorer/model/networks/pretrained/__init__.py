@@ -1,1 +1,1 @@
-"""Published transformers, read from a Hugging Face folder."""
+"""Pretrained transformers, read from a Hugging Face folder."""

@@ -27,10 +27,10 @@ _AT_A_TIME = 100  # texts
 
 
 class Tokenized(NamedTuple):
-    ids: np.ndarray  # as the model reads them: after the prompt, and cut to length
-    first: int  # of those that are pooled
+    ids: np.ndarray  # the ids that the model reads, with the prompt, truncated to its length
+    first: int  # the index of the first token that is pooled
     is_known: bool  # the model knows some token of the text itself
-    overflow: float  # the text's own tokens, over those that there is room for
+    overflow: float  # the text's length in tokens, divided by the room that there is for it
 
 
 def encoder_of(network: Network) -> SentenceEncoder:
@@ -50,7 +50,7 @@ def tokenize(network: Network, texts: Sequence[str]) -> Work[list[Tokenized]]:
     cased: Callable[[str], str] = str.lower if encoder.lowercase else str
     prompt = cased(encoder.prompt)
     (alone,) = pieces.encodings([prompt])
-    # GPT-2's first position holds huge values whatever stands there, so it is given nothing.
+    # GPT-2's activations are huge at the first position, so no token of the text is put there.
     opening = [pieces.end] if encoder.is_assumed and pieces.end is not None else []
     first = len(opening)
     if prompt and not encoder.include_prompt:
@@ -80,7 +80,7 @@ def tokenize(network: Network, texts: Sequence[str]) -> Work[list[Tokenized]]:
 
 
 def encode(network: Network, texts: Sequence[Tokenized], device: str = "auto") -> Work[np.ndarray]:
-    """Return (texts, dim): the last layer, pooled, and put through the folder's modules."""
+    """Return the texts' vectors, (texts, dim): the last layer pooled, then the folder's modules."""
     encoder = encoder_of(network)
     require_room((len(texts), encoder.dim))
     vectors = np.zeros((len(texts), encoder.dim), np.float32)
@@ -108,9 +108,10 @@ def run_in_batches(
     take: Callable[[np.ndarray, np.ndarray], None],
     device: str,
 ) -> Work[None]:
-    """Hand `take` the numbers of each batch's texts, and the outputs of the last `layers`.
+    """Call `take` with the indices of each batch's texts, and the outputs of the last `layers`.
 
-    Those are (layers, texts, tokens, units). A batch may come twice, after a trial of its device.
+    The outputs are (layers, texts, tokens, units). A batch may come twice, if it was used to time a
+    device.
     """
     import torch
 

@@ -1,12 +1,15 @@
-"""Where each family keeps the weights of the equations, and what its configuration calls things."""
+"""The names that each family of models gives to its weights and to its configuration's keys."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Family(NamedTuple):
-    """In the mappings, each of our names stands for a weight and its bias: "self.Q" for W_Q and
-    b_Q, and a name that ends in a dot for a norm's γ and β. {} is the number of a block."""
+    """The names of one family's weights and settings.
+
+    In the mappings, each of our names stands for a weight and its bias: "self.Q" for W_Q and b_Q,
+    and a name that ends in a dot for a norm's γ and β. {} is the number of a block.
+    """
 
     sizes: Mapping[str, str]  # our name → the key in config.json
     embedding: str
@@ -14,8 +17,8 @@ class Family(NamedTuple):
     block: Mapping[str, str]
     ends: Mapping[str, str]
     segments: str = ""
-    filler: Mapping[str, str] = {}  # the layers that fill a blank, which a model may lack
-    output: str = ""  # its W_y, where that is not the table of tokens
+    filler: Mapping[str, str] = {}  # the masked language model's head, which a model may lack
+    output: str = ""  # its W_y, where that is not tied to the embedding
     output_bias: str = ""
     writes: bool = False
     skips_padding: bool = False  # its positions are counted from after the padding token's id

@@ -1,4 +1,4 @@
-"""The three files that every published model has, and the errors that their readers share."""
+"""The three files that every pretrained model has, and the errors that their readers share."""
 
 from pathlib import Path
 

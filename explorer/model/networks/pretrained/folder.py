@@ -1,4 +1,4 @@
-"""Reading a published model's folder. Nothing in it is run, and no pickle is opened."""
+"""Reading a pretrained model's folder. Nothing in it is run, and no pickle is opened."""
 
 import hashlib
 import json
@@ -36,18 +36,24 @@ _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
 @dataclass(frozen=True, eq=False)
 class PretrainedNetwork(Network):
-    """The record's notes say what is assumed of its sentence encoder, or why it has none."""
+    """A network that was read from a pretrained model's folder.
+
+    Its record's notes say what is assumed of its sentence encoder, or why it has none.
+    """
 
     sentence_encoder: SentenceEncoder | None = None
 
 
 def model_folder(path: Path) -> Path | None:
-    """If this is a published model's folder, whole or not, or one of its files."""
+    """Return the pretrained model's folder that the path is or belongs to, or else None.
+
+    The path may be one of the model's files, and the folder need not be complete.
+    """
     folder = path.parent if path.name in (CONFIG, TOKENIZER, WEIGHTS, *ENCODER_FILES) else path
     if not folder.is_dir():
         return None
     with reading(path):
-        has_weights = any(next(folder.glob(each), None) for each in _ANY_WEIGHTS)
+        has_weights = any(next(folder.glob(pattern), None) for pattern in _ANY_WEIGHTS)
         has_config = (folder / CONFIG).is_file() and b"model_type" in (folder / CONFIG).read_bytes()
         found = (has_weights, has_config, (folder / TOKENIZER).is_file())
     return folder if sum(found) >= 2 else None
@@ -107,13 +113,16 @@ def encoder_rows(network: Network) -> list[tuple[str, str]]:
 
 
 def name_of(folder: Path) -> str:
-    """In Hugging Face's own cache, it is models--owner--name/snapshots/revision."""
+    """Return the model's name, which is usually that of its folder.
+
+    In Hugging Face's own cache, the folder is models--owner--name/snapshots/revision.
+    """
     is_cached = folder.parent.name == "snapshots"
     return folder.parents[1].name.rpartition("--")[2] if is_cached else folder.name
 
 
 def fingerprint(network: Network) -> str:
-    """It tells one published model from another, wherever each lies."""
+    """Return a hash of some weights that identifies a pretrained model, wherever it is stored."""
     last = network.under(f"encoder.{network.layers - 1}.feed")["W_2"]
     return hashlib.sha256(network.weights["positions"].tobytes() + last[:8].tobytes()).hexdigest()
 
@@ -150,7 +159,7 @@ def _settings(folder: Path, config: dict[str, Any], family: Family) -> dict[str,
         else {"gelu": "gelu", "epsilon": 1e-12}
     )
     found: dict[str, Any] = usual | {
-        n: config[key] for n, key in family.sizes.items() if key in config
+        name: config[key] for name, key in family.sizes.items() if key in config
     }
     odd = [key for key, value in USUAL.items() if config.get(key, value) != value]
     if odd := odd + [family.sizes["gelu"]] * (found["gelu"] not in GELUS):
@@ -161,7 +170,7 @@ def _settings(folder: Path, config: dict[str, Any], family: Family) -> dict[str,
 
 
 class _Stored:
-    """A file's tensors, under the names that they have without a task's wrapper."""
+    """A file's tensors, by their names without a task wrapper's prefix, such as "bert."."""
 
     def __init__(self, file: Any, path: Path) -> None:
         self._file = file
@@ -172,10 +181,12 @@ class _Stored:
             self.keys[f"{start}.{_OLD_NAMES.get(end, end)}"] = key
 
     def size(self) -> int:
-        return sum(int(np.prod(self._file.get_slice(e).get_shape())) for e in self.keys.values())
+        return sum(
+            int(np.prod(self._file.get_slice(key).get_shape())) for key in self.keys.values()
+        )
 
     def __getitem__(self, name: str) -> np.ndarray:
-        """A copy, so that nothing done to the file later can matter."""
+        """Return a copy of a tensor, so that later changes to the file cannot affect it."""
         if name not in self.keys:
             message = _("{path} lacks the weights {name}, which its config.json calls for.")
             raise WordscopeError(message.format(path=self._path, name=name))
@@ -204,7 +215,7 @@ def _weights(
     weights = {"embedding": stored[family.embedding], "positions": stored[family.positions]}
     if family.segments:
         weights["segment"] = stored[family.segments][0]
-    fills = any(f"{each}.weight" in stored.keys for each in family.filler.values())
+    fills = any(f"{name}.weight" in stored.keys for name in family.filler.values())
     for ours, theirs in {**family.ends, **(family.filler if fills else {})}.items():
         weights |= stored.layer(ours, theirs, not family.writes)
     if fills or family.writes:

@@ -26,7 +26,7 @@ _PROMPTS = "config_sentence_transformers.json"
 ENCODER_FILES = (MODULES, _LENGTH, _TOKENIZER_LENGTH, _PROMPTS)
 _DOCUMENT_PROMPTS = ("document", "passage", "corpus")
 _ASSUMED_LENGTH = 128  # tokens
-_FEWEST_TOKENS = 3  # one, between those that open and close a text
+_FEWEST_TOKENS = 3  # one of the text's own, and the special tokens that open and close it
 # Options with which a module would follow other equations than ours.
 _USUAL = {
     "transformer_task": "feature-extraction",

@@ -1,4 +1,4 @@
-"""A published model's tokens, which are pieces of words, in a form that people can read."""
+"""A pretrained model's subword tokens, in a form that people can read."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,11 @@ _LOOSE_BYTES = regex.compile("[\udc80-\udcff]+")
 
 @dataclass(frozen=True, eq=False)
 class Pieces(TokenVocabulary):
-    """A token that follows a space has that space, and the rest of a word may start with ##."""
+    """A vocabulary of subword tokens.
+
+    A token that follows a space starts with that space, and one that continues a word may start
+    with ##.
+    """
 
     tokenizer: Any = None
     spelled: Sequence[str] = ()  # as the tokenizer spells them
@@ -37,32 +41,39 @@ class Pieces(TokenVocabulary):
         return self.read(text)[0]
 
     def read(self, text: str) -> tuple[list[str], np.ndarray]:
-        """An unknown token shows its text. One with part of a character says which: 苹½."""
+        """Return the text's tokens as they are shown, and their ids.
+
+        An unknown token is shown as the text that it covers. A token that holds part of a character
+        is shown with which part it is, as in 苹½.
+        """
         if not text.strip():
             return [], np.zeros(0, np.int32)
         if self.blank is not None:
             text = BLANKS.sub(self.spelled[self.blank], text)
         (encoding,) = self.encodings([text])
-        names = [self.tokens[each] for each in encoding.ids]
+        names = [self.tokens[token_id] for token_id in encoding.ids]
         sharing = Counter(at for span in encoding.offsets for at in range(*span))
         seen = Counter[int]()
         for at, (start, end) in enumerate(encoding.offsets):
             if encoding.ids[at] == self.unknown:
                 names[at] = text[start:end] or names[at]
-            elif self.is_of_bytes and any(sharing[each] > 1 for each in range(start, end)):
+            elif self.is_of_bytes and any(sharing[place] > 1 for place in range(start, end)):
                 seen.update(range(start, end))
-                parts = (text[n] + _fraction(seen[n], sharing[n]) for n in range(start, end))
+                parts = (
+                    text[place] + _fraction(seen[place], sharing[place])
+                    for place in range(start, end)
+                )
                 names[at] = " " * (names[at][0] == " " != text[start]) + "".join(parts)
         return names, np.array(encoding.ids, np.int32)
 
     def encodings(self, texts: list[str]) -> list[Any]:
-        """With the tokens that open and close a text, and the offsets of all."""
+        """Return the tokenizer's encodings, with the special tokens and every token's offsets."""
         return self.tokenizer.encode_batch(
-            [each.encode(errors="replace").decode() for each in texts]
+            [text.encode(errors="replace").decode() for text in texts]
         )
 
     def decode(self, ids: Iterable[int]) -> str:
-        text = self.tokenizer.decode([int(each) for each in ids])
+        text = self.tokenizer.decode([int(token_id) for token_id in ids])
         return text if self.is_of_bytes else without_needless_spaces(text)
 
     def as_words(self) -> tuple[list[str], np.ndarray]:
@@ -78,7 +89,7 @@ def _fraction(part: int, whole: int) -> str:
 
 
 def _of_bytes(token: str) -> str:
-    """Bytes that make no whole character are given in hexadecimal."""
+    """Return a byte-level token as text, with any bytes of incomplete characters in hexadecimal."""
     data = token.translate(_TO_LATIN_1).encode("latin-1", "replace")
 
     def in_hex(found: regex.Match[str]) -> str:
@@ -88,7 +99,10 @@ def _of_bytes(token: str) -> str:
 
 
 def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
-    """`size` is that of the model's table, which may have rows to spare."""
+    """Return the vocabulary in a tokenizer.json.
+
+    `size` is the number of rows in the model's embedding, which may be more than it has tokens.
+    """
     from tokenizers import Tokenizer, decoders
 
     with reading(path):
@@ -102,12 +116,15 @@ def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
     if tokenizer.get_vocab_size() > size:
         message = _("{path} has more tokens than the weights beside it: it is another model's.")
         raise WordscopeError(message.format(path=path))
-    spelled = [tokenizer.id_to_token(each) or f"<{each}>" for each in range(size)]
+    spelled = [tokenizer.id_to_token(token_id) or f"<{token_id}>" for token_id in range(size)]
     is_of_bytes = isinstance(tokenizer.decoder, decoders.ByteLevel)
-    tokens = [_of_bytes(each) if is_of_bytes else each.replace("▁", " ") for each in spelled]
+    tokens = [_of_bytes(token) if is_of_bytes else token.replace("▁", " ") for token in spelled]
 
     def first_of(*names: str) -> int | None:
-        return next((n for n in map(tokenizer.token_to_id, names) if n is not None), None)
+        return next(
+            (token_id for token_id in map(tokenizer.token_to_id, names) if token_id is not None),
+            None,
+        )
 
     unknown = first_of("[UNK]", "<unk>")
     blank = first_of("[MASK]", "<mask>")

@@ -17,10 +17,10 @@ class Pooling(NamedTuple):
     title: str
     # Takes h, (tokens, units), and the position t of each of those tokens, counted from 1.
     pool: Callable[[np.ndarray, np.ndarray], np.ndarray]
-    flag: str  # which chooses it in the older form of a Pooling module's config.json
+    flag: str  # the flag that selects it in the older form of a Pooling module's config.json
 
 
-# The order is the one in which that older form joins several.
+# They are in the order in which that older form concatenates several poolings.
 POOLINGS = {
     "cls": Pooling(N_("first token (CLS)"), lambda h, t: h[0], "cls_token"),
     "max": Pooling(N_("maximum"), lambda h, t: h.max(axis=0), "max_tokens"),
@@ -68,14 +68,14 @@ class Normalize:
 
 @dataclass(frozen=True, eq=False)
 class SentenceEncoder:
-    """What a model's folder says to do before its transformer, and after it."""
+    """The steps that a model's folder prescribes before and after its transformer."""
 
-    dim: int  # of the result, which may be only the start of the last module's output
+    dim: int  # the result's size, which may truncate the last module's output
     max_length: int  # in tokens, with the prompt and those that open and close a text
     pooling: tuple[str, ...] = ("mean",)  # keys of POOLINGS, whose results are joined end to end
     modules: tuple[Dense | Normalize, ...] = ()
     prompt: str = ""
-    include_prompt: bool = True  # in the pooling
+    include_prompt: bool = True  # whether the prompt's tokens are pooled
     lowercase: bool = False
     is_assumed: bool = False  # the folder lists no modules
 

@@ -1,4 +1,4 @@
-"""Vectors from a published model for words and documents, and from any for a word in a sentence."""
+"""Pretrained models' vectors for words and documents, and any model's for a word in context."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 EMBEDDED = "pretrained"  # the kind of such word vectors
 CONTEXT = 10  # tokens on each side of a word in its sentence
 _AFTER_A_SENTENCE = regex.compile(r"(?<=[。！？]|\p{Ll}{3}[.!?](?= \p{Lu}))")
-_PASSAGES = 3  # of a longer document, spread evenly through it
+_PASSAGES = 3  # how many are read of a long document, spread evenly through it
 _TOKEN_BYTES = 16  # far more than a token takes on average, in any script
 _AT_A_TIME = 500
 _DOCUMENTS_AT_A_TIME = 50
@@ -48,12 +48,16 @@ Excerpt = tuple[list[int], slice]  # ids, and which of them to take the mean of
 def embed(
     network: Network, corpus: Corpus, dim: int | None = None, device: str = "auto"
 ) -> Work[Embedding]:
-    """Return a vector for each word, read alone. They are centred, and cut to `dim` by PCA."""
+    """Return a pretrained model's vector for each word of the corpus, read without context.
+
+    The vectors are centred, and reduced to `dim` dimensions by PCA. A word is left out if the model
+    knows none of its tokens.
+    """
     encoder = encoder_of(network)
     _require_dimensions(network, dim)
     corpus.vocabulary.require_words(corpus.name)
     lexicon = corpus.lexicon
-    # A model of bytes knows a word by the space before it, unless it has learnt from whole texts.
+    # A byte-level model expects a space before a word, unless it is a sentence encoder.
     space = " " if encoder.is_assumed and _pieces(network).is_of_bytes else ""
     texts = yield from tokenize(network, [space + word.replace("_", " ") for word in lexicon.words])
     known = [at for at, text in enumerate(texts) if text.is_known]
@@ -91,10 +95,11 @@ def embedding_sentence(settings: Mapping[str, Any]) -> str:
 def document_vectors(
     network: Network, corpus: Corpus, dim: int | None = None, device: str = "auto"
 ) -> Work[np.ndarray]:
-    """Return (documents, dim). A document without a known token has zeros.
+    """Return a vector for each document, as (documents, dim).
 
-    One that is too long for the model has the mean of up to three passages' vectors. A sentence
-    encoder's vectors are left as they are, unless `dim` is given. Any other model's are centred.
+    A document without a known token gets zeros, and one that is too long for the model gets the
+    mean of up to three passages' vectors. A sentence encoder's vectors are left as they are, unless
+    `dim` is given. Any other model's are centred.
     """
     encoder = encoder_of(network)
     _require_dimensions(network, dim)
@@ -146,13 +151,16 @@ def _passages(network: Network, corpus: Corpus, documents: range) -> list[tuple[
 def vectors_in_context(
     network: Network, sentences: Sequence[tuple[str, str, str]], device: str = "auto"
 ) -> Work[np.ndarray]:
-    """(layers, sentences, units) of each middle part: the mean over its tokens."""
+    """Return a word's vector in each sentence at each layer, as (layers, sentences, units).
+
+    A sentence is given as (before, word, after). The vector is the mean over the word's tokens.
+    """
     cut = _AFTER_A_SENTENCE.split
     sentences = [(cut(before)[-1], word, cut(after)[0]) for before, word, after in sentences]
     if isinstance(network.source, Pieces):
         excerpts = yield from _in_pieces(network, sentences)
     else:
-        excerpts = [_up_to_the_word(network, *each[:2]) for each in sentences]
+        excerpts = [_up_to_the_word(network, *sentence[:2]) for sentence in sentences]
     if all(set(ids[own]) <= {network.source.unknown} for ids, own in excerpts):
         message = _("The model does not know “{word}”. Choose a model of its language.")
         raise WordscopeError(message.format(word=sentences[0][1]))
@@ -160,7 +168,7 @@ def vectors_in_context(
 
 
 def _up_to_the_word(network: Network, before: str, word: str) -> Excerpt:
-    """A language model that was trained here sees nothing of what follows."""
+    """Return the word and the tokens before it, since a model trained here cannot see ahead."""
     source = network.source
     own = source.read(word)[1].tolist()[:CONTEXT] or [UNKNOWN]
     ids = [END, *source.read(before)[1].tolist()][-CONTEXT:] + own
@@ -171,12 +179,12 @@ def _in_pieces(network: Network, sentences: list[tuple[str, str, str]]) -> Work[
     pieces = _pieces(network)
     encodings = yield from _encodings(pieces, list(map("".join, sentences)))
     excerpts = []
-    for (before, word, _after), each in zip(sentences, encodings, strict=True):
-        body = [at for at, is_special in enumerate(each.special_tokens_mask) if not is_special]
-        starts, ends = np.array(each.offsets).reshape(-1, 2).T
+    for (before, word, _after), encoding in zip(sentences, encodings, strict=True):
+        body = [at for at, is_special in enumerate(encoding.special_tokens_mask) if not is_special]
+        starts, ends = np.array(encoding.offsets).reshape(-1, 2).T
         own = [at for at in body if ends[at] > len(before) and starts[at] < len(before + word)]
         own = own[:CONTEXT] or body[:1] or [0]
-        excerpts.append(_excerpt(network, each, own))
+        excerpts.append(_excerpt(network, encoding, own))
     return excerpts
 
 
@@ -207,13 +215,13 @@ def _encodings(pieces: Pieces, texts: list[str]) -> Work[list["Encoding"]]:
 
 
 def _excerpt(network: Network, encoding: "Encoding", own: list[int]) -> Excerpt:
-    """Return a word's `own` tokens in their context, inside those that open and close a text."""
+    """Return an excerpt of a word's `own` tokens and their context, keeping the special tokens."""
     room = (network.max_positions or 0) - 2
     start = max(own[0] - CONTEXT, min(own[-1] + 1 - room, own[0]))
     stop = min(own[-1] + 1 + CONTEXT, max(start, 0) + room)
     marks = enumerate(encoding.special_tokens_mask)
     kept = [at for at, is_special in marks if is_special or start <= at < stop]
-    # GPT-2's first position holds huge values whatever stands there, so it is given nothing.
+    # GPT-2's activations are huge at the first position, so no token of the text is put there.
     end = network.source.end
     opening = [] if end is None else [end]
     ids = opening + [encoding.ids[at] for at in kept]

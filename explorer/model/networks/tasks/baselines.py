@@ -10,7 +10,10 @@ _DISCOUNT = 0.75
 def bigram_perplexity(
     train: tuple[np.ndarray, np.ndarray], test: tuple[np.ndarray, np.ndarray], size: int
 ) -> float:
-    """Interpolated Kneser–Ney. Each pair of arrays holds tokens, and those that follow them."""
+    """Return the test perplexity of a bigram model with interpolated Kneser–Ney smoothing.
+
+    `train` and `test` each hold an array of tokens and an array of the tokens that follow them.
+    """
     pairs, counts = np.unique(train[0].astype(np.int64) * size + train[1], return_counts=True)
     before, after = np.divmod(pairs, size)
     totals = np.bincount(before, counts, size)
@@ -28,7 +31,7 @@ def bigram_perplexity(
 def tfidf_predictions(
     texts: Sequence[list[str]], labels: np.ndarray, train: np.ndarray, test: np.ndarray
 ) -> np.ndarray:
-    """TF-IDF over the same tokens, with logistic regression."""
+    """Return the test rows' labels as predicted by logistic regression on TF-IDF features."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline

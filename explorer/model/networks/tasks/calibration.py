@@ -13,7 +13,7 @@ _COLDEST, _HOTTEST = 0.02, 100
 
 
 class Scored(NamedTuple):
-    """Rows that a network has not learnt from."""
+    """The logits and true labels of rows that a network was not trained on."""
 
     logits: np.ndarray  # (rows, classes)
     labels: np.ndarray
@@ -40,8 +40,9 @@ def fit_temperature(scored: Scored) -> float:
 def fold_temperatures(validations: Sequence[Scored], tests: Sequence[Scored]) -> list[float]:
     """Return a temperature for the network of each fold.
 
-    A few validation rows flatter the epoch that they chose. So with several folds, none is surer
-    than the tests of all of them bear out, once their logits are brought to the same spread.
+    A small validation set flatters the epoch that it selected. So with several folds, no
+    temperature is lower than the one fitted to all their test rows, with the logits scaled to the
+    same spread.
     """
     own = list(map(fit_temperature, validations))
     if len(tests) == 1:
@@ -52,7 +53,9 @@ def fold_temperatures(validations: Sequence[Scored], tests: Sequence[Scored]) ->
     ]
     logits = np.vstack([test.logits / spread for test, spread in zip(tests, spreads, strict=True)])
     pooled = fit_temperature(Scored(logits, np.concatenate([test.labels for test in tests])))
-    return [max(each, pooled * spread) for each, spread in zip(own, spreads, strict=True)]
+    return [
+        max(temperature, pooled * spread) for temperature, spread in zip(own, spreads, strict=True)
+    ]
 
 
 def at_temperature(network: Network, temperature: float) -> Network:

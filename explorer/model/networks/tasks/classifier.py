@@ -1,4 +1,4 @@
-"""Giving a text a label, from its last state or the mean of them all."""
+"""Text classification, from the last hidden state or from the mean over the tokens."""
 
 from collections import Counter
 from dataclasses import replace
@@ -38,7 +38,7 @@ S = TypeVar("S", bound=NetworkSettings)
 
 _MOST_CLASSES = 500
 _MOST_HELD_OUT = 5000  # rows
-_FEW_TEXTS = 1000  # a tenth of fewer is too small a test, so they are cross-validated
+_FEW_TEXTS = 1000  # with fewer texts, a tenth is too small a test, so they are cross-validated
 _FOLDS = 5
 
 
@@ -61,7 +61,7 @@ def answered(network: Network, logits: np.ndarray) -> list[Example]:
     """Return the network's first examples, with the label and the confidence of these logits."""
     from explorer.model.networks.forward import surest
 
-    chosen, confidences = (each.tolist() for each in surest(logits))
+    chosen, confidences = (array.tolist() for array in surest(logits))
     return [
         example._replace(predicted=network.target.tokens[label], confidence=confidence)
         for example, label, confidence in zip(network.examples, chosen, confidences, strict=False)
@@ -69,25 +69,29 @@ def answered(network: Network, logits: np.ndarray) -> list[Example]:
 
 
 class _LabelledRows(NamedTuple):
-    """Those of the table that have a text and a label."""
+    """The rows of the table that have both a text and a label."""
 
     texts: list[str]
     tokens: list[list[str]]
     labels: list[str]
     classes: TokenVocabulary
-    documents: np.ndarray  # of the corpus
+    documents: np.ndarray  # each row's document in the corpus
 
 
 class _CrossValidationFold(NamedTuple):
     network: Network
-    rows: np.ndarray  # that it is tested on
+    rows: np.ndarray  # the rows that it is tested on
     validation: Scored
     test: Scored
     baseline: np.ndarray  # TF-IDF's label for each of those rows
 
 
 class Classifier(LabellingTrainer[ClassifierSettings]):
-    """With few rows, further networks are trained only to test the rows that the first learnt."""
+    """A trainer of a network that predicts the labels of a corpus's documents.
+
+    With few rows it cross-validates: further networks are trained only to test the rows that the
+    first one learnt from.
+    """
 
     kind = "classifier"
     title = N_("Classifier")
@@ -119,8 +123,8 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         vocabulary = TokenVocabulary(settings.unit or "", corpus.settings)
         longest = settings.length or 0
         tokens = yield from split_all(vocabulary, texts, longest)
-        cut = sum(len(each) > longest for each in tokens)
-        rows = [at for at, e in enumerate(tokens) if e]
+        cut = sum(len(text_tokens) > longest for text_tokens in tokens)
+        rows = [at for at, text_tokens in enumerate(tokens) if text_tokens]
         lacking += len(texts) - len(rows)
         documents = np.flatnonzero(list(map(bool, cells)))[rows]
         texts = [texts[at] for at in rows]
@@ -153,7 +157,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         return dataset, Recipe(spread=0.02, decay=0.01)
 
     def _dataset(self, split: Split) -> Dataset:
-        """Return the rows in the vocabulary of this split's training part."""
+        """Return the rows as a dataset, with the vocabulary of this split's training part."""
         texts, tokens, labels, classes, _documents = self._rows
         settings = self.settings
         reading = self.corpus.settings
@@ -172,7 +176,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         return Dataset(
             vocabulary,
             classes,
-            Ragged.of([vocabulary.encode(each) for each in tokens]),
+            Ragged.of([vocabulary.encode(text_tokens) for text_tokens in tokens]),
             Ragged.of(list(classes.encode(labels)[:, None])),
             split,
             with_others(list(map(example, split.test)), map(example, split.train)),
@@ -251,7 +255,7 @@ def _splits(rows: _LabelledRows, seed: int, is_first_split: bool) -> list[Split]
 
 
 def _classes(labels: list[str], column: str, name: str) -> list[str]:
-    classes = sorted(set(labels), key=lambda each: (len(each) * each.isdecimal(), each))
+    classes = sorted(set(labels), key=lambda label: (len(label) * label.isdecimal(), label))
     if len(classes) < 2:
         message = _(
             "The column {column} of {name} has only one class ({classes}), and a classifier needs "

@@ -39,7 +39,11 @@ _REPEATED_LETTERS = 40
 
 
 class LanguageModel(NetworkTrainer[LanguageModelSettings]):
-    """The text, less its repeats, is cut into blocks, which are dealt to the three splits."""
+    """A trainer of a network that predicts the next word or character of a corpus.
+
+    The text is deduplicated and cut into blocks, which are assigned at random to training,
+    validation and test.
+    """
 
     kind = "lm"
     title = N_("Language model")
@@ -103,7 +107,7 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         if repeated:
             note = _("Tokens left out as repeats of earlier text: {count:,} of {whole:,}.")
             dataset.notes.append(note.format(count=repeated, whole=len(whole.codes)))
-        if is_small and settings.is_transformer and settings.dropout:  # or it learns it by heart
+        if is_small and settings.is_transformer and settings.dropout:  # or it memorises the text
             dataset = replace(dataset, word_dropout=np.full(len(vocabulary), settings.dropout))
             return dataset, Recipe(spread=0.3, decay=1, prior=prior)
         return dataset, Recipe(spread=0.3, decay=0.05, prior=prior, patience=3)
@@ -142,7 +146,7 @@ class _EncodedText(NamedTuple):
 
 
 def _words(corpus: Corpus) -> _EncodedText:
-    """A word's code is its rank from 1."""
+    """Return the corpus as word codes, which are the words' frequency ranks from 1."""
     whole = replace(corpus, settings=replace(corpus.settings, keep_punctuation=True))
     counted = whole.vocabulary
     counted.require_words(corpus.name)
@@ -153,7 +157,7 @@ def _words(corpus: Corpus) -> _EncodedText:
 
 
 def _characters(corpus: Corpus, vocabulary: TokenVocabulary) -> Work[_EncodedText]:
-    """A character's code is Unicode's."""
+    """Return the corpus as character codes, which are Unicode code points."""
     pieces = [np.zeros(1, np.int32)]
     ticker = Ticker()
     for document in range(corpus.documents):

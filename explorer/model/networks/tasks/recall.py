@@ -30,6 +30,8 @@ _EPOCH = 1600
 
 
 class Recall(LabellingTrainer[RecallSettings]):
+    """A trainer of a network that recalls a cue across distractors, on generated examples."""
+
     kind = "recall"
     title = N_("Recall")
     summary = N_("remember a cue across distractors")
@@ -66,7 +68,7 @@ class Recall(LabellingTrainer[RecallSettings]):
         dataset = Dataset(
             source, classes, inputs, targets, split, examples, _EPOCH, word_dropout=word_dropout
         )
-        # A cell without gates would stay calm by holding nothing.
+        # A cell without gates would meet the penalty on restless states by storing nothing.
         has_gates = settings.cell != "rnn" and not settings.is_transformer
         return dataset, Recipe(spread=1, calm=has_gates and settings.wording != "symbols")
 
@@ -81,7 +83,10 @@ class Recall(LabellingTrainer[RecallSettings]):
 
 
 def _split(inputs: Ragged) -> Split:
-    """Hold out the rarest examples, and train on no copy of them. Short ones are drawn often."""
+    """Return a split that holds out the rarest examples, and trains on no copy of them.
+
+    There are copies because short examples are drawn many times.
+    """
     copies: dict[bytes, list[int]] = {}
     for row in range(len(inputs)):
         copies.setdefault(inputs[row].tobytes(), []).append(row)
@@ -104,7 +109,7 @@ _Made = tuple[TokenVocabulary, list[str], Ragged, np.ndarray, np.ndarray | None]
 def _symbols(
     settings: RecallSettings, random: np.random.Generator, count: int, *, sort_ties: bool
 ) -> _Made:
-    """c 4 0 7 ? → c"""
+    """Generate examples in symbols, such as "c 4 0 7 ?" with the answer "c"."""
     tokens = _CUES + _DISTRACTORS + "?"
     reader = TokenVocabulary("word", CorpusSettings())
     source = reader.knowing(Counter(tokens), len(tokens), sort_ties=sort_ties)
@@ -120,7 +125,7 @@ def _symbols(
 def _sentences(
     settings: RecallSettings, random: np.random.Generator, count: int, *, sort_ties: bool
 ) -> _Made:
-    """I was born in France. I like tea. I speak → French"""
+    """Generate examples such as "I was born in France. I like tea. I speak" → "French"."""
     story = json.loads((RESOURCES / "recall.json").read_text("utf-8"))[settings.wording]
     places = list(story["languages"])
     answers = list(story["languages"].values())
@@ -129,7 +134,7 @@ def _sentences(
         [story["cue"].format(place) for place in places] + story["fillers"] + [story["question"]]
     )
     pieces = list(map(reader.split, texts))
-    counts = Counter(token for each in pieces for token in each)
+    counts = Counter(token for piece in pieces for token in piece)
     source = reader.knowing(counts, 1000, sort_ties=sort_ties)
     *openings, question = map(source.encode, pieces[: len(places)] + pieces[-1:])
     fillers = Ragged.of(list(map(source.encode, pieces[len(places) : -1])))
@@ -138,7 +143,7 @@ def _sentences(
     for cue in cues:
         drawn = random.integers(len(fillers), size=settings.distance // fillers.lengths.min() + 1)
         fitting = drawn[fillers.lengths[drawn].cumsum() <= random.integers(settings.distance + 4)]
-        between = np.concatenate([question[:0], *(fillers[each] for each in fitting)])
+        between = np.concatenate([question[:0], *(fillers[filler] for filler in fitting)])
         rows.append(np.concatenate([openings[cue], between[: settings.distance], question]))
     word_dropout = np.full(len(source), 0.1)  # so that sentences of one's own do not upset it
     word_dropout[source.encode(map(source.plain, places))] = 0

@@ -32,12 +32,12 @@ def class_scores(counts: np.ndarray) -> np.ndarray:
 
 
 def macro_scores(counts: np.ndarray) -> np.ndarray:
-    """Return the means of `class_scores` over the classes that are true or predicted of a row."""
+    """Return the macro averages of `class_scores`, over the classes that occur or are predicted."""
     return class_scores(counts)[:, counts.sum(axis=0) + counts.sum(axis=1) > 0].mean(axis=1)
 
 
 def label_scores(counts: np.ndarray) -> dict[str, Any]:
-    """Return the accuracy and all that it must be read with, from a confusion matrix."""
+    """Return the accuracy, its interval, macro-F1 and the majority share of a confusion matrix."""
     tested = int(counts.sum())
     accuracy = float(np.trace(counts) / tested)
     return {
@@ -57,18 +57,18 @@ def confusion_matrix(true: np.ndarray, predicted: np.ndarray, classes: int) -> n
 
 
 def quality(outputs: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-    """Return BLEU from 0 to 100, its longest n-gram, and the share that is exactly right.
+    """Return BLEU from 0 to 100, its highest n-gram order, and the share of exact matches.
 
-    BLEU leaves out the lengths of n-gram that no reference has, or no output.
+    BLEU leaves out the orders of n-gram that no reference has, or that no output has.
     """
     from sacrebleu.metrics import BLEU
 
     logging.getLogger("sacrebleu").setLevel(logging.ERROR)
     # Single words, such as names or reversed strings, are matched by their characters.
-    is_spaced = any(" " in each for each in references)
+    is_spaced = any(" " in reference for reference in references)
     tokenizer = "zh" if is_mostly_han(references) else "13a" if is_spaced else "char"
     tokenize = BLEU(tokenize=tokenizer).tokenizer
-    longest = max(len(tokenize(each).split()) for each in references)
+    longest = max(len(tokenize(reference).split()) for reference in references)
     order = min(max(longest, 1), BLEU_ORDER)
     metric = BLEU(tokenize=tokenizer, force=True, max_ngram_order=order, effective_order=True)
     pairs = zip(outputs, references, strict=True)

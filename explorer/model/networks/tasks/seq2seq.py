@@ -29,7 +29,7 @@ from explorer.model.networks.training.trainer import (
     with_results,
 )
 
-# Pairs, at most
+# The most pairs that are held out for the test and for validation.
 _TEST = 1000
 _VALIDATION = 500
 _TOKENS_TO_SEE = 2_100_000  # of the targets
@@ -38,7 +38,10 @@ _WATCHED_TOKENS = 10
 
 
 class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
-    """The corpus holds the sources, and one of its columns the targets."""
+    """A trainer of an encoder–decoder that turns each source text into its target.
+
+    The corpus's documents are the sources, and one of its columns holds the targets.
+    """
 
     kind = "seq2seq"
     title = N_("Sequence to sequence")
@@ -75,7 +78,10 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         answers = [answers[at] for at in rows]
         inputs = [inputs[at] for at in rows]
         outputs = [outputs[at] for at in rows]
-        held = [min(max(len(rows) // n, 1), most) for n, most in ((20, _VALIDATION), (10, _TEST))]
+        held = [
+            min(max(len(rows) // divisor, 1), most)
+            for divisor, most in ((20, _VALIDATION), (10, _TEST))
+        ]
 
         def deal() -> Split:
             groups = pair_groups(*(list(map(repeat_key, side)) for side in (inputs, outputs)))
@@ -103,20 +109,22 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
             _("Rows skipped as longer than {length:,} tokens: {count:,}."): int(is_long.sum()),
         }
         test, others = (
-            (Example(texts[row], self._references[row]) for row in each)
-            for each in (split.test, split.validation)
+            (Example(texts[row], self._references[row]) for row in part)
+            for part in (split.test, split.validation)
         )
         dataset = Dataset(
             source,
             target,
-            Ragged.of([source.encode(each) for each in inputs]),
-            Ragged.of([np.append(target.encode(each), END) for each in outputs]),
+            Ragged.of([source.encode(tokens) for tokens in inputs]),
+            Ragged.of([np.append(target.encode(tokens), END) for tokens in outputs]),
             split,
             with_others(list(test), others),
             len(split.train),
             columns_note(corpus, column, as_text=True)
             + [text.format(count=count, length=longest) for text, count in notes.items() if count],
-            word_dropout=np.array([0.25 / (source_counts[each] + 0.25) for each in source.tokens]),
+            word_dropout=np.array(
+                [0.25 / (source_counts[token] + 0.25) for token in source.tokens]
+            ),
             decodes=True,
         )
         return dataset, Recipe(spread=0.3, decay=0.05, smoothing=0 if is_simple else 0.1)
@@ -150,8 +158,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
         dataset = state.dataset
         rows = state.dataset.split.validation
         row = rows[np.argmin(np.abs(dataset.inputs.lengths[rows] - _WATCHED_TOKENS))]
-        source = [dataset.source.tokens[each] for each in dataset.inputs[row]]
-        target = [dataset.target.tokens[each] for each in dataset.targets[row]]
+        source = [dataset.source.tokens[token_id] for token_id in dataset.inputs[row]]
+        target = [dataset.target.tokens[token_id] for token_id in dataset.targets[row]]
         return Alignment(source, target, state.learner.alignment(row))
 
     def _decode(
@@ -171,7 +179,10 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
 def _filled(
     settings: Seq2SeqSettings, vocabulary: int, is_simple: bool, tokens: int, pairs: int
 ) -> Seq2SeqSettings:
-    """Few symbols need a small network; few pairs need more epochs, and more dropout."""
+    """Return the settings with their automatic values filled in.
+
+    A small vocabulary gets a small network, and few pairs get more epochs and more dropout.
+    """
     settings = settings.shaped(
         hidden=64 if is_simple else 128,
         layers=1 if is_simple or pairs <= 10_000 else 2,

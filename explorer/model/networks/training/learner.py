@@ -21,7 +21,10 @@ from explorer.model.networks.data.dataset import SCORED_TOKENS, Dataset, Recipe
 
 @contextmanager
 def training_work(device: str, threads: int | None) -> Iterator[None]:
-    """A gradient that fades through the denormal numbers would slow a CPU many times over."""
+    """Prepare the device for training, and flush denormal numbers to zero meanwhile.
+
+    A gradient that fades through the denormal numbers would slow a CPU many times over.
+    """
     torch.set_flush_denormal(True)
     try:
         with device_work(device, threads):
@@ -31,7 +34,7 @@ def training_work(device: str, threads: int | None) -> Iterator[None]:
 
 
 def _restlessness(h: Tensor) -> Tensor:
-    """How large the states are, and how far they move. A saturated unit passes no gradient."""
+    """Return a penalty on the states' size and movement, since saturated units pass no gradient."""
     return h.square().mean() + 0.3 * h.diff(dim=1).abs().sum(dim=1).mean()
 
 
@@ -42,7 +45,7 @@ class Learner:
         self._settings = settings
         self._dataset = dataset
         self._recipe = recipe
-        # Generators of its own, since a time estimate may be stepping on another thread.
+        # It has its own generator, since a time estimate may be taking steps on another thread.
         self._random = torch.Generator(settings.device)
         architecture = ARCHITECTURES[settings.architecture]
         self.module = architecture.module(settings, dataset, recipe, self._random)
@@ -50,7 +53,7 @@ class Learner:
             self.module.embedding.weight.data = torch.from_numpy(vectors)
             self.module.embedding.weight.requires_grad_(not settings.freeze)
         self.module.to(settings.device)
-        self._trained = [each for each in self.module.parameters() if each.requires_grad]
+        self._trained = [weights for weights in self.module.parameters() if weights.requires_grad]
         self._optimiser = torch.optim.AdamW(
             self._trained, settings.rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
         )
@@ -60,14 +63,15 @@ class Learner:
     def steps(
         self, batches: Sequence[np.ndarray], rates: Sequence[float], seed: Sequence[int]
     ) -> tuple[float, int]:
-        """Returns the summed loss and the number of targets, waiting for the device only once.
+        """Take a step on each batch, and return the summed loss and the number of targets.
 
-        Each step's randomness follows from `seed` and its place, so that a run can resume.
+        It waits for the device only once. Each step's randomness follows from `seed` and the step's
+        index, so that a run can resume.
         """
         self.module.train()
         losses = []
         all_rows = on_device(np.concatenate(batches), self._settings.device)
-        for at, rows in enumerate(all_rows.split([len(each) for each in batches])):
+        for at, rows in enumerate(all_rows.split([len(batch) for batch in batches])):
             started = time.perf_counter()
             random = np.random.default_rng([*seed[:-1], seed[-1] + at])
             self._random.manual_seed(int(random.integers(2**62)))
@@ -75,7 +79,7 @@ class Learner:
             losses.append(self._step(rows, self._batches.shape(batches[at])))
             self._tune(time.perf_counter() - started, batches[at])
         means = torch.stack(losses).cpu().double().numpy()
-        counts = np.array([self._dataset.targets.lengths[each].sum() for each in batches])
+        counts = np.array([self._dataset.targets.lengths[batch].sum() for batch in batches])
         return float(means @ counts), int(counts.sum())
 
     def _tune(self, seconds: float, rows: np.ndarray) -> None:
@@ -85,7 +89,7 @@ class Learner:
                 torch.set_num_threads(self.tuner.threads)
 
     def _step(self, rows: Tensor, shape: Shape) -> Tensor:
-        """Returns the mean loss for a target, on the device."""
+        """Take one step, and return the mean loss per target, still on the device."""
         batch = self._batches.cut(rows, shape, self._random)
         targets = batch.targets.flatten()[batch.scored]
         seen: dict[str, Tensor] = {}
@@ -104,13 +108,13 @@ class Learner:
         return loss.detach()
 
     def score(self, rows: np.ndarray) -> Work[dict[str, float]]:
-        """The mean loss for a target, and the share of targets that come first."""
+        """Return the mean loss per target and the top-1 accuracy on these rows."""
         self.module.eval()
         totals = np.zeros(2)
         ticker = Ticker()
-        for each in self._dataset.inputs.by_length(256, SCORED_TOKENS, rows):
+        for batch_rows in self._dataset.inputs.by_length(256, SCORED_TOKENS, rows):
             with torch.no_grad():
-                batch = self.batch(each)
+                batch = self.batch(batch_rows)
                 logits = self.module(batch)
                 targets = batch.targets.flatten()[batch.scored]
                 loss = cross_entropy(logits, targets, ignore_index=IGNORED, reduction="sum")
@@ -121,7 +125,7 @@ class Learner:
         return {"loss": loss, "accuracy": accuracy}
 
     def alignment(self, row: int) -> np.ndarray:
-        """(targets, sources) attention for one example, with the right output fed."""
+        """Return one example's attention under teacher forcing, as (targets, sources)."""
         seen: dict[str, Tensor] = {}
         self.module.eval()
         with torch.no_grad():
@@ -135,10 +139,12 @@ class Learner:
         return host_copies(self.module.equations_weights())
 
     def state(self) -> dict[str, np.ndarray]:
-        """All that is needed to go on from here."""
+        """Return the module's and the optimiser's state, from which training can resume."""
         moments = self._optimiser.state_dict()["state"].items()
-        named = {f"adam.{at}.{name}": each for at, own in moments for name, each in own.items()}
-        return host_copies(named | {f"module.{n}": w for n, w in self.module.state_dict().items()})
+        named = {f"adam.{at}.{name}": tensor for at, own in moments for name, tensor in own.items()}
+        return host_copies(
+            named | {f"module.{name}": w for name, w in self.module.state_dict().items()}
+        )
 
     def restore(self, state: Mapping[str, np.ndarray]) -> None:
         module = {}

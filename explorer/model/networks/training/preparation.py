@@ -1,4 +1,4 @@
-"""What is settled before a network is built."""
+"""Preparing to build a network: its memory check, input vectors, label column and tokens."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,13 +20,13 @@ from explorer.model.text.readers.tables.columns import Columns, find_column, gue
 from explorer.model.text.readers.tables.names import ABOUT, LABEL, ends_in, key
 
 _COPIES = 7  # of each weight: itself, its gradient, Adam's two, the best so far, and two in passing
-_LIBRARY_BYTES = 150 * 2**20  # that torch takes at its first step
+_LIBRARY_BYTES = 150 * 2**20  # what torch allocates at its first step
 _CODES = {"code", "coding", "theme", "annotation", "tag", "编码", "主题", "标注"}
 _REMARKS = {"note", "memo", "remark", "comment", "flag", "备注", "说明"}
 
 
 def bytes_needed(settings: Any, dataset: Dataset) -> int:
-    """Of the computer's own memory. A GPU says for itself when it has too little."""
+    """Return the host memory that training needs. A GPU raises its own error if it runs out."""
     weights, activations = ARCHITECTURES[settings.architecture].footprint(settings, dataset)
     on_host = activations if settings.device == "cpu" else 0
     return _LIBRARY_BYTES + 4 * (_COPIES * weights + on_host)
@@ -46,7 +46,10 @@ def with_input_size(settings: Any, vectors: Vectors) -> Any:
 
 
 def input_vectors(vectors: Vectors | None, dataset: Dataset, seed: int) -> np.ndarray | None:
-    """The given vectors in the network's order. A token without one starts small and random."""
+    """Return the given vectors in the order of the network's tokens.
+
+    A token that has no vector starts from a small random one.
+    """
     if vectors is None:
         return None
     rows = [vectors.lexicon.find(token) for token in dataset.source.tokens]
@@ -90,7 +93,7 @@ def _being_coded(columns: Columns) -> Columns:
     named = {}
     unnamed = {}
     for name, values in columns.items():
-        filled = [each for each in values if each]
+        filled = [value for value in values if value]
         kinds = len(set(filled))
         is_unfinished = not any(values[-max(len(values) // 20, 5) :])
         if ends_in(name, LABEL | _CODES):
@@ -124,7 +127,7 @@ def columns_note(corpus: Corpus, column: str, as_text: bool) -> list[str]:
 
 
 def answered_rows(corpus: Corpus, cells: list[str]) -> Work[tuple[list[str], list[str], int]]:
-    """The texts that have an answer in `cells`, those answers, and how many rows lack a side."""
+    """Return the texts with an answer in `cells`, those answers, and how many rows lack either."""
     texts = []
     answers = []
     ticker = Ticker()
@@ -140,7 +143,7 @@ def answered_rows(corpus: Corpus, cells: list[str]) -> Work[tuple[list[str], lis
 def split_all(
     vocabulary: TokenVocabulary, texts: Sequence[str], most: int
 ) -> Work[list[list[str]]]:
-    """Each text's first `most` tokens, and one more if it has more."""
+    """Return each text's first `most` tokens, and one more if it is longer."""
     found = []
     ticker = Ticker()
     for text in texts:

@@ -65,7 +65,7 @@ def _advanced(kind: type, label: str, help: str, low: float, high: float) -> Opt
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(Settings):
-    """Whatever is left as None, the task decides from its data."""
+    """The settings that all networks share. The task chooses any that is None from its data."""
 
     architecture: str = setting("recurrent", _ARCHITECTURE)
     cell: str = setting("lstm", _CELL)
@@ -175,19 +175,25 @@ class NetworkSettings(Settings):
         return self.architecture == "transformer"
 
     def shaped(self, *, hidden: int, layers: int = 2, **automatic: Any) -> Self:
-        """Fills in a transformer's automatic values, and leaves a recurrent network its own."""
+        """Return the settings with a transformer's automatic values filled in.
+
+        A recurrent network ignores these values, and only has its layers default to one.
+        """
         if not self.is_transformer:
             return self.filled(layers=1)
         units = self.hidden or hidden + -hidden % (self.heads or 1)
-        heads = max(each for each in (1, 2, 3, 4) if units % each == 0)
+        heads = max(count for count in (1, 2, 3, 4) if units % count == 0)
         filled = self.filled(hidden=units, heads=heads, layers=layers, **automatic)
         return replace(filled, dim=None).filled(dim=units)
 
     def filled(self, **automatic: Any) -> Self:
-        """What a task decides is held within the limits, so that no one is blamed for it."""
+        """Return the settings with these values in place of None.
+
+        The values are clamped to the limits, so that an automatic choice never raises an error.
+        """
         options = self.options()
         unset = {name: value for name, value in automatic.items() if getattr(self, name) is None}
-        return replace(self, **{name: options[name].within(each) for name, each in unset.items()})
+        return replace(self, **{name: options[name].within(value) for name, value in unset.items()})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,6 +213,8 @@ class TextNetworkSettings(NetworkSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class LanguageModelSettings(TextNetworkSettings):
+    """The settings of a `LanguageModel`. Any that is None is chosen from the data."""
+
     unit: str = setting("word", _UNIT)
     epoch_tokens: int | None = setting(
         None,
@@ -222,12 +230,16 @@ class LanguageModelSettings(TextNetworkSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifierSettings(TextNetworkSettings):
+    """The settings of a `Classifier`. Any that is None is chosen from the data."""
+
     unit: str | None = setting(None, _UNIT)
     label_column: str | None = setting(None, LABEL_COLUMN)
 
 
 @dataclass(frozen=True, kw_only=True)
 class RecallSettings(NetworkSettings):
+    """The settings of the `Recall` task. Any that is None is chosen automatically."""
+
     distance: int = setting(
         20,
         Option(
@@ -250,6 +262,8 @@ class RecallSettings(NetworkSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class Seq2SeqSettings(TextNetworkSettings):
+    """The settings of a `Seq2Seq` model. Any that is None is chosen from the data."""
+
     attention: str = setting(
         "general",
         Option(

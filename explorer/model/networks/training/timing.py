@@ -1,4 +1,4 @@
-"""How long a network will take, from a few of its steps."""
+"""Estimating how long a network's training will take, by timing a few of its steps."""
 
 import time
 from itertools import cycle
@@ -15,11 +15,14 @@ if TYPE_CHECKING:
 
 _SAMPLED = (0.5, 0.3, 0.7, 0.1, 0.9)  # quantiles of the batches' sizes, the most usual first
 _TIMED_SECONDS = 0.4
-_LONGEST_SECONDS = 2  # of warming up, and again of timing
+_LONGEST_SECONDS = 2  # the limit for warming up, and again for timing
 
 
 def tokens_to_train(settings: Any, dataset: Dataset) -> float:
-    """In the whole run. Validating on a token takes about half as long as training on one."""
+    """Return the work of the whole run, in tokens.
+
+    A validation token counts as half, since it takes about half as long as a training token.
+    """
     train = dataset.split.train
     epoch = dataset.tokens_in(train) * min(dataset.epoch_size / len(train), 1)
     return (epoch + dataset.tokens_in(dataset.split.validation) / 2) * settings.epochs
@@ -28,7 +31,7 @@ def tokens_to_train(settings: Any, dataset: Dataset) -> float:
 def seconds_a_token(learner: "Learner", settings: Any, dataset: Dataset) -> Work[float]:
     batches = dataset.batches(settings.batch, np.random.default_rng(0))
     batches.sort(key=dataset.tokens_in)
-    sample = [batches[int(each * len(batches))] for each in _SAMPLED]
+    sample = [batches[int(quantile * len(batches))] for quantile in _SAMPLED]
     is_on_a_gpu = settings.device != "cpu"
 
     def step(rows: np.ndarray) -> Work[float]:

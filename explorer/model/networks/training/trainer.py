@@ -41,7 +41,7 @@ T = TypeVar("T")
 S = TypeVar("S", bound=NetworkSettings)
 
 _WARM_UP_STEPS = 30
-_BLOWN_UP = 3  # times the loss of guessing evenly
+_BLOWN_UP = 3  # a loss has diverged above this many times that of uniform guessing
 _ALIGNMENT_SECONDS = 0.5
 
 
@@ -73,7 +73,7 @@ class TrainingState:
 
 
 class NetworkTrainer(Trainer[S, Network]):
-    """A task, on any architecture. The epoch that does best on validation is kept."""
+    """A trainer for one task, on any architecture. It keeps the best epoch on validation."""
 
     speed = N_("{speed} tokens a second")
     can_stop = True
@@ -100,7 +100,7 @@ class NetworkTrainer(Trainer[S, Network]):
         return f"{_(cls.title)} · {corpus}"
 
     def estimate(self) -> Work[float]:
-        """The most seconds that the run will take here, from timing a few of its steps."""
+        """Return the most seconds that the run should take here, by timing a few of its steps."""
 
         def work(state: TrainingState) -> Work[float]:
             pace = yield from seconds_a_token(state.learner, self.settings, state.dataset)
@@ -128,20 +128,20 @@ class NetworkTrainer(Trainer[S, Network]):
 
     @property
     def _has_first_split(self) -> bool:
-        """Whether the run began with a split that let repeated text stand on both sides.
+        """Whether the run resumes from a split that allowed repeated text on both sides.
 
-        Such a checkpoint has neither its rows nor its tokens, so `_prepare` must deal and number
-        them in that way again. It then takes out of the test whatever repeats other text.
+        Such a checkpoint stores neither its rows nor its tokens, so `_prepare` must split and
+        number them in that way again. It then removes from the test whatever repeats other text.
         """
         return self.resume_from is not None and self.resume_from.facts.get("has_first_split", True)
 
     @abstractmethod
     def _prepare(self) -> Work[tuple[Dataset, Recipe]]:
-        """Also fills in the automatic settings."""
+        """Return the dataset and the recipe, and fill in the automatic settings."""
 
     @abstractmethod
     def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
-        """Always with the "loss"."""
+        """Return the scores on the validation split, which always include "loss"."""
 
     @abstractmethod
     def _test(self, state: TrainingState, network: Network) -> Work[Network]:
@@ -152,6 +152,7 @@ class NetworkTrainer(Trainer[S, Network]):
         return 1
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
+        """Return the key by which epochs are ranked. Higher is better."""
         return (-scores["loss"],)
 
     def _is_mastered(self, scores: dict[str, float]) -> bool:
@@ -223,7 +224,7 @@ class NetworkTrainer(Trainer[S, Network]):
 
         sizes = (len(dataset.source), len(dataset.target), int(dataset.inputs.lengths.mean()))
         shape = self.settings.to_json() | dict.fromkeys(("epochs", "rate", "seed"))
-        shape |= {"kind": self.kind, "sizes": [each.bit_length() for each in sizes]}
+        shape |= {"kind": self.kind, "sizes": [size.bit_length() for size in sizes]}
         return Workload(shape, tokens_to_train(self.settings, dataset), pace)
 
     def _learn(self, state: TrainingState) -> Work[Network]:
@@ -271,7 +272,7 @@ class NetworkTrainer(Trainer[S, Network]):
             diverged = _has_blown_up(state, scores["loss"])
             if diverged:
                 break
-            if all(self._merit(scores) > self._merit(each) for each in state.validation):
+            if all(self._merit(scores) > self._merit(earlier) for earlier in state.validation):
                 state.best = state.learner.weights()
                 state.best_epoch = len(state.validation) + 1
             state.validation.append(scores)
@@ -280,7 +281,7 @@ class NetworkTrainer(Trainer[S, Network]):
         return diverged
 
     def _epoch(self, state: TrainingState) -> Work[bool]:
-        """Returns whether the loss stayed finite."""
+        """Train for the rest of the epoch, and return whether the loss stayed finite."""
         settings = self.settings
         epoch = len(state.validation)
         first = state.step
@@ -399,14 +400,21 @@ def _learning() -> ModuleType:
 
 
 def _is_of_this_data(checkpoint: Checkpoint, state: TrainingState) -> bool:
-    """Return whether it learnt these rows. Without a checksum, only its shapes can tell."""
+    """Return whether the checkpoint was trained on these rows.
+
+    If it has no checksum, only the shapes of its weights can be compared.
+    """
     if "checksum" in checkpoint.facts:
         return checkpoint.facts["checksum"] == state.dataset.checksum
-    return all(checkpoint.arrays[f"best.{n}"].shape == w.shape for n, w in state.best.items())
+    return all(checkpoint.arrays[f"best.{name}"].shape == w.shape for name, w in state.best.items())
 
 
 def _has_blown_up(state: TrainingState, validation_loss: float) -> bool:
-    """tanh keeps a wrecked network's loss finite. One that only overfits still trains well."""
+    """Return whether the validation loss shows that training has diverged.
+
+    tanh keeps a diverged network's loss finite, so the loss is compared with a limit. The limit is
+    higher while the training loss is low, since the network may only be overfitting.
+    """
     limit = _BLOWN_UP * math.log(len(state.dataset.target))
     trains_well = state.history.losses()[-1] <= limit
     return not validation_loss <= limit * (10 if trains_well else 1)  # NaN fails it too

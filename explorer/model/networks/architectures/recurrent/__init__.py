@@ -1,1 +1,1 @@
-"""RNN, LSTM and GRU: written out for showing, and fused for training."""
+"""RNN, LSTM and GRU networks, with explicit equations for tracing and fused layers for training."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from explorer.model.networks.runner import Runner
 
 _MATRICES = {"rnn": 1, "lstm": 4, "gru": 3, "gru-torch": 3}
-# What a layer holds for each unit and token, as tests/benchmarks/memory.py measures it.
+# The numbers that a layer holds for each unit and token, measured by tests/benchmarks/memory.py.
 _HELD = {"rnn": 7, "lstm": 16, "gru": 18, "gru-torch": 16}
 
 

@@ -30,7 +30,7 @@ SCORES = {"dot": dot, "general": general, "concat": concat}
 
 
 def attend(w: Weights, kind: str, s: Tensor, h: Tensor, is_token: Tensor, tap: Tap) -> Tensor:
-    """Up to the vector that W_s reads. is_token is (batch, sources)."""
+    """Return the attentional hidden state, which W_s multiplies. `is_token` is (batch, sources)."""
     if kind == "none":
         return tanh(linear(s, w["W_c"]))
     # α_ij = exp(score(s_i, h_j)) / Σ_k exp(score(s_i, h_k)), and exactly 0 on padding

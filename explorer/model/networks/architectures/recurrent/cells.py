@@ -42,7 +42,10 @@ def gru(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
 
 
 def gru_torch(w: Weights, x: Tensor, state: State, tap: Tap) -> State:
-    """torch.nn.GRU resets after the matrix product, and its z keeps the old state."""
+    """Compute one step of torch.nn.GRU.
+
+    It resets after the matrix product, and its z keeps the old state.
+    """
     (h,) = state
     z, r = _update_and_reset(w, cat([h, x], dim=-1), tap)
     # h̃_t = tanh(r_t ⊙ (W_h·h_{t−1} + b_h) + W_x·x_t + b)
@@ -63,7 +66,7 @@ CELL_STEPS = {"rnn": rnn, "lstm": lstm, "gru": gru, "gru-torch": gru_torch}
 
 
 def backwards(sequences: Tensor, lengths: Tensor) -> Tensor:
-    """(batch, steps, size) with each sequence reversed, and its padding still at the end."""
+    """Return (batch, steps, size) with each sequence reversed and its padding still at the end."""
     steps = torch.arange(sequences.shape[1], device=sequences.device)
     order = (lengths[:, None] - 1 - steps) % len(steps)
     return sequences.gather(1, order[..., None].expand_as(sequences))

@@ -14,15 +14,16 @@ from torch.nn.functional import linear
 class Recurrence(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, from_x: Tensor, start: Tensor, weights: Tensor) -> Tensor:
-        """h for every step, (steps, batch, units).
+        """Return h at every step, as (steps, batch, units).
 
-        `from_x` is (steps, batch, 3 × units), and `weights` (3 × units, units): for r, z and h̃.
+        `from_x` is (steps, batch, 3 × units) and `weights` is (3 × units, units). Both stack their
+        parts in the order r, z, h̃.
         """
         units = start.shape[1]
         w_gates, w_candidate = weights.T.split(2 * units, dim=1)
         gates, candidate = (
-            each.clone(memory_format=torch.contiguous_format)
-            for each in from_x.split(2 * units, dim=2)
+            part.clone(memory_format=torch.contiguous_format)
+            for part in from_x.split(2 * units, dim=2)
         )
         r, z = gates.chunk(2, dim=2)
         reset = torch.empty_like(candidate)
@@ -41,7 +42,10 @@ class Recurrence(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, d_output: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """d_a is the gradient for a. For r, z and h̃ it is taken before σ or tanh."""
+        """Return the gradients of the three inputs.
+
+        d_a names the gradient with respect to a. For r, z and h̃ it is taken before σ or tanh.
+        """
         weights, h, gates, reset, candidate = ctx.saved_tensors
         units = h.shape[2]
         w_gates, w_candidate = weights.split(2 * units)
@@ -78,11 +82,11 @@ class Recurrence(torch.autograd.Function):
 
 
 def _by_step(*sequences: Tensor) -> list[tuple[Tensor, ...]]:
-    return list(zip(*(each.unbind() for each in sequences), strict=True))
+    return list(zip(*(sequence.unbind() for sequence in sequences), strict=True))
 
 
 class GRU(nn.GRU):
-    """torch's parameters, with our equations."""
+    """A GRU that has the parameters of torch's, but computes the equations of `cells.gru`."""
 
     def forward(self, x: Tensor, h: Tensor | None = None) -> tuple[Tensor, Tensor]:  # type: ignore[override]
         w_x, w_h, *biases = self.parameters()

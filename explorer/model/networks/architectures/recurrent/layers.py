@@ -31,7 +31,7 @@ class RecurrentStack(nn.Module):
         draw_weights(self, units, random)
 
     def forward(self, x: Tensor, start: list[Tensor] | None = None) -> list[Tensor]:
-        """Each layer's h, (batch, steps, units)."""
+        """Return each layer's h, as (batch, steps, units)."""
         found = []
         for at, layer in enumerate(self.layers):
             h = None if start is None else start[at][None].contiguous()
@@ -42,7 +42,7 @@ class RecurrentStack(nn.Module):
 
     @torch.no_grad()
     def remember_for(self, longest: int, random: torch.Generator) -> None:
-        """Chrono initialisation: each unit keeps its state for a time drawn from 1 to `longest`."""
+        """Apply chrono initialisation, which gives each unit a memory of 1 to `longest` steps."""
         signs = {"lstm": {"f": 1, "i": -1}, "gru": {"z": -1}, "gru-torch": {"z": 1}}
         for layer in self.layers:
             times = torch.empty(self.units).uniform_(1, max(longest, 2), generator=random).log()
@@ -53,7 +53,7 @@ class RecurrentStack(nn.Module):
                     recurrent[gate].zero_()
 
     def equations_weights(self, stack: str) -> dict[str, Tensor]:
-        """Under the names of the equations, in which each gate has one matrix and one bias."""
+        """Return the weights as the equations name them, with one matrix and one bias per gate."""
         found: dict[str, Tensor] = {}
         for at, layer in enumerate(self.layers):
             of_x, of_h, b_x, b_h = (
@@ -72,7 +72,7 @@ class RecurrentStack(nn.Module):
                     named |= {"b": b_x[gate], "b_h": b_h[gate]}
                 elif b_x:
                     named[f"b{suffix}"] = b_x[gate] + b_h[gate]
-            found |= {f"{stack}.{at}.{name}": each for name, each in named.items()}
+            found |= {f"{stack}.{at}.{name}": tensor for name, tensor in named.items()}
         return found
 
     def _by_gate(self, layer: nn.Module, name: str) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""The networks as torch trains them."""
+"""The torch modules in which recurrent networks are trained."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ def build(
 
 
 class Predictor(nn.Module):
-    """Predicts at every step, for a language model, or else at the last."""
+    """A network that predicts at every step for a language model, and otherwise at the last."""
 
     def __init__(
         self,
@@ -49,10 +49,11 @@ class Predictor(nn.Module):
             self.output.weight.data *= _CALM_READOUT
 
     def remember(self, dataset: Dataset, random: torch.Generator) -> None:
+        """Set the gates' biases by chrono initialisation, for the longest input."""
         self.encoder.remember_for(int(dataset.inputs.lengths.max()), random)
 
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:
-        """The logits of the scored targets."""
+        """Return the logits of the scored targets."""
         h = self.encoder(self._dropout(self.embedding(batch.inputs)))[-1]
         tap("h", h)
         h = h.flatten(0, 1) if self._at_every_step else at_the_end(h, batch.lengths)
@@ -101,17 +102,18 @@ class Translator(nn.Module):
         )
 
     def remember(self, dataset: Dataset, random: torch.Generator) -> None:
+        """Set the gates' biases by chrono initialisation, for the longest source and target."""
         for stack in filter(None, (self.encoder, self.backward)):
             stack.remember_for(int(dataset.inputs.lengths.max()), random)
         self.decoder.remember_for(int(dataset.targets.lengths.max()), random)
 
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:
-        """The decoder is fed the right token at each step."""
+        """Return the logits of the scored targets, with teacher forcing."""
         x = self._dropout(self.embedding(batch.inputs))
         lengths = batch.lengths
         layers = self.encoder(x)
         h = layers[-1]
-        start = [at_the_end(each, lengths) for each in layers]
+        start = [at_the_end(layer, lengths) for layer in layers]
         if self.backward is not None:
             layers = self.backward(backwards(x, lengths))
             h = torch.cat([h, backwards(layers[-1], lengths)], dim=-1)

@@ -60,21 +60,26 @@ _BIAS = regex.compile(r" \+ (?:b(?:_\w)?|\{\w+_b\})(?=\))")
 
 
 def written_out(stage: Stage, values: dict[str, float], has_biases: bool) -> tuple[str, str]:
-    """The right-hand side in symbols, and in numbers."""
-    equation, filled = (each if has_biases else _BIAS.sub("", each) for each in stage[3:])
+    """Return the right-hand side of a stage's equation, in symbols and in numbers."""
+    equation, filled = (
+        template if has_biases else _BIAS.sub("", template) for template in stage[3:]
+    )
     numbers = filled.format_map({name: operand(fixed(value)) for name, value in values.items()})
     return equation, without_needless_brackets(numbers)
 
 
 def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> dict[str, float]:
-    """Its gates and states; what each gate gets from h, from x and from b; and the products."""
+    """Return every number in one unit's equations at one step, by name.
+
+    These are its gates and states, the terms that each gate gets from h, x and b, and the products.
+    """
     track = trace.tracks[stack]
     cell = trace.network.cell
-    w = {name: each[unit] for name, each in trace.network.cell_weights(stack, layer).items()}
-    now = {name: each[step] for name, each in track.layers[layer].items()}
+    w = {name: array[unit] for name, array in trace.network.cell_weights(stack, layer).items()}
+    now = {name: array[step] for name, array in track.layers[layer].items()}
     h = track.before(layer, "h", step)
     x = now.pop("x")
-    v = {name: each[unit] for name, each in now.items()} | {"h_before": h[unit]}
+    v = {name: array[unit] for name, array in now.items()} | {"h_before": h[unit]}
 
     def split(name: str, suffix: str, state: np.ndarray) -> None:
         whole = w.get(f"W{suffix}")
@@ -104,7 +109,7 @@ def unit_values(trace: Trace, stack: str, layer: int, step: int, unit: int) -> d
 
 
 def score_terms(trace: Trace, step: int, source: int) -> tuple[np.ndarray, np.ndarray]:
-    """The two vectors whose dot product is the score."""
+    """Return the two vectors whose dot product is the attention score."""
     assert trace.memory is not None
     w = trace.network.weights
     kind = trace.network.record.settings["attention"]
@@ -116,9 +121,10 @@ def score_terms(trace: Trace, step: int, source: int) -> tuple[np.ndarray, np.nd
 
 
 def memory_lengths(cell: str, values: dict[str, np.ndarray]) -> np.ndarray:
-    """For each unit, 1 / (1 − k) steps, where k is the mean share of its state that a step keeps.
+    """Return each unit's memory length in steps, which is 1 / (1 − k).
 
-    An RNN has no gate to say so; its k is the correlation of each state with the next.
+    k is the mean share of its state that a step keeps. An RNN has no gate that gives this share, so
+    its k is the correlation of each state with the next.
     """
     if cell == "rnn":
         h = values["h"] - values["h"].mean(axis=0)

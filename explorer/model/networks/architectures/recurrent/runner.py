@@ -20,7 +20,7 @@ from explorer.model.networks.trace import Change
 
 
 class Watcher:
-    """Keeps every value of the first sequence in a batch, and forces those that are changed."""
+    """A recorder of the first sequence's activations in a batch, which also applies changes."""
 
     def __init__(self, changes: Sequence[Change] = ()) -> None:
         self.changes = changes
@@ -30,7 +30,7 @@ class Watcher:
 
     def tap(self, stack: str, layer: int, step: int) -> Tap:
         seen = self._seen[stack, layer]
-        forced = [each for each in self.changes if each.applies(stack, step, layer)]
+        forced = [change for change in self.changes if change.applies(stack, step, layer)]
 
         def tap(name: str, value: Tensor) -> Tensor:
             for change in forced:
@@ -42,7 +42,7 @@ class Watcher:
         return tap
 
     def arrays(self, stack: str, layer: int) -> dict[str, np.ndarray]:
-        """Name → (steps, size)."""
+        """Return a layer's recorded activations by name, each as (steps, size)."""
         seen = self._seen[stack, layer].items()
         return {name: torch.stack(steps).flatten(1).numpy() for name, steps in seen}
 
@@ -57,7 +57,7 @@ def _forced(value: Tensor, change: Change) -> Tensor:
 
 
 class RecurrentRunner(Runner):
-    """Its state is a list, with each layer's."""
+    """A runner for recurrent networks. Its state is a list of each layer's state."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class RecurrentRunner(Runner):
         super().__init__(network, dtype, device)
         self._watcher = watcher
         self._attention = {
-            n: w.to(dtype) for n, w in self.weights.items() if n[-2:] in ("_a", "_c")
+            name: w.to(dtype) for name, w in self.weights.items() if name[-2:] in ("_a", "_c")
         }
         self._cells = {
             stack: [
@@ -87,7 +87,7 @@ class RecurrentRunner(Runner):
         return [self._state(zeros)] * self.network.layers
 
     def step(self, stack: str, at: int, x: Tensor, states: list[State]) -> list[State]:
-        """One token through every layer."""
+        """Pass one token through every layer, and return the new states."""
         cell = CELL_STEPS[self.network.cell]
         after = []
         for layer, (weights, state) in enumerate(zip(self._cells[stack], states, strict=True)):
@@ -121,7 +121,7 @@ class RecurrentRunner(Runner):
         x = self.embed(ids)
         layers = self.read(x)
         h = layers[-1]
-        last = [at_the_end(each, lengths) for each in layers]
+        last = [at_the_end(layer, lengths) for layer in layers]
         if "backward" in self._cells:
             layers = self.read(backwards(x, lengths), stack="backward")
             h = torch.cat([h, backwards(layers[-1], lengths)], dim=-1)
@@ -140,7 +140,7 @@ class RecurrentRunner(Runner):
         return attend(self._attention, kind, s, h, memory.is_token, tap)[:, 0], state
 
     def select(self, state: list[State], rows: list[int]) -> list[State]:
-        return [tuple(each[rows] for each in layer) for layer in state]
+        return [tuple(tensor[rows] for tensor in layer) for layer in state]
 
     def _state(self, h: Tensor) -> State:
         return (h, torch.zeros_like(h)) if self.network.cell == "lstm" else (h,)

@@ -1,4 +1,4 @@
-"""Tracing a recurrent network: every gate and state under its name, and the same as JSON."""
+"""Tracing a recurrent network: recording every gate and state by name, and exporting it as JSON."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -38,8 +38,8 @@ class RecurrentTrace(Trace):
 
     def lines(self, at: TracePosition) -> list[WorkedEquation]:
         values = unit_values(self, at.stack, at.layer, at.step, at.unit)
-        now = [each for each in self.changes if each.applies(at.stack, at.step, at.layer)]
-        forced = {each.name for each in now if each.unit in (None, at.unit)}
+        now = [change for change in self.changes if change.applies(at.stack, at.step, at.layer)]
+        forced = {change.name for change in now if change.unit in (None, at.unit)}
         lines = self._attention_lines(at) if self.attention and at.stack == "decoder" else []
         for stage in self.stages:
             symbols, numbers = written_out(stage, values, self.network.has_biases)
@@ -59,7 +59,7 @@ class RecurrentTrace(Trace):
         equation = SCORES[self.network.record.settings["attention"]]
         terms = sum_of_products(*score_terms(self, at.step, found.key), 1)
         softmax = softmax_share(score, found.scores)
-        if any(each.name == "alpha" and each.step == at.step for each in self.changes):
+        if any(change.name == "alpha" and change.step == at.step for change in self.changes):
             softmax = _("forced")
         logits = self.logits(at.step)
         total = log_total(logits)
@@ -94,14 +94,14 @@ class RecurrentTrace(Trace):
         if at.stack == "decoder":
             found["token"] = _("Force the output to be")
             found |= {"alpha": _("Move the attention to")} if self.attention else {}
-        for stage in (each for each in self.stages if each.name in GATES):
+        for stage in (stage for stage in self.stages if stage.name in GATES):
             found[f"{stage.name}=0"] = _("{gate} shut (0)").format(gate=_(stage.title))
             found[f"{stage.name}=1"] = _("{gate} open (1)").format(gate=_(stage.title))
         return found | {"h=0": _("Silenced (h = 0)")}
 
     def _json(self, layer: int, with_weights: bool) -> dict[str, Any]:
         network = self.network
-        outputs = [network.target.tokens[each] for each in self.outputs]
+        outputs = [network.target.tokens[token_id] for token_id in self.outputs]
         result: dict[str, Any] = {"cell": network.cell}
         if self.memory is None:
             result |= {"tokens": self.source.tokens, "steps": _by_step(self.source.layers[layer])}
@@ -113,7 +113,11 @@ class RecurrentTrace(Trace):
             result |= {"source": self.source.tokens, "target": outputs, "steps": steps}
             result["encoder"] = self.memory.tolist()
             result["attention"] = network.record.settings["attention"]
-            weights = {n: network.weights[n] for n in ("W_a", "v_a", "W_c") if n in network.weights}
+            weights = {
+                name: network.weights[name]
+                for name in ("W_a", "v_a", "W_c")
+                if name in network.weights
+            }
         if with_weights:
             result["weights"] = {name: array.tolist() for name, array in weights.items()}
             result |= result["weights"] if self.memory is not None else {}
@@ -126,7 +130,7 @@ def _by_step(arrays: Mapping[str, np.ndarray]) -> list[dict[str, list[float]]]:
 
 
 def _with_zero_biases(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """So that the same equations check a cell with and without biases."""
+    """Return the weights with zeros for missing biases, so that one equation checks any cell."""
     zeros = np.zeros(len(next(iter(weights.values()))))
     names = ["b" + name[1:].replace("_x", "") for name in weights if name[0] == "W"]
     return {**{name: zeros for name in names if name != "b_h" or "W_z" in weights}, **weights}
@@ -142,8 +146,8 @@ def trace(
     found: dict[str, np.ndarray] = {}
     if network.cell_weights("decoder", 0):
         memory = runner.encode(source, runner.tensor([len(ids)]))
-        forced = {each.step: int(each.value) for each in changes if each.name == "token"}
-        outputs, readout = (each[0].numpy() for each in greedy(runner, memory, forced))
+        forced = {change.step: int(change.value) for change in changes if change.name == "token"}
+        outputs, readout = (tensor[0].numpy() for tensor in greedy(runner, memory, forced))
         if network.cell_weights("backward", 0):
             stacks["backward"] = Tokens(tokens[::-1], ids[::-1])
         stacks["decoder"] = decoder_input(network, outputs)
@@ -153,7 +157,9 @@ def trace(
     else:
         last = runner.read(runner.embed(source))[-1][0]
         readout = last.numpy()
-        outputs = torch.cat([runner.logits(e).argmax(dim=-1) for e in last.split(256)]).numpy()
+        outputs = torch.cat(
+            [runner.logits(chunk).argmax(dim=-1) for chunk in last.split(256)]
+        ).numpy()
     for stack in stacks:
         for layer, state in enumerate(memory.start if stack == "decoder" else runner.start(1)):
             found[f"{stack}.{layer}.start"] = state[0][0].numpy()

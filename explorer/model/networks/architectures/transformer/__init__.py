@@ -1,1 +1,1 @@
-"""The transformer: one that is trained here, or a published one's weights in the same equations."""
+"""The transformer's equations, which serve both models trained here and pretrained ones."""

@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
     from explorer.model.networks.runner import Runner
 
-# What a block holds for each unit and token, as tests/benchmarks/memory.py measures it.
+# The numbers that a block holds for each unit and token, measured by tests/benchmarks/memory.py.
 _HELD = 26
 
 
 class Transformer(Architecture):
     def footprint(self, settings: Any, dataset: Dataset) -> Footprint:
-        """The fused attention never holds all of α."""
+        """Estimate the memory that training needs. Fused attention never holds all of α."""
         units = settings.hidden
         classes = len(dataset.target)
         inputs = int(dataset.inputs.lengths.max())
@@ -38,7 +38,7 @@ class Transformer(Architecture):
             states += outputs * 3 * _HELD // 2 * settings.layers * units
         training = dataset.most_rows(settings.batch) * (states + 3 * outputs * classes)
         scored_rows = min(max(SCORED_TOKENS // inputs, 1), len(dataset.split.validation))
-        # The test runs through the written-out blocks, which do hold it.
+        # Testing runs through the written-out blocks, which do hold all of α.
         scored = 2 * outputs * classes + 3 * settings.heads * inputs**2
         return Footprint(weights, max(training, scored_rows * (states // 3 + scored)))
 

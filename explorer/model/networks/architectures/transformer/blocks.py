@@ -24,7 +24,7 @@ def sinusoids(places: Tensor, units: int) -> Tensor:
 
 
 def affine(w: Weights, name: str, x: Tensor) -> Tensor:
-    # X·W + b. A large model's weights are widened one at a time, and never kept so.
+    # X·W + b. A large model's weights are cast to X's precision one at a time, and not kept.
     return linear(x, w[f"W_{name}"].mT.to(x.dtype), w[f"b_{name}"].to(x.dtype))
 
 
@@ -82,7 +82,10 @@ def block(
     design: Design,
     taps: Callable[[str], Tap],
 ) -> Tensor:
-    """These tokens' K and V join those in `cache`, where a decoder's block finds the source's."""
+    """Return the output of one block, and append these tokens' K and V to `cache`.
+
+    A decoder's block also reads the source's K and V from `cache`.
+    """
 
     def to_itself(x: Tensor) -> Tensor:
         k, v = keys_and_values(w["self"], x, design.heads)

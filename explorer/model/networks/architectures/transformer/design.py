@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from explorer.model.networks.network import Network
 
-WIDENING = 4  # of the feed-forward layer, in those that are trained here
+WIDENING = 4  # the feed-forward layer's width over the model's, in models trained here
 
 
 class Design(NamedTuple):
-    """The defaults are GPT-2's, which Wordscope trains."""
+    """The choices that define a transformer's equations.
+
+    The defaults are GPT-2's, which is the design that Wordscope trains.
+    """
 
     heads: int
     norms_first: bool = True
@@ -22,5 +25,5 @@ def design_of(network: Network) -> Design:
 
 
 def is_causal(network: Network, stack: str) -> bool:
-    """Whether its tokens are kept from seeing later ones."""
+    """Return whether the stack's tokens are masked from attending to later ones."""
     return network.is_causal_lm or stack == "decoder"

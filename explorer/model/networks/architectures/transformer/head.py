@@ -1,4 +1,4 @@
-"""One head of one block of a trace: its Q, K and V, and what it makes of them."""
+"""One attention head of one block of a trace: its Q, K and V, scores and mask."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,10 @@ from explorer.model.networks.trace import Change, Trace, TracePosition
 
 
 def head_at(trace: Trace, stack: str, index: int) -> tuple[str, int]:
-    """The part of the block, and the head's number in it. A decoder's to the source come first."""
+    """Return the part of the block that a head is in, "self" or "cross", and its number there.
+
+    A decoder's cross-attention heads are numbered first.
+    """
     count = design_of(trace.network).heads
     return "cross" if stack == "decoder" and index < count else "self", index % count
 
@@ -36,11 +39,11 @@ class Head:
         return self.trace.network.under(f"{self.at.stack}.{self.at.layer}.{part or self.part}")
 
     def __getitem__(self, name: str) -> np.ndarray:
-        """Its q, k, v or context, (tokens, d); or its alpha, (queries, keys)."""
+        """Return the head's q, k, v or context as (tokens, d), or its alpha as (queries, keys)."""
         return self.block[f"{self.part}_{name}"][self.number]
 
     def token(self, name: str, part: str = "") -> np.ndarray:
-        """The chosen token's vector "before" a part, as "read" by it, "added" by it, or "after"."""
+        """Return the chosen token's vector "before" a part, "read" or "added" by it, or "after"."""
         return self.block[f"{part or self.part}_{name}"][self.at.step]
 
     @property
@@ -49,7 +52,7 @@ class Head:
 
     @property
     def unit(self) -> int:
-        """Within the head."""
+        """The index of the chosen unit within the head."""
         return self.at.unit % self.width
 
     @property
@@ -66,20 +69,24 @@ class Head:
 
     @cached_property
     def mask(self) -> np.ndarray:
-        """(queries, keys), with the links that have been cut."""
+        """The additive mask, (queries, keys), with −∞ also at the links that have been cut."""
         at = self.at
         mask = np.zeros(self["alpha"].shape, np.float32)
         if self.part == "self" and is_causal(self.trace.network, at.stack):
             mask[~np.tri(len(mask), dtype=bool)] = -np.inf
-        for each in self._changes("link"):
-            if each.unit in (None, self.number):
-                mask[each.step : each.step + 1, int(each.value) :][:, :1] = -np.inf
+        for change in self._changes("link"):
+            if change.unit in (None, self.number):
+                mask[change.step : change.step + 1, int(change.value) :][:, :1] = -np.inf
         return mask
 
     @property
     def is_silenced(self) -> bool:
-        return any(each.unit in (None, self.number) for each in self._changes("head"))
+        return any(change.unit in (None, self.number) for change in self._changes("head"))
 
     def _changes(self, kind: str) -> list[Change]:
         own = (self.at.stack, self.at.layer, f"{self.part}_{kind}")
-        return [each for each in self.trace.changes if (each.stack, each.layer, each.name) == own]
+        return [
+            change
+            for change in self.trace.changes
+            if (change.stack, change.layer, change.name) == own
+        ]

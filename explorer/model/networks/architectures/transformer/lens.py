@@ -12,16 +12,18 @@ _CANDIDATES = 8
 
 
 class Lens(NamedTuple):
-    best: list[str]  # after each layer
-    chances: np.ndarray  # (layers,) of those
-    candidates: list[str]  # the likeliest in the end
+    best: list[str]  # the likeliest token after each layer
+    chances: np.ndarray  # (layers,) the probabilities of those tokens
+    candidates: list[str]  # the likeliest tokens after the last layer
     probabilities: np.ndarray  # (layers, candidates)
 
 
 def lens_of(trace: Trace, step: int) -> Lens:
     layers = trace.tracks[trace.output_stack].layers
-    found = softmax(trace.logits_of(np.stack([each["readout"][step] for each in layers])))
+    found = softmax(trace.logits_of(np.stack([layer["readout"][step] for layer in layers])))
     last = top_rows(found[-1], _CANDIDATES)
     tokens = trace.network.target.tokens
-    best, candidates = ([shown(tokens[n]) for n in each] for each in (found.argmax(axis=1), last))
+    best, candidates = (
+        [shown(tokens[token_id]) for token_id in ids] for ids in (found.argmax(axis=1), last)
+    )
     return Lens(best, found.max(axis=1), candidates, found[:, last])

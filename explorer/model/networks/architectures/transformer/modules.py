@@ -26,7 +26,10 @@ def _linear(inputs: int, outputs: int, random: torch.Generator, gain: float = 1)
 
 
 def _named(names: str, layer: nn.Linear) -> dict[str, Tensor]:
-    """A layer may stack several matrices. The equations multiply from the other side."""
+    """Return a linear layer's matrices and biases as the equations name them.
+
+    A layer may stack several matrices. Each is transposed, since the equations compute X·W.
+    """
     found: dict[str, Tensor] = {}
     parts = zip(names, layer.weight.chunk(len(names)), layer.bias.chunk(len(names)), strict=True)
     for name, matrix, bias in parts:
@@ -48,10 +51,10 @@ class _Attention(nn.Module):
         self.output = _linear(units, units, random, units**-0.5)  # as small as the input vectors
 
     def projected(self, x: Tensor, source: Tensor | None) -> list[Tensor]:
-        """Q, K and V."""
+        """Return Q, K and V, split into heads."""
         own = self.own(self.norm(x))
         parts = (own, *self.of_source(source).chunk(2, -1)) if self.of_source else own.chunk(3, -1)
-        return [split_heads(each, self._heads) for each in parts]
+        return [split_heads(part, self._heads) for part in parts]
 
     def forward(
         self, x: Tensor, source: Tensor | None, is_token: Tensor | None, is_causal: bool
@@ -106,8 +109,11 @@ class _BlockStack(nn.Module):
         source: Tensor | None = None,
         tap: Any = untapped,
     ) -> Tensor:
-        """`is_token` is of the source, if there is one. Padding comes last, so no earlier token
-        of a causal stack can see it."""
+        """Return the stack's output, after the final norm.
+
+        `is_token` masks the source, if there is one. A causal stack needs no padding mask of its
+        own, since padding comes last and no earlier token can attend to it.
+        """
         dropout = self._dropout
         is_causal = is_token is None or source is not None
         x = dropout(x + self.positions[: x.shape[1]])
@@ -115,23 +121,23 @@ class _BlockStack(nn.Module):
             x = x + dropout(block["self"](x, None, None if is_causal else is_token, is_causal))
             if source is not None:
                 if tap is not untapped and not self.training and block is self.blocks[-1]:
-                    q, k, _v = block["cross"].projected(x, source)  # the fused one keeps no α
+                    q, k, _v = block["cross"].projected(x, source)  # fused attention keeps no α
                     tap("alpha", (q @ k.mT / q.shape[-1] ** 0.5).softmax(dim=-1).mean(dim=1))
                 x = x + dropout(block["cross"](x, source, is_token, False))
             x = x + dropout(block["feed"](x))
         return self.norm(x)
 
     def equations_weights(self, stack: str) -> dict[str, Tensor]:
-        found = {f"{stack}.norm.{name}": each for name, each in _of_norm(self.norm).items()}
+        found = {f"{stack}.norm.{name}": tensor for name, tensor in _of_norm(self.norm).items()}
         for at, block in enumerate(self.blocks):
             for part, module in block.items():
                 named = module.equations_weights().items()
-                found |= {f"{stack}.{at}.{part}.{name}": each for name, each in named}
+                found |= {f"{stack}.{at}.{part}.{name}": tensor for name, tensor in named}
         return found
 
 
 class TransformerModule(nn.Module):
-    """A language model, a classifier of the mean over tokens, or an encoder and a decoder."""
+    """A language model, a classifier with mean pooling, or an encoder–decoder."""
 
     def __init__(
         self, settings: Any, dataset: Dataset, recipe: Recipe, random: torch.Generator
@@ -141,7 +147,9 @@ class TransformerModule(nn.Module):
         units = settings.hidden
         dropout = Dropout(settings.dropout, random)
         spread = min(recipe.spread, units**-0.5)
-        inputs, outputs = (int(each.lengths.max()) for each in (dataset.inputs, dataset.targets))
+        inputs, outputs = (
+            int(ragged.lengths.max()) for ragged in (dataset.inputs, dataset.targets)
+        )
         self._labels = dataset.target.unit == "class"
         self.embedding = token_table(len(dataset.source), units, spread, start)
         self.encoder = _BlockStack(settings, inputs, False, dropout, start)
@@ -152,7 +160,7 @@ class TransformerModule(nn.Module):
         self.output = output_layer(units, len(dataset.target), recipe.prior, start)
 
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:
-        """The logits of the scored targets. A decoder is fed the right token at each step."""
+        """Return the logits of the scored targets. A decoder is run with teacher forcing."""
         x = self.embedding(batch.inputs)
         if not (self._labels or self.decoder):
             return self.output(self.encoder(x, None).flatten(0, 1))

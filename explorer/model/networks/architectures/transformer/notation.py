@@ -43,17 +43,26 @@ def stages_of(network: Network) -> tuple[Stage, ...]:
     stages = _STAGES if network.predicts else _STAGES[:-1]
     if design_of(network).norms_first:
         return stages
-    return tuple(e._replace(**_NORMS_LAST.get(e.name, {})) for e in stages if e.name != "norm")
+    return tuple(
+        stage._replace(**_NORMS_LAST.get(stage.name, {}))
+        for stage in stages
+        if stage.name != "norm"
+    )
 
 
 def lines_of(head: Head) -> list[WorkedEquation]:
-    """The prediction is that of the likeliest output, and only where the stack makes one."""
+    """Return each stage's equation, with the chosen token's numbers filled in.
+
+    The prediction's line is for the likeliest output, and is left out if the stack predicts
+    nothing.
+    """
     found = _numbers(head)
     lines = []
-    for stage in (each for each in head.trace.stages if each.name in found):
+    for stage in (stage for stage in head.trace.stages if stage.name in found):
         value, parts = found[stage.name]
         texts = {
-            n: each if n in ("d", "share") else operand(fixed(each)) for n, each in parts.items()
+            name: term if name in ("d", "share") else operand(fixed(term))
+            for name, term in parts.items()
         }
         numbers = without_needless_brackets(stage.filled.format_map(texts))
         if stage.name == "sum" and head.is_silenced:
@@ -69,11 +78,11 @@ def lines_of(head: Head) -> list[WorkedEquation]:
 
 
 def _numbers(head: Head) -> dict[str, tuple[float, dict[str, Any]]]:
-    """Each stage's value, and what goes into it."""
+    """Return each stage's value, and the terms of its equation."""
     trace = head.trace
     stack, _layer, step, unit = head.at[:4]
     w = head.weights()
-    entering = {name: each[step, unit] for name, each in trace.under(stack).items()}
+    entering = {name: array[step, unit] for name, array in trace.under(stack).items()}
     x = head.token("before")
     spread = np.sqrt(x.var() + design_of(trace.network).epsilon)
     q = head["q"][step]
@@ -85,7 +94,9 @@ def _numbers(head: Head) -> dict[str, tuple[float, dict[str, Any]]]:
     key = head.key
 
     def added(part: str) -> tuple[float, dict[str, float]]:
-        before, more, after = (head.token(n, part)[unit] for n in ("before", "added", "after"))
+        before, more, after = (
+            head.token(name, part)[unit] for name in ("before", "added", "after")
+        )
         return after, {"x": before, "added": more}
 
     found = {

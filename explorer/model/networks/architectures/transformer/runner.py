@@ -24,9 +24,9 @@ from explorer.model.networks.trace import Change
 
 
 class TransformerRunner(Runner):
-    """Its state is a list, with each block's K and V so far.
+    """A runner for transformers. Its state is a list of each block's cached K and V.
 
-    While `seen` is a dict, every value of the first sequence in a batch is kept in it.
+    While `seen` is a dict, every activation of the first sequence in a batch is recorded in it.
     """
 
     def __init__(
@@ -54,9 +54,9 @@ class TransformerRunner(Runner):
         caches: list[Cache] | None = None,
         is_token: Tensor | None = None,
     ) -> list[Tensor]:
-        """X as it enters, and after each block; the last has the final norm, if there is one.
+        """Return X as it enters the stack and after each block, the last with any final norm.
 
-        Its first token stands at place `first`. In a decoder, `is_token` is of the source.
+        The first token of `x` is at position `first`. In a decoder, `is_token` masks the source.
         """
         places = torch.arange(first + x.shape[1], device=x.device)
         nothing = torch.zeros((), dtype=x.dtype, device=x.device)
@@ -102,13 +102,15 @@ class TransformerRunner(Runner):
     def decode(
         self, at: int, previous: Tensor, state: list[Cache], memory: Memory
     ) -> tuple[Tensor, list[Cache]]:
-        state = [dict(each) for each in state]
+        state = [dict(cache) for cache in state]
         x = self.embed(previous[:, None], "target_embedding")
         return self.forward("decoder", x, at, state, memory.is_token)[-1][:, 0], state
 
     def select(self, state: list[Cache], rows: list[int]) -> list[Cache]:
-        """A beam's branches share one source."""
-        return [e | {"self": (e["self"][0][rows], e["self"][1][rows])} for e in state]
+        """Return the caches of these rows. A beam's branches share the source's K and V."""
+        return [
+            cache | {"self": (cache["self"][0][rows], cache["self"][1][rows])} for cache in state
+        ]
 
     def _part(self, prefix: str) -> Weights:
         if prefix not in self._parts:
@@ -120,9 +122,9 @@ class TransformerRunner(Runner):
             positions = self.embed(places, "positions")
         else:
             positions = blocks.sinusoids(places.to(x.dtype), x.shape[-1])
-        if any((each.stack, each.name) == (stack, "positions") for each in self._changes):
+        if any((change.stack, change.name) == (stack, "positions") for change in self._changes):
             positions = torch.zeros_like(positions)
-        if "segment" in self.weights:  # BERT marks every token as of the first of two sentences
+        if "segment" in self.weights:  # BERT's segment embedding: every token is in sentence A
             positions = positions + self.weights["segment"]
         # X = the tokens' vectors + their positions' vectors
         x = self._keep(f"{stack}.tokens", x) + self._keep(f"{stack}.positions", positions[None])
@@ -135,9 +137,9 @@ class TransformerRunner(Runner):
         return value
 
     def _tap(self, stack: str, layer: int, first: int, part: str) -> Tap:
-        own = [each for each in self._changes if (each.stack, each.layer) == (stack, layer)]
-        links = [each for each in own if each.name == f"{part}_link"]
-        heads = [each.unit for each in own if each.name == f"{part}_head"]
+        own = [change for change in self._changes if (change.stack, change.layer) == (stack, layer)]
+        links = [change for change in own if change.name == f"{part}_link"]
+        heads = [change.unit for change in own if change.name == f"{part}_head"]
 
         def tap(name: str, value: Tensor) -> Tensor:
             if name == "masked":

@@ -1,4 +1,4 @@
-"""Tracing a transformer: every head and layer under its name, and the same as JSON."""
+"""Tracing a transformer: recording every head and layer by name, and exporting it as JSON."""
 
 from typing import Any
 
@@ -25,11 +25,11 @@ from explorer.model.networks.trace import (
     decoder_input,
 )
 
-_KEPT = 20  # numbers for each unit, token and layer
+_KEPT = 20  # how many numbers a trace keeps for each unit, token and layer
 
 
 class TransformerTrace(Trace):
-    """A block's activations have names like "encoder.0.self_q", and its output is "h"."""
+    """A transformer's trace, with names like "encoder.0.self_q". A block's output is "h"."""
 
     @property
     def stages(self) -> tuple[Stage, ...]:
@@ -48,7 +48,7 @@ class TransformerTrace(Trace):
         if stack == "decoder":
             titles = [_("Head {number}, to the source"), _("Head {number}, to the output")]
         numbers = range(1, design_of(self.network).heads + 1)
-        return [title.format(number=each) for title in titles for each in numbers]
+        return [title.format(number=number) for title in titles for number in numbers]
 
     def lines(self, at: TracePosition) -> list[WorkedEquation]:
         return lines_of(Head(self, at))
@@ -79,7 +79,7 @@ class TransformerTrace(Trace):
         return found | ({"token": _("Force the output to be")} if at.stack == "decoder" else {})
 
     def _json(self, layer: int, with_weights: bool) -> dict[str, Any]:
-        outputs = [self.network.target.tokens[each] for each in self.outputs]
+        outputs = [self.network.target.tokens[token_id] for token_id in self.outputs]
         result = {"tokens": self.source.tokens, "layers": self._layers(self.output_stack)}
         if self.memory is None:
             result["predictions"] = outputs
@@ -90,9 +90,11 @@ class TransformerTrace(Trace):
             stack = self.output_stack
             own = self.network.weights.items()
             prefix = f"{stack}.{layer}."
-            weights = {n.removeprefix(prefix): w.tolist() for n, w in own if n.startswith(prefix)}
+            weights = {
+                name.removeprefix(prefix): w.tolist() for name, w in own if name.startswith(prefix)
+            }
             values = {
-                name: each.tolist() for name, each in self.tracks[stack].layers[layer].items()
+                name: array.tolist() for name, array in self.tracks[stack].layers[layer].items()
             }
             return result | {"weights": weights, "values": values}
         return dict(result)
@@ -118,7 +120,7 @@ def trace(
     found = {}
     if network.kind == "seq2seq":
         memory = runner.encode(source, lengths)
-        forced = {each.step: int(each.value) for each in changes if each.name == "token"}
+        forced = {change.step: int(change.value) for change in changes if change.name == "token"}
         outputs = greedy(runner, memory, forced)[0][0].numpy()
         stacks["decoder"] = decoder_input(network, outputs)
         found["memory"] = memory.h[0].numpy()
@@ -126,7 +128,7 @@ def trace(
     for stack, read in stacks.items():
         if stack == "encoder":
             layers = runner.forward(stack, runner.embed(source))
-        else:  # once more and all at once, which gives the same values
+        else:  # decode again in one pass, which gives the same values
             x = runner.embed(runner.tensor(read.ids[None]), "target_embedding")
             layers = runner.forward(stack, x, 0, memory.start, memory.is_token)
         for at, h in enumerate(layers[1:]):
@@ -142,5 +144,5 @@ def trace(
         outputs = ids[:0]
     elif network.kind != "seq2seq":
         pieces = readout[0].split(256)
-        outputs = torch.cat([runner.logits(each).argmax(dim=-1) for each in pieces]).numpy()
+        outputs = torch.cat([runner.logits(piece).argmax(dim=-1) for piece in pieces]).numpy()
     return TransformerTrace(network, stacks, found, outputs, changes)
