@@ -1,1 +1,1 @@
-"""The one contract of every training, and what is recorded of it."""
+"""The interface that every trainer shares, and what is recorded of a training."""

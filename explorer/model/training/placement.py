@@ -1,4 +1,4 @@
-"""Where a job runs. Left automatic, it goes to a GPU only if that has proved faster for it."""
+"""Choosing a job's device. An automatic choice takes a GPU only if that has proved faster."""
 
 import json
 import math
@@ -20,7 +20,7 @@ from explorer.model.compute.turns import taking_turns
 T = TypeVar("T")
 
 _SMALL_JOB_SECONDS = 5  # about what a GPU and its libraries take to start
-_WORTHWHILE = 1.2  # times as fast as the CPU, since both timings are rough
+_WORTHWHILE = 1.2  # a GPU must be this many times as fast as the CPU, since timings are rough
 _REMEMBERED_SECONDS = 7 * 24 * 3600  # a timing may have been taken on a busy day
 _TIMED_SECONDS = 0.5
 _FILE = "speeds.json"
@@ -36,7 +36,7 @@ class Placement(NamedTuple):
 class Workload(NamedTuple):
     shape: Mapping[str, Any]  # all that its pace depends on
     size: float  # in words, pairs or tokens
-    pace: Callable[[str], Work[float]]  # times it on a device: seconds for one, or inf
+    pace: Callable[[str], Work[float]]  # times it on a device: seconds per unit of size, or inf
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,13 @@ def _fallback(problem: str) -> Placement:
 
 
 def _refusal(problem: str) -> WordscopeError:
-    """For a GPU that was asked for by name."""
+    """Return the error for the failure of a GPU that was asked for by name."""
     message = _("{problem} To do without it, choose the device auto or cpu.")
     return WordscopeError(message.format(problem=problem))
 
 
 def settled(asked: str) -> Placement | None:
-    """The place of any job, if there is no choice to make."""
+    """Return the placement if there is no choice to make, or None if a trial must decide."""
     if asked == "auto":
         reason = gpus.why_no_gpu()
         return _on("cpu", reason) if reason else None
@@ -101,6 +101,7 @@ def settled(asked: str) -> Placement | None:
 
 
 def measured(job: Workload) -> Work[Placement]:
+    """Return the job's placement, chosen by timing it on the CPU and, if it is long, on a GPU."""
     on_cpu = yield from _seconds(job, "cpu")
     if on_cpu < _SMALL_JOB_SECONDS:
         return _on("cpu", _("The job is so small that the CPU ends it while a GPU would start."))
@@ -173,7 +174,7 @@ def _seconds(job: Workload, device: str) -> Work[float]:
 
 
 def _remembered() -> dict[str, list[float]]:
-    """Each pace, and when it was measured. If the file is lost, they are measured again."""
+    """Return each cached pace and when it was measured, or nothing if the file is unreadable."""
     oldest = time.time() - _REMEMBERED_SECONDS
     with suppress(OSError, ValueError, TypeError, AttributeError):
         known = json.loads((user_folder() / _FILE).read_bytes())

@@ -18,7 +18,7 @@ class TrainingRecord:
     corpus_name: str
     corpus_hash: str
     version: str
-    asked: Mapping[str, Any] = field(default_factory=dict)  # the settings, before that
+    asked: Mapping[str, Any] = field(default_factory=dict)  # the settings as they were given
     seconds: float = 0
     loss: list[float] = field(default_factory=list)  # the mean for each epoch
     curve: list[tuple[float, float]] = field(default_factory=list)  # epochs done, and the loss then
@@ -93,10 +93,10 @@ class History:
 
 
 class Checkpoint(NamedTuple):
-    """A training's state part of the way through. It goes on given the same corpus."""
+    """A training's state part of the way through, from which it can resume on the same corpus."""
 
     settings: Mapping[str, Any]  # with automatic values filled in
-    facts: Mapping[str, Any]  # whatever is no array; it always has "history" and "asked"
+    facts: Mapping[str, Any]  # all that is not an array, always with "history" and "asked"
     arrays: Mapping[str, np.ndarray]
 
     @property

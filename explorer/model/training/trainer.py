@@ -1,4 +1,4 @@
-"""The contract of every training, of word vectors or of a network."""
+"""The interface of every trainer, of word vectors or of a network."""
 
 import time
 from abc import ABC, abstractmethod
@@ -23,9 +23,11 @@ _KEEPING_SHARE = 0.03  # of the time, spent on copying the state off a GPU
 
 
 class Trainer(PlacedJob, ABC, Generic[S, M]):
-    """Make one, then loop over `run()`. Between two reports it can be looked at or stopped.
+    """The base class of trainers.
 
-    The class describes its kind to the catalogue, from which forms and commands are built.
+    Make one, then iterate over `run()`. Between two progress reports it can be inspected or
+    stopped. The class attributes describe its kind to the catalogue, from which forms and commands
+    are built.
     """
 
     kind: ClassVar[str]  # as in `wordscope train KIND`, and in saved files
@@ -45,15 +47,17 @@ class Trainer(PlacedJob, ABC, Generic[S, M]):
 
     @classmethod
     def make(cls, corpus: Corpus | None, settings: S, vectors: Any = None) -> Self:
-        """One signature for every kind. Each takes what it has a use for."""
+        """Return a trainer. All kinds share this signature, and ignore what they cannot use."""
         return cls(corpus, settings)
 
     @classmethod
     def settings_again(cls, recorded: Mapping[str, Any]) -> S:
-        """Recorded settings, but for a GPU that they name, which may not be here."""
+        """Return recorded settings to train with again, without a GPU that may not be here."""
         on_gpu = recorded.get("device") not in (None, "auto", "cpu")
         left_out = ("device", "backend") if on_gpu else ()
-        return cls.settings_type.from_json({n: v for n, v in recorded.items() if n not in left_out})
+        return cls.settings_type.from_json(
+            {name: value for name, value in recorded.items() if name not in left_out}
+        )
 
     @classmethod
     @abstractmethod
@@ -67,21 +71,21 @@ class Trainer(PlacedJob, ABC, Generic[S, M]):
         self._stopping = True
 
     def snapshot(self) -> M | None:
-        """A copy of the model as it is now, if it is worth watching in training."""
+        """Return a copy of the model as it is now, or None if there is none worth watching."""
         return self._fetched(self._snapshot)
 
     def checkpoint(self) -> Checkpoint | None:
-        """All that `resume_from` needs, if the last report fell where the run can go on from."""
+        """Return a checkpoint for `resume_from`, or None if the run cannot resume from here."""
         return self._fetched(self._resumable)
 
     @property
     def asked(self) -> Mapping[str, Any]:
-        """The settings before any was decided. A resumed run keeps those of its first start."""
+        """The settings before automatic values were chosen. A resumed run keeps its first ones."""
         return self.resume_from.facts["asked"] if self.resume_from else self._asked
 
     @abstractmethod
     def _train(self) -> Work[M]:
-        """It decides `placement` unless that is set, and goes on from any `resume_from`."""
+        """Train the model, from `resume_from` if that is set. Choose `placement` if it is not."""
 
     def _snapshot(self) -> M | None:
         return None
@@ -90,7 +94,10 @@ class Trainer(PlacedJob, ABC, Generic[S, M]):
         return None
 
     def _fetched(self, fetch: Callable[[], T | None]) -> T | None:
-        """A GPU that fails now will fail the next step too, where that is dealt with."""
+        """Return the result of `fetch`, or None if the GPU fails.
+
+        A GPU that fails now will fail the next training step too, where the failure is handled.
+        """
         try:
             with turn_on(self.placement.device if self.placement else "cpu"):
                 return fetch()
@@ -100,7 +107,7 @@ class Trainer(PlacedJob, ABC, Generic[S, M]):
             return None
 
     def _surviving_the_gpu(self, work: Callable[[], Work[T]]) -> Work[T]:
-        """If a GPU that was chosen automatically fails, go on from its last good state."""
+        """Do the work. If an automatically chosen GPU fails, resume from its last good state."""
         is_automatic = self._asked.get("device") == "auto"
         last_good = self.resume_from
         next_copy = 0.0
@@ -126,7 +133,7 @@ class Trainer(PlacedJob, ABC, Generic[S, M]):
         return Checkpoint(self.settings.to_json(), {**facts, "asked": self.asked}, arrays)
 
     def _origin(self) -> dict[str, Any]:
-        """The fields of a `TrainingRecord` that say how the model was made."""
+        """Return the fields of a `TrainingRecord` that say how the model was made."""
         placement = self.placement._asdict() if self.placement else {}
         if self.resume_from and placement and not placement["reason"]:
             placement["reason"] = _("It was resumed on the device where it began.")
