@@ -94,8 +94,10 @@ def settings_from(arguments: Namespace, kind: type[S]) -> S:
 
 
 def add_corpus(parser: ArgumentParser, role: str | None = None) -> None:
-    """`role` is "labelled" or "pairs" where a table is needed."""
-    samples = ", ".join(_SAMPLE + each for each in (PAIR_SAMPLES if role == "pairs" else SAMPLES))
+    """Add the corpus argument and its options. `role` is "labelled" or "pairs" for a table."""
+    samples = ", ".join(
+        _SAMPLE + sample for sample in (PAIR_SAMPLES if role == "pairs" else SAMPLES)
+    )
     what = _("a file, a folder or an archive; or a sample: {samples}").format(samples=samples)
     name = {None: "CORPUS", "labelled": "TABLE", "pairs": "PAIRS"}[role]
     parser.add_argument("corpus", type=Path, metavar=name, help=what)
@@ -117,8 +119,12 @@ def corpus_from(arguments: Namespace, *conditions: str, by: str | None = None) -
 def _read(arguments: Namespace) -> Corpus:
     source = _source(arguments)
     settings = settings_from(arguments, CorpusSettings)
-    if isinstance(source, Corpus):  # from a project: its own options hold, but for those given
-        given = {n: v for n, v in settings.to_json().items() if v != getattr(CorpusSettings, n)}
+    if isinstance(source, Corpus):  # from a project: only the options given override its own
+        given = {
+            name: value
+            for name, value in settings.to_json().items()
+            if value != getattr(CorpusSettings, name)
+        }
         settings = replace(source.settings, **given)
         if settings == source.settings:
             return source
@@ -137,7 +143,7 @@ def _read(arguments: Namespace) -> Corpus:
 
 def _source(arguments: Namespace) -> Source:
     path: Path = arguments.corpus
-    samples = {_SAMPLE + name: each for name, each in ALL_SAMPLES.items()}
+    samples = {_SAMPLE + name: sample for name, sample in ALL_SAMPLES.items()}
     if str(path) in samples:
         return samples[str(path)]
     if arguments.targets:

@@ -1,4 +1,4 @@
-"""tfidf, cooccur and keywords."""
+"""The commands tfidf, cooccur and keywords."""
 
 from argparse import Namespace
 from typing import Any
@@ -73,7 +73,7 @@ def _cooccur(arguments: Namespace) -> None:
     found = [(corpus.lexicon.words[j], float(x[j]), float(x[j] / total)) for j in best]
     show_result(
         arguments,
-        [dict(zip(("word", "count", "probability"), each, strict=True)) for each in found],
+        [dict(zip(("word", "count", "probability"), row, strict=True)) for row in found],
         [
             (_("Word"), _("Count"), _("Probability")),
             *((word, exact(count), f"{share:.6f}") for word, count, share in found),
@@ -88,15 +88,15 @@ def _keywords(arguments: Namespace) -> None:
     titles = (_("Word"), _("Slice"), "G²", _("Log ratio"), "p", _("Beyond chance"))
     rows = [
         (
-            each.word,
-            each.slice.upper(),
-            fixed(each.g2, 1),
-            fixed(each.log_ratio, 2),
-            "—" if each.p is None else written_p(each.p),
-            "✓" * each.beyond_chance,
+            keyword.word,
+            keyword.slice.upper(),
+            fixed(keyword.g2, 1),
+            fixed(keyword.log_ratio, 2),
+            "—" if keyword.p is None else written_p(keyword.p),
+            "✓" * keyword.beyond_chance,
         )
-        for each in found
+        for keyword in found
     ]
     sizes = [f"{letter} · {size}" for letter, size in zip("AB", found.slices, strict=True)]
-    values = [each._asdict() for each in found]
+    values = [keyword._asdict() for keyword in found]
     show_study(arguments, values, [titles, *rows], [*sizes, found.summary], found.caution)

@@ -31,7 +31,7 @@ class _ArgumentParser(argparse.ArgumentParser):
         super().__init__(**options, allow_abbrev=False)
 
     def _print_message(self, message: str, file: object = None) -> None:
-        """--help and --version. argparse's own ignores a failure to write."""
+        """Print --help or --version. argparse's own method ignores a failure to write."""
         show_lines(message.splitlines())
 
     def error(self, message: str) -> NoReturn:
@@ -64,7 +64,10 @@ def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
 
 
 def is_command(arguments: Sequence[str]) -> bool:
-    """Anything but no argument or a single path. A mistyped command is reported, not opened."""
+    """Return whether the arguments are a command, and not empty or a single path to open.
+
+    A mistyped command counts as a command, so that it is reported and not opened.
+    """
     if len(arguments) != 1:
         return bool(arguments)
     return arguments[0] in _parser()[1] or not os.path.lexists(Path(arguments[0]))

@@ -1,4 +1,4 @@
-"""map: a place and a region for every word."""
+"""The command map, which gives every word a position and a region."""
 
 import time
 from argparse import ArgumentParser, Namespace
@@ -31,7 +31,7 @@ def write_map(arguments: Namespace) -> None:
     options = settings_from(arguments, VectorFileSettings).to_json()
     model = vectors_from(arguments.vectors, arguments.words, **options)
     vectors = _first(model.vectors, options.get("first"))  # a model of ours is opened whole
-    if arguments.method == "tsne":  # compiles, which is not timed
+    if arguments.method == "tsne":  # a small run compiles the kernels, so that this is not timed
         run_with_bar(map_words(_first(vectors, 10), "tsne", arguments.dims))
     started = time.perf_counter()
     positions, regions = run_with_bar(map_words(vectors, arguments.method, arguments.dims))
@@ -45,7 +45,11 @@ def write_map(arguments: Namespace) -> None:
     sizes = Counter(regions).most_common()
     show_result(
         arguments,
-        {"seconds": seconds, "kept": kept, "regions": [{"name": n, "size": s} for n, s in sizes]},
+        {
+            "seconds": seconds,
+            "kept": kept,
+            "regions": [{"name": name, "size": size} for name, size in sizes],
+        },
         [(_("Region"), _("Words")), *((name, f"{size:,}") for name, size in sizes)],
         [(_("Neighbours kept"), "—" if kept is None else f"{kept:.1%}")],
     )

@@ -1,4 +1,4 @@
-"""predict, explain, trace and embed."""
+"""The commands predict, explain, trace and embed."""
 
 import json
 import time
@@ -93,7 +93,10 @@ def _embed(arguments: Namespace) -> None:
 
 
 def _introduce(network: Network) -> None:
-    """Say what its answers are of, and how far to trust them. An error before it stands alone."""
+    """Warn of which column the network's labels come from, and how far to trust them.
+
+    It is called once the work has succeeded, so that an error is printed alone.
+    """
     if network.kind == "classifier" and (column := network.label_column):
         warn(_("Its labels are those of the column “{column}”.").format(column=column))
     for caution in cautions(network):
@@ -115,7 +118,7 @@ def _predict(arguments: Namespace) -> None:
     if arguments.json:
         show_lines([json.dumps(answers, ensure_ascii=False)])
     else:
-        show_lines(" ".join(each.splitlines()) for each in answers)
+        show_lines(" ".join(answer.splitlines()) for answer in answers)
 
 
 def _explain(arguments: Namespace) -> None:
@@ -147,11 +150,13 @@ def _summary(traced: Trace, layer: int) -> list[list[str]]:
     heads = traced.heads(stack)
     for name, values in track.layers[layer].items():
         if name != "x" and not heads:
-            columns[_("mean {name}").format(name=name)] = [f"{e.mean():.3f}" for e in values]
+            columns[_("mean {name}").format(name=name)] = [
+                f"{vector.mean():.3f}" for vector in values
+            ]
     if traced.network.predicts:
         columns[_("Prediction")] = traced.output_names()
         columns["P"] = [f"{traced.probabilities(at)[traced.outputs[at]]:.3f}" for at in steps]
     for head, title in enumerate(heads or [_("Attends to")] * bool(traced.attention)):
         found = traced.attending(TracePosition(stack, layer, 0, 0, head))
-        columns[title] = [found.keys[each] for each in found.alpha.argmax(axis=1)]
+        columns[title] = [found.keys[key] for key in found.alpha.argmax(axis=1)]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]

@@ -27,7 +27,7 @@ def warn(message: str) -> None:
 
 
 def show_lines(lines: Iterable[str]) -> None:
-    """All standard output goes through here, so that a failure to write it is explained."""
+    """Write lines to standard output. All output goes through here, so a failure is explained."""
     try:
         if sys.stdout is None:
             raise OSError(errno.EBADF, os.strerror(errno.EBADF))
@@ -43,7 +43,7 @@ def show_lines(lines: Iterable[str]) -> None:
 
 
 def _run_until_interrupted(work: Work[T], report: Callable[[Progress], None]) -> T:
-    """Python drops a Ctrl+C that lands in a finaliser or a callback, so it is raised again."""
+    """Run the work, and raise a Ctrl+C again if Python drops it in a finaliser or a callback."""
     is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if not is_ours or threading.current_thread() is not threading.main_thread():
         return run(work, report)
@@ -95,7 +95,7 @@ def run_with_bar(work: Work[T]) -> T:
 
 
 def show_result(arguments: Namespace, value: object, *tables: Sequence[Sequence[str]]) -> None:
-    """`value` under --json, otherwise the tables."""
+    """Print `value` as JSON under --json, and otherwise print the tables."""
     if arguments.json:
         show_lines([json.dumps(value, ensure_ascii=False, allow_nan=False)])
     else:
@@ -103,7 +103,7 @@ def show_result(arguments: Namespace, value: object, *tables: Sequence[Sequence[
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column on the left, and the others, which hold numbers, on the right."""
+    """Return the rows as text, with the first column aligned left and the numbers aligned right."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         _padded(row[0], widths[0])
@@ -116,7 +116,7 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _width(text: str) -> int:
-    """In a terminal, a Chinese character takes two columns."""
+    """Return the text's width in a terminal, where a Chinese character takes two columns."""
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 

@@ -34,8 +34,8 @@ def files_written_as(output: Path) -> tuple[Path, ...]:
 def _inputs(arguments: Namespace) -> list[Path]:
     """Return every file and folder that the command names, its word lists too."""
     given = vars(arguments)
-    lists = (name for name, each in CorpusSettings.options().items() if each.kind is tuple)
-    paths = [each for name, each in given.items() if isinstance(each, Path) and name != "output"]
+    lists = (name for name, option in CorpusSettings.options().items() if option.kind is tuple)
+    paths = [value for name, value in given.items() if isinstance(value, Path) and name != "output"]
     paths += [Path(given[name]) for name in lists if given.get(name)]
     if (vectors := given.get("vectors")) and vectors.is_file() and not given.get("words"):
         paths += filter(None, [word_list_beside(vectors)])

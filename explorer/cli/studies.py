@@ -33,5 +33,5 @@ def show_drift(arguments: Namespace, found: Drift) -> None:
         (word, f"{z:.1f}", f"{far:.2f}", "✓" * is_beyond) for word, z, far, is_beyond in changes
     ]
     table = [(_("Word"), "z", "1 − cos", _("Beyond chance")), *rows]
-    values = [each._asdict() for each in changes]
+    values = [change._asdict() for change in changes]
     show_study(arguments, values, table, [*found.sizes, found.summary], found.caution)

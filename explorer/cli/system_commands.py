@@ -1,4 +1,4 @@
-"""check and install-shortcut."""
+"""The commands check and install-shortcut."""
 
 from argparse import Namespace
 from typing import Any
@@ -26,7 +26,7 @@ def register(commands: Any) -> None:
 def _check(arguments: Namespace) -> None:
     report = run_with_bar(check_computer(arguments.device))
     system = describe_system()
-    checks = [each._asdict() for each in report.checks]
+    checks = [check._asdict() for check in report.checks]
     value = {"device": report.device, "name": report.name, "checks": checks, "system": dict(system)}
     verdict = [report.verdict()] if report.passed else []
     if not arguments.json:
@@ -39,4 +39,4 @@ def _check(arguments: Namespace) -> None:
 def _shortcut(arguments: Namespace) -> None:
     paths = list(map(str, remove_shortcut() if arguments.remove else install_shortcut()))
     done = _("Removed {path}") if arguments.remove else _("Saved {path}")
-    show_result(arguments, paths, [[done.format(path=each)] for each in paths])
+    show_result(arguments, paths, [[done.format(path=path)] for path in paths])

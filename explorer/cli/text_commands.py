@@ -1,4 +1,4 @@
-"""corpus, tokenize and search."""
+"""The commands corpus, tokenize and search."""
 
 import json
 from argparse import Namespace
@@ -34,10 +34,10 @@ def _search(arguments: Namespace) -> None:
     total, hits = found
     more = Uncounted(found.inside, found.across)
     if arguments.json:
-        result = {"total": total, "hits": [each._asdict() for each in hits]}
+        result = {"total": total, "hits": [hit._asdict() for hit in hits]}
         show_result(arguments, result | (more._asdict() if any(more) else {}))
         return
-    lines = [f"{each.document}\t{each.left}[{each.match}]{each.right}" for each in hits]
+    lines = [f"{hit.document}\t{hit.left}[{hit.match}]{hit.right}" for hit in hits]
     lines += [_("{part:,} of {whole:,}").format(part=len(hits), whole=total), *more.lines()]
     if any(more):
         advice = _("To find those too, search for {query}, with its quotation marks.")
@@ -69,9 +69,9 @@ def _statistics(arguments: Namespace) -> None:
         ):
             cells.append(more)
     tables = [[[label, f"{value:,}"] for _key, label, value in figures], table]
-    if own := {name: each for name, each in offers(corpus).items() if name in corpus.columns}:
-        result["columns"] = {name: each.column.type for name, each in own.items()}
-        rows = [[name, _(TYPES[each.column.type]), each.summary] for name, each in own.items()]
+    if own := {name: offer for name, offer in offers(corpus).items() if name in corpus.columns}:
+        result["columns"] = {name: offer.column.type for name, offer in own.items()}
+        rows = [[name, _(TYPES[offer.column.type]), offer.summary] for name, offer in own.items()]
         tables.append([[_("Column"), _("Type"), _("Values")], *rows])
     show_result(arguments, result, *tables)
 
@@ -85,7 +85,7 @@ def _tokenize(arguments: Namespace) -> None:
 
 
 def _documents(corpus: Corpus) -> Iterator[list[str]]:
-    """Rare words stay, unless a minimum count was asked for."""
+    """Yield each document's tokens. Rare words stay, unless a minimum count was asked for."""
     words = corpus.vocabulary.words
     if corpus.settings.min_count:
         corpus.vocabulary.require_words(corpus.name)

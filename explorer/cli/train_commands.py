@@ -1,4 +1,4 @@
-"""train, with a subcommand for each method and each task; and drift, which trains periods."""
+"""The commands train, with a subcommand for each method and task, and drift."""
 
 from argparse import Namespace
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""neighbours, analogy, evaluate and convert, and the options that map shares with them."""
+"""The commands neighbours, analogy, evaluate and convert, and the options that map shares."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -107,7 +107,7 @@ def _evaluate(arguments: Namespace) -> None:
     )
     covered = _("{part:,} of {whole:,}").format(part=result.covered, whole=result.total)
     values = {name: getattr(result, name) for name in ("kind", "score", "covered", "total")}
-    values["sections"] = [each._asdict() for each in result.sections]
+    values["sections"] = [section._asdict() for section in result.sections]
     sections = [
         (name, "—" if share is None else f"{share:.2%}", f"{found:,} / {total:,}")
         for name, share, found, total in result.sections
