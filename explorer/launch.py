@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             if is_command(arguments):
                 return run_command(arguments)
-        gc.disable()  # the window collects for itself, once the imports are over
+        gc.disable()  # the window runs the collector itself, once the imports are over
         from explorer.ui.start import open_window
 
         return open_window(Path(arguments[0]) if arguments else None)

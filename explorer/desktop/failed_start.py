@@ -9,7 +9,10 @@ import tempfile
 
 
 def report_failed_start(message: str, on_screen: bool = True) -> int:
-    """After a double-click there is no terminal to read it in. Returns the exit status."""
+    """Report why the window cannot open, and return the exit status.
+
+    After a double-click there is no terminal to read the message in, so a dialog shows it too.
+    """
     if sys.stderr:
         print(f"wordscope: {message}", file=sys.stderr)
     if on_screen and not (sys.stderr and sys.stderr.isatty()):
@@ -22,7 +25,7 @@ def _show(message: str) -> None:
         ctypes.windll.user32.MessageBoxW(None, message, "Wordscope", 0x10)
         return
     script = ("on run words", 'display alert "Wordscope" message (item 1 of words)', "end run")
-    commands = [["osascript", *(each for line in script for each in ("-e", line)), message]]
+    commands = [["osascript", *(word for line in script for word in ("-e", line)), message]]
     if os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"):
         with tempfile.NamedTemporaryFile(
             "w", encoding="utf-8", suffix="-wordscope.txt", delete=False
@@ -34,5 +37,5 @@ def _show(message: str) -> None:
             ["xdg-open", file.name],
             ["xmessage", "-center", "-file", file.name],
         ]
-    if command := next((each for each in commands if shutil.which(each[0])), None):
+    if command := next((candidate for candidate in commands if shutil.which(candidate[0])), None):
         subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -20,7 +20,7 @@ _HOME_OF_THE_PACKAGE = Path(explorer.__file__).resolve().parents[1]
 
 
 def shortcut_places(system: str = sys.platform) -> list[Path]:
-    """In the menu of applications, and on the desktop if there is one."""
+    """Return the launcher's paths: in the applications menu, and on the desktop if there is one."""
     if system == "darwin":
         return [Path.home() / "Applications" / "Wordscope.app"]
     if system == "win32":
@@ -42,7 +42,7 @@ def install_shortcut(system: str = sys.platform) -> list[Path]:
 
 
 def remove_shortcut(system: str = sys.platform) -> list[Path]:
-    places = [each for each in shortcut_places(system) if each.exists()]
+    places = [place for place in shortcut_places(system) if place.exists()]
     for path in places:
         with writing(path):
             remove = shutil.rmtree if path.is_dir() else Path.unlink
@@ -51,7 +51,7 @@ def remove_shortcut(system: str = sys.platform) -> list[Path]:
 
 
 def _command() -> list[str]:
-    """What opens the window. On Windows, it must bring no console."""
+    """Return the command that opens the window. On Windows, it opens no console."""
     is_windows = sys.platform == "win32"
     if bundle := bundle_folder():
         return [str(bundle / ("Wordscope.exe" if is_windows else "wordscope"))]
@@ -61,7 +61,7 @@ def _command() -> list[str]:
 
 def _desktop_entry(path: Path) -> None:
     program, *arguments = _command()
-    # Once for the rules of Exec, and once more for those of any string in the file.
+    # Escape it once for the rules of Exec, and once more for those of any string in the file.
     program = regex.sub(r'(["`$\\])', r"\\\1", program).replace("\\", "\\\\").replace("%", "%%")
     fields = {
         "Type": "Application",

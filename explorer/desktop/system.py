@@ -19,7 +19,7 @@ def log_path() -> str:
 
 
 def _processor() -> str:
-    """Its design, and the widest vectors that the kernels can use on it."""
+    """Return the CPU's microarchitecture, and the widest SIMD that the kernels can use on it."""
     from llvmlite import binding
 
     features = binding.get_host_cpu_features()
@@ -29,7 +29,8 @@ def _processor() -> str:
 
 def describe_system() -> list[tuple[str, str]]:
     versions = {
-        each.name.lower().replace("_", "-"): each.version for each in metadata.distributions()
+        package.name.lower().replace("_", "-"): package.version
+        for package in metadata.distributions()
     }
     reason = why_no_gpu()
     found = map(describe_device, found_gpus())

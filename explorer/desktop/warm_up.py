@@ -19,7 +19,7 @@ def _import_sparse_matrices() -> None:
 
 
 def _import_optimisers() -> None:
-    """torch imports 800 modules for its first optimiser."""
+    """Make an optimiser, since torch imports 800 modules for its first one."""
     require_torch()
     import torch
 
@@ -27,14 +27,18 @@ def _import_optimisers() -> None:
 
 
 def warm_up() -> Work[tuple[dict[str, str], str | None, str | None]]:
-    """Returns each GPU with its description, or why there is none; and how to use an idle card."""
+    """Do the slow imports and compilations, and return what was found out about GPUs.
+
+    The result is each GPU's description by its name, the reason if there is no GPU, and any advice
+    on how to use an idle card.
+    """
     stage = _("Starting")
     yield from uninterruptible(lambda: segment(simplified("詞")), stage)
     gpus = yield from uninterruptible(found_gpus, stage)
     yield from uninterruptible(partial(SkipGram.load, SkipGramSettings(backend="kernel")), stage)
-    # GloVe's include the counting kernels.
+    # GloVe's kernels include those that count co-occurrences.
     yield from uninterruptible(partial(GloVe.load, GloVeSettings(backend="kernel")), stage)
     advice = yield from uninterruptible(unused_card, stage)
     yield from uninterruptible(_import_sparse_matrices, stage)
     yield from uninterruptible(_import_optimisers, stage)
-    return {each: describe_device(each) for each in gpus}, why_no_gpu(), advice
+    return {gpu: describe_device(gpu) for gpu in gpus}, why_no_gpu(), advice

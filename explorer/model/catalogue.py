@@ -24,6 +24,6 @@ _TRAINERS: tuple[type[Trainer[Any, Any]], ...] = (
     Seq2Seq,
 )
 
-KINDS = {each.kind: each for each in _TRAINERS}
-METHODS = {kind: each for kind, each in KINDS.items() if issubclass(each, VectorTrainer)}
-TASKS = {kind: each for kind, each in KINDS.items() if issubclass(each, NetworkTrainer)}
+KINDS = {trainer.kind: trainer for trainer in _TRAINERS}
+METHODS = {kind: trainer for kind, trainer in KINDS.items() if issubclass(trainer, VectorTrainer)}
+TASKS = {kind: trainer for kind, trainer in KINDS.items() if issubclass(trainer, NetworkTrainer)}

@@ -1,4 +1,4 @@
-"""Check This Computer: every kind of training, briefly, on a device and on the CPU beside it."""
+"""Check This Computer: a short run of every kind of training, on a device and on the CPU."""
 
 import math
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ _TRIALS: dict[str, dict[str, dict[str, Any]]] = {
     },
 }
 _SCORED_WORDS = 300
-_TOLERANCE = 0.05  # of a score
+_TOLERANCE = 0.05  # the most by which the two runs' scores may differ
 
 
 class Check(NamedTuple):
@@ -67,16 +67,16 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        return all(each.passed for each in self.checks)
+        return all(check.passed for check in self.checks)
 
     def rows(self) -> list[list[str]]:
         beside = _("One thread") if self.device == "cpu" else _("CPU")
-        pairs = ((each, f"{each} ({beside})") for each in (_("Seconds"), _("Score")))
+        pairs = ((heading, f"{heading} ({beside})") for heading in (_("Seconds"), _("Score")))
         rows = [[_("Training"), _("Result"), *(title for pair in pairs for title in pair)]]
-        for each in self.checks:
-            numbers = (each.seconds, each.cpu_seconds, each.score, each.cpu_score)
+        for check in self.checks:
+            numbers = (check.seconds, check.cpu_seconds, check.score, check.cpu_score)
             shown = ["—" if number is None else f"{number:.2f}" for number in numbers]
-            rows.append([each.name, _("passed") if each.passed else _("FAILED"), *shown])
+            rows.append([check.name, _("passed") if check.passed else _("FAILED"), *shown])
         return rows
 
     def legend(self) -> str:
@@ -89,9 +89,9 @@ class Report:
         if self.passed:
             return [_("Every kind of training works on {device}.").format(device=self.name)]
         names: dict[str, list[str]] = {}
-        for each in self.checks:
-            if not each.passed:
-                names.setdefault(each.problem, []).append(each.name)
+        for check in self.checks:
+            if not check.passed:
+                names.setdefault(check.problem, []).append(check.name)
         return [f"{', '.join(failed)}: {problem}" for problem, failed in names.items()]
 
 
@@ -102,13 +102,16 @@ class _Outcome(NamedTuple):
 
 
 def check_computer(asked: str = "auto") -> Work[Report]:
-    """Without a GPU, the CPU on automatic threads is set beside one thread."""
+    """Run every kind of training on a device and on the CPU, and return a report.
+
+    Without a GPU, the CPU with automatic threads is compared with one thread.
+    """
     device = yield from uninterruptible(lambda: _device_for(asked), _("Trying the GPU"))
     forget_speeds()
     corpora: dict[str | None, Corpus | None] = {None: None}
     corpora["text"] = corpora["labelled"] = yield from read_corpus(TOPICS)
     corpora["pairs"] = yield from read_corpus(PAIR_SAMPLES["dates"])
-    trials = [(kind, *each) for kind in KINDS for each in _TRIALS.get(kind, {kind: {}}).items()]
+    trials = [(kind, *trial) for kind in KINDS for trial in _TRIALS.get(kind, {kind: {}}).items()]
     checks = []
     for at, (kind, name, settings) in enumerate(trials):
         work = _check(name, kind, corpora[KINDS[kind].reads], settings, device)
@@ -166,12 +169,12 @@ def _train(kind: str, corpus: Corpus | None, settings: dict[str, Any]) -> Work[_
 
 
 def _loss_saved(network: Any) -> float:
-    """The share of the loss of even guessing that it avoids on the validation split."""
+    """Return the share by which the validation loss is below that of uniform guessing."""
     return 1 - network.record.validation[-1]["loss"] / math.log(len(network.target))
 
 
 def _purity(model: Any) -> float:
-    """The share of a frequent word's neighbours that are of its own topic."""
+    """Return the share of frequent words' neighbours that have the same topic as the word."""
     words = model.vectors.lexicon.words[:_SCORED_WORDS]
     pairs = ((word, near) for word in words for near, _cosine in neighbours(model.vectors, word, 5))
     return float(np.mean([topic_of(word) == topic_of(near) for word, near in pairs]))

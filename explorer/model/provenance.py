@@ -52,8 +52,11 @@ def _settings_rows(kind: str, record: TrainingRecord) -> list[tuple[str, object]
 
 
 def command_again(project: Project, entry: Entry, model: Any) -> str:
-    """CORPUS stands in for a corpus that the project does not have."""
-    corpus, vectors = (project.entry(each) for each in (entry.corpus, entry.vectors))
+    """Return the command that trains the model again.
+
+    CORPUS stands in for a corpus that the project does not have.
+    """
+    corpus, vectors = (project.entry(entry_id) for entry_id in (entry.corpus, entry.vectors))
     stand_in = "CORPUS" if model.record.corpus_hash else None
     text = project.path(corpus.id) if corpus else stand_in
     start = project.path(vectors.id) if vectors else None
@@ -63,9 +66,10 @@ def command_again(project: Project, entry: Entry, model: Any) -> str:
 def command_for(
     kind: str, asked: Mapping[str, Any], corpus: Path | str | None, vectors: Path | None = None
 ) -> str:
-    """What was left automatic stays so, for the computer that runs it to decide.
+    """Return the `wordscope train` command for these settings.
 
-    A corpus's file in a project holds its options too, so the command needs none of those.
+    What was left automatic stays so, for the computer that runs it to decide. A corpus's file in a
+    project holds its options too, so the command needs none of those.
     """
     words = ["wordscope", "train", kind, *([str(corpus)] if corpus else [])]
     for name, value in KINDS[kind].settings_type.in_force(asked).items():

@@ -27,7 +27,10 @@ _LISTS = ("stop_words", "dictionary", "merges")
 
 
 def methods_paragraph(item: Any, then: str = "") -> str:
-    """All that it takes to repeat it, given the text. Word lists follow, a line to each."""
+    """Return a paragraph with all that is needed to make the item again from the same text.
+
+    Any word lists follow it, each on a line of its own.
+    """
     record = getattr(item, "record", None)
     if isinstance(item, Corpus):
         settings = replace(item.settings, document=item.document_unit, text_column=item.text_column)
@@ -78,7 +81,11 @@ def _written(
     )
     is_segmented = settings.tokenizer == "auto" and any(map(HAN.search, words[:5000]))
     options = settings.options()
-    values = {n: v for n, v in settings.to_json().items() if n not in ("tokenizer", *_LISTS)}
+    values = {
+        name: value
+        for name, value in settings.to_json().items()
+        if name not in ("tokenizer", *_LISTS)
+    }
     sentences = [
         opening.format(*source),
         _(_TOKENIZERS[settings.tokenizer]),
@@ -86,7 +93,9 @@ def _written(
         _("Letters were made lower case.") * (not settings.keep_case),
         _("The options were: {options}.").format(options=_listed(options, values)),
     ]
-    lists = {_(options[name].label): each for name in _LISTS if (each := getattr(settings, name))}
+    lists = {
+        _(options[name].label): listed for name in _LISTS if (listed := getattr(settings, name))
+    }
     sentences += [
         _("{list}: {count:,} entries, given below.").format(list=title, count=len(entries))
         for title, entries in lists.items()
@@ -129,7 +138,7 @@ def _split(network: Network) -> str:
 
 
 def _listed(options: Mapping[str, Option], values: Mapping[str, Any]) -> str:
-    """Switches that are off go without saying."""
+    """Return the settings as a list in words, leaving out those that are unset or switched off."""
 
     def shown(option: Option, value: Any) -> str:
         if option.kind is bool:
@@ -138,5 +147,5 @@ def _listed(options: Mapping[str, Option], values: Mapping[str, Any]) -> str:
         plain = f"“{value}”" if option.kind is str else str(value)
         return f"{_(option.label)}: {_(choice) if choice else plain}"
 
-    given = (each for each in values.items() if each[1] is not None and each[1] is not False)
+    given = (pair for pair in values.items() if pair[1] is not None and pair[1] is not False)
     return "; ".join(shown(options[name], value) for name, value in given)
