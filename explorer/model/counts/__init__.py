@@ -1,1 +1,1 @@
-"""What can be said of words by counting them."""
+"""Count-based statistics of words: co-occurrence, TF-IDF, collocates and keywords."""

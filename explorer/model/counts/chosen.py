@@ -1,4 +1,4 @@
-"""A few words' rows of X, from a text that is too large to come with the program."""
+"""A few rows of the co-occurrence matrix X of a text too large to come with the program."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -19,11 +19,11 @@ WINDOW = 10  # on both sides, with each pair counting 1
 class ChosenCounts:
     lexicon: Lexicon
     rows: dict[int, np.ndarray]
-    row_sums: np.ndarray  # of every word
+    row_sums: np.ndarray  # for every word, not only the chosen ones
 
     @property
     def words(self) -> list[str]:
-        return [self.lexicon.words[each] for each in self.rows]
+        return [self.lexicon.words[row] for row in self.rows]
 
     def row(self, i: int) -> np.ndarray:
         if i not in self.rows:

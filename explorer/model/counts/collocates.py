@@ -1,4 +1,4 @@
-"""The words that stand near some hits more often than chance would have it."""
+"""Collocates: the words that occur near a search's hits more often than chance predicts."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from explorer.model.text.search.concordance import Occurrences
 
 
 class Collocates(NamedTuple):
-    """The highest log-Dice first."""
+    """Collocates and their association measures, sorted by descending log-Dice."""
 
     rows: np.ndarray  # in the vocabulary
     together: np.ndarray  # f_xy
@@ -24,7 +24,11 @@ class Collocates(NamedTuple):
 def collocates(
     found: Occurrences, window: int, fewest: int, where: str | None = None
 ) -> Collocates:
-    """`where` is the slice that was searched. Windows are laid as for co-occurrence."""
+    """Return the words that occur at least `fewest` times within `window` words of the hits.
+
+    `where` is the condition of the slice that was searched. Windows are defined as they are for
+    co-occurrence.
+    """
     corpus = found.corpus
     size = corpus.vocabulary.size
     f_xy = np.zeros(size, int)
@@ -47,6 +51,7 @@ def collocates(
 
 
 def with_collocate(found: Occurrences, window: int, row: int) -> Occurrences:
+    """Return the hits that have the word in vocabulary row `row` within their window."""
     is_near = np.zeros(len(found), bool)
     for hits, rows in _beside(found, window):
         is_near[hits[rows == row]] = True
@@ -54,13 +59,13 @@ def with_collocate(found: Occurrences, window: int, row: int) -> Occurrences:
 
 
 def _beside(found: Occurrences, window: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each place in the window: the hits that have a word there, and those words' rows."""
+    """Yield, for each window position, the hits that have a word there and those words' rows."""
     corpus = found.corpus
     rows = corpus.vocabulary_rows()
     words = np.flatnonzero((rows >= 0)[corpus.token_ids])
     first, last = found.ends
     low, high = (
-        np.searchsorted(words, corpus.document_tokens[found.documents + e]) for e in (0, 1)
+        np.searchsorted(words, corpus.document_tokens[found.documents + edge]) for edge in (0, 1)
     )
     before = np.searchsorted(words, first)
     after = np.searchsorted(words, last, side="right")

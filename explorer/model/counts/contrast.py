@@ -7,7 +7,7 @@ from explorer.model.counts.cooccurrence import quotient
 
 
 def log_likelihood(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Dunning's G² for each word's 2×2 table, positive where it is commoner in `a`.
+    """Return Dunning's G² for each word's 2×2 table, positive where it is commoner in `a`.
 
     A bare ratio would put words seen once on top; G² weighs the ratio by the evidence for it.
     """
@@ -28,6 +28,6 @@ def log_likelihood(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def leaning(scores: np.ndarray, top: int) -> np.ndarray:
-    """The words with the highest scores above zero."""
+    """Return the indices of the `top` highest scores, keeping only those above zero."""
     best = top_rows(scores, top)
     return best[scores[best] > 0]

@@ -1,4 +1,4 @@
-"""X_ij: how often word j stands within the window of word i."""
+"""The co-occurrence matrix X, where X_ij counts word j within the window of word i."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,24 +19,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class SparseRows:
-    """Row i's entries lie between starts[i] and starts[i + 1], in no particular order."""
+    """A sparse matrix in CSR form. Row i's entries lie, unsorted, in starts[i]:starts[i + 1]."""
 
     starts: np.ndarray  # (words + 1,) int64
     columns: np.ndarray  # (pairs,) int32
     values: np.ndarray  # (pairs,)
 
     def row_numbers(self, first: int, last: int) -> np.ndarray:
-        """For each entry of these rows, its row."""
+        """Return the row number of each entry in the rows from `first` up to `last`."""
         return np.repeat(np.arange(first, last), np.diff(self.starts[first : last + 1]))
 
     def blocks(self) -> Iterator[tuple[np.ndarray, slice]]:
-        """The entries' rows and places, a few rows at a time."""
+        """Yield the entries a few rows at a time, as their row numbers and their slice."""
         for stretch in rounds(len(self.starts) - 1, most=4096):
             entries = slice(self.starts[stretch.start], self.starts[stretch.stop])
             yield self.row_numbers(stretch.start, stretch.stop), entries
 
     def margins(self) -> Work[tuple[np.ndarray, np.ndarray]]:
-        """The row sums X_i and the column sums X_j."""
+        """Return the row sums X_i and the column sums X_j."""
         from explorer.model.counts.kernels import add_up  # brings numba
 
         size = len(self.starts) - 1
@@ -55,7 +55,7 @@ def positive_pmi(x: np.ndarray, x_i: np.ndarray, x_j: np.ndarray, total: float) 
 
 
 def quotient(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    """0 where there is nothing to divide."""
+    """Return top / bottom, or 0 where `bottom` is not positive."""
     return top / np.where(bottom > 0, bottom, np.inf)
 
 
@@ -92,7 +92,7 @@ class Cooccurrence:
         return self.row(j) if self.settings.side == "both" else self._counter.column(j)
 
     def table(self, rows: np.ndarray, measure: str) -> np.ndarray:
-        """Among these words: "count", "probability" or "ppmi"."""
+        """Return the matrix among these words, as a "count", "probability" or "ppmi"."""
         x = np.array([self.row(i)[rows] for i in rows])
         x_i = self.row_sums[rows, None]
         if measure == "ppmi":
@@ -113,7 +113,10 @@ def start_counter(corpus: Corpus, settings: WindowSettings, threads: int | None)
 def count_matrix(
     counter: "Counter", words: int, dtype: type, headroom: float = 1
 ) -> Work[SparseRows]:
-    """Refuses at once if `headroom` times the matrix would not fit in memory."""
+    """Return the co-occurrence matrix as sparse rows.
+
+    It raises before counting if `headroom` times the matrix would not fit in memory.
+    """
     need = (yield from counter.estimate_pairs()) * (4 + np.dtype(dtype).itemsize) * headroom
     remedy = _("Narrow the window, or raise the minimum count.")
     require_memory(need, _("Counting these pairs"), remedy)
@@ -133,6 +136,7 @@ def count_matrix(
 def count_cooccurrence(
     corpus: Corpus, settings: WindowSettings | None = None
 ) -> Work[Cooccurrence]:
+    """Return the co-occurrence matrix: how often each word occurs in the window of each other."""
     settings = settings or WindowSettings()
     counter = yield from start_counter(corpus, settings, None)
     return (yield from cooccurrence_from(counter, corpus, settings))

@@ -44,7 +44,10 @@ class Counter:
             )
 
     def estimate_pairs(self) -> Work[int]:
-        """From a few rows: a row's size follows its word's count closely."""
+        """Return an estimate of the number of non-zero entries in X.
+
+        A few rows are enough, since a row's size follows its word's count closely.
+        """
         rows = np.unique(np.geomspace(1, self._size, _SAMPLED_ROWS).astype(np.int64) - 1)
         sizes = yield from self.sizes(rows, _("Estimating the memory needed"))
         return int(
@@ -52,7 +55,7 @@ class Counter:
         )
 
     def sizes(self, rows: np.ndarray, stage: str) -> Work[np.ndarray]:
-        """How many different words each of these rows meets."""
+        """Return each word's number of distinct context words, counted only for `rows`."""
         return self.fill(rows, np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0), stage)
 
     def fill(
@@ -64,6 +67,7 @@ class Counter:
         stage: str,
         window: kernels.Window | None = None,
     ) -> Work[np.ndarray]:
+        """Count `rows` into `columns` and `values`, unless those are empty; return the sizes."""
         sizes = np.zeros(self._size, np.int64)
         effort = self._counts[rows].cumsum()
         turns = effort // _TASK_OCCURRENCES
@@ -83,7 +87,7 @@ class Counter:
         return sizes
 
     def column(self, word: int) -> np.ndarray:
-        """X_·j, which is j's own row under the mirrored window."""
+        """Return the column X_·j, which is word j's own row under the mirrored window."""
         return self.row(word, self._mirrored)
 
     def row(self, word: int, window: kernels.Window | None = None) -> np.ndarray:
@@ -95,7 +99,7 @@ class Counter:
         return np.bincount(columns[:found], values[:found], self._size)
 
     def pairs(self, word: int, other: int) -> tuple[np.ndarray, np.ndarray]:
-        """The tokens, (pairs, 2), that make X_ij, and what each pair adds to it."""
+        """Return the (pairs, 2) token indices that make up X_ij, and the weight of each pair."""
         from_other = self._counts[other] < self._counts[word]  # the rarer has fewer places to visit
         search = (self._mirrored, other, word) if from_other else (self._window, word, other)
         room = min(self._counts[word], self._counts[other]) * (

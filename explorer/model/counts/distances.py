@@ -13,10 +13,15 @@ def one_hot(row: int, size: int) -> np.ndarray:
 
 
 def pair_cosines(vectors: Sequence[np.ndarray | None]) -> list[float | None]:
-    """For each pair, in order. None where a word has no vector, or one of zeros."""
+    """Return the cosine of every pair of vectors, in the order of `combinations`.
+
+    A cosine is None where either vector is missing or all zeros.
+    """
     units = [
-        None if each is None or not each.any() else each / np.linalg.norm(each.astype(np.float64))
-        for each in vectors
+        None
+        if vector is None or not vector.any()
+        else vector / np.linalg.norm(vector.astype(np.float64))
+        for vector in vectors
     ]
     return [
         None if a is None or b is None else float(np.clip(a @ b, -1, 1))
@@ -25,5 +30,8 @@ def pair_cosines(vectors: Sequence[np.ndarray | None]) -> list[float | None]:
 
 
 def unit_distance(cosine: float) -> float:
-    """Between two vectors of length 1. That scale lets one-hot's √2 be the yardstick for all."""
+    """Return the Euclidean distance between two unit vectors that have this cosine.
+
+    At unit length, every representation can be compared with one-hot's distance of √2.
+    """
     return float(np.sqrt(2 - 2 * cosine))

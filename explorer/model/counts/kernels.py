@@ -43,7 +43,10 @@ def fill_stream(
     stream: TokenStream,
     next_place: np.ndarray,
 ) -> bool:
-    """`next_place` starts as a copy of `stream.starts`. False if the counts do not fit the ids."""
+    """Fill `stream` from the corpus, and return False if the counts do not match the ids.
+
+    `next_place` must start as a copy of `stream.starts`.
+    """
     at = 1
     for document in range(len(documents) - 1):
         for token in range(documents[document], documents[document + 1]):
@@ -96,7 +99,7 @@ def count_rows(
     columns: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    """Note the sizes of `rows`, and write them out if there is room.
+    """Store the sizes of `rows`, and write out their entries unless `columns` is empty.
 
     `sums` is all zero before and after. `seen` has one place more than there are words.
     """
@@ -130,7 +133,7 @@ def add_up(
 def find_pairs(
     stream: TokenStream, window: Window, word: int, other: int, pairs: np.ndarray
 ) -> int:
-    """Count the places of `word` with `other` in its window, and list those that `pairs` holds."""
+    """Return how often `other` is in the window of `word`, listing what fits in `pairs`."""
     found = 0
     end = stream.starts[word + 1]
     for occurrence in range(stream.starts[word], end):

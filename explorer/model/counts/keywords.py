@@ -24,7 +24,7 @@ _FEWEST_EFFECTIVE_DOCUMENTS = 3
 
 @dataclass(frozen=True, eq=False)
 class Keyness:
-    """Every word of either slice, the highest G² first."""
+    """The keyness of every word in either slice, sorted by descending size of G²."""
 
     slices: tuple[Size, Size]
     words: list[str]
@@ -32,17 +32,17 @@ class Keyness:
     g2: np.ndarray  # (words,) negative for a word that is commoner in B
     p: np.ndarray | None  # (words,) before any correction; None if there can be no test
     beyond_chance: np.ndarray  # (words,) bool
-    caution: str  # why there is none
+    caution: str  # why there is no test, or empty
 
     @property
     def rates(self) -> np.ndarray:
-        """(2, words) for each `PER` tokens."""
-        return PER * self.counts / [[each.tokens] for each in self.slices]
+        """The (2, words) frequencies per `PER` tokens, in A and in B."""
+        return PER * self.counts / [[size.tokens] for size in self.slices]
 
     @property
     def log_ratios(self) -> np.ndarray:
         """Return log₂ of A's rate over B's, with a half for a count of 0 (Hardie 2014)."""
-        a, b = np.maximum(self.counts, 0.5) / [[each.tokens] for each in self.slices]
+        a, b = np.maximum(self.counts, 0.5) / [[size.tokens] for size in self.slices]
         return np.log2(a / b)
 
     @property
@@ -59,7 +59,7 @@ def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
     """Return the keyness of the words under two conditions. An empty one means the rest."""
     corpus = counts.corpus
     conditions = (a.strip(), b.strip())
-    masks = [documents_meeting(corpus, each) for each in conditions]
+    masks = [documents_meeting(corpus, condition) for condition in conditions]
     for at, condition in enumerate(conditions):
         if not condition:
             masks[at] = ~masks[1 - at]
@@ -68,14 +68,15 @@ def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
     if not all(map(len, members)):
         raise WordscopeError(_("One of the slices holds no words. Choose a wider range."))
     samples = [
-        DocumentSample(counts.by_document[each], lengths[each].astype(float)) for each in members
+        DocumentSample(counts.by_document[documents], lengths[documents].astype(float))
+        for documents in members
     ]
     first, second = (
         Size(condition or _("The rest"), int(mask.sum()), int(lengths[mask].sum()))
         for condition, mask in zip(conditions, masks, strict=True)
     )
-    totals = np.array([each.counts.sum(axis=0) for each in samples])
-    # One more count, of all the rare words.
+    totals = np.array([sample.counts.sum(axis=0) for sample in samples])
+    # The words below the minimum count are pooled as one more word, so that the totals are right.
     rare = [first.tokens, second.tokens] - totals.sum(axis=1)
     g2 = log_likelihood(*np.column_stack([totals, rare]))[:-1]
     rows = np.flatnonzero(totals.any(axis=0))
@@ -121,7 +122,7 @@ class Keyword(NamedTuple):
 
 
 class Keywords(list[Keyword]):
-    """The words, the highest G² first, with what must be said of them."""
+    """A list of keywords, the highest G² first, with a summary and any caution."""
 
     def __init__(self, rows: Iterable[Keyword], found: Keyness) -> None:
         super().__init__(rows)
@@ -144,7 +145,7 @@ def find_keywords(corpus: Corpus, a: str, b: str, top: int | None) -> Work[Keywo
         np.where(found.g2 < 0, "b", "a").tolist(),
         *found.counts.tolist(),
     )
-    return Keywords(map(Keyword, *(each[:top] for each in columns)), found)
+    return Keywords(map(Keyword, *(column[:top] for column in columns)), found)
 
 
 def keywords(corpus: Corpus, a: str, b: str = "", top: int | None = None) -> Work[Keywords]:

@@ -1,4 +1,4 @@
-"""Ratios of co-occurrence probabilities: what tells ice from steam."""
+"""Ratios of co-occurrence probabilities, as in GloVe's example of ice and steam."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Ratio(NamedTuple):
 
     @property
     def value(self) -> float | None:
-        """None where the count underneath is zero."""
+        """The ratio of the two probabilities, or None if the denominator's count is zero."""
         return self.top.value / self.bottom.value if self.bottom.x else None
 
 
@@ -45,9 +45,10 @@ def ratios(
     as_centres: bool,
     probes: Sequence[int] = (),
 ) -> list[Ratio]:
-    """P(k|a) / P(k|b) if a and b are the centres, or else P(a|k) / P(b|k), for each probe k.
+    """Return P(k|a) / P(k|b) for each probe word k, or P(a|k) / P(b|k) if not `as_centres`.
 
-    Without probes: those most on a's side, a few that both share, and those most on b's side.
+    If no probes are given, they are the words most associated with a, a few that both share, and
+    the words most associated with b.
     """
     with_a, with_b = (counts.row(word) if as_centres else counts.column(word) for word in (a, b))
 

@@ -24,7 +24,7 @@ WEIGHTING = Option(
 
 @dataclass(frozen=True, kw_only=True)
 class WindowSettings(Settings):
-    """What it means for two words to occur together."""
+    """The context window, which defines when two words co-occur."""
 
     window: int = setting(5, WINDOW)
     side: str = setting(

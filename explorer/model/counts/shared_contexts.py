@@ -22,11 +22,14 @@ class SharedContext(NamedTuple):
 def shared_contexts(
     corpus: Corpus, counter: "Counter", a: int, b: int, top: int
 ) -> list[SharedContext]:
-    """A context scores the lower of its two G², each against its share of the whole corpus."""
+    """Return the `top` context words that are most associated with both a and b.
+
+    A context has a G² with each word, against its share of the whole corpus, and scores the lower.
+    """
     with_a = counter.row(a)
     with_b = counter.row(b)
     everywhere = corpus.vocabulary.counts[: len(with_a)].astype(float)
-    scores = np.minimum(*(log_likelihood(each, everywhere) for each in (with_a, with_b)))
+    scores = np.minimum(*(log_likelihood(contexts, everywhere) for contexts in (with_a, with_b)))
     scores[[a, b]] = 0
     return [
         SharedContext(row, round(with_a[row]), round(with_b[row]), float(scores[row]))

@@ -14,7 +14,7 @@ FALSE_DISCOVERY_RATE = 0.05
 
 
 class DocumentSample(NamedTuple):
-    """Documents, none of them empty."""
+    """The word counts and lengths of a set of documents, none of which is empty."""
 
     counts: Any  # a sparse (documents, words) array
     lengths: np.ndarray  # (documents,) in tokens
@@ -41,9 +41,11 @@ def p_values(g2: np.ndarray, a: DocumentSample, b: DocumentSample) -> np.ndarray
     """Return each word's two-sided p, from G² / design effect on the F distribution."""
     from scipy.special import fdtrc
 
-    # A slice that has a word seldom or never cannot show how it clusters, so the larger is taken.
+    # A slice in which a word is rare or absent cannot show how it clusters, so the larger design
+    # effect is used.
     effect = np.maximum(design_effects(a), design_effects(b)).clip(1)
-    # Those of two slices the size of the smaller: the larger cannot vouch for the smaller's spread.
+    # The degrees of freedom assume that both slices are the size of the smaller, since the larger
+    # says nothing about the smaller's variance.
     freedom = 2 * (min(a.effective_documents, b.effective_documents) - 1)
     return fdtrc(1, freedom, np.abs(g2) / effect)
 

@@ -40,6 +40,7 @@ class Grouping:
 
 
 def groupings(counts: TfIdf) -> list[Grouping]:
+    """Return the ways to group the documents: by each usable column, or else by position."""
     corpus = counts.corpus
     lengths = document_lengths(corpus)
 
@@ -57,7 +58,7 @@ def groupings(counts: TfIdf) -> list[Grouping]:
         except WordscopeError:
             continue  # its days cannot be told from its months, as the Corpus panel says
         if not labels or len(labels) > (1 if keys is None else 20) * _MOST_DOCUMENTS:
-            continue  # ids, or more text
+            continue  # so many values must be ids or free text
         tokens = np.bincount(groups, lengths, len(labels))[: len(labels)]
         numbers = None if keys is None else keys.astype(float)
         unit = np.datetime_data(keys.dtype)[0] if keys is not None and keys.dtype != object else ""
@@ -82,6 +83,7 @@ def _by_position(corpus: Corpus, lengths: np.ndarray) -> Grouping:
 
 
 def frequency_by_group(counts: TfIdf, grouping: Grouping, row: int) -> np.ndarray:
+    """Return a word's frequency per `PER` tokens in each group."""
     column = counts.by_word[:, [row]]
     size = len(grouping.labels)
     found = np.bincount(grouping.groups[column.indices], column.data, size)[:size]

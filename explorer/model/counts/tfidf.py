@@ -21,7 +21,7 @@ class Ranked(NamedTuple):
 
 
 class Weight(NamedTuple):
-    """One weight, with everything that goes into it."""
+    """One TF-IDF weight, with every quantity that goes into it."""
 
     tf: int
     documents: int
@@ -41,7 +41,7 @@ class TfIdf:
     lengths: np.ndarray  # (documents,) of the TF · idf vectors
 
     def terms(self, document: int, top: int | None = None) -> list[tuple[str, float]]:
-        """The document's words with their weights, heaviest first."""
+        """Return the document's words with their TF-IDF weights, the highest first."""
         rows, weights = self.top_terms(document, top)
         words = self.corpus.lexicon.words
         return [(words[row], weight) for row, weight in zip(rows, weights.tolist(), strict=True)]
@@ -66,7 +66,7 @@ class TfIdf:
         return _best(np.flatnonzero(cosines), cosines[cosines != 0], top)
 
     def search(self, text: str, top: int) -> Ranked:
-        """The text is weighed like a document, and compared by cosine."""
+        """Return the `top` documents by cosine with `text`, which is weighted like a document."""
         rows = self.corpus.lexicon.rows_in(text) or [self.corpus.lexicon.row(text)]
         cosines = self._cosines(*np.unique(rows, return_counts=True))
         return _best(np.flatnonzero(cosines), cosines[cosines != 0], top)
@@ -81,7 +81,7 @@ class TfIdf:
         )
 
     def word_vector(self, row: int) -> np.ndarray:
-        """The word's weight in every document."""
+        """Return the word's TF-IDF weight in every document."""
         documents, tf = _line(self.by_word, row)
         return np.bincount(documents, self._weights(tf, row, documents), self.corpus.documents)
 
@@ -96,6 +96,7 @@ class TfIdf:
 
 
 def count_tfidf(corpus: Corpus, form: str = "plain") -> Work[TfIdf]:
+    """Return the TF-IDF weights of the corpus, in the "plain" or the "scikit-learn" form."""
     if form not in FORMS:
         raise WordscopeError(
             _("TF-IDF has the forms {forms}, not {form}.").format(forms=", ".join(FORMS), form=form)
@@ -125,7 +126,7 @@ def _count(corpus: Corpus, form: str) -> TfIdf:
 
 
 def _line(matrix: Any, index: int) -> tuple[np.ndarray, np.ndarray]:
-    """The positions and values in one stored row or column."""
+    """Return the indices and values in one row of a CSR matrix, or one column of a CSC matrix."""
     entries = slice(*matrix.indptr[index : index + 2])
     return matrix.indices[entries], matrix.data[entries]
 
