@@ -16,6 +16,11 @@ from explorer.model.training.record import TrainingRecord
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
+    """A word embedding model: its vocabulary, its weights and the record of its training.
+
+    `vectors` gives the word vectors, which queries and analyses take.
+    """
+
     kind: str  # a key of METHODS, "imported", "pretrained", or "network" for input vectors
     lexicon: Lexicon
     weights: Mapping[str, np.ndarray]  # "centre"; perhaps "context", and a "…_bias" of each
@@ -31,7 +36,10 @@ class Embedding:
         return cls("imported", vectors.lexicon, {"centre": vectors.matrix})
 
     def was_trained_on(self, corpus: Corpus) -> bool:
-        """On this text, read in this way, so that the rows of the two are the same words."""
+        """Return whether the model was trained on this text, read with the same settings.
+
+        If so, a row stands for the same word in the model and in the corpus.
+        """
         origin = self.lexicon.origin
         record = self.record
         return bool(

@@ -25,7 +25,11 @@ class _Lexeme(NamedTuple):
 
 
 def parse_expression(text: str, is_word: Callable[[str], bool]) -> list[Term]:
-    """Spaces are optional. A known word keeps the signs inside it, as in `c++` or `x-ray`."""
+    """Return the weighted words of an expression.
+
+    Spaces around operators are optional. A known word keeps the signs inside it, as in `c++` or
+    `x-ray`.
+    """
     if is_word(text):
         return [Term(+1, text.strip() or text)]
     groups: list[tuple[int, list[_Lexeme]]] = []
@@ -36,7 +40,7 @@ def parse_expression(text: str, is_word: Callable[[str], bool]) -> list[Term]:
             groups[-1][1].append(piece)
         else:
             groups.append((+1, [piece]))
-    return [_term(*each) for each in groups or [(+1, [])]]
+    return [_term(*group) for group in groups or [(+1, [])]]
 
 
 def format_expression(terms: Sequence[Term]) -> str:
@@ -60,13 +64,13 @@ def _term(sign: int, pieces: list[_Lexeme]) -> Term:
     elif len(pieces) > 2 and pieces[-2].is_operator and _WEIGHT.fullmatch(pieces[-1].text):
         weight = float(pieces[-1].text)
         pieces = pieces[:-2]
-    if not pieces or any(each.is_operator for each in pieces):
+    if not pieces or any(piece.is_operator for piece in pieces):
         message = _(
             "Each + and − needs a word after it, and each * a number and a word, "
             'as in: king - man + 0.5 * woman. Put a word with such signs in "quotation marks".'
         )
         raise WordscopeError(message)
-    return Term(sign * weight, " ".join(each.text for each in pieces))
+    return Term(sign * weight, " ".join(piece.text for piece in pieces))
 
 
 def _pieces(text: str, is_word: Callable[[str], bool]) -> Iterator[_Lexeme]:
@@ -77,4 +81,4 @@ def _pieces(text: str, is_word: Callable[[str], bool]) -> Iterator[_Lexeme]:
             yield _Lexeme(chunk[0])
         else:
             pieces = _AT_OPERATORS.split(chunk[0])
-            yield from (_Lexeme(each, bool(at % 2)) for at, each in enumerate(pieces) if each)
+            yield from (_Lexeme(piece, bool(at % 2)) for at, piece in enumerate(pieces) if piece)

@@ -25,7 +25,10 @@ class Plane:
 def principal_plane(
     vectors: Vectors, rows: np.ndarray, components: tuple[int, ...] = (1, 2)
 ) -> Plane:
-    """PCA of the rows' unit vectors, since it is directions that cosines compare."""
+    """Return the plane of these principal components of the rows' vectors.
+
+    PCA is fitted to unit vectors, since cosines compare only directions.
+    """
     total = np.zeros(vectors.dim)
     products = np.zeros((vectors.dim, vectors.dim))
     for block in blocks(rows):

@@ -41,13 +41,13 @@ class Answer:
     unseen: Sequence[MissingWordError] = ()  # for the terms whose vectors were made from pieces
 
     def rows(self, vectors: Vectors) -> list[int]:
-        """Of the terms that have one, and then of the ranking."""
+        """Return the vocabulary rows of the terms that have one, and then of the ranked words."""
         words = [*(term.word for term in self.terms), *(word for word, _score in self.ranking)]
         return [vectors.lexicon.rows[word] for word in words if word in vectors.lexicon.rows]
 
     @property
     def analogy(self) -> tuple[str, str, str] | None:
-        """a, b and c, if the query is b − a + c."""
+        """The words a, b and c if the query is b − a + c, and otherwise None."""
         added = [term.word for term in self.terms if term.weight == 1]
         taken = [term.word for term in self.terms if term.weight == -1]
         return (
@@ -62,18 +62,19 @@ def analogy_terms(a: str, b: str, c: str) -> list[Term]:
 
 
 def combination(vectors: Vectors, terms: Sequence[Term]) -> tuple[list[WordVector], np.ndarray]:
-    """The terms' vectors, and the weighted sum of those made unit."""
+    """Return the terms' vectors, and the weighted sum of their unit vectors."""
     found = [vectors.vector_for(term.word) for term in terms]
     weights = np.array([term.weight for term in terms], np.float32)
-    return found, weights @ np.array([each.unit for each in found])
+    return found, weights @ np.array([entry.unit for entry in found])
 
 
 def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10, rule: Rule | None = None) -> Answer:
+    """Return the `top` words nearest to the weighted sum of the terms, or the best by 3CosMul."""
     rule = rule or Rule()
     found, target = combination(vectors, terms)
     is_product = rule.multiplies and len(terms) > 1
     scores = _cosine_products(vectors, terms, found) if is_product else vectors.cosines(target)
-    left_out = set() if rule.lets_compete else {each.row for each in found}
+    left_out = set() if rule.lets_compete else {entry.row for entry in found}
     if rule.among:
         known = vectors.lexicon.rows
         allowed = np.unique([known[word] for word in rule.among if word in known]).astype(int)
@@ -82,13 +83,13 @@ def ask(vectors: Vectors, terms: Sequence[Term], top: int = 10, rule: Rule | Non
         best = top_rows(scores, top + len(left_out))
     rows = [row for row in best.tolist() if row not in left_out]
     return Answer(
-        [Term(term.weight, each.word) for term, each in zip(terms, found, strict=True)],
+        [Term(term.weight, entry.word) for term, entry in zip(terms, found, strict=True)],
         target,
         scores,
         [(vectors.words[row], float(scores[row])) for row in rows[:top]],
         _caution(vectors, found, scores[rows[:top]]),
         rule._replace(multiplies=is_product),
-        [each.missing for each in found if each.missing],
+        [entry.missing for entry in found if entry.missing],
     )
 
 
@@ -97,8 +98,8 @@ def _cosine_products(
 ) -> np.ndarray:
     # p(b)·p(c) / (p(a) + 10⁻⁶), with p = (1 + cosine) / 2, and weights as powers
     products = np.ones((2, len(vectors)))
-    for term, each in zip(terms, found, strict=True):
-        p = (1 + vectors.cosines(each.vector)) / 2
+    for term, entry in zip(terms, found, strict=True):
+        p = (1 + vectors.cosines(entry.vector)) / 2
         products[int(term.weight < 0)] *= p ** abs(term.weight)
     return products[0] / (products[1] + 1e-6)
 
@@ -106,11 +107,11 @@ def _cosine_products(
 def similarities(
     vectors: Vectors, words: Sequence[str]
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The words as spelled, their cosines with each other, and each one's with their mean.
+    """Return the words as spelled, their cosine matrix, and each one's cosine with their mean.
 
-    The odd one out has the lowest of the last.
+    The odd one out is the word that has the lowest cosine with the mean.
     """
-    found = {each.word: each.unit for each in map(vectors.vector_for, words)}
+    found = {entry.word: entry.unit for entry in map(vectors.vector_for, words)}
     unit = np.array(list(found.values()))
     mean = unit.mean(axis=0)
     belonging = unit @ mean / (np.linalg.norm(mean) or 1)
@@ -118,22 +119,22 @@ def similarities(
 
 
 def neighbours(vectors: Vectors, word: str, top: int = 10) -> list[tuple[str, float]]:
-    """The nearest words with their cosines, best first."""
+    """Return the `top` nearest words with their cosines, the nearest first."""
     return ask(vectors, [Term(+1, word)], top).ranking
 
 
 def analogy(vectors: Vectors, a: str, b: str, c: str, top: int = 10) -> list[tuple[str, float]]:
-    """a is to b as c is to what? Ranked by cosine with b − a + c."""
+    """Return the `top` answers to "a is to b as c is to what?", by cosine with b − a + c."""
     return ask(vectors, analogy_terms(a, b, c), top).ranking
 
 
 def _caution(vectors: Vectors, found: Sequence[WordVector], best: np.ndarray) -> str | None:
     counts = vectors.lexicon.counts
     made = _("{reason} Its vector is made from its pieces.")
-    notes = [made.format(reason=each.missing.reason) for each in found if each.missing]
+    notes = [made.format(reason=entry.missing.reason) for entry in found if entry.missing]
     rare = [
         f"{word} ({counts[row]}×)"
-        for word, row in {each.word: each.row for each in found}.items()
+        for word, row in {entry.word: entry.row for entry in found}.items()
         if counts is not None and row is not None and counts[row] < _RELIABLE_COUNT
     ]
     if rare:

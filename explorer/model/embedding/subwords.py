@@ -17,11 +17,16 @@ _SYLLABIC = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
 
 def pieces_of(word: str) -> list[str]:
-    """< and > mark its ends. Where a character is a syllable, one or two make a piece."""
+    """Return the word's distinct character n-grams, with < and > marking its ends.
+
+    They have 3 to 6 characters, or 1 or 2 in a script where a character is a syllable.
+    """
     marked = f"<{word}>"
     lengths = (1, 2) if _SYLLABIC.search(word) else (3, 4, 5, 6)
-    found = (marked[at : at + n] for n in lengths for at in range(len(marked) - n + 1))
-    return [each for each in dict.fromkeys(found) if each not in ("<", ">")]
+    found = (
+        marked[at : at + length] for length in lengths for at in range(len(marked) - length + 1)
+    )
+    return [piece for piece in dict.fromkeys(found) if piece not in ("<", ">")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +46,19 @@ class Subwords:
         return {piece: at for at, piece in enumerate(self.pieces)}
 
     def known_in(self, word: str) -> list[int]:
-        return [self._numbers[each] for each in pieces_of(word) if each in self._numbers]
+        return [self._numbers[piece] for piece in pieces_of(word) if piece in self._numbers]
 
     def rows_of(self, word: str, own: int | None) -> np.ndarray:
-        """Those whose mean is its vector. The same may come more than once."""
+        """Return the rows whose mean is the word's vector. A row may occur more than once."""
         rows = self.rows[self.known_in(word)]
         return rows if own is None else np.append(own, rows)
 
 
 def find_subwords(words: Sequence[str]) -> Work[tuple[Subwords, Any]]:
-    """And the sparse (words, rows) array that makes the words' vectors from the rows."""
+    """Return the words' pieces, and the sparse (words, rows) array that averages their rows.
+
+    Multiplying the matrix of pieces by that array gives the words' vectors.
+    """
     from scipy.sparse import csr_array
 
     numbers: dict[str, int] = {}
@@ -61,7 +69,7 @@ def find_subwords(words: Sequence[str]) -> Work[tuple[Subwords, Any]]:
             yield Progress(_("Finding subwords"), at / len(words))
         pieces = pieces_of(word)
         counts.append(len(pieces))
-        listed += [numbers.setdefault(each, len(numbers)) for each in pieces]
+        listed += [numbers.setdefault(piece, len(numbers)) for piece in pieces]
     own = np.arange(len(words))
     owners = np.repeat(own, counts)
     members = np.array(listed, np.intp)
@@ -102,7 +110,7 @@ class SubwordVectors(Vectors):
             return WordVector(word, self._pieces[rows].mean(axis=0), None, missing)
 
     def made_of(self, typed: str) -> list[Piece]:
-        """The weightiest first."""
+        """Return the pieces of a word with their shares of its vector, the largest share first."""
         word, vector, own, _missing = self.vector_for(typed)
         subwords = self._subwords
         known = subwords.known_in(word)
@@ -111,4 +119,4 @@ class SubwordVectors(Vectors):
         along = self._pieces[subwords.rows_of(word, own)] @ vector
         shares = (along / (along.sum() or 1)).tolist()
         found = map(Piece, texts, shares, (self.words[at] for at in examples))
-        return sorted(found, key=lambda each: -each.share)
+        return sorted(found, key=lambda piece: -piece.share)

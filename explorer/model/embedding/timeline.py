@@ -18,7 +18,10 @@ def words_in_timeline(dim: int) -> int:
 
 
 class Recorder:
-    """Most of the movement comes early, so the moments are spaced as cubes."""
+    """Records snapshots of the vectors during training.
+
+    Most of the movement comes early, so the snapshots' times are spaced cubically.
+    """
 
     def __init__(self, epochs: int, earlier: Timeline | None = None) -> None:
         self._marks = epochs * np.linspace(0, 1, MOMENTS)[:-1] ** 3
@@ -36,5 +39,7 @@ class Recorder:
             self._frames[done] = (vectors / np.maximum(lengths, 1e-30)).astype(np.float16)
 
     def until(self, done: float) -> Timeline:
-        epochs = sorted(each for each in self._frames if each <= done)
-        return Timeline(np.array(epochs, float), np.stack([self._frames[each] for each in epochs]))
+        epochs = sorted(epoch for epoch in self._frames if epoch <= done)
+        return Timeline(
+            np.array(epochs, float), np.stack([self._frames[epoch] for epoch in epochs])
+        )

@@ -21,6 +21,8 @@ class WordVector(NamedTuple):
 
 
 class Vectors:
+    """Words and their (words, dim) matrix of vectors. `vectors[word]` gives one word's vector."""
+
     def __init__(self, words: Sequence[str] | Lexicon, matrix: np.ndarray) -> None:
         self.lexicon = words if isinstance(words, Lexicon) else Lexicon(list(words))
         self.matrix = np.asarray(matrix, np.float32)  # (words, dim)
@@ -50,7 +52,7 @@ class Vectors:
 
     @cached_property
     def _lengths(self) -> np.ndarray:
-        """A zero vector counts as having length 1, which makes all its cosines 0."""
+        """The vectors' lengths. A zero vector counts as 1, which makes all its cosines 0."""
         lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
         return np.where(lengths > 0, lengths, np.float32(1))
 
@@ -58,7 +60,7 @@ class Vectors:
         return self.matrix[rows] / self._lengths[rows, None]
 
     def cosines(self, direction: np.ndarray) -> np.ndarray:
-        """Of every word with `direction`."""
+        """Return the cosine of every word with `direction`."""
         unit = (direction / (np.linalg.norm(direction) or 1)).astype(np.float32)
         cosines = self.matrix @ unit
         cosines /= self._lengths

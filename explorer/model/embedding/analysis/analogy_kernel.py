@@ -15,7 +15,11 @@ def best_answers(
     main_rows: np.ndarray,
     answers: np.ndarray,
 ) -> None:
-    """Row k of `cosines` is for the word given[k]. `places` holds k for each a, b and c."""
+    """Write into `answers` the word with the highest 3CosAdd score for each analogy.
+
+    Row k of `cosines` belongs to the word given[k], and `places` holds k for each question's a, b
+    and c. Those three words are never the answer.
+    """
     for question in range(len(places)):
         a = places[question, 0]
         b = places[question, 1]
@@ -26,7 +30,7 @@ def best_answers(
             of_a = cosines[a, start:stop]
             of_b = cosines[b, start:stop]
             of_c = cosines[c, start:stop]
-            is_better = False  # asking this vectorises, where finding the best does not
+            is_better = False  # this test vectorises, while the search for the best does not
             for at in range(len(of_a)):
                 is_better |= of_b[at] - of_a[at] + of_c[at] > best
             for at in range(len(of_a) if is_better else 0):

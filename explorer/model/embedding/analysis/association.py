@@ -20,8 +20,11 @@ _FREQUENT = 3000  # words that are scored when none are given
 
 
 def mean_cosines(unit: np.ndarray, vectors: Vectors, pole: Sequence[str]) -> np.ndarray:
-    """s(w) is this for the attribute words A, less this for B."""
-    found = {each.word: each.unit for each in map(vectors.vector_for, pole)}
+    """Return the mean cosine of each row of `unit` with the words in `pole`.
+
+    WEAT's s(w) is this for the attribute words A, minus this for B.
+    """
+    found = {entry.word: entry.unit for entry in map(vectors.vector_for, pole)}
     return unit @ np.mean(list(found.values()), axis=0)
 
 
@@ -33,14 +36,14 @@ class Weat(NamedTuple):
 
 
 def weat(x: np.ndarray, y: np.ndarray) -> Weat:
-    """From s(w) for the target words X and Y."""
+    """Return WEAT's effect size and permutation test, given s(w) for the target words X and Y."""
     both = np.concatenate([x, y]).astype(float)
     # (mean of s over X − mean of s over Y) / standard deviation of s over both
     effect = (x.mean() - y.mean()) / (both.std(ddof=1) or 1)
     # p is the share of the ways to split the words in which the first set leans to A as much.
     is_exact = math.comb(len(both), len(x)) <= _MOST_SPLITS
     if is_exact:
-        sums = np.array([sum(each) for each in combinations(both.tolist(), len(x))])
+        sums = np.array([sum(split) for split in combinations(both.tolist(), len(x))])
     else:
         random = np.random.default_rng(0)
         block = np.tile(both, (_MOST_SPLITS // 100, 1))
@@ -101,7 +104,9 @@ def score_axis(
     if y and not x:
         raise WordscopeError(_("WEAT sets X against Y. Type words for X too."))
     x = x or [vectors.words[at] for at in content_rows(vectors.words, _FREQUENT)]
-    first, second = ({e.word: e.unit for e in map(vectors.vector_for, group)} for group in (x, y))
+    first, second = (
+        {entry.word: entry.unit for entry in map(vectors.vector_for, group)} for group in (x, y)
+    )
     if both := first.keys() & second.keys():
         message = _("“{word}” is in both X and Y. Keep it in one.")
         raise WordscopeError(message.format(word=min(both)))

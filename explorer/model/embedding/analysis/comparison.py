@@ -1,4 +1,4 @@
-"""Models of the same words: laid over each other, where they differ, and whether by chance."""
+"""Aligning models of the same words, and testing which words differ beyond chance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _FEWEST_OCCURRENCES = 20
 _PEERS = 400  # words of like frequency
 # Real text has about 0.08. Below this, whole topics shift as one, and would pass for many words.
 _LEAST_SPREAD = 0.05
-_TRIALS = 20  # of planting changes
+_TRIALS = 20  # simulations with planted changes, which estimate the power
 _PLANTED_SHARE = 0.02  # of the words in a trial; more would spoil the alignment
 
 
@@ -41,15 +41,18 @@ class Course(NamedTuple):
 
     cosines: np.ndarray
     spreads: np.ndarray | None  # two standard deviations, if there is a control
-    usual: float | None  # in the control
+    usual: float | None  # the mean cosine in the control
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """A word's change is that between the two models in which it differs most."""
+    """Aligned models, and how much each word changes between them.
+
+    A word's change is measured between the two models in which it differs most.
+    """
 
     models: Sequence[Vectors]
-    controls: Sequence[Vectors]  # of the same text, dealt at random
+    controls: Sequence[Vectors]  # trained on the same documents, shuffled among the periods
     onto_last: Sequence[_AlignedPair]  # for each model but the last
     words: list[str]  # the most changed first
     distances: np.ndarray  # (words,)
@@ -59,27 +62,30 @@ class Comparison:
 
     @property
     def beyond_chance(self) -> np.ndarray:
-        """(words,) bool."""
+        """Whether each word's z-score is above the threshold, as a (words,) array."""
         return self.z_scores > (np.inf if self.threshold is None else self.threshold)
 
     def aligned(self, side: int, words: list[str]) -> np.ndarray:
-        """In the last model's space."""
+        """Return the words' centred vectors in model `side`, rotated onto the last model."""
         pair = self.onto_last[min(side, len(self.onto_last) - 1)]
         unit = _padded(self.models[side], words, len(pair.rotation))
         is_last = side == len(self.onto_last)
         return unit - pair.means[0] if is_last else (unit - pair.means[1]) @ pair.rotation
 
     def positions(self, words: Sequence[list[str]]) -> np.ndarray:
-        """On one map: some words of each model."""
-        points = np.vstack([self.aligned(side, each) for side, each in enumerate(words)])
-        every = Vectors([word for each in words for word in each], points)
+        """Return 2-D positions on one shared PCA plane, given a list of words for each model."""
+        points = np.vstack([self.aligned(side, listed) for side, listed in enumerate(words)])
+        every = Vectors([word for listed in words for word in listed], points)
         rows = np.arange(len(every))
         return principal_plane(every, rows).place(every.unit(rows))
 
     def course(self, a: str, b: str) -> Course:
-        """A period that has the two less often than the control has is the less certain."""
-        cosines, counts = np.array([_cosine(each, a, b) for each in self.models]).T
-        by_chance = np.array([_cosine(each, a, b) for each in self.controls]).reshape(-1, 2)
+        """Return the cosine of a and b in each model, with its spread in the control.
+
+        The spread is widened for a period in which the two words are rarer than in the control.
+        """
+        cosines, counts = np.array([_cosine(model, a, b) for model in self.models]).T
+        by_chance = np.array([_cosine(model, a, b) for model in self.controls]).reshape(-1, 2)
         by_chance = by_chance[~np.isnan(by_chance[:, 0])]
         if len(by_chance) < 3:
             return Course(cosines, None, None)
@@ -91,21 +97,25 @@ class Comparison:
 def compare(
     models: Sequence[Vectors], permutations: Sequence[Sequence[Vectors]] = ()
 ) -> Work[Comparison]:
-    """Each of the `permutations` has as many models, of the same documents dealt at random."""
-    real, *controls = rounds = [list[_AlignedPair]() for _each in (models, *permutations)]
+    """Align the models by orthogonal Procrustes, and return each word's change between them.
+
+    Each of the `permutations` is a control for the significance test: as many models again, trained
+    on the same documents shuffled among the periods.
+    """
+    real, *controls = rounds = [list[_AlignedPair]() for _models in (models, *permutations)]
     for pairs, dealt in zip(rounds, (models, *permutations), strict=True):
         for earlier, later in combinations(dealt, 2):
             yield Progress(_("Aligning"))
             pairs.append(_pair(later, earlier))
     usual = (
-        _NullDistribution([e for pairs in controls for e in pairs], _LEAST_SPREAD)
+        _NullDistribution([pair for pairs in controls for pair in pairs], _LEAST_SPREAD)
         if controls
         else _NullDistribution(real)
     )
     changes = usual.largest_changes(real)
     words = sorted(changes, key=lambda w: (bool(controls) or has_content(w), changes[w]))[::-1]
     z_scores, distances = np.array([changes[word] for word in words]).T
-    by_chance = [[z for z, _far in usual.largest_changes(each).values()] for each in controls]
+    by_chance = [[z for z, _far in usual.largest_changes(pairs).values()] for pairs in controls]
     tests = sum(len(pair.words) for pair in real)
     threshold = power = None
     if controls:
@@ -119,8 +129,11 @@ def compare(
 
 
 def _threshold(falling: np.ndarray, by_chance: list[list[float]], tests: int) -> float:
-    """The lowest z above which a dealing has, on average, a small share of the words that the real
-    periods have. It is never under Bonferroni's bound for a normal distribution.
+    """Return the z-score above which a change is significant, by a permutation test.
+
+    It is the lowest z above which a permutation flags, on average, at most `FALSE_DISCOVERY_RATE`
+    times as many words as the real periods do. It is never below the Bonferroni bound for a normal
+    distribution. `falling` holds the real z-scores in descending order.
     """
     shuffled = np.sort(np.concatenate(by_chance))
     false = (len(shuffled) - np.searchsorted(shuffled, falling)) / len(by_chance)
@@ -144,7 +157,7 @@ def _power(
     found = []
     for at, ((earlier, later), pair) in enumerate(trials):
         yield Progress(_("Aligning"), at / _TRIALS)
-        x, y = (_padded(each, pair.words, len(pair.rotation)) for each in (later, earlier))
+        x, y = (_padded(model, pair.words, len(pair.rotation)) for model in (later, earlier))
         planted = random.choice(len(y), max(int(_PLANTED_SHARE * len(y)), 2), replace=False)
         y[planted] = y[np.roll(planted, 1)]
         distances, _turn = _procrustes(x - pair.means[0], y - pair.means[1])
@@ -156,14 +169,14 @@ def _pair(a: Vectors, b: Vectors) -> _AlignedPair:
     shared = [word for word in a.words if word in b.lexicon.rows]
     if len(shared) < _FEWEST_SHARED:
         raise WordscopeError(_("These two models have hardly any words in common. Choose others."))
-    counts = np.array([_frequencies(each, shared) for each in (a, b)], float)
+    counts = np.array([_frequencies(model, shared) for model in (a, b)], float)
     # A word is only as reliable as it is in the model that saw less of it.
     fewer = counts.min(axis=0)
     counted = a.lexicon.counts is not None and b.lexicon.counts is not None
     reliable = int((fewer >= _FEWEST_OCCURRENCES).sum()) if counted else len(shared)
     chosen = top_rows(fewer, min(max(reliable, 200), _ANCHORS))
     words = [shared[at] for at in chosen.tolist()]
-    x, y = (_padded(each, words, max(a.dim, b.dim)) for each in (a, b))
+    x, y = (_padded(model, words, max(a.dim, b.dim)) for model in (a, b))
     means = (x.mean(axis=0), y.mean(axis=0))
     distances, rotation = _procrustes(x - means[0], y - means[1])
     support = 2 / (1 / counts[:, chosen].clip(1)).sum(axis=0)
@@ -183,21 +196,23 @@ class _NullDistribution:
     """The mean and the standard deviation of the distance, among words of like frequency."""
 
     def __init__(self, pairs: Sequence[_AlignedPair], least_spread: float = 1e-6) -> None:
-        support = np.log(np.concatenate([each.support for each in pairs]))
-        far = np.concatenate([each.distances for each in pairs])
+        support = np.log(np.concatenate([pair.support for pair in pairs]))
+        far = np.concatenate([pair.distances for pair in pairs])
         count = min(max(len(far) // _PEERS, min(len(far) // 50, 8), 1), 40)
         bands = np.array_split(np.argsort(support, kind="stable"), count)
-        self._support = [support[each].mean() for each in bands]
-        self._means = [far[each].mean() for each in bands]
-        self._spreads = [max(far[each].std(), least_spread) for each in bands]
+        self._support = [support[band].mean() for band in bands]
+        self._means = [far[band].mean() for band in bands]
+        self._spreads = [max(far[band].std(), least_spread) for band in bands]
 
     def z_scores(self, support: np.ndarray, distances: np.ndarray) -> np.ndarray:
         at = np.log(support)
-        mean, spread = (np.interp(at, self._support, e) for e in (self._means, self._spreads))
+        mean, spread = (
+            np.interp(at, self._support, by_band) for by_band in (self._means, self._spreads)
+        )
         return (distances - mean) / spread
 
     def largest_changes(self, pairs: Sequence[_AlignedPair]) -> dict[str, tuple[float, float]]:
-        """For each word, its highest z and the distance that has it."""
+        """Return each word's highest z-score in any pair, and its distance in that pair."""
         largest: dict[str, tuple[float, float]] = {}
         for pair in pairs:
             z = self.z_scores(pair.support, pair.distances)
@@ -208,7 +223,7 @@ class _NullDistribution:
 
 
 def _cosine(model: Vectors, a: str, b: str) -> tuple[float, float]:
-    """And the harmonic mean of their counts."""
+    """Return the cosine of a and b and the harmonic mean of their counts, or NaNs if absent."""
     rows = model.lexicon.rows
     if a not in rows or b not in rows:
         return np.nan, np.nan
@@ -217,12 +232,12 @@ def _cosine(model: Vectors, a: str, b: str) -> tuple[float, float]:
 
 
 def _frequencies(model: Vectors, words: list[str]) -> np.ndarray:
-    """Without counts, by Zipf's law from the ranks."""
-    rows = np.array([model.lexicon.rows[each] for each in words])
+    """Return the words' counts, estimated from their ranks by Zipf's law if there are none."""
+    rows = np.array([model.lexicon.rows[word] for word in words])
     counts = model.lexicon.counts
     return 1e9 / (rows + 1) if counts is None else counts[rows]
 
 
 def _padded(model: Vectors, words: list[str], dim: int) -> np.ndarray:
-    unit = model.unit(np.array([model.lexicon.rows[each] for each in words], int))
+    unit = model.unit(np.array([model.lexicon.rows[word] for word in words], int))
     return np.pad(unit.astype(np.float64), ((0, 0), (0, dim - model.dim)))

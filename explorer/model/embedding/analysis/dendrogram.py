@@ -1,4 +1,4 @@
-"""A few words joined into a tree, the most alike first."""
+"""Hierarchical clustering of a few words by their cosines."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ class Dendrogram(NamedTuple):
 
 
 def dendrogram_of(cosines: np.ndarray) -> Dendrogram:
-    """Average linkage, turned so that words next to each other are as alike as can be."""
+    """Return the average-linkage dendrogram, ordered so that adjacent words are most alike."""
     from scipy.cluster.hierarchy import dendrogram, linkage
 
     distances = (1 - cosines[np.triu_indices(len(cosines), 1)]).clip(0).astype(float)

@@ -1,4 +1,4 @@
-"""Periods of a corpus trained apart, and again with its documents dealt to them at random.
+"""Semantic change: a model for each period of a corpus, and a control of shuffled documents.
 
 Any two trainings differ, so a change counts only against that control (Dubossarsky et al. 2017).
 """
@@ -49,7 +49,7 @@ _ENOUGH_EPOCHS = 15
 
 @dataclass(frozen=True, eq=False)
 class Drift:
-    """A comparison of periods, with what the window, the command and a script say of it."""
+    """A comparison of periods, with the sizes, summary and caution that are reported with it."""
 
     comparison: Comparison
     periods: list[Size]
@@ -87,7 +87,7 @@ def settled(settings: Any, corpus: Corpus, conditions: Sequence[str]) -> Any:
     whole = settings.for_corpus(corpus.vocabulary.kept_tokens)
     if settings.epochs or settings.is_cbow:
         return whole
-    smallest = min(each.tokens for each in _sizes(corpus, conditions))
+    smallest = min(size.tokens for size in _sizes(corpus, conditions))
     enough = max(round(_WORDS_TO_SEE / max(smallest, 1)), _ENOUGH_EPOCHS)
     return replace(whole, epochs=min(whole.epochs or enough, enough))
 
@@ -95,7 +95,10 @@ def settled(settings: Any, corpus: Corpus, conditions: Sequence[str]) -> Any:
 def train_periods(
     corpus: Corpus, conditions: Sequence[str], method: type[VectorTrainer[Any]], settings: Any
 ) -> Work[dict[str, np.ndarray]]:
-    """The arrays that `compare_periods` takes."""
+    """Train a model for each period and each permutation, and return them as arrays.
+
+    `compare_periods` takes the result.
+    """
     stage = _("Training the periods, and their control")
     corpus.vocabulary.require_words(corpus.name)
     periods = yield from uninterruptible(partial(_periods_of, corpus, conditions), stage)
@@ -143,16 +146,16 @@ def compare_periods(
             "There is too little text to tell for most words: even a complete change of use would "
             "be found in only about {power:.0%} of them. A word without ✓ may well have changed."
         ).format(power=found.power)
-        # A test that finds real changes no more often than it may err gives no evidence by a ✓.
+        # If the power is no higher than the false discovery rate, a ✓ is no evidence of change.
         if found.power <= FALSE_DISCOVERY_RATE:
             found = replace(found, threshold=None)
-    left_out = corpus.documents - sum(each.documents for each in periods)
+    left_out = corpus.documents - sum(period.documents for period in periods)
     return Drift(found, periods, left_out, caution)
 
 
 def _undertraining(models: Sequence[Vectors]) -> str:
     """Return a caution if a model's vectors all point much the same way, as word2vec's first do."""
-    alike = max(float((each.unit(slice(2000)).mean(axis=0) ** 2).sum()) for each in models)
+    alike = max(float((model.unit(slice(2000)).mean(axis=0) ** 2).sum()) for model in models)
     is_few = max(map(len, models)) < _FEW_WORDS
     limit = _MOST_ALIKE_OF_FEW if is_few else _MOST_ALIKE
     message = _(
@@ -166,7 +169,7 @@ def _undertraining(models: Sequence[Vectors]) -> str:
 def _sizes(corpus: Corpus, conditions: Sequence[str]) -> list[Size]:
     periods = _periods_of(corpus, conditions)
     lengths = document_lengths(corpus)
-    names = [short_name(conditions_on(corpus, each)) for each in conditions]
+    names = [short_name(conditions_on(corpus, condition)) for condition in conditions]
     return [
         Size(name, int((periods == at).sum()), int(lengths[periods == at].sum()))
         for at, name in enumerate(names)
@@ -174,7 +177,7 @@ def _sizes(corpus: Corpus, conditions: Sequence[str]) -> list[Size]:
 
 
 def _periods_of(corpus: Corpus, conditions: Sequence[str]) -> np.ndarray:
-    """(documents,) each one's period, or −1."""
+    """Return the index of each document's period, or −1 for a document that is in none."""
     if not 2 <= len(conditions) <= MOST_PERIODS:
         message = _("Compare from 2 to {most} periods or groups (--periods).")
         raise WordscopeError(message.format(most=MOST_PERIODS))
@@ -202,7 +205,7 @@ class WordChange(NamedTuple):
 
 
 class WordChanges(list[WordChange]):
-    """The words, the most changed first, with what must be said of them."""
+    """A list of words, the most changed first, with the test's power, summary and caution."""
 
     def __init__(self, rows: Iterable[WordChange], found: Drift) -> None:
         super().__init__(rows)
@@ -214,9 +217,9 @@ class WordChanges(list[WordChange]):
 
 
 def find_drift(corpus: Corpus, by: str, periods: int, settings: VectorSettings) -> Work[Drift]:
-    """Return what changed along a column. One of categories gives its largest groups."""
+    """Return what changed along a column. A categorical one is split into its largest groups."""
     conditions = divided(corpus, by, periods) if periods <= MOST_PERIODS else []
-    method = next(each for each in _METHODS if each.settings_type is type(settings))
+    method = next(trainer for trainer in _METHODS if trainer.settings_type is type(settings))
     arrays = yield from train_periods(corpus, conditions, method, settings)
     return (yield from compare_periods(corpus, conditions, arrays))
 
@@ -225,7 +228,7 @@ def changes_in(found: Drift) -> WordChanges:
     comparison = found.comparison
     columns = (comparison.z_scores, comparison.distances, comparison.beyond_chance)
     return WordChanges(
-        map(WordChange, comparison.words, *(each.tolist() for each in columns)), found
+        map(WordChange, comparison.words, *(column.tolist() for column in columns)), found
     )
 
 

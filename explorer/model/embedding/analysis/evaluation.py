@@ -52,7 +52,10 @@ class Score:
 def evaluate(
     vectors: Vectors, path: str | os.PathLike[str], encoding: str | None = None
 ) -> Work[Score]:
-    """Each line of the file holds four words, or two words and a number."""
+    """Return the vectors' score on a test set: accuracy for analogies, Spearman's ρ for pairs.
+
+    Each line of the file holds four words (an analogy), or two words and a rating.
+    """
     path = Path(path)
     notes = Notes(encoding_flag="--set-encoding")
     sections, items = yield from uninterruptible(
@@ -78,7 +81,7 @@ def evaluate(
                 "These vectors have the words for {covered} of the {total} items in {path}, too "
                 "few to score. Use a set in their language, or train on more text."
             ).format(covered=len(covered), total=len(items), path=path)
-            + "".join(f" {each}" for each in notes.lines())
+            + "".join(f" {note}" for note in notes.lines())
         )
     if not is_analogies:
         score = _pair_score(vectors, found[covered], [items[at] for at in covered], len(items))
@@ -106,7 +109,10 @@ def _load_kernel() -> Callable[..., None]:
 
 
 def _answers(vectors: Vectors, questions: np.ndarray, main_rows: np.ndarray) -> Work[np.ndarray]:
-    """`main_rows` maps each candidate to the most frequent spelling of the same word."""
+    """Return the row of the best answer to each analogy question.
+
+    `main_rows` maps each candidate to the most frequent spelling of the same word.
+    """
     best_answers = yield from uninterruptible(_load_kernel, _("Preparing"))
     unit = vectors.unit(slice(len(main_rows)))
     answers = np.full(len(questions), -1)

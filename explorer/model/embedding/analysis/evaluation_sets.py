@@ -39,22 +39,24 @@ def read_items(path: Path, encoding: str | None, notes: Notes) -> Items:
         if first.startswith((":", "：")):
             section = " ".join(cells).strip(":： ")
             # Whatever stands above the first section, and is no question, is a title.
-            rows = rows if any(len(each) == 4 for _line, each in rows) else []
+            rows = rows if any(len(earlier) == 4 for _line, earlier in rows) else []
         elif not first.startswith("#"):
             while not cells[-1]:
                 cells.pop()
-            rows.append((line, ["_".join(each.split()) for each in cells]))
+            rows.append((line, ["_".join(cell.split()) for cell in cells]))
             sections[line] = section
     if not rows:
         message = _("{path} is empty. Choose a file of analogies or word pairs.")
         raise WordscopeError(message.format(path=path))
     widths = Counter(len(cells) for _line, cells in reversed(rows))
-    width = max(widths, key=lambda each: (each > 2, widths[each]))
+    width = max(widths, key=lambda size: (size > 2, widths[size]))
     body = [cells for _line, cells in rows if len(cells) >= width]
     body = body[1:] or body  # the first may be a header
     columns = {at: [cells[at] for cells in body] for at in range(width)}
-    numeric = [at for at, each in columns.items() if 2 * sum(map(is_number, each)) >= len(each)]
-    worded = [at for at, each in columns.items() if at not in numeric and any(each)]
+    numeric = [
+        at for at, column in columns.items() if 2 * sum(map(is_number, column)) >= len(column)
+    ]
+    worded = [at for at, column in columns.items() if at not in numeric and any(column)]
     # Numbers before the words count the lines, unless they are all that there is.
     after = [at for at in numeric if worded[1:] and at > worded[1]]
     if after or (numeric and len(worded) < 4):
@@ -66,11 +68,11 @@ def read_items(path: Path, encoding: str | None, notes: Notes) -> Items:
 def _rows(path: Path, encoding: str | None, notes: Notes) -> list[Row]:
     if path.suffix.lower() in workbook.SUFFIXES:
         sheets = workbook.sheets_of(Reading(Member(path, path.name, 0), CorpusSettings(), notes))
-        largest = sorted(sheets, key=lambda each: (each.is_visible, len(each.rows)))[-1:]
-        rows = [row for each in largest for row in each.rows]
-        return [(line, [each.strip() for each in cells]) for line, cells in rows]
+        largest = sorted(sheets, key=lambda sheet: (sheet.is_visible, len(sheet.rows)))[-1:]
+        rows = [row for sheet in largest for row in sheet.rows]
+        return [(line, [cell.strip() for cell in cells]) for line, cells in rows]
     lines = read_lines(path, encoding, notes)
-    sample = [each for each in lines[:500] if each and each[0] not in ":：#"]
+    sample = [line for line in lines[:500] if line and line[0] not in ":：#"]
     best, share = next(iter(agreements("\n".join(sample), "\t;,，|", fewest=3).items()))
     separator = best if share >= 0.5 else ""
 
@@ -78,7 +80,7 @@ def _rows(path: Path, encoding: str | None, notes: Notes) -> list[Row]:
         if not separator or separator not in line:
             return line.strip('"').split()
         found = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return [each.strip() for each in found]
+        return [cell.strip() for cell in found]
 
     return [(at, cells(line)) for at, line in enumerate(lines, 1)]
 
@@ -114,13 +116,15 @@ def _pairs(
         at
         for at in worded
         if len(set(columns[at])) > min(len(columns[at]) // 8, 8)
-        and not all(len(each) == 1 and each.isascii() for each in columns[at])
+        and not all(len(text) == 1 and text.isascii() for text in columns[at])
     ]
     named = [at for at in worded if _WORD_TITLE.fullmatch(cell(titles, at))]
-    words = next((each[:2] for each in (named, varied, worded) if len(each) > 1), [0, 1])
+    words = next(
+        (candidates[:2] for candidates in (named, varied, worded) if len(candidates) > 1), [0, 1]
+    )
     score = next((at for at in numeric if _SCORE_TITLE.search(cell(titles, at))), numeric[0])
     # No rating reaches a thousand, so its comma is a decimal one.
-    mark = "," if any("," in each for each in columns[score]) else "."
+    mark = "," if any("," in text for text in columns[score]) else "."
     items = []
     for line, cells in rows[start:] or rows:
         item = [cell(cells, at) for at in (*words, score)]
@@ -145,7 +149,10 @@ def _analogies(
     sections: dict[int, str],
     path: Path,
 ) -> Items:
-    """A fifth column of words, the one that varies least, names the sections."""
+    """Return the analogy questions in the rows, each with its section.
+
+    If there are five columns of words, the one that varies least names the sections.
+    """
     kind = min(worded, key=lambda at: len(set(columns[at]))) if len(worded) == 5 else None
     words = [at for at in worded if at != kind] if len(columns) > 4 else list(columns)
     found = Items([], [])

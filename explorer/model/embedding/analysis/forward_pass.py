@@ -12,7 +12,10 @@ _WORST = 2
 
 
 class ForwardPass(NamedTuple):
-    """Of a few words, in the vocabulary's order: the centre, and the highest and lowest scoring."""
+    """Skip-gram's forward pass for the centre word and the highest and lowest scoring words.
+
+    The rows are in the vocabulary's order.
+    """
 
     rows: list[int]
     centre: int  # its place among them

@@ -22,14 +22,14 @@ class Move(NamedTuple):
 
 
 class ModelCopy:
-    """Only the rows that change are really copied."""
+    """A copy-on-write view of a model's weights, which stores only the rows that change."""
 
     def __init__(
         self,
         model: Embedding,
         starting_weights: Callable[[int, int, int], Mapping[str, np.ndarray]] | None = None,
     ) -> None:
-        """Given its trainer's `starting_weights`, it is the model as it was before training."""
+        """Copy the model, or its untrained state if its trainer's `starting_weights` is given."""
         assert model.record is not None
         self.model = model
         self.settings = model.record.settings
@@ -47,7 +47,7 @@ class ModelCopy:
         return self._changed.get(place, self._weights[place[0]][place[1]].astype(np.float64))
 
     def parts_of(self, word: int) -> list[WeightRow]:
-        """Those whose mean is its v."""
+        """Return the weight rows whose mean is the word's centre vector v."""
         if (subwords := self.model.subwords) is None:
             return [("centre", word)]
         rows = subwords.rows_of(self.model.lexicon.words[word], word)
@@ -58,7 +58,7 @@ class ModelCopy:
         self.updates += 1
 
     def draw_noise(self, context: int) -> list[int]:
-        """As in training, a draw that hits the true context is skipped."""
+        """Return random noise words. As in training, a draw of the true context is skipped."""
         counts = self.model.lexicon.counts
         assert counts is not None
         random = np.random.default_rng([self.settings["seed"], self.updates, context])
@@ -70,7 +70,10 @@ class ModelCopy:
 
 @dataclass(frozen=True, eq=False)
 class Word2VecUpdate:
-    """The arrays have an entry for the true context, and then one for each noise word."""
+    """The quantities in one step of word2vec.
+
+    The arrays have an entry for the true context, and then one for each noise word.
+    """
 
     targets: list[int]
     dots: np.ndarray
@@ -85,7 +88,10 @@ class Word2VecUpdate:
 def word2vec_update(
     copy: ModelCopy, centres: Sequence[int], context: int, noise: Sequence[int], rate: float
 ) -> Word2VecUpdate:
-    """Skip-gram has one of `centres`, and CBOW a window of them."""
+    """Return one gradient step of word2vec, without applying it to `copy`.
+
+    `centres` holds one word for skip-gram, and a window of words for CBOW.
+    """
     targets = [context, *noise]
     words = list(map(copy.parts_of, centres))
 
@@ -93,9 +99,9 @@ def word2vec_update(
         return np.mean([np.mean(list(map(vector_at, parts)), axis=0) for parts in words], axis=0)
 
     v = mean(copy.__getitem__)
-    u = np.array([copy["context", each] for each in targets])
+    u = np.array([copy["context", target] for target in targets])
     of_v, of_u = word2vec.gradients(v, u)
-    # Each takes the whole gradient, once for every word that it is a part of.
+    # Each row takes the whole gradient, once for every word that it is a part of.
     uses = Counter(place for parts in words for place in dict.fromkeys(parts))
     stepped = {place: copy[place] - count * rate * of_v for place, count in uses.items()}
     new_v = mean(stepped.__getitem__)
@@ -139,7 +145,10 @@ class GloVeUpdate:
 
 
 def glove_update(copy: ModelCopy, i: int, j: int, x: float, rate: float) -> GloVeUpdate:
-    """A plain gradient step. Training also clips it, and divides it by AdaGrad's √G."""
+    """Return one plain gradient step of GloVe on the pair (i, j), whose count is x.
+
+    Real training also clips the gradient, and divides it by AdaGrad's √G.
+    """
     x_max = copy.settings["x_max"]
 
     def fit(pair: glove.PairTerms) -> Fit:
@@ -156,10 +165,10 @@ def glove_update(copy: ModelCopy, i: int, j: int, x: float, rate: float) -> GloV
 
 
 def plane_of(moves: Sequence[Move]) -> tuple[np.ndarray, np.ndarray]:
-    """The vectors before and after, each (moves, 2), in a plane that holds every step whole.
+    """Return the vectors before and after the moves, each (moves, 2), projected onto a plane.
 
-    Contexts move along the centre's vector, so that is the first axis. The centre's own step
-    gives the second.
+    The plane contains every step, so none is foreshortened. Contexts move along the centre's
+    vector, so that is the first axis. The centre's own step gives the second.
     """
     vectors = [move for move in moves if np.ndim(move.before)]
     before, after = (np.array([move[side] for move in vectors]) for side in (1, 2))

@@ -22,12 +22,15 @@ _STRETCHES = 500
 
 
 class Steadiness(NamedTuple):
-    in_top_ten: int  # of the replicas
+    in_top_ten: int  # how many replicas rank the word among the top ten
     spread: float  # the standard deviation of its score among them
 
 
 def resampled(corpus: Corpus, seed: int) -> Corpus:
-    """As many documents, drawn with replacement. A few long ones are cut into stretches first."""
+    """Return a bootstrap sample of the corpus: as many documents, drawn with replacement.
+
+    A corpus of only a few documents is first cut into shorter stretches.
+    """
     edges = corpus.document_tokens
     if corpus.documents < _FEWEST_DOCUMENTS:
         edges = np.union1d(edges, np.arange(0, edges[-1], max(edges[-1] // _STRETCHES, 50)))
@@ -38,7 +41,10 @@ def resampled(corpus: Corpus, seed: int) -> Corpus:
 def train_replicas(
     method: type[VectorTrainer[Any]], model: Embedding, corpus: Corpus, count: int = REPLICAS
 ) -> Work[np.ndarray]:
-    """(replicas, words, dim) in the model's order. A word that a sample lacks gets zeros."""
+    """Retrain the model on bootstrap samples, and return (replicas, words, dim) unit vectors.
+
+    The words are in the model's order. A word that a sample lacks gets zeros.
+    """
     assert model.record is not None
     settings = method.settings_again(model.record.asked)
     stage = _("Retraining")
@@ -55,7 +61,7 @@ def train_replicas(
 
 
 def steadiness(replicas: Sequence[Vectors], answer: Answer) -> list[Steadiness]:
-    """For each word of the answer's ranking."""
+    """Return how stable each word of the answer's ranking is across the replicas."""
     words = [word for word, _score in answer.ranking]
     hits = np.zeros(len(words), int)
     scores = []
@@ -71,5 +77,6 @@ def steadiness(replicas: Sequence[Vectors], answer: Answer) -> list[Steadiness]:
 
 
 def as_a_share(stage: str, at: int, count: int, progress: Progress) -> list[Progress]:
+    """Return the progress of training number `at` as progress through all `count` trainings."""
     done = progress.fraction or 0 if isinstance(progress, TrainingProgress) else 0
     return [Progress(stage, (at + done) / count)]

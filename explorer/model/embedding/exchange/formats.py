@@ -44,6 +44,8 @@ MATRICES = (VectorFormat.TABLE, VectorFormat.BYTES, VectorFormat.NUMPY)
 
 
 class Opening:
+    """The first bytes of a file, and the format, encoding and dimension that they imply."""
+
     def __init__(self, file: Member, encoding: str | None = None) -> None:
         self._suffix = file.suffix
         self._head = head = file.head(_HEAD_BYTES)
@@ -56,9 +58,10 @@ class Opening:
         header = HEADER.fullmatch(self._lines[0]) if self._lines else None
         self.declared = int(header[1]) if header else None
         self._rows = self._lines[1:] if header else self._lines
-        self._counts = [numbers_at_the_end(each) for each in self._rows]
+        self._counts = [numbers_at_the_end(row) for row in self._rows]
         sizes = [
-            min(n, len(row.split()) - 1) for n, row in zip(self._counts, self._rows, strict=True)
+            min(count, len(row.split()) - 1)
+            for count, row in zip(self._counts, self._rows, strict=True)
         ]
         self.dim = int(header[2]) if header else max(sizes, key=sizes.count, default=0)
         self.layout: SheetLayout | None = None
@@ -66,7 +69,10 @@ class Opening:
 
     @property
     def is_surely_vectors(self) -> bool:
-        """A corpus may also be called .txt, and may have numbers at the ends of its lines."""
+        """Whether the file is certain to hold vectors rather than text to learn from.
+
+        A corpus may also be called .txt, and may have numbers at the ends of its lines.
+        """
         if self.format is VectorFormat.TEXT:
             whole = sum(count >= self.dim for count in self._counts)
             return 2 * whole > len(self._counts) and (self.declared is not None or self.dim >= 10)
@@ -84,7 +90,11 @@ class Opening:
             if regex.match(magic, self._head):
                 return found
         first = self._rows[0] if self._rows else ""
-        if self.declared is not None and first and not any(n >= self.dim for n in self._counts[:3]):
+        if (
+            self.declared is not None
+            and first
+            and not any(count >= self.dim for count in self._counts[:3])
+        ):
             values = self._head.partition(b"\n")[2].partition(b" ")[2][: 4 * self.dim]
             if not self._is_text(values.decode(errors="replace")[:-1]):
                 return VectorFormat.BINARY
@@ -99,17 +109,20 @@ class Opening:
 
     @property
     def _is_word2vec(self) -> bool:
-        """Its words may all be numbers."""
-        widths = {len(each.split()) for each in self._lines}
+        """Whether the suffix or header marks word2vec text, even if its words are all numbers."""
+        widths = {len(line.split()) for line in self._lines}
         return self._suffix in (".vec", ".glove") or (self.declared is not None and widths != {2})
 
     def _needs(self, layout: SheetLayout) -> bool:
-        """Or else word2vec's reader does, which is quicker and allows spaces in a word."""
+        """Return whether the file needs the spreadsheet reader.
+
+        Otherwise word2vec's reader is used, which is quicker and allows spaces in a word.
+        """
         if layout.labels[:1] != [0] or layout.separator in ",;" or not self.dim:
             return True
         # Titles are words or 0, 1, 2, where a flawed first row has some of its numbers.
         has_titles = bool(layout.titles) and self._counts[layout.skipped - 1] % self.dim == 0
-        is_quoted = all(each.startswith('"') for each in self._lines)
+        is_quoted = all(line.startswith('"') for line in self._lines)
         is_wider = layout.separator == "\t" and self.dim != layout.width - 1
         return has_titles or is_quoted or is_wider
 

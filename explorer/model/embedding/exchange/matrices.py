@@ -68,7 +68,10 @@ def read_matrix(
 def _sheet(
     file: Member, layout: SheetLayout, encoding: str | None, misfits: set[int], notes: Notes
 ) -> Work[tuple[np.ndarray, list[list[str]]]]:
-    """The numbers, and the cells of text below a row of titles."""
+    """Return a sheet's matrix of numbers, and its text cells below a row of titles.
+
+    The indices of rows that cannot be read as numbers are added to `misfits`.
+    """
     dim = layout.width - len(layout.labels)
     found = list[np.ndarray]()
     table = [[layout.titles[at] if layout.titles else "" for at in layout.labels]]
@@ -117,7 +120,11 @@ def _without_row_numbers(
 def _in_order_of_index(
     table: list[list[str]], count: int, words: Member, notes: Notes
 ) -> list[list[str]]:
-    """Beside a word may stand its row or its frequency. Rows differ, and stay within the matrix."""
+    """Return the word table in the matrix's order, if it gives each word's row index.
+
+    The number beside a word may be its index or its frequency. Indices are recognised by being
+    distinct and within the matrix.
+    """
     body = [cells for cells in table if any(cells)]
     if not body or any(len(cells) != 2 for cells in body):
         return table
@@ -165,7 +172,7 @@ def _array(file: Member, opening: Opening, table: list[list[str]]) -> np.ndarray
 
 
 def _shaped(data: bytes, table: list[list[str]], file: Member) -> np.ndarray:
-    """The bytes do not say how many rows they are, so the metadata must."""
+    """Return raw float32 bytes as a matrix, taking the number of rows from the metadata."""
     filled = len(table) - next(at for at, cells in enumerate([*table[::-1], ["x"]]) if any(cells))
     counts = [
         size - less
@@ -182,14 +189,17 @@ def _shaped(data: bytes, table: list[list[str]], file: Member) -> np.ndarray:
 
 
 def _seems_headed(table: list[list[str]]) -> bool:
-    """By the Projector's rule, metadata has a header just when it has several columns."""
+    """Return whether the metadata's first line looks like a header.
+
+    By the Projector's rule, metadata has a header exactly when it has several columns.
+    """
     return len(table[0]) > 1 or key(table[0][0]) in _WORD_TITLES
 
 
 def _labelled(
     table: list[list[str]], count: int, file: Member, words: Member | None, notes: Notes
 ) -> tuple[list[str], dict[str, Sequence[str]]]:
-    """A name for each row, and the other columns."""
+    """Return a label for each row of the matrix, and the table's other columns."""
     if words is None:
         return [f"#{at}" for at in range(count)], {}
     width = width_of(list(enumerate(table, 1)), words.path)
@@ -220,9 +230,9 @@ def _labelled(
     if width > 1:
         notes.add(words.path, _("The words are from the column “{column}” of {name}."), column=best)
     # A tokenizer's “ the” and “the” are two words.
-    trimmed = [each.strip(" ") or each for each in columns[best]]
+    trimmed = [label.strip(" ") or label for label in columns[best]]
     if len(set(trimmed)) == len(set(columns[best])):
         columns[best] = trimmed
     if 2 * len(set(columns[best])) <= count:  # classes rather than words
-        return [f"{each} #{at}".strip() for at, each in enumerate(columns[best])], columns
-    return [each or f"#{at}" for at, each in enumerate(columns.pop(best))], columns
+        return [f"{label} #{at}".strip() for at, label in enumerate(columns[best])], columns
+    return [label or f"#{at}" for at, label in enumerate(columns.pop(best))], columns

@@ -1,4 +1,4 @@
-"""Opening anyone's vectors. The content decides the format."""
+"""Reading word vectors from other programs' files. The content decides the format."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -61,13 +61,13 @@ class VectorFileSettings(Settings):
 
 
 def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -> Work[Embedding]:
-    """A matrix and its list of words may be named in either order."""
+    """Return the vectors in a file. A matrix and its word list may be given in either order."""
     file = _on_disk(path)
     listed = _on_disk(words) if words else None
     notes = []
     if listed and Opening(file).format not in MATRICES and Opening(listed).format in MATRICES:
         file, listed = listed, file
-    beside = [_on_disk(each) for each in file.path.parent.glob("*")]
+    beside = [_on_disk(sibling) for sibling in file.path.parent.glob("*")]
     if Opening(file).format is VectorFormat.ARCHIVE:
         beside = members_of(file)
         file, *others = _vectors_among(beside, file)
@@ -99,13 +99,13 @@ def read_vectors(path: Path, words: Path | None, settings: VectorFileSettings) -
 
 
 def vector_format(path: Path) -> VectorFormat | None:
-    """None for what is more likely text to learn from."""
+    """Return the file's vector format, or None if it is more likely text to learn from."""
     file = _on_disk(path)
     opening = Opening(file)
     if opening.format is VectorFormat.ARCHIVE and file.suffix not in _ZIPPED_DOCUMENTS:
         members = members_of(file, _MOST_MEMBERS + 1)
         found = len(members) <= _MOST_MEMBERS and any(
-            _holds_vectors(e, Opening(e)) for e in members
+            _holds_vectors(member, Opening(member)) for member in members
         )
         return VectorFormat.ARCHIVE if found else None
     return opening.format if _holds_vectors(file, opening) else None
@@ -122,14 +122,18 @@ def _holds_vectors(file: Member, opening: Opening) -> bool:
 
 def _vectors_among(members: list[Member], archive: Member) -> list[Member]:
     opened = [
-        (each, Opening(each)) for each in sorted(members, key=lambda e: e.name)[:_MOST_MEMBERS]
+        (member, Opening(member))
+        for member in sorted(members, key=lambda member: member.name)[:_MOST_MEMBERS]
     ]
-    found = [each for each, opening in opened if _holds_vectors(each, opening)]
-    found = found or [each for each, opening in opened if opening.format is not VectorFormat.PROSE]
+    found = [member for member, opening in opened if _holds_vectors(member, opening)]
+    found = found or [
+        member for member, opening in opened if opening.format is not VectorFormat.PROSE
+    ]
     if not found:
         raise no_vectors(archive.path)
     return sorted(
-        found, key=lambda each: bool(_WORD_LIST_NAME.search(each.name) and each.suffix == ".tsv")
+        found,
+        key=lambda member: bool(_WORD_LIST_NAME.search(member.name) and member.suffix == ".tsv"),
     )
 
 
@@ -139,17 +143,24 @@ def word_list_beside(path: Path) -> Path | None:
     found = Opening(file).format
     if found not in MATRICES or found is VectorFormat.SHEET:
         return None
-    listed = _word_list_for(file, [_on_disk(each) for each in path.parent.glob("*")])
+    listed = _word_list_for(file, [_on_disk(sibling) for sibling in path.parent.glob("*")])
     return listed.path if listed else None
 
 
 def _word_list_for(file: Member, beside: list[Member]) -> Member | None:
-    """Of the files that are named like one, that whose name starts most like the matrix's."""
+    """Return the file in `beside` that is most likely to hold the matrix's words, if any.
+
+    Among the files named like a word list, it shares the longest prefix with the matrix's name.
+    """
     stem = file.name.partition(".")[0]
-    others = [each for each in beside if each.name != file.name]
-    named = [e for e in others if _WORD_LIST_NAME.search(e.name) or e.name == f"{stem}.txt"]
-    named = [e for e in named if Opening(e).format is not VectorFormat.NUMPY]
-    return max(named, key=lambda e: Prefix.similarity(e.name, file.name), default=None)
+    others = [other for other in beside if other.name != file.name]
+    named = [
+        other
+        for other in others
+        if _WORD_LIST_NAME.search(other.name) or other.name == f"{stem}.txt"
+    ]
+    named = [other for other in named if Opening(other).format is not VectorFormat.NUMPY]
+    return max(named, key=lambda other: Prefix.similarity(other.name, file.name), default=None)
 
 
 def _on_disk(path: Path) -> Member:

@@ -75,7 +75,7 @@ class VectorRows:
             )
             notes.append(message.format(declared=declared, found=whole))
         for reason, words in self._odd.items():
-            names = ", ".join(f"“{each[:30]}”" for each in words[:_NAMED]) + " …" * (
+            names = ", ".join(f"“{word[:30]}”" for word in words[:_NAMED]) + " …" * (
                 len(words) > _NAMED
             )
             notes.append(_(reason).format(count=len(words), names=names, dim=self.dim))
@@ -83,7 +83,8 @@ class VectorRows:
             raise WordscopeError(" ".join([str(no_vectors(self.name)), *notes]))
         matrix = np.frombuffer(self._numbers.getbuffer(), np.float32).reshape(-1, self.dim)
         kept = {
-            name: [each[at] for at in self._rows.values()] for name, each in (columns or {}).items()
+            name: [column[at] for at in self._rows.values()]
+            for name, column in (columns or {}).items()
         }
         lexicon = Lexicon(list(self._rows))
         return Embedding("imported", lexicon, {"centre": matrix}, columns=kept, notes=notes)

@@ -27,7 +27,7 @@ def read_text(file: Member, opening: Opening, first: int | None) -> Work[Embeddi
     declared = opening.declared
     with file.open_text(opening.encoding, errors="replace") as opened:
         lines = islice(
-            (each for each in opened.stream if each.strip(" \t\n")), declared is not None, None
+            (line for line in opened.stream if line.strip(" \t\n")), declared is not None, None
         )
         while not rows.is_full and (block := list(islice(lines, _NUMBERS_AT_ONCE // rows.dim + 1))):
             # Without its line end, and with rows still to come, the last number may be cut short.
@@ -43,9 +43,9 @@ def _add_lines(rows: VectorRows, lines: list[str]) -> None:
     pieces = [line.replace("\t", " ").partition(" ") for line in lines]
     with suppress(ValueError):
         if lines and all(word and rest.strip() for word, _gap, rest in pieces):
-            block = np.loadtxt([each[2] for each in pieces], np.float32, comments=None, ndmin=2)
+            block = np.loadtxt([parts[2] for parts in pieces], np.float32, comments=None, ndmin=2)
             if block.shape == (len(lines), rows.dim):
-                rows.add([each[0] for each in pieces], block)
+                rows.add([parts[0] for parts in pieces], block)
                 rows.ended_in_a_short_row = False
                 return
     for line in lines:
@@ -58,7 +58,10 @@ def _add_lines(rows: VectorRows, lines: list[str]) -> None:
 
 
 def _split(line: str, dim: int) -> tuple[str, np.ndarray | None]:
-    """The numbers are counted from the right, since the word itself may hold spaces."""
+    """Return a line's word and its vector, which is None if the line does not fit `dim`.
+
+    The numbers are counted from the right, since the word itself may hold spaces.
+    """
     pieces = _GAP.split(line.rstrip(" \t\n"))  # fields, with the gaps between them
     values = pieces[::2][-dim:]
     front = pieces[: -2 * dim + 1]
@@ -66,7 +69,7 @@ def _split(line: str, dim: int) -> tuple[str, np.ndarray | None]:
         return pieces[0], None
     # A number before the last dim belongs to the word (web 2.0), unless it is written like them.
     if len(front) > 2 and _NUMBER.fullmatch(front[-2]):
-        extra, *others = (len(each.partition(".")[2]) for each in chain([front[-2]], values))
+        extra, *others = (len(number.partition(".")[2]) for number in chain([front[-2]], values))
         if extra >= min(others):
             return pieces[0], None
     word = "".join(front[:-1]) or front[-1][:-1]  # it may be nothing but a space
@@ -79,7 +82,7 @@ def read_binary(file: Member, opening: Opening, first: int | None) -> Work[Embed
     with file.open_bytes() as (stream, fraction_read):
         stream.readline()
         for words, numbers in _binary_blocks(stream, rows.dim):
-            decoded = [each.decode(opening.encoding, "replace") for each in words]
+            decoded = [word.decode(opening.encoding, "replace") for word in words]
             rows.add(decoded, np.frombuffer(numbers, "<f4").reshape(-1, rows.dim))
             if rows.is_full:
                 break

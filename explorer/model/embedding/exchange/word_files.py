@@ -24,9 +24,9 @@ _WITH_A_NUMBER = (regex.compile(r"(\S.*?) +([0-9]+) *"), regex.compile(r"([0-9]+
 
 
 def word_table(words: Member, encoding: str | None, notes: Notes) -> list[list[str]]:
-    """A list of cells for each line. A blank line is a blank label."""
+    """Return a word list's cells, line by line. A blank line gives a blank label."""
     if Opening(words).format is VectorFormat.NUMPY_WORDS:
-        return [[each] for each in _array_of_words(words)]
+        return [[word] for word in _array_of_words(words)]
     text = words.read_text(encoding, notes)[0]
     if words.suffix == ".json":
         with understood_as(words, "JSON"):
@@ -43,7 +43,7 @@ def word_table(words: Member, encoding: str | None, notes: Notes) -> list[list[s
 
 
 def array_in(file: Member) -> np.ndarray | None:
-    """None for a pickle, or a file that is damaged."""
+    """Return the array in a .npy file, or None if the file is a pickle or is damaged."""
     with open_bytes(file.path, file.packed) as (stream, _fraction):
         try:
             file.expands_to(_declared_size(stream))
@@ -54,7 +54,7 @@ def array_in(file: Member) -> np.ndarray | None:
 
 
 def _declared_size(stream: IO[bytes]) -> int:
-    """numpy sets this much memory aside before it reads a number."""
+    """Return the bytes that a .npy header declares, which numpy allocates before it reads."""
     npy = np.lib.format
     is_first = npy.read_magic(stream) == (1, 0)
     header = io.BytesIO(stream.read(_LONGEST_HEADER))
@@ -76,17 +76,25 @@ def _array_of_words(words: Member) -> list[str]:
         raise WordscopeError(message.format(path=words.path))
     with understood_as(words, "NumPy"):
         found = array.ravel().tolist() or [""]
-        return [e.decode(errors="replace") if isinstance(e, bytes) else written(e) for e in found]
+        return [
+            word.decode(errors="replace") if isinstance(word, bytes) else written(word)
+            for word in found
+        ]
 
 
 def _vocabulary(value: Any) -> list[list[str]]:
-    """A list of words, word → index or index → word, which a tokenizer's file has within it."""
+    """Return the rows of a JSON vocabulary: a list of words, word → index or index → word.
+
+    It may be nested under one of the usual keys, as in a tokenizer's file.
+    """
     for name in ("model", "vocab", "word_index", "word2id", "word2idx", "stoi", "itos"):
         if isinstance(value, dict) and isinstance(value.get(name), dict | list):
             value = value[name]
     if isinstance(value, list):
-        return [[written(e[0] if isinstance(e, list) else e)] for e in value] or [[""]]
-    is_by_word = not all(map(str.isdecimal, value)) or all(type(e) is int for e in value.values())
+        return [[written(item[0] if isinstance(item, list) else item)] for item in value] or [[""]]
+    is_by_word = not all(map(str.isdecimal, value)) or all(
+        type(index) is int for index in value.values()
+    )
     pairs = value.items() if is_by_word else ((word, at) for at, word in value.items())
     rows = [[written(word), written(at)] for word, at in pairs]
     for word, at in rows:

@@ -76,7 +76,7 @@ def _line_writer(suffix: str, dim: int) -> Callable[[str, np.ndarray], bytes]:
 
 
 def _metadata(model: Embedding) -> bytes:
-    """The Projector expects a header just when there are several columns."""
+    """Return the Projector's metadata file, which has a header only if it has several columns."""
     counts = model.lexicon.counts
     counted = {} if counts is None else {"count": list(map(str, counts.tolist()))}
     columns: Mapping[str, Sequence[str]] = {"word": model.lexicon.words, **counted, **model.columns}

@@ -18,15 +18,17 @@ def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
 
 
 class Batcher:
-    """Runs an epoch in batches, and halves them for good whenever one does not fit in memory."""
+    """Runs an epoch in batches, and halves the batch size whenever memory runs out."""
 
     def __init__(self, size: int) -> None:
         self.size = size
 
     def epoch(self, step: Callable[[int, int], Tensor], items: int) -> Generator[Round, None, None]:
-        """`step(start, stop)` trains on those items, and returns its loss and pairs on the device.
+        """Train for one epoch, yielding the loss after each round of batches.
 
-        It must allocate all that it needs before it changes a weight, so that it can be retried.
+        `step(start, stop)` trains on those items, and returns its loss and its number of pairs on
+        the device. It must allocate all that it needs before it changes a weight, so that it can be
+        retried.
         """
         size = self.size
         batches = -(-items // size)

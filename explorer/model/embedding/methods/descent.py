@@ -29,26 +29,29 @@ _BLOWN_UP = 10  # times the loss before training
 
 class Backend(Protocol):
     def epoch(self, number: int) -> Generator[Round, None, None]:
-        """All randomness follows from the seed and `number`."""
+        """Train for one epoch, in rounds. All randomness follows from the seed and `number`."""
 
     def weights(self) -> dict[str, np.ndarray]:
-        """Copies, on the host."""
+        """Return copies of the weights, in host memory."""
 
     def state(self) -> Mapping[str, Any]:
-        """All that an epoch changes: the arrays or tensors themselves, not copies."""
+        """Return all that an epoch changes: the arrays or tensors themselves, not copies."""
 
 
 def threaded_epoch(
     work: Callable[[int, np.ndarray, int], tuple[float, int]], steps: int, threads: int
 ) -> Generator[Round, None, None]:
-    """An epoch of a kernel, each of whose threads returns its summed loss and its pairs."""
+    """Run one epoch of a kernel on several threads, yielding the totals of each round.
+
+    On each thread, `work` returns its summed loss and its number of pairs.
+    """
     for done, results in shared_rounds(work, steps, threads):
         losses, pairs = zip(*results, strict=True)
         yield Round(sum(losses), sum(pairs), done / steps)
 
 
 def small_vectors(random: np.random.Generator, words: int, dim: int, reach: float) -> np.ndarray:
-    """Uniform within ±reach / dim."""
+    """Return random (words, dim) vectors, with values uniform within ±reach / dim."""
     values = random.random((words, dim), np.float32)
     values -= 0.5
     values *= 2 * reach / dim
@@ -56,7 +59,7 @@ def small_vectors(random: np.random.Generator, words: int, dim: int, reach: floa
 
 
 def on_host(array: Any) -> np.ndarray:
-    """Of an array or a tensor. It may share the memory."""
+    """Return an array or a tensor as a numpy array, which may share its memory."""
     return array if isinstance(array, np.ndarray) else array.cpu().numpy()
 
 
@@ -85,11 +88,14 @@ class DescentTrainer(VectorTrainer[D]):
 
     @abstractmethod
     def _prepare(self) -> Work[Prepared]:
-        """Also fills in the automatic settings."""
+        """Return the training data for a back end, and fill in the automatic settings."""
 
     @abstractmethod
     def _first_vectors(self, state: Mapping[str, Any], words: int) -> np.ndarray:
-        """Of the most frequent words, from a back end's state. Only their directions matter."""
+        """Return the vectors of the `words` most frequent words, from a back end's state.
+
+        Only their directions matter.
+        """
 
     def _starting(self, settings: D) -> dict[str, np.ndarray]:
         return self.starting_weights(self.corpus.vocabulary.size, settings.dim, settings.seed)
@@ -106,7 +112,7 @@ class DescentTrainer(VectorTrainer[D]):
     def _resumable(self) -> Checkpoint | None:
         if not (self._backend and self._between_epochs):
             return None
-        arrays = {name: on_host(each).copy() for name, each in self._backend.state().items()}
+        arrays = {name: on_host(array).copy() for name, array in self._backend.state().items()}
         arrays["timeline_epochs"], arrays["timeline"] = self._recorder.until(np.inf)
         return self._checkpoint(self._between_epochs, arrays)
 
@@ -148,8 +154,12 @@ class DescentTrainer(VectorTrainer[D]):
                 return (yield from trial_pace(stretches))
 
         sizes = (prepared.epoch_size, epochs, self.corpus.vocabulary.size)
-        shape = {n: v for n, v in self._asked.items() if n not in ("epochs", "rate", "seed")}
-        shape |= {"kind": self.kind, "sizes": [each.bit_length() for each in sizes]}
+        shape = {
+            name: value
+            for name, value in self._asked.items()
+            if name not in ("epochs", "rate", "seed")
+        }
+        shape |= {"kind": self.kind, "sizes": [size.bit_length() for size in sizes]}
         return Workload(shape, epochs * prepared.epoch_size, pace)
 
     def _descend(self, prepared: Prepared, device: str, seconds: float) -> Work[Embedding]:
@@ -229,7 +239,7 @@ def _restore(backend: Backend, arrays: Mapping[str, np.ndarray]) -> None:
 def _timed_rounds(
     backend: Backend, epochs: range
 ) -> Generator[tuple[int, Round, float], None, None]:
-    """Each round with its epoch and its duration, which leaves out any pause between rounds."""
+    """Yield (epoch, round, seconds), where the seconds exclude any pause between rounds."""
     for epoch in epochs:
         started = time.perf_counter()
         with closing(backend.epoch(epoch)) as stretches:
@@ -239,5 +249,5 @@ def _timed_rounds(
 
 
 def _is_finite(weights: dict[str, np.ndarray]) -> bool:
-    """Also false for numbers so large that their squares, and so all cosines, would overflow."""
+    """Return whether the weights are finite, and too small for squares or cosines to overflow."""
     return all(array.min() > -1e15 and array.max() < 1e15 for array in weights.values())

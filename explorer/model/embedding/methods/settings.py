@@ -30,7 +30,7 @@ class VectorSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class DescentSettings(VectorSettings):
-    """For the trainers that go over their data again and again."""
+    """The settings of the trainers that run epochs of gradient descent."""
 
     epochs: int | None = setting(None, EPOCHS)
     device: str = setting("auto", DEVICE)
@@ -46,7 +46,7 @@ class DescentSettings(VectorSettings):
     )
 
     def wanted_device(self) -> str:
-        """Naming the kernel decides it too."""
+        """Return the device that the settings ask for. The kernel back end implies the CPU."""
         if self.backend == "torch":
             require_torch()
         if self.backend != "kernel":
@@ -57,7 +57,7 @@ class DescentSettings(VectorSettings):
         return "cpu"
 
     def on(self, device: str, backend: str) -> Self:
-        """With the device, the threads and an automatic back end decided."""
+        """Return the settings for this device, with automatic threads and back end resolved."""
         if backend == "auto":
             backend = "kernel" if device == "cpu" else "torch"
         return dataclasses.replace(

@@ -1,4 +1,4 @@
-"""A GloVe model held against the counts that it was fitted to."""
+"""Comparing a GloVe model with the counts that it was fitted to."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,7 +22,7 @@ _SAMPLED_IN_A_BIN = 160
 
 @dataclass(frozen=True, eq=False)
 class CountSurvey:
-    """What the views need of X, without keeping it."""
+    """A histogram and a sample of the counts X_ij, so that the views need not keep X."""
 
     counter: "Counter"
     edges: np.ndarray  # (bins + 1,) values of X_ij
@@ -52,7 +52,7 @@ def survey_counts(corpus: Corpus, settings: WindowSettings) -> Work[CountSurvey]
         )
         yield Progress(stage, 0.5 + entries.stop / len(bins) / 2)
     first, last = np.flatnonzero(pairs)[[0, -1]]
-    sample = (np.concatenate(each) for each in zip(*taken, strict=True))
+    sample = (np.concatenate(parts) for parts in zip(*taken, strict=True))
     return CountSurvey(counter, _EDGES[first : last + 2], pairs[first : last + 1], *sample)
 
 
@@ -64,7 +64,7 @@ def fitted(model: Embedding, i: np.ndarray | int, j: np.ndarray | int) -> np.nda
 
 
 class ImpliedRatio(NamedTuple):
-    """P(j|i) / P(k|i), in which the row's sum cancels."""
+    """The ratio P(j|i) / P(k|i), as counted and as the model implies. The row's sum cancels."""
 
     x_ij: float
     x_ik: float
@@ -81,7 +81,7 @@ class ImpliedRatio(NamedTuple):
 
 
 def implied_ratio(model: Embedding, row: np.ndarray, i: int, j: int, k: int) -> ImpliedRatio:
-    """`row` is X_i."""
+    """Return P(j|i) / P(k|i) from the counts and from the model. `row` is row i of X."""
     # log(P(j|i) / P(k|i)) ≈ w_i · (w̃_j − w̃_k) + b̃_j − b̃_k
     context, biases = (model.weights[name][[j, k]].astype(np.float64) for name in _CONTEXT)
     dot = model.weights["centre"][i] @ (context[0] - context[1])
@@ -92,12 +92,15 @@ _CONTEXT = ("context", "context_bias")
 
 
 def correlation(a: np.ndarray, b: np.ndarray) -> float | None:
-    """Pearson's r; None where either side does not vary."""
+    """Return Pearson's r, or None if either array is constant."""
     return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) and np.ptp(b) else None
 
 
 def by_frequency(model: Embedding, quantity: str) -> tuple[np.ndarray, float | None]:
-    """Every word's "length", or one of its biases, and the correlation with its log count."""
+    """Return a quantity for every word, and its correlation with the word's log count.
+
+    `quantity` is "length", for the vector's length, or the name of one of the biases.
+    """
     assert model.lexicon.counts is not None
     matrix = model.vectors.matrix
     is_length = quantity == "length"

@@ -60,7 +60,7 @@ def train_runs(
     stop: int,
     held: np.ndarray,
 ) -> tuple[float, int]:
-    """Take runs from the shared `cursor` until `stop`. Returns the summed loss and the pairs."""
+    """Train on runs from the shared `cursor` until `stop`; return the loss and the pair count."""
     loss = 0.0
     pairs = 0
     while True:

@@ -61,4 +61,4 @@ class GloVeKernelBackend:
         return views
 
     def weights(self) -> dict[str, np.ndarray]:
-        return {name: each.copy() for name, each in self.state().items() if "sums" not in name}
+        return {name: array.copy() for name, array in self.state().items() if "sums" not in name}

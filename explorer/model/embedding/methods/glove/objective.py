@@ -1,6 +1,7 @@
-"""GloVe for one pair of words, written out. One update shows it, and the kernels obey it.
+"""GloVe's loss and gradients for one pair of words, written out plainly.
 
-w_i and b_i belong to the centre word, and w_j and b_j, written w̃_j and b̃_j, to the context word.
+The One update view shows these functions, and the kernels must agree with them. w_i and b_i belong
+to the centre word, and w_j and b_j, written w̃_j and b̃_j, to the context word.
 """
 
 from typing import NamedTuple

@@ -17,6 +17,8 @@ _PAIRS_TO_SEE = 300_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class GloVeSettings(DescentSettings):
+    """The settings for training GloVe."""
+
     window: int = setting(10, WINDOW)
     x_max: float = setting(
         10,
@@ -54,6 +56,6 @@ class GloVeSettings(DescentSettings):
         return WindowSettings(window=self.window, weighting=self.weighting)
 
     def for_pairs(self, pairs: int) -> Self:
-        """With the automatic values decided."""
+        """Return the settings with automatic epochs chosen for this number of counted pairs."""
         automatic = min(max(round(_PAIRS_TO_SEE / pairs), 15), 100)
         return dataclasses.replace(self, epochs=self.epochs or automatic)

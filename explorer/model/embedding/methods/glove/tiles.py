@@ -26,7 +26,10 @@ class Tiles:
     sizes: np.ndarray  # (bands, bands) int64 pairs in each tile, in the order that they are stored
 
     def runs(self, length: int) -> np.ndarray:
-        """(runs, 4): the start, end, first row and first column of stretches within one tile."""
+        """Return runs of at most `length` pairs, each of which lies within one tile.
+
+        The array is (runs, 4): a run's start and end, and its tile's first row and first column.
+        """
         sizes = self.sizes.ravel()
         pieces = -(-sizes // length)
         ends = sizes.cumsum()
@@ -76,7 +79,7 @@ def _arrange_band(
 
 
 def arrange(x: SparseRows, seed: int, threads: int) -> Work[Tiles]:
-    """Uses up `x`, whose arrays become the tiles'."""
+    """Return the pairs of `x` as shuffled tiles. `x` is overwritten, as they reuse its arrays."""
     words = len(x.starts) - 1
     bands = -(-words // SIDE)
     sizes = np.zeros((bands, bands), np.int64)

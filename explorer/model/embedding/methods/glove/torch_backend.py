@@ -48,7 +48,7 @@ def step(
     x_max: float,
     rate: float,
 ) -> Tensor:
-    """One AdaGrad step, in place. Returns the summed loss and the number of pairs."""
+    """Take one AdaGrad step in place, and return the summed loss and the number of pairs."""
     i, j, log_x, present = batch
     w_i = centre.vectors.index_select(0, i)
     w_j = context.vectors.index_select(0, j)
@@ -117,5 +117,5 @@ class GloVeTorchBackend:
         cells = self._cells[at]
         i, j = first_row + cells // tiles.SIDE, first_column + cells % tiles.SIDE
         return CooccurrenceBatch(
-            *(each.flatten() for each in (i, j, self._log_x[at], (wanted < end).float()))
+            *(tensor.flatten() for tensor in (i, j, self._log_x[at], (wanted < end).float()))
         )

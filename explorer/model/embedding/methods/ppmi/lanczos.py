@@ -16,7 +16,10 @@ _BETWEEN_CHECKS = 40  # steps
 def largest_eigenpairs(
     multiply: Callable[[np.ndarray], np.ndarray], size: int, count: int, seed: int, stage: str
 ) -> Work[tuple[np.ndarray, np.ndarray]]:
-    """The values, largest in size first, and their vectors as (size, count)."""
+    """Return the `count` eigenvalues largest in magnitude, and their eigenvectors, by Lanczos.
+
+    The largest comes first, and the eigenvectors are the columns of a (size, count) array.
+    """
     random = np.random.default_rng(seed)
     ticker = Ticker()
     most = min(size, 12 * count + 400)
@@ -32,7 +35,7 @@ def largest_eigenpairs(
         diagonal[k - 1] = product @ basis[k - 1]
         beside[k - 1] = np.linalg.norm(q)
         if k < most and beside[k - 1] <= 1e-6 * np.linalg.norm(product):
-            # Nothing new can be reached from here, so go on from somewhere else.
+            # The Krylov subspace is exhausted, so restart from a random vector.
             q = _orthogonal(random.standard_normal(size, np.float32), basis[:k])
             beside[k - 1] = 0
         if k == most or (k >= 2 * count and k % _BETWEEN_CHECKS == 0):
@@ -51,7 +54,10 @@ def largest_eigenpairs(
 
 
 def _orthogonal(vector: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """The last two rows hold nearly all of it; rounding leaves a little along the others."""
+    """Return `vector` with its components along the rows of `basis` removed.
+
+    Nearly all of that lies along the last two rows, but rounding leaves a little along the others.
+    """
     for rows in (basis[-2:], basis):
         before = np.linalg.norm(vector)
         vector = vector - (rows @ vector) @ rows

@@ -25,10 +25,14 @@ _STAGE = N_("Finding the main directions (SVD)")
 
 @dataclass(frozen=True, kw_only=True)
 class PPMISettings(VectorSettings):
+    """The settings for making word vectors by PPMI and a truncated SVD."""
+
     weighting: str = setting("flat", WEIGHTING)
 
 
 class PPMI(VectorTrainer[PPMISettings]):
+    """Counts co-occurrences, weights them by PPMI, and takes U·√Σ of the truncated SVD."""
+
     kind = "ppmi"
     title = N_("PPMI + SVD")
     summary = N_("count co-occurrences, weigh them by PPMI, and keep the main directions")
@@ -52,7 +56,10 @@ class PPMI(VectorTrainer[PPMISettings]):
 
 
 def _factorise(ppmi: SparseRows, settings: PPMISettings) -> Work[np.ndarray]:
-    """The matrix is symmetric, so U holds its eigenvectors, and Σ the sizes of its eigenvalues."""
+    """Return the word vectors U·√Σ of the PPMI matrix's truncated SVD.
+
+    The matrix is symmetric, so U holds its eigenvectors, and Σ the magnitudes of its eigenvalues.
+    """
     from scipy.sparse import csr_array
 
     size = len(ppmi.starts) - 1

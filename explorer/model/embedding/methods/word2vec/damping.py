@@ -1,4 +1,4 @@
-"""Making one summed step on a row do what its many small steps would do, one after another.
+"""Damping a batch's summed update of a row, so that it acts like many small sequential steps.
 
 The kernel steps a frequent word hundreds of times within the text of one batch, and each step
 meets the error that the last one left. In a direction d in which the loss has the curvature H,
@@ -24,7 +24,7 @@ _SIDES = 2  # v and u both correct the same error, so each is left half of it
 
 
 class Change(NamedTuple):
-    """What a batch asks of one matrix, with an entry for each use of a row."""
+    """A batch's gradients and curvatures for one matrix, with an entry for each use of a row."""
 
     descent: Tensor  # (entries, dim) −∂loss / ∂row
     axis: Tensor  # (dim,) of unit length
@@ -33,7 +33,7 @@ class Change(NamedTuple):
 
 
 class Sums(NamedTuple):
-    """Each row's summed descent, in its two parts."""
+    """Each row's summed negative gradient, split into its parts along the axis and across it."""
 
     axis: Tensor  # (dim,)
     along: Tensor  # (rows,)
@@ -56,13 +56,13 @@ class Sums(NamedTuple):
         return totals.mul_(_SIDES)
 
     def factors(self, curvatures: Tensor, rate: float) -> Tensor:
-        """Return (rows, 2): what is left of each part."""
+        """Return the (rows, 2) damping factors by which the two parts are multiplied."""
         factors = (rate * curvatures).clamp_(min=1).reciprocal_()
         length = rate * (factors.square() * self.squares).sum(dim=1, keepdim=True).sqrt_()
         return factors.div_((length / _LONGEST_STEP).clamp_(min=1))
 
     def joined(self, factors: Tensor) -> Tensor:
-        """Return (rows, dim), written over `across`."""
+        """Return the (rows, dim) sum of the two damped parts. It overwrites `across`."""
         return self.across.mul_(factors[:, 1:]).addr_(self.along * factors[:, 0], self.axis)
 
 

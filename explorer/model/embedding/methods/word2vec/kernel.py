@@ -115,9 +115,10 @@ def _subsample(text: TrainingText, epoch: Epoch, span: int, into: Buffers) -> tu
 def _draw(
     text: TrainingText, epoch: Epoch, key: np.uint64, number: int, o: int, width: int, into: Buffers
 ) -> None:
-    """The targets of a span's window `number`. As in word2vec, a noise word equal to o is skipped.
+    """Draw the targets of a span's window `number`: the true context o, and the noise words.
 
-    A window has a draw for its reach, and then one for each noise word.
+    As in word2vec, a noise word equal to o is skipped. A window has one random draw for its reach,
+    and then one for each noise word.
     """
     draws = epoch.negatives + 1
     first = at = number * into.targets.shape[1]
@@ -145,7 +146,10 @@ def _noise_word(text: TrainingText, bits: np.uint64) -> np.int64:
 
 @inlined
 def _list_centres(own: Buffers, middle: int, reach: int, window: int, count: int) -> int:
-    """Without a branch on the reach, which is random and so would be mispredicted."""
+    """List in `own.centres` the words within `reach` of `middle`, and return their number.
+
+    It does not branch on the reach, which is random and so would be mispredicted.
+    """
     document = element(own.documents, middle)
     found = 0
     for other in range(max(middle - window, 0), min(middle + window + 1, count)):
@@ -164,7 +168,7 @@ def train_spans(
     stop: int,
     own: Buffers,
 ) -> tuple[float, int]:
-    """Take spans from the shared `cursor` until `stop`. Returns the summed loss and the pairs.
+    """Train on spans from the shared `cursor` until `stop`; return the loss and the pair count.
 
     Threads update v and u without locks: a rare lost update costs less than waiting would.
     """

@@ -38,7 +38,7 @@ class LocalWeights(NamedTuple):
 
 
 class Nearby(NamedTuple):
-    """A ring of copies, and then one row for CBOW's mean."""
+    """A ring buffer of copies of rows of v, followed by one row for CBOW's mean."""
 
     v: np.ndarray
     borrowed: np.ndarray  # the same, as they were when copied
@@ -61,6 +61,7 @@ def start_of_mean(near: Nearby) -> int:
 
 @inlined
 def borrow(weights: LocalWeights, near: Nearby, words: np.ndarray, position: int) -> None:
+    """Copy the vector of the word at `position` into the ring."""
     width = weights.v.shape[1]
     word = element(words, position)
     copy = start_of(near, position)
@@ -99,7 +100,10 @@ def _borrow_pieces(weights: LocalWeights, near: Nearby, word: int, coming: int, 
 def give_back(
     weights: LocalWeights, near: Nearby, words: np.ndarray, position: int, end: int
 ) -> None:
-    """The ring holds the words from `position` to `end`."""
+    """Add the change in the copy of the word at `position` to the shared weights.
+
+    The ring holds the words from `position` to `end`.
+    """
     width = weights.v.shape[1]
     word = element(words, position)
     following = element(words, position + 1) * width
@@ -124,6 +128,7 @@ def give_back(
 
 @inlined
 def average(near: Nearby, dim: int, starts: np.ndarray, count: int) -> None:
+    """Store the mean of the copies at `starts` in the row for CBOW's mean."""
     mean = start_of_mean(near)
     share = np.float32(1) / np.float32(count)
     d = 0
@@ -138,7 +143,7 @@ def average(near: Nearby, dim: int, starts: np.ndarray, count: int) -> None:
 
 @inlined
 def hand_out(near: Nearby, dim: int, starts: np.ndarray, count: int) -> None:
-    """Each takes the mean's whole step."""
+    """Add the whole change in CBOW's mean to each of the copies that were averaged."""
     mean = start_of_mean(near)
     d = 0
     while d < dim:

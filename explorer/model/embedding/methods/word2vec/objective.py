@@ -1,4 +1,6 @@
-"""Skip-gram with negative sampling, written out. One update shows it, and the kernels obey it.
+"""The loss and gradients of skip-gram with negative sampling, written out plainly.
+
+The One update view shows these functions, and the kernels must agree with them.
 
 v_c is the centre word's vector. The rows of u are the true context's vector u_o, and then those of
 the noise words n_1 … n_k.
@@ -17,7 +19,7 @@ def sigmoid(x: np.ndarray) -> np.ndarray:
 
 
 def losses(v_c: np.ndarray, u: np.ndarray) -> np.ndarray:
-    """The loss's terms, one for each row of u."""
+    """Return the terms of the loss, one for each row of u."""
     # loss = −log σ(u_o · v_c) − Σ_m log σ(−u_{n_m} · v_c),  where −log σ(x) = log(1 + e^−x)
     return np.append(np.logaddexp(0, -u[0] @ v_c), np.logaddexp(0, u[1:] @ v_c))
 

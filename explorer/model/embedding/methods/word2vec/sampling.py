@@ -6,7 +6,10 @@ NOISE_POWER = 0.75
 
 
 def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:
-    """P(keep) = √(t/f) + t/f, at most 1, for a word's frequency f and t = `sample`."""
+    """Return the probability that subsampling keeps each word.
+
+    P(keep) = min(√(t/f) + t/f, 1), where f is the word's relative frequency and t is `sample`.
+    """
     if not sample:
         return np.ones(len(counts))
     ratio = sample * counts.sum() / counts
@@ -19,7 +22,10 @@ def noise_probabilities(counts: np.ndarray) -> np.ndarray:
 
 
 def alias_table(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Walker's table: pick a word evenly, keep it with its chance, or else take its alias."""
+    """Return Walker's alias table, as each word's chance and its alias.
+
+    To sample, pick a word uniformly, and keep it with its chance or else take its alias.
+    """
     chance = (probabilities * len(probabilities)).tolist()
     alias = list(range(len(chance)))
     short = [word for word, share in enumerate(chance) if share < 1]
@@ -34,6 +40,6 @@ def alias_table(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def kept_shares(counts: np.ndarray, sample: float) -> np.ndarray:
-    """Each word's share of the text that subsampling leaves."""
+    """Return each word's share of the text that is left after subsampling."""
     kept = counts * keep_probabilities(counts, sample)
     return kept / kept.sum()

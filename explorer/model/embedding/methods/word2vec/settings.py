@@ -14,6 +14,8 @@ _FINAL_SHARE_OF_RATE = 0.004  # word2vec's 0.025 ends at gensim's 0.0001
 
 @dataclass(frozen=True, kw_only=True)
 class SkipGramSettings(DescentSettings):
+    """The settings for training skip-gram with negative sampling."""
+
     is_cbow: ClassVar[bool] = False
     negatives: int = setting(
         5,
@@ -63,7 +65,7 @@ class SkipGramSettings(DescentSettings):
     )
 
     def for_corpus(self, tokens: int) -> Self:
-        """With the automatic values decided."""
+        """Return the settings with the automatic values chosen for this number of tokens."""
         sample = 0.001 if tokens >= _SMALLEST_SUBSAMPLED_CORPUS else 0
         return dataclasses.replace(
             self,
@@ -82,6 +84,8 @@ class SkipGramSettings(DescentSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class CBOWSettings(SkipGramSettings):
+    """The settings for training CBOW: skip-gram's, with a higher automatic learning rate."""
+
     is_cbow: ClassVar[bool] = True
     rate: float | None = setting(
         None,

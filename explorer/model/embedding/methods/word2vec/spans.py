@@ -52,7 +52,10 @@ def text_of(corpus: Corpus, sample: float) -> TrainingText:
 
 
 def plan_epoch(settings: SkipGramSettings, spans: int, number: int) -> Epoch:
-    """Spans are shuffled, so that a corpus sorted by date or topic does not favour its end."""
+    """Return the order of spans, the random key and the learning rates for epoch `number`.
+
+    Spans are shuffled, so that a corpus sorted by date or topic does not favour its end.
+    """
     random = np.random.default_rng([settings.seed, number])
     return Epoch(
         random.permutation(spans),

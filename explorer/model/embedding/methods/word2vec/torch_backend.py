@@ -29,7 +29,7 @@ _LARGEST_BATCH = 1024  # strips
 _FEWEST_BATCHES = 64  # in an epoch
 # The vectors grow from almost nothing by a factor at each step, so a short run needs enough steps.
 _STEPS_IN_A_RUN = 2048
-_SMALL_BATCH = 64  # strips: no run has smaller ones for the sake of its steps
+_SMALL_BATCH = 64  # strips; a batch is never made smaller than this just to get more steps
 _COUNTED_AHEAD = 64  # batches, whose pieces are counted with one wait for the device
 _PIECE = 1 << 21  # tokens that are uploaded or subsampled at a time
 
@@ -102,7 +102,7 @@ class Word2VecTorchBackend:
         return host_copies(self._matrices)
 
     def subsample(self, random: torch.Generator) -> Tensor:
-        """The positions of the tokens that this epoch keeps."""
+        """Return the positions of the tokens that this epoch's subsampling keeps."""
         kept = []
         for start in range(0, len(self._words), _PIECE):
             keep = self._keep[self._words[start : start + _PIECE]]

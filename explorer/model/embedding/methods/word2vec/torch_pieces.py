@@ -16,7 +16,7 @@ _MOVING_TOGETHER = 4
 
 
 class Used(NamedTuple):
-    """The different words of a batch, with an entry for each piece of each."""
+    """The distinct words of a batch, with an entry for each piece of each word."""
 
     n_words: int
     words: Tensor  # (centres,) which of them each centre is
@@ -25,7 +25,7 @@ class Used(NamedTuple):
     shares: Tensor  # (entries,)
 
     def vectors(self, v: Tensor) -> Tensor:
-        """Return (centres, dim)."""
+        """Return the (centres, dim) vectors of the centre words, each the mean of its pieces."""
         parts = v.index_select(0, self.rows).mul_(self.shares[:, None])
         means = summed(parts, self.owners, self.n_words)
         return means.index_select(0, self.words)

@@ -38,7 +38,7 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
 
     @staticmethod
     def starting_weights(words: int, dim: int, seed: int) -> dict[str, np.ndarray]:
-        """As in gensim."""
+        """Return small random centre vectors and zero context vectors, as gensim does."""
         centre = small_vectors(np.random.default_rng(seed), words, dim, 1)
         return {"centre": centre, "context": np.zeros_like(centre)}
 
@@ -68,7 +68,7 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
         return Prepared(Material(self.corpus, self._means), vocabulary.tokens, guessing)
 
     def _starting(self, settings: SkipGramSettings) -> dict[str, np.ndarray]:
-        """In a back end, "centre" has the shared pieces after the words. They start at zero."""
+        """Return the starting weights, with zero rows for shared pieces added to "centre"."""
         start = super()._starting(settings)
         if self._subwords:
             words, rows = self._means.shape
@@ -105,7 +105,7 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
 
 
 class CBOW(SkipGram):
-    """The mean of a window's v predicts the word in its middle."""
+    """Learns vectors by predicting the middle word of a window from the mean v of the others."""
 
     kind = "cbow"
     title = N_("CBOW")

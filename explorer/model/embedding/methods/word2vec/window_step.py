@@ -39,7 +39,7 @@ _FILLED = (np.arange(TILE + ROW) < TILE).astype(np.float32)
 
 
 class WindowStep(NamedTuple):
-    """Rows are named by where they start in their flattened matrix."""
+    """The centres and targets of one step. A row is given by its offset in the flat matrix."""
 
     centres: np.ndarray  # with room for one more
     length: int  # how many centres
@@ -72,7 +72,7 @@ def step(v: np.ndarray, u: np.ndarray, dim: int, on: WindowStep, rate: float, g:
 
 @inlined
 def _fetch_next(u: np.ndarray, dim: int, on: WindowStep, j: int) -> None:
-    """Ask for the next step's u_j, which another core may hold.
+    """Prefetch the next step's u_j, which may be in another core's cache.
 
     Whole rows come faster than scattered lines, and too many at once would stall this step.
     """
@@ -126,7 +126,7 @@ def _add_products(sums: Any, six: Any, x: Any) -> Any:
 def _score_tile(
     v: np.ndarray, u: np.ndarray, dim: int, a: int, b: int, targets: Any, g: np.ndarray, c: int
 ) -> None:
-    """u_j·v_c for two centres and six targets."""
+    """Store in `g` the scores u_j·v_c of two centres and six targets."""
     a0 = a1 = a2 = a3 = a4 = a5 = b0 = b1 = b2 = b3 = b4 = b5 = padding = zeros()
     d = 0
     while d < dim:
