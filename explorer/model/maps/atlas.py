@@ -18,10 +18,14 @@ METHODS = (*TITLES, "pca")
 
 class Atlas(NamedTuple):
     positions: np.ndarray  # (words, dims), in the vectors' order
-    regions: list[str]  # the name of each word's
+    regions: list[str]  # the name of each word's region
 
 
 def map_words(vectors: Vectors, method: str = "tsne", dims: int = 2, seed: int = 1) -> Work[Atlas]:
+    """Return each word's position on a 2-D or 3-D map, and the name of its region.
+
+    `method` is "tsne", "umap" or "pca".
+    """
     if method not in METHODS or dims not in (2, 3):
         message = _("A map has 2 or 3 dimensions, and one of the methods {methods}.")
         raise WordscopeError(message.format(methods=", ".join(METHODS)))

@@ -28,21 +28,24 @@ class Colouring:
     is_scale: bool = False
     values: np.ndarray | None = None  # (points,) what the levels stand for
     title: str = ""  # what the colours are of
-    is_a_column: bool = False  # of the points' own, which a table has already
+    is_a_column: bool = False  # whether it is a column that the points' table has already
 
     def first(self, count: int) -> "Colouring":
         values = None if self.values is None else self.values[:count]
         return replace(self, levels=self.levels[:count], values=values)
 
     def cells(self, points: np.ndarray | slice) -> list[object]:
-        """For a table."""
+        """Return the value or category of each of these points, as cells for a table."""
         if self.values is None:
             return ["" if level == NONE else self.names[level] for level in self.levels[points]]
         return ["" if value != value else value for value in self.values[points]]  # NaN
 
 
 def by_frequency(vectors: Vectors, rows: np.ndarray) -> Colouring:
-    """Published vectors have no counts, but come most frequent first."""
+    """Return a colour scale of log frequency.
+
+    Pretrained vectors have no counts, but list the most frequent first, so their ranks are used.
+    """
     counts = vectors.lexicon.counts
     if counts is None:
         ends = [_("rank {rank:,}").format(rank=rows[at] + 1) for at in (-1, 0)]
@@ -56,7 +59,10 @@ def by_similarity(vectors: Vectors, rows: np.ndarray, answer: Answer) -> Colouri
 
 
 def by_column(groups: Groups, rows: np.ndarray) -> Colouring:
-    """Many numbers or dates make a scale. A few are categories, and keep their order."""
+    """Return a colouring by the values of a column.
+
+    Many distinct numbers or dates make a scale. A few are categories, and keep their order.
+    """
     labels, keys = groups.labels, groups.keys
     indices = groups.indices[rows]
     sizes = np.bincount(indices, minlength=len(labels))[: len(labels)]
@@ -75,7 +81,7 @@ def by_column(groups: Groups, rows: np.ndarray) -> Colouring:
 def by_cluster(
     vectors: Vectors, rows: np.ndarray, count: int, seed: int, describe: Describe | None = None
 ) -> Colouring:
-    """k-means of the unit vectors. A cluster is named as a region is."""
+    """Return a colouring by k-means clusters of the unit vectors, named as regions are."""
     from sklearn.cluster import KMeans
     from threadpoolctl import threadpool_limits
 
@@ -87,7 +93,7 @@ def by_cluster(
         clusters = np.concatenate([means.predict(vectors.unit(block)) for block in blocks(rows)])
     order = np.argsort(-np.bincount(clusters, minlength=count), kind="stable")
     words = [vectors.words[row] for row in rows[: len(fitted)].tolist()]
-    fitted -= (mean := fitted.mean(axis=0))  # what all share tells no cluster from another
+    fitted -= (mean := fitted.mean(axis=0))  # the shared mean does not tell clusters apart
     fitted /= np.maximum(np.linalg.norm(fitted, axis=1, keepdims=True), 1e-9)
     names = []
     for number, cluster in enumerate(order.tolist(), 1):
@@ -105,7 +111,5 @@ def by_cluster(
 def _scale(values: np.ndarray, ends: list[str] | None = None) -> Colouring:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     levels = np.nan_to_num((values - low) / (high - low or 1) * TOP, nan=NONE).round()
-    names = ends or [
-        f"{each:.0f}" if abs(each) >= 1000 else digits(each, 3) for each in (low, high)
-    ]
+    names = ends or [f"{end:.0f}" if abs(end) >= 1000 else digits(end, 3) for end in (low, high)]
     return Colouring(levels.astype(np.uint8), names, True, values)

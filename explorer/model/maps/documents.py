@@ -31,7 +31,10 @@ _CONTEXT_BYTES = 300  # on each side of an occurrence
 
 @dataclass(frozen=True, eq=False)
 class Documents:
-    """`points` has a title where a model has a word, so that maps can treat the two alike."""
+    """Documents as points for a map.
+
+    `points` has a title where a model has a word, so that maps can treat the two alike.
+    """
 
     corpus: Corpus
     numbers: np.ndarray  # (points,) in the corpus, less the documents that have no vector
@@ -66,7 +69,7 @@ class Documents:
         return "…" * (first > low) + text + "…" * (last < high)
 
     def nearest(self, title: str, top: int) -> Answer:
-        """By TF-IDF, in its full space and not the reduced one."""
+        """Return the documents nearest to this one. TF-IDF is compared in its full space."""
         vectors = self.points.vectors
         answer = ask(vectors, [Term(+1, title)], top)
         if not self.is_by_tfidf:
@@ -78,7 +81,10 @@ class Documents:
         return replace(answer, scores=cosines, ranking=ranking)
 
     def having(self, text: str) -> list[str]:
-        """The titles of those that hold all its words, or else that have it in their title."""
+        """Return the titles of the documents that contain every word of `text`.
+
+        If there are none, it returns the titles that contain `text` themselves.
+        """
         titles = self.points.lexicon.words
         lexicon = self.corpus.lexicon
         whole = lexicon.find(text)
@@ -90,7 +96,7 @@ class Documents:
         return [title for title in titles if text.casefold() in title.casefold()]
 
     def describe(self, rows: np.ndarray) -> list[str]:
-        """The words that weigh more in these than in the usual document, by the most first."""
+        """Return the words whose mean weight in these documents most exceeds the overall mean."""
         words = self.corpus.lexicon.words
         best = top_rows(self.weights[rows].mean(axis=0) - self.usual, 30).tolist()
         return [words[at] for at in best if has_content(words[at])] or [words[best[0]]]
@@ -110,9 +116,10 @@ def require_few_enough(corpus: Corpus) -> None:
 def find_documents(
     corpus: Corpus, vectors: Vectors | None = None, given: np.ndarray | None = None
 ) -> Work[Documents]:
-    """With `vectors`, a document is the sum of its words' unit vectors, weighted by TF-IDF.
+    """Return the documents as points, by default by TF-IDF reduced with LSA.
 
-    Or it is its row of `given`.
+    With `vectors`, a document is the sum of its words' unit vectors, weighted by TF-IDF. With
+    `given`, it is its row of that matrix.
     """
     require_few_enough(corpus)
     stage = _("Placing the documents")
@@ -150,7 +157,7 @@ def columns_of(corpus: Corpus, numbers: np.ndarray) -> dict[str, list[str]]:
 
 
 def _latent_axes(weights: Any) -> np.ndarray:
-    """(words, dim): latent semantic analysis, of documents spread evenly through the corpus."""
+    """Return the (words, dim) axes of LSA, fitted to documents spread through the corpus."""
     from sklearn.utils.extmath import randomized_svd
 
     fitted = weights[:: -(-weights.shape[0] // _MOST_FITTED)]
@@ -158,7 +165,7 @@ def _latent_axes(weights: Any) -> np.ndarray:
 
 
 def _in_order_of(lexicon: Lexicon, vectors: Vectors) -> Work[np.ndarray]:
-    """Unit vectors, and zeros for the words that they lack."""
+    """Return the unit vector of each word in `lexicon`, or zeros if `vectors` lacks it."""
     basis = np.zeros((len(lexicon.words), vectors.dim), np.float32)
     for at, word in enumerate(lexicon.words):
         if at % _AT_A_TIME == 0:

@@ -17,15 +17,18 @@ TITLES = {"tsne": "t-SNE", "umap": "UMAP"}
 
 
 def lay_out(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
-    """(rows, dims). Of unit vectors, whose distances rank as their cosines do."""
+    """Return the (rows, dims) positions of these words, by t-SNE or UMAP.
+
+    It lays out unit vectors, whose distances rank as their cosines do.
+    """
     title = TITLES[settings.method]
     if len(rows) < FEWEST_WORDS:
         message = _("{method} needs at least {count} points. Show more, or use PCA.")
         raise WordscopeError(message.format(method=title, count=FEWEST_WORDS))
     is_umap = settings.method == "umap"
     held = len(rows) if is_umap else min(len(rows), MOST_WORDS)
-    each = 16 * vectors.dim + (200 if is_umap else 20) * settings.neighbours
-    require_memory(held * each, title, _("Show fewer words."))
+    bytes_per_point = 16 * vectors.dim + (200 if is_umap else 20) * settings.neighbours
+    require_memory(held * bytes_per_point, title, _("Show fewer words."))
     method = lay_out_by_umap if is_umap else (yield from uninterruptible(_tsne, _("Preparing")))
     return (yield from method(vectors, rows, settings))
 

@@ -16,7 +16,11 @@ _BLOCK = 16_384
 def neighbours_kept(
     vectors: Vectors, rows: np.ndarray, positions: np.ndarray, asking: int = 200
 ) -> Work[float | None]:
-    """The share of a word's ten nearest, among `rows`, that are also its ten nearest on the map."""
+    """Return the share of a word's ten nearest neighbours that stay so on the map.
+
+    Neighbours are sought among `rows`, and the share is averaged over `asking` random words. It is
+    None if there are too few points.
+    """
     if len(rows) <= 2 * NEIGHBOURS:
         return None
     sample = np.random.default_rng(0).permutation(len(rows))[:asking]
@@ -26,7 +30,7 @@ def neighbours_kept(
     for start in range(0, len(rows), _BLOCK):
         yield Progress(_("Finding neighbours"), start / len(rows) / 2)
         cosines = asked @ vectors.unit(rows[start : start + _BLOCK]).T
-        best = np.array([top_rows(each, NEIGHBOURS + 1) for each in cosines])
+        best = np.array([top_rows(of_word, NEIGHBOURS + 1) for of_word in cosines])
         places.append(best + start)
         scores.append(np.take_along_axis(cosines, best, axis=1))
     kept = 0
@@ -37,7 +41,9 @@ def neighbours_kept(
             yield Progress(_("Finding neighbours"), (1 + done / len(sample)) / 2)
         true = own[top_rows(cosines, NEIGHBOURS + 1)]
         mapped = top_rows(
-            -reduce(np.add, ((each - each[at]) ** 2 for each in axes)), NEIGHBOURS + 1
+            -reduce(np.add, ((axis - axis[at]) ** 2 for axis in axes)), NEIGHBOURS + 1
         )
-        kept += len(np.intersect1d(*(each[each != at][:NEIGHBOURS] for each in (true, mapped))))
+        kept += len(
+            np.intersect1d(*(nearest[nearest != at][:NEIGHBOURS] for nearest in (true, mapped)))
+        )
     return kept / (NEIGHBOURS * len(sample))

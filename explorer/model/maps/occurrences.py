@@ -30,7 +30,7 @@ _AT_A_TIME = 100
 
 
 class Uses(NamedTuple):
-    """Of one word. Beyond the most that are mapped, they are taken evenly through the corpus."""
+    """The occurrences of one word, sampled evenly if there are too many to map."""
 
     found: Occurrences
     lines: list[Hit]
@@ -56,13 +56,17 @@ def find_uses(corpus: Corpus, word: str) -> Work[Uses]:
 
 
 def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
-    """`vectors` is (occurrences, units). With no number of senses, the clearest is taken."""
+    """Return the occurrences as points, with a column that names each one's sense.
+
+    `vectors` is (occurrences, units). If `senses` is 0, the number of senses is chosen
+    automatically.
+    """
     corpus = uses.found.corpus
     numbers = uses.found.documents
     matrix = vectors - vectors.mean(axis=0)  # what is left is what the sentences make of the word
     weights = _nearby_words(uses.found)
     points = Embedding("occurrences", Lexicon(_titles(uses.lines)), {"centre": matrix})
-    spans = np.array([each.span for each in uses.lines])
+    spans = np.array([line.span for line in uses.lines])
     found = Documents(corpus, numbers, points, weights, weights.mean(axis=0), False, spans)
     groups = find_senses(matrix, senses)
     names = [
@@ -71,7 +75,7 @@ def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
     ]
     if len(names) == 1:  # no word can set it apart from the rest
         names = [_("One sense")]
-    columns = {SENSE: [names[each] for each in groups], **columns_of(corpus, numbers)}
+    columns = {SENSE: [names[group] for group in groups], **columns_of(corpus, numbers)}
     return replace(found, points=replace(points, columns=columns))
 
 
@@ -91,9 +95,9 @@ def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
     usual = range(2, min(_MOST_SENSES, max(len(matrix) // 8, 2), most) + 1)
     with threadpool_limits(1, "openmp"):  # or OpenBLAS may hang, while another thread is using it
         tried = [
-            KMeans(each, n_init=5, random_state=0).fit_predict(reduced)
-            for each in ([min(count, most)] if count else usual)
-            if each > 1
+            KMeans(k, n_init=5, random_state=0).fit_predict(reduced)
+            for k in ([min(count, most)] if count else usual)
+            if k > 1
         ]
         if not tried:
             return np.zeros(len(matrix), int)
@@ -104,14 +108,14 @@ def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
             k_means = KMeans(best.max() + 1, n_init=5, random_state=0)
             clouds = random.normal(0, reduced.std(axis=0), shape)
             clouds /= np.linalg.norm(clouds, axis=2, keepdims=True)
-            by_chance = max(silhouette_score(each, k_means.fit_predict(each)) for each in clouds)
+            by_chance = max(silhouette_score(cloud, k_means.fit_predict(cloud)) for cloud in clouds)
             if silhouette_score(reduced, best) <= by_chance:
                 return np.zeros(len(matrix), int)
     return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
 
 
 def _nearby_words(found: Occurrences) -> Any:
-    """Sparse (occurrences, words): a word near it weighs more, the rarer it is in the corpus."""
+    """Return sparse (occurrences, words) weights of nearby words, higher for rarer words."""
     from scipy.sparse import csr_array
 
     corpus = found.corpus

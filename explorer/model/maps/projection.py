@@ -29,7 +29,7 @@ class Scope(StrEnum):
     ISOLATED = "isolated"
     DOCUMENTS = "documents"  # by TF-IDF
     DOCUMENT_VECTORS = "document-vectors"  # by their words' vectors
-    DOCUMENT_MEANINGS = "document-meanings"  # by a published model
+    DOCUMENT_MEANINGS = "document-meanings"  # by a pretrained model
     OCCURRENCES = "occurrences"  # of one word, each in its sentence
 
     @property
@@ -38,7 +38,7 @@ class Scope(StrEnum):
 
     @property
     def is_of_documents(self) -> bool:
-        """Or of other stretches of the text."""
+        """Whether the points are stretches of text (documents or occurrences), not words."""
         return self.startswith("document") or self is Scope.OCCURRENCES
 
 
@@ -97,7 +97,10 @@ def word_map(
     answer: Answer | None = None,
     previous: WordMap | None = None,
 ) -> WordMap:
-    """By PCA or word axes. The answer's words are always on it. It replaces `previous`."""
+    """Return a map by PCA or word axes, which always includes the answer's words.
+
+    `previous` is the map that it replaces, whose plane or orientation it keeps where it can.
+    """
     fitted = rows_in_scope(vectors, settings, answer)
     rows = np.union1d(fitted, answer.rows(vectors)) if answer else fitted
     if settings.scope is Scope.QUERY and answer and answer.analogy:
@@ -130,7 +133,7 @@ def word_map(
 
 
 def _plane_of_analogy(vectors: Vectors, answer: Answer) -> Plane | None:
-    """A plane that keeps the ranking, if the vectors have room for one.
+    """Return a plane that preserves an analogy's ranking, or None if there is no such plane.
 
     x runs along b − a + c, so the answers stand in the order of their cosines. y is at right angles
     to that and to the best answer, which is therefore level with b − a + c, and nearest to it.
@@ -151,9 +154,9 @@ def _plane_of_analogy(vectors: Vectors, answer: Answer) -> Plane | None:
 
 
 def plane_of_words(vectors: Vectors, expressions: tuple[str, ...]) -> Plane:
-    """A word's place along an axis is its cosine with that axis's expression."""
-    terms = (parse_expression(each, vectors.__contains__) for each in expressions)
-    axes = np.stack([combination(vectors, each)[1] for each in terms], axis=1).astype(np.float64)
+    """Return a plane in which a word's coordinates are its cosines with the expressions."""
+    terms = (parse_expression(expression, vectors.__contains__) for expression in expressions)
+    axes = np.stack([combination(vectors, axis)[1] for axis in terms], axis=1).astype(np.float64)
     return Plane(np.zeros(vectors.dim), axes / np.maximum(np.linalg.norm(axes, axis=0), 1e-12))
 
 

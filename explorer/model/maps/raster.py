@@ -25,7 +25,7 @@ def needs_kernels(points: int, dims: int) -> bool:
 
 
 def _inks(colours: np.ndarray, opacity: np.ndarray) -> np.ndarray:
-    """(levels, shades), as is the opacity."""
+    """Return premultiplied ARGB colours, with the (levels, shades) shape of `opacity`."""
     red, green, blue = ((colours[:, at, None] * opacity).astype(np.uint32) for at in range(3))
     return (255 * opacity).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
 
@@ -38,10 +38,11 @@ def rasterise(
     colours: np.ndarray,
     nearness: np.ndarray | None = None,
 ) -> Raster:
-    """`view` holds the scales of x and y, and then their offsets, in pixels.
+    """Return an image of the points, with the index of the first point at each pixel.
 
-    `colours` is (256, 4) red, green, blue and opacity, from 0 to 255. Points in space have a
-    `nearness` to the viewer, from 0 to 1.
+    `view` holds the scales of x and y, and then their offsets, in pixels. `colours` is (256, 4):
+    red, green, blue and opacity, from 0 to 255. Points in 3-D have a `nearness` to the viewer, from
+    0 to 1.
     """
     assert len(levels) == len(positions) and len(colours) == 256  # the kernels check no bounds
     opacity = colours[:, 3, None] / 255
@@ -61,7 +62,10 @@ def _with_numpy(
     levels: np.ndarray,
     inks: np.ndarray,
 ) -> Raster:
-    """Each point covers two pixels by two. The first point gives the colour, and all the depth."""
+    """Draw each point as 2×2 pixels.
+
+    Where points overlap, the first gives the colour, and their number gives its opacity.
+    """
     width, height = size
     x, y = (positions[:, at] * view[at] + view[2 + at] for at in range(2))
     indices = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height)).astype(np.int32)

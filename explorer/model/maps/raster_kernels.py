@@ -8,6 +8,7 @@ from explorer.model.maps.colouring import DENSEST, NONE
 
 @kernel
 def gather(positions: np.ndarray, view: np.ndarray, first: np.ndarray, hits: np.ndarray) -> int:
+    """Record each pixel's first point and number of points, and return how many are visible."""
     (height, width) = first.shape
     visible = 0
     for index in range(len(positions) - 1, -1, -1):
@@ -25,7 +26,10 @@ def gather(positions: np.ndarray, view: np.ndarray, first: np.ndarray, hits: np.
 def paint(
     first: np.ndarray, hits: np.ndarray, levels: np.ndarray, inks: np.ndarray, pixels: np.ndarray
 ) -> None:
-    """Each point covers two pixels by two. The first point gives the colour, and all the depth."""
+    """Draw each point as 2×2 pixels.
+
+    Where points overlap, the first gives the colour, and their number gives its opacity.
+    """
     for y in range(1, first.shape[0]):
         for x in range(1, first.shape[1]):
             count = np.intp(hits[y, x] + hits[y - 1, x] + hits[y, x - 1] + hits[y - 1, x - 1])
@@ -44,7 +48,7 @@ def paint_in_depth(
     front: np.ndarray,
     pixels: np.ndarray,
 ) -> None:
-    """The nearest point gives the colour, but a grey one hides none that is coloured."""
+    """Draw points in 3-D. The nearest is on top, but a grey one never hides a coloured one."""
     (height, width) = pixels.shape
     for index in range(len(positions)):
         x, y = positions[index, 0] * view[0] + view[2], positions[index, 1] * view[1] + view[3]

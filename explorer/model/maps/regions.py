@@ -49,11 +49,11 @@ class Regions:
         return self.scales[scale].of_district[self.districts]
 
     def columns(self, points: np.ndarray | None = None) -> dict[str, np.ndarray]:
-        """For each scale, its title and the names of the points' regions."""
+        """Return a column for each scale: its title, and the name of each point's region."""
         districts = self.districts if points is None else self.districts[points]
         found = {}
         for at, scale in enumerate(self.scales):
-            names = np.array([self.name(at, each) for each in range(len(scale.names))], object)
+            names = np.array([self.name(at, region) for region in range(len(scale.names))], object)
             found[_(_TITLES[at])] = names[scale.of_district[districts]]
         return found
 
@@ -64,9 +64,10 @@ class Regions:
 def find_regions(
     vectors: Vectors, rows: np.ndarray, positions: np.ndarray, describe: Describe | None = None
 ) -> Work[Regions]:
-    """Districts are patches of the map. Those that touch join by the likeness of their vectors.
+    """Return the map's named regions, at up to three nested scales.
 
-    Points that are not words themselves need `describe`.
+    Districts are k-means clusters of the positions. Those that touch are merged into larger regions
+    by the similarity of their vectors. Points that are not words need `describe` for their names.
     """
     from scipy.spatial import KDTree
 
@@ -125,7 +126,7 @@ def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _joined(means: np.ndarray, sizes: np.ndarray, touching: np.ndarray) -> list[np.ndarray]:
-    """Ward's method. For each scale, the region of each district."""
+    """Merge districts by Ward's method, and return each district's region at each scale."""
     means, sizes, touching = means.astype(float), sizes.astype(float), touching.copy()
     groups = np.arange(len(means))
 
@@ -152,7 +153,7 @@ def _joined(means: np.ndarray, sizes: np.ndarray, touching: np.ndarray) -> list[
 
 
 def _name(typical: Iterable[str], wanted: int, taken: set[str]) -> str:
-    """It takes more words rather than be the same as another."""
+    """Return a name of `wanted` words, or more if that name is taken, and add it to `taken`."""
     chosen: list[str] = []
     for word in typical:
         chosen.append(word)
@@ -165,7 +166,7 @@ def _name(typical: Iterable[str], wanted: int, taken: set[str]) -> str:
 def typical_words(
     words: list[str], unit: np.ndarray, members: np.ndarray, mean: np.ndarray
 ) -> Iterator[str]:
-    """Frequent words near its mean, and not too near each other."""
+    """Yield words that describe a group: frequent, near its mean, and unlike each other."""
     meaningful = islice((at for at in members.tolist() if has_content(words[at])), _CANDIDATES)
     candidates = np.array(list(meaningful) or members[:_CANDIDATES])
     own = unit[candidates]

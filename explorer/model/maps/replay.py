@@ -25,14 +25,18 @@ class Replay:
     positions: np.ndarray  # (moments, points, dims) of the map's first points
 
     def at(self, moment: float) -> np.ndarray:
-        """Between two moments, part of the way from one to the other."""
+        """Return the positions at `moment`, interpolated linearly between two snapshots."""
         before = min(int(moment), len(self.epochs) - 2)
         start, end = self.positions[before : before + 2]
         return start + (moment - before) * (end - start)
 
 
 def replay_on(shown: WordMap, timeline: Timeline) -> Work[Replay]:
-    """A plane places any vector. On t-SNE's map, a word stands amid its neighbours of the time."""
+    """Return the words' positions on this map at each moment of their training.
+
+    A plane can project any vector. On a t-SNE or UMAP map, a word is instead placed among the
+    neighbours that it had at that moment.
+    """
     rows = shown.rows[shown.rows < timeline.unit.shape[1]]
     if len(rows) < _FEWEST_WORDS or len(timeline.epochs) < 2:
         raise WordscopeError(
@@ -51,7 +55,7 @@ def replay_on(shown: WordMap, timeline: Timeline) -> Work[Replay]:
             found.append((yield from uninterruptible(partial(_nearest, unit), _("Replaying"))))
     frames = np.array(found)
     if shown.plane is None:
-        positions = np.array([_amid(each, frames[-1], last) for each in frames])
+        positions = np.array([_amid(frame, frames[-1], last) for frame in frames])
     elif shown.settings.method == "pca" and not shown.is_of_analogy:
         positions = frames - frames.mean(axis=1, keepdims=True) + last.mean(axis=0)
     else:
@@ -67,7 +71,10 @@ def _nearest(unit: np.ndarray) -> np.ndarray:
 
 
 def _amid(neighbours: np.ndarray, final: np.ndarray, last: np.ndarray) -> np.ndarray:
-    """At their mean, and nearer to its own last place for each that it will keep."""
+    """Return each word's position as the mean of its current neighbours' final positions.
+
+    A neighbour that it still has in `final` counts as the word's own final position instead.
+    """
     kept = (neighbours[:, :, None] == final[:, None]).any(axis=2)
     return np.where(kept[..., None], last[:, None], last[neighbours]).mean(axis=1)
 
@@ -78,7 +85,10 @@ class Moment(NamedTuple):
 
 
 def answers_along(timeline: Timeline, lexicon: Lexicon, answer: Answer) -> Work[list[Moment]]:
-    """Among the timeline's words. It is empty if they lack one of the query's."""
+    """Return the query's answer at each moment of training, among the timeline's words.
+
+    The list is empty if the timeline lacks one of the query's words.
+    """
     words = Lexicon(lexicon.words[: timeline.unit.shape[1]])
     if not all(term.word in words.rows for term in answer.terms):
         return []
@@ -90,8 +100,8 @@ def answers_along(timeline: Timeline, lexicon: Lexicon, answer: Answer) -> Work[
         return []
     best = answers[-1].ranking[0][0]
     moments = []
-    for each in answers:
-        rank = 1 + [word for word, _score in each.ranking].index(best)
-        del each.ranking[NEIGHBOURS:]
-        moments.append(Moment(each, rank))
+    for at_moment in answers:
+        rank = 1 + [word for word, _score in at_moment.ranking].index(best)
+        del at_moment.ranking[NEIGHBOURS:]
+        moments.append(Moment(at_moment, rank))
     return moments

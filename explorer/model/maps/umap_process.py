@@ -55,7 +55,7 @@ class _Percentages:
 
 
 def _serve(count: int, dims: int, seed: int, neighbours: int) -> None:
-    """Vectors come on standard input, and percentages and then positions go to standard output."""
+    """Run UMAP on vectors from stdin, writing percentages and then the positions to stdout."""
     output = sys.stdout.buffer
     sys.stdout = sys.stderr
     from umap import UMAP

@@ -23,7 +23,7 @@ _NEAR = 2  # on the map, within which points are of one cluster
 def descend(
     neighbours: np.ndarray, start: np.ndarray, pool: Executor, threads: int
 ) -> Iterator[tuple[float, np.ndarray]]:
-    """After each iteration, the share that is done and the (points, 2 or 3) positions."""
+    """Yield, after each iteration, the fraction done and the (points, 2 or 3) positions."""
     p = affinities(neighbours)
     y = (start * (1e-4 / start.std())).astype(np.float32)
     step = np.zeros_like(y)
@@ -47,7 +47,10 @@ def descend(
 def _move(
     y: np.ndarray, gradient: np.ndarray, rate: float, step: np.ndarray, gains: np.ndarray
 ) -> None:
-    """A coordinate gains speed for as long as it keeps its direction (Jacobs, 1988)."""
+    """Take one gradient step in place, with momentum and adaptive gains.
+
+    A coordinate gains speed for as long as it keeps its direction (Jacobs, 1988).
+    """
     for at in range(len(y)):
         gain = gains[at] + 0.2 if gradient[at] * step[at] < 0 else gains[at] * 0.8 + 0.01
         wanted = _MOMENTUM * step[at] - rate * gain * gradient[at]
@@ -57,7 +60,9 @@ def _move(
 
 
 def among(neighbours: np.ndarray) -> np.ndarray:
-    """(points, count, dims) → (points, dims): amid the largest group of a point's neighbours.
+    """Return each point's position: the weighted mean of the largest group of its neighbours.
+
+    `neighbours` is (points, count, dims), and the result is (points, dims).
 
     Their plain mean would lie in the empty space between clusters.
     """

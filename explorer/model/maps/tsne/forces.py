@@ -20,12 +20,15 @@ _AT_ONCE = 512  # points
 
 
 def rank_weights(count: int) -> np.ndarray:
-    """Of a point's neighbours, nearest first."""
+    """Return the weights of a point's `count` neighbours, the nearest first."""
     return 1 / (np.arange(count, dtype=np.float32) + 3)
 
 
 def affinities(neighbours: np.ndarray) -> csr_array:
-    """P: by rank, which needs no search for each point's bandwidth, and symmetric. ΣP = 1."""
+    """Return the symmetric affinities P, which sum to 1.
+
+    They depend on the neighbours' ranks alone, so no point needs a search for its bandwidth.
+    """
     points, count = neighbours.shape
     weights = rank_weights(count)
     weights = np.tile(weights / (2 * points * weights.sum()), points)
@@ -41,7 +44,10 @@ def attraction(p: csr_array, y: np.ndarray) -> np.ndarray:
 
 
 def repulsion(y: np.ndarray, threads: int) -> np.ndarray:
-    """The points are spread on a grid, where the sums over all pairs are convolutions."""
+    """Return the repulsive force on each point in 2-D.
+
+    The points are spread on a grid, where the sums over all pairs are convolutions.
+    """
     low = np.array([y[:, 0].min(), y[:, 1].min()])
     extent = max(float(y[:, 0].max() - low[0]), float(y[:, 1].max() - low[1]), 1e-6)
     finer = 2 ** np.floor(np.log2(extent / _FEWEST_CELLS))
@@ -63,7 +69,7 @@ def repulsion(y: np.ndarray, threads: int) -> np.ndarray:
 
 
 def repulsion_in_space(y: np.ndarray, pool: Executor) -> np.ndarray:
-    """Over every pair, since a grid would have too many cells."""
+    """Return the repulsive forces in 3-D, summed over all pairs, as a grid would be too large."""
     lanes = np.full((3, -(-len(y) // LANES) * LANES), _FAR, np.float32)
     lanes[:, : len(y)] = y.T
     force = np.empty_like(y)
@@ -74,7 +80,7 @@ def repulsion_in_space(y: np.ndarray, pool: Executor) -> np.ndarray:
 
 @lru_cache(2)
 def _kernels(size: int, spacing: float) -> tuple[np.ndarray, np.ndarray]:
-    """The spectrum of w, which is real, and those of w² Δx and w² Δy, which are imaginary."""
+    """Return the spectrum of w, which is real, and the imaginary spectra of w² Δx and w² Δy."""
     along = (fft.fftfreq(size) * size * spacing).astype(np.float32)
     dx, dy = along[:, None], along[None, :]
     w = 1 / (1 + dx**2 + dy**2)
@@ -104,7 +110,10 @@ def _attract(
 
 @kernel
 def _repel(lanes: np.ndarray, first: int, force: np.ndarray) -> float:
-    """On the points from `first`. `lanes` is (3, points). Returns their Σ w."""
+    """Store the repulsion on the points from `first` on in `force`, and return their Σ w.
+
+    `lanes` holds the positions of all points, as (3, points).
+    """
     points = lanes.shape[1]
     z = 0.0
     for i in range(len(force)):
@@ -126,7 +135,10 @@ def _repel(lanes: np.ndarray, first: int, force: np.ndarray) -> float:
 
 @kernel
 def _spread(y: np.ndarray, low: np.ndarray, spacing: float, density: np.ndarray) -> float:
-    """With bilinear weights. Returns what the grid makes of Σ w_ii, which Z leaves out."""
+    """Add the points to `density` with bilinear weights.
+
+    It returns the grid's estimate of Σ w_ii, which must be left out of Z.
+    """
     own = 0.0
     beside, diagonal = 1 / (1 + spacing**2), 1 / (1 + 2 * spacing**2)
     for i in range(len(y)):
@@ -137,7 +149,7 @@ def _spread(y: np.ndarray, low: np.ndarray, spacing: float, density: np.ndarray)
         density[row, column + 1] += (1 - a) * b
         density[row + 1, column] += a * (1 - b)
         density[row + 1, column + 1] += a * b
-        a, b = 2 * a * (1 - a), 2 * b * (1 - b)  # that two of its shares lie apart on an axis
+        a, b = 2 * a * (1 - a), 2 * b * (1 - b)  # chances that two shares differ on an axis
         own += (1 - a) * (1 - b) + (a + b - 2 * a * b) * beside + a * b * diagonal
     return own
 
@@ -146,7 +158,10 @@ def _spread(y: np.ndarray, low: np.ndarray, spacing: float, density: np.ndarray)
 def _multiply(
     spectrum: np.ndarray, w: np.ndarray, slopes: np.ndarray, products: np.ndarray
 ) -> float:
-    """Also returns Σ_ij w_ij times the number of cells, by Parseval's theorem."""
+    """Store the density's spectrum times each of `slopes` in `products`.
+
+    It returns Σ_ij w_ij times the number of cells, by Parseval's theorem.
+    """
     power = 0.0
     for row in range(spectrum.shape[0]):
         for column in range(spectrum.shape[1]):
@@ -162,7 +177,10 @@ def _multiply(
 def _gather(
     y: np.ndarray, low: np.ndarray, spacing: float, fields: np.ndarray, force: np.ndarray
 ) -> None:
-    """With the weights that spread it, so that a point does not push itself."""
+    """Interpolate the force on each point from the grid.
+
+    It uses the same weights as `_spread`, so that a point does not push itself.
+    """
     for i in range(len(y)):
         u, v = (y[i, 0] - low[0]) / spacing, (y[i, 1] - low[1]) / spacing
         row, column = np.uint32(u), np.uint32(v)

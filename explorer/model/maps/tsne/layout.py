@@ -1,4 +1,4 @@
-"""From word vectors to their places, a frame at a time."""
+"""Laying word vectors out by t-SNE, with the positions reported as they converge."""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -23,7 +23,10 @@ _SCATTER = 0.15  # on the map, so that words with the same neighbours do not hid
 
 
 def lay_out_by_tsne(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -> Work[np.ndarray]:
-    """The first rows find their places together, and the rest join their neighbours."""
+    """Return the t-SNE positions of these rows.
+
+    The first rows are optimised together, and the rest are placed among their neighbours.
+    """
     yield from uninterruptible(compile_kernels, _("Preparing"))
     threads = min(cpu_cores(), _MOST_THREADS)
     random = np.random.default_rng(settings.seed)
@@ -33,7 +36,7 @@ def lay_out_by_tsne(vectors: Vectors, rows: np.ndarray, settings: MapSettings) -
     unit = vectors.unit(first)
     start = principal_plane(vectors, first[:20_000], (1, 2, 3)[:dims]).place(unit)
     start += random.normal(0, start.std() / 100 or 1, start.shape)  # equal vectors must part
-    # A perplexity weighs about so many as much as the ranks do.
+    # Weighting this many neighbours by rank has about the effect of that perplexity.
     count = min(max(settings.neighbours // 2, 2), len(first) // 3)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads, "kernel") as pool:
         neighbours = yield from nearest_within(unit, count, pool, threads)

@@ -14,7 +14,7 @@ _STRIDE = 2 * LANES  # cosines that are passed over with one test
 
 
 class Search:
-    """Some points, and the best that each has met so far, best first."""
+    """A set of points, and the nearest neighbours found for each so far, the nearest first."""
 
     def __init__(self, unit: np.ndarray, count: int) -> None:
         self.size = len(unit)
@@ -33,7 +33,10 @@ class Search:
 
 
 def nearest_within(unit: np.ndarray, count: int, pool: Executor, threads: int) -> Work[np.ndarray]:
-    """(points, count), nearest first. A block of cosines serves its rows and its columns."""
+    """Return the (points, count) indices of each point's neighbours, the nearest first.
+
+    Each block of cosines is computed once, and serves both its rows and its columns.
+    """
     search = Search(unit, count)
     blocks = range(search.blocks)
     ticker = Ticker()
@@ -48,13 +51,17 @@ def nearest_within(unit: np.ndarray, count: int, pool: Executor, threads: int) -
 
 
 def nearest_among(unit: np.ndarray, others: Search, count: int) -> np.ndarray:
-    """(points, count) rows of `others`, which keep no neighbours of their own."""
+    """Return the (points, count) indices of each point's nearest neighbours in `others`.
+
+    `others` must keep no neighbours of its own.
+    """
     search = Search(unit, count)
     meet(search, others, [(a, b) for a in range(search.blocks) for b in range(others.blocks)])
     return search.neighbours
 
 
 def meet(down: Search, across: Search, pairs: Sequence[tuple[int, int]]) -> None:
+    """Compute the cosines of these pairs of blocks, and update both searches' neighbours."""
     cosines = np.empty((_BLOCK, _BLOCK), np.float32)
     for a, b in pairs:
         rows, columns = (slice(at * _BLOCK, (at + 1) * _BLOCK) for at in (a, b))
