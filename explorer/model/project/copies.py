@@ -50,15 +50,15 @@ def require_empty(folder: Path) -> None:
 
 def unused_folder(parent: Path, name: str) -> Path:
     folders = (parent / (name if at == 1 else f"{name} ({at})") for at in count(1))
-    return next(each for each in folders if not each.exists())
+    return next(folder for folder in folders if not folder.exists())
 
 
 def save_as(
     project: Project, folder: Path, in_memory: Mapping[str, Item] | None = None
 ) -> Work[list[Entry]]:
-    """It rescues what it can, and returns the entries that it could not.
+    """Copy all that can be rescued of a project to `folder`, and return the entries lost.
 
-    `in_memory`, by id, stands in for files that are missing or damaged.
+    `in_memory` holds items by id, which stand in for files that are missing or damaged.
     """
     require_empty(folder)
     items = {**(in_memory or {}), **project.unsaved}
@@ -69,17 +69,17 @@ def save_as(
         stored = own_files(project.folder)
         for entry in manifest.entries:
             if (yield from is_stored_intact(project, entry)):
-                files += [each for each in stored if each.name.startswith(entry.id)]
+                files += [path for path in stored if path.name.startswith(entry.id)]
             elif entry.id in items:
                 file = with_entry(entry, pack(items[entry.id]))
                 yield from write_tensor_file(scratch / f"{entry.id}.safetensors", file)
             else:
                 lost.append(entry)
-        copier = _Copier(_("Saving"), sum(each.stat().st_size for each in files))
+        copier = _Copier(_("Saving"), sum(path.stat().st_size for path in files))
         for path in files:
             with _opened(path) as source, replacing(scratch / path.name) as target:
                 yield from copier.copy(path, source, target)
-        entries = tuple(each for each in manifest.entries if each not in lost)
+        entries = tuple(entry for entry in manifest.entries if entry not in lost)
         replace(manifest, entries=entries, deleted=()).write(scratch)
     return lost
 
@@ -93,22 +93,29 @@ def is_stored_intact(project: Project, entry: Entry) -> Work[bool]:
 
 
 def is_archive(path: Path) -> bool:
-    """Also one that has been renamed, or a project's folder that someone has zipped."""
+    """Return whether the file is a packed project, even if it was renamed or zipped by hand."""
     try:
         with zipfile.ZipFile(path) as archive:
-            return any(_base_name(each) == MANIFEST for each in archive.namelist())
+            return any(_base_name(name) == MANIFEST for name in archive.namelist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return path.suffix.lower() == ARCHIVE_SUFFIX
 
 
 def unpack_archive(path: Path, folder: Path) -> Work[None]:
-    """Only names that a project's own files have are unpacked, so none can lead outside."""
+    """Unpack a packed project into `folder`, which must be empty.
+
+    Only files named like a project's own are unpacked, so no path can lead outside the folder.
+    """
     require_empty(folder)
     with reading(path), zipfile.ZipFile(path) as archive, _appearing(folder) as scratch:
         require_modest_zip(archive, path)
-        members = {_base_name(each.filename): each for each in archive.infolist()}
-        wanted = {n: each for n, each in members.items() if n == MANIFEST or OWN_FILE.fullmatch(n)}
-        copier = _Copier(_("Unpacking"), sum(each.file_size for each in wanted.values()))
+        members = {_base_name(member.filename): member for member in archive.infolist()}
+        wanted = {
+            name: member
+            for name, member in members.items()
+            if name == MANIFEST or OWN_FILE.fullmatch(name)
+        }
+        copier = _Copier(_("Unpacking"), sum(member.file_size for member in wanted.values()))
         damage = []
         for name, member in wanted.items():
             try:
@@ -138,8 +145,8 @@ def _appearing(folder: Path) -> Iterator[Path]:
         yield scratch
         with writing(folder):
             if folder.exists():
-                for each in sorted(scratch.iterdir()):  # the manifest sorts last
-                    shutil.move(each, folder / each.name)
+                for path in sorted(scratch.iterdir()):  # the manifest sorts last
+                    shutil.move(path, folder / path.name)
             else:
                 rename(scratch, folder)
     finally:

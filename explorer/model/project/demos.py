@@ -42,12 +42,12 @@ DEMOS = {
 
 
 def own_demos() -> list[str]:
-    """Those for the interface's language."""
+    """Return the keys of the demos that suit the interface's language."""
     return [key for key, demo in DEMOS.items() if language().startswith(demo.language)]
 
 
 def all_demos() -> list[str]:
-    """The interface's own come last, and so into view."""
+    """Return every demo's key. Those in the interface's language come last, to end up in view."""
     return sorted(DEMOS, key=own_demos().__contains__)
 
 
@@ -56,7 +56,7 @@ def demo_path(key: str) -> Path:
 
 
 def atlas_path(key: str) -> Path:
-    """The word vectors come with their t-SNE, so that a first start need not wait for it."""
+    """Return the path of a demo's precomputed t-SNE, which spares a first start the wait."""
     return demo_path(key).with_suffix(".atlas.npy")
 
 

@@ -1,4 +1,4 @@
-"""The slow layouts of maps, which a project keeps beside what they are of."""
+"""Caching the slow layouts of maps in the project, beside the entries that they show."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,10 @@ def kept_layout(
     rows: np.ndarray,
     lay_out: Callable[[], Work[np.ndarray]],
 ) -> Work[np.ndarray]:
-    """`variant` tells apart the sets of vectors that one entry can give."""
+    """Return a map's positions from the project's cache, or compute and cache them.
+
+    `variant` tells apart the sets of vectors that one entry can give.
+    """
 
     def make() -> Work[TensorFile]:
         return TensorFile({"content": "projection"}, {"positions": (yield from lay_out())})

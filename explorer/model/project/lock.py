@@ -12,7 +12,10 @@ _UNSUPPORTED = {errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, err
 
 
 class ProjectLock:
-    """It is the system's lock, or a note of the owner on a share that has no locks."""
+    """A project's write lock: the system's file lock, or an owner file where there is none.
+
+    Some network shares have no locks.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
@@ -20,7 +23,7 @@ class ProjectLock:
         self._has_noted = False
 
     def acquire(self) -> bool:
-        """Return whether the project was free."""
+        """Try to take the lock, and return whether the project was free."""
         try:
             self._lock.acquire()
         except Timeout:
@@ -39,7 +42,10 @@ class ProjectLock:
                 self._note.unlink()
 
     def _note_owner(self) -> bool:
-        """Give way only to a live process of this computer, so that no crash locks anyone out."""
+        """Claim the project with an owner file, and return whether it was free.
+
+        Only a live process on this computer counts as an owner, so that a crash locks nobody out.
+        """
         with suppress(OSError, ValueError, psutil.Error):
             owner = self._note.read_text("utf-8")
             if owner == _name_of(psutil.Process(int(owner.rpartition(" ")[2]))):

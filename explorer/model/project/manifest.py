@@ -1,4 +1,4 @@
-"""The list of what a project holds. Where it is lost, the files themselves tell."""
+"""The list of what a project holds. If it is lost, it is rebuilt from the project's files."""
 
 import dataclasses
 import json
@@ -49,11 +49,11 @@ class Manifest:
 
 
 def own_files(folder: Path) -> list[Path]:
-    """Oldest first. A link could lead outside the project, so it is not one of them."""
+    """Return the project's files, oldest first. Links are left out, as they may lead outside."""
     with reading(folder):
-        found = [each for each in folder.glob("*") if OWN_FILE.fullmatch(each.name)]
-        plain = [each for each in found if each.is_file() and not each.is_symlink()]
-        return sorted(plain, key=lambda each: each.stat().st_mtime_ns)
+        found = [path for path in folder.glob("*") if OWN_FILE.fullmatch(path.name)]
+        plain = [path for path in found if path.is_file() and not path.is_symlink()]
+        return sorted(plain, key=lambda path: path.stat().st_mtime_ns)
 
 
 def holds_a_project(folder: Path) -> bool:
@@ -62,7 +62,7 @@ def holds_a_project(folder: Path) -> bool:
 
 
 def read_manifest(folder: Path) -> tuple[Manifest, list[str], bool]:
-    """Also returns what is wrong with the project, and whether the manifest could not be used."""
+    """Return the manifest, the project's problems, and whether the manifest had to be rebuilt."""
     files = own_files(folder)
     problems = []
     is_damaged = False
@@ -76,7 +76,7 @@ def read_manifest(folder: Path) -> tuple[Manifest, list[str], bool]:
     if is_damaged:
         message = _("{path} is damaged or missing. The Library was rebuilt from the other files.")
         problems.append(message.format(path=folder / MANIFEST))
-    stored = {each.stem: each for each in files if each.suffix == ".safetensors"}
+    stored = {path.stem: path for path in files if path.suffix == ".safetensors"}
     entries = list(manifest.entries)
     for entry in entries:
         if not stored.pop(entry.id, None):
@@ -98,5 +98,5 @@ def _read(path: Path) -> Manifest:
             raise ValueError("a link")
         values = migrated(path, json.loads(path.read_bytes()))
         require_shape(values, {"entries": [dict], "deleted": [str], "notes": _NOTES | SHAPES})
-        entries = tuple(Entry(**each) for each in values["entries"])
+        entries = tuple(Entry(**fields) for fields in values["entries"])
         return Manifest(entries, tuple(values["deleted"]), values["notes"])

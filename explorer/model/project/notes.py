@@ -69,7 +69,7 @@ def notes_after_deleting(notes: ManifestNotes, deleted: Collection[str]) -> Mani
         return notes
     kept = dict(notes)
     # A box keeps what was typed into it after its text has gone out of view.
-    kept[PLACE] = {name: _without_questions(each) for name, each in notes.get(PLACE, {}).items()}
+    kept[PLACE] = {name: _without_questions(place) for name, place in notes.get(PLACE, {}).items()}
     kept[VIEWS] = {
         name: view
         if _items_of(view).isdisjoint(deleted)
@@ -79,10 +79,12 @@ def notes_after_deleting(notes: ManifestNotes, deleted: Collection[str]) -> Mani
         for name, view in notes.get(VIEWS, {}).items()
     }
     names = notes.get(_REGION_NAMES, {})
-    kept[_REGION_NAMES] = {key: each for key, each in names.items() if key not in deleted}
+    kept[_REGION_NAMES] = {key: by_region for key, by_region in names.items() if key not in deleted}
     for topic in _OF_ENTRIES:
-        kept[topic] = {n: key for n, key in notes.get(topic, {}).items() if key not in deleted}
-    return {topic: each for topic, each in kept.items() if topic in notes}
+        kept[topic] = {
+            name: key for name, key in notes.get(topic, {}).items() if key not in deleted
+        }
+    return {topic: topic_notes for topic, topic_notes in kept.items() if topic in notes}
 
 
 def _items_of(view: Mapping[str, Any]) -> set[str]:
@@ -94,7 +96,9 @@ def _in_sight(place: Place) -> Place:
     views = place.get("views", {})
     front = place.get("front", [])
     shown = [*front, *(views.get(panel, {}).get("tab") for panel in front)]
-    kept = _without_questions(place) | {"views": {n: q for n, q in views.items() if n in shown}}
+    kept = _without_questions(place) | {
+        "views": {name: question for name, question in views.items() if name in shown}
+    }
     for part, panel in (("selection", "query"), ("inspection", "inspector")):
         if part in place and panel in front:
             kept[part] = place[part]

@@ -41,10 +41,10 @@ def write_archive(
     files that are missing or damaged. `lessons` gives texts that travel with the project's own.
     """
     manifest = project.manifest
-    entries = tuple(each for each in manifest.entries if each.id not in left_out)
+    entries = tuple(entry for entry in manifest.entries if entry.id not in left_out)
     items = yield from _items_without_files(project, entries, in_memory or {})
     notes = manifest.notes | {LESSONS: {**manifest.notes.get(LESSONS, {}), **lessons()}}
-    ids = {each.id for each in entries}
+    ids = {entry.id for entry in entries}
     packing = (zipfile.ZIP_DEFLATED, True, 1)
     with replacing(path) as file, zipfile.ZipFile(file, "w", *packing) as archive:
         listed = Manifest(entries, notes=notes_to_share(notes, ids, left_out))
@@ -76,14 +76,14 @@ def _items_without_files(
     for entry in entries:
         if not (yield from is_stored_intact(project, entry)):
             absent.append(entry)
-    if lost := [each.name for each in absent if each.id not in items]:
+    if lost := [entry.name for entry in absent if entry.id not in items]:
         message = _(
             "Nothing was packed, as these are missing from {folder}, or damaged: {names}. "
             "If the folder was renamed or moved, open it with File → Open Project. "
             "Otherwise put them back, or use File → Save Project As to keep the rest."
         )
         raise WordscopeError(message.format(folder=project.folder, names=", ".join(lost)))
-    return {each.id: items[each.id] for each in absent}
+    return {entry.id: items[entry.id] for entry in absent}
 
 
 def _to_share(
@@ -107,5 +107,5 @@ def _to_share(
     is_reordered = isinstance(item, Embedding) and item.lexicon.words != own.lexicon.words
     # A network's caches hold what it made of some text, which may be one that stays behind.
     files = [] if is_reordered or isinstance(item, Network) else own_files(project.folder)
-    caches = [each for each in files if each.suffix == ".cache" and each.name.startswith(entry.id)]
+    caches = [path for path in files if path.suffix == ".cache" and path.name.startswith(entry.id)]
     return without_folder(pack(item)), caches

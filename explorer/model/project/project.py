@@ -32,7 +32,7 @@ from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
 
 
 class NotSavedError(WordscopeError):
-    """The project lists the entry all the same, and holds its item in memory."""
+    """An item could not be saved. The project still lists it, and holds it in memory."""
 
     def __init__(self, cause: WordscopeError, entry: Entry) -> None:
         message = _("{problem} The result is open, but not saved: use File → Save Project As.")
@@ -41,7 +41,10 @@ class NotSavedError(WordscopeError):
 
 
 class Project:
-    """Any thread may use it. Whoever opens a folder first may write to it, until `close`."""
+    """An open project, which any thread may use.
+
+    Whoever opens a folder first may write to it, until `close`. For others it is read-only.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -73,15 +76,17 @@ class Project:
         return self.manifest.entries
 
     def entry(self, entry_id: str | None) -> Entry | None:
-        return next((each for each in self.entries if each.id == entry_id), None)
+        return next((entry for entry in self.entries if entry.id == entry_id), None)
 
     def listed(self, content: str) -> list[Entry]:
-        return [each for each in self.entries if each.content == content]
+        return [entry for entry in self.entries if entry.content == content]
 
     def corpus_of(self, item: Item) -> str | None:
         """Return the id of the text that a model from elsewhere learnt from, if it is here."""
         text = getattr(getattr(item, "record", None), "corpus_hash", "")
-        return next((e.id for e in self.listed(CORPUS) if e.summary.get("hash") == text), None)
+        return next(
+            (entry.id for entry in self.listed(CORPUS) if entry.summary.get("hash") == text), None
+        )
 
     def path(self, entry_id: str, suffix: str = "safetensors") -> Path:
         path = self.folder / f"{entry_id}.{suffix}"
@@ -109,17 +114,21 @@ class Project:
         instead_of: Entry | None = None,
         vectors: Entry | None = None,
     ) -> Work[Entry]:
-        """`instead_of`, an earlier reading of the same text, goes unless it is needed."""
-        needed = {each.corpus for each in self.entries}
+        """Save an item in the project, and return its entry.
+
+        `instead_of` is an earlier reading of the same text. It is deleted, unless a model or a
+        saved view needs it.
+        """
+        needed = {other.corpus for other in self.entries}
         for view in self.notes(VIEWS).values():
             needed.update(view.get("place", {}).get("items", ()))
         old = instead_of.id if instead_of and instead_of.id not in needed else None
-        name = _unused_name(name, (each.name for each in self.entries if each.id != old))
+        name = _unused_name(name, (other.name for other in self.entries if other.id != old))
         entry = entry_for(item, name, corpus.id if corpus else self.corpus_of(item))
         entry = replace(entry, vectors=vectors.id if vectors else None)
         if entry.content == NETWORK and "hash" in entry.summary:
-            # A published model is listed once. Opened from another place, it has moved there.
-            entry = next((e for e in self.entries if e.summary == entry.summary), entry)
+            # A pretrained model is listed once. Opened from another place, it has moved there.
+            entry = next((other for other in self.entries if other.summary == entry.summary), entry)
         yield Progress(_("Saving"))
         try:
             yield from self.write(self.path(entry.id), with_entry(entry, pack(item)))
@@ -135,18 +144,24 @@ class Project:
 
     def rename(self, entry: Entry, name: str) -> None:
         def renamed(now: Manifest) -> Manifest:
-            free = _unused_name(name, (each.name for each in now.entries if each.id != entry.id))
-            entries = (replace(e, name=free) if e.id == entry.id else e for e in now.entries)
+            free = _unused_name(name, (other.name for other in now.entries if other.id != entry.id))
+            entries = (
+                replace(other, name=free) if other.id == entry.id else other
+                for other in now.entries
+            )
             return replace(now, entries=tuple(entries))
 
         self._change(renamed)
 
     def remove(self, entry: Entry) -> None:
-        """`restore` brings it back, until `purge`, or until the project is closed."""
+        """Unlist an entry. `restore` can undo that until `purge`, or until the project closes."""
         self._change(lambda now: _without(now, entry.id))
 
     def erase(self, entry: Entry) -> None:
-        """For good. Its files go first, since a full disk has no room for a new manifest."""
+        """Delete an entry permanently.
+
+        Its files go first, since a full disk has no room for a new manifest.
+        """
         with self._changing:
             self._require_writable()
             self.manifest = _without(self.manifest, entry.id)
@@ -161,7 +176,7 @@ class Project:
             # An earlier reading that has given way to a new one has no file, and is no secret.
             deleted = self.manifest.deleted
             self._forget([key for key in deleted if key in self.unsaved or self.has_file(key)])
-            left = tuple(each for each in self.manifest.deleted if not self._delete_files(each))
+            left = tuple(key for key in self.manifest.deleted if not self._delete_files(key))
             self.manifest = replace(self.manifest, deleted=left)
             self._try_to_write_manifest()
 
@@ -172,25 +187,32 @@ class Project:
         return self.manifest.notes.get(topic, {})
 
     def note(self, topic: str, name: str, value: Any) -> None:
-        """None takes a note away."""
+        """Store a note under a topic and a name, or delete it if `value` is None."""
 
         def noted(now: Manifest) -> Manifest:
             notes = {**now.notes.get(topic, {}), name: value}
-            kept = {key: each for key, each in notes.items() if each is not None}
+            kept = {key: note for key, note in notes.items() if note is not None}
             return replace(now, notes={**now.notes, topic: kept})
 
         self._change(noted)
 
     def save_view(self, name: str, view: dict[str, Any], instead_of: str | None = None) -> None:
         def saved(now: Manifest) -> Manifest:
-            views = {n: each for n, each in now.notes.get(VIEWS, {}).items() if n != instead_of}
+            views = {
+                title: other
+                for title, other in now.notes.get(VIEWS, {}).items()
+                if title != instead_of
+            }
             views[_unused_name(name, views)] = view
             return replace(now, notes={**now.notes, VIEWS: views})
 
         self._change(saved)
 
     def keep_place(self, place: Place) -> None:
-        """If it cannot be written, a copy of the project still gets it."""
+        """Remember where the user is in the project.
+
+        If that cannot be written, it stays in memory, so that a copy of the project still gets it.
+        """
         with self._changing:
             notes = {**self.manifest.notes, PLACE: {LAST: place}}
             self.manifest = replace(self.manifest, notes=notes)
@@ -199,7 +221,10 @@ class Project:
     def cached(
         self, entry: Entry | None, key: object, make: Callable[[], Work[TensorFile]]
     ) -> Work[TensorFile]:
-        """A result that can be made again, so that failing to read or keep it does no harm."""
+        """Return the file cached for this entry and key, or make it and cache it.
+
+        It can always be made again, so a failure to read or write the cache is ignored.
+        """
         if entry is None:
             return (yield from make())
         path = self.path(entry.id, hashlib.sha256(repr(key).encode()).hexdigest()[:24] + ".cache")
@@ -244,7 +269,7 @@ class Project:
         self.manifest = replace(self.manifest, notes=notes)
 
     def _try_to_write_manifest(self) -> None:
-        """On a full disk, the next change writes it."""
+        """Write the manifest if possible. If the disk is full, the next change writes it."""
         with suppress(WordscopeError):
             self._change(lambda now: now)
 
@@ -261,7 +286,7 @@ class Project:
         with self._changing:
             self._require_writable()
             changed = change(self.manifest)
-            saved = tuple(each for each in changed.entries if each.id not in self.unsaved)
+            saved = tuple(entry for entry in changed.entries if entry.id not in self.unsaved)
             replace(changed, entries=saved).write(self.folder)
             self.manifest = changed
 
@@ -285,13 +310,15 @@ def with_entry(entry: Entry, file: TensorFile) -> TensorFile:
 def _with(manifest: Manifest, entry: Entry) -> Manifest:
     if entry in manifest.entries:
         return manifest
-    entry = replace(entry, name=_unused_name(entry.name, (e.name for e in manifest.entries)))
-    deleted = tuple(each for each in manifest.deleted if each != entry.id)
+    entry = replace(
+        entry, name=_unused_name(entry.name, (other.name for other in manifest.entries))
+    )
+    deleted = tuple(key for key in manifest.deleted if key != entry.id)
     return replace(manifest, entries=(*manifest.entries, entry), deleted=deleted)
 
 
 def _without(manifest: Manifest, entry_id: str | None) -> Manifest:
-    entries = tuple(each for each in manifest.entries if each.id != entry_id)
+    entries = tuple(entry for entry in manifest.entries if entry.id != entry_id)
     return replace(
         manifest, entries=entries, deleted=(*manifest.deleted, *filter(None, [entry_id]))
     )

@@ -16,7 +16,7 @@ class Kind(Enum):
     PROJECT = auto()
     ARCHIVE = auto()  # of a project
     OWN = auto()  # one of Wordscope's own files: a model, or a corpus
-    PRETRAINED = auto()  # a published model's folder, or one of its files
+    PRETRAINED = auto()  # a pretrained model's folder, or one of its files
     LESSON = auto()
     VECTORS = auto()
     MATRIX = auto()  # vectors whose words are in another file

@@ -39,7 +39,10 @@ class TrainingRequest:
 def keep_request(
     project: Project, request: TrainingRequest, checkpoint: Checkpoint | None = None
 ) -> Work[None]:
-    """A checkpoint that cannot be written is no reason to end the training."""
+    """Save the request, with its checkpoint if there is one.
+
+    A failure to write is ignored, since it is no reason to end the training.
+    """
     if checkpoint:
         request = dataclasses.replace(
             request, settings=checkpoint.settings, fraction=checkpoint.fraction
@@ -61,7 +64,10 @@ def drop_request(project: Project, request: TrainingRequest) -> None:
 
 
 def unfinished_requests(project: Project) -> list[TrainingRequest]:
-    """The one that got furthest comes first. A damaged file is added to the project's problems."""
+    """Return the trainings that have not ended, with those that have a checkpoint first.
+
+    A damaged file is added to the project's problems.
+    """
     found = []
     for path in [] if project.why_read_only else own_files(project.folder):
         try:
@@ -73,7 +79,7 @@ def unfinished_requests(project: Project) -> list[TrainingRequest]:
 
 
 def as_last_kept(project: Project, request: TrainingRequest) -> TrainingRequest:
-    """With how far its newest checkpoint got, if that can be read."""
+    """Return the request as its newest checkpoint has it, or unchanged if that is unreadable."""
     try:
         return _read_request(project.path(request.id, "checkpoint"))
     except WordscopeError:

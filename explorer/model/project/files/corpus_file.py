@@ -21,7 +21,7 @@ _NUMBERS = ("document_numbers", "document_chapters")
 
 
 def pack_corpus(corpus: Corpus) -> TensorFile:
-    """Where its files were is left out: that is no business of whoever is given the project."""
+    """Return the corpus as a file, without its source paths, which a recipient should not see."""
     description = {
         "content": "corpus",
         "name": corpus.name,
@@ -48,8 +48,8 @@ def unpack_corpus(file: TensorFile) -> Corpus:
         name=described["name"],
         settings=CorpusSettings.from_json(described["settings"]),
         types=file.strings("types"),
-        records=[PartRecord(*json.loads(each)) for each in file.strings("parts")],
-        filtered_out=[PartRecord(*json.loads(each)) for each in file.strings("filtered_out")],
+        records=[PartRecord(*json.loads(record)) for record in file.strings("parts")],
+        filtered_out=[PartRecord(*json.loads(record)) for record in file.strings("filtered_out")],
         paths=(),
         totals=tuple(described.get("totals", (count, 0))),
         **plain,
@@ -59,7 +59,11 @@ def unpack_corpus(file: TensorFile) -> Corpus:
 
 
 def _with_chapters(corpus: Corpus) -> Corpus:
-    """Version 1 did not say which documents start with a heading. Only a file's first may not."""
+    """Return a corpus from a version 1 file with its chapters numbered.
+
+    That format does not say which documents start with a heading. In a corpus of chapters, only the
+    first document of each file may lack one.
+    """
     is_chapter = np.full(corpus.documents, corpus.document_unit == "chapter")
     for at in np.unique(corpus.document_parts, return_index=True)[1] if is_chapter[0] else ():
         opening = corpus.document_opening(at).partition("\n")[0]
@@ -75,7 +79,10 @@ def _as_json(part: PartRecord) -> str:
 
 
 def _check_indices(corpus: Corpus) -> None:
-    """The kernels check no bounds, so a damaged id would crash the program."""
+    """Raise if a token id or document offset is out of range.
+
+    The kernels check no bounds, so a damaged id would crash the program.
+    """
     ids = corpus.token_ids
     starts = corpus.document_tokens
     if not (

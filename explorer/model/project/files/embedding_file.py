@@ -69,9 +69,10 @@ def load_embedding(
     first: int | None = None,
     encoding: str | None = None,
 ) -> Work[Embedding]:
-    """The content decides the format, not the extension. A network gives its input vectors.
+    """Return the word vectors in a file, whose content decides the format, not its extension.
 
-    `words` names the metadata or word list of a bare matrix.
+    A network's file gives its input vectors. `words` names the metadata or word list of a bare
+    matrix. For other programs' formats, `first` limits how many words are read.
     """
     path = Path(path)
     if not is_tensor_file(path):
@@ -123,7 +124,7 @@ def unpack_embedding(file: TensorFile) -> Embedding:
     model = Embedding(
         described["kind"],
         _lexicon(file),
-        {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
+        {name: np.asarray(array, np.float32) for name, array in file.under("weights").items()},
         described["record"] and TrainingRecord.from_json(described["record"]),
         described["vector"],
         {name: file.strings(f"column_{at}") for at, name in enumerate(described["columns"])},

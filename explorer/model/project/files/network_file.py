@@ -54,7 +54,7 @@ def export_network(network: Network, path: Path) -> Work[None]:
 
 
 def without_folder(file: TensorFile) -> TensorFile:
-    """Return a published model's file with only its folder's name, as a path names its user."""
+    """Return a pretrained model's file with only its folder's name, as a path names its user."""
     if "folder" not in file.description:
         return file
     name = name_of(Path(file.description["folder"].replace("\\", "/")))
@@ -62,7 +62,7 @@ def without_folder(file: TensorFile) -> TensorFile:
 
 
 def load_network(path: str | os.PathLike[str]) -> Work[Network]:
-    """One of Wordscope's own, or a published model's folder."""
+    """Return the network in one of Wordscope's own files, or in a pretrained model's folder."""
     path = Path(path)
     yield Progress(_("Reading {name}").format(name=path.name))
     if path.is_dir() or model_folder(path):
@@ -79,7 +79,7 @@ def load_network(path: str | os.PathLike[str]) -> Work[Network]:
 
 
 def pack_network(network: Network) -> TensorFile:
-    """Of a published model, only where it lies."""
+    """Return the network as a file. A pretrained model's has only its folder and fingerprint."""
     if network.folder:
         where = {"folder": str(network.folder), "fingerprint": fingerprint(network)}
         return TensorFile({"content": "network", **where}, {})
@@ -91,7 +91,7 @@ def pack_network(network: Network) -> TensorFile:
         "corpus_settings": dataclasses.asdict(network.source.reading),
         "units": {"source": network.source.unit, "target": network.target.unit},
     }
-    examples = [json.dumps(each, ensure_ascii=False) for each in network.examples]
+    examples = [json.dumps(example, ensure_ascii=False) for example in network.examples]
     arrays = {
         **prefixed("weights", network.weights),
         **string_arrays("source", network.source.tokens),
@@ -114,9 +114,9 @@ def unpack_network(file: TensorFile) -> Network:
         described["kind"],
         source,
         target,
-        {name: np.asarray(each, np.float32) for name, each in file.under("weights").items()},
+        {name: np.asarray(array, np.float32) for name, array in file.under("weights").items()},
         NetworkRecord.from_json(described["record"]),
-        [Example(*json.loads(each)) for each in file.strings("examples")],
+        [Example(*json.loads(example)) for example in file.strings("examples")],
         described["architecture"],
     )
 

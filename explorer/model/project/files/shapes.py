@@ -4,7 +4,7 @@ from typing import Any
 
 
 def require_shape(value: Any, shape: Any) -> None:
-    """Raises TypeError, which `understood` reports as damage.
+    """Raise TypeError unless `value` has this shape. `understood` reports that as damage.
 
     A shape is a type; a frozenset of choices; `[shape]`, for a list of any length; a tuple of
     shapes, for a list of that length; or a dict, with a shape for each key that may occur, and
@@ -12,15 +12,15 @@ def require_shape(value: Any, shape: Any) -> None:
     """
     if isinstance(shape, dict):
         require_shape(value, dict)
-        for key, each in value.items():
-            require_shape(each, shape.get(key, shape.get(str, object)))
+        for key, item in value.items():
+            require_shape(item, shape.get(key, shape.get(str, object)))
     elif isinstance(shape, list | tuple):
         require_shape(value, list)
         shapes = shape * len(value) if isinstance(shape, list) else shape
         if len(shapes) != len(value):
             raise TypeError(f"not {len(shapes)} values")
-        for each, its_shape in zip(value, shapes, strict=True):
-            require_shape(each, its_shape)
+        for item, its_shape in zip(value, shapes, strict=True):
+            require_shape(item, its_shape)
     elif isinstance(shape, frozenset):
         if value not in shape:
             raise TypeError(f"{value!r} is no choice")

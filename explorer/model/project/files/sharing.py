@@ -1,4 +1,4 @@
-"""Items as they go to someone else: with what the person can see of them, and no hidden text."""
+"""Preparing items to be shared, so that they hold what the sender can see and no hidden text."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -42,19 +42,21 @@ def network_to_share(network: Network) -> Network:
     """
     if not network.record.corpus_hash:  # it made up its own examples
         return network
-    if not any(each.text for each in network.examples):  # it came as an export, and is sorted
+    if not any(example.text for example in network.examples):  # it came as an export, and is sorted
         return network
     passages = with_others([], network.examples)
-    source = _token_order(network.source, (each.text for each in passages))
+    source = _token_order(network.source, (passage.text for passage in passages))
     if network.kind == "seq2seq":
-        target = _token_order(network.target, (each.answer for each in passages))
+        target = _token_order(network.target, (passage.answer for passage in passages))
     else:
         target = list(range(len(network.target))) if network.is_classifier else source
     tested = (
-        each for each in network.examples if network.is_classifier and each.predicted is not None
+        example
+        for example in network.examples
+        if network.is_classifier and example.predicted is not None
     )
     # Sorted, they no longer tell which row of the table had which label.
-    labels = sorted((each._replace(text="", source=None) for each in tested), key=repr)
+    labels = sorted((example._replace(text="", source=None) for example in tested), key=repr)
     return replace(network.renumbered(source, target), examples=labels)
 
 
@@ -116,7 +118,7 @@ def _reordered(model: Embedding, order: np.ndarray) -> Embedding:
     if (np.diff(order) > 0).all():
         return model
     lexicon = model.lexicon
-    weights = {name: each[order] for name, each in model.weights.items() if name != "pieces"}
+    weights = {name: array[order] for name, array in model.weights.items() if name != "pieces"}
     subwords = None
     if model.subwords:
         subwords, piece_order = _reordered_subwords(model.subwords, order)
@@ -130,7 +132,7 @@ def _reordered(model: Embedding, order: np.ndarray) -> Embedding:
             lexicon.origin,
         ),
         weights=weights,
-        columns={name: [each[row] for row in order] for name, each in model.columns.items()},
+        columns={name: [column[row] for row in order] for name, column in model.columns.items()},
         subwords=subwords,
         timeline=timeline
         and Timeline(timeline.epochs, timeline.unit[:, order[: _replayed_words(model)]]),

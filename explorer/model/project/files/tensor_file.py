@@ -39,7 +39,7 @@ class TensorFile:
     arrays: dict[str, np.ndarray]
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
-        """What `prefixed` was given."""
+        """Return the arrays that `prefixed` stored under this prefix, by their original names."""
         split = ((name.partition("."), array) for name, array in self.arrays.items())
         return {parts[2]: array for parts, array in split if parts[0] == prefix}
 
@@ -54,8 +54,8 @@ def prefixed(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndar
 
 
 def string_arrays(name: str, strings: Sequence[str]) -> dict[str, np.ndarray]:
-    encoded = [each.encode() for each in strings]
-    lengths = np.array([0, *(len(each) for each in encoded)], np.int64)
+    encoded = [string.encode() for string in strings]
+    lengths = np.array([0, *(len(blob) for blob in encoded)], np.int64)
     return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}_offsets": lengths.cumsum()}
 
 
@@ -95,7 +95,7 @@ def write_tensors(file: IO[bytes], contents: TensorFile) -> Work[None]:
 
 
 def is_tensor_file(path: Path) -> bool:
-    """It starts with the length of its header as eight bytes, and then the header's brace."""
+    """Return whether the file starts as safetensors does: an eight-byte length, then a brace."""
     with reading(path), path.open("rb") as file:
         return file.read(9)[4:] == b"\0\0\0\0{"
 
