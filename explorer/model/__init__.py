@@ -8,6 +8,16 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.learning.experiments import ExperimentAnalysis
+from explorer.model.analyses.learning.fit import GloVeFitAnalysis
+from explorer.model.analyses.learning.frequency import VectorFrequencyAnalysis
+from explorer.model.analyses.learning.glove_update import GloVeUpdateAnalysis
+from explorer.model.analyses.learning.network import SkipGramNetworkAnalysis
+from explorer.model.analyses.learning.weighting import WeightingAnalysis
+from explorer.model.analyses.learning.word2vec_update import (
+    CBOWUpdateAnalysis,
+    SkipGramUpdateAnalysis,
+)
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
@@ -53,6 +63,11 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.atlas import map_words
 from explorer.model.networks.analysis.attribution import explain
 from explorer.model.networks.analysis.comparison import NetworkReading, compare_networks
+from explorer.model.networks.analysis.experiments import (
+    Experiment,
+    bottleneck_experiment,
+    memory_experiment,
+)
 from explorer.model.networks.analysis.results import cautions as network_cautions
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
@@ -85,6 +100,7 @@ __all__ = [
     "AxisResult",
     "BeamAnalysis",
     "CBOWSettings",
+    "CBOWUpdateAnalysis",
     "CellAnalysis",
     "Classifier",
     "ClassifierSettings",
@@ -98,8 +114,12 @@ __all__ = [
     "Embedding",
     "EncoderDecoderAnalysis",
     "EvaluationAnalysis",
+    "Experiment",
+    "ExperimentAnalysis",
     "GloVe",
+    "GloVeFitAnalysis",
     "GloVeSettings",
+    "GloVeUpdateAnalysis",
     "HeadsAnalysis",
     "HeatMapsAnalysis",
     "LanguageModel",
@@ -121,21 +141,26 @@ __all__ = [
     "Seq2SeqSettings",
     "SharedContextsAnalysis",
     "SkipGram",
+    "SkipGramNetworkAnalysis",
     "SkipGramSettings",
+    "SkipGramUpdateAnalysis",
     "SlicesAnalysis",
     "StepAnalysis",
     "Table",
     "TfIdfAnalysis",
     "TokensAnalysis",
     "UsesAnalysis",
+    "VectorFrequencyAnalysis",
     "Vectors",
     "VocabularyAnalysis",
+    "WeightingAnalysis",
     "WhatIfAnalysis",
     "WindowSettings",
     "WordListAnalysis",
     "WordscopeError",
     "analogy",
     "analyse",
+    "bottleneck_experiment",
     "compare_networks",
     "count_cooccurrence",
     "count_tfidf",
@@ -147,6 +172,7 @@ __all__ = [
     "load_embedding",
     "load_network",
     "map_words",
+    "memory_experiment",
     "neighbours",
     "network_cautions",
     "predict",

@@ -6,6 +6,16 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.learning.experiments import ExperimentAnalysis
+from explorer.model.analyses.learning.fit import GloVeFitAnalysis
+from explorer.model.analyses.learning.frequency import VectorFrequencyAnalysis
+from explorer.model.analyses.learning.glove_update import GloVeUpdateAnalysis
+from explorer.model.analyses.learning.network import SkipGramNetworkAnalysis
+from explorer.model.analyses.learning.weighting import WeightingAnalysis
+from explorer.model.analyses.learning.word2vec_update import (
+    CBOWUpdateAnalysis,
+    SkipGramUpdateAnalysis,
+)
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
@@ -47,7 +57,16 @@ _STUDIES: list[type[Analysis]] = [
     EvaluationAnalysis,
 ]
 
-_LEARNING: list[type[Analysis]] = []
+_LEARNING: list[type[Analysis]] = [
+    SkipGramNetworkAnalysis,
+    SkipGramUpdateAnalysis,
+    CBOWUpdateAnalysis,
+    GloVeUpdateAnalysis,
+    GloVeFitAnalysis,
+    VectorFrequencyAnalysis,
+    WeightingAnalysis,
+    ExperimentAnalysis,
+]
 
 _MAP: list[type[Analysis]] = []
 

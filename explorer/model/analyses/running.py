@@ -10,6 +10,7 @@ from typing import Any
 
 from explorer.model.analyses.analysis import Analysis
 from explorer.model.analyses.inputs import Inputs, Loadable, NothingToAnalyseError
+from explorer.model.analyses.learning.shared import with_vector
 from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -113,6 +114,9 @@ def _inputs_at(project: Project, place: Place, loaded: Mapping[str, Item]) -> Wo
     for content, entry in entries.items():
         yield Progress(_("Reading"))
         items[content] = loaded[entry.id] if entry.id in loaded else project.load(entry)
+    if EMBEDDING in items:
+        vector = place.get("views", {}).get("inside", {}).get("vector")
+        items[EMBEDDING] = with_vector(items[EMBEDDING], vector)
     selection = place.get("selection", {})
     inputs = Inputs(
         items=items,

@@ -16,7 +16,7 @@ from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import TypedText
 from explorer.ui.files.demos import demo_entry, open_demos
 from explorer.ui.panel import Panel
-from explorer.ui.panels.update.base import UpdateTab
+from explorer.ui.panels.update.one_update import UpdateTab
 from explorer.ui.shell.lesson_scene import live_answer, pointed_at
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.analysis_view import AnalysisView

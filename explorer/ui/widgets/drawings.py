@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from explorer.model.analyses.learning.network import TwoMatrices
 from explorer.model.analyses.networks.heads import HeadMaps
 from explorer.model.analyses.trace.figures import (
     AttentionLinks,
@@ -26,6 +27,7 @@ from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
 from explorer.ui.widgets.diagrams.flow import FlowDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
+from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesDrawing
 from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
 from explorer.ui.widgets.figure import Drawing
 from explorer.ui.widgets.text.token_strip import TokensDrawing
@@ -43,6 +45,7 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     HeadMaps: SmallMapsDrawing,
     ShadedTokens: TokensDrawing,
     Scene: CloudDrawing,
+    TwoMatrices: TwoMatricesDrawing,
 }
 
 

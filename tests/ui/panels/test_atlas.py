@@ -252,8 +252,9 @@ def test_an_unseen_word_shows_its_pieces_and_cbow_is_stepped_through(loaded):
     tab = show_tab(loaded, loaded.inside, loaded.inside.cbow)
     for _stage in range(5):
         click(tab.forward)
-    assert "whole step" in tab.formula.statement
-    assert tab.pair.update.loss_after < tab.pair.update.losses.sum()
+    settle(loaded)
+    assert "whole step" in tab.result["formula"].text
+    assert tab.result.update.loss_after < tab.result.update.losses.sum()
 
 
 def test_a_dendrogram_brings_topics_together(trained):

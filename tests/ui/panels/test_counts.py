@@ -113,7 +113,7 @@ def test_a_suggestion_is_added_with_its_contexts_in_view(window):
 def step_through(window, tab):
     formulas = []
     for _stage in tab.stages.buttons:
-        formulas.append(tab.formula.statement)
+        formulas.append(tab.result["formula"].text)
         click(tab.forward)
         settle(window)
     return formulas
@@ -125,11 +125,11 @@ def test_stepping_through_skip_gram_changes_only_a_copy(trained):
     choose(tab.start, "untrained")
     enter(tab.sentence, "The cat, the dog and the goat")
     settle(trained)
-    terms = len(tab.pair.update.targets)
+    terms = len(tab.result.update.targets)
     formulas = step_through(trained, tab)
     assert "the centre, dog" in formulas[0]
     assert formulas[4].endswith(f"= {terms * math.log(2):.4f}")
-    assert (tab.copy.updates, tab.context.currentText()) == (1, "goat")
+    assert (len(tab.settings.updates), tab.context.currentText()) == (1, "goat")
     assert np.array_equal(trained.workspace.model.weights["context"], kept)
 
 
@@ -151,6 +151,6 @@ def test_the_views_of_glove(loaded):
     assert np.array_equal(loaded.workspace.selection.vectors.matrix, model.weights["context"])
     lengths = np.linalg.norm(model.weights["context"], axis=1)
     r = np.corrcoef(np.log(model.lexicon.counts), lengths)[0, 1]
-    assert tab.notes["length"].text().endswith(f"{abs(r):.3f}")
+    assert tab.widgets["length_r"].text().endswith(f"{abs(r):.3f}")
     type_corpus(loaded, "another text")
     assert "Open the corpus" in show_tab(loaded, inside, inside.fit).notice.text()

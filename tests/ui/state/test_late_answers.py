@@ -36,10 +36,13 @@ def test_a_hidden_concordance_does_not_keep_the_word_before(loaded):
 def test_a_hidden_update_does_not_keep_the_copy_before(trained):
     tab = show_tab(trained, trained.inside, trained.inside.skipgram)
     choose(tab.start, "untrained")
+    settle(trained)
+    tab.use_settings(tab.result.following)
     trained.inside.hide()
     tab.copy_again()
     settle(trained)
-    assert tab.copy is None
+    show_tab(trained, trained.inside, tab)
+    assert not tab.settings.updates and not tab.copy_note.text()
 
 
 def test_what_was_typed_for_one_model_raises_no_error_with_the_next(trained):
@@ -60,7 +63,7 @@ def test_what_was_typed_for_one_model_raises_no_error_with_the_next(trained):
     trained.workspace.open_entry(english)  # the sentence comes from the model's own text
     show_tab(trained, trained.inside, update)
     assert not errors(trained) and not update.sentence.text()
-    assert update.copy.model.lexicon.words[update.pair.rows[0]] in ("女王", "国王")
+    assert update.result.pair.words[0] in ("女王", "国王")
 
 
 @pytest.mark.parametrize("newer", ["text", "network"])

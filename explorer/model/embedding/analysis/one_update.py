@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy as shallow_copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,9 +54,12 @@ class ModelCopy:
         rows = subwords.rows_of(self.model.lexicon.words[word], word)
         return [("pieces", row) for row in rows.tolist()]
 
-    def apply(self, moves: Sequence[Move]) -> None:
-        self._changed |= {move.place: move.after for move in moves}
-        self.updates += 1
+    def after(self, moves: Sequence[Move]) -> "ModelCopy":
+        """Return a further copy, in which these moves have been made."""
+        moved = shallow_copy(self)
+        moved._changed = self._changed | {move.place: move.after for move in moves}
+        moved.updates += 1
+        return moved
 
     def draw_noise(self, context: int) -> list[int]:
         """Return random noise words. As in training, a draw of the true context is skipped."""

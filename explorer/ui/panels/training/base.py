@@ -10,7 +10,7 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import short_number
 from explorer.model.base.progress import clock_time
 from explorer.model.project.entries import CORPUS, Entry
-from explorer.model.results.figures import Series
+from explorer.model.results.figures import Chart, ChartAxis, Series
 from explorer.model.training.record import (
     TrainingProgress,
     TrainingRecord,
@@ -53,7 +53,7 @@ class TrainingBase(Panel):
         self.train_button = button(_("Train"), self.train, "primary")
         self.shown = label(role="heading", wrap=True)
         self.status = label(role="muted", wrap=True)
-        self.loss = Plot(_("epoch"), _("loss"))
+        self.loss = Plot()
         self.loss.setFixedHeight(190)
         self._explained: object = None
         self.keep(method=self.method, **self.forms)
@@ -159,5 +159,6 @@ class TrainingBase(Panel):
         self.status.setText(" · ".join(facts))
         x, y = ([point[side] for point in curve] for side in (0, 1))
         self.loss.setVisible(bool(curve))
-        self.loss.draw(Series(x, y, name=_("training") if more else ""), *more)
-        self.loss.setXRange(0, epochs, padding=0.03)
+        series = [Series(x, y, name=_("training") if more else ""), *more]
+        chart = Chart(series, ChartAxis(_("epoch"), limits=(0, epochs)), ChartAxis(_("loss")))
+        self.loss.show_part(chart if curve else None)

@@ -1,18 +1,20 @@
 """A word2vec or GloVe model opened up."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.model.analyses.learning.shared import GLOVE_VECTORS, with_vector
+from explorer.model.analyses.learning.word2vec_update import (
+    CBOWUpdateAnalysis,
+    SkipGramUpdateAnalysis,
+)
 from explorer.model.base.language import _
-from explorer.model.embedding.methods.glove.settings import GloVeSettings
-from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.ui.panel import Panel, Tab, tabbed
-from explorer.ui.panels.update.glove_update import GloVeUpdateTab
-from explorer.ui.panels.update.glove_views import FitTab, FrequencyTab, Survey
-from explorer.ui.panels.update.network import NetworkTab
-from explorer.ui.panels.update.weighting import WeightingTab
-from explorer.ui.panels.update.word2vec_update import Word2VecUpdateTab
+from explorer.ui.panels.update.figures import FitTab, FrequencyTab, NetworkTab, WeightingTab
+from explorer.ui.panels.update.one_update import GloVeUpdateTab, Word2VecUpdateTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, choice, column, label, row, set_options
 
@@ -20,27 +22,25 @@ from explorer.ui.widgets.basics import boxed, button, choice, column, label, row
 class InsidePanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("inside", _("How they learn"), workspace, parent)
-        survey = Survey(workspace)
         self.network = NetworkTab(workspace)
         self.weighting = WeightingTab(workspace)
-        self.skipgram = Word2VecUpdateTab(SkipGram, workspace)
-        self.cbow = Word2VecUpdateTab(CBOW, workspace)
-        self.glove = GloVeUpdateTab(workspace, survey)
-        self.fit = FitTab(workspace, survey)
+        self.skipgram = Word2VecUpdateTab(SkipGramUpdateAnalysis(), workspace)
+        self.cbow = Word2VecUpdateTab(CBOWUpdateAnalysis(), workspace)
+        self.glove = GloVeUpdateTab(workspace)
+        self.fit = FitTab(workspace)
         self.frequency = FrequencyTab(workspace)
         self.tabs = tabbed(
-            **{
-                "network": self.network,
-                "skipgram-update": self.skipgram,
-                "cbow-update": self.cbow,
-                "glove-update": self.glove,
-                "fit": self.fit,
-                "frequency": self.frequency,
-                "weighting": self.weighting,
-            }
+            self.network,
+            self.skipgram,
+            self.cbow,
+            self.glove,
+            self.fit,
+            self.frequency,
+            self.weighting,
         )
-        self._vectors = GloVeSettings.options()["vector"].choices
-        self.vector = choice(_("Word vector"), self._vectors, self._use_vector)
+        self.vector = choice(
+            _("Word vector"), GLOVE_VECTORS, lambda: self._use_vector(self.vector.currentData())
+        )
         self._corner = boxed(row(label(_("Word vector"), "muted"), self.vector))
         self.tabs.setCornerWidget(self._corner)
         self.advice = label(role="muted", wrap=True)
@@ -48,17 +48,34 @@ class InsidePanel(Panel):
             _("Train word vectors"), partial(self.wants.emit, "train_vectors")
         )
         self._offer = boxed(row(self.advice, self.train_button, grow=self.advice))
-        self.set_pages(column(self._offer, self.tabs, survey, grow=self.tabs), "")
+        self.set_pages(column(self._offer, self.tabs, grow=self.tabs), "")
         self.set_empty(False)
         self._shown: tuple[Tab, ...] = ()
-        self.keep(tab=self.tabs, vector=self.vector)
-        survey.ready.connect(self.invalidate)
-        for signal in (workspace.corpus_changed, workspace.model_changed, self.selection.answered):
+        self.keep(tab=self.tabs)
+        for signal in (workspace.corpus_changed, workspace.model_changed):
             signal.connect(self.invalidate)
+        self.selection.answered.connect(self._follow_the_training)
 
-    def _use_vector(self) -> None:
-        if self.workspace.model and self.workspace.model.kind == "glove":
-            self.workspace.use_vector(self.vector.currentData())
+    def get_state(self) -> dict[str, Any]:
+        """Return its tab, and which of a GloVe model's vectors stands for a word."""
+        model = self.workspace.model
+        chosen = {"vector": model.vector} if model and model.kind == "glove" else {}
+        return super().get_state() | chosen
+
+    def set_state(self, question: Mapping[str, Any]) -> None:
+        self.refresh()  # so that the model's tabs are on offer
+        super().set_state(question)
+        self._use_vector(question.get("vector"))
+
+    def _use_vector(self, vector: object) -> None:
+        if model := self.workspace.model:
+            self.workspace.use_vector(with_vector(model, vector).vector)
+
+    def _follow_the_training(self) -> None:
+        """Each new snapshot of a training that is being watched answers the selection again."""
+        if self.workspace.trainings.watched:
+            for tab in (self.network, self.fit, self.frequency):
+                tab.invalidate()
 
     def refresh(self) -> None:
         model = self.workspace.model_in_view
@@ -73,17 +90,15 @@ class InsidePanel(Panel):
             self.tabs.setTabVisible(at, self.tabs.widget(at) in (*shown, self.weighting))
         if shown != self._shown:
             self._shown = shown
-            stays = (each for each in shown if each is current)
+            stays = (tab for tab in shown if tab is current)
             self.tabs.setCurrentWidget(next(stays, (*shown, self.weighting)[0]))
         self._corner.setVisible(self.glove in shown)
         if model and shown:
             self.vector.setEnabled(model is self.workspace.model)
-            set_options(self.vector, self._vectors, model.vector)
+            set_options(self.vector, GLOVE_VECTORS, model.vector)
         advice = _("Train skip-gram, CBOW or GloVe, and step through one of its updates here.")
         if model and not is_whole:
             advice = _("These vectors came without the rest of their model.") + f" {advice}"
         self.advice.setText(advice)
         self._offer.setVisible(not shown)
         self.train_button.setVisible(self.workspace.corpus is not None)
-        for tab in shown:
-            tab.invalidate()

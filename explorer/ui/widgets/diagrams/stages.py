@@ -31,15 +31,15 @@ class Stages(QWidget):
         self.buttons = [
             button(title, partial(self.go, at), "stage") for at, title in enumerate(titles)
         ]
-        for each in self.buttons:
-            each.setCheckable(True)
-            self._row.addWidget(each)
+        for made in self.buttons:
+            made.setCheckable(True)
+            self._row.addWidget(made)
         self.show_stage(0)
 
     def show_stage(self, stage: int) -> None:
         self.current = min(max(stage, 0), len(self.buttons) - 1)
-        for at, each in enumerate(self.buttons):
-            each.setChecked(at == self.current)
+        for at, shown in enumerate(self.buttons):
+            shown.setChecked(at == self.current)
 
     def go(self, stage: int) -> None:
         self.show_stage(stage)

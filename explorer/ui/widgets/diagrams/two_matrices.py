@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
 
+from explorer.model.analyses.learning.network import TwoMatrices
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.results.colours import LegendEntry, Ramp, Scale
@@ -21,29 +22,32 @@ _GAP = 1.4
 
 
 @dataclass(frozen=True, eq=False)
-class TwoMatrices(Diagram):
-    words: Sequence[str]
-    centre: int
-    size: int  # of the whole vocabulary
-    w: np.ndarray  # (words, dim)
-    u: np.ndarray
-    scores: np.ndarray
+class TwoMatricesDrawing(Diagram):
+    """Draws skip-gram's forward pass from left to right, with a row for each word."""
+
+    data: TwoMatrices
 
     @property
     def _scale(self) -> Scale:
-        shown = np.hstack([self.w[:, :_COLUMNS], self.u[:, :_COLUMNS]])
+        shown = np.hstack([self.data.w[:, :_COLUMNS], self.data.u[:, :_COLUMNS]])
         return Scale(float(np.quantile(np.abs(shown), 0.9)) or 1, signed=True)
 
     def needs(self, font: QFont, width: float) -> QSizeF:
         line = QFontMetricsF(font).height()
         wide = sum(self._least_widths(font)) + 5 * _GAP * line
-        return QSizeF(wide, (_HEADER + _PITCH * (len(self.words) + 0.7)) * line)
+        return QSizeF(wide, (_HEADER + _PITCH * (len(self.data.words) + 0.7)) * line)
 
     def rows(self) -> Rows:
-        dims = range(self.w.shape[1])
+        dims = range(self.data.w.shape[1])
         yield [_("Word"), "x", "u · v", *(f"{name}{at}" for name in "WU" for at in dims)]
-        for at, word in enumerate(self.words):
-            yield [word, int(at == self.centre), self.scores[at], *self.w[at], *self.u[at]]
+        for at, word in enumerate(self.data.words):
+            yield [
+                word,
+                int(at == self.data.centre),
+                self.data.scores[at],
+                *self.data.w[at],
+                *self.data.u[at],
+            ]
 
     def legend(self) -> Sequence[LegendEntry]:
         scale = self._scale
@@ -51,15 +55,15 @@ class TwoMatrices(Diagram):
 
     def pitch(self, font: QFont, height: float) -> float:
         line = QFontMetricsF(font).height()
-        return min((height - _HEADER * line) / (len(self.words) + 0.7), 2 * line)
+        return min((height - _HEADER * line) / (len(self.data.words) + 0.7), 2 * line)
 
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         line = QFontMetricsF(painter.font()).height()
         widths = self._least_widths(painter.font())
         spare = (size.width() - sum(widths) - 5 * _GAP * line) / 3
         pitch = self.pitch(painter.font(), size.height())
-        dim = self.w.shape[1]
-        shape = f"{self.size:,} × {dim}"
+        dim = self.data.w.shape[1]
+        shape = f"{self.data.size:,} × {dim}"
         titles = ("x", "W", "v", "U", "u · v")
         notes = (_("one-hot"), shape, f"1 × {dim}", shape, _("a score for each word"))
         parts = []
@@ -71,37 +75,39 @@ class TwoMatrices(Diagram):
                 painter, QPointF(part.center().x(), 1.5 * line), notes[at], named("muted")
             )
             if at != 2:
-                below = part.center() + QPointF(0, (len(self.words) - 0.2) * pitch)
+                below = part.center() + QPointF(0, (len(self.data.words) - 0.2) * pitch)
                 write_centred(painter, below, "⋮", named("muted"))
             parts.append(part)
             left = part.right() + _GAP * line
-        for at in range(len(self.words)):
-            self._draw_word(painter, at, [each.translated(0, at * pitch) for each in parts])
+        for at in range(len(self.data.words)):
+            self._draw_word(painter, at, [part.translated(0, at * pitch) for part in parts])
         self._draw_the_pick(painter, parts, line)
 
     def _least_widths(self, font: QFont) -> list[float]:
         metrics = QFontMetricsF(font)
         line = metrics.height()
-        word = max(map(metrics.horizontalAdvance, self.words)) + 6
+        word = max(map(metrics.horizontalAdvance, self.data.words)) + 6
         one_hot = max(word + 1.3 * line, metrics.horizontalAdvance(_("one-hot")))
         scores = max(word + 4 * line, metrics.horizontalAdvance(_("a score for each word")))
         return [one_hot, *[5 * line] * 3, scores]
 
     def _draw_word(self, painter: QPainter, at: int, places: list[QRectF]) -> None:
         x, w, _v, u, score = places
-        ink = named("highlight" if at == self.centre else "text")
+        ink = named("highlight" if at == self.data.centre else "text")
         middle = Qt.AlignmentFlag.AlignVCenter
-        self._draw_cells(painter, w, self.w[at])
-        self._draw_cells(painter, u, self.u[at])
+        self._draw_cells(painter, w, self.data.w[at])
+        self._draw_cells(painter, u, self.data.u[at])
         bar = score.adjusted(0, 2, 0, -2)
-        bar.setWidth(bar.width() / (1 + np.exp(-np.clip(self.scores[at], -50, 50))))
+        bar.setWidth(bar.width() / (1 + np.exp(-np.clip(self.data.scores[at], -50, 50))))
         painter.fillRect(bar, translucent(named("accent").name(), 0.2))
         painter.setPen(ink)
-        painter.drawText(x, middle, self.words[at])
-        painter.drawText(x, middle | Qt.AlignmentFlag.AlignRight, f"{at == self.centre:d} ")
+        painter.drawText(x, middle, self.data.words[at])
+        painter.drawText(x, middle | Qt.AlignmentFlag.AlignRight, f"{at == self.data.centre:d} ")
         painter.setPen(named("text"))
-        painter.drawText(score, middle, self.words[at])
-        painter.drawText(score, middle | Qt.AlignmentFlag.AlignRight, fixed(self.scores[at], 2))
+        painter.drawText(score, middle, self.data.words[at])
+        painter.drawText(
+            score, middle | Qt.AlignmentFlag.AlignRight, fixed(self.data.scores[at], 2)
+        )
 
     def _draw_cells(self, painter: QPainter, place: QRectF, values: np.ndarray) -> None:
         is_cut = len(values) > _COLUMNS
@@ -113,8 +119,8 @@ class TwoMatrices(Diagram):
         write_centred(painter, end, "⋯" * is_cut, named("muted"))
 
     def _draw_the_pick(self, painter: QPainter, parts: list[QRectF], line: float) -> None:
-        x, w, v, u, _score = (e.translated(0, self.centre * e.height()) for e in parts)
-        self._draw_cells(painter, v, self.w[self.centre])
+        x, w, v, u, _score = (e.translated(0, self.data.centre * e.height()) for e in parts)
+        self._draw_cells(painter, v, self.data.w[self.data.centre])
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(named("highlight"), 2))
         painter.drawRects([w, v])
@@ -122,7 +128,7 @@ class TwoMatrices(Diagram):
         for place, sign in ((x, "×"), (w, "="), (u, "=")):
             after = QPointF(place.right(), place.center().y()) + half
             write_centred(painter, after, sign, named("text"))
-        for at in range(len(self.words)):
+        for at in range(len(self.data.words)):
             end = QPointF(u.left() - 1, parts[3].center().y() + at * u.height())
             arrow = QLineF(QPointF(v.right() + 1, v.center().y()), end)
             painter.setPen(named("point"))
@@ -135,19 +141,19 @@ class TwoMatricesView(Figure):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._shown: TwoMatrices | None = None
+        self._shown: TwoMatricesDrawing | None = None
         self.setMinimumHeight(120)
 
-    def show_matrices(self, shown: TwoMatrices | None) -> None:
-        self._shown = shown
+    def show_part(self, matrices: TwoMatrices | None) -> None:
+        self._shown = TwoMatricesDrawing(matrices) if matrices else None
         self.update()
 
-    def drawing(self) -> TwoMatrices | None:
+    def drawing(self) -> TwoMatricesDrawing | None:
         return self._shown
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if shown := self._shown:
             below = event.position().y() - _HEADER * self.fontMetrics().height()
             at = int(below // shown.pitch(self.font(), self.height()))
-            if 0 <= at < len(shown.words):
-                self.picked.emit(shown.words[at])
+            if 0 <= at < len(shown.data.words):
+                self.picked.emit(shown.data.words[at])

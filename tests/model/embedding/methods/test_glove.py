@@ -130,8 +130,8 @@ def test_one_update_is_autograds_and_leaves_the_model_alone(topics):
         np.testing.assert_allclose(after, before - 0.05 * gradients[name][row])
     steps = [np.linalg.norm(each.after - each.before) for each in update.moves[:2]]
     np.testing.assert_allclose(np.linalg.norm(np.subtract(*plane_of(update.moves)), axis=1), steps)
-    copy.apply(update.moves)
-    assert glove_update(copy, 3, 7, 6.0, 0.05).before == update.after
+    assert glove_update(copy, 3, 7, 6.0, 0.05).before == update.before
+    assert glove_update(copy.after(update.moves), 3, 7, 6.0, 0.05).before == update.after
     assert np.array_equal(model.weights["centre"], kept)
 
 

@@ -1,0 +1,1 @@
+"""The analyses that show how word vectors and networks learn."""
