@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from explorer import model as ws
+from explorer.model.project.requests import TrainingRequest
 from explorer.ui.files.demos import open_demos
+from explorer.ui.state.trainings import Run
 from tests.ui.contract.contract import check_contract
-from tests.ui.driving import choose, settle, train_vectors, wait_for
+from tests.ui.driving import choose, settle, show_tab, train_vectors, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -104,18 +106,21 @@ def test_a_running_experiment_shows_its_curves(window):
     window.workspace.trainings.queue.cancel()
 
 
-def test_an_update_keeps_its_snapshot_while_training_goes_on(loaded):
-    workspace, tab = loaded.workspace, loaded.inside.skipgram
-    loaded.training.train_with("skipgram", {"dim": 300, "epochs": 1000, "sample": 0, "threads": 1})
-    wait_for(lambda: workspace.trainings.watched)
-    loaded.layouts.reveal("inside")
-    loaded.inside.tabs.setCurrentWidget(tab)
-    wait_for(lambda: tab.result)
-    dots, snapshot = tab.result.update.dots, workspace.model_in_view
-    wait_for(lambda: workspace.model_in_view is not snapshot)
+def test_an_update_keeps_its_snapshot_while_the_network_follows_the_training(trained):
+    workspace, inside = trained.workspace, trained.inside
+    model = workspace.model
+    run = Run(TrainingRequest("skipgram", "live", {}, None), "embedding", snapshot=model)
+    workspace.trainings.watch(run)
+    tab = show_tab(trained, inside, inside.skipgram)
+    dots = tab.result.update.dots
+    scores = show_tab(trained, inside, inside.network).result["diagram"].scores
+
+    run.snapshot = replace(model, weights={name: 2 * w for name, w in model.weights.items()})
+    workspace.selection.use(run.snapshot.vectors)
+    settle(trained)
+    assert inside.network.result["diagram"].scores == pytest.approx(4 * scores)
     tab.edit(stage=2)
-    wait_for(lambda: len(tab.table.columns) == 3)
-    assert workspace.trainings.watched and np.array_equal(tab.result.update.dots, dots)
+    assert show_tab(trained, inside, tab).result.update.dots == pytest.approx(dots)
     tab.copy_again()
-    wait_for(lambda: not np.array_equal(tab.result.update.dots, dots))
-    workspace.trainings.queue.cancel()
+    settle(trained)
+    assert tab.result.update.dots == pytest.approx(4 * dots)

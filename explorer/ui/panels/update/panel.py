@@ -17,6 +17,7 @@ from explorer.ui.panels.update.figures import FitTab, FrequencyTab, NetworkTab, 
 from explorer.ui.panels.update.one_update import GloVeUpdateTab, Word2VecUpdateTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, choice, column, label, row, set_options
+from explorer.ui.widgets.forms.controls import set_value, value_of
 
 
 class InsidePanel(Panel):
@@ -51,7 +52,6 @@ class InsidePanel(Panel):
         self.set_pages(column(self._offer, self.tabs, grow=self.tabs), "")
         self.set_empty(False)
         self._shown: tuple[Tab, ...] = ()
-        self.keep(tab=self.tabs)
         for signal in (workspace.corpus_changed, workspace.model_changed):
             signal.connect(self.invalidate)
         self.selection.answered.connect(self._follow_the_training)
@@ -60,11 +60,11 @@ class InsidePanel(Panel):
         """Return its tab, and which of a GloVe model's vectors stands for a word."""
         model = self.workspace.model
         chosen = {"vector": model.vector} if model and model.kind == "glove" else {}
-        return super().get_state() | chosen
+        return {"tab": value_of(self.tabs)} | chosen
 
     def set_state(self, question: Mapping[str, Any]) -> None:
         self.refresh()  # so that the model's tabs are on offer
-        super().set_state(question)
+        set_value(self.tabs, question.get("tab"))
         self._use_vector(question.get("vector"))
 
     def _use_vector(self, vector: object) -> None:
