@@ -50,7 +50,7 @@ class GloVeFitAnalysis(Analysis):
         try:
             x, rows = centre_and_contexts(model.lexicon, counts, self.words, inputs.word, 3)
         except WordscopeError as error:
-            return Result(parts | {"word_problem": error.with_traceback(None)})
+            return Result(parts | {"problem": error.with_traceback(None)})
         words = [model.lexicon.words[row] for row in rows]
         return Result(parts | {"formula": _worked_out(words, implied_ratio(model, x, *rows))})
 

@@ -16,7 +16,6 @@ from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesView
 from explorer.ui.widgets.legend import Legend
-from explorer.ui.widgets.notice import Notice
 
 
 class NetworkTab(LearningTab[SkipGramNetworkAnalysis]):
@@ -48,10 +47,9 @@ class FitTab(LearningTab[GloVeFitAnalysis]):
         self.counts_note = label(role="muted", wrap=True)
         self.fit_note = label(role="muted", wrap=True)
         self.boxes = self.word_boxes(_("Centre word i"), _("Context word j"), _("Context word k"))
-        self.problem = Notice()
         self.formula = FormulaView(3)
         self.display(counts=self.counts, counts_note=self.counts_note, fit=self.fit)
-        self.display(fit_note=self.fit_note, word_problem=self.problem, formula=self.formula)
+        self.display(fit_note=self.fit_note, formula=self.formula)
         plots = row(
             boxed(column(self.counts, self.counts_note, grow=self.counts)),
             boxed(column(self.fit, self.fit_note, grow=self.fit)),
@@ -59,7 +57,7 @@ class FitTab(LearningTab[GloVeFitAnalysis]):
         plots.setStretch(0, 1)
         plots.setStretch(1, 1)
         ratio = row(label(_("A ratio"), "heading"), *self.boxes)
-        self.set_content(plots, ratio, self.problem, self.formula, grow=plots)
+        self.set_content(plots, ratio, self.formula, grow=plots)
 
 
 class FrequencyTab(LearningTab[VectorFrequencyAnalysis]):
