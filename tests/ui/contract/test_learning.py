@@ -9,7 +9,7 @@ from explorer.model.project.requests import TrainingRequest
 from explorer.ui.files.demos import open_demos
 from explorer.ui.state.trainings import Run
 from tests.ui.contract.contract import check_contract
-from tests.ui.driving import choose, settle, show_tab, train_vectors, wait_for
+from tests.ui.driving import choose, save_view, settle, show_tab, train_vectors, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -77,9 +77,10 @@ def test_gloves_update_fit_and_frequency(loaded, ask):
     settle(loaded)
     _all, selected = ask(ws.VectorFrequencyAnalysis(), "cat")["length"].series
     assert selected.y == pytest.approx([np.linalg.norm(weights_of(model, "context", "cat"))])
+    save_view(loaded, "by context")
     choose(loaded.inside.vector, "centre")
     settle(loaded)
-    loaded.places.open_view("frequency")
+    loaded.places.open_view("by context")
     settle(loaded)
     assert loaded.workspace.model.vector == loaded.inside.vector.currentData() == "context"
 
