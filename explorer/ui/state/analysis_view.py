@@ -44,7 +44,10 @@ class AnalysisView(View, Generic[A]):
         self._is_writing = False
         self._is_current = False  # whether `result` is of these settings
         self._subject = ""
-        for signal in self.workspace.signals_for(settings.uses):
+        self._watch_inputs()
+
+    def _watch_inputs(self) -> None:
+        for signal in self.workspace.signals_for(self.settings.uses):
             signal.connect(self._on_inputs_changed)
 
     def bind(self, **controls: Control) -> None:
