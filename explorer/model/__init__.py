@@ -18,6 +18,8 @@ from explorer.model.analyses.learning.word2vec_update import (
     CBOWUpdateAnalysis,
     SkipGramUpdateAnalysis,
 )
+from explorer.model.analyses.map.map import MapAnalysis
+from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
@@ -124,6 +126,7 @@ __all__ = [
     "HeatMapsAnalysis",
     "LanguageModel",
     "LanguageModelSettings",
+    "MapAnalysis",
     "Network",
     "NetworkReading",
     "OneHotAnalysis",
@@ -131,6 +134,7 @@ __all__ = [
     "PPMISettings",
     "PassagesAnalysis",
     "Progress",
+    "QueryAnalysis",
     "RatiosAnalysis",
     "ReachAnalysis",
     "Recall",

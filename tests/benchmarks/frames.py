@@ -105,7 +105,7 @@ def bring_clusters(count):
     random = np.random.default_rng(0)
     matrix = random.normal(size=(60, 16))[random.integers(60, size=count)]
     matrix += random.normal(0, 0.5, matrix.shape)
-    the_window().map.controls.restore({})
+    the_window().map.set_state({})
     return bring(ws.Embedding.imported(ws.Vectors([f"word{n}" for n in range(count)], matrix)))
 
 

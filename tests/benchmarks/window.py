@@ -173,7 +173,7 @@ def meanings(data):
     window.commands["meanings"].trigger()
     watch.until_idle()
     with watch.stalls("map a word's occurrences"):
-        enter(window.map.documents.word, "工作")
+        enter(window.map.controls.word, "工作")
         watch.until(lambda: window.map.map)
     report("", window.map.caption.text())
 

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.model import trace
+from explorer.model.analyses.map import layout
 from explorer.model.base.paths import RESOURCES
 from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import read_item
-from explorer.ui.panels.map import scenes
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.widgets.forms.setting_fields import Field
@@ -35,8 +35,8 @@ pytestmark = pytest.mark.slow
 
 
 def test_the_first_atlas_waits_for_no_kernel_and_no_text(window, monkeypatch):
-    monkeypatch.setattr(scenes, "compile_kernels", None)
-    monkeypatch.setattr(scenes, "word_map", None)  # which would make a sketch by PCA
+    monkeypatch.setattr(layout, "compile_kernels", None)
+    monkeypatch.setattr(layout, "word_map", None)  # which would make a sketch by PCA
     seen = []
     window.map.drawn.connect(lambda: seen.append(len(window.workspace.project.entries)))
     window.welcome()
@@ -51,7 +51,7 @@ def test_the_first_atlas_waits_for_no_kernel_and_no_text(window, monkeypatch):
 def test_the_first_start_suggests_what_its_vectors_answer(
     open_window, monkeypatch, language, question, answer
 ):
-    monkeypatch.setattr(scenes, "lay_out", None)  # the demos bring their atlases
+    monkeypatch.setattr(layout, "lay_out", None)  # the demos bring their atlases
     first = open_window()
     assert first.is_first_start
     first.set_language(language)

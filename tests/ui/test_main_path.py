@@ -87,10 +87,10 @@ def test_a_missing_word_is_explained_and_corrected_by_a_click(trained):
     query = trained.query
     enter(query.box, "knig - man + woman")
     settle(trained)
-    assert "“knig” was never seen" in query.problem.text()
+    assert "“knig” was never seen" in query.notice.text()
     click(query.suggestions.buttons["king"])
     settle(trained)
-    assert (query.best.text(), query.problem.isVisible()) == ("queen", False)
+    assert (query.best.text(), query.notice.isVisible()) == ("queen", False)
 
 
 def test_search_completes(trained):

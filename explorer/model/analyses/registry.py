@@ -16,6 +16,8 @@ from explorer.model.analyses.learning.word2vec_update import (
     CBOWUpdateAnalysis,
     SkipGramUpdateAnalysis,
 )
+from explorer.model.analyses.map.map import MapAnalysis
+from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
@@ -68,7 +70,7 @@ _LEARNING: list[type[Analysis]] = [
     ExperimentAnalysis,
 ]
 
-_MAP: list[type[Analysis]] = []
+_MAP: list[type[Analysis]] = [MapAnalysis, QueryAnalysis]
 
 _TRACE: list[type[Analysis]] = [
     TokensAnalysis,

@@ -11,13 +11,14 @@ from typing import Any
 from explorer.model.analyses.analysis import Analysis
 from explorer.model.analyses.inputs import Inputs, Loadable, NothingToAnalyseError
 from explorer.model.analyses.learning.shared import with_vector
+from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.expression import parse_expression
-from explorer.model.embedding.queries import ANSWERS, Term, ask
+from explorer.model.embedding.queries import Term
 from explorer.model.networks.analysis.cursor import POSITION, read_text
 from explorer.model.project.entries import EMBEDDING, NETWORK, Item, content_of
 from explorer.model.project.places import VIEWS, Place
@@ -31,14 +32,16 @@ def analyse(
     *items: Item,
     query: str = "",
     group: Sequence[str] = (),
+    rule: QueryAnalysis | None = None,
     text: str = "",
     **position: Any,
 ) -> Work[Result]:
     """Return the result of an analysis of a corpus, of word vectors or of a network.
 
     `query` and `group` stand for the word or sum, and the many words, that are selected in the
-    window. A network reads `text`, and is looked at where `step`, `layer`, `unit`, `head`, `stack`
-    and `stage` say, each counted from 0. Bad input raises `WordscopeError`.
+    window, and `rule` says how a map's query is answered. A network reads `text`, and is looked at
+    where `step`, `layer`, `unit`, `head`, `stack` and `stage` say, each counted from 0. Bad input
+    raises `WordscopeError`.
     """
     given = {content_of(item): item for item in items}
     names = {
@@ -56,7 +59,8 @@ def analyse(
     inputs = Inputs(items=given, names=names, unsaved=unsaved, terms=terms, group=group)
     if text:
         inputs = replace(inputs, cursor=read_text(inputs.network, text, **position))
-    result = yield from analysis.run(_with_answer(inputs))
+    rule = analysis if isinstance(analysis, QueryAnalysis) else rule or QueryAnalysis()
+    result = yield from analysis.run(_with_answer(inputs, rule))
     for problem in result.of_kind(WordscopeError).values():
         raise problem
     return result
@@ -132,12 +136,13 @@ def _inputs_at(project: Project, place: Place, loaded: Mapping[str, Item]) -> Wo
             known = {key: reading[key] for key in reading.keys() & {"text", "changes", *POSITION}}
             inputs = replace(inputs, cursor=read_text(inputs.network, **known))
     with suppress(WordscopeError):  # the selected word may be one of the corpus alone
-        return _with_answer(inputs)
+        rule = QueryAnalysis().with_saved(place.get("views", {}).get(QueryAnalysis.name, {}))
+        return _with_answer(inputs, rule)
     return inputs
 
 
-def _with_answer(inputs: Inputs) -> Inputs:
+def _with_answer(inputs: Inputs, rule: QueryAnalysis) -> Inputs:
     if not (inputs.terms and EMBEDDING in inputs.items):
         return inputs
-    answer = ask(inputs.embedding.vectors, list(inputs.terms), ANSWERS)
+    answer = rule.ask(inputs.embedding.vectors, inputs.terms, inputs.group)
     return replace(inputs, terms=answer.terms, answer=answer)

@@ -21,6 +21,7 @@ _LONGEST_WIDE_LABEL = 10
 _LONGEST_TAG = 16
 _STRONGEST = 0.42  # the opacity of the densest ground
 _GROUND = "#8495ab"  # its colour, where the regions are not tinted
+FEW = 3200  # so many points are drawn one by one; more become an image
 FIRST_TURN = (-0.5, 0.35)  # of a scene in space: about the upright, then forwards
 
 
@@ -37,6 +38,14 @@ class MapAxis(NamedTuple):
 
     title: str
     poles: tuple[str, str] | None = None  # what lies towards its low end, and its high end
+
+
+class Viewpoint(NamedTuple):
+    """The part of a scene that a person has zoomed or panned to."""
+
+    centre: tuple[float, ...]
+    scale: float  # pixels to a unit
+    size: tuple[int, int]  # in pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +74,8 @@ class Scene(FigureData):
     # For exports, by key: a name in place of one that is shortened, and further columns
     exported_name: Callable[[int], str] | None = None
     columns: Sequence[tuple[str, Callable[[int], object]]] = ()
+    turn: tuple[float, float] = FIRST_TURN
+    viewpoint: Viewpoint | None = None  # None takes in the whole
 
     @classmethod
     def empty(cls) -> "Scene":

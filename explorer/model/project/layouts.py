@@ -12,7 +12,7 @@ from explorer.model.project.project import Project
 
 
 def kept_layout(
-    project: Project,
+    project: Project | None,
     entry: Entry | None,
     variant: str,
     settings: MapSettings,
@@ -27,6 +27,8 @@ def kept_layout(
     def make() -> Work[TensorFile]:
         return TensorFile({"content": "projection"}, {"positions": (yield from lay_out())})
 
+    if project is None:
+        return (yield from lay_out()).astype(np.float64)
     options = (settings.method, settings.seed, settings.neighbours, settings.dims)
     file = yield from project.cached(entry, (variant, *options, rows.tobytes()), make)
     return file.arrays["positions"].astype(np.float64)

@@ -7,7 +7,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.project.places import PLACE, VIEWS, Place, entries_of
 
 LESSONS = "lessons"
-_REGION_NAMES = "region names"  # by the id of an entry
+REGION_NAMES = "region names"  # by the id of an entry
 _OF_ENTRIES = ("samples", "demos", "class")  # whose values are ids
 _CHOICES = {
     VIEWS: N_("Saved view: {name}"),
@@ -47,7 +47,7 @@ def notes_to_share(
     }
     for topic in _OF_ENTRIES:
         shared[topic] = {name: key for name, key in of_topic(topic) if key in packed}
-    shared[_REGION_NAMES] = {key: names for key, names in of_topic(_REGION_NAMES) if key in packed}
+    shared[REGION_NAMES] = {key: names for key, names in of_topic(REGION_NAMES) if key in packed}
     shared[PLACE] = {
         name: _in_sight(place) if is_whole(place) else _without_questions(place)
         for name, place in of_topic(PLACE)
@@ -78,8 +78,8 @@ def notes_after_deleting(notes: ManifestNotes, deleted: Collection[str]) -> Mani
         | {"place": _without_questions(view["place"]) | {"items": sorted(_items_of(view))}}
         for name, view in notes.get(VIEWS, {}).items()
     }
-    names = notes.get(_REGION_NAMES, {})
-    kept[_REGION_NAMES] = {key: by_region for key, by_region in names.items() if key not in deleted}
+    names = notes.get(REGION_NAMES, {})
+    kept[REGION_NAMES] = {key: by_region for key, by_region in names.items() if key not in deleted}
     for topic in _OF_ENTRIES:
         kept[topic] = {
             name: key for name, key in notes.get(topic, {}).items() if key not in deleted

@@ -88,6 +88,7 @@ class Places(QObject):
         wanted = {PRESETS[place["layout"]].content, CORPUS}
         wanted |= {_CONTENTS[panel] for panel in place["front"] if panel in _CONTENTS}
         if "map" in place["front"]:
+            place["views"] |= self._questions(["query"])  # whose rule holds even while it is hidden
             scope = Scope(place["views"]["map"]["scope"])
             if scope.is_of_documents and scope is not Scope.DOCUMENT_VECTORS:
                 wanted -= {EMBEDDING}

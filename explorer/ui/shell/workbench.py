@@ -98,7 +98,7 @@ class Workbench(QMainWindow):
         self.map.show_texts(scope)
         self.layouts.reveal("map")
         if scope is Scope.OCCURRENCES:
-            self.map.documents.word.setFocus()
+            self.map.controls.word.setFocus()
 
     def find_word(self) -> None:
         boxes = (self.vocabulary.search, self.concordance.box, self.inspector.text)

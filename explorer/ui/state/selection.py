@@ -5,10 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.base.errors import WordscopeError
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.embedding.expression import parse_expression
-from explorer.model.embedding.queries import ANSWERS, Answer, Rule, Term, ask
+from explorer.model.embedding.queries import Answer, Term
 from explorer.model.embedding.vectors import Vectors
 from explorer.model.text.search.inside import as_written
 from explorer.ui.state.jobs import Lane
@@ -26,8 +27,7 @@ class Selection(QObject):
         super().__init__(parent)
         self.terms: list[Term] = []
         self.group: list[str] = []
-        self.rule = Rule()
-        self.is_among_group = False  # whether only its words may be answers
+        self.rule = QueryAnalysis()
         self.vectors: Vectors | None = None
         self.answer: Answer | None = None
         self.problem: WordscopeError | None = None
@@ -70,19 +70,20 @@ class Selection(QObject):
     def pick_group(self, words: list[str]) -> None:
         self.group = words
         self.grouped.emit()
-        if self.is_among_group:
+        if self.rule.among:
             self._answer()
 
-    def set_rule(self, rule: Rule, is_among_group: bool) -> None:
-        self.is_among_group = is_among_group
-        self.rule = rule
-        self._answer()
+    def set_rule(self, rule: QueryAnalysis) -> None:
+        """Answer every query by these settings from now on."""
+        if rule != self.rule:
+            self.rule = rule
+            self._answer()
 
     def get_state(self) -> dict[str, Any]:
         return {"query": self.terms, "group": self.group}
 
     def set_state(self, question: Mapping[str, Any]) -> None:
-        self.pick_terms([Term(*each) for each in question.get("query", [])])
+        self.pick_terms([Term(*term) for term in question.get("query", [])])
         self.pick_group(question.get("group", []))
 
     def use(self, vectors: Vectors | None) -> None:
@@ -97,7 +98,7 @@ class Selection(QObject):
         vectors = self._wanted_vectors
         text = self._unparsed
         terms = self.terms
-        rule = self.rule._replace(among=self.group if self.is_among_group else ())
+        rule = self.rule
         group = self.group
         is_carried_over = self._is_carried_over
         known: list[str] = []
@@ -112,7 +113,7 @@ class Selection(QObject):
             try:
                 if text is not None:
                     asked = parse_expression(text, vectors.__contains__)
-                answer = ask(vectors, asked, ANSWERS, rule) if asked else None
+                answer = rule.ask(vectors, asked, group) if asked else None
             except WordscopeError as error:
                 return asked, None, error
             return answer.terms if answer else asked, answer, None

@@ -44,8 +44,8 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     Grid: HeatDrawing,
     HeadMaps: SmallMapsDrawing,
     ShadedTokens: TokensDrawing,
-    Scene: CloudDrawing,
     TwoMatrices: TwoMatricesDrawing,
+    Scene: CloudDrawing.of,
 }
 
 

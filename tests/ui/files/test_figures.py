@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from explorer.model.analyses.map.scenes import scene_of
 from explorer.model.base.errors import WordscopeError
 from explorer.model.embedding.queries import analogy_terms, ask
 from explorer.model.embedding.vectors import Vectors
@@ -19,7 +20,6 @@ from explorer.model.project.demos import DEMOS
 from explorer.model.results.figures import Grid, Series
 from explorer.ui.files.demos import open_demos
 from explorer.ui.files.figure_dialog import FigureDialog
-from explorer.ui.panels.map.scenes import scene_of
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.charts.plot import Plot

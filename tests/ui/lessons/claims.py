@@ -146,7 +146,7 @@ def the_king_gets_the_most(s):
 def senses_follow_the_sentences(s):
     points = s.w.map.subject.points
     (senses, *_others) = points.columns.values()
-    uses = s.w.map.documents.uses.value[0]
+    uses = s.w.map.finder.placed.read.uses
     cues = s.own(("swam", "rowed", "waded", "sailed"), ("投资", "参观", "采访", "调查"))
     pairs = {
         (sense, any(cue in e.left for cue in cues))
@@ -192,7 +192,7 @@ CLAIMS = {
         "4": lambda s: s.view.map.settings.method == "tsne",
     },
     "06-subwords": {
-        "1": lambda s: s.w.query.problem.isVisible() and not s.answers,
+        "1": lambda s: s.w.query.notice.isVisible() and not s.answers,
         "2": lambda s: s.w.workspace.model.subwords and not s.answers,
         "2?": lambda s: s.answers[0] == s.own("steam", "火箭") and s.w.query.pieces.isVisible(),
         "3": lambda s: s.own({"car", "pet"}, {"狗", "热气"}) & set(s.answers),

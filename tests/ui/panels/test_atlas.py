@@ -110,7 +110,7 @@ def test_an_analogy_has_its_own_plane_until_the_next_question(panel, window):
 def test_neighbours_among_a_list_and_its_scores_on_an_axis(panel, window):
     vectors = panel.map.vectors
     words = ["nurse", "engineer", "piano", "mother"]
-    panel.controls.axes[0].setText("woman - man")
+    panel.edit(axes=("woman - man",))
     window.query.among.setChecked(True)
     enter(window.query.box, "violin")
     window.workspace.selection.pick_group(words)
@@ -248,7 +248,7 @@ def test_an_unseen_word_shows_its_pieces_and_cbow_is_stepped_through(loaded):
     enter(query.box, "馬車")
     settle(loaded)
     assert set(query.pieces.texts(0)) == {"車", "車>"} and query.results.texts(0)[0] in TOPICS[3]
-    assert "from its pieces" in query.problem.text() and len(loaded.map.cloud.scene.corners) == 1
+    assert "from its pieces" in query.notice.text() and len(loaded.map.cloud.scene.corners) == 1
     tab = show_tab(loaded, loaded.inside, loaded.inside.cbow)
     for _stage in range(5):
         click(tab.forward)

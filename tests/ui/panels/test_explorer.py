@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from explorer.ui.panels.map import scenes
+from explorer.model.analyses.map import layout
 from explorer.ui.shell.reporting import Reporting
 from tests.corpora import TOPICS, topic_text
 from tests.ui.driving import (
@@ -73,7 +73,7 @@ def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     cloud.pan(30, 40)
     centre = cloud.centre
     save_view(trained, "vehicles")
-    panel.controls.restore({})
+    panel.set_state({})
     settle(trained)
     trained.close()
     again = open_window()
@@ -94,7 +94,7 @@ def test_a_layout_can_be_cancelled_and_is_cached(trained, monkeypatch):
     settle(trained)
     positions = panel.map.positions
     assert "41 of 41. The map keeps" in panel.caption.text()
-    monkeypatch.setattr(scenes, "lay_out", None)
+    monkeypatch.setattr(layout, "lay_out", None)
     for method in ("pca", "tsne"):
         choose(panel.controls.method, method)
         settle(trained)
@@ -252,4 +252,4 @@ def test_cancelling_a_slow_map_returns_to_the_one_before(trained):
     assert "This is t-SNE, until UMAP is ready" in panel.caption.text()
     click(trained.status.question.cancel_button)
     settle(trained)
-    assert panel.map.settings == before == panel.controls.settings()
+    assert panel.map.settings == before == panel.resolved.layout(panel.inputs())

@@ -76,15 +76,15 @@ def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, ber
     click(uses.buttons["meanings"])
     settle(loaded)
     documents = loaded.map.documents
-    enter(documents.word, "queen")
+    enter(loaded.map.controls.word, "queen")
     settle(loaded)
     count = loaded.workspace.corpus.lexicon.counts[loaded.workspace.corpus.lexicon.rows["queen"]]
     assert f"{count} occurrences" in loaded.map.caption.text()
     last = loaded.map.map.positions
-    documents.layer.setValue(1)
+    loaded.map.controls.layer.setValue(1)
     settle(loaded)
     assert not np.allclose(loaded.map.map.positions, last)
-    documents.pick_word(loaded.map.subject.points.lexicon.words[3])
+    loaded.map.picking.pick_word(loaded.map.subject.points.lexicon.words[3])
     settle(loaded)
     assert "queen" in documents.reader.text.toPlainText()
     loaded.commands["embed"].trigger()
@@ -97,7 +97,7 @@ def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, ber
 
 def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loaded, bert):
     workspace = loaded.workspace
-    notice = loaded.map.documents.found.problem
+    notice = loaded.map.finder.notice
 
     def stale():
         yield from ()
@@ -117,7 +117,7 @@ def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loa
     run(workspace.project.cached(workspace.entry(CORPUS), released_key, stale))
     by_mean = mapped()
     assert notice.isVisible() and "mean pooling is assumed" in notice.text()
-    assert not loaded.map.documents.found.findChild(QProgressBar).isVisible()
+    assert not loaded.map.findChild(QProgressBar).isVisible()
     drop(loaded, add_modules(bert, {"pooling_mode_cls_token": True}, ["Normalize"]))
     settle(loaded)
     assert workspace.network.sentence_encoder.pooling == ("cls",)
@@ -175,17 +175,17 @@ def test_a_map_says_that_its_model_left_the_gpu(loaded, bert, monkeypatch):
     settle(loaded)
     pretend_a_gpu(monkeypatch)
     break_the_gpu(monkeypatch, lambda: True)
-    documents = loaded.map.documents
+    notice = loaded.map.finder.notice
     loaded.commands["embed_documents"].trigger()
     settle(loaded)
-    assert documents.found.problem.isVisible()
-    assert "went on with the CPU" in documents.found.problem.text()
+    assert notice.isVisible()
+    assert "went on with the CPU" in notice.text()
     loaded.commands["meanings"].trigger()
     settle(loaded)
-    enter(documents.word, "queen")
+    enter(loaded.map.controls.word, "queen")
     settle(loaded)
-    assert documents.uses.problem.isVisible()
-    assert "went on with the CPU" in documents.uses.problem.text()
+    assert notice.isVisible()
+    assert "went on with the CPU" in notice.text()
 
 
 def test_a_folder_that_has_moved_is_missed_and_found_again(open_window, bert, tmp_path):

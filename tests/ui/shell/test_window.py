@@ -71,7 +71,7 @@ def test_a_presentation_has_room_for_a_lesson_and_names_an_analogys_plane(window
     window.commands["present"].trigger()
     settle(window)
     assert window.lessons.widget().y() == 0
-    window.map.controls.restore({})
+    window.map.set_state({})
     window.commands["present"].trigger()
     settle(window)
     assert window.lessons.widget().y() > 0

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.model import Progress, WordscopeError
-from explorer.ui.panels.map import meanings
+from explorer.model.analyses.map import documents
 from explorer.ui.state.jobs import Job, JobQueue, Lane
 from tests.published import publish
 from tests.ui.driving import click, drop, enter, errors, fill, settle, wait_for
@@ -139,13 +139,13 @@ def test_mapping_by_meaning_can_be_cancelled_from_the_status_bar_and_started_aga
 ):
     may_end = threading.Event()
 
-    def slowly(*arguments, real=meanings.document_vectors):
+    def slowly(*arguments, real=documents.document_vectors):
         for done in itertools.count(1):
             if may_end.wait(0.05):
                 return (yield from real(*arguments))
             yield Progress("The model is reading", done / 10_000)
 
-    monkeypatch.setattr(meanings, "document_vectors", slowly)
+    monkeypatch.setattr(documents, "document_vectors", slowly)
     drop(loaded, publish("BertForMaskedLM", tmp_path / "bert"))
     settle(loaded)
     loaded.commands["embed_documents"].trigger()
@@ -155,7 +155,7 @@ def test_mapping_by_meaning_can_be_cancelled_from_the_status_bar_and_started_aga
     assert loaded.commands["cancel"].isEnabled()
     click(entry.cancel_button)
     settle(loaded)
-    notice = loaded.map.documents.found.problem
+    notice = loaded.map.finder.notice
     assert not entry.isVisible() and notice.isVisible() and "Cancelled" in notice.text()
     assert not errors(loaded) and not loaded.commands["cancel"].isEnabled()
     may_end.set()

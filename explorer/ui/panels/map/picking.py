@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject
 
+from explorer.model.analyses.map.map import MapAnalysis
+from explorer.model.analyses.map.subject import Subject
 from explorer.model.base.language import _
 from explorer.model.maps.scene import Scene
 from explorer.model.text.search.browsing import words_matching
-from explorer.ui.panel import Panel
+from explorer.ui.panel import AnalysisPanel
 from explorer.ui.panels.map.documents import DocumentPane
 from explorer.ui.panels.map.members import Members
-from explorer.ui.panels.map.subject import Subject
 from explorer.ui.state.jobs import Lane
-from explorer.ui.state.selection import Selection
 from explorer.ui.widgets.basics import toggle, tooltip
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.forms.word_box import WordBox
@@ -21,13 +21,15 @@ from explorer.ui.widgets.forms.word_box import WordBox
 
 class Picking(QObject):
     def __init__(
-        self, panel: Panel, cloud: PointCloud, members: Members, documents: DocumentPane
+        self,
+        panel: AnalysisPanel[MapAnalysis],
+        cloud: PointCloud,
+        members: Members,
+        documents: DocumentPane,
     ) -> None:
         super().__init__(panel)
         self._panel = panel
         self._cloud = cloud
-        self._members = members
-        self._documents = documents
         self._lane = Lane(self)
         self.subject: Subject | None = None
         self.scene = Scene.empty()  # of the map, though the cloud may be showing its replay
@@ -36,21 +38,36 @@ class Picking(QObject):
         tip = _("Draw around words. Shift and drag does too.")
         self.lasso = toggle(_("Lasso"), self._toggle_lasso, tip)
         self.search.entered.connect(self._search)
-        cloud.picked.connect(lambda key: self._chooser.pick_word(self.scene.name(key)))
+        cloud.picked.connect(lambda key: self.pick_word(self.scene.name(key)))
         cloud.lassoed.connect(self._select_keys)
         cloud.region_picked.connect(self._take_region)
-        members.picked.connect(lambda name: self._chooser.pick_word(name))
-        members.cleared.connect(lambda: self._chooser.pick_group([]))
+        members.picked.connect(self.pick_word)
+        documents.picked.connect(self.pick_word)
+        members.cleared.connect(lambda: self.pick_group([]))
         members.cluster_picked.connect(self._take_cluster)
 
+    def pick_word(self, name: str) -> None:
+        """Ask for a point's neighbours. A document opens to be read."""
+        if self._is_of_documents:
+            self._panel.edit(document=name)
+        else:
+            self._panel.selection.pick_word(name)
+
+    def pick_group(self, names: list[str]) -> None:
+        """Select these points. Words are selected in every view, and documents in the map alone."""
+        if self._is_of_documents:
+            self._panel.edit(document="", documents=tuple(names))
+        else:
+            self._panel.selection.pick_group(names)
+
     @property
-    def _chooser(self) -> Selection | DocumentPane:
-        return self._documents if self.subject and self.subject.documents else self._panel.selection
+    def _is_of_documents(self) -> bool:
+        return bool(self.subject and self.subject.documents)
 
     def _completions(self, start: str) -> list[str]:
         workspace = self._panel.workspace
-        is_of_documents = self._chooser is self._documents
-        return (workspace.corpus_completions if is_of_documents else workspace.completions)(start)
+        complete = workspace.corpus_completions if self._is_of_documents else workspace.completions
+        return complete(start)
 
     def _search(self, text: str) -> None:
         """Among documents, it selects those that have the words."""
@@ -66,32 +83,29 @@ class Picking(QObject):
                 partial(subject.documents.having, text), self._select, self._panel.notice.say
             )
         elif subject and subject.documents:
-            self._documents.pick_group([])
+            self.pick_group([])
         else:
             self._panel.selection.pick_expression(text)
 
     def _select(self, names: list[str]) -> None:
         self._panel.notice.caution(None if names else _("Nothing matches."))
-        self._chooser.pick_group(names)
+        self.pick_group(names)
 
     def _toggle_lasso(self) -> None:
         self._cloud.is_lassoing = self.lasso.isChecked()
 
     def _select_keys(self, keys: np.ndarray) -> None:
         names = map(self.scene.name, keys)
-        self._lane.ask(lambda: list(names), self._chooser.pick_group, self._panel.notice.say)
+        self._lane.ask(lambda: list(names), self.pick_group, self._panel.notice.say)
 
     def _take_region(self, scale: int, region: int) -> None:
         scene = self.scene
         if scene.regions:
             keys = scene.keys[scene.regions.of_points(scale) == region]
-            self._members.expect(scene.regions.scales[scale].names[region], keys, True)
             self._select_keys(keys)
             if self._cloud.viewpoint:  # or its members' table might cover it
                 self._cloud.look_at(scene.regions.scales[scale].centres[region], self._cloud.scale)
 
     def _take_cluster(self, name: str) -> None:
         if colouring := self.scene.colouring:
-            keys = self.scene.keys[colouring.values == name]
-            self._members.expect(name, keys, False)
-            self._select_keys(keys)
+            self._select_keys(self.scene.keys[colouring.values == name])

@@ -1,62 +1,54 @@
 """Asking the vectors for neighbours and analogies."""
 
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from explorer.model.analyses.map.examples import Examples, examples_for, vectors_with
+from explorer.model.analyses.map.query import (
+    WITHOUT_TEXT,
+    QueryAnalysis,
+    QueryResult,
+    can_retrain,
+    lacks_its_text,
+    replicas_of,
+)
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.numbers import fixed
-from explorer.model.base.progress import Progress, Work
-from explorer.model.embedding.analysis.stability import REPLICAS, Steadiness, steadiness
+from explorer.model.embedding.analysis.stability import REPLICAS
 from explorer.model.embedding.expression import format_expression
-from explorer.model.embedding.queries import Answer, Rule, Term, analogy_terms
-from explorer.model.embedding.subwords import Piece, SubwordVectors
+from explorer.model.embedding.queries import Term, analogy_terms
 from explorer.model.project.entries import CORPUS, EMBEDDING, Entry
-from explorer.model.project.project import Project
-from explorer.model.results.table import Column
+from explorer.model.results.result import Result
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.inside import Uncounted, uncounted
-from explorer.ui.panel import Panel
-from explorer.ui.panels.query.examples import Examples, examples_for
-from explorer.ui.panels.query.trust import Trust
-from explorer.ui.state.jobs import Lane
+from explorer.ui.panel import AnalysisPanel
+from explorer.ui.state.jobs import Job, Lane
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     Chips,
     ElidedLabel,
     Offstage,
     button,
-    choice,
     column,
     label,
     row,
-    switch,
     tooltip,
 )
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.table import TableView
 from explorer.ui.widgets.text.more_hits import MoreHits
 
 _SUGGESTIONS = 3
 
 
-def _vectors_with(project: Project, words: list[str]) -> Work[Entry | None]:
-    """The newest that have them all."""
-    for entry in reversed(project.listed(EMBEDDING)):
-        yield Progress(_("Reading"))
-        with suppress(WordscopeError):  # the Library reports a damaged model
-            if None not in map(project.load(entry).lexicon.find, words):
-                return entry
-    return None
+class QueryPanel(AnalysisPanel[QueryAnalysis]):
+    """The shared selection holds the query, and answers it by this panel's rule."""
 
-
-class QueryPanel(Panel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("query", _("Query"), workspace, parent)
+        super().__init__(QueryAnalysis(), _("Query"), workspace, parent)
         self.box = WordBox(_("Query"), _("A word"), workspace.completions)
         self.box.setClearButtonEnabled(True)
         self.analogy_boxes = [WordBox(name, name, workspace.completions) for name in "ABC"]
@@ -79,7 +71,6 @@ class QueryPanel(Panel):
             analogy.addWidget(cell, *divmod(index, 4))
         analogy.setColumnStretch(0, 1)
         analogy.setColumnStretch(2, 1)
-        self.problem = Notice()
         self.more_hits = MoreHits(self._quote_as_written)
         self._counting = Lane(self)
         self.suggestions = Chips()
@@ -87,32 +78,21 @@ class QueryPanel(Panel):
         self.heading = ElidedLabel("heading")
         self.model_name = ElidedLabel("muted")
         self.results = TableView(_("Answers"))
-        self.rule = choice(
-            _("How words are combined"), {False: "3CosAdd", True: "3CosMul"}, self._set_rule
-        )
-        self.rule.setToolTip(
-            tooltip(
-                _(
-                    "3CosAdd adds the cosines. 3CosMul multiplies them, so that no one term "
-                    "dominates."
-                )
-            )
-        )
-        tip = _("Let the query's own words be answers. One of them usually wins.")
-        self.compete = switch(_("Query words compete"), self._set_rule, tip)
-        tip = _("Select words on the map, or from a list under Words, and only those can answer.")
-        self.among = switch(_("Only the selected words"), self._set_rule, tip)
+        self.rule = self.choice_for("multiplies")
+        self.rule.setToolTip(tooltip(_(self.settings.options()["multiplies"].help)))
+        self.compete = self.switch_for("compete")
+        self.among = self.switch_for("among")
         self.pieces = TableView(_("Pieces of the word"))
         self.pieces.limit_rows(4)
-        self._dissecting = Lane(self)
-        self.trust = Trust(workspace, self)
+        self._searching = Lane(self)
+        self._is_retraining = False
         tip = _(
             "Retrain {count} times on resampled documents. "
             "Each answer then shows how often it stays "
             "in the top ten, and the standard deviation of its score."
         )
         self.trust_button = button(
-            _("Can I trust it?"), self.trust.start, tip=tip.format(count=REPLICAS)
+            _("Can I trust it?"), self._retrain, tip=tip.format(count=REPLICAS)
         )
         self.more = Fold(
             _("Analogy and options"), analogy, row(self.rule, self.compete, None), self.among
@@ -124,7 +104,7 @@ class QueryPanel(Panel):
             column(
                 self.box,
                 Offstage(self.more),
-                self.problem,
+                self.notice,
                 self.more_hits,
                 self.suggestions,
                 self.examples,
@@ -139,7 +119,8 @@ class QueryPanel(Panel):
             _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),
         )
         self.heading.setContentsMargins(0, 8, 0, 0)
-        self.keep(multiplies=self.rule, compete=self.compete, among=self.among)
+        self.display(heading=self.heading, answers=self.results)
+        self.display_if_present(pieces=self.pieces)
         self.box.entered.connect(self.selection.pick_expression)
         self.box.textChanged.connect(self._clear_with_box)
         for box in self.analogy_boxes:
@@ -148,57 +129,70 @@ class QueryPanel(Panel):
         self.examples.picked.connect(self.selection.pick_expression)
         self.results.picked.connect(lambda at: self.selection.pick_word(self.results.texts(0)[at]))
         self.selection.picked.connect(self._show_terms)
-        self.selection.answered.connect(self.invalidate)
-        self.trust.changed.connect(self.invalidate)
+        workspace.model_changed.connect(self._forget_retraining)
+
+    def use_settings(self, settings: QueryAnalysis) -> None:
+        self.selection.set_rule(replace(settings, retrain=False))
+        super().use_settings(settings)
 
     def refresh(self) -> None:
-        answer = self.selection.answer
-        problem = self.selection.problem
-        self.set_empty(self.selection.vectors is None)
-        missing = self._missing
-        self._dissect(answer)
-        self._count_more(bool(missing or (answer and answer.caution)))
-        self.model_name.setText(self.workspace.name_of(EMBEDDING))
+        if (inputs := self.inputs()) is None:
+            return
         vectors = self.selection.vectors
+        missing = self._missing
+        self.set_empty(vectors is None)
+        self._count_more(seems_rare=bool(missing or (inputs.answer and inputs.answer.caution)))
+        self.model_name.setText(self.workspace.name_of(EMBEDDING))
         if vectors is not self._suggested_for:
             self._suggested_for = vectors
             work = partial(examples_for, vectors) if vectors else Examples
             self._suggesting.ask(work, self._suggest, self.notice.say)
         self._suggest(self._examples)
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])
-        self.best.setText(
-            answer.ranking[0][0] if answer and answer.analogy and answer.ranking else "?"
+        is_retrained = self._is_retraining or self.settings.retrain
+        self.trust_button.setEnabled(can_retrain(inputs) and not is_retrained)
+        self.trust_button.setText(
+            _(WITHOUT_TEXT) if lacks_its_text(inputs) else _("Can I trust it?")
         )
-        self.trust_button.setEnabled(self.trust.can_start)
-        lacking = _("Its text is not here, to test it on")
-        self.trust_button.setText(lacking if self.trust.lacks_its_text else _("Can I trust it?"))
-        self.lane.forget()
+        self._searching.forget()
         self._offer(None)
         if missing:
-            words = [term.word for term in self.selection.terms] or [missing.word]
-            search = partial(_vectors_with, self.workspace.project, words)
-            self.lane.ask(search, self._offer, self.notice.say)
-        if answer is None:
-            self.problem.say(missing.reason if missing else problem)
-            self.heading.clear()
-            self.results.fill([])
+            words = [term.word for term in inputs.terms] or [missing.word]
+            search = partial(vectors_with, self.workspace.project, words)
+            self._searching.ask(search, self._offer, self.notice.say)
+        if inputs.answer:
+            super().refresh()
+        else:
+            self.lane.forget()
+            self._on_error(WordscopeError(missing.reason) if missing else self.selection.problem)
+
+    def show_result(self, result: Result | None) -> None:
+        super().show_result(result)
+        best = result.answer if isinstance(result, QueryResult) and result.is_analogy else ""
+        self.best.setText(best or "?")
+
+    def _retrain(self) -> None:
+        """Retraining waits its turn among the trainings."""
+        workspace = self.workspace
+        if (inputs := self.inputs()) is None:
             return
-        is_idle = self.among.isChecked() and not answer.rule.among
-        self.problem.caution(
-            _("No words are selected, so any can answer.") if is_idle else answer.caution
-        )
-        heading = _("Nearest to {query}")
-        if answer.rule.among:
-            heading = _("Of {count:,} selected, nearest to {query}")
-        query = format_expression(answer.terms)
-        self.heading.setText(heading.format(query=query, count=len(answer.rule.among)))
-        self._show_ranking(answer, [])
-        if not missing and (replicas := self.trust.replicas):
-            self.lane.ask(
-                partial(steadiness, replicas, answer),
-                partial(self._show_ranking, answer),
-                self.notice.say,
-            )
+
+        def ended(outcome: object = None) -> None:
+            self._is_retraining = False
+            self.edit(retrain=isinstance(outcome, list) and workspace.model is inputs.embedding)
+            if isinstance(outcome, WordscopeError):
+                self.lane.forget()  # or its result would take the message away
+                workspace.fail(outcome, "query")
+
+        self._is_retraining = True
+        job = Job(partial(replicas_of, inputs), ended, ended, ended, title=_("Retraining"))
+        workspace.trainings.queue.submit(job)
+        self.invalidate()
+
+    def _forget_retraining(self) -> None:
+        if self.settings.retrain:
+            self.lane.forget()
+            self.edit(retrain=False)
 
     def _suggest(self, examples: Examples) -> None:
         self._examples = examples
@@ -207,7 +201,7 @@ class QueryPanel(Panel):
         for box, word in zip(self.analogy_boxes, examples.analogy or "ABC", strict=True):
             box.setPlaceholderText(word)
         is_idle = not (self.selection.answer or self.selection.problem)
-        self.examples.offer(filter(None, (examples.word, examples.expression) * is_idle))
+        self.examples.offer(filter(None, (examples.word, examples.expression)) if is_idle else ())
 
     @property
     def _missing(self) -> MissingWordError | None:
@@ -216,7 +210,7 @@ class QueryPanel(Panel):
         problem = answer.unseen[0] if answer and answer.unseen else self.selection.problem
         return problem if isinstance(problem, MissingWordError) else None
 
-    def _count_more(self, seems_rare: bool) -> None:
+    def _count_more(self, *, seems_rare: bool) -> None:
         """A Chinese word that is called rare may be common inside longer ones."""
         self._counting.forget()
         self.more_hits.hide()
@@ -234,25 +228,6 @@ class QueryPanel(Panel):
         if corpus and word:
             self.selection.quote_as_written(word)
 
-    def _dissect(self, answer: Answer | None) -> None:
-        """The unseen word of a query, or its only one."""
-        vectors = self.selection.vectors
-        word = answer and (answer.unseen[0].word if answer.unseen else self.selection.word)
-        self._dissecting.forget()
-        self.pieces.setVisible(isinstance(vectors, SubwordVectors) and bool(word))
-        if isinstance(vectors, SubwordVectors) and word:
-            self._dissecting.ask(partial(vectors.made_of, word), self._show_pieces, self.notice.say)
-
-    def _show_pieces(self, pieces: list[Piece]) -> None:
-        texts, shares, examples = zip(*pieces, strict=True)
-        self.pieces.fill(
-            [
-                Column(_("Piece"), texts),
-                Column(_("As in"), examples),
-                Column(_("Share"), shares, "{:.0%}".format, max(shares)),
-            ]
-        )
-
     def _offer(self, other: Entry | None) -> None:
         self._other = other
         self.elsewhere.setVisible(other is not None)
@@ -265,28 +240,6 @@ class QueryPanel(Panel):
         if self._other:
             ask = partial(self.selection.pick_expression, self.box.text())
             self.workspace.open_entry(self._other, ask)
-
-    def _show_ranking(self, answer: Answer, steady: list[Steadiness]) -> None:
-        title = _("Score") if answer.rule.multiplies else _("Cosine")
-        columns = [
-            Column(_("Word"), [word for word, _score in answer.ranking]),
-            Column(title, [score for _word, score in answer.ranking], fixed, None if steady else 1),
-        ]
-        if steady:
-            columns.append(Column("±", [each.spread for each in steady], fixed))
-            columns.append(
-                Column(
-                    _("Top ten"),
-                    [each.in_top_ten for each in steady],
-                    f"{{}}/{REPLICAS}".format,
-                    REPLICAS,
-                )
-            )
-        self.results.fill(columns)
-
-    def _set_rule(self) -> None:
-        rule = Rule(self.rule.currentData(), self.compete.isChecked())
-        self.selection.set_rule(rule, self.among.isChecked())
 
     def _show_terms(self) -> None:
         terms = self.selection.terms

@@ -26,6 +26,14 @@ class CloudDrawing(Drawing):
     part: Camera | None = None  # on the screen, if the user has zoomed or panned
     turn: tuple[float, float] = FIRST_TURN
 
+    @classmethod
+    def of(cls, scene: Scene) -> "CloudDrawing":
+        """Return the drawing of a scene from its own viewpoint."""
+        if scene.viewpoint is None:
+            return cls(scene, None, scene.turn)
+        centre, scale, size = scene.viewpoint
+        return cls(scene, Camera(scene, np.array(centre), scale, size, scene.turn), scene.turn)
+
     def legend(self) -> list[LegendEntry]:
         return self.scene.legend()
 

@@ -15,7 +15,8 @@ from PySide6.QtGui import (
 
 from explorer.model.base.numbers import digits
 from explorer.model.maps.colouring import NONE
-from explorer.ui.widgets.charts.cloud_view import FEW, Camera, colour_table
+from explorer.model.maps.scene import FEW
+from explorer.ui.widgets.charts.cloud_view import Camera, colour_table
 from explorer.ui.widgets.charts.label_layout import NAME_PITCH, axis_names, label_measure
 from explorer.ui.widgets.figure import draw_arrow_head, write_centred
 from explorer.ui.widgets.theme import colours, named, translucent

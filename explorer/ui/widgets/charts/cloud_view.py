@@ -10,11 +10,10 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from explorer.model.maps.colouring import NONE, TOP
 from explorer.model.maps.raster import Raster, rasterise
-from explorer.model.maps.scene import FIRST_TURN, Scene
+from explorer.model.maps.scene import FEW, FIRST_TURN, Scene
 from explorer.model.results.colours import CATEGORIES, RAMP, rgb
 from explorer.ui.widgets.theme import colours
 
-FEW = 3200  # so many points are drawn one by one; more become an image
 REGION_LINES = 5  # of text, across the smallest region that is named
 _MOST_TRIED = 450  # labels
 _MARGIN = 240  # pixels, that a crowd can be panned before it is drawn again

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from explorer.model.maps.scene import FIRST_TURN, Scene
+from explorer.model.maps.scene import FIRST_TURN, Scene, Viewpoint
 from explorer.ui.widgets.charts import cloud_painting as painting
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.cloud_view import REGION_LINES, Camera, fitted_view
@@ -119,9 +119,10 @@ class PointCloud(Figure):
         self._view_changed()
 
     @property
-    def viewpoint(self) -> tuple[list[float], float] | None:
-        """The centre and the scale, once the user has chosen them."""
-        return None if self._is_fitted else (self.centre.tolist(), float(self.scale))
+    def viewpoint(self) -> Viewpoint | None:
+        """The part that is in sight, once the user has chosen one."""
+        centre = tuple(self.centre.tolist())
+        return None if self._is_fitted else Viewpoint(centre, float(self.scale), self._size)
 
     def look_at(self, centre: np.ndarray, scale: float) -> None:
         self._flight.stop()

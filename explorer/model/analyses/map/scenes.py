@@ -1,85 +1,29 @@
-"""From vectors and the controls' state to what the point cloud shows. It runs on a worker."""
+"""What is drawn on a map: the colours, the axes, the selection and the answers to the query."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
+from explorer.model.analyses.map.subject import Subject
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
 from explorer.model.embedding.expression import format_expression, parse_expression
 from explorer.model.embedding.queries import Answer, Term
 from explorer.model.maps import colouring
 from explorer.model.maps.colouring import Colouring
-from explorer.model.maps.manifold import TITLES, lay_out
 from explorer.model.maps.projection import (
     MOST_WORDS,
-    Converging,
-    MapSettings,
-    Scope,
     WordMap,
-    rows_in_scope,
-    word_map,
 )
-from explorer.model.maps.raster import compile_kernels, needs_kernels
-from explorer.model.maps.regions import FEWEST_WORDS, find_regions
 from explorer.model.maps.scene import Line, MapAxis, Scene
-from explorer.model.maps.terrain import terrain_of
-from explorer.model.project.layouts import kept_layout
-from explorer.model.project.project import Project
 from explorer.model.results.colours import Key
 from explorer.model.text.columns import column_title
 from explorer.model.text.lexicon import Lexicon
-from explorer.ui.panels.map.subject import Subject
-from explorer.ui.widgets.charts.cloud_view import FEW
-
-
-@dataclass(frozen=True)
-class Forming(Progress):
-    so_far: WordMap | None = None
-
-
-def project(
-    subject: Subject, settings: MapSettings, previous: WordMap | None, home: Project
-) -> Work[WordMap]:
-    vectors = subject.points.vectors
-    rows = rows_in_scope(vectors, settings, subject.answer)
-    is_new = not subject.documents and (previous is None or previous.vectors is not vectors)
-
-    def sketch() -> Iterator[Progress]:
-        """Something to look at while a slow map starts."""
-        nonlocal is_new
-        if is_new:
-            is_new = False
-            yield Forming(_("Preparing"), None, word_map(vectors, MapSettings(), None, previous))
-
-    points = len(rows) + 100  # the answer may add some
-    if points > FEW and needs_kernels(points, settings.dims):
-        compiling = uninterruptible(compile_kernels, _("Preparing"))
-        yield from relayed(compiling, lambda progress: [*sketch(), progress])
-    if settings.method not in TITLES:
-        return word_map(vectors, settings, subject.answer, previous)
-
-    def with_its_points(progress: Progress) -> Iterator[Progress]:
-        if isinstance(progress, Converging) and (places := progress.positions) is not None:
-            so_far = WordMap(vectors, settings, rows[: len(places)], places.astype(float))
-            progress = Forming(progress.stage, progress.fraction, so_far)
-        yield progress
-
-    def make() -> Work[np.ndarray]:
-        yield from sketch()
-        return (yield from relayed(lay_out(vectors, rows, settings), with_its_points))
-
-    positions = yield from kept_layout(home, subject.entry, subject.variant, settings, rows, make)
-    if len(rows) < FEWEST_WORDS or settings.scope is Scope.OCCURRENCES:  # those have senses
-        return WordMap(vectors, settings, rows, positions)
-    regions = yield from find_regions(vectors, rows, positions, subject.describe)
-    terrain = terrain_of(positions, regions) if settings.dims == 2 else None
-    return WordMap(vectors, settings, rows, positions, regions=regions, terrain=terrain)
 
 
 def colour_points(subject: Subject, shown: WordMap, colour: str, clusters: int) -> Colouring | None:
+    """Return the colours of the points, or None if `colour` gives them none."""
     if colour == "frequency":
         return colouring.by_frequency(shown.vectors, shown.rows)
     if colour == "cluster":
@@ -95,7 +39,7 @@ def colour_points(subject: Subject, shown: WordMap, colour: str, clusters: int) 
 
 
 def former_rows(shown: WordMap, before: Lexicon | None) -> np.ndarray | None:
-    """Of its words in another vocabulary, so that each can glide from where it was."""
+    """Return the rows of the map's words in another vocabulary, so that they can glide."""
     if before is None or before is shown.vectors.lexicon or len(shown.rows) > MOST_WORDS:
         return None
     words = shown.vectors.words
@@ -109,6 +53,7 @@ def scene_of(
     colours: Colouring | None,
     renamed: Mapping[str, str] | None = None,
 ) -> Scene:
+    """Return the scene of a map, with the words of `group` marked and the answer drawn in."""
     rows_of = shown.vectors.lexicon.rows
     marked = np.flatnonzero(np.isin(shown.rows, [rows_of.get(word, -1) for word in group]))
     scene = Scene(shown.positions, shown.rows, shown.vectors.words.__getitem__)
@@ -129,7 +74,7 @@ def with_subject(scene: Scene, subject: Subject, former: np.ndarray | None) -> S
 
 
 def with_answer(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
-    """The scene has all the map's points, or its first."""
+    """Return a scene of the map's points, or of its first ones, with the answers lit."""
 
     def found(words: Iterable[str]) -> dict[int, int]:
         places = enumerate(map(shown.index, words), 1)
@@ -155,7 +100,7 @@ def _axes(shown: WordMap, answer: Answer | None) -> list[MapAxis] | None:
         title = _("cosine with {query}").format(query=format_expression(answer.terms))
         return [MapAxis(title), MapAxis(_("across the analogy"))]
     if shown.settings.method == "axes":
-        return [_word_axis(each, shown) for each in shown.settings.axes]
+        return [_word_axis(axis, shown) for axis in shown.settings.axes]
     pairs = zip(shown.settings.components, shown.plane.shares, strict=True)
     title = _("component {number} ({share:.1%})")
     return [MapAxis(title.format(number=n, share=share)) for n, share in pairs]
