@@ -6,7 +6,7 @@ from explorer import model as ws
 from explorer.ui.widgets.drawings import drawing_of
 from tests.corpora import TOPICS
 from tests.published import publish
-from tests.ui.contract.contract import check_contract, show
+from tests.ui.contract.contract import check_contract, contents, show
 from tests.ui.driving import drop, save_view, settle
 
 pytestmark = pytest.mark.slow
@@ -42,7 +42,12 @@ def test_maps_of_words(trained, tmp_path):
 
     def ask(analysis, **selected):
         select(trained, **selected)
-        return check_contract(trained, analysis, tmp_path, ws.analyse(analysis, model, **selected))
+        result = check_contract(trained, analysis, tmp_path)
+        scripted = ws.run(ws.analyse(analysis, model, **selected))
+        nameless = {"caption": ""}  # a script's vectors have no name in a library
+        assert contents(scripted)[0] | nameless == contents(result)[0] | nameless
+        assert scripted["map"].detail == result["map"].detail
+        return result
 
     scene = ask(ws.MapAnalysis(scope="most"))["map"]
     expected = PCA(2).fit_transform(model.vectors.unit(scene.keys))

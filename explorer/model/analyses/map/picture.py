@@ -84,7 +84,8 @@ class Picture:
         if frame:
             parts |= {"standing": frame.standing, "answers": frame.nearest}
         is_of_uses = self.shown.settings.scope is Scope.OCCURRENCES
-        parts["caption"] = Statement(detail, _("Click one to read it.") if is_of_uses else "")
+        said = " · ".join(filter(None, (subject.name, detail)))
+        parts["caption"] = Statement(said, _("Click one to read it.") if is_of_uses else "")
         parts["problem"] = self.problem
         origin = subject.documents.corpus if subject.documents else subject.points
         return MapResult(

@@ -339,8 +339,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         result = self.result = self._as_seen(self.resolved).result_of(picture, self.stages.kept)
         self.cloud.source = result.source
         self.cloud.detail = result["map"].detail
-        text, advice = result["caption"]
-        self.caption.tell(" · ".join(filter(None, (result.source, text))), advice)
+        self.caption.show_part(result["caption"])
         if result.frame and self.replay.is_open:
             self.cloud.show_scene(result.frame.scene, refit=False, glides=False)
             self.replay.show_frame(result.frame)
