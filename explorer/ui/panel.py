@@ -1,8 +1,5 @@
 """What every panel has: a dock, an inline notice, an empty state, and a deferred redraw."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import (
@@ -15,7 +12,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.model.base.errors import WordscopeError
 from explorer.ui.state.analysis_view import A, AnalysisView
 from explorer.ui.state.view import View
 from explorer.ui.state.workspace import Workspace
@@ -102,26 +98,6 @@ class Tab(View, QWidget):
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
 
-    def ask(self, work: Callable[[], Any], show: Callable[[Any], object]) -> None:
-        def finished(result: Any) -> None:
-            self.notice.dismiss()
-            show(result)
-
-        def failed(error: WordscopeError) -> None:
-            self.clear()
-            self.notice.say(error)
-
-        self.lane.ask(work, finished, failed)
-
-    def withdraw(self) -> None:
-        """Drop the question, along with its results or the error that it met."""
-        self.lane.forget()
-        self.notice.dismiss_error()
-        self.clear()
-
-    def clear(self) -> None:
-        """Take away results that no longer answer the question."""
-
 
 class AnalysisPanel(AnalysisView[A], Panel):
     def __init__(self, settings: A, title: str, workspace: Workspace, parent: QWidget) -> None:
@@ -136,9 +112,8 @@ class AnalysisTab(AnalysisView[A], Tab):
         self._start_with(settings)
 
 
-def tabbed(*tabs: Tab, **named: Tab) -> QTabWidget:
+def tabbed(*tabs: Tab) -> QTabWidget:
     widget = QTabWidget()
-    for name, tab in ({tab.objectName(): tab for tab in tabs} | named).items():
-        tab.setObjectName(name)
+    for tab in tabs:
         widget.addTab(tab, tab.title)
     return widget

@@ -9,17 +9,17 @@ from typing import Any
 
 import regex
 
-from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.decoding import open_text
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import LANGUAGES, _, in_traditional, language
 from explorer.model.base.paths import RESOURCES, class_files, user_folder
 from explorer.model.catalogue import METHODS
 from explorer.model.counts.settings import WindowSettings
+from explorer.model.lessons.points import POINTS
+from explorer.model.lessons.views import VIEWS, settings_of, unfit_settings
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.project.demos import DEMOS
 from explorer.model.project.files.shapes import require_shape
-from explorer.model.project.views import VIEW_SETTINGS
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 
 # What a step may do, in the order in which it is done, and what each key takes.
@@ -28,7 +28,7 @@ ACTIONS: dict[str, Any] = {
     "sample": tuple(ALL_SAMPLES),
     "demo": list,
     "train": (*METHODS, *PRESETS),
-    "show": tuple(VIEW_SETTINGS),
+    "show": VIEWS,
     "experiment": ("memory", "bottleneck"),
     "window": int,
     "set": dict,
@@ -40,10 +40,6 @@ ACTIONS: dict[str, Any] = {
     **dict.fromkeys(("step", "layer", "head", "stage"), int),
     "force": dict,
 }
-POINTS = (
-    *("figure", "second figure", "table", "formula"),
-    *("answers", "tokens", "equations", "prediction", "outcome"),
-)
 ANSWERS = ("query", "prediction", "attention", "formula")
 LONGEST_FILE = 1_000_000  # characters
 TOPIC = "lessons"  # of a project's notes, with each file's text under its name
@@ -167,8 +163,8 @@ def _with_scene(step: Step, scene: Step) -> Step:
     """The scene's `set` is for whichever views have those settings."""
     settings = scene.get("set")
     if isinstance(settings, dict) and isinstance(step["show"], str):
-        own = VIEW_SETTINGS.get(step["show"], {})
-        known = {name for each in VIEW_SETTINGS.values() for name in each}
+        own = settings_of(step["show"])
+        known = {name for view in VIEWS for name in settings_of(view)}
         scene = scene | {"set": {n: e for n, e in settings.items() if n in own or n not in known}}
     return scene | step
 
@@ -222,20 +218,8 @@ def _faults_in(steps: list[Step]) -> Iterator[tuple[int, str]]:
         faults = _faults(step, {"ask": dict})
         for prefix, part in () if faults else (("", step), ("ask.", step.get("ask", {}))):
             shown = part.get("show", shown)
-            faults += (f"{prefix}set.{key}" for key in _unfit(part.get("set", {}), shown))
+            faults += (f"{prefix}set.{key}" for key in unfit_settings(part.get("set", {}), shown))
         yield from ((at, key) for key in faults)
-
-
-def _unfit(values: Mapping[str, Any], view: str) -> Iterator[str]:
-    """Yield the names that the view lacks, or whose values it would not take."""
-    for name, value in values.items():
-        try:
-            if view in ANALYSES:
-                ANALYSES[view]().with_value(name, value)
-            else:
-                require_shape(value, VIEW_SETTINGS[view][name])
-        except (KeyError, TypeError, WordscopeError):
-            yield name
 
 
 def _faults(step: Step, more: dict[str, Any]) -> list[str]:

@@ -6,8 +6,6 @@ A project keeps the last one, and any that were saved as views. Every key is opt
 from collections.abc import Mapping
 from typing import Any
 
-from explorer.model.project.views import ENTRY_SETTINGS, MAP_SHAPE
-
 PLACE = "place"  # a topic of the manifest's notes, with one note
 LAST = "last"
 VIEWS = "views"  # another, with a "note", a "place" and its entries' "names" under each name
@@ -27,15 +25,19 @@ _PLACE = {
         "stage": int | None,
         "changes": [(str, int, str, _NUMBER, int, int | None, bool)],
     },
-    "views": {"map": MAP_SHAPE, str: dict},  # other views pass over a value that does not suit them
+    "views": {str: dict},  # a view passes over a value that does not suit it
 }
+# The settings of views whose values are the ids of a project's entries
+_ENTRY_SETTINGS = {"compare-vectors": ("a", "b"), "compare-networks": ("second", "third")}
 SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE, "names": {str: str}}}}
 
 
 def entries_of(place: Mapping[str, Any]) -> list[str]:
     """Return the ids of the entries that a place shows: those in view, and those compared."""
     views = place.get("views", {})
-    chosen = (views.get(view, {}).get(key) for view, keys in ENTRY_SETTINGS.items() for key in keys)
+    chosen = (
+        views.get(view, {}).get(key) for view, keys in _ENTRY_SETTINGS.items() for key in keys
+    )
     is_of_periods = views.get("compare-vectors", {}).get("subject") == "periods"
     compared = [] if is_of_periods else [each for each in chosen if each and isinstance(each, str)]
     return list(dict.fromkeys([*place.get("items", ()), *compared]))

@@ -3,28 +3,31 @@
 import hashlib
 from collections import deque
 from collections.abc import Mapping
+from itertools import starmap
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
+from explorer.model.analyses.learning.update import LAST_STAGE
 from explorer.model.catalogue import KINDS, METHODS
 from explorer.model.lessons.lesson import ACTIONS
+from explorer.model.lessons.points import BESIDE, part_named
+from explorer.model.lessons.views import UPDATES
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
+from explorer.model.results.result import Result
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import TypedText
 from explorer.ui.files.demos import demo_entry, open_demos
 from explorer.ui.panel import Panel
-from explorer.ui.panels.update.one_update import UpdateTab
-from explorer.ui.shell.lesson_scene import live_answer, pointed_at
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.analysis_view import AnalysisView
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.widgets.charts.heat_map import HeatMap
-from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.pointer import Pointer
 from explorer.ui.widgets.table import TableView
 
@@ -45,6 +48,7 @@ class LessonPlayer(QObject):
         self._actions: deque[str] = deque()
         self._awaited: Run | None = None  # a training that the lesson has started
         self._pointer: Pointer | None = None
+        self._views: Mapping[str, Any] = window.places.views
         self.view: View = window.map
         self._waiter = Waiter(self, self._may_go_on, self._go_on)
         window.lessons.toggleViewAction().toggled.connect(self._show_pointer)
@@ -108,10 +112,33 @@ class LessonPlayer(QObject):
 
     def _arrive(self) -> None:
         step = self._played
-        if target := "point" in step and pointed_at(self._main, self.view, step["point"]):
+        if target := "point" in step and self._widget_at(step["point"]):
             self._pointer = Pointer(target)
             self._show_pointer()
-        self.arrived.emit(live_answer(self._main, self.view, step.get("answer", "")))
+        self.arrived.emit(self._answer(step.get("answer", "")))
+
+    def _widget_at(self, point: str) -> QWidget | None:
+        if point in BESIDE:
+            name, part = BESIDE[point]
+            return self._views[name].widgets[part]
+        result = self._result
+        return (
+            self._views[self.view.objectName()].widgets.get(part_named(result, point))
+            if result
+            else None
+        )
+
+    @property
+    def _result(self) -> Result | None:
+        return self.view.result if isinstance(self.view, AnalysisView) else None
+
+    def _answer(self, source: str) -> str:
+        cursor, answer = self._workspace.inspection.cursor, self._workspace.selection.answer
+        if source == "query" and answer and answer.ranking:
+            return answer.ranking[0][0]
+        if source in ("prediction", "attention") and cursor:
+            return cursor.predicted if source == "prediction" else cursor.attended
+        return self._result.answer if source == "formula" and self._result else ""
 
     def _show_pointer(self) -> None:
         """The frame is shown for as long as the words that speak of it are."""
@@ -135,12 +162,12 @@ class LessonPlayer(QObject):
         open_demos(self._workspace, keys, replaces=True)
 
     def _show(self, name: str) -> None:
+        """Bring a view forward, and undo whatever the person has set that would change it."""
         window = self._main
         model = self._workspace.model
         if name == "update":
-            kind = model.kind if model and model.kind in ("glove", "cbow") else "skipgram"
-            name = f"{kind}-update"
-        view = self.view = next(e for e in window.findChildren(View) if e.objectName() == name)
+            name = UPDATES.get(model.kind if model else "", UPDATES["skipgram"])
+        view = self.view = self._views[name]
         window.layouts.reveal(self._panel.objectName())
         if view is window.map:
             window.layouts.add("query")
@@ -148,21 +175,16 @@ class LessonPlayer(QObject):
             window.layouts.add("library")  # in front of an earlier step's quotations
         if not isinstance(view, Panel):
             self._panel.set_state({"tab": name})
-        self._reset(view)
+        state: dict[str, Any] = {"automatic": True} if view is window.map else {}
         if view is window.inspector.compare:  # with the step's other demos
-            entries = (demo_entry(self._workspace.project, e) for e in self._played.get("demo", ()))
-            others = [each.id for each in entries if each and each.content == NETWORK][:-1]
-            view.set_state(dict(zip(("second", "third"), others, strict=False)))
-
-    def _reset(self, view: View) -> None:
-        """Undo whatever the person has set that would change the step's picture."""
-        window = self._main
-        if view is window.map:
-            view.set_state({"automatic": True})
-        elif view is not window.corpus:  # whose options are the text's own
-            window.places.reset(view)
+            demos = (
+                demo_entry(self._workspace.project, key) for key in self._played.get("demo", ())
+            )
+            others = [entry.id for entry in demos if entry and entry.content == NETWORK][:-1]
+            state = dict(zip(("second", "third"), others, strict=False))
+        view.set_state(state)
         for beside in (window.query, window.step):
-            window.places.reset(beside)
+            beside.set_state({})
 
     def _train(self, name: str) -> None:
         workspace = self._workspace
@@ -219,26 +241,20 @@ class LessonPlayer(QObject):
             self._set({"counting": {"window": size}})
 
     def _set(self, values: Mapping[str, Any]) -> None:
-        if isinstance(view := self.view, AnalysisView):
+        view = self.view
+        if isinstance(view, AnalysisView) and view is not self._main.map:
             view.use_settings(view.settings.with_saved(values))
-        else:
+        else:  # the map's settings only make sense together
             view.set_state(values)
 
     def _words(self, texts: list[str]) -> None:
-        """One for each of the view's boxes of words."""
-        if isinstance(self.view, AnalysisView) and self.view.settings.word_fields:
+        if isinstance(self.view, AnalysisView):
             self.view.use_settings(self.view.settings.with_words(texts))
-            return
-        boxes = self.view.findChildren(WordBox)
-        for box, text in zip(boxes, texts + [""] * len(boxes), strict=False):
-            box.setText(text)
-        for box in boxes[:1]:
-            box.entered.emit(box.text())
 
     def _pick(self, place: list[int]) -> None:
-        """A row of the view's table, or a cell of its heat map."""
-        at = [each - 1 for each in place]
-        target = pointed_at(self._main, self.view, "table" if len(at) == 1 else "figure")
+        """Click a row of the view's table, or a cell of its heat map."""
+        at = [number - 1 for number in place]
+        target = self._widget_at("table" if len(at) == 1 else "figure")
         if isinstance(target, TableView) and 0 <= at[0] < target.model().rowCount():
             target.show_row(at[0])
             target.picked.emit(at[0])
@@ -267,13 +283,14 @@ class LessonPlayer(QObject):
         self._workspace.inspection.go(head=head - 1)
 
     def _stage(self, stage: int) -> None:
-        if isinstance(self.view, UpdateTab):
-            self.view.stages.go(stage - 1)
+        if self.view.objectName() in UPDATES.values():
+            self._set({"stage": min(max(stage - 1, 0), LAST_STAGE)})
         else:
             self._workspace.inspection.go(stage=max(stage - 1, 0))
 
     def _force(self, values: Mapping[str, float]) -> None:
-        at = self._workspace.inspection
+        if (at := self._workspace.inspection.cursor) is None:
+            return
 
         def change(name: str, value: float) -> Change:
             if name == "alpha":
@@ -282,4 +299,4 @@ class LessonPlayer(QObject):
                 return Change(at.stack, at.step, "self_link", value - 1, at.layer)
             return Change(at.stack, at.step, name, value, at.layer)
 
-        at.change(tuple(change(*each) for each in values.items()))
+        self._workspace.inspection.change(tuple(starmap(change, values.items())))

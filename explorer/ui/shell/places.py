@@ -12,7 +12,6 @@ from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
 from explorer.model.project.project import why_not_shown
-from explorer.model.project.views import ENTRY_SETTINGS
 from explorer.ui.panel import Panel
 from explorer.ui.shell.layouts import PRESETS, Layouts
 from explorer.ui.state.jobs import Job
@@ -32,10 +31,10 @@ class Places(QObject):
         self._workspace = workspace
         self._layouts = layouts
         self._window = window
-        self._views: dict[str, View] = {
+        self.views: dict[str, View] = {
             each.objectName(): each for each in window.findChildren(View) if each.objectName()
         }
-        self._untouched = self._questions(list(self._views))
+        self._untouched = self._questions(list(self.views))
         self._coming: Place | None = None
         # Views clear their questions when an item comes into view, so the items go first.
         self._waiter = Waiter(self, lambda: not workspace.is_opening, self._arrive)
@@ -47,7 +46,7 @@ class Places(QObject):
         workspace = self._workspace
         names = [
             name
-            for name, view in self._views.items()
+            for name, view in self.views.items()
             if not only_in_view or (view.is_in_view and name not in _ASIDE)
         ]
         place = {
@@ -78,7 +77,7 @@ class Places(QObject):
         self._workspace.selection.set_state({})
         self._workspace.inspection.forget_text()
         for name, question in self._untouched.items():
-            self._views[name].set_state(question)
+            self.views[name].set_state(question)
 
     def save_view(self) -> None:
         workspace = self._workspace
@@ -118,11 +117,6 @@ class Places(QObject):
         else:
             self.go_to(self._workspace.project.notes(VIEWS).get(name, {}).get("place", {}))
 
-    def reset(self, view: View) -> None:
-        """Give a view the settings that it had at the start, whatever has been done to it since."""
-        name = view.objectName()
-        view.reset(self._untouched.get(name, {}), keeping=ENTRY_SETTINGS.get(name, ()))
-
     def go_to(self, place: Place) -> None:
         workspace = self._workspace
         for entry in filter(None, map(workspace.project.entry, place.get("items", []))):
@@ -130,13 +124,13 @@ class Places(QObject):
         self._head_for(place)
 
     def _questions(self, names: list[str]) -> dict[str, Any]:
-        return {name: question for name in names if (question := self._views[name].get_state())}
+        return {name: question for name in names if (question := self.views[name].get_state())}
 
     def _head_for(self, place: Place) -> None:
         if place.get("layout") in PRESETS:
             self._layouts.switch(place["layout"])
         for name in place.get("front", []):
-            if isinstance(self._views.get(name), Panel) and name not in _ASIDE:
+            if isinstance(self.views.get(name), Panel) and name not in _ASIDE:
                 self._layouts.add(name)
         self._coming = place
         if self._workspace.is_opening:
@@ -152,6 +146,6 @@ class Places(QObject):
                 with suppress(KeyError):
                     getattr(workspace, name).set_state(place[name])
             questions = place.get("views", {})
-            for name, view in self._views.items():
+            for name, view in self.views.items():
                 if name in questions:
                     view.set_state(questions[name])

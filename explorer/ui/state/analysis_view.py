@@ -1,6 +1,6 @@
 """A view of one analysis: its controls edit the settings, and its widgets show the result."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -42,7 +42,7 @@ class AnalysisView(View, Generic[A]):
         self._controls: dict[str, Control] = {}
         self._displayed: dict[str, Any] = {}  # what each control held when it was last in step
         self._is_writing = False
-        self._is_current = False  # whether `result` is of these settings
+        self._answered = settings  # those that `result` is of
         self._subject = ""
         self._watch_inputs()
 
@@ -102,20 +102,18 @@ class AnalysisView(View, Generic[A]):
         self.use_settings(self.settings.edited(**values))
 
     def use_settings(self, settings: A) -> None:
-        self._is_current &= settings == self.settings
+        if settings != self.settings:
+            self.lane.forget()  # a hidden view asks nothing new, and would keep the old answer
         self.settings = settings
         self._write_controls()
         self.invalidate()
 
     def get_state(self) -> dict[str, Any]:
         """What was left open is saved as it came out, so that a saved view names its choices."""
-        return self.settings.to_json() | self._chosen
+        return self.settings.to_json() | (self._chosen if self.settings == self._answered else {})
 
     def set_state(self, question: Mapping[str, Any]) -> None:
         self.use_settings(type(self.settings)().with_saved(question))
-
-    def reset(self, initial: Mapping[str, Any], keeping: Collection[str] = ()) -> None:
-        self.set_state({})
 
     def inputs(self) -> Inputs | None:
         """Return what the analysis is given, or None while some of it is on its way."""
@@ -150,11 +148,14 @@ class AnalysisView(View, Generic[A]):
 
     @property
     def _chosen(self) -> dict[str, Any]:
-        return dict(self.result.chosen) if self.result and self._is_current else {}
+        """What the result made of the settings that have not been changed since."""
+        chosen = self.result.chosen if self.result else {}
+        before, now = vars(self._answered), vars(self.settings)
+        return {name: value for name, value in chosen.items() if before[name] == now[name]}
 
     def _on_result(self, result: Result) -> None:
         self.result = result
-        self._is_current = True
+        self._answered = self.settings
         self._advise("")
         if problem := result.parts.get("problem"):
             self.notice.say(problem)

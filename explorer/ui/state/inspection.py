@@ -31,13 +31,6 @@ class Inspection(QObject):
         self._coming: Mapping[str, Any] | None = None  # the state that is being traced
         self._lane = Lane(self)
 
-    def __getattr__(self, name: str) -> Any:  # SCAFFOLD: goes once every user reads `cursor`
-        if name == "changes":
-            return self.cursor.trace.changes if self.cursor else ()
-        if name in ("trace", "original", "caution", "track", "at", "place", *POSITION):
-            return getattr(self.cursor, name, None)
-        raise AttributeError(name)
-
     def use(self, network: Network | None) -> None:
         """The text stays, if this network can read most of it."""
         if network is not self._network:

@@ -42,30 +42,19 @@ class Caption(QLabel):
 
     def __init__(self, role: str, wrap: bool) -> None:
         super().__init__()
-        self._advice = ""
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
         self.setProperty("role", role)
         if wrap:  # a long path must not widen the panel
             self.setMinimumWidth(40)
 
-    def tell(self, statement: str, advice: str) -> None:
-        """Show a statement, and then advice on using the window, which a report leaves out."""
-        self._advice = advice
-        self.setText(" ".join(filter(None, (statement, advice))))
-
     def show_part(self, statement: Statement | None) -> None:
-        self.tell(*(statement or ("", "")))
-
-    @property
-    def statement(self) -> str:
-        """What a report says of it. A label that does not wrap only names a control."""
-        return self.text().removesuffix(self._advice).strip() * self.wordWrap()
+        self.setText(" ".join(filter(None, statement or ())))
 
 
-def label(text: str = "", role: str = "", wrap: bool = False, advice: str = "") -> Caption:
+def label(text: str = "", role: str = "", wrap: bool = False) -> Caption:
     result = Caption(role, wrap)
-    result.tell(text, advice)
+    result.setText(text)
     return result
 
 

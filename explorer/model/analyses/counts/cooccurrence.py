@@ -72,7 +72,8 @@ class CooccurrenceAnalysis(Analysis):
                 "value": digits(grid.values[down, across]),
             }
             formula = Formula(_FORMULAS[self.measure], numbers)
-        return Result({"matrix": grid, "formula": formula})
+        cell = None if grid.marked == (None, None) else self.cell
+        return Result({"matrix": grid, "formula": formula}, chosen={"cell": cell})
 
     def _grid(self, counts: Cooccurrence, rows: list[int]) -> Grid:
         values = counts.table(np.array(rows), self.measure)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from explorer.model.analyses.analysis import Analysis
@@ -82,11 +82,11 @@ class RatiosAnalysis(Analysis):
         parts["formula"] = Formula(reading, names, _("Click a row to see how it is worked out."))
         if marked is not None:
             parts["formula"] = _worked_out(found[marked], lexicon.words)
-        if self.source:
-            return RatiosResult(
-                parts, lexicon.words, found, source=_(SOURCES[self.source]), write_methods=str
-            )
-        return RatiosResult(parts, lexicon.words, found)
+        chosen = {"probe": "" if marked is None else self.probe}
+        result = RatiosResult(parts, lexicon.words, found, chosen=chosen)
+        if self.source:  # then the corpus in view has no part in it
+            return replace(result, source=_(SOURCES[self.source]), write_methods=str)
+        return result
 
     def _columns(
         self, counts: Cooccurrence | ChosenCounts, a: int, b: int, rows: list[int]

@@ -80,7 +80,7 @@ class WordListAnalysis(Analysis):
             "a · b = {terms} = {dot}\ncos = a · b / (‖a‖ ‖b‖) = {dot} / ({a} × {b}) = *{cosine}*",
             numbers,
         )
-        return Result(parts)
+        return Result(parts, chosen={"pair": (grid.rows[first], grid.rows[second])})
 
     def _compare(self, vectors: Vectors, words: list[str]) -> tuple[Grid, Table]:
         names, cosines, belonging = similarities(vectors, words)

@@ -46,11 +46,12 @@ class SuggestionsTab(Tab):
         self._found = []
         self._marks = []  # an export may still be reading the old ones
         self._quoting.forget()
+        self.notice.dismiss()
         self.table.fill([])
         self.contexts.fill([])
         if corpus := self.workspace.corpus:
             self.caption.setText(_("Looking for names and phrases") + "…")
-            self.ask(lambda: suggest(corpus), self._show)
+            self.lane.ask(lambda: suggest(corpus), self._show, self.notice.say)
 
     def _show(self, found: list[Suggestion]) -> None:
         self._found = found

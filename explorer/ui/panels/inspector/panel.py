@@ -14,8 +14,9 @@ from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.result import Result
-from explorer.ui.panel import AnalysisPanel, Panel, tabbed
+from explorer.ui.panel import AnalysisPanel, tabbed
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
+from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareNetworksTab, ReachTab
@@ -38,6 +39,7 @@ from explorer.ui.widgets.basics import (
     set_options,
     step_button,
 )
+from explorer.ui.widgets.forms.controls import set_value, value_of
 from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.text.token_strip import TokenStrip
 
@@ -52,6 +54,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         super().__init__(TokensAnalysis(), _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
         self._suited: list[bool] = []
+        self._wanted_tab: str | None = None
         self.network = narrow(choice(_("Network"), {}, self._open_network), 19)
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
@@ -89,25 +92,12 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.what_if = WhatIfTab(workspace)
         self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
-        self._tabs: dict[str, Any] = {
-            "model": self.overview,
-            "encoder-decoder": self.coders,
-            "heads": self.heads,
-            "attention": self.attention,
-            "context": self.context,
-            "beam": self.beam,
-            "cell": self.cell,
-            "heat-maps": self.heat_maps,
-            "passages": self.passages,
-            "reach": self.reach,
-            "attribution": self.why,
-            "what-if": self.what_if,
-            "compare-networks": self.compare,
-            "results": self.results,
-            "uses": self.uses,
-        }
-        self.tabs = tabbed(**self._tabs)
-        self.keep(tab=self.tabs)
+        self._tabs: list[TraceTab[Any]] = [
+            *(self.overview, self.coders, self.heads, self.attention, self.context, self.beam),
+            *(self.cell, self.heat_maps, self.passages, self.reach, self.why, self.what_if),
+            *(self.compare, self.results, self.uses),
+        ]
+        self.tabs = tabbed(*self._tabs)
         self.tabs.setCurrentWidget(self.cell)
         stepping = (self.back, self.forward, self.play, self.slider)
         place = (self.stack, self.layer, self.head, label(_("Unit"), "muted"), self.unit)
@@ -143,11 +133,13 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         workspace.library_changed.connect(self._list_networks)
 
     def get_state(self) -> dict[str, Any]:
-        """The tokens have no settings, so the state is just the tab."""
-        return Panel.get_state(self)
+        """Return just the tab, since the tokens have no settings."""
+        return {"tab": self._wanted_tab or value_of(self.tabs)}
 
-    def set_state(self, question: Mapping[str, Any]) -> None:
-        Panel.set_state(self, question)
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        """Open the saved tab, once the network's trace has shown which tabs it has."""
+        self._wanted_tab = state.get("tab")
+        self.invalidate()
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.network is None)
@@ -157,6 +149,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         super().show_result(result)
         if result and (cursor := self.inspection.cursor):
             self._show_tabs(cursor.trace)
+            set_value(self.tabs, self._wanted_tab)
+            self._wanted_tab = None
             self._show_position(cursor)
             self._fit_strip()
         elif self.inspection.problem:
@@ -197,7 +191,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     def _show_tabs(self, trace: Trace) -> None:
         """A network that has other tabs than the last opens on its first, if that is new."""
         before = self._suited or [False] * len(self._tabs)
-        self._suited = [tab.suits(trace.network) for tab in self._tabs.values()]
+        self._suited = [tab.suits(trace.network) for tab in self._tabs]
         if self._suited == before:
             return
         current = self.tabs.currentIndex()

@@ -75,6 +75,8 @@ class NetworkTrainingPanel(TrainingBase):
         self._area = self.lay_out(starting, [self.verdict, self.scores, self.loss, self.alignment])
         self.set_pages(column(self._area), "")
         self.keep(vectors=self.vectors)
+        self.start_from(None)
+        workspace.library_changed.connect(partial(self.start_from, None))
         self.set_empty(False)
         for form in self.forms.values():
             form.changed.connect(self._typing.start)
@@ -114,7 +116,6 @@ class NetworkTrainingPanel(TrainingBase):
         super().refresh()
         workspace = self.workspace
         reads = TASKS[self.kind].reads
-        self.start_from(None)
         columns = workspace.corpus.shown_columns if workspace.corpus else []
         self.forms[self.kind].offer_columns([name for name in columns if name != DOCUMENT])
         self._vectors_row.setVisible(bool(reads))

@@ -1,8 +1,6 @@
 """A small plot in the theme's colours, with its legend above it."""
 
 import html
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,6 @@ from explorer.ui.widgets.charts.plot_drawing import (
     DOT_SIZES,
     FILLS,
     LINE_WIDTHS,
-    Axis,
     PlotDrawing,
     date_text,
     date_ticks,
@@ -61,17 +58,12 @@ class _AxisItem(pg.AxisItem):
 
 
 class Plot(pg.PlotWidget):
-    def __init__(
-        self, x_title: str = "", y_title: str = "", log_x: bool = False, log_y: bool = False
-    ) -> None:
+    def __init__(self) -> None:
         self.source = ""  # what it is a figure of, if not the item in view
         self.detail = ""  # which part of that
-        self._drawing: PlotDrawing | None = None
-        self._chart: Chart | None = None
         self.keys: list[Key] = []
-        self._series: Sequence[Series] = []
+        self._chart: Chart | None = None
         self._items: list[pg.PlotDataItem] = []
-        self._labels: Sequence[str] = ()
         self._titles: dict[str, str] = {}
         axes = {side: _AxisItem(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
@@ -79,69 +71,51 @@ class Plot(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
-        self.setLogMode(log_x, log_y)
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=0)
-        self.set_titles(x_title, y_title)
+        self._titles = {"bottom": "", "left": ""}
+        self._colour_axes()
 
     def show_part(self, chart: Chart | None) -> None:
-        """The very chart that is shown now is not drawn again."""
-        if chart and chart is self._chart:
+        """Show a chart over the same ranges as on paper. The one in view is not drawn again."""
+        if chart is self._chart:
             return
         self._chart = chart
-        self._drawing = PlotDrawing.of(chart) if chart else None
-        if chart and self._drawing:
-            x, y = self._drawing.x, self._drawing.y
-            self.set_titles(x.title, y.title)
+        if chart:
+            drawing = PlotDrawing.of(chart)
+            x, y = drawing.x, drawing.y
+            self._titles = {"bottom": x.title, "left": y.title}
+            self._colour_axes()
+            self.setAccessibleName(chart.title)
             self.setLogMode(x.is_log, y.is_log)
             self.invertX(chart.x.is_reversed)
             self.getAxis("bottom").date_unit = x.date_unit
             self.getAxis("bottom").setTicks([list(enumerate(x.labels))] if x.labels else None)
             self.setRange(xRange=sorted((x.start, x.end)), yRange=(y.start, y.end), padding=0)
-        self.draw(*(chart.series if chart else ()))
+        self._draw()
 
     def sizeHint(self) -> QSize:
         return QSize(260, 150)
 
-    def set_titles(self, x_title: str, y_title: str) -> None:
-        self._titles = {"bottom": x_title, "left": y_title}
-        self.setAccessibleName(f"{y_title} / {x_title}")
-        self._colour_axes()
+    def drawing(self) -> PlotDrawing | None:
+        """Return its drawing for paper, or None while it is empty."""
+        chart = self._chart
+        return PlotDrawing.of(chart) if chart and any(len(s.x) for s in chart.series) else None
 
-    def set_labels(self, labels: Sequence[str]) -> None:
-        """For x = 0, 1, 2…"""
-        self._labels = labels
-        self.getAxis("bottom").setTicks([list(enumerate(labels))])
-        self.setXRange(-0.5, len(labels) - 0.5, padding=0)
-
-    def draw(self, *series: Series) -> None:
-        self._series = series
-        parts = [part for each in series for part in each.parts()]
+    def _draw(self) -> None:
+        series = self._chart.series if self._chart else ()
+        parts = [part for whole in series for part in whole.parts()]
         while len(self._items) < len(parts):
             self._items.append(self.plot(dynamicRangeLimit=None))  # which would set it all twice
         for item in self._items[len(parts) :]:
             item.clear()
-        for item, each in zip(self._items, parts, strict=False):
-            look = _look(each, self.devicePixelRatioF())
-            item.setData(np.asarray(each.x, float), np.asarray(each.y, float), **look)
+        for item, part in zip(self._items, parts, strict=False):
+            look = _look(part, self.devicePixelRatioF())
+            item.setData(np.asarray(part.x, float), np.asarray(part.y, float), **look)
         if keys_of(series) != self.keys:
             self.keys = keys_of(series)
             self._make_room_for_the_legend()
-
-    def drawing(self) -> PlotDrawing | None:
-        """None while it is empty."""
-        if not any(len(each.x) for each in self._series):
-            return None
-        if self._drawing:
-            return self._drawing
-        box = self.getViewBox()
-        box.updateAutoRange()
-        across, up = box.viewRange()
-        ranges = {"bottom": across[::-1] if box.xInverted() else across, "left": up}
-        x, y = (Axis(self._titles[at], self.getAxis(at).logMode, *ranges[at]) for at in ranges)
-        x = replace(x, labels=self._labels, date_unit=self.getAxis("bottom").date_unit)
-        return PlotDrawing(self._series, x, y)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         painter.save()
@@ -160,7 +134,7 @@ class Plot(pg.PlotWidget):
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self._titles:
             self._colour_axes()
             self._make_room_for_the_legend()
-            self.draw(*self._series)
+            self._draw()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         event.ignore()  # the panel offers the exports

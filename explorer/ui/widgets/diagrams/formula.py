@@ -37,27 +37,14 @@ def marked_up(text: str) -> str:
 class FormulaView(QLabel):
     def __init__(self, lines: int = 1) -> None:
         super().__init__()
-        self.typeset = ""  # as HTML
-        self.statement = ""  # as plain text
-        self.result = ""  # the value that it arrives at, which is the last in bold
         self.setProperty("role", "formula")
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWordWrap(True)
         self.setMinimumSize(40, lines * (self.fontMetrics().height() + 4) + 14)
 
-    def write(self, template: str, advice: str = "", **values: object) -> None:
-        """Show the template filled in, and then advice on using the window."""
-        self.show_part(Formula(template, values, advice))
-
     def show_part(self, formula: Formula | None) -> None:
-        formula = formula or Formula("", {})
-        self.typeset = typeset(formula.template, **formula.values)
-        self.statement = formula.text
-        self.result = formula.result
-        shown = " ".join(filter(None, (self.typeset, html.escape(formula.advice))))
+        """Show the formula typeset, and then its advice on using the window."""
+        template, values, advice = formula or Formula("", {})
+        shown = " ".join(filter(None, (typeset(template, **values), html.escape(advice))))
         self.setText(f"<div style='line-height:115%'>{shown}</div>")
-
-    def clear(self) -> None:
-        super().clear()
-        self.typeset = self.statement = self.result = ""

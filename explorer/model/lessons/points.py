@@ -1,0 +1,22 @@
+"""Finding in a view's result what a step points at."""
+
+from explorer.model.results.figures import FigureData
+from explorer.model.results.result import Formula, Result
+from explorer.model.results.table import Table
+
+# What a step may point at in a panel beside its view → that panel's analysis, and the part
+BESIDE = {
+    "answers": ("query", "answers"),
+    "tokens": ("inspector", "tokens"),
+    **{part: ("step", part) for part in ("equations", "prediction", "outcome")},
+}
+POINTS = ("figure", "second figure", "table", "formula", *BESIDE)
+
+_KINDS: dict[str, type] = {"figure": FigureData, "table": Table, "formula": Formula}
+
+
+def part_named(result: Result, point: str) -> str | None:
+    """Return the name of the result's first figure, table or formula, or of its second figure."""
+    kind = point.removeprefix("second ")
+    names = list(result.of_kind(_KINDS[kind]))
+    return next(iter(names if kind == point else names[1:]), None)
