@@ -154,7 +154,7 @@ def inspector(_data):
     at = window.workspace.inspection
     at.read(text)
     settle(window)
-    assert at.track.layers[0]["h"].shape == (200, 256)
+    assert at.cursor.track.layers[0]["h"].shape == (200, 256)
     milliseconds("trace", [partial(ws.trace, network, text)] * 20)
     for tab in (window.inspector.cell, window.inspector.heat_maps):
         window.inspector.tabs.setCurrentWidget(tab)

@@ -55,14 +55,14 @@ def test_the_main_job_in_chinese_with_default_settings(person, tmp_path):
     assert person.ask(lambda w: w.workspace.network.record.settings["cell"]) == "lstm"
 
     person.type_into(lambda w: w.inspector.text, "女王走进了花园")
-    person.wait_for(lambda w: "花园" in w.workspace.inspection.track.tokens)
+    person.wait_for(lambda w: "花园" in w.workspace.inspection.cursor.track.tokens)
     person.click(lambda w: tab_of(w.inspector.cell))
     person.look("its first step")
     cells = [person.pixels(lambda w: w.inspector.cell)]
-    first = person.ask(lambda w: w.workspace.inspection.step)
+    first = person.ask(lambda w: w.workspace.inspection.cursor.step)
     for step in (first + 1, first + 2):
         person.click(lambda w: w.inspector.forward)
-        person.wait_for(lambda w, step=step: w.workspace.inspection.step == step)
+        person.wait_for(lambda w, step=step: w.workspace.inspection.cursor.step == step)
         person.look(f"step {step}")
         cells.append(person.pixels(lambda w: w.inspector.cell))
         assert not np.array_equal(cells[-1], cells[-2])

@@ -69,13 +69,14 @@ def main(folder):
     for step in (1, 2):
         click(window.inspector.forward)
         assert (
-            window.inspector.cell.diagram.part.values["f"] == at.track.layers[0]["f"][step, at.unit]
+            window.inspector.cell.diagram.part.values["f"]
+            == at.cursor.track.layers[0]["f"][step, at.cursor.unit]
         )
     window.grab().save(str(folder / "lstm.png"))
     drop(window, folder / "published")
     settle(window)
     read(window, "cat dog")
-    assert window.workspace.pretrained and at.trace.heads(at.stack)
+    assert window.workspace.pretrained and at.cursor.trace.heads(at.cursor.stack)
     assert not errors(window), errors(window)
     assert not consoles, consoles
     app.closeAllWindows()

@@ -28,6 +28,7 @@ from explorer.ui.state.trainings import Run
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.pointer import Pointer
 from explorer.ui.widgets.table import TableView
 
@@ -248,7 +249,12 @@ class LessonPlayer(QObject):
             view.set_state(values)
 
     def _words(self, texts: list[str]) -> None:
-        if isinstance(self.view, AnalysisView):
+        if self.view is self._main.map:  # whose first box is its search, and no setting
+            boxes = self.view.findChildren(WordBox)
+            for box, text in zip(boxes, texts, strict=False):
+                box.setText(text)
+            boxes[0].entered.emit(boxes[0].text())
+        elif isinstance(self.view, AnalysisView):
             self.view.use_settings(self.view.settings.with_words(texts))
 
     def _pick(self, place: list[int]) -> None:
@@ -264,7 +270,7 @@ class LessonPlayer(QObject):
                 target.picked.emit(*at)
 
     def _compete(self, is_on: bool) -> None:
-        self._main.query.compete.setChecked(is_on)
+        self._main.query.edit(compete=is_on)
 
     def _query(self, text: str) -> None:
         self._workspace.selection.pick_terms([])  # so that the map follows even the same query

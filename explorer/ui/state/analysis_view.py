@@ -112,8 +112,8 @@ class AnalysisView(View, Generic[A]):
         """What was left open is saved as it came out, so that a saved view names its choices."""
         return self.settings.to_json() | (self._chosen if self.settings == self._answered else {})
 
-    def set_state(self, question: Mapping[str, Any]) -> None:
-        self.use_settings(type(self.settings)().with_saved(question))
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        self.use_settings(type(self.settings)().with_saved(state))
 
     def inputs(self) -> Inputs | None:
         """Return what the analysis is given, or None while some of it is on its way."""

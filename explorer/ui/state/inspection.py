@@ -48,11 +48,9 @@ class Inspection(QObject):
         position = {name: getattr(self.cursor, name) for name in POSITION}
         return {"text": self.text, "changes": self.cursor.trace.changes, **position}
 
-    def set_state(self, question: Mapping[str, Any]) -> None:
-        if question.get("text"):
-            self._ask(
-                {key: question[key] for key in question.keys() & {"text", "changes", *POSITION}}
-            )
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        if state.get("text"):
+            self._ask({key: state[key] for key in state.keys() & {"text", "changes", *POSITION}})
 
     def read(self, text: str, afresh: bool = False) -> None:
         """With `afresh`, the layer, head and unit are chosen anew, as for another network."""

@@ -82,9 +82,9 @@ class Selection(QObject):
     def get_state(self) -> dict[str, Any]:
         return {"query": self.terms, "group": self.group}
 
-    def set_state(self, question: Mapping[str, Any]) -> None:
-        self.pick_terms([Term(*term) for term in question.get("query", [])])
-        self.pick_group(question.get("group", []))
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        self.pick_terms([Term(*term) for term in state.get("query", [])])
+        self.pick_group(state.get("group", []))
 
     def use(self, vectors: Vectors | None) -> None:
         """Words that they lack are dropped from the selection."""

@@ -17,7 +17,7 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.maps.projection import MapSettings, Scope, word_map
 from explorer.model.maps.scene import Scene
 from explorer.model.project.demos import DEMOS
-from explorer.model.results.figures import Grid, Series
+from explorer.model.results.figures import Chart, ChartAxis, Grid, Series
 from explorer.ui.files.demos import open_demos
 from explorer.ui.files.figure_dialog import FigureDialog
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
@@ -111,9 +111,10 @@ def test_years_have_no_commas():
 @pytest.mark.parametrize("is_log", [False, True])
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # pyqtgraph's, about such values
 def test_a_plot_of_odd_values_goes_on_the_smallest_sheet(qtbot, y, is_log):
-    plot = Plot("across", "up", log_y=is_log)
+    plot = Plot()
     qtbot.addWidget(plot)
-    plot.draw(Series(range(len(y)), y, name="<b>"))
+    series = [Series(range(len(y)), y, name="<b>")]
+    plot.show_part(Chart(series, ChartAxis("across"), ChartAxis("up", is_log=is_log)))
     for points in (9, 36):
         svg = Page(plot.drawing(), Sheet(FONT, width=30, height=30, points=points)).file(".svg")
         assert {"across", "up", "<b>"} <= set(texts_of(svg))
@@ -164,7 +165,7 @@ def test_every_figure_of_a_network_has_its_numbers_and_goes_on_paper(window, tmp
                     assert "Step 1:" in " ".join(" ".join(texts).split())
     assert len(kinds) == 8
     alpha = np.array(numbers_of(window, panel.attention.map, tmp_path))[1:, 1:].astype(float)
-    np.testing.assert_allclose(alpha, window.workspace.inspection.trace.attention["alpha"])
+    np.testing.assert_allclose(alpha, window.workspace.inspection.cursor.trace.attention["alpha"])
 
 
 def test_reach_runs_the_way_of_its_text_and_colours_have_legends(window):

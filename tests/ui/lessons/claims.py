@@ -1,4 +1,4 @@
-"""What each step of each lesson says, as a check of the panels.
+"""What each step of each lesson says, as a check of the results that it shows.
 
 A key is a step's number; with "?", it is after its question has been answered.
 """
@@ -7,40 +7,44 @@ import numpy as np
 
 from explorer.model.base.language import _, language
 from explorer.model.base.scripts import simplified
-from explorer.ui.shell.lesson_scene import pointed_at
+from explorer.model.lessons.points import part_named
 
 
 class Scene:
     def __init__(self, window):
+        self.workspace = window.workspace
+        self.at = window.workspace.inspection.cursor
+        self.found = getattr(window.player.view, "result", None)
+        self.query = window.query.result
+        self.step = window.step.result
+        self.map = window.map.map
         self.w = window
-        self.at = window.workspace.inspection
-        self.view = window.player.view
 
     def own(self, english, chinese):
         return english if language() == "en" else chinese
 
     def shown(self, kind):
-        return pointed_at(self.w, self.view, kind)
+        return self.found[part_named(self.found, kind)]
 
     def column(self, at):
         values = self.shown("table").columns[at].values
-        return [simplified(each) if isinstance(each, str) else each for each in values]
+        return [simplified(value) if isinstance(value, str) else value for value in values]
 
     @property
     def cells(self):
-        return self.shown("figure").grid.values
+        return self.shown("figure").values
 
     @property
     def result(self):
-        return self.shown("formula").result
+        return self.found.answer
 
     @property
     def answers(self):
-        return self.w.query.results.texts(0) if self.w.query.results.columns else []
+        return list(self.query["answers"].columns[0].values) if self.query else []
 
     @property
     def predicted(self):
-        return self.w.step.prediction.texts(0)[0]
+        return self.step["prediction"].columns[0].values[0]
 
     @property
     def token(self):
@@ -52,50 +56,50 @@ class Scene:
 
     def lit(self, gate):
         """The gate's value, if it is the one that is lit in the diagram and in the equations."""
-        equations = self.w.step.equations
-        assert self.view.diagram.stage == gate == equations.equations[equations.lit].symbols[0]
-        return self.view.diagram.values[gate]
+        equations = self.step["equations"]
+        assert self.found["cell"].stage == gate == equations.lines[equations.lit].symbols[0]
+        return self.found["cell"].values[gate]
 
     def gate(self, name):
         return self.at.track.layers[0][name]
 
     def curve(self, plot, model):
-        assert self.view.plots[plot].isVisible()
-        return np.array(self.w.workspace.experiment.plots[plot][model].y)
+        assert plot in self.found.figures
+        return np.array(self.workspace.experiment.plots[plot][model].y)
 
     def is_ready_made(self):
-        return _("These results came with the program.") in (self.view.caption.text())
+        return _("These results came with the program.") in self.found["caption"].text
 
 
 def one_hot_is_named(s):
-    grid = s.shown("figure").grid
+    grid = s.shown("figure")
     return all(
-        grid.columns[row.argmax()].endswith(w)
-        for row, w in zip(grid.values, grid.rows, strict=True)
+        grid.columns[row.argmax()].endswith(word)
+        for row, word in zip(grid.values, grid.rows, strict=True)
     )
 
 
 def cat_is_nearer_to_dog(s):
     name = _(s.own("English Wikipedia", "Chinese Wikipedia"))
-    (cosines,) = (each.values for each in s.shown("table").columns if each.title == name)
-    return cosines[0] > max(cosines[1:])
+    distances = s.shown("table").to_dict()[name]
+    return distances[0] < min(distances[1:])
 
 
 def the_row_is_picked(s):
-    drawn = s.view.diagram.drawing()
-    v = s.w.workspace.model.vectors[s.own("cat", "猫")]
+    drawn = s.found["diagram"]
+    v = s.workspace.model.vectors[s.own("cat", "猫")]
     return np.array_equal(drawn.w[drawn.centre], v) and np.allclose(drawn.scores, drawn.u @ v, 1e-4)
 
 
 def the_cosine_is_worked_out(s):
-    a, b = s.view.pair.grid.values
+    a, b = s.found["pair"].values
     cosine = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
     is_parted = s.cells[0, 1] > s.cells[0, 2] + 0.2 and s.cells[3, 4] > s.cells[3, 5]
     return is_parted and len(a) == 16 and abs(float(s.result) - cosine) < 1e-3
 
 
 def the_neighbour_is_pulled(s):
-    update = s.view.pair.update
+    update = s.found.update
     moved = update.dots_after - update.dots
     return moved[0] > 0 > moved[1:].max() and update.loss_after < update.losses.sum() - 0.001
 
@@ -106,21 +110,19 @@ def ratios_fall(s):
 
 
 def frequent_pairs_fit(s):
-    dots = s.view.fit._series[0]
+    dots = s.found["fit"].series[0]
     misses = np.abs(dots.x - dots.y)
     return misses[dots.x > 4].mean() < misses[dots.x < 2].mean() / 2
 
 
 def only_the_gates_remember(s):
-    sides = s.view.sides
-    right = [each.answer.text().startswith("→ " + s.own("French", "法语")) for each in sides]
-    reach = [each.strip.drawing().values for each in sides]
-    area = sides[0].strip.parentWidget().parentWidget()
-    return (
-        right == [False, True, True]
-        and [each.argmax() == s.country for each in reach] == right
-        and sides[2].strip.geometry().top() + 20 < area.height()
-    )
+    sides = ("first", "second", "third")
+    wanted = "→ " + s.own("French", "法语")
+    right = [s.found[f"{side}_answer"].text.startswith(wanted) for side in sides]
+    reaches_it = [s.found[f"{side}_tokens"].values.argmax() == s.country for side in sides]
+    last = s.w.inspector.compare.widgets["third_tokens"]
+    is_in_sight = last.geometry().top() + 20 < last.parentWidget().parentWidget().height()
+    return right == reaches_it == [False, True, True] and is_in_sight
 
 
 def the_gradient_falls_evenly(s):
@@ -140,7 +142,7 @@ def length_matters_without_attention(s):
 
 def the_king_gets_the_most(s):
     best = s.column(0)[np.argmax(s.column(2))]
-    return best == s.own("king", "国王") and not np.triu(s.view.map.grid.values, 1).any()
+    return best == s.own("king", "国王") and not np.triu(s.found["matrix"].values, 1).any()
 
 
 def senses_follow_the_sentences(s):
@@ -158,17 +160,19 @@ def senses_follow_the_sentences(s):
 CLAIMS = {
     "01-one-hot": {
         "1": one_hot_is_named,
-        "2": lambda s: len(s.view.table.columns) == 2 and s.view.table.texts(1) == ["1.414"] * 3,
+        "2": lambda s: (
+            len(s.shown("table").columns) == 2 and np.allclose(s.column(1), [2**0.5] * 3)
+        ),
         "3": cat_is_nearer_to_dog,
     },
     "02-tfidf": {
-        "1": lambda s: s.w.workspace.corpus.documents == 3,
+        "1": lambda s: s.workspace.corpus.documents == 3,
         "1?": lambda s: s.result == "0" and (s.column(1)[0], s.column(4)[0]) == (2, 3),
         "2": lambda s: s.column(0)[1] == s.own("cat", "猫") and s.result == "0.4055",
-        "3": lambda s: s.w.workspace.corpus.documents > 200 and len(s.column(0)) > 3,
+        "3": lambda s: s.workspace.corpus.documents > 200 and len(s.column(0)) > 3,
     },
     "03-skip-gram": {
-        "1": lambda s: s.w.workspace.corpus.documents == 12_000 and s.w.workspace.model.timeline,
+        "1": lambda s: s.workspace.corpus.documents == 12_000 and s.workspace.model.timeline,
         "2": lambda s: not s.answers,
         "2?": lambda s: s.answers[0] == s.own("dog", "狗"),
         "3": the_cosine_is_worked_out,
@@ -178,7 +182,7 @@ CLAIMS = {
     },
     "04-arithmetic": {
         "1": lambda s: not s.answers,
-        "1?": lambda s: s.answers[0] == s.own("queen", "女王") and s.w.map.map.is_of_analogy,
+        "1?": lambda s: s.answers[0] == s.own("queen", "女王") and s.map.is_of_analogy,
         "2": lambda s: s.answers[0] == s.own("queen", "母亲"),
         "3": lambda s: s.answers and s.own("kitten", "女王") not in s.answers,
         "4": lambda s: s.answers[0] == s.own("berlin", "女王"),
@@ -186,15 +190,15 @@ CLAIMS = {
         "5?": lambda s: s.answers[:2] == s.own(["king", "queen"], ["父亲", "母亲"]),
     },
     "05-atlas": {
-        "1": lambda s: len(s.view.cloud.name_boxes()) >= 10 and 0.28 < s.view.kept < 0.42,
-        "2": lambda s: s.view.map.settings.method == "tsne" and len(s.answers) > 10,
-        "3": lambda s: s.view.map.settings.method == "pca" and s.view.kept < 0.03,
-        "4": lambda s: s.view.map.settings.method == "tsne",
+        "1": lambda s: len(s.w.map.cloud.name_boxes()) >= 10 and 0.28 < s.w.map.stages.kept < 0.42,
+        "2": lambda s: s.map.settings.method == "tsne" and len(s.answers) > 10,
+        "3": lambda s: s.map.settings.method == "pca" and s.w.map.stages.kept < 0.03,
+        "4": lambda s: s.map.settings.method == "tsne",
     },
     "06-subwords": {
         "1": lambda s: s.w.query.notice.isVisible() and not s.answers,
-        "2": lambda s: s.w.workspace.model.subwords and not s.answers,
-        "2?": lambda s: s.answers[0] == s.own("steam", "火箭") and s.w.query.pieces.isVisible(),
+        "2": lambda s: s.workspace.model.subwords and not s.answers,
+        "2?": lambda s: s.answers[0] == s.own("steam", "火箭") and "pieces" in s.query.tables,
         "3": lambda s: s.own({"car", "pet"}, {"狗", "热气"}) & set(s.answers),
     },
     "07-cooccurrence": {
@@ -214,7 +218,7 @@ CLAIMS = {
     },
     "09-rnn": {
         "1": lambda s: (s.at.trace.network.cell, s.at.step) == ("rnn", 0),
-        "2": lambda s: s.at.step == s.country and abs(s.view.diagram.values["h_x"]) > 0.1,
+        "2": lambda s: s.at.step == s.country and abs(s.found["cell"].values["h_x"]) > 0.1,
         "3": lambda s: s.predicted == s.own("French", "法语") and s.cells.std() > 0.3,
         "3?": lambda s: s.predicted == s.own("Japanese", "日语"),
         "4": lambda s: s.predicted != s.own("French", "法语"),
@@ -242,24 +246,24 @@ CLAIMS = {
         "3": lambda s: s.cells.mean(axis=0).argmax() == s.country and np.median(s.cells) < 0.1,
     },
     "13-bottleneck": {
-        "1": lambda s: s.view.diagram.drawing().alpha.sum() > 0.99,
+        "1": lambda s: s.found["diagram"].alpha.sum() > 0.99,
         "2": length_matters_without_attention,
     },
     "14-attention": {
-        "1": lambda s: s.predicted == "我" and s.w.step.equations.equations[1].symbols[0] == "α",
-        "2": lambda s: s.view.diagram.drawing().output[6] == "书",
+        "1": lambda s: s.predicted == "我" and s.step["equations"].lines[1].symbols[0] == "α",
+        "2": lambda s: s.found["diagram"].outputs[6] == "书",
         "2?": lambda s: s.column(0)[np.argmax(s.column(2))] == "book",
         "3": lambda s: np.allclose(s.cells[1:-1].sum(axis=0), s.cells[-1]),
         "4": lambda s: (
             s.column(0)[s.column(2).index(1)] == "book"
             and s.at.trace.output_names() != s.at.original.output_names()
         ),
-        "5": lambda s: len(s.view.tree.branches) > 20,
+        "5": lambda s: len(s.found["tree"].branches) > 20,
     },
     "15-transformer": {
         "1": lambda s: s.predicted == s.own("he", "他") and s.at.trace.network.layers == 1,
         "1?": lambda s: s.predicted == s.own("she", "她"),
-        "2": lambda s: s.view.table.columns[1].title == "Q·Kᵀ",
+        "2": lambda s: s.shown("table").columns[1].title == "Q·Kᵀ",
         "3": the_king_gets_the_most,
         "4": lambda s: s.predicted == s.own("she", "她") and -np.inf in s.column(1),
     },

@@ -101,7 +101,7 @@ def test_a_step_is_not_said_before_it_is_shown(window):
     panel = begin(window, "11-lstm")
     panel.go(3)
     wait_for(lambda: "shut every forget gate" in said(window))  # it needs no training
-    assert window.workspace.inspection.changes[0].name == "f"
+    assert window.workspace.inspection.cursor.trace.changes[0].name == "f"
     begin(window, "04-arithmetic")
     wait_for(lambda: "Waiting for “Skip-gram" in said(window))
     is_over.set()

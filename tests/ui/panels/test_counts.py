@@ -32,8 +32,8 @@ def test_a_typed_sentence_can_be_checked_by_hand(window):
     settle(window)
     click_cell(tab.heat_map, 1, 2)
     settle(window)
-    assert tab.formula.statement.startswith("P(deep | like)")
-    assert tab.formula.statement.endswith("= 1 / 2 = 0.5")
+    assert tab.result["formula"].text.startswith("P(deep | like)")
+    assert tab.result["formula"].text.endswith("= 1 / 2 = 0.5")
     assert window.concordance.heading.text() == "X(like, deep) = 1, from one pair"
     assert "I like deep learning" in window.concordance.text.toPlainText()
     tab = show_tab(window, counts, counts.ratios)
@@ -45,7 +45,7 @@ def test_a_typed_sentence_can_be_checked_by_hand(window):
     settle(window)
     click_row(tab.table, 0)
     settle(window)
-    assert tab.formula.statement.endswith("(1 / 2) / (1 / 2)\n= 0.5 / 0.5 = 1")
+    assert tab.result["formula"].text.endswith("(1 / 2) / (1 / 2)\n= 0.5 / 0.5 = 1")
     enter(tab.first, "zebra")
     settle(window)
     assert "never seen" in tab.notice.text()
@@ -56,7 +56,7 @@ def test_tfidf_shows_its_working(window):
     type_corpus(window, "a a b\na c\na b d")
     tab = show_tab(window, window.counts, window.counts.tfidf)
     assert tab.terms.texts(0) == ["b", "a"]
-    assert tab.formula.statement.endswith("= 1 · log(3 / 2) = 1 · 0.405465 = 0.4055")
+    assert tab.result["formula"].text.endswith("= 1 · log(3 / 2) = 1 · 0.405465 = 0.4055")
     enter(tab.search, "C")
     settle(window)
     click_row(tab.documents, 0)

@@ -49,19 +49,19 @@ def test_stepping_by_click_key_button_slider_and_play(recalling):
     click(panel.strip, panel.strip.box(3).center().toPoint())
     QTest.keyClick(panel.strip, Qt.Key.Key_Left)
     click(panel.back)
-    assert at.step == panel.slider.value() == 1
+    assert at.cursor.step == panel.slider.value() == 1
     panel.slider.setValue(3)
     panel.unit.setValue(5)
     click(panel.cell.stages.buttons[2])
-    gate = at.track.layers[0]["i"][3, 5]
+    gate = at.cursor.track.layers[0]["i"][3, 5]
     assert (panel.cell.diagram.part.stage, panel.cell.diagram.part.values["i"]) == ("i", gate)
     equations = recalling.step.equations.part
     assert (equations.lit, equations.lines[1].value) == (1, gate)
     for _ in range(5):
         click(panel.cell.forward)
-    assert (at.step, panel.cell.diagram.part.stage) == (4, "f")
+    assert (at.cursor.step, panel.cell.diagram.part.stage) == (4, "f")
     click(panel.play)
-    wait_for(lambda: at.step == 6)
+    wait_for(lambda: at.cursor.step == 6)
     click(panel.play)
 
 
@@ -73,9 +73,9 @@ def test_heat_maps_reach_and_passages(recalling):
     maps = show_tab(recalling, panel, panel.heat_maps)
     choose(maps.order, "variance")
     click_cell(maps.maps[5], 0, 2)
-    h = at.track.layers[0]["h"]
-    assert (at.unit, at.step) == (h.var(axis=0).argmax(), 2)
-    assert np.array_equal(maps.maps[5].grid.values[0], h[:, at.unit])
+    h = at.cursor.track.layers[0]["h"]
+    assert (at.cursor.unit, at.cursor.step) == (h.var(axis=0).argmax(), 2)
+    assert np.array_equal(maps.maps[5].grid.values[0], h[:, at.cursor.unit])
     QTest.keyClick(panel.strip, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     settle(recalling)
     assert panel.passages.text.toPlainText().startswith(f"Cosine = {fixed(1)}\n我 出生 在 法国")
@@ -173,13 +173,13 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     drawn = panel.coders.diagram
     boxes = drawn.drawing().places(drawn.font(), QSizeF(drawn.size()))
     click(drawn, boxes["decoder", 2].center().toPoint())
-    assert (at.stack, at.step, drawn.part.alpha.argmax()) == ("decoder", 2, 3)
+    assert (at.cursor.stack, at.cursor.step, drawn.part.alpha.argmax()) == ("decoder", 2, 3)
     assert step.equations.part.lines[1].value == drawn.part.alpha.max()
     show_tab(window, panel, panel.attention)
     click_cell(panel.attention.map, 1, 4)
-    assert fixed(at.trace.attention["alpha"][1, 4]) in panel.attention.result["formula"].text
+    assert fixed(at.cursor.trace.attention["alpha"][1, 4]) in panel.attention.result["formula"].text
     assert (
-        fixed(at.trace.attention["context"][1, at.unit])
+        fixed(at.cursor.trace.attention["context"][1, at.cursor.unit])
         in show_tab(window, panel, panel.context).result["formula"].text
     )
     choose(step.action, "token")
@@ -190,13 +190,13 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     choose(step.action, "alpha")
     click(step.apply_button)
     tree = show_tab(window, panel, panel.beam).tree
-    assert at.trace.attention["alpha"][1, 0] == 1
+    assert at.cursor.trace.attention["alpha"][1, 0] == 1
     click(tree, tree.boxes[2].center().toPoint())
     settle(window)
-    assert at.trace.outputs[0] == tree.part.branches[2].token
+    assert at.cursor.trace.outputs[0] == tree.part.branches[2].token
     at.go(step=0)
     click(panel.back)
-    assert (at.stack, at.step) == ("backward", 5)
+    assert (at.cursor.stack, at.cursor.step) == ("backward", 5)
 
 
 def test_a_sample_trains_in_one_click_with_its_attention_in_view(window):

@@ -49,7 +49,7 @@ def test_training_one_stepping_through_its_stages_and_cutting_a_link(loaded):
         settle(loaded)
     choose(panel.head, 1)
     settle(loaded)
-    alpha = at.track.layers[1]["self_alpha"][1]
+    alpha = at.cursor.track.layers[1]["self_alpha"][1]
     assert overview.table.texts(2) == list(map(fixed, alpha[2]))
     click_cell(overview.map, 2, 0)
     choose(loaded.step.action, "self_link")
@@ -57,7 +57,7 @@ def test_training_one_stepping_through_its_stages_and_cutting_a_link(loaded):
     click(loaded.step.apply_button)
     settle(loaded)
     assert overview.table.texts(2) == list(map(fixed, [0, *alpha[2, 1:] / alpha[2, 1:].sum()]))
-    for _stage in at.trace.stages:
+    for _stage in at.cursor.trace.stages:
         click(overview.back)
         settle(loaded)
         assert overview.caption.text()

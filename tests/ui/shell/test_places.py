@@ -95,7 +95,7 @@ def test_every_question_is_found_again(
     again.layouts.switch("sequences")
     settle(again)
     assert again.inspector.heat_maps.isVisible()
-    assert (again.inspector.text.text(), again.workspace.inspection.step) == (SENTENCE, 4)
+    assert (again.inspector.text.text(), again.workspace.inspection.cursor.step) == (SENTENCE, 4)
 
 
 def test_a_saved_view_brings_back_its_own_text(trained, dated):

@@ -81,6 +81,10 @@ def test_what_if_never_pairs_a_new_text_or_network_with_the_old_trace(window, ne
     inspection.change((Change("encoder", 0, "h", 0.0),))
     settle(window)
     assert inspection.text == text
-    assert inspection.trace.network is network
+    assert inspection.cursor.trace.network is network
     tokens = trace(network, text).tracks["encoder"].tokens
-    assert inspection.original.tracks["encoder"].tokens == inspection.track.tokens == tokens
+    assert (
+        inspection.cursor.original.tracks["encoder"].tokens
+        == inspection.cursor.track.tokens
+        == tokens
+    )

@@ -16,7 +16,7 @@ from explorer.model.analyses.trace.figures import (
 from explorer.model.maps.colouring import Colouring
 from explorer.model.maps.scene import MapAxis, Scene
 from explorer.model.networks.beam import Branch
-from explorer.model.results.figures import Grid, Series
+from explorer.model.results.figures import Chart, ChartAxis, Grid, Series
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.charts.point_cloud import PointCloud
@@ -133,8 +133,9 @@ def test_every_point_of_a_few_is_labelled_and_uncovered(qtbot, count, seed):
 
 
 def test_the_legend_of_a_plot_is_outside_its_data(qtbot):
-    plot = shown(qtbot, Plot("x", "y"), 300, 260)
-    plot.draw(*(Series([0, 1], [0, at], name=f"a series with a long name {at}") for at in range(5)))
+    plot = shown(qtbot, Plot(), 300, 260)
+    series = [Series([0, 1], [0, at], name=f"a series with a long name {at}") for at in range(5)]
+    plot.show_part(Chart(series, ChartAxis("x"), ChartAxis("y")))
     needed = legend_height(plot.keys, plot.font(), plot.width())
     assert needed > 4 * plot.fontMetrics().height()
     qtbot.waitUntil(lambda: plot.getViewBox().sceneBoundingRect().top() >= needed)

@@ -1,6 +1,5 @@
 """Words or documents as a map."""
 
-from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -148,9 +147,6 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
     def get_state(self) -> dict[str, Any]:
         return self._as_seen(self.settings.resolved(self._at_hand)).to_json()
 
-    def reset(self, initial: Mapping[str, Any], keeping: Collection[str] = ()) -> None:
-        self.use_settings(MapAnalysis(automatic=True))
-
     def refresh(self) -> None:
         if self._is_new_query and self.workspace.model_in_view and self.inputs():
             self._follow_the_query()
@@ -165,7 +161,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
             self.finder.forget()
             self._on_error(None)
             self.set_empty(not settings.is_of_documents)
-            self.caption.tell(str(lack) if settings.is_of_documents else "", "")
+            self.caption.setText(str(lack) if settings.is_of_documents else "")
             return
         if settings.viewpoint:  # which is gone to once a picture is final
             self.stages.paint_again()

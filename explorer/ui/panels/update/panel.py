@@ -62,10 +62,10 @@ class InsidePanel(Panel):
         chosen = {"vector": model.vector} if model and model.kind == "glove" else {}
         return {"tab": value_of(self.tabs)} | chosen
 
-    def set_state(self, question: Mapping[str, Any]) -> None:
+    def set_state(self, state: Mapping[str, Any]) -> None:
         self.refresh()  # so that the model's tabs are on offer
-        set_value(self.tabs, question.get("tab"))
-        self._use_vector(question.get("vector"))
+        set_value(self.tabs, state.get("tab"))
+        self._use_vector(state.get("vector"))
 
     def _use_vector(self, vector: object) -> None:
         if model := self.workspace.model:
