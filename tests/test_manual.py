@@ -1,12 +1,15 @@
 """The manual's commands and snippets run, and its links lead somewhere."""
 
+import dataclasses
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
+from explorer import model as ws
 from explorer.launch import main
+from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.paths import RESOURCES
 from explorer.model.lessons.lesson import read_lesson
 from tests.corpora import topic_text
@@ -24,9 +27,10 @@ def test_its_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("book.txt").write_text(topic_text(300), "utf-8")
     text = page.read_text("utf-8")
+    names = {}  # a later example may go on from an earlier one
     for language, code in re.findall(r"```(sh|python|toml)\n(.*?)```", text, re.DOTALL):
         if language == "python":
-            exec(code, {})
+            exec(code, names)
         elif language == "toml":
             Path("lesson.toml").write_text(code, "utf-8")
             assert read_lesson(Path("lesson.toml")).steps
@@ -38,6 +42,14 @@ def test_its_examples_run(page, tmp_path, monkeypatch):
             r"^#+ (.*)", (page.parent / (link or page.name)).read_text("utf-8"), re.M
         )
         assert anchor in [re.sub(r"[^\w\- ]", "", e.lower()).replace(" ", "-") for e in headings]
+
+
+def test_scripting_lists_every_analysis_with_its_settings():
+    text = (RESOURCES / "manual" / "scripting.md").read_text("utf-8")
+    for name, kind in ANALYSES.items():
+        (row,) = re.findall(rf"^\| `{name}` \| `{kind.__name__}` \|(.*)\|$", text, re.MULTILINE)
+        assert re.findall(r"`(\w+)`", row) == [field.name for field in dataclasses.fields(kind)]
+        assert getattr(ws, kind.__name__) is kind
 
 
 def test_the_readme_lists_every_page():

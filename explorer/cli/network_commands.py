@@ -34,7 +34,7 @@ def register(commands: Any) -> None:
             "model",
             type=Path,
             metavar="MODEL",
-            help=_("a trained network, or a published model's folder"),
+            help=_("a trained network, or a pretrained model's folder"),
         )
         return parser
 
@@ -53,9 +53,9 @@ def register(commands: Any) -> None:
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--layer", type=int, default=1, help=_("which layer, from 1"))
     parser.add_argument("--weights", action="store_true", help=_("add the weights, under --json"))
-    summary = _("make vectors for a corpus's words with a published model")
+    summary = _("make vectors for a corpus's words with a pretrained model")
     parser = add_command(commands, "embed", _embed, summary)
-    parser.add_argument("model", type=Path, metavar="FOLDER", help=_("a published model's folder"))
+    parser.add_argument("model", type=Path, metavar="FOLDER", help=_("a pretrained model's folder"))
     add_corpus(parser)
     parser.add_argument("--dim", type=int, metavar="N", help=_("keep so many dimensions, by PCA"))
     documents = _("a vector for each document instead, under its title")

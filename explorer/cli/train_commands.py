@@ -1,7 +1,6 @@
 """The commands train, with a subcommand for each method and task, and drift."""
 
 from argparse import Namespace
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,6 @@ from explorer.cli.output import run_with_bar, show_result, warn
 from explorer.cli.studies import show_drift
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, relayed
 from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.analysis.drift import find_drift
 from explorer.model.embedding.embedding import Embedding
@@ -28,7 +26,8 @@ from explorer.model.networks.analysis.results import cautions, result_rows
 from explorer.model.networks.network import Network
 from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
 from explorer.model.project.files.network_file import export_network, require_own_extension
-from explorer.model.training.record import TrainingProgress, divergence_notice
+from explorer.model.training.placement import telling_of_a_fallback
+from explorer.model.training.record import divergence_notice
 
 
 def register(commands: Any) -> None:
@@ -76,7 +75,7 @@ def _train(kind: str, arguments: Namespace) -> None:
     if not output:
         warn(_("The model will not be saved. Name a file with -o to keep it."))
     training = KINDS[kind].make(corpus, settings, vectors).run()
-    model: Any = run_with_bar(relayed(training, _telling_of_a_fallback()))
+    model: Any = run_with_bar(telling_of_a_fallback(training, warn))
     if output:
         run_with_bar((export_network if kind in TASKS else export_embedding)(model, output))
     if notice := divergence_notice(model.record):
@@ -91,20 +90,6 @@ def _train(kind: str, arguments: Namespace) -> None:
         [(_("Epoch"), _("Loss")), *losses] if losses else [],
         [*rows, (_("Device"), device), (_("Seconds"), f"{record.seconds:.1f}")],
     )
-
-
-def _telling_of_a_fallback() -> Callable[[Progress], list[Progress]]:
-    is_told = False
-
-    def tell(progress: Progress) -> list[Progress]:
-        nonlocal is_told
-        placement = progress.placement if isinstance(progress, TrainingProgress) else None
-        if placement and placement.is_fallback and not is_told:
-            is_told = True
-            warn(placement.reason)
-        return [progress]
-
-    return tell
 
 
 _Result = tuple[dict[str, Any], list[tuple[str, str]]]

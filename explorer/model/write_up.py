@@ -44,7 +44,7 @@ def methods_paragraph(item: Any, then: str = "") -> str:
         return ""
     if isinstance(item, Network) and item.folder:
         facts = "; ".join(map(": ".join, result_rows(item)))
-        sentence = _("The published model {model} ({facts}) was run by Wordscope {version}.")
+        sentence = _("The pretrained model {model} ({facts}) was run by Wordscope {version}.")
         return " ".join(
             [sentence.format(model=name_of(item.folder), facts=facts, version=__version__), then]
         ).strip()

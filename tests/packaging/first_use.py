@@ -1,5 +1,5 @@
 """What a download must be able to do. Its own Python runs this, given a folder to write to,
-in which `published` is a small published model.
+in which `published` is a small pretrained model.
 """
 
 import sys
@@ -80,7 +80,7 @@ def main(folder):
     assert not errors(window), errors(window)
     assert not consoles, consoles
     app.closeAllWindows()
-    print("It opened, trained on Chinese, mapped it, and traced an LSTM and a published model.")
+    print("It opened, trained on Chinese, mapped it, and traced an LSTM and a pretrained model.")
 
 
 if __name__ == "__main__":

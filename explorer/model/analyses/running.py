@@ -1,7 +1,7 @@
 """Running analyses without the window: on a script's items, or as a saved view has them."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -21,6 +21,7 @@ from explorer.model.embedding.expression import parse_expression
 from explorer.model.embedding.queries import Term
 from explorer.model.networks.analysis.cursor import POSITION, read_text
 from explorer.model.project.entries import EMBEDDING, NETWORK, Item, content_of
+from explorer.model.project.manifest import MANIFEST, read_manifest
 from explorer.model.project.places import VIEWS, Place
 from explorer.model.project.project import Project, why_not_shown
 from explorer.model.results.result import Result
@@ -68,16 +69,19 @@ def analyse(
 
 def view_results(folder: str | PathLike[str], name: str) -> Work[dict[str, Result]]:
     """Return what a project's saved view shows: a result for each of its analyses, by name."""
-    if not Path(folder).is_dir():
+    if not Path(folder, MANIFEST).is_file():
         raise WordscopeError(_("{path} is no project's folder.").format(path=folder))
-    with closing(Project.open(Path(folder))) as project:
-        views = project.notes(VIEWS)
-        if name not in views:
-            message = _("There is no saved view “{name}”. There are: {names}.")
-            raise WordscopeError(message.format(name=name, names=", ".join(views) or "—"))
-        if problem := why_not_shown(project, name):
-            raise WordscopeError(problem)
-        return (yield from results_at(project, views[name].get("place", {})))
+    project = Project(
+        Path(folder)
+    )  # it is never opened for writing, so the window may have it open
+    project.manifest, _problems, _is_damaged = read_manifest(project.folder)
+    views = project.notes(VIEWS)
+    if name not in views:
+        message = _("There is no saved view “{name}”. There are: {names}.")
+        raise WordscopeError(message.format(name=name, names=", ".join(views) or "—"))
+    if problem := why_not_shown(project, name):
+        raise WordscopeError(problem)
+    return (yield from results_at(project, views[name].get("place", {})))
 
 
 def results_at(

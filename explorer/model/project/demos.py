@@ -22,7 +22,7 @@ class Demo(NamedTuple):
 
 
 DEMOS = {
-    "chinese-transformer": Demo(N_("Chinese words, read by a published transformer"), "zh"),
+    "chinese-transformer": Demo(N_("Chinese words, read by a pretrained transformer"), "zh"),
     "chinese": Demo(N_("Chinese Wikipedia"), "zh", "2"),
     "english": Demo(N_("English Wikipedia"), "en"),
     "translation": Demo(N_("English to Chinese, with attention")),

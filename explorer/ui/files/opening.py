@@ -99,7 +99,7 @@ class Opener(QObject):
         def then(folder: Path) -> None:
             self._workspace.bring(*loader(folder, Kind.PRETRAINED))
 
-        title = _("Open a published model's folder")
+        title = _("Open a pretrained model's folder")
         ask_for_folder(self._window, title, self._preferences.last_folder, then)
 
     def choose_table(self, role: str) -> None:
@@ -144,8 +144,8 @@ class Opener(QObject):
         if len(kinds) == 2 and set(kinds.values()) == {Kind.MATRIX, Kind.TEXT}:
             self.open_vectors(list(kinds))
             return
-        published = (path for path, kind in kinds.items() if kind is Kind.PRETRAINED)
-        for folder in dict.fromkeys(each if each.is_dir() else each.parent for each in published):
+        pretrained = (path for path, kind in kinds.items() if kind is Kind.PRETRAINED)
+        for folder in dict.fromkeys(each if each.is_dir() else each.parent for each in pretrained):
             self._workspace.bring(*loader(folder, Kind.PRETRAINED))
             kinds = {
                 path: kind for path, kind in kinds.items() if folder not in (path, path.parent)

@@ -65,7 +65,7 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
             "open_pairs", _("Pairs or Parallel Files…"), partial(opener.choose_table, "pairs")
         ),
         MenuEntry("open_vectors", _("Vectors, or Their First Words…"), opener.choose_vectors),
-        MenuEntry("open_model", _("A Published Model's Folder…"), opener.choose_model),
+        MenuEntry("open_model", _("A Pretrained Model's Folder…"), opener.choose_model),
     ]
 
     def list_recent(menu: QMenu) -> None:

@@ -73,7 +73,7 @@ class InView(QObject):
 
     @property
     def pretrained(self) -> Network | None:
-        """The network in view, if it is a published one."""
+        """The network in view, if it is a pretrained one."""
         return self.network if self.network and self.network.is_pretrained else None
 
     @property

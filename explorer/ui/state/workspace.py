@@ -211,7 +211,7 @@ class Workspace(InView):
         self.bring(partial(uninterruptible, network.input_vectors, _("Reading")), name)
 
     def embed(self) -> None:
-        """Vectors for the corpus in view, from the published model in view."""
+        """Vectors for the corpus in view, from the pretrained model in view."""
         network, corpus = self.pretrained, self.corpus
         entry, its_entry = self.entry(NETWORK), self.entry(CORPUS)
         if network and corpus and entry and its_entry:

@@ -1,4 +1,4 @@
-"""Published models, held to the transformers library."""
+"""Pretrained models, held to the transformers library."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Transformers in the window: one that is trained there, and a published one."""
+"""Transformers in the window: one that is trained there, and a pretrained one."""
 
 from functools import partial
 

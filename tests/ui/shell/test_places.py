@@ -10,6 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
+from explorer import model as ws
+from explorer.model.analyses.running import analyses_at
 from explorer.model.project.demos import demo_path
 from explorer.model.project.files.migrations import migrated
 from explorer.model.project.manifest import MANIFEST
@@ -133,6 +135,21 @@ def test_a_map_by_meaning_of_version_2_gets_the_one_network_that_fits():
     place = {"items": ["c"], "views": {"map": {"scope": "document-meanings"}}}
     saved = {"format": 2, "entries": entries, "notes": {"views": {"v": {"place": place}}}}
     assert migrated(Path(), saved)["notes"]["views"]["v"]["place"]["items"] == ["c", "b"]
+
+
+def test_the_windows_of_version_2_go_to_the_analyses_that_use_them():
+    views = {
+        "counts": {"tab": "ratios", "window": {"window": "2", "side": "left", "weighting": "flat"}},
+        "ratios": {"a": "ice", "source": ""},
+        "concordance": {"query": "ice", "tab": "collocates", "form": None},
+        "collocates": {"window": 7, "fewest": 1},
+    }
+    place = {"front": ["counts", "concordance"], "views": views}
+    saved = {"format": 2, "entries": [], "notes": {"views": {"v": {"place": place}}}}
+    assert analyses_at(migrated(Path(), saved)["notes"]["views"]["v"]["place"]) == [
+        ws.RatiosAnalysis(a="ice", counting=ws.WindowSettings(window=2, side="left")),
+        ws.ConcordanceAnalysis(query="ice", tab="collocates", window=7, fewest=1),
+    ]
 
 
 def test_a_view_of_version_1_opens(window, tmp_path):

@@ -34,6 +34,8 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
+    """The curves of the memory or the bottleneck experiment, with its settings."""
+
     kind: str  # "memory" or "bottleneck"
     settings: Mapping[str, Any]
     plots: dict[str, dict[str, Curve]] = field(default_factory=dict)  # plot → model → its curve

@@ -36,7 +36,7 @@ class Tokenized(NamedTuple):
 def encoder_of(network: Network) -> SentenceEncoder:
     """Return how the model makes a text's vector, or raise the reason why it cannot."""
     if not isinstance(network, PretrainedNetwork):
-        message = _("This needs a published model's folder, and not a network trained here.")
+        message = _("This needs a pretrained model's folder, and not a network trained here.")
         raise WordscopeError(message)
     if network.sentence_encoder is None:
         raise WordscopeError(" ".join(network.record.notes))

@@ -82,7 +82,7 @@ def embedding_sentence(settings: Mapping[str, Any]) -> str:
     """Return how `embed` made vectors whose record has these settings, for a methods section."""
     if "steps" not in settings:
         return _(
-            "Each word was read alone by the published model {model}. Its vector is the mean of "
+            "Each word was read alone by the pretrained model {model}. Its vector is the mean of "
             "the last layer over the tokens, centred, on the first {dim} principal axes."
         ).format(**settings)
     sentences = [_("Each word was read alone by the sentence encoder {model} (pooling: {steps}).")]

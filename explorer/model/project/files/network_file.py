@@ -71,7 +71,7 @@ def load_network(path: str | os.PathLike[str]) -> Work[Network]:
     if file is None or file.description.get("content") != "network":
         message = _(
             "{path} holds no network. Choose one made by train lm, classifier, recall or seq2seq, "
-            "or a published model's folder."
+            "or a pretrained model's folder."
         )
         raise WordscopeError(message.format(path=path))
     with understood(path):
@@ -124,7 +124,7 @@ def unpack_network(file: TensorFile) -> Network:
 def _referred_to(folder: Path, expected: str) -> Network:
     if len(folder.parts) == 1 and "\\" not in folder.name:
         message = _(
-            "The published model {name} does not travel with a project. "
+            "The pretrained model {name} does not travel with a project. "
             "Drop its folder on the window, and the project will find it there."
         )
         raise WordscopeError(message.format(name=folder))

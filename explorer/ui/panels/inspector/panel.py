@@ -109,7 +109,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
                 self.tabs,
                 grow=self.tabs,
             ),
-            _("Train a network, take a ready one, or drop a published model's folder here."),
+            _("Train a network, take a ready one, or drop a pretrained model's folder here."),
             button(_("Add the Demo Models"), partial(self.wants.emit, "demos"), "primary"),
         )
         typing = Debounce(self, lambda: inspection.read(self.text.text()), 250)

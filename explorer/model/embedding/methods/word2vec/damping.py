@@ -23,7 +23,7 @@ _LONGEST_STEP = 1.0
 _SIDES = 2  # v and u both correct the same error, so each is left half of it
 
 
-class Change(NamedTuple):
+class RowUpdate(NamedTuple):
     """A batch's gradients and curvatures for one matrix, with an entry for each use of a row."""
 
     descent: Tensor  # (entries, dim) −∂loss / ∂row
@@ -48,7 +48,7 @@ class Sums(NamedTuple):
         squares = torch.stack([along, torch.linalg.vector_norm(across, dim=1)], dim=1).square_()
         return cls(axis, along, across, squares)
 
-    def curvatures(self, change: Change, into: Tensor) -> Tensor:
+    def curvatures(self, change: RowUpdate, into: Tensor) -> Tensor:
         """Return (rows, 2): H in the direction of each part."""
         across = change.curvature(self.across.index_select(0, into))
         totals = summed(torch.stack([change.along, across], dim=1), into, len(self.along))
@@ -80,7 +80,7 @@ def representatives(rows: Tensor, size: int) -> Tensor:
     return rows.new_empty(size).scatter_(0, rows, entries)[rows]
 
 
-def damped(rows: Tensor, change: Change, size: int, rate: float) -> Tensor:
+def damped(rows: Tensor, change: RowUpdate, size: int, rate: float) -> Tensor:
     """Return what each entry adds to its row, in a matrix of `size` rows, for a rate of 1."""
     into = representatives(rows, size)
     sums = Sums.of(change.descent, change.axis, into, len(rows))

@@ -15,7 +15,7 @@ from explorer.model.embedding.methods.word2vec.sampling import (
 )
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.spans import Material
-from explorer.model.embedding.methods.word2vec.torch_pieces import Pieces
+from explorer.model.embedding.methods.word2vec.torch_pieces import SubwordTable
 from explorer.model.embedding.methods.word2vec.torch_steps import (
     WindowBatch,
     cbow_gradients,
@@ -51,10 +51,10 @@ class Word2VecTorchBackend:
                 "centre": torch.tensor(start["centre"]),
                 "context": torch.zeros(words, settings.dim),
             }
-            self._pieces: Pieces | None = None
+            self._pieces: SubwordTable | None = None
             if means is not None:
                 parts = (means.indptr.astype(np.int64), means.indices.astype(np.int64), means.data)
-                self._pieces = Pieces(*map(torch.tensor, parts))
+                self._pieces = SubwordTable(*map(torch.tensor, parts))
             # The last place is for row −1, a token that is no word.
             keep = np.append(keep_probabilities(counts, settings.sample or 0), 0)
             self._keep = torch.tensor(keep.astype(np.float32))
@@ -134,7 +134,7 @@ class Word2VecTorchBackend:
         return kept[within], within == places
 
     def _sizes(
-        self, pieces: Pieces, kept: Tensor, strips: Tensor, start: int, stop: int
+        self, pieces: SubwordTable, kept: Tensor, strips: Tensor, start: int, stop: int
     ) -> dict[tuple[int, int], list[int]]:
         """Return the sizes of this batch's pieces and of the next ones', by start and stop."""
         size = stop - start

@@ -9,7 +9,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from explorer.model.embedding.methods.word2vec.damping import Change, Sums, representatives, summed
+from explorer.model.embedding.methods.word2vec.damping import (
+    RowUpdate,
+    Sums,
+    representatives,
+    summed,
+)
 
 # Words that share a piece share its neighbours too, as with -tion, -tio and tion>.
 _MOVING_TOGETHER = 4
@@ -30,7 +35,7 @@ class Used(NamedTuple):
         means = summed(parts, self.owners, self.n_words)
         return means.index_select(0, self.words)
 
-    def damped(self, change: Change, size: int, rate: float) -> Tensor:
+    def damped(self, change: RowUpdate, size: int, rate: float) -> Tensor:
         """Return what each entry adds to its row of v, for a rate of 1.
 
         A piece takes the whole step of each word that has it. That is damped for the word, and
@@ -48,7 +53,7 @@ class Used(NamedTuple):
         return pieces.joined(pieces.factors(summed(left, into, len(into)), rate))
 
 
-class Pieces(NamedTuple):
+class SubwordTable(NamedTuple):
     """A word's vector is Σ shares[p] · v[rows[p]], for p from its start to the next word's."""
 
     starts: Tensor

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, softplus
 
-from explorer.model.embedding.methods.word2vec.damping import Change, damped
+from explorer.model.embedding.methods.word2vec.damping import RowUpdate, damped
 from explorer.model.embedding.methods.word2vec.torch_pieces import Used
 
 
@@ -23,7 +23,7 @@ class WindowBatch(NamedTuple):
 
 # From the vectors of a batch's centres and targets: its summed loss and its pairs, and the changes
 # of v and of u.
-Gradients = Callable[[Tensor, Tensor, WindowBatch], tuple[Tensor, Change, Change]]
+Gradients = Callable[[Tensor, Tensor, WindowBatch], tuple[Tensor, RowUpdate, RowUpdate]]
 
 
 def step(
@@ -44,7 +44,7 @@ def step(
 
 def skipgram_gradients(
     v_c: Tensor, u_j: Tensor, batch: WindowBatch
-) -> tuple[Tensor, Change, Change]:
+) -> tuple[Tensor, RowUpdate, RowUpdate]:
     paired = batch.paired.to(v_c.dtype)
     u_j = u_j.flatten(1, 2)  # (strips, targets, dim)
     s = (_signs(batch.targets, v_c.dtype)[..., None] * paired[:, :, None, :]).flatten(1, 2)
@@ -55,7 +55,9 @@ def skipgram_gradients(
     return torch.stack([loss, paired.sum()]), of_v, of_u
 
 
-def cbow_gradients(v_c: Tensor, u_j: Tensor, batch: WindowBatch) -> tuple[Tensor, Change, Change]:
+def cbow_gradients(
+    v_c: Tensor, u_j: Tensor, batch: WindowBatch
+) -> tuple[Tensor, RowUpdate, RowUpdate]:
     paired = batch.paired.to(v_c.dtype)
     sizes = paired.sum(dim=2, keepdim=True)  # (strips, STRIP, 1)
     mean = (paired / sizes.clamp(min=1)) @ v_c  # (strips, STRIP, dim)
@@ -70,7 +72,7 @@ def cbow_gradients(v_c: Tensor, u_j: Tensor, batch: WindowBatch) -> tuple[Tensor
     return torch.stack([loss, s[..., 0].sum()]), of_v, of_u
 
 
-def _change(descent: Tensor, h: Tensor, x: Tensor) -> Change:
+def _change(descent: Tensor, h: Tensor, x: Tensor) -> RowUpdate:
     """Return the change of rows, (..., m, dim), that are scored against x, (..., n, dim).
 
     h is (..., m, n).
@@ -82,7 +84,7 @@ def _change(descent: Tensor, h: Tensor, x: Tensor) -> Change:
         return (d.view_as(descent) @ x.mT).square_().mul_(h).sum(dim=-1).flatten()
 
     along = (h * (x @ axis).square_()[..., None, :]).sum(dim=-1).flatten()
-    return Change(descent.flatten(0, -2), axis, along, curvature)
+    return RowUpdate(descent.flatten(0, -2), axis, along, curvature)
 
 
 def _signs(targets: Tensor, dtype: torch.dtype) -> Tensor:

@@ -1,4 +1,4 @@
-"""What a published model can do for the text in view, and for the corpus."""
+"""What a pretrained model can do for the text in view, and for the corpus."""
 
 from collections.abc import Callable
 from functools import partial
