@@ -86,7 +86,8 @@ from explorer.model.networks.training.settings import (
 )
 from explorer.model.project.files.embedding_file import load_embedding, save_embedding
 from explorer.model.project.files.network_file import load_network, save_network
-from explorer.model.results.result import Result
+from explorer.model.results.figures import Chart, Grid
+from explorer.model.results.result import Formula, Result, Statement
 from explorer.model.results.table import Table
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
@@ -104,6 +105,7 @@ __all__ = [
     "CBOWSettings",
     "CBOWUpdateAnalysis",
     "CellAnalysis",
+    "Chart",
     "Classifier",
     "ClassifierSettings",
     "CompareNetworksAnalysis",
@@ -118,10 +120,12 @@ __all__ = [
     "EvaluationAnalysis",
     "Experiment",
     "ExperimentAnalysis",
+    "Formula",
     "GloVe",
     "GloVeFitAnalysis",
     "GloVeSettings",
     "GloVeUpdateAnalysis",
+    "Grid",
     "HeadsAnalysis",
     "HeatMapsAnalysis",
     "LanguageModel",
@@ -149,6 +153,7 @@ __all__ = [
     "SkipGramSettings",
     "SkipGramUpdateAnalysis",
     "SlicesAnalysis",
+    "Statement",
     "StepAnalysis",
     "Table",
     "TfIdfAnalysis",

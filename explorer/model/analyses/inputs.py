@@ -16,6 +16,7 @@ from explorer.model.networks.network import Network
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry, Item
 from explorer.model.project.project import Project
 from explorer.model.text.corpus import Corpus
+from explorer.model.write_up import methods_paragraph
 
 # What an analysis may use, besides the four kinds of item.
 QUERY = "query"  # the selected word or sum of words
@@ -40,6 +41,12 @@ class Loadable(NamedTuple):
 
     name: str
     load: Callable[[], Embedding]
+
+
+def methods_of(models: Sequence[Loadable]) -> str:
+    """Return the methods paragraph of each model that has one, under its name."""
+    paragraphs = ((model.name, methods_paragraph(model.load())) for model in models)
+    return "\n".join(f"{name}: {text}" for name, text in paragraphs if text)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

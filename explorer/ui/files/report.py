@@ -14,6 +14,7 @@ from explorer.model.results.figures import FigureData
 from explorer.model.results.result import Formula, Result, ResultPart, Statement
 from explorer.model.results.table import Table
 from explorer.ui.files.figure_source import source_line
+from explorer.ui.widgets.diagrams.formula import typeset
 from explorer.ui.widgets.drawings import drawing_of
 from explorer.ui.widgets.paper import Page, Sheet
 
@@ -47,11 +48,12 @@ def section_of(name: str, note: str, results: Mapping[str, Result]) -> ReportSec
     """Return a section with each result's cautions and parts, and then their methods."""
     parts: list[ResultPart] = []
     for result in results.values():
-        parts += map(Statement, result.cautions)
+        parts += [Statement(without_flags(caution)) for caution in result.cautions]
         for part in result.parts.values():
             if isinstance(part, FigureData):
                 part = replace(part, source=part.source or result.source)
-            parts.append(part)
+            if not isinstance(part, Statement) or part.text:
+                parts.append(part)
     methods = dict.fromkeys(filter(None, (result.methods for result in results.values())))
     return ReportSection(
         name, note, parts or [Statement(_("There was nothing to show."))], [*methods]
@@ -69,8 +71,10 @@ def report_of(title: str, sections: Sequence[ReportSection], sheet: Sheet) -> Wo
                 blocks.append(_picture(part, sheet))
             elif isinstance(part, Table):
                 blocks += _table(part)
+            elif isinstance(part, Formula):
+                blocks.append(f'<p class="said">{typeset(part.template, **part.values)}</p>')
             else:
-                text = part.text if isinstance(part, Formula | Statement) else without_flags(part)
+                text = part.text if isinstance(part, Statement) else without_flags(part)
                 blocks.append(f'<p class="said">{escape(text)}</p>')
         blocks += [f'<p class="methods">{escape(text)}</p>' for text in section.methods]
     return "\n".join(blocks).encode(errors="replace")

@@ -12,6 +12,7 @@ from explorer.model.results.result import Formula, Statement
 from explorer.model.results.table import Table
 from explorer.ui.files.report import report_of, section_of
 from explorer.ui.state.analysis_view import AnalysisView
+from explorer.ui.widgets.diagrams.formula import typeset
 from explorer.ui.widgets.drawings import drawing_of
 from explorer.ui.widgets.paper import Sheet
 from tests.ui.driving import errors, save_view, settle
@@ -91,5 +92,7 @@ def check_contract(window, analysis, folder, from_a_script=None):
     (folder / f"{analysis.name}.html").write_text(html, "utf-8")
     assert (html.count("<img"), html.count("<table")) == (len(result.figures), len(result.tables))
     for part in result.of_kind(Formula | Statement).values():
-        assert escape(part.text) in html and not (part.advice and escape(part.advice) in html)
+        is_formula = isinstance(part, Formula)
+        text = typeset(part.template, **part.values) if is_formula else escape(part.text)
+        assert text in html and not (part.advice and escape(part.advice) in html)
     return result

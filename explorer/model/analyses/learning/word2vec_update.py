@@ -24,7 +24,7 @@ from explorer.model.embedding.methods.word2vec.settings import CBOWSettings, Ski
 from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.model.embedding.subwords import pieces_of
 from explorer.model.project.entries import CORPUS, EMBEDDING
-from explorer.model.results.result import Formula, Result
+from explorer.model.results.result import Formula, Result, Statement
 from explorer.model.results.table import Column
 from explorer.model.text.search.concordance import sample_sentence
 from explorer.model.text.tokenizing.content_words import has_content
@@ -140,7 +140,7 @@ class Word2VecUpdateAnalysis(UpdateAnalysis):
         later = [at for at in pair.window if at > pair.context and not self.is_cbow]
         centre, context = (pair.centre, later[0]) if later else (pair.centre + 1, None)
         return Word2VecUpdateResult(
-            parts,
+            {"sentence": Statement(f"{_('Sentence')}: {' '.join(words[:_MOST_WORDS])}"), **parts},
             replace(self._keeping(wanted), centre=centre, context=context),
             pair,
             update,

@@ -68,6 +68,7 @@ def _scored(vectors: Vectors, name: str, groups: tuple[list[str], ...]) -> Resul
     )
     return Result(
         {
+            "ends": Statement(f"A: {' '.join(found.a)}\nB: {' '.join(found.b)}"),
             "summary": Statement(f"{name} · {found.summary}"),
             "scores": Table(_("Scores on the axis"), columns, order),
             "map": scene.readied(),

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from explorer.model.analyses.analysis import Analysis
-from explorer.model.analyses.inputs import LIBRARY, QUERY, Inputs
+from explorer.model.analyses.inputs import LIBRARY, QUERY, Inputs, methods_of
 from explorer.model.analyses.studies.periods import Study, periods_of, require_periods
 from explorer.model.analyses.studies.word_path import course_of, path_of, spelled_in, verdict_on
 from explorer.model.base.errors import WordscopeError
@@ -71,8 +71,10 @@ class ComparisonAnalysis(Analysis):
         options = {"a": names, "b": names, "by": columns}
 
         def align() -> Work[Study]:
-            found = yield from compare([models[key].load().vectors for key in (a, b)])
-            return Study(found, [f"A: {names[a]}", f"B: {names[b]}"], f"{names[a]} / {names[b]}")
+            both = [models[a], models[b]]
+            found = yield from compare([model.load().vectors for model in both])
+            titles = [f"A: {names[a]}", f"B: {names[b]}"]
+            return Study(found, titles, f"{names[a]} / {names[b]}", methods_of(both))
 
         is_of_periods = self.subject == "periods"
         parts: dict[str, ResultPart]

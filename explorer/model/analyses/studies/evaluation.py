@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from explorer.model.analyses.analysis import Analysis
-from explorer.model.analyses.inputs import LIBRARY, Inputs, NothingToAnalyseError
+from explorer.model.analyses.inputs import LIBRARY, Inputs, NothingToAnalyseError, methods_of
 from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import N_, _
 from explorer.model.base.paths import RESOURCES
@@ -83,12 +83,15 @@ class EvaluationAnalysis(Analysis):
             {
                 "caption": _caption(scores[whose], unscored),
                 "scores": Table(
-                    _("Scores"), [Column(_("Section"), sections), *columns], marked=marked
+                    f"{_('Scores')}: {sets[key]}",
+                    [Column(_("Section"), sections), *columns],
+                    marked=marked,
                 ),
                 "failures": Table(f"{_('Failures')}: {models[whose].name}", listed, widths="even"),
             },
             chosen={"set": key, "model": whose},
             options=options,
+            write_methods=partial(methods_of, [models[at] for at in scores]),
         )
 
 

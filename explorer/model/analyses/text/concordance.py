@@ -111,6 +111,8 @@ class ConcordanceAnalysis(Analysis):
         page = min(max(self.page, 1), pages)
         rows = np.arange(len(shown))[(page - 1) * _PAGE : page * _PAGE]
         parts: dict[str, ResultPart] = {"heading": Statement(listing.heading)}
+        if where := self.where.strip():
+            parts["where"] = Statement(f"{_('Search within')}: {where}")
         if self.tab == "collocates":
             tabulate = partial(self._collocates, listing.of_the_form)
             parts["collocates"] = memo.value("collocates", (question, self.fewest), tabulate)
