@@ -70,11 +70,6 @@ def subwords(data):
     beside_gensim(data, "cbow", True, 5)  # the automatic number of epochs for this corpus
 
 
-def with_torch(data):
-    for task in (("cbow", False, 3), ("skipgram", True, 1)):
-        train(f"{task}, torch", data, *task, "--backend", "torch")
-
-
 def chinese(data):
     with tempfile.TemporaryDirectory() as folder:
         both = Path(folder, "zh.txt")
@@ -111,4 +106,4 @@ def rare_pairs(vectors, data):
 
 
 if __name__ == "__main__":
-    chosen_parts(__doc__, cbow, subwords, with_torch, chinese)
+    chosen_parts(__doc__, cbow, subwords, chinese)

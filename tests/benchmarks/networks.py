@@ -1,10 +1,7 @@
 """The networks' results, the samples' times, and training speed beside a bare torch loop."""
 
-import random
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -69,33 +66,6 @@ def translation(data):
     corpus = ws.run(ws.read_corpus(data / "pairs/en-zh.tsv", ws.CorpusSettings(simplify=True)))
     for attention in ("general", "none"):
         train(f"en-zh, {attention}", "seq2seq", corpus, attention=attention)
-
-
-def rivals(data):
-    """The transformer gets as much of the text as it is estimated to read in the LSTM's time."""
-    pairs = ws.run(ws.read_corpus(data / "pairs/en-zh.tsv", ws.CorpusSettings(simplify=True)))
-    words = {"vocabulary": 3000, "epochs": 1, "epoch_tokens": 2_000_000}
-    for kind, corpus, settings, amount in (
-        ("lm", sample("sotu"), words, "epoch_tokens"),
-        ("seq2seq", pairs, {"epochs": 4}, "epochs"),
-    ):
-        seconds = train(f"{kind}, LSTM", kind, corpus, **settings).record.seconds
-        settings |= BLOCKS
-        trial = KINDS[kind].make(corpus, KINDS[kind].settings_type(**settings))
-        settings[amount] = round(settings[amount] * seconds / ws.run(trial.estimate()))
-        train(f"{kind}, transformer, {settings[amount]:,}", kind, corpus, **settings)
-
-
-def few_pairs(data):
-    """The defaults on a small file, and the other way round: from characters to words."""
-    lines = (data / "pairs/en-zh.tsv").read_text("utf-8").splitlines()
-    pairs = [line.split("\t") for line in random.Random(0).sample(lines[1:], 5000)]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "zh-en.tsv")
-        path.write_text("".join(f"{pair[1]}\t{pair[0]}\n" for pair in pairs), "utf-8")
-        corpus = ws.run(ws.read_corpus(path, ws.CorpusSettings(simplify=True)))
-    estimate = ws.run(ws.Seq2Seq(corpus).estimate())
-    train(f"zh-en, estimated at {estimate:.0f} s", "seq2seq", corpus)
 
 
 def bare_tokens_a_second(fused, size, settings, steps):
@@ -168,4 +138,4 @@ def speed(_data):
 
 if __name__ == "__main__":
     torch.set_num_threads(THREADS)
-    chosen_parts(__doc__, recall, polarity, samples, translation, rivals, few_pairs, speed)
+    chosen_parts(__doc__, recall, polarity, samples, translation, speed)

@@ -12,12 +12,10 @@ import torch
 from huggingface_hub import snapshot_download
 
 from explorer import model as ws
-from explorer.model.maps.occurrences import as_points, find_uses
 from explorer.model.networks.pretrained.encoding import encode, tokenize
 from explorer.model.networks.pretrained.files import CONFIG, TOKENIZER, WEIGHTS
 from explorer.model.networks.pretrained.folder import encoder_rows
 from explorer.model.networks.pretrained.modules import ENCODER_FILES
-from explorer.model.networks.pretrained.vectors import vectors_in_context
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 from tests.published import largest_differences, reference
 
@@ -74,18 +72,6 @@ def tracing(_data):
     report(f"{len(traced.source.ids)} tokens", f"{statistics.median(seconds):.2f} s")
 
 
-def occurrences(data):
-    network = opened(BERT)
-    corpus = ws.run(ws.read_corpus(data / "corpora/zh-hans.txt.xz"))
-    started = time.perf_counter()
-    uses = ws.run(find_uses(corpus, "工作"))
-    uses = uses._replace(found=uses.found[:1000], lines=uses.lines[:1000])
-    sentences = [(each.left, each.match, each.right) for each in uses.lines]
-    points = as_points(uses, ws.run(vectors_in_context(network, sentences))[8]).points
-    ws.run(ws.map_words(points.vectors))
-    report(f"{len(sentences):,} occurrences", f"{time.perf_counter() - started:.0f} s")
-
-
 if __name__ == "__main__":
     torch.set_num_threads(THREADS)
-    chosen_parts(__doc__, equality, encoders, tracing, occurrences)
+    chosen_parts(__doc__, equality, encoders, tracing)

@@ -1,6 +1,5 @@
 """Skip-gram's speed, quality and memory, beside gensim on the same tokens."""
 
-import lzma
 import multiprocessing
 import statistics
 import tempfile
@@ -16,7 +15,6 @@ from tests.benchmarks.measuring import (
     report,
     thread_counts,
     wordscope,
-    write_tenfold,
     write_tokens,
 )
 
@@ -80,20 +78,5 @@ def threads(data):
         train(f"{count} threads", data, data / WIKI, "--device", "cpu", threads=count)
 
 
-def with_torch(data):
-    train("device auto (imports torch)", data, data / WIKI)
-    train("torch on the CPU", data, data / WIKI, "--backend", "torch", "--device", "cpu")
-
-
-def shapes(data):
-    with tempfile.TemporaryDirectory() as folder:
-        tenfold, one_line = Path(folder, "ten.txt"), Path(folder, "line.txt")
-        write_tenfold(data / WIKI, tenfold)
-        train("ten times the corpus", data, tenfold, "--min-count", 50)
-        with lzma.open(data / WIKI) as original, one_line.open("wb") as file:
-            file.writelines(line.replace(b"\n", b" ") for line in original)
-        train("the corpus on one line", data, one_line)
-
-
 if __name__ == "__main__":
-    chosen_parts(__doc__, gensim, threads, with_torch, shapes)
+    chosen_parts(__doc__, gensim, threads)
