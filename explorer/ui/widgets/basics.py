@@ -38,7 +38,7 @@ def _nothing() -> None:
 
 
 class Caption(QLabel):
-    """Always plain text: left to guess, Qt takes the token <s> for HTML."""
+    """A label that is always plain text. Left to guess, Qt takes the token <s> for HTML."""
 
     def __init__(self, role: str, wrap: bool) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
 
 
 def toggle(text: str, changed: Callable[[], object] = _nothing, tip: str = "") -> QPushButton:
-    """A button that stays down."""
+    """Return a checkable button."""
     result = QPushButton(text)
     result.setCheckable(True)
     result.setToolTip(tooltip(tip))
@@ -115,7 +115,7 @@ def choice(
 
 
 def narrow(box: QComboBox, letters: int = 6) -> QComboBox:
-    """Long entries then widen only its list, and not its panel."""
+    """Return the combo box, set so that long entries widen its list and not its panel."""
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(letters)
     box.view().setMinimumWidth(260)
@@ -130,7 +130,7 @@ def switch(text: str, changed: Callable[[], object] = _nothing, tip: str = "") -
 
 
 def set_options(box: QComboBox, options: Mapping[Any, str], chosen: object = None) -> None:
-    """Quietly. The choice stays where it can, unless another is given."""
+    """Set a combo box's entries without a signal. Select `chosen`, or else keep the choice."""
     chosen = box.currentData() if chosen is None else chosen
     with QSignalBlocker(box):
         listed = [(box.itemData(at), box.itemText(at)) for at in range(box.count())]
@@ -153,7 +153,7 @@ def number_box(
 
 
 def tooltip(text: str) -> str:
-    """Rich text wraps, where plain text would run across the screen."""
+    """Return the text as rich text, which a tooltip wraps. Plain text would cross the screen."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
@@ -195,7 +195,7 @@ def scrolled(content: QWidget) -> QScrollArea:
 
 
 class ElidedLabel(QLabel):
-    """One line that gives up its end, rather than widen its panel."""
+    """A one-line label that elides its end, rather than widen its panel."""
 
     def __init__(self, role: str = "") -> None:
         super().__init__()

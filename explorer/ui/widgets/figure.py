@@ -20,25 +20,25 @@ class Drawing(ABC):
 
     @abstractmethod
     def paint(self, painter: QPainter, size: QSizeF) -> None:
-        """In the painter's font, without the legend."""
+        """Paint the figure in the painter's font, without the legend."""
 
     @abstractmethod
     def rows(self) -> Rows:
-        """Its numbers: the titles, and then the values unrounded."""
+        """Return the figure's numbers: a row of titles, and then the unrounded values."""
 
     def legend(self) -> Sequence[LegendEntry]:
         return ()
 
     def height_for(self, font: QFont, width: float) -> float:
-        """The height that suits it."""
+        """Return the height that suits the figure at this width."""
         return 0.62 * width
 
     def fits(self, font: QFont, size: QSizeF) -> bool:
-        """Whether every label has room in this font."""
+        """Return whether every label has room in this font."""
         return True
 
     def left_out(self, font: QFont, size: QSizeF) -> str:
-        """A sentence for the reader, if some labels are missing at this size."""
+        """Return a note on any labels that are missing at this size, or an empty string."""
         return ""
 
 
@@ -47,11 +47,11 @@ class Diagram(Drawing):
 
     @abstractmethod
     def needs(self, font: QFont, width: float) -> QSizeF:
-        """Its size, when it is offered this width."""
+        """Return the size that the diagram needs, when it is offered this width."""
 
     @abstractmethod
     def draw(self, painter: QPainter, size: QSizeF) -> None:
-        """`size` is at least what it needs."""
+        """Draw the diagram at `size`, which is at least what it needs."""
 
     def height_for(self, font: QFont, width: float) -> float:
         needed = self.needs(font, width)
@@ -74,7 +74,7 @@ class Figure(QWidget):
         self.detail = ""  # which part of that, for a reader who has only the figure
 
     def drawing(self) -> Drawing | None:
-        """None while it is empty."""
+        """Return the figure's drawing, or None while it is empty."""
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:

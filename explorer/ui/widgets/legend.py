@@ -16,7 +16,7 @@ _RAMP_STEPS = 32
 
 
 def legend_boxes(entries: Sequence[LegendEntry], font: QFont, width: float) -> list[QRectF]:
-    """They follow each other like words, on as many lines as they need."""
+    """Return the entries' boxes, which flow like words over as many lines as they need."""
     metrics = QFontMetricsF(font)
     line = metrics.height()
     boxes: list[QRectF] = []
@@ -28,7 +28,7 @@ def legend_boxes(entries: Sequence[LegendEntry], font: QFont, width: float) -> l
         if boxes and boxes[-1].right() + line + box.width() <= width:
             box.moveTo(boxes[-1].right() + line, boxes[-1].top())
         elif boxes:
-            box.moveTop(max(each.bottom() for each in boxes))
+            box.moveTop(max(placed.bottom() for placed in boxes))
         boxes.append(box)
     return boxes
 
@@ -59,7 +59,7 @@ def draw_legend(
 
 
 class Legend(QWidget):
-    """One line, to stand beside what it explains."""
+    """A legend on one line, to stand beside the figure that it explains."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,7 +68,7 @@ class Legend(QWidget):
 
     def show_entries(self, entries: Sequence[LegendEntry]) -> None:
         self.entries = entries
-        self.setAccessibleName(", ".join(each.name for each in entries))
+        self.setAccessibleName(", ".join(entry.name for entry in entries))
         self.updateGeometry()
         self.update()
 
@@ -124,7 +124,7 @@ def _draw_ramp(painter: QPainter, ramp: Ramp, box: QRectF, metrics: QFontMetrics
     left = box.left() + 2 * _GAP
     start = left + metrics.horizontalAdvance(ramp.low) + _GAP
     bar = QRectF(start, box.top() + line / 4, 3 * line, line / 2)
-    shades = blended(tuple(named(each).name() for each in ramp.colours), _RAMP_STEPS)
+    shades = blended(tuple(named(colour).name() for colour in ramp.colours), _RAMP_STEPS)
     for at, shade in enumerate(shades):
         painter.fillRect(bar.adjusted(bar.width() * at / _RAMP_STEPS, 0, 0, 0), QColor(shade))
     painter.setPen(named("border"))

@@ -40,7 +40,7 @@ class Notice(QLabel):
         self.hide()
 
     def say(self, message: object, role: str = "error") -> None:
-        """A caution that has been dismissed is not repeated."""
+        """Show a message, or hide for None. A caution that was dismissed is not repeated."""
         text = without_flags(message)
         self._cancelled = message if isinstance(message, CancelledError) else None
         if self._cancelled:

@@ -45,9 +45,9 @@ class Sheet:
 
 
 class Page:
-    """If labels would be lost, the drawing's text is made smaller until none is.
+    """A drawing laid out on a sheet, with its text made smaller until every label fits.
 
-    Where even the smallest is too large, it keeps its size, and a note says what is left out.
+    If even the smallest text is too large, it keeps its size, and a note says what is left out.
     """
 
     def __init__(self, drawing: Drawing, sheet: Sheet) -> None:
@@ -62,7 +62,7 @@ class Page:
         self.note = ""
         self.points = sheet.points  # of the drawing's text
         halves = range(round(2 * sheet.points), 2 * SMALLEST_POINTS - 1, -1)
-        sizes = [each / 2 for each in halves] if sheet.may_shrink else [sheet.points]
+        sizes = [half / 2 for half in halves] if sheet.may_shrink else [sheet.points]
         self.is_whole = any(map(self._fits, sizes))
         if not self.is_whole:
             self.points = sheet.points
@@ -118,7 +118,7 @@ class Page:
 
     @property
     def _room(self) -> QSizeF:
-        """For the drawing, in its own pixels."""
+        """The size of the room for the drawing, in the drawing's own pixels."""
         return self._body.size() / self._shrink
 
     @property
@@ -138,7 +138,7 @@ class Page:
         return not self.note or self._drawing.fits(self._font, self._room)
 
     def _add_the_note(self) -> None:
-        """It takes room, which may change what it says."""
+        """Add the note on what is left out. It takes room, which may change what it says."""
         for _pass in range(2):
             self.note = self._drawing.left_out(self._font, self._room)
             if not self.note:
@@ -183,7 +183,7 @@ class Page:
 
 
 def _font(sheet: Sheet, pixels: int) -> QFont:
-    """Unhinted, so that text is as wide on every device and at every scale."""
+    """Return the sheet's font, unhinted so that text is as wide on every device and scale."""
     font = QFont(list(sheet.families))
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -197,7 +197,7 @@ def _text_height(text: str, font: QFont, width: float) -> float:
 
 
 def _portable_svg(content: bytes) -> bytes:
-    """XML cannot hold control characters, so each becomes its symbol, such as ␛."""
+    """Return the SVG with a fallback font, and symbols such as ␛ for what XML cannot hold."""
 
     def symbol(found: re.Match[str]) -> str:
         return chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd"

@@ -8,7 +8,7 @@ from explorer.ui.widgets.theme import named
 
 
 class Pointer(QWidget):
-    """As a child of its target, it moves and hides with it."""
+    """A frame that is a child of its target, so that it moves and hides with it."""
 
     def __init__(self, target: QWidget) -> None:
         super().__init__(target)

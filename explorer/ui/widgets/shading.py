@@ -34,8 +34,8 @@ def ink_on(background: QColor) -> QColor:
 
 @lru_cache(32)
 def blended(hues: tuple[str, ...], count: int) -> list[int]:
-    """So many colours, evenly from the first hue to the last."""
-    stops = np.array([QColor(each).getRgb() for each in hues])
+    """Return `count` colours, evenly spaced from the first hue to the last."""
+    stops = np.array([QColor(hue).getRgb() for hue in hues])
     at = np.linspace(0, len(stops) - 1, count)
-    channels = [np.interp(at, range(len(stops)), stops[:, each]).round() for each in range(3)]
+    channels = [np.interp(at, range(len(stops)), stops[:, channel]).round() for channel in range(3)]
     return [QColor(*rgb).rgb() for rgb in np.array(channels, int).T.tolist()]

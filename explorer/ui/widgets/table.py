@@ -85,7 +85,7 @@ class TableView(QTableView):
     picked = Signal(int)  # the row's index in the columns, whatever the order
 
     def __init__(self, name: str, is_sortable: bool = False) -> None:
-        """A click on the title of a sortable one's column sorts by it."""
+        """Make a table. With `is_sortable`, a click on a column's title sorts by it."""
         super().__init__()
         self.setAccessibleName(name)
         self._model = _Model(self)
@@ -112,7 +112,7 @@ class TableView(QTableView):
         return self._model.columns
 
     def show_part(self, table: Table | None) -> None:
-        """A table with the same list of columns keeps its scrolling and its sorting."""
+        """Show a table. One with the same list of columns keeps its scrolling and sorting."""
         if table is None:
             self.fill([])
             return
@@ -131,8 +131,10 @@ class TableView(QTableView):
         even: bool = False,
         tight: bool = False,
     ) -> None:
-        """`order` lists the rows to show. The last column of text takes the spare width, or
-        with `even` all of them share it. With `tight` none does, so that none is squeezed either.
+        """Show these columns, with the rows that `order` lists.
+
+        The last column of text takes the spare width, or with `even` all of them share it. With
+        `tight` none does, so that none is squeezed either.
         """
         model = self._model
         header = self.horizontalHeader()
@@ -145,7 +147,7 @@ class TableView(QTableView):
         model.endResetModel()
         self._sorted_by = None
         header.setSortIndicatorShown(False)
-        texts = (at for at, each in enumerate(columns) if not (each.number or each.is_hidden))
+        texts = (at for at, column in enumerate(columns) if not (column.number or column.is_hidden))
         widest = max(texts, default=-1)
         for at, column in enumerate(columns):
             self.setColumnHidden(at, column.is_hidden)
@@ -183,7 +185,7 @@ class TableView(QTableView):
         return [self._model.index(at, column).data() for at in range(self._model.rowCount())]
 
     def rows(self) -> Iterator[list[object]]:
-        """The titles, and then the values unrounded. Any thread may go through them."""
+        """Return the titles, and then the unrounded values. Any thread may iterate over them."""
         return Table("", self._model.columns, self._model.order).rows()
 
     def limit_rows(self, count: int) -> None:

@@ -76,7 +76,7 @@ _is_on_paper = ContextVar("is_on_paper", default=False)  # each thread has its o
 
 @contextmanager
 def on_paper() -> Iterator[None]:
-    """An exported figure is dark on white, whatever the theme."""
+    """Use the light colours within this block, so that exported figures are dark on white."""
     before = _is_on_paper.set(True)
     try:
         yield
@@ -91,7 +91,7 @@ def colours() -> Colours:
 
 
 def named(colour: str) -> QColor:
-    """By its name in the theme, or as #rrggbb."""
+    """Return a colour, given its name in the theme or as #rrggbb."""
     return QColor(colour if colour.startswith("#") else getattr(colours(), colour))
 
 
@@ -103,7 +103,7 @@ def translucent(colour: str, opacity: float) -> QColor:
 
 @contextmanager
 def unstyled() -> Iterator[None]:
-    """Under a style sheet, a widget is styled anew each time that it gets another parent."""
+    """Lift the style sheet within this block, as it restyles a widget at each reparenting."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     sheet = app.styleSheet()
@@ -113,7 +113,7 @@ def unstyled() -> Iterator[None]:
 
 
 def apply_theme(choice: str, font: QFont) -> None:
-    """`choice` is light, dark or system."""
+    """Apply a theme and a font to the application. `choice` is light, dark or system."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -128,10 +128,10 @@ def apply_theme(choice: str, font: QFont) -> None:
         (chosen.accent, (role.Highlight, role.Link, role.Accent)),
         (chosen.on_accent, (role.HighlightedText,)),
     ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, translucent(chosen.muted, 0.6))
+        for colour_role in roles:
+            palette.setColor(colour_role, QColor(colour))
+    for colour_role in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, colour_role, translucent(chosen.muted, 0.6))
     sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
         asdict(chosen), title=round(font.pointSizeF() * 1.4), lesson=round(font.pointSizeF() * 1.12)
     )

@@ -28,7 +28,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | _UNCLIPPED
 def draw_cloud(
     painter: QPainter, view: Camera, boxes: Mapping[int, QRectF], names: Mapping[int, QRectF]
 ) -> None:
-    """`boxes` are those of the points' labels, and `names` those of the regions'."""
+    """Draw the cloud. `boxes` places the points' labels, and `names` the regions' names."""
     painter.save()
     painter.setClipRect(QRectF(0, 0, *view.size))
     _draw_backdrop(painter, view)
@@ -166,7 +166,7 @@ def _draw_figure(painter: QPainter, view: Camera) -> None:
 
 
 def _draw_axes(painter: QPainter, view: Camera) -> None:
-    """Lines through zero, and each axis's title between its poles, or the values at its ends."""
+    """Draw the axes through zero, each with its title or poles and the values at its ends."""
     if view.scene.axes is None:
         return
     (width, height) = view.size
@@ -197,7 +197,7 @@ def _draw_axes_in_space(painter: QPainter, view: Camera) -> None:
 
 
 def _name_axes_in_space(painter: QPainter, view: Camera) -> None:
-    """On plates, so that they are not taken for points' labels."""
+    """Draw the names of 3D axes on plates, so that they are not taken for points' labels."""
     painter.setBrush(named("muted"))
     for text, box in axis_names(view, label_measure(painter.font())):
         painter.setPen(Qt.PenStyle.NoPen)
@@ -206,7 +206,7 @@ def _name_axes_in_space(painter: QPainter, view: Camera) -> None:
 
 
 def _write_along(painter: QPainter, box: QRectF, left: str, middle: str, right: str) -> None:
-    """In smaller text, if they would run into each other."""
+    """Write three texts along a box, smaller if they would run into each other."""
     first, centre, last = map(painter.fontMetrics().horizontalAdvance, (left, middle, right))
     needed = (2 * max(first, last) + centre if middle else first + last) + box.height()
     zoom = min(max(box.width(), 1) / needed, 1)
@@ -234,7 +234,7 @@ def draw_hover(painter: QPainter, point: QPointF, text: str, width: int) -> None
 
 
 def _tie_back(painter: QPainter, point: QPointF, box: QRectF, colour: str) -> None:
-    """A line to a label that stands off from its point."""
+    """Draw a leader line from a point to its label, if the label stands away from it."""
     edge = QPointF(box.left() if box.left() > point.x() else box.right(), box.center().y())
     if QLineF(point, edge).length() > 9:
         painter.setPen(QPen(translucent(named(colour).name(), 0.5), 0.8))

@@ -14,7 +14,7 @@ from explorer.model.maps.scene import FEW, FIRST_TURN, Scene
 from explorer.model.results.colours import CATEGORIES, RAMP, rgb
 from explorer.ui.widgets.theme import colours
 
-REGION_LINES = 5  # of text, across the smallest region that is named
+REGION_LINES = 5  # the width of the smallest named region, in lines of text
 _MOST_TRIED = 450  # labels
 _MARGIN = 240  # pixels, that a crowd can be panned before it is drawn again
 
@@ -26,19 +26,19 @@ class Camera:
     scale: float
     size: tuple[int, int]
     turn: tuple[float, float] = FIRST_TURN  # of a scene in space: about the upright, then forwards
-    moving: np.ndarray | None = None  # the points and corners on the screen, on their way
+    moving: np.ndarray | None = None  # screen positions of points and corners during a glide
     around: "Camera | None" = None  # a wider view, from whose image this one's is cut
 
     @cached_property
     def directions(self) -> np.ndarray:
-        """In columns: right, up, and for a scene in space, towards the viewer."""
+        """The view's basis, in columns: right, up and, in 3D, towards the viewer."""
         if self.scene.dims == 2:
             return np.eye(2)
         (c, k), (s, t) = np.cos(self.turn), np.sin(self.turn)
         return np.array([[c, s * t, -s * k], [0, k, t], [s, -c * t, c * k]])
 
     def on_screen(self, indices: np.ndarray) -> np.ndarray:
-        """Indices past the points are those of the scene's corners."""
+        """Return the points' screen positions. Indices past the points mean the corners."""
         if self.moving is not None:
             return self.moving[indices]
         scene = self.scene
@@ -59,27 +59,27 @@ class Camera:
         return points @ matrix + (np.divide(self.size, 2) - self.centre @ matrix)
 
     def nearness(self, indices: np.ndarray | slice) -> np.ndarray:
-        """Of points in space: 0 at the back, and 1 at the front."""
+        """Return the depth of points in a 3D scene, from 0 at the back to 1 at the front."""
         scene = self.scene
         towards = self.directions[:, 2] / (2 * scene.radius)
         offset = 0.5 - np.mean(scene.bounds, axis=0) @ towards
         return (scene.positions[indices] @ towards + offset).clip(0, 1)
 
     def axis_lines(self) -> np.ndarray:
-        """(3, 2, 2): where each axis of a scene in space starts and ends on the screen."""
+        """Return where each axis of a 3D scene starts and ends on the screen, as (3, 2, 2)."""
         middle = np.mean(self.scene.bounds, axis=0)
         along = np.eye(3)[:, None] * (middle + np.array([[-1], [1]]) * self.scene.radius)
         return self.place(along)  # they cross at zero
 
     def region_scale(self, line: int) -> int | None:
-        """The finest scale whose regions have room for names in text `line` high."""
+        """Return the finest scale whose regions have room for names `line` pixels high."""
         if (regions := self.scene.regions) is None:
             return None
-        widths = [each.width * self.scale / line for each in regions.scales]
-        return max(sum(each >= REGION_LINES for each in widths) - 1, 0)
+        widths = [level.width * self.scale / line for level in regions.scales]
+        return max(sum(width >= REGION_LINES for width in widths) - 1, 0)
 
     def regions_in_sight(self, line: int) -> dict[int, np.ndarray]:
-        """Those of that scale whose centres are on the screen, and where."""
+        """Return the screen position of each region of that scale whose centre is in view."""
         if (scale := self.region_scale(line)) is None or self.scene.regions is None:
             return {}
         screen = self.place(self.scene.regions.scales[scale].centres)
@@ -87,13 +87,13 @@ class Camera:
         return dict(zip(inside.tolist(), screen[inside], strict=True))
 
     def is_far(self, line: int) -> bool:
-        """Whether it names regions alone, and no words yet."""
+        """Return whether the view is so far out that it names only regions, and no words."""
         regions = self.scene.regions
         return regions is not None and self.region_scale(line) != len(regions.scales) - 1
 
     @cached_property
     def visible(self) -> np.ndarray | None:
-        """The points on the screen, in order. None if they are too many to list."""
+        """The indices of the points on the screen, in order, or None if they are too many."""
         if len(self.scene.keys) <= FEW:
             screen = self.on_screen(np.arange(len(self.scene.keys)))
             return np.flatnonzero(((screen >= 0) & (screen < self.size)).all(axis=1))
@@ -116,7 +116,7 @@ class Camera:
         return whole._replace(pixels=whole.pixels[part].copy(), first=first, visible=visible)
 
     def panned_from(self, before: "Camera") -> None:
-        """Going through a million points takes longer than a frame, so their image is kept."""
+        """Reuse the image of the view before a pan, as a million points take over a frame."""
         around = before.around
         if around is None or np.abs(self._corner_in(around) - _MARGIN).max() > _MARGIN:
             size = (self.size[0] + 2 * _MARGIN, self.size[1] + 2 * _MARGIN)
@@ -135,7 +135,7 @@ class Camera:
         return rasterise(points, transform * ratio, size, scene.point_levels, table, nearness)
 
     def worth_labelling(self) -> list[int]:
-        """Marked points first. Of a crowd, only the first point in each patch of the screen."""
+        """Return the points to label: the marked first, then in a crowd one for each patch."""
         (width, height) = self.size
         visible = self.visible
         count = len(self.scene.keys)
@@ -161,7 +161,7 @@ class Camera:
         return int(near[distances.argmin()]) if len(near) and distances.min() <= reach else None
 
     def inside(self, polygon: Sequence[QPointF]) -> np.ndarray:
-        """The points within it, found by painting it."""
+        """Return the indices of the points inside a polygon, found by painting it as a mask."""
         width, height = self.size
         mask = np.zeros(
             (height + 2, width + 2), np.uint32
@@ -181,7 +181,7 @@ class Camera:
 
     @cached_property
     def _flat(self) -> tuple[np.ndarray, np.ndarray]:
-        """(points, 2), and the scales and offsets that bring them to the screen."""
+        """The points as (points, 2), and the scales and offsets that map them to the screen."""
         if self.moving is not None or self.scene.dims > 2:
             return self.all_on_screen()[: len(self.scene.keys)], np.array([1.0, 1, 0, 0])
         return self.scene.positions, np.append([self.scale, -self.scale], self.place(np.zeros(2)))
@@ -204,7 +204,7 @@ def colour_table(scene: Scene) -> np.ndarray:
 def fitted_view(
     scene: Scene, size: tuple[int, int], line: int, turn: tuple[float, float] = FIRST_TURN
 ) -> Camera:
-    """Of all the points, with room around them for labels and axes in text `line` high."""
+    """Return a view of all the points, with margins for labels and axes in text `line` high."""
     if not len(scene.keys):
         return Camera(scene, np.zeros(2), 1.0, size)
     low, high = scene.bounds

@@ -39,7 +39,7 @@ class Measures:
         metrics = QFontMetricsF(font)
 
         def widest(texts: Sequence[str]) -> float:
-            longest = sorted(set(texts), key=lambda each: len(each.encode()))[-_MEASURED:]
+            longest = sorted(set(texts), key=lambda text: len(text.encode()))[-_MEASURED:]
             return max(map(metrics.horizontalAdvance, longest)) + 1
 
         self.grid = grid
@@ -98,10 +98,10 @@ class HeatDrawing(Drawing):
         notes = [self.grid.meaning]
         if self.grid.scale.logarithmic:
             notes.append(_("The colours are on a logarithmic scale."))
-        return [Key(each, "text", "none") for each in notes if each]
+        return [Key(note, "text", "none") for note in notes if note]
 
     def height_for(self, font: QFont, width: float) -> float:
-        """That of square cells, within reason."""
+        """Return the height that makes the cells square, within limits."""
         measures = Measures(self.grid, font)
         rows, columns = self.grid.values.shape
         area, _turn, shape, _is_cut = measures.lay_out(QSizeF(width, 1e6))
@@ -119,7 +119,7 @@ class HeatDrawing(Drawing):
 
 
 def cell_box(area: QRectF, shape: tuple[int, ...], row: int | None, column: int | None) -> QRectF:
-    """With one of the two left out, a whole row or column."""
+    """Return the box of a cell, or of a whole row or column if the other index is None."""
     box = QRectF(area)
     if column is not None:
         box.setWidth(area.width() / shape[1])
@@ -204,14 +204,14 @@ def _draw_column_labels(
 
 
 def _draw_tree(painter: QPainter, forks: np.ndarray, width: float, area: QRectF, rows: int) -> None:
-    """Its root is at the left edge. A branch to a row out of view ends at the top or bottom."""
+    """Draw a dendrogram, root at the left. Branches to hidden rows end at the top or bottom."""
     x = 1 + width * (1 - forks[..., 1] / (forks[..., 1].max() or 1))
     y = area.top() + (forks[..., 0] + 0.5) * area.height() / rows
     painter.setPen(named("muted"))
     for corners in np.stack([x, y.clip(area.top(), area.bottom())], axis=2).tolist():
         for start, end in pairwise(corners):
             if (
-                any(area.top() < each[1] < area.bottom() for each in (start, end))
+                any(area.top() < point[1] < area.bottom() for point in (start, end))
                 or start[1] != end[1]
             ):
                 painter.drawLine(QPointF(*start), QPointF(*end))

@@ -63,7 +63,7 @@ class HeatMap(Figure):
         return QSize(400, 220)
 
     def show_part(self, grid: Grid | None) -> None:
-        """A grid with the same array of values differs only in its mark, which is quick to move."""
+        """Show a grid. If it has the same array of values as before, only the mark moves."""
         if not (grid and self.grid and grid.values is self.grid.values):
             self.show_grid(grid)
         self.mark(*(grid.marked if grid else (None, None)))
@@ -76,7 +76,7 @@ class HeatMap(Figure):
         return HeatDrawing(self.grid) if self.grid else None
 
     def mark(self, row: int | None, column: int | None) -> None:
-        """A cell, or with one of the two left out, a whole row or column."""
+        """Mark a cell, or a whole row or column if the other index is None."""
         self.marked = (row, column)
         self._reveal_the_mark()
         self.update()
@@ -116,7 +116,7 @@ class HeatMap(Figure):
             self._draw_mark(painter)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        bars = [each for each in self.scroll_bars if each.maximum()]
+        bars = [bar for bar in self.scroll_bars if bar.maximum()]
         if bars:
             is_sideways = abs(event.angleDelta().x()) > abs(event.angleDelta().y())
             QApplication.sendEvent(bars[-1 if is_sideways else 0], event)
@@ -138,7 +138,7 @@ class HeatMap(Figure):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.grid and event.key() in _ARROWS:
-            cell = np.add([each or 0 for each in self.marked], _ARROWS[Qt.Key(event.key())])
+            cell = np.add([at or 0 for at in self.marked], _ARROWS[Qt.Key(event.key())])
             self.picked.emit(*cell.clip(0, np.subtract(self.grid.values.shape, 1)).tolist())
         else:
             super().keyPressEvent(event)

@@ -17,12 +17,12 @@ _GAP = 6  # between a point and its label
 # Where a label may stand off from its point, nearest first: in lines across, and in lines down.
 _STAND_OFFS = sorted(
     ((across, down / 2) for across in (0, 1, 2, 4, 6, 9, 12) for down in range(-20, 21)),
-    key=lambda each: each[0] ** 2 + each[1] ** 2,
+    key=lambda offset: offset[0] ** 2 + offset[1] ** 2,
 )
 
 
 class _Taken:
-    """An integer for each line of cells, with a bit for each cell."""
+    """An occupancy grid for labels: an integer for each row of cells, with a bit for each cell."""
 
     def __init__(self, height: int) -> None:
         self._lines = [0] * (height // _CELL + 3)
@@ -54,7 +54,7 @@ def label_measure(font: QFont) -> Measure:
 
 
 def axis_names(view: Camera, measure: Measure) -> list[tuple[str, QRectF]]:
-    """What is written at the ends of the axes of a scene in space."""
+    """Return the text and box at each labelled end of a 3D scene's axes."""
     if view.scene.dims == 2 or not view.scene.axes:
         return []
     found = []
@@ -67,7 +67,7 @@ def axis_names(view: Camera, measure: Measure) -> list[tuple[str, QRectF]]:
 
 
 def label_regions(view: Camera, measure: Measure, line: int) -> dict[int, QRectF]:
-    """The largest first, clear of each other and of the lit points."""
+    """Return boxes for regions' names, largest first, clear of each other and of lit points."""
     scene = view.scene
     if (scale := view.region_scale(line)) is None:
         return {}
@@ -79,7 +79,7 @@ def label_regions(view: Camera, measure: Measure, line: int) -> dict[int, QRectF
     for region, centre in view.regions_in_sight(line).items():
         lines = scene.region_lines(scale, region)
         size = (
-            max(measure(each, True)[0] for each in lines) + 4,
+            max(measure(text, True)[0] for text in lines) + 4,
             NAME_PITCH * line * len(lines) + 4,
         )
         for down in (0, -0.6, 0.6):
@@ -94,9 +94,11 @@ def label_regions(view: Camera, measure: Measure, line: int) -> dict[int, QRectF
 def label_view(
     view: Camera, measure: Measure, line: int, needs_all: bool, names: Iterable[QRectF] = ()
 ) -> Placed:
-    """Lit points always get a label. The others get one if there is room beside them, or with
-    `needs_all` if there is room anywhere near. They keep clear of the `names` of regions, and
-    wait until those are of the finest scale.
+    """Return the box of each label that has room.
+
+    Lit points come first, and may stand off. The others get a label if there is room beside them,
+    or with `needs_all` anywhere near. They keep clear of the regions' `names`, and appear only once
+    those are of the finest scale.
     """
     scene = view.scene
     width, height = view.size
@@ -131,7 +133,7 @@ def _place_labels(
     measure: Callable[[int], tuple[int, int]],
     covered: Iterable[tuple[float, ...]],
 ) -> Placed:
-    """Points are served in order. No label covers one of the first `important`.
+    """Place labels greedily, in order, covering none of the first `important` points.
 
     `screen` is (points, 2) in pixels, and `measure` gives a label's width and height.
     """
@@ -156,7 +158,7 @@ def _place_labels(
 
 
 def _offsets(width: int, height: int, is_important: bool) -> Iterator[tuple[float, float]]:
-    """Beside the point if possible; a label that matters may also stand off."""
+    """Yield a label's offsets, nearest first. Only an important one may stand off its point."""
     for across, down in _STAND_OFFS[: None if is_important else 1]:
         gap = _GAP + across * height
         for dx in (gap, -width - gap):

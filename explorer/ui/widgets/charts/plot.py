@@ -38,10 +38,10 @@ class _AxisItem(pg.AxisItem):
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
         if not self.date_unit:
             return super().tickStrings(values, scale, spacing)
-        return [date_text(each, self.date_unit) for each in values]
+        return [date_text(value, self.date_unit) for value in values]
 
     def generateDrawSpecs(self, painter: QPainter) -> Any:
-        """Names that would overlap are left out."""
+        """Return what the axis draws, without the tick names that would overlap."""
         if specs := super().generateDrawSpecs(painter):
             kept: list[Any] = []
             for box, flags, text in specs[2]:
@@ -107,7 +107,8 @@ class Plot(pg.PlotWidget):
         series = self._chart.series if self._chart else ()
         parts = [part for whole in series for part in whole.parts()]
         while len(self._items) < len(parts):
-            self._items.append(self.plot(dynamicRangeLimit=None))  # which would set it all twice
+            # With a dynamic range limit, pyqtgraph would set the data twice.
+            self._items.append(self.plot(dynamicRangeLimit=None))
         for item in self._items[len(parts) :]:
             item.clear()
         for item, part in zip(self._items, parts, strict=False):
@@ -155,7 +156,7 @@ class Plot(pg.PlotWidget):
 
 
 def _look(series: Series, ratio: float) -> dict[str, object]:
-    """Lines are sized in the device's pixels, of which `ratio` make one of the window's."""
+    """Return a series' pyqtgraph style. Lines are sized in device pixels, `ratio` to a pixel."""
     colour = getattr(colours(), series.colour)
     style = series.style
     width = LINE_WIDTHS.get(style)

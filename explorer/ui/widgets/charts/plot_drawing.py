@@ -64,7 +64,7 @@ class Axis:
         return (places - self.start) / (self.end - self.start)
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
-        """Each has its share of the way along, and its text."""
+        """Return the ticks, each as its share of the way along the axis and its text."""
         if self.labels:
             return list(
                 zip(self.shares(np.arange(len(self.labels))).tolist(), self.labels, strict=True)
@@ -73,7 +73,7 @@ class Axis:
         most = max(most, 2)
         if self.date_unit:
             places = date_ticks(low, high, self.date_unit, most)
-            texts = [date_text(each, self.date_unit) for each in places]
+            texts = [date_text(place, self.date_unit) for place in places]
             return list(zip(self.shares(places).tolist(), texts, strict=True))
         if self.is_log and len(powers := log_ticks(low, high, min(most, 8))) > 1:
             texts = list(map(log_tick_text, powers))
@@ -81,18 +81,20 @@ class Axis:
         else:
             low, high = (10.0**low, 10.0**high) if self.is_log else (low, high)
             power = 10.0 ** math.floor(math.log10((high - low) / most))
-            step = next(power * n for n in (1, 2, 5, 10) if power * n >= (high - low) / most)
+            step = next(
+                power * factor for factor in (1, 2, 5, 10) if power * factor >= (high - low) / most
+            )
             values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
-            texts = [digits(each, 7) for each in values]
+            texts = [digits(value, 7) for value in values]
             if max(-low, high) < 10_000:  # they may be years
-                texts = [each.replace(",", "") for each in texts]
+                texts = [text.replace(",", "") for text in texts]
         return list(zip(self.shares(values).tolist(), texts, strict=True))
 
 
 def spaced(
     ticks: list[tuple[float, str]], metrics: QFontMetricsF, width: float
 ) -> Iterator[tuple[float, str]]:
-    """Without the texts that would run into the one before. Places are shares of the width."""
+    """Yield the ticks, blanking texts that would overlap. Places are shares of the width."""
     reached = -math.inf
     for share, text in sorted(ticks):
         half = metrics.horizontalAdvance(text) / 2 + 2
@@ -118,7 +120,7 @@ def date_ticks(low: float, high: float, unit: str, most: float) -> list[float]:
     ends = np.array([math.ceil(low), math.floor(high)]).astype(f"M8[{unit}]")
     for coarser, steps in _DATE_STEPS.items():
         first, last = ends.astype(f"M8[{coarser}]").astype(int)
-        step = next((each for each in steps if (last - first) / each < most), None)
+        step = next((size for size in steps if (last - first) / size < most), None)
         if step and "YMDhs".index(coarser) <= "YMDhs".index(unit):
             offset = 1970 * (coarser == "Y")  # so that round years are chosen
             counts = np.arange((first + offset) // step * step - offset, last + 1, step)
@@ -132,7 +134,9 @@ def date_text(value: float, unit: str) -> str:
 
 
 def keys_of(series: Sequence[Series]) -> list[Key]:
-    return [Key(e.name, e.colour, _MARKS.get(e.style, "line")) for e in series if e.name]
+    return [
+        Key(line.name, line.colour, _MARKS.get(line.style, "line")) for line in series if line.name
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,13 +156,13 @@ class PlotDrawing(Drawing):
         return keys_of(self.series)
 
     def rows(self) -> Rows:
-        has_bands = any(each.spread is not None for each in self.series)
+        has_bands = any(series.spread is not None for series in self.series)
         yield [_("Series"), self.x.title, self.y.title, *["±"] * has_bands]
-        for number, each in enumerate(self.series, 1):
-            spreads = [np.nan] * len(each.x) if each.spread is None else each.spread
-            for x, *values in zip(each.x, each.y, spreads, strict=True):
+        for number, series in enumerate(self.series, 1):
+            spreads = [np.nan] * len(series.x) if series.spread is None else series.spread
+            for x, *values in zip(series.x, series.y, spreads, strict=True):
                 cells = ["" if math.isnan(value) else value for value in values[: 1 + has_bands]]
-                yield [each.name or number, self.x.name_of(x), *cells]
+                yield [series.name or number, self.x.name_of(x), *cells]
 
     def height_for(self, font: QFont, width: float) -> float:
         return max(0.55 * width, 1.05 * self._least(font).height())
@@ -195,19 +199,19 @@ class PlotDrawing(Drawing):
         painter.rotate(-90)
         write_centred(painter, QPointF(-size.height() / 2, line / 2), self.y.title, named("text"))
         painter.restore()
-        for each in (part for whole in self.series for part in whole.parts()):
-            for points in self._runs(each, area):
-                _draw_run(painter, each, points)
+        for series in (part for whole in self.series for part in whole.parts()):
+            for points in self._runs(series, area):
+                _draw_run(painter, series, points)
 
     def _least(self, font: QFont) -> QSizeF:
         metrics = QFontMetricsF(font)
-        across, up = (metrics.horizontalAdvance(each.title) for each in (self.x, self.y))
-        names = [metrics.horizontalAdvance(each) for each in self.x.labels]
+        across, up = (metrics.horizontalAdvance(axis.title) for axis in (self.x, self.y))
+        names = [metrics.horizontalAdvance(name) for name in self.x.labels]
         across = max([across, *(len(names) * (a + b + 10) / 2 for a, b in pairwise(names))])
         return QSizeF(across + 6 * metrics.height(), max(up, 7 * metrics.height()))
 
     def _runs(self, series: Series, area: QRectF) -> Iterator[list[QPointF]]:
-        """A value that has no place, such as zero on a logarithmic axis, breaks the line."""
+        """Yield the line's unbroken runs. A value such as zero on a log axis breaks it."""
         x = area.left() + self.x.shares(series.x) * area.width()
         y = area.bottom() - self.y.shares(series.y) * area.height()
         for run in np.ma.clump_unmasked(np.ma.masked_invalid(x + y)) if len(x) else ():

@@ -24,7 +24,7 @@ from explorer.ui.widgets.legend import draw_legend, legend_height
 from explorer.ui.widgets.theme import named
 
 _REACH = 10  # pixels from the pointer within which a point counts as pointed at
-_ALL_LABELLED = 60  # of up to so many points in view, each has its label
+_ALL_LABELLED = 60  # with at most this many points in view, every one is labelled
 _MOST_GLIDING = 120_000
 _TURN = 0.008  # radians for each pixel dragged
 _PAN_KEYS = {
@@ -38,7 +38,7 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 /
 
 
 def _animation(parent: Figure, milliseconds: int, easing: QEasingCurve.Type) -> QVariantAnimation:
-    """From 0 to 1."""
+    """Return an animation that runs from 0 to 1."""
     animation = QVariantAnimation(parent)
     animation.setStartValue(0.0)
     animation.setEndValue(1.0)
@@ -83,7 +83,7 @@ class PointCloud(Figure):
         self._flight.valueChanged.connect(self._fly_on)
 
     def show_scene(self, scene: Scene, refit: bool, glides: bool = True) -> None:
-        """Points that were there before glide to their new places."""
+        """Show a scene. Points that were in the last one glide to their new places."""
         before = self._seen
         old = before.scene
         self.scene = scene
@@ -120,7 +120,7 @@ class PointCloud(Figure):
 
     @property
     def viewpoint(self) -> Viewpoint | None:
-        """The part that is in sight, once the user has chosen one."""
+        """The part of the scene in view, or None until the user has zoomed or panned."""
         centre = tuple(self.centre.tolist())
         return None if self._is_fitted else Viewpoint(centre, float(self.scale), self._size)
 
@@ -129,7 +129,7 @@ class PointCloud(Figure):
         self._stand_at(centre, scale)
 
     def reveal(self, index: int) -> None:
-        """Among regions, fly to it, and near enough for the words around it to be read."""
+        """Bring a point into view. Among regions, fly close enough to read the words near it."""
         place = self.scene.positions[index]
         if regions := self.scene.regions:
             across = 3 * REGION_LINES * self.fontMetrics().height()
@@ -173,7 +173,7 @@ class PointCloud(Figure):
         return {index: QRectF(x + dx, y + dy, *size) for (index, (dx, dy, *size)), (x, y) in boxes}
 
     def name_boxes(self) -> dict[int, QRectF]:
-        """Of the regions at the scale in view."""
+        """Return the boxes of the regions' names, at the scale in view."""
         return self._placed()[1]
 
     def drawing(self) -> CloudDrawing | None:
@@ -270,7 +270,7 @@ class PointCloud(Figure):
 
     @property
     def _size(self) -> tuple[int, int]:
-        """Of the room for the points. The legend is under it."""
+        """The width and height of the room for the points, above the legend."""
         return self.width(), max(self.height() - self._legend_height, 1)
 
     def _lay_out(self) -> None:

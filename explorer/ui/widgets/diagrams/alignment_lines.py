@@ -82,7 +82,7 @@ class AlignmentDrawing(Diagram):
 
 
 class AlignmentLines(Figure):
-    """Sentences too long for it slide along as the steps go."""
+    """Attention weights as lines. Sentences that do not fit scroll with the current step."""
 
     source_picked = Signal(int)
     target_picked = Signal(int)
@@ -118,7 +118,7 @@ class AlignmentLines(Figure):
             (self.target_picked if is_target else self.source_picked).emit(nearest)
 
     def _placement(self, shown: AttentionLinks) -> tuple[float, QSizeF, float]:
-        """The zoom, the size to draw at, and how much of that lies to the left of the widget."""
+        """Return the zoom, the size to draw at, and how far that is scrolled to the left."""
         room = QSizeF(self.size())
         needed = AlignmentDrawing(shown).needs(self.font(), room.width())
         zoom = min(max(zoom_to_fit(needed, room), SMALLEST_ZOOM), LARGEST_ZOOM)

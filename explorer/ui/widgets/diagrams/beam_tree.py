@@ -38,7 +38,7 @@ class BeamDrawing(Diagram):
     part: BeamBranches
 
     def boxes(self, font: QFont) -> list[QRectF]:
-        """Each column is a step, as wide as its longest token, with its best branch on top."""
+        """Return each branch's box: a column for each step, with its best branch on top."""
         metrics = QFontMetricsF(font)
         line = metrics.height()
         widths = [3.1 * line] * (max(branch.depth for branch in self.part.branches) + 1)
@@ -74,7 +74,7 @@ class BeamDrawing(Diagram):
         self.draw_boxes(painter, self.boxes(painter.font()), 0, size.width())
 
     def draw_boxes(self, painter: QPainter, boxes: list[QRectF], left: float, right: float) -> None:
-        """Only those that reach in between `left` and `right`."""
+        """Draw the branches that lie at least partly between `left` and `right`."""
         best = {0, *path_to(self.part.branches, best_branch(self.part.branches))}
         for at, (branch, box) in enumerate(zip(self.part.branches, boxes, strict=True)):
             parent = boxes[branch.parent] if at else box
@@ -101,7 +101,7 @@ class BeamDrawing(Diagram):
 
 
 class BeamTree(Figure):
-    """It grows to fill its room, and otherwise asks for enough to be scrolled over."""
+    """A beam search tree. It grows to fill its room, and scrolls if it needs more."""
 
     picked = Signal(int)  # a branch
 

@@ -89,7 +89,7 @@ class CellDrawing(Drawing):
         return _mixed(named(GATE_COLOURS.get(name, "muted")), 1 if is_lit else _DIMMED)
 
     def _draw_wire(self, painter: QPainter, wire: Wire) -> None:
-        """The larger its value, the thicker."""
+        """Draw a wire, thicker for a value of larger magnitude."""
         points = [QPointF(*point) for point in wire.points]
         colour = self._ink(wire.value, self._is_lit(wire))
         last = QLineF(*points[-2:])
@@ -127,7 +127,7 @@ class CellDrawing(Drawing):
 
 
 def _least_size(font: QFont) -> QSizeF:
-    """At which its text is as large as the font."""
+    """Return the size at which the diagram's text is as large as the font."""
     return _SHEET * (QFontInfo(font).pixelSize() / _TEXT_PIXELS[1])
 
 
@@ -145,6 +145,6 @@ def _box(node: Node) -> QRectF:
 
 
 def _mixed(colour: QColor, share: float) -> QColor:
-    """With the background. Opaque, so that crossing wires do not show through each other."""
+    """Return the colour blended with the background, opaque so crossing wires hide each other."""
     own, paper = (hue.getRgb()[:3] for hue in (colour, named("surface")))  # type: ignore[index]
     return QColor(*(round(b + share * (a - b)) for a, b in zip(own, paper, strict=True)))

@@ -88,7 +88,7 @@ _LSTM = Schematic(
 
 
 def _gru(is_torchs: bool) -> Schematic:
-    """torch's has a matrix before the reset gate, and its 1 − z on the other branch."""
+    """Return a GRU's schematic. torch's has Wₕ before the reset gate, and swaps z and 1 − z."""
     nodes = [
         *_ends(((26, 42), "hₜ₋₁"), ((26, 266), "xₜ"), ((660, 42), "hₜ")),
         Node((280, 206), "σ", "r", "layer"),

@@ -45,7 +45,7 @@ class CodersDrawing(Diagram):
         return [Key(_("the encoder's last state starts the decoder"), "highlight", "dashes")]
 
     def places(self, font: QFont, size: QSizeF) -> dict[tuple[str, int], QRectF]:
-        """Of each state's box."""
+        """Return the box of each state, by its side and step."""
         line = QFontMetricsF(font).height()
         margin = self._margin(font)
         found = {}
@@ -89,8 +89,10 @@ class CodersDrawing(Diagram):
             ),
             "decoder": (len(self.part.outputs), self.part.step),
         }
-        starts = {n: max(min(at - _MOST // 2, size - _MOST), 0) for n, (size, at) in sides.items()}
-        return {n: range(at, min(at + _MOST, sides[n][0])) for n, at in starts.items()}
+        starts = {
+            side: max(min(at - _MOST // 2, size - _MOST), 0) for side, (size, at) in sides.items()
+        }
+        return {side: range(at, min(at + _MOST, sides[side][0])) for side, at in starts.items()}
 
     def _margin(self, font: QFont) -> float:
         titles = (_("Encoder"), _("Attention"), _("Decoder"))
@@ -131,7 +133,7 @@ class CodersDrawing(Diagram):
         level: float,
         line: float,
     ) -> float:
-        """Returns the height of the context."""
+        """Draw the attention weights and the context, and return the y of their title."""
         state = places["decoder", self.part.step]
         name = _("context")
         box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(name) + line, 1.3 * line)
@@ -172,7 +174,9 @@ class CodersView(Figure):
             zoom = min(zoom_to_fit(shown.needs(self.font(), size.width()), size), 1)
             places = shown.places(self.font(), size / zoom)
             point = event.position() / zoom
-            self.picked.emit(*min(places, key=lambda e: QLineF(places[e].center(), point).length()))
+            self.picked.emit(
+                *min(places, key=lambda state: QLineF(places[state].center(), point).length())
+            )
 
 
 def _arrow(painter: QPainter, start: QPointF, end: QPointF, colour: str) -> None:

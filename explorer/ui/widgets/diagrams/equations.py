@@ -18,7 +18,7 @@ from explorer.ui.widgets.theme import colours, named, translucent
 
 
 class Equations(Figure):
-    """Painted, since laying out rich text again at every step would be too slow to play."""
+    """A step's equations. They are painted, as laying out rich text is too slow for playback."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)

@@ -105,14 +105,16 @@ class Flow(Figure):
         return self._boxes
 
     def places(self) -> dict[object, QRectF]:
-        """Of each box on the screen, by its key."""
+        """Return where each box is on the screen, by its key."""
         if (boxes := self._boxes) is None:
             return {}
         size = QSizeF(self.size())
         zoom = min(zoom_to_fit(boxes.needs(self.font(), size.width()), size), 1)
         rows = zip(boxes.chart.lines, boxes.places(self.font(), size / zoom), strict=True)
         pairs = (pair for row in rows for pair in zip(*row, strict=True))
-        return {box.key: QRectF(e.topLeft() * zoom, e.size() * zoom) for box, e in pairs}
+        return {
+            box.key: QRectF(place.topLeft() * zoom, place.size() * zoom) for box, place in pairs
+        }
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for key, place in self.places().items():
@@ -126,8 +128,8 @@ def _height(rows: int) -> float:
 
 def _widths(boxes: Sequence[FlowBox], font: QFont) -> list[float]:
     metrics = QFontMetricsF(font)
-    widths = (max(map(metrics.horizontalAdvance, (e.title, e.note))) for e in boxes)
-    return [max(each + 8, 1.5 * metrics.height()) for each in widths]
+    widths = (max(map(metrics.horizontalAdvance, (box.title, box.note))) for box in boxes)
+    return [max(width + 8, 1.5 * metrics.height()) for width in widths]
 
 
 def _draw_box(painter: QPainter, box: FlowBox, place: QRectF, line: float) -> None:

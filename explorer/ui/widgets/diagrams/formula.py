@@ -13,7 +13,10 @@ _MARKED = regex.compile(r"\*\*(.+?)\*\*|`(.+?)`|[<>&]")
 
 
 def typeset(template: str, **values: object) -> str:
-    """As rich text: x_t and h_[t−1] get subscripts, and *stars* make bold. Values stay text."""
+    """Return rich text in which x_t and h_[t−1] get subscripts, and *stars* make bold.
+
+    The values are filled in as plain text.
+    """
     text = SUBSCRIPT.sub(lambda found: f"<sub>{found[1] or found[2]}</sub>", html.escape(template))
     text = BOLD.sub(r"<b>\1</b>", _SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
     filled = text.format(**{name: html.escape(str(value)) for name, value in values.items()})
@@ -21,7 +24,7 @@ def typeset(template: str, **values: object) -> str:
 
 
 def marked_up(text: str) -> str:
-    """Prose as rich text: **two stars** make bold, and `a formula` gets its subscripts."""
+    """Return prose as rich text: **two stars** make bold, and `a formula` gets subscripts."""
 
     def part(found: regex.Match[str]) -> str:
         if found[1]:

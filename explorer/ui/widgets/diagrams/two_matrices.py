@@ -1,4 +1,4 @@
-"""A one-hot vector picks a row of one matrix, which then meets every row of another."""
+"""Skip-gram's two matrices: a one-hot vector picks a row of W, to multiply each row of U."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -119,7 +119,9 @@ class TwoMatricesDrawing(Diagram):
         write_centred(painter, end, "⋯" * is_cut, named("muted"))
 
     def _draw_the_pick(self, painter: QPainter, parts: list[QRectF], line: float) -> None:
-        x, w, v, u, _score = (e.translated(0, self.data.centre * e.height()) for e in parts)
+        x, w, v, u, _score = (
+            part.translated(0, self.data.centre * part.height()) for part in parts
+        )
         self._draw_cells(painter, v, self.data.w[self.data.centre])
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(named("highlight"), 2))

@@ -30,12 +30,12 @@ _SCALE = Scale(1, signed=True)
 
 @dataclass(frozen=True, eq=False)
 class UnrolledDrawing(Diagram):
-    """On paper they run on in rows, like text."""
+    """The unrolled states, which on paper wrap into rows like text."""
 
     part: UnrolledStates
 
     def pitch(self, font: QFont, states: range) -> float:
-        """From one of these states to the next, so that their tokens have room."""
+        """Return the distance between states that leaves room for their tokens."""
         metrics = QFontMetricsF(font)
         steps = slice(max(states.start - 1, 0), states.stop)
         tokens = {*self.part.inputs[steps], *self.part.outputs[steps]}
@@ -119,7 +119,7 @@ class UnrolledDrawing(Diagram):
 
 
 class Unrolled(Figure):
-    """One row, as large as its height allows. It scrolls when the current step would leave it."""
+    """The unrolled states in one row, which fills the height and scrolls to the current step."""
 
     picked = Signal(int)
 

@@ -52,7 +52,7 @@ class ConditionBox(QLineEdit):
 
 
 class ValuePicker(QDialog):
-    """It changes the conditions on the columns that are touched, and leaves the others."""
+    """A dialog for picking values. It changes only the conditions on the columns it edits."""
 
     def __init__(self, box: ConditionBox, offers: Mapping[str, Offer]) -> None:
         super().__init__(box)
@@ -95,7 +95,7 @@ class ValuePicker(QDialog):
     def _show_column(self) -> None:
         name = self.column.currentData()
         offer = self._offers[name]
-        own = [each for each in self._conditions if each.column == name]
+        own = [condition for condition in self._conditions if condition.column == name]
         chosen = offer.meeting(own)
         is_ordered = offer.column.is_ordered
         self._is_filling = True
@@ -117,18 +117,18 @@ class ValuePicker(QDialog):
 
     def _take_values(self) -> None:
         items = map(self.values.item, range(self.values.count()))
-        ticked = tuple(each.text() for each in items if each.checkState() == Qt.CheckState.Checked)
+        ticked = tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
         self._replace({"=": ticked} if ticked else {})
 
     def _take_range(self) -> None:
-        ends = zip((">=", "<="), (each.currentText().strip() for each in self._ends), strict=True)
+        ends = zip((">=", "<="), (end.currentText().strip() for end in self._ends), strict=True)
         self._replace({sign: (value,) for sign, value in ends if value})
 
     def _replace(self, wanted: Mapping[str, tuple[str, ...]]) -> None:
         if not self._is_filling:
             name = self.column.currentData()
-            self._conditions = [each for each in self._conditions if each.column != name]
-            self._conditions += [Condition(name, *each) for each in wanted.items()]
+            self._conditions = [kept for kept in self._conditions if kept.column != name]
+            self._conditions += [Condition(name, *test) for test in wanted.items()]
             self.result_text.setText(written(self._conditions))
 
     def _clear(self) -> None:

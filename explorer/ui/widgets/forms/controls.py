@@ -44,7 +44,7 @@ def value_of(control: Control) -> Any:
         case QAbstractButton():
             return control.isChecked()
         case [*several]:
-            return [value_of(each) for each in several]
+            return [value_of(part) for part in several]
 
 
 def edit_signals(control: Control) -> list[SignalInstance]:
@@ -68,7 +68,7 @@ def edit_signals(control: Control) -> list[SignalInstance]:
 
 
 def offer(control: Control, options: Mapping[Any, str] | range) -> None:
-    """Give a list its entries, or a box of numbers its range."""
+    """Give a combo box its entries, or a spin box or slider its range."""
     if isinstance(control, QComboBox) and isinstance(options, Mapping):
         set_options(control, options)
     elif isinstance(control, QSpinBox | QSlider) and isinstance(options, range):
@@ -76,7 +76,7 @@ def offer(control: Control, options: Mapping[Any, str] | range) -> None:
 
 
 def set_value(control: Control, value: Any) -> None:
-    """A value that does not suit the control, or that it no longer offers, changes nothing."""
+    """Set a control's value. One that does not suit it, or is no longer offered, is ignored."""
     match control, value:
         case SettingsForm() as form, dict():
             for name in form.fields.keys() & value.keys():
@@ -105,5 +105,5 @@ def set_value(control: Control, value: Any) -> None:
         case QAbstractButton() as switch, bool():
             switch.setChecked(value)
         case [*several], list() | tuple():
-            for each, its_value in zip(several, value, strict=False):
-                set_value(each, its_value)
+            for part, its_value in zip(several, value, strict=False):
+                set_value(part, its_value)

@@ -53,7 +53,7 @@ def ask_where_to_save(
     kinds: Mapping[str, str],
     then: Callable[[Path], object],
 ) -> None:
-    """`kinds` gives each kind of file its ending."""
+    """Ask for a path to save to. `kinds` maps the name of each kind of file to its suffix."""
     dialog = _dialog(parent, title, start.parent)
     endings = {f"{name} (*{ending})": ending for name, ending in kinds.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -69,7 +69,7 @@ def ask_where_to_save(
 def ask_for_text(
     parent: QWidget, question: str, usual: str, then: Callable[[str], object], *others: str
 ) -> None:
-    """With `others`, it is a choice among them and the usual one."""
+    """Ask for a line of text, or with `others` for a choice among those and `usual`."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("Wordscope")
     dialog.setLabelText(question)
@@ -101,7 +101,7 @@ def ask_for_name_and_note(
         line.selectAll()
 
     def accept() -> None:
-        new_name, new_note = (" ".join(each.text().split()) for each in lines.values())
+        new_name, new_note = (" ".join(line.text().split()) for line in lines.values())
         then(new_name or name, new_note)
 
     parts = (part for caption, line in lines.items() for part in (label(caption, "muted"), line))
@@ -115,7 +115,7 @@ def ask_what_to_leave_out(
     caution: Callable[[list[str]], str],
     then: Callable[[list[str]], object],
 ) -> None:
-    """`caution` says what follows from leaving those keys out."""
+    """Ask which items to leave out. `caution` returns the warning for the keys left out."""
     listed = QListWidget()
     listed.setAccessibleName(title)
     listed.setMinimumSize(480, 340)
@@ -170,7 +170,7 @@ def tell(parent: QWidget, text: str) -> None:
 
 
 def show_details(parent: QWidget, text: str, paragraph: str) -> None:
-    """`paragraph` is the part of the text that belongs in a paper."""
+    """Show details, with a button that copies `paragraph`, the part that belongs in a paper."""
     page = QPlainTextEdit(without_flags(text), readOnly=True)
     page.setAccessibleName(_("Details"))
     page.setMinimumSize(620, 400)

@@ -85,11 +85,11 @@ class Choice(Field):
         set_options(self.editor, {**usual, **more})
 
     def suggest(self, values: Sequence[str]) -> None:
-        """What is chosen or typed stays."""
+        """Offer these values, keeping whatever is chosen or typed."""
         chosen = self.value()
         if [self.editor.itemData(at) for at in range(1, self.editor.count())] != list(values):
             with QSignalBlocker(self.editor):
-                set_options(self.editor, {None: _("Automatic"), **{each: each for each in values}})
+                set_options(self.editor, {None: _("Automatic"), **{name: name for name in values}})
                 self.set_value(chosen)
 
     def value(self) -> str | None:
@@ -105,7 +105,7 @@ class Choice(Field):
 
 
 class LineField(Field):
-    """Left empty, it means the default, which it shows in grey."""
+    """A field for a number or a text. Left empty, it means the default, shown in grey."""
 
     editor: QLineEdit
 
@@ -166,7 +166,7 @@ class WordList(Field):
         self.editor.textChanged.connect(self.changed)
 
     def value(self) -> tuple[str, ...]:
-        """Entries are not parsed a second time, which might cut them anew."""
+        """Return the entries. Unedited ones are not parsed again, which might split them."""
         lines = self.editor.toPlainText().splitlines()
         return self._given if tuple(lines) == self._given else self.option.parse_lines(lines)
 

@@ -33,7 +33,7 @@ class SettingsForm(QWidget, Generic[S]):
         lists = [field for field in usual if field.option.kind is tuple]
         tabular = [field for field in usual if field.option.from_corpus]
         wide = [field for field in usual if field.option.is_condition]
-        plain = [each for each in usual if each not in switches + lists + tabular + wide]
+        plain = [field for field in usual if field not in switches + lists + tabular + wide]
         self._tabular = boxed(_grid(tabular, len(tabular) or 1))
         layout = column(_grid(plain, columns), self._tabular, *wide)
         self._tabular.hide()
@@ -48,7 +48,7 @@ class SettingsForm(QWidget, Generic[S]):
         self.set_value(kind())
 
     def offer_columns(self, columns: Sequence[str]) -> None:
-        """The settings that concern a table show only where there is one."""
+        """Offer these column names. Settings for tables show only if there are columns."""
         tabular = [field for field in self.fields.values() if field.option.from_corpus]
         self._tabular.setVisible(bool(tabular) and bool(columns or any(f.value() for f in tabular)))
         for field in tabular:
@@ -56,7 +56,7 @@ class SettingsForm(QWidget, Generic[S]):
                 field.suggest(columns)
 
     def value(self) -> S:
-        """Raises a `WordscopeError` that names the field at fault."""
+        """Return the settings, or raise a `WordscopeError` that names the field at fault."""
         return self._kind(**{name: field.value() for name, field in self.fields.items()})
 
     def set_value(self, settings: S) -> None:

@@ -13,7 +13,7 @@ _LAST_WORD = regex.compile(r"(?r)[^\s+\-−＋－,，、]*$")
 
 
 class WordBox(QLineEdit):
-    """Completes the last word of whatever is typed, so it serves for sums and lists too."""
+    """A line edit that completes the last word typed, so it serves for sums and lists too."""
 
     entered = Signal(str)
 
@@ -42,7 +42,7 @@ class WordBox(QLineEdit):
             super().keyPressEvent(event)
 
     def eventFilter(self, popup: QObject, event: QEvent) -> bool:
-        """The click that closes the offers would otherwise be lost to the box that it is on."""
+        """Give focus to the box whose click closes the popup. Qt would swallow that click."""
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
             under = QApplication.widgetAt(event.globalPosition().toPoint())
             if isinstance(under, QLineEdit):
@@ -54,7 +54,7 @@ class WordBox(QLineEdit):
     def _complete(self, text: str) -> None:
         before, word = _split(text)
         found = self._completions(word) if word else []
-        self._offered.setStringList([before + each for each in found])
+        self._offered.setStringList([before + completion for completion in found])
         if found and found != [word]:
             self.offers.complete()
             if popup := self.offers.popup():

@@ -16,7 +16,7 @@ _WIDE = 30  # lines of text, from which there is room for the documents' names
 
 
 class _Contexts(QStyledItemDelegate):
-    """Cut off at their outer edges, without the ellipses that would take a character's room."""
+    """Paints contexts clipped at their outer edges, as an ellipsis would cost a character."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box: QRect = option.rect.adjusted(0, 0, -12 * (index.column() == _RIGHT), 0)
@@ -33,7 +33,7 @@ class _Contexts(QStyledItemDelegate):
 
 
 class AlignedTable(TableView):
-    """It shows a page, and exports them all."""
+    """A keyword-in-context table, which shows one page of hits and exports them all."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)

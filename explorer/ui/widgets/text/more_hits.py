@@ -1,4 +1,4 @@
-"""A button that says how often a Chinese word stands where its count does not look."""
+"""A button that says how often a Chinese word also occurs, uncounted, inside other words."""
 
 from collections.abc import Callable, Sequence
 

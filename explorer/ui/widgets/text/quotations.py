@@ -26,7 +26,7 @@ class Quotations(QTextBrowser):
     def show_passages(
         self, passages: Iterable[tuple[str, Sequence[ColouredText]]], are_links: bool = False
     ) -> None:
-        """Each has a caption above it."""
+        """Show the passages, each under its caption."""
         muted = f"color:{colours().muted}"
         blocks = []
         for at, (caption, pieces) in enumerate(passages):

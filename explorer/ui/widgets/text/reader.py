@@ -29,7 +29,7 @@ class Reader(QWidget):
     def show_document(
         self, corpus: Corpus, document: int, span: tuple[int, int] | None = None
     ) -> None:
-        """It opens at the bytes of `span`, and marks them."""
+        """Show a document. With `span`, open it at those bytes and highlight them."""
         if (self._open, self._span) != ((corpus, document), span):
             self._open = (corpus, document)
             self._span = span

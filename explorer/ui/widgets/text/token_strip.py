@@ -48,7 +48,7 @@ class TokensDrawing(Diagram):
     shaded: ShadedTokens
 
     def chips(self, count: int | None = None) -> list[Chip]:
-        """Return the first so many tokens, each with its colour and its tip."""
+        """Return the first `count` tokens, each with its colour and its tooltip."""
         shaded = self.shaded
         values = shaded.values[:count]
         notes = {False: "", True: " · " + _("unknown to the model")}
@@ -90,10 +90,10 @@ class TokenStrip(Figure):
     spanned = Signal(int, int)  # first and last
 
     def __init__(self, name: str, legend: Legend | None = None) -> None:
-        """A legend that is given always shows the scale of the tokens' colours."""
+        """Make a strip. If a legend is given, it is kept showing the tokens' colour scale."""
         super().__init__(name)
         self._legend = legend
-        self._theme = colours()  # that the chips were coloured in
+        self._theme = colours()  # the theme in which the chips were coloured
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -211,7 +211,7 @@ class TokenStrip(Figure):
 
 
 def _draw_chip(painter: QPainter, chip: Chip, box: QRectF, edge: str = "") -> None:
-    """`edge` is the colour of a thick one."""
+    """Draw a token's chip. If `edge` names a colour, the chip gets a thick border in it."""
     fill = chip.fill or named("window")
     usual = "error" if chip.is_doubtful else "border"
     style = Qt.PenStyle.DashLine if chip.is_doubtful else Qt.PenStyle.SolidLine

@@ -50,7 +50,7 @@ class TokenView(QWidget):
         return sum(box[1] + box[3] for _at, _token, box in self._flow(width)[-1:]) + _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """One look at a time, since each call to Qt may have to wait for a worker's GIL."""
+        """Paint the tokens a style at a time, since each call to Qt may wait for the GIL."""
         theme = colours()
         struck = QFont(self.font())
         struck.setStrikeOut(True)
