@@ -44,7 +44,7 @@ class Panel(View, QDockWidget):
         return self._content.isVisible()
 
     def set_pages(self, content: QLayout, advice: str, *offers: QWidget) -> None:
-        """While the panel is empty, it shows the advice and the offered buttons."""
+        """Set the panel's content, and the advice and buttons shown while it is empty."""
         text = label(advice, "muted", wrap=True)
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         rows = (row(STRETCH, offer, STRETCH) for offer in offers)
@@ -52,7 +52,7 @@ class Panel(View, QDockWidget):
         self._pages.addWidget(boxed(content))
 
     def export_button_for(self, view: QWidget, text: str) -> QPushButton:
-        """It opens the menu that a right click on the view does."""
+        """Return a button that opens the same menu as a right click on the view."""
 
         def open_menu() -> None:
             self.menu_wanted.emit(view, made.mapToGlobal(made.rect().bottomLeft()))
@@ -61,7 +61,7 @@ class Panel(View, QDockWidget):
         return made
 
     def show_title(self, is_shown: bool) -> None:
-        """A tab names its panel already."""
+        """Show or hide the title bar, which is redundant while the panel has a tab."""
         if is_shown != (self.titleBarWidget() is None):
             self.setTitleBarWidget(None if is_shown else self._no_title)  # type: ignore[arg-type]
 
@@ -76,7 +76,7 @@ class Panel(View, QDockWidget):
         self._pages.setCurrentIndex(0 if is_empty else 1)
 
     def _on_visibility_changed(self, is_visible: bool) -> None:
-        """Qt only moves a dock off the screen when another's tab is chosen."""
+        """Hide the content behind another tab, since Qt only moves the dock off screen."""
         is_behind = not is_visible and not self.isFloating() and self.geometry().right() < 0
         if is_visible or is_behind:
             self._content.setVisible(is_visible)

@@ -1,1 +1,1 @@
-"""One dock each. Panels meet only through the workspace."""
+"""The panels, one dock each. They communicate only through the workspace."""

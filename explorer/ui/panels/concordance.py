@@ -116,7 +116,7 @@ class ConcordancePanel(AnalysisPanel[ConcordanceAnalysis]):
             for caption, q in (found.sentences if found else [])
         ]
         self.text.show_passages(passages, are_links=True)
-        if found:  # before a phrase is typed, so that it need not wait
+        if found:  # build the index now, so that a phrase search need not wait for it
             indexing = partial(index_of, found.listing.shown.corpus)
             self._indexing.ask(indexing, lambda _index: None, self.notice.say)
 
@@ -132,7 +132,7 @@ class ConcordancePanel(AnalysisPanel[ConcordanceAnalysis]):
             self.edit(query=as_written(word))
 
     def _follow_the_selection(self) -> None:
-        """It does not replace what was typed here, which may be just one of the word's aliases."""
+        """Show the selected word, unless the typed query is already one of its aliases."""
         corpus = self.workspace.corpus
         typed, word = self.settings.query, self.selection.word
         spelled = corpus.lexicon.spelled if corpus else str

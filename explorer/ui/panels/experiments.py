@@ -98,7 +98,7 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
             self.workspace.open_sample(chosen, partial(self._compare_on_the_corpus, settings))
 
     def inputs(self) -> Inputs | None:
-        """What a running experiment has found so far stands in for the one in view."""
+        """Return the inputs, with a running experiment's results in place of those in view."""
         inputs = super().inputs()
         if not (inputs and (run := self.workspace.trainings.first(EXPERIMENT))):
             return inputs

@@ -1,4 +1,4 @@
-"""One step in numbers: its equations for one unit, its prediction, and a way to interfere."""
+"""One step in numbers: its equations for one unit, its prediction, and interventions."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -87,7 +87,7 @@ class StepPanel(AnalysisPanel[StepAnalysis]):
             self._area.ensureVisible(0, 0)
 
     def _show_form(self, form: ActionForm) -> None:
-        """An unchanged form keeps the token that was chosen in it."""
+        """Show the intervention form. An unchanged form keeps its chosen token."""
         if form != self._form:
             self._form = form
             self._scope.setVisible(form.is_of_units)

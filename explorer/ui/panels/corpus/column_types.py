@@ -48,7 +48,7 @@ class ColumnTypes(QWidget):
         self.hide()
 
     def show_columns(self, offers: Mapping[str, Offer], stated: Mapping[str, str]) -> None:
-        """`stated` has the types that the person has chosen."""
+        """Show a button for each column. `stated` holds the types that the user has chosen."""
         for old in self.buttons.values():
             old.hide()
             old.deleteLater()
@@ -56,9 +56,11 @@ class ColumnTypes(QWidget):
             name: self._button(offer, stated.get(name))
             for name, offer in islice(offers.items(), _MOST_SHOWN)
         }
-        for at, each in enumerate(self.buttons.values(), 1):
-            self._row.insertWidget(at, each)
-        self._ask(next((e.column for e in offers.values() if e.column.needs_an_answer), None))
+        for at, type_button in enumerate(self.buttons.values(), 1):
+            self._row.insertWidget(at, type_button)
+        self._ask(
+            next((offer.column for offer in offers.values() if offer.column.needs_an_answer), None)
+        )
         self._fit()
         self.setVisible(bool(offers))
 
@@ -89,7 +91,7 @@ class ColumnTypes(QWidget):
         text = _("In the column “{column}”, which date is {cell}?")
         self.question.setText(text.format(column=unclear.name, cell=cell))
         titles = (_("Day first: {date}"), _("Month first: {date}"))
-        ways = sorted((unclear, unclear.swapped), key=lambda each: not each.day_first)
+        ways = sorted((unclear, unclear.swapped), key=lambda reading: not reading.day_first)
         for answer, title, way in zip(self.answers, titles, ways, strict=True):
             answer.setText(title.format(date=way.values[cell].date()))
 

@@ -148,16 +148,16 @@ class CorpusPanel(Panel):
     def _show_types(self) -> None:
         corpus = self._source
         if isinstance(corpus, Corpus) and corpus is self.workspace.corpus:
-            own = {name: each for name, each in self._offers().items() if name in corpus.columns}
+            own = {name: offer for name, offer in self._offers().items() if name in corpus.columns}
             self.column_types.show_columns(own, stated_types_of(corpus))
         else:
             self.column_types.show_columns({}, {})
 
     def _set_type(self, name: str, kind: str | None) -> None:
-        """It is applied at once, with any other option that has been changed."""
+        """Set a column's type and apply it at once, with any other changed option."""
         if isinstance(self._source, Corpus):
             stated = stated_types_of(self._source) | {name: kind}
-            text = "; ".join(f"{column}={each}" for column, each in stated.items() if each)
+            text = "; ".join(f"{column}={chosen}" for column, chosen in stated.items() if chosen)
             self.form.fields["column_type"].set_value(text or None)
             if self.apply_button.isEnabled():
                 self._apply()
@@ -174,7 +174,7 @@ class CorpusPanel(Panel):
         self._enable_buttons()
 
     def _source_to_read(self) -> Source | None:
-        """The project keeps the decoded text; only a few options need the files again."""
+        """Return the corpus itself, or its original files if the options need them again."""
         source = self._source
         if isinstance(source, Corpus) and source.needs_its_files(self._settings):
             return self.workspace.sources.get(source.text_hash, source)
@@ -210,16 +210,16 @@ class CorpusPanel(Panel):
                 [
                     *(
                         (f"{name}: {value[:24]}", False)
-                        for name, value in list(each.metadata.items())[:3]
+                        for name, value in list(document.metadata.items())[:3]
                     ),
-                    *each.tokens,
-                    *([("…", False)] if each.continues else []),
+                    *document.tokens,
+                    *([("…", False)] if document.continues else []),
                 ]
-                for each in documents
+                for document in documents
             ],
-            [each.label for each in documents],
+            [document.label for document in documents],
         )
-        encodings = ", ".join(dict.fromkeys(each.encoding for each in documents))
+        encodings = ", ".join(dict.fromkeys(document.encoding for document in documents))
         note = _("The first documents, read as {encoding}. Grey tokens are left out.")
         if found.text_column:
             note = _("The first rows, read as {encoding}. The text is in the column “{column}”.")
@@ -233,7 +233,7 @@ class CorpusPanel(Panel):
     def _no_preview(self, error: WordscopeError) -> None:
         self._show_preview(Preview([], None, [], []))
         self.notice.say(error)
-        self.options.unfold()  # where the remedy is
+        self.options.unfold()  # the remedy is among the options
 
 
 def _preview_with_report(source: Source, settings: CorpusSettings) -> Preview:
@@ -243,7 +243,9 @@ def _preview_with_report(source: Source, settings: CorpusSettings) -> Preview:
         if source.empty_rows:
             message = _("Rows left out for having no text: {count:,}.")
             found.notes.append(message.format(count=source.empty_rows))
-        cautions = (each.column.caution for each in offers(source, with_filtered_out=True).values())
+        cautions = (
+            offer.column.caution for offer in offers(source, with_filtered_out=True).values()
+        )
         found.notes.extend(filter(None, cautions))
         found.notes.extend(list_matches(source) if settings == source.settings else [])
     return found

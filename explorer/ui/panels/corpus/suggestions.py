@@ -64,9 +64,9 @@ class SuggestionsTab(Tab):
         self.table.fill(
             [
                 Column(_("Added"), self._marks),
-                Column(_("Name or phrase"), [each.text for each in found]),
-                Column(_("Occurrences"), [each.occurrences for each in found], "{:,}".format),
-                Column(_("Whole now"), [each.whole for each in found], "{:,}".format),
+                Column(_("Name or phrase"), [phrase.text for phrase in found]),
+                Column(_("Occurrences"), [phrase.occurrences for phrase in found], "{:,}".format),
+                Column(_("Whole now"), [phrase.whole for phrase in found], "{:,}".format),
             ]
         )
         self.table.selectRow(0)
@@ -86,11 +86,11 @@ class SuggestionsTab(Tab):
 
     def _mark(self) -> None:
         added = set(self._dictionary.value())
-        self._marks[:] = ["✓" if each.text in added else "" for each in self._found]
+        self._marks[:] = ["✓" if phrase.text in added else "" for phrase in self._found]
         self.table.viewport().update()
 
     def _change(self, adds: bool) -> None:
-        rows = sorted(each.row() for each in self.table.selectionModel().selectedRows())
+        rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         chosen = [self._found[at].text for at in rows]
         others = [word for word in self._dictionary.value() if word not in chosen]
         self._dictionary.set_value((*others, *chosen * adds))

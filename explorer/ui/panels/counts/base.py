@@ -10,7 +10,7 @@ from explorer.ui.widgets.forms.word_box import WordBox
 
 
 class CountsTab(AnalysisTab[A]):
-    """Typed words belong to a text. They go with it, come back with it, and outlast a rereading."""
+    """A tab of Counts, which keeps the typed words of each corpus, even if it is read again."""
 
     def __init__(
         self, settings: A, title: str, workspace: Workspace, of_the_text: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""One-hot vectors, and the same words' distances once the vectors know something."""
+"""One-hot vectors, and the same words' distances under more informative vectors."""
 
 from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.base.language import _

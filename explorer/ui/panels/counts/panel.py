@@ -1,4 +1,4 @@
-"""What can be learnt by counting."""
+"""The Counts panel: one-hot vectors, TF-IDF, co-occurrence, ratios and slices."""
 
 from functools import partial
 

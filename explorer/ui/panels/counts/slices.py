@@ -23,7 +23,7 @@ from explorer.ui.widgets.text.more_hits import MoreHits
 
 
 class _LeftOut(QWidget):
-    """A button for each Chinese word that also stands where the chart does not count it."""
+    """A button for each Chinese word that also occurs, uncounted, inside other words."""
 
     def __init__(self, picked: Callable[[str], None]) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class _LeftOut(QWidget):
         self.hide()
 
     def offer(self, found: Mapping[str, Uncounted]) -> None:
-        """Of more words than there are buttons, those with the most left out are offered."""
+        """Show a button for each word, or for those with the most uncounted occurrences."""
         totals = Counter({word: sum(more) for word, more in found.items() if any(more)})
         most = dict(totals.most_common(len(self.buttons)))
         self._words = [word for word in found if word in most]

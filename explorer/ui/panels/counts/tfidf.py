@@ -22,7 +22,7 @@ from explorer.ui.widgets.table import TableView
 
 
 class _DocumentBox(QSpinBox):
-    """Its value is an index, and its text the number that the document has in the window."""
+    """A spin box whose value is a document's index, and whose text is its displayed number."""
 
     corpus: Corpus | None = None
 
@@ -79,7 +79,7 @@ class TfIdfTab(CountsTab[TfIdfAnalysis]):
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
         self.document.corpus = result.corpus if isinstance(result, TfIdfResult) else None
-        self.document.setPrefix("")  # which writes the text again
+        self.document.setPrefix("")  # makes the spin box rewrite its text
         if self.document.corpus:
             self._unit.setText(unit_title(self.document.corpus))
 

@@ -1,4 +1,4 @@
-"""What a decoder attends to, what it makes of that, and the outputs that it weighs."""
+"""Tabs for attention: the encoder and decoder, the alignment, the context and beam search."""
 
 from explorer.model.analyses.trace.attention import (
     AttentionAnalysis,
@@ -54,7 +54,7 @@ class AttentionTab(TraceTab[AttentionAnalysis]):
             signal.connect(self._pick_key)
 
     def _pick(self, step: int, key: int | None) -> None:
-        """Luong's attention is the decoder's, whichever part is in view."""
+        """Go to a step and key, in the decoder if the stack in view has no attention heads."""
         if cursor := self.inspection.cursor:
             stack = cursor.stack if cursor.trace.heads(cursor.stack) else "decoder"
             self.inspection.go(stack=stack, step=step, key=key)

@@ -95,7 +95,7 @@ class HeatMapsTab(TraceTab[HeatMapsAnalysis]):
         )
 
     def show_result(self, result: Result | None) -> None:
-        """The parts differ from cell to cell, and take the heat maps in their order."""
+        """Give the result's parts, which differ between cells, to the heat maps in order."""
         if result:
             self.widgets = dict(zip(result.parts, self.maps, strict=False))
             self.caption.setText(next(iter(result.of_kind(Grid).values())).meaning)

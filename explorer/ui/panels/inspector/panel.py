@@ -189,7 +189,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.text.home(False)
 
     def _show_tabs(self, trace: Trace) -> None:
-        """A network that has other tabs than the last opens on its first, if that is new."""
+        """Show the tabs that suit the network, and open the first of them if it is new."""
         before = self._suited or [False] * len(self._tabs)
         self._suited = [tab.suits(trace.network) for tab in self._tabs]
         if self._suited == before:

@@ -21,7 +21,7 @@ class PassagesTab(TraceTab[PassagesAnalysis]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(PassagesAnalysis(), _("Passages"), workspace)
-        self._spanned_text = ""  # that the span is a part of
+        self._spanned_text = ""  # the text in which the span was chosen
         self.search = self.choice_for("search")
         self.caption = ElidedLabel("muted")
         self.text = _PassageList(self.title)
@@ -52,7 +52,7 @@ class _PassageList(Quotations):
     _theme: object = None
 
     def show_part(self, table: PassageTable | None) -> None:
-        """Show the passages. The same ones again keep their scrolling."""
+        """Show the passages, keeping the scroll position if they have not changed."""
         if (table, colours()) != (self._table, self._theme):
             self._table, self._theme = table, colours()
             self.show_passages(_coloured(table) if table else ())

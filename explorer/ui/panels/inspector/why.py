@@ -1,4 +1,4 @@
-"""Why a classifier gives a text its label: what each token does for it, and against it."""
+"""Token attributions, which explain why a classifier gives a text its label."""
 
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.base.language import _

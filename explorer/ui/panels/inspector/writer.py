@@ -1,4 +1,4 @@
-"""A language model's own writing, from the text in view."""
+"""Text generation: a language model continues the text in view."""
 
 from functools import partial
 from typing import Any

@@ -41,7 +41,7 @@ from explorer.ui.widgets.diagrams.formula import marked_up
 
 
 class LessonsPanel(Panel):
-    """What a step says is shown only once its scene has been set."""
+    """The lesson strip. It shows a step's text only once the step's scene has been set."""
 
     stepped = Signal(object)  # a step, or what follows its question, to be carried out
 
@@ -51,7 +51,7 @@ class LessonsPanel(Panel):
         self.step = -1  # before the start
         self.progress = LessonProgress(preferences)
         self._listed_for: object = None
-        self._waiting: str | None = None  # for the job of this name, or just for the scene
+        self._waiting: str | None = None  # the awaited job's name, or "" for just the scene
         self._given: str | None = None  # an answer that is being checked
         self._answer: StudentAnswer | None = None
         self.title = narrow(choice(_("Lesson"), {}, self._take_up), 22)
@@ -130,7 +130,7 @@ class LessonsPanel(Panel):
             self.invalidate()
 
     def show_scene(self, found: str) -> None:
-        """`found` is the model's answer, if a question was asked."""
+        """Show the step, now that its scene is set. `found` is the model's answer, if any."""
         self._waiting = None
         if self._given is not None:
             self._answer = StudentAnswer(self._given, found)
@@ -142,7 +142,7 @@ class LessonsPanel(Panel):
         self.invalidate()
 
     def open_file(self, path: Path) -> None:
-        """It joins the project, and so travels with it."""
+        """Start a lesson file, and store it in the project so that it travels with it."""
         project = self.workspace.project
 
         def work() -> None:
@@ -152,7 +152,7 @@ class LessonsPanel(Panel):
 
         def start() -> None:
             self._list_lessons()
-            names = [each.name for each in self.lessons]
+            names = [lesson.name for lesson in self.lessons]
             set_options(self.title, self._titles(), names.index(path.name))
             self.go(0)
 
@@ -186,21 +186,23 @@ class LessonsPanel(Panel):
             self.invalidate()
 
     def _list_lessons(self) -> None:
-        """One of the project's takes the place of a file with its name."""
+        """List the lessons. One in the project replaces a file of the same name."""
         texts = self.workspace.project.notes(TOPIC)
         if texts != self._listed_for:
             self._listed_for = texts
             before = self.lesson if self.lessons else None
             self.lessons = []
-            paths = {each.name: each for each in lesson_files()} | {n: Path(n) for n in texts}
+            paths = {file.name: file for file in lesson_files()} | {
+                name: Path(name) for name in texts
+            }
             for name, path in paths.items():
                 try:
                     self.lessons.append(read_lesson(path, texts.get(name)))
                 except WordscopeError as error:
                     self._refuse(error)
-            names = [each.name for each in self.lessons]
+            names = [lesson.name for lesson in self.lessons]
             latest = [before.name] if before and self.step >= 0 else reversed(self.progress.steps)
-            wanted = (*latest, *(each.name for each in class_files()))
+            wanted = (*latest, *(file.name for file in class_files()))
             chosen = next((names.index(name) for name in wanted if name in names), 0)
             set_options(self.title, self._titles(), chosen)
             self.step = self.step if self.lesson == before else -1
@@ -209,8 +211,8 @@ class LessonsPanel(Panel):
 
     def _titles(self) -> dict[int, str]:
         return {
-            at: f"{at + 1}. {e.title}" + " ✓" * (e.name in self.progress.finished)
-            for at, e in enumerate(self.lessons)
+            at: f"{at + 1}. {lesson.title}" + " ✓" * (lesson.name in self.progress.finished)
+            for at, lesson in enumerate(self.lessons)
         }
 
     def _refuse(self, error: WordscopeError) -> None:
@@ -218,12 +220,12 @@ class LessonsPanel(Panel):
         self._stay_low()
 
     def _stay_low(self) -> None:
-        """The height belongs to the panels that the lesson is about."""
+        """Limit the strip's height, to leave room for the panels that the lesson is about."""
         lines = 5.2 if self.notice.isHidden() else 9
         self.widget().setMaximumHeight(round(lines * self.fontMetrics().height()))
 
     def _resumed_at(self) -> int:
-        """A lesson that was finished starts again."""
+        """Return the step to resume at, which is 0 for a lesson that was finished."""
         step = self.progress.steps.get(self.lesson.name, 0)
         return step if step < len(self.lesson.steps) - 1 else 0
 

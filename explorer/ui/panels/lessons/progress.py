@@ -1,4 +1,4 @@
-"""How far this user has got. It is kept with their preferences, so no project passes it on."""
+"""The user's progress in lessons. It is kept in the preferences, so no project passes it on."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from explorer.ui.state.preferences import Preferences
 
 
 class LessonProgress:
-    """By the names of the lessons' files. Several windows may share it."""
+    """The steps reached and answers given, by lesson file. Several windows may share them."""
 
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
@@ -19,7 +19,7 @@ class LessonProgress:
         self.read_again()
 
     def read_again(self) -> None:
-        """Take in what other windows have kept."""
+        """Reload the progress, which other windows may have changed."""
         preferences = self._preferences
         preferences.sync()
         self.steps, self.answers = {}, {}
@@ -27,7 +27,7 @@ class LessonProgress:
         with suppress(ValueError, TypeError, AttributeError):
             for name, (step, answers) in json.loads(preferences.text("lessons", "{}")).items():
                 self.answers[name] = {
-                    int(at): StudentAnswer(*map(str, e)) for at, e in answers.items()
+                    int(at): StudentAnswer(*map(str, given)) for at, given in answers.items()
                 }
                 self.steps[name] = max(int(step), 0)
 
@@ -37,7 +37,7 @@ class LessonProgress:
             self.steps[name] = step
 
     def answer(self, name: str, step: int, answer: StudentAnswer) -> None:
-        """Keep the answer, unless the question has had one: the first is the one that counts."""
+        """Record an answer, unless the question already has one: only the first counts."""
         with self._changing():
             self.steps.setdefault(name, step)
             self.answers.setdefault(name, {}).setdefault(step, answer)

@@ -30,20 +30,20 @@ _GROUPS = {
     EXPERIMENT: N_("Experiments"),
     VIEWS: N_("Saved views"),
 }
-_VIEW = "view:"  # and then its name, as a key
+_VIEW = "view:"  # the prefix of a saved view's key, before its name
 _FEWEST_TO_SEARCH = 13
 
 
 class _LibraryTree(QTreeWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Qt would report a right click as a click too."""
+        """Pass on only the left button, since Qt would report a right click as a click too."""
         if event.button() == Qt.MouseButton.LeftButton:
             super().mouseReleaseEvent(event)
 
 
 class LibraryPanel(Panel):
     again = Signal(object, object)  # the entry of a model to train again, and the model
-    export_wanted = Signal(object, object)  # likewise
+    export_wanted = Signal(object, object)  # the entry of a model to export, and the model
     view_wanted = Signal(str)
 
     def __init__(self, workspace: Workspace, projects: Projects, parent: QWidget) -> None:
@@ -98,7 +98,11 @@ class LibraryPanel(Panel):
         self.search.setVisible(total >= _FEWEST_TO_SEARCH or bool(wanted))
         tree.clear()
         for content, items in listed.items():
-            found = [e for e in items if wanted in f"{e.text(0)} {e.data(0, ABOUT)}".casefold()]
+            found = [
+                listing
+                for listing in items
+                if wanted in f"{listing.text(0)} {listing.data(0, ABOUT)}".casefold()
+            ]
             if found:
                 group = item_for(content, f"{_(_GROUPS[content])} ({len(found)})", "")
                 group.addChildren(found)
@@ -123,7 +127,7 @@ class LibraryPanel(Panel):
 
     def item(self, key: str | None) -> QTreeWidgetItem | None:
         items = self.tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
-        return next((each for each in items if key and each.data(0, KEY) == key), None)
+        return next((item for item in items if key and item.data(0, KEY) == key), None)
 
     def menu_for(self, key: str) -> QMenu:
         workspace = self.workspace
@@ -141,7 +145,7 @@ class LibraryPanel(Panel):
         return menu
 
     def _offer_uses(self, menu: QMenu, entry: Entry) -> None:
-        """Only where it says so does one of them change what is in view."""
+        """Add an entry's commands to its menu. Only those that say so change what is in view."""
         workspace = self.workspace
         project = workspace.project
 
@@ -172,7 +176,7 @@ class LibraryPanel(Panel):
 
     def _show_state(self) -> None:
         unfinished = self.workspace.trainings.unfinished
-        names = ", ".join(f"{each.name} ({each.fraction:.0%})" for each in unfinished[:4])
+        names = ", ".join(f"{request.name} ({request.fraction:.0%})" for request in unfinished[:4])
         offer = _("Unfinished: {names}").format(names=names) if names else None
         self.state.caution(offer or self.workspace.project.why_read_only)
         self._offer.setVisible(bool(unfinished))
@@ -182,7 +186,7 @@ class LibraryPanel(Panel):
         if content == VIEWS:
             views = project.notes(VIEWS).items()
             return [item_for(_VIEW + name, name, view.get("note", "")) for name, view in views]
-        runs = [each for each in self.workspace.trainings.runs if each.content == content]
+        runs = [run for run in self.workspace.trainings.runs if run.content == content]
         return [*map(self._entry_item, project.listed(content)), *map(self._run_item, runs)]
 
     def _entry_item(self, entry: Entry) -> QTreeWidgetItem:

@@ -26,7 +26,7 @@ from explorer.ui.widgets.forms.word_box import WordBox
 
 
 class MapControls:
-    """It binds its controls to a view's settings, and shows those that the projection uses."""
+    """The map's controls, bound to its settings. Only those that the projection uses show."""
 
     def __init__(self, view: AnalysisView[MapAnalysis]) -> None:
         workspace = view.workspace
@@ -66,7 +66,7 @@ class MapControls:
         view.bind(axes=self.axes, word=self.word, layer=self.layer)
 
     def offer(self, settings: MapAnalysis, inputs: Inputs) -> None:
-        """Give the controls the choices that these resolved settings leave, and hide the idle."""
+        """Offer the choices that the resolved settings allow, and hide unused controls."""
         scope = Scope(settings.scope)
         set_options(self.scope, scopes_for(inputs, has_isolated=bool(settings.isolated)))
         set_options(self.colour, colours_for(inputs, scope, settings.method))
@@ -90,5 +90,5 @@ class MapControls:
         self.of_occurrences.setVisible(scope is Scope.OCCURRENCES)
 
     def name_plane(self, *, is_of_analogy: bool) -> None:
-        """An analogy's own plane stands in for PCA's first."""
+        """Label the first method Analogy while an analogy's plane replaces PCA's."""
         self.method.setItemText(0, _("Analogy") if is_of_analogy else "PCA")

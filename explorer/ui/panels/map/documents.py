@@ -1,4 +1,4 @@
-"""Finding the documents or occurrences that are the map's points, and one of them open to read."""
+"""Placing documents or occurrences on the map, and the pane in which one is read."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +20,7 @@ from explorer.ui.widgets.text.reader import Reader
 
 
 class DocumentFinder(QObject):
-    """A network may read for minutes, so this goes on while the map's other settings change."""
+    """Places documents on a worker, which may take minutes, while other settings change."""
 
     found = Signal()
 
@@ -33,7 +33,7 @@ class DocumentFinder(QObject):
         self._show_progress = show_progress
 
     def get(self, request: DocumentRequest, inputs: Inputs) -> PlacedDocuments | None:
-        """Return the points of this request. Or return None, and `found` follows."""
+        """Return the request's points, or return None and emit `found` once they are ready."""
         if not request.reads_as(self._asked):
             self.forget()
         if self.placed and self.placed.request == request:
@@ -85,7 +85,7 @@ class DocumentPane(QWidget):
         self.hide()
 
     def show_document(self, document: OpenDocument | None) -> None:
-        """Open a document, or with None hide. One that is open already keeps its scrolling."""
+        """Open a document, or hide for None. One that is open keeps its scroll position."""
         place = document and (document.corpus, document.number, document.span)
         if place != self._place:
             self._place = place

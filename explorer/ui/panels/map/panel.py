@@ -34,9 +34,9 @@ from explorer.ui.widgets.notice import CancelledError
 
 
 class MapPanel(AnalysisPanel[MapAnalysis]):
-    """It runs the stages of its analysis apart, so that a click never restarts a slow layout.
+    """The map. Its stages run separately, so that a click never restarts a slow layout.
 
-    The cloud holds the viewpoint, so `settings` has one only until a saved view's is reached.
+    The cloud holds the viewpoint. `settings` holds one only until a saved view is restored.
     """
 
     drawn = Signal()  # a finished map
@@ -115,12 +115,12 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
 
     @property
     def map(self) -> WordMap | None:
-        """The points' places, which may still be forming."""
+        """The map's layout, which may still be forming."""
         return self.stages.shown
 
     @property
     def subject(self) -> Subject | None:
-        """What the points are."""
+        """The words, documents or occurrences that the points stand for."""
         return self.picking.subject
 
     def show_texts(self, scope: Scope) -> None:
@@ -163,7 +163,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
             self.set_empty(not settings.is_of_documents)
             self.caption.setText(str(lack) if settings.is_of_documents else "")
             return
-        if settings.viewpoint:  # which is gone to once a picture is final
+        if settings.viewpoint:  # a saved viewpoint is applied when a final picture is drawn
             self.stages.paint_again()
         if subject:
             self.picking.subject = subject
@@ -172,7 +172,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
 
     @property
     def _at_hand(self) -> Inputs:
-        """The inputs, even while the selection has yet to catch up with the vectors."""
+        """The current inputs, even if the selection has yet to catch up with the vectors."""
         inputs = self.workspace.inputs(())
         assert inputs is not None
         return inputs
@@ -183,7 +183,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         return {name: getattr(self.resolved, name) for name in names}
 
     def _as_seen(self, settings: MapAnalysis) -> MapAnalysis:
-        """Return the settings with the turn, the viewpoint and the moment that are in sight."""
+        """Return the settings with the rotation, viewpoint and replay moment now on screen."""
         now = self.settings
         if now.viewpoint is None and (seen := self.cloud.viewpoint):
             now = replace(now, viewpoint=(seen.centre, seen.scale), viewport=seen.size)
@@ -220,7 +220,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         answer = self.selection.answer
         if self.selection.problem:
             self.notice.say(self.selection.problem if self.search.text() else None)
-        elif self.selection.terms == (answer.terms if answer else []):  # or it is on its way
+        elif self.selection.terms == (answer.terms if answer else []):  # else the answer is pending
             self._is_new_query = False
             self.settings = self.settings.after_query(answer, self._at_hand)
             if answer:
@@ -228,7 +228,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
                 self.notice.dismiss()
 
     def _watch_inputs(self) -> None:
-        """The points stay while their items change, so that they can glide to their new places."""
+        """Follow the inputs without clearing the points, so they can glide to new places."""
         workspace = self.workspace
         workspace.model_changed.connect(self._on_model_changed)
         workspace.corpus_changed.connect(self._on_corpus_changed)
@@ -247,7 +247,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         self.edit(document="", documents=())
 
     def _on_network_changed(self) -> None:
-        """Another network reads the word only when it is entered again."""
+        """Clear the word for a new network, which reads it only once it is entered again."""
         entry = self.workspace.entry(NETWORK)
         if entry and entry.id != self._network:
             self._network = entry.id
@@ -324,7 +324,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
             if len(centre) == scene.dims:
                 self.cloud.look_at(np.array(centre), scale)
         elif terms != old_terms and scene.lit and answer and answer.rule.among:
-            self.cloud.fit()  # they may lie anywhere
+            self.cloud.fit()  # the answers may lie anywhere on the map
         elif terms != old_terms and scene.lit:
             self.cloud.reveal(next(iter(scene.lit)))
 

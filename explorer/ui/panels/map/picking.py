@@ -70,7 +70,7 @@ class Picking(QObject):
         return complete(start)
 
     def _search(self, text: str) -> None:
-        """Among documents, it selects those that have the words."""
+        """Query a word, or select the matches of a /pattern/ or the documents with the words."""
         text = text.strip()
         subject = self.subject
         if subject and len(text) > 2 and text[0] == text[-1] == "/":

@@ -11,12 +11,12 @@ _MILLISECONDS = 550  # from one kept moment to the next
 
 
 class ReplayBar(QWidget):
-    moved = Signal(float)  # to this share of the way
+    moved = Signal(float)  # the slider's position, from 0 to 1
 
     def __init__(self) -> None:
         super().__init__()
         self.is_open = False
-        self.plays_at_once = False  # when it next opens
+        self.plays_at_once = False  # whether to start playing when the bar next opens
         self.play_button = button(_("Play"), self._play_or_pause)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setSingleStep(STEPS // 4)
@@ -36,7 +36,7 @@ class ReplayBar(QWidget):
         self.hide()
 
     def open(self, playback: Playback, share: float) -> None:
-        """Stand at this share of the way. A replay that is under way goes on."""
+        """Show the bar at this share of the replay. A replay that is playing goes on."""
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(playback.steps)
             self.slider.setValue(playback.step_at(share))

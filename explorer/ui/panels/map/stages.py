@@ -34,7 +34,7 @@ class StageBar(QWidget):
         self.hide()
 
     def show_progress(self, progress: Progress | None) -> None:
-        """Show how far the work is, or with None hide."""
+        """Show the progress, or hide the bar for None."""
         self.setVisible(progress is not None)
         if progress:
             self._stage.setText(progress.stage)
@@ -43,11 +43,11 @@ class StageBar(QWidget):
 
 
 class MapStages(QObject):
-    """Each stage has a worker, and is done again only when what it depends on has changed."""
+    """Runs the map's stages, each on its own worker and only when its inputs have changed."""
 
     painted = Signal(object, bool)  # a picture, and whether its points are still on their way
     measured = Signal()
-    failed = Signal(object)  # to lay the map out
+    failed = Signal(object)  # the error that stopped the layout
 
     def __init__(self, panel: Panel, bar: StageBar) -> None:
         super().__init__(panel)
@@ -55,7 +55,7 @@ class MapStages(QObject):
         self._bar = bar
         self.shown: WordMap | None = None
         self.kept: float | None = None  # the share of true neighbours
-        self.finished = MapSettings()  # of the last map that was
+        self.finished = MapSettings()  # the settings of the last finished map
         self._asked: tuple[Subject, MapSettings, Painting] | None = None
         self._laid_out: object = None
         self._painted: object = None
@@ -66,7 +66,7 @@ class MapStages(QObject):
         self._measuring = Lane(self)
 
     def ask(self, subject: Subject, layout: MapSettings, painting: Painting) -> None:
-        """Do what this map needs that the last one did not."""
+        """Lay out and paint a map, skipping any stage whose inputs have not changed."""
         self._asked = (subject, layout, painting)
         is_slow = layout.method in TITLES and layout.scope is not Scope.QUERY
         question = (subject.points, subject.is_in_training, layout, is_slow or subject.answer)
@@ -92,7 +92,7 @@ class MapStages(QObject):
         return is_asked and shown is self.shown and not self._panel.lane.current
 
     def paint_again(self) -> None:
-        """Have the next question painted, even if it is the same."""
+        """Make the next request paint the map, even if nothing has changed."""
         self._painted = None
 
     def forget(self) -> None:

@@ -45,7 +45,7 @@ _SUGGESTIONS = 3
 
 
 class QueryPanel(AnalysisPanel[QueryAnalysis]):
-    """The shared selection holds the query, and answers it by this panel's rule."""
+    """The Query panel. The shared selection holds the query, and this panel sets its rule."""
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(QueryAnalysis(), _("Query"), workspace, parent)
@@ -172,7 +172,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.best.setText(best or "?")
 
     def _retrain(self) -> None:
-        """Retraining waits its turn among the trainings."""
+        """Queue retraining on resampled documents, behind any other trainings."""
         workspace = self.workspace
         if (inputs := self.inputs()) is None:
             return
@@ -205,13 +205,13 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
 
     @property
     def _missing(self) -> MissingWordError | None:
-        """Even if its pieces have given it a vector."""
+        """The error for an unknown query word, even one that has a vector from its subwords."""
         answer = self.selection.answer
         problem = answer.unseen[0] if answer and answer.unseen else self.selection.problem
         return problem if isinstance(problem, MissingWordError) else None
 
     def _count_more(self, *, seems_rare: bool) -> None:
-        """A Chinese word that is called rare may be common inside longer ones."""
+        """Count a seemingly rare Chinese word's occurrences inside longer words."""
         self._counting.forget()
         self.more_hits.hide()
         corpus, word = self.workspace.corpus, self.selection.word

@@ -35,7 +35,7 @@ class EvaluateTab(AnalysisTab[EvaluationAnalysis]):
         self.edit(set="", file=str(paths[0]))
 
     def _pick_section(self, at: int) -> None:
-        """After the column of sections, each model has two."""
+        """Select the clicked section and model. Each model has two columns, after the first."""
         clicked = self.table.currentIndex().column()
         model = self.model.itemData((clicked - 1) // 2) if clicked > 0 else self.settings.model
         self.edit(section=self.table.columns[0].values[at], model=model)

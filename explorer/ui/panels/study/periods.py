@@ -35,7 +35,7 @@ class PeriodsForm(QWidget):
         return [text for box in self.boxes if (text := box.text().strip())]
 
     def suggest(self, by: str, count: int) -> None:
-        """Fill in so many equal parts of a column. If it has none, Train will say so."""
+        """Divide a column into `count` equal periods. If that fails, Train reports why."""
         self.fill(count, [])
         if (corpus := self._workspace.corpus) and by:
             work = partial(divided, corpus, by, count)

@@ -38,16 +38,17 @@ from explorer.ui.widgets.forms.settings_form import SettingsForm
 
 
 class TrainingBase(Panel):
-    content: str  # of what it makes
+    content: str  # the kind of item that the panel trains
     kinds: Mapping[str, type[Trainer[Any, Any]]]
     settings: Fold
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(name, title, workspace, parent)
         self.forms: dict[str, SettingsForm[Any]] = {
-            kind: SettingsForm(each.settings_type, columns=2) for kind, each in self.kinds.items()
+            kind: SettingsForm(trainer.settings_type, columns=2)
+            for kind, trainer in self.kinds.items()
         }
-        titles = {kind: _(each.title) for kind, each in self.kinds.items()}
+        titles = {kind: _(trainer.title) for kind, trainer in self.kinds.items()}
         self.method = choice(_("Method"), titles, self.invalidate)
         self.corpus_name = ElidedLabel("muted")
         self.train_button = button(_("Train"), self.train, "primary")
@@ -71,7 +72,7 @@ class TrainingBase(Panel):
         return self.workspace.entry(CORPUS) is not None
 
     def lay_out(self, starting: list[LayoutItem], results: list[LayoutItem]) -> QScrollArea:
-        """A new training, and below a rule the model that is training or in view."""
+        """Return the layout: a new training's controls, above the model training or in view."""
         rule = QFrame()
         rule.setObjectName("rule")
         heading = label(_("New training"), "heading")
@@ -98,7 +99,7 @@ class TrainingBase(Panel):
         self.forms[kind].set_value(self.kinds[kind].settings_again(settings))
 
     def train_with(self, kind: str, settings: Mapping[str, Any]) -> None:
-        """Train with these settings and the usual others, as a lesson or a sample does."""
+        """Train with these settings and defaults for the rest, as a lesson or a sample does."""
         self.set_up(kind, settings)
         self.train()
 

@@ -97,7 +97,9 @@ class NetworkTrainingPanel(TrainingBase):
     def start_from(self, vectors: str | None) -> None:
         entries = self.workspace.project.listed(EMBEDDING)
         set_options(
-            self.vectors, {"": _("Random vectors"), **{e.id: e.name for e in entries}}, vectors
+            self.vectors,
+            {"": _("Random vectors"), **{entry.id: entry.name for entry in entries}},
+            vectors,
         )
 
     def train_with(self, kind: str, settings: Mapping[str, Any]) -> None:
@@ -154,7 +156,7 @@ class NetworkTrainingPanel(TrainingBase):
         self._alignment = now
         self.alignment.setVisible(now is not None)
         if now and now is not before:
-            names = (list(map(shown, each)) for each in (now.target, now.source))
+            names = (list(map(shown, tokens)) for tokens in (now.target, now.source))
             self.alignment.show_grid(Grid(now.alpha, next(names), next(names), number=None))
             if before is None:
                 QTimer.singleShot(0, self, lambda: self._area.ensureWidgetVisible(self.alignment))
@@ -167,7 +169,7 @@ class NetworkTrainingPanel(TrainingBase):
         return self.kind, self.workspace.corpus, self.starting_vectors()
 
     def _estimate(self) -> None:
-        """By timing a few real steps, which a running training would falsify."""
+        """Estimate the training time from a few real steps, unless a training would skew it."""
         workspace = self.workspace
         task = TASKS[self.kind]
         vectors = self.starting_vectors()
@@ -202,5 +204,5 @@ class NetworkTrainingPanel(TrainingBase):
 
 
 def _validation_curve(scores: Sequence[dict[str, float]]) -> Series:
-    losses = [each["loss"] for each in scores]
+    losses = [epoch["loss"] for epoch in scores]
     return Series(range(1, len(losses) + 1), losses, "highlight", "marked", _("validation"))

@@ -36,7 +36,10 @@ class TrainingPanel(TrainingBase):
         self.watched.limit_rows(_WATCHED_BY_DEFAULT)
         self.settings = Fold(_("Settings"), *self.forms.values())
         starting = (row(self.method, self.train_button, grow=self.method), self.corpus_name)
-        for signal in (self.method.currentIndexChanged, *(e.changed for e in self.forms.values())):
+        for signal in (
+            self.method.currentIndexChanged,
+            *(form.changed for form in self.forms.values()),
+        ):
             signal.connect(self._share_the_settings)
         self.keep(watched=self.watch_box)
         self.forget_unknown(EMBEDDING, self.watch_box)

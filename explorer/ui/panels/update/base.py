@@ -9,7 +9,7 @@ from explorer.ui.widgets.forms.word_box import WordBox
 
 
 class LearningTab(AnalysisTab[A]):
-    """A tab about the word vectors in view. Another corpus in view is only cause for a caution."""
+    """A tab about the word vectors in view. If their corpus is not in view, it only cautions."""
 
     def word_boxes(self, *names: str) -> list[WordBox]:
         """Return a box of each name, bound together to the setting `words`."""

@@ -39,7 +39,7 @@ class NetworkTab(LearningTab[SkipGramNetworkAnalysis]):
 
 
 class FitTab(LearningTab[GloVeFitAnalysis]):
-    """GloVe against its counts."""
+    """GloVe's co-occurrence counts, and how well the model fits them."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(GloVeFitAnalysis(), _("Counts and fit"), workspace)

@@ -32,7 +32,7 @@ U = TypeVar("U", bound=UpdateAnalysis)
 
 
 class UpdateTab(LearningTab[U]):
-    """The updates that were kept belong to one model, and are dropped when another is opened."""
+    """One update, stage by stage. The updates kept are dropped when another model is opened."""
 
     def __init__(self, settings: U, workspace: Workspace) -> None:
         super().__init__(settings, _("One update"), workspace)
@@ -77,7 +77,7 @@ class UpdateTab(LearningTab[U]):
         self.forward.setText(_("Keep it and go on") if settings.stage == LAST_STAGE else _("Next"))
 
     def inputs(self) -> Inputs | None:
-        """A copy taken during training stays as it was taken, though the snapshots go on."""
+        """Return the inputs, holding on to one snapshot while a watched training goes on."""
         inputs = super().inputs()
         if not (inputs and self.workspace.trainings.watched):
             return inputs
@@ -99,7 +99,7 @@ class UpdateTab(LearningTab[U]):
 
 
 class GloVeUpdateTab(UpdateTab[GloVeUpdateAnalysis]):
-    """Its pair of words is typed."""
+    """One update of GloVe, for a pair of words that the user types."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(GloVeUpdateAnalysis(), workspace)
@@ -108,7 +108,7 @@ class GloVeUpdateTab(UpdateTab[GloVeUpdateAnalysis]):
 
 
 class Word2VecUpdateTab(UpdateTab[Word2VecUpdateAnalysis]):
-    """Its words are picked from a sentence."""
+    """One update of skip-gram or CBOW, for words that the user picks from a sentence."""
 
     def __init__(self, settings: Word2VecUpdateAnalysis, workspace: Workspace) -> None:
         super().__init__(settings, workspace)

@@ -1,4 +1,4 @@
-"""A word2vec or GloVe model opened up."""
+"""The panel that shows the inner workings of a word2vec or GloVe model."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -72,7 +72,7 @@ class InsidePanel(Panel):
             self.workspace.use_vector(with_vector(model, vector).vector)
 
     def _follow_the_training(self) -> None:
-        """Each new snapshot of a training that is being watched answers the selection again."""
+        """Redraw the tabs for each new snapshot of a training that is being watched."""
         if self.workspace.trainings.watched:
             for tab in (self.network, self.fit, self.frequency):
                 tab.invalidate()

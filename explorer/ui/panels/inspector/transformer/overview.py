@@ -1,4 +1,4 @@
-"""The whole model from tokens to prediction, one block opened, and one stage of it in numbers."""
+"""A transformer's overview: the whole model, one block in detail, and one stage's numbers."""
 
 from functools import partial
 
