@@ -28,7 +28,7 @@ _TYPING_MILLISECONDS = 400
 
 
 class AnalysisView(View, Generic[A]):
-    """`settings` is the state. A control only shows one of its values, and reports an edit."""
+    """A view whose state is `settings`. A control only shows one value, and reports edits."""
 
     # An analysis that only looks values up needs no worker, so several views change in one frame.
     is_instant = False
@@ -37,12 +37,12 @@ class AnalysisView(View, Generic[A]):
         self.settings = settings
         self.result: Result | None = None
         self.widgets: dict[str, Any] = {}  # by the names of the parts that they show
-        self.advice = label(role="muted", wrap=True)  # on what to give it; a view may leave it out
+        self.advice = label(role="muted", wrap=True)  # says what input is missing; optional
         self._optional: set[str] = set()
         self._controls: dict[str, Control] = {}
         self._displayed: dict[str, Any] = {}  # what each control held when it was last in step
         self._is_writing = False
-        self._answered = settings  # those that `result` is of
+        self._answered = settings  # the settings that produced `result`
         self._subject = ""
         self._watch_inputs()
 
@@ -63,7 +63,7 @@ class AnalysisView(View, Generic[A]):
         self._write_controls()
 
     def choice_for(self, name: str) -> QComboBox:
-        """Return a bound list, with the setting's choices or else those of each result."""
+        """Return a bound combo box, with the setting's choices or else those of each result."""
         option = self.settings.options()[name]
         box = choice(_(option.label), {value: _(text) for value, text in option.choices.items()})
         self.bind(**{name: box})
@@ -109,7 +109,7 @@ class AnalysisView(View, Generic[A]):
         self.invalidate()
 
     def get_state(self) -> dict[str, Any]:
-        """What was left open is saved as it came out, so that a saved view names its choices."""
+        """Return the settings, with automatic ones resolved so that a saved view names them."""
         return self.settings.to_json() | (self._chosen if self.settings == self._answered else {})
 
     def set_state(self, state: Mapping[str, Any]) -> None:
@@ -131,7 +131,7 @@ class AnalysisView(View, Generic[A]):
             self.lane.ask(work, self._on_result, self._on_error, self.show_progress)
 
     def show_progress(self, progress: Progress) -> None:
-        """Hear that slow work is under way. A view may override this to say so in its place."""
+        """Do nothing. A view may override this to show the progress of slow work."""
 
     def show_result(self, result: Result | None) -> None:
         """Put each part into its widget, or with None empty them all. A view may extend this."""
@@ -148,7 +148,7 @@ class AnalysisView(View, Generic[A]):
 
     @property
     def _chosen(self) -> dict[str, Any]:
-        """What the result made of the settings that have not been changed since."""
+        """The values that the result chose for settings that have not changed since."""
         chosen = self.result.chosen if self.result else {}
         before, now = vars(self._answered), vars(self.settings)
         return {name: value for name, value in chosen.items() if before[name] == now[name]}
@@ -178,7 +178,7 @@ class AnalysisView(View, Generic[A]):
 
     @Slot()
     def _on_inputs_changed(self) -> None:
-        """A result of another item is taken away at once, and a hidden view keeps none."""
+        """Run the analysis again. Clear the result first if it is hidden or of another item."""
         subject = self.workspace.name_of(next(iter(self.settings.uses), ""))
         if subject != self._subject or not self.is_in_view:
             self._subject = subject
@@ -188,7 +188,7 @@ class AnalysisView(View, Generic[A]):
         self.invalidate()
 
     def _on_edit(self, *_signalled: object) -> None:
-        """Every control is read, since text may have been typed in several before Enter."""
+        """Read every control, since text may have been typed in several before Enter."""
         if self._is_writing:
             return
         try:
@@ -201,7 +201,7 @@ class AnalysisView(View, Generic[A]):
             self._on_error(error)
 
     def _write_controls(self) -> None:
-        """A control is written only if its setting has changed, so typing is not disturbed."""
+        """Write only the controls whose settings have changed, so typing is not disturbed."""
         self._is_writing = True
         options = self.result.options if self.result else {}
         for name, control in self._controls.items():

@@ -78,7 +78,7 @@ class InView(QObject):
 
     @property
     def reader(self) -> Network | None:
-        """The network in view, if it can give a word a vector in its sentence."""
+        """The network in view, if it can give contextual word vectors."""
         return self.network if self.network and self.network.is_causal_lm else self.pretrained
 
     @property
@@ -104,7 +104,7 @@ class InView(QObject):
         return self.project.entry(self._in_view.get(content, (None, None))[1])
 
     def loader(self, entry: Entry) -> Callable[[], Any]:
-        """To call on a worker. What is in view is not read again."""
+        """Return a function that loads the entry on a worker, or reuses the item in view."""
         project = self.project
         item = self.item(entry.content)
         is_in_view = entry == self.entry(entry.content)
@@ -114,18 +114,18 @@ class InView(QObject):
         return self.corpus.lexicon.completions(start) if self.corpus else []
 
     def offers(self) -> dict[str, Offer]:
-        """The values in the columns of the corpus in view."""
+        """Return the values in each column of the corpus in view."""
         return offers(self.corpus) if self.corpus else {}
 
     def completions(self, start: str) -> list[str]:
-        """From the vectors in view, if there are any."""
+        """Return a word's completions from the vectors in view, or else from the corpus."""
         vectors = self.selection.vectors
         return vectors.lexicon.completions(start) if vectors else self.corpus_completions(start)
 
     def open_entry(
         self, entry: Entry, then: Callable[[], object] | None = None, with_corpus: bool = True
     ) -> None:
-        """A model brings its corpus into view too."""
+        """Bring an entry into view, and by default a model's corpus with it."""
         self.asked.emit()
         self.used.emit(entry.content)
         self._open(entry, then)
@@ -146,7 +146,7 @@ class InView(QObject):
         self.library_changed.emit()
 
     def use_vector(self, vector: str) -> None:
-        """Let another combination of the model's weights stand for its words."""
+        """Use another combination of the model's weights as its word vectors."""
         model = self.model
         entry = self.entry(EMBEDDING)
         if model and model.vector != vector:
@@ -159,7 +159,7 @@ class InView(QObject):
     def add(
         self, item: Item, name: str, corpus: Entry | None, **links: Entry | None
     ) -> Work[Added]:
-        """On a worker. What cannot be saved is still listed and shown."""
+        """Add an item to the project, on a worker. One that cannot be saved is still listed."""
         yield from readied(item)
         try:
             return item, (yield from self.project.add(item, name, corpus, **links)), None
@@ -204,7 +204,7 @@ class InView(QObject):
 
 
 def readied(item: Any) -> Work[Any]:
-    """Panels read these on the GUI thread, so they must be worked out before they see them."""
+    """Return the item, having computed the lazy properties that panels read on the GUI thread."""
     if isinstance(item, Corpus):
         yield from uninterruptible(lambda: (item.lexicon, offers(item)), _("Counting words"))
     elif isinstance(item, Embedding):

@@ -23,7 +23,7 @@ class Inspection(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.text = ""  # that the cursor, or the problem, is of
+        self.text = ""  # the text that `cursor` or `problem` belongs to
         self.cursor: TraceCursor | None = None
         self.problem: WordscopeError | None = None
         self._network: Network | None = None
@@ -32,7 +32,7 @@ class Inspection(QObject):
         self._lane = Lane(self)
 
     def use(self, network: Network | None) -> None:
-        """The text stays, if this network can read most of it."""
+        """Switch to this network, keeping the text if the network can read most of it."""
         if network is not self._network:
             self._network = network
             self._examples = 0
@@ -53,7 +53,7 @@ class Inspection(QObject):
             self._ask({key: state[key] for key in state.keys() & {"text", "changes", *POSITION}})
 
     def read(self, text: str, afresh: bool = False) -> None:
-        """With `afresh`, the layer, head and unit are chosen anew, as for another network."""
+        """Trace a text. With `afresh`, the layer, head and unit are chosen anew."""
         self.used.emit()
         self._ask({"text": text} | ({} if afresh else self._lasting))
 
@@ -67,7 +67,7 @@ class Inspection(QObject):
         self._ask(state, partial(example_text, number=self._examples))
 
     def change(self, changes: tuple[Change, ...]) -> None:
-        """Changes are to the trace in view, so they lapse if another is on its way."""
+        """Apply interventions to the trace in view, unless another trace is on its way."""
 
         def show(changed: TraceCursor) -> None:
             self._show(replace(self.cursor or changed, trace=changed.trace).moved())
@@ -96,7 +96,7 @@ class Inspection(QObject):
 
     @property
     def _lasting(self) -> dict[str, Any]:
-        """The part of the position that outlasts a change of text."""
+        """The part of the cursor's position that is kept when the text changes."""
         cursor = self.cursor
         if cursor is None or cursor.trace.network is not self._network:
             return {}

@@ -28,7 +28,7 @@ def _ignore(*_arguments: object) -> None:
 
 @dataclass(eq=False)
 class Job:
-    """It ends in exactly one of `finished`, `failed` and `cancelled`."""
+    """Work for a thread. It ends by calling exactly one of `finished`, `failed` and `cancelled`."""
 
     work: Callable[[], Any]  # returns its result, or a generator of progress that does
     finished: Callable[[Any], object] = _ignore
@@ -57,7 +57,7 @@ class _JobThread(QThread):
         self.may_run.set()
         # It must not refer to the worker: a cycle would keep the job's data until a collection.
         self.end: Callable[[], object] = job.cancelled
-        self.fault: Exception | None = None  # one that nobody foresaw
+        self.fault: Exception | None = None  # an unexpected exception
 
     def run(self) -> None:
         job = self.job
@@ -105,7 +105,7 @@ def _explained(error: Exception) -> WordscopeError:
 
 
 class _Activity(QObject):
-    ended = Signal()  # some work of any window has, so whoever waits should look again
+    ended = Signal()  # some work has ended, in any window, so waiters should check again
 
 
 activity = _Activity()
@@ -167,13 +167,13 @@ class JobQueue(QObject):
             self.changed.emit()
 
     def finish(self) -> None:
-        """Wait for every job. Only for a queue of small ones."""
+        """Block until every job has ended. Use it only on a queue of short jobs."""
         while self._worker:
             self._worker.wait()
             self._end()
 
     def shut_down(self) -> None:
-        """Cancel everything and wait: leaving the event loop while a QThread runs aborts."""
+        """Cancel every job and wait, since Qt aborts if a thread outlives the event loop."""
         self._is_shut = True
         self._waiting.clear()
         self._interrupt()
@@ -247,7 +247,7 @@ slow_lanes = SlowLanes()
 
 
 class Lane(JobQueue):
-    """For questions that a view asks as the user goes. Only the newest one is answered.
+    """A queue for a view's requests, or questions, of which only the newest is answered.
 
     A question that takes over a second is listed in `slow_lanes`, for the status bar to show.
     """
@@ -267,7 +267,7 @@ class Lane(JobQueue):
         failed: Callable[[WordscopeError], object],
         progressed: Callable[[Progress], object] = _ignore,
     ) -> None:
-        """`failed` also hears when the user cancels the question, through a `CancelledError`."""
+        """Replace the open question. If the user cancels, `failed` gets a `CancelledError`."""
         self.forget()
         if not self._is_shut:
             self._open = Job(work, finished, failed, progressed=progressed)
@@ -275,13 +275,13 @@ class Lane(JobQueue):
             self.submit(self._open)
 
     def forget(self) -> None:
-        """Drop the open question, and tell no one."""
+        """Drop the open question without calling any of its handlers."""
         self._waiting.clear()
         self._interrupt()
         self._close_question()
 
     def cancel(self) -> None:
-        """Tell the view at once, even if the work is a library call that must run to its end."""
+        """Cancel the question and tell the view at once, even if a library call must run on."""
         if (job := self._open) is None:
             return
         self.forget()

@@ -26,7 +26,7 @@ class Preferences(QSettings):
 
     @property
     def recent(self) -> list[Path]:
-        return [Path(each) for each in self.texts("recent")]
+        return [Path(path) for path in self.texts("recent")]
 
     @property
     def last_folder(self) -> Path:
@@ -35,4 +35,4 @@ class Preferences(QSettings):
     def note_recent(self, path: Path) -> None:
         self.sync()  # another window may have added some
         paths = list(dict.fromkeys([path.absolute(), *self.recent]))
-        self.setValue("recent", [str(each) for each in paths[:_RECENT_FILES]])
+        self.setValue("recent", [str(recent) for recent in paths[:_RECENT_FILES]])

@@ -16,10 +16,10 @@ from explorer.ui.state.jobs import Lane
 
 
 class Selection(QObject):
-    """`vectors`, `answer` and `problem` change together, so they always belong together."""
+    """The shared query. Its `vectors`, `answer` and `problem` always change together."""
 
     picked = Signal()  # the user chose something
-    answered = Signal()  # for that reason, or because the vectors changed
+    answered = Signal()  # after a pick, or because the vectors changed
     grouped = Signal()  # many words were chosen at once
     quoted = Signal(object)  # settings for the Concordance, to show the text behind a number
 
@@ -33,7 +33,7 @@ class Selection(QObject):
         self.problem: WordscopeError | None = None
         self._wanted_vectors: Vectors | None = None
         self._unparsed: str | None = None
-        self._is_carried_over = False  # from vectors with other words
+        self._is_carried_over = False  # whether the query predates a change of vocabulary
         self._lane = Lane(self)
 
     @property
@@ -87,7 +87,7 @@ class Selection(QObject):
         self.pick_group(state.get("group", []))
 
     def use(self, vectors: Vectors | None) -> None:
-        """Words that they lack are dropped from the selection."""
+        """Switch to these vectors, and drop from the selection any words that they lack."""
         before = self._wanted_vectors
         if vectors is not None and (before is None or before.lexicon is not vectors.lexicon):
             self._is_carried_over = True

@@ -34,9 +34,9 @@ class Run:
     """A training that is waiting or under way."""
 
     request: TrainingRequest
-    content: str  # of its result
+    content: str  # the kind of item that it makes
     has_waited: bool = False  # in the queue or since an earlier start, so no form has its settings
-    is_awaited: bool = True  # until the user turns to something else, which it must not replace
+    is_awaited: bool = True  # its result comes into view, unless the user has moved on
     job: Job = field(init=False)
     trainer: Trainer[Any, Any] | None = None
     progress: Any = None
@@ -60,23 +60,23 @@ class Trainings(QObject):
         return next((run for run in self.runs if run.content == content), None)
 
     def needs(self, entry: Entry) -> bool:
-        """Whether a training that has not finished learns from it."""
+        """Return whether an unfinished training learns from this entry."""
         pending = (*self.unfinished, *(run.request for run in self.runs))
         return any(entry.id in (request.corpus, request.vectors) for request in pending)
 
     def start(self, kind: str, settings: Settings, vectors: Entry | None = None) -> None:
-        """On the corpus in view."""
+        """Queue a training on the corpus in view."""
         workspace = self._workspace
         corpus = workspace.entry(CORPUS) if KINDS[kind].reads else None
         name = KINDS[kind].model_name(settings, corpus.name if corpus else None)
-        corpus_id, vectors_id = (each.id if each else None for each in (corpus, vectors))
+        corpus_id, vectors_id = (entry.id if entry else None for entry in (corpus, vectors))
         request = TrainingRequest(kind, name, settings.to_json(), corpus_id, vectors_id)
         project = workspace.project
         workspace.chores.submit(Job(lambda: requests.keep_request(project, request)))
         self._train(request, settings)
 
     def other(self, kind: str, name: str, panel: str, work: Callable[[], Work[Added]]) -> None:
-        """Work that trains several models. It keeps no checkpoint."""
+        """Queue work that trains several models. It keeps no checkpoint."""
         corpus = self._workspace.entry(CORPUS)
         request = TrainingRequest(kind, name, {}, corpus.id if corpus else None)
         self._submit(Run(request, EXPERIMENT if panel == "experiments" else EMBEDDING), work, panel)
@@ -114,7 +114,9 @@ class Trainings(QObject):
         run.has_waited = settings is None or bool(self.runs)
         corpus = project.entry(request.corpus)
         vectors = project.entry(request.vectors)
-        load_corpus, load_vectors = (workspace.loader(e) if e else None for e in (corpus, vectors))
+        load_corpus, load_vectors = (
+            workspace.loader(entry) if entry else None for entry in (corpus, vectors)
+        )
 
         def work() -> Work[Added]:
             if (request.corpus and not corpus) or (request.vectors and not vectors):
@@ -169,7 +171,7 @@ class Trainings(QObject):
                     self.watch(run)
 
         workspace.asked.emit()
-        run.is_awaited = not self.runs  # by a queued one's turn, the user is at something else
+        run.is_awaited = not self.runs  # the user will have moved on before a queued run starts
         run.job = Job(work, ended, ended, ended, progressed, title=run.request.name)
         self.runs.append(run)
         self.queue.submit(run.job)
@@ -190,7 +192,7 @@ class Trainings(QObject):
             workspace.announced.emit(_("“{name}” is ready in the Library.").format(name=entry.name))
 
     def _offer_again(self, run: Run) -> None:
-        """After a failure. One that was refused on the spot leaves nothing to go on from."""
+        """Offer to resume a failed training, unless it was refused as soon as it was started."""
         workspace = self._workspace
         project = workspace.project
 

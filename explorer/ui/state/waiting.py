@@ -55,7 +55,7 @@ class Waiter(QObject):
 
 def is_idle(owner: QObject, ignoring: Collection[QObject] = ()) -> bool:
     """Return whether nothing within `owner` has a job, a keystroke or a wait still to finish."""
-    busy: list[QObject] = [each for each in owner.findChildren(JobQueue) if each.current]
-    busy += [each for each in owner.findChildren(Debounce) if each.isActive()]
-    busy += [each for each in owner.findChildren(Waiter) if each.is_waiting]
-    return all(each in ignoring for each in busy)
+    busy: list[QObject] = [queue for queue in owner.findChildren(JobQueue) if queue.current]
+    busy += [timer for timer in owner.findChildren(Debounce) if timer.isActive()]
+    busy += [waiter for waiter in owner.findChildren(Waiter) if waiter.is_waiting]
+    return all(source in ignoring for source in busy)

@@ -56,7 +56,7 @@ class Workspace(InView):
 
     @property
     def model_in_view(self) -> Embedding | None:
-        """The latest snapshot, while a training is being watched."""
+        """The word vectors in view, or the latest snapshot of a training being watched."""
         return self.trainings.watched.snapshot if self.trainings.watched else self.model
 
     def name_of(self, content: str) -> str:
@@ -76,7 +76,7 @@ class Workspace(InView):
         return [signal for name in uses for signal in signals[name]]
 
     def inputs(self, uses: Collection[str]) -> Inputs | None:
-        """Return what analyses are given, or None until the inputs in `uses` belong together."""
+        """Return the inputs for analyses, or None until those in `uses` are consistent."""
         selection = self.selection
         model = self.model_in_view
         if ANSWER in uses and selection.vectors is not (model and model.vectors):
@@ -104,15 +104,15 @@ class Workspace(InView):
 
     @property
     def busy_queue(self) -> JobQueue | None:
-        return next((each for each in (self.jobs, self.trainings.queue) if each.current), None)
+        return next((queue for queue in (self.jobs, self.trainings.queue) if queue.current), None)
 
     @property
     def is_settled(self) -> bool:
-        """Whether all that was asked for has come into view, trainings apart."""
+        """Whether all work other than trainings has finished."""
         return is_idle(self, ignoring=[self.trainings.queue])
 
     def switch_project(self, project: Project, in_view: tuple[str, ...] = ()) -> None:
-        """Show the entries of its last place or with these ids, or else the newest of each kind."""
+        """Open a project on its last items, else on `in_view`, else on the newest of each kind."""
         in_view = project.notes(PLACE).get(LAST, {}).get("items", in_view)
         self.asked.emit()
         self.project = project
@@ -121,7 +121,7 @@ class Workspace(InView):
         for content in self.changed:
             self.show(content, None, None)
             if entries := project.listed(content):
-                self._open(next((each for each in entries if each.id in in_view), entries[-1]))
+                self._open(next((entry for entry in entries if entry.id in in_view), entries[-1]))
 
     def is_showing(self, item: Item, entry: Entry) -> bool:
         is_covered = entry.content == EMBEDDING and self.trainings.watched is not None
@@ -149,7 +149,7 @@ class Workspace(InView):
         self.bring(partial(self.corpus_from, source, settings), name, "corpus", instead_of, then)
 
     def corpus_from(self, source: Source, settings: CorpusSettings) -> Work[Corpus]:
-        """On a worker."""
+        """Read and return a corpus, on a worker, and remember the files that it came from."""
         corpus = yield from readied((yield from read_corpus(source, settings)))
         corpus.vocabulary.require_words(corpus.name)
         files = self.sources.get(source.text_hash) if isinstance(source, Corpus) else source
@@ -158,7 +158,7 @@ class Workspace(InView):
         return corpus
 
     def open_sample(self, key: str, then: Callable[[], object] | None = None) -> None:
-        """It is read once for each project."""
+        """Bring a sample corpus into view. It is read only once for each project."""
 
         def remember() -> None:
             project = self.project
@@ -198,7 +198,7 @@ class Workspace(InView):
     def taken_in(
         self, work: Callable[[], Work[Any]], name: str, instead_of: Entry | None = None
     ) -> Work[Added]:
-        """On a worker. The result joins the Library."""
+        """Run the work, on a worker, and add its result to the Library."""
         item = yield from work()
         own = self.project.entry(self.project.corpus_of(item))
         if isinstance(item, Embedding) and own:
@@ -211,7 +211,7 @@ class Workspace(InView):
         self.bring(partial(uninterruptible, network.input_vectors, _("Reading")), name)
 
     def embed(self) -> None:
-        """Vectors for the corpus in view, from the pretrained model in view."""
+        """Queue word vectors for the corpus in view, from the pretrained model in view."""
         network, corpus = self.pretrained, self.corpus
         entry, its_entry = self.entry(NETWORK), self.entry(CORPUS)
         if network and corpus and entry and its_entry:
