@@ -22,7 +22,10 @@ _TOPIC = "class"
 def add_class_file(
     workspace: Workspace, path: Path, then: Callable[[Entry | None], object]
 ) -> None:
-    """It is added once for each project, out of view. A lesson or a project has no entry."""
+    """Add a class file to the project, once and without showing it, then call `then`.
+
+    `then` is given the entry, or None for a lesson or a project, which have none.
+    """
     project = workspace.project
     panel = "library"
 

@@ -20,7 +20,7 @@ def demo_entry(project: Project, key: str) -> Entry | None:
 def open_demos(workspace: Workspace, keys: Iterable[str], *, replaces: bool = False) -> None:
     """Add each demo once for each project, and bring the last of each kind into view.
 
-    Unless it `replaces`, whatever the user is looking at stays.
+    An item that is already in view stays there, unless `replaces` is set.
     """
     project = workspace.project
 
@@ -40,7 +40,7 @@ def open_demos(workspace: Workspace, keys: Iterable[str], *, replaces: bool = Fa
         return entries
 
     def show(entries: list[Entry]) -> None:
-        for entry in {each.content: each for each in entries}.values():
+        for entry in {demo.content: demo for demo in entries}.values():
             if replaces or workspace.item(entry.content) is None:
                 workspace.open_entry(entry)
 

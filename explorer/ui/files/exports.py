@@ -53,7 +53,7 @@ class Exports(QObject):
         menu.addAction(_("Save Its Numbers as CSV…"), choose_numbers)
 
     def offer(self, widget: QWidget | None, place: QPoint) -> None:
-        """A menu for the figure or table that the widget is, or is part of."""
+        """Pop up the export menu of the figure or table that is, or contains, the widget."""
         while widget and not isinstance(widget, Exportable):
             widget = widget.parentWidget()
         if isinstance(widget, Exportable) and _has_content(widget):
@@ -63,13 +63,13 @@ class Exports(QObject):
             menu.popup(place)
 
     def list_views(self, menu: QMenu) -> None:
-        """Every figure and table that is in view."""
+        """Add an export submenu for every figure and table that is in view."""
         for view in self._window.findChildren(QWidget):
             if isinstance(view, Exportable) and view.isVisible() and _has_content(view):
                 self.fill_menu(menu.addMenu(view.accessibleName().replace("&", "&&")), view)
 
     def choose_figure(self, view: Figure | Plot) -> None:
-        """The figure is saved as it is now, even if it moves on while the dialog is open."""
+        """Open the export dialog on the figure as it is now, even if it changes meanwhile."""
         if (drawing := view.drawing()) is None:
             return
         name = view.accessibleName()

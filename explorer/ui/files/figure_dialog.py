@@ -43,11 +43,13 @@ class FigureDialog(QDialog):
         self.down = number_box(_("Height"), *SIDES, typing.start)
         self.automatic = switch(_("Automatic"), typing.start)
         families = dict.fromkeys([sheet.families[0], *QFontDatabase.families()])
-        self.family = narrow(choice(_("Font"), {each: each for each in families}, typing.start), 16)
+        self.family = narrow(
+            choice(_("Font"), {family: family for family in families}, typing.start), 16
+        )
         self.points = number_box(_("Text size"), SMALLEST_POINTS, _LARGEST_POINTS, typing.start)
         self.shrinks = switch(_("Smaller, if labels would not fit"), typing.start)
         self.shrinks.setChecked(sheet.may_shrink)
-        self.format = choice(_("Format"), {each: each for each in FORMATS}, lambda: None)
+        self.format = choice(_("Format"), {name: name for name in FORMATS}, lambda: None)
         self.note = label(role="muted", wrap=True)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setAccessibleName(_("Preview"))

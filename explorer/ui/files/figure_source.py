@@ -1,4 +1,4 @@
-"""What an exported figure says it is a figure of."""
+"""The source line of an exported figure, which names its model or corpus."""
 
 from PySide6.QtWidgets import QDockWidget, QWidget
 

@@ -1,4 +1,4 @@
-"""How a recognised file is loaded, and known again."""
+"""Loading a recognised file, and identifying one that has been opened before."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ from explorer.model.project.recognise import Kind
 
 
 def loader(path: Path, kind: Kind) -> tuple[Callable[[], Work[Any]], str]:
-    """For a model or vectors: the work that loads it, and its name in the Library."""
+    """Return the work that loads a model or vectors, and the name to list it under."""
     if kind is Kind.PRETRAINED:
         return partial(load_network, path), name_of(path)
     if kind is Kind.OWN:
@@ -29,6 +29,9 @@ def vectors_name(path: Path) -> str:
 
 
 def known_as(path: Path) -> str:
-    """A handed-out file may be copied elsewhere, or replaced by the teacher."""
+    """Return a key made of a file's name and size.
+
+    The key stays when a handed-out file is copied, and changes when the teacher replaces it.
+    """
     with reading(path):
         return f"{path.name} {path.stat().st_size}"

@@ -47,7 +47,7 @@ class Opener(QObject):
         self._looks = JobQueue(self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """Text files that come together make one corpus."""
+        """Recognise each file and open it. Text files given together make one corpus."""
         self._looks.submit(
             Job(
                 lambda: {path: recognise(path) for path in paths},
@@ -75,14 +75,14 @@ class Opener(QObject):
         self.reading.emit()
 
     def open_table(self, role: str, paths: Sequence[Path]) -> None:
-        """Whatever its name ends in. Pairs may also come as two parallel files."""
+        """Open files as a table, whatever their suffix. Pairs may be two parallel files."""
         if role == "pairs" and len(paths) == 2:
             self._choose_the_sources(paths)
         else:
             self.open_source(Files(tuple(paths), role))
 
     def open_vectors(self, paths: Sequence[Path], **options: Any) -> None:
-        """One file, or a matrix and its list of words."""
+        """Open vectors from one file, or from a matrix and its list of words."""
         work = partial(load_embedding, *paths[:2], **options)
         self._workspace.bring(work, vectors_name(paths[0]))
 
@@ -145,7 +145,7 @@ class Opener(QObject):
             self.open_vectors(list(kinds))
             return
         pretrained = (path for path, kind in kinds.items() if kind is Kind.PRETRAINED)
-        for folder in dict.fromkeys(each if each.is_dir() else each.parent for each in pretrained):
+        for folder in dict.fromkeys(path if path.is_dir() else path.parent for path in pretrained):
             self._workspace.bring(*loader(folder, Kind.PRETRAINED))
             kinds = {
                 path: kind for path, kind in kinds.items() if folder not in (path, path.parent)

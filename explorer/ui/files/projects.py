@@ -57,7 +57,7 @@ def project_name(folder: Path) -> str:
 
 
 class Projects(QObject):
-    leaving = Signal()  # it is about to be closed or copied
+    leaving = Signal()  # the project is about to be closed or copied
     opened = Signal()
     erasing = Signal()  # something is about to be deleted for good
 
@@ -66,7 +66,7 @@ class Projects(QObject):
         self._workspace = workspace
         self._preferences = preferences
         self._window = window
-        self.deleted: list[Entry] = []  # to undo
+        self.deleted: list[Entry] = []  # entries that Undo Delete can restore
 
     @property
     def name(self) -> str:
@@ -76,7 +76,7 @@ class Projects(QObject):
     def earlier(self) -> list[Path]:
         """The projects that were open before this one, the latest first."""
         folders = map(Path, self._preferences.texts("earlier_projects"))
-        return [each for each in folders if each != self._workspace.project.folder]
+        return [folder for folder in folders if folder != self._workspace.project.folder]
 
     def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
         workspace = self._workspace
@@ -90,7 +90,7 @@ class Projects(QObject):
             if not is_copy and ((is_same and not old.why_read_only) or not self.may_leave()):
                 return False
             self._catch_up()
-            if is_same or not old.folder.exists():  # renamed, its lock would shut us out
+            if is_same or not old.folder.exists():  # if it was renamed, it still holds the lock
                 old.close()
             project = Project.open(folder)
         except WordscopeError as error:
@@ -108,19 +108,21 @@ class Projects(QObject):
         return True
 
     def reopen(self, folder: Path) -> None:
-        """Unlike `open`, this makes no new project where the old one has gone."""
+        """Open an earlier project. Unlike `open`, make no new one if it has gone."""
         if not self._say_if_lost(folder):
             self.open(folder)
 
     def open_last(self, last: Path, in_view: tuple[str, ...]) -> None:
-        """`last` is relative, as an empty path is, if no project has been open before."""
+        """Open the last project, or else the default one. A relative `last` means none."""
         is_there = last.is_absolute() and not self._say_if_lost(last)
         self.open(last if is_there else default_project_folder(), in_view)
 
     def may_leave(self) -> bool:
         project = self._workspace.project
         only_here = [key for key in self._workspace.ids_in_view if not project.has_file(key)]
-        names = [each.name for each in project.entries if each.id in (*project.unsaved, *only_here)]
+        names = [
+            entry.name for entry in project.entries if entry.id in (*project.unsaved, *only_here)
+        ]
         question = _("Not saved: {names}. File → Save Project As would keep them.")
         return not names or confirm(
             self._window, question.format(names=", ".join(names)), _("Go on without them")
@@ -149,8 +151,10 @@ class Projects(QObject):
 
         # The person's own come first, and texts before models, as they are the ones to look over.
         given = {*project.notes("demos").values(), *project.notes("samples").values()}
-        entries = sorted(project.entries, key=lambda e: (e.id in given, e.content != CORPUS))
-        names = {each.id: f"{_(_KINDS[each.content])} · {each.name}" for each in entries}
+        entries = sorted(
+            project.entries, key=lambda entry: (entry.id in given, entry.content != CORPUS)
+        )
+        names = {entry.id: f"{_(_KINDS[entry.content])} · {entry.name}" for entry in entries}
         own = {key: name for key, name in names.items() if key not in given}
 
         def ask_what(own_lessons: dict[str, str]) -> None:
@@ -159,14 +163,22 @@ class Projects(QObject):
             ask_what_to_leave_out(self._window, title, choices, cannot_go, ask_where)
 
         def cannot_go(left_out: list[str]) -> str:
-            packed = [each for each in entries if each.id not in left_out]
-            views = views_left_behind(project.manifest.notes, [e.id for e in packed], left_out)
-            folders = [e.name for e in packed if e.content == NETWORK and e.summary.get("hash")]
+            packed = [entry for entry in entries if entry.id not in left_out]
+            views = views_left_behind(
+                project.manifest.notes, [entry.id for entry in packed], left_out
+            )
+            folders = [
+                entry.name
+                for entry in packed
+                if entry.content == NETWORK and entry.summary.get("hash")
+            ]
             said = {
                 _("These saved views stay behind with what they show: {names}."): views,
                 _("These go by name only, and need their own folders: {names}."): folders,
             }
-            return " ".join(text.format(names=", ".join(e)) for text, e in said.items() if e)
+            return " ".join(
+                text.format(names=", ".join(listed)) for text, listed in said.items() if listed
+            )
 
         self._workspace.chores.submit(Job(own_lesson_texts, ask_what, self._workspace.fail))
 
@@ -190,13 +202,13 @@ class Projects(QObject):
                     "The copy lacks these, as they are missing from {folder}, or damaged: {names}. "
                     "If the folder was renamed or moved, File → Open Project finds them there."
                 )
-                names = ", ".join(each.name for each in lost)
+                names = ", ".join(entry.name for entry in lost)
                 workspace.fail(WordscopeError(message.format(folder=project.folder, names=names)))
 
         self._make(partial(save_as, project, folder, items), folder, saved)
 
     def open_archive(self, path: Path, known_as: str) -> None:
-        """A student who opens it again usually wants the work that they did in it."""
+        """Unpack and open an archive, first offering any earlier copy with a student's work."""
         key = f"unpacked/{known_as}"
         copy = self._preferences.text(key)
         if copy and _is_a_project(Path(copy)):
@@ -258,7 +270,7 @@ class Projects(QObject):
     def purge(self) -> None:
         workspace = self._workspace
         question = _("Delete these for good, and free their disk space? {names}")
-        names = ", ".join(each.name for each in self.deleted)
+        names = ", ".join(entry.name for entry in self.deleted)
         if confirm(self._window, question.format(names=names), _("Delete for good")):
             self.erasing.emit()
             self.deleted.clear()  # now, and again for a deletion that is still on its way

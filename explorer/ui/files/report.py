@@ -61,7 +61,7 @@ def section_of(name: str, note: str, results: Mapping[str, Result]) -> ReportSec
 
 
 def report_of(title: str, sections: Sequence[ReportSection], sheet: Sheet) -> Work[bytes]:
-    """Return the file. Every figure is drawn on a sheet like the one given."""
+    """Return the report as HTML. Every figure is drawn on a sheet like the one given."""
     blocks = [_HEAD, f"<title>{escape(title)}</title>", f"<h1>{escape(title)}</h1>"]
     for at, section in enumerate(sections):
         blocks += [f"<h2>{escape(section.name)}</h2>", f"<p>{section.note}</p>"]
