@@ -86,13 +86,13 @@ def show_window(welcome: bool = False) -> "MainWindow":
 
 
 def _reach_fcitx() -> None:
-    """Qt's wheel has no plugin for it, but fcitx5 also answers as IBus does to a sandbox."""
+    """Use fcitx5 through its IBus portal, since Qt's wheel has no plugin for fcitx."""
     if "fcitx" in (os.getenv("QT_IM_MODULE") or os.getenv("XMODIFIERS") or ""):
         os.environ |= {"QT_IM_MODULE": "ibus", "IBUS_USE_PORTAL": "1"}
 
 
 def _wait_until_painted(window: "MainWindow") -> None:
-    """The imports that follow hold the GIL, and would keep the window from appearing."""
+    """Process events until the window appears, before slow imports take the GIL."""
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
 
@@ -112,7 +112,7 @@ def _collect_garbage(window: "MainWindow") -> None:
 
 
 def _why_qt_cannot_start() -> str | None:
-    """Qt aborts on these beyond Python's reach, so they are checked beforehand."""
+    """Return why Qt cannot start, or None. Qt itself would abort, with no exception to catch."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     uses_x11 = sys.platform == "linux" and (
         platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))

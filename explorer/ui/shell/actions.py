@@ -31,7 +31,7 @@ class MenuEntry(NamedTuple):
     text: str
     do: Callable[[], object]
     shortcut: str = ""
-    group: str = ""  # of which exactly one is checked
+    group: str = ""  # exactly one entry of a group is checked
 
 
 class Submenu(NamedTuple):
@@ -69,10 +69,12 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
     ]
 
     def list_recent(menu: QMenu) -> None:
-        _list(menu, ((project_name(each), each) for each in projects.earlier), projects.reopen)
+        _list(
+            menu, ((project_name(folder), folder) for folder in projects.earlier), projects.reopen
+        )
         if projects.earlier:
             menu.addSeparator()
-        files = ((str(each), each) for each in window.preferences.recent)
+        files = ((str(path), path) for path in window.preferences.recent)
         _list(menu, files, lambda path: opener.open_paths([path]))
 
     return [

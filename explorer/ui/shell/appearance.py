@@ -42,20 +42,20 @@ class Appearance(QObject):
         self._apply()
 
     def enlarge(self, by: int | None) -> None:
-        """None goes back to the system's size."""
+        """Change the text size by `by` points, or go back to the system's size for None."""
         size = 0 if by is None else min(max(self._size + by, _SIZES[0]), _SIZES[-1])
         self._preferences.setValue("text_size", size)
         self._apply()
 
     def require_size(self, points: float) -> None:
-        """For now, without changing the preference."""
+        """Set a temporary minimum text size, without changing the preference."""
         self._least_points = points
         self._apply()
 
     @property
     def _size(self) -> int:
         return next(
-            (each for each in _SIZES if str(each) == self._preferences.text("text_size")), 0
+            (size for size in _SIZES if str(size) == self._preferences.text("text_size")), 0
         )
 
     def _apply(self) -> None:

@@ -1,4 +1,4 @@
-"""An exception that nobody foresaw: it is logged and shown, and the program lives on."""
+"""Unexpected exceptions, which are logged and shown while the program keeps running."""
 
 import logging
 import sys

@@ -34,7 +34,7 @@ _ORDER = (
 
 
 def _text_of(page: Path) -> str:
-    """The pages that a class needs are in Chinese too."""
+    """Return a page of the manual, in Chinese if that is the language and it is translated."""
     chinese = _FOLDER / "zh" / page.name
     if language() == "en" or not chinese.exists():
         return page.read_text("utf-8")

@@ -80,8 +80,10 @@ class Layouts(QObject):
         return [name for name, panel in self._panels.items() if panel.is_in_view]
 
     def main_first(self, panels: Iterable[str]) -> list[str]:
-        """Return these panels by their shares of the layout as it was designed."""
-        shares = {name: e for tabs, e in PRESETS[self.current].columns.items() for name in tabs}
+        """Return the panels sorted by their width in the preset layout, widest first."""
+        shares = {
+            name: share for tabs, share in PRESETS[self.current].columns.items() for name in tabs
+        }
         return sorted(panels, key=lambda name: -shares.get(name, _ON_DEMAND_SHARE))
 
     def switch(self, name: str) -> None:
@@ -112,7 +114,7 @@ class Layouts(QObject):
             self._make_room(panel)
 
     def put_away(self, panels: frozenset[str]) -> None:
-        """Leave these out of every layout, and meanwhile remember no arrangement."""
+        """Hide these panels in every layout. No arrangement is saved while any are hidden."""
         in_front = [name for name in self.in_front if name not in panels]
         self.remember()
         self._put_away = panels
@@ -137,7 +139,7 @@ class Layouts(QObject):
             return
         self._settle()
         in_front = (self._panels[name] for name in self.in_front if name != _EVERYWHERE)
-        others = [each for each in in_front if each is not panel and not each.isFloating()]
+        others = [other for other in in_front if other is not panel and not other.isFloating()]
         if others and window.minimumSizeHint().width() > window.width():
             window.tabifyDockWidget(max(others, key=Panel.width), panel)
             panel.raise_()
@@ -148,7 +150,7 @@ class Layouts(QObject):
         state = self._preferences.blob(f"layouts/{self.current}")
         strip = self._panels[_EVERYWHERE]
         is_open = strip.isVisible() if window.isVisible() else None
-        # Qt would leave the old ones on show. It puts back those that it uses.
+        # Qt would leave the old tab bars showing. It restores those that it uses.
         for bar in self._tab_bars():
             bar.hide()
             bar.move(0, -2 * bar.height())
@@ -184,13 +186,13 @@ class Layouts(QObject):
         window.resizeDocks(shown, [round(unit * shares[panel]) for panel in shown], _ACROSS)
 
     def _settle(self) -> None:
-        """Only once Qt has placed them do panels know whether they are in front."""
+        """Make Qt place the panels now, since only then do they know if they are in front."""
         self._show_titles()
         if layout := self._window.layout():
             layout.activate()
         for bar in self._tab_bars():
             if bar.y() >= 0 and bar.count() > 1:
-                bar.show()  # Qt may place a new one, and forget to
+                bar.show()  # Qt may place a new tab bar without showing it
 
     def _tab_bars(self) -> list[QTabBar]:
         only_own = Qt.FindChildOption.FindDirectChildrenOnly
@@ -200,5 +202,7 @@ class Layouts(QObject):
         for panel in self._panels.values():
             if panel.isHidden():  # changing its title bar would only slow the change of layout
                 continue
-            is_a_tab = any(not each.isHidden() for each in self._window.tabifiedDockWidgets(panel))
+            is_a_tab = any(
+                not other.isHidden() for other in self._window.tabifiedDockWidgets(panel)
+            )
             panel.show_title(not (is_a_tab or self._put_away))  # a presentation needs the room

@@ -36,9 +36,9 @@ _WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model 
 
 
 class LessonPlayer(QObject):
-    """Each action waits until the one before it has taken effect. Nothing is made twice."""
+    """Plays a step's actions, each once the last has taken effect, and reuses existing models."""
 
-    waiting = Signal(str)  # for the training of this name, if it is for one
+    waiting = Signal(str)  # the name of the training being waited for, or ""
     arrived = Signal(str)  # with the model's answer, if the step wants one
 
     def __init__(self, window: Workbench) -> None:
@@ -88,7 +88,10 @@ class LessonPlayer(QObject):
             self._arrive()
 
     def _may_go_on(self) -> bool:
-        """Say what is being waited for. A map may take minutes, and shows its own progress."""
+        """Return whether the next action may start, and emit what is being waited for.
+
+        The map is not waited for, since it may take minutes and shows its own progress.
+        """
         run = self._needed_run()
         self.waiting.emit(run.request.name if run else "")
         panels: list[Panel] = [self._main.lessons]
@@ -101,10 +104,12 @@ class LessonPlayer(QObject):
     @property
     def _panel(self) -> Panel:
         panels = self._main.panels.values()
-        return next(each for each in panels if each is self.view or each.isAncestorOf(self.view))
+        return next(
+            panel for panel in panels if panel is self.view or panel.isAncestorOf(self.view)
+        )
 
     def _needed_run(self) -> Run | None:
-        """The lesson's own training, unless this step is for watching it."""
+        """Return the lesson's training if this step must wait for it, rather than watch it."""
         step = self._played
         may_watch = step.get("starts_training") and step.get("show", "map") in _WATCHED_VIEWS
         if may_watch and set(self._actions) <= {"corpus", "sample", "train", "show"}:
@@ -142,7 +147,7 @@ class LessonPlayer(QObject):
         return self._result.answer if source == "formula" and self._result else ""
 
     def _show_pointer(self) -> None:
-        """The frame is shown for as long as the words that speak of it are."""
+        """Show the pointer's frame only while the lesson's text is shown."""
         if self._pointer:
             self._pointer.setHidden(self._main.lessons.isHidden())
 
@@ -150,7 +155,11 @@ class LessonPlayer(QObject):
         name = " ".join(text.split())[:24].strip()
         workspace = self._workspace
         digest = hashlib.sha256(text.encode()).hexdigest()
-        same = [e for e in workspace.project.listed(CORPUS) if e.summary.get("hash") == digest]
+        same = [
+            entry
+            for entry in workspace.project.listed(CORPUS)
+            if entry.summary.get("hash") == digest
+        ]
         if same:
             workspace.open_entry(same[0])
         else:
@@ -203,14 +212,22 @@ class LessonPlayer(QObject):
         corpus = workspace.entry(CORPUS) if KINDS[kind].reads else None
         settings = KINDS[kind].settings_type(**asked)
         title = KINDS[kind].model_name(settings, corpus.name if corpus else None)
-        self._awaited = next((e for e in workspace.trainings.runs if e.request.name == title), None)
+        self._awaited = next(
+            (run for run in workspace.trainings.runs if run.request.name == title), None
+        )
         entries = workspace.project.listed(NETWORK if is_network else EMBEDDING)
-        entries = [e for e in entries if e.corpus == (corpus.id if corpus else None)]
-        loaders = [(e, workspace.loader(e)) for e in entries if e.summary.get("kind") == kind]
+        entries = [entry for entry in entries if entry.corpus == (corpus.id if corpus else None)]
+        loaders = [
+            (entry, workspace.loader(entry))
+            for entry in entries
+            if entry.summary.get("kind") == kind
+        ]
 
         def find() -> Entry | None:
             again = KINDS[kind].settings_again
-            return next((e for e, load in loaders if again(load().record.asked) == settings), None)
+            return next(
+                (entry for entry, load in loaders if again(load().record.asked) == settings), None
+            )
 
         def go_on(made: Entry | None) -> None:
             if made:
@@ -230,7 +247,11 @@ class LessonPlayer(QObject):
     def _experiment(self, kind: str) -> None:
         workspace = self._workspace
         panel = self._main.experiments
-        made = [e for e in workspace.project.listed(EXPERIMENT) if e.summary.get("kind") == kind]
+        made = [
+            entry
+            for entry in workspace.project.listed(EXPERIMENT)
+            if entry.summary.get("kind") == kind
+        ]
         if made:
             workspace.open_entry(made[-1])
         elif not any(run.request.kind == kind for run in workspace.trainings.runs):

@@ -21,7 +21,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note
 
 _KEEP_MILLISECONDS = 10_000
-_ASIDE = ("library", "lessons")  # no part of a saved view
+_ASIDE = ("library", "lessons")  # panels that a saved view leaves out
 _CONTENTS = {"experiments": EXPERIMENT, "inspector": NETWORK, "map": EMBEDDING}  # in any layout
 
 
@@ -32,7 +32,7 @@ class Places(QObject):
         self._layouts = layouts
         self._window = window
         self.views: dict[str, View] = {
-            each.objectName(): each for each in window.findChildren(View) if each.objectName()
+            view.objectName(): view for view in window.findChildren(View) if view.objectName()
         }
         self._untouched = self._questions(list(self.views))
         self._coming: Place | None = None
@@ -60,7 +60,7 @@ class Places(QObject):
         return json.loads(json.dumps(place))
 
     def keep(self) -> None:
-        """Unless the last one has yet to be reached, or the window to be seen."""
+        """Save the current place, unless one is being restored or the window is hidden."""
         project = self._workspace.project
         if self._coming is None and self._window.isVisible():
             place = self.now()
@@ -68,12 +68,12 @@ class Places(QObject):
                 self._workspace.chores.submit(Job(partial(project.keep_place, place)))
 
     def resume(self) -> None:
-        """For a project that has just been opened, whose items are on their way."""
+        """Restore the last place of a project just opened, once its items have loaded."""
         self.forget_questions()
         self._head_for(self._workspace.project.notes(PLACE).get(LAST, {}))
 
     def forget_questions(self) -> None:
-        """Empty all that was typed or chosen, which the next place would otherwise quote."""
+        """Reset all that was typed or chosen, so that the next saved place does not quote it."""
         self._workspace.selection.set_state({})
         self._workspace.inspection.forget_text()
         for name, question in self._untouched.items():
@@ -93,12 +93,14 @@ class Places(QObject):
                 wanted -= {EMBEDDING}
             wanted |= {NETWORK} if scope.needs_a_network else set()
         entries = filter(None, map(project.entry, place["items"]))
-        place["items"] = [each.id for each in entries if each.content in wanted]
+        place["items"] = [entry.id for entry in entries if entry.content in wanted]
         if "inspector" not in place["front"]:
             del place["inspection"]
         if PRESETS[place["layout"]].content == NETWORK:
             del place["selection"]
-        names = {e.id: e.name for e in filter(None, map(project.entry, entries_of(place)))}
+        names = {
+            entry.id: entry.name for entry in filter(None, map(project.entry, entries_of(place)))
+        }
 
         def save(name: str, note: str) -> None:
             done = _("“{name}” is in the Library, under Saved views.").format(name=name)
@@ -111,7 +113,7 @@ class Places(QObject):
         ask_for_name_and_note(self._window, _("Save This View"), usual, "", save)
 
     def open_view(self, name: str) -> None:
-        """It is not opened with other models in place of its own."""
+        """Open a saved view, or say why it cannot be shown. No other model is substituted."""
         if problem := why_not_shown(self._workspace.project, name):
             self._window.library.notice.say(problem)
         else:

@@ -38,8 +38,8 @@ class Presentation(QObject):
         state = window.windowState() & ~Qt.WindowState.WindowFullScreen
         window.setWindowState(state | Qt.WindowState.WindowFullScreen if is_on else state)
         bars = [window.menuBar(), window.statusBar()]
-        for each in (*bars, *window.findChildren(Offstage)):
-            each.setVisible(not is_on)
+        for widget in (*bars, *window.findChildren(Offstage)):
+            widget.setVisible(not is_on)
         points = window.screen().size().height() / _LINES_ON_SCREEN * 72 / window.logicalDpiY()
         self._appearance.require_size(points if is_on else 0)
         unasked = {"concordance"}.difference(self._layouts.in_front)

@@ -41,8 +41,8 @@ class JobControls(QWidget):
         tip = _("End now, and keep nothing.")
         self.cancel_button = button(_("Cancel"), self.cancel, tip=tip)
         buttons = (self.pause_button, self.stop_button, self.cancel_button)
-        for each in buttons:  # or a change of layout gives one the focus, and Space then cancels
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for control in buttons:  # or a change of layout gives one the focus, and Space then cancels
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(row(self.stage, self.time_left, self.bar, *buttons, grow=self.stage))
         self._clock = QTimer(self, interval=500)  # a job may report nothing for a long time
         self._clock.timeout.connect(self._show_job)
@@ -165,7 +165,7 @@ class StatusBar(QStatusBar):
             self._placement = placement
             self.device.setText(placement.name)
             self.device.setToolTip(tooltip(placement.reason))
-            if placement.reason != self._why_no_gpu:  # which is no news
+            if placement.reason != self._why_no_gpu:  # the lack of a GPU is already known
                 self.showMessage(placement.reason, _REASON_MILLISECONDS)
 
     def _show_device(self, found: tuple[dict[str, str], str | None, str | None]) -> None:

@@ -77,7 +77,7 @@ class SystemPage(QWidget):
             parts += [f"<h2>{_('Check This Computer')}</h2>"]
             parts += [f"<p><b>{escape(line)}</b></p>" for line in report.verdict()]
             parts += ["<table cellpadding=3>", _cells("th", titles)]
-            parts += [*(_cells("td", each) for each in rows), "</table>"]
+            parts += [*(_cells("td", cells) for cells in rows), "</table>"]
             parts += [f"<p>{escape(report.legend())}</p>"]
         parts += [f"<h2>{_('System')}</h2><table cellpadding=3>"]
         parts += [f"<tr><th align=left>{escape(a)}<td>{escape(b)}" for a, b in self._facts]
@@ -93,5 +93,5 @@ class SystemPage(QWidget):
 
 def _cells(tag: str, texts: list[str]) -> str:
     name, *others = map(escape, texts)
-    cells = (f"<{tag} align=right width=100>{each}" for each in others)
+    cells = (f"<{tag} align=right width=100>{text}" for text in others)
     return f"<tr><{tag} align=left>{name}{''.join(cells)}"

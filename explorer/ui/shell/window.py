@@ -55,7 +55,10 @@ class MainWindow(Workbench):
             add_class_file(self.workspace, path, lambda _entry: None)
 
     def _hold_jobs_until_the_map_is_drawn(self) -> None:
-        """Reading a text beside it would take the GIL, and make the map three times as slow."""
+        """Hold back the job queue until the map is drawn.
+
+        Reading a text at the same time would take the GIL, and make the map three times as slow.
+        """
         is_over = threading.Event()
         for signal in (self.map.drawn, self.layouts.switched, self.workspace.failed):
             signal.connect(lambda *_details: is_over.set(), Qt.ConnectionType.SingleShotConnection)
@@ -99,8 +102,8 @@ class MainWindow(Workbench):
         self.places.keep()
         workspace.chores.finish()
         self.preferences.setValue("in_view", list(workspace.ids_in_view))
-        for each in self.findChildren(JobQueue):
-            each.shut_down()
+        for jobs in self.findChildren(JobQueue):
+            jobs.shut_down()
         workspace.project.close()
         self.layouts.remember()
         self.preferences.setValue("geometry", self.saveGeometry())
@@ -173,7 +176,7 @@ class MainWindow(Workbench):
         self.panels[panel].notice.say(message)
 
     def _train_again(self, entry: Entry, model: Any) -> None:
-        """It fills in the form, so that a setting can be changed first."""
+        """Fill in the training form from a model, so that a setting can be changed first."""
         panel = self.network_training if entry.content == NETWORK else self.training
         self.layouts.reveal(panel.objectName())
         if corpus := self.workspace.project.entry(entry.corpus):

@@ -82,7 +82,7 @@ class Workbench(QMainWindow):
         self.commands: dict[str, QAction] = {}
 
     def train(self, networks: bool | None = None) -> None:
-        """Unless told, with the Training panel of the layout."""
+        """Train a network or word vectors. By default, the current layout decides which."""
         is_networks = not self.network_training.isHidden() if networks is None else networks
         panel = self.network_training if is_networks else self.training
         self.layouts.reveal(panel.objectName())
@@ -102,7 +102,7 @@ class Workbench(QMainWindow):
 
     def find_word(self) -> None:
         boxes = (self.vocabulary.search, self.concordance.box, self.inspector.text)
-        box = next((each for each in boxes if each.isVisible()), self.query.box)
+        box = next((field for field in boxes if field.isVisible()), self.query.box)
         if box is self.query.box:
             self.layouts.reveal("query")
         box.setFocus()
