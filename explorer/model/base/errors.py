@@ -6,7 +6,7 @@ _FLAG = re.compile(r" ?[(（]--(?:column-type .*date-mdy|[a-z-]+)[)）]")
 
 
 class WordscopeError(Exception):
-    """A failure that the user can act on. The message names the cause and the remedy."""
+    """An error that the user can act on. Its message names the cause and the remedy."""
 
 
 def without_flags(message: object) -> str:

@@ -49,9 +49,9 @@ def setting(default: object, option: Option) -> Any:
 class Settings:
     @classmethod
     def options(cls) -> dict[str, Option]:
-        """Return the fields that a person can set. Any other has no place in a form, or flag."""
+        """Return the fields that a user can set. Other fields get no form field and no flag."""
         fields = dataclasses.fields(cls)
-        return {each.name: each.metadata["option"] for each in fields if each.metadata}
+        return {member.name: member.metadata["option"] for member in fields if member.metadata}
 
     def __post_init__(self) -> None:
         for name, option in self.options().items():
@@ -63,7 +63,7 @@ class Settings:
 
     @classmethod
     def in_force(cls, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Without those that the others leave idle."""
+        """Return the values, without the settings that the others make irrelevant."""
         options = cls.options()
 
         def is_idle(name: str) -> bool:

@@ -19,7 +19,7 @@ class StudentAnswer(NamedTuple):
 
     @property
     def is_right(self) -> bool:
-        """Whether they agree. A number may be a fraction, or rounded to two significant digits."""
+        """Whether the answers agree. A number may be a fraction, or have 2 significant digits."""
         given, found = map(_value, self)
         if given is None or found is None:
             return _plain(self.given) == _plain(self.found)
@@ -39,7 +39,7 @@ def _value(text: str) -> float | None:
 
 
 def _plain(text: str) -> str:
-    """As typed in any script, case or width."""
+    """Return the text normalised, so that script, case, width and spacing do not matter."""
     text = simplified(unicodedata.normalize("NFKC", text)).casefold().replace("−", "-")
     return regex.sub(r"[\s,␣]", "", text).rstrip("。.!?") or text
 
@@ -47,9 +47,9 @@ def _plain(text: str) -> str:
 def answer_rows(
     lessons: Sequence[Lesson], answers: Mapping[str, Mapping[int, StudentAnswer]]
 ) -> Iterator[list[object]]:
-    """Every question of the lessons that have been begun."""
+    """Yield the titles, and then a row for every question of the lessons that were begun."""
     yield [_("Lesson"), _("Step"), _("Question"), _("Your answer"), _("The model's"), _("Agrees")]
-    for lesson in (each for each in lessons if each.name in answers):
+    for lesson in (lesson for lesson in lessons if lesson.name in answers):
         for at, step in enumerate(lesson.steps):
             if "ask" in step:
                 answer = answers[lesson.name].get(at)

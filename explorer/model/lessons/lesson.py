@@ -81,20 +81,20 @@ class Lesson:
     steps: list[Step]  # each with what to "say", any of ACTIONS, and perhaps something to "ask"
 
     def scene(self, at: int, is_answered: bool = False) -> Step:
-        """Return a step with all that it takes over from those before it.
+        """Return a step, merged with all that it inherits from the steps before it.
 
-        That is the whole of its picture, so nothing depends on what the person did in between.
+        It describes the whole scene, so nothing depends on what the user did in between.
         """
         parts = [part for step in self.steps[:at] for part in (step, step.get("ask", {}))]
         parts += [self.steps[at], *([self.steps[at]["ask"]] if is_answered else [])]
         scene: Step = {}
         views: dict[str, Step] = {}
         for part in parts:
-            ended = {each for key in part for each in _ENDS.get(key, ())}
+            ended = {stale for key in part for stale in _ENDS.get(key, ())}
             changed = {key for key in part if part[key] != scene.get(key)}
             if changed & {"corpus", "sample", "demo"}:
                 ended |= {"query", "layer", "head", *_PLACE}
-                views = {name: {"set": each.get("set", {})} for name, each in views.items()}
+                views = {name: {"set": kept.get("set", {})} for name, kept in views.items()}
             ended |= {"stage"} if "show" in changed else set()
             scene = {key: value for key, value in scene.items() if key not in ended}
             scene |= {key: part[key] for key in _LASTING if key in part}
@@ -107,7 +107,7 @@ class Lesson:
             view |= {key: part[key] for key in _OF_A_VIEW if key in part}
             view |= {"set": earlier | part["set"]} if "set" in part else {}
         own = {key: value for key, value in parts[-1].items() if key not in ACTIONS}
-        shown = {key: each for key, each in views[scene.get("show", "map")].items() if each}
+        shown = {key: value for key, value in views[scene.get("show", "map")].items() if value}
         return scene | shown | own | {"starts_training": "train" in parts[-1]}
 
 
@@ -116,8 +116,10 @@ def lesson_folder() -> Path:
 
 
 def lesson_files() -> list[Path]:
-    built_in, own = (sorted(e.glob("*.toml")) for e in (RESOURCES / "lessons", lesson_folder()))
-    return [*built_in, *(each for each in class_files() if each.suffix == ".toml"), *own]
+    built_in, own = (
+        sorted(folder.glob("*.toml")) for folder in (RESOURCES / "lessons", lesson_folder())
+    )
+    return [*built_in, *(path for path in class_files() if path.suffix == ".toml"), *own]
 
 
 def lesson_text(path: Path) -> str:
@@ -129,7 +131,7 @@ def lesson_text(path: Path) -> str:
 
 
 def own_lesson_texts() -> dict[str, str]:
-    """Those of the user's folder that can be read, to go into a packed project."""
+    """Return the text of each readable lesson in the user's folder, to pack with a project."""
     found = {}
     for path in sorted(lesson_folder().glob("*.toml")):
         with suppress(WordscopeError):  # the Lessons panel reports it
@@ -145,7 +147,7 @@ def read_lesson(path: Path, text: str | None = None) -> Lesson:
             fault = _("with its scene in every step, it has over {count:,} characters")
             raise ValueError(fault.format(count=LONGEST_FILE))
         own = map(_in_this_language, values["step"])
-        steps = [_with_scene(each, usual) if "show" in each else each for each in own]
+        steps = [_with_scene(step, usual) if "show" in step else step for step in own]
         lesson = Lesson(path.name, str(_chosen(values["title"])), steps)
         faults = [
             f"{key} ({_('Step {number}').format(number=at)})" for at, key in _faults_in(steps)
@@ -160,24 +162,28 @@ def read_lesson(path: Path, text: str | None = None) -> Lesson:
 
 
 def _with_scene(step: Step, scene: Step) -> Step:
-    """The scene's `set` is for whichever views have those settings."""
+    """Return the step merged with the scene, whose `set` goes to views with those settings."""
     settings = scene.get("set")
     if isinstance(settings, dict) and isinstance(step["show"], str):
         own = settings_of(step["show"])
         known = {name for view in VIEWS for name in settings_of(view)}
-        scene = scene | {"set": {n: e for n, e in settings.items() if n in own or n not in known}}
+        scene = scene | {
+            "set": {
+                name: value for name, value in settings.items() if name in own or name not in known
+            }
+        }
     return scene | step
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    """Raise RecursionError now for what is so deep that anything else might later."""
+    """Parse TOML. Raise RecursionError now for nesting so deep that later code might."""
     if _DEEP_KEY.search(text):
         raise RecursionError
     values = tomllib.loads(text)
     level: list[Any] = [values]
     for _depth in range(_DEEPEST):
-        tables = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [each for table in tables for each in table if isinstance(each, dict | list)]
+        tables = (node.values() if isinstance(node, dict) else node for node in level)
+        level = [node for table in tables for node in table if isinstance(node, dict | list)]
     if level:
         raise RecursionError
     return values
@@ -191,12 +197,15 @@ def _refusal(path: Path, fault: str) -> WordscopeError:
 
 
 def _in_this_language(table: Mapping[str, Any]) -> Step:
-    chosen = {key: _chosen(each) for key, each in table.items()}
-    return {key: _in_this_language(e) if isinstance(e, dict) else e for key, e in chosen.items()}
+    chosen = {key: _chosen(value) for key, value in table.items()}
+    return {
+        key: _in_this_language(value) if isinstance(value, dict) else value
+        for key, value in chosen.items()
+    }
 
 
 def _chosen(value: Any) -> Any:
-    """Any value may be a table of languages, in which zh stands for both scripts."""
+    """Return a value in the current language, if it is a table of them. zh is both scripts."""
     if not (isinstance(value, Mapping) and value and set(value) <= {*LANGUAGES, "zh"}):
         return value
     if language() in value or language() == "en" or "zh" not in value:

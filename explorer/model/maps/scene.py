@@ -117,12 +117,12 @@ class Scene(FigureData):
 
     @property
     def is_tinted(self) -> bool:
-        """By its regions, when colour has nothing else to say."""
+        """Whether points are coloured by region, as they are with no colouring or selection."""
         return self.regions is not None and not (self.colouring or len(self.marked))
 
     @cached_property
     def backdrop(self) -> np.ndarray | None:
-        """(y, x, 4) red, green and blue, premultiplied, and opacity. Its first row is the top."""
+        """The terrain as premultiplied RGBA of shape (y, x, 4), with the top row first."""
         if self.terrain is None:
             return None
         hues = CATEGORIES if self.is_tinted else [_GROUND] * len(CATEGORIES)
@@ -131,7 +131,7 @@ class Scene(FigureData):
 
     @cached_property
     def _is_used(self) -> np.ndarray:
-        """For each level."""
+        """Whether any point has each colour level."""
         return np.bincount(self.point_levels, minlength=NONE + 1) > 0
 
     @cached_property
@@ -143,7 +143,7 @@ class Scene(FigureData):
 
     @cached_property
     def radius(self) -> float:
-        """Of a ball around the middle of the bounds, which holds all but a few strays."""
+        """The radius of a ball around the middle of the bounds that holds all but outliers."""
         points = self.positions if self.frame is None else self.frame
         distances = np.linalg.norm(points[:100_000] - np.mean(self.bounds, axis=0), axis=1)
         return float(np.quantile(distances, 0.998, method="higher")) or 1

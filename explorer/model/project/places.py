@@ -1,4 +1,4 @@
-"""A place in a project: the items in view, and what the window was asking of them.
+"""A place in a project: the items in view, and the settings of the window's views.
 
 A project keeps the last one, and any that were saved as views. Every key is optional.
 """
@@ -8,7 +8,7 @@ from typing import Any
 
 PLACE = "place"  # a topic of the manifest's notes, with one note
 LAST = "last"
-VIEWS = "views"  # another, with a "note", a "place" and its entries' "names" under each name
+VIEWS = "views"  # a topic with a note for each saved view: its "note", "place" and "names"
 
 Place = dict[str, Any]
 
@@ -39,5 +39,5 @@ def entries_of(place: Mapping[str, Any]) -> list[str]:
         views.get(view, {}).get(key) for view, keys in _ENTRY_SETTINGS.items() for key in keys
     )
     is_of_periods = views.get("compare-vectors", {}).get("subject") == "periods"
-    compared = [] if is_of_periods else [each for each in chosen if each and isinstance(each, str)]
+    compared = [] if is_of_periods else [key for key in chosen if key and isinstance(key, str)]
     return list(dict.fromkeys([*place.get("items", ()), *compared]))

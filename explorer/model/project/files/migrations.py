@@ -19,15 +19,18 @@ class NewerFormatError(WordscopeError):
 
 
 def _as_asked(settings: Saved) -> Saved:
-    """Version 1 kept only what was chosen. What suited that computer counts as automatic."""
+    """Return the settings as the user asked for them, given version 1's resolved ones.
+
+    Those that depended on the computer count as automatic.
+    """
     automatic = {"threads": None, "device": "auto", "backend": "auto"}
     return {name: automatic.get(name, value) for name, value in dict(settings).items()}
 
 
 def _as_places(notes: Saved) -> Saved:
-    """Version 1 saved views of the map alone, under a topic for each model."""
+    """Pop version 1's map views, kept under a topic for each model, and return them as places."""
     views: Saved = {}
-    for topic in [each for each in notes if each.startswith("views of ")]:
+    for topic in [key for key in notes if key.startswith("views of ")]:
         for name, old in notes.pop(topic).items():
             while name in views:
                 name += "′"
@@ -57,7 +60,10 @@ def _to_version_2(saved: Saved) -> None:
 
 
 def _to_version_3(saved: Saved) -> None:
-    """Name the tokenizer's rules. Versions 1 and 2 each had their own, of the same number."""
+    """Record the tokenizer's version, and update a manifest's saved views.
+
+    Formats 1 and 2 each had their own tokenizer rules, which take the format's number.
+    """
     content = saved.get("content")
     if content in ("corpus", "embedding", "network"):
         # Vectors that came without a corpus have no settings to hold it.
@@ -72,15 +78,15 @@ def _to_version_3(saved: Saved) -> None:
 
 
 def _name_the_maps_networks(manifest: Saved) -> None:
-    """Version 2 saved a map by meaning without its network. One that alone fits must be it."""
-    networks = [each for each in manifest["entries"] if each["content"] == "network"]
-    pretrained = [each["id"] for each in networks if each["summary"].get("hash")]
-    readers = [each["id"] for each in networks if each["summary"].get("kind") == "lm"]
+    """Add its network to each map by meaning, if just one fits. Version 2 did not save it."""
+    networks = [entry for entry in manifest["entries"] if entry["content"] == "network"]
+    pretrained = [entry["id"] for entry in networks if entry["summary"].get("hash")]
+    readers = [entry["id"] for entry in networks if entry["summary"].get("kind") == "lm"]
     fitting = {"document-meanings": pretrained, "occurrences": sorted({*pretrained, *readers})}
     for view in manifest["notes"].get("views", {}).values():
         place = view.get("place", {})
         found = fitting.get(place.get("views", {}).get("map", {}).get("scope"), [])
-        if len(found) == 1 and not {each["id"] for each in networks} & {*place.get("items", [])}:
+        if len(found) == 1 and not {entry["id"] for entry in networks} & {*place.get("items", [])}:
             place["items"] = [*place.get("items", []), *found]
 
 
@@ -91,7 +97,7 @@ def _places_in(manifest: Saved) -> list[Saved]:
 
 
 def _give_tabs_their_window(views: Saved) -> None:
-    """Version 2 kept the window of co-occurrence with the Counts panel, as it was typed."""
+    """Move the co-occurrence window, which version 2 kept as typed in Counts, to its tabs."""
     if typed := views.get("counts", {}).pop("window", None):
         size = str(typed.get("window")).strip()
         counting = {**typed, "window": int(size) if size.isdecimal() else 5}
