@@ -13,7 +13,6 @@ from tests.benchmarks.measuring import (
     chosen_parts,
     quality,
     report,
-    thread_counts,
     wordscope,
     write_tokens,
 )
@@ -73,10 +72,5 @@ def gensim(data):
     report("median against gensim's best", f"{min(theirs) / statistics.median(ours):.1f} times")
 
 
-def threads(data):
-    for count in thread_counts():
-        train(f"{count} threads", data, data / WIKI, "--device", "cpu", threads=count)
-
-
 if __name__ == "__main__":
-    chosen_parts(__doc__, gensim, threads)
+    chosen_parts(__doc__, gensim)
