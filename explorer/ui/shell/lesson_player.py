@@ -127,6 +127,8 @@ class LessonPlayer(QObject):
         if point in BESIDE:
             name, part = BESIDE[point]
             return self._views[name].widgets[part]
+        if self.view is self._main.map:  # which is not waited for, so it may have no result yet
+            return self._main.map.widgets.get({"figure": "map", "table": "members"}.get(point, ""))
         result = self._result
         return (
             self._views[self.view.objectName()].widgets.get(part_named(result, point))

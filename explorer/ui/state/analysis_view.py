@@ -110,7 +110,7 @@ class AnalysisView(View, Generic[A]):
 
     def get_state(self) -> dict[str, Any]:
         """Return the settings, with automatic ones resolved so that a saved view names them."""
-        return self.settings.to_json() | (self._chosen if self.settings == self._answered else {})
+        return self.settings.to_json() | (self._chosen if self._is_current else {})
 
     def set_state(self, state: Mapping[str, Any]) -> None:
         self.use_settings(type(self.settings)().with_saved(state))
@@ -145,6 +145,10 @@ class AnalysisView(View, Generic[A]):
             if result and isinstance(part, FigureData):
                 widget.source = part.source or result.source
                 widget.detail = part.detail
+
+    @property
+    def _is_current(self) -> bool:
+        return self.settings == self._answered
 
     @property
     def _chosen(self) -> dict[str, Any]:

@@ -14,8 +14,13 @@ from explorer.ui.widgets.forms.controls import Control, set_value, value_of
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.notice import Notice
 
+if TYPE_CHECKING:
+    _Widget = QWidget
+else:  # it is mixed into a dock or a plain widget, and a class may have only one Qt base
+    _Widget = object
 
-class View(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
+
+class View(_Widget):
     _is_stale = True
 
     def _join(self, workspace: Workspace) -> None:

@@ -143,7 +143,7 @@ def test_a_lost_manifest_is_rebuilt_from_the_files(project, manifest):
         ("deleted", "abc"),
         ("notes/word lists", {"mine": [1]}),
         ("notes/samples", {"sotu": []}),
-        ("notes/views", {"mine": {"place": {"views": {"map": {"viewpoint": [1, 2]}}}}}),
+        ("notes/views", {"mine": {"place": {"views": {"map": [1, 2]}}}}),
         ("notes/place", {"last": {"selection": {"query": ["cat"]}}}),
     ],
 )

@@ -142,7 +142,7 @@ def length_matters_without_attention(s):
 
 def the_king_gets_the_most(s):
     best = s.column(0)[np.argmax(s.column(2))]
-    return best == s.own("king", "国王") and not np.triu(s.found["matrix"].values, 1).any()
+    return best == s.own("king", "国王") and not np.triu(s.found["map"].values, 1).any()
 
 
 def senses_follow_the_sentences(s):

@@ -62,9 +62,10 @@ def test_tfidf_shows_its_working(window):
     click_row(tab.documents, 0)
     settle(window)
     assert tab.terms.texts(1) == ["1.099", "0"]
-    click_row(tab.terms, 1)
+    click_row(tab.terms, 0)
+    window.layouts.add("concordance")
     settle(window)
-    assert window.concordance.heading.text() == "a: 4 times"
+    assert window.concordance.heading.text() == "c: once"
 
 
 def test_training_brings_related_words_closer(trained):

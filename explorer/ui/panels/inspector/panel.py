@@ -130,6 +130,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             context=Qt.ShortcutContext.WidgetShortcut,
         )
         inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
+        workspace.network_changed.connect(partial(self.set_state, {}))
         workspace.library_changed.connect(self._list_networks)
 
     def get_state(self) -> dict[str, Any]:
@@ -138,7 +139,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
 
     def set_state(self, state: Mapping[str, Any]) -> None:
         """Open the saved tab, once the network's trace has shown which tabs it has."""
-        self._wanted_tab = state.get("tab")
+        self._wanted_tab = state.get("tab") if self.workspace.network else None
         self.invalidate()
 
     def refresh(self) -> None:
