@@ -93,7 +93,7 @@ def _keywords(arguments: Namespace) -> None:
             fixed(keyword.g2, 1),
             fixed(keyword.log_ratio, 2),
             "—" if keyword.p is None else written_p(keyword.p),
-            "✓" * keyword.beyond_chance,
+            "✓" if keyword.beyond_chance else "",
         )
         for keyword in found
     ]

@@ -156,7 +156,8 @@ def _summary(traced: Trace, layer: int) -> list[list[str]]:
     if traced.network.predicts:
         columns[_("Prediction")] = traced.output_names()
         columns["P"] = [f"{traced.probabilities(at)[traced.outputs[at]]:.3f}" for at in steps]
-    for head, title in enumerate(heads or [_("Attends to")] * bool(traced.attention)):
+    only_head = [_("Attends to")] if traced.attention else []
+    for head, title in enumerate(heads or only_head):
         found = traced.attending(TracePosition(stack, layer, 0, 0, head))
         columns[title] = [found.keys[key] for key in found.alpha.argmax(axis=1)]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]

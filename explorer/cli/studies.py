@@ -30,7 +30,8 @@ def show_study(
 def show_drift(arguments: Namespace, found: Drift) -> None:
     changes = changes_in(found)[: arguments.top]
     rows = [
-        (word, f"{z:.1f}", f"{far:.2f}", "✓" * is_beyond) for word, z, far, is_beyond in changes
+        (word, f"{z:.1f}", f"{far:.2f}", "✓" if is_beyond else "")
+        for word, z, far, is_beyond in changes
     ]
     table = [(_("Word"), "z", "1 − cos", _("Beyond chance")), *rows]
     values = [change._asdict() for change in changes]

@@ -89,8 +89,8 @@ def _written(
     sentences = [
         opening.format(*source),
         _(_TOKENIZERS[settings.tokenizer]),
-        _("Chinese was segmented by rjieba.") * is_segmented,
-        _("Letters were made lower case.") * (not settings.keep_case),
+        _("Chinese was segmented by rjieba.") if is_segmented else "",
+        "" if settings.keep_case else _("Letters were made lower case."),
         _("The options were: {options}.").format(options=_listed(options, values)),
     ]
     lists = {

@@ -26,7 +26,7 @@ class Notes:
     def lines(self) -> list[str]:
         more = " " + _("Other files like it: {count:,}.")
         return [
-            line + more.format(count=others) * (others > 0)
+            line + more.format(count=others) if others > 0 else line
             for kind, line in self._first.items()
             for others in [len(self._files.get(kind, ())) - 1]
         ]

@@ -55,7 +55,7 @@ def read_number(text: str, decimal_mark: str = ".") -> float | None:
         return None
     whole = found["whole"].replace(found["gap"] or " ", "")
     power = int(found["power"] or 0) + _SCALES.get(found["scale"], 0)
-    sign = "-" * bool(found["open"] or found["inner_sign"] or found["sign"] == "-")
+    sign = "-" if found["open"] or found["inner_sign"] or found["sign"] == "-" else ""
     value = Decimal(f"{sign}{whole}.{found['fraction'] or 0}e{power}")
     if not math.isfinite(value):
         return None

@@ -43,4 +43,6 @@ class WindowSettings(Settings):
     @property
     def reach(self) -> tuple[int, int]:
         """How far the window extends to the left, and to the right."""
-        return self.window * (self.side != "right"), self.window * (self.side != "left")
+        left = 0 if self.side == "right" else self.window
+        right = 0 if self.side == "left" else self.window
+        return left, right

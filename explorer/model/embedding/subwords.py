@@ -114,8 +114,11 @@ class SubwordVectors(Vectors):
         word, vector, own, _missing = self.vector_for(typed)
         subwords = self._subwords
         known = subwords.known_in(word)
-        texts = [_("(its own)")] * (own is not None) + [subwords.pieces[at] for at in known]
-        examples = [own] * (own is not None) + subwords.examples[known].tolist()
+        texts = [subwords.pieces[at] for at in known]
+        examples = subwords.examples[known].tolist()
+        if own is not None:
+            texts.insert(0, _("(its own)"))
+            examples.insert(0, own)
         along = self._pieces[subwords.rows_of(word, own)] @ vector
         shares = (along / (along.sum() or 1)).tolist()
         found = map(Piece, texts, shares, (self.words[at] for at in examples))

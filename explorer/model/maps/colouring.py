@@ -112,4 +112,4 @@ def _scale(values: np.ndarray, ends: list[str] | None = None) -> Colouring:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     levels = np.nan_to_num((values - low) / (high - low or 1) * TOP, nan=NONE).round()
     names = ends or [f"{end:.0f}" if abs(end) >= 1000 else digits(end, 3) for end in (low, high)]
-    return Colouring(levels.astype(np.uint8), names, True, values)
+    return Colouring(levels.astype(np.uint8), names, is_scale=True, values=values)

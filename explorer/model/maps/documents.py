@@ -66,7 +66,7 @@ class Documents:
         first, last = max(low, start - _CONTEXT_BYTES), min(high, end + _CONTEXT_BYTES)
         left, match, right = map(corpus.text_between, (first, start, end), (start, end, last))
         text = " ".join(f"{left}[{match}]{right}".split())
-        return "…" * (first > low) + text + "…" * (last < high)
+        return ("…" if first > low else "") + text + ("…" if last < high else "")
 
     def nearest(self, title: str, top: int) -> Answer:
         """Return the documents nearest to this one. TF-IDF is compared in its full space."""

@@ -67,7 +67,9 @@ def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
     weights = _nearby_words(uses.found)
     points = Embedding("occurrences", Lexicon(_titles(uses.lines)), {"centre": matrix})
     spans = np.array([line.span for line in uses.lines])
-    found = Documents(corpus, numbers, points, weights, weights.mean(axis=0), False, spans)
+    found = Documents(
+        corpus, numbers, points, weights, weights.mean(axis=0), is_by_tfidf=False, spans=spans
+    )
     groups = find_senses(matrix, senses)
     names = [
         " ".join([f"{at + 1}.", *found.describe(np.flatnonzero(groups == at))[:3]])

@@ -108,7 +108,9 @@ def word_map(
         fitted = np.unique(answer.rows(vectors)[:4])
         is_usual = (settings.method, tuple(settings.components)) == ("pca", (1, 2))
         if is_usual and (plane := _plane_of_analogy(vectors, answer)):
-            return WordMap(vectors, settings, rows, plane.place(vectors.unit(rows)), plane, True)
+            return WordMap(
+                vectors, settings, rows, plane.place(vectors.unit(rows)), plane, is_of_analogy=True
+            )
     if previous and (
         previous.settings != settings or previous.vectors.lexicon is not vectors.lexicon
     ):

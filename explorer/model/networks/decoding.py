@@ -58,7 +58,7 @@ def beam_search(runner: Runner, source: np.ndarray, width: int) -> list[Branch]:
     The best `width` continuations are kept at each step. One that ends narrows the beam.
     """
     memory = runner.encode(runner.tensor(source[None]), runner.tensor([len(source)]))
-    tree = [Branch(-1, END, 0, 0.0, 1.0, True)]
+    tree = [Branch(-1, END, 0, 0.0, 1.0, is_kept=True)]
     alive = [0]
     states = memory.start
     for step in range(_longest_output(runner, len(source))):

@@ -54,7 +54,9 @@ class Offer(NamedTuple):
         if self.column.is_ordered and len(values) > 1:
             shown = _("{low} to {high}").format(low=values[0], high=values[-1])
         else:
-            shown = ", ".join([*(value[:20] for value in values[:3]), *["…"] * (len(values) > 3)])
+            shown = ", ".join(value[:20] for value in values[:3])
+            if len(values) > 3:
+                shown += ", …"
         if missing := self.column.missing:
             return _("{values}; missing: {count:,}").format(values=shown, count=missing)
         return shown
@@ -131,14 +133,16 @@ def labels_in(corpus: Corpus, name: str) -> list[str]:
     """Return each document's cell as a class to learn, or "" where it is missing."""
     column = typed_column(corpus, name)
     # Among ratings, a coder's "none" or "other" is a class.
-    return [cell * (cell in column.values or cell not in BLANKS) for cell in corpus.column(name)]
+    return [
+        cell if cell in column.values or cell not in BLANKS else "" for cell in corpus.column(name)
+    ]
 
 
 def offers(corpus: Corpus, with_filtered_out: bool = False) -> dict[str, Offer]:
     """Return an `Offer` for each column worth showing. The first call for a corpus is slow."""
     if corpus not in _offers:
-        kept = _offers_of(corpus, False)
-        _offers[corpus] = [kept, _offers_of(corpus, True) if corpus.filtered_out else kept]
+        kept = _offers_of(corpus, is_whole=False)
+        _offers[corpus] = [kept, _offers_of(corpus, is_whole=True) if corpus.filtered_out else kept]
     return _offers[corpus][with_filtered_out]
 
 
@@ -148,7 +152,7 @@ def divisions(offered: dict[str, Offer]) -> dict[str, str]:
 
 
 def _offers_of(corpus: Corpus, is_whole: bool) -> dict[str, Offer]:
-    records = corpus.records + corpus.filtered_out * is_whole
+    records = corpus.records + corpus.filtered_out if is_whole else corpus.records
     found = {}
     for name in corpus.shown_columns:
         if _is_counted(corpus, name):

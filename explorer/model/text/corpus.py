@@ -32,7 +32,7 @@ def with_built_in(own: Sequence[str], unit: str) -> list[str]:
 
     The built-in ones come last, so that a table's columns keep their numbers and their names.
     """
-    more = [CHAPTER] * (unit == "chapter") + [FILE, DOCUMENT]
+    more = [CHAPTER, FILE, DOCUMENT] if unit == "chapter" else [FILE, DOCUMENT]
     taken = {name.lower() for name in own}
     return [*own, *(name for name in more if name not in taken)]
 
@@ -167,7 +167,9 @@ class Corpus:
         """The columns to show, without a constant file column or a second numbering of chapters."""
         ends = (self.records[0], self.records[-1], *self.filtered_out[:1], *self.filtered_out[-1:])
         has_files = len({self.cell(record, FILE) for record in ends}) > 1
-        hidden = [FILE] * (not has_files) + [DOCUMENT] * (self.document_unit == "chapter")
+        hidden = [] if has_files else [FILE]
+        if self.document_unit == "chapter":
+            hidden.append(DOCUMENT)
         return [name for name in self.all_columns if name in self.columns or name not in hidden]
 
     def cell(self, record: PartRecord, column: str) -> str:

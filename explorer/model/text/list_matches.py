@@ -33,7 +33,10 @@ def list_matches(corpus: Corpus) -> list[str]:
             entries=len(entries),
         )
         named = ", ".join(f"“{entry[:30]}”" for entry in missing[:_NAMED])
-        named += " …" * (len(missing) > _NAMED)
+        if len(missing) > _NAMED:
+            named += " …"
+        if missing:
+            line += " " + _("Not found: {words}").format(words=named)
         if entries:
-            lines.append(line + (" " + _("Not found: {words}").format(words=named)) * bool(missing))
+            lines.append(line)
     return lines

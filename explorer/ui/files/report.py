@@ -88,13 +88,16 @@ def _picture(figure: FigureData, sheet: Sheet) -> str:
 
 def _table(table: Table) -> Iterator[str]:
     titles, *rows = islice(table.rows(), _MOST_ROWS + 2)
-    cut = " " + _("(the first {count} rows)").format(count=_MOST_ROWS)
-    yield f"<table><caption>{escape(table.title + cut * (len(rows) > _MOST_ROWS))}</caption>"
+    caption = table.title
+    if len(rows) > _MOST_ROWS:
+        caption += " " + _("(the first {count} rows)").format(count=_MOST_ROWS)
+    yield f"<table><caption>{escape(caption)}</caption>"
     writers = [column.number for column in table.columns]
     for tag, row in (("th", titles), *(("td", row) for row in rows[:_MOST_ROWS])):
         yield "<tr>"
         for write, value in zip(writers, row, strict=True):
             text = write(value) if write and tag == "td" else str(value)
             text = text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
-            yield f"""<{tag}{' class="number"' * bool(write)}>{escape(text)}</{tag}>"""
+            attribute = ' class="number"' if write else ""
+            yield f"<{tag}{attribute}>{escape(text)}</{tag}>"
     yield "</table>"

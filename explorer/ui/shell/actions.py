@@ -114,7 +114,7 @@ def _run_menu(window: Workbench) -> list[MenuItem]:
 
     return [
         MenuEntry("train", _("&Train"), window.train, "Ctrl+T"),
-        MenuEntry("train_vectors", _("Train word vectors"), partial(window.train, False)),
+        MenuEntry("train_vectors", _("Train word vectors"), partial(window.train, networks=False)),
         MenuEntry(
             "map_network", _("Show the Network's Input Vectors on the Map"), window.map_network
         ),
@@ -199,7 +199,7 @@ def _help_menu(window: Workbench) -> list[MenuItem]:
         MenuEntry("demos", _("Add the Demo Models"), lambda: open_demos(workspace, all_demos())),
         None,
         MenuEntry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
-        MenuEntry("system", _("System"), partial(window.show_help, True)),
+        MenuEntry("system", _("System"), partial(window.show_help, system=True)),
         MenuEntry("check", _("Check This Computer"), window.check_computer),
         MenuEntry("about", _("&About Wordscope"), about),
     ]

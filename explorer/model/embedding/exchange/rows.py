@@ -75,9 +75,9 @@ class VectorRows:
             )
             notes.append(message.format(declared=declared, found=whole))
         for reason, words in self._odd.items():
-            names = ", ".join(f"“{word[:30]}”" for word in words[:_NAMED]) + " …" * (
-                len(words) > _NAMED
-            )
+            names = ", ".join(f"“{word[:30]}”" for word in words[:_NAMED])
+            if len(words) > _NAMED:
+                names += " …"
             notes.append(_(reason).format(count=len(words), names=names, dim=self.dim))
         if not self._rows:
             raise WordscopeError(" ".join([str(no_vectors(self.name)), *notes]))

@@ -84,7 +84,8 @@ def explain(
     contrast[output] = 1
     baseline, margin = (ends @ contrast).tolist()
     room, most = _PRETRAINED if network.is_pretrained else _TRAINED
-    room //= 1 + len(ids) // 100 * network.is_transformer  # α's size is quadratic in length
+    if network.is_transformer:
+        room //= 1 + len(ids) // 100  # α's size is quadratic in length
 
     def evaluate(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scaled = along(shares).requires_grad_()

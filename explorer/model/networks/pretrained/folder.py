@@ -162,7 +162,9 @@ def _settings(folder: Path, config: dict[str, Any], family: Family) -> dict[str,
         name: config[key] for name, key in family.sizes.items() if key in config
     }
     odd = [key for key, value in USUAL.items() if config.get(key, value) != value]
-    if odd := odd + [family.sizes["gelu"]] * (found["gelu"] not in GELUS):
+    if found["gelu"] not in GELUS:
+        odd.append(family.sizes["gelu"])
+    if odd:
         message = _("{folder} holds a model with {option} = {value}, whose equations are others.")
         raise WordscopeError(message.format(folder=folder, option=odd[0], value=config[odd[0]]))
     found |= {"gelu": GELUS[found["gelu"]], "epsilon": float(found["epsilon"])}

@@ -63,7 +63,8 @@ class Pieces(TokenVocabulary):
                     text[place] + _fraction(seen[place], sharing[place])
                     for place in range(start, end)
                 )
-                names[at] = " " * (names[at][0] == " " != text[start]) + "".join(parts)
+                space = " " if names[at][0] == " " != text[start] else ""
+                names[at] = space + "".join(parts)
         return names, np.array(encoding.ids, np.int32)
 
     def encodings(self, texts: list[str]) -> list[Any]:

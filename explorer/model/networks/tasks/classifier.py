@@ -255,7 +255,7 @@ def _splits(rows: _LabelledRows, seed: int, is_first_split: bool) -> list[Split]
 
 
 def _classes(labels: list[str], column: str, name: str) -> list[str]:
-    classes = sorted(set(labels), key=lambda label: (len(label) * label.isdecimal(), label))
+    classes = sorted(set(labels), key=lambda label: (len(label) if label.isdecimal() else 0, label))
     if len(classes) < 2:
         message = _(
             "The column {column} of {name} has only one class ({classes}), and a classifier needs "

@@ -67,7 +67,11 @@ def _documents(
                         more = len(tokens) > _TOKENS or len(passage.text) > _CHARACTERS
                         number = sieve.chapter or "—" if unit == "chapter" else sieve.documents - 1
                         yield PreviewDocument(
-                            shown, more, opened.encoding, part.metadata, str(number) * is_counted
+                            shown,
+                            more,
+                            opened.encoding,
+                            part.metadata,
+                            str(number) if is_counted else "",
                         )
                         passed = 0
                     elif (passed := passed + 1) > _PASSAGES_SKIPPED and not sieve.divides_parts:

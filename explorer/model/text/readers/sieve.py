@@ -61,7 +61,7 @@ class Sieve:
         """Count a document, and return whether it is kept. Call it for every one, in order."""
         self.documents += 1
         self.chapters += start.is_chapter
-        self.chapter = self.chapters * start.is_chapter
+        self.chapter = self.chapters if start.is_chapter else 0
         if not self._on_documents:
             return self.keeps_part[part]
         counts = {DOCUMENT: self.documents - 1, CHAPTER: self.chapter or np.nan}

@@ -57,7 +57,9 @@ def forms_of(found: Occurrences) -> Forms:
     for at in range(int((last - first).max()) + 1):
         ids = np.where(first + at <= last, corpus.token_ids[np.minimum(first + at, last)], -1)
         keys = kinds * (len(corpus.types) + 1) + ids
-        _keys, examples, kinds, counts = np.unique(keys, True, True, True)
+        _keys, examples, kinds, counts = np.unique(
+            keys, return_index=True, return_inverse=True, return_counts=True
+        )
     order = np.argsort(-counts, kind="stable")
     tokens = (corpus.token_ids[first[at] : last[at] + 1] for at in examples[order[:_MOST_FORMS]])
     names = [" ".join(corpus.types[type_id] for type_id in ids) for ids in tokens]

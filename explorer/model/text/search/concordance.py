@@ -96,7 +96,7 @@ def tokens_among(corpus: Corpus, is_wanted: np.ndarray) -> np.ndarray:
     ids = corpus.token_ids
     types = np.flatnonzero(is_wanted).tolist()
     found = [np.empty(0, np.intp)]
-    for start in range(0, len(ids) * bool(types), _BLOCK):
+    for start in range(0, len(ids) if types else 0, _BLOCK):
         block = ids[start : start + _BLOCK]
         is_found = block == types[0] if len(types) == 1 else is_wanted.take(block)
         found.append(np.flatnonzero(is_found) + start)

@@ -78,6 +78,7 @@ def count_inside(corpus: Corpus, words: Sequence[str]) -> np.ndarray:
             end = start + 1
             while end <= len(key) and (piece := key[start:end]) in starts:
                 for at in rows.get(piece, ()) if piece != key else ():
-                    counts[at] += count * (words[at] != counted_as)
+                    if words[at] != counted_as:
+                        counts[at] += count
                 end += 1
     return np.array(counts)

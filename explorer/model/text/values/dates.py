@@ -96,7 +96,7 @@ def is_day_first(cells: Iterable[str]) -> tuple[bool | None, str]:
     example = next((cell for cell, dates in readings if len(dates - {None}) > 1), "")
     days_first, days_second = (max(numbers, default=0) > 12 for numbers in (firsts, seconds))
     if days_first or days_second:
-        return days_first, example * (days_first and days_second)
+        return days_first, example if days_first and days_second else ""
     if all(match[2] == "." for match in found):  # nobody writes the month first with full stops
         return True, ""
     # Monthly figures fall on the first of each month, and not in the first days of each January.

@@ -101,4 +101,6 @@ class ColumnTypes(QWidget):
     def _fit(self) -> None:
         bar = self._strip.horizontalScrollBar()
         height = self.answers[0].sizeHint().height() + 2
-        self._strip.setFixedHeight(height + bar.sizeHint().height() * bool(bar.maximum()))
+        if bar.maximum():
+            height += bar.sizeHint().height()
+        self._strip.setFixedHeight(height)

@@ -224,7 +224,7 @@ class CorpusPanel(Panel):
         if found.text_column:
             note = _("The first rows, read as {encoding}. The text is in the column “{column}”.")
         self.preview_note.setText(
-            note.format(encoding=encodings, column=found.text_column) * bool(documents)
+            note.format(encoding=encodings, column=found.text_column) if documents else ""
         )
         self.report.caution("\n".join(found.notes))
         if documents:

@@ -30,8 +30,8 @@ class SuggestionsTab(Tab):
         self.table = TableView(self.title)
         self.table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self.contexts = AlignedTable(_("Contexts"))
-        self.add_button = button(_("Add the selected"), partial(self._change, True), "primary")
-        self.remove_button = button(_("Remove"), partial(self._change, False))
+        self.add_button = button(_("Add the selected"), partial(self._change, adds=True), "primary")
+        self.remove_button = button(_("Remove"), partial(self._change, adds=False))
         top = row(self.caption, self.add_button, self.remove_button, grow=self.caption)
         both = row(self.table, self.contexts)
         both.setStretch(0, 1)
@@ -93,7 +93,7 @@ class SuggestionsTab(Tab):
         rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         chosen = [self._found[at].text for at in rows]
         others = [word for word in self._dictionary.value() if word not in chosen]
-        self._dictionary.set_value((*others, *chosen * adds))
+        self._dictionary.set_value((*others, *chosen) if adds else tuple(others))
 
 
 def _contexts(corpus: Corpus, text: str) -> Table:

@@ -211,7 +211,8 @@ class LessonsPanel(Panel):
 
     def _titles(self) -> dict[int, str]:
         return {
-            at: f"{at + 1}. {lesson.title}" + " ✓" * (lesson.name in self.progress.finished)
+            at: f"{at + 1}. {lesson.title}"
+            + (" ✓" if lesson.name in self.progress.finished else "")
             for at, lesson in enumerate(self.lessons)
         }
 

@@ -75,8 +75,8 @@ class LibraryPanel(Panel):
         self.state = Notice()
         self.state.close_button.hide()
         settle = workspace.trainings.settle_unfinished
-        self.resume_button = button(_("Resume"), partial(settle, True), "primary")
-        self.discard_button = button(_("Discard"), partial(settle, False))
+        self.resume_button = button(_("Resume"), partial(settle, resume=True), "primary")
+        self.discard_button = button(_("Discard"), partial(settle, resume=False))
         self._offer = boxed(row(self.resume_button, self.discard_button))
         self.set_pages(
             column(self.state, self._offer, self.search, tree, grow=tree),

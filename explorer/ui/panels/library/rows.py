@@ -90,7 +90,7 @@ class LibraryRows(QStyledItemDelegate):
 def _laid_out(text: str, font: QFont, width: int) -> QStaticText:
     wrapping = QTextOption()
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    result = QStaticText(text[:_LONGEST] + "…" * (len(text) > _LONGEST))
+    result = QStaticText(text[:_LONGEST] + "…" if len(text) > _LONGEST else text)
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setTextOption(wrapping)
     result.setTextWidth(width)

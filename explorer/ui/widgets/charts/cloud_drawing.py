@@ -107,7 +107,7 @@ class CloudDrawing(Drawing):
         if view.visible is None or len(view.visible) > _MOST_LABELLED:
             return True
         measure = label_measure(font)
-        sizes = [measure(self.scene.label(at), False) for at in view.visible.tolist()]
+        sizes = [measure(self.scene.label(at), is_bold=False) for at in view.visible.tolist()]
         return sum(w * h for w, h in sizes) > _FULLEST * view.size[0] * view.size[1]
 
     def _names(self, view: Camera, font: QFont) -> dict[int, QRectF]:

@@ -188,7 +188,7 @@ def _draw_column_labels(
     area = layout.area
     width = area.width() / len(grid.columns)
     needed = {0: measures.column_label + 2, 45: 1.4 * measures.pitch, 90: 0.99 * measures.pitch}
-    air = measures.line * (grid.units == "columns")
+    air = measures.line if grid.units == "columns" else 0
     for column in range(0, len(grid.columns), math.ceil((needed[layout.turn] + air) / width)):
         text = grid.columns[column]
         if layout.turn == 90:

@@ -50,7 +50,7 @@ class HeatMap(Figure):
         self.grid: Grid | None = None
         self.marked: tuple[int | None, int | None] = (None, None)
         self._measures: Measures | None = None
-        self._layout = HeatMapLayout(QRectF(), 0, (1, 1), False)
+        self._layout = HeatMapLayout(QRectF(), 0, (1, 1), is_cut=False)
         self._zoom = 1.0
         self._picture: QPixmap | None = None  # all but the mark, which moves at every step
         ways = (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)

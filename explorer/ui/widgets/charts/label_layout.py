@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -10,7 +11,6 @@ from PySide6.QtGui import QFont, QFontMetrics
 from explorer.ui.widgets.charts.cloud_view import Camera
 
 Placed = dict[int, tuple[float, float, int, int]]  # point → its label's box, relative to the point
-Measure = Callable[[str, bool], tuple[int, int]]  # a text, and whether it is bold → its size
 NAME_PITCH = 0.85  # of the lines in a region's name, as a share of the usual
 _CELL = 3  # pixels; the grain at which taken space is recorded
 _GAP = 6  # between a point and its label
@@ -19,6 +19,11 @@ _STAND_OFFS = sorted(
     ((across, down / 2) for across in (0, 1, 2, 4, 6, 9, 12) for down in range(-20, 21)),
     key=lambda offset: offset[0] ** 2 + offset[1] ** 2,
 )
+
+
+class Measure(Protocol):
+    def __call__(self, text: str, *, is_bold: bool) -> tuple[int, int]:
+        """Return the width and height of a label."""
 
 
 class _Taken:
@@ -60,9 +65,11 @@ def axis_names(view: Camera, measure: Measure) -> list[tuple[str, QRectF]]:
     found = []
     for axis, ends in zip(view.scene.axes, view.axis_lines(), strict=True):
         for text, end in zip(axis.poles or ("", axis.title), ends, strict=True):
-            size = measure(text, False)
+            if not text:
+                continue
+            size = measure(text, is_bold=False)
             corner = np.minimum(end - np.divide(size, 2), np.subtract(view.size, size)).clip(0)
-            found += [(text, QRectF(corner[0], corner[1], *size))] * bool(text)
+            found.append((text, QRectF(corner[0], corner[1], *size)))
     return found
 
 
@@ -79,7 +86,7 @@ def label_regions(view: Camera, measure: Measure, line: int) -> dict[int, QRectF
     for region, centre in view.regions_in_sight(line).items():
         lines = scene.region_lines(scale, region)
         size = (
-            max(measure(text, True)[0] for text in lines) + 4,
+            max(measure(text, is_bold=True)[0] for text in lines) + 4,
             NAME_PITCH * line * len(lines) + 4,
         )
         for down in (0, -0.6, 0.6):
@@ -107,13 +114,14 @@ def label_view(
         dict.fromkeys([*scene.lit, *([] if view.is_far(line) else view.worth_labelling())])
     )
     ends = [box for _text, box in axis_names(view, measure)]
+    edges = [(0, height - line, width, line), (0, 0, line, height)] if has_edge_axes else []
     placed = _place_labels(
         view.on_screen(np.array(order, int)),
         view.size,
         len(order) if needs_all else len(scene.lit),
-        lambda at: measure(scene.label(order[at]), at < len(scene.lit)),
+        lambda at: measure(scene.label(order[at]), is_bold=at < len(scene.lit)),
         [
-            *[(0, height - line, width, line), (0, 0, line, height)] * has_edge_axes,
+            *edges,
             *[(x - 5, y - 5, 10, 10) for x, y in _corners_in(view)],
             *[(box.x(), box.y(), box.width(), box.height()) for box in (*names, *ends)],
         ],

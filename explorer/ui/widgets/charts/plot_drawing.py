@@ -100,7 +100,7 @@ def spaced(
         half = metrics.horizontalAdvance(text) / 2 + 2
         has_room = share * width - half >= reached
         reached = share * width + half if has_room else reached
-        yield share, text * has_room
+        yield share, text if has_room else ""
 
 
 def log_ticks(low: float, high: float, most: float = 8) -> list[float]:
@@ -122,7 +122,7 @@ def date_ticks(low: float, high: float, unit: str, most: float) -> list[float]:
         first, last = ends.astype(f"M8[{coarser}]").astype(int)
         step = next((size for size in steps if (last - first) / size < most), None)
         if step and "YMDhs".index(coarser) <= "YMDhs".index(unit):
-            offset = 1970 * (coarser == "Y")  # so that round years are chosen
+            offset = 1970 if coarser == "Y" else 0  # so that round years are chosen
             counts = np.arange((first + offset) // step * step - offset, last + 1, step)
             places = counts.astype(f"M8[{coarser}]").astype(f"M8[{unit}]").astype(float)
             return places[(low <= places) & (places <= high)].tolist()
@@ -157,7 +157,8 @@ class PlotDrawing(Drawing):
 
     def rows(self) -> Rows:
         has_bands = any(series.spread is not None for series in self.series)
-        yield [_("Series"), self.x.title, self.y.title, *["±"] * has_bands]
+        titles = [_("Series"), self.x.title, self.y.title]
+        yield [*titles, "±"] if has_bands else titles
         for number, series in enumerate(self.series, 1):
             spreads = [np.nan] * len(series.x) if series.spread is None else series.spread
             for x, *values in zip(series.x, series.y, spreads, strict=True):
@@ -224,7 +225,7 @@ def _draw_run(painter: QPainter, series: Series, points: list[QPointF]) -> None:
     if series.style in FILLS:
         painter.setBrush(translucent(colour, FILLS[series.style]))
         painter.drawPolygon(QPolygonF(points))
-    if size := DOT_SIZES.get(series.style, 3 * (len(points) == 1)):
+    if size := DOT_SIZES.get(series.style, 3 if len(points) == 1 else 0):
         painter.setBrush(translucent(colour, 0.45 if series.style == "dots" else 1))
         for point in points:
             painter.drawEllipse(point, size / 2, size / 2)

@@ -66,7 +66,7 @@ _LSTM = Schematic(
         Node((545, 170), "×", "h"),
     ],
     [
-        Wire(((48, 250), (455, 250)), "f i candidate o", "h_before", "", (92, 250), False),
+        Wire(((48, 250), (455, 250)), "f i candidate o", "h_before", "", (92, 250), has_head=False),
         Wire(((140, 278), (140, 250)), "f i candidate o"),
         *(
             Wire(((x, 250), (x, 224)), stage)
@@ -121,4 +121,9 @@ def _gru(is_torchs: bool) -> Schematic:
     return Schematic(nodes, wires)
 
 
-DRAWINGS = {"rnn": _RNN, "lstm": _LSTM, "gru": _gru(False), "gru-torch": _gru(True)}
+DRAWINGS = {
+    "rnn": _RNN,
+    "lstm": _LSTM,
+    "gru": _gru(is_torchs=False),
+    "gru-torch": _gru(is_torchs=True),
+}

@@ -137,6 +137,6 @@ def _draw_box(painter: QPainter, box: FlowBox, place: QRectF, line: float) -> No
     painter.setPen(QPen(named("accent"), 2 if box.is_lit else 1) if is_marked else named("point"))
     painter.setBrush(named("accent_soft" if is_marked else "surface"))
     painter.drawRoundedRect(place, 5, 5)
-    shift = QPointF(0, 0.52 * line * bool(box.note))
+    shift = QPointF(0, 0.52 * line if box.note else 0)
     write_centred(painter, place.center() - shift, box.title, named("text"))
     write_centred(painter, place.center() + shift, box.note, named(box.ink))

@@ -69,7 +69,7 @@ class TwoMatricesDrawing(Diagram):
         parts = []
         left = _GAP * line / 2
         for at, width in enumerate(widths):
-            part = QRectF(left, _HEADER * line, width + spare * (0 < at < 4), pitch)
+            part = QRectF(left, _HEADER * line, width + (spare if 0 < at < 4 else 0), pitch)
             write_centred(painter, QPointF(part.center().x(), line / 2), titles[at], named("text"))
             write_centred(
                 painter, QPointF(part.center().x(), 1.5 * line), notes[at], named("muted")
@@ -116,7 +116,7 @@ class TwoMatricesDrawing(Diagram):
             cell = QRectF(place.left() + at * width, place.top(), width - 1, place.height() - 1)
             painter.fillRect(cell, shade)
         end = QPointF(place.right() - width / 2, place.center().y())
-        write_centred(painter, end, "⋯" * is_cut, named("muted"))
+        write_centred(painter, end, "⋯" if is_cut else "", named("muted"))
 
     def _draw_the_pick(self, painter: QPainter, parts: list[QRectF], line: float) -> None:
         x, w, v, u, _score = (

@@ -15,7 +15,7 @@ class Fold(QWidget):
         self.toggle.setProperty("role", "disclosure")
         self.toggle.toggled.connect(self._show)
         self.setLayout(column(row(self.toggle, beside, grow=beside), self._body))
-        self._show(False)
+        self._show(is_open=False)
 
     def unfold(self) -> None:
         self.toggle.setChecked(True)

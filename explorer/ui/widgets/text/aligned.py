@@ -19,7 +19,7 @@ class _Contexts(QStyledItemDelegate):
     """Paints contexts clipped at their outer edges, as an ellipsis would cost a character."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        box: QRect = option.rect.adjusted(0, 0, -12 * (index.column() == _RIGHT), 0)
+        box: QRect = option.rect.adjusted(0, 0, -12 if index.column() == _RIGHT else 0, 0)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, named("accent_soft"))
         font = QFont(option.font)

@@ -36,7 +36,7 @@ def compile_kernels() -> None:
     table = np.zeros((1, 2), np.int32)
     arrays: list[np.ndarray] = [np.zeros(1, np.int32), one, table, table]
     text = TrainingText(*map(read_only, arrays))
-    plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1, False)
+    plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1, is_cbow=False)
     weights = LocalWeights(v, v, 1, np.zeros(1), *_piece_arrays(None))
     train_spans(weights, text, plan, one, 0, buffers_for(1, 1, 1))
 

@@ -93,12 +93,16 @@ class _BlockStack(nn.Module):
         units = settings.hidden
         self._dropout = dropout
         self.positions: Tensor
-        self.register_buffer("positions", sinusoids(torch.arange(float(longest)), units), False)
+        self.register_buffer(
+            "positions", sinusoids(torch.arange(float(longest)), units), persistent=False
+        )
         self.blocks: Any = nn.ModuleList()
         for _layer in range(settings.layers):
-            parts: dict[str, nn.Module] = {"self": _Attention(units, settings.heads, False, random)}
+            parts: dict[str, nn.Module] = {
+                "self": _Attention(units, settings.heads, is_cross=False, random=random)
+            }
             if decodes:
-                parts["cross"] = _Attention(units, settings.heads, True, random)
+                parts["cross"] = _Attention(units, settings.heads, is_cross=True, random=random)
             self.blocks.append(nn.ModuleDict(parts | {"feed": _FeedForward(units, random)}))
         self.norm = nn.LayerNorm(units)
 
@@ -123,7 +127,7 @@ class _BlockStack(nn.Module):
                 if tap is not untapped and not self.training and block is self.blocks[-1]:
                     q, k, _v = block["cross"].projected(x, source)  # fused attention keeps no α
                     tap("alpha", (q @ k.mT / q.shape[-1] ** 0.5).softmax(dim=-1).mean(dim=1))
-                x = x + dropout(block["cross"](x, source, is_token, False))
+                x = x + dropout(block["cross"](x, source, is_token, is_causal=False))
             x = x + dropout(block["feed"](x))
         return self.norm(x)
 
@@ -152,11 +156,13 @@ class TransformerModule(nn.Module):
         )
         self._labels = dataset.target.unit == "class"
         self.embedding = token_table(len(dataset.source), units, spread, start)
-        self.encoder = _BlockStack(settings, inputs, False, dropout, start)
+        self.encoder = _BlockStack(settings, inputs, decodes=False, dropout=dropout, random=start)
         self.decoder = None
         if dataset.decodes:
             self.target_embedding = token_table(len(dataset.target), units, spread, start)
-            self.decoder = _BlockStack(settings, outputs, True, dropout, start)
+            self.decoder = _BlockStack(
+                settings, outputs, decodes=True, dropout=dropout, random=start
+            )
         self.output = output_layer(units, len(dataset.target), recipe.prior, start)
 
     def forward(self, batch: Batch, tap: Any = untapped) -> Tensor:

@@ -57,7 +57,7 @@ class TransformerTrace(Trace):
         head = Head(self, at)
         is_to_itself = head.part == "self"
         terms = sum_of_products(head["q"][at.step], head["k"][head.key])
-        masked = " − ∞" * bool(head.mask[at.step, head.key])
+        masked = " − ∞" if head.mask[at.step, head.key] else ""
         return Attending(
             head.keys if is_to_itself else self.output_names(),
             head.keys,

@@ -33,7 +33,7 @@ def read(reading: Reading) -> str:
                 yield "\0" if child.get("break") == "no" else "\n"
             else:
                 is_inline = name in _INLINE or (is_running and name not in _BLOCKS)
-                gap = " " if name in _WORDS else "\n\n" * (not is_inline)
+                gap = " " if name in _WORDS else "" if is_inline else "\n\n"
                 yield gap
                 yield from pieces(child)
                 yield gap

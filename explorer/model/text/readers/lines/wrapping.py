@@ -56,7 +56,7 @@ class Wrapping(ABC):
                 yield start[skipped:]
                 skipped = indent_of(line)
             else:
-                yield held[skipped:] + "".join(blanks) + line * is_blank
+                yield held[skipped:] + "".join(blanks) + (line if is_blank else "")
                 skipped = 0
             held, blanks = "" if is_blank else line, []
         yield held[skipped:] + "".join(blanks)
@@ -72,7 +72,7 @@ class ChineseWrapping(Wrapping):
         if not (is_in_line and self._may_go_on(line)) or is_heading(following):
             return None
         line = line.rstrip()
-        return line + " " * (line[-1].isascii() and following.lstrip()[0].isascii())
+        return line + " " if line[-1].isascii() and following.lstrip()[0].isascii() else line
 
     def _may_go_on(self, line: str) -> bool:
         """Return whether a line is full enough to continue on the next.

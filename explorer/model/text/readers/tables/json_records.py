@@ -71,7 +71,7 @@ def _lists(whole: Any, name: str, depth: int) -> Iterator[tuple[str, list[Any]]]
     if not isinstance(whole, dict):
         yield name, whole if isinstance(whole, list) else [whole]
         return
-    prefix = f"{name[:_LONGEST_PREFIX]}." * bool(name)
+    prefix = f"{name[:_LONGEST_PREFIX]}." if name else ""
     holders = {inner: value for inner, value in whole.items() if _holds_records(value, depth)}
     lists = [value for value in whole.values() if isinstance(value, list)]
     are_objects = len(whole) > 1 and all(isinstance(value, dict) for value in whole.values())

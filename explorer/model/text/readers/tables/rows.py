@@ -166,7 +166,8 @@ class SourceTables:
         for title, cells in () if reading.settings.keep_markup else list(columns.items()):
             # Beside the text, an address alone is a label like any other.
             columns[title] = [
-                without_web_markup(cell).strip() or cell * (title != column) for cell in cells
+                without_web_markup(cell).strip() or ("" if title == column else cell)
+                for cell in cells
             ]
             if columns[title] != cells:
                 reading.left_out(_("tags, entities and web addresses"))

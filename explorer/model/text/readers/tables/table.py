@@ -124,7 +124,9 @@ def _shared_fields(records: list[dict[str, str]], reading: Reading) -> list[str]
     message = _(
         "Fields of {name} that few records have, and that were left out: {count:,} ({names})."
     )
-    names = [name[:30] for name in rare[:_FIELDS_NAMED]] + ["…"] * (len(rare) > _FIELDS_NAMED)
+    names = [name[:30] for name in rare[:_FIELDS_NAMED]]
+    if len(rare) > _FIELDS_NAMED:
+        names.append("…")
     reading.note(message, count=len(rare), names=", ".join(names))
     return [name for name in uses if name in kept]
 

@@ -49,7 +49,10 @@ def read(reading: Reading) -> list[SourceTable]:
             return delimited.read(reading)
         with understood_as(file, "xls"):
             pages = enumerate(html_tables(text), 1)
-            sheets = [Worksheet(str(at), True, list(enumerate(rows, 1)), []) for at, rows in pages]
+            sheets = [
+                Worksheet(str(at), is_visible=True, rows=list(enumerate(rows, 1)), spans=[])
+                for at, rows in pages
+            ]
     else:
         sheets = sheets_of(reading)
     shown = [sheet for sheet in sheets if sheet.is_visible] or sheets
