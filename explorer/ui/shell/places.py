@@ -7,9 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
+from explorer.model.analyses.running import analyses_at
 from explorer.model.base.language import _
 from explorer.model.maps.projection import Scope
-from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK
+from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
 from explorer.model.project.project import why_not_shown
 from explorer.ui.panel import Panel
@@ -22,7 +23,6 @@ from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note
 
 _KEEP_MILLISECONDS = 10_000
 _ASIDE = ("library", "lessons")  # panels that a saved view leaves out
-_CONTENTS = {"experiments": EXPERIMENT, "inspector": NETWORK, "map": EMBEDDING}  # in any layout
 
 
 class Places(QObject):
@@ -85,7 +85,7 @@ class Places(QObject):
         place = self.now(only_in_view=True)
         # A view of the counts does not depend on whichever network was open.
         wanted = {PRESETS[place["layout"]].content, CORPUS}
-        wanted |= {_CONTENTS[panel] for panel in place["front"] if panel in _CONTENTS}
+        wanted |= {subject for shown in analyses_at(place) for subject in shown.uses[:1]}
         if "map" in place["front"]:
             place["views"] |= self._questions(["query"])  # whose rule holds even while it is hidden
             scope = Scope(place["views"]["map"]["scope"])

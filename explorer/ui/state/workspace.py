@@ -48,6 +48,8 @@ class Workspace(InView):
         self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
         self.trainings = Trainings(self)
         self._memos = {name: Memo() for name in (*self.changed, LIBRARY)}
+        self._listed: set[str] = set()
+        self.library_changed.connect(self._forget_the_removed)
         for content, signal in self.changed.items():
             signal.connect(partial(self._forget_memo, content))
         self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
@@ -99,6 +101,12 @@ class Workspace(InView):
             memos=dict(self._memos),
         )
 
+    def _forget_the_removed(self) -> None:
+        """Drop what is kept of the Library's other entries, once any of them has gone."""
+        before, self._listed = self._listed, {entry.id for entry in self.project.entries}
+        if before - self._listed:
+            self._forget_memo(LIBRARY)
+
     def _forget_memo(self, content: str) -> None:
         self._memos[content] = Memo()
 
@@ -116,7 +124,6 @@ class Workspace(InView):
         in_view = project.notes(PLACE).get(LAST, {}).get("items", in_view)
         self.asked.emit()
         self.project = project
-        self._forget_memo(LIBRARY)
         self.trainings.look_for_unfinished()
         for content in self.changed:
             self.show(content, None, None)
