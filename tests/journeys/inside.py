@@ -5,6 +5,7 @@ the main window, which arrives through the connection whose descriptor is the fi
 """
 
 import os
+import subprocess
 import sys
 import traceback
 from multiprocessing.connection import Connection
@@ -15,6 +16,7 @@ from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSocketNotifier, Qt
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import (
     QApplication,
+    QDockWidget,
     QLineEdit,
     QMainWindow,
     QMenu,
@@ -53,7 +55,7 @@ def stale_part(window):
     differs[_slices(shown)] = (abs(screen[_slices(shown)] - expected) > _ROUNDING).any(axis=2)
     for other in QApplication.topLevelWidgets():
         if other is not window and other.isVisible():
-            differs[_slices(other.geometry().marginsAdded(_FRAME) & shown)] = False
+            differs[_slices(_covered_by(other) & shown)] = False
     for cursor in _text_cursors(window):  # they blink
         differs[_slices(cursor & shown)] = False
     rows, columns = np.nonzero(differs)
@@ -61,6 +63,18 @@ def stale_part(window):
         return None
     start, end = (f"({edge(columns)}, {edge(rows)})" for edge in (np.min, np.max))
     return f"{len(rows):,} pixels of the screen are out of date, from {start} to {end}"
+
+
+def _covered_by(other):
+    """Ask the X server where a floating panel is, since Qt may not have heard of its last move."""
+    place = other.geometry()
+    if isinstance(other, QDockWidget):
+        command = ["xdotool", "getwindowgeometry", "--shell", str(other.winId())]
+        found = dict(
+            line.split("=") for line in subprocess.check_output(command, text=True).split()
+        )
+        place |= QRect(*(int(found[name]) for name in ("X", "Y", "WIDTH", "HEIGHT")))
+    return place.marginsAdded(_FRAME)
 
 
 def _text_cursors(window):
