@@ -18,7 +18,7 @@ from explorer.model.text.tokenizing.chinese import HAN
 
 _LONGEST_LABEL = 30
 _LONGEST_WIDE_LABEL = 10
-_LONGEST_TAG = 16
+_LONGEST_TAG = 23  # two dates, with a dash between
 _STRONGEST = 0.42  # the opacity of the densest ground
 _GROUND = "#8495ab"  # its colour, where the regions are not tinted
 FEW = 3200  # so many points are drawn one by one; more become an image
@@ -90,7 +90,8 @@ class Scene(FigureData):
         most = _LONGEST_WIDE_LABEL if HAN.search(name) else _LONGEST_LABEL
         name = name if len(name) <= most else name[:most] + "…"
         if index in self.tags:
-            name += f" ({self.tags[index].partition(': ')[0][:_LONGEST_TAG]})"
+            tag = self.tags[index].partition(": ")[0]
+            name += f" ({tag})" if len(tag) <= _LONGEST_TAG else f" ({tag[:_LONGEST_TAG]}…)"
         return f"{self.ranks[index]}. {name}" if index in self.ranks else name
 
     @property
@@ -112,7 +113,8 @@ class Scene(FigureData):
         elif len(self.marked):
             entries.append(Key(_("Selected"), "green"))
         if self.colouring and self._is_used[NONE]:
-            entries.append(Key(_("Others"), "point"))
+            is_missing = self.colouring.is_scale and not len(self.marked)
+            entries.append(Key(_("No value") if is_missing else _("Others"), "point"))
         return entries
 
     @property

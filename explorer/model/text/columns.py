@@ -225,6 +225,12 @@ def column_cautions(corpus: Corpus, conditions: Sequence[str | None], by: str | 
     return [caution for name in used if (caution := typed_column(corpus, name).caution)]
 
 
+def open_questions(corpus: Corpus) -> list[str]:
+    """Return a message for each column of dates whose days cannot yet be told from its months."""
+    columns = (offer.column for offer in offers(corpus).values())
+    return [str(column.ambiguity()) for column in columns if column.needs_an_answer]
+
+
 def divided(corpus: Corpus, division: str, count: int) -> list[str]:
     """Return conditions that divide the corpus into at most `count` slices.
 

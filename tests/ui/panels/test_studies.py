@@ -149,3 +149,26 @@ def test_undertrained_periods_are_named_and_get_no_verdict(window):
     for size in tab.study.drift.periods:
         assert f"{size.name}: {size.documents} / {size.tokens:,}" in tab.caption.text()
         assert str(size) in tab.study.methods
+
+
+def test_slices_point_to_an_open_question_and_keep_the_persons_own(window, tmp_path):
+    rows = [f"{1 + n % 12}/{1 + n % 11}/2021,{'ab'[n % 2]},{n % 3},word {n % 5}" for n in range(60)]
+    (tmp_path / "t.csv").write_text("\n".join(["date,kind,stars,text", *rows]), "utf-8")
+    drop(window, tmp_path / "t.csv")
+    settle(window)
+    tab = show_tab(window, window.counts, window.counts.slices)
+    assert "starts with the day or the month" in tab.notice.text()
+    choose(tab.by, "kind")
+    settle(window)
+    assert tab.slices[0].box.text() == "kind = a"
+    enter(tab.slices[0].box, "stars = 0")
+    settle(window)
+    choose(tab.by, "stars")
+    settle(window)
+    assert [side.box.text() for side in tab.slices] == ["stars = 0", "kind = b"]
+    compare = show_tab(window, window.study, window.study.compare)
+    choose(compare.subject, "periods")
+    settle(window)
+    assert "starts with the day or the month" in compare.notice.text()
+    click(compare.train_button)
+    assert "only one value" in compare.notice.text()

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from explorer.model.results.colours import SERIES, Scale
 from explorer.model.results.figures import Chart, ChartAxis, Grid, Series
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
-from explorer.model.text.columns import divided
+from explorer.model.text.columns import divided, open_questions
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.inside import Uncounted, uncounted
@@ -39,6 +38,7 @@ _MOST_WORDS = 100
 @dataclass(frozen=True, eq=False)
 class SlicesResult(Result):
     left_out: dict[str, Uncounted]  # where each Chinese word also stands, inside other words
+    is_halved: bool  # whether the slices are just the two halves of the chosen column
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +52,6 @@ class SlicesAnalysis(Analysis):
     name = "slices"
     uses = (CORPUS, QUERY)
     word_fields = ("words",)
-    resets: ClassVar = {"by": ("slices",)}
 
     words: str = ""
     by: str = setting("", Option(str, N_("Divide the corpus by")))  # a column; "" for the first
@@ -75,23 +74,24 @@ class SlicesAnalysis(Analysis):
             parts = {"word_problem": error.with_traceback(None)}
             if isinstance(error, MissingWordError):  # it may be rare only as a whole word
                 words = [error.word]
-        a, b = (condition.strip() for condition in (*self.slices, "", "")[:2])
-        if not (a or b):
-            a, b = memo.value("halves", grouping, partial(_halves, counts.corpus, grouping))
+        typed = tuple(condition.strip() for condition in (*self.slices, "", "")[:2])
+        halves = memo.value("halves", grouping, partial(_halves, counts.corpus, grouping))
+        a, b = typed if any(typed) else halves
         keywords, caution = memo.value("keywords", (a, b), partial(_keywords, counts, a, b))
         return SlicesResult(
             parts | keywords,
             {word: uncounted(counts.corpus, word) for word in words},
-            cautions=[caution] if caution else [],
+            is_halved=(a, b) == halves,
+            cautions=[*open_questions(counts.corpus), *filter(None, [caution])],
             chosen={"by": grouping.column, "slices": (a, b)},
             options={"by": {column: found.title for column, found in offered.items()}},
         )
 
 
-def _halves(corpus: Corpus, grouping: Grouping) -> list[str]:
+def _halves(corpus: Corpus, grouping: Grouping) -> tuple[str, ...]:
     with suppress(WordscopeError):  # the column has only one value
-        return divided(corpus, grouping.column, 2)
-    return ["", ""]
+        return tuple(divided(corpus, grouping.column, 2))
+    return ("", "")
 
 
 def _frequencies(grouping: Grouping, found: dict[str, np.ndarray]) -> dict[str, ResultPart]:
@@ -125,7 +125,8 @@ def _frequencies(grouping: Grouping, found: dict[str, np.ndarray]) -> dict[str, 
 def _keywords(counts: TfIdf, a: str, b: str) -> tuple[dict[str, ResultPart], str]:
     """Return the parts that compare two slices, and the caution that goes with them."""
     if not (a or b):
-        return {}, ""
+        advice = _("Type a condition for either slice, or choose another column.")
+        return {"summary": Statement("", advice)}, ""
     try:
         found = compare_slices(counts, a, b)
     except WordscopeError as error:
@@ -155,7 +156,7 @@ def _keyword_columns(found: Keyness, side: int) -> list[Column]:
     return [
         Column(_("Word"), [found.words[at] for at in chosen.tolist()]),
         *test,
-        Column("G²", sign * found.g2[chosen], three),
+        Column("G²", sign * found.g2[chosen], partial(fixed, places=1)),
         Column(_("Log ratio"), sign * found.log_ratios[chosen], partial(fixed, places=2)),
         Column(_("Rate"), rates[0], three),
         Column(_("Other rate"), rates[1], three),

@@ -20,7 +20,7 @@ from explorer.model.embedding.analysis.drift import MOST_PERIODS, Drift
 from explorer.model.project.entries import CORPUS, EMBEDDING
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
-from explorer.model.text.columns import divisions, offers
+from explorer.model.text.columns import divisions, offers, open_questions
 
 _SUBJECTS = {"models": N_("Two models"), "periods": N_("Periods or groups")}
 _COUNT = Option(int, N_("Number of periods or groups"), limits=(2, MOST_PERIODS))
@@ -87,7 +87,9 @@ class ComparisonAnalysis(Analysis):
             else:
                 advice = _("Choose a column to divide the corpus by, and press Train.")
                 advice = advice if is_of_periods else _("Choose two models of the same language.")
-                return Result({"caption": Statement("", advice)}, chosen=chosen, options=options)
+                asked = open_questions(inputs.corpus) if is_of_periods and columns else []
+                parts = {"caption": Statement("", advice)}
+                return Result(parts, cautions=asked, chosen=chosen, options=options)
         except WordscopeError as error:
             return Result({"problem": error.with_traceback(None)}, chosen=chosen, options=options)
         changed, caption = inputs.memos[CORPUS].value("changed", study, partial(_changes, study))

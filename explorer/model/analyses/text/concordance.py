@@ -104,8 +104,10 @@ class ConcordanceAnalysis(Analysis):
     def compute(self, inputs: Inputs) -> Work[Result]:
         memo = inputs.memos[CORPUS]
         selected = () if self.query or self.word or self.centres else tuple(inputs.terms)
-        question = (replace(self, tab="aligned", page=1, fewest=1), selected)
-        listing = yield from memo.work(self.name, question, partial(self._listing, inputs))
+        collocate = "" if self.tab == "collocates" else self.collocate  # those are of all the hits
+        asked = replace(self, tab="aligned", page=1, fewest=1, collocate=collocate)
+        question = (asked, selected)
+        listing = yield from memo.work(self.name, question, partial(asked._listing, inputs))
         shown = listing.shown
         pages = max(-(-len(shown) // _PAGE), 1)
         page = min(max(self.page, 1), pages)

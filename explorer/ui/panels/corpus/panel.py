@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
 from explorer.model.project.entries import CORPUS
-from explorer.model.text.columns import Offer, offers, stated_types_of
+from explorer.model.text.columns import Offer, column_title, offers, stated_types_of
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.list_matches import list_matches
 from explorer.model.text.readers.preview import Preview, preview
@@ -209,7 +209,7 @@ class CorpusPanel(Panel):
             [
                 [
                     *(
-                        (f"{name}: {value[:24]}", False)
+                        (f"{column_title(name)}: {value[:24]}", False)
                         for name, value in list(document.metadata.items())[:3]
                     ),
                     *document.tokens,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -91,6 +92,12 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         )
         for side, shown in enumerate(self.slices):
             shown.table.picked.connect(partial(self._quote_keyword, side))
+
+    def edit(self, **values: Any) -> None:
+        """Halve a newly chosen column, unless the slices are the person's own."""
+        if "by" in values and isinstance(self.result, SlicesResult) and self.result.is_halved:
+            values.setdefault("slices", SlicesAnalysis.slices)
+        super().edit(**values)
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)

@@ -122,6 +122,9 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
             return
         kind, settings = workspace.vector_method
         conditions = self.periods.conditions
+        if self.periods.problem and not conditions:
+            self.notice.say(self.periods.problem)
+            return
         asked = {"kind": kind, "settings": settings.to_json(), "conditions": conditions}
 
         def ended(outcome: Study | WordscopeError | None = None) -> None:

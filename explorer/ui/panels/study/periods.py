@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.embedding.analysis.drift import MOST_PERIODS
 from explorer.model.text.columns import divided
@@ -20,6 +21,7 @@ class PeriodsForm(QWidget):
         super().__init__()
         self._workspace = workspace
         self._dividing = Lane(self)
+        self.problem: WordscopeError | None = None  # why no conditions could be suggested
         self.boxes = [
             ConditionBox(_("Period {number}").format(number=at + 1), "", workspace.offers)
             for at in range(MOST_PERIODS)
@@ -39,10 +41,11 @@ class PeriodsForm(QWidget):
         self.fill(count, [])
         if (corpus := self._workspace.corpus) and by:
             work = partial(divided, corpus, by, count)
-            self._dividing.ask(work, partial(self.fill, count), lambda _error: None)
+            self._dividing.ask(work, partial(self.fill, count), partial(setattr, self, "problem"))
 
     def fill(self, count: int, conditions: Sequence[str]) -> None:
         self._dividing.forget()
+        self.problem = None
         for at, box in enumerate(self.boxes):
             box.setText(conditions[at] if at < len(conditions) else "")
             box.home(False)
