@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from explorer.model.base.paths import RESOURCES, bundle_folder
 from explorer.model.compute.devices import why_no_torch
 
 if TYPE_CHECKING:
+    from explorer.model.project.entries import Entry
     from explorer.ui.shell.window import MainWindow
 
 # The GUI thread needs the GIL hundreds of times for one repaint, and waits this long each time
@@ -48,7 +50,7 @@ def open_window(path: Path | None) -> int:
     return app.exec()
 
 
-def show_window(welcome: bool = False) -> "MainWindow":
+def show_window(welcome: bool = False, deleted: Sequence["Entry"] = ()) -> "MainWindow":
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QFontDatabase
     from threadpoolctl import threadpool_limits
@@ -66,11 +68,12 @@ def show_window(welcome: bool = False) -> "MainWindow":
     collector.timeout.connect(lambda: _collect_garbage(window))
     collector.start()
     window.reopen_wanted.connect(window.deleteLater)
-    window.reopen_wanted.connect(show_window)
+    undoable = window.projects.deleted  # which a change of language must not cost the person
+    window.reopen_wanted.connect(lambda: show_window(deleted=undoable))
     _windows[:] = [window]
     window.show()
     _wait_until_painted(window)
-    window.open_last_project()
+    window.open_last_project(deleted)
     if welcome and window.is_first_start:
         window.welcome()
         # Warming up holds the GIL for seconds, so it takes its turn after what is to be seen.

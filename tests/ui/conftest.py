@@ -13,10 +13,10 @@ def open_window(qtbot, qapp, monkeypatch):
     """Opens windows on one home folder, and fails the test if a thread outlives them."""
     windows = []
 
-    def open_one():
+    def open_one(deleted=()):
         window = MainWindow()
         windows.append(window)
-        window.open_last_project()
+        window.open_last_project(deleted)
         window.showNormal()
         window.resize(1366, 740)
         settle(window)

@@ -56,13 +56,16 @@ class Project:
         self._claim = ProjectLock(folder)
 
     @classmethod
-    def open(cls, folder: Path) -> "Project":
+    def open(cls, folder: Path, *, purges: bool = True) -> "Project":
+        """Return the project in a folder. What was deleted is now removed for good, if `purges`."""
         project = cls(folder)
         project.manifest, project.problems, is_damaged = read_manifest(folder)
         try:
             with writing(folder):
                 folder.mkdir(parents=True, exist_ok=True)
                 project._take_over(is_damaged)
+                if purges:
+                    project.purge()
         except WordscopeError as error:
             project.why_read_only = str(error)
         return project
@@ -259,7 +262,6 @@ class Project:
                 abandoned.unlink()
         if is_damaged and (self.folder / MANIFEST).exists():
             (self.folder / MANIFEST).replace(self.folder / f"{MANIFEST}.damaged")
-        self.purge()
 
     def _forget(self, deleted: list[str]) -> None:
         """Drop what is held in memory of these entries, and the notes that could quote them."""

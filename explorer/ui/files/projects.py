@@ -1,6 +1,6 @@
 """Making, opening, copying and packing projects, and changing what they list."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -78,7 +78,14 @@ class Projects(QObject):
         folders = map(Path, self._preferences.texts("earlier_projects"))
         return [folder for folder in folders if folder != self._workspace.project.folder]
 
-    def open(self, folder: Path, in_view: tuple[str, ...] = (), is_copy: bool = False) -> bool:
+    def open(
+        self,
+        folder: Path,
+        in_view: tuple[str, ...] = (),
+        is_copy: bool = False,
+        deleted: Sequence[Entry] = (),
+    ) -> bool:
+        """Open a project, and return whether that worked. The `deleted` can still be restored."""
         workspace = self._workspace
         folder = folder.absolute()
         old = workspace.project
@@ -92,12 +99,12 @@ class Projects(QObject):
             self._catch_up()
             if is_same or not old.folder.exists():  # if it was renamed, it still holds the lock
                 old.close()
-            project = Project.open(folder)
+            project = Project.open(folder, purges=not deleted)
         except WordscopeError as error:
             workspace.fail(error)
             return False
         old.close()
-        self.deleted.clear()
+        self.deleted[:] = [entry for entry in deleted if project.has_file(entry.id)]
         workspace.switch_project(project, in_view)
         self.opened.emit()
         if old.entries and not is_same:
@@ -112,10 +119,10 @@ class Projects(QObject):
         if not self._say_if_lost(folder):
             self.open(folder)
 
-    def open_last(self, last: Path, in_view: tuple[str, ...]) -> None:
+    def open_last(self, last: Path, in_view: tuple[str, ...], deleted: Sequence[Entry]) -> None:
         """Open the last project, or else the default one. A relative `last` means none."""
         is_there = last.is_absolute() and not self._say_if_lost(last)
-        self.open(last if is_there else default_project_folder(), in_view)
+        self.open(last if is_there else default_project_folder(), in_view, deleted=deleted)
 
     def may_leave(self) -> bool:
         project = self._workspace.project

@@ -1,6 +1,7 @@
 """The main window: the workbench with its menus and lessons, joined up, opened and closed."""
 
 import threading
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -38,9 +39,9 @@ class MainWindow(Workbench):
         self._connect()
         self._restore()
 
-    def open_last_project(self) -> None:
+    def open_last_project(self, deleted: Sequence[Entry] = ()) -> None:
         last = Path(self.preferences.text("project"))
-        self.projects.open_last(last, tuple(self.preferences.texts("in_view")))
+        self.projects.open_last(last, tuple(self.preferences.texts("in_view")), deleted)
 
     def welcome(self) -> None:
         """Open on an atlas, and add the other demos and a text while it is being looked at."""

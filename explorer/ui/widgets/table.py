@@ -101,6 +101,7 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self._size_rows()
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.clicked.connect(self._pick)
         self._sorted_by: tuple[int, bool] | None = None  # a column, and whether it falls
         if is_sortable:

@@ -5,6 +5,7 @@ import pytest
 
 from explorer import model as ws
 from explorer.model.analyses.memo import Memo
+from explorer.model.project.demos import demo_path
 from explorer.model.results.table import Column, Table
 
 
@@ -67,3 +68,17 @@ def test_a_script_is_told_what_is_missing(topics, tmp_path):
     with pytest.raises(ws.WordscopeError, match="no project"):
         ws.run(ws.view_results(tmp_path, "mine"))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("demo", "change", "words"),
+    [
+        ("lstm", ("encoder", 1, "f", 0.0, 0, 3), "Forget gate shut (0) (Step 2, Layer 1, unit 3)"),
+        ("translation", ("attention", 0, "alpha", 1), "Move the attention to “king” (Step 1"),
+        ("transformer", ("encoder", 2, "self_link", 0, 0, 1), "“the” (Step 3, Layer 1, Head 2)"),
+    ],
+)
+def test_a_result_says_what_was_forced(demo, change, words):
+    network = ws.run(ws.load_network(demo_path(demo)))
+    work = ws.analyse(ws.TokensAnalysis(), network, text="the king was born", changes=[change])
+    assert words in ws.run(work)["changes"].text

@@ -236,3 +236,16 @@ def test_an_error_names_no_flag_and_goes_when_dismissed_or_outdated(trained):
     assert notice.isVisible()
     trained.workspace.open_entry(trained.workspace.entry("corpus"))
     assert not notice.isVisible()
+
+
+def test_a_change_of_language_keeps_undo_delete_and_the_place(trained, open_window):
+    model = trained.workspace.entry("embedding")
+    enter(show_tab(trained, trained.counts, trained.counts.cooccurrence).box, "cat piano")
+    trained.projects.delete(model)
+    settle(trained)
+    trained.close()
+    again = open_window(trained.projects.deleted)  # as `show_window` does
+    assert again.counts.cooccurrence.box.text() == "cat piano"
+    again.projects.undo_delete()
+    settle(again)
+    assert again.workspace.project.load(model).kind == "skipgram"

@@ -66,6 +66,8 @@ class TfIdfAnalysis(Analysis):
             columns = [names, _bars(_("Weight"), terms)]
             parts["terms"] = Table(_("Top terms"), columns, marked=_place(terms, row))
             listed = np.empty(0, int)
+            if self.listing == "search":
+                parts["search"] = Statement(f"{_('Search the documents')}: {self.search}")
             if ranked := self._ranked(counts, document, row):
                 title = words[row or 0] if self.listing == "word" else _("Cosine")
                 parts["documents"] = _documents_table(corpus, ranked, title, document)

@@ -35,7 +35,10 @@ class SharedContextsAnalysis(Analysis):
     words: tuple[str, str] = ("", "")
 
     def compute(self, inputs: Inputs) -> Work[Result]:
-        if CORPUS not in inputs.items or not all(map(str.strip, self.words)):
+        if CORPUS in inputs.items and not all(map(str.strip, self.words)):
+            message = _("Type two words of {corpus}, and press Enter.")
+            raise NothingToAnalyseError(message.format(corpus=inputs.names[CORPUS]))
+        if CORPUS not in inputs.items:
             raise NothingToAnalyseError(
                 _("Open the text that the vectors learnt from, and type two of its words.")
             )

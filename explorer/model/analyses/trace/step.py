@@ -67,6 +67,11 @@ class StepAnalysis(NetworkAnalysis):
         if trace.network.predicts and trace.changes:
             both = _("Original: {before}\nChanged: {after}")
             text = both.format(before=_outcome(cursor.original), after=_outcome(trace))
+            if trace.memory is None and cursor.step != trace.focus:  # the table is of another step
+                last = _("After “{token}”, at step {step}:")
+                text = (
+                    f"{last.format(token=trace.names()[trace.focus], step=trace.focus + 1)}\n{text}"
+                )
             parts["outcome"] = Statement(text)
         elif trace.network.predicts and trace.memory is not None:
             parts["outcome"] = Statement(_outcome(trace))
@@ -115,12 +120,15 @@ def _prediction(cursor: TraceCursor) -> Table:
     network = trace.network
     probabilities = trace.probabilities(step)
     best = top_rows(probabilities, _CANDIDATES)
+    is_compared = bool(trace.changes) and step < len(cursor.original.outputs)
+    if is_compared and (former := cursor.original.probabilities(step).argmax()) not in best:
+        best[-1] = former  # what it would have said stays in sight
     percent = "{:.1%}".format
     heading = _("Prediction")
     if network.is_classifier and network.label_column:
         heading = _("Prediction of column “{column}”").format(column=network.label_column)
     columns = [Column(heading, [shown(network.target.tokens[token]) for token in best])]
-    if trace.changes and step < len(cursor.original.outputs):
+    if is_compared:
         columns.append(Column(_("Original"), cursor.original.probabilities(step)[best], percent))
     title = _("Changed") if trace.changes else _("Probability")
     return Table(_("Prediction"), [*columns, Column(title, probabilities[best], percent, 1)])
