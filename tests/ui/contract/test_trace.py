@@ -44,7 +44,7 @@ def test_the_views_of_an_lstm(window, tmp_path):
 
     step = ask(ws.StepAnalysis(action="i=0", all_units=False))
     assert (step["equations"].lit, step["equations"].lines[1].value) == (1, v["i"])
-    assert step["outcome"].text.startswith("Original: 法语")
+    assert step["outcome"].text.startswith("After “说”, at step 11:\nOriginal: 法语")
 
     maps = ask(ws.HeatMapsAnalysis(shown="f", order="variance"))
     assert list(maps.parts) == ["f"] and not maps["f"].values[:, 5].any()

@@ -8,7 +8,7 @@ from torch.nn.functional import logsigmoid
 from explorer import model as ws
 from explorer.model.embedding.analysis.one_update import ModelCopy, word2vec_update
 from explorer.model.embedding.methods.word2vec import spans, torch_backend, torch_steps
-from explorer.model.embedding.methods.word2vec.torch_pieces import Pieces
+from explorer.model.embedding.methods.word2vec.torch_pieces import SubwordTable
 from explorer.model.embedding.queries import Term, ask
 from explorer.model.embedding.subwords import find_subwords, pieces_of
 from tests.corpora import TOPICS, corpus_of, topic_text
@@ -112,7 +112,7 @@ def test_the_torch_step(method, subwords):
     used = None
     if subwords:
         parts = (sparse.indptr.astype(int), sparse.indices.astype(int), sparse.data)
-        pieces = Pieces(*map(torch.tensor, parts))
+        pieces = SubwordTable(*map(torch.tensor, parts))
         used = pieces.used_by(batch.centres, *pieces.sizes(batch.centres.view(1, -1))[0].tolist())
     totals = torch_steps.step(v, u, batch, 0.05, gradients, used)
     assert totals.tolist() == pytest.approx([loss, pairs], rel=1e-5)
