@@ -7,7 +7,7 @@ from explorer.model.base.paths import RESOURCES
 from explorer.model.project.demos import demo_path
 from tests.corpora import TOPICS, topic_text
 from tests.ui.contract.contract import check_contract, show
-from tests.ui.driving import click, drop, settle, train_vectors, type_corpus
+from tests.ui.driving import click, drop, errors, settle, train_vectors, type_corpus
 
 pytestmark = pytest.mark.slow
 
@@ -78,6 +78,22 @@ def test_a_project_cannot_name_a_file_to_evaluate_on():
     own = ws.EvaluationAnalysis(file="private/set.txt")
     assert "private" not in str(own.to_json())
     assert ws.EvaluationAnalysis().with_saved({"file": "a", "set": "b"}) == ws.EvaluationAnalysis()
+
+
+def test_a_view_of_ones_own_file_asks_for_it_and_never_scores_another_set(window, tmp_path):
+    drop(window, demo_path("english"))
+    settle(window)
+    path = tmp_path / "mine.txt"
+    path.write_text("king queen 9\nking water 1\nman woman 8\n", "utf-8")
+    tab = show(window, ws.EvaluationAnalysis(file=str(path)))
+    tab.use_settings(ws.EvaluationAnalysis().with_saved(tab.settings.to_json()))
+    settle(window)
+    assert "a file of your own" in " ".join(errors(window))
+    assert not tab.result.tables
+    tab.use_files([path])
+    settle(window)
+    assert tab.set.currentText() == "mine.txt"
+    assert tab.result.tables["scores"].columns[2].values == ["3 / 3"]
 
 
 def test_a_text_and_its_hits(window, tmp_path):

@@ -24,7 +24,8 @@ STARTER_SETS = {
     "zh-analogies": N_("Chinese analogies (starter set)"),
     "zh-pairs": N_("Chinese word pairs (starter set)"),
 }
-_SET = Option(str, N_("Evaluation set"), choices=STARTER_SETS, pattern="^$")
+_OWN = "own"
+_SET = Option(str, N_("Evaluation set"), choices=STARTER_SETS, pattern=f"^({_OWN})?$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,14 +36,17 @@ class EvaluationAnalysis(Analysis):
     uses = (LIBRARY, EMBEDDING)
     resets: ClassVar = {"set": ("section",), "file": ("section",)}
 
-    set: str = setting("", _SET)  # a starter set; or "" for the `file`, if there is one
+    set: str = setting("", _SET)  # a starter set, or "own" for the `file`; "" prefers the file
     file: str = ""
     model: str = setting("", Option(str, N_("Whose failures")))  # an entry's id
     section: str = ""  # whose failures are listed; "" for all
 
     def to_json(self) -> dict[str, Any]:
         """Return the values without the file, since a project holds no path of the user's."""
-        return {name: value for name, value in super().to_json().items() if name != "file"}
+        values = super().to_json()
+        if values.pop("file") and not self.set:
+            values["set"] = _OWN
+        return values
 
     def with_value(self, name: str, value: Any) -> Self:
         """Refuse a path, since a project or a lesson must not make the program read a file."""
@@ -55,9 +59,16 @@ class EvaluationAnalysis(Analysis):
         if not models:
             raise NothingToAnalyseError(_("Train a model, or choose one in the Library."))
         sets = {key: _(title) for key, title in STARTER_SETS.items()}
-        sets |= {"": Path(self.file).name} if self.file else {}
-        key = self.set if self.set in sets else next(iter(sets))
-        path = RESOURCES / "evaluation" / f"{key}.txt" if key else Path(self.file)
+        key = self.set or (_OWN if self.file else next(iter(sets)))
+        if self.file:
+            sets[_OWN] = Path(self.file).name
+        elif key == _OWN:
+            sets[_OWN] = _("Your own file")
+            problem = WordscopeError(
+                _("These scores need a file of your own, which a project does not keep. Open it.")
+            )
+            return Result({"problem": problem}, chosen={"set": key}, options={"set": sets})
+        path = Path(self.file) if key == _OWN else RESOURCES / "evaluation" / f"{key}.txt"
         known: dict[str, Score | WordscopeError] = inputs.memos[LIBRARY].value(
             self.name, (path, _changed_at(path)), dict
         )
