@@ -32,15 +32,25 @@ class Inspection(QObject):
         self._lane = Lane(self)
 
     def use(self, network: Network | None) -> None:
-        """Switch to this network, keeping the text if the network can read most of it."""
-        if network is not self._network:
+        """Switch to this network, keeping the text if the network can read most of it.
+
+        The last network's own example is kept only for another network of the same task.
+        """
+        last, number, text = self._network, self._examples, self.get_state()["text"]
+
+        def text_for(network: Network) -> str:
+            is_for_another_task = (
+                last is not None
+                and last.kind != network.kind
+                and text == example_text(last, number)
+            )
+            is_kept = not is_for_another_task and _can_read(network, text)
+            return text if is_kept else example_text(network, 0)
+
+        if network is not last:
             self._network = network
             self._examples = 0
-            text = self.get_state()["text"]
-            self._ask(
-                {"text": text},
-                lambda network: text if _can_read(network, text) else example_text(network, 0),
-            )
+            self._ask({"text": text}, text_for)
 
     def get_state(self) -> Mapping[str, Any]:
         if self._coming or not self.cursor:

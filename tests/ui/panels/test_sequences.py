@@ -5,9 +5,10 @@ import pytest
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtTest import QTest
 
-from explorer.model import run, save_network
+from explorer.model import load_network, run, save_network
 from explorer.model.base.numbers import fixed
 from explorer.model.networks.trace import MOST_TOKENS
+from explorer.model.project.demos import demo_path
 from tests.corpora import topic_text
 from tests.networks import labelled_rows, language_trainer, recaller, reverser
 from tests.ui.driving import (
@@ -40,6 +41,23 @@ def recalling(window, tmp_path):
     bring(window, recaller(), tmp_path / "lstm.safetensors")
     read(window, STORY)
     return window
+
+
+def test_a_typed_text_goes_on_to_a_network_of_another_task_and_an_example_does_not(window):
+    at = window.workspace.inspection
+    recall, translator = (run(load_network(demo_path(name))) for name in ("lstm", "translation"))
+    window.layouts.reveal("inspector")
+
+    def text_after_choosing(network):
+        at.use(network)
+        settle(window)
+        return at.text
+
+    assert text_after_choosing(recall).endswith("i speak")
+    assert text_after_choosing(translator) in [example.text for example in translator.examples]
+    text_after_choosing(recall)
+    read(window, "i was born in france")
+    assert text_after_choosing(translator) == "i was born in france"
 
 
 def test_stepping_by_click_key_button_slider_and_play(recalling):
