@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
 from explorer.ui.state import waiting
+from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.forms.text_dialog import TextDialog
 from explorer.ui.widgets.notice import Notice
 
@@ -37,9 +38,12 @@ def is_idle(window):
 
 
 def settle(window, seconds=90):
+    # Searching the window's objects holds the GIL for milliseconds, so it waits for the jobs.
+    queues = window.findChildren(JobQueue)
+
     def is_still():
         QApplication.processEvents()
-        return is_idle(window)
+        return not any(queue.current for queue in queues) and is_idle(window)
 
     wait_for(is_still, seconds)
 
