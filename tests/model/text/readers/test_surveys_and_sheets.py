@@ -203,7 +203,8 @@ def test_a_merged_label_holds_for_its_rows_and_a_merged_text_counts_once(read):
     assert corpus.document_name(0) == "a.xlsx, row 3"
 
 
-def test_ods_with_a_merged_label(read):
+@pytest.mark.parametrize("name", ["a.ods", "renamed.xlsx"])
+def test_ods_with_a_merged_label(read, name):
     import odfdo
 
     document = odfdo.Document("spreadsheet")
@@ -214,7 +215,7 @@ def test_ods_with_a_merged_label(read):
     document.body.append(sheet)
     data = io.BytesIO()
     document.save(data)
-    corpus = read("a.ods", data.getvalue())
+    corpus = read(name, data.getvalue())
     assert (texts_of(corpus), corpus.column("who")) == (ENGLISH[:3], ["Ann", "Ann", "Bo"])
 
 

@@ -78,7 +78,7 @@ def sheets_of(reading: Reading) -> list[Worksheet]:
             found = pickle.load(stream)
             if isinstance(found, tuple):
                 name, is_visible, left, merged = found
-                merged = _ods_spans(data, name, left) if file.suffix == ".ods" else merged
+                merged = _ods_spans(data, name, left) if merged is None else merged
                 spans = [
                     Span(top + 1, bottom + 1, at) for top, bottom, at in merged if bottom > top
                 ]
