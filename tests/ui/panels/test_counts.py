@@ -111,6 +111,16 @@ def test_a_suggestion_is_added_with_its_contexts_in_view(window):
     assert window.workspace.corpus.lexicon.words[0] == "new_york"
 
 
+def test_a_suggestion_from_the_last_corpus_has_no_contexts_in_the_next(window):
+    type_corpus(window, "\n".join(f"a{n} b{n} new york c{n} d{n}" for n in range(20)))
+    tab = show_tab(window, window.corpus, window.corpus.suggestions)
+    found = tab._found
+    type_corpus(window, "the ferry ran until the bridge opened")
+    tab._show(found)  # as when the suggestions arrive after the corpus has changed
+    settle(window)
+    assert tab.contexts.model().rowCount() == 0
+
+
 def step_through(window, tab):
     formulas = []
     for _stage in tab.stages.buttons:

@@ -59,7 +59,7 @@ class AlignedTable(TableView):
         self._share_the_width()
 
     def _share_the_width(self) -> None:
-        if not self.columns:
+        if not self.columns or not len(self.columns[_MATCH].values):
             return
         bold = self.font()
         bold.setBold(True)
