@@ -36,6 +36,8 @@ class Inspection(QObject):
 
         The last network's own example is kept only for another network of the same task.
         """
+        if network is self._network:
+            return
         last, number, text = self._network, self._examples, self.get_state()["text"]
 
         def text_for(network: Network) -> str:
@@ -47,10 +49,9 @@ class Inspection(QObject):
             is_kept = not is_for_another_task and _can_read(network, text)
             return text if is_kept else example_text(network, 0)
 
-        if network is not last:
-            self._network = network
-            self._examples = 0
-            self._ask({"text": text}, text_for)
+        self._network = network
+        self._examples = 0
+        self._ask({"text": text}, text_for)
 
     def get_state(self) -> Mapping[str, Any]:
         if self._coming or not self.cursor:
