@@ -59,11 +59,12 @@ class AlignedTable(TableView):
         self._share_the_width()
 
     def _share_the_width(self) -> None:
-        if not self.columns or not len(self.columns[_MATCH].values):
+        if not self.columns:
             return
         bold = self.font()
         bold.setBold(True)
-        match = max(map(QFontMetrics(bold).horizontalAdvance, self.columns[_MATCH].values)) + 10
+        widths = map(QFontMetrics(bold).horizontalAdvance, self.columns[_MATCH].values)
+        match = max(widths, default=0) + 10
         header = self.horizontalHeader()
         for at, width in ((_MATCH, min(match, self.width() // 2)), (_DOCUMENT, self.width() // 5)):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
