@@ -87,6 +87,8 @@ def test_a_fresh_training_that_fails_is_offered_if_it_got_somewhere(loaded, monk
 
     monkeypatch.setattr(requests, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(trainings, "_snapshots", lambda _trainer: fail)
+    # A short run could end before the report that follows its first checkpoint.
+    fill(loaded.training.forms["skipgram"], epochs=1000)
     loaded.commands["train"].trigger()
     settle(loaded)
     assert "not enough memory" in loaded.training.notice.text()
