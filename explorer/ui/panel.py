@@ -1,16 +1,8 @@
 """What every panel has: a dock, an inline notice, an empty state, and a deferred redraw."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import (
-    QDockWidget,
-    QFrame,
-    QLayout,
-    QPushButton,
-    QStackedWidget,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent
+from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QPushButton, QStackedWidget, QWidget
 
 from explorer.ui.state.analysis_view import A, AnalysisView
 from explorer.ui.state.view import View
@@ -18,38 +10,72 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, LayoutItem, boxed, button, column, label, row
 
 
+class Pages(QStackedWidget):
+    """The views of a panel that has several. The window's row of tabs chooses among them."""
+
+    def __init__(self, *views: QWidget) -> None:
+        super().__init__()
+        self.views = {view.objectName(): view for view in views}
+        for view in views:
+            self.addWidget(view)
+
+    def open(self, name: str | None) -> None:
+        if name in self.views:
+            self.setCurrentWidget(self.views[name])
+
+
 class Panel(View, QDockWidget):
+    closed = Signal()  # by the person
     wants = Signal(str)  # the name of an action of the window
     menu_wanted = Signal(object, QPoint)  # for this widget, at this place on the screen
+    pages: Pages | None = None
 
     def __init__(self, name: str, title: str, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(title, parent)
         self.setObjectName(name)  # without one, a dock's place is not restored
         self._join(workspace)
-        self._pages = QStackedWidget()
+        self._body = QStackedWidget()
         self._no_title = QWidget(self)
         self._no_title.hide()
-        self._content = boxed(column(self.notice, self._pages, grow=self._pages))
         frame = QFrame()
         frame.setObjectName("panel")
-        layout = column(self._content)
+        layout = column(self.notice, self._body, grow=self._body)
         layout.setContentsMargins(9, 8, 9, 8)
         frame.setLayout(layout)
         self.setWidget(frame)
-        self.visibilityChanged.connect(self._on_visibility_changed)
         workspace.asked.connect(self.notice.dismiss_error)
 
     @property
-    def is_in_view(self) -> bool:
-        return self._content.isVisible()
+    def views(self) -> list[str]:
+        return list(self.pages.views) if self.pages else [self.objectName()]
 
-    def set_pages(self, content: QLayout, advice: str, *offers: QWidget) -> None:
+    @property
+    def view(self) -> str:
+        """The name of the view that it shows."""
+        return self.views[self.pages.currentIndex() if self.pages else 0]
+
+    @property
+    def offered(self) -> list[str]:
+        """Those of its views that suit the items in view."""
+        return self.views
+
+    @property
+    def has_something_to_say(self) -> bool:
+        """Whether it deserves room beside the main panel."""
+        return True
+
+    def wanted_height(self) -> int:
+        """Return the height at which its wrapped text needs no scrolling."""
+        frame = self.widget()
+        return self.height() - frame.height() + frame.heightForWidth(frame.width())
+
+    def set_body(self, content: QLayout, advice: str, *offers: QWidget) -> None:
         """Set the panel's content, and the advice and buttons shown while it is empty."""
         text = label(advice, "muted", wrap=True)
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         rows = (row(STRETCH, offer, STRETCH) for offer in offers)
-        self._pages.addWidget(boxed(column(STRETCH, text, *rows, STRETCH)))
-        self._pages.addWidget(boxed(content))
+        self._body.addWidget(boxed(column(STRETCH, text, *rows, STRETCH)))
+        self._body.addWidget(boxed(content))
 
     def export_button_for(self, view: QWidget, text: str) -> QPushButton:
         """Return a button that opens the same menu as a right click on the view."""
@@ -61,27 +87,38 @@ class Panel(View, QDockWidget):
         return made
 
     def show_title(self, is_shown: bool) -> None:
-        """Show or hide the title bar, which is redundant while the panel has a tab."""
-        if is_shown != (self.titleBarWidget() is None):
-            self.setTitleBarWidget(None if is_shown else self._no_title)  # type: ignore[arg-type]
+        """Give the panel its usual title bar, or none."""
+        bar = None if is_shown else self._no_title
+        if (before := self.titleBarWidget()) is not bar:
+            self.setTitleBarWidget(bar)  # type: ignore[arg-type]
+            if before:
+                before.hide()
+
+    def focus_first_control(self) -> None:
+        reachable = Qt.FocusPolicy.TabFocus
+        controls = [
+            widget
+            for widget in self.widget().findChildren(QWidget)
+            if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & reachable
+        ]
+        corner = QPoint(0, 0)
+        if controls:
+            places = {widget: widget.mapTo(self, corner) for widget in controls}
+            min(controls, key=lambda widget: places[widget].manhattanLength()).setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_wanted.emit(self.childAt(event.pos()), event.globalPos())
 
     @property
     def is_empty(self) -> bool:
-        return self._pages.currentIndex() == 0
+        return self._body.currentIndex() == 0
 
     def set_empty(self, is_empty: bool) -> None:
-        self._pages.setCurrentIndex(0 if is_empty else 1)
-
-    def _on_visibility_changed(self, is_visible: bool) -> None:
-        """Hide the content behind another tab, since Qt only moves the dock off screen."""
-        is_behind = not is_visible and not self.isFloating() and self.geometry().right() < 0
-        if is_visible or is_behind:
-            self._content.setVisible(is_visible)
-        if is_visible:
-            self.catch_up()
+        self._body.setCurrentIndex(0 if is_empty else 1)
 
 
 class Tab(View, QWidget):
@@ -95,7 +132,6 @@ class Tab(View, QWidget):
     def set_content(self, *items: LayoutItem, grow: LayoutItem = None) -> None:
         layout = column(*items, grow=grow)
         layout.insertWidget(1, self.notice)  # under the controls, which then do not move
-        layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
 
 
@@ -110,10 +146,3 @@ class AnalysisTab(AnalysisView[A], Tab):
         super().__init__(title, workspace)
         self.setObjectName(settings.name)
         self._start_with(settings)
-
-
-def tabbed(*tabs: Tab) -> QTabWidget:
-    widget = QTabWidget()
-    for tab in tabs:
-        widget.addTab(tab, tab.title)
-    return widget

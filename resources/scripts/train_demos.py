@@ -8,6 +8,7 @@ also hold the model's folder, as models/paraphrase-multilingual-MiniLM-L12-v2.
 
 import json
 import lzma
+import re
 import sys
 from dataclasses import replace
 from functools import cache
@@ -38,6 +39,7 @@ CREDITS = {
     "translation": "Learnt from sentences by Tatoeba contributors (CC BY 2.0 FR).",
     "sentiment": "Learnt from the sentence polarity data of Pang and Lee, 2005 (CC BY 4.0).",
     "characters": "Learnt from the hsk-sentences-audio package (CC BY-SA 4.0).",
+    "characters-en": "Learnt from sentences by Tatoeba contributors (CC BY 2.0 FR).",
 }
 # Written for this project, to stand in for the examples that a network keeps of its corpus.
 EXAMPLES = {
@@ -55,6 +57,11 @@ EXAMPLES = {
         "not funny, and far too long.",
     ],
     "characters": ["我今天想去商店买东西。", "他喜欢喝茶，不喜欢喝咖啡。", "明天天气怎么样？"],
+    "characters-en": [
+        "The cat is sleeping in the gard",
+        'She said, "I will come tomorrow."',
+        "What time does the train leave?",
+    ],
     "transformer": ["the king went to the garden and then", "we took the money to the bank"],
     "transformer-zh": ["国王走进了花园，然后", "我们投资了上市的苹果，"],
 }
@@ -139,6 +146,13 @@ def train(name, data):
     if name == "characters":
         settings = ws.LanguageModelSettings(unit="character")
         return ws.run(ws.LanguageModel(sample("hsk"), settings).run())
+    if name == "characters-en":
+        rows = (data / "pairs/en-zh.tsv").read_text("utf-8").splitlines()
+        sentences = dict.fromkeys(row.split("\t")[0] for row in rows)
+        fit = (each for each in sentences if LEFT_OUT.isdisjoint(re.findall(r"\w+", each.lower())))
+        corpus = ws.run(ws.read_corpus(TypedText("Tatoeba", "\n".join(fit))))
+        settings = ws.LanguageModelSettings(unit="character", hidden=192, epochs=10, threads=1)
+        return ws.run(ws.LanguageModel(corpus, settings).run())
     if base == "transformer":
         shape = {"hidden": 48, "heads": 2, "layers": 1, "dropout": 0, "length": 16, "threads": 1}
         settings = ws.LanguageModelSettings(architecture=base, **shape)

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QTabBar
 
-from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.widgets.pointer import Pointer
 from explorer.ui.widgets.theme import DARK, LIGHT
 from tests.journeys.person import count_of

@@ -26,7 +26,7 @@ from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.project.demos import DEMOS, demo_path
 from explorer.model.project.entries import read_item
 from explorer.ui.shell.help import Help
-from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.widgets.forms.setting_fields import Field
 from tests.published import publish
 from tests.ui.driving import click, errors, fits, settle, trigger, wait_for

@@ -27,7 +27,6 @@ DEMOS = {
     "english": Demo(N_("English Wikipedia"), "en"),
     "translation": Demo(N_("English to Chinese, with attention")),
     "sentiment": Demo(N_("Sentiment of film reviews")),
-    "characters": Demo(N_("The next Chinese character")),
     "transformer-zh": Demo(N_("Transformer · the made-up world, in Chinese"), "zh"),
     "transformer": Demo(N_("Transformer · the made-up world, in English"), "en"),
     "rnn-zh": Demo(N_("RNN · recall a country, in Chinese"), "zh"),
@@ -36,6 +35,8 @@ DEMOS = {
     "rnn": Demo(N_("RNN · recall a country"), "en", "2"),
     "gru": Demo(N_("GRU · recall a country"), "en"),
     "lstm": Demo(N_("LSTM · recall a country"), "en"),
+    "characters": Demo(N_("LSTM · the next Chinese character"), "zh"),
+    "characters-en": Demo(N_("LSTM · the next letter of English"), "en"),
     "bottleneck": Demo(N_("Bottleneck · ready results")),
     "memory": Demo(N_("Memory · ready results")),
 }

@@ -9,12 +9,12 @@ from explorer.ui.state.workspace import Workspace
 # By the name of the figure's panel. The others are about word vectors.
 _SUBJECTS = {
     **dict.fromkeys(("corpus", "vocabulary", "counts", "concordance"), CORPUS),
-    **dict.fromkeys(("inspector", "step", "network_training"), NETWORK),
+    **dict.fromkeys(("inspector", "step", "what-if", "network_training"), NETWORK),
     "experiments": EXPERIMENT,
 }
 _SHOWING_A_RUN = ("training", "network_training", "experiments")
 _SHOWING_THE_WATCHED = ("map", "study", "inside")
-_READING = ("inspector", "step")
+_READING = ("inspector", "step", "what-if")
 
 
 def source_of(view: QWidget, workspace: Workspace) -> str:

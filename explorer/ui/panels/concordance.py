@@ -62,7 +62,7 @@ class ConcordancePanel(AnalysisPanel[ConcordanceAnalysis]):
         self._paging = boxed(row(self.pager, STRETCH, self.export_button))
         asking = row(self.where, self.order, grow=self.where)
         found = row(self.heading, self.all_button, self.form, grow=self.heading)
-        self.set_pages(
+        self.set_body(
             column(self.box, asking, found, self.more, self.tabs, self._paging, grow=self.tabs),
             _("Open some text to see its words in their sentences."),
         )
@@ -92,6 +92,10 @@ class ConcordancePanel(AnalysisPanel[ConcordanceAnalysis]):
             tabs.addTab(page, _(TABS[name]))
         return tabs
 
+    @property
+    def offered(self) -> list[str]:
+        return self.views if self.workspace.corpus else []
+
     def use_settings(self, settings: ConcordanceAnalysis) -> None:
         if (settings.query or settings.word) != (self.settings.query or self.settings.word):
             self.box.setText(settings.query or settings.word)
@@ -108,7 +112,7 @@ class ConcordancePanel(AnalysisPanel[ConcordanceAnalysis]):
         found = result if isinstance(result, ConcordanceResult) else None
         self.more.offer(found.listing.more.lines() if found else [])
         self.form.setVisible(found is not None and len(found.listing.forms.names) > 1)
-        self.export_button.setEnabled(bool(found and found.hits))
+        self.export_button.setVisible(bool(found and found.hits))
         self.pager.show_page(self.pager.page, None if found else 1)
         self.aligned.show_page(found.page if found and found.hits else None)
         passages = [

@@ -67,7 +67,7 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
         memory = row(self.memory_button, narrow(self.gates), grow=self.gates)
         bottleneck = row(self.bottleneck_button, narrow(self.pairs), grow=self.pairs)
         running = Offstage(row(memory, bottleneck))
-        self.set_pages(
+        self.set_body(
             column(
                 running, self.title, self.caption, row(self.ready_button, None), grid, grow=grid
             ),
@@ -78,6 +78,11 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
         self._reached: object = None  # how far the running experiment had got when last drawn
         workspace.library_changed.connect(self.invalidate)
         workspace.trainings.changed.connect(self._on_progress)
+
+    @property
+    def offered(self) -> list[str]:
+        """None, since it is not about the network in view."""
+        return []
 
     def run_memory(self, distances: tuple[int, ...] = DISTANCES) -> None:
         workspace = self.workspace

@@ -37,7 +37,7 @@ class VocabularyPanel(AnalysisPanel[VocabularyAnalysis]):
             tile.setSpacing(0)
         totals = row(*[item for tile in tiles for item in (tile, STRETCH)][:-1])
         notes = (self.minimum_note, self.inside_note)
-        self.set_pages(
+        self.set_body(
             column(totals, *notes, self.search, self.table, zipf_note, self.zipf, grow=self.table),
             _("Open some text to see its words counted."),
         )
@@ -53,6 +53,10 @@ class VocabularyPanel(AnalysisPanel[VocabularyAnalysis]):
             lambda rank: self.selection.quote_word(self.table.columns[1].values[rank])
         )
         workspace.corpus_changed.connect(lambda: self.edit(search=""))
+
+    @property
+    def has_something_to_say(self) -> bool:
+        return self.workspace.corpus is not None
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.corpus is None)

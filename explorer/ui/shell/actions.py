@@ -11,18 +11,18 @@ from PySide6.QtWidgets import QMenu
 from explorer import __version__
 from explorer.desktop.shortcut import install_shortcut
 from explorer.model.base.language import LANGUAGES, _
-from explorer.model.base.paths import class_files
 from explorer.model.maps.projection import Scope
 from explorer.model.project.demos import all_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.ui.files.demos import open_demos
 from explorer.ui.files.projects import project_name
-from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.reporting import Reporting
+from explorer.ui.shell.toolbar import Toolbar
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import Job, JobQueue, slow_lanes
-from explorer.ui.widgets.basics import filled_on_showing, menu_button
+from explorer.ui.widgets.basics import filled_on_showing
 from explorer.ui.widgets.forms.dialogs import tell
 
 
@@ -39,7 +39,7 @@ class Submenu(NamedTuple):
     items: "list[MenuItem] | Callable[[QMenu], object]"  # or what fills it as it opens
 
 
-MenuItem = MenuEntry | Submenu | QAction | None  # None is a separator
+MenuItem = MenuEntry | Submenu | None  # None is a separator
 
 
 def _list(menu: QMenu, named: Iterable[tuple[str, Path]], do: Callable[[Path], object]) -> None:
@@ -104,6 +104,8 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
 
 
 def _run_menu(window: Workbench) -> list[MenuItem]:
+    show = window.layouts.reveal
+
     def control(action: Callable[[JobQueue], None]) -> None:
         if queue := window.workspace.busy_queue:
             action(queue)
@@ -129,6 +131,7 @@ def _run_menu(window: Workbench) -> list[MenuItem]:
             _("Map the Documents by Meaning"),
             partial(window.map_by_network, Scope.DOCUMENT_MEANINGS),
         ),
+        MenuEntry("experiments", _("Experiments") + "…", partial(show, "experiments")),
         None,
         MenuEntry(
             "pause", _("&Pause or Resume"), partial(control, JobQueue.toggle_pause), "Ctrl+P"
@@ -139,7 +142,7 @@ def _run_menu(window: Workbench) -> list[MenuItem]:
 
 
 def _view_menu(window: Workbench) -> list[MenuItem]:
-    look = window.appearance
+    look, layouts = window.appearance, window.layouts
     system = {"system": _("Follow the System")}
 
     def choices(group: str, titles: dict[str, str], do: Callable[[str], object]) -> list[MenuItem]:
@@ -148,12 +151,20 @@ def _view_menu(window: Workbench) -> list[MenuItem]:
             for key, title in titles.items()
         ]
 
+    def list_panels(menu: QMenu) -> None:
+        for name in layouts.preset.panels:
+            if name not in layouts.preset.mains:
+                action = menu.addAction(window.panels[name].windowTitle())
+                action.setCheckable(True)
+                action.setChecked(name in layouts.in_front)
+                action.triggered.connect(lambda _is_on, name=name: layouts.toggle(name))
+
     return [
         *(
             MenuEntry(
                 f"layout_{key}",
                 _(preset.title),
-                partial(window.layouts.switch, key),
+                partial(window.go_to_layout, key),
                 f"Ctrl+{at}",
                 "layout",
             )
@@ -163,7 +174,15 @@ def _view_menu(window: Workbench) -> list[MenuItem]:
         MenuEntry("save_view", _("Save This View") + "…", window.places.save_view, "Ctrl+D"),
         MenuEntry("present", _("Presentation"), window.presentation.toggle, "F11"),
         None,
-        Submenu(_("&Panels"), [panel.toggleViewAction() for panel in window.panels.values()]),
+        MenuEntry("library", _("Library"), partial(layouts.toggle, "library"), "Ctrl+B"),
+        MenuEntry("training", _("Training"), window.toggle_training, "Ctrl+Shift+T"),
+        MenuEntry("what_if", _("What if"), partial(layouts.toggle, "what-if"), "Ctrl+I"),
+        Submenu(_("&Panels"), list_panels),
+        MenuEntry("next_tab", _("Next Tab"), partial(layouts.tab_row.step, 1), "Ctrl+Tab"),
+        MenuEntry(
+            "previous_tab", _("Previous Tab"), partial(layouts.tab_row.step, -1), "Ctrl+Shift+Tab"
+        ),
+        MenuEntry("next_panel", _("Next Panel"), window.focus_next_panel, "F6"),
         MenuEntry("reset_layout", _("&Reset Layout"), window.layouts.reset),
         None,
         Submenu(
@@ -266,20 +285,10 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
             elif isinstance(item, Submenu):
                 fill(menu.addMenu(item.text), item.items)
             else:
-                menu.addAction(action_for(item) if isinstance(item, MenuEntry) else item)
+                menu.addAction(action_for(item))
 
     for top in _menus(window, reporting):
         fill(window.menuBar().addMenu(top.text), top.items)
-    bar = window.addToolBar(_("Layouts"))
-    bar.setObjectName("toolbar")
-    bar.setMovable(False)
-    bar.toggleViewAction().setVisible(False)
-    bar.addActions([actions[f"layout_{name}"] for name in PRESETS])
-    bar.addSeparator()
-    actions["open"].setIconText(_("Open"))
-    actions["save_view"].setIconText(_("Save This View"))
-    bar.addActions([actions[name] for name in ("open", "save_view", "present", "lessons")])
-    if files := [(path.name, path) for path in class_files()]:
-        listing = partial(_list, named=files, do=window.opener.open_class_file)
-        bar.addWidget(menu_button(_("For This Class"), listing))
+    actions["library"].setCheckable(True)
+    window.addToolBar(Toolbar(window, actions))
     return actions

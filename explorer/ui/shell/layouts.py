@@ -1,208 +1,200 @@
-"""The preset arrangements of panels. Each remembers how the user left it."""
+"""Which panels are shown: one main panel, and beside it only those that have something to say."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QLayout, QMainWindow, QTabBar, QTabWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow
 
-from explorer.model.base.language import N_
-from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.ui.panel import Panel
+from explorer.ui.shell.docks import GUIDES, LEFT, Docks
+from explorer.ui.shell.presets import PRESETS, LayoutPreset
+from explorer.ui.shell.tab_row import TabRow
 from explorer.ui.state.preferences import Preferences
+from explorer.ui.state.workspace import Workspace
 
-# Raise it when panels are added or renamed, so that arrangements without them are not restored.
-_STATE_VERSION = 5
-_EVERYWHERE = "lessons"  # it stays along the bottom, open or shut, in every layout
-_ON_DEMAND_SHARE = 26  # of the width, for a panel that is not part of the layout
-_SMALLEST = (800, 480)
-_LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
-_ACROSS = Qt.Orientation.Horizontal
-
-
-@dataclass(frozen=True)
-class LayoutPreset:
-    title: str
-    content: str  # the kind of item that it is about
-    columns: Mapping[tuple[str, ...], int]  # panels that are tabs of each other → their width
-
-    @property
-    def panels(self) -> list[str]:
-        return [name for tabs in self.columns for name in tabs]
-
-
-PRESETS = {
-    "text": LayoutPreset(
-        N_("Text"), CORPUS, {("library",): 19, ("corpus", "concordance"): 54, ("vocabulary",): 27}
-    ),
-    "counts": LayoutPreset(N_("Counts"), CORPUS, {("library", "concordance"): 27, ("counts",): 73}),
-    "embeddings": LayoutPreset(
-        N_("Word vectors"),
-        EMBEDDING,
-        {("library", "training"): 20, ("map", "study", "inside"): 58, ("query", "concordance"): 22},
-    ),
-    "sequences": LayoutPreset(
-        N_("Networks"),
-        NETWORK,
-        {("library", "network_training"): 20, ("inspector", "experiments"): 58, ("step",): 22},
-    ),
-}
+_EVERYWHERE = ("library", *GUIDES)
+_OFFSTAGE = ("library", "training", "network_training", "welcome")  # in a presentation
+_WITHOUT_QUERY = ("axis", "evaluate", "weighting", "fit", "frequency")  # they never follow it
 
 
 class Layouts(QObject):
     switched = Signal(str)
+    changed = Signal()  # other panels, or another view, may be in front
 
     def __init__(
-        self, window: QMainWindow, panels: Mapping[str, Panel], preferences: Preferences
+        self,
+        window: QMainWindow,
+        panels: Mapping[str, Panel],
+        workspace: Workspace,
+        preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window = window
         self._panels = panels
         self._preferences = preferences
-        self.current = ""
-        self._put_away: frozenset[str] = frozenset()
-        options = QMainWindow.DockOption
-        window.setDockOptions(
-            options.AllowNestedDocks | options.AllowTabbedDocks | options.GroupedDragging
-        )
-        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        # While panels change places, those of two layouts would together widen the window.
-        if layout := window.layout():
-            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        window.setMinimumSize(*_SMALLEST)
-        for panel in panels.values():
-            panel.visibilityChanged.connect(self._show_titles, Qt.ConnectionType.QueuedConnection)
-            panel.toggleViewAction().triggered.connect(partial(self._make_room, panel))
+        self.docks = Docks(window, panels, preferences)
+        self.tab_row = TabRow()
+        self.current = next(iter(PRESETS))
+        self._mains = {name: next(iter(preset.mains)) for name, preset in PRESETS.items()}
+        self._opened = set(preferences.texts("opened")) & {"library", "lessons"}
+        self._closed = set(preferences.texts("closed"))  # side panels that the person has shut
+        self._spoken_of: Collection[str] | None = None  # the side panels of a lesson's step
+        self._is_presenting = False
+        self._shown: object = None
+        for name, panel in panels.items():
+            panel.closed.connect(partial(self.close, name))
+            panel.topLevelChanged.connect(self._lay_out)
+            if panel.pages:
+                panel.pages.currentChanged.connect(self._update)
+        self.tab_row.chosen.connect(self.show)
+        workspace.library_changed.connect(self._update)
+        workspace.model_changed.connect(self._update)
+
+    @property
+    def preset(self) -> LayoutPreset:
+        return PRESETS[self.current]
+
+    @property
+    def main(self) -> Panel:
+        return self._panels[self._mains[self.current]]
 
     @property
     def in_front(self) -> list[str]:
-        return [name for name, panel in self._panels.items() if panel.is_in_view]
+        return [name for name, panel in self._panels.items() if not panel.isHidden()]
 
-    def main_first(self, panels: Iterable[str]) -> list[str]:
-        """Return the panels sorted by their width in the preset layout, widest first."""
-        shares = {
-            name: share for tabs, share in PRESETS[self.current].columns.items() for name in tabs
-        }
-        return sorted(panels, key=lambda name: -shares.get(name, _ON_DEMAND_SHARE))
+    @property
+    def is_focused(self) -> bool:
+        """Whether the window shows only what a lesson's step speaks of."""
+        return self._spoken_of is not None
 
     def switch(self, name: str) -> None:
-        if name != self.current:
-            self.remember()
-            self.current = name
-            self._lay_out()
-        self.switched.emit(name)
+        self._enter(name)
+        self._spoken_of = None
+        self._update()
+
+    def show(self, view: str) -> None:
+        """Bring a view forward, which is a panel or one of a panel's pages."""
+        name = next(name for name, panel in self._panels.items() if view in (name, *panel.views))
+        if pages := self._panels[name].pages:
+            pages.open(view)
+        self.reveal(name)
 
     def reveal(self, panel: str) -> None:
         """Bring a panel into view, in the layout that it belongs to."""
-        if self._panels[panel].isHidden():
-            homes = [name for name, preset in PRESETS.items() if panel in preset.panels]
-            self.switch(self.current if self.current in homes or not homes else homes[0])
+        is_torn_off = self._panels[panel].isFloating() and self._panels[panel].isVisible()
+        if panel not in (*_EVERYWHERE, *self.preset.panels) and not is_torn_off:
+            self._enter(next(name for name, preset in PRESETS.items() if panel in preset.panels))
         self.add(panel)
 
-    def add(self, name: str) -> None:
-        """Bring a panel into view beside those that are there."""
-        panel = self._panels[name]
-        is_extra = panel.isHidden() and name not in (_EVERYWHERE, *PRESETS[self.current].panels)
-        library = self._panels["library"]
-        widths = [library.width(), _ON_DEMAND_SHARE * self._window.width() // 100]
-        panel.show()
-        panel.raise_()
-        self._settle()
-        if is_extra and not panel.isFloating():
-            self._window.resizeDocks([library, panel], widths, _ACROSS)
-            self._make_room(panel)
+    def add(self, panel: str) -> None:
+        """Bring a panel into view in this layout."""
+        preset = self.preset
+        if panel in preset.mains:
+            self._mains[self.current] = panel
+        elif panel in preset.mains.values():
+            self._closed.discard(panel)
+            self._opened.discard("concordance")
+            if self._spoken_of is not None:
+                self._spoken_of = {*self._spoken_of, panel}
+        else:
+            rivals = next((names for names in (LEFT, GUIDES) if panel in names), ())
+            self._opened = self._opened.difference(rivals) | {panel}
+        if panel in ("step", "what-if"):
+            self._mains["sequences"] = "inspector"
+        self._update()
 
-    def put_away(self, panels: frozenset[str]) -> None:
-        """Hide these panels in every layout. No arrangement is saved while any are hidden."""
-        in_front = [name for name in self.in_front if name not in panels]
-        self.remember()
-        self._put_away = panels
+    def close(self, panel: str) -> None:
+        if panel in self._opened:
+            self._opened.remove(panel)
+        elif panel in self.preset.mains.values():
+            self._closed.add(panel)
+        if panel == "lessons":
+            self._spoken_of = None
+        self._panels[panel].hide()
+        self._panels[panel].setFloating(False)
         self._lay_out()
-        for name in in_front:
-            self.add(name)
+
+    def toggle(self, panel: str) -> None:
+        if self._panels[panel].isHidden():
+            self.reveal(panel)
+        else:
+            self.close(panel)
+
+    def tidy(self) -> None:
+        """Close what was opened on demand, but for the Library and the lessons."""
+        self._opened &= {"library", "lessons"}
+        self._update()
+
+    def focus(self, side_panels: Collection[str] | None) -> None:
+        """Show just the main view, the lesson and these side panels. None shows the usual ones."""
+        self._spoken_of = side_panels
+        if side_panels is not None:
+            self._opened &= {"lessons", *side_panels}
+        self._update()
+
+    def present(self, is_on: bool) -> None:
+        self._is_presenting = is_on
+        self._update()
 
     def reset(self) -> None:
-        self._preferences.remove("layouts")
+        self._opened &= {"lessons"}
+        self._closed.clear()
+        self.docks.arrange()
         self._lay_out()
 
     def remember(self) -> None:
-        if self.current and not self._put_away:
-            state = self._window.saveState(_STATE_VERSION)
-            self._preferences.setValue(f"layouts/{self.current}", state)
-            self._preferences.setValue("layout", self.current)
+        self.docks.remember()
+        self._preferences.setValue("layout", self.current)
+        self._preferences.setValue("opened", sorted(self._opened))
+        self._preferences.setValue("closed", sorted(self._closed))
 
-    def _make_room(self, panel: Panel, is_open: bool = True) -> None:
-        """Make a panel a tab of the widest one, where side by side they would overlap."""
-        window = self._window
-        if not is_open or panel.isFloating() or panel.objectName() == _EVERYWHERE:
-            return
-        self._settle()
-        in_front = (self._panels[name] for name in self.in_front if name != _EVERYWHERE)
-        others = [other for other in in_front if other is not panel and not other.isFloating()]
-        if others and window.minimumSizeHint().width() > window.width():
-            window.tabifyDockWidget(max(others, key=Panel.width), panel)
-            panel.raise_()
-            self._settle()
+    def _enter(self, name: str) -> None:
+        if name != self.current:
+            self._opened -= {"welcome", "concordance"}
+            self.current = name
+        self.switched.emit(name)
+
+    def _beside(self) -> set[str]:
+        preset, main = self.preset, self.main
+        beside = self._opened & {*_EVERYWHERE, *preset.on_demand}
+        side = preset.mains[main.objectName()]
+        if self._spoken_of is None:
+            is_wanted = side not in self._closed and main.view not in _WITHOUT_QUERY
+        else:
+            is_wanted = side in self._spoken_of
+        if side and is_wanted and "concordance" not in beside:
+            beside.add(side)
+        if main.objectName() != "inspector":
+            beside.discard("what-if")
+        beside -= set(_OFFSTAGE if self._is_presenting else ())
+        return {name for name in beside if self._panels[name].has_something_to_say}
 
     def _lay_out(self) -> None:
-        window = self._window
-        state = self._preferences.blob(f"layouts/{self.current}")
-        strip = self._panels[_EVERYWHERE]
-        is_open = strip.isVisible() if window.isVisible() else None
-        # Qt would leave the old tab bars showing. It restores those that it uses.
-        for bar in self._tab_bars():
-            bar.hide()
-            bar.move(0, -2 * bar.height())
-        if self._put_away or not window.restoreState(state, _STATE_VERSION):
-            self._arrange(PRESETS[self.current])
-        if is_open is not None:
-            strip.setVisible(is_open)
-        self._settle()
+        self._shown = None
+        self._update()
 
-    def _arrange(self, preset: LayoutPreset) -> None:
-        window = self._window
-        for panel in self._panels.values():
-            panel.setFloating(False)
-            window.removeDockWidget(panel)
-        columns = [[self._panels[name] for name in tabs] for tabs in preset.columns]
-        for first, *_others in columns:
-            window.addDockWidget(_LEFT, first, _ACROSS)
-        for name, panel in self._panels.items():
-            if name not in preset.panels:  # it needs a place, for when it is asked for
-                area = Qt.DockWidgetArea.BottomDockWidgetArea if name == _EVERYWHERE else _LEFT
-                window.addDockWidget(area, panel, _ACROSS)
-                panel.hide()
-        for first, *others in columns:
-            for panel in others:
-                window.tabifyDockWidget(first, panel)
-            for panel in (first, *others):
-                panel.setVisible(panel.objectName() not in self._put_away)
-            first.raise_()
-        self._settle()
-        shares = dict(zip((tabs[0] for tabs in columns), preset.columns.values(), strict=True))
-        shown = [panel for panel in shares if not panel.isHidden()]
-        unit = window.width() / sum(shares[panel] for panel in shown)
-        window.resizeDocks(shown, [round(unit * shares[panel]) for panel in shown], _ACROSS)
-
-    def _settle(self) -> None:
-        """Make Qt place the panels now, since only then do they know if they are in front."""
-        self._show_titles()
-        if layout := self._window.layout():
-            layout.activate()
-        for bar in self._tab_bars():
-            if bar.y() >= 0 and bar.count() > 1:
-                bar.show()  # Qt may place a new tab bar without showing it
-
-    def _tab_bars(self) -> list[QTabBar]:
-        only_own = Qt.FindChildOption.FindDirectChildrenOnly
-        return self._window.findChildren(QTabBar, options=only_own)
-
-    def _show_titles(self) -> None:
-        for panel in self._panels.values():
-            if panel.isHidden():  # changing its title bar would only slow the change of layout
-                continue
-            is_a_tab = any(
-                not other.isHidden() for other in self._window.tabifiedDockWidgets(panel)
-            )
-            panel.show_title(not (is_a_tab or self._put_away))  # a presentation needs the room
+    def _update(self) -> None:
+        main, beside = self.main, self._beside()
+        offered = [view for name in self.preset.mains for view in self._panels[name].offered]
+        self.tab_row.show_tabs(self.preset.tabs, offered, main.view, main.windowTitle())
+        shown = (main, beside, self.is_focused, self._is_presenting)
+        if shown != self._shown:
+            self._shown = shown
+            had_focus = self.tab_row.bar.hasFocus()
+            for panel in self._panels.values():
+                if panel.titleBarWidget() is self.tab_row and (
+                    panel is not main or self.is_focused
+                ):
+                    panel.show_title(is_shown=True)
+            for name in beside:
+                is_bare = self._is_presenting or (self.is_focused and name != "lessons")
+                self._panels[name].show_title(not is_bare or name in self._opened - {"lessons"})
+            if self.is_focused:
+                main.show_title(is_shown=False)
+            elif main.titleBarWidget() is not self.tab_row:
+                main.setTitleBarWidget(self.tab_row)
+                self.tab_row.show()
+            self.docks.show_only(main.objectName(), beside)
+            if had_focus:
+                self.tab_row.bar.setFocus()
+        self.changed.emit()

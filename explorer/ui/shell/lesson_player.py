@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.analyses.learning.update import LAST_STAGE
 from explorer.model.catalogue import KINDS, METHODS
 from explorer.model.lessons.lesson import ACTIONS
-from explorer.model.lessons.points import BESIDE, part_named
+from explorer.model.lessons.points import BESIDE, part_named, side_panels
 from explorer.model.lessons.views import UPDATES
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
-from explorer.model.results.result import Result
+from explorer.model.results.figures import FigureData
+from explorer.model.results.result import Formula, Result
+from explorer.model.results.table import Table
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import TypedText
 from explorer.ui.files.demos import demo_entry, open_demos
@@ -29,7 +31,7 @@ from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.pointer import Pointer
+from explorer.ui.widgets.pointer import Pointer, Spotlight
 from explorer.ui.widgets.table import TableView
 
 _WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
@@ -47,12 +49,19 @@ class LessonPlayer(QObject):
         self._workspace = window.workspace
         self._played: Mapping[str, Any] = {}
         self._actions: deque[str] = deque()
+        self._is_acting = False
         self._awaited: Run | None = None  # a training that the lesson has started
         self._pointer: Pointer | None = None
         self._views: Mapping[str, Any] = window.places.views
         self.view: View = window.map
         self._waiter = Waiter(self, self._may_go_on, self._go_on)
-        window.lessons.toggleViewAction().toggled.connect(self._show_pointer)
+        self._spotlight: Spotlight | None = None
+        window.lessons.everything.toggled.connect(self._focus)
+        window.layouts.changed.connect(self._follow_the_layout)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._waiter.is_waiting or self._is_acting
 
     @property
     def is_training(self) -> bool:
@@ -70,6 +79,9 @@ class LessonPlayer(QObject):
             self._pointer.hide()
             self._pointer.deleteLater()
             self._pointer = None
+        self._light(None)
+        if "show" not in step:
+            self._main.layouts.focus(None)
         self._wait()
 
     def stop(self) -> None:
@@ -82,7 +94,11 @@ class LessonPlayer(QObject):
     def _go_on(self) -> None:
         if self._actions:
             key = self._actions.popleft()
-            getattr(self, f"_{key}")(self._played[key])
+            self._is_acting = True
+            try:
+                getattr(self, f"_{key}")(self._played[key])
+            finally:
+                self._is_acting = False
             self._wait()
         else:
             self._arrive()
@@ -120,7 +136,7 @@ class LessonPlayer(QObject):
         step = self._played
         if target := "point" in step and self._widget_at(step["point"]):
             self._pointer = Pointer(target)
-            self._show_pointer()
+        self._focus()
         self.arrived.emit(self._answer(step.get("answer", "")))
 
     def _widget_at(self, point: str) -> QWidget | None:
@@ -148,10 +164,36 @@ class LessonPlayer(QObject):
             return cursor.predicted if source == "prediction" else cursor.attended
         return self._result.answer if source == "formula" and self._result else ""
 
-    def _show_pointer(self) -> None:
-        """Show the pointer's frame only while the lesson's text is shown."""
+    def _focus(self) -> None:
+        """Show only what the step speaks of, unless the student wants to see everything."""
+        step, window = self._played, self._main
+        is_focused = "show" in step and not window.lessons.everything.isChecked()
+        point = step.get("point", "")
+        window.layouts.focus(side_panels(step) if is_focused else None)
+        self._light(point if is_focused and self._pointer else None)
+
+    def _light(self, point: str | None) -> None:
+        """Give the thing that is pointed at the room of the parts beside it."""
+        if self._spotlight:
+            self._spotlight.end()
+            self._spotlight = None
+        target = self._widget_at(point) if point else None
+        view = self.view
+        others: list[QWidget] = []
+        if point in ("prediction", "outcome"):
+            others = [self._main.step.equations]
+        elif point in ("figure", "second figure") and isinstance(view, AnalysisView):
+            parts = view.result.parts.items() if view.result else ()
+            large = (name for name, part in parts if isinstance(part, FigureData | Table | Formula))
+            others = [view.widgets[name] for name in large if name in view.widgets]
+        if target and view is not self._main.map:
+            self._spotlight = Spotlight(target, others, view.invalidate)
+
+    def _follow_the_layout(self) -> None:
         if self._pointer:
             self._pointer.setHidden(self._main.lessons.isHidden())
+        if not self._main.layouts.is_focused:
+            self._light(None)
 
     def _corpus(self, text: str) -> None:
         name = " ".join(text.split())[:24].strip()
@@ -181,10 +223,9 @@ class LessonPlayer(QObject):
             name = UPDATES.get(model.kind if model else "", UPDATES["skipgram"])
         view = self.view = self._views[name]
         window.layouts.reveal(self._panel.objectName())
-        if view is window.map:
-            window.layouts.add("query")
-        elif self._panel is window.counts and not window.presentation.is_on:
-            window.layouts.add("library")  # in front of an earlier step's quotations
+        if view is window.what_if:
+            window.inspector.set_state({"tab": next(iter(window.inspector.offered), "")})
+        self._focus()
         if not isinstance(view, Panel):
             self._panel.set_state({"tab": name})
         state: dict[str, Any] = {"automatic": True} if view is window.map else {}
@@ -195,7 +236,7 @@ class LessonPlayer(QObject):
             others = [entry.id for entry in demos if entry and entry.content == NETWORK][:-1]
             state = dict(zip(("second", "third"), others, strict=False))
         view.set_state(state)
-        for beside in (window.query, window.step):
+        for beside in (window.query, window.what_if):
             beside.set_state({})
 
     def _train(self, name: str) -> None:
@@ -235,7 +276,8 @@ class LessonPlayer(QObject):
             if made:
                 workspace.open_entry(made)
                 return
-            self._main.layouts.reveal(panel.objectName())
+            if "show" not in self._played:
+                self._main.layouts.reveal(panel.objectName())
             panel.train_with(kind, asked)
             self._awaited = next(reversed(workspace.trainings.runs), None)
             if self._awaited:  # even if it must queue, it is what the user is waiting for

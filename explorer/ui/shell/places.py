@@ -13,8 +13,8 @@ from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
 from explorer.model.project.project import why_not_shown
-from explorer.ui.panel import Panel
-from explorer.ui.shell.layouts import PRESETS, Layouts
+from explorer.ui.shell.layouts import Layouts
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter
@@ -22,7 +22,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note
 
 _KEEP_MILLISECONDS = 10_000
-_ASIDE = ("library", "lessons")  # panels that a saved view leaves out
+_ASIDE = ("library", "lessons", "welcome")  # panels that a saved view leaves out
 
 
 class Places(QObject):
@@ -131,8 +131,11 @@ class Places(QObject):
     def _head_for(self, place: Place) -> None:
         if place.get("layout") in PRESETS:
             self._layouts.switch(place["layout"])
-        for name in place.get("front", []):
-            if isinstance(self.views.get(name), Panel) and name not in _ASIDE:
+            self._layouts.tidy()
+        front = [name for name in place.get("front", []) if name not in _ASIDE]
+        # The Concordance goes last, since it takes a side panel's room.
+        for name in sorted(front, key="concordance".__eq__):
+            if name in self._layouts.preset.panels:
                 self._layouts.add(name)
         self._coming = place
         if self._workspace.is_opening:

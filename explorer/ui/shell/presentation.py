@@ -9,7 +9,6 @@ from explorer.ui.shell.appearance import Appearance
 from explorer.ui.shell.layouts import Layouts
 from explorer.ui.widgets.basics import Offstage
 
-_PUT_AWAY = frozenset({"library", "training", "network_training"})
 _LINES_ON_SCREEN = 42  # of the height of the type's em
 
 
@@ -42,5 +41,4 @@ class Presentation(QObject):
             widget.setVisible(not is_on)
         points = window.screen().size().height() / _LINES_ON_SCREEN * 72 / window.logicalDpiY()
         self._appearance.require_size(points if is_on else 0)
-        unasked = {"concordance"}.difference(self._layouts.in_front)
-        self._layouts.put_away(_PUT_AWAY | unasked if is_on else frozenset())
+        self._layouts.present(is_on)

@@ -17,8 +17,8 @@ from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWOR
 from explorer.ui.files.class_files import add_class_file
 from explorer.ui.files.demos import open_demos
 from explorer.ui.shell.actions import build_menus, enable_commands
-from explorer.ui.shell.layouts import PRESETS
 from explorer.ui.shell.lesson_player import LessonPlayer
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.jobs import Job, JobQueue, slow_lanes
@@ -47,7 +47,10 @@ class MainWindow(Workbench):
         """Open on an atlas, and add the other demos and a text while it is being looked at."""
         is_english = self.appearance.language == "en"
         self.layouts.switch("embeddings")
-        self.layouts.add("lessons")
+        self.layouts.add("welcome")
+        self.workspace.model_changed.connect(
+            self.query.ask_an_example, Qt.ConnectionType.SingleShotConnection
+        )
         open_demos(self.workspace, ["english" if is_english else "chinese"])
         self._hold_jobs_until_the_map_is_drawn()
         open_demos(self.workspace, own_demos())
@@ -114,7 +117,7 @@ class MainWindow(Workbench):
     def _connect(self) -> None:
         workspace = self.workspace
         for panel in self.panels.values():
-            panel.wants.connect(lambda name: self.commands[name].trigger())
+            panel.wants.connect(self._do)
             panel.menu_wanted.connect(self.exports.offer)
             self.appearance.changed.connect(panel.invalidate)
         workspace.failed.connect(self._show_error)
@@ -134,7 +137,9 @@ class MainWindow(Workbench):
             slow_lanes.changed,
         ):
             signal.connect(self._enable_commands)
-        workspace.selection.quoted.connect(lambda: self.layouts.add("concordance"))
+        workspace.selection.quoted.connect(self._show_quotations)
+        workspace.trainings.finished.connect(self._show_a_first_answer)
+        self.map.controls.scores.clicked.connect(self.score_the_axis)
         self.library.again.connect(self._train_again)
         self.library.export_wanted.connect(self.exports.choose_model)
         self.library.view_wanted.connect(self.places.open_view)
@@ -146,7 +151,9 @@ class MainWindow(Workbench):
         self.player.waiting.connect(self.lessons.show_waiting)
         self.player.arrived.connect(self.lessons.show_scene)
         self.presentation.toggled.connect(self._presenting)
+        self.lessons.rewritten.connect(self.layouts.docks.fit, Qt.ConnectionType.QueuedConnection)
         self.layouts.switched.connect(self._layout_switched)
+        self.layouts.changed.connect(self._follow_the_layout)
 
     def _restore(self) -> None:
         preferences = self.preferences
@@ -165,9 +172,27 @@ class MainWindow(Workbench):
     def _enable_commands(self) -> None:
         enable_commands(self)
 
+    def _do(self, name: str) -> None:
+        ways = {"learn": self.learn, "explore": self.explore}
+        ways.get(name, lambda: self.commands[name].trigger())()
+
+    def _show_quotations(self) -> None:
+        if not self.player.is_playing:  # a lesson's click on a cell is about the cell
+            self.layouts.add("concordance")
+
+    def _show_a_first_answer(self, content: str) -> None:
+        if content == EMBEDDING and not self.layouts.is_focused:
+            self.query.ask_an_example()
+
+    def _follow_the_layout(self) -> None:
+        self.inspector.what_if.setChecked("what-if" in self.layouts.in_front)
+        self.step.show_equations(self.inspector.is_stepping)
+
     def _layout_switched(self, name: str) -> None:
         self.commands[f"layout_{name}"].setChecked(True)
         self.library.favour(PRESETS[name].content)
+        if PRESETS[name].content != EMBEDDING:
+            self.query.withdraw_the_example()
 
     def _presenting(self, is_on: bool) -> None:
         self.commands["present"].setIconText(_("Leave (Esc)") if is_on else _("Presentation"))

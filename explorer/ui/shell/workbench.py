@@ -27,6 +27,8 @@ from explorer.ui.panels.training.networks import NetworkTrainingPanel
 from explorer.ui.panels.training.vectors import TrainingPanel
 from explorer.ui.panels.update.panel import InsidePanel
 from explorer.ui.panels.vocabulary import VocabularyPanel
+from explorer.ui.panels.welcome import WelcomePanel
+from explorer.ui.panels.what_if import WhatIfPanel
 from explorer.ui.shell.appearance import Appearance
 from explorer.ui.shell.help import Help
 from explorer.ui.shell.layouts import Layouts
@@ -65,14 +67,16 @@ class Workbench(QMainWindow):
             self.query = QueryPanel(workspace, self)
             self.inside = InsidePanel(workspace, self)
             self.study = StudyPanel(workspace, self)
-            self.concordance = ConcordancePanel(workspace, self)
             self.network_training = NetworkTrainingPanel(workspace, self)
             self.inspector = InspectorPanel(workspace, self)
             self.step = StepPanel(workspace, self)
             self.experiments = ExperimentsPanel(workspace, self)
+            self.concordance = ConcordancePanel(workspace, self)
+            self.what_if = WhatIfPanel(workspace, self)
+            self.start_here = WelcomePanel(workspace, self)
             self.lessons = LessonsPanel(workspace, preferences, self)
             self.panels = {panel.objectName(): panel for panel in self.findChildren(Panel)}
-            self.layouts = Layouts(self, self.panels, preferences)
+            self.layouts = Layouts(self, self.panels, workspace, preferences)
             self.places = Places(workspace, self.layouts, self)
         self.presentation = Presentation(self, self.layouts, self.appearance, self.lessons)
         self.status = StatusBar(workspace.jobs, workspace.trainings.queue, self)
@@ -83,10 +87,45 @@ class Workbench(QMainWindow):
 
     def train(self, networks: bool | None = None) -> None:
         """Train a network or word vectors. By default, the current layout decides which."""
-        is_networks = not self.network_training.isHidden() if networks is None else networks
+        is_networks = self.layouts.preset.content == NETWORK if networks is None else networks
         panel = self.network_training if is_networks else self.training
         self.layouts.reveal(panel.objectName())
+        if not is_networks:
+            self.layouts.add("map")
         panel.train()
+
+    def go_to_layout(self, name: str) -> None:
+        """Switch to a layout, with a question answered or a text ready to be typed over."""
+        self.layouts.switch(name)
+        if self.query.is_in_view:
+            self.query.ask_an_example()
+        elif self.inspector.is_in_view:
+            self.inspector.text.setFocus()
+            self.inspector.text.selectAll()
+
+    def toggle_training(self) -> None:
+        self.layouts.toggle(self.layouts.preset.training or "training")
+
+    def learn(self) -> None:
+        self.layouts.add("lessons")
+        self.lessons.forward.setFocus()
+        if self.lessons.step < 0:
+            self.lessons.forward.click()
+
+    def explore(self) -> None:
+        self.layouts.close("welcome")
+        self.find_word()
+
+    def score_the_axis(self) -> None:
+        self.study.axis.take_ends(self.map.controls.first_axis)
+        self.layouts.show("axis")
+
+    def focus_next_panel(self) -> None:
+        """Move the keyboard's focus to the first control of the next panel that is shown."""
+        panels = sorted(map(self.panels.__getitem__, self.layouts.in_front), key=_reading_order)
+        widget = self.focusWidget() or self
+        at = next((at for at, panel in enumerate(panels) if panel.isAncestorOf(widget)), -1)
+        panels[(at + 1) % len(panels)].focus_first_control()
 
     def map_network(self) -> None:
         network = self.workspace.network
@@ -101,7 +140,7 @@ class Workbench(QMainWindow):
             self.map.controls.word.setFocus()
 
     def find_word(self) -> None:
-        boxes = (self.vocabulary.search, self.concordance.box, self.inspector.text)
+        boxes = (self.concordance.box, self.vocabulary.search, self.inspector.text)
         box = next((field for field in boxes if field.isVisible()), self.query.box)
         if box is self.query.box:
             self.layouts.reveal("query")
@@ -128,3 +167,7 @@ class Workbench(QMainWindow):
         else:
             self.commands[f"language_{before}"].setChecked(True)
         QApplication.setQuitOnLastWindowClosed(True)
+
+
+def _reading_order(panel: Panel) -> tuple[int, int]:
+    return panel.x(), panel.y()

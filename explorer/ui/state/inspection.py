@@ -15,6 +15,8 @@ from explorer.model.networks.pretrained.pieces import BLANKS
 from explorer.model.networks.trace import Change, read_input
 from explorer.ui.state.jobs import Lane
 
+_BEYOND_THE_END = 10**9  # a cursor stops at the last step
+
 
 class Inspection(QObject):
     used = Signal()  # the user asked for another text, place or change
@@ -51,7 +53,7 @@ class Inspection(QObject):
 
         self._network = network
         self._examples = 0
-        self._ask({"text": text}, text_for)
+        self._ask({"text": text} | self._usual_step, text_for)
 
     def get_state(self) -> Mapping[str, Any]:
         if self._coming or not self.cursor:
@@ -110,8 +112,14 @@ class Inspection(QObject):
         """The part of the cursor's position that is kept when the text changes."""
         cursor = self.cursor
         if cursor is None or cursor.trace.network is not self._network:
-            return {}
-        return {name: getattr(cursor, name) for name in ("layer", "head", "unit", "stage")}
+            return self._usual_step
+        kept = {name: getattr(cursor, name) for name in ("layer", "head", "unit", "stage")}
+        return kept | self._usual_step
+
+    @property
+    def _usual_step(self) -> dict[str, Any]:
+        """A language model is looked at after the last token, where it says what comes next."""
+        return {"step": _BEYOND_THE_END} if self._network and self._network.is_causal_lm else {}
 
     def _move_to(self, cursor: TraceCursor) -> None:
         self.cursor = cursor

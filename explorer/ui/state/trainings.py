@@ -45,6 +45,7 @@ class Run:
 
 class Trainings(QObject):
     changed = Signal()  # a run was added, got further, or ended
+    finished = Signal(str)  # a new model, with this content, has come into view
 
     def __init__(self, workspace: InView) -> None:
         super().__init__(workspace)
@@ -188,6 +189,7 @@ class Trainings(QObject):
         _item, entry, problem = added
         if run.is_awaited or problem or not (self.watched or workspace.item(entry.content)):
             workspace.show_added(added, panel)
+            self.finished.emit(entry.content)
         else:
             workspace.announced.emit(_("“{name}” is ready in the Library.").format(name=entry.name))
 

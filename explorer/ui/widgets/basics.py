@@ -32,6 +32,8 @@ L = TypeVar("L", bound=QBoxLayout)
 STRETCH = None
 LayoutItem = QWidget | QLayout | None
 
+_WIDEST_CHIPS = 11  # in heights of a line; wider ones would not fit a side panel, so they stack
+
 
 def _nothing() -> None:
     pass
@@ -246,4 +248,8 @@ class Chips(QWidget):
         }
         for index, chip in enumerate(self.buttons.values()):
             self._row.insertWidget(index, chip)
+        line = self.fontMetrics().height()
+        is_long = self.fontMetrics().horizontalAdvance("    ".join(words)) > _WIDEST_CHIPS * line
+        directions = QBoxLayout.Direction
+        self._row.setDirection(directions.TopToBottom if is_long else directions.LeftToRight)
         self.setVisible(bool(words))

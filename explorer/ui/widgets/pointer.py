@@ -1,4 +1,6 @@
-"""A frame around the thing that is being spoken of."""
+"""A frame around the thing that is being spoken of, and room for it."""
+
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -27,3 +29,43 @@ class Pointer(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(named("highlight"), 2))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 5, 5)
+
+
+class Spotlight(QObject):
+    """Keeps other widgets hidden, with the frames around them, until the target is clicked."""
+
+    def __init__(
+        self, target: QWidget, others: Iterable[QWidget], ended: Callable[[], object]
+    ) -> None:
+        super().__init__(target)
+        self._target = target
+        self._ended = ended
+        branches = (_branch(other, target) for other in others if not other.isAncestorOf(target))
+        self._hidden = {branch for branch in branches if not branch.isHidden()}
+        for widget in self._hidden:
+            widget.hide()
+        for widget in (target, *self._hidden):
+            widget.installEventFilter(self)
+
+    def end(self) -> None:
+        hidden, self._hidden = self._hidden, set()
+        for widget in (self._target, *hidden):
+            widget.removeEventFilter(self)
+        for widget in hidden:
+            widget.show()
+        if hidden:
+            self._ended()  # so that the view hides again what its result lacks
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self._target and event.type() == QEvent.Type.MouseButtonRelease:
+            self.end()
+        elif watched in self._hidden and event.type() == QEvent.Type.ShowToParent:
+            watched.hide()
+        return False
+
+
+def _branch(widget: QWidget, target: QWidget) -> QWidget:
+    """Return the widget's outermost container that does not hold the target too."""
+    while (parent := widget.parentWidget()) and not parent.isAncestorOf(target):
+        widget = parent
+    return widget

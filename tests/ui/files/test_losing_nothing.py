@@ -16,7 +16,7 @@ from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files import mapping
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.project import Project
-from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.state import trainings
 from tests.ui.driving import click, enter, fill, save_view, settle, show_tab, wait_for
 

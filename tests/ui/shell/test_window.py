@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QTabBar
 from explorer.model.maps.scene import Scene
 from explorer.model.project.manifest import MANIFEST
 from explorer.ui import start
-from explorer.ui.shell.layouts import PRESETS
+from explorer.ui.shell.presets import PRESETS
 from explorer.ui.widgets import theme
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from tests.ui.driving import LEFT, PLAIN, click, click_in_library, drop, fits, settle

@@ -75,6 +75,7 @@ def _to_version_3(saved: Saved) -> None:
             views = place.get("views", {})
             _give_tabs_their_window(views)
             views.get("concordance", {}).update(views.pop("collocates", {}))
+            _give_what_if_its_panel(place)
 
 
 def _name_the_maps_networks(manifest: Saved) -> None:
@@ -103,6 +104,17 @@ def _give_tabs_their_window(views: Saved) -> None:
         counting = {**typed, "window": int(size) if size.isdecimal() else 5}
         for name in views.keys() & {"cooccurrence", "ratios"}:
             views[name]["counting"] = counting
+
+
+def _give_what_if_its_panel(place: Saved) -> None:
+    """Join the two halves of What if, which were a tab of the Inspector and a form in Step."""
+    views = place.get("views", {})
+    if form := views.pop("step", None):
+        views["what-if"] = form
+    if views.get("inspector", {}).get("tab") == "what-if":
+        del views["inspector"]["tab"]
+        if "inspector" in place.get("front", []):
+            place["front"].append("what-if")
 
 
 _STEPS: tuple[Callable[[Saved], None], ...] = (_to_version_2, _to_version_3)

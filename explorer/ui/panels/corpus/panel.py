@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _, ngettext
@@ -14,7 +14,7 @@ from explorer.model.text.readers.preview import Preview, preview
 from explorer.model.text.samples.bundled import SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
-from explorer.ui.panel import Panel
+from explorer.ui.panel import Pages, Panel
 from explorer.ui.panels.corpus.column_types import ColumnTypes
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
 from explorer.ui.state.waiting import Debounce
@@ -40,6 +40,8 @@ _SKIPPED_NAMES_SHOWN = 8
 
 
 class CorpusPanel(Panel):
+    pages: Pages
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("corpus", _("Corpus"), workspace, parent)
         self._source: Source | None = None  # the open corpus, or text that has yet to become one
@@ -60,25 +62,23 @@ class CorpusPanel(Panel):
             _("Train word vectors"), partial(self.wants.emit, "train_vectors"), "primary"
         )
         self.suggestions = SuggestionsTab(workspace, self.form.fields["dictionary"])
-        self.tabs = QTabWidget()
         found = scrolled(boxed(column(self.report, self.preview, grow=self.preview)))
         page = boxed(column(self.preview_note, self.column_types, found, grow=found), top=6)
         page.setObjectName("preview")
         self.suggestions.setObjectName("suggestions")
-        self.tabs.addTab(page, _("Preview"))
-        self.tabs.addTab(self.suggestions, self.suggestions.title)
+        self.pages = Pages(page, self.suggestions)
         self.options = Fold(_("How it is cut into documents and words"), self.form)
-        self.keep(tab=self.tabs, options=self.form)
+        self.keep(tab=self.pages, options=self.form)
         self.sample_buttons = self._sample_buttons()
-        self.set_pages(
+        self.set_body(
             column(
                 row(
                     self.title, Offstage(row(self.apply_button, self.train_button)), grow=self.title
                 ),
                 Offstage(self.options),
                 self.option_problem,
-                self.tabs,
-                grow=self.tabs,
+                self.pages,
+                grow=self.pages,
             ),
             _(
                 "Drop a text file or a folder anywhere on this window.\n"
@@ -104,6 +104,10 @@ class CorpusPanel(Panel):
         workspace.source_chosen.connect(self._show_source)
         workspace.corpus_changed.connect(self._show_corpus)
         workspace.jobs.changed.connect(self._enable_buttons)
+
+    @property
+    def offered(self) -> list[str]:
+        return self.views if self.workspace.corpus else self.views[:1]
 
     def refresh(self) -> None:
         source = self._source_to_read()
@@ -131,6 +135,8 @@ class CorpusPanel(Panel):
     def _show_source(self, source: Source | None, settings: CorpusSettings) -> None:
         entry = self.workspace.entry(CORPUS)
         name = entry.name if entry and source is self.workspace.corpus else source and source.name
+        if not isinstance(source, Corpus):  # a new text opens on its contents
+            self.pages.setCurrentIndex(0)
         self._source = source
         self.form.set_value(settings)
         self.form.offer_columns(source.columns if isinstance(source, Corpus) else [])
@@ -201,7 +207,7 @@ class CorpusPanel(Panel):
         is_idle = workspace.jobs.current is None
         self.apply_button.setEnabled(not is_applied and not self.option_problem.text() and is_idle)
         self.apply_button.setVisible(not is_applied)
-        self.train_button.setEnabled(is_applied)
+        self.train_button.setVisible(is_applied)
 
     def _show_preview(self, found: Preview) -> None:
         documents = found.documents

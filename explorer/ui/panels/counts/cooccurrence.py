@@ -27,7 +27,7 @@ class CooccurrenceTab(CountsTab[CooccurrenceAnalysis]):
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
-        self.usual.setEnabled(not self.settings.words.strip())
+        self.usual.setVisible(not self.settings.words.strip())
 
     def _pick(self, down: int, across: int) -> None:
         if grid := self.heat_map.grid:

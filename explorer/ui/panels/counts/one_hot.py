@@ -2,10 +2,9 @@
 
 from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.base.language import _
-from explorer.model.results.result import Result
 from explorer.ui.panels.counts.base import CountsTab
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import label, row
+from explorer.ui.widgets.basics import boxed, column, label, row
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.table import TableView
 
@@ -21,14 +20,12 @@ class OneHotTab(CountsTab[OneHotAnalysis]):
         self.table = TableView(_("Distances"))
         self.display(vectors=self.vectors, caption=self.caption, distances=self.table)
         heading = row(label(_("How far apart?"), "heading"), None, self.others, self.measure)
-        self.set_content(self.box, self.vectors, self.caption, heading, self.table, grow=self.table)
+        distances = boxed(column(heading, self.table))
+        both = column(self.vectors, self.caption, distances)
+        both.setStretch(0, 1)
+        both.setStretch(2, 1)
+        self.set_content(self.box, both, grow=both)
         self.vectors.picked.connect(self._pick)
-
-    def show_result(self, result: Result | None) -> None:
-        super().show_result(result)
-        if grid := self.vectors.grid:
-            line = self.fontMetrics().height() + 10
-            self.vectors.setFixedHeight((2 * len(grid.rows) + 3) * line // 2)
 
     def _pick(self, at: int) -> None:
         if grid := self.vectors.grid:

@@ -1,4 +1,4 @@
-"""The cell at one step, every unit at every step, and what a change does to the later steps."""
+"""The cell at one step, and every unit at every step."""
 
 from functools import partial
 from itertools import zip_longest
@@ -6,7 +6,6 @@ from itertools import zip_longest
 from PySide6.QtWidgets import QGridLayout
 
 from explorer.model.analyses.trace.cell import CellAnalysis, HeatMapsAnalysis, HeatMapsResult
-from explorer.model.analyses.trace.what_if import WhatIfAnalysis
 from explorer.model.base.language import _
 from explorer.model.results.figures import Grid
 from explorer.model.results.result import Result
@@ -24,11 +23,9 @@ from explorer.ui.widgets.basics import (
     step_button,
 )
 from explorer.ui.widgets.charts.heat_map import HeatMap
-from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.diagrams.cell_diagram import CellDiagram
 from explorer.ui.widgets.diagrams.stages import Stages
 from explorer.ui.widgets.diagrams.unrolled import Unrolled
-from explorer.ui.widgets.table import TableView
 
 _MOST_MAPS = 6  # as an LSTM has
 
@@ -107,17 +104,3 @@ class HeatMapsTab(TraceTab[HeatMapsAnalysis]):
     def _pick(self, down: int, across: int) -> None:
         if isinstance(result := self.result, HeatMapsResult):
             self.inspection.go(unit=result.units[down], step=result.first_step + across)
-
-
-class WhatIfTab(TraceTab[WhatIfAnalysis]):
-    is_instant = True
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(WhatIfAnalysis(), _("What if"), workspace)
-        self.caption = label(role="muted", wrap=True)
-        self.plot = Plot()
-        self.table = TableView(_("Predictions before and after"))
-        self.display(hint=self.caption, chart=self.plot, predictions=self.table)
-        both = row(self.plot, self.table)
-        self.set_content(self.caption, both, grow=both)
-        self.table.picked.connect(lambda at: self.inspection.go(step=at))

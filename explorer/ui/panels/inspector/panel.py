@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from explorer.model.analyses.trace.tokens import TokensAnalysis
 from explorer.model.base.language import N_, _
 from explorer.model.networks.analysis.cursor import TraceCursor
-from explorer.model.networks.trace import Trace
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.result import Result
-from explorer.ui.panel import AnalysisPanel, tabbed
+from explorer.ui.panel import AnalysisPanel, Pages
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
 from explorer.ui.panels.inspector.base import TraceTab
-from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab, WhatIfTab
+from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareNetworksTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
@@ -28,18 +27,18 @@ from explorer.ui.panels.inspector.why import AttributionTab
 from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
+    boxed,
     button,
     choice,
     column,
     label,
-    narrow,
     number_box,
     row,
     scrolled,
     set_options,
     step_button,
+    toggle,
 )
-from explorer.ui.widgets.forms.controls import set_value, value_of
 from explorer.ui.widgets.legend import Legend
 from explorer.ui.widgets.text.token_strip import TokenStrip
 
@@ -49,16 +48,19 @@ _STACKS = {"encoder": N_("Encoder"), "backward": N_("Encoder, backwards"), "deco
 
 class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     is_instant = True
+    pages: Pages
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(TokensAnalysis(), _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
-        self._suited: list[bool] = []
-        self._wanted_tab: str | None = None
-        self.network = narrow(choice(_("Network"), {}, self._open_network), 19)
+        self._picture = ""  # the name of the view that draws the last network
+        self._met: set[str] = set()  # the ids of the networks that have been in view
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
         self.example = button(_("Example"), inspection.read_an_example)
+        self.what_if = toggle(_("What if") + "…")
+        self.what_if.clicked.connect(lambda: self.wants.emit("what_if"))
+        self.undo_button = button(_("Undo the change"), lambda: inspection.change(()), "primary")
         self.legend = Legend()
         self.strip = TokenStrip(_("Tokens, coloured by the chosen unit"), self.legend)
         self._strip_area = scrolled(self.strip)
@@ -89,36 +91,36 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.reach = ReachTab(workspace)
         self.why = AttributionTab(workspace)
         self.passages = PassagesTab(workspace)
-        self.what_if = WhatIfTab(workspace)
         self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
         self._tabs: list[TraceTab[Any]] = [
-            *(self.overview, self.coders, self.heads, self.attention, self.context, self.beam),
-            *(self.cell, self.heat_maps, self.passages, self.reach, self.why, self.what_if),
-            *(self.compare, self.results, self.uses),
+            *(self.overview, self.coders, self.cell, self.attention, self.heads, self.context),
+            *(self.heat_maps, self.passages, self.reach, self.compare),
+            *(self.results, self.uses, self.why, self.beam),
         ]
-        self.tabs = tabbed(*self._tabs)
-        self.tabs.setCurrentWidget(self.cell)
-        stepping = (self.back, self.forward, self.play, self.slider)
-        place = (self.stack, self.layer, self.head, label(_("Unit"), "muted"), self.unit)
-        self.set_pages(
-            column(
-                row(self.network, self.text, self.example, grow=self.text),
-                row(self._strip_area, self.legend, grow=self._strip_area),
-                row(*stepping, *place, grow=self.slider),
-                self.tabs,
-                grow=self.tabs,
-            ),
+        self.pages = Pages(*self._tabs)
+        self.pages.setCurrentWidget(self.cell)
+        unit = (label(_("Unit"), "muted"), self.unit)
+        self._place = boxed(row(self.stack, self.layer, self.head, *unit))
+        asking = row(self.text, self.example, self._place, self.undo_button, self.what_if)
+        asking.setStretch(0, 1)
+        self.text.setMinimumWidth(8 * self.fontMetrics().height())
+        stepping = (self.back, self.forward, self.play, self._strip_area, self.legend)
+        self._stepping = boxed(column(row(*stepping, grow=self._strip_area), self.slider))
+        self.set_body(
+            column(asking, self._stepping, self.pages, grow=self.pages),
             _("Train a network, take a ready one, or drop a pretrained model's folder here."),
             button(_("Add the Demo Models"), partial(self.wants.emit, "demos"), "primary"),
+            button(_("Train a network"), partial(self.wants.emit, "training")),
         )
+        self.undo_button.hide()
         typing = Debounce(self, lambda: inspection.read(self.text.text()), 250)
         self.text.textEdited.connect(lambda: typing.start())
         self.text.returnPressed.connect(self.strip.setFocus)
         self.strip.picked.connect(lambda at: inspection.go(step=at))
         self.strip.spanned.connect(self._match_span)
-        self.results.opened.connect(partial(self.tabs.setCurrentWidget, self.why))
-        self.heads.opened.connect(partial(self.tabs.setCurrentWidget, self.attention))
+        self.results.opened.connect(partial(self.pages.setCurrentWidget, self.why))
+        self.heads.opened.connect(partial(self.pages.setCurrentWidget, self.attention))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
         self._playing.timeout.connect(
             lambda: None if inspection.advance(1) else self._toggle_play()
@@ -130,28 +132,38 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             context=Qt.ShortcutContext.WidgetShortcut,
         )
         inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
-        workspace.network_changed.connect(partial(self.set_state, {}))
-        workspace.library_changed.connect(self._list_networks)
+        workspace.network_changed.connect(self._on_network_changed)
+        self.pages.currentChanged.connect(self.invalidate)
+
+    @property
+    def offered(self) -> list[str]:
+        network = self.workspace.network
+        return [tab.objectName() for tab in self._tabs if network and tab.suits(network)]
+
+    @property
+    def is_stepping(self) -> bool:
+        """Whether the view is about one step, and not about the network's results."""
+        return self.pages.currentWidget() not in (self.results, self.uses, self.why)
 
     def get_state(self) -> dict[str, Any]:
-        """Return just the tab, since the tokens have no settings."""
-        return {"tab": self._wanted_tab or value_of(self.tabs)}
+        """Return just the view, since the tokens have no settings."""
+        return {"tab": self.view}
 
     def set_state(self, state: Mapping[str, Any]) -> None:
-        """Open the saved tab, once the network's trace has shown which tabs it has."""
-        self._wanted_tab = state.get("tab") if self.workspace.network else None
-        self.invalidate()
+        if state.get("tab") in self.offered:
+            self.pages.open(state["tab"])
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.network is None)
+        for controls in (self._place, self._stepping):
+            controls.setVisible(self.is_stepping)
         super().refresh()
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
-        if result and (cursor := self.inspection.cursor):
-            self._show_tabs(cursor.trace)
-            set_value(self.tabs, self._wanted_tab)
-            self._wanted_tab = None
+        cursor = self.inspection.cursor
+        self.undo_button.setVisible(bool(cursor and cursor.trace.changes))
+        if result and cursor:
             self._show_position(cursor)
             self._fit_strip()
         elif self.inspection.problem:
@@ -162,10 +174,13 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self._fit_strip()
 
     def _fit_strip(self) -> None:
-        """Give the tokens room for up to two lines, and scroll to the current one."""
+        """Give the tokens up to two lines. A longer text scrolls, and gets a slider."""
         if self.result:
-            lines = self.strip.heightForWidth(self.width() - self.legend.sizeHint().width() - 40)
-            self._strip_area.setFixedHeight(min(lines, 2 * self.strip.sizeHint().height()) + 2)
+            beside = (self.back, self.forward, self.play, self.legend)
+            room = self.width() - sum(widget.sizeHint().width() for widget in beside) - 60
+            lines, most = self.strip.heightForWidth(room), 2 * self.strip.sizeHint().height()
+            self._strip_area.setFixedHeight(min(lines, most) + 2)
+            self.slider.setVisible(lines > most)
             self.strip.mark(self.strip.current)
 
     def _show_position(self, cursor: TraceCursor) -> None:
@@ -189,32 +204,23 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.text.setText(self.inspection.text)
             self.text.home(False)
 
-    def _show_tabs(self, trace: Trace) -> None:
-        """Show the tabs that suit the network, and open the first of them if it is new."""
-        before = self._suited or [False] * len(self._tabs)
-        self._suited = [tab.suits(trace.network) for tab in self._tabs]
-        if self._suited == before:
+    def _on_network_changed(self) -> None:
+        """Open one's own network on its results, and a new kind of network on its picture."""
+        entry, offered = self.workspace.entry(NETWORK), self.offered
+        if not offered:
             return
-        current = self.tabs.currentIndex()
-        for at, suits in enumerate(self._suited):
-            self.tabs.setTabVisible(at, suits)
-        first = self._suited.index(True)
-        stays = self._suited[current] and (before[first] or self.tabs.widget(first) is self.cell)
-        self.tabs.setCurrentIndex(current if stays else first)
-
-    def _list_networks(self) -> None:
-        shown = self.workspace.entry(NETWORK)
-        entries = self.workspace.project.listed(NETWORK)
-        set_options(self.network, {entry.id: entry.name for entry in entries}, shown and shown.id)
-
-    def _open_network(self) -> None:
-        if entry := self.workspace.project.entry(self.network.currentData()):
-            self.workspace.open_entry(entry)
+        is_own = entry and entry.id not in self.workspace.project.notes("demos").values()
+        if entry and is_own and entry.id not in self._met and self.results.objectName() in offered:
+            self.pages.setCurrentWidget(self.results)
+        elif self.view not in offered or offered[0] != self._picture:
+            self.pages.open(offered[0])
+        self._picture = offered[0]
+        self._met |= {entry.id} if entry else set()
 
     def _match_span(self, first: int, last: int) -> None:
-        if self.tabs.isTabVisible(self.tabs.indexOf(self.passages)):
+        if self.passages.objectName() in self.offered:
             self.passages.match(slice(first, last + 1))
-            self.tabs.setCurrentWidget(self.passages)
+            self.pages.setCurrentWidget(self.passages)
 
     def _toggle_play(self) -> None:
         if self._playing.isActive():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -25,6 +25,7 @@ from explorer.ui.panels.lessons.progress import LessonProgress
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
+    STRETCH,
     Chips,
     boxed,
     button,
@@ -36,14 +37,16 @@ from explorer.ui.widgets.basics import (
     row,
     scrolled,
     set_options,
+    switch,
 )
 from explorer.ui.widgets.diagrams.formula import marked_up
 
 
 class LessonsPanel(Panel):
-    """The lesson strip. It shows a step's text only once the step's scene has been set."""
+    """A lesson beside the picture. A step's text is shown only once its scene has been set."""
 
     stepped = Signal(object)  # a step, or what follows its question, to be carried out
+    rewritten = Signal()  # it may need another height
 
     def __init__(self, workspace: Workspace, preferences: Preferences, parent: QWidget) -> None:
         super().__init__("lessons", _("Lessons"), workspace, parent)
@@ -54,28 +57,29 @@ class LessonsPanel(Panel):
         self._waiting: str | None = None  # the awaited job's name, or "" for just the scene
         self._given: str | None = None  # an answer that is being checked
         self._answer: StudentAnswer | None = None
-        self.title = narrow(choice(_("Lesson"), {}, self._take_up), 22)
+        self.title = narrow(choice(_("Lesson"), {}, self._take_up))
         self.title.setMaxVisibleItems(20)
         self.back = button(_("Previous"), lambda: self.go(self.step - 1))
         self.forward = button(_("Next"), self._go_forward, "primary")
         self.more = menu_button(_("More"), self._fill_menu)
         self.place = label(role="muted")
+        self.place.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        tip = _("Also show the tabs, and the parts that this step does not speak of.")
+        self.everything = switch(_("Show everything"), tip=tip)
         self.text = label(role="lesson", wrap=True)
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.choices = Chips()
-        self.choices.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.typed = QLineEdit(placeholderText=_("Your answer"), maxLength=200)
         self.typed.setAccessibleName(_("Your answer"))
         self.check = button(_("Check"), self._check_the_typed, "primary")
-        self._typing = boxed(column(self.typed, self.check, None))
-        self._typing.setFixedWidth(9 * self.fontMetrics().height())
-        self._area = scrolled(boxed(column(self.text, None)))
+        self._typing = boxed(row(self.typed, self.check, grow=self.typed))
+        asking = (self.choices, self._typing)
+        self._content = boxed(column(self.text, *asking, self.everything, STRETCH))
+        self._area = scrolled(self._content)
         self._area.setMinimumHeight(self.fontMetrics().height() * 3)
+        choosing = row(self.title, self.more, grow=self.title)
         stepping = row(self.back, self.place, self.forward, grow=self.place)
-        controls = column(row(self.title, self.more), stepping, None)
-        both = row(controls, self._area, self.choices, self._typing, grow=self._area)
-        both.setSpacing(16)
-        self.set_pages(both, "")
+        self.set_body(column(choosing, stepping, self._area, grow=self._area), "")
         self.set_empty(False)
         self.choices.picked.connect(self.answer)
         self.typed.returnPressed.connect(self._check_the_typed)
@@ -87,7 +91,6 @@ class LessonsPanel(Panel):
 
     def refresh(self) -> None:
         self._list_lessons()
-        self._stay_low()
         steps = self.lesson.steps
         step = steps[self.step] if self.step >= 0 else {}
         is_asking = "ask" in step and self._waiting is None and self._answer is None
@@ -96,7 +99,8 @@ class LessonsPanel(Panel):
         self.choices.offer(choices)
         self._typing.setVisible(is_asking and not choices)
         self.place.setText(f"{self.step + 1} / {len(steps)}" if step else "")
-        self.back.setEnabled(self.step > 0)
+        self.back.setVisible(self.step > 0)
+        self.everything.setVisible("show" in step or "point" in step)
         is_last = self.step == len(steps) - 1
         has_more = self.title.currentIndex() + 1 < len(self.lessons)
         if not step:
@@ -106,7 +110,12 @@ class LessonsPanel(Panel):
         else:
             onwards = _("Next lesson") if is_last else _("Next")
         self.forward.setText(onwards)
-        self.forward.setEnabled(has_more or is_asking or not is_last)
+        self.forward.setVisible(has_more or is_asking or not is_last)
+        self.rewritten.emit()
+
+    def wanted_height(self) -> int:
+        needed = self._content.heightForWidth(self._area.width() - self.fontMetrics().height())
+        return self.height() - self._area.height() + needed
 
     def go(self, step: int, is_jump: bool = True) -> None:
         lesson = self.lesson
@@ -157,22 +166,14 @@ class LessonsPanel(Panel):
             self.go(0)
 
         self.notice.dismiss()
-        self.workspace.change_project(work, start, self._refuse)
+        self.workspace.change_project(work, start, self.notice.say)
 
     def _said(self, step: dict[str, Any]) -> str:
         if self._waiting is not None and step:
             waiting = _("Waiting for “{job}”…") if self._waiting else _("Setting the scene…")
             return html.escape(waiting.format(job=self._waiting))
-        if not step and self.progress.steps:
-            return html.escape(_("Choose a lesson, or go on with this one."))
         if not step:
-            return marked_up(
-                _(
-                    "On the map, **each dot is a word**, and words that are used alike lie close "
-                    "together. **An arrow is the step** from one word to another: click the sum "
-                    "under Query to see some. Then take a lesson, or drop a text of your own here."
-                )
-            )
+            return html.escape(_("Choose a lesson, or go on with this one."))
         if (answer := self._answer) is None:
             return marked_up(step["say"])
         verdict = _("The answer is {found}.")
@@ -199,7 +200,7 @@ class LessonsPanel(Panel):
                 try:
                     self.lessons.append(read_lesson(path, texts.get(name)))
                 except WordscopeError as error:
-                    self._refuse(error)
+                    self.notice.say(error)
             names = [lesson.name for lesson in self.lessons]
             latest = [before.name] if before and self.step >= 0 else reversed(self.progress.steps)
             wanted = (*latest, *(file.name for file in class_files()))
@@ -215,15 +216,6 @@ class LessonsPanel(Panel):
             + (" ✓" if lesson.name in self.progress.finished else "")
             for at, lesson in enumerate(self.lessons)
         }
-
-    def _refuse(self, error: WordscopeError) -> None:
-        self.notice.say(error)
-        self._stay_low()
-
-    def _stay_low(self) -> None:
-        """Limit the strip's height, to leave room for the panels that the lesson is about."""
-        lines = 5.2 if self.notice.isHidden() else 9
-        self.widget().setMaximumHeight(round(lines * self.fontMetrics().height()))
 
     def _resumed_at(self) -> int:
         """Return the step to resume at, which is 0 for a lesson that was finished."""

@@ -78,7 +78,7 @@ class LibraryPanel(Panel):
         self.resume_button = button(_("Resume"), partial(settle, resume=True), "primary")
         self.discard_button = button(_("Discard"), partial(settle, resume=False))
         self._offer = boxed(row(self.resume_button, self.discard_button))
-        self.set_pages(
+        self.set_body(
             column(self.state, self._offer, self.search, tree, grow=tree),
             _("Your corpora and models will be kept here."),
         )
@@ -120,7 +120,7 @@ class LibraryPanel(Panel):
         self.set_empty(not (total or self.state.text()))
 
     def favour(self, content: str) -> None:
-        """Scroll to the kind of item that the layout is about."""
+        """Mark, and scroll to, the item of the kind that the layout is about."""
         self.favoured = content
         self._scrolled_to = None
         QTimer.singleShot(0, self, self.invalidate)  # a click on the tree may be under way
@@ -192,7 +192,7 @@ class LibraryPanel(Panel):
     def _entry_item(self, entry: Entry) -> QTreeWidgetItem:
         workspace = self.workspace
         is_hidden = entry.content == EMBEDDING and workspace.trainings.watched
-        is_in_view = entry == workspace.entry(entry.content) and not is_hidden
+        is_in_view = entry == workspace.entry(self.favoured) and not is_hidden
         about = _("not saved") if entry.id in workspace.project.unsaved else sizes_of(entry)
         return item_for(entry.id, entry.name, about, is_in_view)
 
@@ -219,7 +219,7 @@ class LibraryPanel(Panel):
             workspace.trainings.watch(run)
         elif entry := workspace.project.entry(key):
             self._scrolled_to = entry.id
-            is_elsewhere = entry.content not in (CORPUS, self.favoured)
+            is_elsewhere = entry.content != self.favoured or entry.content == NETWORK
             bring = partial(workspace.brought.emit, entry.content) if is_elsewhere else None
             workspace.open_entry(entry, bring)
 

@@ -1,6 +1,7 @@
 """The controls that say what the map shows, and how."""
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QPushButton
 
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.map.choices import colours_for, scopes_for, usual_axes
@@ -43,6 +44,9 @@ class MapControls:
         self.neighbours.setToolTip(tooltip(_(MapAnalysis.options()["neighbours"].help)))
         self.axes = [WordBox(name, "", workspace.completions) for name in "xyz"]
         x, y, z = (boxed(row(label(box.accessibleName(), "muted"), box)) for box in self.axes)
+        tip = _("Score words between the two ends of the axis x, and test two groups by WEAT.")
+        self.scores = QPushButton(_("Scores…"))
+        self.scores.setToolTip(tooltip(tip))
         self._third = (self.components[2], z)
         manifold = (
             label(_("Seed"), "muted"),
@@ -53,7 +57,7 @@ class MapControls:
         self._options = {
             ("pca",): boxed(row(label(_("Components"), "muted"), *self.components, STRETCH)),
             tuple(TITLES): boxed(row(*manifold, STRETCH)),
-            ("axes",): boxed(row(x, y, z)),
+            ("axes",): boxed(row(x, y, z, self.scores)),
         }
         self.options = boxed(row(*self._options.values(), self.clusters))
         self.word = WordBox(_("The word to map"), _("Which word?"), workspace.corpus_completions)
@@ -83,11 +87,16 @@ class MapControls:
             self.in_space.setChecked(settings.dims == 3)
         for methods, options in self._options.items():
             options.setVisible(settings.method in methods)
-        self._options["pca",].setEnabled(not settings.analogy)
+        self._options["pca",].setVisible(settings.method == "pca" and not settings.analogy)
         for third in self._third:
             third.setVisible(settings.dims == 3)
         self.clusters.setVisible(settings.colour == "cluster")
         self.of_occurrences.setVisible(scope is Scope.OCCURRENCES)
+
+    @property
+    def first_axis(self) -> str:
+        """The sum of words that the axis x stands for."""
+        return self.axes[0].text().strip() or self.axes[0].placeholderText()
 
     def name_plane(self, *, is_of_analogy: bool) -> None:
         """Label the first method Analogy while an analogy's plane replaces PCA's."""

@@ -28,7 +28,7 @@ from explorer.ui.panels.map.stages import MapStages, StageBar
 from explorer.ui.panels.map.word_lists import WordLists
 from explorer.ui.state.waiting import is_idle
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import Offstage, button, column, label, row, toggle, tooltip
+from explorer.ui.widgets.basics import boxed, button, column, label, row, toggle, tooltip
 from explorer.ui.widgets.charts.point_cloud import PointCloud
 from explorer.ui.widgets.notice import CancelledError
 
@@ -61,6 +61,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         self.word_lists = WordLists(self)
         self.replay = ReplayBar()
         self._build()
+        self.replay_button.hide()
         self._connect()
         self._offer()
 
@@ -72,24 +73,31 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
             "close may not be. Neighbours are always found in the full space."
         )
         self.caption.setToolTip(tooltip(tip))
-        self.replay_button = toggle(_("Replay"), self._toggle_replay)
+        tip = _("Watch the words find their places, as they did in training.")
+        self.replay_button = toggle(_("Replay"), self._toggle_replay, tip)
         tip = _("Show all points. Drag to pan, scroll to zoom.")
         fit = button(_("Fit"), self.cloud.fit, tip=tip)
-        tools = (self.picking.lasso, self.word_lists.button, fit)
         self.documents_button = button(
             _("Map the documents"), partial(self.show_texts, Scope.DOCUMENTS)
         )
+        self.train_button = button(
+            _("Train word vectors"), partial(self.wants.emit, "train_vectors"), "primary"
+        )
+        tip = _("The projection's settings, the lasso, lists of words, and 3D.")
+        self.more = toggle(_("More"), self._show_options, tip)
         first = row(self.search, controls.of_occurrences)
-        top = row(first, controls.scope, controls.method, controls.colour, grow=first)
-        options = Offstage(row(controls.options, *tools, grow=controls.options))
-        second = row(options, controls.in_space, self.replay_button, grow=options)
+        choices = (controls.scope, controls.method, controls.colour)
+        top = row(first, *choices, fit, self.replay_button, self.more, grow=first)
+        tools = (self.picking.lasso, self.word_lists.button, controls.in_space)
+        second = self._options = boxed(row(controls.options, *tools, grow=controls.options))
         beside = row(self.cloud, self.members, self.documents)
         for at, share in enumerate((5, 3, 4)):
             beside.setStretch(at, share)
         below = (self.replay, self.finder.notice, self.progress, self.caption)
-        self.set_pages(
+        self.set_body(
             column(top, second, beside, *below, grow=beside),
             _("Train a model, or drop a file of vectors here, and its words will appear."),
+            self.train_button,
             self.documents_button,
         )
         table = self.members.table
@@ -152,8 +160,9 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
             self._follow_the_query()
         self._offer()
         settings, inputs = self.resolved, self._at_hand
-        self.documents_button.setVisible(self.workspace.corpus is not None)
-        self.word_lists.button.setEnabled(not settings.is_of_documents)
+        for offer in (self.train_button, self.documents_button):
+            offer.setVisible(self.workspace.corpus is not None)
+        self.word_lists.button.setVisible(not settings.is_of_documents)
         self.search.setVisible(settings.scope != Scope.OCCURRENCES)
         try:
             subject = self._find_subject(inputs)
@@ -203,6 +212,16 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         self.controls.offer(self.resolved, inputs)
         self._displayed |= {"scope": None, "colour": None, "layer": 0}  # they have new choices
         self._write_controls()
+        self._show_options()
+
+    def _show_options(self) -> None:
+        """Show the second row of controls when it is asked for, or the map depends on it."""
+        settings = self.resolved
+        is_needed = settings.method == "axes" or settings.colour == "cluster" or settings.dims == 3
+        self._options.setVisible(is_needed or self.more.isChecked())
+        self.more.setVisible(not is_needed)
+        if self._options.isHidden():
+            self.picking.lasso.setChecked(False)
 
     def _find_subject(self, inputs: Inputs) -> Subject | None:
         """Return the points, or None while they are on their way."""
@@ -344,10 +363,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         has_timeline = picture.subject.points.timeline is not None
         if picture.problem or not has_timeline:
             self.settings = replace(self.settings, replay=None)
-        offer = _("Watch the words find their places, as they did in training.")
-        refusal = _("Train skip-gram, CBOW or GloVe, and its words' training can be replayed.")
-        self.replay_button.setToolTip(tooltip(offer if has_timeline else refusal))
-        self.replay_button.setEnabled(has_timeline)
+        self.replay_button.setVisible(has_timeline)
         with QSignalBlocker(self.replay_button):
             self.replay_button.setChecked(self.settings.replay is not None)
 

@@ -7,11 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from explorer.model.analyses.map.examples import Examples, examples_for, vectors_with
 from explorer.model.analyses.map.query import (
-    WITHOUT_TEXT,
     QueryAnalysis,
     QueryResult,
     can_retrain,
-    lacks_its_text,
     replicas_of,
 )
 from explorer.model.base.errors import WordscopeError
@@ -52,7 +50,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.box = WordBox(_("Query"), _("A word"), workspace.completions)
         self.box.setClearButtonEnabled(True)
         self.analogy_boxes = [WordBox(name, name, workspace.completions) for name in "ABC"]
-        self._suggesting = Lane(self)
+        self._suggesting, self._asking = Lane(self), Lane(self)
         self._suggested_for: object = None
         self._examples = Examples()
         self.best = ElidedLabel("heading")
@@ -76,7 +74,6 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.suggestions = Chips()
         self.examples = Chips()
         self.heading = ElidedLabel("heading")
-        self.model_name = ElidedLabel("muted")
         self.results = TableView(_("Answers"))
         self.rule = self.choice_for("multiplies")
         self.rule.setToolTip(tooltip(_(self.settings.options()["multiplies"].help)))
@@ -85,7 +82,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.pieces = TableView(_("Pieces of the word"))
         self.pieces.limit_rows(4)
         self._searching = Lane(self)
-        self._is_retraining = False
+        self._is_retraining = self._is_an_example = False
         tip = _(
             "Retrain {count} times on resampled documents. "
             "Each answer then shows how often it stays "
@@ -94,13 +91,14 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.trust_button = button(
             _("Can I trust it?"), self._retrain, tip=tip.format(count=REPLICAS)
         )
+        self.sentences_button = button(_("In the text"), self._quote)
         self.more = Fold(
             _("Analogy and options"), analogy, row(self.rule, self.compete, None), self.among
         )
         self.elsewhere = button(_("These vectors have it."), self._go_elsewhere, "chip")
         self.elsewhere.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._other: Entry | None = None  # vectors that have the words which these lack
-        self.set_pages(
+        self.set_body(
             column(
                 self.box,
                 Offstage(self.more),
@@ -112,8 +110,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
                 self.heading,
                 self.results,
                 self.pieces,
-                self.model_name,
-                Offstage(self.trust_button),
+                Offstage(row(self.sentences_button, self.trust_button)),
                 grow=self.results,
             ),
             _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),
@@ -131,6 +128,27 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.selection.picked.connect(self._show_terms)
         workspace.model_changed.connect(self._forget_retraining)
 
+    @property
+    def has_something_to_say(self) -> bool:
+        return self.workspace.model_in_view is not None
+
+    def ask_an_example(self) -> None:
+        """Ask for the neighbours of a word that the vectors in view have, if nothing is asked."""
+
+        def ask(examples: Examples) -> None:
+            if examples.word and not (self.selection.terms or self.box.text()):
+                self.selection.pick_word(examples.word)
+                self._is_an_example = True
+
+        if model := self.workspace.model:
+            self._asking.ask(lambda: examples_for(model.vectors), ask, self.notice.say)
+
+    def withdraw_the_example(self) -> None:
+        """Take back a question that nobody asked, which would steer the views of the corpus."""
+        self._asking.forget()
+        if self._is_an_example:
+            self.selection.pick_terms([])
+
     def use_settings(self, settings: QueryAnalysis) -> None:
         self.selection.set_rule(replace(settings, retrain=False))
         super().use_settings(settings)
@@ -142,7 +160,6 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         missing = self._missing
         self.set_empty(vectors is None)
         self._count_more(seems_rare=bool(missing or (inputs.answer and inputs.answer.caution)))
-        self.model_name.setText(self.workspace.name_of(EMBEDDING))
         if vectors is not self._suggested_for:
             self._suggested_for = vectors
             work = partial(examples_for, vectors) if vectors else Examples
@@ -150,10 +167,8 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self._suggest(self._examples)
         self.suggestions.offer(missing.suggestions[:_SUGGESTIONS] if missing else [])
         is_retrained = self._is_retraining or self.settings.retrain
-        self.trust_button.setEnabled(can_retrain(inputs) and not is_retrained)
-        self.trust_button.setText(
-            _(WITHOUT_TEXT) if lacks_its_text(inputs) else _("Can I trust it?")
-        )
+        self.trust_button.setVisible(can_retrain(inputs) and not is_retrained)
+        self.sentences_button.setVisible(bool(inputs.answer) and self._is_in_the_text)
         self._searching.forget()
         self._offer(None)
         if missing:
@@ -201,7 +216,20 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         for box, word in zip(self.analogy_boxes, examples.analogy or "ABC", strict=True):
             box.setPlaceholderText(word)
         is_idle = not (self.selection.answer or self.selection.problem)
-        self.examples.offer(filter(None, (examples.word, examples.expression)) if is_idle else ())
+        offers = [examples.word, examples.expression] if is_idle else []
+        if self.selection.word == examples.word:
+            offers = [examples.expression]
+        self.examples.offer(filter(None, offers))
+
+    @property
+    def _is_in_the_text(self) -> bool:
+        corpus, word = self.workspace.corpus, self.selection.word
+        model, text = self.workspace.entry(EMBEDDING), self.workspace.entry(CORPUS)
+        return bool(corpus and word and model and text and model.corpus == text.id)
+
+    def _quote(self) -> None:
+        if word := self.selection.word:
+            self.selection.quote_word(word)
 
     @property
     def _missing(self) -> MissingWordError | None:
@@ -215,12 +243,11 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self._counting.forget()
         self.more_hits.hide()
         corpus, word = self.workspace.corpus, self.selection.word
-        model, text = self.workspace.entry(EMBEDDING), self.workspace.entry(CORPUS)
 
         def show(more: Uncounted) -> None:
             self.more_hits.offer(more.lines())
 
-        if seems_rare and corpus and word and model and text and model.corpus == text.id:
+        if seems_rare and corpus and word and self._is_in_the_text:
             self._counting.ask(partial(uncounted, corpus, word), show, self.notice.say)
 
     def _quote_as_written(self) -> None:
@@ -243,6 +270,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
 
     def _show_terms(self) -> None:
         terms = self.selection.terms
+        self._is_an_example = False
         self.box.setText(format_expression(terms))
         for box in () if terms else self.analogy_boxes:
             box.clear()

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.language import _
-from explorer.ui.panel import Panel, tabbed
+from explorer.ui.panel import Pages, Panel, Tab
 from explorer.ui.panels.study.compare import CompareTab
 from explorer.ui.panels.study.evaluate import EvaluateTab
 from explorer.ui.panels.study.words import AxisTab, WhyTab, WordListTab
@@ -12,6 +12,8 @@ from explorer.ui.widgets.basics import column
 
 
 class StudyPanel(Panel):
+    pages: Pages
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("study", _("Compare and score"), workspace, parent)
         self.word_list = WordListTab(workspace)
@@ -19,12 +21,24 @@ class StudyPanel(Panel):
         self.why = WhyTab(workspace)
         self.compare = CompareTab(workspace)
         self.evaluate = EvaluateTab(workspace)
-        self.tabs = tabbed(self.word_list, self.axis, self.why, self.compare, self.evaluate)
-        self.keep(tab=self.tabs)
-        self.set_pages(
-            column(self.tabs), _("Open some text or vectors, to compare and score them here.")
+        self.pages = Pages(self.word_list, self.axis, self.why, self.compare, self.evaluate)
+        self.keep(tab=self.pages)
+        self.set_body(
+            column(self.pages), _("Open some text or vectors, to compare and score them here.")
         )
         workspace.library_changed.connect(self.invalidate)
+
+    @property
+    def offered(self) -> list[str]:
+        """The axis is left out, since the map's word axes lead to it."""
+        has_vectors, has_text = self.workspace.model_in_view, self.workspace.corpus
+        suited: dict[Tab, object] = {
+            self.word_list: has_vectors,
+            self.why: has_text,
+            self.compare: has_vectors or has_text,
+            self.evaluate: has_vectors,
+        }
+        return [tab.objectName() for tab, item in suited.items() if item is not None]
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.model is None and self.workspace.corpus is None)

@@ -1,5 +1,7 @@
 """How alike a few words are, why, and where they lie between two ends."""
 
+from contextlib import suppress
+
 from PySide6.QtWidgets import QGridLayout
 
 from explorer.model.analyses.studies.axis import AxisAnalysis
@@ -8,7 +10,9 @@ from explorer.model.analyses.studies.shared_contexts import (
     SharedContextsResult,
 )
 from explorer.model.analyses.studies.word_list import WordListAnalysis
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.embedding.expression import parse_expression
 from explorer.model.project.entries import CORPUS, EMBEDDING
 from explorer.ui.panel import AnalysisTab
 from explorer.ui.state.workspace import Workspace
@@ -72,6 +76,15 @@ class AxisTab(AnalysisTab[AxisAnalysis]):
         self.set_content(grid, self.advice, self.summary, both, grow=both)
         self.forget_unknown(EMBEDDING, *self.boxes)
         self.select_words_from(self.table)
+
+    def take_ends(self, axis: str) -> None:
+        """Make the added words of a sum the end A, and the subtracted ones the end B."""
+        if vectors := self.selection.vectors:
+            with suppress(WordscopeError):  # the map has reported it, and the ends can be typed
+                terms = parse_expression(axis, vectors.__contains__)
+                a = " ".join(word for weight, word in terms if weight > 0)
+                b = " ".join(word for weight, word in terms if weight < 0)
+                self.edit(words=(a, b, *self.settings.words[2:]))
 
 
 class WhyTab(AnalysisTab[SharedContextsAnalysis]):

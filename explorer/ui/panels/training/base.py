@@ -112,7 +112,7 @@ class TrainingBase(Panel):
         workspace = self.workspace
         corpus = self.workspace.entry(CORPUS)
         self.corpus_name.setText(_("on {corpus}").format(corpus=corpus.name) if corpus else "")
-        self.train_button.setEnabled(self.can_train)
+        self.train_button.setVisible(self.can_train)
         self.train_button.setText(_("Queue") if workspace.trainings.runs else _("Train"))
         for kind, form in self.forms.items():
             form.setVisible(kind == self.kind)

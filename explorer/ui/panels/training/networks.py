@@ -48,6 +48,8 @@ class NetworkTrainingPanel(TrainingBase):
         self.presets = QMenu(self)
         for key, preset in PRESETS.items():
             self.presets.addAction(_(preset.title), partial(self.run_preset, key))
+        self.presets.addSeparator()
+        self.presets.addAction(_("Experiments") + "…", partial(self.wants.emit, "experiments"))
         presets = button(
             _("Samples"), lambda: None, tip=_("Train on a sample, in a few minutes at most.")
         )
@@ -73,7 +75,7 @@ class NetworkTrainingPanel(TrainingBase):
             self.estimate,
         ]
         self._area = self.lay_out(starting, [self.verdict, self.scores, self.loss, self.alignment])
-        self.set_pages(column(self._area), "")
+        self.set_body(column(self._area), "")
         self.keep(vectors=self.vectors)
         self.start_from(None)
         workspace.library_changed.connect(partial(self.start_from, None))

@@ -35,7 +35,9 @@ class TrainingPanel(TrainingBase):
         self.watched.horizontalHeader().hide()
         self.watched.limit_rows(_WATCHED_BY_DEFAULT)
         self.settings = Fold(_("Settings"), *self.forms.values())
-        starting = (row(self.method, self.train_button, grow=self.method), self.corpus_name)
+        self.open_button = button(_("Open a file…"), partial(self.wants.emit, "open"))
+        buttons = (self.train_button, self.open_button)
+        starting = (row(self.method, *buttons, grow=self.method), self.corpus_name)
         for signal in (
             self.method.currentIndexChanged,
             *(form.changed for form in self.forms.values()),
@@ -43,7 +45,7 @@ class TrainingPanel(TrainingBase):
             signal.connect(self._share_the_settings)
         self.keep(watched=self.watch_box)
         self.forget_unknown(EMBEDDING, self.watch_box)
-        self.set_pages(
+        self.set_body(
             column(self.lay_out([*starting], [self.loss, self.watch_box, self.watched])),
             _("Word vectors are learnt from a corpus."),
             button(_("Open a file…"), partial(self.wants.emit, "open")),
@@ -54,6 +56,7 @@ class TrainingPanel(TrainingBase):
 
     def refresh(self) -> None:
         super().refresh()
+        self.open_button.setVisible(not self.can_train)
         self.set_empty(self.workspace.corpus is None and self.workspace.model is None)
 
     def _share_the_settings(self) -> None:

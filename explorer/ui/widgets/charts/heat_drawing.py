@@ -19,7 +19,7 @@ from explorer.ui.widgets.shading import image_of, ink_on, palette_of
 from explorer.ui.widgets.theme import named
 
 _ALWAYS_NUMBERED = 15  # up to so many rows and columns, the cells must have room for their numbers
-_LARGEST_CELL = (6.5, 2.6)  # lines of text
+_LARGEST_CELL = (6.5, 4)  # lines of text
 _LABEL_SHARE = 0.4  # of the width or the height, that labels may take
 _MEASURED = 40  # of the longest texts, to find the widest
 _GAP = 5

@@ -27,7 +27,7 @@ from explorer.ui.widgets.charts.heat_drawing import (
     cell_box,
     draw_grid,
 )
-from explorer.ui.widgets.figure import SMALLEST_ZOOM, Figure
+from explorer.ui.widgets.figure import LARGEST_ZOOM, SMALLEST_ZOOM, Figure
 from explorer.ui.widgets.theme import named
 
 _SCROLL_BAR = 11
@@ -172,9 +172,14 @@ class HeatMap(Figure):
         if self.grid and self._measures:
             shape = self.grid.values.shape
             size = QSizeF(self.size())
-            for self._zoom in np.linspace(1, SMALLEST_ZOOM, 7).tolist():
+            usual = self._measures.lay_out(size)
+            # A small grid grows into the room that it leaves, while its labels keep their angle.
+            largest = min(size.height() / (usual.area.bottom() + 3), LARGEST_ZOOM)
+            larger = np.arange(largest, 1.05, -0.1).tolist()
+            for self._zoom in (*larger, *np.linspace(1, SMALLEST_ZOOM, 7).tolist()):
                 self._layout = self._measures.lay_out(size / self._zoom)
-                if self._layout.shape == shape and not self._layout.is_cut:
+                is_upright = self._zoom <= 1 or self._layout.turn == usual.turn
+                if self._layout.shape == shape and not self._layout.is_cut and is_upright:
                     break
             if self._layout.shape != shape:
                 size -= QSizeF(_SCROLL_BAR, _SCROLL_BAR)

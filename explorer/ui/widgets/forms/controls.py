@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSlider,
     QSpinBox,
+    QStackedWidget,
     QTabWidget,
     QWidget,
 )
@@ -33,8 +34,8 @@ def value_of(control: Control) -> Any:
         case QComboBox():
             is_typed = control.findText(control.currentText()) < 0
             return (control.currentText() or None) if is_typed else control.currentData()
-        case QTabWidget():
-            return control.currentWidget().objectName()
+        case QTabWidget() | QStackedWidget():
+            return (control.currentWidget() or control).objectName()
         case QLineEdit():
             return control.text()
         case QPlainTextEdit():
@@ -89,8 +90,8 @@ def set_value(control: Control, value: Any) -> None:
                 box.setCurrentIndex(offered.index(value))
             elif box.isEditable() and isinstance(value, str):
                 box.setEditText(value)
-        case QTabWidget() as tabs, str():
-            for at in filter(tabs.isTabVisible, range(tabs.count())):
+        case QTabWidget() | QStackedWidget() as tabs, str():
+            for at in range(tabs.count()):
                 if (page := tabs.widget(at)) and page.objectName() == value:
                     tabs.setCurrentIndex(at)
         case QLineEdit() as line, str():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.settings import Settings
@@ -54,6 +54,12 @@ class SettingsForm(QWidget, Generic[S]):
         for field in tabular:
             if isinstance(field, Choice) and field.option.free_text:
                 field.suggest(columns)
+
+    def put_labels_beside(self) -> None:
+        """Make a form of a few fields one line high."""
+        for field in self.fields.values():
+            if isinstance(layout := field.layout(), QBoxLayout):
+                layout.setDirection(QBoxLayout.Direction.LeftToRight)
 
     def value(self) -> S:
         """Return the settings, or raise a `WordscopeError` that names the field at fault."""

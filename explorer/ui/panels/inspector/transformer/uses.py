@@ -12,7 +12,7 @@ from explorer.model.results.result import Result
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.writer import Writer
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, button, column, label
+from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, row
 
 
 class UsesTab(TraceTab[UsesAnalysis]):
@@ -45,7 +45,10 @@ class UsesTab(TraceTab[UsesAnalysis]):
             self.buttons[name] = button(title, partial(trigger, name))
             grid.addWidget(self.buttons[name], at, 0)
             grid.addWidget(label(about, "muted", wrap=True), at, 1)
-        rest = column(self.writer, self.filled, self.corpus, grid, STRETCH)
+        self._uses = boxed(grid)
+        self.open_button = button(_("Open a file…"), partial(trigger, "open"))
+        heading = row(self.corpus, self.open_button, grow=self.corpus)
+        rest = column(self.writer, self.filled, heading, self._uses, STRETCH)
         rest.setStretch(0, 9)
         self.set_content(self.summary, rest, grow=rest)
         self.display(summary=self.summary)
@@ -58,5 +61,5 @@ class UsesTab(TraceTab[UsesAnalysis]):
         corpus = self.workspace.entry(CORPUS)
         heading = _("With {corpus}").format(corpus=corpus.name) if corpus else ""
         self.corpus.setText(heading or _("Open some text, or choose a sample."))
-        for use in self.buttons.values():
-            use.setEnabled(corpus is not None)
+        self._uses.setVisible(corpus is not None)
+        self.open_button.setVisible(corpus is None)

@@ -1,0 +1,75 @@
+"""The toolbar: the layouts, the item in view, and the panels that open on demand."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
+
+from explorer.model.base.language import _
+from explorer.model.base.paths import class_files
+from explorer.model.project.entries import EMBEDDING, EXPERIMENT, NETWORK
+from explorer.ui.shell.presets import PRESETS
+from explorer.ui.shell.workbench import Workbench
+from explorer.ui.widgets.basics import choice, menu_button, narrow, set_options
+
+
+class Toolbar(QToolBar):
+    def __init__(self, window: Workbench, commands: Mapping[str, QAction]) -> None:
+        super().__init__(_("Layouts"), window)
+        self._main = window
+        self._commands = commands
+        self.setObjectName("toolbar")
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self.item = narrow(choice(_("In view"), {}), 26)
+        self.item.setMaxVisibleItems(24)
+        self.item.activated.connect(self._open_item)
+        self.addActions([commands[f"layout_{name}"] for name in PRESETS])
+        self.addSeparator()
+        self._item_action = self.addWidget(self.item)
+        self._training = self.addAction(_("Training"), commands["training"].trigger)
+        self._training.setCheckable(True)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        commands["open"].setIconText(_("Open"))
+        commands["save_view"].setIconText(_("Save This View"))
+        self.addActions([commands[name] for name in ("open", "library", "save_view")])
+        self.addActions([commands["present"], commands["lessons"]])
+        for action in (self._training, commands["library"]):
+            self.widgetForAction(action).setProperty("role", "panel")
+        if class_files():
+            self.addWidget(menu_button(_("For This Class"), self._list_class_files))
+        window.layouts.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        layouts, workspace = self._main.layouts, self._main.workspace
+        content = layouts.preset.content
+        contents = (NETWORK, EXPERIMENT) if content == NETWORK else (content,)
+        names = {e.id: e.name for kind in contents for e in workspace.project.listed(kind)}
+        content = EXPERIMENT if layouts.main is self._main.experiments else content
+        entry = workspace.entry(content)
+        if not entry or (content == EMBEDDING and workspace.trainings.watched):
+            entry = None
+            self._item_action.setVisible(bool(names or workspace.name_of(content)))
+            names = {"": workspace.name_of(content)} | names
+        else:
+            self._item_action.setVisible(True)
+        set_options(self.item, names, entry.id if entry else "")
+        self._training.setVisible(layouts.preset.training is not None)
+        self._training.setChecked(layouts.preset.training in layouts.in_front)
+        self._commands["library"].setChecked("library" in layouts.in_front)
+
+    def _open_item(self) -> None:
+        workspace = self._main.workspace
+        if entry := workspace.project.entry(self.item.currentData()):
+            workspace.open_entry(entry)
+            if entry.content in (NETWORK, EXPERIMENT):
+                workspace.brought.emit(entry.content)
+
+    def _list_class_files(self, menu: QMenu) -> None:
+        opener = self._main.opener
+        for path in class_files():
+            title = path.name.replace("&", "&&")
+            menu.addAction(title, partial(opener.open_class_file, path))
