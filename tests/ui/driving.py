@@ -96,8 +96,8 @@ def click_cell(heat_map, row, column):
 
 
 def show_tab(window, panel, tab):
-    window.layouts.reveal(panel.objectName())
-    panel.tabs.setCurrentWidget(tab)
+    assert panel.isAncestorOf(tab)
+    window.layouts.show(tab.objectName())
     settle(window)
     return tab
 

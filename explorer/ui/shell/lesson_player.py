@@ -29,6 +29,7 @@ from explorer.ui.state.analysis_view import AnalysisView
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter, is_idle
+from explorer.ui.widgets.basics import Offstage
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.pointer import Pointer, Spotlight
@@ -57,6 +58,7 @@ class LessonPlayer(QObject):
         self._waiter = Waiter(self, self._may_go_on, self._go_on)
         self._spotlight: Spotlight | None = None
         window.lessons.everything.toggled.connect(self._focus)
+        window.presentation.toggled.connect(lambda: self._light(None))  # it hides widgets too
         window.layouts.changed.connect(self._follow_the_layout)
 
     @property
@@ -178,16 +180,22 @@ class LessonPlayer(QObject):
             self._spotlight.end()
             self._spotlight = None
         target = self._widget_at(point) if point else None
-        view = self.view
-        others: list[QWidget] = []
+        if point and target:
+            view = self._views[BESIDE[point][0]] if point in BESIDE else self.view
+            self._spotlight = Spotlight(target, self._unspoken(point), view.invalidate)
+
+    def _unspoken(self, point: str) -> list[QWidget]:
+        """Return the widgets that share their room with the thing that is pointed at."""
+        if point == "answers":
+            return self._main.query.extras
         if point in ("prediction", "outcome"):
-            others = [self._main.step.equations]
-        elif point in ("figure", "second figure") and isinstance(view, AnalysisView):
-            parts = view.result.parts.items() if view.result else ()
-            large = (name for name, part in parts if isinstance(part, FigureData | Table | Formula))
-            others = [view.widgets[name] for name in large if name in view.widgets]
-        if target and view is not self._main.map:
-            self._spotlight = Spotlight(target, others, view.invalidate)
+            return [self._main.step.equations]
+        if not (point.endswith("figure") and isinstance(view := self.view, AnalysisView)):
+            return []
+        parts = view.result.parts.items() if view.result and view is not self._main.map else ()
+        large = (name for name, part in parts if isinstance(part, FigureData | Table | Formula))
+        widgets = [view.widgets[name] for name in large if name in view.widgets]
+        return [*widgets, *view.findChildren(Offstage)]
 
     def _follow_the_layout(self) -> None:
         if self._pointer:

@@ -44,7 +44,7 @@ PRESETS = {
         CORPUS,
         dict.fromkeys(("corpus", "concordance"), "vocabulary"),
         (
-            TabPreset(N_("Contents"), ("preview",)),
+            TabPreset(N_("Preview"), ("preview",)),
             TabPreset(N_("Concordance"), ("concordance",)),
             TabPreset(N_("Names and phrases"), ("suggestions",)),
         ),

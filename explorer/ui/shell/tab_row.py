@@ -54,7 +54,8 @@ class TabRow(QWidget):
                     self.bar.addTab(text)
             self.bar.setCurrentIndex(at)
         tab, names = shown[at]
-        self._show_switches({view: _(tab.others[view]) for view in names[1:]}, current)
+        others = (view for view in names[1:] if view in tab.others)
+        self._show_switches({view: _(tab.others[view]) for view in others}, current)
 
     def _show_switches(self, titles: dict[str, str], current: str) -> None:
         for view in titles.keys() - self.switches.keys():

@@ -49,11 +49,8 @@ def on_screen(widget, part):
 
 def show(window, analysis):
     (view,) = (e for e in window.findChildren(AnalysisView) if e.objectName() == analysis.name)
-    panel = next(e for e in window.panels.values() if e is view or e.isAncestorOf(view))
-    window.layouts.reveal(panel.objectName())
+    window.layouts.show(analysis.name)
     settle(window)
-    if panel is not view:
-        panel.tabs.setCurrentWidget(view)
     view.use_settings(analysis)
     settle(window)
     assert view.is_in_view and not errors(window)

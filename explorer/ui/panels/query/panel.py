@@ -28,6 +28,7 @@ from explorer.ui.widgets.basics import (
     Chips,
     ElidedLabel,
     Offstage,
+    boxed,
     button,
     column,
     label,
@@ -98,19 +99,21 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.elsewhere = button(_("These vectors have it."), self._go_elsewhere, "chip")
         self.elsewhere.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._other: Entry | None = None  # vectors that have the words which these lack
+        options = Offstage(self.more)
+        buttons = Offstage(row(self.sentences_button, self.trust_button))
+        offers = boxed(column(self.suggestions, self.examples, self.elsewhere))
+        self.extras: list[QWidget] = [options, offers, buttons]  # what the answers can do without
         self.set_body(
             column(
                 self.box,
-                Offstage(self.more),
+                options,
                 self.notice,
                 self.more_hits,
-                self.suggestions,
-                self.examples,
-                self.elsewhere,
+                offers,
                 self.heading,
                 self.results,
                 self.pieces,
-                Offstage(row(self.sentences_button, self.trust_button)),
+                buttons,
                 grow=self.results,
             ),
             _("Once there is a model, ask it here for a word's neighbours, or for an analogy."),

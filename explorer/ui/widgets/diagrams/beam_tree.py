@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QResizeEvent,
     QTransform,
 )
 
@@ -126,6 +127,9 @@ class BeamTree(Figure):
         if event.type() == QEvent.Type.FontChange:
             self._lay_out()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if tree := self.drawing():
             wanted = self._placement().inverted()[0].mapRect(QRectF(event.rect()))
@@ -143,6 +147,10 @@ class BeamTree(Figure):
         tree = self.drawing()
         self._boxes = tree.boxes(self.font()) if tree else []
         self.setMinimumSize((tree.needs(self.font(), 0) if tree else QSizeF(0, 0)).toSize())
+        # A long tree is too wide to be enlarged, so its rows move apart instead.
+        spread = self.height() / self._placement().m22() / max(self.minimumHeight(), 1)
+        for box in self._boxes:
+            box.moveTop(box.top() * min(max(spread, 1), LARGEST_ZOOM))
         self.update()
 
     def _placement(self) -> QTransform:

@@ -55,7 +55,7 @@ class TwoMatricesDrawing(Diagram):
 
     def pitch(self, font: QFont, height: float) -> float:
         line = QFontMetricsF(font).height()
-        return min((height - _HEADER * line) / (len(self.data.words) + 0.7), 2 * line)
+        return min((height - _HEADER * line) / (len(self.data.words) + 0.7), 3.5 * line)
 
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         line = QFontMetricsF(painter.font()).height()
