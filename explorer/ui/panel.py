@@ -15,9 +15,13 @@ class Pages(QStackedWidget):
 
     def __init__(self, *views: QWidget) -> None:
         super().__init__()
-        self.views = {view.objectName(): view for view in views}
         for view in views:
             self.addWidget(view)
+
+    @property
+    def views(self) -> dict[str, QWidget]:
+        pages = filter(None, map(self.widget, range(self.count())))
+        return {page.objectName(): page for page in pages}
 
     def open(self, name: str | None) -> None:
         if name in self.views:

@@ -164,3 +164,8 @@ def errors(window):
 def fits(window):
     panels = (window.panels[name] for name in window.layouts.in_front)
     return all(window.rect().contains(panel.geometry()) for panel in panels)
+
+
+def share_of_the_window(widget):
+    seen, whole = widget.visibleRegion().boundingRect(), widget.window().size()
+    return seen.width() * seen.height() / (whole.width() * whole.height())

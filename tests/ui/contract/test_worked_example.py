@@ -21,7 +21,7 @@ def test_it_works_in_the_window_in_a_report_and_from_a_script(window, monkeypatc
         exec(code, names)
     kind, tab = names["WordLengthAnalysis"], names["WordLengthTab"](window.workspace)
     monkeypatch.setitem(ANALYSES, kind.name, kind)
-    window.counts.tabs.addTab(tab, tab.title)
+    window.counts.pages.addWidget(tab)
     window.places.views[kind.name] = tab  # which the window does for the tabs that it starts with
     type_corpus(window, "a a a bb cc")
     script = ws.analyse(kind(), window.workspace.corpus)

@@ -56,7 +56,7 @@ def test_a_chart_of_slices_leads_to_the_longer_words(window):
     type_corpus(window, CHINESE)
     window.layouts.reveal("counts")
     tab = window.counts.slices
-    window.counts.tabs.setCurrentWidget(tab)
+    window.counts.pages.setCurrentWidget(tab)
     enter(tab.box, "意义 义")
     settle(window)
     shown = [each for each in tab.left_out.buttons if each.isVisible()]

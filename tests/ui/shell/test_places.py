@@ -91,7 +91,7 @@ def test_every_question_is_found_again(
     assert again.training.forms["glove"].value().dim == 37
     again.layouts.switch("counts")
     settle(again)
-    slices = again.counts.tabs.currentWidget()
+    slices = again.counts.pages.currentWidget()
     a, b = slices.slices
     assert (slices.box.text(), a.box.text(), b.size.text()[:2]) == ("ball", "year = 2001", "30")
     again.layouts.switch("sequences")

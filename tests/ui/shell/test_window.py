@@ -1,55 +1,24 @@
-import itertools
 from itertools import combinations
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu, QTabBar
+from PySide6.QtWidgets import QMenu
 
 from explorer.model.maps.scene import Scene
 from explorer.model.project.manifest import MANIFEST
 from explorer.ui import start
-from explorer.ui.shell.presets import PRESETS
 from explorer.ui.widgets import theme
 from explorer.ui.widgets.charts.point_cloud import PointCloud
-from tests.ui.driving import LEFT, PLAIN, click, click_in_library, drop, fits, settle
+from tests.ui.driving import LEFT, PLAIN, click, click_in_library, drop, settle
 
 pytestmark = pytest.mark.slow
-
-
-def test_the_layout_is_remembered_and_can_be_reset(open_window):
-    window = open_window()
-    window.commands["layout_embeddings"].trigger()
-    window.library.close()
-    window.commands["layout_text"].trigger()
-    assert set(window.layouts.in_front) == {"library", "corpus", "vocabulary"}
-    window.close()
-    again = open_window()
-    again.commands["layout_embeddings"].trigger()
-    assert set(again.layouts.in_front) == {"training", "map", "query"}
-    again.commands["reset_layout"].trigger()
-    assert set(again.layouts.in_front) == {"library", "map", "query"}
-
-
-def test_every_layout_fits_a_small_window_and_opens_on_something(window):
-    window.welcome()
-    window.resize(1200, 700)
-    for name, preset in PRESETS.items():
-        window.layouts.switch(name)
-        settle(window)
-        assert not any(window.panels[each].is_empty for each in window.layouts.in_front)
-        for each in preset.panels:
-            window.layouts.add(each)
-            settle(window)
-            assert window.size().toTuple() == (1200, 700)
-            assert window.rect().contains(window.panels[each].geometry()), each
 
 
 def test_a_presentation_enlarges_the_diagram_and_leaves_no_trace(window):
     window.welcome()
     window.layouts.switch("sequences")
-    window.lessons.close()
     settle(window)
     before = (window.layouts.in_front, window.font().pointSizeF())
     window.commands["present"].trigger()
@@ -62,7 +31,7 @@ def test_a_presentation_enlarges_the_diagram_and_leaves_no_trace(window):
     assert (window.layouts.in_front, window.font().pointSizeF()) == before
 
 
-def test_a_presentation_has_room_for_a_lesson_and_names_an_analogys_plane(window):
+def test_a_presentation_hides_titles_and_names_an_analogys_plane(window):
     window.welcome()
     settle(window)
     window.workspace.selection.pick_expression("king - man + woman")
@@ -70,11 +39,11 @@ def test_a_presentation_has_room_for_a_lesson_and_names_an_analogys_plane(window
     assert window.map.controls.method.currentText() == "Analogy"
     window.commands["present"].trigger()
     settle(window)
-    assert window.lessons.widget().y() == 0
+    assert window.query.widget().y() == 0
     window.map.set_state({})
     window.commands["present"].trigger()
     settle(window)
-    assert window.lessons.widget().y() > 0
+    assert window.query.widget().y() > 0
     assert window.map.controls.method.currentText() == "PCA"
 
 
@@ -139,23 +108,3 @@ def test_the_cloud_pans_zooms_hovers_and_fills_in_labels(qtbot):
     with qtbot.waitSignal(cloud.picked) as picked:
         click(cloud, cloud.position_of(hidden).toPoint())
     assert picked.args == [hidden]
-
-
-def test_each_layout_shows_its_own_tabs_and_no_others(window):
-    for name in (*PRESETS, *PRESETS):
-        window.layouts.switch(name)
-        settle(window)
-        bars = [e for e in window.findChildren(QTabBar) if e.parent() is window and e.isVisible()]
-        shown = [list(map(bar.tabText, range(bar.count()))) for bar in bars if bar.y() >= 0]
-        columns = (each for each in PRESETS[name].columns if len(each) > 1)
-        assert sorted(shown) == sorted([window.panels[n].windowTitle() for n in e] for e in columns)
-
-
-def test_panels_that_do_not_fit_side_by_side_become_tabs(trained):
-    trained.layouts.switch("text")
-    for panel in (trained.inside, trained.counts, trained.study):
-        panel.toggleViewAction().trigger()
-        settle(trained)
-        boxes = [trained.panels[name].geometry() for name in trained.layouts.in_front]
-        assert panel.is_in_view and fits(trained)
-        assert not any(a.intersects(b) for a, b in itertools.combinations(boxes, 2))

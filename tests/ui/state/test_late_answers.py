@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 def test_choosing_another_set_while_a_hidden_tab_is_scoring(trained):
     tab = show_tab(trained, trained.study, trained.study.evaluate)
     tab.invalidate()
-    trained.study.tabs.setCurrentIndex(0)
+    trained.study.pages.setCurrentIndex(0)
     tab.set.setCurrentIndex(1)
     settle(trained)
     show_tab(trained, trained.study, tab)
