@@ -1,27 +1,75 @@
-"""The data of a flow chart: rows of boxes, where each row opens up a box of the row above."""
+"""The data of a transformer's flow: each token's vectors on their way to the prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from explorer.model.results.colours import Key
-from explorer.model.results.figures import FigureData
+import numpy as np
+
+from explorer.model.results.colours import Scale
+from explorer.model.results.figures import FigureData, Grid
+
+MOST_ROWS = 20  # tokens that are drawn at once
+
+Position = Mapping[str, object]  # fields of the cursor, to which a click leads
 
 
-class FlowBox(NamedTuple):
-    """One box of a flow chart."""
+class Strip(NamedTuple):
+    """One vector of each token."""
 
-    key: object  # what a click on it reports
+    symbol: str
+    values: np.ndarray  # (tokens, units)
+    scale: Scale
+    sign: str = ""  # "+" or "=" after the strip before it, or "⊕" where the residual is added
+
+
+class FlowColumn(NamedTuple):
+    """A stage of the chosen layer, or the whole of another layer."""
+
+    name: str  # the stage's, or "layer"
     title: str
-    note: str = ""
-    is_lit: bool = False
-    is_open: bool = False  # the next row shows what is in it
-    ink: str = "muted"  # of the note
+    symbol: str  # stands for the title where that has no room
+    position: Position
+    strips: Sequence[Strip] = ()
+    note: str = ""  # what the logit lens predicts from its output
+
+
+class FlowAttention(NamedTuple):
+    """The chosen head's attention."""
+
+    keys: Sequence[str]  # of the whole text
+    weights: np.ndarray  # (tokens, keys)
+    cuts: np.ndarray  # (tokens, keys) True where What if has cut the link
+    heads: Sequence[str]
+    head: int
+    is_cross: bool  # the keys are the encoder's tokens
+    is_silenced: bool
+
+
+class FlowPredictions(NamedTuple):
+    """The likeliest outputs at each token. They have one row if all the tokens share them."""
+
+    labels: Sequence[Sequence[str]]
+    probabilities: np.ndarray  # (tokens, candidates)
+    originals: np.ndarray | None  # the same without the changes of What if
+    is_shared: bool
 
 
 @dataclass(frozen=True, eq=False)
-class FlowChart(FigureData):
-    """Rows of boxes that are joined by arrows."""
+class TokenFlow(FigureData):
+    """A window of a text's tokens, as they pass through a transformer.
 
-    lines: Sequence[Sequence[FlowBox]]
-    keys: Sequence[Key] = ()
+    The arrays have a row for each token of `window`, which reaches far enough for any `MOST_ROWS`
+    tokens that include the one at `step`.
+    """
+
+    tokens: Sequence[str]  # of the whole text
+    window: range
+    step: int
+    columns: Sequence[FlowColumn]
+    layer: str  # the chosen layer's title
+    attention: FlowAttention
+    predictions: FlowPredictions | None
+    encoder: Position | None = None  # the way back from a decoder
+    opened: str | None = None  # the name of the stage that is open
+    numbers: Grid | None = None  # of that stage

@@ -15,7 +15,7 @@ from explorer.model.analyses.trace.figures import (
 )
 from explorer.model.maps.scene import Scene
 from explorer.model.results.figures import Chart, FigureData, Grid
-from explorer.model.results.flow import FlowChart
+from explorer.model.results.flow import TokenFlow
 from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
@@ -25,7 +25,7 @@ from explorer.ui.widgets.diagrams.beam_tree import BeamDrawing
 from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
 from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
-from explorer.ui.widgets.diagrams.flow import FlowDrawing
+from explorer.ui.widgets.diagrams.flow_drawing import FlowDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesDrawing
 from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
@@ -40,7 +40,7 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     StepEquations: EquationsDrawing,
     UnrolledStates: UnrolledDrawing,
     Chart: PlotDrawing.of,
-    FlowChart: FlowDrawing,
+    TokenFlow: FlowDrawing,
     Grid: HeatDrawing,
     HeadMaps: SmallMapsDrawing,
     ShadedTokens: TokensDrawing,

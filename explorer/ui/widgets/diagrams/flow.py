@@ -1,142 +1,175 @@
-"""Rows of boxes joined by arrows. Each row opens up the lit box of the row above."""
+"""A transformer's flow on the screen, where a token is followed and a stage opens in place."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from explorer.model.base.language import _
-from explorer.model.results.colours import Key
-from explorer.model.results.flow import FlowBox, FlowChart
-from explorer.ui.widgets.figure import (
-    Diagram,
-    Figure,
-    Rows,
-    draw_arrow_head,
-    write_centred,
-    zoom_to_fit,
-)
-from explorer.ui.widgets.theme import colours, named, translucent
+from explorer.model.results.flow import Position, TokenFlow
+from explorer.ui.widgets.basics import tooltip
+from explorer.ui.widgets.diagrams.flow_drawing import FlowDrawing, draw_flow
+from explorer.ui.widgets.diagrams.flow_ink import lettering
+from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
+from explorer.ui.widgets.figure import Figure, zoom_to_fit
+from explorer.ui.widgets.legend import draw_legend, legend_height
 
-# In lines of text
-_BOX = 2.5
-_BETWEEN_ROWS = 0.9
-_ARROW = 0.7
-
-
-@dataclass(frozen=True, eq=False)
-class FlowDrawing(Diagram):
-    """A flow chart's boxes and arrows."""
-
-    chart: FlowChart
-
-    def needs(self, font: QFont, width: float) -> QSizeF:
-        line = QFontMetricsF(font).height()
-        widest = max(sum(_widths(row, font)) + _ARROW * line * len(row) for row in self.chart.lines)
-        return QSizeF(widest, _height(len(self.chart.lines)) * line)
-
-    def rows(self) -> Rows:
-        return [
-            [_("Stage"), _("Value")],
-            *((box.title, box.note) for row in self.chart.lines for box in row),
-        ]
-
-    def legend(self) -> Sequence[Key]:
-        return self.chart.keys
-
-    def places(self, font: QFont, size: QSizeF) -> list[list[QRectF]]:
-        line = QFontMetricsF(font).height()
-        found = []
-        for at, boxes in enumerate(self.chart.lines):
-            widths = _widths(boxes, font)
-            spare = (size.width() - 2 - sum(widths)) / max(len(boxes) - 1, 1)
-            gap = min(spare, max(spare * 0.4, _ARROW * line))
-            more = (size.width() - 2 - sum(widths) - gap * (len(boxes) - 1)) / len(boxes)
-            left = 1.0
-            row = []
-            for width in widths:
-                row.append(
-                    QRectF(left, 1 + at * (_BOX + _BETWEEN_ROWS) * line, width + more, _BOX * line)
-                )
-                left += width + more + gap
-            found.append(row)
-        return found
-
-    def draw(self, painter: QPainter, size: QSizeF) -> None:
-        line = QFontMetricsF(painter.font()).height()
-        places = self.places(painter.font(), size)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colours().accent, 0.13))
-        for boxes, (above, below) in zip(self.chart.lines, pairwise(places), strict=False):
-            for opened in (place for box, place in zip(boxes, above, strict=True) if box.is_open):
-                corners = [opened.bottomLeft(), opened.bottomRight()]
-                painter.drawPolygon(QPolygonF([*corners, below[-1].topRight(), below[0].topLeft()]))
-        for boxes, row in zip(self.chart.lines, places, strict=True):
-            for one, other in pairwise(row):
-                arrow = QLineF(one.right(), one.center().y(), other.left(), one.center().y())
-                painter.setPen(QPen(named("point"), line / 14))
-                painter.drawLine(arrow)
-                draw_arrow_head(painter, arrow, named("point"), line / 3.3)
-            for box, place in zip(boxes, row, strict=True):
-                _draw_box(painter, box, place, line)
+_CARD_MARGIN = 6
+_STAGE_KEYS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+_TOKEN_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 class Flow(Figure):
-    picked = Signal(object)  # a box's key
+    """The flow, which holds the widget `numbers` in the place of its open stage."""
 
-    def __init__(self, name: str, rows: int) -> None:
+    picked = Signal(object)  # a position of the cursor
+    stage_advanced = Signal(int)
+    token_advanced = Signal(int)
+
+    def __init__(self, name: str, numbers: QWidget) -> None:
         super().__init__(name)
-        self._rows = rows
-        self._boxes: FlowDrawing | None = None
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(200, 150)
+        self.places: FlowLayout | None = None
+        self.hovered: int | None = None
+        self._flow: TokenFlow | None = None
+        self._aim: Position | None = None  # of the button that a click would press
+        self._zoom = 1.0
+        self._numbers = numbers
+        numbers.setParent(self)
+        numbers.setCursor(Qt.CursorShape.ArrowCursor)
+        numbers.installEventFilter(self)
+        numbers.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, round(_height(self._rows) * self.fontMetrics().height()) + 1)
+        return QSize(700, 300)
 
-    def show_part(self, chart: FlowChart | None) -> None:
-        self._boxes = FlowDrawing(chart) if chart else None
-        self.update()
+    def show_part(self, flow: TokenFlow | None) -> None:
+        if not (flow and self._flow and flow.tokens == self._flow.tokens):
+            self.places = None
+        self._flow = flow
+        self._lay_out()
 
     def drawing(self) -> FlowDrawing | None:
-        return self._boxes
+        places = self.places
+        return FlowDrawing(places.flow, places.rows.shown.start) if places else None
 
-    def places(self) -> dict[object, QRectF]:
-        """Return where each box is on the screen, by its key."""
-        if (boxes := self._boxes) is None:
-            return {}
-        size = QSizeF(self.size())
-        zoom = min(zoom_to_fit(boxes.needs(self.font(), size.width()), size), 1)
-        rows = zip(boxes.chart.lines, boxes.places(self.font(), size / zoom), strict=True)
-        pairs = (pair for row in rows for pair in zip(*row, strict=True))
-        return {
-            box.key: QRectF(place.topLeft() * zoom, place.size() * zoom) for box, place in pairs
-        }
+    def on_screen(self, box: QRectF) -> QRectF:
+        """Return where a box of the layout is in the widget."""
+        return QTransform.fromScale(self._zoom, self._zoom).mapRect(box)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.places is None:
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.save()
+            painter.scale(self._zoom, self._zoom)
+            draw_flow(painter, self.places, self.hovered, self._aim)
+            painter.restore()
+            painter.setFont(lettering(self.font(), is_small=True))
+            top = self.places.size.height() * self._zoom
+            draw_legend(painter, FlowDrawing(self.places.flow).legend(), top, self.width())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tooltip(self._tip_at(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+    def eventFilter(self, watched: object, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Enter:  # the numbers are of the cursor's token
+            self._follow(None, None)
+        return False
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._follow(None, None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        step, aim = self._target_at(event.position())
+        is_clickable = step is not None or aim is not None
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.PointingHandCursor if is_clickable else shapes.ArrowCursor)
+        self._follow(step, aim)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for key, place in self.places().items():
-            if place.contains(event.position()):
-                self.picked.emit(key)
+        step, aim = self._target_at(event.position())
+        position = {**(aim or {}), **({} if step is None else {"step": step})}
+        if position and event.button() == Qt.MouseButton.LeftButton:
+            self._follow(None, None)
+            self.picked.emit(position)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        self._follow(None, None)
+        if key in _STAGE_KEYS:
+            self.stage_advanced.emit(_STAGE_KEYS[key])
+        elif key in _TOKEN_KEYS:
+            self.token_advanced.emit(_TOKEN_KEYS[key])
+        elif key == Qt.Key.Key_Escape and self._flow and self._flow.opened:
+            self.picked.emit({"stage": None})
+        else:
+            super().keyPressEvent(event)
 
-def _height(rows: int) -> float:
-    return rows * _BOX + (rows - 1) * _BETWEEN_ROWS + 0.2
+    def _target_at(self, point: QPointF) -> tuple[int | None, Position | None]:
+        """Return the token at a point, and the position of the button or column there."""
+        places = self.places
+        point = point / self._zoom
+        if places is None or (places.card and places.card.contains(point)):
+            return None, None
+        if button := places.button_at(point):
+            return None, button.position
+        column = places.column_at(point)
+        is_on_a_row = places.body.contains(point) and not (column and column.name == "output")
+        step = places.rows.step_at(point.y()) if is_on_a_row else None
+        return step, column.position if column else None
 
+    def _tip_at(self, point: QPointF) -> str:
+        if self.places is None:
+            return ""
+        step, aim = self._target_at(point)
+        button = next((button for button in self.places.buttons if button.position == aim), None)
+        if button is None:
+            return "" if step is None else self.places.flow.tokens[step]
+        after = _("If it stopped here, it would predict “{token}”.").format(token=button.note)
+        return f"{button.title}\n{after}" if button.note else button.title
 
-def _widths(boxes: Sequence[FlowBox], font: QFont) -> list[float]:
-    metrics = QFontMetricsF(font)
-    widths = (max(map(metrics.horizontalAdvance, (box.title, box.note))) for box in boxes)
-    return [max(width + 8, 1.5 * metrics.height()) for width in widths]
+    def _follow(self, step: int | None, aim: Position | None) -> None:
+        step = step if self.places and step in self.places.rows.shown else None
+        if (step, aim) != (self.hovered, self._aim):
+            self.hovered, self._aim = step, aim
+            self.update()
 
-
-def _draw_box(painter: QPainter, box: FlowBox, place: QRectF, line: float) -> None:
-    is_marked = box.is_lit or box.is_open
-    painter.setPen(QPen(named("accent"), 2 if box.is_lit else 1) if is_marked else named("point"))
-    painter.setBrush(named("accent_soft" if is_marked else "surface"))
-    painter.drawRoundedRect(place, 5, 5)
-    shift = QPointF(0, 0.52 * line if box.note else 0)
-    write_centred(painter, place.center() - shift, box.title, named("text"))
-    write_centred(painter, place.center() + shift, box.note, named(box.ink))
+    def _lay_out(self) -> None:
+        """Lay the flow out again. Its rows stay still for as long as the cursor is among them."""
+        if self._flow:
+            drawing = FlowDrawing(self._flow)
+            small = lettering(self.font(), is_small=True)
+            legend = legend_height(drawing.legend(), small, self.width())
+            size = QSizeF(self.width(), max(self.height() - legend, 1))
+            self._zoom = min(zoom_to_fit(drawing.needs(self.font(), size.width()), size), 1)
+            first = self.places.rows.shown.start if self.places else None
+            self.places = FlowLayout(self._flow, self.font(), size / self._zoom, first)
+        self._follow(self.hovered, self._aim)
+        card = self.places.card if self.places else None
+        if card:
+            margin = _CARD_MARGIN
+            box = self.on_screen(card).toRect().adjusted(margin, margin, -margin, -margin)
+            self._numbers.setGeometry(box)
+        self._numbers.setVisible(card is not None)
+        self.update()
