@@ -28,7 +28,7 @@ class FlowColumn(NamedTuple):
 
     name: str  # the stage's, or "layer"
     title: str
-    symbol: str  # stands for the title where that has no room
+    abbreviations: Sequence[str]  # ever shorter, for where the title has no room
     position: Position
     strips: Sequence[Strip] = ()
     note: str = ""  # what the logit lens predicts from its output

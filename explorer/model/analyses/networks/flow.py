@@ -121,12 +121,16 @@ def _columns(head: Head, rows: slice, notes: list[str]) -> list[FlowColumn]:
     def other_layer(layer: int) -> FlowColumn:
         output = _strip("", trace.tracks[at.stack].layers[layer]["feed_after"][rows])
         title = _layer_title(layer)
-        return FlowColumn("layer", title, str(layer + 1), {"layer": layer}, [output], notes[layer])
+        return FlowColumn(
+            "layer", title, [str(layer + 1)], {"layer": layer}, [output], notes[layer]
+        )
 
+    shorter = {"input": [_("Input")], "sum": [_("Sum")], "feed": ["MLP"]}
     columns = []
     for index, stage in enumerate(trace.stages):
         own = strips.get(stage.name, [])
-        column = FlowColumn(stage.name, _(stage.title), stage.symbol, {"stage": index}, own)
+        short = [*shorter.get(stage.name, []), own[-1].symbol if own else stage.symbol]
+        column = FlowColumn(stage.name, _(stage.title), short, {"stage": index}, own)
         if stage.name == "input":
             columns += [column, *map(other_layer, range(at.layer))]
         elif stage.name == "feed":

@@ -66,9 +66,8 @@ def _overview(
     names = [stage.name for stage in trace.stages]
     if cursor.stage is None:
         stage = "output" if lens and cursor.stack == trace.output_stack else "softmax"
-        advice = _("Point at a token to follow it. Click a stage to open it.")
     else:
-        stage, advice = names[cursor.stage], ""
+        stage = names[cursor.stage]
     opened = (
         layer_by_layer(lens, cursor.layer) if lens and stage == "output" else OPENERS[stage](head)
     )
@@ -82,5 +81,5 @@ def _overview(
     own = (line for line in trace.lines(head.at) if line.name == stage)
     lines = [f"{line.symbols} = {line.numbers} = *{fixed(line.value)}*" for line in own]
     if template := "\n".join(filter(None, [opened.working, *lines])):
-        parts["formula"] = Formula(template, {}, advice)
+        parts["formula"] = Formula(template, {})
     return OverviewResult(parts, opened)

@@ -18,6 +18,8 @@ from explorer.model.results.figures import Grid
 from explorer.model.results.table import Column
 
 _MOST_VALUES = 9  # rows of a weighted sum
+_FEW_VECTORS = 3
+_LISTED_UNITS = 4  # of a few vectors: the chosen unit, and those after it
 
 
 class OpenedStage(NamedTuple):
@@ -70,8 +72,10 @@ def _vectors(
         meaning=meaning,
         marked=(None, unit),
     )
-    title = _("unit {unit}").format(unit=unit)
-    columns = [Column("", list(rows)), Column(title, values[:, unit], fixed)]
+    columns = [Column("", list(rows))]
+    count = min(_LISTED_UNITS, len(units)) if len(rows) <= _FEW_VECTORS else 1
+    for listed in (unit + np.arange(count)) % len(units):
+        columns.append(Column(_("unit {unit}").format(unit=listed), values[:, listed], fixed))
     return OpenedStage(caption, grid, columns, working)
 
 

@@ -16,10 +16,10 @@ from explorer.model.base.language import _
 from explorer.model.results.flow import Position, TokenFlow
 from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.diagrams.flow_drawing import FlowDrawing, draw_flow
-from explorer.ui.widgets.diagrams.flow_ink import lettering
+from explorer.ui.widgets.diagrams.flow_ink import RIGHT, lettering, write
 from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
 from explorer.ui.widgets.figure import Figure, zoom_to_fit
-from explorer.ui.widgets.legend import draw_legend, legend_height
+from explorer.ui.widgets.legend import draw_legend, legend_boxes, legend_height
 
 _CARD_MARGIN = 6
 _STAGE_KEYS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -82,9 +82,7 @@ class Flow(Figure):
             painter.scale(self._zoom, self._zoom)
             draw_flow(painter, self.places, self.hovered, self._aim)
             painter.restore()
-            painter.setFont(lettering(self.font(), is_small=True))
-            top = self.places.size.height() * self._zoom
-            draw_legend(painter, FlowDrawing(self.places.flow).legend(), top, self.width())
+            self._draw_footer(painter, self.places)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -125,6 +123,18 @@ class Flow(Figure):
             self.picked.emit({"stage": None})
         else:
             super().keyPressEvent(event)
+
+    def _draw_footer(self, painter: QPainter, places: FlowLayout) -> None:
+        """Draw the legend, and beside it any advice that has room."""
+        painter.setFont(lettering(self.font(), is_small=True))
+        entries = FlowDrawing(places.flow).legend()
+        top = places.size.height() * self._zoom
+        draw_legend(painter, entries, top, self.width())
+        last = legend_boxes(entries, painter.font(), self.width())[-1]
+        room = QRectF(last.topRight() + QPointF(places.line / 2, top), self.rect().bottomRight())
+        advice = _("Point at a token to follow it, or click a stage.")
+        if painter.fontMetrics().horizontalAdvance(advice) < room.width():
+            write(painter, room, advice, "muted", RIGHT)
 
     def _target_at(self, point: QPointF) -> tuple[int | None, Position | None]:
         """Return the token at a point, and the position of the button or column there."""

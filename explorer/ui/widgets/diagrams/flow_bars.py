@@ -8,7 +8,8 @@ from explorer.ui.widgets.diagrams.flow_ink import LEFT, RIGHT, band, tint, write
 from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
 from explorer.ui.widgets.theme import named
 
-_PITCH = (1.45, 2.1)  # the least and the most, in lines
+_PITCH = (1.45, 2.4)  # the least and the most, in lines
+_LEAST_MARKED = 0.01  # of the probabilities before a change
 
 
 def draw_bars(
@@ -47,7 +48,7 @@ def draw_bars(
         painter.drawRoundedRect(track, 2, 2)
         painter.setBrush(named("accent"))
         painter.drawRoundedRect(track.adjusted(0, 0, (probability - 1) * width, 0), 2, 2)
-        if predictions.originals is not None and predictions.originals[row, at] >= 0:
+        if predictions.originals is not None and predictions.originals[row, at] >= _LEAST_MARKED:
             x = left + float(predictions.originals[row, at]) * width
             painter.setPen(QPen(named("highlight"), 2.5))
             painter.drawLine(QLineF(x, track.top() - 1, x, track.bottom() + 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
@@ -24,9 +25,10 @@ from explorer.ui.widgets.diagrams.flow_strips import Strips
 from explorer.ui.widgets.figure import Diagram, Rows
 from explorer.ui.widgets.theme import named
 
+_MOST_NOTES = 3
+_LEAST_ROWS = 5
 # In lines of text
 _LEAST_WIDTH = 32
-_LEAST_ROWS = 5
 _PITCH_ON_PAPER = 1.5
 
 
@@ -48,16 +50,19 @@ class FlowDrawing(Diagram):
 
     def rows(self) -> Rows:
         titles = [_("Stage"), _("Name"), _("Token"), _("Step"), _("Unit or token"), _("Value")]
-        yield titles
-        yield from _numbers(self.flow)
+        return chain([titles], _numbers(self.flow))
 
     def legend(self) -> Sequence[LegendEntry]:
         attention, predictions = self.flow.attention, self.flow.predictions
-        ribbon = Key(_("attention: the wider, the more weight"), "purple", "line")
+        ribbon = Key(_("attention weight"), "purple", "line")
         entries: list[LegendEntry] = [
-            Ramp(_("a vector's units"), Scale(signed=True).stops, "−", "+"),
+            Ramp(_("a vector's first units"), Scale(signed=True).stops, "−", "+"),
             Key(_("a silenced head"), "point", "line") if attention.is_silenced else ribbon,
         ]
+        if not self.flow.opened:
+            entries.append(Key(_("residual"), "accent", "arrow"))
+        if _has_notes(self.flow):
+            entries.append(Key(_("what it would predict after each block"), "highlight", "word"))
         if attention.cuts.any():
             entries.append(Key(_("a cut link"), "red", "dashes"))
         if predictions and predictions.originals is not None:
@@ -96,26 +101,40 @@ def draw_flow(
         painter.setPen(QPen(named("accent"), 1.4))
         painter.setBrush(named("surface"))
         painter.drawRoundedRect(card, 6, 6)
-    _draw_headings(painter, layout)
+    _draw_headings(painter, layout, followed)
     for button in layout.buttons:
         _draw_button(painter, button, is_lit=button.position == aim)
 
 
-def _draw_headings(painter: QPainter, layout: FlowLayout) -> None:
+def _has_notes(flow: TokenFlow) -> bool:
+    """Return whether the other layers are few enough to say what each would predict."""
+    notes = [column.note for column in flow.columns if column.name == "layer"]
+    return any(notes) and len(notes) <= _MOST_NOTES and not flow.opened
+
+
+def _draw_headings(painter: QPainter, layout: FlowLayout, followed: int) -> None:
     """Write the layer's title, each strip's symbol, and what each other layer would predict."""
     line = layout.line
     title = QRectF(layout.block.left() + 0.45 * line, 0, layout.block.width() - line, 1.35 * line)
     write(painter, title, layout.heading, "text", LEFT, is_bold=True)
     top = (ABOVE_ROWS - 0.8) * line
+    is_of_the_cursor = followed == layout.flow.step  # as the logit lens is
     for placed in layout.strips:
         box = QRectF(placed.left - 4, top, placed.right - placed.left + 8, 0.8 * line)
-        if placed.column.name == "layer" and box.width() > 1.8 * line:
-            write(painter, box, placed.column.note, "highlight", is_small=True)
+        if placed.column.name == "layer" and _has_notes(layout.flow) and is_of_the_cursor:
+            write(
+                painter, box.adjusted(-3, 0, 3, 0), placed.column.note, "highlight", is_small=True
+            )
         elif not layout.flow.opened:
             write(painter, box, placed.strip.symbol, "muted", is_small=True)
     if not layout.flow.opened:
         box = QRectF(layout.ribbons.left(), top, layout.ribbons.width(), 0.8 * line)
         write(painter, box, _("Attention") + " α", "purple", is_small=True)
+    if (predictions := layout.flow.predictions) and not layout.flow.opened:
+        box = QRectF(layout.bars.left(), top, layout.bars.width(), 0.8 * line)
+        whose = _("from “{token}”").format(token=layout.flow.tokens[followed])
+        whose = _("from all the tokens") if predictions.is_shared else whose
+        write(painter, box, whose, "muted", is_small=True)
 
 
 def _draw_button(painter: QPainter, button: Button, is_lit: bool) -> None:
@@ -131,11 +150,8 @@ def _draw_button(painter: QPainter, button: Button, is_lit: bool) -> None:
         write(painter, box, button.title, "on_accent", is_bold=True)
         write(painter, box.adjusted(box.width() - box.height(), 0, 0, 0), "×", "on_accent")
         return
-    fitting = (
-        text
-        for text, margin in ((button.title, 4), (button.symbol, 0))
-        if metrics.horizontalAdvance(text) + margin <= box.width()
-    )
+    texts = (button.title, *button.abbreviations)
+    fitting = (text for text in texts if metrics.horizontalAdvance(text) + 1 <= box.width())
     ink = "on_accent" if button.is_chosen else "text"
     write(painter, box, next(fitting, ""), ink, is_small=True)
 

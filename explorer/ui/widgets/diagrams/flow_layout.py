@@ -1,6 +1,6 @@
 """Where the columns, rows and buttons of a transformer's flow lie. Lengths are in lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -12,16 +12,16 @@ from explorer.model.results.flow import MOST_ROWS, FlowColumn, Position, Strip, 
 
 RIBBON_STAGES = ("scores", "mask", "softmax")
 ABOVE_ROWS = 3.3
-BELOW_ROWS = 0.3
+BELOW_ROWS = 0.4
 LEAST_PITCH = 0.9
 _MOST_PITCH = 3
 _NARROW = 1.05  # the least width of a stage
 _LONGEST_TOKEN = 4.5
-_OPEN = 22  # the width that an open stage's numbers need
+_OPEN = 23  # the width that an open stage's numbers need
 _OPEN_SHARE = 0.56
 # Each stage's share of the spare width
 _SHARES = {"input": 5.2, "norm": 1.5, "qkv": 3, "scores": 2.5, "mask": 2.2, "softmax": 2.7}
-_SHARES |= {"sum": 1.5, "add": 2.4, "feed": 5, "output": 6.5}
+_SHARES |= {"sum": 1.6, "add": 2.3, "feed": 5, "output": 6.5}
 # A strip's thickness tells a head's short vectors, and the feed-forward layer's long one.
 _THICKNESS = {"Q": 0.7, "K": 0.7, "V": 0.7, "Z": 0.7, "gelu": 1.4}
 
@@ -29,7 +29,7 @@ _THICKNESS = {"Q": 0.7, "K": 0.7, "V": 0.7, "Z": 0.7, "gelu": 1.4}
 class Button(NamedTuple):
     box: QRectF
     title: str
-    symbol: str
+    abbreviations: Sequence[str]
     position: Position
     is_chosen: bool = False
     note: str = ""
@@ -101,8 +101,7 @@ class FlowLayout:
         self.labels = min(max(widest + 0.7 * line, 2.4 * line), _LONGEST_TOKEN * line)
         edges = list(accumulate(self._widths(), initial=self.labels))
         self.boxes = [
-            QRectF(left, self.body.top(), right - left, height)
-            for left, right in pairwise(edges)
+            QRectF(left, self.body.top(), right - left, height) for left, right in pairwise(edges)
         ]
         pairs = list(zip(flow.columns, self.boxes, strict=True))
         self.stages = {column.name: box for column, box in pairs if column.name != "layer"}
@@ -186,7 +185,7 @@ class FlowLayout:
         if column.name == self.flow.opened or not column.strips:
             return
         line = self.line
-        strips = column.strips if box.width() > 1.1 * line * len(column.strips) else []
+        strips = column.strips if box.width() > 0.9 * line * len(column.strips) else []
         strips = strips or column.strips[-1:]
         margin = min(0.36 * line, 0.17 * box.width())
         is_roomy = box.width() > 2 * line
@@ -211,12 +210,12 @@ class FlowLayout:
             return QRectF(left + margin, 1.3 * line, right - left - 2 * margin, 1.15 * line)
 
         if flow.encoder:
-            yield Button(above(0, self.labels), _("Encoder"), "‹", flow.encoder)
+            yield Button(above(0, self.labels), _("Encoder"), ["‹"], flow.encoder)
         for column, box in zip(flow.columns, self.boxes, strict=True):
             is_open = column.name == flow.opened
             position = {"stage": None} if is_open else column.position
             place = above(box.left(), box.right())
-            yield Button(place, column.title, column.symbol, position, is_open, column.note)
+            yield Button(place, column.title, column.abbreviations, position, is_open, column.note)
 
     def _head_buttons(self) -> Iterator[Button]:
         """Yield a button for each head that has room, around the chosen one."""
@@ -230,4 +229,4 @@ class FlowLayout:
             box = QRectF(left + at * line, 0.22 * line, 0.9 * line, 0.9 * line)
             title = attention.heads[head]
             number = "".join(filter(str.isdigit, title))
-            yield Button(box, title, number, {"head": head}, head == attention.head)
+            yield Button(box, title, [number], {"head": head}, head == attention.head)

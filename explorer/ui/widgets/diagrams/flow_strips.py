@@ -15,6 +15,7 @@ from explorer.ui.widgets.theme import named
 
 _DIMMED = 0.22
 _LANE = 0.6  # of a strip's thickness
+_UNIT = 0.17  # the width of one unit of a vector, in lines
 
 
 class Strips:
@@ -90,9 +91,10 @@ class Strips:
     ) -> None:
         layout, strip = self._layout, placed.strip
         shown = layout.rows.shown
-        # One unit for each pixel, since a viewer of SVG or PDF would blur wider cells together.
+        count = min(int(placed.box(0).width() / (_UNIT * layout.line)) + 1, strip.values.shape[1])
+        # Enlarged here, since a viewer of SVG or PDF would blur the units together.
         pixels = max(round(painter.deviceTransform().mapRect(placed.box(0)).width()), 1)
-        units = np.arange(pixels) * strip.values.shape[1] // pixels
+        units = np.arange(pixels) * count // pixels
         first = shown.start - layout.flow.window.start
         image = image_of(strip.scale, strip.scale.levels(strip.values[first:][: len(shown), units]))
         for at, step in enumerate(shown):

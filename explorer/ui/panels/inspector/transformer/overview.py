@@ -43,8 +43,23 @@ class StageNumbers(QWidget):
         is_under = bool(grid and grid.units) and self.height() > 1.7 * height + 40
         directions = QBoxLayout.Direction
         self._both.setDirection(directions.TopToBottom if is_under else directions.LeftToRight)
-        self._both.setStretch(0, 1 if is_under else 3)
-        self._both.setStretch(1, 1 if is_under else 2)
+        wanted = height + 8 if is_under else min(self._table_width(), round(0.58 * self.width()))
+        room = (
+            self.height() - self.caption.heightForWidth(self.width()) if is_under else self.width()
+        )
+        self._both.setStretch(0, max(room - 2 * self._both.spacing() - wanted, 1))
+        self._both.setStretch(1, wanted)
+
+    def _table_width(self) -> int:
+        """Return the width that shows the table's names and numbers, beside a scroll bar."""
+        table = self.table
+        if not table.columns:
+            return 0
+        texts = (column for column in table.columns if not column.number)
+        names = [name for column in texts for name in (column.title, *column.values[:40])]
+        widest = max(table.fontMetrics().horizontalAdvance(str(name)) for name in names)
+        numbers = (at for at, column in enumerate(table.columns) if column.number)
+        return widest + sum(map(table.columnWidth, numbers)) + 2 * table.fontMetrics().height()
 
 
 class OverviewTab(TraceTab[OverviewAnalysis]):
