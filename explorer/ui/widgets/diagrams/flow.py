@@ -21,6 +21,7 @@ from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
 from explorer.ui.widgets.figure import Figure, zoom_to_fit
 from explorer.ui.widgets.legend import draw_legend, legend_boxes, legend_height
 
+_MARGIN = 4  # leaves room for a lesson's frame
 _CARD_MARGIN = 6
 _STAGE_KEYS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _TOKEN_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
@@ -42,7 +43,7 @@ class Flow(Figure):
         self.hovered: int | None = None
         self._flow: TokenFlow | None = None
         self._aim: Position | None = None  # of the button that a click would press
-        self._zoom = 1.0
+        self._to_screen = QTransform()
         self._numbers = numbers
         numbers.setParent(self)
         numbers.setCursor(Qt.CursorShape.ArrowCursor)
@@ -64,7 +65,7 @@ class Flow(Figure):
 
     def on_screen(self, box: QRectF) -> QRectF:
         """Return where a box of the layout is in the widget."""
-        return QTransform.fromScale(self._zoom, self._zoom).mapRect(box)
+        return self._to_screen.mapRect(box)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -79,7 +80,7 @@ class Flow(Figure):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.save()
-            painter.scale(self._zoom, self._zoom)
+            painter.setTransform(self._to_screen, True)
             draw_flow(painter, self.places, self.hovered, self._aim)
             painter.restore()
             self._draw_footer(painter, self.places)
@@ -128,18 +129,19 @@ class Flow(Figure):
         """Draw the legend, and beside it any advice that has room."""
         painter.setFont(lettering(self.font(), is_small=True))
         entries = FlowDrawing(places.flow).legend()
-        top = places.size.height() * self._zoom
-        draw_legend(painter, entries, top, self.width())
-        last = legend_boxes(entries, painter.font(), self.width())[-1]
-        room = QRectF(last.topRight() + QPointF(places.line / 2, top), self.rect().bottomRight())
+        above = self.on_screen(QRectF(QPointF(), places.size))
+        painter.translate(above.bottomLeft())
+        draw_legend(painter, entries, -2, above.width())
+        last = legend_boxes(entries, painter.font(), above.width())[-1]
+        room = QRectF(last.topRight(), QPointF(above.width(), last.bottom()))
         advice = _("Point at a token to follow it, or click a stage.")
-        if painter.fontMetrics().horizontalAdvance(advice) < room.width():
+        if painter.fontMetrics().horizontalAdvance(advice) + places.line / 2 < room.width():
             write(painter, room, advice, "muted", RIGHT)
 
     def _target_at(self, point: QPointF) -> tuple[int | None, Position | None]:
         """Return the token at a point, and the position of the button or column there."""
         places = self.places
-        point = point / self._zoom
+        point = self._to_screen.inverted()[0].map(point)
         if places is None or (places.card and places.card.contains(point)):
             return None, None
         if button := places.button_at(point):
@@ -170,11 +172,13 @@ class Flow(Figure):
         if self._flow:
             drawing = FlowDrawing(self._flow)
             small = lettering(self.font(), is_small=True)
-            legend = legend_height(drawing.legend(), small, self.width())
-            size = QSizeF(self.width(), max(self.height() - legend, 1))
-            self._zoom = min(zoom_to_fit(drawing.needs(self.font(), size.width()), size), 1)
+            width = self.width() - 2 * _MARGIN
+            legend = legend_height(drawing.legend(), small, width)
+            size = QSizeF(width, max(self.height() - _MARGIN - legend, 1))
+            zoom = min(zoom_to_fit(drawing.needs(self.font(), width), size), 1)
+            self._to_screen = QTransform(zoom, 0, 0, zoom, _MARGIN, _MARGIN)
             first = self.places.rows.shown.start if self.places else None
-            self.places = FlowLayout(self._flow, self.font(), size / self._zoom, first)
+            self.places = FlowLayout(self._flow, self.font(), size / zoom, first)
         self._follow(self.hovered, self._aim)
         card = self.places.card if self.places else None
         if card:

@@ -15,9 +15,9 @@ ABOVE_ROWS = 3.3
 BELOW_ROWS = 0.4
 LEAST_PITCH = 0.9
 _MOST_PITCH = 3
-_NARROW = 1.05  # the least width of a stage
+_NARROW = 0.95  # the least width of a stage
 _LONGEST_TOKEN = 4.5
-_OPEN = 23  # the width that an open stage's numbers need
+_OPEN = 24  # the width that an open stage's numbers need
 _OPEN_SHARE = 0.56
 # Each stage's share of the spare width
 _SHARES = {"input": 5.2, "norm": 1.5, "qkv": 3, "scores": 2.5, "mask": 2.2, "softmax": 2.7}
@@ -168,7 +168,7 @@ class FlowLayout:
         room = (self.size.width() - self.labels - 1) / line
         layers = max(names.count("layer"), 1)
         layer = min(1, 0.1 * room / layers) if flow.opened else min(2.6, 0.24 * room / layers)
-        least = dict.fromkeys(_SHARES, _NARROW) | {"layer": layer, "output": 3.6}
+        least = dict.fromkeys(_SHARES, _NARROW) | {"layer": layer, "output": 3.4}
         shares = _SHARES | {"layer": 0}
         if flow.opened:
             shares = dict.fromkeys(shares, 0.5) | {"layer": 0, "output": 2}

@@ -16,6 +16,8 @@ from explorer.ui.widgets.diagrams.flow import Flow
 from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.table import TableView
 
+_TABLE_MARGINS = 26  # pixels around the names, and for a scroll bar
+
 
 class StageNumbers(QWidget):
     """An open stage's caption, heat map and table."""
@@ -59,7 +61,7 @@ class StageNumbers(QWidget):
         names = [name for column in texts for name in (column.title, *column.values[:40])]
         widest = max(table.fontMetrics().horizontalAdvance(str(name)) for name in names)
         numbers = (at for at, column in enumerate(table.columns) if column.number)
-        return widest + sum(map(table.columnWidth, numbers)) + 2 * table.fontMetrics().height()
+        return widest + sum(map(table.columnWidth, numbers)) + _TABLE_MARGINS
 
 
 class OverviewTab(TraceTab[OverviewAnalysis]):
