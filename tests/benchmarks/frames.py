@@ -157,10 +157,10 @@ def inspector(_data):
     assert at.cursor.track.layers[0]["h"].shape == (200, 256)
     milliseconds("trace", [partial(ws.trace, network, text)] * 20)
     for tab in (window.inspector.cell, window.inspector.heat_maps):
-        window.inspector.tabs.setCurrentWidget(tab)
+        window.inspector.pages.setCurrentWidget(tab)
         at.go(step=0)
         settle(window)
-        milliseconds(f"a step under {tab.title}", [partial(at.advance, 1)] * 199)
+        milliseconds(f"a step under {tab.objectName()}", [partial(at.advance, 1)] * 199)
 
 
 if __name__ == "__main__":

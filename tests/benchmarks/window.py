@@ -87,8 +87,8 @@ def train_while_asking(window, watch, words):
 
 def visit_tabs(window, watch, panel):
     window.layouts.reveal(panel.objectName())
-    for at in filter(panel.tabs.isTabVisible, range(panel.tabs.count())):
-        panel.tabs.setCurrentIndex(at)
+    for view in panel.offered:
+        window.layouts.show(view)
         watch.until_idle()
 
 

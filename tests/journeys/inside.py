@@ -22,11 +22,11 @@ from PySide6.QtWidgets import (
     QMenu,
     QMenuBar,
     QPlainTextEdit,
-    QTabBar,
     QToolBar,
 )
 
 from explorer.launch import main
+from explorer.model.base.language import _
 from tests.journeys.x_server import SCREEN_FILE, read_screen
 
 _FRAME = QMargins(8, 32, 8, 8)  # Qt is not always told the size of a dialog's frame
@@ -118,14 +118,13 @@ def menus_down_to(window, action):
     return [*menus_down_to(window, menu.menuAction()), action]
 
 
-def tab_of(widget):
-    """Return the tab that brings a panel, or a page of a panel, to the front."""
-    title = getattr(widget, "title", None) or widget.windowTitle()
-    for bar in main_window().findChildren(QTabBar):
-        for at in range(bar.count()):
-            if bar.isVisible() and bar.y() >= 0 and bar.tabText(at) == title:
-                return bar, bar.tabRect(at)
-    return None
+def tab_of(view):
+    """Return the tab that opens the view of this name."""
+    layouts = main_window().layouts
+    (title,) = (_(tab.title) for tab in layouts.preset.tabs if view in tab)
+    bar = layouts.tab_row.bar
+    at = next((at for at in range(bar.count()) if bar.tabText(at) == title), None)
+    return None if at is None else (bar, bar.tabRect(at))
 
 
 def option_of(box, value):

@@ -93,9 +93,10 @@ class Person:
         self.click(lambda window: option_of(box(window), value))
         self.wait_for(lambda window: box(window).currentData() == value)
 
-    def type_into(self, box, text):
+    def type_into(self, box, text, by_keyboard=False):
         """It pastes, since typing Chinese would need an input method."""
-        self.click(box)
+        if not by_keyboard:
+            self.click(box)
         self.wait_for(lambda window: box(window).hasFocus())
         copy = ["xclip", "-selection", "clipboard"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -104,10 +105,12 @@ class Person:
         self.press("ctrl+a", "ctrl+v")
         self.wait_for(lambda window: box(window).text() == text)
 
-    def choose_file(self, path):
+    def choose_file(self, path, by_keyboard=False):
         """Answer the file dialog that is opening."""
         self.wait_for(lambda _window: isinstance(QApplication.activeWindow(), QFileDialog))
-        self.type_into(lambda _window: QApplication.activeWindow().findChild(QLineEdit), str(path))
+        self.type_into(
+            lambda _window: QApplication.activeWindow().findChild(QLineEdit), str(path), by_keyboard
+        )
         self.press("Return")
 
     def look(self, name):

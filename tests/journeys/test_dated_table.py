@@ -41,7 +41,7 @@ def test_the_window_asks_which_is_the_month_and_then_draws_by_month(person, tmp_
     assert not person.ask(lambda w: w.corpus.column_types.question.isVisible())
 
     person.press("ctrl+2")
-    person.click(lambda w: tab_of(w.counts.slices))
+    person.click(lambda _w: tab_of("slices"))
     person.wait_for(lambda w: w.counts.slices.by.currentData() == "日期:month")
     person.type_into(lambda w: w.counts.slices.box, "下雪")
     person.press("Return")

@@ -16,10 +16,8 @@ pytestmark = pytest.mark.slow
 def see_layout(person, name):
     person.wait_for(lambda w: w.layouts.current == name)
     person.look(name)
-    assert {tabs[0] for tabs in PRESETS[name].columns} <= set(
-        person.ask(lambda w: w.layouts.in_front)
-    )
-    return person.pixels(lambda w: w.panels[list(PRESETS[name].columns)[1][0]])
+    assert person.ask(lambda w: w.layouts.main.isVisible() and w.layouts.tab_row.isVisible())
+    return person.pixels(lambda w: w.layouts.main.pages or w.map.cloud)
 
 
 def tab_sizes(window):
@@ -92,7 +90,7 @@ def test_a_change_of_theme_and_of_language(person):
 
 def test_a_lesson_begun_during_start_up_and_then_closed(person):
     person.start()
-    person.click(lambda w: w.lessons.forward)
+    person.click(lambda w: w.start_here.ways["learn"])
     assert not person.ask(lambda w: w.status.is_warm)
     person.wait_for(lambda w: w.lessons.step == 0)
     person.look("the first step")

@@ -64,7 +64,7 @@ def test_the_first_start_suggests_what_its_vectors_answer(
     click(window.query.examples.buttons[question])
     settle(window)
     assert window.query.results.texts(0)[0] == answer
-    assert not window.query.trust_button.isEnabled()
+    assert not window.query.trust_button.isVisible()
     in_view = window.workspace.ids_in_view
     window.commands["demos"].trigger()
     settle(window)
@@ -75,7 +75,8 @@ def test_the_demos_are_small_credited_and_work():
     folder = demo_path("english").parent
     assert sum(each.stat().st_size for each in folder.iterdir()) < 50_000_000
     demos = {key: read_item(demo_path(key)) for key in DEMOS}
-    learnt = ("english", "chinese", "chinese-transformer", "translation", "sentiment", "characters")
+    learnt = ("english", "chinese", "chinese-transformer", "translation", "sentiment")
+    learnt += ("characters", "characters-en")
     assert all(demos[key].record.credit for key in learnt)
     left_out = set((RESOURCES / "scripts" / "left-out-words.txt").read_text("utf-8").split())
     for key in learnt:
@@ -88,6 +89,9 @@ def test_the_demos_are_small_credited_and_work():
     assert "书" in translator.target.decode(usual.outputs) and not strangeness(usual)
     assert "never saw: furiously" in strangeness(trace(translator, "Green ideas sleep furiously."))
     assert "more than 15 tokens" in strangeness(trace(translator, "I want to buy a book. " * 3))
+    speller = demos["characters-en"]
+    for begun, following in (("What time is it tomorro", "w"), ("Thank yo", "u")):
+        assert speller.target.tokens[trace(speller, begun).outputs[-1]] == following
     critic = demos["sentiment"]
     assert len({trace(critic, e).outputs[-1] for e in ("a dull mess", "warm and moving")}) == 2
     for key in ("rnn", "rnn-zh"):

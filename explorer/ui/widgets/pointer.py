@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from explorer.ui.widgets.figure import Figure
 from explorer.ui.widgets.theme import named
 
 
@@ -13,6 +14,7 @@ class Pointer(QWidget):
     """A frame that is a child of its target, so that it moves and hides with it."""
 
     def __init__(self, target: QWidget) -> None:
+        target = _in_sight(target)
         super().__init__(target)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         target.installEventFilter(self)
@@ -40,7 +42,8 @@ class Spotlight(QObject):
         super().__init__(target)
         self._target = target
         self._ended = ended
-        branches = (_branch(other, target) for other in others if not other.isAncestorOf(target))
+        apart = (w for w in others if not (w.isAncestorOf(target) or target.isAncestorOf(w)))
+        branches = (_branch(other, target) for other in apart)
         self._hidden = {branch for branch in branches if not branch.isHidden()}
         for widget in self._hidden:
             widget.hide()
@@ -69,3 +72,11 @@ def _branch(widget: QWidget, target: QWidget) -> QWidget:
     while (parent := widget.parentWidget()) and not parent.isAncestorOf(target):
         widget = parent
     return widget
+
+
+def _in_sight(target: QWidget) -> QWidget:
+    """Return the target, or the figure that holds it while it is folded away there."""
+    holder = target.parentWidget()
+    while holder and not isinstance(holder, Figure):
+        holder = holder.parentWidget()
+    return holder if holder and not target.isVisibleTo(holder) else target

@@ -42,7 +42,7 @@ def test_the_views_of_an_lstm(window, tmp_path):
     assert tokens.tokens[tokens.marked] == "法国"
     assert tokens.values == pytest.approx(layer["o"][:, 2] * np.tanh(layer["c"][:, 2]), abs=1e-5)
 
-    step = ask(ws.StepAnalysis(action="i=0", all_units=False))
+    step = ask(ws.StepAnalysis())
     assert (step["equations"].lit, step["equations"].lines[1].value) == (1, v["i"])
     assert step["outcome"].text.startswith("After “说”, at step 11:\nOriginal: 法语")
 
@@ -50,7 +50,7 @@ def test_the_views_of_an_lstm(window, tmp_path):
     assert list(maps.parts) == ["f"] and not maps["f"].values[:, 5].any()
     assert maps["f"].rows[0] == str(layer["h"].var(axis=0).argmax())
 
-    original, changed = ask(ws.WhatIfAnalysis())["chart"].series
+    original, changed = ask(ws.WhatIfAnalysis(action="i=0", all_units=False))["chart"].series
     assert original.y[:5] == pytest.approx(changed.y[:5], abs=1e-5)
     assert original.y[5] != changed.y[5]
 
@@ -58,7 +58,7 @@ def test_the_views_of_an_lstm(window, tmp_path):
         return list(ws.run(ws.view_results(window.workspace.project.folder, name)))
 
     assert saved("cell 0") == ["inspector", "cell", "step"]
-    assert saved("what-if 4") == ["inspector", "what-if"]
+    assert saved("what-if 4") == ["inspector", "heat-maps", "what-if"]
 
 
 def test_the_views_of_a_decoder(window, tmp_path):
@@ -89,7 +89,9 @@ def test_a_view_that_does_not_suit_the_network_says_so():
 def test_an_output_that_cannot_be_written_is_refused(window, tmp_path):
     asking(window, tmp_path, reverser(), "abc")
     read(window, "abcdef")
-    choose(window.step.action, "token")
-    window.step.token.setEditText("龍")
-    click(window.step.apply_button)
-    assert "cannot write “龍”" in window.step.notice.text()
+    click(window.inspector.what_if)
+    settle(window)
+    choose(window.what_if.action, "token")
+    window.what_if.token.setEditText("龍")
+    click(window.what_if.apply_button)
+    assert "cannot write “龍”" in window.what_if.notice.text()

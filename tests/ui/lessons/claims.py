@@ -145,6 +145,13 @@ def the_king_gets_the_most(s):
     return best == s.own("king", "国王") and not np.triu(s.found["map"].values, 1).any()
 
 
+def the_cut_shows_and_misleads(s):
+    flow = s.shown("figure")
+    (cut,) = np.flatnonzero(flow.attention.cuts[-1])
+    is_wrong = flow.predictions.labels[-1][0] == s.predicted == s.own("she", "她")
+    return is_wrong and not flow.opened and simplified(flow.tokens[cut]) == s.own("king", "国王")
+
+
 def senses_follow_the_sentences(s):
     points = s.w.map.subject.points
     (senses, *_others) = points.columns.values()
@@ -265,7 +272,7 @@ CLAIMS = {
         "1?": lambda s: s.predicted == s.own("she", "她"),
         "2": lambda s: s.shown("table").columns[1].title == "Q·Kᵀ",
         "3": the_king_gets_the_most,
-        "4": lambda s: s.predicted == s.own("she", "她") and -np.inf in s.column(1),
+        "4": the_cut_shows_and_misleads,
     },
     "16-meaning-in-context": {
         "1": lambda s: s.cells[0, 1:].max() < 0.75 < min(s.cells[1, 2], s.cells[3, 4]),

@@ -5,6 +5,7 @@ import socket
 import threading
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QTextDocumentFragment
 
 from explorer.model.base.progress import Progress
@@ -13,7 +14,18 @@ from explorer.model.lessons.lesson import lesson_folder
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.widgets.pointer import Pointer
-from tests.ui.driving import choose, click, drop, enter, errors, fill, fits, settle, wait_for
+from tests.ui.driving import (
+    choose,
+    click,
+    drop,
+    enter,
+    errors,
+    fill,
+    fits,
+    settle,
+    share_of_the_window,
+    wait_for,
+)
 from tests.ui.lessons.claims import CLAIMS, Scene
 
 pytestmark = pytest.mark.slow
@@ -72,6 +84,9 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
         settle(window)
         assert fits(window) and (not errors(window) or (name, key) == ("06-subwords", "1"))
         assert sum(e.isVisible() for e in window.findChildren(Pointer)) == ("point" in step)
+        if step.get("point", "").endswith("figure"):
+            (pointer,) = (each for each in window.findChildren(Pointer) if each.isVisible())
+            assert share_of_the_window(pointer) >= 0.5, key
         if ("show" in step or "answer" in step) and not CLAIMS[name][key](Scene(window)):
             false.append(key)
 
@@ -88,6 +103,23 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
             assert found and sum(StudentAnswer(e, found).is_right for e in choices) == bool(choices)
     assert not false
     assert len(CLAIMS) == len(panel.lessons)
+
+
+def test_a_step_shows_only_what_it_speaks_of_until_more_is_wanted(window):
+    panel = begin(window, "11-lstm")
+    settle(window)
+    cell, tabs = window.inspector.cell, window.layouts.tab_row
+    assert set(window.layouts.in_front) == {"inspector", "lessons"}
+    assert cell.diagram.isVisible() and not (cell.unrolled.isVisible() or tabs.isVisible())
+    click(panel.everything, QPoint(5, panel.everything.height() // 2))
+    settle(window)
+    assert window.step.isVisible() and cell.unrolled.isVisible() and tabs.isVisible()
+    click(panel.everything, QPoint(5, panel.everything.height() // 2))
+    settle(window)
+    assert not cell.unrolled.isVisible()
+    panel.close()
+    settle(window)
+    assert window.step.isVisible() and cell.unrolled.isVisible() and tabs.isVisible()
 
 
 def test_a_step_is_not_said_before_it_is_shown(window):

@@ -112,12 +112,15 @@ def test_what_if_and_side_by_side(recalling, tmp_path):
     panel = recalling.inspector
     step = recalling.step
     panel.slider.setValue(3)
-    choose(step.action, "i=0")
-    click(step.apply_button)
-    table = show_tab(recalling, panel, panel.what_if).table
+    assert not (recalling.what_if.isVisible() or panel.undo_button.isVisible())
+    click(panel.what_if)
+    choose(recalling.what_if.action, "i=0")
+    click(recalling.what_if.apply_button)
+    settle(recalling)
+    table = recalling.what_if.table
     assert table.texts(1)[-1] == "法语" and table.texts(1)[:3] == table.texts(2)[:3]
     assert step.equations.part.lines[1].numbers == "forced" and "Changed" in step.outcome.text()
-    click(step.undo_button)
+    click(panel.undo_button)
     bring(recalling, recaller(cell="gru"), tmp_path / "gru.safetensors")
     shown = show_tab(recalling, panel, panel.compare).widgets
     answers = [shown[f"{side}_answer"].text()[:4] for side in ("first", "second", "third")]

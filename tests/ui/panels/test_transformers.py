@@ -43,18 +43,21 @@ def test_training_one_stepping_through_its_stages_and_cutting_a_link(loaded):
     at = loaded.workspace.inspection
     read(loaded, "cat dog king")
     overview = show_tab(loaded, panel, panel.overview)
-    assert not panel.tabs.isTabVisible(panel.tabs.indexOf(panel.cell))
-    for key in ((("stack", "encoder"), ("layer", 1)), (("stage", 5),)):
-        click(overview.flow, overview.flow.places()[key].center().toPoint())
+    assert "cell" not in panel.offered
+    for position in ({"layer": 1}, {"stage": 5}):
+        (box,) = (each.box for each in overview.flow.places.buttons if each.position == position)
+        click(overview.flow, overview.flow.on_screen(box).center().toPoint())
         settle(loaded)
     choose(panel.head, 1)
     settle(loaded)
     alpha = at.cursor.track.layers[1]["self_alpha"][1]
     assert overview.table.texts(2) == list(map(fixed, alpha[2]))
     click_cell(overview.map, 2, 0)
-    choose(loaded.step.action, "self_link")
+    click(panel.what_if)
     settle(loaded)
-    click(loaded.step.apply_button)
+    choose(loaded.what_if.action, "self_link")
+    settle(loaded)
+    click(loaded.what_if.apply_button)
     settle(loaded)
     assert overview.table.texts(2) == list(map(fixed, [0, *alpha[2, 1:] / alpha[2, 1:].sum()]))
     for _stage in at.cursor.trace.stages:
