@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 SERIES = ("accent", "highlight", "green", "purple", "red", "muted")  # for the lines of a chart
+# Each kind of network keeps its colour in every view.
+_NETWORK_COLOURS = {"rnn": "accent", "lstm": "highlight", "gru": "green", "gru-torch": "green"}
+_NETWORK_COLOURS |= {"transformer": "purple"}
 # Each gate keeps its colour in every view.
 GATE_COLOURS = {"f": "red", "i": "green", "o": "accent", "z": "green", "r": "red"}
 GATE_COLOURS |= {"candidate": "purple", "c": "highlight", "h": "text"}
@@ -31,6 +34,13 @@ CATEGORIES = (
     "#c9a58f",
 )
 RAMP = ("#5b3a8c", "#3b6fa0", "#21918c", "#5ec962", "#e8cf1c")
+
+
+def network_colours(cells: Sequence[str]) -> list[str]:
+    """Return the colour of each kind of network. A second of one kind takes a spare colour."""
+    usual = [_NETWORK_COLOURS.get(cell, "muted") for cell in cells]
+    spare = (colour for colour in ("red", "muted", *SERIES[:4]) if colour not in usual)
+    return [next(spare) if colour in usual[:at] else colour for at, colour in enumerate(usual)]
 
 
 def rgb(colour: str) -> list[int]:

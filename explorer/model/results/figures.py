@@ -54,9 +54,11 @@ class Series:
     y: Sequence[float] | np.ndarray
     colour: str = "accent"  # the name of a theme colour
     # A line, dashes, dots, marked (a line with dots), mark (large dots), steps or bars.
+    # Steps are a histogram's outline: each edge twice, and each count twice between two zeros.
     style: str = "line"
     name: str = ""  # for the legend
     spread: np.ndarray | None = None  # how far a band around it reaches, up and down
+    labels: Sequence[str] = ()  # the word that each point stands for, if it has one
 
     def parts(self) -> list["Series"]:
         """Return it as it is drawn: a band is an outline of its own, and bars are steps."""
@@ -93,3 +95,14 @@ class Chart(FigureData):
     def __post_init__(self) -> None:
         if not self.title:
             object.__setattr__(self, "title", f"{self.y.title} / {self.x.title}")
+
+    def continues(self, earlier: "Chart") -> bool:
+        """Return whether this is the earlier chart again, perhaps with more points or series."""
+        titles = [(chart.title, chart.x.title, chart.y.title) for chart in (self, earlier)]
+        if titles[0] != titles[1] or not (self.series and earlier.series):
+            return False
+        new, old = self.series[0], earlier.series[0]
+        return all(
+            np.array_equal(now[: len(before)], before, equal_nan=True)
+            for now, before in ((new.x, old.x), (new.y, old.y))
+        )

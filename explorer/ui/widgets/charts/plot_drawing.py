@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,13 +13,17 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import digits, short_number
 from explorer.model.results.colours import Key
 from explorer.model.results.figures import Chart, ChartAxis, Series
+from explorer.ui.widgets.charts.plot_overlaps import Overlaps, PlacedLine
 from explorer.ui.widgets.figure import Drawing, Rows, write_centred
 from explorer.ui.widgets.theme import colours, named, translucent
+
+Values = Sequence[float] | np.ndarray
 
 LINE_WIDTHS = {"line": 2, "marked": 2, "dashes": 1, "steps": 1}
 DOT_SIZES = {"dots": 4, "marked": 6, "mark": 9}
 FILLS = {"steps": 0.3, "band": 0.15}
 _MARKS = {"dashes": "dashes", "dots": "dot", "mark": "dot", "steps": "box", "bars": "box"}
+_LAYERS = {"dashes": 1, "mark": 2}  # a solid line shows between dashes, but would hide them
 _TICK = 4
 _MARGIN = 0.04  # of an axis's range, at each end
 _DATE_STEPS = {
@@ -40,7 +44,7 @@ class Axis:
     date_unit: str = ""  # numpy's code, if the values count days, months or years from 1970
 
     @classmethod
-    def spanning(cls, axis: ChartAxis, values: list[Sequence[float] | np.ndarray]) -> "Axis":
+    def spanning(cls, axis: ChartAxis, values: list[Values]) -> "Axis":
         """Return the axis with a range that holds these values, and a little margin."""
         with np.errstate(all="ignore"):
             places = np.concatenate([[], *([axis.limits] if axis.limits else values)])
@@ -58,7 +62,7 @@ class Axis:
             return date_text(value, self.date_unit)
         return self.labels[int(value)] if self.labels else value
 
-    def shares(self, values: Sequence[float] | np.ndarray) -> np.ndarray:
+    def shares(self, values: Values) -> np.ndarray:
         with np.errstate(all="ignore"):
             places = np.log10(np.asarray(values, float)) if self.is_log else np.asarray(values)
         return (places - self.start) / (self.end - self.start)
@@ -66,9 +70,8 @@ class Axis:
     def ticks(self, most: float) -> list[tuple[float, str]]:
         """Return the ticks, each as its share of the way along the axis and its text."""
         if self.labels:
-            return list(
-                zip(self.shares(np.arange(len(self.labels))).tolist(), self.labels, strict=True)
-            )
+            shares = self.shares(np.arange(len(self.labels))).tolist()
+            return [tick for tick in zip(shares, self.labels, strict=True) if 0 <= tick[0] <= 1]
         low, high = sorted((self.start, self.end))
         most = max(most, 2)
         if self.date_unit:
@@ -85,7 +88,8 @@ class Axis:
                 power * factor for factor in (1, 2, 5, 10) if power * factor >= (high - low) / most
             )
             values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
-            texts = [digits(value, 7) for value in values]
+            needed = math.floor(math.log10(max(-low, high))) - math.floor(math.log10(step)) + 1
+            texts = [digits(value, max(needed, 1)) for value in values]
             if max(-low, high) < 10_000:  # they may be years
                 texts = [text.replace(",", "") for text in texts]
         return list(zip(self.shares(values).tolist(), texts, strict=True))
@@ -104,7 +108,9 @@ def spaced(
 
 
 def log_ticks(low: float, high: float, most: float = 8) -> list[float]:
-    decades = np.arange(np.floor(low), high + 1, np.ceil((high - low) / most) or 1)
+    step = math.ceil((high - low) / max(most, 3)) or 1
+    step = step // 5 * 5 or step  # round powers, such as 1e-10 and 1e-20
+    decades = np.arange(low // step * step, high + 1, step)
     within = np.log10([1, 2, 5]) if high - low < 2.2 else np.zeros(1)
     within = np.log10(np.arange(1, 10)) if high - low < 0.9 else within
     ticks = np.add.outer(decades, within).ravel()
@@ -133,12 +139,6 @@ def date_text(value: float, unit: str) -> str:
     return str(np.array(round(value)).astype(f"M8[{unit}]"))
 
 
-def keys_of(series: Sequence[Series]) -> list[Key]:
-    return [
-        Key(line.name, line.colour, _MARKS.get(line.style, "line")) for line in series if line.name
-    ]
-
-
 @dataclass(frozen=True, eq=False)
 class PlotDrawing(Drawing):
     series: Sequence[Series]
@@ -148,12 +148,39 @@ class PlotDrawing(Drawing):
     @classmethod
     def of(cls, chart: Chart) -> "PlotDrawing":
         parts = [part for series in chart.series for part in series.parts()]
-        floors = [[0.0] for part in parts if part.style == "steps"]  # to which those are filled
+        floor = 1.0 if chart.y.is_log else 0.0  # to which steps are filled
+        floors = [[floor] for part in parts if part.style == "steps"]
         x = Axis.spanning(chart.x, [part.x for part in parts])
         return cls(chart.series, x, Axis.spanning(chart.y, [*(part.y for part in parts), *floors]))
 
     def legend(self) -> list[Key]:
-        return keys_of(self.series)
+        known = (line for line in self.series if line.name)
+        return [Key(line.name, line.colour, _MARKS.get(line.style, "line")) for line in known]
+
+    def parts(self) -> list[Series]:
+        """Return what is drawn, from the bottom layer to the top."""
+        parts = [part for series in self.series for part in series.parts()]
+        if self.y.is_log:  # it has no 0, so a histogram stands on a count of 1
+            parts = [
+                replace(part, y=np.maximum(part.y, 1)) if part.style == "steps" else part
+                for part in parts
+            ]
+        return sorted(parts, key=lambda part: _LAYERS.get(part.style, 0))
+
+    def pixels(self, x: Values, y: Values, area: QRectF) -> tuple[np.ndarray, np.ndarray]:
+        """Return where these values lie, when the axes enclose this area."""
+        across, up = self.x.shares(x), self.y.shares(y)
+        return area.left() + across * area.width(), area.bottom() - up * area.height()
+
+    def overlaps(self, area: QRectF) -> Overlaps:
+        lines = [
+            PlacedLine(
+                *self.pixels(line.x, line.y, area), line.colour, DOT_SIZES.get(line.style, 0)
+            )
+            for line in self.series
+            if line.style in ("line", "marked")
+        ]
+        return Overlaps.among(lines, area)
 
     def rows(self) -> Rows:
         has_bands = any(series.spread is not None for series in self.series)
@@ -200,9 +227,13 @@ class PlotDrawing(Drawing):
         painter.rotate(-90)
         write_centred(painter, QPointF(-size.height() / 2, line / 2), self.y.title, named("text"))
         painter.restore()
-        for series in (part for whole in self.series for part in whole.parts()):
+        painter.save()
+        painter.setClipRect(area)
+        for series in self.parts():
             for points in self._runs(series, area):
                 _draw_run(painter, series, points)
+        painter.restore()
+        self.overlaps(area).paint(painter)
 
     def _least(self, font: QFont) -> QSizeF:
         metrics = QFontMetricsF(font)
@@ -213,8 +244,7 @@ class PlotDrawing(Drawing):
 
     def _runs(self, series: Series, area: QRectF) -> Iterator[list[QPointF]]:
         """Yield the line's unbroken runs. A value such as zero on a log axis breaks it."""
-        x = area.left() + self.x.shares(series.x) * area.width()
-        y = area.bottom() - self.y.shares(series.y) * area.height()
+        x, y = self.pixels(series.x, series.y, area)
         for run in np.ma.clump_unmasked(np.ma.masked_invalid(x + y)) if len(x) else ():
             yield list(map(QPointF, x[run].tolist(), y[run].tolist()))
 
