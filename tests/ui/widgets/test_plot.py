@@ -26,11 +26,10 @@ SQUARES = Chart([Series(np.arange(11), np.arange(11) ** 2, name="square")], X, Y
 @pytest.fixture
 def plot(qtbot):
     made = Plot()
-    window = boxed(column(made))  # pyqtgraph's own close() takes a plot apart while it is in use
-    qtbot.addWidget(window)
-    window.resize(500, 320)
-    window.show()
-    yield shown(made, SQUARES)
+    qtbot.addWidget(made)
+    made.resize(500, 320)
+    made.show()
+    return shown(made, SQUARES)
 
 
 def shown(plot, chart):
@@ -199,7 +198,7 @@ READINGS = {
         [Series([1, 1, 2], [0, 9, 8], style="dots", labels=["low", "high", "far"])],
         (X, Y),
         (1.1, 8),
-        ["x: 1", "high · y: 9"],
+        ["high · x: 1", "y: 9"],
     ),
     "a line with fewer points": (
         [Series([1, 1.4, 2], [3, 2, 1], name="a"), Series([1, 2], [5, 4], name="b")],

@@ -8,6 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from explorer.model.results.colours import Key
 from explorer.model.results.figures import Series
@@ -91,6 +92,10 @@ class PlotCanvas(pg.PlotWidget):
             item = self.getAxis(side)
             item.axis, item.picture = axis, None  # pyqtgraph keeps the ticks that it last drew
         self.setRange(xRange=sorted((x.start, x.end)), yRange=(y.start, y.end), padding=0)
+
+    def close(self) -> bool:
+        """Close as any widget does. pyqtgraph would take the plot apart while events still come."""
+        return QWidget.close(self)
 
     def sizeHint(self) -> QSize:
         return QSize(260, 150)

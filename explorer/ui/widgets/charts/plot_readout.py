@@ -30,6 +30,7 @@ class Value(NamedTuple):
     text: str
     colour: str
     point: tuple[float, float] | None = None  # the data to ring
+    word: str = ""  # that the point stands for
 
 
 class Readout(NamedTuple):
@@ -77,7 +78,9 @@ def readout_at(drawing: PlotDrawing, stop: Stop) -> Readout:
             edges = series.x[2 * at + 1], series.x[2 * at + 2]
             heading = " – ".join(_written(edge, drawing.x) for edge in edges)
     heading = f"{drawing.x.title}: {heading}" if drawing.x.title else heading
-    return Readout(stop.x, heading, list(_values(drawing, stop)))
+    values = list(_values(drawing, stop))
+    words = [value.word for value in values if value.word]
+    return Readout(stop.x, " · ".join([*words, heading]), values)
 
 
 def _places(series: Series, axis: Axis) -> np.ndarray:
@@ -101,13 +104,13 @@ def _values(drawing: PlotDrawing, stop: Stop) -> Iterator[Value]:
             at = stop.dot[1] if stop.dot else int(np.abs(x - stop.x).argmin())
             y = float(series.y[2 * at + 1 if series.style == "steps" else at])
             name = series.name or drawing.y.title
-            name = f"{series.labels[at]} · {name}" if series.labels else name
             if x[at] != stop.x:  # nothing was measured here, and nothing is made up
                 name += f" ({_written(x[at], drawing.x)})"
             text = "—" if math.isnan(y) else digits(y)
             if series.spread is not None and not math.isnan(y):
                 text += f" ± {digits(series.spread[at], 2)}"
-            yield Value(name, text, series.colour, (x[at], y))
+            word = series.labels[at] if series.labels else ""
+            yield Value(name, text, series.colour, (x[at], y), word)
 
 
 def _on_guide(series: Series, drawing: PlotDrawing, x: float) -> float:
@@ -123,7 +126,7 @@ def _written(x: float, axis: Axis) -> str:
     name = axis.name_of(x)
     if isinstance(name, str):
         return name
-    return digits(x, 5).replace(",", "") if abs(x) < 10_000 else digits(x)  # it may be a year
+    return digits(x).replace(",", "") if abs(x) < 10_000 else digits(x)  # it may be a year
 
 
 def draw_rings(painter: QPainter, readout: Readout, drawing: PlotDrawing, area: QRectF) -> None:
