@@ -38,7 +38,6 @@ _MOST_WORDS = 100
 @dataclass(frozen=True, eq=False)
 class SlicesResult(Result):
     left_out: dict[str, Uncounted]  # where each Chinese word also stands, inside other words
-    is_halved: bool  # whether the slices are just the two halves of the chosen column
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,13 +74,12 @@ class SlicesAnalysis(Analysis):
             if isinstance(error, MissingWordError):  # it may be rare only as a whole word
                 words = [error.word]
         typed = tuple(condition.strip() for condition in (*self.slices, "", "")[:2])
-        halves = memo.value("halves", grouping, partial(_halves, counts.corpus, grouping))
-        a, b = typed if any(typed) else halves
+        halve = partial(_halves, counts.corpus, grouping)
+        a, b = typed if any(typed) else memo.value("halves", grouping, halve)
         keywords, caution = memo.value("keywords", (a, b), partial(_keywords, counts, a, b))
         return SlicesResult(
             parts | keywords,
             {word: uncounted(counts.corpus, word) for word in words},
-            is_halved=(a, b) == halves,
             cautions=[*open_questions(counts.corpus), *filter(None, [caution])],
             chosen={"by": grouping.column, "slices": (a, b)},
             options={"by": {column: found.title for column, found in offered.items()}},

@@ -76,6 +76,8 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         self.word_problem, self.problem = Notice(), Notice()
         self.summary = label(role="muted", wrap=True)
         a, b = self.slices = [_Slice(_(title), workspace) for title in SLICE_TITLES.values()]
+        for box in (a.box, b.box):
+            box.entered.connect(self._keep_conditions)
         self.bind(slices=[a.box, b.box])
         self.display(word_problem=self.word_problem, slice_problem=self.problem)
         self.display(size_a=a.size, keywords_a=a.table, size_b=b.size, keywords_b=b.table)
@@ -93,15 +95,17 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         for side, shown in enumerate(self.slices):
             shown.table.picked.connect(partial(self._quote_keyword, side))
 
-    def edit(self, **values: Any) -> None:
-        """Halve a newly chosen column, unless the slices are the person's own."""
-        if "by" in values and isinstance(self.result, SlicesResult) and self.result.is_halved:
-            values.setdefault("slices", SlicesAnalysis.slices)
-        super().edit(**values)
+    def get_state(self) -> dict[str, Any]:
+        """Leave automatic halves unnamed, so that they are not taken for typed conditions later."""
+        return super().get_state() | {"slices": list(self.settings.slices)}
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
         self.left_out.offer(result.left_out if isinstance(result, SlicesResult) else {})
+
+    def _keep_conditions(self) -> None:
+        """Make the conditions the person's own, even if they equal the automatic halves."""
+        self.edit(slices=tuple(side.box.text() for side in self.slices))
 
     def _quote_keyword(self, side: int, at: int) -> None:
         if self.result:
