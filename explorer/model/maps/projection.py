@@ -61,7 +61,7 @@ class WordMap:
     rows: np.ndarray  # (points,) ascending, so the most frequent word comes first
     positions: np.ndarray  # (points, dims)
     plane: Plane | None = None  # t-SNE and UMAP have none
-    is_of_analogy: bool = False  # then x is the cosine with the query, and not a component
+    is_of_analogy: bool = False  # then x is the projection onto the query, and not a component
     regions: Regions | None = None
     terrain: Terrain | None = None
 

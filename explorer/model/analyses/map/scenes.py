@@ -97,7 +97,7 @@ def _axes(shown: WordMap, answer: Answer | None) -> list[MapAxis] | None:
     if shown.plane is None:
         return None
     if shown.is_of_analogy and answer:
-        title = _("cosine with {query}").format(query=format_expression(answer.terms))
+        title = _projection_onto(format_expression(answer.terms))
         return [MapAxis(title), MapAxis(_("across the analogy"))]
     if shown.settings.method == "axes":
         return [_word_axis(axis, shown) for axis in shown.settings.axes]
@@ -113,7 +113,12 @@ def _word_axis(expression: str, shown: WordMap) -> MapAxis:
         format_expression([Term(abs(weight), word) for weight, word in terms if weight * sign > 0])
         for sign in (-1, 1)
     )
-    return MapAxis(expression, (low, high))
+    return MapAxis(_projection_onto(format_expression(terms)), (low, high))
+
+
+def _projection_onto(query: str) -> str:
+    """Return an axis's title. It is a cosine only for unit vectors, and the ring is none."""
+    return _("projection onto {query}").format(query=query)
 
 
 def _with_target(scene: Scene, shown: WordMap, answer: Answer) -> Scene:
