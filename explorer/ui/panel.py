@@ -128,9 +128,8 @@ class Panel(View, QDockWidget):
 class Tab(View, QWidget):
     """One page of a panel."""
 
-    def __init__(self, title: str, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.title = title
         self._join(workspace)
 
     def set_content(self, *items: LayoutItem, grow: LayoutItem = None) -> None:
@@ -146,7 +145,7 @@ class AnalysisPanel(AnalysisView[A], Panel):
 
 
 class AnalysisTab(AnalysisView[A], Tab):
-    def __init__(self, settings: A, title: str, workspace: Workspace) -> None:
-        super().__init__(title, workspace)
+    def __init__(self, settings: A, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.setObjectName(settings.name)
         self._start_with(settings)

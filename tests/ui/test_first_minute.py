@@ -171,6 +171,7 @@ def test_a_class_finds_its_files_at_the_first_start(open_window, tmp_path, monke
     window.welcome()
     settle(window)
     assert {"课文", "bert"} <= {each.name for each in window.workspace.project.entries}
+    window.commands["lessons"].trigger()
     assert window.lessons.lesson.title == "Ours"
     assert window.map.is_in_view and not window.workspace.pretrained
     (menu,) = (e.menu() for e in window.findChildren(QPushButton) if e.text() == "For This Class")

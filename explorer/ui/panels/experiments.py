@@ -66,7 +66,10 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
         self._spare = QWidget()
         memory = row(self.memory_button, narrow(self.gates), grow=self.gates)
         bottleneck = row(self.bottleneck_button, narrow(self.pairs), grow=self.pairs)
-        running = Offstage(row(memory, bottleneck))
+        both = row(memory, bottleneck)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        running = Offstage(both)
         self.set_body(
             column(
                 running, self.title, self.caption, row(self.ready_button, None), grid, grow=grid

@@ -178,7 +178,7 @@ class Layouts(QObject):
         offered = [view for name in self.preset.mains for view in self._panels[name].offered]
         self.tab_row.show_tabs(self.preset.tabs, offered, main.view, main.windowTitle())
         shown = (main, beside, self.is_focused, self._is_presenting)
-        if shown != self._shown:
+        if shown != self._shown or main.isHidden():
             self._shown = shown
             had_focus = self.tab_row.bar.hasFocus()
             for panel in self._panels.values():

@@ -165,7 +165,7 @@ class AnalysisView(View, Generic[A]):
             self.notice.say(problem)
         else:
             self.notice.caution(" ".join(filter(None, result.cautions)))
-        self._write_controls()
+        self._write_controls(spared=self._half_typed())
         self.show_result(result)
 
     def _on_error(self, error: WordscopeError | None) -> None:
@@ -204,7 +204,12 @@ class AnalysisView(View, Generic[A]):
             self.lane.forget()
             self._on_error(error)
 
-    def _write_controls(self) -> None:
+    def _half_typed(self) -> list[str]:
+        """Return the automatic settings in whose controls something is typed, but not entered."""
+        chosen = self._chosen.keys() & self._controls.keys()
+        return [name for name in chosen if _read(self._controls[name]) != self._displayed[name]]
+
+    def _write_controls(self, spared: Sequence[str] = ()) -> None:
         """Write only the controls whose settings have changed, so typing is not disturbed."""
         self._is_writing = True
         options = self.result.options if self.result else {}
@@ -212,7 +217,7 @@ class AnalysisView(View, Generic[A]):
             value = self._chosen.get(name, getattr(self.settings, name))
             if name in options:
                 offer(control, options[name])
-            if name in options or value != self._displayed[name]:
+            if name in options or (value != self._displayed[name] and name not in spared):
                 set_value(control, value)
                 self._displayed[name] = _read(control)
         self._is_writing = False

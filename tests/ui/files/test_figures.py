@@ -218,6 +218,7 @@ def test_an_analogy_is_drawn_in_the_order_of_its_answers(seed):
     assert scene.label(indices[0]) == f"1. {answer.ranking[0][0]}"
     a, b, c = (scene.positions[shown.index(word)] for word in answer.analogy)
     np.testing.assert_allclose(scene.corners[0], b - a + c, atol=1e-5)
+    assert scene.axes[0].title.startswith("projection onto")  # the ring may lie beyond 1
 
 
 def test_a_word_axis_names_its_poles_at_their_ends(qapp):
@@ -227,4 +228,4 @@ def test_a_word_axis_names_its_poles_at_their_ends(qapp):
     assert [each.poles for each in scene.axes] == [("man", "woman"), ("", "rich")]
     assert scene.positions[0, 0] < scene.positions[1, 0]
     text = "".join(texts_of(Page(CloudDrawing(scene), Sheet(FONT)).file(".svg")))
-    assert "← man" in text and "woman →" in text
+    assert "← man" in text and "woman →" in text and "projection onto woman − man" in text

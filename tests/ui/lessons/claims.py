@@ -60,6 +60,12 @@ class Scene:
         assert self.found["cell"].stage == gate == equations.lines[equations.lit].symbols[0]
         return self.found["cell"].values[gate]
 
+    def drawn_length(self, style):
+        """The length on the map of the first line of this style."""
+        scene = self.w.map.cloud.scene
+        line = next(line for line in scene.lines if line.style == style)
+        return np.linalg.norm(scene.positions[line[0]] - scene.positions[line[1]])
+
     def gate(self, name):
         return self.at.track.layers[0][name]
 
@@ -194,7 +200,10 @@ CLAIMS = {
         "3": lambda s: s.answers and s.own("kitten", "女王") not in s.answers,
         "4": lambda s: s.answers[0] == s.own("berlin", "女王"),
         "5": lambda s: s.answers[0] == s.own("queen", "母亲"),
-        "5?": lambda s: s.answers[:2] == s.own(["king", "queen"], ["父亲", "母亲"]),
+        "5?": lambda s: (
+            s.answers[:2] == s.own(["king", "queen"], ["父亲", "母亲"])
+            and s.drawn_length("dashes") < s.drawn_length("arrow")
+        ),
     },
     "05-atlas": {
         "1": lambda s: len(s.w.map.cloud.name_boxes()) >= 10 and 0.28 < s.w.map.stages.kept < 0.42,

@@ -49,6 +49,8 @@ def name_it(window, name):
 def test_select_isolate_and_come_back_to_a_saved_view(trained, open_window):
     panel = trained.map
     cloud = trained.map.cloud
+    click(panel.more)
+    settle(trained)
     click(panel.picking.lasso)
     half = cloud.width() // 2
     bottom = cloud.height() - 1

@@ -63,6 +63,7 @@ def test_a_typed_text_goes_on_to_a_network_of_another_task_and_an_example_does_n
 def test_stepping_by_click_key_button_slider_and_play(recalling):
     panel = recalling.inspector
     at = recalling.workspace.inspection
+    show_tab(recalling, panel, panel.cell)
     assert recalling.step.prediction.texts(0)[0] == "法语"
     click(panel.strip, panel.strip.box(3).center().toPoint())
     QTest.keyClick(panel.strip, Qt.Key.Key_Left)
@@ -190,7 +191,8 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
     panel = window.inspector
     step = window.step
     at = window.workspace.inspection
-    assert panel.coders.isVisible() and step.outcome.text() == "fedcba"
+    show_tab(window, panel, panel.coders)
+    assert step.outcome.text() == "fedcba"
     drawn = panel.coders.diagram
     boxes = drawn.drawing().places(drawn.font(), QSizeF(drawn.size()))
     click(drawn, boxes["decoder", 2].center().toPoint())
@@ -203,13 +205,15 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
         fixed(at.cursor.trace.attention["context"][1, at.cursor.unit])
         in show_tab(window, panel, panel.context).result["formula"].text
     )
-    choose(step.action, "token")
-    step.token.setEditText("h")
-    click(step.apply_button)
+    click(panel.what_if)
+    what_if = window.what_if
+    choose(what_if.action, "token")
+    what_if.token.setEditText("h")
+    click(what_if.apply_button)
     settle(window)
     assert "Original: fedcba\nChanged: fh" in step.outcome.text()
-    choose(step.action, "alpha")
-    click(step.apply_button)
+    choose(what_if.action, "alpha")
+    click(what_if.apply_button)
     tree = show_tab(window, panel, panel.beam).tree
     assert at.cursor.trace.attention["alpha"][1, 0] == 1
     click(tree, tree.boxes[2].center().toPoint())
@@ -221,7 +225,7 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
 
 
 def test_a_sample_trains_in_one_click_with_its_attention_in_view(window):
-    window.layouts.switch("sequences")
+    window.layouts.reveal("network_training")
     window.network_training.run_preset("dates")
     wait_for(window.network_training.alignment.isVisible)
     settle(window)

@@ -82,7 +82,7 @@ def test_a_keyword_is_quoted_from_its_slice_sorted_exported_and_read(window, tmp
     settle(window)
     assert panel.heading.text() == "a tariff: once"
     enter(panel.box, "crown")
-    panel.pages.setCurrentIndex(2)
+    panel.tabs.setCurrentIndex(2)
     settle(window)
     assert set(panel.collocates.texts(0)) == {"the", "and", "church"}
 

@@ -10,7 +10,7 @@ from explorer.model.networks.analysis.experiments import DISTANCES, Experiment
 from explorer.model.networks.analysis.results import scores_in_words
 from explorer.model.networks.training.settings import TITLES
 from explorer.model.project.entries import CORPUS, EXPERIMENT
-from explorer.model.results.colours import SERIES
+from explorer.model.results.colours import SERIES, network_colours
 from explorer.model.results.figures import Chart, ChartAxis, Series
 from explorer.model.results.result import Result, ResultPart, Statement
 
@@ -62,7 +62,9 @@ def _axes() -> dict[str, tuple[ChartAxis, ChartAxis]]:
 
 def _series(experiment: Experiment, plot: str) -> list[Series]:
     series = []
-    for (model, (x, y)), colour in zip(experiment.plots[plot].items(), SERIES, strict=False):
+    curves = experiment.plots[plot]
+    colours = network_colours(list(curves)) if experiment.kind == "memory" else SERIES
+    for (model, (x, y)), colour in zip(curves.items(), colours, strict=False):
         name = _(TITLES[model]) if experiment.kind == "memory" else _attention_name(model)
         if plot == "accuracy" and model == "rnn":
             name += ": " + _("small random weights")

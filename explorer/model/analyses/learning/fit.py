@@ -58,16 +58,18 @@ class GloVeFitAnalysis(Analysis):
 def _charts(model: Embedding, counts: CountSurvey) -> dict[str, ResultPart]:
     assert model.record is not None
     x_max = model.record.settings["x_max"]
-    heights = np.repeat(np.maximum(counts.pairs, 1), 2)
+    heights = np.repeat(counts.pairs, 2)
     histogram = [
-        Series(np.repeat(counts.edges, 2), [1, *heights, 1], "point", "steps"),
+        Series(np.repeat(counts.edges, 2), [0, *heights, 0], "point", "steps"),
         Series([x_max] * 2, [1, heights.max()], "highlight", "dashes", "x_max"),
     ]
     target = np.log(counts.x)
     values = fitted(model, counts.i, counts.j)
     ends = [target.min(), target.max()]
+    words = model.lexicon.words
+    pairs = [f"{words[i]} – {words[j]}" for i, j in zip(counts.i, counts.j, strict=True)]
     scatter = [
-        Series(target, values, style="dots"),
+        Series(target, values, style="dots", labels=pairs),
         Series(ends, ends, "highlight", "dashes", _("a perfect fit")),
     ]
     counted = _("The {pairs:,} pairs that were counted. From x_max on, they have full weight.")

@@ -34,6 +34,7 @@ class VectorFrequencyAnalysis(Analysis):
         if counts is None:
             raise NothingToAnalyseError(_("These vectors came without the rest of their model."))
         rows = np.unique(np.geomspace(1, len(counts), _PLOTTED_WORDS).astype(int) - 1)
+        words = [model.lexicon.words[row] for row in rows]
         selected = model.lexicon.find(inputs.word) if inputs.word else None
         caption = _(
             "Vector length is said to grow with frequency. Each r is Pearson's correlation with "
@@ -45,7 +46,7 @@ class VectorFrequencyAnalysis(Analysis):
             if quantity != "length" and quantity not in model.weights:
                 continue
             values, r = by_frequency(model, quantity)
-            series = [Series(counts[rows], values[rows], style="dots")]
+            series = [Series(counts[rows], values[rows], style="dots", labels=words)]
             if selected is not None:
                 word = model.lexicon.words[selected]
                 series.append(

@@ -19,7 +19,7 @@ from explorer.model.networks.pretrained.folder import name_of
 from explorer.model.networks.trace import Trace
 from explorer.model.networks.training.settings import TITLES
 from explorer.model.project.entries import NETWORK, Entry
-from explorer.model.results.colours import SERIES, Scale
+from explorer.model.results.colours import Scale, network_colours
 from explorer.model.results.figures import Chart, ChartAxis, Series
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.tokens import ShadedTokens
@@ -55,10 +55,11 @@ class ReachAnalysis(NetworkAnalysis):
         first = _("The likeliest: {token}").format(token=names[likeliest[0]])
         is_named = self.output in names
         reach = gradient_reach(trace, step, self.output if is_named else likeliest[0])
+        (colour,) = network_colours([trace.network.cell])
         return Result(
             {
-                "tokens": _shaded(trace, reach, "accent"),
-                "chart": _chart([_curve(trace, step, reach, "accent")]),
+                "tokens": _shaded(trace, reach, colour),
+                "chart": _chart([_curve(trace, step, reach, colour)]),
             },
             chosen={"output": self.output if is_named else _LIKELIEST},
             options={"output": {_LIKELIEST: first, **names}},
@@ -129,7 +130,8 @@ def _side_by_side(
 ) -> dict[str, ResultPart]:
     parts: dict[str, ResultPart] = {}
     curves = []
-    for (side, name), reading in zip(names.items(), readings, strict=True):
+    colours = network_colours([reading.network.cell for reading in readings])
+    for (side, name), reading, colour in zip(names.items(), readings, colours, strict=True):
         network = reading.network
         size = _("{parameters:,} parameters").format(parameters=network.parameters)
         likeliest = "   ".join(f"{shown(token)} ({p:.0%})" for token, p in reading.likeliest)
@@ -138,7 +140,6 @@ def _side_by_side(
         parts[f"{side}_size"] = Statement(size)
         parts[f"{side}_answer"] = Statement(f"→ {answer}")
         if reading.trace and reading.reach is not None:
-            colour = SERIES[SIDES.index(side)]
             shaded = _shaded(reading.trace, reading.reach, colour)
             parts[f"{side}_tokens"] = replace(shaded, source=name)
             kind = name_of(network.folder) if network.folder else _(TITLES[network.cell])

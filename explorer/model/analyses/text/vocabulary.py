@@ -76,7 +76,7 @@ def _zipf_chart(vocabulary: Vocabulary, rank: int | None) -> Chart:
     last = min(ranks[-1], counts[0])
     series = [
         Series([1, last], [counts[0], counts[0] / last], "point", "dashes", _("1 / rank")),
-        Series(ranks, counts),
+        Series(ranks, counts, labels=[vocabulary.words[at - 1] for at in ranks]),
     ]
     if rank is not None:
         word, count = vocabulary.words[rank], vocabulary.counts[rank]

@@ -21,13 +21,13 @@ _CONTEXTS = 30
 
 class SuggestionsTab(Tab):
     def __init__(self, workspace: Workspace, dictionary: Field) -> None:
-        super().__init__(_("Suggested names and phrases"), workspace)
+        super().__init__(workspace)
         self._dictionary = dictionary
         self._found: list[Suggestion] = []
         self._marks: list[str] = []
         self._quoting = Lane(self)
         self.caption = label(role="muted", wrap=True)
-        self.table = TableView(self.title)
+        self.table = TableView(_("Names and phrases"))
         self.table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self.contexts = AlignedTable(_("Contexts"))
         self.add_button = button(_("Add the selected"), partial(self._change, adds=True), "primary")

@@ -13,9 +13,9 @@ class CountsTab(AnalysisTab[A]):
     """A tab of Counts, which keeps the typed words of each corpus, even if it is read again."""
 
     def __init__(
-        self, settings: A, title: str, workspace: Workspace, of_the_text: tuple[str, ...] = ()
+        self, settings: A, workspace: Workspace, of_the_text: tuple[str, ...] = ()
     ) -> None:
-        super().__init__(settings, title, workspace)
+        super().__init__(settings, workspace)
         self._of_the_text = (*settings.word_fields, *of_the_text)
         self._corpus_name = ""
         self._typed: dict[str, dict[str, Any]] = {}  # for each text that has been in view

@@ -14,7 +14,7 @@ from explorer.ui.widgets.table import TableView
 
 class CooccurrenceTab(CountsTab[CooccurrenceAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(CooccurrenceAnalysis(), _("Co-occurrence"), workspace, ("cell",))
+        super().__init__(CooccurrenceAnalysis(), workspace, ("cell",))
         self.box = self.word_box("words", _("Words for the rows and columns"))
         self.usual = self.choice_for("usual")
         self.measure = self.choice_for("measure")
@@ -38,7 +38,7 @@ class CooccurrenceTab(CountsTab[CooccurrenceAnalysis]):
 
 class RatiosTab(CountsTab[RatiosAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(RatiosAnalysis(), _("Ratios"), workspace, ("probe",))
+        super().__init__(RatiosAnalysis(), workspace, ("probe",))
         self.first = self.word_box("a", _("Word a"))
         self.second = self.word_box("b", _("Word b"))
         hint = _("Words k; left empty, the most telling ones are found")

@@ -11,7 +11,7 @@ from explorer.ui.widgets.table import TableView
 
 class OneHotTab(CountsTab[OneHotAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(OneHotAnalysis(), _("One-hot"), workspace)
+        super().__init__(OneHotAnalysis(), workspace)
         self.box = self.word_box("words", _("Words to compare, with spaces between"))
         self.measure = self.choice_for("measure")
         self.others = self.switch_for("others")

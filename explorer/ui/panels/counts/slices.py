@@ -65,7 +65,7 @@ class _Slice:
 
 class SlicesTab(CountsTab[SlicesAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(SlicesAnalysis(), _("Slices"), workspace, of_the_text=("slices",))
+        super().__init__(SlicesAnalysis(), workspace, of_the_text=("slices",))
         self.box = self.word_box("words", _("Words to follow through the corpus"))
         self.by = self.choice_for("by")
         self.plot = Plot()

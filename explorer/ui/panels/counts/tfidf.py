@@ -47,7 +47,7 @@ class _DocumentBox(QSpinBox):
 
 class TfIdfTab(CountsTab[TfIdfAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(TfIdfAnalysis(), _("TF-IDF"), workspace)
+        super().__init__(TfIdfAnalysis(), workspace)
         self.form = self.choice_for("form")
         self.listing = self.choice_for("listing")
         self.search = QLineEdit(placeholderText=_("Search the documents with any text"))

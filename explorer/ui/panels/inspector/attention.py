@@ -22,7 +22,7 @@ class CodersTab(TraceTab[EncoderDecoderAnalysis]):
     is_instant = True
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(EncoderDecoderAnalysis(), _("Model"), workspace)
+        super().__init__(EncoderDecoderAnalysis(), workspace)
         self.diagram = CodersView(_("Encoder, attention and decoder"))
         self.caption = label(role="muted", wrap=True)
         self.display(diagram=self.diagram, caption=self.caption)
@@ -34,7 +34,7 @@ class AttentionTab(TraceTab[AttentionAnalysis]):
     is_instant = True
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(AttentionAnalysis(), _("Attention"), workspace)
+        super().__init__(AttentionAnalysis(), workspace)
         self.lines = AlignmentLines(_("Alignment as lines"))
         self.map = HeatMap(_("Alignment"))
         self.table = TableView(_("Scores and weights"))
@@ -68,7 +68,7 @@ class ContextTab(TraceTab[ContextAnalysis]):
     is_instant = True
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(ContextAnalysis(), _("Context"), workspace)
+        super().__init__(ContextAnalysis(), workspace)
         self.caption = label(role="muted", wrap=True)
         self.map = HeatMap(_("The context as a weighted sum"))
         self.formula = FormulaView(2)
@@ -79,7 +79,7 @@ class ContextTab(TraceTab[ContextAnalysis]):
 
 class BeamTab(TraceTab[BeamAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(BeamAnalysis(), _("Beam"), workspace)
+        super().__init__(BeamAnalysis(), workspace)
         self.beam_width = self.number_box_for("width")
         self.best = ElidedLabel("heading")
         self.tree = BeamTree(_("Beam"))

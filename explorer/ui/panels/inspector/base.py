@@ -13,8 +13,8 @@ N = TypeVar("N", bound=NetworkAnalysis)
 class TraceTab(AnalysisTab[N]):
     """A tab of the Inspector. Its clicks move the cursor, which `inspection` holds."""
 
-    def __init__(self, settings: N, title: str, workspace: Workspace) -> None:
-        super().__init__(settings, title, workspace)
+    def __init__(self, settings: N, workspace: Workspace) -> None:
+        super().__init__(settings, workspace)
         self.inspection = workspace.inspection
 
     def suits(self, network: Network) -> bool:

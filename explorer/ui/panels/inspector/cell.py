@@ -34,7 +34,7 @@ class CellTab(TraceTab[CellAnalysis]):
     is_instant = True
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(CellAnalysis(), _("Cell"), workspace)
+        super().__init__(CellAnalysis(), workspace)
         inspection = self.inspection
         self.unrolled = Unrolled(_("The network unrolled"))
         self.diagram = CellDiagram(_("Cell"))
@@ -74,11 +74,11 @@ class HeatMapsTab(TraceTab[HeatMapsAnalysis]):
     is_instant = True
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(HeatMapsAnalysis(), _("Heat maps"), workspace)
+        super().__init__(HeatMapsAnalysis(), workspace)
         self.shown = self.choice_for("shown")
         self.order = self.choice_for("order")
         self.caption = ElidedLabel("muted")
-        self.maps = [HeatMap(self.title) for _at in range(_MOST_MAPS)]
+        self.maps = [HeatMap(_("Heat maps")) for _at in range(_MOST_MAPS)]
         self._titles = [label(role="heading") for _map in self.maps]
         self._boxes = []
         grid = QGridLayout()

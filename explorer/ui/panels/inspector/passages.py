@@ -20,11 +20,11 @@ class PassagesTab(TraceTab[PassagesAnalysis]):
     """The passages that are found for the cursor's unit, or for a span of the text."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(PassagesAnalysis(), _("Passages"), workspace)
+        super().__init__(PassagesAnalysis(), workspace)
         self._spanned_text = ""  # the text in which the span was chosen
         self.search = self.choice_for("search")
         self.caption = ElidedLabel("muted")
-        self.text = _PassageList(self.title)
+        self.text = _PassageList(_("Passages"))
         self.display(caption=self.caption, passages=self.text)
         top = row(self.search, self.caption, grow=self.caption)
         self.set_content(top, self.text, grow=self.text)

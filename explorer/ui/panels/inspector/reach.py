@@ -26,7 +26,7 @@ class ReachTab(TraceTab[ReachAnalysis]):
     """The gradient of one output at each token."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(ReachAnalysis(), _("Reach"), workspace)
+        super().__init__(ReachAnalysis(), workspace)
         self.output = narrow(self.choice_for("output"), 14)
         self.legend = Legend()
         self.strip = TokenStrip(_("Tokens, coloured by their gradient"), self.legend)
@@ -45,7 +45,7 @@ class CompareNetworksTab(TraceTab[CompareNetworksAnalysis]):
     """The network in view beside two others of the project."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(CompareNetworksAnalysis(), _("Compare"), workspace)
+        super().__init__(CompareNetworksAnalysis(), workspace)
         own = ElidedLabel("heading")
         self.others = [narrow(self.choice_for(side)) for side in SIDES[1:]]
         self.plot = Plot()

@@ -30,7 +30,7 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
     def __init__(
         self, workspace: Workspace, export_button: Callable[[QWidget, str], QPushButton]
     ) -> None:
-        super().__init__(ScoresAnalysis(), _("Results"), workspace)
+        super().__init__(ScoresAnalysis(), workspace)
         self._labelled: Result | None = None
         self.summary = label(wrap=True)
         self.notes, hint, self.folds, self.listed = (

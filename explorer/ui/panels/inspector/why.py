@@ -16,7 +16,7 @@ class AttributionTab(TraceTab[AttributionAnalysis]):
     """Each token's attribution towards a label."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(AttributionAnalysis(), _("Why"), workspace)
+        super().__init__(AttributionAnalysis(), workspace)
         self.label = narrow(self.choice_for("label"), 14)
         self.sum = label(role="muted", wrap=True)
         self.legend = Legend()

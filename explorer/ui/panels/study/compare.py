@@ -24,7 +24,7 @@ from explorer.ui.widgets.table import TableView
 
 class CompareTab(AnalysisTab[ComparisonAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(ComparisonAnalysis(), _("Compare"), workspace)
+        super().__init__(ComparisonAnalysis(), workspace)
         self._trained: dict[str, dict[str, Any]] = {}  # the last periods of each corpus, by its id
         self._filled_for: tuple[object, ...] = (None,)  # the periods, column and count in the form
         self.subject = self.choice_for("subject")
@@ -90,7 +90,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
         self.cloud.setVisible(self.plot.isHidden())
-        self.details_button.setEnabled(self.study is not None)
+        self.details_button.setVisible(self.study is not None)
         self.lists.limit_rows(min(len(self.study.names), 5) if self.study else 2)
         if result and self.settings.subject == "periods":
             trained, count = self.settings.periods, self.settings.count

@@ -14,7 +14,7 @@ from explorer.ui.widgets.table import TableView
 
 class EvaluateTab(AnalysisTab[EvaluationAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(EvaluationAnalysis(), _("Evaluate"), workspace)
+        super().__init__(EvaluationAnalysis(), workspace)
         self.set = narrow(self.choice_for("set"))
         self.model = narrow(self.choice_for("model"))
         self.caption = label(role="muted", wrap=True)

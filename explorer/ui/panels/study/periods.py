@@ -11,7 +11,7 @@ from explorer.model.embedding.analysis.drift import MOST_PERIODS
 from explorer.model.text.columns import divided
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import column
+from explorer.ui.widgets.basics import STRETCH, button, column, row
 from explorer.ui.widgets.forms.condition_box import ConditionBox
 from explorer.ui.widgets.forms.fold import Fold
 
@@ -30,14 +30,30 @@ class PeriodsForm(QWidget):
         for at, box in enumerate(self.boxes):
             grid.addWidget(box, *divmod(at, 3))
         self.fold = Fold(_("Edit the periods"), grid)
-        self.setLayout(column(self.fold))
+        self._is_typed = False
+        self._asked = ("", 0)  # the column, and the number of periods
+        self.again_button = button(_("Replace my conditions with equal periods"), self._replace)
+        self.again_button.hide()
+        self.setLayout(column(self.fold, row(self.again_button, STRETCH)))
+        for box in self.boxes:
+            box.textEdited.connect(self._on_typed)
+            box.entered.connect(self._on_typed)
 
     @property
     def conditions(self) -> list[str]:
         return [text for box in self.boxes if (text := box.text().strip())]
 
     def suggest(self, by: str, count: int) -> None:
-        """Divide a column into `count` equal periods. If that fails, Train reports why."""
+        """Divide a column into `count` equal periods. If that fails, Train reports why.
+
+        Conditions that were typed stay, and a button offers to replace them.
+        """
+        self._asked = by, count
+        if self._is_typed and self.conditions:
+            self.fill(count, self.conditions)
+            self.fold.unfold()
+            self.again_button.show()
+            return
         self.fill(count, [])
         if (corpus := self._workspace.corpus) and by:
             work = partial(divided, corpus, by, count)
@@ -46,7 +62,18 @@ class PeriodsForm(QWidget):
     def fill(self, count: int, conditions: Sequence[str]) -> None:
         self._dividing.forget()
         self.problem = None
+        if list(conditions) != self.conditions or not conditions:
+            self._is_typed = False
+            self.again_button.hide()
         for at, box in enumerate(self.boxes):
             box.setText(conditions[at] if at < len(conditions) else "")
             box.home(False)
             box.setVisible(at < max(count, len(conditions)))
+
+    def _on_typed(self) -> None:
+        self._dividing.forget()
+        self._is_typed = True
+
+    def _replace(self) -> None:
+        self._is_typed = False
+        self.suggest(*self._asked)

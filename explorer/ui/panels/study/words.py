@@ -1,6 +1,8 @@
 """How alike a few words are, why, and where they lie between two ends."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from PySide6.QtWidgets import QGridLayout
 
@@ -26,7 +28,7 @@ from explorer.ui.widgets.table import TableView
 
 class WordListTab(AnalysisTab[WordListAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(WordListAnalysis(), _("Word list"), workspace)
+        super().__init__(WordListAnalysis(), workspace)
         hint = _("Words to compare, with spaces between")
         self.box = WordBox(_("Word list"), hint, workspace.completions)
         self.tree = self.switch_for("dendrogram")
@@ -54,7 +56,7 @@ class WordListTab(AnalysisTab[WordListAnalysis]):
 
 class AxisTab(AnalysisTab[AxisAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(AxisAnalysis(), _("Axis"), workspace)
+        super().__init__(AxisAnalysis(), workspace)
         hints = {
             "A": _("Words for one end"),
             "B": _("Words for the other end"),
@@ -89,7 +91,7 @@ class AxisTab(AnalysisTab[AxisAnalysis]):
 
 class WhyTab(AnalysisTab[SharedContextsAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(SharedContextsAnalysis(), _("Why are they close?"), workspace)
+        super().__init__(SharedContextsAnalysis(), workspace)
         names = (_("A word"), _("Another word"))
         self.boxes = [WordBox(name, name, workspace.corpus_completions) for name in names]
         self.caption = label(role="muted", wrap=True)
@@ -99,8 +101,13 @@ class WhyTab(AnalysisTab[SharedContextsAnalysis]):
         self.display_if_present(caption=self.caption)
         self.set_content(row(*self.boxes), self.advice, self.caption, self.table, grow=self.table)
         self.forget_unknown(CORPUS, *self.boxes)
+        self._followed: str | None = None  # the last query, which leaves the words alone
         self.selection.answered.connect(self._follow_the_query)
         self.table.picked.connect(self._quote)
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        self._followed = self.selection.word if state else None
+        super().set_state(state)
 
     def _quote(self, at: int) -> None:
         if isinstance(result := self.result, SharedContextsResult):
@@ -109,6 +116,12 @@ class WhyTab(AnalysisTab[SharedContextsAnalysis]):
 
     def _follow_the_query(self) -> None:
         answer, word = self.selection.answer, self.selection.word
-        if answer and answer.ranking and word and word != self.settings.words[0]:
+        if (
+            answer
+            and answer.ranking
+            and word
+            and word not in (self._followed, self.settings.words[0])
+        ):
+            self._followed = word
             nearest = next((other for other, _score in answer.ranking if other != word), "")
             self.edit(words=(word, nearest))

@@ -22,7 +22,7 @@ class NetworkTab(LearningTab[SkipGramNetworkAnalysis]):
     """Skip-gram drawn as a network, whose centre word is the selected one."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(SkipGramNetworkAnalysis(), _("The network"), workspace)
+        super().__init__(SkipGramNetworkAnalysis(), workspace)
         about = label(role="muted", wrap=True)
         self.diagram = TwoMatricesView(_("Skip-gram's network"))
         self.legend = Legend()
@@ -42,7 +42,7 @@ class FitTab(LearningTab[GloVeFitAnalysis]):
     """GloVe's co-occurrence counts, and how well the model fits them."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(GloVeFitAnalysis(), _("Counts and fit"), workspace)
+        super().__init__(GloVeFitAnalysis(), workspace)
         self.counts, self.fit = Plot(), Plot()
         self.counts_note = label(role="muted", wrap=True)
         self.fit_note = label(role="muted", wrap=True)
@@ -64,7 +64,7 @@ class FrequencyTab(LearningTab[VectorFrequencyAnalysis]):
     """Vector length, and GloVe's biases, against frequency."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(VectorFrequencyAnalysis(), _("Frequency"), workspace)
+        super().__init__(VectorFrequencyAnalysis(), workspace)
         caption = label(role="muted", wrap=True)
         self.display(caption=caption)
         self._frames = {}
@@ -86,7 +86,7 @@ class WeightingTab(LearningTab[WeightingAnalysis]):
     """GloVe's weighting function, with a slider for each of its numbers."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(WeightingAnalysis(), _("GloVe's f(x)"), workspace)
+        super().__init__(WeightingAnalysis(), workspace)
         caption = label(role="muted", wrap=True)
         self.plot = Plot()
         self.formula = FormulaView(2)

@@ -35,7 +35,7 @@ class UpdateTab(LearningTab[U]):
     """One update, stage by stage. The updates kept are dropped when another model is opened."""
 
     def __init__(self, settings: U, workspace: Workspace) -> None:
-        super().__init__(settings, _("One update"), workspace)
+        super().__init__(settings, workspace)
         self._copied: object = None  # the model's id, or the training that is being watched
         self._snapshot: Embedding | None = None
         self.start = self.choice_for("start")

@@ -166,7 +166,7 @@ def _draw_figure(painter: QPainter, view: Camera) -> None:
 
 
 def _draw_axes(painter: QPainter, view: Camera) -> None:
-    """Draw the axes through zero, each with its title or poles and the values at its ends."""
+    """Draw the axes through zero, each with its title, any poles and the values at its ends."""
     if view.scene.axes is None:
         return
     (width, height) = view.size
@@ -187,7 +187,7 @@ def _draw_axes(painter: QPainter, view: Camera) -> None:
         if axis.poles:
             low = f"{low}  ← {axis.poles[0]}" if axis.poles[0] else low
             high = f"{axis.poles[1]} →  {high}" if axis.poles[1] else high
-        _write_along(painter, box, low, "" if axis.poles else f"{axis.title} →", high)
+        _write_along(painter, box, low, axis.title if axis.poles else f"{axis.title} →", high)
         painter.restore()
 
 

@@ -19,6 +19,10 @@ class Pager(QWidget):
         self.forward = button("›", partial(self.number.stepBy, 1), "stage")
         self.back.setAccessibleName(_("Previous page"))
         self.forward.setAccessibleName(_("Next page"))
+        for control in (self.back, self.forward):  # or the other would move from under the pointer
+            policy = control.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            control.setSizePolicy(policy)
         self.setLayout(row(self.back, self.number, self.total, self.forward))
 
     @property
@@ -32,5 +36,5 @@ class Pager(QWidget):
             self.number.setMaximum(max(count or self.number.maximum(), 1))
             self.number.setValue(page + 1)
         self.total.setText(f"/ {self.number.maximum():,}")
-        self.back.setEnabled(self.page > 0)
-        self.forward.setEnabled(self.number.value() < self.number.maximum())
+        self.back.setVisible(self.page > 0)
+        self.forward.setVisible(self.number.value() < self.number.maximum())

@@ -17,7 +17,7 @@ class HeadsTab(TraceTab[HeadsAnalysis]):
     opened = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(HeadsAnalysis(), _("Heads"), workspace)
+        super().__init__(HeadsAnalysis(), workspace)
         self.legend = Legend()
         self.maps = SmallMaps(_("All heads"), self.legend)
         caption = label(role="muted", wrap=True)

@@ -68,7 +68,7 @@ class OverviewTab(TraceTab[OverviewAnalysis]):
     """A transformer as one figure, above the worked formula of its open stage."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(OverviewAnalysis(), _("Model"), workspace)
+        super().__init__(OverviewAnalysis(), workspace)
         inspection = self.inspection
         self.numbers = StageNumbers()
         self.caption = self.numbers.caption

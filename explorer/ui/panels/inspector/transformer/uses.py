@@ -19,7 +19,7 @@ class UsesTab(TraceTab[UsesAnalysis]):
     """What a pretrained model writes or fills in, and the commands that use it on a corpus."""
 
     def __init__(self, workspace: Workspace, trigger: Callable[[str], object]) -> None:
-        super().__init__(UsesAnalysis(), _("Use it"), workspace)
+        super().__init__(UsesAnalysis(), workspace)
         self.summary = label(role="muted", wrap=True)
         self.writer = Writer(self)
         self.filled = label(role="heading", wrap=True)
