@@ -97,6 +97,8 @@ class Workbench(QMainWindow):
     def go_to_layout(self, name: str) -> None:
         """Switch to a layout, with a question answered or a text ready to be typed over."""
         self.layouts.switch(name)
+        if self.layouts.main is self.experiments:  # which has no tab to leave it by
+            self.layouts.add("inspector")
         if self.query.is_in_view:
             self.query.ask_an_example()
         elif self.inspector.is_in_view:

@@ -122,6 +122,7 @@ def test_ones_own_models_open_on_their_results(trained):
     assert len(trained.query.results.texts(0)) >= 5
     train_network(trained, "lm", epochs=1, hidden=8)
     assert trained.inspector.view == "results" and not trained.step.equations.isVisible()
+    assert len(trained.inspector.results.writer.text.toPlainText().split()) > 10
     click_tab(trained, "Cell")
     assert trained.inspector.cell.diagram.isVisible() and trained.step.equations.isVisible()
 

@@ -86,7 +86,11 @@ class ComparisonAnalysis(Analysis):
                 study = yield from inputs.memos[LIBRARY].work(self.name, (a, b, names), align)
             else:
                 advice = _("Choose a column to divide the corpus by, and press Train.")
-                advice = advice if is_of_periods else _("Choose two models of the same language.")
+                if not is_of_periods:
+                    advice = _(
+                        "Choose two models of the same language. To make another, press Training "
+                        "above. Or compare the periods or groups of one corpus."
+                    )
                 asked = open_questions(inputs.corpus) if is_of_periods and columns else []
                 parts = {"caption": Statement("", advice)}
                 return Result(parts, cautions=asked, chosen=chosen, options=options)

@@ -82,6 +82,8 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self._confusion.setVisible("matrix" in parts)
         self._tools.setVisible("examples" in parts)
         self.writer.setVisible(kind == "lm")
+        if kind == "lm":
+            self.writer.offer_a_sample()
         self.why_button.setVisible(kind == "classifier")
         self.file_button.setVisible(kind == "classifier")
         self.back_button.setVisible(self._labelled is not None)

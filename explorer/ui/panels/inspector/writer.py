@@ -25,6 +25,7 @@ class Writer(QWidget):
         self._tab = tab
         self._lane = Lane(self)
         self._seed = 0
+        self._has_written = False
         option = WritingAnalysis.options()["temperature"]
         low, high = option.limits or (0, 0)
         self.temperature = QDoubleSpinBox(minimum=low, maximum=high, singleStep=0.1, decimals=1)
@@ -39,10 +40,16 @@ class Writer(QWidget):
         tab.bind(temperature=self.temperature)
         tab.workspace.changed[NETWORK].connect(self._stop)
 
+    def offer_a_sample(self) -> None:
+        """Write once for each network, so that its results are not just a number."""
+        if not self._has_written and self._tab.inspection.cursor:
+            self._write()
+
     def _write(self) -> None:
         if (network := self._tab.workspace.network) is None:
             return
         self._seed += 1
+        self._has_written = True
         text = self._tab.inspection.text
         self.problem.dismiss()
         self.text.show_passages([(_("Writing") + "…", [(text, named("accent_soft"))])])
@@ -55,6 +62,7 @@ class Writer(QWidget):
         self.text.show_passages([opening, *(("", [(line, None)]) for line in others if line)])
 
     def _stop(self) -> None:
+        self._has_written = False
         self._lane.forget()
         self._fail(None)
 

@@ -73,8 +73,10 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         left.setFixedWidth(255)
         right = column(self.verdict, self.cloud, self.plot, self.lists, grow=self.cloud)
         right.setStretchFactor(self.plot, 1)
-        both = row(left, right, grow=right)
-        self.set_content(top, self.periods, both, self.caption, grow=both)
+        self._findings = boxed(row(left, right, grow=right))
+        layout = column(self._findings, self.caption, grow=self._findings)
+        layout.addStretch(0)  # which keeps the caption at the top while it is alone
+        self.set_content(top, self.periods, layout, grow=layout)
 
     @property
     def study(self) -> Study | None:
@@ -89,6 +91,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
+        self._findings.setVisible(result is None or self.study is not None)
         self.cloud.setVisible(self.plot.isHidden())
         self.details_button.setVisible(self.study is not None)
         self.lists.limit_rows(min(len(self.study.names), 5) if self.study else 2)

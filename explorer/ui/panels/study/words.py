@@ -116,12 +116,8 @@ class WhyTab(AnalysisTab[SharedContextsAnalysis]):
 
     def _follow_the_query(self) -> None:
         answer, word = self.selection.answer, self.selection.word
-        if (
-            answer
-            and answer.ranking
-            and word
-            and word not in (self._followed, self.settings.words[0])
-        ):
+        is_new = word not in (self._followed, self.settings.words[0])
+        if answer and answer.ranking and word and is_new:
             self._followed = word
             nearest = next((other for other, _score in answer.ranking if other != word), "")
             self.edit(words=(word, nearest))
