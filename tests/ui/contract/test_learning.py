@@ -49,6 +49,15 @@ def test_skip_grams_network_and_update(trained, ask):
     assert trained.inside.skipgram.settings.updates == ()
 
 
+def test_skip_grams_softmax_follows_the_context_word(trained, ask):
+    ask(ws.SkipGramNetworkAnalysis(context="dog"), "cat")
+    tab = trained.inside.network
+    assert "P(dog | cat)" in tab.softmax.text()
+    tab.probabilities.picked.emit(trained.workspace.model.lexicon.row("goat"))
+    settle(trained)
+    assert tab.context.text() == "goat" and "P(goat | cat)" in tab.softmax.text()
+
+
 def test_cbows_update(loaded, ask):
     train_vectors(loaded, "cbow", dim=8, epochs=2, sample=0, device="cpu")
     model = loaded.workspace.model

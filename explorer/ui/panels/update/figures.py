@@ -8,6 +8,7 @@ from explorer.model.analyses.learning.frequency import QUANTITIES, VectorFrequen
 from explorer.model.analyses.learning.network import SkipGramNetworkAnalysis
 from explorer.model.analyses.learning.weighting import WeightingAnalysis
 from explorer.model.base.language import _
+from explorer.model.project.entries import EMBEDDING
 from explorer.model.results.result import Result
 from explorer.ui.panels.update.base import LearningTab
 from explorer.ui.state.workspace import Workspace
@@ -15,11 +16,13 @@ from explorer.ui.widgets.basics import boxed, column, label, row
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.diagrams.formula import FormulaView
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesView
+from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.legend import Legend
+from explorer.ui.widgets.table import TableView
 
 
 class NetworkTab(LearningTab[SkipGramNetworkAnalysis]):
-    """Skip-gram drawn as a network, whose centre word is the selected one."""
+    """Skip-gram drawn as a network for the selected word, beside the softmax of its scores."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(SkipGramNetworkAnalysis(), workspace)
@@ -27,15 +30,36 @@ class NetworkTab(LearningTab[SkipGramNetworkAnalysis]):
         self.diagram = TwoMatricesView(_("Skip-gram's network"))
         self.legend = Legend()
         self.formula = FormulaView(2)
+        self.context = WordBox(_("Context word"), _("Context word"), workspace.completions)
+        self.bind(context=self.context)
+        self.forget_unknown(EMBEDDING, self.context)
+        self.probabilities = TableView("P(o | c)")
+        self.softmax = FormulaView(2)
+        sampling = label(role="muted", wrap=True)
         self.display(caption=about, diagram=self.diagram, formula=self.formula)
+        self.display(probabilities=self.probabilities, softmax=self.softmax, sampling=sampling)
         top = row(about, self.legend, grow=about)
-        self.set_content(top, self.diagram, self.formula, grow=self.diagram)
+        # Each is one box, which a lesson that points at the diagram hides whole.
+        choosing = row(label("P(o | c)", "heading"), self.context, grow=self.context)
+        beside = boxed(column(choosing, self.probabilities, grow=self.probabilities))
+        below = boxed(column(self.formula, self.softmax, sampling))
+        middle = row(self.diagram, beside)
+        middle.setStretch(0, 5)
+        middle.setStretch(1, 3)
+        self.set_content(top, middle, below, grow=middle)
         self.diagram.picked.connect(self.selection.pick_word)
+        self.probabilities.picked.connect(self._pick_context)
+
+    def _pick_context(self, at: int) -> None:
+        self.edit(context=self.probabilities.columns[0].values[at])
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
         drawing = self.diagram.drawing()
         self.legend.show_entries(drawing.legend() if drawing else [])
+        if layout := self.layout():  # the text below may have taken the marked row's room
+            layout.activate()
+        self.probabilities.scrollTo(self.probabilities.currentIndex())
 
 
 class FitTab(LearningTab[GloVeFitAnalysis]):
