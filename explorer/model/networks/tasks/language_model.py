@@ -23,13 +23,13 @@ from explorer.model.networks.data.repeats import in_any_copy, without_repeats
 from explorer.model.networks.data.vocabulary import END, UNKNOWN, TokenVocabulary, is_mostly_han
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import bigram_perplexity
+from explorer.model.networks.tasks.language_defaults import recipe_for, with_defaults
 from explorer.model.networks.training.settings import LanguageModelSettings
 from explorer.model.networks.training.trainer import NetworkTrainer, TrainingState, with_results
 from explorer.model.text.corpus import Corpus
 
 _FEWEST_BLOCKS = 10
 _MOST_HELD_OUT = 50_000  # tokens, for validation and again for the test
-_TOKENS_TO_SEE = 4_000_000
 _MOST_FOR_THE_BIGRAM = 30_000_000
 _PIECE = 1 << 18
 # A passage counts as a repeat from this many tokens: about a sentence, in each case.
@@ -81,36 +81,30 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
         if self._has_first_split:
             split = yield from _without_repeated_blocks(split, text, length)
         size = min(len(split.train), max((settings.epoch_tokens or len(stream)) // length, 1))
-        is_small = len(stream) < 500_000
-        epochs = min(max(round(_TOKENS_TO_SEE / (size * length)), 2), 20)
-        settings = settings.shaped(
-            hidden=96, rate=0.004, dropout=0.1 if is_small else 0, epochs=min(epochs, 12)
-        )
-        self.settings = replace(settings, length=length).filled(
-            vocabulary=most,
-            hidden=128,
-            dim=self.settings.hidden or 128 if by_word or len(vocabulary) > 500 else 32,
-            epochs=epochs,
-            batch=min(max(size // 40, 2), 32),
-            rate=0.006,
-            dropout=0.3 if is_small else 0,
-            gates="plain",
-        )
+        settings = replace(settings, length=length).filled(vocabulary=most)
+        if self.resume_from:  # one from before this setting existed was trained without it
+            settings = settings.filled(discount=self.resume_from.settings.get("discount", 0))
+        self.settings = with_defaults(settings, len(stream), len(vocabulary), size)
         texts = (vocabulary.decode(inputs[row]) for row in order)
         examples = with_others([], map(Example, filter(str.strip, texts)))
         counts = np.bincount(
             inputs.padded(split.train[:20_000])[0].ravel(), minlength=len(vocabulary)
         )
-        # Starting from the tokens' frequencies saves the steps that would only learn those.
-        prior = np.log((counts + 1) / (counts + 1).sum())
-        dataset = Dataset(vocabulary, vocabulary, inputs, targets, split, examples, size)
+        recipe, word_dropout = recipe_for(self.settings, len(stream), counts)
+        dataset = Dataset(
+            vocabulary,
+            vocabulary,
+            inputs,
+            targets,
+            split,
+            examples,
+            size,
+            word_dropout=word_dropout,
+        )
         if repeated:
             note = _("Tokens left out as repeats of earlier text: {count:,} of {whole:,}.")
             dataset.notes.append(note.format(count=repeated, whole=len(whole.codes)))
-        if is_small and settings.is_transformer and settings.dropout:  # or it memorises the text
-            dataset = replace(dataset, word_dropout=np.full(len(vocabulary), settings.dropout))
-            return dataset, Recipe(spread=0.3, decay=1, prior=prior)
-        return dataset, Recipe(spread=0.3, decay=0.05, prior=prior, patience=3)
+        return dataset, recipe
 
     def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         loss = (yield from state.learner.score(state.dataset.split.validation))["loss"]

@@ -38,6 +38,15 @@ def _restlessness(h: Tensor) -> Tensor:
     return h.square().mean() + 0.3 * h.diff(dim=1).abs().sum(dim=1).mean()
 
 
+def smoothed_loss(log_p: Tensor, targets: Tensor, smoothing: Tensor) -> Tensor:
+    """Return the mean cross-entropy with label smoothing, which has a share for each token."""
+    is_real = targets != IGNORED
+    share = smoothing[targets.clamp(min=0)] * is_real
+    losses = nll_loss(log_p, targets, ignore_index=IGNORED, reduction="none")
+    # −(1 − s_y)·log p_y − s_y·Σ_w log p_w / V.  Unlike a mean's, a sum's gradient is not copied.
+    return torch.lerp(losses, log_p.sum(dim=-1) / -len(smoothing), share).sum() / is_real.sum()
+
+
 class Learner:
     def __init__(
         self, settings: Any, dataset: Dataset, recipe: Recipe, vectors: np.ndarray | None
@@ -59,6 +68,8 @@ class Learner:
         )
         self.tuner: ThreadTuner | None = None  # on the CPU, if the threads are automatic
         self._batches = Batches(dataset, settings.device)
+        shares = np.full(len(dataset.target), recipe.smoothing, np.float32)
+        self._smoothing = on_device(shares, settings.device) if shares.any() else None
 
     def steps(
         self, batches: Sequence[np.ndarray], rates: Sequence[float], seed: Sequence[int]
@@ -95,10 +106,8 @@ class Learner:
         seen: dict[str, Tensor] = {}
         log_p = self.module(batch, seen.setdefault).log_softmax(dim=-1)
         objective = loss = nll_loss(log_p, targets, ignore_index=IGNORED)
-        if self._recipe.smoothing:
-            is_real = targets != IGNORED
-            uniform_loss = -(log_p.mean(dim=-1) * is_real).sum() / is_real.sum()
-            objective = torch.lerp(loss, uniform_loss, self._recipe.smoothing)
+        if self._smoothing is not None:
+            objective = smoothed_loss(log_p, targets, self._smoothing)
         if self._recipe.calm:
             objective = objective + _restlessness(seen["h"])
         objective.backward()

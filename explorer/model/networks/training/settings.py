@@ -226,6 +226,19 @@ class LanguageModelSettings(TextNetworkSettings):
             2e9,
         ),
     )
+    discount: float | None = setting(
+        None,
+        _advanced(
+            float,
+            N_("Rare-token discount"),
+            N_(
+                "Training takes this much off each token's count, and shares it among all tokens. "
+                "It leaves room for those that a small text has not shown."
+            ),
+            0,
+            1,
+        ),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
