@@ -18,6 +18,7 @@ from explorer.model.maps.documents import find_documents
 from explorer.model.networks.analysis.attribution import explain
 from explorer.model.networks.analysis.results import cautions
 from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.gradients import Gradients, backward, lengths, teacher_forcing
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import document_vectors, embed
@@ -53,6 +54,10 @@ def register(commands: Any) -> None:
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--layer", type=int, default=1, help=_("which layer, from 1"))
     parser.add_argument("--weights", action="store_true", help=_("add the weights, under --json"))
+    gradients = _("for a recurrent network, add each token's loss and the gradients of its states")
+    parser.add_argument("--gradients", action="store_true", help=gradients)
+    target = _("the label or the output that the loss is of, if not the model's own")
+    parser.add_argument("--target", default="", help=target)
     summary = _("make vectors for a corpus's words with a pretrained model")
     parser = add_command(commands, "embed", _embed, summary)
     parser.add_argument("model", type=Path, metavar="FOLDER", help=_("a pretrained model's folder"))
@@ -134,12 +139,35 @@ def _explain(arguments: Namespace) -> None:
 
 
 def _trace(arguments: Namespace) -> None:
-    traced = trace(run_with_bar(load_network(arguments.model)), arguments.text)
-    values = traced.to_json(arguments.layer - 1, arguments.weights)
+    network = run_with_bar(load_network(arguments.model))
+    if arguments.gradients and network.is_transformer:
+        raise WordscopeError(_("--gradients is for recurrent networks."))
+    is_dictated = arguments.target and network.kind == "seq2seq"
+    forced = teacher_forcing(network, arguments.target) if is_dictated else ()
+    traced = trace(network, arguments.text, forced)
+    layer = arguments.layer - 1
+    values = traced.to_json(layer, arguments.weights)
+    summary = _summary(traced, layer)
+    if arguments.gradients:
+        _add_gradients(backward(traced, arguments.target), layer, values, summary)
     _introduce(traced.network)
     if unknown := [traced.source.tokens[at] for at in values["unknown"]]:
         warn(_("Unknown to the model: {tokens}").format(tokens=" ".join(dict.fromkeys(unknown))))
-    show_result(arguments, values, _summary(traced, arguments.layer - 1))
+    show_result(arguments, values, summary)
+
+
+def _add_gradients(
+    gradients: Gradients, layer: int, values: dict[str, Any], summary: list[list[str]]
+) -> None:
+    stack = gradients.trace.output_stack
+    deltas = gradients.deltas[stack][layer]
+    states = [name for name in ("h", "c") if name in deltas]
+    values["loss"] = gradients.loss
+    summary[0] += [_("loss"), *(f"‖δ{name}‖" for name in states)]
+    for at, (step, row) in enumerate(zip(values["steps"], summary[1:], strict=True)):
+        step["loss"] = float(gradients.losses[at])
+        step |= {f"grad_{name}": deltas[name][at].tolist() for name in states}
+        row += [f"{step['loss']:.3f}", *(f"{lengths(deltas[name][at]):.3g}" for name in states)]
 
 
 def _summary(traced: Trace, layer: int) -> list[list[str]]:

@@ -3,6 +3,8 @@
 Whatever takes long is a generator of `Progress`. Pass it to `run` to get its result.
 """
 
+from explorer.model.analyses.backward.update import NetworkUpdateAnalysis
+from explorer.model.analyses.backward.way_back import WayBackAnalysis
 from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
 from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
@@ -71,6 +73,7 @@ from explorer.model.networks.analysis.experiments import (
     memory_experiment,
 )
 from explorer.model.networks.analysis.results import cautions as network_cautions
+from explorer.model.networks.gradients import Gradients, backward
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import embed
@@ -125,6 +128,7 @@ __all__ = [
     "GloVeFitAnalysis",
     "GloVeSettings",
     "GloVeUpdateAnalysis",
+    "Gradients",
     "Grid",
     "HeadsAnalysis",
     "HeatMapsAnalysis",
@@ -133,6 +137,7 @@ __all__ = [
     "MapAnalysis",
     "Network",
     "NetworkReading",
+    "NetworkUpdateAnalysis",
     "OneHotAnalysis",
     "OverviewAnalysis",
     "PPMISettings",
@@ -162,6 +167,7 @@ __all__ = [
     "VectorFrequencyAnalysis",
     "Vectors",
     "VocabularyAnalysis",
+    "WayBackAnalysis",
     "WeightingAnalysis",
     "WhatIfAnalysis",
     "WindowSettings",
@@ -169,6 +175,7 @@ __all__ = [
     "WordscopeError",
     "analogy",
     "analyse",
+    "backward",
     "bottleneck_experiment",
     "compare_networks",
     "count_cooccurrence",

@@ -1,6 +1,8 @@
 """Every analysis, by the name under which projects and lessons store it."""
 
 from explorer.model.analyses.analysis import Analysis
+from explorer.model.analyses.backward.update import NetworkUpdateAnalysis
+from explorer.model.analyses.backward.way_back import WayBackAnalysis
 from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
 from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
@@ -88,6 +90,8 @@ _NETWORKS: list[type[Analysis]] = [
     HeadsAnalysis,
     PassagesAnalysis,
     ReachAnalysis,
+    WayBackAnalysis,
+    NetworkUpdateAnalysis,
     AttributionAnalysis,
     CompareNetworksAnalysis,
     ScoresAnalysis,

@@ -41,7 +41,8 @@ def analyse(
 
     `query` and `group` stand for the word or sum, and the many words, that are selected in the
     window, and `rule` says how a map's query is answered. A network reads `text`, and is looked at
-    where `step`, `layer`, `unit`, `head`, `stack` and `stage` say, each counted from 0. Bad input
+    where `step`, `layer`, `unit`, `head`, `stack` and `stage` say, each counted from 0. With
+    `backward`, its views show the gradients of the loss that `label` and `only` name. Bad input
     raises `WordscopeError`.
     """
     given = {content_of(item): item for item in items}

@@ -27,6 +27,14 @@ def digits(value: float, significant: int = 4) -> str:
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 
+def compact(value: float, significant: int = 3) -> str:
+    """Format a number of any size in few characters, such as 0.0123 or 1.23e−7."""
+    if not value or not math.isfinite(value) or 0.001 <= abs(value) < 10_000:
+        return digits(value, significant)
+    mantissa, exponent = f"{value:.{significant - 1}e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
 def fixed(value: float, places: int = 3) -> str:
     return f"{value:z.{places}f}".replace("-", "−").replace("inf", "∞")
 
@@ -38,7 +46,7 @@ def operand(text: str) -> str:
 
 def without_needless_brackets(text: str) -> str:
     """Return a formula without the brackets around negative operands that follow no sign."""
-    return regex.sub(r"(?<=^|\()\((−[\d.∞]+)\)", r"\1", text)
+    return regex.sub(r"(?<=^|\()\((−[\d.∞e−]+)\)(?!²)", r"\1", text)
 
 
 def sum_of_products(a: np.ndarray, b: np.ndarray, most: int = _TERMS) -> str:

@@ -35,6 +35,8 @@ ACTIONS: dict[str, Any] = {
     "compete": bool,
     "query": str,
     "read": str,
+    "backward": bool,
+    "label": str,
     "words": list,
     "pick": list,
     **dict.fromkeys(("step", "layer", "head", "stage"), int),

@@ -19,10 +19,12 @@ _PLACE = {
     "items": [str],
     "selection": {"query": [(_NUMBER, str)], "group": [str]},
     "inspection": {
-        **dict.fromkeys(("text", "stack"), str),
+        **dict.fromkeys(("text", "stack", "label"), str),
         **dict.fromkeys(("layer", "step", "unit", "head"), int),
         "key": int | None,
         "stage": int | None,
+        "only": int | None,
+        "backward": bool,
         "changes": [(str, int, str, _NUMBER, int, int | None, bool)],
     },
     "views": {str: dict},  # a view passes over a value that does not suit it

@@ -15,7 +15,8 @@ from explorer.ui.state.workspace import Workspace
 
 _EVERYWHERE = ("library", *GUIDES)
 _OFFSTAGE = ("library", "training", "network_training", "welcome")  # in a presentation
-_WITHOUT_QUERY = ("axis", "evaluate", "weighting", "fit", "frequency")  # they never follow it
+# Views that the side panel adds nothing to
+_ALONE = ("axis", "evaluate", "weighting", "fit", "frequency", "way-back", "network-update")
 
 
 class Layouts(QObject):
@@ -159,7 +160,7 @@ class Layouts(QObject):
         beside = self._opened & {*_EVERYWHERE, *preset.on_demand}
         side = preset.mains[main.objectName()]
         if self._spoken_of is None:
-            is_wanted = side not in self._closed and main.view not in _WITHOUT_QUERY
+            is_wanted = side not in self._closed and main.view not in _ALONE
         else:
             is_wanted = side in self._spoken_of
         if side and is_wanted and "concordance" not in beside:

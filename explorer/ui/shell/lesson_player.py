@@ -237,13 +237,18 @@ class LessonPlayer(QObject):
         if not isinstance(view, Panel):
             self._panel.set_state({"tab": name})
         state: dict[str, Any] = {"automatic": True} if view is window.map else {}
-        if view is window.inspector.compare:  # with the step's other demos
+        if view in (
+            window.inspector.compare,
+            window.inspector.way_back,
+        ):  # with the step's other demos
             demos = (
                 demo_entry(self._workspace.project, key) for key in self._played.get("demo", ())
             )
             others = [entry.id for entry in demos if entry and entry.content == NETWORK][:-1]
             state = dict(zip(("second", "third"), others, strict=False))
         view.set_state(state)
+        if self._panel is window.inspector:
+            self._workspace.inspection.go(backward=False, label="", only=None)
         for beside in (window.query, window.what_if):
             beside.set_state({})
 
@@ -354,6 +359,12 @@ class LessonPlayer(QObject):
 
     def _step(self, step: int) -> None:
         self._workspace.inspection.go(step=step - 1, stage=None)
+
+    def _backward(self, is_on: bool) -> None:
+        self._workspace.inspection.turn_around(is_on)
+
+    def _label(self, label: str) -> None:
+        self._workspace.inspection.go(label=label)
 
     def _layer(self, layer: int) -> None:
         self._workspace.inspection.go(layer=layer - 1)

@@ -93,7 +93,15 @@ PRESETS = {
             ),
             TabPreset(N_("Cell"), ("cell",)),
             TabPreset(N_("Heat maps"), ("heat-maps",), {"passages": N_("Passages")}),
-            TabPreset(N_("Reach"), ("reach",), {"compare-networks": N_("Compare networks")}),
+            TabPreset(
+                N_("Reach"),
+                ("reach",),
+                {
+                    "way-back": N_("The way back"),
+                    "network-update": N_("One update"),
+                    "compare-networks": N_("Compare networks"),
+                },
+            ),
             TabPreset(
                 N_("Results"),
                 ("results", "uses"),

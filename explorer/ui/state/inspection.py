@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.networks.analysis.cursor import POSITION, TraceCursor, read_text
+from explorer.model.networks.analysis.cursor import LOSS, POSITION, TraceCursor, read_text
 from explorer.model.networks.inference import example_text
 from explorer.model.networks.network import MASKED_LM, Network
 from explorer.model.networks.pretrained.pieces import BLANKS
@@ -83,15 +83,32 @@ class Inspection(QObject):
         """Apply interventions to the trace in view, unless another trace is on its way."""
 
         def show(changed: TraceCursor) -> None:
-            self._show(replace(self.cursor or changed, trace=changed.trace).moved())
+            now = self.cursor or changed
+            self._show(replace(now, trace=changed.trace, gradients=changed.gradients).moved())
 
         if self.cursor and self._coming is None:
             self.used.emit()
             self._lane.ask(partial(self.cursor.with_changes, changes), show, self._fail)
 
     def go(self, **position: object) -> None:
-        if self.cursor:
-            self._move_to(self.cursor.moved(**position))
+        """Move the cursor. Another loss takes a backward pass, which a worker makes."""
+        cursor = self.cursor
+        if self._coming is not None and position.keys() & LOSS:
+            self.set_state({**self._coming, **position})
+        elif cursor and position.keys() & LOSS and position.get("backward", cursor.backward):
+            self._lane.ask(partial(cursor.moved, **position), self._move_to, self._fail)
+        elif cursor:
+            self._move_to(cursor.moved(**position))
+
+    def turn_around(self, is_backward: bool) -> None:
+        """Start at the last loss and go backward, or go forward again from where the cursor is."""
+        if (cursor := self.cursor) and is_backward:
+            trace = cursor.trace
+            is_lm = trace.network.is_causal_lm  # whose last token has no loss
+            last = trace.focus - is_lm if cursor.only is None else cursor.only
+            self.go(backward=True, stack=trace.output_stack, step=last)
+        else:
+            self.go(backward=False)
 
     def advance(self, by: int) -> bool:
         """Go a step forward or back, and return whether there was one."""
@@ -113,8 +130,8 @@ class Inspection(QObject):
         cursor = self.cursor
         if cursor is None or cursor.trace.network is not self._network:
             return self._usual_step
-        kept = {name: getattr(cursor, name) for name in ("layer", "head", "unit", "stage")}
-        return kept | self._usual_step
+        names = ("layer", "head", "unit", "stage", "backward", "label")
+        return {name: getattr(cursor, name) for name in names} | self._usual_step
 
     @property
     def _usual_step(self) -> dict[str, Any]:

@@ -86,7 +86,7 @@ class CompareNetworksAnalysis(NetworkAnalysis):
         own = inputs.entries.get(NETWORK)
         listed = inputs.listed(NETWORK)
         others = {entry.id: entry for entry in listed if entry != own}
-        usual = [*(entry.id for entry in _nearest_alike(own, listed)), "", ""]
+        usual = [*(entry.id for entry in nearest_alike(own, listed)), "", ""]
         chosen = {
             side: wanted if wanted in ("", *others) else default
             for side, wanted, default in zip(
@@ -116,7 +116,7 @@ class CompareNetworksAnalysis(NetworkAnalysis):
         )
 
 
-def _nearest_alike(own: Entry | None, entries: list[Entry]) -> list[Entry]:
+def nearest_alike(own: Entry | None, entries: list[Entry]) -> list[Entry]:
     """Return the other networks for the same task, nearest in the list first."""
     if own not in entries or own is None or own.summary.get("hash"):  # pretrained: slow to open
         return []

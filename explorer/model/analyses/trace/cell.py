@@ -9,6 +9,7 @@ from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.trace.base import NetworkAnalysis
 from explorer.model.analyses.trace.figures import CellValues, UnrolledStates
 from explorer.model.base.language import N_, _
+from explorer.model.base.numbers import fixed
 from explorer.model.base.settings import Option, setting
 from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.architectures.architecture import InspectorView
@@ -17,6 +18,7 @@ from explorer.model.networks.architectures.recurrent.notation import (
     memory_lengths,
     unit_values,
 )
+from explorer.model.networks.architectures.recurrent.notation_backward import unit_gradients
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.colours import GATE_COLOURS, Scale
 from explorer.model.results.figures import Grid
@@ -33,7 +35,10 @@ _ORDERS = {
 
 @dataclass(frozen=True, kw_only=True)
 class CellAnalysis(NetworkAnalysis):
-    """One unit's values in the `cell` at one step, and the layer `unrolled` over the text."""
+    """One unit's values in the `cell` at one step, and the layer `unrolled` over the text.
+
+    If the cursor is going backward, both hold gradients.
+    """
 
     name = "cell"
     view = InspectorView.CELL
@@ -41,17 +46,39 @@ class CellAnalysis(NetworkAnalysis):
     def compute(self, inputs: Inputs) -> Result:
         cursor = inputs.reading
         trace = cursor.trace
-        values = unit_values(trace, cursor.stack, cursor.layer, cursor.step, cursor.unit)
+        if cursor.gradients:
+            values = unit_gradients(cursor.gradients, cursor.at)
+        else:
+            values = unit_values(trace, cursor.stack, cursor.layer, cursor.step, cursor.unit)
         cell = CellValues(
-            trace.network.cell, values, cursor.stage_name, title=_("Cell"), detail=cursor.place
+            trace.network.cell,
+            values,
+            cursor.stage_name,
+            cursor.backward,
+            title=_("Cell"),
+            detail=cursor.place,
         )
-        key = (trace, cursor.stack, cursor.layer)
+        key = (trace, cursor.gradients, cursor.stack, cursor.layer)
         unrolled = inputs.memos[NETWORK].value(self.name, key, partial(_unrolled, cursor))
         return Result({"cell": cell, "unrolled": replace(unrolled, step=cursor.step)})
 
 
 def _unrolled(cursor: TraceCursor) -> UnrolledStates:
     trace = cursor.trace
+    if gradients := cursor.gradients:
+        deltas = gradients.deltas[cursor.stack][cursor.layer]
+        losses = zip(gradients.losses, gradients.is_counted, strict=True)
+        return UnrolledStates(
+            trace.names(cursor.stack),
+            [f"L = {fixed(loss, 2)}" if counts else "" for loss, counts in losses]
+            if cursor.stack == trace.output_stack
+            else [],
+            [deltas["h_before"][0], *deltas["h"]],
+            "δs" if cursor.stack == "decoder" else "δh",
+            is_backward=True,
+            scale=Scale(float(np.quantile(np.abs(deltas["h"]), 0.98)) or 1, signed=True),
+            title=_("The network unrolled"),
+        )
     return UnrolledStates(
         trace.names(cursor.stack),
         trace.output_names() if cursor.stack == trace.output_stack else [],

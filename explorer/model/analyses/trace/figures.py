@@ -7,7 +7,10 @@ import numpy as np
 
 from explorer.model.networks.beam import Branch, path_to
 from explorer.model.networks.trace import Change, WorkedEquation
+from explorer.model.results.colours import Scale
 from explorer.model.results.figures import FigureData
+
+_OF_STATES = Scale(1, signed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +20,7 @@ class CellValues(FigureData):
     kind: str  # rnn, lstm, gru or gru-torch
     values: Mapping[str, float]
     stage: str | None = None  # the name of the value whose wires are lit; None lights them all
+    is_backward: bool = False  # then the values are gradients, and flow against the wires
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,8 @@ class UnrolledStates(FigureData):
     states: Sequence[np.ndarray]  # from h₀
     symbol: str = "h"
     step: int = 0
+    is_backward: bool = False  # then the states are gradients, and the outputs are losses
+    scale: Scale = _OF_STATES
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +76,4 @@ class StepEquations(FigureData):
 
     lines: Sequence[WorkedEquation]
     lit: int | None = None  # the line of the stage in view
+    is_backward: bool = False  # gradients may be too small for a fixed number of decimals

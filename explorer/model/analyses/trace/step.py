@@ -8,6 +8,7 @@ from explorer.model.analyses.trace.figures import StepEquations
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.analysis.cursor import TraceCursor
+from explorer.model.networks.architectures.recurrent.notation_backward import backward_lines
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.trace import Trace
 from explorer.model.results.result import Result, ResultPart, Statement
@@ -31,7 +32,8 @@ class StepAnalysis(NetworkAnalysis):
         cursor = inputs.reading
         trace = cursor.trace
         parts: dict[str, ResultPart] = {"equations": _equations(cursor)}
-        if trace.network.predicts and cursor.stack == trace.output_stack:
+        is_forward = not cursor.backward or trace.network.is_transformer
+        if trace.network.predicts and cursor.stack == trace.output_stack and is_forward:
             parts["prediction"] = _prediction(cursor)
         if trace.network.predicts and trace.changes:
             both = _("Original: {before}\nChanged: {after}")
@@ -53,9 +55,10 @@ def _equations(cursor: TraceCursor) -> StepEquations:
     if trace.heads(cursor.stack) or (trace.attention and cursor.stack == "decoder"):
         attending = trace.attending(cursor.at)
         place += f" · j = {attending.keys[attending.key]}"
-    lines = trace.lines(cursor.at)
+    gradients = None if trace.network.is_transformer else cursor.gradients
+    lines = backward_lines(gradients, cursor.at) if gradients else trace.lines(cursor.at)
     lit = next((at for at, line in enumerate(lines) if line.name == cursor.stage_name), None)
-    return StepEquations(lines, lit, title=_("Equations"), detail=place)
+    return StepEquations(lines, lit, gradients is not None, title=_("Equations"), detail=place)
 
 
 def _prediction(cursor: TraceCursor) -> Table:

@@ -19,6 +19,7 @@ from explorer.model.results.tokens import ShadedTokens
 class TokensAnalysis(NetworkAnalysis):
     """The text's `tokens`, coloured by one unit's h, or by one head's self-attention.
 
+    Going backward, they are coloured by their losses, or else by the length of their gradients.
     Whatever has been forced is listed in `changes`.
     """
 
@@ -27,12 +28,13 @@ class TokensAnalysis(NetworkAnalysis):
     accompanies = (
         *("cell", "heat-maps", "what-if", "encoder-decoder", "attention", "context", "beam"),
         *("model", "heads", "passages", "reach", "compare-networks", "uses"),
+        *("way-back", "network-update"),
     )
 
     def compute(self, inputs: Inputs) -> Result:
         cursor = inputs.reading
         query = (cursor.head, cursor.step) if cursor.trace.heads(cursor.stack) else None
-        key = (cursor.trace, cursor.stack, cursor.layer, cursor.unit, query)
+        key = (cursor.trace, cursor.gradients, cursor.stack, cursor.layer, cursor.unit, query)
         shaded = inputs.memos[NETWORK].value(self.name, key, partial(_shaded, cursor))
         cautions = [cursor.caution] if cursor.caution else []
         parts: dict[str, ResultPart] = {"tokens": replace(shaded, marked=cursor.step)}
@@ -77,5 +79,13 @@ def _shaded(cursor: TraceCursor) -> ShadedTokens:
             name = _("attention")
             title = _("Tokens, coloured by the attention that they get")
             scale = Scale()
+    if gradients := cursor.gradients:
+        if cursor.stack == trace.output_stack and gradients.is_counted.sum() > 1:
+            name, values = _("loss"), gradients.losses
+            title = _("Tokens, coloured by the loss of predicting the next")
+        else:
+            name, values = "‖δh‖", gradients.norms(cursor.stack, cursor.layer)
+            title = _("Tokens, coloured by their gradient")
+        scale = Scale.fitting(values, "red")
     unknown = trace.unknown(cursor.stack).tolist()
     return ShadedTokens(name, trace.names(cursor.stack), values, scale, unknown, title=title)

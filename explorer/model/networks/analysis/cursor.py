@@ -7,11 +7,13 @@ from typing import Any
 from explorer.model.base.language import _
 from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.gradients import Gradients, backward, has_a_loss
 from explorer.model.networks.inference import trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Change, Trace, TracePosition, Track
 
-POSITION = ("stack", "layer", "step", "unit", "head", "key", "stage")
+LOSS = ("backward", "label", "only")  # a change to one of these needs a backward pass
+POSITION = ("stack", "layer", "step", "unit", "head", "key", "stage", *LOSS)
 
 _LONGEST_QUOTE = 80
 
@@ -31,6 +33,10 @@ class TraceCursor:
     head: int = 0
     key: int | None = None  # the token attended to; None for the one that gets the most
     stage: int | None = None  # None for the whole step
+    backward: bool = False  # whether the views show gradients in place of values
+    label: str = ""  # that a classifier should have given; by default its own answer
+    only: int | None = None  # the one step whose loss counts; None for all of them
+    gradients: Gradients | None = None  # while `backward` is set
 
     @property
     def track(self) -> Track:
@@ -86,7 +92,7 @@ class TraceCursor:
         """Return a cursor at another position, or at the nearest one that exists."""
         if position.keys() & {"stack", "layer", "step", "head"}:
             position = {"key": None} | position
-        wanted = replace(self, **position)
+        wanted = replace(self, **position)._with_its_gradients(self)
         stack = wanted.stack if wanted.stack in self.trace.tracks else self.trace.input_stack
         track = self.trace.tracks[stack]
         return replace(
@@ -115,6 +121,17 @@ class TraceCursor:
         network = self.original.network
         changed = trace(network, self.text, changes) if changes else self.original
         return replace(self, trace=changed).moved()
+
+    def _with_its_gradients(self, before: "TraceCursor") -> "TraceCursor":
+        network = self.trace.network
+        label = self.label if self.label in network.target.ids and network.is_classifier else ""
+        if not (self.backward and has_a_loss(network)):
+            return replace(self, backward=False, label=label, gradients=None)
+        found = self.gradients
+        is_stale = (self.label, self.only) != (before.label, before.only)
+        if found is None or found.trace is not self.trace or is_stale:
+            found = backward(self.trace, label, self.only)
+        return replace(self, label=label, gradients=found)
 
 
 def read_text(network: Network, text: str, changes: Any = (), **position: Any) -> TraceCursor:

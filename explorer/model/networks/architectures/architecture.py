@@ -68,4 +68,10 @@ class Architecture(ABC):
     ) -> Trace: ...
 
     @abstractmethod
+    def backward(
+        self, trace: Trace, d_readout: np.ndarray
+    ) -> dict[str, list[dict[str, np.ndarray]]]:
+        """Return `Gradients.deltas`, given the gradient of the loss at the trace's readout."""
+
+    @abstractmethod
     def views(self, network: Network) -> set[InspectorView]: ...

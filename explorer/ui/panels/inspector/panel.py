@@ -15,6 +15,7 @@ from explorer.model.project.entries import NETWORK
 from explorer.model.results.result import Result
 from explorer.ui.panel import AnalysisPanel, Pages
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
+from explorer.ui.panels.inspector.backward import LossControls, NetworkUpdateTab, WayBackTab
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab
 from explorer.ui.panels.inspector.passages import PassagesTab
@@ -71,6 +72,10 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         )
         self.forward = step_button("▶", _("Next step"), partial(inspection.advance, 1), "Alt+Right")
         self.play = button(_("Play"), self._toggle_play)
+        tip = _("Show how the gradient of the loss flows back, from the last token to the first.")
+        self.backward = toggle(_("Backward"), tip=tip)
+        self.backward.clicked.connect(inspection.turn_around)
+        self.loss = LossControls(inspection, self.notice)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(_("Step"))
         self.stack = choice(
@@ -89,6 +94,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.context = ContextTab(workspace)
         self.beam = BeamTab(workspace)
         self.reach = ReachTab(workspace)
+        self.way_back = WayBackTab(workspace)
+        self.update_tab = NetworkUpdateTab(workspace)
         self.why = AttributionTab(workspace)
         self.passages = PassagesTab(workspace)
         self.compare = CompareNetworksTab(workspace)
@@ -96,16 +103,26 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self._tabs: list[TraceTab[Any]] = [
             *(self.overview, self.coders, self.cell, self.attention, self.heads, self.context),
             *(self.heat_maps, self.passages, self.reach, self.compare),
+            *(self.way_back, self.update_tab),
             *(self.results, self.uses, self.why, self.beam),
         ]
         self.pages = Pages(*self._tabs)
         self.pages.setCurrentWidget(self.cell)
         unit = (label(_("Unit"), "muted"), self.unit)
         self._place = boxed(row(self.stack, self.layer, self.head, *unit))
-        asking = row(self.text, self.example, self._place, self.undo_button, self.what_if)
+        asking = row(
+            self.text, self.example, self.loss, self._place, self.undo_button, self.what_if
+        )
         asking.setStretch(0, 1)
         self.text.setMinimumWidth(8 * self.fontMetrics().height())
-        stepping = (self.back, self.forward, self.play, self._strip_area, self.legend)
+        stepping = (
+            self.back,
+            self.forward,
+            self.play,
+            self.backward,
+            self._strip_area,
+            self.legend,
+        )
         self._stepping = boxed(column(row(*stepping, grow=self._strip_area), self.slider))
         self.set_body(
             column(asking, self._stepping, self.pages, grow=self.pages),
@@ -114,6 +131,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             button(_("Train a network"), partial(self.wants.emit, "training")),
         )
         self.undo_button.hide()
+        self.loss.hide()
         typing = Debounce(self, lambda: inspection.read(self.text.text()), 250)
         self.text.textEdited.connect(lambda: typing.start())
         self.text.returnPressed.connect(self.strip.setFocus)
@@ -122,9 +140,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.results.opened.connect(partial(self.pages.setCurrentWidget, self.why))
         self.heads.opened.connect(partial(self.pages.setCurrentWidget, self.attention))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
-        self._playing.timeout.connect(
-            lambda: None if inspection.advance(1) else self._toggle_play()
-        )
+        self._playing.timeout.connect(lambda: None if self._play_on() else self._toggle_play())
         QShortcut(
             QKeySequence("Space"),
             self.strip,
@@ -165,6 +181,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.undo_button.setVisible(bool(cursor and cursor.trace.changes))
         if result and cursor:
             self._show_position(cursor)
+            self._show_direction(cursor)
             self._fit_strip()
         elif self.inspection.problem:
             self.notice.say(self.inspection.problem)
@@ -176,7 +193,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     def _fit_strip(self) -> None:
         """Give the tokens up to two lines. A longer text scrolls, and gets a slider."""
         if self.result:
-            beside = (self.back, self.forward, self.play, self.legend)
+            beside = (self.back, self.forward, self.play, self.backward, self.legend)
             room = self.width() - sum(widget.sizeHint().width() for widget in beside) - 60
             lines, most = self.strip.heightForWidth(room), 2 * self.strip.sizeHint().height()
             self._strip_area.setFixedHeight(min(lines, most) + 2)
@@ -198,6 +215,21 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             with QSignalBlocker(control):
                 control.setMaximum(size - 1)
                 control.setValue(value)
+
+    def _show_direction(self, cursor: TraceCursor) -> None:
+        """Offer the backward pass where it is drawn, and the choice of a loss where that counts."""
+        page = self.pages.currentWidget()
+        is_of_a_loss = page in (self.way_back, self.update_tab)
+        self.backward.setVisible(cursor.backward or page is self.cell)
+        self.backward.setChecked(cursor.backward)
+        self.loss.setVisible(is_of_a_loss or (cursor.backward and self.is_stepping))
+        if not self.loss.isHidden():
+            self.loss.show_cursor(cursor)
+        self.example.setVisible(self.loss.isHidden())
+
+    def _play_on(self) -> bool:
+        cursor = self.inspection.cursor
+        return self.inspection.advance(-1 if cursor and cursor.backward else 1)
 
     def _show_text(self) -> None:
         if self.text.text() != self.inspection.text:
@@ -227,6 +259,12 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self._playing.stop()
         else:
             self._playing.start()
-            if not self.inspection.advance(1):
-                self.inspection.go(stack="encoder", step=0)
+            if not self._play_on():
+                self._rewind()
         self.play.setText(_("Pause") if self._playing.isActive() else _("Play"))
+
+    def _rewind(self) -> None:
+        if self.backward.isChecked():
+            self.inspection.turn_around(is_backward=True)
+        else:
+            self.inspection.go(stack="encoder", step=0)

@@ -1,5 +1,6 @@
 """A recurrent cell, with one unit's values on its wires."""
 
+import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
@@ -7,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QMouseEvent, QPainter, QPen,
 
 from explorer.model.analyses.trace.figures import CellValues
 from explorer.model.base.language import _
-from explorer.model.base.numbers import fixed
+from explorer.model.base.numbers import compact, fixed
 from explorer.model.results.colours import GATE_COLOURS, Key
 from explorer.ui.widgets.diagrams.cell_drawings import DRAWINGS, HEIGHT, WIDTH, Node, Wire
 from explorer.ui.widgets.figure import (
@@ -22,6 +23,7 @@ from explorer.ui.widgets.figure import (
 from explorer.ui.widgets.theme import named
 
 _DIMMED = 0.3
+_DECADES = 6  # below 1, over which a gradient's wire thins out
 _SHEET = QSizeF(WIDTH, HEIGHT)
 _TEXT_PIXELS = (14, 18)  # on the sheet. The smaller the sheet is drawn, the larger its text.
 
@@ -57,7 +59,10 @@ class CellDrawing(Drawing):
         return [[_("Name"), _("Value")], *self.part.values.items()]
 
     def legend(self) -> list[Key]:
-        return [Key(_("one unit's values; the larger, the thicker the wire"), "muted", "arrow")]
+        note = _("one unit's values; the larger, the thicker the wire")
+        if self.part.is_backward:
+            note = _("one unit's gradients; the larger, the thicker the wire")
+        return [Key(note, "muted", "arrow")]
 
     def height_for(self, font: QFont, width: float) -> float:
         return width * HEIGHT / WIDTH
@@ -69,7 +74,8 @@ class CellDrawing(Drawing):
         nodes, wires = DRAWINGS[self.part.kind]
         font = painter.font()
         wanted = round(QFontInfo(font).pixelSize() / zoom_to_fit(_SHEET, size))
-        font.setPixelSize(min(max(wanted, _TEXT_PIXELS[0]), _TEXT_PIXELS[1]))
+        smaller = 3 if self.part.is_backward else 0  # a gradient has more digits
+        font.setPixelSize(min(max(wanted, _TEXT_PIXELS[0]), _TEXT_PIXELS[1]) - smaller)
         painter.setFont(font)
         painter.setTransform(_placement(size), True)
         painter.setPen(named("border"))
@@ -92,9 +98,14 @@ class CellDrawing(Drawing):
         """Draw a wire, thicker for a value of larger magnitude."""
         points = [QPointF(*point) for point in wire.points]
         colour = self._ink(wire.value, self._is_lit(wire))
+        size = abs(self.part.values.get(wire.value, 0.1))
+        if self.part.is_backward:
+            points.reverse()
+            is_known = size and wire.value in self.part.values
+            size = max(1 + math.log10(size) / _DECADES, 0) if is_known else 0
         last = QLineF(*points[-2:])
-        width = 1.2 + 2.6 * min(abs(self.part.values.get(wire.value, 0.1)), 1)
-        if wire.has_head:
+        width = 1.2 + 2.6 * min(size, 1)
+        if wire.has_head or self.part.is_backward:
             draw_arrow_head(painter, last, colour, 9)
             points[-1] = last.pointAt(1 - 6 / last.length())
         painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin))
@@ -109,13 +120,16 @@ class CellDrawing(Drawing):
             painter.setPen(QPen(colour, 2.4 if self.part.stage == node.stage else 1.4))
             painter.setBrush(_mixed(colour, 0.16) if node.shape == "layer" else named("surface"))
             painter.drawRoundedRect(box, radius, radius)
-        write_centred(painter, box.center(), node.text, self._ink("h", is_lit))
+        delta = "δ" if self.part.is_backward and node.shape == "end" else ""
+        write_centred(painter, box.center(), delta + node.text, self._ink("h", is_lit))
 
     def _draw_value(self, painter: QPainter, wire: Wire) -> None:
         if wire.label_at is None:
             return
-        value = fixed(self.part.values[wire.value], 2)
-        text = f"{wire.label} = {value}" if wire.label else value
+        number = self.part.values[wire.value]
+        value = compact(number, 2) if self.part.is_backward else fixed(number, 2)
+        name = f"δ{wire.label}" if self.part.is_backward else wire.label
+        text = f"{name} = {value}" if wire.label else value
         box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, 21)
         box.moveCenter(QPointF(*wire.label_at))
         is_lit = self._is_lit(wire)

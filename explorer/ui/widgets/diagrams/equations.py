@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from explorer.model.analyses.trace.figures import StepEquations
 from explorer.model.base.language import _
-from explorer.model.base.numbers import fixed
+from explorer.model.base.numbers import compact, fixed
 from explorer.model.results.colours import GATE_COLOURS
 from explorer.ui.widgets.diagrams.formula import typeset
 from explorer.ui.widgets.figure import Diagram, Figure, Rows
@@ -75,7 +75,7 @@ class EquationsDrawing(Diagram):
             painter.fillRect(QRectF(box.topLeft(), QSize(3, round(box.height()))), named(colour))
             symbols = (self.laid_out or _laid_out)(line.symbols, font.toString())
             numbers = f"= {line.numbers} = "
-            result = fixed(line.value)
+            result = (compact if self.part.is_backward else fixed)(line.value)
             start = metrics.horizontalAdvance(numbers)
             widest = max(symbols.size().width(), start + 1.15 * metrics.horizontalAdvance(result))
             shrink = min((size.width() - 12) / widest, 1)

@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Signal
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from explorer.model.analyses.trace.figures import UnrolledStates
 from explorer.model.base.language import _
-from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
+from explorer.model.base.numbers import compact
+from explorer.model.results.colours import Key, LegendEntry, Ramp
 from explorer.ui.widgets.figure import (
     LARGEST_ZOOM,
     SMALLEST_ZOOM,
@@ -25,7 +27,6 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_UNITS = 32  # in the picture of a state
 _MOST_ON_PAPER = 200  # states
 _LINES = 5.6  # of text, in the height of a row of states
-_SCALE = Scale(1, signed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,9 @@ class UnrolledDrawing(Diagram):
             count=len(self.part.states[0][:_MOST_UNITS])
         )
         predictions = [Key(_("Prediction"), "highlight")] if self.part.outputs else []
-        return [Ramp(name, _SCALE.stops, "−1", "1"), *predictions]
+        scale = self.part.scale
+        ramp = Ramp(name, scale.stops, compact(scale.low), compact(scale.high))
+        return [ramp] if self.part.is_backward else [ramp, *predictions]
 
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         shown = self._printed
@@ -86,18 +89,19 @@ class UnrolledDrawing(Diagram):
         self._draw_state(painter, at, box, is_current)
         gap = QPointF(0, 0.7 * line)
         top, bottom = QPointF(centre.x(), box.top()), QPointF(centre.x(), box.bottom())
+        arrow = partial(_arrow, painter, line=line, is_reversed=self.part.is_backward)
         if at:
             left = QPointF(box.left(), centre.y())
-            _arrow(painter, left - QPointF(pitch - box.width(), 0), left, line)
-            _arrow(painter, bottom + gap, bottom, line)
+            arrow(left - QPointF(pitch - box.width(), 0), left)
+            arrow(bottom + gap, bottom)
             ink = named("accent" if is_current else "text")
             write_centred(painter, bottom + gap * 1.8, self.part.inputs[at - 1], ink)
         else:
             write_centred(painter, bottom + gap * 1.8, "xₜ", named("muted"))
-            if self.part.outputs:
+            if self.part.outputs and not self.part.is_backward:
                 write_centred(painter, top - gap * 1.8, "ŷₜ", named("muted"))
-        if at and self.part.outputs:
-            _arrow(painter, top, top - gap, line)
+        if at and self.part.outputs and self.part.outputs[at - 1]:
+            arrow(top, top - gap)
             write_centred(painter, top - gap * 1.8, self.part.outputs[at - 1], named("highlight"))
 
     @property
@@ -112,7 +116,8 @@ class UnrolledDrawing(Diagram):
         painter.setBrush(named("surface"))
         painter.drawRoundedRect(box, 5, 5)
         strip = box.adjusted(4, box.height() * 0.6, -4, -3)
-        image = image_of(_SCALE, _SCALE.levels(self.part.states[at][None, :_MOST_UNITS]))
+        scale = self.part.scale
+        image = image_of(scale, scale.levels(self.part.states[at][None, :_MOST_UNITS]))
         painter.drawImage(strip, image.scaled(8 * image.width(), 8))  # or a viewer would blur it
         name = self.part.symbol + str(at).translate(_SUBSCRIPTS)
         write_centred(painter, box.center() - QPointF(0, box.height() * 0.2), name, named("text"))
@@ -155,7 +160,8 @@ class Unrolled(Figure):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(zoom, zoom)
             for at in range(self._first, min(self._first + room, count)):
-                painter.setOpacity(1 if at <= step + 1 else 0.4)
+                is_reached = at > step if self.part.is_backward else at <= step + 1
+                painter.setOpacity(1 if is_reached else 0.4)
                 centre = QPointF((at - self._first + 0.5) * pitch, self.height() / zoom / 2)
                 drawing.draw_step(painter, at, centre, pitch)
 
@@ -165,7 +171,9 @@ class Unrolled(Figure):
             self.picked.emit(step)
 
 
-def _arrow(painter: QPainter, start: QPointF, end: QPointF, line: float) -> None:
+def _arrow(painter: QPainter, start: QPointF, end: QPointF, line: float, is_reversed: bool) -> None:
+    if is_reversed:
+        start, end = end, start
     painter.setPen(QPen(named("point"), line / 14))
     painter.drawLine(start, end)
     draw_arrow_head(painter, QLineF(start, end), named("point"), line / 3.3)

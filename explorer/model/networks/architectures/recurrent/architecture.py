@@ -71,6 +71,13 @@ class Recurrent(Architecture):
 
         return trace(network, tokens, ids, changes)
 
+    def backward(
+        self, trace: Trace, d_readout: np.ndarray
+    ) -> dict[str, list[dict[str, np.ndarray]]]:
+        from explorer.model.networks.architectures.recurrent.backward import backward
+
+        return backward(trace, d_readout)
+
     def views(self, network: Network) -> set[InspectorView]:
         attention = network.record.settings.get("attention")
         if attention is None:

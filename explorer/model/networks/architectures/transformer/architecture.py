@@ -67,6 +67,13 @@ class Transformer(Architecture):
 
         return trace(network, tokens, ids, changes)
 
+    def backward(
+        self, trace: Trace, d_readout: np.ndarray
+    ) -> dict[str, list[dict[str, np.ndarray]]]:
+        from explorer.model.networks.architectures.transformer.backward import backward
+
+        return backward(trace, d_readout)
+
     def views(self, network: Network) -> set[InspectorView]:
         views = {InspectorView.BLOCKS, InspectorView.ATTENTION}
         if network.kind == "seq2seq":

@@ -95,9 +95,12 @@ class TransformerRunner(Runner):
 
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
         h = self.read(self.embed(ids), lengths)[-1]
+        return Memory(h, token_mask(lengths, ids.shape[1]), self.caches_of(h))
+
+    def caches_of(self, h: Tensor) -> list[Cache]:
+        """Return each decoder block's K and V of the encoder's output."""
         parts = (self._part(f"decoder.{layer}.cross") for layer in range(self.network.layers))
-        start = [{"cross": blocks.keys_and_values(w, h, self._design.heads)} for w in parts]
-        return Memory(h, token_mask(lengths, ids.shape[1]), start)
+        return [{"cross": blocks.keys_and_values(w, h, self._design.heads)} for w in parts]
 
     def decode(
         self, at: int, previous: Tensor, state: list[Cache], memory: Memory
