@@ -237,10 +237,7 @@ class LessonPlayer(QObject):
         if not isinstance(view, Panel):
             self._panel.set_state({"tab": name})
         state: dict[str, Any] = {"automatic": True} if view is window.map else {}
-        if view in (
-            window.inspector.compare,
-            window.inspector.way_back,
-        ):  # with the step's other demos
+        if view in (window.inspector.compare, window.inspector.way_back):  # with the other demos
             demos = (
                 demo_entry(self._workspace.project, key) for key in self._played.get("demo", ())
             )

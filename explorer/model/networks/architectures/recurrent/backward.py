@@ -87,9 +87,8 @@ def _through_a_layer(
 
     def tap(name: str, delta: np.ndarray) -> np.ndarray:
         seen[name].append(delta)
-        for (
-            change
-        ) in trace.changes:  # a forced value depends on nothing, so the gradient ends there
+        # A forced value depends on nothing, so the gradient ends there.
+        for change in trace.changes:
             if change.name == name and change.applies(stack, step, layer):
                 delta = delta.copy()
                 delta[slice(None) if change.unit is None else change.unit] = 0
