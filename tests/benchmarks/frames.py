@@ -156,6 +156,7 @@ def inspector(_data):
     settle(window)
     assert at.cursor.track.layers[0]["h"].shape == (200, 256)
     milliseconds("trace", [partial(ws.trace, network, text)] * 20)
+    milliseconds("backward", [partial(ws.backward, at.cursor.trace)] * 20)
     for tab in (window.inspector.cell, window.inspector.heat_maps):
         window.inspector.pages.setCurrentWidget(tab)
         at.go(step=0)

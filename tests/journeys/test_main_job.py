@@ -108,6 +108,21 @@ def test_an_lstms_gates_in_one_click_and_ones_own_neighbours_in_five(person, top
     person.look("the gates")
     assert not person.ask(lambda w: any(chip.is_doubtful for chip in w.inspector.strip.chips))
     assert count_of(LIGHT.red, person.pixels(lambda w: w.inspector.cell.diagram)) > 20
+
+    forwards = person.pixels(lambda w: w.inspector.cell.diagram)
+    person.click(lambda w: w.inspector.backward)
+    person.wait_for(lambda w: w.workspace.inspection.cursor.backward)
+    person.look("the last loss")
+    assert not np.array_equal(person.pixels(lambda w: w.inspector.cell.diagram), forwards)
+    assert person.ask(lambda w: w.workspace.inspection.cursor.step) == len("my qui") - 1
+    person.click(lambda w: w.inspector.play)
+    person.wait_for(lambda w: w.workspace.inspection.cursor.step == 0)
+    person.click(lambda _w: tab_of("reach"))
+    for view in ("way-back", "network-update"):
+        person.click(lambda w, view=view: w.layouts.tab_row.switches.get(view))
+        person.wait_for(lambda w, view=view: w.inspector.view == view)
+        person.look(view)
+    assert person.ask(lambda w: w.inspector.update_tab.predictions.texts(0)) == list("y␣quiz")
     person.quit()
 
 

@@ -45,7 +45,7 @@ class TabRow(QWidget):
             shown = [(TabPreset(title, (current,)), [current])]
         at = next(at for at, (_tab, names) in enumerate(shown) if current in names)
         self._firsts = [names[0] for _tab, names in shown]
-        titles = [_(tab.title) for tab, _names in shown]
+        titles = [_(tab.others.get(names[0], tab.title)) for tab, names in shown]
         with QSignalBlocker(self.bar):
             if titles != list(map(self.bar.tabText, range(self.bar.count()))):
                 while self.bar.count():
@@ -58,12 +58,12 @@ class TabRow(QWidget):
         self._show_switches({view: _(tab.others[view]) for view in others}, current)
 
     def _show_switches(self, titles: dict[str, str], current: str) -> None:
-        for view in titles.keys() - self.switches.keys():
-            switch = self.switches[view] = button(titles[view], partial(self._flip, view), "stage")
-            switch.setCheckable(True)
+        for view, title in titles.items():
+            if view not in self.switches:
+                self.switches[view] = button(title, partial(self._flip, view), "stage")
+                self.switches[view].setCheckable(True)
+            self._row.addWidget(self.switches[view])  # which moves it to the end, and so into order
         for view, switch in self.switches.items():
-            if view in titles and self._row.indexOf(switch) < 0:
-                self._row.addWidget(switch)
             switch.setVisible(view in titles)
             switch.setChecked(view == current)
 

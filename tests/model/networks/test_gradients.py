@@ -1,5 +1,6 @@
 """Every gradient that is shown equals autograd's in float64, even one that has all but vanished."""
 
+import json
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
@@ -10,6 +11,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from explorer import model as ws
+from explorer.launch import main
 from explorer.model.networks.analysis.descent import all_weight_gradients, amplified, descend
 from explorer.model.networks.architectures.recurrent.backward import routes_to_the_source
 from explorer.model.networks.architectures.recurrent.notation_backward import backward_lines
@@ -202,3 +204,16 @@ def test_one_update_lowers_the_loss_of_a_copy_and_clipping_bounds_its_length():
     assert clipped.norm > 50
     assert np.sqrt(sum((each**2).sum() for each in moved)) == pytest.approx(0.5, rel=1e-3)
     assert all(np.array_equal(network.weights[name], before[name]) for name in before)
+
+
+def test_the_command_gives_each_steps_loss_and_gradients(capsys):
+    path = demo_path("characters-en")
+    assert main(["trace", str(path), "the cat", "--gradients", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    traced = ws.trace(ws.run(ws.load_network(path)), "the cat")
+    total, deltas, _weights = by_autograd(traced, traced.source.ids[1:].tolist(), slice(0, -1))
+    steps = found["steps"]
+    assert found["loss"] == pytest.approx(total) == sum(step["loss"] for step in steps)
+    for name in "hc":
+        grads = np.array([step[f"grad_{name}"] for step in steps])
+        assert_close_at_each_step(grads, deltas["encoder", 0, name])

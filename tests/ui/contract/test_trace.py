@@ -5,7 +5,7 @@ from explorer import model as ws
 from explorer.model.networks.trace import Change
 from tests.networks import recaller, reverser
 from tests.ui.contract.contract import check_contract
-from tests.ui.driving import choose, click, drop, read, settle
+from tests.ui.driving import choose, click, drop, enter, read, settle, show_tab
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +59,42 @@ def test_the_views_of_an_lstm(window, tmp_path):
 
     assert saved("cell 0") == ["inspector", "cell", "step"]
     assert saved("what-if 4") == ["inspector", "heat-maps", "what-if"]
+
+
+def test_the_backward_views_of_an_lstm(window, tmp_path):
+    ask = asking(window, tmp_path, recaller(), STORY, step=3, unit=2, backward=True, label="德语")
+    gradients = ws.backward(ws.trace(recaller(), STORY), "德语")
+    d, v = gradients.deltas["encoder"][0], gradients.trace.source.layers[0]
+    assert ask(ws.CellAnalysis())["cell"].values["c"] == d["c"][3, 2]
+
+    way = ask(ws.WayBackAnalysis())
+    lengths = np.linalg.norm(d["c"], axis=1)
+    assert float(way.answer) == pytest.approx(lengths[3] / lengths[-1], rel=0.01)
+    by_f = np.linalg.norm(d["c"][-1] * v["f"][4:].prod(axis=0)) / lengths[-1]
+    assert way["chart"].series[1].y[3] == pytest.approx(by_f)
+
+    update = ask(ws.NetworkUpdateAnalysis(weight="W_i", column=1, rate=0.5, clip=0))
+    shares = (d["i"] * v["i"] * (1 - v["i"]))[1:, 2] * v["h"][:-1, 1]
+    wanted = recaller().weights["encoder.0.W_i"][2, 1] - 0.5 * shares.sum()
+    assert float(update.answer.replace("−", "-")) == pytest.approx(wanted, rel=1e-4)
+
+
+def test_a_target_is_dictated_and_one_tokens_loss_followed(window, tmp_path):
+    asking(window, tmp_path, reverser(), "abc")
+    panel, inspection = window.inspector, window.workspace.inspection
+    show_tab(window, panel, panel.way_back)
+    enter(panel.loss.target, "cab")
+    settle(window)
+    choose(panel.loss.only, 1)
+    settle(window)
+    wanted = -np.log(inspection.cursor.trace.probabilities(1)[reverser().target.ids["a"]])
+    assert f"The loss is {wanted:.3g}." in panel.way_back.caption.text()
+    assert [line.name for line in panel.way_back.result["chart"].series] == [
+        "through attention",
+        "through the last state",
+    ]
+    enter(panel.loss.target, "龍")
+    assert "cannot write “龍”" in panel.notice.text()
 
 
 def test_the_views_of_a_decoder(window, tmp_path):

@@ -121,14 +121,31 @@ def frequent_pairs_fit(s):
     return misses[dots.x > 4].mean() < misses[dots.x < 2].mean() / 2
 
 
-def only_the_gates_remember(s):
-    sides = ("first", "second", "third")
-    wanted = "→ " + s.own("French", "法语")
-    right = [s.found[f"{side}_answer"].text.startswith(wanted) for side in sides]
-    reaches_it = [s.found[f"{side}_tokens"].values.argmax() == s.country for side in sides]
-    last = s.w.inspector.compare.widgets["third_tokens"]
-    is_in_sight = last.geometry().top() + 20 < last.parentWidget().parentWidget().height()
-    return right == reaches_it == [False, True, True] and is_in_sight
+def way_back(s):
+    """Each line of the chart, as a share for each token that it reaches."""
+    return [dict(zip(each.x, each.y, strict=True)) for each in s.found["chart"].series]
+
+
+def one_dwindles_and_one_arrives(s):
+    rnn, lstm, by_f = (line[s.country] for line in way_back(s))
+    return rnn < 1 / 50 and lstm > 0.9 and by_f > 0.4
+
+
+def the_shut_gate_ends_the_direct_path(s):
+    whole, by_f = way_back(s)
+    return min(by_f) == s.at.step and whole[s.country] < 0.3 * whole[s.at.step]
+
+
+def the_memory_hands_it_on(s):
+    cell, f = s.found["cell"], s.gate("f")[s.at.step, s.at.unit]
+    return (
+        cell.stage == "c" and f > 0.9 and np.isclose(cell.values["c_before"], f * cell.values["c"])
+    )
+
+
+def the_update_helps(s):
+    target, before, after = s.found["predictions"].columns
+    return simplified(target.values[0]) == s.own("German", "德语") and after.values > before.values
 
 
 def the_gradient_falls_evenly(s):
@@ -239,14 +256,24 @@ CLAIMS = {
         "3?": lambda s: s.predicted == s.own("Japanese", "日语"),
         "4": lambda s: s.predicted != s.own("French", "法语"),
     },
+    "09-the-backward-pass": {
+        "1": lambda s: s.step["equations"].lines[0].value == s.at.gradients.loss > 3,
+        "2": lambda s: s.found["cell"].is_backward,
+        "3": the_memory_hands_it_on,
+        "4": lambda s: "W_f[" in s.found["chart"].title and s.found["chart"].series[0].y.any(),
+        "5": the_update_helps,
+    },
     "10-vanishing-gradients": {
-        "1": only_the_gates_remember,
-        "2": lambda s: (
+        "1": one_dwindles_and_one_arrives,
+        "2": the_shut_gate_ends_the_direct_path,
+        "3": lambda s: way_back(s)[0][s.country] > 20,
+        "4": lambda s: " × " in s.found["formula"].values["rate"],
+        "5": lambda s: (
             s.curve("accuracy", "rnn")[-1] < 0.2
             and min(s.curve("accuracy", e).min() for e in ("lstm", "gru", "transformer")) > 0.95
             and s.is_ready_made()
         ),
-        "3": the_gradient_falls_evenly,
+        "6": the_gradient_falls_evenly,
     },
     "11-lstm": {
         "1": lambda s: s.token == s.own("music", "音乐") and s.lit("f") > 0.9,

@@ -36,10 +36,10 @@ class BackwardAnalysis(NetworkAnalysis):
             return cursor.trace
         return again(cursor, amplified(cursor.trace.network, self.gain))
 
-    def copy_note(self, network: Network) -> list[str]:
-        """Return a caution if the numbers are not those of the network itself."""
+    def copy_note(self, network: Network) -> str:
+        """Return a sentence to begin with, if the numbers are not those of the network itself."""
         note = _("This is a copy whose recurrent weights are {gain:g} times as large.")
-        return [] if self.gain == 1 or network.is_transformer else [note.format(gain=self.gain)]
+        return "" if self.gain == 1 or network.is_transformer else note.format(gain=self.gain) + " "
 
 
 def again(cursor: TraceCursor, network: Network) -> Trace:

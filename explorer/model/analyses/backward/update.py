@@ -30,7 +30,7 @@ _CLIP = Option(
 )
 _COLUMN = Option(
     int,
-    N_("Column"),
+    N_("Which input"),
     N_("Which input the weight multiplies: first the units of h, and then those of x."),
     limits=(0, 100_000),
 )
@@ -59,7 +59,7 @@ class NetworkUpdateAnalysis(BackwardAnalysis):
         update = partial(self._update, cursor)
         before, descent, after = inputs.memos[NETWORK].value(self.name, key, update)
         network = before.trace.network
-        weights = network.cell_weights(cursor.stack, cursor.layer)
+        weights = dict(sorted(network.cell_weights(cursor.stack, cursor.layer).items(), key=_rank))
         name = self.weight if self.weight and self.weight in weights else next(iter(weights))
         values = forward_values(before.trace, cursor.stack, cursor.layer)
         deltas = before.deltas[cursor.stack][cursor.layer]
@@ -70,14 +70,18 @@ class NetworkUpdateAnalysis(BackwardAnalysis):
         tokens = before.trace.names(cursor.stack)
         place = f"{name}[{cursor.unit}{f', {column}' if weights[name].ndim > 1 else ''}]"
         old = float(weights[name].reshape(len(d_sums.T), -1)[cursor.unit, column])
-        numbers = {"δ": d_sum, _("Input"): by, _("Share"): shares}
+        numbers = {"δ": d_sum, _("Input"): by, _("Contribution"): shares}
         columns = [Column(title, cells, compact) for title, cells in numbers.items()]
         title = _("Each step's share of ∂L/∂{weight}").format(weight=place)
         bars = Series(np.arange(len(shares)), shares, style="bars")
         told = _("With every weight updated in this way, the loss goes from {before} to {after}.")
+        told = self.copy_note(network) + told
         parts: dict[str, ResultPart] = {
             "chart": Chart(
-                [bars], ChartAxis(_("Token"), labels=tokens), ChartAxis(_("Share")), title=title
+                [bars],
+                ChartAxis(_("Token"), labels=tokens),
+                ChartAxis(_("Contribution")),
+                title=title,
             ),
             "shares": Table(title, [Column(_("Token"), tokens), *columns], marked=cursor.step),
             "formula": self._formula(place, old, float(shares.sum()), descent),
@@ -86,7 +90,6 @@ class NetworkUpdateAnalysis(BackwardAnalysis):
         }
         return Result(
             parts,
-            cautions=self.copy_note(network),
             chosen={"weight": name, "column": column},
             options={"weight": {each: each for each in weights}, "column": range(fed.shape[1])},
         )
@@ -121,6 +124,12 @@ class NetworkUpdateAnalysis(BackwardAnalysis):
             "{place} ← {old} − {rate} × {operand} = *{new}*",
             values | {"fed": _("input")},
         )
+
+
+def _rank(item: tuple[str, np.ndarray]) -> tuple[bool, bool, str]:
+    """Put the matrix that decides what is remembered first, and the biases last."""
+    name, weight = item
+    return weight.ndim == 1, name not in ("W_f", "W_z"), name
 
 
 def _predictions(before: Gradients, after: Gradients) -> Table:

@@ -65,33 +65,34 @@ class WayBackAnalysis(BackwardAnalysis):
         cursor, network = inputs.reading, inputs.network
         memo = inputs.memos[NETWORK]
         key = (cursor.trace, cursor.label, cursor.only, self.gain)
-        cautions = self.copy_note(network)
+        note = self.copy_note(network)
         if network.is_transformer or cursor.trace.memory is not None:
-            make = partial(self._gradients, cursor, cursor.only)
-            gradients = memo.value(self.name, key, make)
-            draw = partial(_by_block, stack=cursor.stack) if network.is_transformer else _by_route
-            return Result(draw(gradients), cautions=cautions)
+            gradients = memo.value(self.name, key, partial(self._gradients, cursor, cursor.only))
+            if network.is_transformer:
+                return Result(_by_block(gradients, cursor.stack))
+            return Result(_by_route(gradients, note))
         own, listed = inputs.entries.get(NETWORK), inputs.listed(NETWORK)
         others = {entry.id: entry for entry in nearest_alike(own, listed)}
-        second = self.second if self.second in ("", *others) else next(iter(others), "")
+        is_named = self.second in ("", *others)
+        second = self.second if is_named else next(iter(others), "")
 
-        def follow() -> tuple[Gradients, list[Way], list[str]]:
+        def follow() -> tuple[Gradients, list[Way], str]:
             # The product of factors is that of one loss, so by default it is the last one's.
             last = len(cursor.trace.outputs) if cursor.only is None else cursor.only
-            gradients = self._gradients(cursor, last)
-            ways = [_way(gradients, cursor.layer)]
+            found = [self._gradients(cursor, last)]
+            problem = ""
             try:
-                beside = self._beside(cursor, inputs.load(others[second]), last) if second else None
+                found += [self._beside(cursor, inputs.load(others[second]), last)] if second else []
             except WordscopeError as error:
-                return gradients, ways, [f"{others[second].name}: {error}"]
-            return gradients, [*ways, *([_way(beside, cursor.layer)] if beside else [])], []
+                problem = f"{others[second or ''].name}: {error}"
+            return found[0], [_way(each, cursor.layer) for each in found], problem
 
-        gradients, ways, problems = memo.value(self.name, (key, cursor.layer, second), follow)
+        gradients, ways, problem = memo.value(self.name, (key, cursor.layer, second), follow)
         offered = {"": "—", **{entry.id: entry.name for entry in others.values()}}
         return Result(
-            _by_step(gradients, ways, cursor.step),
-            cautions=[*cautions, *problems],
-            chosen={"second": second},
+            _by_step(gradients, ways, cursor.step, note),
+            cautions=[problem] if problem and is_named else [],
+            chosen={"second": second if is_named or not problem else ""},
             options={"second": offered},
         )
 
@@ -127,10 +128,12 @@ def _way(gradients: Gradients, layer: int) -> Way:
     return Way(network.cell, state, lengths(deltas) / start, direct, gate)
 
 
-def _by_step(gradients: Gradients, ways: Sequence[Way], step: int) -> dict[str, ResultPart]:
+def _by_step(
+    gradients: Gradients, ways: Sequence[Way], step: int, note: str
+) -> dict[str, ResultPart]:
     end = len(ways[0].product)
     tokens = gradients.trace.names()[:end]
-    step = min(step, end - 1)
+    step = step if step < end - 1 else 0  # at the loss itself, nothing has been multiplied yet
     series, columns = [], [Column(_("Token"), tokens)]
     for way, colour in zip(ways, network_colours([way.name for way in ways]), strict=True):
         title = _(TITLES[way.name])
@@ -146,7 +149,7 @@ def _by_step(gradients: Gradients, ways: Sequence[Way], step: int) -> dict[str, 
         "multiplies its length by a factor (×). Their product (Π) is what is left."
     )
     return {
-        "caption": Statement(caption.format(token=tokens[-1], loss=compact(gradients.loss))),
+        "caption": Statement(note + caption.format(token=tokens[-1], loss=compact(gradients.loss))),
         "chart": Chart(series, ChartAxis(_("Token"), labels=tokens), share),
         "numbers": Table(_("Factors on the way back"), columns, marked=step),
         "formula": _product(ways[0], step, tokens[step]),
@@ -169,7 +172,7 @@ def _product(way: Way, step: int, token: str) -> Formula:
     )
 
 
-def _by_route(gradients: Gradients) -> dict[str, ResultPart]:
+def _by_route(gradients: Gradients, note: str) -> dict[str, ResultPart]:
     traced = gradients.trace
     routes = routes_to_the_source(traced, gradients.d_readout, gradients.deltas["decoder"])
     names = (_("through attention"), _("through the last state"))
@@ -179,7 +182,7 @@ def _by_route(gradients: Gradients) -> dict[str, ResultPart]:
     tokens = traced.names()
     caption = _("The loss is {loss}. This much of its gradient reaches each source token.")
     return {
-        "caption": Statement(caption.format(loss=compact(gradients.loss))),
+        "caption": Statement(note + caption.format(loss=compact(gradients.loss))),
         "chart": Chart(
             series, ChartAxis(_("Source"), labels=tokens), ChartAxis("‖δx‖", is_log=True)
         ),

@@ -161,6 +161,10 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         """Whether the view is about one step, and not about the network's results."""
         return self.pages.currentWidget() not in (self.results, self.uses, self.why)
 
+    @property
+    def _is_of_a_loss(self) -> bool:
+        return self.pages.currentWidget() in (self.way_back, self.update_tab)
+
     def get_state(self) -> dict[str, Any]:
         """Return just the view, since the tokens have no settings."""
         return {"tab": self.view}
@@ -171,8 +175,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.network is None)
-        for controls in (self._place, self._stepping):
-            controls.setVisible(self.is_stepping)
+        self._place.setVisible(self.is_stepping)
+        self._stepping.setVisible(self.is_stepping and not self._is_of_a_loss)  # its axis has them
         super().refresh()
 
     def show_result(self, result: Result | None) -> None:
@@ -219,10 +223,9 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     def _show_direction(self, cursor: TraceCursor) -> None:
         """Offer the backward pass where it is drawn, and the choice of a loss where that counts."""
         page = self.pages.currentWidget()
-        is_of_a_loss = page in (self.way_back, self.update_tab)
         self.backward.setVisible(cursor.backward or page is self.cell)
         self.backward.setChecked(cursor.backward)
-        self.loss.setVisible(is_of_a_loss or (cursor.backward and self.is_stepping))
+        self.loss.setVisible(self._is_of_a_loss or (cursor.backward and self.is_stepping))
         if not self.loss.isHidden():
             self.loss.show_cursor(cursor)
         self.example.setVisible(self.loss.isHidden())
