@@ -5,6 +5,7 @@ A key is a step's number; with "?", it is after its question has been answered.
 
 import numpy as np
 
+from explorer.model import StepAnalysis, run
 from explorer.model.base.language import _, language
 from explorer.model.base.scripts import simplified
 from explorer.model.lessons.points import part_named
@@ -16,7 +17,8 @@ class Scene:
         self.at = window.workspace.inspection.cursor
         self.found = getattr(window.player.view, "result", None)
         self.query = window.query.result
-        self.step = window.step.result
+        # Step details is hidden unless the step points at it.
+        self.step = self.at and run(StepAnalysis().run(window.workspace.inputs(StepAnalysis.uses)))
         self.map = window.map.map
         self.w = window
 

@@ -86,7 +86,7 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
         assert sum(e.isVisible() for e in window.findChildren(Pointer)) == ("point" in step)
         if step.get("point", "").endswith("figure"):
             (pointer,) = (each for each in window.findChildren(Pointer) if each.isVisible())
-            assert share_of_the_window(pointer) >= 0.5, key
+            wait_for(lambda: share_of_the_window(pointer) >= 0.5, seconds=5)
         if ("show" in step or "answer" in step) and not CLAIMS[name][key](Scene(window)):
             false.append(key)
 

@@ -64,6 +64,7 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
             every.setStretch(at, share)
         self.set_content(self.summary, self.notes, every, grow=every)
         self.show_result(None)
+        self.inspection.traced.connect(self.writer.offer_a_sample)
         self.matrix.picked.connect(self._pick_cell)
         self.examples.picked.connect(self._read_example)
         workspace.changed[NETWORK].connect(self._list_the_tests)
@@ -82,8 +83,7 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self._confusion.setVisible("matrix" in parts)
         self._tools.setVisible("examples" in parts)
         self.writer.setVisible(kind == "lm")
-        if kind == "lm":
-            self.writer.offer_a_sample()
+        self.writer.offer_a_sample()
         self.why_button.setVisible(kind == "classifier")
         self.file_button.setVisible(kind == "classifier")
         self.back_button.setVisible(self._labelled is not None)

@@ -42,7 +42,9 @@ class Writer(QWidget):
 
     def offer_a_sample(self) -> None:
         """Write once for each network, so that its results are not just a number."""
-        if not self._has_written and self._tab.inspection.cursor:
+        cursor = self._tab.inspection.cursor
+        is_traced = cursor and cursor.trace.network is self._tab.workspace.network
+        if is_traced and self.isVisible() and not self._has_written:
             self._write()
 
     def _write(self) -> None:
