@@ -50,7 +50,10 @@ def open_window(path: Path | None) -> int:
     return app.exec()
 
 
-def show_window(welcome: bool = False, deleted: Sequence["Entry"] = ()) -> "MainWindow":
+def show_window(
+    welcome: bool = False, deleted: Sequence["Entry"] = (), is_new: bool = False
+) -> "MainWindow":
+    """Show a window, on its first screen at a first start that is welcomed or if `is_new`."""
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QFontDatabase
     from threadpoolctl import threadpool_limits
@@ -69,12 +72,12 @@ def show_window(welcome: bool = False, deleted: Sequence["Entry"] = ()) -> "Main
     collector.start()
     window.reopen_wanted.connect(window.deleteLater)
     undoable = window.projects.deleted  # which a change of language must not cost the person
-    window.reopen_wanted.connect(lambda: show_window(deleted=undoable))
+    window.reopen_wanted.connect(lambda is_new: show_window(deleted=undoable, is_new=is_new))
     _windows[:] = [window]
     window.show()
     _wait_until_painted(window)
     window.open_last_project(deleted)
-    if welcome and window.is_first_start:
+    if is_new or (welcome and window.is_first_start):
         window.welcome()
         # Warming up holds the GIL for seconds, so it takes its turn after what is to be seen.
         window.workspace.jobs.submit(Job(lambda: None, lambda _none: window.status.warm_up()))

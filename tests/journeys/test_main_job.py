@@ -34,7 +34,7 @@ def test_the_main_job_in_chinese_with_default_settings(person, tmp_path):
     assert person.ask(lambda w: w.map.windowTitle()) == "地图"
     assert hue_count(person.pixels(lambda w: w.map.cloud)) >= 4
 
-    person.click(lambda w: w.commands["open"])
+    person.click(lambda w: w.start_here.ways["open"])
     person.choose_file(text)
     person.wait_for(lambda w: "我的 故事" in w.workspace.corpus.name)
     person.look("the text")

@@ -1,6 +1,6 @@
 """Bringing the models that come with the program into the project."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from explorer.model.base.errors import WordscopeError
@@ -17,7 +17,13 @@ def demo_entry(project: Project, key: str) -> Entry | None:
     return project.entry(project.notes("demos").get(key + DEMOS[key].edition))
 
 
-def open_demos(workspace: Workspace, keys: Iterable[str], *, replaces: bool = False) -> None:
+def open_demos(
+    workspace: Workspace,
+    keys: Iterable[str],
+    *,
+    replaces: bool = False,
+    then: Callable[[], object] | None = None,
+) -> None:
     """Add each demo once for each project, and bring the last of each kind into view.
 
     An item that is already in view stays there, unless `replaces` is set.
@@ -42,6 +48,6 @@ def open_demos(workspace: Workspace, keys: Iterable[str], *, replaces: bool = Fa
     def show(entries: list[Entry]) -> None:
         for entry in {demo.content: demo for demo in entries}.values():
             if replaces or workspace.item(entry.content) is None:
-                workspace.open_entry(entry)
+                workspace.open_entry(entry, then)
 
     workspace.jobs.submit(Job(work, show, workspace.fail, title=_("Adding the demo models")))

@@ -22,6 +22,7 @@ from explorer.model.project.entries import CORPUS, EXPERIMENT
 from explorer.model.results.result import Result
 from explorer.ui.panel import AnalysisPanel
 from explorer.ui.state.in_view import Added
+from explorer.ui.state.trainings import Run
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
     Offstage,
@@ -87,6 +88,12 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
         """None, since it is not about the network in view."""
         return []
 
+    @property
+    def _run(self) -> Run | None:
+        """The experiment under way, unless the person has turned to another's results."""
+        run = self.workspace.trainings.first(EXPERIMENT)
+        return run if run and (run.is_awaited or not self.workspace.experiment) else None
+
     def run_memory(self, distances: tuple[int, ...] = DISTANCES) -> None:
         workspace = self.workspace
         name = _("Memory") + " · " + _(GATE_STARTS[self.settings.gates])
@@ -108,7 +115,7 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
     def inputs(self) -> Inputs | None:
         """Return the inputs, with a running experiment's results in place of those in view."""
         inputs = super().inputs()
-        if not (inputs and (run := self.workspace.trainings.first(EXPERIMENT))):
+        if not (inputs and (run := self._run)):
             return inputs
         items = {**inputs.items, EXPERIMENT: run.progress and run.progress.so_far}
         return replace(
@@ -119,7 +126,7 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
-        run = self.workspace.trainings.first(EXPERIMENT)
+        run = self._run
         self.title.setText(result.source if result else "")
         if run:
             self.caption.setText(run.progress.part + "…" if run.progress else _("Waiting"))
@@ -127,7 +134,7 @@ class ExperimentsPanel(AnalysisPanel[ExperimentAnalysis]):
         self._spare.setVisible(not (result and result.figures))
 
     def _on_progress(self) -> None:
-        run = self.workspace.trainings.first(EXPERIMENT)
+        run = self._run
         reached = run and run.progress and (run.progress.part, run.progress.so_far)
         if reached != self._reached:
             self._reached = reached

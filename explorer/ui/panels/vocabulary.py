@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
 from explorer.model.base.language import _
 from explorer.model.results.result import Result
+from explorer.model.text.corpus import Corpus
 from explorer.ui.panel import AnalysisPanel
 from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
@@ -53,10 +54,17 @@ class VocabularyPanel(AnalysisPanel[VocabularyAnalysis]):
             lambda rank: self.selection.quote_word(self.table.columns[1].values[rank])
         )
         workspace.corpus_changed.connect(lambda: self.edit(search=""))
+        self._is_superseded = False
+        workspace.source_chosen.connect(self._on_source_chosen)
+        workspace.corpus_changed.connect(lambda: setattr(self, "_is_superseded", False))
 
     @property
     def has_something_to_say(self) -> bool:
-        return self.workspace.corpus is not None
+        return self.workspace.corpus is not None and not self._is_superseded
+
+    def _on_source_chosen(self, source: object) -> None:
+        """Leave while another text is being read, or these counts would be taken for its own."""
+        self._is_superseded = not isinstance(source, Corpus)
 
     def refresh(self) -> None:
         self.set_empty(self.workspace.corpus is None)

@@ -289,6 +289,5 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
 
     for top in _menus(window, reporting):
         fill(window.menuBar().addMenu(top.text), top.items)
-    actions["library"].setCheckable(True)
     window.addToolBar(Toolbar(window, actions))
     return actions

@@ -189,7 +189,8 @@ class LessonPlayer(QObject):
         if point == "answers":
             return self._main.query.extras
         if point in ("prediction", "outcome"):
-            return [self._main.step.equations]
+            step = self._main.step
+            return [step.equations, step.prediction]  # but for the target, which is never hidden
         if not (point.endswith("figure") and isinstance(view := self.view, AnalysisView)):
             return []
         parts = view.result.parts.items() if view.result and view is not self._main.map else ()

@@ -30,7 +30,8 @@ class LayoutPreset:
 
     @property
     def panels(self) -> list[str]:
-        return [*self.mains, *filter(None, self.mains.values()), *self.on_demand]
+        sides = filter(None, self.mains.values())
+        return list(dict.fromkeys([*self.mains, *sides, *self.on_demand]))
 
     @property
     def training(self) -> str | None:

@@ -18,7 +18,6 @@ class Toolbar(QToolBar):
     def __init__(self, window: Workbench, commands: Mapping[str, QAction]) -> None:
         super().__init__(_("Layouts"), window)
         self._main = window
-        self._commands = commands
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
@@ -33,11 +32,14 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        commands["open"].setIconText(_("Open"))
-        commands["save_view"].setIconText(_("Save This View"))
-        self.addActions([commands[name] for name in ("open", "library", "save_view")])
+        # These stand in for the commands, whose keys would stop working while they were hidden.
+        titles = {"open": _("Open"), "library": _("Library"), "save_view": _("Save This View")}
+        self.buttons = {
+            name: self.addAction(title, commands[name].trigger) for name, title in titles.items()
+        }
+        self.buttons["library"].setCheckable(True)
         self.addActions([commands["present"], commands["lessons"]])
-        for action in (self._training, commands["library"]):
+        for action in (self._training, self.buttons["library"]):
             self.widgetForAction(action).setProperty("role", "panel")
         if class_files():
             self.addWidget(menu_button(_("For This Class"), self._list_class_files))
@@ -57,9 +59,12 @@ class Toolbar(QToolBar):
         else:
             self._item_action.setVisible(True)
         set_options(self.item, names, entry.id if entry else "")
-        self._training.setVisible(layouts.preset.training is not None)
+        is_presenting = self._main.presentation.is_on  # whose large type leaves room for less
+        self._training.setVisible(layouts.preset.training is not None and not is_presenting)
+        for action in self.buttons.values():
+            action.setVisible(not is_presenting)
         self._training.setChecked(layouts.preset.training in layouts.in_front)
-        self._commands["library"].setChecked("library" in layouts.in_front)
+        self.buttons["library"].setChecked("library" in layouts.in_front)
 
     def _open_item(self) -> None:
         workspace = self._main.workspace

@@ -48,10 +48,8 @@ class MainWindow(Workbench):
         is_english = self.appearance.language == "en"
         self.layouts.switch("embeddings")
         self.layouts.add("welcome")
-        self.workspace.model_changed.connect(
-            self.query.ask_an_example, Qt.ConnectionType.SingleShotConnection
-        )
-        open_demos(self.workspace, ["english" if is_english else "chinese"])
+        atlas = ["english" if is_english else "chinese"]
+        open_demos(self.workspace, atlas, replaces=True, then=self.query.ask_an_example)
         self._hold_jobs_until_the_map_is_drawn()
         open_demos(self.workspace, own_demos())
         self.workspace.open_sample("sotu" if is_english else "hsk")
@@ -90,11 +88,14 @@ class MainWindow(Workbench):
         workspace = self.workspace
         queue = self.workspace.busy_queue
         question = _("“{job}” is still running. Cancel it, and quit?")
+        yes = _("Cancel it and quit")
+        if self.is_reopening:
+            question = _("“{job}” is still running. Cancel it, and change the language?")
+            yes = _("Cancel it and change")
         can_resume = any(run.request.settings for run in workspace.trainings.runs)
         if can_resume and not workspace.project.why_read_only:
             question += " " + _("The next start will offer to resume the trainings.")
         job = queue and queue.current
-        yes = _("Cancel it and quit")
         if (
             job and not confirm(self, question.format(job=job.title), yes)
         ) or not self.projects.may_leave():
@@ -146,6 +147,7 @@ class MainWindow(Workbench):
         self.opener.reading.connect(partial(self.layouts.reveal, "corpus"))
         self.opener.lesson_chosen.connect(lambda: self.layouts.add("lessons"))
         self.opener.lesson_chosen.connect(self.lessons.open_file)
+        self.commands["lessons"].triggered.connect(self._return_to_the_lesson)
         self.lessons.stepped.connect(workspace.asked)
         self.lessons.stepped.connect(self.player.play)
         self.player.waiting.connect(self.lessons.show_waiting)
@@ -175,6 +177,11 @@ class MainWindow(Workbench):
     def _do(self, name: str) -> None:
         ways = {"learn": self.learn, "explore": self.explore}
         ways.get(name, lambda: self.commands[name].trigger())()
+
+    def _return_to_the_lesson(self) -> None:
+        """Set the step's scene again, if the student has wandered off from it."""
+        if self.lessons.step >= 0 and not self.layouts.is_focused:
+            self.lessons.show_again()
 
     def _show_quotations(self) -> None:
         if not self.player.is_playing:  # a lesson's click on a cell is about the cell

@@ -41,7 +41,9 @@ from explorer.ui.widgets.theme import unstyled
 
 
 class Workbench(QMainWindow):
-    reopen_wanted = Signal()  # it has closed, so that another can be built in a new language
+    # It has closed, so that another can be built in a new language, perhaps on its first screen.
+    reopen_wanted = Signal(bool)
+    is_reopening = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -162,10 +164,17 @@ class Workbench(QMainWindow):
     def set_language(self, code: str) -> None:
         before = self.preferences.text("language", "system")
         QApplication.setQuitOnLastWindowClosed(False)
-        if code != before and self.close():
+        is_untouched = "welcome" in self.layouts.in_front and not self.workspace.trainings.runs
+        if code != before and is_untouched:  # its only jobs add demos, as the next window will too
+            self.query.withdraw_the_example()
+            self.workspace.jobs.shut_down()
+        self.is_reopening = True
+        is_closed = code != before and self.close()
+        self.is_reopening = False
+        if is_closed:
             self.preferences.setValue("language", code)
             self.preferences.sync()
-            self.reopen_wanted.emit()
+            self.reopen_wanted.emit(is_untouched)
         else:
             self.commands[f"language_{before}"].setChecked(True)
         QApplication.setQuitOnLastWindowClosed(True)

@@ -81,13 +81,13 @@ def test_the_backward_views_of_an_lstm(window, tmp_path):
 
 def test_a_target_is_dictated_and_one_tokens_loss_followed(window, tmp_path):
     asking(window, tmp_path, reverser(), "abc")
-    panel, inspection = window.inspector, window.workspace.inspection
+    panel = window.inspector
     show_tab(window, panel, panel.way_back)
     enter(panel.loss.target, "cab")
     settle(window)
     choose(panel.loss.only, 1)
     settle(window)
-    wanted = -np.log(inspection.cursor.trace.probabilities(1)[reverser().target.ids["a"]])
+    wanted = -np.log(ws.trace(reverser(), "abc").probabilities(1)[reverser().target.ids["a"]])
     assert f"The loss is {wanted:.3g}." in panel.way_back.caption.text()
     assert [line.name for line in panel.way_back.result["chart"].series] == [
         "through attention",

@@ -138,7 +138,7 @@ def test_a_step_is_not_said_before_it_is_shown(window):
     wait_for(lambda: "Waiting for “Skip-gram" in said(window))
     is_over.set()
     settle(window)
-    assert said(window).startswith("Back in the made-up world") and window.workspace.model
+    assert said(window).startswith("These vectors were learnt") and window.workspace.model
 
 
 def test_a_teachers_lesson_asks_is_remembered_and_exports(open_window, tmp_path):

@@ -23,6 +23,7 @@ from tests.ui.driving import (
     settle,
     share_of_the_window,
     train_network,
+    wait_for,
 )
 
 
@@ -167,6 +168,30 @@ def test_the_panels_are_remembered_torn_off_and_reset(trained, open_window):
     again.layouts.switch("embeddings")
     again.commands["reset_layout"].trigger()
     assert set(again.layouts.in_front) == {"map", "query"} and not again.map.isFloating()
+
+
+@pytest.mark.slow
+def test_a_change_of_language_on_the_first_screen_starts_it_again_in_that_language(open_window):
+    window = open_window()
+    wanted = []
+    window.reopen_wanted.connect(wanted.append)
+    window.welcome()
+    wait_for(lambda: window.query.results.texts(0) if window.query.result else None)
+    window.set_language("zh-Hans")  # a question about its running jobs would block here
+    assert wanted == [True]
+    again = open_window()
+    again.welcome()
+    settle(again)
+    assert again.workspace.selection.word == "音乐" and again.start_here.isVisible()
+
+
+def test_a_presentation_shows_its_way_out(trained):
+    trained.commands["present"].trigger()
+    settle(trained)
+    trained.showNormal()
+    trained.resize(1366, 768)
+    settle(trained)
+    assert trained.findChild(Toolbar).widgetForAction(trained.commands["present"]).isVisible()
 
 
 def test_a_saved_view_of_the_what_if_tab_opens_its_panel(tmp_path):

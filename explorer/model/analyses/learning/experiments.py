@@ -105,5 +105,5 @@ def _caption(experiment: Experiment | None) -> Statement:
     text = "\n".join(lines)
     if experiment.facts.get("is_ready_made"):
         ready_made = _("These results came with the program.")
-        return Statement(f"{text}\n{ready_made}", _("Press Run, and it trains them again."))
+        return Statement(f"{text}\n{ready_made}")
     return Statement(text)

@@ -68,7 +68,9 @@ class WhatIfAnalysis(NetworkAnalysis):
         if trace.changes:
             traces[_("Changed")] = trace
         else:
-            hint = _("Click a token to change another step. What follows is shown here.")
+            hint = _(
+                "Below are one unit's state and each step's prediction. Click a token to change there."
+            )
             parts["hint"] = Statement("", advice=hint)
         memo = inputs.memos[NETWORK]
         key = (trace, cursor.stack, cursor.layer, cursor.unit)
@@ -118,7 +120,7 @@ def _chart(cursor: TraceCursor, traces: dict[str, Trace]) -> Chart:
 def _predictions(in_view: Trace, traces: dict[str, Trace]) -> Table:
     texts = {name: _answers(trace) for name, trace in traces.items()}
     if in_view.memory is None:
-        texts = {_("Token"): in_view.names()} | texts
+        texts = {_("After reading"): in_view.names()} | texts
     rows = max(map(len, texts.values()))
     columns = [Column(name, cells + [""] * (rows - len(cells))) for name, cells in texts.items()]
     return Table(_("Predictions before and after"), columns, widths="even")

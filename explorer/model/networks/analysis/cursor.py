@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.model.base.language import _
+from explorer.model.base.scripts import simplified
 from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.gradients import Gradients, backward, has_a_loss
@@ -124,7 +125,7 @@ class TraceCursor:
 
     def _with_its_gradients(self, before: "TraceCursor") -> "TraceCursor":
         network = self.trace.network
-        label = self.label if self.label in network.target.ids and network.is_classifier else ""
+        label = _spelled(network, self.label) if network.is_classifier else ""
         if not (self.backward and has_a_loss(network)):
             return replace(self, backward=False, label=label, gradients=None)
         found = self.gradients
@@ -147,6 +148,13 @@ def read_text(network: Network, text: str, changes: Any = (), **position: Any) -
     with suppress(LookupError):  # saved changes may be to another network
         cursor = cursor.with_changes(tuple(Change(*change) for change in changes))
     return cursor.moved(**position)
+
+
+def _spelled(network: Network, label: str) -> str:
+    """Return the network's label that this is, in either Chinese script, or "" if it has none."""
+    target = network.target
+    found = target.ids.get(label, target.simplified_ids.get(simplified(label)))
+    return "" if found is None else target.tokens[found]
 
 
 def _below(count: int, index: int) -> int:

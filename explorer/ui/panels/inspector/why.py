@@ -23,18 +23,20 @@ class AttributionTab(TraceTab[AttributionAnalysis]):
         self.strip = TokenStrip(_("Tokens, coloured by their attribution"), self.legend)
         self.plot = Plot()
         self.table = TableView(_("Attributions"), is_sortable=True)
-        self.table.setFixedWidth(200)
+        self.table.setMinimumWidth(200)
         self.display(sum=self.sum, tokens=self.strip, attributions=self.table)
         self.display_if_present(chart=self.plot)
         figures = column(scrolled(self.strip), self.plot)
         figures.setStretch(0, 1)
         figures.setStretch(1, 3)
-        both = row(figures, self.table, grow=figures)
+        both = row(figures, self.table)
+        both.setStretch(0, 3)
+        both.setStretch(1, 1)
         self.set_content(row(self.label, self.sum, self.legend, grow=self.sum), both, grow=both)
 
     def show_progress(self, progress: Progress) -> None:
-        """Take the last result away while a pretrained model works, which takes seconds."""
-        if (network := self.workspace.network) and network.is_pretrained:
+        """Say what is going on, and take the last result away if a pretrained model takes long."""
+        if self.result is None or self.workspace.pretrained:
             self.notice.dismiss()
             self.show_result(None)
             self.sum.setText(f"{progress.stage}…")

@@ -129,6 +129,10 @@ class LessonsPanel(Panel):
         self.stepped.emit(lesson.steps[step] if is_talk else lesson.scene(step))
         self.invalidate()
 
+    def show_again(self) -> None:
+        if "show" in self.lesson.steps[self.step]:
+            self.stepped.emit(self.lesson.scene(self.step, is_answered=self._answer is not None))
+
     def answer(self, given: str) -> None:
         self._given = given
         self.stepped.emit(self.lesson.scene(self.step, is_answered=True))
@@ -171,6 +175,8 @@ class LessonsPanel(Panel):
     def _said(self, step: dict[str, Any]) -> str:
         if self._waiting is not None and step:
             waiting = _("Waiting for “{job}”…") if self._waiting else _("Setting the scene…")
+            if self._waiting and len(self.workspace.trainings.runs) > 1:
+                waiting += " " + _("Another training is ahead of it. You can cancel that below.")
             return html.escape(waiting.format(job=self._waiting))
         if not step:
             return html.escape(_("Choose a lesson, or go on with this one."))

@@ -142,6 +142,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
             if examples.word and not (self.selection.terms or self.box.text()):
                 self.selection.pick_word(examples.word)
                 self._is_an_example = True
+                self.box.selectAll()  # so that what is typed next replaces it
 
         if model := self.workspace.model:
             self._asking.ask(lambda: examples_for(model.vectors), ask, self.notice.say)
