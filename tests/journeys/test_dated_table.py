@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from explorer.ui.shell.toolbar import Toolbar
 from explorer.ui.widgets.theme import colours
 from tests.journeys.inside import tab_of
 from tests.journeys.person import count_of
@@ -27,7 +28,7 @@ def test_the_window_asks_which_is_the_month_and_then_draws_by_month(person, tmp_
     )
     (tmp_path / "日记.csv").write_text("\n".join(["日期,组,正文", *rows]), "utf-8")
     person.start()
-    person.click(lambda w: w.commands["open"])
+    person.click(lambda w: w.findChild(Toolbar).buttons["open"])
     person.choose_file(tmp_path / "日记.csv")
     person.wait_for(lambda w: w.corpus.column_types.question.isVisible())
     person.look("the question")

@@ -22,7 +22,7 @@ def test_a_pack_with_the_text_unticked_holds_no_rare_name(person, tmp_path):
     text = tmp_path / "interviews.txt"
     text.write_text(f"{topic_text(12_000)}\nzhangwei has schizophrenia", "utf-8")
     person.start()
-    person.click(lambda w: w.commands["open"])
+    person.click(lambda w: w.findChild(Toolbar).buttons["open"])
     person.choose_file(text)
     person.wait_for(lambda w: w.workspace.corpus and w.workspace.corpus.name == "interviews")
     person.click(lambda w: w.corpus.train_button)

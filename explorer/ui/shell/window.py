@@ -95,7 +95,7 @@ class MainWindow(Workbench):
         can_resume = any(run.request.settings for run in workspace.trainings.runs)
         if can_resume and not workspace.project.why_read_only:
             question += " " + _("The next start will offer to resume the trainings.")
-        job = queue and queue.current
+        job = queue and not (self.is_reopening and self.is_untouched) and queue.current
         if (
             job and not confirm(self, question.format(job=job.title), yes)
         ) or not self.projects.may_leave():

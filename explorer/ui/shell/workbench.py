@@ -87,6 +87,11 @@ class Workbench(QMainWindow):
             self.status.cards_found.connect(panel.offer_cards)
         self.commands: dict[str, QAction] = {}
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it is still on its first screen, where any job only adds the demos."""
+        return "welcome" in self.layouts.in_front and not self.workspace.trainings.runs
+
     def train(self, networks: bool | None = None) -> None:
         """Train a network or word vectors. By default, the current layout decides which."""
         is_networks = self.layouts.preset.content == NETWORK if networks is None else networks
@@ -164,10 +169,9 @@ class Workbench(QMainWindow):
     def set_language(self, code: str) -> None:
         before = self.preferences.text("language", "system")
         QApplication.setQuitOnLastWindowClosed(False)
-        is_untouched = "welcome" in self.layouts.in_front and not self.workspace.trainings.runs
-        if code != before and is_untouched:  # its only jobs add demos, as the next window will too
+        is_untouched = self.is_untouched
+        if code != before and is_untouched:
             self.query.withdraw_the_example()
-            self.workspace.jobs.shut_down()
         self.is_reopening = True
         is_closed = code != before and self.close()
         self.is_reopening = False
