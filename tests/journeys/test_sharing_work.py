@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QApplication, QListWidget, QPushButton
 
+from explorer.ui.shell.toolbar import Toolbar
 from tests.corpora import topic_text
 
 pytestmark = pytest.mark.slow

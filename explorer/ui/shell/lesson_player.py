@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import starmap
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.analyses.learning.update import LAST_STAGE
@@ -59,6 +59,7 @@ class LessonPlayer(QObject):
         self._spotlight: Spotlight | None = None
         window.lessons.everything.toggled.connect(self._focus)
         window.presentation.toggled.connect(lambda: self._light(None))  # it hides widgets too
+        window.presentation.toggled.connect(self._focus_again, Qt.ConnectionType.QueuedConnection)
         window.layouts.changed.connect(self._follow_the_layout)
 
     @property
@@ -173,6 +174,10 @@ class LessonPlayer(QObject):
         point = step.get("point", "")
         window.layouts.focus(side_panels(step) if is_focused else None)
         self._light(point if is_focused and self._pointer else None)
+
+    def _focus_again(self) -> None:
+        if self._main.layouts.is_focused:
+            self._focus()
 
     def _light(self, point: str | None) -> None:
         """Give the thing that is pointed at the room of the parts beside it."""

@@ -16,8 +16,12 @@ class TabPreset:
     views: tuple[str, ...]  # the tab opens the first of these that suits the item in view
     others: Mapping[str, str] = field(default_factory=dict)  # a view → the title of its switch
 
+    @property
+    def all_views(self) -> list[str]:
+        return list(dict.fromkeys([*self.views, *self.others]))
+
     def __contains__(self, view: str) -> bool:
-        return view in self.views or view in self.others
+        return view in self.all_views
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ PRESETS = {
             TabPreset(N_("Evaluate"), ("evaluate",)),
             TabPreset(
                 N_("How they learn"),
-                ("network", "fit"),
+                ("network", "fit", "frequency", "weighting"),
                 {"frequency": N_("Frequency"), "weighting": N_("GloVe's f(x)")},
             ),
             TabPreset(N_("One update"), tuple(UPDATES.values())),

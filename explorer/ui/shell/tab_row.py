@@ -37,15 +37,16 @@ class TabRow(QWidget):
     ) -> None:
         """Show the tabs that have a view on offer. A view outside them is called `title`."""
         views = [
-            [view for view in (*tab.views, *tab.others) if view in offered or view == current]
-            for tab in tabs
+            [view for view in tab.all_views if view in offered or view == current] for tab in tabs
         ]
         shown = [(tab, names) for tab, names in zip(tabs, views, strict=True) if names]
         if not any(current in names for _tab, names in shown):
             shown = [(TabPreset(title, (current,)), [current])]
         at = next(at for at, (_tab, names) in enumerate(shown) if current in names)
         self._firsts = [names[0] for _tab, names in shown]
-        titles = [_(tab.others.get(names[0], tab.title)) for tab, names in shown]
+        titles = [
+            _(tab.title if names[0] in tab.views else tab.others[names[0]]) for tab, names in shown
+        ]
         with QSignalBlocker(self.bar):
             if titles != list(map(self.bar.tabText, range(self.bar.count()))):
                 while self.bar.count():

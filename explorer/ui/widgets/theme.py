@@ -28,6 +28,7 @@ class Colours:
     error: str
     error_soft: str
     point: str
+    behind_icons: str  # Qt draws the icons of a title bar in black
     red: str  # the forget gate, in every view
     green: str  # the input gate
     purple: str
@@ -47,6 +48,7 @@ LIGHT = Colours(
     error="#b3261e",
     error_soft="#fce9e7",
     point="#8495ab",
+    behind_icons="#eef1f5",
     red="#c9352b",
     green="#00876a",
     purple="#8a4fbf",
@@ -65,6 +67,7 @@ DARK = Colours(
     error="#ff938a",
     error_soft="#472725",
     point="#71829a",
+    behind_icons="#9aa6b6",
     red="#ff7d70",
     green="#35c9a0",
     purple="#c79bf2",

@@ -69,7 +69,8 @@ class WhatIfAnalysis(NetworkAnalysis):
             traces[_("Changed")] = trace
         else:
             hint = _(
-                "Below are one unit's state and each step's prediction. Click a token to change there."
+                "Below are one unit's state and each step's prediction. "
+                "Click a token to change there."
             )
             parts["hint"] = Statement("", advice=hint)
         memo = inputs.memos[NETWORK]

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QStaticText, QTransform
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QStaticText,
+    QTextOption,
+    QTransform,
+)
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.model.analyses.trace.figures import StepEquations
@@ -98,9 +106,12 @@ def _pitch(font: QFont) -> int:
 
 
 def _laid_out(template: str, font: str) -> QStaticText:
-    text = QStaticText(f"<nobr>{typeset(template)}</nobr>")
+    text = QStaticText(f"<span style='white-space: pre'>{typeset(template)}</span>")
     chosen = QFont()
     chosen.fromString(font)
     text.setTextFormat(Qt.TextFormat.RichText)
+    one_line = QTextOption()
+    one_line.setWrapMode(QTextOption.WrapMode.NoWrap)  # Chinese would break anywhere
+    text.setTextOption(one_line)
     text.prepare(QTransform(), chosen)
     return text
