@@ -110,7 +110,9 @@ class Lesson:
             view |= {"set": earlier | part["set"]} if "set" in part else {}
         own = {key: value for key, value in parts[-1].items() if key not in ACTIONS}
         shown = {key: value for key, value in views[scene.get("show", "map")].items() if value}
-        return scene | shown | own | {"starts_training": "train" in parts[-1]}
+        has_a_focus = bool(self.steps[at].keys() & {"show", "point"}) or "point" in parts[-1]
+        facts = {"starts_training": "train" in parts[-1], "has_a_focus": has_a_focus}
+        return scene | shown | own | facts
 
 
 def lesson_folder() -> Path:

@@ -6,33 +6,28 @@ from collections.abc import Mapping
 from itertools import starmap
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
 
 from explorer.model.analyses.learning.update import LAST_STAGE
 from explorer.model.catalogue import KINDS, METHODS
 from explorer.model.lessons.lesson import ACTIONS
-from explorer.model.lessons.points import BESIDE, part_named, side_panels
 from explorer.model.lessons.views import UPDATES
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
-from explorer.model.results.figures import FigureData
-from explorer.model.results.result import Formula, Result
-from explorer.model.results.table import Table
+from explorer.model.results.result import Result
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import TypedText
 from explorer.ui.files.demos import demo_entry, open_demos
 from explorer.ui.panel import Panel
+from explorer.ui.shell.lesson_focus import LessonFocus
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.analysis_view import AnalysisView
 from explorer.ui.state.trainings import Run
 from explorer.ui.state.view import View
 from explorer.ui.state.waiting import Waiter, is_idle
-from explorer.ui.widgets.basics import Offstage
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
-from explorer.ui.widgets.pointer import Pointer, Spotlight
 from explorer.ui.widgets.table import TableView
 
 _WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
@@ -52,15 +47,13 @@ class LessonPlayer(QObject):
         self._actions: deque[str] = deque()
         self._is_acting = False
         self._awaited: Run | None = None  # a training that the lesson has started
-        self._pointer: Pointer | None = None
         self._views: Mapping[str, Any] = window.places.views
-        self.view: View = window.map
         self._waiter = Waiter(self, self._may_go_on, self._go_on)
-        self._spotlight: Spotlight | None = None
-        window.lessons.everything.toggled.connect(self._focus)
-        window.presentation.toggled.connect(lambda: self._light(None))  # it hides widgets too
-        window.presentation.toggled.connect(self._focus_again, Qt.ConnectionType.QueuedConnection)
-        window.layouts.changed.connect(self._follow_the_layout)
+        self._focus = LessonFocus(window)
+
+    @property
+    def view(self) -> View:
+        return self._focus.view
 
     @property
     def is_playing(self) -> bool:
@@ -78,13 +71,7 @@ class LessonPlayer(QObject):
             self._workspace.selection.set_state({})
         if "demo" in step:
             self._awaited = None
-        if self._pointer:
-            self._pointer.hide()
-            self._pointer.deleteLater()
-            self._pointer = None
-        self._light(None)
-        if "show" not in step:
-            self._main.layouts.focus(None)
+        self._focus.begin(step)
         self._wait()
 
     def stop(self) -> None:
@@ -136,24 +123,8 @@ class LessonPlayer(QObject):
         return self._awaited if self.is_training and step.keys() & ACTIONS.keys() else None
 
     def _arrive(self) -> None:
-        step = self._played
-        if target := "point" in step and self._widget_at(step["point"]):
-            self._pointer = Pointer(target)
-        self._focus()
-        self.arrived.emit(self._answer(step.get("answer", "")))
-
-    def _widget_at(self, point: str) -> QWidget | None:
-        if point in BESIDE:
-            name, part = BESIDE[point]
-            return self._views[name].widgets[part]
-        if self.view is self._main.map:  # which is not waited for, so it may have no result yet
-            return self._main.map.widgets.get({"figure": "map", "table": "members"}.get(point, ""))
-        result = self._result
-        return (
-            self._views[self.view.objectName()].widgets.get(part_named(result, point))
-            if result
-            else None
-        )
+        self._focus.point()
+        self.arrived.emit(self._answer(self._played.get("answer", "")))
 
     @property
     def _result(self) -> Result | None:
@@ -166,48 +137,6 @@ class LessonPlayer(QObject):
         if source in ("prediction", "attention") and cursor:
             return cursor.predicted if source == "prediction" else cursor.attended
         return self._result.answer if source == "formula" and self._result else ""
-
-    def _focus(self) -> None:
-        """Show only what the step speaks of, unless the student wants to see everything."""
-        step, window = self._played, self._main
-        is_focused = "show" in step and not window.lessons.everything.isChecked()
-        point = step.get("point", "")
-        window.layouts.focus(side_panels(step) if is_focused else None)
-        self._light(point if is_focused and self._pointer else None)
-
-    def _focus_again(self) -> None:
-        if self._main.layouts.is_focused:
-            self._focus()
-
-    def _light(self, point: str | None) -> None:
-        """Give the thing that is pointed at the room of the parts beside it."""
-        if self._spotlight:
-            self._spotlight.end()
-            self._spotlight = None
-        target = self._widget_at(point) if point else None
-        if point and target:
-            view = self._views[BESIDE[point][0]] if point in BESIDE else self.view
-            self._spotlight = Spotlight(target, self._unspoken(point), view.invalidate)
-
-    def _unspoken(self, point: str) -> list[QWidget]:
-        """Return the widgets that share their room with the thing that is pointed at."""
-        if point == "answers":
-            return self._main.query.extras
-        if point in ("prediction", "outcome"):
-            step = self._main.step
-            return [step.equations, step.prediction]  # but for the target, which is never hidden
-        if not (point.endswith("figure") and isinstance(view := self.view, AnalysisView)):
-            return []
-        parts = view.result.parts.items() if view.result and view is not self._main.map else ()
-        large = (name for name, part in parts if isinstance(part, FigureData | Table | Formula))
-        widgets = [view.widgets[name] for name in large if name in view.widgets]
-        return [*widgets, *view.findChildren(Offstage)]
-
-    def _follow_the_layout(self) -> None:
-        if self._pointer:
-            self._pointer.setHidden(self._main.lessons.isHidden())
-        if not self._main.layouts.is_focused:
-            self._light(None)
 
     def _corpus(self, text: str) -> None:
         name = " ".join(text.split())[:24].strip()
@@ -235,11 +164,11 @@ class LessonPlayer(QObject):
         model = self._workspace.model
         if name == "update":
             name = UPDATES.get(model.kind if model else "", UPDATES["skipgram"])
-        view = self.view = self._views[name]
+        view = self._focus.view = self._views[name]
         window.layouts.reveal(self._panel.objectName())
         if view is window.what_if:
             window.inspector.set_state({"tab": next(iter(window.inspector.offered), "")})
-        self._focus()
+        self._focus.narrow()
         if not isinstance(view, Panel):
             self._panel.set_state({"tab": name})
         state: dict[str, Any] = {"automatic": True} if view is window.map else {}
@@ -341,7 +270,7 @@ class LessonPlayer(QObject):
     def _pick(self, place: list[int]) -> None:
         """Click a row of the view's table, or a cell of its heat map."""
         at = [number - 1 for number in place]
-        target = self._widget_at("table" if len(at) == 1 else "figure")
+        target = self._focus.widget_at("table" if len(at) == 1 else "figure")
         if isinstance(target, TableView) and 0 <= at[0] < target.model().rowCount():
             target.show_row(at[0])
             target.picked.emit(at[0])

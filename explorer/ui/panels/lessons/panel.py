@@ -100,7 +100,9 @@ class LessonsPanel(Panel):
         self._typing.setVisible(is_asking and not choices)
         self.place.setText(f"{self.step + 1} / {len(steps)}" if step else "")
         self.back.setVisible(self.step > 0)
-        self.everything.setVisible("show" in step or "point" in step)
+        is_answered = self._answer is not None
+        scene = self.lesson.scene(self.step, is_answered) if step else {}
+        self.everything.setVisible(scene.get("has_a_focus", False))
         is_last = self.step == len(steps) - 1
         has_more = self.title.currentIndex() + 1 < len(self.lessons)
         if not step:
