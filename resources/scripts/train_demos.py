@@ -65,6 +65,7 @@ EXAMPLES = {
     "transformer": ["the king went to the garden and then", "we took the money to the bank"],
     "transformer-zh": ["国王走进了花园，然后", "我们投资了上市的苹果，"],
 }
+EXAMPLES |= {"replay-lstm": EXAMPLES["transformer"], "replay-lstm-zh": EXAMPLES["transformer-zh"]}
 COUNTED = {
     "english": "ice steam war peace king queen summer winter cat dog sun moon river mountain",
     "chinese": "冰 蒸汽 战争 和平 国王 女王 夏季 冬季 猫 狗 太阳 月球 河流 山脉",
@@ -106,8 +107,8 @@ def screened(model):
         rows = fit_for_a_wall(model.source.tokens)
         source = replace(model.source, tokens=[model.source.tokens[at] for at in rows])
         weights = {**model.weights, "embedding": model.weights["embedding"][rows]}
-        return replace(model, source=source, weights=weights)
-    return model
+        return replace(model, source=source, weights=weights, timeline=())
+    return replace(model, timeline=()) if isinstance(model, ws.Network) else model
 
 
 def chances_without_a_gap(network, wording):
@@ -128,8 +129,20 @@ def recaller(cell, wording):
             return network
 
 
+def replayed(name):
+    """Return a model of the made-up world that is small enough to ship with its timeline."""
+    corpus = sample("story-zh" if name.endswith("-zh") else "story")
+    own = {"dim": 32, "threads": 1, "device": "cpu"}
+    if "vectors" in name:
+        return ws.run(ws.SkipGram(corpus, ws.SkipGramSettings(**own)).run())
+    settings = ws.LanguageModelSettings(hidden=40, dropout=0, length=16, epochs=6, **own)
+    return ws.run(ws.LanguageModel(corpus, settings).run())
+
+
 def train(name, data):
     base, _dash, wording = name.partition("-")
+    if base == "replay":
+        return replayed(name)
     if name in ("english", "chinese"):
         own = {"epochs": 10} if name == "english" else {"epochs": 20, "window": 10}
         settings = ws.SkipGramSettings(negatives=10, sample=1e-4, **own)
@@ -181,7 +194,8 @@ def write_counts(name, data):
 
 
 def write(name, model):
-    model = screened(model)
+    if not name.startswith("replay"):
+        model = screened(model)
     if name in EXAMPLES:
         model = replace(model, examples=list(map(Example, EXAMPLES[name])))
     if name in CREDITS:

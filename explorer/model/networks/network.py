@@ -10,6 +10,7 @@ import numpy as np
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.data.dataset import Example
 from explorer.model.networks.data.vocabulary import TokenVocabulary
+from explorer.model.networks.timeline import Timeline
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.record import TrainingRecord
 
@@ -24,7 +25,9 @@ _ROW_FOR_EACH_TARGET = ("target_embedding", "W_y", "b_y", "W_s")
 @dataclass(frozen=True)
 class NetworkRecord(TrainingRecord):
     validation: list[dict[str, float]] = field(default_factory=list)  # for each epoch
-    best_epoch: int = 0  # the epoch whose weights were kept, counted from 1
+    # On the validation split: a baseline's "loss", and for labels its "accuracy" and "tfidf"'s.
+    baselines: dict[str, float] = field(default_factory=dict)
+    best_epoch: int = 0  # the epoch whose weights were kept, counted from 1; 0 during the training
     results: dict[str, Any] = field(default_factory=dict)  # on the rows that were tested
     # The longest "source" and "target" in tokens, the longest "usual" source, and the "growth" in
     # length from a source to its target.
@@ -47,6 +50,7 @@ class Network:
     examples: list[Example] = field(default_factory=list)  # held-out ones first
     architecture: str = "recurrent"
     folder: Path | None = None  # the folder that a pretrained model was read from
+    timeline: Timeline = field(default=(), kw_only=True)
 
     @property
     def cell(self) -> str:
@@ -109,7 +113,10 @@ class Network:
         return {parts[2]: array for parts, array in split if parts[0] == prefix}
 
     def renumbered(self, source: Sequence[int], target: Sequence[int]) -> "Network":
-        """Return an equivalent network whose token i, on each side, is this one's `side[i]`."""
+        """Return an equivalent network whose token i, on each side, is this one's `side[i]`.
+
+        It has no timeline.
+        """
         orders = {"embedding": source} | dict.fromkeys(_ROW_FOR_EACH_TARGET, target)
         return replace(
             self,
@@ -119,6 +126,7 @@ class Network:
                 name: array[list(orders[name])] if name in orders else array
                 for name, array in self.weights.items()
             },
+            timeline=(),
         )
 
     def input_vectors(self) -> Embedding:

@@ -22,11 +22,15 @@ class Demo(NamedTuple):
 
 
 DEMOS = {
+    "replay-vectors-zh": Demo(N_("Skip-gram · a training to replay, in Chinese"), "zh"),
+    "replay-vectors": Demo(N_("Skip-gram · a training to replay, in English"), "en"),
     "chinese-transformer": Demo(N_("Chinese words, read by a pretrained transformer"), "zh"),
     "chinese": Demo(N_("Chinese Wikipedia"), "zh", "2"),
     "english": Demo(N_("English Wikipedia"), "en"),
     "translation": Demo(N_("English to Chinese, with attention")),
     "sentiment": Demo(N_("Sentiment of film reviews")),
+    "replay-lstm-zh": Demo(N_("LSTM · a training to replay, in Chinese"), "zh"),
+    "replay-lstm": Demo(N_("LSTM · a training to replay, in English"), "en"),
     "transformer-zh": Demo(N_("Transformer · the made-up world, in Chinese"), "zh"),
     "transformer": Demo(N_("Transformer · the made-up world, in English"), "en"),
     "rnn-zh": Demo(N_("RNN · recall a country, in Chinese"), "zh"),

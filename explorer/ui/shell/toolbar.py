@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.paths import class_files
-from explorer.model.project.entries import EMBEDDING, EXPERIMENT, NETWORK
+from explorer.model.project.entries import EXPERIMENT, NETWORK
 from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.widgets.basics import choice, menu_button, narrow, set_options
@@ -48,22 +48,27 @@ class Toolbar(QToolBar):
         content = layouts.preset.content
         contents = (NETWORK, EXPERIMENT) if content == NETWORK else (content,)
         names = {e.id: e.name for kind in contents for e in workspace.project.listed(kind)}
+        runs = (run for run in workspace.trainings.runs if run.content == content)
+        for run in runs:
+            is_next = run.job is workspace.trainings.queue.current
+            doing = _("Training now: {name}") if is_next else _("Queued: {name}")
+            names[run.request.id] = doing.format(name=run.request.name)
         content = EXPERIMENT if layouts.main is self._main.experiments else content
-        entry = workspace.entry(content)
-        if not entry or (content == EMBEDDING and workspace.trainings.watched):
-            entry = None
-            self._item_action.setVisible(bool(names or workspace.name_of(content)))
+        shown = workspace.watched_request(content) or workspace.entry(content)
+        self._item_action.setVisible(bool(names or shown))
+        if not (shown and shown.id in names):
             names = {"": workspace.name_of(content)} | names
-        else:
-            self._item_action.setVisible(True)
-        set_options(self.item, names, entry.id if entry else "")
+        set_options(self.item, names, shown.id if shown and shown.id in names else "")
         self._training.setVisible(layouts.preset.training is not None)
         self._training.setChecked(layouts.preset.training in layouts.in_front)
         self._commands["library"].setChecked("library" in layouts.in_front)
 
     def _open_item(self) -> None:
         workspace = self._main.workspace
-        if entry := workspace.project.entry(self.item.currentData()):
+        key = self.item.currentData()
+        if run := next((run for run in workspace.trainings.runs if run.request.id == key), None):
+            workspace.trainings.watch(run)
+        elif entry := workspace.project.entry(key):
             workspace.open_entry(entry)
             if entry.content in (NETWORK, EXPERIMENT):
                 workspace.brought.emit(entry.content)

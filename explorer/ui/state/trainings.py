@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -20,6 +21,7 @@ from explorer.model.training.record import TrainingProgress
 from explorer.model.training.trainer import Trainer
 from explorer.ui.state.in_view import Added, InView
 from explorer.ui.state.jobs import Job, JobQueue
+from explorer.ui.state.live_network import LiveNetwork, NetworkSnapshot
 
 _SNAPSHOT_SECONDS = 0.8
 
@@ -52,7 +54,8 @@ class Trainings(QObject):
         self._workspace = workspace
         self.queue = JobQueue(self)
         self.runs: list[Run] = []
-        self.watched: Run | None = None  # its snapshots stand in for the model
+        self.watched: Run | None = None  # its snapshots stand in for the word vectors
+        self.live = LiveNetwork(workspace.inspection, self)  # and likewise for a network
         self.unfinished: list[TrainingRequest] = []  # from an earlier start, or failed
         self.queue.started.connect(workspace.library_changed)
         workspace.used.connect(self._turn_away)
@@ -95,12 +98,23 @@ class Trainings(QObject):
                 self._drop(request)
         self._workspace.library_changed.emit()
 
-    def stop_watching(self) -> None:
-        if self.watched:
-            self.watched.is_awaited = False
-        self.watched = None
+    def is_watched(self, run: Run) -> bool:
+        return run is self.watched or run.request is self.live.request
+
+    def stop_watching(self, content: str) -> None:
+        for run in self.runs:
+            if run.content == content and self.is_watched(run):
+                run.is_awaited = False
+        if content == EMBEDDING:
+            self.watched = None
+        elif content == NETWORK:
+            self.live.watch(None)
 
     def watch(self, run: Run) -> None:
+        if run.content == NETWORK:
+            for other in self.runs:
+                other.is_awaited &= other.content != NETWORK
+            self.live.watch(run.request)
         run.is_awaited = True
         if run.snapshot:
             self.watched = run
@@ -119,6 +133,9 @@ class Trainings(QObject):
             workspace.loader(entry) if entry else None for entry in (corpus, vectors)
         )
 
+        is_network = run.content == NETWORK
+        snapshots = partial(self.live.snapshots, request) if is_network else _snapshots
+
         def work() -> Work[Added]:
             if (request.corpus and not corpus) or (request.vectors and not vectors):
                 message = _("“{name}” cannot go on: what it was learning from has been deleted.")
@@ -130,13 +147,15 @@ class Trainings(QObject):
             )
             trainer.resume_from = requests.read_checkpoint(project, request)
             training = requests.with_checkpoints(project, request, trainer)
-            model = yield from relayed(training, _snapshots(trainer))
+            model = yield from relayed(training, snapshots(trainer))
             name = request.name
             if request.kind == "classifier" and corpus:  # its column may have been automatic
                 name = trainer.model_name(trainer.settings, corpus.name)
             return (yield from workspace.add(model, name, corpus, vectors=vectors))
 
-        self._submit(run, work, "network_training" if request.kind in TASKS else "training")
+        self._submit(run, work, "network_training" if is_network else "training")
+        if is_network and run.is_awaited:
+            self.watch(run)
 
     def _submit(self, run: Run, work: Callable[[], Work[Added]], panel: str) -> None:
         workspace = self._workspace
@@ -149,8 +168,9 @@ class Trainings(QObject):
                 self._drop(run.request)
             if isinstance(outcome, tuple):
                 self._bring_in(run, outcome, panel)
-            elif self.watched is run:
-                workspace.show(EMBEDDING, workspace.model, workspace.entry(EMBEDDING))
+            elif self.is_watched(run):
+                content = run.content
+                workspace.show(content, workspace.item(content), workspace.entry(content))
             run.trainer = run.snapshot = None
             del run.job  # its callbacks refer to the run, and that cycle would keep the corpus
             self.changed.emit()
@@ -164,6 +184,8 @@ class Trainings(QObject):
             if isinstance(progress, TrainingProgress | ExperimentProgress):
                 run.progress = progress
                 self.changed.emit()
+            elif isinstance(progress, NetworkSnapshot):
+                self.live.take(run.request, progress)
             elif isinstance(progress, _Snapshot) and progress.model:
                 run.snapshot = progress.model
                 if self.watched is run:
@@ -181,13 +203,14 @@ class Trainings(QObject):
 
     def _turn_away(self, content: str) -> None:
         for run in self.runs:
-            if run.content == content and run is not self.watched:
+            if run.content == content and not self.is_watched(run):
                 run.is_awaited = False
 
     def _bring_in(self, run: Run, added: Added, panel: str) -> None:
         workspace = self._workspace
         _item, entry, problem = added
-        if run.is_awaited or problem or not (self.watched or workspace.item(entry.content)):
+        watched = self.live.request if entry.content == NETWORK else self.watched
+        if run.is_awaited or problem or not (watched or workspace.item(entry.content)):
             workspace.show_added(added, panel)
             self.finished.emit(entry.content)
         else:

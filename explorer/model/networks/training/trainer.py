@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
-from explorer.model.base.progress import Progress, Ticker, Work, relayed, rounds, uninterruptible
+from explorer.model.base.progress import Progress, Work, relayed, rounds, uninterruptible
 from explorer.model.compute.devices import cpu_cores, require_torch
 from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.compute.turns import taking_turns
@@ -21,6 +21,7 @@ from explorer.model.embedding.vectors import Vectors
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.dataset import Dataset, Recipe
 from explorer.model.networks.network import Example, Network, NetworkRecord
+from explorer.model.networks.timeline import Recorder, moments_for, read_timeline, timeline_arrays
 from explorer.model.networks.training.preparation import (
     input_vectors,
     require_room,
@@ -42,19 +43,11 @@ S = TypeVar("S", bound=NetworkSettings)
 
 _WARM_UP_STEPS = 30
 _BLOWN_UP = 3  # a loss has diverged above this many times that of uniform guessing
-_ALIGNMENT_SECONDS = 0.5
-
-
-class Alignment(NamedTuple):
-    source: list[str]
-    target: list[str]
-    alpha: np.ndarray  # (target, source)
 
 
 @dataclass(frozen=True)
 class NetworkProgress(TrainingProgress):
     validation: tuple[dict[str, float], ...] = ()
-    alignment: Alignment | None = None
     label_column: str | None = None
 
 
@@ -69,7 +62,8 @@ class TrainingState:
     step: int = 0  # within the epoch
     seconds: float = 0
     validation: list[dict[str, float]] = field(default_factory=list)
-    alignment: Alignment | None = None
+    baselines: dict[str, float] = field(default_factory=dict)
+    recorder: Recorder = field(default_factory=Recorder)  # by default, one that keeps nothing
 
 
 class NetworkTrainer(Trainer[S, Network]):
@@ -85,6 +79,7 @@ class NetworkTrainer(Trainer[S, Network]):
         self.vectors = vectors
         self._may_end_early = self.settings.epochs is None
         self._run: TrainingState | None = None
+        self._kept: Network | None = None  # while it is being tested
 
     @classmethod
     def make(cls, corpus: Corpus | None, settings: S, vectors: Any = None) -> Self:
@@ -115,6 +110,13 @@ class NetworkTrainer(Trainer[S, Network]):
 
         return self._surviving_the_gpu(partial(self._set_up, work))
 
+    def _snapshot(self) -> Network | None:
+        if (state := self._run) is None:
+            return self._kept
+        network = self._network(state, state.learner.weights())
+        completed = state.history.position / (self.settings.epochs or 1)
+        return replace(network, record=replace(network.record, completed=completed, best_epoch=0))
+
     def _resumable(self) -> Checkpoint | None:
         if (state := self._run) is None:
             return None
@@ -124,7 +126,8 @@ class NetworkTrainer(Trainer[S, Network]):
         facts |= {"history": state.history.state(), "may_end_early": self._may_end_early}
         facts |= {"checksum": state.dataset.checksum, "has_first_split": self._has_first_split}
         best = {f"best.{name}": array for name, array in state.best.items()}
-        return self._checkpoint(facts, best | state.learner.state())
+        timeline = timeline_arrays(state.recorder.timeline)
+        return self._checkpoint(facts, best | timeline | state.learner.state())
 
     @property
     def _has_first_split(self) -> bool:
@@ -144,6 +147,10 @@ class NetworkTrainer(Trainer[S, Network]):
         """Return the scores on the validation split, which always include "loss"."""
 
     @abstractmethod
+    def _baselines(self, dataset: Dataset) -> dict[str, float]:
+        """Return the scores of the task's baselines on the validation split."""
+
+    @abstractmethod
     def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         """Return the network with its results, and with its answers among its examples."""
 
@@ -157,9 +164,6 @@ class NetworkTrainer(Trainer[S, Network]):
 
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return False
-
-    def _watch(self, state: TrainingState) -> Alignment | None:
-        return None
 
     def _runner(self, network: Network) -> "Runner":
         return architecture_of(network).runner(network, self.settings.device)
@@ -189,7 +193,7 @@ class NetworkTrainer(Trainer[S, Network]):
             message = _("There is not enough memory. Use fewer units, or a smaller batch.")
             raise WordscopeError(message) from error
         finally:
-            self._run = None
+            self._run = self._kept = None
 
     def _on_the_device(
         self,
@@ -228,24 +232,27 @@ class NetworkTrainer(Trainer[S, Network]):
         return Workload(shape, tokens_to_train(self.settings, dataset), pace)
 
     def _learn(self, state: TrainingState) -> Work[Network]:
-        self._run = state
+        epochs = self.settings.epochs or 1
+        baselines = partial(self._baselines, state.dataset)
+        state.baselines = yield from uninterruptible(baselines, _("Preparing"))
+        state.recorder = Recorder(epochs, moments_for(state.best))
         if self.resume_from:
             self._resume(state, self.resume_from)
+        self._run = state
+        _record_if_due(state)
         diverged = yield from self._fit(state)
         self._run = None
         if state.learner.tuner:
             self.settings = replace(self.settings, threads=state.learner.tuner.usual)
-        epochs = self.settings.epochs or 1
         reached = state.history.position if self._stopping else epochs
         done = state.best_epoch if diverged else reached
         network = self._network(state, state.best)
         record = replace(network.record, completed=done / epochs, diverged=diverged)
+        network = self._kept = replace(network, record=record)
         split = state.dataset.split
-        if split.repeated:
-            record = replace(record, validation=[])
-        if not (len(split.test) and len(split.unseen_validation)):
-            return replace(network, record=record)
-        return (yield from self._test(state, replace(network, record=record)))
+        if len(split.test) and len(split.unseen_validation):
+            network = yield from self._test(state, network)
+        return replace(network, timeline=state.recorder.timeline)
 
     def _train_another(self, like: TrainingState, dataset: Dataset) -> Work[Network]:
         """Train a fresh network in the same way, on another split. It keeps no checkpoint."""
@@ -286,7 +293,6 @@ class NetworkTrainer(Trainer[S, Network]):
         epoch = len(state.validation)
         first = state.step
         random = np.random.default_rng([settings.seed, epoch])
-        watching = Ticker(_ALIGNMENT_SECONDS)
         batches = state.dataset.batches(settings.batch or 1, random)
         # The rate rises over the first steps, holds, and falls to nothing over the second half.
         steps = epoch * len(batches) + np.arange(len(batches))
@@ -296,15 +302,16 @@ class NetworkTrainer(Trainer[S, Network]):
         ).tolist()
         for stretch in rounds(len(batches) - first, most=max(len(batches) // 4, 1)):
             started = time.perf_counter()
-            part = slice(state.step, first + stretch.stop)
-            seed = [settings.seed, epoch, part.start]
-            loss, count = state.learner.steps(batches[part], rates[part], seed)
-            if not math.isfinite(loss):
-                return False
-            state.step = part.stop
-            state.history.add(epoch, Round(loss, count, part.stop / len(batches)))
-            if state.alignment is None or watching.due():
-                state.alignment = self._watch(state)
+            while state.step < first + stretch.stop:  # it is cut at each moment of the timeline
+                due = max(state.recorder.next_step(epoch, len(batches)), state.step + 1)
+                part = slice(state.step, min(due, first + stretch.stop))
+                seed = [settings.seed, epoch, part.start]
+                loss, count = state.learner.steps(batches[part], rates[part], seed)
+                if not math.isfinite(loss):
+                    return False
+                state.step = part.stop
+                state.history.add(epoch, Round(loss, count, part.stop / len(batches)))
+                _record_if_due(state)
             state.seconds += time.perf_counter() - started
             yield self._progress(state)
             if self._stopping:
@@ -331,7 +338,6 @@ class NetworkTrainer(Trainer[S, Network]):
             tuple(history.curve),
             history.position * tokens / max(state.seconds, 1e-9),
             validation=() if dataset.split.repeated else tuple(state.validation),
-            alignment=state.alignment,
             label_column=getattr(self.settings, "label_column", None),
         )
 
@@ -352,6 +358,7 @@ class NetworkTrainer(Trainer[S, Network]):
         state.learner.restore(arrays)
         state.history.restore(facts["history"])
         state.best = {name: np.array(arrays[f"best.{name}"]) for name in state.best}
+        state.recorder.resume(read_timeline(arrays, state.best))
         state.best_epoch = facts["best_epoch"]
         state.step = facts["step"]
         state.seconds = facts["seconds"]
@@ -365,8 +372,9 @@ class NetworkTrainer(Trainer[S, Network]):
             **self._origin(),
             seconds=state.seconds,
             loss=state.history.losses(),
-            curve=state.history.curve,
-            validation=state.validation,
+            curve=list(state.history.curve),
+            validation=[] if dataset.split.repeated else list(state.validation),
+            baselines=state.baselines,
             best_epoch=state.best_epoch,
             sizes={
                 "source": int(inputs.max()),
@@ -391,6 +399,11 @@ def with_results(network: Network, results: dict[str, Any], examples: list[Examp
     """Return the network with its results, and these examples in place of its first ones."""
     examples = [*examples, *network.examples[len(examples) :]]
     return replace(network, record=replace(network.record, results=results), examples=examples)
+
+
+def _record_if_due(state: TrainingState) -> None:
+    if state.recorder.is_due(state.history.position):
+        state.recorder.add(state.history.position, state.learner.weights())
 
 
 def _learning() -> ModuleType:

@@ -21,6 +21,7 @@ from explorer.model.networks.pretrained.folder import (
     name_of,
     read_pretrained,
 )
+from explorer.model.networks.timeline import read_timeline, timeline_arrays
 from explorer.model.project.files.sharing import network_to_share
 from explorer.model.project.files.tensor_file import (
     TensorFile,
@@ -97,6 +98,7 @@ def pack_network(network: Network) -> TensorFile:
         **string_arrays("source", network.source.tokens),
         **string_arrays("target", network.target.tokens),
         **string_arrays("examples", examples),
+        **timeline_arrays(network.timeline),
     }
     return TensorFile(description, arrays)
 
@@ -110,14 +112,16 @@ def unpack_network(file: TensorFile) -> Network:
         TokenVocabulary(described["units"][side], reading, file.strings(side))
         for side in ("source", "target")
     )
+    weights = {name: np.asarray(array, np.float32) for name, array in file.under("weights").items()}
     return Network(
         described["kind"],
         source,
         target,
-        {name: np.asarray(array, np.float32) for name, array in file.under("weights").items()},
+        weights,
         NetworkRecord.from_json(described["record"]),
         [Example(*json.loads(example)) for example in file.strings("examples")],
         described["architecture"],
+        timeline=read_timeline(file.arrays, weights),
     )
 
 

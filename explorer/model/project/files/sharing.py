@@ -38,8 +38,10 @@ def corpus_to_share(corpus: Corpus) -> Corpus:
 def network_to_share(network: Network) -> Network:
     """Return the network without its passages, and with its tokens in no order of the text.
 
-    It predicts as before. A classifier's labels stay, for its confusion matrix.
+    It predicts as before. A classifier's labels stay, for its confusion matrix. The timeline goes,
+    since the change from one moment to the next tells which tokens were learnt in between.
     """
+    network = replace(network, timeline=())
     if not network.record.corpus_hash:  # it made up its own examples
         return network
     if not any(example.text for example in network.examples):  # it came as an export, and is sorted

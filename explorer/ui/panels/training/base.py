@@ -71,6 +71,10 @@ class TrainingBase(Panel):
     def can_train(self) -> bool:
         return self.workspace.entry(CORPUS) is not None
 
+    @property
+    def has_curves(self) -> bool:
+        return True
+
     def lay_out(self, starting: list[LayoutItem], results: list[LayoutItem]) -> QScrollArea:
         """Return the layout: a new training's controls, above the model training or in view."""
         rule = QFrame()
@@ -158,6 +162,7 @@ class TrainingBase(Panel):
         if curve:
             facts.append(_("loss {loss:.3f}").format(loss=curve[-1][1]))
         self.status.setText(" · ".join(facts))
+        curve = curve if self.has_curves else ()
         x, y = ([point[side] for point in curve] for side in (0, 1))
         self.loss.setVisible(bool(curve))
         series = [Series(x, y, name=_("training") if more else ""), *more]

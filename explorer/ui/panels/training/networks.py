@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.model.base.errors import WordscopeError, without_flags
@@ -12,11 +11,9 @@ from explorer.model.base.language import _
 from explorer.model.base.progress import Work, clock_time
 from explorer.model.catalogue import TASKS
 from explorer.model.networks.analysis.results import score_rows, scores_in_words, verdict
-from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.tasks.presets import PRESETS
-from explorer.model.networks.training.trainer import Alignment
 from explorer.model.project.entries import EMBEDDING, NETWORK, Entry
-from explorer.model.results.figures import Grid, Series
+from explorer.model.results.figures import Series
 from explorer.model.text.corpus import DOCUMENT
 from explorer.ui.panels.training.base import TrainingBase
 from explorer.ui.state.waiting import Debounce
@@ -32,7 +29,6 @@ from explorer.ui.widgets.basics import (
     row,
     set_options,
 )
-from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.fold import Fold
 
 
@@ -43,7 +39,6 @@ class NetworkTrainingPanel(TrainingBase):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("network_training", _("Training"), workspace, parent)
         self._estimated: object = None
-        self._alignment: Alignment | None = None
         self._typing = Debounce(self, self._estimate, 600)
         self.presets = QMenu(self)
         for key, preset in PRESETS.items():
@@ -65,8 +60,6 @@ class NetworkTrainingPanel(TrainingBase):
         self.scores = label(wrap=True)
         self.verdict = label(role="caution", wrap=True)
         self.verdict.setMargin(4)
-        self.alignment = HeatMap(_("Attention on a held-out example"))
-        self.alignment.setMinimumHeight(190)
         self.settings = Fold(_("Settings"), *self.forms.values(), self._vectors_row)
         starting: list[LayoutItem] = [
             narrow(self.method),
@@ -74,8 +67,7 @@ class NetworkTrainingPanel(TrainingBase):
             row(presets, self.train_button),
             self.estimate,
         ]
-        self._area = self.lay_out(starting, [self.verdict, self.scores, self.loss, self.alignment])
-        self.set_body(column(self._area), "")
+        self.set_body(column(self.lay_out(starting, [self.verdict, self.scores, self.loss])), "")
         self.keep(vectors=self.vectors)
         self.start_from(None)
         workspace.library_changed.connect(partial(self.start_from, None))
@@ -128,7 +120,6 @@ class NetworkTrainingPanel(TrainingBase):
             none = _("Open some text, or choose a sample.")
             self.corpus_name.setText(none if reads else _("It makes up its own examples."))
         run = workspace.trainings.first(NETWORK)
-        self._show_alignment(run.progress.alignment if run and run.progress else None)
         self.scores.setVisible(
             bool(run.progress if run else workspace.network and not workspace.pretrained)
         )
@@ -149,19 +140,15 @@ class NetworkTrainingPanel(TrainingBase):
         network = self.workspace.network
         self._show_scores(_("On held-out text: {scores}"), score_rows(network) if network else [])
 
+    @property
+    def has_curves(self) -> bool:
+        """Whether it draws the loss, which it leaves to the Inspector while that shows the run."""
+        trainings = self.workspace.trainings
+        return not ((run := trainings.first(NETWORK)) and trainings.is_watched(run))
+
     def _show_scores(self, template: str, rows: Sequence[tuple[str, str]]) -> None:
         found = "".join(f"\n{name} {value}" for name, value in rows)
         self.scores.setText(template.format(scores=found) if found else "")
-
-    def _show_alignment(self, now: Alignment | None) -> None:
-        before = self._alignment
-        self._alignment = now
-        self.alignment.setVisible(now is not None)
-        if now and now is not before:
-            names = (list(map(shown, tokens)) for tokens in (now.target, now.source))
-            self.alignment.show_grid(Grid(now.alpha, next(names), next(names), number=None))
-            if before is None:
-                QTimer.singleShot(0, self, lambda: self._area.ensureWidgetVisible(self.alignment))
 
     def _open_dataset(self) -> None:
         reads = TASKS[self.kind].reads
