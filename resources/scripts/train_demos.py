@@ -135,7 +135,7 @@ def replayed(name):
     own = {"dim": 32, "threads": 1, "device": "cpu"}
     if "vectors" in name:
         return ws.run(ws.SkipGram(corpus, ws.SkipGramSettings(**own)).run())
-    settings = ws.LanguageModelSettings(hidden=40, dropout=0, length=16, epochs=6, **own)
+    settings = ws.LanguageModelSettings(hidden=40, dropout=0, length=16, epochs=8, batch=8, **own)
     return ws.run(ws.LanguageModel(corpus, settings).run())
 
 
