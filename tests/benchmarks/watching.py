@@ -19,7 +19,7 @@ from tests.benchmarks.window import watched_window
 
 SAMPLES = ("sotu-words", "transformer-characters", "dates")
 TURNS = (True, False, False, True) * 2  # whether it is watched; this order cancels a steady drift
-TURN_SECONDS = 4
+TURN_SECONDS = 3.5
 
 
 def share_and_seconds(watch, run):
@@ -54,6 +54,7 @@ def measure(key):
     totals = {True: [0, 0], False: [0, 0]}
     for is_watched in TURNS:
         window.layouts.switch("sequences" if is_watched else "embeddings")
+        watch.wait(0.3)  # for the other layout to be drawn
         for at, amount in enumerate(share_and_seconds(watch, run)):
             totals[is_watched][at] += amount
     trainings.queue.cancel()

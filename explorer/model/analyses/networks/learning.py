@@ -1,6 +1,7 @@
 """How a network learnt: its curves, and what it made of a text at one moment of its training."""
 
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.networks.curves import accuracy_chart, loss_chart
 from explorer.model.analyses.trace.base import NetworkAnalysis, weight_text
 from explorer.model.base.language import _
-from explorer.model.base.progress import Work
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.analysis.replay import (
     epochs_done,
@@ -16,8 +16,9 @@ from explorer.model.networks.analysis.replay import (
     own_epoch,
     replayed_epochs,
 )
+from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.vocabulary import shown
-from explorer.model.networks.inference import predict, trace
+from explorer.model.networks.inference import trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.timeline import MOST_BYTES, moments_for
 from explorer.model.networks.trace import Trace, softmax
@@ -28,6 +29,7 @@ from explorer.model.results.table import Column, Table
 
 _CANDIDATES = 10
 _TEMPERATURE = 0.7  # at 0, a young network writes one word over and over
+_CONTINUED = {"word": 24, "character": 60}  # tokens at the most
 _LONGEST_OUTPUT = 300  # characters
 
 
@@ -60,7 +62,7 @@ class LearningAnalysis(NetworkAnalysis):
     def suits(cls, network: Network) -> bool:
         return not network.is_pretrained
 
-    def compute(self, inputs: Inputs) -> Work[Result]:
+    def compute(self, inputs: Inputs) -> Result:
         network, cursor = inputs.network, inputs.cursor
         epochs = replayed_epochs(network)
         wanted = own_epoch(network.record) if self.epoch is None else self.epoch
@@ -72,7 +74,7 @@ class LearningAnalysis(NetworkAnalysis):
         if accuracy := accuracy_chart(network):
             parts["accuracy"] = accuracy
         if cursor:
-            parts |= yield from _reading(network_at(network, epoch), cursor.text, epoch)
+            parts |= _reading(network_at(network, epoch), cursor.text, epoch)
         if network.record.best_epoch and network.record.results and not network.timeline:
             parts["note"] = Statement(_why_no_timeline(network))
         unchanged = _("The replay is of the network as it was, without the changes of What if.")
@@ -103,15 +105,13 @@ def _why_no_timeline(network: Network) -> str:
     return message.format(size=MOST_BYTES // 1_000_000)
 
 
-def _reading(network: Network, text: str, epoch: float) -> Work[dict[str, ResultPart]]:
+def _reading(network: Network, text: str, epoch: float) -> dict[str, ResultPart]:
     """Return what the network makes of the text."""
     traced = trace(network, text)
     if network.is_classifier:
         task, output = _("Its label for the text"), traced.output_names()[traced.focus]
     elif network.kind == "lm":
-        task = _("How it continues the text")
-        # With one seed for every moment, only the network's own change alters what is drawn.
-        (output,) = yield from predict(network, [text], temperature=_TEMPERATURE, device="cpu")
+        task, output = _("How it continues the text"), _continuation(traced)
     else:
         task, output = _("What it turns the text into"), network.target.decode(traced.outputs)
     parts: dict[str, ResultPart] = {
@@ -124,6 +124,21 @@ def _reading(network: Network, text: str, epoch: float) -> Work[dict[str, Result
         return parts | {"alignment": _alignment(traced, epoch)}
     chosen = softmax(traced.logits_of(traced.readout)).max(axis=1)
     return parts | {"probabilities": _table(_("Prediction"), traced.output_names(), chosen)}
+
+
+def _continuation(traced: Trace) -> str:
+    """Return what a language model writes next, up to the end of a document.
+
+    Every moment has the same seed, so only the network's own change alters what is drawn.
+    """
+    from explorer.model.networks.forward import continuation
+
+    network, target = traced.network, traced.network.target
+    runner = architecture_of(network).runner(network)
+    tokens = continuation(runner, traced.source.ids, _TEMPERATURE, seed=1)
+    first = next(tokens)  # if that ends the text's document, the next one is shown
+    rest = takewhile(lambda token: token != target.end, islice(tokens, _CONTINUED[target.unit] - 1))
+    return target.decode([first, *rest])
 
 
 def _candidates(traced: Trace) -> Table:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import short_number
-from explorer.model.base.progress import clock_time
+from explorer.model.base.progress import Ticker, clock_time
 from explorer.model.project.entries import CORPUS, Entry
 from explorer.model.results.figures import Chart, ChartAxis, Series
 from explorer.model.training.record import (
@@ -36,6 +36,8 @@ from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.setting_fields import Choice
 from explorer.ui.widgets.forms.settings_form import SettingsForm
 
+_SECONDS_WITHOUT_CURVES = 1  # between two redrawings of the numbers, which cost a training too
+
 
 class TrainingBase(Panel):
     content: str  # the kind of item that the panel trains
@@ -57,11 +59,12 @@ class TrainingBase(Panel):
         self.loss = Plot()
         self.loss.setFixedHeight(190)
         self._explained: object = None
+        self._ticker = Ticker(_SECONDS_WITHOUT_CURVES)
         self.keep(method=self.method, **self.forms)
         for form in self.forms.values():
             form.changed.connect(self.notice.dismiss_error)
         workspace.library_changed.connect(self.invalidate)
-        workspace.trainings.changed.connect(self.invalidate)
+        workspace.trainings.changed.connect(self._on_trainings_changed)
 
     @property
     def kind(self) -> str:
@@ -142,6 +145,10 @@ class TrainingBase(Panel):
             record = model.record if model else None
             if notice := record and (divergence_notice(record) or fallback_notice(record)):
                 self.notice.caution(notice)
+
+    def _on_trainings_changed(self) -> None:
+        if self.has_curves or self._ticker.due():
+            self.invalidate()
 
     def show_progress(self, kind: str, progress: TrainingProgress, *more: Series) -> None:
         epochs = progress.epochs
