@@ -24,6 +24,7 @@ from explorer.model.analyses.map.map import MapAnalysis
 from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
+from explorer.model.analyses.networks.learning import LearningAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
 from explorer.model.analyses.networks.passages import PassagesAnalysis
 from explorer.model.analyses.networks.reach import CompareNetworksAnalysis, ReachAnalysis
@@ -134,6 +135,7 @@ __all__ = [
     "HeatMapsAnalysis",
     "LanguageModel",
     "LanguageModelSettings",
+    "LearningAnalysis",
     "MapAnalysis",
     "Network",
     "NetworkReading",

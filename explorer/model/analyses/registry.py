@@ -22,6 +22,7 @@ from explorer.model.analyses.map.map import MapAnalysis
 from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
+from explorer.model.analyses.networks.learning import LearningAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
 from explorer.model.analyses.networks.passages import PassagesAnalysis
 from explorer.model.analyses.networks.reach import CompareNetworksAnalysis, ReachAnalysis
@@ -95,6 +96,7 @@ _NETWORKS: list[type[Analysis]] = [
     AttributionAnalysis,
     CompareNetworksAnalysis,
     ScoresAnalysis,
+    LearningAnalysis,
     UsesAnalysis,
 ]
 

@@ -16,7 +16,10 @@ from explorer.ui.state.workspace import Workspace
 _EVERYWHERE = ("library", *GUIDES)
 _OFFSTAGE = ("library", "training", "network_training", "welcome")  # in a presentation
 # Views that the side panel adds nothing to
-_ALONE = ("axis", "evaluate", "weighting", "fit", "frequency", "way-back", "network-update")
+_ALONE = (
+    *("axis", "evaluate", "weighting", "fit", "frequency"),
+    *("way-back", "network-update", "learning"),
+)
 
 
 class Layouts(QObject):
@@ -165,7 +168,7 @@ class Layouts(QObject):
             is_wanted = side in self._spoken_of
         if side and is_wanted and "concordance" not in beside:
             beside.add(side)
-        if main.objectName() != "inspector":
+        if main.objectName() != "inspector" or main.view == "learning":
             beside.discard("what-if")
         beside -= set(_OFFSTAGE if self._is_presenting else ())
         return {name for name in beside if self._panels[name].has_something_to_say}

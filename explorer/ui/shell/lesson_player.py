@@ -30,7 +30,7 @@ from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import TableView
 
-_WATCHED_VIEWS = ("map", "experiments")  # which are worth seeing while a model trains
+_WATCHED_VIEWS = ("map", "experiments", "learning")  # which are worth seeing while a model trains
 
 
 class LessonPlayer(QObject):

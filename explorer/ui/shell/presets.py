@@ -110,7 +110,7 @@ PRESETS = {
             TabPreset(
                 N_("Results"),
                 ("results", "uses"),
-                {"attribution": N_("Why?"), "beam": N_("Beam search")},
+                {"learning": N_("Replay"), "attribution": N_("Why?"), "beam": N_("Beam search")},
             ),
         ),
         ("network_training", "what-if"),

@@ -140,6 +140,7 @@ class MainWindow(Workbench):
             signal.connect(self._enable_commands)
         workspace.selection.quoted.connect(self._show_quotations)
         workspace.trainings.finished.connect(self._show_a_first_answer)
+        workspace.trainings.live.changed.connect(self._make_room_for_a_training)
         self.map.controls.scores.clicked.connect(self.score_the_axis)
         self.library.again.connect(self._train_again)
         self.library.export_wanted.connect(self.exports.choose_model)
@@ -190,6 +191,10 @@ class MainWindow(Workbench):
     def _show_a_first_answer(self, content: str) -> None:
         if content == EMBEDDING and not self.layouts.is_focused:
             self.query.ask_an_example()
+
+    def _make_room_for_a_training(self) -> None:
+        if self.workspace.trainings.live.request and self.layouts.main is self.experiments:
+            self.layouts.add("inspector")
 
     def _follow_the_layout(self) -> None:
         self.inspector.what_if.setChecked("what-if" in self.layouts.in_front)

@@ -23,6 +23,7 @@ from explorer.model.networks.data.repeats import in_any_copy, without_repeats
 from explorer.model.networks.data.vocabulary import END, UNKNOWN, TokenVocabulary, is_mostly_han
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import bigram_perplexity
+from explorer.model.networks.tasks.validation_baselines import bigram_baseline
 from explorer.model.networks.training.settings import LanguageModelSettings
 from explorer.model.networks.training.trainer import NetworkTrainer, TrainingState, with_results
 from explorer.model.text.corpus import Corpus
@@ -115,6 +116,9 @@ class LanguageModel(NetworkTrainer[LanguageModelSettings]):
     def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         loss = (yield from state.learner.score(state.dataset.split.validation))["loss"]
         return {"loss": loss, "perplexity": math.exp(min(loss, 700))}
+
+    def _baselines(self, dataset: Dataset) -> dict[str, float]:
+        return bigram_baseline(dataset)
 
     def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         from explorer.model.networks.forward import mean_loss

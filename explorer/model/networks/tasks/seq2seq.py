@@ -15,6 +15,7 @@ from explorer.model.networks.data.splits import split_groups, without_overlap, w
 from explorer.model.networks.data.vocabulary import END, TokenVocabulary, usual_unit
 from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.scores import quality, wilson_interval
+from explorer.model.networks.tasks.validation_baselines import bigram_baseline
 from explorer.model.networks.training.preparation import (
     answer_column,
     answered_rows,
@@ -22,19 +23,13 @@ from explorer.model.networks.training.preparation import (
     split_all,
 )
 from explorer.model.networks.training.settings import Seq2SeqSettings
-from explorer.model.networks.training.trainer import (
-    Alignment,
-    NetworkTrainer,
-    TrainingState,
-    with_results,
-)
+from explorer.model.networks.training.trainer import NetworkTrainer, TrainingState, with_results
 
 # The most pairs that are held out for the test and for validation.
 _TEST = 1000
 _VALIDATION = 500
 _TOKENS_TO_SEE = 2_100_000  # of the targets
 _SMALL_VOCABULARY = 150
-_WATCHED_TOKENS = 10
 
 
 class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
@@ -152,15 +147,8 @@ class Seq2Seq(NetworkTrainer[Seq2SeqSettings]):
     def _is_mastered(self, scores: dict[str, float]) -> bool:
         return scores["exact"] >= 0.997
 
-    def _watch(self, state: TrainingState) -> Alignment | None:
-        if self.settings.attention == "none" and not self.settings.is_transformer:
-            return None
-        dataset = state.dataset
-        rows = state.dataset.split.validation
-        row = rows[np.argmin(np.abs(dataset.inputs.lengths[rows] - _WATCHED_TOKENS))]
-        source = [dataset.source.tokens[token_id] for token_id in dataset.inputs[row]]
-        target = [dataset.target.tokens[token_id] for token_id in dataset.targets[row]]
-        return Alignment(source, target, state.learner.alignment(row))
+    def _baselines(self, dataset: Dataset) -> dict[str, float]:
+        return bigram_baseline(dataset)
 
     def _decode(
         self, state: TrainingState, network: Network, rows: np.ndarray

@@ -18,6 +18,7 @@ from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, Coders
 from explorer.ui.panels.inspector.backward import LossControls, NetworkUpdateTab, WayBackTab
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab
+from explorer.ui.panels.inspector.learning import LearningTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareNetworksTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
@@ -55,6 +56,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         super().__init__(TokensAnalysis(), _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
         self._picture = ""  # the name of the view that draws the last network
+        self._live = workspace.trainings.live
+        self._left: str | None = None  # the view that a watched training took the place of
         self._met: set[str] = set()  # the ids of the networks that have been in view
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
@@ -100,11 +103,12 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.passages = PassagesTab(workspace)
         self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
+        self.learning = LearningTab(workspace)
         self._tabs: list[TraceTab[Any]] = [
             *(self.overview, self.coders, self.cell, self.attention, self.heads, self.context),
             *(self.heat_maps, self.passages, self.reach, self.compare),
             *(self.way_back, self.update_tab),
-            *(self.results, self.uses, self.why, self.beam),
+            *(self.results, self.uses, self.learning, self.why, self.beam),
         ]
         self.pages = Pages(*self._tabs)
         self.pages.setCurrentWidget(self.cell)
@@ -149,17 +153,20 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         )
         inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
         workspace.network_changed.connect(self._on_network_changed)
+        self._live.changed.connect(self._on_watching_changed)
         self.pages.currentChanged.connect(self.invalidate)
 
     @property
     def offered(self) -> list[str]:
+        if self._live.request:
+            return [self.learning.objectName()]
         network = self.workspace.network
         return [tab.objectName() for tab in self._tabs if network and tab.suits(network)]
 
     @property
     def is_stepping(self) -> bool:
         """Whether the view is about one step, and not about the network's results."""
-        return self.pages.currentWidget() not in (self.results, self.uses, self.why)
+        return self.pages.currentWidget() not in (self.results, self.uses, self.learning, self.why)
 
     @property
     def _is_of_a_loss(self) -> bool:
@@ -174,10 +181,16 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.pages.open(state["tab"])
 
     def refresh(self) -> None:
-        self.set_empty(self.workspace.network is None)
+        self.set_empty(not (self.workspace.network or self._live.request))
         self._place.setVisible(self.is_stepping)
         self._stepping.setVisible(self.is_stepping and not self._is_of_a_loss)  # its axis has them
-        super().refresh()
+        self.what_if.setVisible(self.pages.currentWidget() is not self.learning)
+        if self._live.request:  # the text is traced only to check it
+            self.undo_button.hide()
+            self.loss.hide()
+            self.notice.say(self.inspection.problem if self._live.network else None)
+        else:
+            super().refresh()
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
@@ -239,6 +252,16 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.text.setText(self.inspection.text)
             self.text.home(False)
 
+    def _on_watching_changed(self) -> None:
+        """Give a watched training the panel, and afterwards go back to the view that it had."""
+        if self._live.request:
+            self._left = self._left or self.view
+            self.pages.setCurrentWidget(self.learning)
+        else:
+            self.pages.open(self._left)
+            self._left = None
+        self.invalidate()
+
     def _on_network_changed(self) -> None:
         """Open one's own network on its results, and a new kind of network on its picture."""
         entry, offered = self.workspace.entry(NETWORK), self.offered
@@ -247,6 +270,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         is_own = entry and entry.id not in self.workspace.project.notes("demos").values()
         if entry and is_own and entry.id not in self._met and self.results.objectName() in offered:
             self.pages.setCurrentWidget(self.results)
+        elif entry and entry.id not in self._met and self.workspace.item(NETWORK).timeline:
+            self.pages.setCurrentWidget(self.learning)  # a demo that was shipped to be replayed
         elif self.view not in offered or offered[0] != self._picture:
             self.pages.open(offered[0])
         self._picture = offered[0]
