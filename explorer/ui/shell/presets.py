@@ -109,7 +109,7 @@ PRESETS = {
             ),
             TabPreset(
                 N_("Results"),
-                ("results", "uses"),
+                ("results", "uses", "learning"),
                 {"learning": N_("Replay"), "attribution": N_("Why?"), "beam": N_("Beam search")},
             ),
         ),
