@@ -3,6 +3,8 @@
 Whatever takes long is a generator of `Progress`. Pass it to `run` to get its result.
 """
 
+from explorer.model.analyses.backward.update import NetworkUpdateAnalysis
+from explorer.model.analyses.backward.way_back import WayBackAnalysis
 from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
 from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
@@ -22,6 +24,7 @@ from explorer.model.analyses.map.map import MapAnalysis
 from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
+from explorer.model.analyses.networks.learning import LearningAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
 from explorer.model.analyses.networks.passages import PassagesAnalysis
 from explorer.model.analyses.networks.reach import CompareNetworksAnalysis, ReachAnalysis
@@ -71,6 +74,7 @@ from explorer.model.networks.analysis.experiments import (
     memory_experiment,
 )
 from explorer.model.networks.analysis.results import cautions as network_cautions
+from explorer.model.networks.gradients import Gradients, backward
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import embed
@@ -125,14 +129,17 @@ __all__ = [
     "GloVeFitAnalysis",
     "GloVeSettings",
     "GloVeUpdateAnalysis",
+    "Gradients",
     "Grid",
     "HeadsAnalysis",
     "HeatMapsAnalysis",
     "LanguageModel",
     "LanguageModelSettings",
+    "LearningAnalysis",
     "MapAnalysis",
     "Network",
     "NetworkReading",
+    "NetworkUpdateAnalysis",
     "OneHotAnalysis",
     "OverviewAnalysis",
     "PPMISettings",
@@ -162,6 +169,7 @@ __all__ = [
     "VectorFrequencyAnalysis",
     "Vectors",
     "VocabularyAnalysis",
+    "WayBackAnalysis",
     "WeightingAnalysis",
     "WhatIfAnalysis",
     "WindowSettings",
@@ -169,6 +177,7 @@ __all__ = [
     "WordscopeError",
     "analogy",
     "analyse",
+    "backward",
     "bottleneck_experiment",
     "compare_networks",
     "count_cooccurrence",

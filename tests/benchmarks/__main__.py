@@ -22,6 +22,7 @@ PARTS = {
     "vectors": "large analogies demos",
     "maps": "million beside_opentsne",
     "networks": "recall polarity samples translation speed",
+    "small_texts": "novel others cells",
     "memory": "",
     "published": "equality encoders tracing",
     "cores": "scaling busy",

@@ -1,6 +1,8 @@
 """Every analysis, by the name under which projects and lessons store it."""
 
 from explorer.model.analyses.analysis import Analysis
+from explorer.model.analyses.backward.update import NetworkUpdateAnalysis
+from explorer.model.analyses.backward.way_back import WayBackAnalysis
 from explorer.model.analyses.counts.cooccurrence import CooccurrenceAnalysis
 from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
@@ -20,6 +22,7 @@ from explorer.model.analyses.map.map import MapAnalysis
 from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
+from explorer.model.analyses.networks.learning import LearningAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
 from explorer.model.analyses.networks.passages import PassagesAnalysis
 from explorer.model.analyses.networks.reach import CompareNetworksAnalysis, ReachAnalysis
@@ -88,9 +91,12 @@ _NETWORKS: list[type[Analysis]] = [
     HeadsAnalysis,
     PassagesAnalysis,
     ReachAnalysis,
+    WayBackAnalysis,
+    NetworkUpdateAnalysis,
     AttributionAnalysis,
     CompareNetworksAnalysis,
     ScoresAnalysis,
+    LearningAnalysis,
     UsesAnalysis,
 ]
 

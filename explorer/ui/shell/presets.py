@@ -16,8 +16,12 @@ class TabPreset:
     views: tuple[str, ...]  # the tab opens the first of these that suits the item in view
     others: Mapping[str, str] = field(default_factory=dict)  # a view → the title of its switch
 
+    @property
+    def all_views(self) -> list[str]:
+        return list(dict.fromkeys([*self.views, *self.others]))
+
     def __contains__(self, view: str) -> bool:
-        return view in self.views or view in self.others
+        return view in self.all_views
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ class LayoutPreset:
 
     @property
     def panels(self) -> list[str]:
-        return [*self.mains, *filter(None, self.mains.values()), *self.on_demand]
+        sides = filter(None, self.mains.values())
+        return list(dict.fromkeys([*self.mains, *sides, *self.on_demand]))
 
     @property
     def training(self) -> str | None:
@@ -73,7 +78,7 @@ PRESETS = {
             TabPreset(N_("Evaluate"), ("evaluate",)),
             TabPreset(
                 N_("How they learn"),
-                ("network", "fit"),
+                ("network", "fit", "frequency", "weighting"),
                 {"frequency": N_("Frequency"), "weighting": N_("GloVe's f(x)")},
             ),
             TabPreset(N_("One update"), tuple(UPDATES.values())),
@@ -93,11 +98,19 @@ PRESETS = {
             ),
             TabPreset(N_("Cell"), ("cell",)),
             TabPreset(N_("Heat maps"), ("heat-maps",), {"passages": N_("Passages")}),
-            TabPreset(N_("Reach"), ("reach",), {"compare-networks": N_("Compare networks")}),
+            TabPreset(
+                N_("Reach"),
+                ("reach",),
+                {
+                    "way-back": N_("The way back"),
+                    "network-update": N_("One update"),
+                    "compare-networks": N_("Compare networks"),
+                },
+            ),
             TabPreset(
                 N_("Results"),
-                ("results", "uses"),
-                {"attribution": N_("Why?"), "beam": N_("Beam search")},
+                ("results", "uses", "learning"),
+                {"learning": N_("Replay"), "attribution": N_("Why?"), "beam": N_("Beam search")},
             ),
         ),
         ("network_training", "what-if"),

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.paths import class_files
-from explorer.model.project.entries import EMBEDDING, EXPERIMENT, NETWORK
+from explorer.model.project.entries import EXPERIMENT, NETWORK
 from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.widgets.basics import choice, menu_button, narrow, set_options
@@ -18,7 +18,6 @@ class Toolbar(QToolBar):
     def __init__(self, window: Workbench, commands: Mapping[str, QAction]) -> None:
         super().__init__(_("Layouts"), window)
         self._main = window
-        self._commands = commands
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
@@ -33,11 +32,14 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        commands["open"].setIconText(_("Open"))
-        commands["save_view"].setIconText(_("Save This View"))
-        self.addActions([commands[name] for name in ("open", "library", "save_view")])
+        # These stand in for the commands, whose keys would stop working while they were hidden.
+        titles = {"open": _("Open"), "library": _("Library"), "save_view": _("Save This View")}
+        self.buttons = {
+            name: self.addAction(title, commands[name].trigger) for name, title in titles.items()
+        }
+        self.buttons["library"].setCheckable(True)
         self.addActions([commands["present"], commands["lessons"]])
-        for action in (self._training, commands["library"]):
+        for action in (self._training, self.buttons["library"]):
             self.widgetForAction(action).setProperty("role", "panel")
         if class_files():
             self.addWidget(menu_button(_("For This Class"), self._list_class_files))
@@ -48,22 +50,30 @@ class Toolbar(QToolBar):
         content = layouts.preset.content
         contents = (NETWORK, EXPERIMENT) if content == NETWORK else (content,)
         names = {e.id: e.name for kind in contents for e in workspace.project.listed(kind)}
+        runs = (run for run in workspace.trainings.runs if run.content == content)
+        for run in runs:
+            is_next = run.job is workspace.trainings.queue.current
+            doing = _("Training now: {name}") if is_next else _("Queued: {name}")
+            names[run.request.id] = doing.format(name=run.request.name)
         content = EXPERIMENT if layouts.main is self._main.experiments else content
-        entry = workspace.entry(content)
-        if not entry or (content == EMBEDDING and workspace.trainings.watched):
-            entry = None
-            self._item_action.setVisible(bool(names or workspace.name_of(content)))
+        shown = workspace.watched_request(content) or workspace.entry(content)
+        self._item_action.setVisible(bool(names or shown))
+        if not (shown and shown.id in names):
             names = {"": workspace.name_of(content)} | names
-        else:
-            self._item_action.setVisible(True)
-        set_options(self.item, names, entry.id if entry else "")
-        self._training.setVisible(layouts.preset.training is not None)
+        set_options(self.item, names, shown.id if shown and shown.id in names else "")
+        is_presenting = self._main.presentation.is_on  # whose large type leaves room for less
+        self._training.setVisible(layouts.preset.training is not None and not is_presenting)
+        for action in self.buttons.values():
+            action.setVisible(not is_presenting)
         self._training.setChecked(layouts.preset.training in layouts.in_front)
-        self._commands["library"].setChecked("library" in layouts.in_front)
+        self.buttons["library"].setChecked("library" in layouts.in_front)
 
     def _open_item(self) -> None:
         workspace = self._main.workspace
-        if entry := workspace.project.entry(self.item.currentData()):
+        key = self.item.currentData()
+        if run := next((run for run in workspace.trainings.runs if run.request.id == key), None):
+            workspace.trainings.watch(run)
+        elif entry := workspace.project.entry(key):
             workspace.open_entry(entry)
             if entry.content in (NETWORK, EXPERIMENT):
                 workspace.brought.emit(entry.content)

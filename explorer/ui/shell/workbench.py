@@ -41,7 +41,9 @@ from explorer.ui.widgets.theme import unstyled
 
 
 class Workbench(QMainWindow):
-    reopen_wanted = Signal()  # it has closed, so that another can be built in a new language
+    # It has closed, so that another can be built in a new language, perhaps on its first screen.
+    reopen_wanted = Signal(bool)
+    is_reopening = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,6 +86,11 @@ class Workbench(QMainWindow):
         for panel in (self.training, self.network_training):
             self.status.cards_found.connect(panel.offer_cards)
         self.commands: dict[str, QAction] = {}
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it is still on its first screen, where any job only adds the demos."""
+        return "welcome" in self.layouts.in_front and not self.workspace.trainings.runs
 
     def train(self, networks: bool | None = None) -> None:
         """Train a network or word vectors. By default, the current layout decides which."""
@@ -162,10 +169,16 @@ class Workbench(QMainWindow):
     def set_language(self, code: str) -> None:
         before = self.preferences.text("language", "system")
         QApplication.setQuitOnLastWindowClosed(False)
-        if code != before and self.close():
+        is_untouched = self.is_untouched
+        if code != before and is_untouched:
+            self.query.withdraw_the_example()
+        self.is_reopening = True
+        is_closed = code != before and self.close()
+        self.is_reopening = False
+        if is_closed:
             self.preferences.setValue("language", code)
             self.preferences.sync()
-            self.reopen_wanted.emit()
+            self.reopen_wanted.emit(is_untouched)
         else:
             self.commands[f"language_{before}"].setChecked(True)
         QApplication.setQuitOnLastWindowClosed(True)

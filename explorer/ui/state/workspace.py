@@ -28,6 +28,7 @@ from explorer.model.project.entries import (
 from explorer.model.project.files.sharing import in_order_of
 from explorer.model.project.places import LAST, PLACE
 from explorer.model.project.project import Project
+from explorer.model.project.requests import TrainingRequest
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
 from explorer.model.text.samples.bundled import ALL_SAMPLES
@@ -61,10 +62,16 @@ class Workspace(InView):
         """The word vectors in view, or the latest snapshot of a training being watched."""
         return self.trainings.watched.snapshot if self.trainings.watched else self.model
 
+    def watched_request(self, content: str) -> TrainingRequest | None:
+        """Return the training that stands in for the item in view, if one does."""
+        trainings = self.trainings
+        if content == EMBEDDING and trainings.watched:
+            return trainings.watched.request
+        return trainings.live.request if content == NETWORK else None
+
     def name_of(self, content: str) -> str:
         """Return the name of the item in view, or of the training that stands in for it."""
-        watched = self.trainings.watched if content == EMBEDDING else None
-        named = watched.request if watched else self.entry(content)
+        named = self.watched_request(content) or self.entry(content)
         return named.name if named else ""
 
     def signals_for(self, uses: Collection[str]) -> list[SignalInstance]:
@@ -131,12 +138,10 @@ class Workspace(InView):
                 self._open(next((entry for entry in entries if entry.id in in_view), entries[-1]))
 
     def is_showing(self, item: Item, entry: Entry) -> bool:
-        is_covered = entry.content == EMBEDDING and self.trainings.watched is not None
-        return super().is_showing(item, entry) and not is_covered
+        return super().is_showing(item, entry) and not self.watched_request(entry.content)
 
     def show(self, content: str, item: Any, entry: Entry | None) -> None:
-        if content == EMBEDDING:
-            self.trainings.stop_watching()
+        self.trainings.stop_watching(content)
         super().show(content, item, entry)
 
     def read(

@@ -5,6 +5,7 @@ A key is a step's number; with "?", it is after its question has been answered.
 
 import numpy as np
 
+from explorer.model import StepAnalysis, run
 from explorer.model.base.language import _, language
 from explorer.model.base.scripts import simplified
 from explorer.model.lessons.points import part_named
@@ -16,7 +17,8 @@ class Scene:
         self.at = window.workspace.inspection.cursor
         self.found = getattr(window.player.view, "result", None)
         self.query = window.query.result
-        self.step = window.step.result
+        # Step details is hidden unless the step points at it.
+        self.step = self.at and run(StepAnalysis().run(window.workspace.inputs(StepAnalysis.uses)))
         self.map = window.map.map
         self.w = window
 
@@ -121,14 +123,31 @@ def frequent_pairs_fit(s):
     return misses[dots.x > 4].mean() < misses[dots.x < 2].mean() / 2
 
 
-def only_the_gates_remember(s):
-    sides = ("first", "second", "third")
-    wanted = "→ " + s.own("French", "法语")
-    right = [s.found[f"{side}_answer"].text.startswith(wanted) for side in sides]
-    reaches_it = [s.found[f"{side}_tokens"].values.argmax() == s.country for side in sides]
-    last = s.w.inspector.compare.widgets["third_tokens"]
-    is_in_sight = last.geometry().top() + 20 < last.parentWidget().parentWidget().height()
-    return right == reaches_it == [False, True, True] and is_in_sight
+def way_back(s):
+    """Each line of the chart, as a share for each token that it reaches."""
+    return [dict(zip(each.x, each.y, strict=True)) for each in s.found["chart"].series]
+
+
+def one_dwindles_and_one_arrives(s):
+    rnn, lstm, by_f = (line[s.country] for line in way_back(s))
+    return rnn < 1 / 50 and lstm > 0.9 and by_f > 0.4
+
+
+def the_shut_gate_ends_the_direct_path(s):
+    whole, by_f = way_back(s)
+    return min(by_f) == s.at.step and whole[s.country] < 0.3 * whole[s.at.step]
+
+
+def the_memory_hands_it_on(s):
+    cell, f = s.found["cell"], s.gate("f")[s.at.step, s.at.unit]
+    return (
+        cell.stage == "c" and f > 0.9 and np.isclose(cell.values["c_before"], f * cell.values["c"])
+    )
+
+
+def the_update_helps(s):
+    target, before, after = s.found["predictions"].columns
+    return simplified(target.values[0]) == s.own("German", "德语") and after.values > before.values
 
 
 def the_gradient_falls_evenly(s):
@@ -190,8 +209,13 @@ CLAIMS = {
         "2?": lambda s: s.answers[0] == s.own("dog", "狗"),
         "3": the_cosine_is_worked_out,
         "4": the_row_is_picked,
-        "5": lambda s: s.column(3) == [0.5] * len(s.column(0)) > [0.5] * 3,
-        "6": the_neighbour_is_pulled,
+        "5": lambda s: (
+            s.column(0)[s.shown("table").marked] == s.own("pet", "宠物")
+            and len(s.column(2)) == len(s.workspace.model.lexicon.words)
+            and np.isclose(sum(s.column(2)), 1)
+        ),
+        "6": lambda s: s.column(3) == [0.5] * len(s.column(0)) > [0.5] * 3,
+        "7": the_neighbour_is_pulled,
     },
     "04-arithmetic": {
         "1": lambda s: not s.answers,
@@ -239,14 +263,24 @@ CLAIMS = {
         "3?": lambda s: s.predicted == s.own("Japanese", "日语"),
         "4": lambda s: s.predicted != s.own("French", "法语"),
     },
+    "09-the-backward-pass": {
+        "1": lambda s: s.step["equations"].lines[0].value == s.at.gradients.loss > 3,
+        "2": lambda s: s.found["cell"].is_backward,
+        "3": the_memory_hands_it_on,
+        "4": lambda s: "W_f[" in s.found["chart"].title and s.found["chart"].series[0].y.any(),
+        "5": the_update_helps,
+    },
     "10-vanishing-gradients": {
-        "1": only_the_gates_remember,
-        "2": lambda s: (
+        "1": one_dwindles_and_one_arrives,
+        "2": the_shut_gate_ends_the_direct_path,
+        "3": lambda s: way_back(s)[0][s.country] > 20,
+        "4": lambda s: " × " in s.found["formula"].values["rate"],
+        "5": lambda s: (
             s.curve("accuracy", "rnn")[-1] < 0.2
             and min(s.curve("accuracy", e).min() for e in ("lstm", "gru", "transformer")) > 0.95
             and s.is_ready_made()
         ),
-        "3": the_gradient_falls_evenly,
+        "6": the_gradient_falls_evenly,
     },
     "11-lstm": {
         "1": lambda s: s.token == s.own("music", "音乐") and s.lit("f") > 0.9,

@@ -86,7 +86,7 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
         assert sum(e.isVisible() for e in window.findChildren(Pointer)) == ("point" in step)
         if step.get("point", "").endswith("figure"):
             (pointer,) = (each for each in window.findChildren(Pointer) if each.isVisible())
-            assert share_of_the_window(pointer) >= 0.5, key
+            wait_for(lambda: share_of_the_window(pointer) >= 0.5, seconds=5)
         if ("show" in step or "answer" in step) and not CLAIMS[name][key](Scene(window)):
             false.append(key)
 
@@ -138,7 +138,7 @@ def test_a_step_is_not_said_before_it_is_shown(window):
     wait_for(lambda: "Waiting for “Skip-gram" in said(window))
     is_over.set()
     settle(window)
-    assert said(window).startswith("Back in the made-up world") and window.workspace.model
+    assert said(window).startswith("These vectors were learnt") and window.workspace.model
 
 
 def test_a_teachers_lesson_asks_is_remembered_and_exports(open_window, tmp_path):

@@ -227,7 +227,7 @@ def test_attention_the_beam_and_interfering(window, tmp_path):
 def test_a_sample_trains_in_one_click_with_its_attention_in_view(window):
     window.layouts.reveal("network_training")
     window.network_training.run_preset("dates")
-    wait_for(window.network_training.alignment.isVisible)
+    wait_for(window.inspector.learning.alignment.isVisible)
     settle(window)
     read(window, "3 May 1999")
     assert window.step.outcome.text() == "1999-05-03"

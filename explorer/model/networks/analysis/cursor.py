@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.model.base.language import _
+from explorer.model.base.scripts import simplified
 from explorer.model.networks.analysis.strangeness import strangeness
 from explorer.model.networks.data.vocabulary import shown
+from explorer.model.networks.gradients import Gradients, backward, has_a_loss
 from explorer.model.networks.inference import trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Change, Trace, TracePosition, Track
 
-POSITION = ("stack", "layer", "step", "unit", "head", "key", "stage")
+LOSS = ("backward", "label", "only")  # a change to one of these needs a backward pass
+POSITION = ("stack", "layer", "step", "unit", "head", "key", "stage", *LOSS)
 
 _LONGEST_QUOTE = 80
 
@@ -31,6 +34,10 @@ class TraceCursor:
     head: int = 0
     key: int | None = None  # the token attended to; None for the one that gets the most
     stage: int | None = None  # None for the whole step
+    backward: bool = False  # whether the views show gradients in place of values
+    label: str = ""  # that a classifier should have given; by default its own answer
+    only: int | None = None  # the one step whose loss counts; None for all of them
+    gradients: Gradients | None = None  # while `backward` is set
 
     @property
     def track(self) -> Track:
@@ -86,7 +93,7 @@ class TraceCursor:
         """Return a cursor at another position, or at the nearest one that exists."""
         if position.keys() & {"stack", "layer", "step", "head"}:
             position = {"key": None} | position
-        wanted = replace(self, **position)
+        wanted = replace(self, **position)._with_its_gradients(self)
         stack = wanted.stack if wanted.stack in self.trace.tracks else self.trace.input_stack
         track = self.trace.tracks[stack]
         return replace(
@@ -116,6 +123,17 @@ class TraceCursor:
         changed = trace(network, self.text, changes) if changes else self.original
         return replace(self, trace=changed).moved()
 
+    def _with_its_gradients(self, before: "TraceCursor") -> "TraceCursor":
+        network = self.trace.network
+        label = _spelled(network, self.label) if network.is_classifier else ""
+        if not (self.backward and has_a_loss(network)):
+            return replace(self, backward=False, label=label, gradients=None)
+        found = self.gradients
+        is_stale = (self.label, self.only) != (before.label, before.only)
+        if found is None or found.trace is not self.trace or is_stale:
+            found = backward(self.trace, label, self.only)
+        return replace(self, label=label, gradients=found)
+
 
 def read_text(network: Network, text: str, changes: Any = (), **position: Any) -> TraceCursor:
     """Trace a text, and return a cursor at the given position, or else at the most telling one."""
@@ -130,6 +148,13 @@ def read_text(network: Network, text: str, changes: Any = (), **position: Any) -
     with suppress(LookupError):  # saved changes may be to another network
         cursor = cursor.with_changes(tuple(Change(*change) for change in changes))
     return cursor.moved(**position)
+
+
+def _spelled(network: Network, label: str) -> str:
+    """Return the network's label that this is, in either Chinese script, or "" if it has none."""
+    target = network.target
+    found = target.ids.get(label, target.simplified_ids.get(simplified(label)))
+    return "" if found is None else target.tokens[found]
 
 
 def _below(count: int, index: int) -> int:

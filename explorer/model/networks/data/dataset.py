@@ -90,7 +90,8 @@ class Recipe:
 
     spread: float  # the standard deviation of the starting input vectors
     decay: float = 0  # AdamW's weight decay
-    smoothing: float = 0  # label smoothing, which the reported loss leaves out
+    # Label smoothing, for all target tokens or for each. The reported loss leaves it out.
+    smoothing: float | np.ndarray = 0
     calm: bool = False  # whether states are held small and steady, so that they do not saturate
     prior: np.ndarray | None = None  # the output's starting biases
     patience: int | None = None  # epochs without a new best, before an automatic run ends

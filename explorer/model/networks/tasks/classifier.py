@@ -24,6 +24,7 @@ from explorer.model.networks.network import Example, Network
 from explorer.model.networks.tasks.baselines import tfidf_predictions
 from explorer.model.networks.tasks.calibration import Scored, at_temperature, fold_temperatures
 from explorer.model.networks.tasks.scores import confusion_matrix, label_scores
+from explorer.model.networks.tasks.validation_baselines import frequency_baseline
 from explorer.model.networks.training.preparation import (
     answer_column,
     answered_rows,
@@ -45,6 +46,9 @@ _FOLDS = 5
 class LabellingTrainer(NetworkTrainer[S]):
     def _validate(self, state: TrainingState) -> Work[dict[str, float]]:
         return state.learner.score(state.dataset.split.validation)
+
+    def _baselines(self, dataset: Dataset) -> dict[str, float]:
+        return frequency_baseline(dataset)
 
     def _merit(self, scores: dict[str, float]) -> tuple[float, ...]:
         return scores["accuracy"], -scores["loss"]
@@ -100,6 +104,7 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
     reads = "labelled"
     _rows: _LabelledRows
     _splits: list[Split]  # the first is that of the network that is kept
+    _tfidf: np.ndarray  # TF-IDF's label for each test row of that split
 
     @classmethod
     def _what(cls, settings: ClassifierSettings, corpus: str | None) -> str:
@@ -186,6 +191,15 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
             ),
         )
 
+    def _baselines(self, dataset: Dataset) -> dict[str, float]:
+        """Add TF-IDF's accuracy. The same fit labels the test rows, so that it is made once."""
+        split, labels = dataset.split, dataset.targets.ids
+        rows = np.concatenate([split.validation, split.test])
+        predicted = tfidf_predictions(self._rows.tokens, labels, split.train, rows)
+        validated, self._tfidf = np.split(predicted, [len(split.validation)])
+        accuracy = float(np.mean(validated == labels[split.validation]))
+        return super()._baselines(dataset) | {"tfidf": accuracy}
+
     def _test(self, state: TrainingState, network: Network) -> Work[Network]:
         folds = [(yield from self._tested(network, state.dataset))]
         if not network.record.diverged:
@@ -237,6 +251,8 @@ class Classifier(LabellingTrainer[ClassifierSettings]):
         split = dataset.split
         validation = yield from self._score(network, dataset, split.unseen_validation)
         test = yield from self._score(network, dataset, split.test)
+        if split is self._splits[0]:
+            return _CrossValidationFold(network, split.test, validation, test, self._tfidf)
         labels = dataset.targets.ids
         predict = partial(tfidf_predictions, self._rows.tokens, labels, split.train, split.test)
         baseline = yield from uninterruptible(predict, _("Testing"))

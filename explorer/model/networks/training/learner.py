@@ -133,14 +133,6 @@ class Learner:
         loss, accuracy = (totals / self._dataset.targets.lengths[rows].sum()).tolist()
         return {"loss": loss, "accuracy": accuracy}
 
-    def alignment(self, row: int) -> np.ndarray:
-        """Return one example's attention under teacher forcing, as (targets, sources)."""
-        seen: dict[str, Tensor] = {}
-        self.module.eval()
-        with torch.no_grad():
-            self.module(self.batch(np.array([row])), seen.setdefault)
-        return seen["alpha"][0].cpu().numpy()
-
     def batch(self, rows: np.ndarray) -> Batch:
         return self._batches.cut(on_device(rows, self._settings.device), self._batches.shape(rows))
 

@@ -15,8 +15,10 @@ from explorer.model.project.entries import NETWORK
 from explorer.model.results.result import Result
 from explorer.ui.panel import AnalysisPanel, Pages
 from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, CodersTab, ContextTab
+from explorer.ui.panels.inspector.backward import LossControls, NetworkUpdateTab, WayBackTab
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab
+from explorer.ui.panels.inspector.learning import LearningTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareNetworksTab, ReachTab
 from explorer.ui.panels.inspector.results import ResultsTab
@@ -54,6 +56,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         super().__init__(TokensAnalysis(), _("Inspector"), workspace, parent)
         inspection = self.inspection = workspace.inspection
         self._picture = ""  # the name of the view that draws the last network
+        self._live = workspace.trainings.live
+        self._left: str | None = None  # the view that a watched training took the place of
         self._met: set[str] = set()  # the ids of the networks that have been in view
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
@@ -71,6 +75,10 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         )
         self.forward = step_button("▶", _("Next step"), partial(inspection.advance, 1), "Alt+Right")
         self.play = button(_("Play"), self._toggle_play)
+        tip = _("Show how the gradient of the loss flows back, from the last token to the first.")
+        self.backward = toggle(_("Backward"), tip=tip)
+        self.backward.clicked.connect(inspection.turn_around)
+        self.loss = LossControls(inspection, self.notice)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(_("Step"))
         self.stack = choice(
@@ -89,23 +97,36 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.context = ContextTab(workspace)
         self.beam = BeamTab(workspace)
         self.reach = ReachTab(workspace)
+        self.way_back = WayBackTab(workspace)
+        self.update_tab = NetworkUpdateTab(workspace)
         self.why = AttributionTab(workspace)
         self.passages = PassagesTab(workspace)
         self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
+        self.learning = LearningTab(workspace)
         self._tabs: list[TraceTab[Any]] = [
             *(self.overview, self.coders, self.cell, self.attention, self.heads, self.context),
             *(self.heat_maps, self.passages, self.reach, self.compare),
-            *(self.results, self.uses, self.why, self.beam),
+            *(self.way_back, self.update_tab),
+            *(self.results, self.uses, self.learning, self.why, self.beam),
         ]
         self.pages = Pages(*self._tabs)
         self.pages.setCurrentWidget(self.cell)
         unit = (label(_("Unit"), "muted"), self.unit)
         self._place = boxed(row(self.stack, self.layer, self.head, *unit))
-        asking = row(self.text, self.example, self._place, self.undo_button, self.what_if)
+        asking = row(
+            self.text, self.example, self.loss, self._place, self.undo_button, self.what_if
+        )
         asking.setStretch(0, 1)
         self.text.setMinimumWidth(8 * self.fontMetrics().height())
-        stepping = (self.back, self.forward, self.play, self._strip_area, self.legend)
+        stepping = (
+            self.back,
+            self.forward,
+            self.play,
+            self.backward,
+            self._strip_area,
+            self.legend,
+        )
         self._stepping = boxed(column(row(*stepping, grow=self._strip_area), self.slider))
         self.set_body(
             column(asking, self._stepping, self.pages, grow=self.pages),
@@ -114,6 +135,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             button(_("Train a network"), partial(self.wants.emit, "training")),
         )
         self.undo_button.hide()
+        self.loss.hide()
         typing = Debounce(self, lambda: inspection.read(self.text.text()), 250)
         self.text.textEdited.connect(lambda: typing.start())
         self.text.returnPressed.connect(self.strip.setFocus)
@@ -122,9 +144,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.results.opened.connect(partial(self.pages.setCurrentWidget, self.why))
         self.heads.opened.connect(partial(self.pages.setCurrentWidget, self.attention))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
-        self._playing.timeout.connect(
-            lambda: None if inspection.advance(1) else self._toggle_play()
-        )
+        self._playing.timeout.connect(lambda: None if self._play_on() else self._toggle_play())
         QShortcut(
             QKeySequence("Space"),
             self.strip,
@@ -133,17 +153,24 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         )
         inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
         workspace.network_changed.connect(self._on_network_changed)
+        self._live.changed.connect(self._on_watching_changed)
         self.pages.currentChanged.connect(self.invalidate)
 
     @property
     def offered(self) -> list[str]:
+        if self._live.request:
+            return [self.learning.objectName()]
         network = self.workspace.network
         return [tab.objectName() for tab in self._tabs if network and tab.suits(network)]
 
     @property
     def is_stepping(self) -> bool:
         """Whether the view is about one step, and not about the network's results."""
-        return self.pages.currentWidget() not in (self.results, self.uses, self.why)
+        return self.pages.currentWidget() not in (self.results, self.uses, self.learning, self.why)
+
+    @property
+    def _is_of_a_loss(self) -> bool:
+        return self.pages.currentWidget() in (self.way_back, self.update_tab)
 
     def get_state(self) -> dict[str, Any]:
         """Return just the view, since the tokens have no settings."""
@@ -154,10 +181,16 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.pages.open(state["tab"])
 
     def refresh(self) -> None:
-        self.set_empty(self.workspace.network is None)
-        for controls in (self._place, self._stepping):
-            controls.setVisible(self.is_stepping)
-        super().refresh()
+        self.set_empty(not (self.workspace.network or self._live.request))
+        self._place.setVisible(self.is_stepping)
+        self._stepping.setVisible(self.is_stepping and not self._is_of_a_loss)  # its axis has them
+        self.what_if.setVisible(self.pages.currentWidget() is not self.learning)
+        if self._live.request:  # the text is traced only to check it
+            self.undo_button.hide()
+            self.loss.hide()
+            self.notice.say(self.inspection.problem if self._live.network else None)
+        else:
+            super().refresh()
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
@@ -165,6 +198,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.undo_button.setVisible(bool(cursor and cursor.trace.changes))
         if result and cursor:
             self._show_position(cursor)
+            self._show_direction(cursor)
             self._fit_strip()
         elif self.inspection.problem:
             self.notice.say(self.inspection.problem)
@@ -176,7 +210,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     def _fit_strip(self) -> None:
         """Give the tokens up to two lines. A longer text scrolls, and gets a slider."""
         if self.result:
-            beside = (self.back, self.forward, self.play, self.legend)
+            beside = (self.back, self.forward, self.play, self.backward, self.legend)
             room = self.width() - sum(widget.sizeHint().width() for widget in beside) - 60
             lines, most = self.strip.heightForWidth(room), 2 * self.strip.sizeHint().height()
             self._strip_area.setFixedHeight(min(lines, most) + 2)
@@ -199,10 +233,34 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
                 control.setMaximum(size - 1)
                 control.setValue(value)
 
+    def _show_direction(self, cursor: TraceCursor) -> None:
+        """Offer the backward pass where it is drawn, and the choice of a loss where that counts."""
+        page = self.pages.currentWidget()
+        self.backward.setVisible(cursor.backward or page is self.cell)
+        self.backward.setChecked(cursor.backward)
+        self.loss.setVisible(self._is_of_a_loss or (cursor.backward and self.is_stepping))
+        if not self.loss.isHidden():
+            self.loss.show_cursor(cursor)
+        self.example.setVisible(self.loss.isHidden())
+
+    def _play_on(self) -> bool:
+        cursor = self.inspection.cursor
+        return self.inspection.advance(-1 if cursor and cursor.backward else 1)
+
     def _show_text(self) -> None:
         if self.text.text() != self.inspection.text:
             self.text.setText(self.inspection.text)
             self.text.home(False)
+
+    def _on_watching_changed(self) -> None:
+        """Give a watched training the panel, and afterwards go back to the view that it had."""
+        if self._live.request:
+            self._left = self._left or self.view
+            self.pages.setCurrentWidget(self.learning)
+        else:
+            self.pages.open(self._left)
+            self._left = None
+        self.invalidate()
 
     def _on_network_changed(self) -> None:
         """Open one's own network on its results, and a new kind of network on its picture."""
@@ -212,6 +270,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         is_own = entry and entry.id not in self.workspace.project.notes("demos").values()
         if entry and is_own and entry.id not in self._met and self.results.objectName() in offered:
             self.pages.setCurrentWidget(self.results)
+        elif entry and entry.id not in self._met and self.workspace.item(NETWORK).timeline:
+            self.pages.setCurrentWidget(self.learning)  # a demo that was shipped to be replayed
         elif self.view not in offered or offered[0] != self._picture:
             self.pages.open(offered[0])
         self._picture = offered[0]
@@ -227,6 +287,12 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self._playing.stop()
         else:
             self._playing.start()
-            if not self.inspection.advance(1):
-                self.inspection.go(stack="encoder", step=0)
+            if not self._play_on():
+                self._rewind()
         self.play.setText(_("Pause") if self._playing.isActive() else _("Play"))
+
+    def _rewind(self) -> None:
+        if self.backward.isChecked():
+            self.inspection.turn_around(is_backward=True)
+        else:
+            self.inspection.go(stack="encoder", step=0)

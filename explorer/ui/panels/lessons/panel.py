@@ -100,7 +100,9 @@ class LessonsPanel(Panel):
         self._typing.setVisible(is_asking and not choices)
         self.place.setText(f"{self.step + 1} / {len(steps)}" if step else "")
         self.back.setVisible(self.step > 0)
-        self.everything.setVisible("show" in step or "point" in step)
+        is_answered = self._answer is not None
+        scene = self.lesson.scene(self.step, is_answered) if step else {}
+        self.everything.setVisible(scene.get("has_a_focus", False))
         is_last = self.step == len(steps) - 1
         has_more = self.title.currentIndex() + 1 < len(self.lessons)
         if not step:
@@ -128,6 +130,10 @@ class LessonsPanel(Panel):
         is_talk = not (is_jump or lesson.steps[step].keys() & ACTIONS.keys())
         self.stepped.emit(lesson.steps[step] if is_talk else lesson.scene(step))
         self.invalidate()
+
+    def show_again(self) -> None:
+        if "show" in self.lesson.steps[self.step]:
+            self.stepped.emit(self.lesson.scene(self.step, is_answered=self._answer is not None))
 
     def answer(self, given: str) -> None:
         self._given = given
@@ -171,6 +177,8 @@ class LessonsPanel(Panel):
     def _said(self, step: dict[str, Any]) -> str:
         if self._waiting is not None and step:
             waiting = _("Waiting for “{job}”…") if self._waiting else _("Setting the scene…")
+            if self._waiting and len(self.workspace.trainings.runs) > 1:
+                waiting += " " + _("Another training is ahead of it. You can cancel that below.")
             return html.escape(waiting.format(job=self._waiting))
         if not step:
             return html.escape(_("Choose a lesson, or go on with this one."))

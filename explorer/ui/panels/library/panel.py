@@ -191,7 +191,7 @@ class LibraryPanel(Panel):
 
     def _entry_item(self, entry: Entry) -> QTreeWidgetItem:
         workspace = self.workspace
-        is_hidden = entry.content == EMBEDDING and workspace.trainings.watched
+        is_hidden = workspace.watched_request(entry.content)
         is_in_view = entry == workspace.entry(self.favoured) and not is_hidden
         about = _("not saved") if entry.id in workspace.project.unsaved else sizes_of(entry)
         return item_for(entry.id, entry.name, about, is_in_view)
@@ -199,7 +199,7 @@ class LibraryPanel(Panel):
     def _run_item(self, run: Run) -> QTreeWidgetItem:
         trainings = self.workspace.trainings
         state = _("Training") if run.job is trainings.queue.current else _("Waiting")
-        return item_for(run.request.id, run.request.name, state, run is trainings.watched)
+        return item_for(run.request.id, run.request.name, state, trainings.is_watched(run))
 
     def _run(self, key: str) -> Run | None:
         return next((run for run in self.workspace.trainings.runs if run.request.id == key), None)

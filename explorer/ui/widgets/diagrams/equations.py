@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QStaticText, QTransform
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QStaticText,
+    QTextOption,
+    QTransform,
+)
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.model.analyses.trace.figures import StepEquations
 from explorer.model.base.language import _
-from explorer.model.base.numbers import fixed
+from explorer.model.base.numbers import compact, fixed
 from explorer.model.results.colours import GATE_COLOURS
 from explorer.ui.widgets.diagrams.formula import typeset
 from explorer.ui.widgets.figure import Diagram, Figure, Rows
@@ -75,7 +83,7 @@ class EquationsDrawing(Diagram):
             painter.fillRect(QRectF(box.topLeft(), QSize(3, round(box.height()))), named(colour))
             symbols = (self.laid_out or _laid_out)(line.symbols, font.toString())
             numbers = f"= {line.numbers} = "
-            result = fixed(line.value)
+            result = (compact if self.part.is_backward else fixed)(line.value)
             start = metrics.horizontalAdvance(numbers)
             widest = max(symbols.size().width(), start + 1.15 * metrics.horizontalAdvance(result))
             shrink = min((size.width() - 12) / widest, 1)
@@ -98,9 +106,12 @@ def _pitch(font: QFont) -> int:
 
 
 def _laid_out(template: str, font: str) -> QStaticText:
-    text = QStaticText(f"<nobr>{typeset(template)}</nobr>")
+    text = QStaticText(f"<span style='white-space: pre'>{typeset(template)}</span>")
     chosen = QFont()
     chosen.fromString(font)
     text.setTextFormat(Qt.TextFormat.RichText)
+    one_line = QTextOption()
+    one_line.setWrapMode(QTextOption.WrapMode.NoWrap)  # Chinese would break anywhere
+    text.setTextOption(one_line)
     text.prepare(QTransform(), chosen)
     return text
