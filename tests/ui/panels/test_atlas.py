@@ -163,6 +163,7 @@ def test_three_dimensions_turn_by_dragging_and_are_saved(trained, method):
     cloud = panel.cloud
     for box, text in zip(panel.controls.axes, ("cat", "piano", "king - man"), strict=True):
         box.setText(text)
+    trained.workspace.selection.pick_terms([])
     click(panel.more)
     click(panel.controls.in_space)
     choose(panel.controls.method, method)

@@ -129,6 +129,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.examples.picked.connect(self.selection.pick_expression)
         self.results.picked.connect(lambda at: self.selection.pick_word(self.results.texts(0)[at]))
         self.selection.picked.connect(self._show_terms)
+        self.selection.grouped.connect(lambda: self.selection.group and self.withdraw_the_example())
         workspace.model_changed.connect(self._forget_retraining)
 
     @property
@@ -148,7 +149,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
             self._asking.ask(lambda: examples_for(model.vectors), ask, self.notice.say)
 
     def withdraw_the_example(self) -> None:
-        """Take back a question that nobody asked, which would steer the views of the corpus."""
+        """Take back a question that nobody asked, so that it steers no other view."""
         self._asking.forget()
         if self._is_an_example:
             self.selection.pick_terms([])
