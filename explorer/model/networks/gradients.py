@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.networks.architectures.registry import architecture_of
-from explorer.model.networks.data.vocabulary import END, UNKNOWN
+from explorer.model.networks.data.vocabulary import END, UNKNOWN, shown
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Change, Trace
 
@@ -35,6 +35,10 @@ class Gradients:
     def loss(self) -> float:
         """L, the sum of the losses that count."""
         return float(self.losses[self.is_counted].sum())
+
+    def target_name(self, step: int) -> str:
+        """Return the token or the label that a step should have predicted, as it is shown."""
+        return shown(self.trace.network.target.tokens[self.targets[step]])
 
     def norms(self, stack: str, layer: int, name: str = "h") -> np.ndarray:
         """Return the length of one value's gradient at each step."""

@@ -46,12 +46,14 @@ class MainWindow(Workbench):
     def welcome(self) -> None:
         """Open on an atlas, and add the other demos and a text while it is being looked at."""
         is_english = self.appearance.language == "en"
+        has_demos = bool(self.workspace.project.entries)
         self.layouts.switch("embeddings")
         self.layouts.add("welcome")
         atlas = ["english" if is_english else "chinese"]
         open_demos(self.workspace, atlas, replaces=True, then=self.query.ask_an_example)
         self._hold_jobs_until_the_map_is_drawn()
-        open_demos(self.workspace, own_demos())
+        # After a change of language, the other language's demos may be in view.
+        open_demos(self.workspace, own_demos(), replaces=has_demos)
         self.workspace.open_sample("sotu" if is_english else "hsk")
         for path in class_files():
             add_class_file(self.workspace, path, lambda _entry: None)

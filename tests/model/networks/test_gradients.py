@@ -162,7 +162,9 @@ def test_each_worked_equation_adds_up(cell):
     lines = backward_lines(gradients, TracePosition("encoder", 1, 2, 3))
     assert [lines[0].name, lines[1].name, lines[-1].name] == ["loss", "h", "h_before"]
     for line in lines:
-        plain = line.numbers.translate({ord("−"): "-", ord("×"): "*", ord("²"): "**2"})
+        plain = line.numbers.rpartition(" = ")[2].translate(
+            {ord("−"): "-", ord("×"): "*", ord("²"): "**2"}
+        )
         total = eval(plain.replace(",", ""), {"tanh": np.tanh, "log": np.log})
         terms = eval(plain.replace(" + ", ", ") + ",", {"tanh": np.tanh, "log": np.log})
         assert total == pytest.approx(line.value, abs=0.03 * np.abs(terms).max()), line

@@ -130,7 +130,7 @@ def way_back(s):
 
 def one_dwindles_and_one_arrives(s):
     rnn, lstm, by_f = (line[s.country] for line in way_back(s))
-    return rnn < 1 / 50 and lstm > 0.9 and by_f > 0.4
+    return rnn < 1 / 50 and lstm > 0.9 and 0.35 < by_f < 0.75
 
 
 def the_shut_gate_ends_the_direct_path(s):
@@ -145,9 +145,14 @@ def the_memory_hands_it_on(s):
     )
 
 
+def the_target_gains(s):
+    _target, before, after = s.found["predictions"].columns
+    return after.values[0] > before.values[0]
+
+
 def the_update_helps(s):
-    target, before, after = s.found["predictions"].columns
-    return simplified(target.values[0]) == s.own("German", "德语") and after.values > before.values
+    (target,) = s.found["predictions"].columns[0].values
+    return simplified(target) == s.own("German", "德语") and the_target_gains(s)
 
 
 def the_gradient_falls_evenly(s):
@@ -274,13 +279,14 @@ CLAIMS = {
         "1": one_dwindles_and_one_arrives,
         "2": the_shut_gate_ends_the_direct_path,
         "3": lambda s: way_back(s)[0][s.country] > 20,
-        "4": lambda s: " × " in s.found["formula"].values["rate"],
-        "5": lambda s: (
+        "4": lambda s: not the_target_gains(s),
+        "5": lambda s: " × " in s.found["formula"].values["rate"] and the_target_gains(s),
+        "6": lambda s: (
             s.curve("accuracy", "rnn")[-1] < 0.2
             and min(s.curve("accuracy", e).min() for e in ("lstm", "gru", "transformer")) > 0.95
             and s.is_ready_made()
         ),
-        "6": the_gradient_falls_evenly,
+        "7": the_gradient_falls_evenly,
     },
     "11-lstm": {
         "1": lambda s: s.token == s.own("music", "音乐") and s.lit("f") > 0.9,

@@ -70,12 +70,14 @@ class NetworkUpdateAnalysis(BackwardAnalysis):
         tokens = before.trace.names(cursor.stack)
         place = f"{name}[{cursor.unit}{f', {column}' if weights[name].ndim > 1 else ''}]"
         old = float(weights[name].reshape(len(d_sums.T), -1)[cursor.unit, column])
-        numbers = {"δ": d_sum, _("Input"): by, _("Contribution"): shares}
+        numbers = {_("δ before σ or tanh"): d_sum, _("Input"): by, _("Contribution"): shares}
         columns = [Column(title, cells, compact) for title, cells in numbers.items()]
         title = _("Each step's share of ∂L/∂{weight}").format(weight=place)
         bars = Series(np.arange(len(shares)), shares, style="bars")
         told = _("With every weight updated in this way, the loss goes from {before} to {after}.")
         told = self.copy_note(network) + told
+        if after.loss > before.loss:
+            told += " " + _("The step overshot. Try a lower rate, or clipping.")
         parts: dict[str, ResultPart] = {
             "chart": Chart(
                 [bars],

@@ -53,7 +53,7 @@ class WayBackAnalysis(BackwardAnalysis):
     A recurrent network gives the product of the factors from one loss back to each step, and its
     `formula`. A recurrent decoder gives what reaches each source token by either route, and a
     transformer the size at each block. `second` is the id of a network to set beside a recurrent
-    one, or "" for none. Left open, it is the nearest in the project that has the same task.
+    one, or "" for none. Left open, it is the nearest RNN of the same task, or for an RNN an LSTM.
     """
 
     name = "way-back"
@@ -72,7 +72,9 @@ class WayBackAnalysis(BackwardAnalysis):
                 return Result(_by_block(gradients, cursor.stack))
             return Result(_by_route(gradients, note))
         own, listed = inputs.entries.get(NETWORK), inputs.listed(NETWORK)
-        others = {entry.id: entry for entry in nearest_alike(own, listed)}
+        contrast = "lstm" if network.cell == "rnn" else "rnn"
+        alike = (e for e in nearest_alike(own, listed) if e.summary.get("cell") != "transformer")
+        others = {e.id: e for e in sorted(alike, key=lambda e: e.summary.get("cell") != contrast)}
         is_named = self.second in ("", *others)
         second = self.second if is_named else next(iter(others), "")
 
@@ -103,11 +105,10 @@ class WayBackAnalysis(BackwardAnalysis):
         return gradients
 
     def _beside(self, cursor: TraceCursor, other: Network, only: int) -> Gradients:
-        if not other.is_transformer:
-            traced = trace(amplified(other, self.gain), cursor.text)
-            if len(traced.outputs) == len(cursor.trace.outputs):
-                return backward(traced, label_at(cursor), only)
-        raise WordscopeError(_("It is not a recurrent network that cuts the text in the same way."))
+        traced = trace(amplified(other, self.gain), cursor.text)
+        if len(traced.outputs) != len(cursor.trace.outputs):
+            raise WordscopeError(_("It cuts the text into other tokens, so it cannot be compared."))
+        return backward(traced, label_at(cursor), only)
 
 
 def _way(gradients: Gradients, layer: int) -> Way:
@@ -143,13 +144,16 @@ def _by_step(
             series.append(replace(_line(way.direct, colour, name), style="dashes"))
         columns.append(Column(f"{title} ×", way.factors, _number))
         columns.append(Column(f"{title} Π", way.product, _number))
-    share = ChartAxis(_("share of the gradient that is left"), is_log=True)
+    share = ChartAxis(_("length of the gradient, against its start"), is_log=True)
     caption = _(
-        "The loss at “{token}” is {loss}. Its gradient goes from right to left, and each step "
-        "multiplies its length by a factor (×). Their product (Π) is what is left."
+        "The loss of predicting “{token}” is {loss}. Its gradient goes from right to left, and "
+        "each step multiplies its length by a factor (×), which may be above 1. Π is their product."
     )
     return {
-        "caption": Statement(note + caption.format(token=tokens[-1], loss=compact(gradients.loss))),
+        "caption": Statement(
+            note
+            + caption.format(token=gradients.target_name(end - 1), loss=compact(gradients.loss))
+        ),
         "chart": Chart(series, ChartAxis(_("Token"), labels=tokens), share),
         "numbers": Table(_("Factors on the way back"), columns, marked=step),
         "formula": _product(ways[0], step, tokens[step]),
@@ -206,6 +210,8 @@ def _by_block(gradients: Gradients, stack: str) -> dict[str, ResultPart]:
         title=_("Gradient by layer and token"),
     )
     told = f"{caption.format(loss=compact(gradients.loss))} {meaning}"
+    if gradients.trace.network.is_causal_lm:
+        told += " " + _("The last token has no next one to predict, and so no loss.")
     return {"caption": Statement(told), "grid": grid}
 
 

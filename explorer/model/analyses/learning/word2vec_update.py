@@ -29,6 +29,12 @@ from explorer.model.results.table import Column
 from explorer.model.text.search.concordance import sample_sentence
 from explorer.model.text.tokenizing.content_words import has_content
 
+_MOSTLY = 0.6
+# For a model that has no text, such as the demo of the made-up world
+_PLAIN_SENTENCES = (
+    ("the", "pet", "cat", "chases", "a", "ball"),
+    ("猫", "是", "爱", "追", "皮球", "的", "宠物"),
+)
 _MOST_WORDS = 40
 _MOST_PIECES = 8
 _STAGES = {
@@ -153,15 +159,19 @@ class Word2VecUpdateAnalysis(UpdateAnalysis):
         lexicon = model.lexicon
         if self.sentence.strip():
             return lexicon.rows_in(self.sentence.strip())
-        rows = lexicon.rows_in(sample_sentence(inputs.corpus)) if CORPUS in inputs.items else []
-        if len(rows) < 2 and (project := inputs.project):
-            saved = inputs.entries.get(EMBEDDING)
-            if own := project.entry(saved.corpus if saved else project.corpus_of(model)):
-                sentence = inputs.memos[EMBEDDING].value(
-                    "sample sentence", own.id, lambda: sample_sentence(inputs.load(own))
-                )
-                return lexicon.rows_in(sentence)
-        return rows
+        sentence = sample_sentence(inputs.corpus) if CORPUS in inputs.items else ""
+        rows = lexicon.rows_in(sentence)
+        # The few words that a model knows of another text's sentence would make nonsense.
+        if len(rows) >= max(2, _MOSTLY * len(lexicon.tokenizer.tokenize(sentence))):
+            return rows
+        saved, project = inputs.entries.get(EMBEDDING), inputs.project
+        if project and (own := project.entry(saved.corpus if saved else project.corpus_of(model))):
+            sentence = inputs.memos[EMBEDDING].value(
+                "sample sentence", own.id, lambda: sample_sentence(inputs.load(own))
+            )
+            return lexicon.rows_in(sentence)
+        plain = (words for words in _PLAIN_SENTENCES if all(w in lexicon.rows for w in words))
+        return next(([lexicon.rows[word] for word in words] for words in plain), rows)
 
     def _pair(self, words: list[str], reach: int) -> TrainingPair:
         if len(words) < 2:

@@ -67,12 +67,13 @@ def _unrolled(cursor: TraceCursor) -> UnrolledStates:
     trace = cursor.trace
     if gradients := cursor.gradients:
         deltas = gradients.deltas[cursor.stack][cursor.layer]
-        losses = zip(gradients.losses, gradients.is_counted, strict=True)
+        losses = [
+            f"{gradients.target_name(at)}: {fixed(loss, 2)}" if gradients.is_counted[at] else ""
+            for at, loss in enumerate(gradients.losses)
+        ]
         return UnrolledStates(
             trace.names(cursor.stack),
-            [f"L = {fixed(loss, 2)}" if counts else "" for loss, counts in losses]
-            if cursor.stack == trace.output_stack
-            else [],
+            losses if cursor.stack == trace.output_stack else [],
             [deltas["h_before"][0], *deltas["h"]],
             "δs" if cursor.stack == "decoder" else "δh",
             is_backward=True,

@@ -81,7 +81,7 @@ def _shaded(cursor: TraceCursor) -> ShadedTokens:
             scale = Scale()
     if gradients := cursor.gradients:
         if cursor.stack == trace.output_stack and gradients.is_counted.sum() > 1:
-            name, values = _("loss"), gradients.losses
+            name, values = _("loss on the next token"), gradients.losses
             title = _("Tokens, coloured by the loss of predicting the next")
         else:
             name, values = "‖δh‖", gradients.norms(cursor.stack, cursor.layer)

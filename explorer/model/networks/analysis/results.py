@@ -76,11 +76,13 @@ def verdict(network: Network) -> str:
             "Train it again to measure it."
         )
     if "perplexity" in scores and scores["perplexity"] >= scores["baseline"]:
-        return _(
+        lost = _(
             "It has not beaten a bigram model, which looks only one token back: its perplexity is "
-            "{perplexity:.1f} against {baseline:.1f}, and lower is better. It may need more text, "
-            "or more epochs."
+            "{perplexity:.1f} against {baseline:.1f}, and lower is better."
         ).format(**scores)
+        if network.record.best_epoch < len(network.record.validation):
+            return lost + " " + _("Its last epochs no longer helped, so it needs more text.")
+        return lost + " " + _("It may need more text, or more epochs.")
     if "accuracy" not in scores:
         return ""
     if network.kind == "recall":

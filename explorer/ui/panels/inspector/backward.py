@@ -54,7 +54,8 @@ class LossControls(QWidget):
         self.target.setToolTip(tooltip(_("Type the right output, and press Enter.")))
         self.target.returnPressed.connect(self._dictate)
         self.title = label(role="muted")
-        self.setLayout(row(self.title, self.label, self.only, self.target))
+        self._dictating = boxed(row(label(_("Target"), "muted"), self.target))
+        self.setLayout(row(self.title, self.label, self.only, self._dictating))
 
     def show_cursor(self, cursor: TraceCursor) -> None:
         trace = cursor.trace
@@ -68,9 +69,10 @@ class LossControls(QWidget):
             steps = {at: f"{at + 1}: → {name}" for at, name in enumerate(targets)}
             set_options(self.only, {_ALL: _("every token"), **steps})
             self.target.setText(cursor.predicted if is_decoder else "")
+            self.target.home(False)
             self.label.setVisible(network.is_classifier)
             self.only.setVisible(not network.is_classifier)
-            self.target.setVisible(is_decoder)
+            self._dictating.setVisible(is_decoder)
         only = _ALL if cursor.only is None else min(cursor.only, self.only.count() - 2)
         for box, value in ((self.label, label_at(cursor)), (self.only, only)):
             with QSignalBlocker(box):
@@ -137,6 +139,7 @@ class NetworkUpdateTab(TraceTab[NetworkUpdateAnalysis]):
         self.column.setToolTip(tooltip(_(self.settings.options()["column"].help)))
         self.rate, rate = _decimal_box(self, "rate", 0.1)
         self.clip, clip = _decimal_box(self, "clip", 1)
+        self.clip.setSpecialValueText(_("none"))
         self.gain, gain = _decimal_box(self, "gain", 0.5)
         self.plot = Plot()
         self.shares = TableView(_("Contribution"))
@@ -151,7 +154,12 @@ class NetworkUpdateTab(TraceTab[NetworkUpdateAnalysis]):
         both = row(self.plot, boxed(tables))
         both.setStretch(0, 3)
         both.setStretch(1, 2)
-        choosing = (label(_("Weight"), "muted"), self.weight, self.column)
+        choosing = (
+            label(_("Weight"), "muted"),
+            self.weight,
+            label(_("Input"), "muted"),
+            self.column,
+        )
         top = row(*choosing, rate, clip, gain, STRETCH)
         self.set_content(top, self.advice, both, self.formula, grow=both)
         self.shares.picked.connect(lambda at: self.inspection.go(step=at))

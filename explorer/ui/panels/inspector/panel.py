@@ -142,6 +142,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.strip.picked.connect(lambda at: inspection.go(step=at))
         self.strip.spanned.connect(self._match_span)
         self.results.opened.connect(partial(self.pages.setCurrentWidget, self.why))
+        self.way_back.gain.valueChanged.connect(self.update_tab.gain.setValue)  # they share a copy
+        self.update_tab.gain.valueChanged.connect(self.way_back.gain.setValue)
         self.heads.opened.connect(partial(self.pages.setCurrentWidget, self.attention))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
         self._playing.timeout.connect(lambda: None if self._play_on() else self._toggle_play())

@@ -129,7 +129,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.examples.picked.connect(self.selection.pick_expression)
         self.results.picked.connect(lambda at: self.selection.pick_word(self.results.texts(0)[at]))
         self.selection.picked.connect(self._show_terms)
-        self.selection.grouped.connect(lambda: self.selection.group and self.withdraw_the_example())
+        self.selection.grouped.connect(self._on_grouped)
         workspace.model_changed.connect(self._forget_retraining)
 
     @property
@@ -153,6 +153,10 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self._asking.forget()
         if self._is_an_example:
             self.selection.pick_terms([])
+
+    def _on_grouped(self) -> None:
+        if self.selection.group:
+            self.withdraw_the_example()
 
     def use_settings(self, settings: QueryAnalysis) -> None:
         self.selection.set_rule(replace(settings, retrain=False))

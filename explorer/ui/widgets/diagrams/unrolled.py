@@ -98,8 +98,9 @@ class UnrolledDrawing(Diagram):
             write_centred(painter, bottom + gap * 1.8, self.part.inputs[at - 1], ink)
         else:
             write_centred(painter, bottom + gap * 1.8, "xₜ", named("muted"))
-            if self.part.outputs and not self.part.is_backward:
-                write_centred(painter, top - gap * 1.8, "ŷₜ", named("muted"))
+            if self.part.outputs:
+                symbol = "Lₜ" if self.part.is_backward else "ŷₜ"
+                write_centred(painter, top - gap * 1.8, symbol, named("muted"))
         if at and self.part.outputs and self.part.outputs[at - 1]:
             arrow(top, top - gap)
             write_centred(painter, top - gap * 1.8, self.part.outputs[at - 1], named("highlight"))

@@ -85,7 +85,7 @@ def backward_lines(gradients: Gradients, at: TracePosition) -> list[WorkedEquati
     ]
     if at.stack == trace.output_stack and gradients.is_counted[at.step]:
         loss = float(gradients.losses[at.step])
-        chance = f"−log({compact(np.exp(-loss))})"
+        chance = f"−log ŷ[{gradients.target_name(at.step)}] = −log({compact(np.exp(-loss))})"
         lines.insert(0, WorkedEquation("loss", _("L_t = −log ŷ_t[target]"), chance, loss))
     return lines
 
