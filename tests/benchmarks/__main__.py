@@ -28,6 +28,7 @@ PARTS = {
     "cores": "scaling busy",
     "frames": "start first_start million space inspector",
     "window": "gigabyte stalls meanings",
+    "watching": "",
 }
 
 

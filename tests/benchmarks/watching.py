@@ -1,4 +1,4 @@
-"""What watching costs a network's training. It needs a display, and about two minutes.
+"""What watching costs a network's training. It needs a display, and about four minutes.
 
     python -m tests.benchmarks.watching
 
@@ -9,6 +9,7 @@ machine's pace falls on both. While it is left, the window shows an idle layout.
 import os
 import tempfile
 import time
+from itertools import pairwise
 
 from PySide6.QtWidgets import QApplication
 
@@ -19,21 +20,30 @@ from tests.benchmarks.window import watched_window
 
 SAMPLES = ("sotu-words", "transformer-characters", "dates")
 TURNS = (True, False, False, True) * 2  # whether it is watched; this order cancels a steady drift
-TURN_SECONDS = 3.5
+TURN_SECONDS = 6
 
 
 def share_and_seconds(watch, run):
-    """Return how far the training gets in one turn, from one of its reports to another."""
+    """Return how far the training gets in one turn, and in what time.
+
+    The ends of epochs are left out, since a validation would fall on only one side.
+    """
 
     def next_report():
         last = run.progress.fraction
         watch.until(lambda: run.progress.fraction != last)
         return run.progress.fraction, time.perf_counter()
 
-    first, started = next_report()
-    watch.wait(TURN_SECONDS)
-    last, ended = next_report()
-    return last - first, ended - started
+    reports = [next_report()]
+    while reports[-1][1] - reports[0][1] < TURN_SECONDS:
+        reports.append(next_report())
+    epochs = run.progress.epochs
+    within = [
+        (after[0] - before[0], after[1] - before[1])
+        for before, after in pairwise(reports)
+        if int(before[0] * epochs - 1e-9) == int(after[0] * epochs + 1e-9)
+    ]
+    return sum(share for share, _seconds in within), sum(seconds for _share, seconds in within)
 
 
 def measure(key):
@@ -60,8 +70,7 @@ def measure(key):
     trainings.queue.cancel()
     watch.until_idle()
     watched, left = (seconds / done for done, seconds in (totals[True], totals[False]))
-    every = totals[True][1] / max(len(snapshots), 1)
-    report(key, f"watching costs {watched / left - 1:+.1%}, with a picture every {every:.1f} s")
+    report(key, f"watching costs {watched / left - 1:+.1%}, with {len(snapshots)} pictures")
 
 
 def main():

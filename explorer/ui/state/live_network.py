@@ -16,7 +16,7 @@ from explorer.ui.state.inspection import Inspection
 
 T = TypeVar("T")
 
-_FEWEST_SECONDS = 0.9  # between two snapshots, since each is also painted
+_FEWEST_SECONDS = 2.0  # between two snapshots, since each is also painted
 _WATCHING_SHARE = 0.02  # of a core's time, spent on taking snapshots and reading a text with them
 
 
