@@ -12,9 +12,9 @@ from torch.nn.functional import cross_entropy
 
 from explorer import model as ws
 from explorer.launch import main
+from explorer.model.analyses.trace.backward_equations import backward_lines
 from explorer.model.networks.analysis.descent import all_weight_gradients, amplified, descend
 from explorer.model.networks.architectures.recurrent.backward import routes_to_the_source
-from explorer.model.networks.architectures.recurrent.notation_backward import backward_lines
 from explorer.model.networks.architectures.recurrent.runner import RecurrentRunner, Watcher
 from explorer.model.networks.architectures.transformer.runner import TransformerRunner
 from explorer.model.networks.gradients import lengths, teacher_forcing

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from explorer.model.analyses.inputs import Inputs
+from explorer.model.analyses.trace.backward_equations import unit_gradients
 from explorer.model.analyses.trace.base import NetworkAnalysis
 from explorer.model.analyses.trace.figures import CellValues, UnrolledStates
 from explorer.model.base.language import N_, _
@@ -18,7 +19,6 @@ from explorer.model.networks.architectures.recurrent.notation import (
     memory_lengths,
     unit_values,
 )
-from explorer.model.networks.architectures.recurrent.notation_backward import unit_gradients
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.colours import GATE_COLOURS, Scale
 from explorer.model.results.figures import Grid

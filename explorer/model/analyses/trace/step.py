@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from explorer.model.analyses.inputs import Inputs
+from explorer.model.analyses.trace.backward_equations import backward_lines
 from explorer.model.analyses.trace.base import NetworkAnalysis
 from explorer.model.analyses.trace.figures import StepEquations
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.analysis.cursor import TraceCursor
-from explorer.model.networks.architectures.recurrent.notation_backward import backward_lines
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.trace import Trace
 from explorer.model.results.result import Result, ResultPart, Statement
