@@ -157,7 +157,7 @@ def test_the_main_job_by_keyboard_alone(person, topics_file):
     press_until("F6", lambda w: w.network_training.isAncestorOf(w.focusWidget()))
     press_until("Tab", lambda w: w.network_training.train_button.hasFocus())
     person.press("space")
-    person.wait_for(lambda w: w.workspace.entry("network").corpus, seconds=300)
+    person.wait_for(lambda w: w.workspace.entry("network").corpus)
     person.press("ctrl+f", *"cat", "space", *"dog", "ctrl+Tab")
     person.wait_for(lambda w: w.inspector.cell.isVisible())
     person.wait_for(lambda w: w.workspace.inspection.text == "cat dog")

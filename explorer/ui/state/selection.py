@@ -26,6 +26,7 @@ class Selection(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.terms: list[Term] = []
+        self.is_example = False  # the query was made up for a person who had asked nothing
         self.group: list[str] = []
         self.rule = QueryAnalysis()
         self.vectors: Vectors | None = None
@@ -43,6 +44,12 @@ class Selection(QObject):
     def pick_word(self, word: str) -> None:
         self.pick_terms([Term(+1, word)])
 
+    def pick_example(self, word: str) -> None:
+        """Ask about a word, unless the person has asked something."""
+        if not self.terms and self._unparsed is None:
+            self.pick_word(word)
+            self.is_example = True
+
     def quote_word(self, word: str, where: str = "") -> None:
         self.pick_word(word)
         self.quoted.emit({"word": word, "where": where})
@@ -55,6 +62,7 @@ class Selection(QObject):
 
     def pick_terms(self, terms: list[Term]) -> None:
         self.terms = terms
+        self.is_example = False
         self._unparsed = None
         self._is_carried_over = False
         self.picked.emit()
@@ -64,6 +72,7 @@ class Selection(QObject):
         if self._wanted_vectors is None or not text.strip():
             self.pick_terms([Term(+1, text.strip())] if text.strip() else [])
         else:
+            self.is_example = False
             self._unparsed = text  # how it reads depends on the vocabulary
             self._answer()
 

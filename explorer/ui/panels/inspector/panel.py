@@ -147,12 +147,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.heads.opened.connect(partial(self.pages.setCurrentWidget, self.attention))
         self.slider.valueChanged.connect(lambda at: inspection.go(step=at))
         self._playing.timeout.connect(lambda: None if self._play_on() else self._toggle_play())
-        QShortcut(
-            QKeySequence("Space"),
-            self.strip,
-            self._toggle_play,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        space = QShortcut(QKeySequence("Space"), self.strip, self._toggle_play)
+        space.setContext(Qt.ShortcutContext.WidgetShortcut)  # or no button could be pressed by key
         inspection.traced.connect(lambda: None if typing.isActive() else self._show_text())
         workspace.network_changed.connect(self._on_network_changed)
         self._live.changed.connect(self._on_watching_changed)

@@ -83,7 +83,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         self.pieces = TableView(_("Pieces of the word"))
         self.pieces.limit_rows(4)
         self._searching = Lane(self)
-        self._is_retraining = self._is_an_example = False
+        self._is_retraining = False
         tip = _(
             "Retrain {count} times on resampled documents. "
             "Each answer then shows how often it stays "
@@ -140,9 +140,8 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
         """Ask for the neighbours of a word that the vectors in view have, if nothing is asked."""
 
         def ask(examples: Examples) -> None:
-            if examples.word and not (self.selection.terms or self.box.text()):
-                self.selection.pick_word(examples.word)
-                self._is_an_example = True
+            if examples.word and not self.box.text():
+                self.selection.pick_example(examples.word)
                 self.box.selectAll()  # so that what is typed next replaces it
 
         if model := self.workspace.model:
@@ -151,7 +150,7 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
     def withdraw_the_example(self) -> None:
         """Take back a question that nobody asked, so that it steers no other view."""
         self._asking.forget()
-        if self._is_an_example:
+        if self.selection.is_example:
             self.selection.pick_terms([])
 
     def _on_grouped(self) -> None:
@@ -279,7 +278,6 @@ class QueryPanel(AnalysisPanel[QueryAnalysis]):
 
     def _show_terms(self) -> None:
         terms = self.selection.terms
-        self._is_an_example = False
         self.box.setText(format_expression(terms))
         for box in () if terms else self.analogy_boxes:
             box.clear()
