@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy
 
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
+from explorer.model.networks import gradients
 from explorer.model.networks.architectures.registry import architecture_of
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import UNKNOWN
@@ -36,7 +37,7 @@ def gradient_reach(
     ends = runner.tensor([ids.shape[1] if step is None else step + 1] * len(ids))
     logit = runner.summary(runner.read(x)[-1], ends) * runner.weights["W_y"][output].to(x)
     (gradient,) = torch.autograd.grad(logit.sum(), x, allow_unused=True, materialize_grads=True)
-    return np.hypot.reduce(np.abs(gradient.numpy()), axis=-1)  # the squares would underflow
+    return gradients.lengths(gradient.numpy())
 
 
 def differentiable_runner(network: Network, changes: tuple[Change, ...] = ()) -> Runner:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from explorer.model.analyses.inputs import NothingToAnalyseError
 from explorer.model.analyses.trace.base import NetworkAnalysis
 from explorer.model.base.language import N_, _
 from explorer.model.base.settings import Option, setting
 from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.analysis.descent import amplified
-from explorer.model.networks.gradients import has_a_loss
+from explorer.model.networks.gradients import Gradients, backward, has_a_loss
 from explorer.model.networks.inference import trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.trace import Change, Trace
@@ -30,11 +31,15 @@ class BackwardAnalysis(NetworkAnalysis):
     def suits(cls, network: Network) -> bool:
         return has_a_loss(network) and super().suits(network)
 
-    def traced(self, cursor: TraceCursor) -> Trace:
-        """Return the cursor's trace, or that of a copy whose recurrent weights have the gain."""
-        if self.gain == 1 or cursor.trace.network.is_transformer:
-            return cursor.trace
-        return again(cursor, amplified(cursor.trace.network, self.gain))
+    def gradients_at(self, cursor: TraceCursor, only: int | None) -> Gradients:
+        """Return the backward pass of the cursor's text, in a copy if the gain asks for one."""
+        traced = cursor.trace
+        if self.gain != 1 and not traced.network.is_transformer:
+            traced = again(cursor, amplified(traced.network, self.gain))
+        gradients = backward(traced, label_at(cursor), only)
+        if not gradients.is_counted.any():
+            raise NothingToAnalyseError(_("Type at least two tokens, so that one is predicted."))
+        return gradients
 
     def copy_note(self, network: Network) -> str:
         """Return a sentence to begin with, if the numbers are not those of the network itself."""

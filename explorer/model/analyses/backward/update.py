@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from explorer.model.analyses.backward.base import BackwardAnalysis, again, label_at
-from explorer.model.analyses.inputs import Inputs, NothingToAnalyseError
+from explorer.model.analyses.inputs import Inputs
 from explorer.model.base.language import N_, _
 from explorer.model.base.numbers import compact, digits, operand
 from explorer.model.base.settings import Option, setting
@@ -15,7 +15,6 @@ from explorer.model.networks.analysis.descent import Descent, descend
 from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.recurrent.backward import forward_values
 from explorer.model.networks.architectures.recurrent.cells_backward import weight_terms
-from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.gradients import Gradients, backward
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.figures import Chart, ChartAxis, Series
@@ -97,12 +96,10 @@ class NetworkUpdateAnalysis(BackwardAnalysis):
         )
 
     def _update(self, cursor: TraceCursor) -> tuple[Gradients, Descent, Gradients]:
-        label = label_at(cursor)
-        before = backward(self.traced(cursor), label, cursor.only)
-        if not before.is_counted.any():
-            raise NothingToAnalyseError(_("Type at least two tokens, so that one is predicted."))
+        before = self.gradients_at(cursor, cursor.only)
         descent = descend(before, self.rate, self.clip)
-        return before, descent, backward(again(cursor, descent.network), label, cursor.only)
+        after = backward(again(cursor, descent.network), label_at(cursor), cursor.only)
+        return before, descent, after
 
     def _formula(self, place: str, old: float, gradient: float, descent: Descent) -> Formula:
         clipping = _("All the weights' gradient has the length {norm}, and is not clipped.")
@@ -137,10 +134,9 @@ def _rank(item: tuple[str, np.ndarray]) -> tuple[bool, bool, str]:
 def _predictions(before: Gradients, after: Gradients) -> Table:
     """Return the probability of each target that counts, before the update and after it."""
     steps = np.flatnonzero(before.is_counted)
-    tokens = before.trace.network.target.tokens
     percent = "{:.2%}".format
     columns = [
-        Column(_("Target"), [shown(tokens[target]) for target in before.targets[steps]]),
+        Column(_("Target"), [before.target_name(step) for step in steps.tolist()]),
         Column(_("Before"), np.exp(-before.losses[steps]), percent, 1),
         Column(_("After"), np.exp(-after.losses[steps]), percent, 1),
     ]

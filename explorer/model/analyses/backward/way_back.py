@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.analyses.backward.base import BackwardAnalysis, label_at
-from explorer.model.analyses.inputs import LIBRARY, READING, Inputs, NothingToAnalyseError
+from explorer.model.analyses.inputs import LIBRARY, READING, Inputs
 from explorer.model.analyses.networks.reach import MOST_MARKED, nearest_alike
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
@@ -67,7 +67,7 @@ class WayBackAnalysis(BackwardAnalysis):
         key = (cursor.trace, cursor.label, cursor.only, self.gain)
         note = self.copy_note(network)
         if network.is_transformer or cursor.trace.memory is not None:
-            gradients = memo.value(self.name, key, partial(self._gradients, cursor, cursor.only))
+            gradients = memo.value(self.name, key, partial(self.gradients_at, cursor, cursor.only))
             if network.is_transformer:
                 return Result(_by_block(gradients, cursor.stack))
             return Result(_by_route(gradients, note))
@@ -81,7 +81,7 @@ class WayBackAnalysis(BackwardAnalysis):
         def follow() -> tuple[Gradients, list[Way], str]:
             # The product of factors is that of one loss, so by default it is the last one's.
             last = len(cursor.trace.outputs) if cursor.only is None else cursor.only
-            found = [self._gradients(cursor, last)]
+            found = [self.gradients_at(cursor, last)]
             problem = ""
             try:
                 found += [self._beside(cursor, inputs.load(others[second]), last)] if second else []
@@ -97,12 +97,6 @@ class WayBackAnalysis(BackwardAnalysis):
             chosen={"second": second if is_named or not problem else ""},
             options={"second": offered},
         )
-
-    def _gradients(self, cursor: TraceCursor, only: int | None) -> Gradients:
-        gradients = backward(self.traced(cursor), label_at(cursor), only)
-        if not gradients.is_counted.any():
-            raise NothingToAnalyseError(_("Type at least two tokens, so that one is predicted."))
-        return gradients
 
     def _beside(self, cursor: TraceCursor, other: Network, only: int) -> Gradients:
         traced = trace(amplified(other, self.gain), cursor.text)
