@@ -25,7 +25,7 @@ from explorer.ui.widgets.diagrams.beam_tree import BeamDrawing
 from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
 from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
-from explorer.ui.widgets.diagrams.flow_drawing import FlowDrawing
+from explorer.ui.widgets.diagrams.flow.drawing import FlowDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesDrawing
 from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing

@@ -12,8 +12,8 @@ from explorer import model as ws
 from explorer.model.networks.pretrained.folder import read_pretrained
 from explorer.model.networks.trace import Change
 from explorer.ui.files.demos import open_demos
-from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
-from explorer.ui.widgets.diagrams.flow_ribbons import Ribbons
+from explorer.ui.widgets.diagrams.flow.layout import FlowLayout
+from explorer.ui.widgets.diagrams.flow.ribbons import Ribbons
 from explorer.ui.widgets.drawings import drawing_of
 from explorer.ui.widgets.paper import Page, Sheet
 from explorer.ui.widgets.pointer import Pointer

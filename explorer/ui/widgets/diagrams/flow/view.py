@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from explorer.model.base.language import _
 from explorer.model.results.flow import Position, TokenFlow
 from explorer.ui.widgets.basics import tooltip
-from explorer.ui.widgets.diagrams.flow_drawing import FlowDrawing, draw_flow
-from explorer.ui.widgets.diagrams.flow_ink import RIGHT, lettering, write
-from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
+from explorer.ui.widgets.diagrams.flow.drawing import FlowDrawing, draw_flow
+from explorer.ui.widgets.diagrams.flow.ink import RIGHT, lettering, write
+from explorer.ui.widgets.diagrams.flow.layout import FlowLayout
 from explorer.ui.widgets.figure import Figure, zoom_to_fit
 from explorer.ui.widgets.legend import draw_legend, legend_boxes, legend_height
 

@@ -11,17 +11,17 @@ from explorer.model.base.language import _
 from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
 from explorer.model.results.flow import MOST_ROWS, Position, TokenFlow
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
-from explorer.ui.widgets.diagrams.flow_bars import draw_bars
-from explorer.ui.widgets.diagrams.flow_ink import LEFT, lettering, write
-from explorer.ui.widgets.diagrams.flow_layout import (
+from explorer.ui.widgets.diagrams.flow.bars import draw_bars
+from explorer.ui.widgets.diagrams.flow.ink import LEFT, lettering, write
+from explorer.ui.widgets.diagrams.flow.layout import (
     ABOVE_ROWS,
     BELOW_ROWS,
     LEAST_PITCH,
     Button,
     FlowLayout,
 )
-from explorer.ui.widgets.diagrams.flow_ribbons import Ribbons
-from explorer.ui.widgets.diagrams.flow_strips import Strips
+from explorer.ui.widgets.diagrams.flow.ribbons import Ribbons
+from explorer.ui.widgets.diagrams.flow.strips import Strips
 from explorer.ui.widgets.figure import Diagram, Rows
 from explorer.ui.widgets.theme import named
 

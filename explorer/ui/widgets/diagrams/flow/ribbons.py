@@ -6,8 +6,8 @@ from PySide6.QtGui import QPainter, QPen
 
 from explorer.model.base.numbers import fixed
 from explorer.model.base.ranking import top_rows
-from explorer.ui.widgets.diagrams.flow_ink import RIGHT, curve, tint, write
-from explorer.ui.widgets.diagrams.flow_layout import FlowLayout, rows_around
+from explorer.ui.widgets.diagrams.flow.ink import RIGHT, curve, tint, write
+from explorer.ui.widgets.diagrams.flow.layout import FlowLayout, rows_around
 from explorer.ui.widgets.theme import named
 
 _FAINTEST = 0.005  # the least weight that is drawn

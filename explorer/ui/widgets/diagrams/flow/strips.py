@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from explorer.ui.widgets.diagrams.flow_ink import RIGHT, band, tint, write
-from explorer.ui.widgets.diagrams.flow_layout import FlowLayout, PlacedStrip
+from explorer.ui.widgets.diagrams.flow.ink import RIGHT, band, tint, write
+from explorer.ui.widgets.diagrams.flow.layout import FlowLayout, PlacedStrip
 from explorer.ui.widgets.figure import draw_arrow_head
 from explorer.ui.widgets.shading import image_of
 from explorer.ui.widgets.theme import named

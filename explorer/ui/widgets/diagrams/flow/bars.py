@@ -4,8 +4,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from explorer.model.results.flow import FlowPredictions
-from explorer.ui.widgets.diagrams.flow_ink import LEFT, RIGHT, band, tint, write
-from explorer.ui.widgets.diagrams.flow_layout import FlowLayout
+from explorer.ui.widgets.diagrams.flow.ink import LEFT, RIGHT, band, tint, write
+from explorer.ui.widgets.diagrams.flow.layout import FlowLayout
 from explorer.ui.widgets.theme import named
 
 _PITCH = (1.45, 2.4)  # the least and the most, in lines

@@ -1,0 +1,1 @@
+"""A transformer drawn as a flow of its tokens' vectors."""
