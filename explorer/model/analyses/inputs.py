@@ -23,6 +23,8 @@ QUERY = "query"  # the selected word or sum of words
 ANSWER = "answer"  # that query's nearest words, and the selected group of words
 READING = "reading"  # the network's trace of a text, and the place in it
 LIBRARY = "library"  # the project's other entries
+# The name of a memo that outlasts a change of the corpus's added columns, as CORPUS's does not.
+TEXT = "text"
 
 _NEEDS = {
     CORPUS: N_("This analysis needs a corpus."),

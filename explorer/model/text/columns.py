@@ -75,6 +75,7 @@ class Offer(NamedTuple):
         return [value for value in self.values if all(value in cells for cells in met)]
 
 
+# Both are of a corpus's own columns, so they outlast a change of its added ones.
 _types: WeakKeyDictionary[Corpus, dict[str, TypedColumn]] = WeakKeyDictionary()
 _offers: WeakKeyDictionary[Corpus, list[dict[str, Offer]]] = WeakKeyDictionary()
 
@@ -92,7 +93,9 @@ def stated_types_of(corpus: Corpus) -> dict[str, str]:
 
 def typed_column(corpus: Corpus, name: str) -> TypedColumn:
     """Return a column with its type, which is inferred from the filtered-out rows too."""
-    known = _types.setdefault(corpus, {})
+    if added := corpus.added.get(name):
+        return added.typed(name)
+    known = _types.setdefault(corpus.as_read, {})
     if name not in known:
         if _is_counted(corpus, name):
             known[name] = type_column(name, corpus.column(name))
@@ -118,6 +121,8 @@ def column_and_unit(corpus: Corpus, division: str) -> tuple[TypedColumn, str | N
 def groups_by(corpus: Corpus, division: str) -> Groups:
     """Return the documents' groups by a column, or by the days, months or years of its dates."""
     column, unit = column_and_unit(corpus, division)
+    if added := corpus.added.get(column.name):
+        return added.groups(corpus.document_numbers)
     return column.groups(corpus.column(column.name), unit)
 
 
@@ -140,10 +145,16 @@ def labels_in(corpus: Corpus, name: str) -> list[str]:
 
 def offers(corpus: Corpus, with_filtered_out: bool = False) -> dict[str, Offer]:
     """Return an `Offer` for each column worth showing. The first call for a corpus is slow."""
-    if corpus not in _offers:
+    if corpus.as_read not in _offers:
         kept = _offers_of(corpus, is_whole=False)
-        _offers[corpus] = [kept, _offers_of(corpus, is_whole=True) if corpus.filtered_out else kept]
-    return _offers[corpus][with_filtered_out]
+        whole = _offers_of(corpus, is_whole=True) if corpus.filtered_out else kept
+        _offers[corpus.as_read] = [kept, whole]
+    found = dict(_offers[corpus.as_read][with_filtered_out])
+    for name, added in corpus.added.items():
+        is_whole = with_filtered_out or not corpus.filtered_out
+        if values := added.values if is_whole else added.groups(corpus.document_numbers).labels:
+            found[name] = Offer(list(values[:_MOST_OFFERED]), added.typed(name), [name])
+    return found
 
 
 def divisions(offered: dict[str, Offer]) -> dict[str, str]:
@@ -155,6 +166,8 @@ def _offers_of(corpus: Corpus, is_whole: bool) -> dict[str, Offer]:
     records = corpus.records + corpus.filtered_out if is_whole else corpus.records
     found = {}
     for name in corpus.shown_columns:
+        if name in corpus.added:
+            continue
         if _is_counted(corpus, name):
             documents, chapters = corpus.totals
             numbers = corpus.document_chapters if name == CHAPTER else corpus.document_numbers

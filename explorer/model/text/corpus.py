@@ -1,11 +1,13 @@
 """A corpus: its original text, its documents, and an id for every token."""
 
 import io
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import count, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,10 @@ from explorer.model.base.decoding import OpenText
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
+from explorer.model.text.added_columns import AddedColumn
 from explorer.model.text.lexicon import Lexicon, Origin
+from explorer.model.text.readers.conditions import columns_named
+from explorer.model.text.readers.tables.names import key
 from explorer.model.text.settings import TOKENIZER_VERSION, CorpusSettings
 from explorer.model.text.sources import Contents, Part, Source
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
@@ -81,6 +86,13 @@ class Corpus:
     usual_document: str  # what a document is when the settings do not say
     text_hash: str  # SHA-256 of the text that is kept
     notes: list[str] = field(default_factory=list)  # what reading guessed, replaced or left out
+    added: Mapping[str, AddedColumn] = field(default_factory=dict)  # results, by their names
+    _as_read: "Corpus | None" = field(default=None, init=False, repr=False)
+
+    @property
+    def as_read(self) -> "Corpus":
+        """The corpus before its added columns changed. What holds of its text holds of this one."""
+        return self._as_read or self
 
     @property
     def documents(self) -> int:
@@ -92,10 +104,14 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
+        if self._as_read:
+            return self._as_read.vocabulary
         return Vocabulary.of(self.types, self.type_counts, Tokenizer(self.settings))
 
     @cached_property
     def lexicon(self) -> Lexicon:
+        if self._as_read:
+            return self._as_read.lexicon
         words = self.vocabulary.words
         counts = self.vocabulary.counts
         size = self.vocabulary.size
@@ -156,13 +172,14 @@ class Corpus:
 
     @cached_property
     def columns(self) -> list[str]:
+        """The columns that came with the text."""
         return list(dict.fromkeys(name for record in self.records for name in record.metadata))
 
     @property
     def all_columns(self) -> list[str]:
-        return with_built_in(self.columns, self.document_unit)
+        return [*with_built_in(self.columns, self.document_unit), *self.added]
 
-    @cached_property
+    @property
     def shown_columns(self) -> list[str]:
         """The columns to show, without a constant file column or a second numbering of chapters."""
         ends = (self.records[0], self.records[-1], *self.filtered_out[:1], *self.filtered_out[-1:])
@@ -179,12 +196,72 @@ class Corpus:
 
     def column(self, name: str) -> list[str]:
         """Return a column's value for each document."""
+        if name in self.added:
+            return self.added[name].cells(self.document_numbers)
         if name == DOCUMENT and name not in self.columns:
             return list(map(str, self.document_numbers.tolist()))
         if name == CHAPTER and name not in self.columns:
             return [str(chapter or "") for chapter in self.document_chapters.tolist()]
         cells = [self.cell(record, name) for record in self.records]
         return [cells[at] for at in self.document_parts.tolist()]
+
+    def with_column(
+        self,
+        name: str,
+        cells: Sequence[str],
+        kind: str = "",
+        methods: str = "",
+        settings: Mapping[str, Any] | None = None,
+    ) -> "Corpus":
+        """Return the corpus with a column of categories added, or itself if nothing would change.
+
+        There is a cell for each document, and "" stands for no value. An added column of that name
+        is replaced, but the documents that Keep only has set aside keep their labels.
+        """
+        if name not in self.added and name != (free := self.free_column_name(name)):
+            message = _("A new column of {corpus} cannot be called “{name}”. Call it “{free}”.")
+            raise WordscopeError(message.format(corpus=self.name, name=name, free=free))
+        if len(cells) != self.documents:
+            message = _("The column “{name}” has {cells:,} cells, for {documents:,} documents.")
+            raise WordscopeError(
+                message.format(name=name, cells=len(cells), documents=self.documents)
+            )
+        column = AddedColumn.of(cells, kind, methods, settings)
+        earlier = self.added.get(name)
+        if self.documents < self.totals[0]:
+            column = column.moved(np.arange(len(cells)), self.document_numbers, self.totals[0])
+            if earlier and not column.is_computed:
+                column = column.over(earlier, self.document_numbers)
+        if earlier and column.equals(earlier):
+            return self
+        return self.with_added({**self.added, name: column})
+
+    def without_column(self, name: str) -> "Corpus":
+        """Return the corpus without an added column, or itself if it has none of that name."""
+        if name not in self.added:
+            return self
+        if key(name) in columns_named(self.settings.where):
+            message = _("Keep only uses the column “{name}”. Clear that condition first.")
+            raise WordscopeError(message.format(name=name))
+        return self.with_added({other: self.added[other] for other in self.added if other != name})
+
+    def with_added(self, added: Mapping[str, AddedColumn]) -> "Corpus":
+        """Return the corpus with just these added columns. It shares all else with this one."""
+        changed = copy(self)
+        vars(changed).update(added=added, _as_read=self.as_read)
+        return changed
+
+    def free_column_name(self, wanted: str) -> str:
+        """Return a name like this one that an added column may take, and a condition can hold.
+
+        It is none of the corpus's own, nor that of a result by which Keep only chose the documents.
+        """
+        wanted = " ".join(re.sub("[=<>≤≥≠＝;；]", " ", wanted).split()).rstrip("! ") or "column"
+        taken = set(map(key, (*self.columns, self.text_column or "", CHAPTER, FILE, DOCUMENT)))
+        computed = {key(name) for name, column in self.added.items() if column.is_computed}
+        taken |= computed & columns_named(self.settings.where)
+        names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
+        return next(name for name in names if key(name) not in taken)
 
     def of_documents(self, edges: np.ndarray, chosen: np.ndarray) -> "Corpus":
         """Return a corpus whose documents are the `chosen` stretches between the token `edges`.

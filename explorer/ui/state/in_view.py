@@ -1,6 +1,6 @@
 """The project, and the one item of each kind that is in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -34,6 +34,7 @@ Added = tuple[Item, Entry, NotSavedError | None]
 class InView(QObject):
     library_changed = Signal()
     corpus_changed = Signal()
+    columns_changed = Signal()  # the corpus in view has the same text, and other added columns
     model_changed = Signal()
     network_changed = Signal()
     experiment_changed = Signal()
@@ -144,6 +145,31 @@ class InView(QObject):
             self.inspection.use(item)
         self.changed[content].emit()
         self.library_changed.emit()
+
+    def set_column(
+        self,
+        name: str,
+        cells: Sequence[str],
+        kind: str = "",
+        methods: str = "",
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Add a column to the corpus in view, or replace one, as `Corpus.with_column` does."""
+        self._change_columns(lambda now: now.with_column(name, cells, kind, methods, settings))
+
+    def remove_column(self, name: str) -> None:
+        self._change_columns(lambda now: now.without_column(name))
+
+    def _change_columns(self, change: Callable[[Corpus], Corpus]) -> None:
+        before, key = self._in_view.get(CORPUS, (None, None))
+        try:
+            corpus = before and change(before)
+        except WordscopeError as error:
+            self.fail(error, "corpus")
+            return
+        if corpus is not before:
+            self._in_view[CORPUS] = (corpus, key)
+            self.columns_changed.emit()
 
     def use_vector(self, vector: str) -> None:
         """Use another combination of the model's weights as its word vectors."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
-from explorer.model.analyses.inputs import ANSWER, LIBRARY, QUERY, READING, Inputs
+from explorer.model.analyses.inputs import ANSWER, LIBRARY, QUERY, READING, TEXT, Inputs
 from explorer.model.analyses.memo import Memo
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -48,11 +48,13 @@ class Workspace(InView):
         super().__init__(project, parent)
         self.jobs = JobQueue(self)  # reading and exporting, which need not wait for a training
         self.trainings = Trainings(self)
-        self._memos = {name: Memo() for name in (*self.changed, LIBRARY)}
+        self._memos = {name: Memo() for name in (*self.changed, LIBRARY, TEXT)}
         self._listed: set[str] = set()
         self.library_changed.connect(self._forget_the_removed)
         for content, signal in self.changed.items():
             signal.connect(partial(self._forget_memo, content))
+        self.corpus_changed.connect(partial(self._forget_memo, TEXT))
+        self.columns_changed.connect(partial(self._forget_memo, CORPUS))
         self.sources: dict[str, Source] = {}  # by a corpus's hash: the files that it came from
         # What the Training panel is set to, or why that is not valid. Periods are trained with it.
         self.vector_method: tuple[str, Settings] | WordscopeError = ("skipgram", SkipGramSettings())
@@ -77,6 +79,7 @@ class Workspace(InView):
     def signals_for(self, uses: Collection[str]) -> list[SignalInstance]:
         """Return the signals that tell of a change to these inputs of an analysis."""
         signals = {content: [signal] for content, signal in self.changed.items()} | {
+            CORPUS: [self.corpus_changed, self.columns_changed],
             QUERY: [self.selection.picked],
             ANSWER: [self.selection.answered, self.selection.grouped],
             READING: [self.inspection.moved],

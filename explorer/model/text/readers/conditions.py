@@ -69,6 +69,8 @@ class Condition:
         # A cell may have quotation marks of its own.
         keys = {key(form) for value in self.values for form in (value, f'"{value}"')}
         equal = {cell for cell in cells if key(cell) in keys}
+        if column.is_exact and all(value in column.values or not value for value in self.values):
+            equal = cells.intersection(self.values)
         for limit in self.values if column.is_ordered else ():
             if is_missing(limit):
                 equal |= cells - values.keys()
@@ -160,6 +162,12 @@ def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> li
     return conditions
 
 
+def columns_named(text: str | None) -> set[str]:
+    """Return the `key` of each column that the conditions name."""
+    conditions = map(_CONDITION.fullmatch, _split(text or "", ";；"))
+    return {key(found[1]) for found in conditions if found}
+
+
 def written(conditions: Iterable[Condition]) -> str:
     return "; ".join(map(str, conditions))
 
@@ -185,7 +193,8 @@ def _split(text: str, separators: str) -> list[str]:
 
 
 def _quoted(value: str) -> str:
-    return '"{}"'.format(value.replace('"', '""')) if regex.search('[;；|"]', value) else value
+    is_plain = value == value.strip() and not regex.search('[;；|"]', value)
+    return value if is_plain else '"{}"'.format(value.replace('"', '""'))
 
 
 def _unquoted(value: str) -> str:

@@ -53,6 +53,7 @@ _inside: WeakKeyDictionary[Corpus, np.ndarray] = WeakKeyDictionary()
 
 def inside_counts(corpus: Corpus) -> np.ndarray:
     """Return `Uncounted.inside` for every word of the vocabulary. The first call is slow."""
+    corpus = corpus.as_read
     if corpus not in _inside:
         _inside[corpus] = count_inside(corpus, corpus.vocabulary.words)
     return _inside[corpus]

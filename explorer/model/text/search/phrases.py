@@ -59,6 +59,7 @@ _indices: WeakKeyDictionary[Corpus, _PhraseIndex] = WeakKeyDictionary()
 
 def index_of(corpus: Corpus) -> _PhraseIndex:
     """Return the corpus's phrase index, which is built at the first call."""
+    corpus = corpus.as_read
     if corpus not in _indices:
         _indices[corpus] = _PhraseIndex(corpus)
     return _indices[corpus]

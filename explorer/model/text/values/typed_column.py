@@ -52,6 +52,7 @@ class TypedColumn:
     decimal_mark: str = "."
     day_first: bool | None = None  # None unless some date has its day and month before its year
     doubtful: str = ""  # a cell that could be read in two ways, where nothing says which
+    is_exact: bool = False  # whether Pos and pos are two categories, where it has both
 
     @property
     def is_ordered(self) -> bool:

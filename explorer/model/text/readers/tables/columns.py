@@ -34,6 +34,8 @@ _PLACES = {"folder": 1, "sheet": 1, "list": 1, "subfolder": 2, "split": 2}
 def find_column(names: Iterable[str], wanted: str, owner: str, flag: str) -> str:
     """Return the column that `wanted` names, in any case, or else that it numbers from 1."""
     names = list(names)
+    if wanted in names:
+        return wanted
     by_key = {str(at): name for at, name in enumerate(names, 1) if not names[0].isdecimal()}
     by_key |= {key(name): name for name in reversed(names)}
     if key(wanted) not in by_key:
