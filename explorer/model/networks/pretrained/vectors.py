@@ -1,7 +1,6 @@
 """Pretrained models' vectors for words and documents, and any model's for a word in context."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,13 +9,12 @@ import regex
 from explorer import __version__
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work, run, uninterruptible
+from explorer.model.base.progress import Progress, Work, uninterruptible
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import END, UNKNOWN
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.encoding import (
-    Tokenized,
     encode,
     encoder_of,
     require_room,
@@ -24,8 +22,9 @@ from explorer.model.networks.pretrained.encoding import (
     tokenize,
 )
 from explorer.model.networks.pretrained.folder import name_of
+from explorer.model.networks.pretrained.passages import text_vectors
 from explorer.model.networks.pretrained.pieces import Pieces
-from explorer.model.networks.pretrained.pooling import Normalize, steps_in_words
+from explorer.model.networks.pretrained.pooling import steps_in_words
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.placement import telling_of_a_fallback
@@ -37,10 +36,7 @@ if TYPE_CHECKING:
 EMBEDDED = "pretrained"  # the kind of such word vectors
 CONTEXT = 10  # tokens on each side of a word in its sentence
 _AFTER_A_SENTENCE = regex.compile(r"(?<=[。！？]|\p{Ll}{3}[.!?](?= \p{Lu}))")
-_PASSAGES = 3  # how many are read of a long document, spread evenly through it
-_TOKEN_BYTES = 16  # far more than a token takes on average, in any script
 _AT_A_TIME = 500
-_DOCUMENTS_AT_A_TIME = 50
 
 Excerpt = tuple[list[int], slice]  # ids, and which of them to take the mean of
 
@@ -61,7 +57,7 @@ def embed(
     space = " " if encoder.is_assumed and _pieces(network).is_of_bytes else ""
     texts = yield from tokenize(network, [space + word.replace("_", " ") for word in lexicon.words])
     known = [at for at, text in enumerate(texts) if text.is_known]
-    _require_some(network, len(known), corpus)
+    require_some(len(known), corpus)
     notes = list(network.record.notes)
     encoding = encode(network, [texts[at] for at in known], device)
     matrix = yield from telling_of_a_fallback(encoding, notes.append)
@@ -98,54 +94,19 @@ def document_vectors(
     """Return a vector for each document, as (documents, dim).
 
     A document without a known token gets zeros, and one that is too long for the model gets the
-    mean of up to three passages' vectors. A sentence encoder's vectors are left as they are, unless
+    mean of all its passages' vectors. A sentence encoder's vectors are left as they are, unless
     `dim` is given. Any other model's are centred.
     """
-    encoder = encoder_of(network)
     _require_dimensions(network, dim)
-    passages: list[tuple[int, Tokenized]] = []
-    for start in range(0, corpus.documents, _DOCUMENTS_AT_A_TIME):
-        yield Progress(_("Cutting into tokens"), start / corpus.documents)
-        stop = min(start + _DOCUMENTS_AT_A_TIME, corpus.documents)
-        passages += _passages(network, corpus, range(start, stop))
-    _require_some(network, len(passages), corpus)
-    vectors = yield from encode(network, [text for _document, text in passages], device)
-    owners = [document for document, _text in passages]
-    documents, starts, counts = np.unique(owners, return_index=True, return_counts=True)
-    means = np.add.reduceat(vectors, starts) / counts[:, None].astype(np.float32)
-    if encoder.modules[-1:] == (Normalize(),):
-        # A mean is shorter than its passages' vectors, which would set long documents apart.
-        means = Normalize()(means) * np.linalg.norm(vectors[starts], axis=1, keepdims=True)
-    if encoder.is_assumed or dim is not None:
-        means = yield from _reduced(means, dim)
-    matrix = np.zeros((corpus.documents, means.shape[1]), np.float32)
-    matrix[documents] = means
+    vectors = yield from text_vectors(network, corpus.document_text, corpus.documents, device)
+    known = np.flatnonzero(vectors.any(axis=1))
+    require_some(len(known), corpus)
+    if not encoder_of(network).is_assumed and dim is None:
+        return vectors
+    reduced = yield from _reduced(vectors[known], dim)
+    matrix = np.zeros((corpus.documents, reduced.shape[1]), np.float32)
+    matrix[known] = reduced
     return matrix
-
-
-def _passages(network: Network, corpus: Corpus, documents: range) -> list[tuple[int, Tokenized]]:
-    """Return what the model will read of these documents, in order, each with its document."""
-    most_bytes = encoder_of(network).max_length * _TOKEN_BYTES
-
-    def read(spans: list[tuple[int, int]]) -> list[Tokenized]:
-        texts = [corpus.text_between(low, min(high, low + most_bytes)) for low, high in spans]
-        return run(tokenize(network, [text.strip() for text in texts]))
-
-    def before_a_word(low: int, cut: int) -> int:
-        start = max(cut - _TOKEN_BYTES, low)
-        space = corpus.text[start:cut].tobytes().rfind(b" ")
-        return cut if space < 0 else start + space
-
-    spans = list(pairwise(corpus.document_bytes[documents.start : documents.stop + 1].tolist()))
-    passages = []
-    for document, (low, high), head in zip(documents, spans, read(spans), strict=True):
-        texts = [head]
-        if head.overflow > 1 or high - low > most_bytes:
-            count = _PASSAGES if head.overflow > 2 or high - low > most_bytes else 2
-            cuts = [low + (high - low) * part // count for part in range(1, count)]
-            texts = read(list(pairwise([low, *(before_a_word(low, cut) for cut in cuts), high])))
-        passages += [(document, text) for text in texts if text.is_known]
-    return passages
 
 
 def vectors_in_context(
@@ -200,7 +161,8 @@ def _require_dimensions(network: Network, dim: int | None) -> None:
         raise WordscopeError(message.format(units=units, dim=dim))
 
 
-def _require_some(network: Network, known: int, corpus: Corpus) -> None:
+def require_some(known: int, corpus: Corpus) -> None:
+    """Refuse a corpus in which the model knows nothing."""
     if not known:
         message = _("The network knows no token of {name}. Choose text in its language.")
         raise WordscopeError(message.format(name=corpus.name))

@@ -1,0 +1,1 @@
+"""Documents as vectors: their topics, searching them by meaning, and labelling them."""
