@@ -8,6 +8,9 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.documents.map import DocumentMapAnalysis
+from explorer.model.analyses.documents.similar import SimilarAnalysis
+from explorer.model.analyses.documents.topics import TopicAnalysis
 from explorer.model.analyses.learning.experiments import ExperimentAnalysis
 from explorer.model.analyses.learning.fit import GloVeFitAnalysis
 from explorer.model.analyses.learning.frequency import VectorFrequencyAnalysis
@@ -100,6 +103,8 @@ _NETWORKS: list[type[Analysis]] = [
     UsesAnalysis,
 ]
 
+_DOCUMENTS: list[type[Analysis]] = [TopicAnalysis, SimilarAnalysis, DocumentMapAnalysis]
+
 _STEP: list[type[Analysis]] = [StepAnalysis]  # it follows the view that it accompanies
 
 _TEXT: list[type[Analysis]] = [ConcordanceAnalysis, VocabularyAnalysis]
@@ -108,4 +113,4 @@ _TEXT: list[type[Analysis]] = [ConcordanceAnalysis, VocabularyAnalysis]
 ANALYSES = {
     kind.name: kind
     for kind in (*_COUNTS, *_STUDIES, *_LEARNING, *_MAP, *_TRACE, *_NETWORKS, *_STEP, *_TEXT)
-}
+} | {kind.name: kind for kind in _DOCUMENTS}

@@ -19,6 +19,8 @@ _TITLES = (N_("Region"), N_("Subregion"), N_("District"))
 _MOST_DISTRICTS = 450
 _COARSER = (14, 80)  # regions at the other scales
 _MOST_FITTED = 50_000  # words
+_BESIDE = 6  # nearest topics, whose inks a topic avoids
+_POINTS_NEARBY = 4
 _CANDIDATES = 150  # for a name: a region's most frequent words
 
 Describe = Callable[[np.ndarray], list[str]]  # rows → the words that tell them from the rest
@@ -36,10 +38,11 @@ class RegionLevel:
 @dataclass(frozen=True, eq=False)
 class Regions:
     districts: np.ndarray  # (points,)
-    centres: np.ndarray  # (districts, dims); a district is what lies nearest to its centre
+    centres: np.ndarray  # (districts, dims)
     inks: np.ndarray  # (districts,) below INKS: of the largest regions, so that neighbours differ
     scales: tuple[RegionLevel, ...]  # the coarsest first
     renamed: Mapping[str, str]
+    titles: tuple[str, ...] = _TITLES  # of the scales that an export has
 
     def name(self, scale: int, region: int) -> str:
         own = self.scales[scale].names[region]
@@ -52,9 +55,9 @@ class Regions:
         """Return a column for each scale: its title, and the name of each point's region."""
         districts = self.districts if points is None else self.districts[points]
         found = {}
-        for at, scale in enumerate(self.scales):
+        for at, (title, scale) in enumerate(zip(self.titles, self.scales, strict=False)):
             names = np.array([self.name(at, region) for region in range(len(scale.names))], object)
-            found[_(_TITLES[at])] = names[scale.of_district[districts]]
+            found[_(title)] = names[scale.of_district[districts]]
         return found
 
     def called(self, renamed: Mapping[str, str]) -> "Regions":
@@ -116,6 +119,32 @@ def find_regions(
         total = np.bincount(groups, sizes).astype(int)
         scales.append(RegionLevel(groups, total, centres[nearest], names, width))
     return Regions(districts, centres, _inks(scales[0].of_district, touching), tuple(scales), {})
+
+
+def topic_regions(topics: np.ndarray, positions: np.ndarray) -> Regions:
+    """Return the topics as the regions of a map. `topics` has the name of each point's topic."""
+    from scipy.spatial import KDTree
+
+    names, own, sizes = np.unique(topics, return_inverse=True, return_counts=True)
+    order = np.argsort(-sizes, kind="stable")
+    districts = np.argsort(order)[own]
+    numbers = np.arange(len(order))
+    centres = np.array([_densest(positions[districts == at]) for at in numbers])
+    touching = np.zeros((len(centres) + 1,) * 2, bool)  # one more, for those that do not exist
+    touching[numbers[:, None], KDTree(centres).query(centres, _BESIDE)[1]] = True
+    inks = _inks(numbers, (touching | touching.T)[:-1, :-1])
+    side = float(np.ptp(positions, axis=0).max())
+    level = RegionLevel(numbers, sizes[order], centres, names[order].tolist(), side)
+    # The points get their labels at the finest scale, where a few dozen of them are in view.
+    near = replace(level, width=side * (_POINTS_NEARBY / len(positions)) ** 0.5)
+    return Regions(districts, centres, inks, (level, near), {}, (N_("Topic"),))
+
+
+def _densest(points: np.ndarray) -> np.ndarray:
+    """Return the point around which the others lie thickest, as a topic may be in pieces."""
+    sample = points[:: len(points) // 300 + 1]
+    apart = np.linalg.norm(sample[:, None] - sample, axis=2)
+    return sample[np.quantile(apart, 0.4, axis=1).argmin()]
 
 
 def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:

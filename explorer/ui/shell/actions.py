@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu
 from explorer import __version__
 from explorer.desktop.shortcut import install_shortcut
 from explorer.model.base.language import LANGUAGES, _
-from explorer.model.maps.projection import Scope
 from explorer.model.project.demos import all_demos
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
@@ -120,17 +119,9 @@ def _run_menu(window: Workbench) -> list[MenuItem]:
         MenuEntry(
             "map_network", _("Show the Network's Input Vectors on the Map"), window.map_network
         ),
-        MenuEntry(
-            "meanings",
-            _("One Word, Many Meanings"),
-            partial(window.map_by_network, Scope.OCCURRENCES),
-        ),
+        MenuEntry("meanings", _("One Word, Many Meanings"), window.map_occurrences),
         MenuEntry("embed", _("Vectors for the Words"), window.workspace.embed),
-        MenuEntry(
-            "embed_documents",
-            _("Map the Documents by Meaning"),
-            partial(window.map_by_network, Scope.DOCUMENT_MEANINGS),
-        ),
+        MenuEntry("embed_documents", _("Map the Documents by Meaning"), window.map_by_meaning),
         MenuEntry("experiments", _("Experiments") + "…", partial(show, "experiments")),
         None,
         MenuEntry(

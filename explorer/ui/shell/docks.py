@@ -13,8 +13,9 @@ GUIDES = ("welcome", "lessons")
 RIGHT = (*GUIDES, "vocabulary", "query", "step")  # above each other
 
 # Raise it when panels are added or renamed, so that an arrangement without them is not restored.
-_STATE_VERSION = 6
-_SHARES = {**dict.fromkeys((*LEFT, *RIGHT), 0.225), "vocabulary": 0.27}  # of the window's width
+_STATE_VERSION = 7
+# Of the window's width
+_SHARES = {**dict.fromkeys((*LEFT, *RIGHT), 0.225), "vocabulary": 0.27, "document-map": 0.48}
 _OTHER_SHARE = 0.36
 _TALLEST_GUIDE = 0.62  # of its column, above another panel
 _SMALLEST = (800, 480)

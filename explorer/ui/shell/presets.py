@@ -115,4 +115,15 @@ PRESETS = {
         ),
         ("network_training", "what-if"),
     ),
+    "documents": LayoutPreset(
+        N_("Documents"),
+        CORPUS,
+        {"documents": "document-map"},
+        (
+            TabPreset(N_("Topics"), ("topics",)),
+            TabPreset(N_("Search"), ("similar",)),
+            TabPreset(N_("Label"), ("label",)),
+            TabPreset(N_("Cross-table"), ("crosstab",)),
+        ),
+    ),
 }

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -127,7 +126,7 @@ class MainWindow(Workbench):
         workspace.announced.connect(
             lambda text: self.status.showMessage(text, _MESSAGE_MILLISECONDS)
         )
-        workspace.brought.connect(lambda content: self.layouts.reveal(_HOMES[content]))
+        workspace.brought.connect(self._show_what_was_brought)
         self.projects.opened.connect(self._note_project)
         self.projects.opened.connect(self.places.resume)
         self.projects.opened.connect(self._show_what_needs_attention)
@@ -147,7 +146,7 @@ class MainWindow(Workbench):
         self.library.again.connect(self._train_again)
         self.library.export_wanted.connect(self.exports.choose_model)
         self.library.view_wanted.connect(self.places.open_view)
-        self.opener.reading.connect(partial(self.layouts.reveal, "corpus"))
+        self.opener.reading.connect(self._show_the_reading)
         self.opener.lesson_chosen.connect(lambda: self.layouts.add("lessons"))
         self.opener.lesson_chosen.connect(self.lessons.open_file)
         self.commands["lessons"].triggered.connect(self._return_to_the_lesson)
@@ -180,6 +179,17 @@ class MainWindow(Workbench):
     def _do(self, name: str) -> None:
         ways = {"learn": self.learn, "explore": self.explore}
         ways.get(name, lambda: self.commands[name].trigger())()
+
+    def _show_what_was_brought(self, content: str) -> None:
+        if content == NETWORK and self.documents.is_in_view and self.workspace.pretrained:
+            self.map_by_meaning()
+        else:
+            self.layouts.reveal(_HOMES[content])
+
+    def _show_the_reading(self) -> None:
+        """Show the text that is being read, unless it was opened for the Documents layout."""
+        if not self.documents.is_in_view:
+            self.layouts.reveal("corpus")
 
     def _return_to_the_lesson(self) -> None:
         """Set the step's scene again, if the student has wandered off from it."""

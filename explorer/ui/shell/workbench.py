@@ -15,6 +15,7 @@ from explorer.ui.panel import Panel
 from explorer.ui.panels.concordance import ConcordancePanel
 from explorer.ui.panels.corpus.panel import CorpusPanel
 from explorer.ui.panels.counts.panel import CountsPanel
+from explorer.ui.panels.documents.panel import DocumentsPanel
 from explorer.ui.panels.experiments import ExperimentsPanel
 from explorer.ui.panels.inspector.panel import InspectorPanel
 from explorer.ui.panels.lessons.panel import LessonsPanel
@@ -73,6 +74,7 @@ class Workbench(QMainWindow):
             self.inspector = InspectorPanel(workspace, self)
             self.step = StepPanel(workspace, self)
             self.experiments = ExperimentsPanel(workspace, self)
+            self.documents = DocumentsPanel(workspace, self)
             self.concordance = ConcordancePanel(workspace, self)
             self.what_if = WhatIfPanel(workspace, self)
             self.start_here = WelcomePanel(workspace, self)
@@ -142,14 +144,22 @@ class Workbench(QMainWindow):
         if network and entry:
             self.workspace.map_network(entry, network)
 
-    def map_by_network(self, scope: Scope) -> None:
-        self.map.show_texts(scope)
+    def map_occurrences(self) -> None:
+        self.map.show_texts(Scope.OCCURRENCES)
         self.layouts.reveal("map")
-        if scope is Scope.OCCURRENCES:
-            self.map.controls.word.setFocus()
+        self.map.controls.word.setFocus()
+
+    def map_by_meaning(self) -> None:
+        """Show the Documents layout, with the documents read by the pretrained model in view."""
+        if entry := self.workspace.entry(NETWORK):
+            self.documents.read_by(entry.id)
+            self.layouts.reveal("documents")
 
     def find_word(self) -> None:
-        boxes = (self.concordance.box, self.vocabulary.search, self.inspector.text)
+        search = self.documents.similar.box
+        if self.documents.is_in_view:
+            self.layouts.show("similar")
+        boxes = (search, self.concordance.box, self.vocabulary.search, self.inspector.text)
         box = next((field for field in boxes if field.isVisible()), self.query.box)
         if box is self.query.box:
             self.layouts.reveal("query")

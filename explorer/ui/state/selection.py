@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from explorer.model.analyses.map.query import QueryAnalysis
@@ -22,6 +23,8 @@ class Selection(QObject):
     answered = Signal()  # after a pick, or because the vectors changed
     grouped = Signal()  # many words were chosen at once
     quoted = Signal(object)  # settings for the Concordance, to show the text behind a number
+    documents_picked = Signal(object, str)  # their indices, and what they have in common
+    document_opened = Signal(int)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -81,6 +84,14 @@ class Selection(QObject):
         self.grouped.emit()
         if self.rule.among:
             self._answer()
+
+    def pick_documents(self, documents: Sequence[int] | np.ndarray, title: str) -> None:
+        """Light these documents on their map."""
+        self.documents_picked.emit(tuple(np.sort(documents).tolist()), title)
+
+    def open_document(self, document: int) -> None:
+        """Open a document to be read, under the map."""
+        self.document_opened.emit(document)
 
     def set_rule(self, rule: QueryAnalysis) -> None:
         """Answer every query by these settings from now on."""

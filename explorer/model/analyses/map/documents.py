@@ -1,12 +1,12 @@
 """Documents, or the occurrences of one word, as the points of a map."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.analyses.inputs import Inputs
+from explorer.model.analyses.kept_vectors import kept_vectors
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.embedding.vectors import Vectors
@@ -16,10 +16,8 @@ from explorer.model.maps.projection import Scope
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.networks.pretrained.vectors import document_vectors, vectors_in_context
-from explorer.model.project.entries import CORPUS, NETWORK
-from explorer.model.project.files.tensor_file import TensorFile
+from explorer.model.project.entries import NETWORK
 from explorer.model.text.corpus import Corpus
-from explorer.model.training.placement import telling_of_a_fallback
 
 
 class DocumentRequest(NamedTuple):
@@ -62,10 +60,12 @@ def place_documents(
     model = request.model
     if not isinstance(model, Network):
         return PlacedDocuments(request, (yield from find_documents(corpus, model)), [])
+    entry = inputs.entries.get(NETWORK)
     if request.scope is Scope.DOCUMENT_MEANINGS:
         require_few_enough(corpus)
         key = ("", encoder_of(model).fingerprint)
-        matrix, notes = yield from _kept(inputs, key, lambda: document_vectors(model, corpus))
+        encoding = partial(document_vectors, model, corpus)
+        matrix, notes = yield from kept_vectors(inputs, entry, key, encoding)
         documents = yield from find_documents(corpus, given=matrix)
         return PlacedDocuments(request, documents, [*model.record.notes, *notes])
     read = before.read if before and request.reads_as(before.request) else None
@@ -73,26 +73,7 @@ def place_documents(
         uses = yield from find_uses(corpus, request.word)
         sentences = [(line.left, line.match, line.right) for line in uses.lines]
         reading = partial(vectors_in_context, model, sentences)
-        read = UsesRead(uses, *(yield from _kept(inputs, (request.word,), reading)))
+        read = UsesRead(uses, *(yield from kept_vectors(inputs, entry, (request.word,), reading)))
     sorting = partial(as_points, read.uses, read.vectors[request.layer - 1], request.senses)
     documents = yield from uninterruptible(sorting, _("Finding the senses"))
     return PlacedDocuments(request, documents, read.notes, read)
-
-
-def _kept(
-    inputs: Inputs, key: tuple[str, ...], work: Callable[[], Work[np.ndarray]]
-) -> Work[tuple[np.ndarray, list[str]]]:
-    """A network reads for minutes, so a project keeps what it made of a text."""
-    notes: list[str] = []
-
-    def make() -> Work[TensorFile]:
-        vectors = yield from telling_of_a_fallback(work(), notes.append)
-        return TensorFile({"content": "projection"}, {"vectors": vectors})
-
-    if inputs.project and (network := inputs.entries.get(NETWORK)):
-        file = yield from inputs.project.cached(
-            inputs.entries.get(CORPUS), (network.id, *key), make
-        )
-    else:
-        file = yield from make()
-    return file.arrays["vectors"], notes

@@ -1,0 +1,1 @@
+"""The analyses of the Documents layout: topics, search, labels and cross-tables."""

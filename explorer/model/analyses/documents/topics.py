@@ -1,0 +1,168 @@
+"""The topics of a corpus's documents, with the names and merges that a person gave them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.model.analyses.documents.base import DocumentAnalysis, listing
+from explorer.model.analyses.inputs import TEXT, Inputs
+from explorer.model.base.language import N_, _
+from explorer.model.base.progress import Work
+from explorer.model.base.settings import Option, setting
+from explorer.model.documents.topics import Topics, topic_model
+from explorer.model.results.result import Result, ResultPart, Statement
+from explorer.model.results.table import Column, Table
+from explorer.model.text.corpus import Corpus
+from explorer.model.write_up import methods_paragraph
+
+TOPIC = "topic"  # the kind of the column that holds them
+_STABLE, _DOUBTFUL = 0.75, 0.5  # Hennig's (2007) thresholds for the mean Jaccard similarity
+_WORDS = 10
+
+
+def topic_column(corpus: Corpus) -> str | None:
+    """Return the name of the corpus's column of topics, if it has one."""
+    return next((name for name, added in corpus.added.items() if added.kind == TOPIC), None)
+
+
+@dataclass(frozen=True, eq=False)
+class TopicResult(Result):
+    """The result of `TopicAnalysis`. `cells` has the name of each document's topic, or ""."""
+
+    cells: Sequence[str] = ()
+    own_names: Sequence[tuple[str, ...]] = ()  # of each topic's parts, as they were found
+    column: Mapping[str, Any] = field(default_factory=dict)  # the arguments of `with_column`
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopicAnalysis(DocumentAnalysis):
+    """The table of `topics`, and the `words` and `documents` of the chosen `topic`.
+
+    `topic`, `merged` and `names` call a topic by the name with which it was found. So they come
+    back into force whenever the same topics do.
+    """
+
+    name = "topics"
+
+    topics: int | None = setting(None, Option(int, N_("Number of topics"), limits=(2, 300)))
+    seed: int = setting(1, Option(int, N_("Seed"), limits=(0, 999_999)))
+    merged: tuple[tuple[str, ...], ...] = ()
+    names: tuple[tuple[str, str], ...] = ()  # a topic, and the person's name for it or ""
+    topic: str = ""  # by default the largest
+
+    @classmethod
+    def of_column(cls, corpus: Corpus | None) -> Self:
+        """Return the settings that gave a corpus its column of topics, or else the defaults."""
+        name = corpus and topic_column(corpus)
+        return cls().with_saved(corpus.added[name].settings if corpus and name else {})
+
+    def compute(self, inputs: Inputs) -> Work[Result]:
+        corpus = inputs.corpus
+        found, topics = yield from self._topics(inputs)
+        own_names = [tuple(found.names[part] for part in parts) for parts in topics.parts]
+        # Going back to an earlier view must not lose the names that were given since.
+        given = dict(self.of_column(corpus).names) | dict(self.names)
+        names = _names(topics, own_names, given)
+        chosen = next((at for at, own in enumerate(own_names) if self.topic in own), 0)
+        parts: dict[str, ResultPart] = {
+            "topics": _table(topics, names, chosen),
+            "words": _about(topics, chosen),
+            "documents": listing(corpus, topics.typical(chosen), names[chosen]),
+        }
+        cells = np.array([*names, ""], object)[topics.of_documents].tolist()
+        methods = topics.methods
+        if any(given.get(name) for own in own_names for name in own):
+            methods += " " + _("Topics were renamed after reading them.")
+        kept = replace(self, names=tuple(given.items()), topic="")
+        return TopicResult(
+            parts,
+            cells,
+            own_names,
+            {
+                "name": topic_column(corpus) or corpus.free_column_name(_("topic")),
+                "cells": cells,
+                "kind": TOPIC,
+                "methods": methods,
+                "settings": kept.to_json(),
+            },
+            cautions=_cautions(topics),
+            chosen={"topics": topics.count},
+            write_methods=lambda: f"{methods_paragraph(corpus)} {methods}",
+        )
+
+    def renaming(self, own: Sequence[str], name: str) -> Self:
+        """Return these settings with a name for the topic of these parts. "" restores its own."""
+        names = dict(self.names) | dict.fromkeys(own, "") | {own[0]: name}
+        return replace(self, names=tuple(names.items()))
+
+    def merging(self, own: Sequence[str], other: Sequence[str]) -> Self:
+        """Return these settings with two topics, each given by its parts, made into one."""
+        apart = self.splitting(own).splitting(other)
+        return replace(apart, merged=(*apart.merged, (*own, *other)))
+
+    def splitting(self, own: Sequence[str]) -> Self:
+        """Return these settings with a merged topic in its parts again."""
+        return replace(self, merged=tuple(g for g in self.merged if set(g).isdisjoint(own)))
+
+    def _topics(self, inputs: Inputs) -> Work[tuple[Topics, Topics]]:
+        """Return the topics as they were found, and after merging."""
+        memo = inputs.memos[TEXT]
+        space = yield from self.space(inputs)
+        key = (space, self.seed)
+        model = yield from memo.work("topic model", key, partial(topic_model, *key))
+        found = yield from memo.work(
+            "topics", (model, self.topics), partial(model.topics, self.topics)
+        )
+        places = {name: at for at, name in enumerate(found.names)}
+        # A topic that a group names a second time stays in the first.
+        groups = [[places.pop(name) for name in group if name in places] for group in self.merged]
+        merged = tuple(tuple(group) for group in groups if len(group) > 1)
+        if not merged:
+            return found, found
+        merging = partial(model.topics, found.count, merged)
+        return found, (yield from memo.work("merged topics", (found, merged), merging))
+
+
+def _names(
+    topics: Topics, own_names: Sequence[Sequence[str]], given: Mapping[str, str]
+) -> list[str]:
+    """Return a name for each topic, all different: the person's for any of its parts, or its own."""
+    names: list[str] = []
+    for usual, own in zip(topics.names, own_names, strict=True):
+        name = next(filter(None, map(given.get, own)), usual)
+        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+    return names
+
+
+def _table(topics: Topics, names: Sequence[str], chosen: int) -> Table:
+    sizes = np.asarray(topics.sizes)
+    words = [" ".join(typical[:_WORDS]) for typical in topics.words]
+    columns = [
+        Column(_("Topic"), names),
+        Column(_("Documents"), sizes, "{:,}".format, sizes.max()),
+        Column(_("Share"), sizes / sizes.sum(), "{:.1%}".format),
+        Column(_("Stability"), topics.stability, "{:.2f}".format),
+        Column(_("Typical words"), words, is_hidden=True),
+    ]
+    return Table(_("Topics"), columns, marked=chosen)
+
+
+def _about(topics: Topics, topic: int) -> Statement:
+    stability = topics.stability[topic]
+    if stability >= _STABLE:
+        verdict = _("This topic is stable: other samples of the documents give it again.")
+    elif stability >= _DOUBTFUL:
+        verdict = _("This topic is fairly stable: other samples give it again, with other edges.")
+    else:
+        verdict = _("This topic is unstable: other samples group these documents differently.")
+    words = _("Typical words: {words}.").format(words=", ".join(topics.words[topic][:_WORDS]))
+    return Statement(f"{words} {verdict}")
+
+
+def _cautions(topics: Topics) -> list[str]:
+    count = int((topics.of_documents < 0).sum())
+    message = _("Documents with nothing to read, and so with no topic: {count:,}.")
+    return [message.format(count=count)] if count else []

@@ -1,0 +1,1 @@
+"""The Documents panel, and the map beside it."""
