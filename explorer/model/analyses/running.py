@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.model.analyses.analysis import Analysis
+from explorer.model.analyses.documents.topics import TopicAnalysis, TopicResult
 from explorer.model.analyses.inputs import Inputs, Loadable, NothingToAnalyseError
 from explorer.model.analyses.learning.shared import with_vector
 from explorer.model.analyses.map.query import QueryAnalysis
@@ -20,7 +21,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.expression import parse_expression
 from explorer.model.embedding.queries import Term
 from explorer.model.networks.analysis.cursor import POSITION, read_text
-from explorer.model.project.entries import EMBEDDING, NETWORK, Item, content_of
+from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Item, content_of
 from explorer.model.project.manifest import MANIFEST, read_manifest
 from explorer.model.project.places import VIEWS, Place
 from explorer.model.project.project import Project, why_not_shown
@@ -94,6 +95,8 @@ def results_at(
     with only its error, and one with nothing to analyse gives none.
     """
     inputs = yield from _inputs_at(project, place, loaded or {})
+    if TopicAnalysis.name in place.get("views", {}) and "documents" in place.get("front", []):
+        inputs = yield from _with_topics(inputs, place["views"][TopicAnalysis.name])
     results = {}
     for analysis in analyses_at(place):
         try:
@@ -143,6 +146,16 @@ def _inputs_at(project: Project, place: Place, loaded: Mapping[str, Item]) -> Wo
     with suppress(WordscopeError):  # the selected word may be one of the corpus alone
         rule = QueryAnalysis().with_saved(place.get("views", {}).get(QueryAnalysis.name, {}))
         return _with_answer(inputs, rule)
+    return inputs
+
+
+def _with_topics(inputs: Inputs, saved: Mapping[str, Any]) -> Work[Inputs]:
+    """Return the inputs with the topics that a view had, which may have changed since."""
+    with suppress(WordscopeError):  # which the view's own analyses will report
+        result = yield from TopicAnalysis().with_saved(saved).run(inputs)
+        assert isinstance(result, TopicResult)
+        corpus = inputs.corpus.with_column(**result.column)
+        return replace(inputs, items={**inputs.items, CORPUS: corpus})
     return inputs
 
 

@@ -30,7 +30,11 @@ _PLACE = {
     "views": {str: dict},  # a view passes over a value that does not suit it
 }
 # The settings of views whose values are the ids of a project's entries
-_ENTRY_SETTINGS = {"compare-vectors": ("a", "b"), "compare-networks": ("second", "third")}
+_ENTRY_SETTINGS = {
+    "compare-vectors": ("a", "b"),
+    "compare-networks": ("second", "third"),
+    "topics": ("encoder",),
+}
 SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE, "names": {str: str}}}}
 
 

@@ -1,6 +1,6 @@
 """What the analyses of documents share: how the documents are read, and how they are listed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +19,7 @@ from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, NETWORK, Entry
 from explorer.model.results.table import Column, Lazily, Table
 from explorer.model.text.columns import column_title
-from explorer.model.text.corpus import DOCUMENT, Corpus
+from explorer.model.text.corpus import CHAPTER, DOCUMENT, Corpus
 from explorer.model.text.search.browsing import whole_texts
 
 _SHOWN_BYTES = 2400  # of a document in a list
@@ -81,11 +81,7 @@ def listing(
     rows = np.asarray(documents, int)
     whole = whole_texts(corpus).get(_("Text"), corpus.document_name)
     numbers = Lazily(corpus.document_label, rows)
-    own = [
-        Column(column_title(name), Lazily(partial(corpus.cell_of, name), rows))
-        for name in corpus.shown_columns
-        if name != DOCUMENT or name in corpus.columns
-    ]
+    own = [Column(title, Lazily(cell, rows)) for title, cell in cells_of(corpus)]
     return Table(
         title,
         [
@@ -97,6 +93,18 @@ def listing(
             *own,
         ],
     )
+
+
+def cells_of(corpus: Corpus) -> list[tuple[str, Callable[[int], str]]]:
+    """Return the title of each column but the numbering, and what gives a document's cell in it."""
+
+    def cell(name: str, document: int) -> str:
+        if name in corpus.added:
+            return corpus.added[name].cells(corpus.document_numbers[[document]])[0]
+        return corpus.cell(corpus.records[corpus.document_parts[document]], name)
+
+    names = (n for n in corpus.shown_columns if n in corpus.columns or n not in (CHAPTER, DOCUMENT))
+    return [(column_title(name), partial(cell, name)) for name in names]
 
 
 def _opening(corpus: Corpus, document: int) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.analyses.documents.base import DocumentAnalysis, listing
+from explorer.model.analyses.documents.base import DocumentAnalysis, cells_of, listing
 from explorer.model.analyses.documents.topics import topic_column
 from explorer.model.analyses.inputs import TEXT, Inputs
 from explorer.model.analyses.map.choices import method_for
@@ -107,7 +107,6 @@ class DocumentMapAnalysis(DocumentAnalysis):
 
 def _scene(corpus: Corpus, numbers: np.ndarray, positions: np.ndarray, colour: str) -> Scene:
     """Return the scene with nothing lit. A point's key is its document's index."""
-    cells = [(column_title(n), partial(corpus.cell_of, n)) for n in corpus.shown_columns]
     scene = Scene(
         positions,
         numbers,
@@ -115,7 +114,7 @@ def _scene(corpus: Corpus, numbers: np.ndarray, positions: np.ndarray, colour: s
         title=_("Map"),
         noun=N_("Document"),
         exported_name=corpus.document_name,
-        columns=[*cells, *whole_texts(corpus).items()],
+        columns=[*cells_of(corpus), *whole_texts(corpus).items()],
     )
     if name := topic_column(corpus):
         regions = topic_regions(np.array(corpus.column(name), object)[numbers], positions)

@@ -15,24 +15,25 @@ from explorer.model.base.settings import Option, setting
 from explorer.model.documents.topics import Topics, topic_model
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
+from explorer.model.text.added_columns import TOPICS
 from explorer.model.text.corpus import Corpus
 from explorer.model.write_up import methods_paragraph
 
-TOPIC = "topic"  # the kind of the column that holds them
 _STABLE, _DOUBTFUL = 0.75, 0.5  # Hennig's (2007) thresholds for the mean Jaccard similarity
 _WORDS = 10
 
 
 def topic_column(corpus: Corpus) -> str | None:
-    """Return the name of the corpus's column of topics, if it has one."""
-    return next((name for name, added in corpus.added.items() if added.kind == TOPIC), None)
+    """Return the name of the corpus's newest column of topics, if it has one."""
+    return next(
+        (name for name in reversed([*corpus.added]) if corpus.added[name].kind == TOPICS), None
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class TopicResult(Result):
-    """The result of `TopicAnalysis`. `cells` has the name of each document's topic, or ""."""
+    """The result of `TopicAnalysis`. `corpus.with_column(**result.column)` keeps the topics."""
 
-    cells: Sequence[str] = ()
     own_names: Sequence[tuple[str, ...]] = ()  # of each topic's parts, as they were found
     column: Mapping[str, Any] = field(default_factory=dict)  # the arguments of `with_column`
 
@@ -79,12 +80,11 @@ class TopicAnalysis(DocumentAnalysis):
         kept = replace(self, names=tuple(given.items()), topic="")
         return TopicResult(
             parts,
-            cells,
             own_names,
             {
-                "name": topic_column(corpus) or corpus.free_column_name(_("topic")),
+                "name": corpus.free_column_name(topic_column(corpus) or _("topic")),
                 "cells": cells,
-                "kind": TOPIC,
+                "kind": TOPICS,
                 "methods": methods,
                 "settings": kept.to_json(),
             },
@@ -129,7 +129,7 @@ class TopicAnalysis(DocumentAnalysis):
 def _names(
     topics: Topics, own_names: Sequence[Sequence[str]], given: Mapping[str, str]
 ) -> list[str]:
-    """Return a name for each topic, all different: the person's for any of its parts, or its own."""
+    """Return a different name for each topic: the person's for any of its parts, or its own."""
     names: list[str] = []
     for usual, own in zip(topics.names, own_names, strict=True):
         name = next(filter(None, map(given.get, own)), usual)
