@@ -11,6 +11,7 @@ import numpy as np
 from explorer.model.counts.cooccurrence import quotient
 
 FALSE_DISCOVERY_RATE = 0.05
+_Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 
 
 class DocumentSample(NamedTuple):
@@ -55,6 +56,18 @@ def benjamini_hochberg(p: np.ndarray) -> np.ndarray:
     rising = np.sort(p)
     passing = rising <= FALSE_DISCOVERY_RATE * np.arange(1, len(p) + 1) / len(p)
     return p <= rising[passing].max(initial=-1)
+
+
+def wilson_interval(share: Any, count: Any) -> list[Any]:
+    """Return the ends of the 95% Wilson score interval of a share of `count` trials.
+
+    Given arrays, it returns them as nested lists.
+    """
+    centre = share + _Z**2 / (2 * count)
+    half = _Z * np.sqrt(share * (1 - share) / count + _Z**2 / (4 * count**2))
+    scale = 1 + _Z**2 / count
+    low, high = (centre - half) / scale, (centre + half) / scale
+    return [np.clip(low, 0, share).tolist(), np.clip(high, share, 1).tolist()]
 
 
 def written_p(p: float) -> str:

@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import f1_score, log_loss
 
 from explorer import model as ws
+from explorer.model.counts.significance import wilson_interval
 from explorer.model.networks.analysis.labelling import label_files
 from explorer.model.networks.analysis.results import (
     cautions,
@@ -19,7 +20,7 @@ from explorer.model.networks.analysis.results import (
     verdict,
 )
 from explorer.model.networks.tasks.calibration import Scored, fit_temperature
-from explorer.model.networks.tasks.scores import confusion_matrix, label_scores, wilson_interval
+from explorer.model.networks.tasks.scores import confusion_matrix, label_scores
 from explorer.model.networks.trace import softmax
 from explorer.model.networks.training.preparation import answer_column
 from explorer.model.project.demos import demo_path

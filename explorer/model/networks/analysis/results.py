@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from explorer.model.base.language import N_, _
+from explorer.model.counts.significance import wilson_interval
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import encoder_rows
 from explorer.model.networks.tasks.scores import (
     BLEU_ORDER,
     confusion_matrix,
     label_scores,
-    wilson_interval,
 )
 
 MEASURES = {

@@ -1,27 +1,15 @@
 """Measures of how good a network's answers are."""
 
 import logging
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from explorer.model.counts.significance import wilson_interval
 from explorer.model.networks.data.vocabulary import is_mostly_han
 
-_Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 BLEU_ORDER = 4
-
-
-def wilson_interval(share: float, count: int) -> list[float]:
-    """Return the 95% Wilson score interval of a share of `count` trials."""
-    centre = share + _Z**2 / (2 * count)
-    half = _Z * math.sqrt(share * (1 - share) / count + _Z**2 / (4 * count**2))
-    scale = 1 + _Z**2 / count
-    return [
-        max(min((centre - half) / scale, share), 0),
-        min(max((centre + half) / scale, share), 1),
-    ]
 
 
 def class_scores(counts: np.ndarray) -> np.ndarray:

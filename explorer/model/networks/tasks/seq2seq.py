@@ -8,13 +8,14 @@ import numpy as np
 
 from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.counts.significance import wilson_interval
 from explorer.model.networks.data.dataset import Dataset, Recipe, Split, with_others
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.repeats import pair_groups, repeat_key
 from explorer.model.networks.data.splits import split_groups, without_overlap, without_test_copies
 from explorer.model.networks.data.vocabulary import END, TokenVocabulary, usual_unit
 from explorer.model.networks.network import Example, Network
-from explorer.model.networks.tasks.scores import quality, wilson_interval
+from explorer.model.networks.tasks.scores import quality
 from explorer.model.networks.tasks.validation_baselines import bigram_baseline
 from explorer.model.networks.training.preparation import (
     answer_column,
