@@ -10,6 +10,9 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.documents.map import DocumentMapAnalysis
+from explorer.model.analyses.documents.similar import SimilarAnalysis
+from explorer.model.analyses.documents.topics import TopicAnalysis
 from explorer.model.analyses.learning.experiments import ExperimentAnalysis
 from explorer.model.analyses.learning.fit import GloVeFitAnalysis
 from explorer.model.analyses.learning.frequency import VectorFrequencyAnalysis
@@ -119,6 +122,7 @@ __all__ = [
     "CooccurrenceAnalysis",
     "Corpus",
     "CorpusSettings",
+    "DocumentMapAnalysis",
     "Embedding",
     "EncoderDecoderAnalysis",
     "EvaluationAnalysis",
@@ -155,6 +159,7 @@ __all__ = [
     "Seq2Seq",
     "Seq2SeqSettings",
     "SharedContextsAnalysis",
+    "SimilarAnalysis",
     "SkipGram",
     "SkipGramNetworkAnalysis",
     "SkipGramSettings",
@@ -165,6 +170,7 @@ __all__ = [
     "Table",
     "TfIdfAnalysis",
     "TokensAnalysis",
+    "TopicAnalysis",
     "UsesAnalysis",
     "VectorFrequencyAnalysis",
     "Vectors",

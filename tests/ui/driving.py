@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
+from explorer.model.maps.projection import Scope
 from explorer.ui.state import waiting
 from explorer.ui.state.jobs import JobQueue
 from explorer.ui.widgets.forms.text_dialog import TextDialog
@@ -149,6 +150,11 @@ def read(window, text):
     window.inspector.text.setText(text)
     window.inspector.text.textEdited.emit(text)
     settle(window)
+
+
+def map_by_meaning(window):
+    window.layouts.reveal("map")
+    window.map.show_texts(Scope.DOCUMENT_MEANINGS)
 
 
 def save_figure(window, view, path):

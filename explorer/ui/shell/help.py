@@ -18,6 +18,7 @@ _ORDER = (
     "text",
     "columns",
     "counts",
+    "documents",
     "embeddings",
     "map",
     "study",

@@ -130,6 +130,11 @@ class AnalysisView(View, Generic[A]):
             work = partial(self.settings.run, inputs)
             self.lane.ask(work, self._on_result, self._on_error, self.show_progress)
 
+    def clear(self) -> None:
+        """Drop the result, and any question that is open."""
+        self.lane.forget()
+        self._on_error(None)
+
     def show_progress(self, progress: Progress) -> None:
         """Do nothing. A view may override this to show the progress of slow work."""
 

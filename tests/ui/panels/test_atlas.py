@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from explorer.model.maps.projection import Scope
 from explorer.ui.files.demos import open_demos
 from explorer.ui.widgets.paper import Page, Sheet
 from tests.corpora import TOPICS, topic_text
@@ -199,7 +200,7 @@ def test_documents_are_mapped_coloured_searched_and_read(window, tmp_path):
     settle(window)
     window.layouts.reveal("map")
     panel = window.map
-    click(panel.documents_button)
+    panel.show_texts(Scope.DOCUMENTS)
     settle(window)
     choose(panel.controls.colour, "column:topic")
     enter(panel.search, "piano")

@@ -22,6 +22,7 @@ from tests.ui.driving import (
     click_cell,
     drop,
     enter,
+    map_by_meaning,
     read,
     save_view,
     settle,
@@ -108,7 +109,7 @@ def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loa
         return TensorFile({"content": "projection"}, {"vectors": vectors})
 
     def mapped():
-        loaded.commands["embed_documents"].trigger()
+        map_by_meaning(loaded)
         settle(loaded)
         expected = run(document_vectors(workspace.network, workspace.corpus))
         np.testing.assert_allclose(loaded.map.subject.points.vectors.matrix, expected, atol=1e-5)
@@ -129,7 +130,7 @@ def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loa
     (bert / "1_Pooling/config.json").unlink()
     drop(loaded, bert)
     settle(loaded)
-    loaded.commands["embed_documents"].trigger()
+    map_by_meaning(loaded)
     settle(loaded)
     assert notice.isVisible() and "1_Pooling" in notice.text()
 
@@ -144,7 +145,7 @@ def test_a_saved_map_by_meaning_names_its_model(loaded, bert, tmp_path):
     drop(loaded, bert)
     settle(loaded)
     model = workspace.entry(NETWORK)
-    loaded.commands["embed_documents"].trigger()
+    map_by_meaning(loaded)
     settle(loaded)
     positions = loaded.map.map.positions
     save_view(loaded, "by meaning")
@@ -179,7 +180,7 @@ def test_a_map_says_that_its_model_left_the_gpu(loaded, bert, monkeypatch):
     pretend_a_gpu(monkeypatch)
     break_the_gpu(monkeypatch, lambda: True)
     notice = loaded.map.finder.notice
-    loaded.commands["embed_documents"].trigger()
+    map_by_meaning(loaded)
     settle(loaded)
     assert notice.isVisible()
     assert "went on with the CPU" in notice.text()

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from explorer.model.maps.projection import Scope
 from tests.corpora import topic_text
 from tests.ui.driving import choose, click, drop, enter, settle, train_vectors, type_corpus
 
@@ -82,7 +83,7 @@ def test_the_map_and_its_selection_export_whole_texts_and_every_column(window, t
     settle(window)
     window.layouts.reveal("map")
     panel = window.map
-    click(panel.documents_button)
+    panel.show_texts(Scope.DOCUMENTS)
     settle(window)
     choose(panel.controls.colour, "column:topic")
     enter(panel.search, "piano")

@@ -57,10 +57,10 @@ def pick_item(window, entry):
     settle(window)
 
 
-def test_every_analysis_has_a_place_among_at_most_24_tabs():
+def test_every_analysis_has_a_place_among_at_most_28_tabs():
     tabs = [tab for preset in PRESETS.values() for tab in preset.tabs]
     concordances_own = 4
-    assert len(tabs) + concordances_own <= 24
+    assert len(tabs) + concordances_own <= 28
     assert max(len(preset.tabs) for preset in PRESETS.values()) <= MOST_TABS
     panels = {name for preset in PRESETS.values() for name in preset.panels}
     assert all(name in panels or any(name in tab for tab in tabs) for name in ANALYSES)

@@ -11,7 +11,7 @@ from explorer.model import Progress, WordscopeError
 from explorer.model.analyses.map import documents
 from explorer.ui.state.jobs import Job, JobQueue, Lane
 from tests.published import publish
-from tests.ui.driving import click, drop, enter, errors, fill, settle, wait_for
+from tests.ui.driving import click, drop, enter, errors, fill, map_by_meaning, settle, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -148,7 +148,7 @@ def test_mapping_by_meaning_can_be_cancelled_from_the_status_bar_and_started_aga
     monkeypatch.setattr(documents, "document_vectors", slowly)
     drop(loaded, publish("BertForMaskedLM", tmp_path / "bert"))
     settle(loaded)
-    loaded.commands["embed_documents"].trigger()
+    map_by_meaning(loaded)
     entry = loaded.status.question
     wait_for(lambda: entry.isVisible() and entry.time_left.text().endswith("left"))
     assert entry.stage.text() == "Map · The model is reading"

@@ -40,19 +40,25 @@ class DocumentAnalysis(Analysis):
 
     def space(self, inputs: Inputs) -> Work[DocumentSpace]:
         """Return the documents' vectors, which are worked out once for all these analyses."""
+        space, _notes = yield from self.read(inputs)
+        return space
+
+    def read(self, inputs: Inputs) -> Work[tuple[DocumentSpace, list[str]]]:
+        """Return the documents' vectors, and any cautions about the model that read them."""
         require_few_enough(inputs.corpus)
         key = (self.encoder, self.exclude)
-        return inputs.memos[TEXT].work("space", key, partial(self._space, inputs))
+        return inputs.memos[TEXT].work("space", key, partial(self._read, inputs))
 
-    def _space(self, inputs: Inputs) -> Work[DocumentSpace]:
+    def _read(self, inputs: Inputs) -> Work[tuple[DocumentSpace, list[str]]]:
         corpus = inputs.corpus
         network = yield from self._network(inputs)
         if network is None:
-            return (yield from document_space(corpus, self.exclude))
+            return (yield from document_space(corpus, self.exclude)), []
         key = ("documents", encoder_of(network).fingerprint, *sorted(self.exclude))
         reading = partial(encode_documents, network, corpus, self.exclude)
-        encoded, _notes = yield from kept_vectors(inputs, self._entry(inputs), key, reading)
-        return (yield from document_space(corpus, self.exclude, network, encoded))
+        encoded, notes = yield from kept_vectors(inputs, self._entry(inputs), key, reading)
+        space = yield from document_space(corpus, self.exclude, network, encoded)
+        return space, [*network.record.notes, *notes]
 
     def _entry(self, inputs: Inputs) -> Entry | None:
         return inputs.project.entry(self.encoder) if inputs.project else None

@@ -29,7 +29,7 @@ from explorer.model.text.corpus import DOCUMENT, Corpus
 from explorer.model.text.search.browsing import whole_texts
 from explorer.model.write_up import methods_paragraph
 
-_SMOOTHINGS = 2
+_SMOOTHINGS = 1  # more would pile the documents up under their topics' names
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,10 +45,11 @@ class SimilarAnalysis(DocumentAnalysis):
             matches = similar_to_document(space, self.document, self.top)
             title = _("Nearest to “{text}”").format(text=corpus.document_title(self.document))
         by_words = _("They are found by their words. A pretrained model would go by meaning.")
+        about = _("{title}.").format(title=title)
         scores = Column(_("Similarity"), matches.scores, fixed)
         return Result(
             {
-                "about": Statement(title, "" if space.network else by_words),
+                "about": Statement(about, "" if space.network else by_words),
                 "documents": listing(corpus, matches.documents, title, scores),
             },
             write_methods=lambda: f"{methods_paragraph(corpus)} {space.methods}",

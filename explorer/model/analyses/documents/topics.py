@@ -9,9 +9,11 @@ import numpy as np
 
 from explorer.model.analyses.documents.base import DocumentAnalysis, listing
 from explorer.model.analyses.inputs import TEXT, Inputs
+from explorer.model.analyses.memo import Memo
 from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Work
 from explorer.model.base.settings import Option, setting
+from explorer.model.documents.space import DocumentSpace
 from explorer.model.documents.topics import Topics, topic_model
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
@@ -62,7 +64,8 @@ class TopicAnalysis(DocumentAnalysis):
 
     def compute(self, inputs: Inputs) -> Work[Result]:
         corpus = inputs.corpus
-        found, topics = yield from self._topics(inputs)
+        space, notes = yield from self.read(inputs)
+        found, topics = yield from self._topics(space, inputs.memos[TEXT])
         own_names = [tuple(found.names[part] for part in parts) for parts in topics.parts]
         # Going back to an earlier view must not lose the names that were given since.
         given = dict(self.of_column(corpus).names) | dict(self.names)
@@ -88,7 +91,7 @@ class TopicAnalysis(DocumentAnalysis):
                 "methods": methods,
                 "settings": kept.to_json(),
             },
-            cautions=_cautions(topics),
+            cautions=[*notes, *_cautions(topics)],
             chosen={"topics": topics.count},
             write_methods=lambda: f"{methods_paragraph(corpus)} {methods}",
         )
@@ -107,10 +110,8 @@ class TopicAnalysis(DocumentAnalysis):
         """Return these settings with a merged topic in its parts again."""
         return replace(self, merged=tuple(g for g in self.merged if set(g).isdisjoint(own)))
 
-    def _topics(self, inputs: Inputs) -> Work[tuple[Topics, Topics]]:
+    def _topics(self, space: DocumentSpace, memo: Memo) -> Work[tuple[Topics, Topics]]:
         """Return the topics as they were found, and after merging."""
-        memo = inputs.memos[TEXT]
-        space = yield from self.space(inputs)
         key = (space, self.seed)
         model = yield from memo.work("topic model", key, partial(topic_model, *key))
         found = yield from memo.work(
@@ -153,13 +154,16 @@ def _table(topics: Topics, names: Sequence[str], chosen: int) -> Table:
 def _about(topics: Topics, topic: int) -> Statement:
     stability = topics.stability[topic]
     if stability >= _STABLE:
-        verdict = _("This topic is stable: other samples of the documents give it again.")
+        verdict = _("It is stable: other samples of the documents give it again.")
     elif stability >= _DOUBTFUL:
-        verdict = _("This topic is fairly stable: other samples give it again, with other edges.")
+        verdict = _("It is fairly stable: other samples give it again, with other edges.")
     else:
-        verdict = _("This topic is unstable: other samples group these documents differently.")
+        verdict = _("It is unstable: other samples group these documents differently.")
     words = _("Typical words: {words}.").format(words=", ".join(topics.words[topic][:_WORDS]))
-    return Statement(f"{words} {verdict}")
+    borne_out = _("{share:.0%} of its documents hold a word of “{name}”.").format(
+        share=topics.coverage[topic], name=topics.names[topic]
+    )
+    return Statement(f"{words} {borne_out} {verdict}")
 
 
 def _cautions(topics: Topics) -> list[str]:

@@ -1,13 +1,16 @@
 """Giving the points of a map their places, and showing them on the way."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.model.analyses.documents.topics import topic_column
 from explorer.model.analyses.map.subject import Subject
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
+from explorer.model.documents.space import document_space
+from explorer.model.documents.topics import topic_model
 from explorer.model.maps.manifold import TITLES, lay_out
 from explorer.model.maps.projection import (
     Converging,
@@ -18,7 +21,7 @@ from explorer.model.maps.projection import (
     word_map,
 )
 from explorer.model.maps.raster import compile_kernels, needs_kernels
-from explorer.model.maps.regions import FEWEST_WORDS, find_regions
+from explorer.model.maps.regions import FEWEST_WORDS, Regions, find_regions, topic_regions
 from explorer.model.maps.scene import FEW
 from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.layouts import kept_layout
@@ -78,6 +81,31 @@ def project(
     positions = yield from kept_layout(home, subject.entry, subject.variant, settings, rows, make)
     if len(rows) < FEWEST_WORDS or settings.scope is Scope.OCCURRENCES:  # those have senses
         return WordMap(vectors, settings, rows, positions)
-    regions = yield from find_regions(vectors, rows, positions, subject.describe)
+    regions = yield from _regions(subject, rows, positions)
     terrain = terrain_of(positions, regions) if settings.dims == 2 else None
     return WordMap(vectors, settings, rows, positions, regions=regions, terrain=terrain)
+
+
+def _regions(subject: Subject, rows: np.ndarray, positions: np.ndarray) -> Work[Regions]:
+    """Return the regions of words, or the topics of documents.
+
+    Documents keep the regions to which a person has given names.
+    """
+    documents = subject.documents
+    if documents is None or subject.renamed:
+        regions = yield from find_regions(subject.points.vectors, rows, positions, subject.describe)
+        names = (name for scale in regions.scales for name in scale.names)
+        if documents is None or not subject.renamed.keys().isdisjoint(names):
+            return regions
+    corpus = documents.corpus
+    if column := topic_column(corpus):
+        topics = np.array(corpus.column(column), object)[documents.numbers]
+        return replace(topic_regions(topics, positions), titles=())  # they are a column already
+    encoded = None
+    if not documents.is_by_tfidf:
+        encoded = np.zeros((corpus.documents, documents.points.vectors.dim), np.float32)
+        encoded[documents.numbers] = documents.points.vectors.matrix
+    model = yield from topic_model((yield from document_space(corpus, encoded=encoded)))
+    found = yield from model.topics()
+    topics = np.array([*found.names, ""], object)[found.of_documents[documents.numbers]]
+    return topic_regions(topics, positions)

@@ -58,7 +58,7 @@ class DocumentList(TableView):
             for at, column in enumerate(self.columns)
             if at != _TEXT
         )
-        return " · ".join(f"{title} {cell[:_LONGEST_FACT]}" for title, cell in cells if cell)
+        return "    ".join(f"{title}: {cell[:_LONGEST_FACT]}" for title, cell in cells if cell)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

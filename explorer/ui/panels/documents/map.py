@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.analyses.documents.map import DocumentMapAnalysis
+from explorer.model.analyses.inputs import Inputs
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress
 from explorer.model.maps.projection import Converging
@@ -14,7 +15,7 @@ from explorer.model.maps.scene import Scene
 from explorer.model.results.result import Result
 from explorer.ui.panel import AnalysisPanel
 from explorer.ui.panels.documents.listing import DocumentList
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.panels.documents.topics import TopicsTab
 from explorer.ui.widgets.basics import (
     ElidedLabel,
     boxed,
@@ -33,8 +34,10 @@ from explorer.ui.widgets.text.reader import Reader
 class DocumentMapPanel(AnalysisPanel[DocumentMapAnalysis]):
     similar_wanted = Signal(int)  # a document's index
 
-    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+    def __init__(self, topics: TopicsTab, parent: QWidget) -> None:
+        workspace = topics.workspace
         super().__init__(DocumentMapAnalysis(), _("Map"), workspace, parent)
+        self._topics = topics
         self.colour = narrow(choice(_("Colour"), {"": _("Topics")}), 12)
         self.bind(colour=self.colour)
         self.cloud = PointCloud(_("Map"))
@@ -61,6 +64,7 @@ class DocumentMapPanel(AnalysisPanel[DocumentMapAnalysis]):
         self.set_empty(False)
         self.display(map=self.cloud, caption=self.caption, documents=self.documents)
         self._show_below()
+        topics.answered.connect(self.invalidate)
         self.cloud.picked.connect(self.selection.open_document)
         self.cloud.lassoed.connect(self._select)
         self.cloud.region_picked.connect(self._select_topic)
@@ -71,6 +75,10 @@ class DocumentMapPanel(AnalysisPanel[DocumentMapAnalysis]):
     @property
     def has_something_to_say(self) -> bool:
         return self.workspace.corpus is not None
+
+    def inputs(self) -> Inputs | None:
+        """The first topics come before the map, which would halve their speed."""
+        return super().inputs() if self._topics.result or not self._topics.is_in_view else None
 
     def show_progress(self, progress: Progress) -> None:
         if isinstance(progress, Converging) and (places := progress.positions) is not None:

@@ -1,8 +1,8 @@
 """The Documents panel: topics, search, labels and cross-tables, and how the documents are read."""
 
 from functools import partial
-from typing import Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.analyses.documents.base import DocumentAnalysis
@@ -37,8 +37,8 @@ class DocumentsPanel(Panel):
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__("documents", _("Documents"), workspace, parent)
-        self.map = DocumentMapPanel(workspace, parent)
         self.topics = TopicsTab(workspace)
+        self.map = DocumentMapPanel(self.topics, parent)
         self.similar = SimilarTab(workspace)
         self.pages = Pages(self.topics, self.similar)
         self.keep(tab=self.pages)
@@ -65,14 +65,13 @@ class DocumentsPanel(Panel):
         self._list_encoders()
         self.topics.catch_up()
 
-    def showEvent(self, event: Any) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.topics.catch_up()
 
     def read_by(self, encoder: str) -> None:
         """Read the documents by the pretrained model with this id, or with "" by their words."""
-        self.topics.edit(encoder=encoder)
-        self._share_the_reading()
+        self._read(encoder, self.topics.settings.exclude)
 
     def _list_encoders(self) -> None:
         entries = self.workspace.project.listed(NETWORK)
@@ -91,18 +90,19 @@ class DocumentsPanel(Panel):
             self.read_by(self.encoder.currentData())
 
     def _leave_out(self) -> None:
-        if (words := tuple(listed_words(self.exclude.text()))) != self.topics.settings.exclude:
-            self.topics.edit(exclude=words)
-            self._share_the_reading()
+        self._read(self.topics.settings.encoder, tuple(listed_words(self.exclude.text())))
 
     def _share_the_reading(self) -> None:
-        settings = self.topics.settings
+        self._read(self.topics.settings.encoder, self.topics.settings.exclude)
+
+    def _read(self, encoder: str, exclude: tuple[str, ...]) -> None:
         for view in (*self.pages.views.values(), self.map):
             if isinstance(view, AnalysisView) and isinstance(view.settings, DocumentAnalysis):
-                reading = {"encoder": settings.encoder, "exclude": settings.exclude}
-                if view.settings.edited(**reading) != view.settings:
-                    view.edit(**reading)
-        self.exclude.setText(", ".join(settings.exclude))
+                settings = view.settings.edited(encoder=encoder, exclude=exclude)
+                if settings != view.settings:
+                    view.clear()
+                    view.use_settings(settings)
+        self.exclude.setText(", ".join(exclude))
         self._list_encoders()
 
     def _on_corpus_changed(self) -> None:

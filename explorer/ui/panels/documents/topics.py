@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu
 
 from explorer.model.analyses.documents.topics import TopicAnalysis, TopicResult
 from explorer.model.base.language import _
+from explorer.model.base.progress import Progress
 from explorer.model.results.result import Result
 from explorer.ui.panel import AnalysisTab
 from explorer.ui.panels.documents.listing import DocumentList
@@ -19,6 +21,7 @@ from explorer.ui.widgets.table import TableView
 
 
 class TopicsTab(AnalysisTab[TopicAnalysis]):
+    answered = Signal()
     restored = Signal()  # the settings have come from a saved view or a lesson
     result: TopicResult | None
 
@@ -57,6 +60,10 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
         super().set_state(state)
         self.restored.emit()
 
+    def show_progress(self, progress: Progress) -> None:
+        if not self.result:
+            self.words.setText(progress.stage + "…")
+
     def show_result(self, result: Result | None) -> None:
         scrolled = self.table.verticalScrollBar().value()
         super().show_result(result)
@@ -67,10 +74,11 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
             return
         self.table.show_row(result["topics"].marked)
         self.workspace.set_column(**result.column)
+        self.answered.emit()
         if self._lights_the_topic:
             self.selection.pick_documents(self.documents.documents, result["documents"].title)
 
-    def hideEvent(self, event: Any) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._lights_the_topic = False
 

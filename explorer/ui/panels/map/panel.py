@@ -78,7 +78,7 @@ class MapPanel(AnalysisPanel[MapAnalysis]):
         tip = _("Show all points. Drag to pan, scroll to zoom.")
         fit = button(_("Fit"), self.cloud.fit, tip=tip)
         self.documents_button = button(
-            _("Map the documents"), partial(self.show_texts, Scope.DOCUMENTS)
+            _("Map the documents"), partial(self.wants.emit, "layout_documents")
         )
         self.train_button = button(
             _("Train word vectors"), partial(self.wants.emit, "train_vectors"), "primary"
