@@ -92,7 +92,7 @@ def _table(table: Table) -> Iterator[str]:
     if len(rows) > _MOST_ROWS:
         caption += " " + _("(the first {count} rows)").format(count=_MOST_ROWS)
     yield f"<table><caption>{escape(caption)}</caption>"
-    writers = [column.number for column in table.columns]
+    writers = [column.number if column.exported is None else None for column in table.columns]
     for tag, row in (("th", titles), *(("td", row) for row in rows[:_MOST_ROWS])):
         yield "<tr>"
         for write, value in zip(writers, row, strict=True):
