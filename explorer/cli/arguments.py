@@ -12,7 +12,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.settings import Option, Settings, flag
 from explorer.model.embedding.embedding import Embedding
-from explorer.model.project.entries import read_item
+from explorer.model.project.entries import read_with_columns
 from explorer.model.project.files.embedding_file import load_embedding
 from explorer.model.project.files.tensor_file import is_tensor_file
 from explorer.model.text.columns import column_cautions
@@ -149,7 +149,7 @@ def _source(arguments: Namespace) -> Source:
     if arguments.targets:
         return ParallelFiles((path, arguments.targets))
     if path.is_file() and is_tensor_file(path):
-        if not isinstance(saved := read_item(path), Corpus):
+        if not isinstance(saved := read_with_columns(path, warn), Corpus):
             raise WordscopeError(_("{path} is a model. Choose text here.").format(path=path))
         return saved
     output = getattr(arguments, "output", None)

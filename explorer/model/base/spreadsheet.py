@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%?")
 
 
 def table_text(rows: Iterable[Iterable[object]], separator: str) -> str:
@@ -19,4 +21,4 @@ def table_text(rows: Iterable[Iterable[object]], separator: str) -> str:
 
 def _cell(value: object) -> object:
     is_risky = isinstance(value, str) and value.lstrip(" ").startswith(_STARTS_A_FORMULA)
-    return f"'{value}" if is_risky else value
+    return f"'{value}" if is_risky and not _NEGATIVE_NUMBER.fullmatch(str(value)) else value

@@ -14,6 +14,7 @@ from explorer.model.base.files import PART_SUFFIX, reading, rename, replacing, w
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.project.entries import Entry, Item, pack
+from explorer.model.project.files.columns_file import COLUMNS
 from explorer.model.project.files.tensor_file import require_intact, write_tensor_file
 from explorer.model.project.manifest import MANIFEST, OWN_FILE, own_files, read_manifest
 from explorer.model.project.project import Project, with_entry
@@ -66,7 +67,7 @@ def save_as(
     files: list[Path] = []
     lost = []
     with _appearing(folder) as scratch:
-        stored = own_files(project.folder)
+        stored = [path for path in own_files(project.folder) if path.suffix != f".{COLUMNS}"]
         for entry in manifest.entries:
             if (yield from is_stored_intact(project, entry)):
                 files += [path for path in stored if path.name.startswith(entry.id)]
@@ -75,6 +76,8 @@ def save_as(
                 yield from write_tensor_file(scratch / f"{entry.id}.safetensors", file)
             else:
                 lost.append(entry)
+                continue
+            yield from project.columns.write(entry, scratch)
         copier = _Copier(_("Saving"), sum(path.stat().st_size for path in files))
         for path in files:
             with _opened(path) as source, replacing(scratch / path.name) as target:

@@ -8,10 +8,12 @@ from typing import Any
 
 import regex
 
+from explorer.model.base.errors import WordscopeError
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.analysis.experiments import Experiment
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.folder import fingerprint
+from explorer.model.project.files.columns_file import COLUMNS, read_columns
 from explorer.model.project.files.corpus_file import pack_corpus, unpack_corpus
 from explorer.model.project.files.embedding_file import pack_embedding, unpack_embedding
 from explorer.model.project.files.network_file import pack_network, unpack_network
@@ -89,6 +91,18 @@ def pack(item: Item) -> TensorFile:
     if isinstance(item, Network):
         return pack_network(item)
     return TensorFile({"content": EXPERIMENT, "experiment": item.to_json()}, {})
+
+
+def read_with_columns(path: Path, warn: Callable[[str], object]) -> Item:
+    """Return the item in a file, and for a corpus the added columns that lie beside it."""
+    item = read_item(path)
+    beside = path.with_suffix(f".{COLUMNS}")
+    if isinstance(item, Corpus) and beside.is_file():
+        try:
+            return item.with_added(read_columns(beside, item.text_hash))
+        except WordscopeError as error:
+            warn(str(error))
+    return item
 
 
 def read_item(path: Path, content: str | None = None) -> Item:

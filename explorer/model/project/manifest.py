@@ -21,7 +21,9 @@ from explorer.model.project.files.tensor_file import (
 from explorer.model.project.places import SHAPES
 
 MANIFEST = "wordscope-project.json"
-OWN_FILE = regex.compile(rf"({ID})\.(?:safetensors|checkpoint|[0-9a-f]+\.cache)")
+OWN_FILE = regex.compile(
+    rf"({ID})\.(?:safetensors|checkpoint|columns(?:\.damaged)?|[0-9a-f]+\.cache)"
+)
 
 _NOTES = {
     "samples": {str: str},

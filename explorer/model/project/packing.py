@@ -15,6 +15,7 @@ from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.network import Network
 from explorer.model.project.copies import is_stored_intact
 from explorer.model.project.entries import Entry, Item, pack
+from explorer.model.project.files.columns_file import COLUMNS, pack_columns
 from explorer.model.project.files.network_file import without_folder
 from explorer.model.project.files.sharing import (
     corpus_to_share,
@@ -53,9 +54,9 @@ def write_archive(
             stage = _("Packing {name}").format(name=entry.name)
             sharing = partial(_to_share, project, entry, items.get(entry.id), ids)
             shared, caches = yield from uninterruptible(sharing, stage, at / len(entries))
-            with archive.open(f"{entry.id}.safetensors", "w", force_zip64=True) as member:
-                writing = write_tensors(member, with_entry(entry, shared))
-                yield from relayed(writing, partial(_renamed, stage))
+            for suffix, contents in shared.items():
+                with archive.open(f"{entry.id}.{suffix}", "w", force_zip64=True) as member:
+                    yield from relayed(write_tensors(member, contents), partial(_renamed, stage))
             for cache in caches:
                 yield Progress(stage, 1)
                 with reading(cache):
@@ -88,11 +89,12 @@ def _items_without_files(
 
 def _to_share(
     project: Project, entry: Entry, item: Any, packed: Collection[str]
-) -> tuple[TensorFile, list[Path]]:
-    """Return the entry's file as it is to be packed, and the caches that still suit it."""
+) -> tuple[dict[str, TensorFile], list[Path]]:
+    """Return the entry's files as they are to be packed, by suffix, and the caches that suit."""
     if item is None and "folder" in (described := read_description(project.path(entry.id))):
-        return without_folder(TensorFile(described, {})), []  # its folder need not be at hand
-    own = item = project.load(entry) if item is None else item
+        file = without_folder(TensorFile(described, {}))  # its folder need not be at hand
+        return {"safetensors": with_entry(entry, file)}, []
+    own = item = project.load(entry) if item is None else project.up_to_date(item, entry)
     is_open = entry.corpus in packed or entry.id in project.notes("demos").values()
     # Someone who has renamed a text does not expect its old name to travel.
     if isinstance(item, Corpus):
@@ -108,4 +110,7 @@ def _to_share(
     # A network's caches hold what it made of some text, which may be one that stays behind.
     files = [] if is_reordered or isinstance(item, Network) else own_files(project.folder)
     caches = [path for path in files if path.suffix == ".cache" and path.name.startswith(entry.id)]
-    return without_folder(pack(item)), caches
+    shared = {"safetensors": with_entry(entry, without_folder(pack(item)))}
+    if isinstance(item, Corpus) and item.added:
+        shared[COLUMNS] = pack_columns(item.added, item.text_hash)
+    return shared, caches

@@ -15,6 +15,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import PART_NAME, PART_SUFFIX, writing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
+from explorer.model.project.column_store import ColumnStore
 from explorer.model.project.entries import (
     CORPUS,
     NETWORK,
@@ -29,6 +30,7 @@ from explorer.model.project.lock import ProjectLock
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
 from explorer.model.project.notes import notes_after_deleting
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
+from explorer.model.text.corpus import Corpus
 
 
 class NotSavedError(WordscopeError):
@@ -51,6 +53,7 @@ class Project:
         self.problems: list[str] = []
         self.why_read_only: str | None = _("No project is open.")
         self.unsaved: dict[str, Item] = {}
+        self.columns = ColumnStore()
         self.manifest = Manifest()
         self._changing = threading.RLock()
         self._claim = ProjectLock(folder)
@@ -60,6 +63,7 @@ class Project:
         """Return the project in a folder. What was deleted is now removed for good, if `purges`."""
         project = cls(folder)
         project.manifest, project.problems, is_damaged = read_manifest(folder)
+        project.problems += project.columns.read(folder, project.entries)
         try:
             with writing(folder):
                 folder.mkdir(parents=True, exist_ok=True)
@@ -103,11 +107,23 @@ class Project:
 
     def load(self, entry: Entry) -> Any:
         if entry.id in self.unsaved:
-            return self.unsaved[entry.id]
+            return self.up_to_date(self.unsaved[entry.id], entry)
         try:
-            return read_item(self.path(entry.id), entry.content)
+            return self.up_to_date(read_item(self.path(entry.id), entry.content), entry)
         except WordscopeError as error:
             raise WordscopeError(f"“{entry.name}”: {error}") from error
+
+    def up_to_date(self, item: Any, entry: Entry) -> Any:
+        """Return an entry's item, and for a corpus with the added columns that it has now."""
+        added = self.columns.of(entry)
+        return item.with_added(added) if isinstance(item, Corpus) and added != item.added else item
+
+    def save_columns(self) -> Work[None]:
+        """Write the added columns that have changed, but for those of a corpus that has no file."""
+        for entry in self.entries:
+            if not (self.columns.is_saved(entry) or entry.id in self.unsaved):
+                self._require_writable()
+                yield from self.columns.save(entry, self.folder)
 
     def add(
         self,
@@ -133,8 +149,12 @@ class Project:
             # A pretrained model is listed once. Opened from another place, it has moved there.
             entry = next((other for other in self.entries if other.summary == entry.summary), entry)
         yield Progress(_("Saving"))
+        if isinstance(item, Corpus):
+            self.columns.now[entry.id] = item.added
         try:
             yield from self.write(self.path(entry.id), with_entry(entry, pack(item)))
+            if self.columns.of(entry):
+                yield from self.columns.save(entry, self.folder)
             self._change(lambda now: _with(_without(now, old), entry))
         except WordscopeError as error:
             with self._changing:
@@ -267,6 +287,7 @@ class Project:
         """Drop what is held in memory of these entries, and the notes that could quote them."""
         for key in deleted:
             self.unsaved.pop(key, None)
+            self.columns.forget(key)
         notes = notes_after_deleting(self.manifest.notes, deleted)
         self.manifest = replace(self.manifest, notes=notes)
 

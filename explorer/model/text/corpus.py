@@ -1,7 +1,6 @@
 """A corpus: its original text, its documents, and an id for every token."""
 
 import io
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
@@ -20,16 +19,16 @@ from explorer.model.base.language import _
 from explorer.model.base.notes import Notes
 from explorer.model.text.added_columns import AddedColumn
 from explorer.model.text.lexicon import Lexicon, Origin
-from explorer.model.text.readers.conditions import columns_named
-from explorer.model.text.readers.tables.names import key
 from explorer.model.text.settings import TOKENIZER_VERSION, CorpusSettings
-from explorer.model.text.sources import Contents, Part, Source
+from explorer.model.text.sources import Contents, Part, Source, SourceRow
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
+from explorer.model.text.values.notation import columns_named, key, plain_name
 from explorer.model.text.vocabulary import Vocabulary
 
 _OPENING_BYTES = 900
 # Columns that a corpus has beside those of its own.
 CHAPTER, FILE, DOCUMENT = "chapter", "file", "document"
+TEXT = "text"  # the title of the documents' text, if no table gave it one
 
 
 def with_built_in(own: Sequence[str], unit: str) -> list[str]:
@@ -54,6 +53,7 @@ class PartRecord:
     position: int  # among the source's parts
     file: str = ""  # as in `Part`
     piece: int = 0  # from 1, if Keep only has divided the part
+    rows: Sequence[SourceRow] = ()  # as in `Part`
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +86,7 @@ class Corpus:
     usual_document: str  # what a document is when the settings do not say
     text_hash: str  # SHA-256 of the text that is kept
     notes: list[str] = field(default_factory=list)  # what reading guessed, replaced or left out
+    header: Sequence[str] = ()  # as in `Contents`
     added: Mapping[str, AddedColumn] = field(default_factory=dict)  # results, by their names
     _as_read: "Corpus | None" = field(default=None, init=False, repr=False)
 
@@ -240,7 +241,7 @@ class Corpus:
         """Return the corpus without an added column, or itself if it has none of that name."""
         if name not in self.added:
             return self
-        if key(name) in columns_named(self.settings.where):
+        if name in self.added_in(self.settings.where):
             message = _("Keep only uses the column “{name}”. Clear that condition first.")
             raise WordscopeError(message.format(name=name))
         return self.with_added({other: self.added[other] for other in self.added if other != name})
@@ -248,18 +249,25 @@ class Corpus:
     def with_added(self, added: Mapping[str, AddedColumn]) -> "Corpus":
         """Return the corpus with just these added columns. It shares all else with this one."""
         changed = copy(self)
+        # A file of columns may have been put beside the same text cut otherwise.
+        added = {name: own for name, own in added.items() if len(own.codes) == self.totals[0]}
         vars(changed).update(added=added, _as_read=self.as_read)
         return changed
+
+    def added_in(self, *conditions: str | None) -> list[str]:
+        """Return the added columns that these conditions name."""
+        named = {name for text in conditions for name in columns_named(text)}
+        return [name for name in self.added if key(name) in named]
 
     def free_column_name(self, wanted: str) -> str:
         """Return a name like this one that an added column may take, and a condition can hold.
 
         It is none of the corpus's own, nor that of a result by which Keep only chose the documents.
         """
-        wanted = " ".join(re.sub("[=<>≤≥≠＝;；]", " ", wanted).split()).rstrip("! ") or "column"
-        taken = set(map(key, (*self.columns, self.text_column or "", CHAPTER, FILE, DOCUMENT)))
-        computed = {key(name) for name, column in self.added.items() if column.is_computed}
-        taken |= computed & columns_named(self.settings.where)
+        wanted = plain_name(wanted) or "column"
+        used = (name for name in self.added_in(self.settings.where) if self.added[name].is_computed)
+        own = (*self.header, *self.columns, self.text_column or TEXT, CHAPTER, FILE, DOCUMENT)
+        taken = set(map(key, (*own, *used)))
         names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
         return next(name for name in names if key(name) not in taken)
 
@@ -299,11 +307,10 @@ class Corpus:
             pieces = (first, *others)
             size = sum(piece.end - piece.start for piece in pieces)
             opener = partial(self._open, pieces)
-            parts.append(
-                Part(first.name, size, opener, first.metadata, file=self.cell(first, FILE))
-            )
+            file = self.cell(first, FILE)
+            parts.append(Part(first.name, size, opener, first.metadata, file=file, rows=first.rows))
         found = (self.text_column, self.skipped, self.empty_rows, Notes(self.notes))
-        return Contents(parts, self.usual_document, *found)
+        return Contents(parts, self.usual_document, *found, self.header)
 
     def _open(self, pieces: Sequence[PartRecord]) -> AbstractContextManager[OpenText]:
         raw = _ArrayReader([self.text[piece.start : piece.end] for piece in pieces])

@@ -1,15 +1,23 @@
 """Where a corpus comes from: a list of named parts, each of which opens as text."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from explorer.model.base.decoding import OpenText
 from explorer.model.base.notes import Notes
 from explorer.model.text.settings import CorpusSettings
+
+
+class SourceRow(NamedTuple):
+    """What a corpus would otherwise forget of a table's row, and needs to give the table back."""
+
+    cells: Mapping[str, str]  # as written: those that reading changed, or all if it has no text
+    has_text: bool = True
+    blank_above: int = 0  # rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +30,8 @@ class Part:
     metadata: Mapping[str, str] = field(default_factory=dict)
     is_slow: bool = False  # whether opening it takes long
     file: str = ""  # the file that it comes from, if the source has several
+    # Its own row, among the adjacent ones that have no text; or none, if that would tell nothing.
+    rows: Sequence[SourceRow] = ()
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Contents:
     skipped: list[str] = field(default_factory=list)  # files that hold no text
     empty_rows: int = 0  # of a table: those with other cells, but no text
     notes: Notes = field(default_factory=Notes)  # they grow as the parts are opened
+    header: Sequence[str] = ()  # a table's columns in their order, with that of the text
 
 
 class Source(Protocol):

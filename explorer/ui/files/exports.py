@@ -14,9 +14,11 @@ from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.base.spreadsheet import table_text
-from explorer.model.project.entries import NETWORK, Entry
+from explorer.model.project.entries import CORPUS, NETWORK, Entry
 from explorer.model.project.files.embedding_file import export_embedding
 from explorer.model.project.files.network_file import export_network
+from explorer.model.text.corpus import Corpus
+from explorer.model.text.table_export import document_table
 from explorer.ui.files.figure_dialog import FigureDialog
 from explorer.ui.files.figure_source import source_of
 from explorer.ui.state.jobs import Job, Lane
@@ -101,8 +103,16 @@ class Exports(QObject):
         self.save_rows(_rows_of(view), path)
 
     def save_rows(self, rows: Rows, path: Path) -> None:
-        # Excel takes a file without the BOM to be in the system's code page.
-        self._write(path, lambda: table_text(rows, ",").encode("utf-8-sig"))
+        self._write(path, lambda: _as_csv(rows))
+
+    def choose_documents(self) -> None:
+        """Ask where to save the table of the corpus in view, with its added columns."""
+        if corpus := self._workspace.corpus:
+            name = _("{name} with new columns").format(name=self._workspace.name_of(CORPUS))
+            self.ask_where(name, {"CSV": ".csv"}, partial(self.save_documents, corpus))
+
+    def save_documents(self, corpus: Corpus, path: Path) -> None:
+        self._write(path, lambda: _as_csv(document_table(corpus).rows()))
 
     def sheet_for(self, view: Figure | Plot) -> Sheet:
         source = source_of(view, self._workspace)
@@ -148,6 +158,11 @@ class Exports(QObject):
                 file.write(data)
 
         self._workspace.export(work, path)
+
+
+def _as_csv(rows: Rows) -> bytes:
+    # Excel takes a file without the BOM to be in the system's code page.
+    return table_text(rows, ",").encode("utf-8-sig")
 
 
 def _has_content(view: Exportable) -> bool:

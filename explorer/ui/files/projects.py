@@ -125,10 +125,17 @@ class Projects(QObject):
         self.open(last if is_there else default_project_folder(), in_view, deleted=deleted)
 
     def may_leave(self) -> bool:
-        project = self._workspace.project
-        only_here = [key for key in self._workspace.ids_in_view if not project.has_file(key)]
+        workspace = self._workspace
+        project = workspace.project
+        workspace.column_saver.save(project)  # the disk may have room again
+        workspace.chores.finish()
+        only_here = [key for key in workspace.ids_in_view if not project.has_file(key)]
         names = [
-            entry.name for entry in project.entries if entry.id in (*project.unsaved, *only_here)
+            entry.name
+            if entry.id in (*project.unsaved, *only_here)
+            else _("the new columns of {name}").format(name=entry.name)
+            for entry in project.entries
+            if entry.id in (*project.unsaved, *only_here) or not project.columns.is_saved(entry)
         ]
         question = _("Not saved: {names}. File → Save Project As would keep them.")
         return not names or confirm(
@@ -201,9 +208,12 @@ class Projects(QObject):
         project = workspace.project
         items = workspace.items_in_view
         self._catch_up()
+        columns = dict(project.columns.now)
 
         def saved(lost: list[Entry]) -> None:
-            self.open(folder, tuple(items), is_copy=True)
+            if self.open(folder, tuple(items), is_copy=True) and project.columns.now != columns:
+                workspace.project.columns.now |= project.columns.now  # set during the copying
+                workspace.column_saver.save(workspace.project)
             if lost:
                 message = _(
                     "The copy lacks these, as they are missing from {folder}, or damaged: {names}. "

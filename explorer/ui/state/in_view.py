@@ -23,6 +23,7 @@ from explorer.model.project.entries import (
 from explorer.model.project.project import NotSavedError, Project
 from explorer.model.text.columns import Offer, offers
 from explorer.model.text.corpus import Corpus
+from explorer.ui.state.column_saving import ColumnSaver
 from explorer.ui.state.inspection import Inspection
 from explorer.ui.state.jobs import Job, JobQueue, Lane
 from explorer.ui.state.selection import Selection
@@ -47,6 +48,8 @@ class InView(QObject):
         super().__init__(parent)
         self.project = project
         self.chores = JobQueue(self)  # small changes to the project, which are never cancelled
+        self.column_saver = ColumnSaver(self.chores)
+        self.column_saver.failed.connect(self.fail)
         self.selection = Selection(self)
         self.inspection = Inspection(self)
         self._in_view: dict[str, tuple[Any, str | None]] = {}  # content → item, and its id
@@ -134,7 +137,10 @@ class InView(QObject):
             self._open(corpus)
 
     def is_showing(self, item: Item, entry: Entry) -> bool:
-        return item is self.item(entry.content) and entry == self.entry(entry.content)
+        shown = self.item(entry.content)
+        if isinstance(item, Corpus) and shown:
+            return item.as_read is shown.as_read and entry == self.entry(CORPUS)
+        return item is shown and entry == self.entry(entry.content)
 
     def show(self, content: str, item: Any, entry: Entry | None) -> None:
         self._lanes[content].forget()
@@ -169,6 +175,9 @@ class InView(QObject):
             return
         if corpus is not before:
             self._in_view[CORPUS] = (corpus, key)
+            if key:
+                self.project.columns.now[key] = corpus.added
+                self.column_saver.save(self.project)
             self.columns_changed.emit()
 
     def use_vector(self, vector: str) -> None:
@@ -222,7 +231,7 @@ class InView(QObject):
         def finished(item: Item) -> None:
             if self.project.entry(entry.id):  # it may have been deleted meanwhile
                 if not self.is_showing(item, entry):
-                    self.show(entry.content, item, entry)
+                    self.show(entry.content, self.project.up_to_date(item, entry), entry)
                 if then:
                     then()
 

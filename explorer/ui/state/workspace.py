@@ -31,6 +31,7 @@ from explorer.model.project.project import Project
 from explorer.model.project.requests import TrainingRequest
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
+from explorer.model.text.readers.reading_again import with_columns_of
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
@@ -161,7 +162,25 @@ class Workspace(InView):
         if isinstance(source, Corpus) and settings.where != source.settings.where:
             whole = name.removesuffix(f" · {source.settings.where}")
             name = f"{whole} · {settings.where}" if settings.where else whole
-        self.bring(partial(self.corpus_from, source, settings), name, "corpus", instead_of, then)
+        work = partial(self.corpus_from, source, settings)
+        then = partial(self._follow_up_columns, source, instead_of, then) if instead_of else then
+        self.bring(work, name, "corpus", instead_of, then)
+
+    def _follow_up_columns(
+        self, source: Source, old: Entry, then: Callable[[], object] | None
+    ) -> None:
+        """Give a new reading the columns that were set meanwhile, or say where they stay."""
+        added = self.project.columns.of(old)
+        if isinstance(source, Corpus) and added != source.added:
+            self._change_columns(partial(with_columns_of, source.with_added(added)))
+        if added and self.corpus and not self.corpus.added:
+            message = _(
+                "The documents are no longer the same, so the added columns stay with “{name}” "
+                "in the Library."
+            )
+            self.announced.emit(message.format(name=old.name))
+        if then:
+            then()
 
     def corpus_from(self, source: Source, settings: CorpusSettings) -> Work[Corpus]:
         """Read and return a corpus, on a worker, and remember the files that it came from."""
@@ -215,6 +234,8 @@ class Workspace(InView):
     ) -> Work[Added]:
         """Run the work, on a worker, and add its result to the Library."""
         item = yield from work()
+        if instead_of and self.project.columns.of(instead_of) and not item.added:
+            instead_of = None  # its added columns would be lost with it
         own = self.project.entry(self.project.corpus_of(item))
         if isinstance(item, Embedding) and own:
             with suppress(WordscopeError):  # a damaged corpus must not keep the model out

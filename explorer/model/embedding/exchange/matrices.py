@@ -17,8 +17,8 @@ from explorer.model.embedding.exchange.rows import WRONG_LENGTH, VectorRows
 from explorer.model.embedding.exchange.sheets import SheetLayout
 from explorer.model.embedding.exchange.word_files import INDEX_TITLES, array_in, word_table
 from explorer.model.text.readers.archives import Member
-from explorer.model.text.readers.tables.names import key
 from explorer.model.text.readers.tables.table import most_columns, width_of
+from explorer.model.text.values.notation import key
 
 _BLOCK = 2048
 _WORD_TITLES = ("word", "words", "token", "term", "label", "name", "词", "词语")

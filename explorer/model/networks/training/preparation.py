@@ -17,7 +17,8 @@ from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.text.columns import labels_in
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.tables.columns import Columns, find_column, guess_label_column
-from explorer.model.text.readers.tables.names import ABOUT, LABEL, ends_in, key
+from explorer.model.text.readers.tables.names import ABOUT, LABEL, ends_in
+from explorer.model.text.values.notation import key
 
 _COPIES = 7  # of each weight: itself, its gradient, Adam's two, the best so far, and two in passing
 _LIBRARY_BYTES = 150 * 2**20  # what torch allocates at its first step

@@ -1,5 +1,6 @@
 import json
 from dataclasses import asdict, replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from explorer.model.project.files.tensor_file import (
 )
 from explorer.model.text.corpus import Corpus, PartRecord
 from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.sources import SourceRow
 from explorer.model.text.tokenizing.documents import heading_test
 
 _FACTS = ("skipped", "empty_rows", "text_column", "usual_document", "text_hash", "notes")
@@ -27,6 +29,7 @@ def pack_corpus(corpus: Corpus) -> TensorFile:
         "name": corpus.name,
         "settings": asdict(corpus.settings),
         "totals": corpus.totals,
+        "header": corpus.header,
         **{name: getattr(corpus, name) for name in _FACTS},
     }
     arrays = {
@@ -48,9 +51,10 @@ def unpack_corpus(file: TensorFile) -> Corpus:
         name=described["name"],
         settings=CorpusSettings.from_json(described["settings"]),
         types=file.strings("types"),
-        records=[PartRecord(*json.loads(record)) for record in file.strings("parts")],
-        filtered_out=[PartRecord(*json.loads(record)) for record in file.strings("filtered_out")],
+        records=list(map(_from_json, file.strings("parts"))),
+        filtered_out=list(map(_from_json, file.strings("filtered_out"))),
         paths=(),
+        header=described.get("header", ()),
         totals=tuple(described.get("totals", (count, 0))),
         **plain,
     )
@@ -74,8 +78,14 @@ def _with_chapters(corpus: Corpus) -> Corpus:
 
 def _as_json(part: PartRecord) -> str:
     fields = (part.name, part.start, part.end, part.encoding, part.metadata, part.position)
-    more = (part.file, part.piece) if part.file or part.piece else ()
-    return json.dumps((*fields, *more), ensure_ascii=False)
+    more = (part.file, part.piece, part.rows)
+    return json.dumps((*fields, *more) if any(more) else fields, ensure_ascii=False)
+
+
+def _from_json(text: str) -> PartRecord:
+    fields = json.loads(text)
+    fields[8:] = [tuple(starmap(SourceRow, rows)) for rows in fields[8:]]
+    return PartRecord(*fields)
 
 
 def _check_indices(corpus: Corpus) -> None:

@@ -14,6 +14,7 @@ from explorer.model.embedding.timeline import Timeline
 from explorer.model.networks.data.dataset import with_others
 from explorer.model.networks.data.vocabulary import SPECIAL, TokenVocabulary
 from explorer.model.networks.network import Network
+from explorer.model.text.added_columns import AddedColumn
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
 
@@ -22,17 +23,32 @@ _FEWEST_IN_TEXT_ORDER = 5  # occurrences
 
 
 def corpus_to_share(corpus: Corpus) -> Corpus:
-    """Return the corpus without the documents that Keep only has set aside."""
+    """Return the corpus without the documents that Keep only has set aside.
+
+    What reading left out of a table goes too: addresses, markup, and the rows without text.
+    """
+    records = [replace(record, rows=()) if record.rows else record for record in corpus.records]
+    corpus = replace(corpus, records=records)
     if not (where := corpus.settings.where):
         return corpus
     return replace(
         corpus,
+        added={
+            name: _column_to_share(column, corpus.document_numbers)
+            for name, column in corpus.added.items()
+        },
         settings=replace(corpus.settings, where=None),  # read again, they would be renumbered
         text=corpus.text[: corpus.records[-1].end],
         filtered_out=[],
         skipped=[],
         notes=[_("It holds only the documents that met “{where}”.").format(where=where)],
     )
+
+
+def _column_to_share(column: AddedColumn, numbers: np.ndarray) -> AddedColumn:
+    """Return the column for just these documents, without settings that may speak of others."""
+    kept = column.moved(numbers, numbers, len(column.codes))
+    return kept if kept.equals(column) else replace(kept, settings={})
 
 
 def network_to_share(network: Network) -> Network:

@@ -7,21 +7,17 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-import regex
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numerals import is_missing, is_number, read_either_way
 from explorer.model.text.readers.tables.columns import find_column
-from explorer.model.text.readers.tables.names import key
 from explorer.model.text.values.dates import date_of_number, read_date, read_span
+from explorer.model.text.values.notation import CONDITION, key, quoted, split, unquoted
 from explorer.model.text.values.typed_column import DATE, NUMBER, TypedColumn, stated_types
 
-_CONDITION = regex.compile(r"(.+?)\s*(<=|>=|!=|==|[=<>≤≥≠＝])\s*(.*)", regex.DOTALL)
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "＝": "="}
 ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
-# A value in quotation marks may hold a separator. Two marks inside it stand for one.
-_QUOTED = r'(?<=(?:^|[=≠＝|])\s*)"(?:[^"]|"")*"(?=\s*(?:$|[;；|]))'
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,7 @@ class Condition:
     values: tuple[str, ...]  # any of which will do for =, and none for !=
 
     def __str__(self) -> str:
-        return f"{self.column} {self.sign} {' | '.join(map(_quoted, self.values))}"
+        return f"{self.column} {self.sign} {' | '.join(map(quoted, self.values))}"
 
     def cells_meeting(self, column: TypedColumn, cells: Iterable[str]) -> set[str]:
         """Return the cells of a column that meet the condition. A missing value is in no range."""
@@ -68,9 +64,10 @@ class Condition:
             return {cell for cell, value in values.items() if ORDERS[self.sign](side_of(value), 0)}
         # A cell may have quotation marks of its own.
         keys = {key(form) for value in self.values for form in (value, f'"{value}"')}
-        equal = {cell for cell in cells if key(cell) in keys}
         if column.is_exact and all(value in column.values or not value for value in self.values):
             equal = cells.intersection(self.values)
+        else:
+            equal = {cell for cell in cells if key(cell) in keys}
         for limit in self.values if column.is_ordered else ():
             if is_missing(limit):
                 equal |= cells - values.keys()
@@ -144,8 +141,8 @@ def types_by_column(stated: str | None, columns: Sequence[str], owner: str) -> d
 
 def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> list[Condition]:
     conditions = []
-    for typed in filter(None, _split(text or "", ";；")):
-        found = _CONDITION.fullmatch(typed)
+    for typed in filter(None, split(text or "", ";；")):
+        found = CONDITION.fullmatch(typed)
         if found is None:
             message = _(
                 "“{condition}” is no condition. Write some like: "
@@ -157,15 +154,9 @@ def parse_conditions(text: str | None, columns: Sequence[str], owner: str) -> li
             raise WordscopeError(message)
         column = find_column(columns, found[1], owner, "--where")
         sign = _SIGNS.get(found[2], found[2])
-        values = [found[3]] if sign in ORDERS else map(_unquoted, _split(found[3], "|"))
+        values = [found[3]] if sign in ORDERS else map(unquoted, split(found[3], "|"))
         conditions.append(Condition(column, sign, tuple(values)))
     return conditions
-
-
-def columns_named(text: str | None) -> set[str]:
-    """Return the `key` of each column that the conditions name."""
-    conditions = map(_CONDITION.fullmatch, _split(text or "", ";；"))
-    return {key(found[1]) for found in conditions if found}
 
 
 def written(conditions: Iterable[Condition]) -> str:
@@ -186,16 +177,3 @@ def short_name(conditions: Sequence[Condition]) -> str:
 def nothing_meets(conditions: str | None, owner: str) -> WordscopeError:
     message = _("No document of {name} meets “{conditions}”. Loosen the condition (--where).")
     return WordscopeError(message.format(name=owner, conditions=conditions))
-
-
-def _split(text: str, separators: str) -> list[str]:
-    return [part.strip() for part in regex.split(f"{_QUOTED}(*SKIP)(*FAIL)|[{separators}]", text)]
-
-
-def _quoted(value: str) -> str:
-    is_plain = value == value.strip() and not regex.search('[;；|"]', value)
-    return value if is_plain else '"{}"'.format(value.replace('"', '""'))
-
-
-def _unquoted(value: str) -> str:
-    return value[1:-1].replace('""', '"') if regex.fullmatch(_QUOTED, value) else value

@@ -122,7 +122,8 @@ class Files:
         usual = "line" if is_alone and not tables else "file"
         units = {kind.document for kind in kinds.values()}
         unit = units.pop() if len(units) == 1 else None
-        return Contents(parts, unit or usual, rows.text_column, skipped, rows.empty_rows, notes)
+        found = (rows.text_column, skipped, rows.empty_rows, notes, rows.header)
+        return Contents(parts, unit or usual, *found)
 
 
 @dataclass(frozen=True)

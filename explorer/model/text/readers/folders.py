@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from explorer.model.base.notes import printable
-from explorer.model.text.readers.tables.names import SPLITS, key
+from explorer.model.text.readers.tables.names import SPLITS
+from explorer.model.text.values.notation import key
 
 
 def folder_labels(folders: Iterable[Path]) -> dict[Path, dict[str, str]]:

@@ -40,7 +40,7 @@ def preview(source: Source, settings: CorpusSettings) -> Preview:
     contents = source.contents(settings)
     parts = contents.parts
     unit = settings.document_unit(contents.document)
-    documents = _documents(parts, Sieve(parts, settings, unit, source.name), unit, settings)
+    documents = _documents(parts, Sieve(parts, settings, unit, source), unit, settings)
     columns = dict.fromkeys(name for part in parts[:1000] for name in part.metadata)
     first = list(islice(documents, _DOCUMENTS))
     return Preview(first, contents.text_column, list(columns), contents.notes.lines())

@@ -17,6 +17,7 @@ from explorer.model.base.progress import Progress, Ticker, Work, uninterruptible
 from explorer.model.text.corpus import Corpus, with_tokenizer_version
 from explorer.model.text.readers.conditions import nothing_meets
 from explorer.model.text.readers.file_sources import Files
+from explorer.model.text.readers.reading_again import with_columns_of
 from explorer.model.text.readers.sieve import Sieve
 from explorer.model.text.readers.spool import Spool
 from explorer.model.text.settings import CorpusSettings
@@ -34,6 +35,7 @@ def read_corpus(
     """Read a source, tokenize it, and return the `Corpus`.
 
     The source may be a file, a folder, an archive, or another corpus to read with new settings.
+    That one's added columns go along, unless the documents are now cut otherwise.
     """
     if isinstance(source, str | os.PathLike):
         source = Files((Path(source),))
@@ -43,7 +45,7 @@ def read_corpus(
     contents = yield from uninterruptible(partial(source.contents, settings), stage)
     parts = contents.parts
     unit = settings.document_unit(contents.document)
-    sieve = Sieve(parts, settings, unit, source.name)
+    sieve = Sieve(parts, settings, unit, source)
     tokenizer = Tokenizer(settings)
     ticker = Ticker()
     total = max(sum(part.size for part in parts), 1)
@@ -126,6 +128,7 @@ def read_corpus(
         usual_document=contents.document,
         text_hash=spool.digest.hexdigest(),
         notes=contents.notes.lines(),
+        header=contents.header,
     )
     if unit == "chapter" and sieve.documents <= len(parts) == 1:
         raise WordscopeError(
@@ -141,7 +144,7 @@ def read_corpus(
                 "Choose other text, or change the options that drop them."
             ).format(name=described)
         )
-    return corpus
+    return with_columns_of(source, corpus)
 
 
 def _opening(part: Part, stage: str, fraction: float) -> Work[AbstractContextManager[OpenText]]:

@@ -78,7 +78,8 @@ class Spool:
         pieces = [*self._pieces, (self._is_kept, self._start, self._offset)]
         for piece, (is_kept, start, end) in enumerate(pieces, len(pieces) > 1):
             place = (start, end, encoding, part.metadata, self._position, part.file, int(piece))
-            (self.records if is_kept else self._filtered_out).append(PartRecord(part.name, *place))
+            record = PartRecord(part.name, *place, part.rows)
+            (self.records if is_kept else self._filtered_out).append(record)
 
     def append_the_rest(self, stage: str) -> Work[list[PartRecord]]:
         """After the last flush, append the text that was set aside, and return its records."""

@@ -15,9 +15,9 @@ from explorer.model.text.readers.tables.names import (
     SURELY_TEXT,
     TEXT,
     ends_in,
-    key,
 )
 from explorer.model.text.tokenizing.chinese import HAN
+from explorer.model.text.values.notation import key
 
 Columns = Mapping[str, Sequence[str]]
 

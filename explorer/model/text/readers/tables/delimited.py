@@ -12,8 +12,9 @@ from explorer.model.base.separators import agreements, is_quoted
 from explorer.model.text.readers.archives import Member
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.header import Row, is_figure
-from explorer.model.text.readers.tables.names import KNOWN, key
+from explorer.model.text.readers.tables.names import KNOWN
 from explorer.model.text.readers.tables.table import SourceTable, table_of
+from explorer.model.text.values.notation import key
 
 _SAMPLE = 1 << 17
 # These are never quoted, as they are chosen not to occur in the text.
@@ -29,7 +30,7 @@ def read(reading: Reading) -> list[SourceTable]:
     rows, separator = delimited_rows(reading.text(), str(file.path), file.suffix != ".csv")
     if separator != "\t":
         _require_even_rows(rows, separator, file)
-    return [table_of(rows, reading)]
+    return [table_of(rows, reading, counts_lines=True)]
 
 
 def looks_like_a_table(head: str) -> bool:

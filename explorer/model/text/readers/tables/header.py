@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from explorer.model.base.numerals import is_missing, is_number
-from explorer.model.text.readers.tables.names import KNOWN, key
+from explorer.model.text.readers.tables.names import KNOWN
 from explorer.model.text.tokenizing.chinese import HAN
 from explorer.model.text.values.dates import read_date
+from explorer.model.text.values.notation import key
 
 Row = tuple[int, list[str]]  # its line or row number, and its cells
 

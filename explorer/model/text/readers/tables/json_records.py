@@ -8,13 +8,14 @@ from typing import Any
 
 from explorer.model.text.readers.archives import understood_as
 from explorer.model.text.readers.reading import Reading
-from explorer.model.text.readers.tables.names import SPLITS, TEXT, key
+from explorer.model.text.readers.tables.names import SPLITS, TEXT
 from explorer.model.text.readers.tables.table import (
     SourceTable,
     table_of,
     table_of_records,
     written,
 )
+from explorer.model.text.values.notation import key
 
 _DEEPEST_FIELD = 4
 _LONGEST_PREFIX = 200  # characters of a name, beyond which its object stays one field

@@ -2,8 +2,7 @@
 
 import regex
 
-from explorer.model.base.scripts import simplified
-from explorer.model.text.tokenizing.spelling import normalise
+from explorer.model.text.values.notation import key
 
 SURELY_TEXT = {"text", "full_text", "body", "content", "文本", "内容", "正文", "全文"}
 SOURCE = {"source", "src", "input"}  # a text that is to be translated, or where a text came from
@@ -32,11 +31,6 @@ _OTHERS = {
     *("en", "zh", "de", "fr", "ja", "ko", "中文", "英文", "汉语", "英语", "日语", "拼音"),
 }
 KNOWN = TEXT | SOURCE | LABEL | ABOUT | _OTHERS
-
-
-def key(text: str) -> str:
-    """Return a name or a label normalised in case, spacing and script, for comparing."""
-    return simplified(" ".join(normalise(text).split()))
 
 
 def ends_in(name: str, names: set[str]) -> bool:

@@ -18,9 +18,10 @@ from explorer.model.text.readers.tables.columns import (
     unified,
 )
 from explorer.model.text.readers.tables.header import SAMPLE
-from explorer.model.text.readers.tables.names import TEXT, key
+from explorer.model.text.readers.tables.names import TEXT
 from explorer.model.text.readers.tables.table import SourceTable, most_columns
-from explorer.model.text.sources import Part, text_part
+from explorer.model.text.sources import Part, SourceRow, text_part
+from explorer.model.text.values.notation import key
 
 _CELLS_OF_A_SOURCE = 10_000_000  # that are always allowed, however many are empty
 
@@ -61,6 +62,7 @@ class SourceTables:
         chosen = list(chain.from_iterable(self._chosen.values()))
         largest = max(chosen, key=lambda pair: len(pair[0].lines), default=None)
         self.text_column = largest[1] if largest else None
+        self.header = list(dict.fromkeys(name for table, _text in chosen for name in table.columns))
         self.empty_rows = 0
         self._columns = {
             table: self._cleaned(table, column, reading)
@@ -74,7 +76,9 @@ class SourceTables:
         file = reading.file.name
         tables = self._chosen[reading]
         parts = []
+        stretches: list[list[SourceRow]] = [[]]  # the rows before the first part, and each part's
         for table, column in tables:
+            written = table.with_merged_labels(column)
             others = dict(self._columns[table])
             texts = others.pop(column)
             place = dict([table.part]) if table.part and len(tables) > 1 else {}
@@ -85,16 +89,27 @@ class SourceTables:
             }
             name = partial(_("{file}, row {line}").format, file=", ".join([file, *place.values()]))
             for at, (line, text) in enumerate(zip(table.lines, texts, strict=True)):
+                row = {title: values[at] for title, values in written.items()}
+                blank_above = table.blank_above.get(line, 0)
                 if not text or (text in BLANKS and not self._is_pairs):
                     self.empty_rows += 1
+                    whence = {} if reading.is_alone else {"file": file}
+                    stretches[-1].append(SourceRow(whence | added | row, False, blank_above))
                     continue
                 cells = {title: values[at] for title, values in others.items()} | added
+                held = {self.text_column: text} | cells
+                changed = {title: cell for title, cell in row.items() if cell != held.get(title)}
+                stretches.append([SourceRow(changed, True, blank_above)])
                 part = text_part(name(line=line), text + "\n", cells, reading.encoding)
                 parts.append(part if reading.is_alone else replace(part, file=file))
             if column != self.text_column:
                 message = _("The text of {name} was taken from its column “{column}”.")
                 reading.note(message, column=column)
-        return parts
+        stretches[:2] = [list(chain.from_iterable(stretches[:2]))]
+        return [
+            part if rows == [SourceRow({})] else replace(part, rows=tuple(rows))
+            for part, rows in zip(parts, stretches, strict=False)
+        ]
 
     def _guesses(self, files: Mapping[Reading, list[SourceTable]]) -> dict[frozenset[str], str]:
         """Return the text column for each set of names, from all the tables that have that set."""

@@ -13,7 +13,7 @@ from explorer.model.base.language import _
 from explorer.model.base.numerals import is_number
 from explorer.model.text.readers.reading import Reading
 from explorer.model.text.readers.tables.header import Row, find_header
-from explorer.model.text.readers.tables.names import key
+from explorer.model.text.values.notation import key
 
 _MOST_PADDING = 30  # cells of a table, for each that its file gives
 _CELLS_OF_A_FILE = 100_000  # that are always allowed
@@ -35,6 +35,7 @@ class SourceTable:
     has_header: bool
     part: tuple[str, str] | None = None  # its place in its file, such as ("sheet", "2022")
     spans: Mapping[str, list[Span]] = field(default_factory=dict)  # by their columns' names
+    blank_above: Mapping[int, int] = field(default_factory=dict)  # rows, by the next one's line
 
     def renamed(self, names: Sequence[str], skipped: int = 0) -> "SourceTable":
         """Return the table with these column names, and without its first `skipped` rows."""
@@ -137,10 +138,20 @@ def table_of_records(records: list[dict[str, str]], reading: Reading) -> SourceT
     return SourceTable(columns, list(range(1, len(records) + 1)), has_header=True)
 
 
-def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) -> SourceTable:
+def table_of(
+    rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = (), *, counts_lines: bool = False
+) -> SourceTable:
+    """Return the table. If the rows' numbers are lines of text, a cell may take up several."""
     settings = reading.settings
-    kept = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
-    kept = [row for row in kept if any(row[1])]
+    kept = []
+    blank_above = {}
+    following = 1
+    for line, cells in rows:
+        if any(stripped := [cell.strip() for cell in cells]):
+            kept.append((line, stripped))
+            if line > following:
+                blank_above[line] = line - following
+            following = line + 1 + ("".join(cells).count("\n") if counts_lines else 0)
     width = width_of(kept, reading.file.path)
     named = (settings.text_column, settings.label_column)
     expected = {key(name) for name in named if name and not name.strip().isdecimal()}
@@ -166,4 +177,5 @@ def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) 
     merged: dict[str, list[Span]] = {}
     for span in (candidate for candidate in spans if candidate.column in names):
         merged.setdefault(names[span.column], []).append(span)
-    return SourceTable(columns, [line for line, _cells in body], header is not None, spans=merged)
+    lines = [line for line, _cells in body]
+    return SourceTable(columns, lines, header is not None, spans=merged, blank_above=blank_above)
