@@ -14,9 +14,10 @@ from explorer.model.text.values.typed_column import DATE, NUMBER, UNITS, Groups,
 
 MOST_CATEGORIES = 100
 _KEPT = 20  # of a column that has more than the most
-_MOST_NUMBERS = 12  # that are listed one by one, as the points of a rating scale are
+MOST_NUMBERS = 12  # that are listed one by one, as the points of a rating scale are
 _BINS = 5
-_USUAL_PERIODS = 100  # at most, when no unit is asked for
+# When no unit is asked for: the most periods, and the fewest documents in one on average
+_USUAL_PERIODS, _USUAL_SIZE = 100, 20
 _YEARS = range(1000, 2200)
 
 
@@ -52,8 +53,8 @@ class Categories:
 def categories_of(corpus: Corpus, division: str, most_periods: int = MOST_CATEGORIES) -> Categories:
     """Return the documents' categories in a column, or in `date:day`, `date:month` or `date:year`.
 
-    Dates without a unit get the finest that gives at most 100 periods. A column of ids or free text
-    raises an error.
+    Dates without a unit get the finest whose periods are neither very many nor nearly empty. A
+    column of ids or free text raises an error.
     """
     column, unit = column_and_unit(corpus, division)
     if column.type == DATE:
@@ -66,7 +67,7 @@ def categories_of(corpus: Corpus, division: str, most_periods: int = MOST_CATEGO
     if len(sizes) <= most_periods and all(key in _YEARS for key in groups.keys):
         years = (groups.keys.astype(int) - 1970).astype("M8[Y]")
         return Categories(column.name, groups.labels, _indices(groups), years)
-    if len(sizes) <= _MOST_NUMBERS:
+    if len(sizes) <= MOST_NUMBERS:
         return Categories(column.name, groups.labels, _indices(groups))
     return _ranges(column.name, groups, sizes)
 
@@ -84,10 +85,14 @@ def _periods(column: TypedColumn, cells: list[str], unit: str | None, most: int)
         units = ["h"]
     else:
         units = list("DMY"["DMY".index(column.finest_unit) :])
-    for unit in units:
-        groups = column.groups(cells, unit)
-        if len(groups.labels) <= _USUAL_PERIODS:
+    unit, groups = units[0], column.groups(cells, units[0])
+    for coarser in units[1:]:
+        count = len(groups.labels)
+        if count <= _USUAL_PERIODS and len(cells) >= _USUAL_SIZE * count:
             break
+        fewer = column.groups(cells, coarser)
+        if count > _USUAL_PERIODS or len(fewer.labels) > 2:
+            unit, groups = coarser, fewer
     name = next((f"{column.name}:{word}" for word in UNITS if UNITS[word] == unit), column.name)
     if len(groups.labels) > most:
         message = _(

@@ -10,13 +10,14 @@ from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
 from explorer.model.counts.categories import Categories, categories_of
 from explorer.model.counts.contingency import IndependenceTest, expected_counts, independence_test
-from explorer.model.counts.significance import wilson_interval, written_p
+from explorer.model.counts.significance import p_statement, wilson_interval, written_p
 from explorer.model.results.table import Column, Table
 from explorer.model.text.columns import column_and_unit, column_cautions
 from explorer.model.text.corpus import Corpus
 
 MOST_PERIODS = 1500  # four years of days
 MARKS = {1: "▲", 0: "", -1: "▼"}
+_NOTABLE_BIAS = 0.05  # of V, which is large by chance alone in a sparse table
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class CrossTable:
         """The ends of each share's 95% Wilson interval, with shape (2, values, groups)."""
         return np.array(wilson_interval(self.shares, self.sizes))
 
-    @property
+    @cached_property
     def directions(self) -> np.ndarray:
         """1 or −1 where a cell has more or fewer documents than chance explains, and else 0."""
         return self.test.directions if self.test else np.zeros_like(self.counts)
@@ -81,32 +82,58 @@ class CrossTable:
             ]
         return Table(self.title, columns, widths="tight")
 
+    def wide_table(self) -> Table:
+        """Return the table as a paper prints it: a row for each value, and a column for each group.
+
+        A cell has its count and its share. The last row and the last column are the totals.
+        """
+
+        def column(title: str, counts: np.ndarray, directions: np.ndarray) -> Column:
+            size = counts.sum()
+            cells = zip(counts.tolist(), directions.tolist(), strict=True)
+            texts = [f"{MARKS[way]} {n:,} ({n / size:.1%})".lstrip() for n, way in cells]
+            return Column(title, [*texts, f"{size:,} (100%)"], str)
+
+        totals = self.counts.sum(axis=1)
+        columns = [
+            Column(self.values.title, [*self.values.labels, _("Total")]),
+            *map(column, self.groups.labels, self.counts.T, self.directions.T),
+            column(_("Total"), totals, 0 * totals),
+        ]
+        return Table(self.title, columns, widths="tight")
+
+    @property
+    def statistics(self) -> str:
+        """The test as a paper reports it, or "" if there is none."""
+        if (test := self.test) is None:
+            return ""
+        n = self.sizes.sum()
+        parts = [f"χ²({test.degrees_of_freedom}, N = {n:,}) = {fixed(test.chi_squared, 1)}"]
+        if test.permutations:
+            sign = "≤" if test.p * (test.permutations + 1) < 1.5 else "="
+            parts.append(_("permutation p {sign} {p:.4f}").format(sign=sign, p=test.p))
+        else:
+            parts.append(p_statement(test.p))
+        parts.append(_("Cramér's V = {v:.2f}").format(v=test.cramers_v))
+        if test.cramers_v - test.corrected_v > _NOTABLE_BIAS:
+            parts.append(_("or {v:.2f} corrected for bias").format(v=test.corrected_v))
+        return ", ".join(parts)
+
     @property
     def summary(self) -> str:
-        """What the test found, in a sentence or two."""
-        test, n = self.test, int(self.sizes.sum())
-        names = {"column": self.values.title, "by": self.groups.title}
-        if test is None:
+        """What the test found, in a sentence."""
+        if self.test is None:
             for side in (self.values, self.groups):
                 if len(side.labels) < 2:
                     text = _("“{column}” has only one value here, so there is nothing to test.")
                     return text.format(column=side.title)
             text = _("Too few documents ({count:,}) to test a table of this size.")
-            return text.format(count=n)
-        statistics = f"χ²({test.degrees_of_freedom}, N = {n:,}) = {fixed(test.chi_squared, 1)}, "
-        if test.permutations:
-            sign = "≤" if test.p * (test.permutations + 1) < 1.5 else "="
-            statistics += _("permutation p {sign} {p:.4f}").format(sign=sign, p=test.p)
+            return text.format(count=self.sizes.sum())
+        if self.test.is_significant:
+            text = _("“{column}” differs by “{by}” more than chance explains: {test}.")
         else:
-            statistics += f"p = {written_p(test.p)}".replace("= <", "<")
-        statistics += ", " + _("Cramér’s V = {v:.2f}").format(v=test.cramers_v)
-        if test.cramers_v - test.corrected_v > 0.02:
-            statistics += ", " + _("or {v:.2f} corrected for bias").format(v=test.corrected_v)
-        if test.is_significant:
-            text = _("“{column}” differs by “{by}” more than chance explains: {statistics}.")
-        else:
-            text = _("There is no evidence that “{column}” differs by “{by}”: {statistics}.")
-        return text.format(statistics=statistics, **names)
+            text = _("There is no evidence that “{column}” differs by “{by}”: {test}.")
+        return text.format(column=self.values.title, by=self.groups.title, test=self.statistics)
 
     @property
     def methods(self) -> str:
@@ -121,17 +148,19 @@ class CrossTable:
         if self.test:
             sentences.append(
                 _(
-                    "Association was tested by Pearson’s chi-squared without a continuity "
-                    "correction, taking the documents as independent, and measured by Cramér’s V."
+                    "Association was tested by Pearson's chi-squared without a continuity "
+                    "correction, taking the documents as independent, and measured by Cramér's V."
                 )
             )
+            if self.test.cramers_v - self.test.corrected_v > _NOTABLE_BIAS:
+                sentences.append(_("V was corrected for bias as in Bergsma (2013)."))
             if self.test.permutations:
                 text = _("As expected counts were small, p is from {count:,} random permutations.")
                 sentences.append(text.format(count=self.test.permutations))
             if self.test.is_significant:
                 sentences.append(
                     _(
-                        "Each cell was compared with the rest of the table by Fisher’s exact test "
+                        "Each cell was compared with the rest of the table by Fisher's exact test "
                         "(twice the one-sided p), with the false discovery rate held at 5% "
                         "(Benjamini and Hochberg 1995)."
                     )

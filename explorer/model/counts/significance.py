@@ -73,3 +73,8 @@ def wilson_interval(share: Any, count: Any) -> list[Any]:
 def written_p(p: float) -> str:
     """Return p as a paper gives it. Far into the tail, its digits mean nothing."""
     return "< 0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def p_statement(p: float) -> str:
+    """Return p with its letter, as in p = 0.0312 or p < 0.0001."""
+    return f"p = {written_p(p)}".replace("= <", "<")

@@ -82,7 +82,8 @@ class Scale:
 class Key(NamedTuple):
     name: str
     colour: str  # the name of a theme colour, or #rrggbb
-    mark: str = "dot"  # or ring, arrow, line, dashes, dotted, box, word (bold letters), or none
+    # Or ring, arrow, line, dashes, dotted, box, up and down (triangles), word (bold letters), none
+    mark: str = "dot"
 
 
 class Ramp(NamedTuple):

@@ -3,12 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from explorer.model.base.language import _
 from explorer.model.base.numbers import digits
 from explorer.model.results.colours import Scale
+from explorer.model.results.table import Table
+
+_AMPLE = 10  # documents in a group
+_TOPS = (0.02, 0.04, 0.06, 0.1, 0.16, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,6 +50,50 @@ class Grid(FigureData):
 
     def text(self, value: float) -> str:
         return "⋯" if math.isnan(value) or self.number is None else self.number(value)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shares(FigureData):
+    """Each value's share of each group, with its interval: bars, or lines if groups are periods."""
+
+    values: Sequence[str]
+    groups: Sequence[str]
+    counts: np.ndarray  # (values, groups)
+    intervals: np.ndarray  # (2, values, groups) the low and the high ends
+    directions: np.ndarray  # (values, groups) 1 or −1 for more or fewer than chance explains, or 0
+    periods: np.ndarray | None  # (groups,) datetime64
+    numbers: Table  # a row for each cell
+    marked: tuple[int | None, int | None] = (None, None)  # a cell, or a whole value or group
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return self.counts.sum(axis=0)
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        return self.counts / self.sizes
+
+    @cached_property
+    def overall(self) -> np.ndarray:
+        """Each value's share of all the groups together."""
+        return self.counts.sum(axis=1) / self.counts.sum()
+
+    @cached_property
+    def top(self) -> float:
+        """The round share at which the scale ends. Tiny groups, with wild shares, do not set it."""
+        is_ample = self.sizes >= min(_AMPLE, np.median(self.sizes))
+        reach = self.intervals[1] if self.periods is None else self.shares
+        highest = max(reach[:, is_ample].max(), self.overall.max())
+        return next(top for top in _TOPS if top >= highest)
+
+    def text(self, value: int, group: int) -> str:
+        """Return a cell's count, share and interval in words."""
+        low, high = self.intervals[:, value, group]
+        text = _(
+            "{count:,} of {size:,} documents: {share:.1%} (95% interval {low:.1%} to {high:.1%})"
+        )
+        count, size = self.counts[value, group], self.sizes[group]
+        return text.format(count=count, size=size, share=count / size, low=low, high=high)
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,7 +100,7 @@ class Exports(QObject):
         self._workspace.chores.submit(job)
 
     def save_table(self, view: Exportable, path: Path) -> None:
-        self.save_rows(_rows_of(view), path)
+        self.save_rows(view.saved_rows() if isinstance(view, TableView) else _rows_of(view), path)
 
     def save_rows(self, rows: Rows, path: Path) -> None:
         self._write(path, lambda: _as_csv(rows))

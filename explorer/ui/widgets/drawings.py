@@ -14,12 +14,13 @@ from explorer.model.analyses.trace.figures import (
     UnrolledStates,
 )
 from explorer.model.maps.scene import Scene
-from explorer.model.results.figures import Chart, FigureData, Grid
+from explorer.model.results.figures import Chart, FigureData, Grid, Shares
 from explorer.model.results.flow import TokenFlow
 from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.charts.plot_drawing import PlotDrawing
+from explorer.ui.widgets.charts.shares.drawing import SharesDrawing
 from explorer.ui.widgets.diagrams.alignment_lines import AlignmentDrawing
 from explorer.ui.widgets.diagrams.beam_tree import BeamDrawing
 from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
@@ -44,6 +45,7 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     Grid: HeatDrawing,
     HeadMaps: SmallMapsDrawing,
     ShadedTokens: TokensDrawing,
+    Shares: SharesDrawing,
     TwoMatrices: TwoMatricesDrawing,
     Scene: CloudDrawing.of,
 }

@@ -98,3 +98,11 @@ def draw_arrow_head(painter: QPainter, along: QLineF, colour: QColor, size: floa
     painter.setPen(QPen(colour, 1))
     painter.setBrush(colour)
     painter.drawPolygon(QPolygonF([along.p2(), *barbs]))
+
+
+def draw_triangle(painter: QPainter, centre: QPointF, size: float, up: int, colour: QColor) -> None:
+    """Draw ▲ if `up` is 1, and ▼ if it is −1."""
+    corners = [QPointF(0, -up), QPointF(1, 0.8 * up), QPointF(-1, 0.8 * up)]
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(QPolygonF([centre + corner * size for corner in corners]))

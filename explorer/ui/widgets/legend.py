@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.model.results.colours import Key, LegendEntry, Ramp
+from explorer.ui.widgets.figure import draw_triangle
 from explorer.ui.widgets.shading import blended
 from explorer.ui.widgets.theme import named
 
@@ -89,7 +90,7 @@ def _mark_width(entry: LegendEntry, metrics: QFontMetricsF) -> float:
         return sum(map(metrics.horizontalAdvance, (entry.low, entry.high))) + 3 * line + 4 * _GAP
     if entry.mark == "none":
         return 0
-    return line * (0.7 if entry.mark in ("dot", "ring", "box") else 1.3) + _GAP
+    return line * (0.7 if entry.mark in ("dot", "ring", "box", "up", "down") else 1.3) + _GAP
 
 
 def _draw_mark(painter: QPainter, key: Key, box: QRectF) -> None:
@@ -108,6 +109,8 @@ def _draw_mark(painter: QPainter, key: Key, box: QRectF) -> None:
         painter.setFont(bold)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, "Aa")
         painter.restore()
+    elif key.mark in ("up", "down"):
+        draw_triangle(painter, centre, 1.1 * radius, 1 if key.mark == "up" else -1, colour)
     elif key.mark == "box":
         painter.drawRect(QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius))
     elif key.mark != "none":

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from explorer.model.base.language import _
 from explorer.model.results.table import Column, Table
+from explorer.ui.widgets.basics import tooltip
 from explorer.ui.widgets.theme import colours, translucent
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,6 +35,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Looking a Qt enum up costs more than the rest of `data`, which is called for every role.
 _TEXT = Qt.ItemDataRole.DisplayRole.value
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+_TIP = Qt.ItemDataRole.ToolTipRole.value
 _COLOUR = Qt.ItemDataRole.ForegroundRole.value
 
 
@@ -43,6 +45,7 @@ class _Model(QAbstractTableModel):
         self.columns: Sequence[Column] = []
         self.order: np.ndarray = np.empty(0, int)
         self.muted_from = np.inf
+        self.names_rows = False  # whether the first column is repeated in the rows' header
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -67,6 +70,9 @@ class _Model(QAbstractTableModel):
             column = self.columns[section]
             alignment = _RIGHT if column.number else _LEFT
             return column.title if role == _TEXT else alignment
+        if role in (_TEXT, _TIP) and orientation == Qt.Orientation.Vertical and self.names_rows:
+            name = self.columns[0].values[self.order[section]]
+            return name if role == _TEXT else tooltip(name)
         return None
 
 
@@ -188,6 +194,10 @@ class TableView(QTableView):
     def rows(self) -> Iterator[list[object]]:
         """Return the titles, and then the unrounded values. Any thread may iterate over them."""
         return Table("", self._model.columns, self._model.order).rows()
+
+    def saved_rows(self) -> Iterator[list[object]]:
+        """Return the rows for a file. A subclass may give more there than it shows."""
+        return self.rows()
 
     def limit_rows(self, count: int) -> None:
         self._most_rows = count

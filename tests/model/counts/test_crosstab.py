@@ -22,7 +22,7 @@ def test_a_table_by_hand():
     assert found.test.cramers_v == pytest.approx(0.5)
     assert found.summary == (
         "“kind” differs by “group” more than chance explains: "
-        "χ²(1, N = 80) = 20.0, p < 0.0001, Cramér’s V = 0.50."
+        "χ²(1, N = 80) = 20.0, p < 0.0001, Cramér's V = 0.50."
     )
     table = found.table().to_dict()
     assert table["kind"] == ["k0", "k0", "k1", "k1"] and table["group"] == ["g0", "g1"] * 2

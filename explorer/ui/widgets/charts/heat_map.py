@@ -30,8 +30,8 @@ from explorer.ui.widgets.charts.heat_drawing import (
 from explorer.ui.widgets.figure import LARGEST_ZOOM, SMALLEST_ZOOM, Figure
 from explorer.ui.widgets.theme import named
 
-_SCROLL_BAR = 11
-_ARROWS = {
+SCROLL_BAR = 11
+ARROWS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
     Qt.Key.Key_Left: (0, -1),
@@ -137,8 +137,8 @@ class HeatMap(Figure):
             self.picked.emit(*cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.grid and event.key() in _ARROWS:
-            cell = np.add([at or 0 for at in self.marked], _ARROWS[Qt.Key(event.key())])
+        if self.grid and event.key() in ARROWS:
+            cell = np.add([at or 0 for at in self.marked], ARROWS[Qt.Key(event.key())])
             self.picked.emit(*cell.clip(0, np.subtract(self.grid.values.shape, 1)).tolist())
         else:
             super().keyPressEvent(event)
@@ -182,13 +182,13 @@ class HeatMap(Figure):
                 if self._layout.shape == shape and not self._layout.is_cut and is_upright:
                     break
             if self._layout.shape != shape:
-                size -= QSizeF(_SCROLL_BAR, _SCROLL_BAR)
+                size -= QSizeF(SCROLL_BAR, SCROLL_BAR)
                 self._layout = self._measures.lay_out(size / self._zoom)
             hidden = np.subtract(shape, self._layout.shape).tolist()
         area = self._area.toRect()
         down, across = self.scroll_bars
-        down.setGeometry(self.width() - _SCROLL_BAR, area.top(), _SCROLL_BAR, area.height())
-        across.setGeometry(area.left(), area.bottom() + 3, area.width(), _SCROLL_BAR)
+        down.setGeometry(self.width() - SCROLL_BAR, area.top(), SCROLL_BAR, area.height())
+        across.setGeometry(area.left(), area.bottom() + 3, area.width(), SCROLL_BAR)
         for bar, count, page in zip(self.scroll_bars, hidden, self._layout.shape, strict=True):
             bar.setRange(0, count)
             bar.setPageStep(page)
