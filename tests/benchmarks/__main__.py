@@ -18,6 +18,7 @@ PARTS = {
     "backends": "small whole",
     "lookups": "",
     "keywords": "",
+    "crosstab": "",
     "drift": "",
     "vectors": "large analogies demos",
     "maps": "million beside_opentsne",

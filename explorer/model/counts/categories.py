@@ -13,6 +13,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.model.text.values.typed_column import DATE, NUMBER, UNITS, Groups, TypedColumn
 
 MOST_CATEGORIES = 100
+_MOST_ADDED = 300  # topics or labels, whose number a person chose
 _KEPT = 20  # of a column that has more than the most
 MOST_NUMBERS = 12  # that are listed one by one, as the points of a rating scale are
 _BINS = 5
@@ -62,7 +63,8 @@ def categories_of(corpus: Corpus, division: str, most_periods: int = MOST_CATEGO
     groups = groups_by(corpus, division)
     sizes = np.bincount(groups.indices, minlength=len(groups.labels) + 1)[:-1]
     if column.type != NUMBER:
-        return _largest(column.name, groups, sizes)
+        most = _MOST_ADDED if column.name in corpus.added else MOST_CATEGORIES
+        return _largest(column.name, groups, sizes, most)
     assert groups.keys is not None
     if len(sizes) <= most_periods and all(key in _YEARS for key in groups.keys):
         years = (groups.keys.astype(int) - 1970).astype("M8[Y]")
@@ -104,12 +106,12 @@ def _periods(column: TypedColumn, cells: list[str], unit: str | None, most: int)
     return Categories(name, groups.labels, _indices(groups), groups.keys)
 
 
-def _largest(name: str, groups: Groups, sizes: np.ndarray) -> Categories:
+def _largest(name: str, groups: Groups, sizes: np.ndarray, most: int) -> Categories:
     """Return the values from the commonest down. Of very many, the rare ones are put together."""
     order = np.argsort(-sizes, kind="stable")
     labels = [groups.labels[at] for at in order.tolist()]
     places = np.argsort(order)
-    if len(labels) <= MOST_CATEGORIES:
+    if len(labels) <= most:
         return Categories(name, labels, _indices(groups, places))
     facts = {"column": column_title(name), "count": len(labels), "documents": sizes.sum()}
     if 2 * len(labels) > sizes.sum():

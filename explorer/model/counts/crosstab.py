@@ -76,7 +76,7 @@ class CrossTable:
         if self.test:
             words = {1: _("more"), 0: "", -1: _("fewer")}
             columns += [
-                Column(_("Expected"), expected_counts(self.counts).ravel(), "{:,.1f}".format),
+                Column(_("Expected count"), expected_counts(self.counts).ravel(), "{:,.1f}".format),
                 Column("p", self.test.cell_p.ravel(), written_p),
                 Column(_("Beyond chance"), [words[way] for way in self.directions.flat]),
             ]

@@ -84,6 +84,8 @@ class Shares(FigureData):
         is_ample = self.sizes >= min(_AMPLE, np.median(self.sizes))
         reach = self.intervals[1] if self.periods is None else self.shares
         highest = max(reach[:, is_ample].max(), self.overall.max())
+        if self.shares.max() < 1.5 * highest:  # then it costs little to show them all
+            highest = max(highest, self.shares.max())
         return next(top for top in _TOPS if top >= highest)
 
     def text(self, value: int, group: int) -> str:

@@ -26,7 +26,7 @@ def test_a_table_by_hand():
     )
     table = found.table().to_dict()
     assert table["kind"] == ["k0", "k0", "k1", "k1"] and table["group"] == ["g0", "g1"] * 2
-    assert table["Share"] == [0.75, 0.25, 0.25, 0.75] and table["Expected"] == [20] * 4
+    assert table["Share"] == [0.75, 0.25, 0.25, 0.75] and table["Expected count"] == [20] * 4
     assert table["Beyond chance"] == ["more", "fewer", "fewer", "more"]
     assert found.documents(0, 1).tolist() == list(range(30, 40))
     assert found.documents(None, 1).tolist() == [*range(30, 40), *range(50, 80)]

@@ -185,7 +185,7 @@ def _heat_map(shares: Shares) -> Grid:
         shares.groups,
         Scale(shares.top),
         "{:.0%}".format,
-        meaning=_("The share of each group's documents. Each column adds up to 1."),
+        meaning=_("Share of each group. A column adds up to 100%."),
         marked=shares.marked,
         title=shares.title,
         detail=shares.detail,

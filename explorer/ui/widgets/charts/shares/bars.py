@@ -12,8 +12,8 @@ from explorer.ui.widgets.charts.shares.layout import INKS, Cell, SharesLayout
 from explorer.ui.widgets.figure import draw_triangle
 from explorer.ui.widgets.theme import named, translucent
 
-_NAMES_SHARE = 0.34  # of the width, at most
-_NARROWEST = 3.6  # lines of text, of a group's column
+_NAMES_SHARE = (0.26, 0.34)  # of the width, for long names; less if that saves a band
+_COLUMN_LINES = (3.4, 6)  # the least width of a group's column; more for a long word in its name
 _TALLEST = 1.2  # lines of text, that a row may gain
 _GAP = 7
 
@@ -24,15 +24,19 @@ class BarsLayout(SharesLayout):
     def __init__(self, shares: Shares, font: QFont, size: QSizeF) -> None:
         super().__init__(shares, font, size.width())
         widest = max(map(self.metrics.horizontalAdvance, shares.values)) + 2
-        self._names = min(widest, _NAMES_SHARE * self.width)
+        words = (word for name in shares.groups for word in name.split())
+        longest = max(map(self.metrics.horizontalAdvance, words), default=0) + _GAP
+        narrowest = float(np.clip(longest, *np.multiply(_COLUMN_LINES, self.line)))
+        left_over = self.width - len(shares.groups) * narrowest - _GAP - 1
+        self._names = min(widest, np.clip(left_over, *np.multiply(_NAMES_SHARE, self.width)))
         self._left = self._names + _GAP
         room = self.width - self._left
-        self._bands = math.ceil(len(shares.groups) / max(room // (_NARROWEST * self.line), 1))
+        self._bands = math.ceil(len(shares.groups) / max(room // narrowest, 1))
         self._across = math.ceil(len(shares.groups) / self._bands)
         self._pitch = room / self._across
-        titles = (self.text_height(name, self._pitch - 2) for name in shares.groups)
+        titles = (self.text_height(name, self._pitch - _GAP + 1) for name in shares.groups)
         self._heading = max(titles) + 2 * self.line + 2  # with the group's size, and the scale
-        rows = np.array([self.text_height(name, self._names) + 1 for name in shares.values])
+        rows = np.array([self.text_height(name, self._names) for name in shares.values])
         spare = size.height() / self._bands - self._heading - rows.sum() - _GAP
         rows += min(max(spare / len(rows), 0), _TALLEST * self.line)
         self._edges = self._heading + np.append(0, rows.cumsum())  # of the rows, within a band
@@ -89,7 +93,7 @@ class BarsLayout(SharesLayout):
         small.setPixelSize(round(0.85 * painter.fontInfo().pixelSize()))
         for group in groups:
             x = self.box(0, group).left()
-            name = QRectF(x, top, self._pitch - 2, self._heading - 2 * line - 2)
+            name = QRectF(x, top, self._pitch - _GAP + 1, self._heading - 2 * line - 2)
             self.write(painter, name, self.shares.groups[group], left_aligned)
             end = x + self._length(1)
             painter.save()

@@ -1,6 +1,7 @@
 """Shares as lines through time: a few in one panel, or else a small panel for each."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -64,7 +65,8 @@ class LinesLayout(SharesLayout):
         return QRectF(x - 6, max(y, area.top()) - 6, 12, 12)
 
     def cell_at(self, point: QPointF, window: QRectF) -> Cell | None:
-        panel = next((at for at in range(self._panels) if self._frame(at).contains(point)), None)
+        frames = (self._frame(at).adjusted(-3, 0, 3, _GAP) for at in range(self._panels))
+        panel = next((at for at, frame in enumerate(frames) if frame.contains(point)), None)
         if panel is None or point.y() > window.bottom() - self._footer:
             return None
         area = self._area(panel)
@@ -85,19 +87,26 @@ class LinesLayout(SharesLayout):
         top = min(window.bottom() - self._footer, self._edges[-1] - _GAP + 1)
         footer = QRectF(self._left - 2, top, self.width, self._footer + 1)
         painter.fillRect(footer, named("surface"))
-        reached = -math.inf
-        for column in range(self._across):
-            left = self._area(column).left()
-            for place, text in ticks:
-                x, half = left + place * width, self.metrics.horizontalAdvance(text) / 2
-                # A label at a panel's edge moves in, so that it stays under its own panel.
-                centre = min(max(x, left + half - 2), left + width - half + 2)
-                if centre - half >= reached:
-                    reached = centre + half + self.line / 2
-                    painter.setPen(named("point"))
-                    painter.drawLine(QLineF(x, top, x, top + 3))
-                    below = QPointF(centre, top + 3 + self.line / 2)
-                    write_centred(painter, below, text, named("muted"))
+        labels = self._labels(ticks, width)
+        for left in (self._area(column).left() for column in range(self._across)):
+            painter.setPen(named("point"))
+            places = (left + place * width for place, _text in ticks)
+            painter.drawLines([QLineF(x, top, x, top + 3) for x in places])
+            for x, text in labels:
+                centre = QPointF(left + x, top + 3 + self.line / 2)
+                write_centred(painter, centre, text, named("muted"))
+
+    def _labels(self, ticks: list[tuple[float, str]], width: float) -> list[tuple[float, str]]:
+        """Return the middles and texts of every tick's label, or of every second or third one.
+
+        A label at a panel's edge moves in, so that it stays under its own panel.
+        """
+        half = max((self.metrics.horizontalAdvance(text) / 2 for _at, text in ticks), default=0)
+        labels = [(min(max(at * width, half - 2), width - half + 2), text) for at, text in ticks]
+        for step in range(1, len(labels)):
+            if all(b[0] - a[0] >= 2 * half + 5 for a, b in pairwise(labels[::step])):
+                return labels[::step]
+        return labels[:1]
 
     def _frame(self, panel: int) -> QRectF:
         """Return a panel's box, with its title."""
