@@ -12,8 +12,9 @@ from explorer.model.base.settings import flag
 from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import Entry
 from explorer.model.project.project import Project
+from explorer.model.text.corpus import Corpus
 from explorer.model.training.record import TrainingRecord
-from explorer.model.write_up import methods_paragraph
+from explorer.model.write_up import column_sentences, methods_paragraph
 
 
 def details(entry: Entry, item: Any) -> str:
@@ -34,7 +35,8 @@ def details(entry: Entry, item: Any) -> str:
         f"{name}: {value}" for name, value in rows if value not in (None, "") and value is not False
     ]
     notes = [*getattr(item, "notes", ()), *getattr(record, "notes", ())]
-    blocks = (entry.name, methods_paragraph(item), "\n".join(facts), "\n".join(notes))
+    added = column_sentences(item, item.added) if isinstance(item, Corpus) else ""
+    blocks = (entry.name, methods_paragraph(item), added, "\n".join(facts), "\n".join(notes))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -61,6 +63,18 @@ def command_again(project: Project, entry: Entry, model: Any) -> str:
     text = project.path(corpus.id) if corpus else stand_in
     start = project.path(vectors.id) if vectors else None
     return command_for(model.kind, model.record.asked, text, start)
+
+
+def why_not_the_same(project: Project, entry: Entry, model: Any) -> str:
+    """Return why `command_again` would not learn from the labels that the model did, or ""."""
+    learnt = getattr(model.record, "added_labels", None)
+    if not (learnt and (corpus := project.entry(entry.corpus))):
+        return ""
+    now = project.columns.of(corpus).get(model.label_column)
+    if now and now.checksum == learnt["checksum"] and project.columns.is_saved(corpus):
+        return ""
+    message = _("But the project no longer holds the column “{column}” as it was for this model.")
+    return message.format(column=model.label_column)
 
 
 def command_for(

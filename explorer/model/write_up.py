@@ -1,6 +1,6 @@
 """How a result was made, as a paragraph for a methods section."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,10 +26,11 @@ _TOKENIZERS = {
 _LISTS = ("stop_words", "dictionary", "merges")
 
 
-def methods_paragraph(item: Any, then: str = "") -> str:
+def methods_paragraph(item: Any, then: str = "", columns: Sequence[str] = ()) -> str:
     """Return a paragraph with all that is needed to make the item again from the same text.
 
-    Any word lists follow it, each on a line of its own.
+    For a corpus, it tells how those of `columns` were made that were added. Any word lists
+    follow it, each on a line of its own.
     """
     record = getattr(item, "record", None)
     if isinstance(item, Corpus):
@@ -37,9 +38,9 @@ def methods_paragraph(item: Any, then: str = "") -> str:
         settings = replace(settings, min_count=item.vocabulary.min_count)
         source = (item.name, item.text_hash, __version__)
         documents = _("There were {count:,} documents.").format(count=item.documents)
-        return _written(
-            source, settings, item.lexicon.words, [documents, _sizes(item.lexicon), then]
-        )
+        added = column_sentences(item, [*item.added_in(settings.where), *columns])
+        rest = [documents, _sizes(item.lexicon), added, then]
+        return _written(source, settings, item.lexicon.words, rest)
     if record is None:
         return ""
     if isinstance(item, Network) and item.folder:
@@ -57,11 +58,28 @@ def methods_paragraph(item: Any, then: str = "") -> str:
         reading = replace(reading, keep_punctuation=True, min_count=reading.min_count or 1)
         if item.source.unit == "character":
             reading = replace(reading, tokenizer="characters")
-        return _written(source, reading, item.source.tokens, [*trained, _split(item)])
+        return _written(
+            source, reading, item.source.tokens, [*trained, _labels(item), _split(item)]
+        )
     if isinstance(item, Embedding) and (origin := item.lexicon.origin):
         reading = replace(origin.settings, min_count=origin.min_count)
         return _written(source, reading, item.lexicon.words, [_sizes(item.lexicon), *trained])
     return " ".join(filter(None, [f"Wordscope {record.version}.", record.credit, *trained]))
+
+
+def column_sentences(corpus: Corpus, names: Iterable[str]) -> str:
+    """Return how those of these columns were made that did not come with the text."""
+    used = (name for name in dict.fromkeys(names) if name in corpus.added)
+    return " ".join(_column_sentence(name, corpus.added[name].methods) for name in used)
+
+
+def _column_sentence(name: str, methods: str) -> str:
+    return f"{_('The column “{name}” was added in Wordscope.').format(name=name)} {methods}".strip()
+
+
+def _labels(network: Network) -> str:
+    added = network.record.added_labels
+    return _column_sentence(network.label_column or "", added["methods"]) if added else ""
 
 
 def training_sentence(kind: str, settings: Mapping[str, Any]) -> str:

@@ -1,9 +1,9 @@
 """A corpus's documents as points: by TF-IDF, by their words' vectors, or by their own."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,13 @@ class Documents:
     usual: np.ndarray  # (words,) the mean of those
     is_by_tfidf: bool
     spans: np.ndarray | None = None  # (points, 2) in bytes, if the points are a word's occurrences
+
+    @cached_property
+    def columns(self) -> Mapping[str, Sequence[str]]:
+        """Each point's cells. The corpus may have had columns added since they were placed."""
+        numbers = self.corpus.document_numbers[self.numbers]
+        added = {name: column.cells(numbers) for name, column in self.corpus.added.items()}
+        return {**self.points.columns, **added}
 
     def name(self, point: int) -> str:
         """Return where its document comes from. Its title may be just the first words."""

@@ -47,12 +47,17 @@ def find_uses(corpus: Corpus, word: str) -> Work[Uses]:
             advice = _("To find those too, search for {query}, with its quotation marks.")
             message = " · ".join([message, *more, advice.format(query=as_written(word))])
         raise WordscopeError(message)
-    found = found[np.linspace(0, total - 1, min(total, MOST_OCCURRENCES)).round().astype(int)]
+    found = found[sampled(total)]
     lines: list[Hit] = []
     for start in range(0, len(found), _AT_A_TIME):
         yield Progress(_("Searching"), start / len(found))
         lines += hits(found[start : start + _AT_A_TIME])
     return Uses(found, lines)
+
+
+def sampled(total: int) -> np.ndarray:
+    """Return the indices of the occurrences that a map shows, which are evenly spread."""
+    return np.linspace(0, total - 1, min(total, MOST_OCCURRENCES)).round().astype(int)
 
 
 def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
@@ -70,15 +75,30 @@ def as_points(uses: Uses, vectors: np.ndarray, senses: int = 0) -> Documents:
     found = Documents(
         corpus, numbers, points, weights, weights.mean(axis=0), is_by_tfidf=False, spans=spans
     )
-    groups = find_senses(matrix, senses)
+    groups, names = named_senses(found, senses)
+    columns = {SENSE: [names[group] for group in groups], **columns_of(corpus, numbers)}
+    return replace(found, points=replace(points, columns=columns))
+
+
+def named_senses(found: Documents, count: int) -> tuple[np.ndarray, list[str]]:
+    """Return each occurrence's sense, and each sense's name, made of the words near it."""
+    groups = find_senses(found.points.weights["centre"], count)
     names = [
         " ".join([f"{at + 1}.", *found.describe(np.flatnonzero(groups == at))[:3]])
         for at in range(groups.max() + 1)
     ]
-    if len(names) == 1:  # no word can set it apart from the rest
-        names = [_("One sense")]
-    columns = {SENSE: [names[group] for group in groups], **columns_of(corpus, numbers)}
-    return replace(found, points=replace(points, columns=columns))
+    return groups, names if len(names) > 1 else [_("One sense")]  # no word can set one apart
+
+
+def nearest_senses(mapped: np.ndarray, senses: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Return the sense of each further vector: that whose centre is nearest, as k-means has it.
+
+    `mapped` is the (occurrences, units) that were grouped into `senses`.
+    """
+    unit, others = (_unit(matrix - mapped.mean(axis=0)) for matrix in (mapped, vectors))
+    axes = _main_axes(unit)
+    centres = np.array([unit[senses == at].mean(axis=0) for at in range(senses.max() + 1)]) @ axes
+    return np.linalg.norm((others @ axes)[:, None] - centres, axis=2).argmin(axis=1)
 
 
 def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
@@ -91,8 +111,8 @@ def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
     from sklearn.metrics import silhouette_score
     from threadpoolctl import threadpool_limits
 
-    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
-    reduced = unit @ np.linalg.eigh(unit.T @ unit)[1][:, -_REDUCED:]
+    unit = _unit(matrix)
+    reduced = unit @ _main_axes(unit)
     most = min(len(np.unique(reduced.round(3), axis=0)), len(matrix) - 1)
     usual = range(2, min(_MOST_SENSES, max(len(matrix) // 8, 2), most) + 1)
     with threadpool_limits(1, "openmp"):  # or OpenBLAS may hang, while another thread is using it
@@ -114,6 +134,14 @@ def find_senses(matrix: np.ndarray, count: int = 0) -> np.ndarray:
             if silhouette_score(reduced, best) <= by_chance:
                 return np.zeros(len(matrix), int)
     return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
+
+
+def _unit(matrix: np.ndarray) -> np.ndarray:
+    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
+
+
+def _main_axes(unit: np.ndarray) -> np.ndarray:
+    return np.linalg.eigh(unit.T @ unit)[1][:, -_REDUCED:]
 
 
 def _nearby_words(found: Occurrences) -> Any:

@@ -29,6 +29,8 @@ class NetworkRecord(TrainingRecord):
     baselines: dict[str, float] = field(default_factory=dict)
     best_epoch: int = 0  # the epoch whose weights were kept, counted from 1; 0 during the training
     results: dict[str, Any] = field(default_factory=dict)  # on the rows that were tested
+    # The "methods" and "checksum" of its label column, if that was added to the corpus
+    added_labels: dict[str, str] = field(default_factory=dict)
     # The longest "source" and "target" in tokens, the longest "usual" source, and the "growth" in
     # length from a source to its target.
     sizes: dict[str, float] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -93,14 +93,19 @@ def pack(item: Item) -> TensorFile:
     return TensorFile({"content": EXPERIMENT, "experiment": item.to_json()}, {})
 
 
-def read_with_columns(path: Path, warn: Callable[[str], object]) -> Item:
-    """Return the item in a file, and for a corpus the added columns that lie beside it."""
+def read_with_columns(path: Path, warn: Callable[[str], object] | None = None) -> Item:
+    """Return the item in a file, and for a corpus the added columns that lie beside it.
+
+    If their file is damaged, `warn` hears of it, or else the corpus's notes say so.
+    """
     item = read_item(path)
     beside = path.with_suffix(f".{COLUMNS}")
     if isinstance(item, Corpus) and beside.is_file():
         try:
             return item.with_added(read_columns(beside, item.text_hash))
         except WordscopeError as error:
+            if warn is None:
+                return replace(item, notes=[*item.notes, str(error)])
             warn(str(error))
     return item
 

@@ -1,5 +1,6 @@
 """Columns that Wordscope adds to a corpus: topics, labels, predictions and a word's senses."""
 
+import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -39,6 +40,11 @@ class AddedColumn:
     def is_computed(self) -> bool:
         """Whether one run of a method gave all its values, so that another's cannot join them."""
         return self.kind in _COMPUTED
+
+    @property
+    def checksum(self) -> str:
+        """A hash of its cells, by which a result knows whether it still rests on them."""
+        return hashlib.sha256(self.codes.tobytes() + json.dumps(self.values).encode()).hexdigest()
 
     def cells(self, numbers: np.ndarray) -> list[str]:
         """Return the value of each document with one of these numbers, or "" if it has none."""

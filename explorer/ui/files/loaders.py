@@ -9,7 +9,7 @@ from explorer.model.base.files import reading
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.networks.pretrained.folder import name_of
-from explorer.model.project.entries import read_item
+from explorer.model.project.entries import read_with_columns
 from explorer.model.project.files.embedding_file import load_embedding
 from explorer.model.project.files.network_file import load_network
 from explorer.model.project.recognise import Kind
@@ -20,7 +20,7 @@ def loader(path: Path, kind: Kind) -> tuple[Callable[[], Work[Any]], str]:
     if kind is Kind.PRETRAINED:
         return partial(load_network, path), name_of(path)
     if kind is Kind.OWN:
-        return partial(uninterruptible, partial(read_item, path), _("Reading")), path.stem
+        return partial(uninterruptible, partial(read_with_columns, path), _("Reading")), path.stem
     return partial(load_embedding, path), vectors_name(path)
 
 

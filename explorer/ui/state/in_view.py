@@ -167,17 +167,20 @@ class InView(QObject):
         self._change_columns(lambda now: now.without_column(name))
 
     def _change_columns(self, change: Callable[[Corpus], Corpus]) -> None:
-        before, key = self._in_view.get(CORPUS, (None, None))
         try:
-            corpus = before and change(before)
+            if (before := self.corpus) and (corpus := change(before)) is not before:
+                self.keep_columns(self.entry(CORPUS), corpus)
         except WordscopeError as error:
             self.fail(error, "corpus")
-            return
-        if corpus is not before:
-            self._in_view[CORPUS] = (corpus, key)
-            if key:
-                self.project.columns.now[key] = corpus.added
-                self.column_saver.save(self.project)
+
+    def keep_columns(self, entry: Entry | None, corpus: Corpus) -> None:
+        """Give an entry the added columns of this corpus, whether or not it is in view."""
+        if entry:
+            self.project.columns.now[entry.id] = corpus.added
+            self.column_saver.save(self.project)
+        if self.corpus and entry == self.entry(CORPUS):
+            shown = self.corpus.with_added(corpus.added)
+            self._in_view[CORPUS] = (shown, self._in_view[CORPUS][1])
             self.columns_changed.emit()
 
     def use_vector(self, vector: str) -> None:

@@ -1,10 +1,11 @@
 """The counts that several analyses share, and the words that they show when none are typed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from explorer.model.analyses.inputs import Inputs
+from explorer.model.analyses.inputs import TEXT, Inputs
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
@@ -23,14 +24,17 @@ USUAL_WINDOW = WindowSettings()
 
 def tfidf_of(inputs: Inputs, form: str = "plain") -> Work[TfIdf]:
     """Return the corpus's TF-IDF, which is counted only once."""
-    count = partial(count_tfidf, inputs.corpus, form)
-    return inputs.memos[CORPUS].work(f"tfidf {form}", None, count)
+    name = f"tfidf {form}"
+    counts = yield from inputs.memos[TEXT].work(
+        name, None, partial(count_tfidf, inputs.corpus, form)
+    )
+    return inputs.memos[CORPUS].value(name, counts, partial(replace, counts, corpus=inputs.corpus))
 
 
 def counter_of(inputs: Inputs, settings: WindowSettings) -> Work["Counter"]:
     """Return the index that finds a word's contexts, which is kept until the window changes."""
     start = partial(start_counter, inputs.corpus, settings, None)
-    return inputs.memos[CORPUS].work("counter", settings, start)
+    return inputs.memos[TEXT].work("counter", settings, start)
 
 
 def cooccurrence_of(inputs: Inputs, settings: WindowSettings) -> Work[Cooccurrence]:
@@ -40,7 +44,7 @@ def cooccurrence_of(inputs: Inputs, settings: WindowSettings) -> Work[Cooccurren
         counter = yield from counter_of(inputs, settings)
         return (yield from cooccurrence_from(counter, inputs.corpus, settings))
 
-    return inputs.memos[CORPUS].work("cooccurrence", settings, count)
+    return inputs.memos[TEXT].work("cooccurrence", settings, count)
 
 
 def chosen_rows(

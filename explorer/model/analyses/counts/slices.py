@@ -29,6 +29,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.typed_words import listed_words
+from explorer.model.write_up import methods_paragraph
 
 SLICE_TITLES = {"a": N_("Slice A"), "b": N_("Slice B")}
 
@@ -77,12 +78,15 @@ class SlicesAnalysis(Analysis):
         halve = partial(_halves, counts.corpus, grouping)
         a, b = typed if any(typed) else memo.value("halves", grouping, halve)
         keywords, caution = memo.value("keywords", (a, b), partial(_keywords, counts, a, b))
+        corpus = counts.corpus
+        used = [grouping.column, *corpus.added_in(a, b)]
         return SlicesResult(
             parts | keywords,
             {word: uncounted(counts.corpus, word) for word in words},
             cautions=[*open_questions(counts.corpus), *filter(None, [caution])],
             chosen={"by": grouping.column, "slices": (a, b)},
             options={"by": {column: found.title for column, found in offered.items()}},
+            write_methods=partial(methods_paragraph, corpus, columns=used),
         )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.analyses.inputs import Inputs, NothingToAnalyseError
+from explorer.model.analyses.inputs import TEXT, Inputs, NothingToAnalyseError
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
@@ -54,7 +54,7 @@ def counts_of(inputs: Inputs, model: Embedding) -> Work[CountSurvey]:
         )
     settings = GloVeSettings.from_json(model.record.settings).counting
     survey = partial(survey_counts, inputs.corpus, settings)
-    return inputs.memos[CORPUS].work("glove counts", settings, survey)
+    return inputs.memos[TEXT].work("glove counts", settings, survey)
 
 
 def centre_row(lexicon: Lexicon, selected: str | None) -> int:

@@ -142,11 +142,12 @@ class MapAnalysis(Analysis):
     def request(self, inputs: Inputs) -> DocumentRequest:
         """Return what decides the points of a map of documents or occurrences."""
         scope = Scope(self.scope)
+        corpus = inputs.corpus.as_read  # a new column moves no point
         if scope is Scope.DOCUMENTS:
-            return DocumentRequest(scope, inputs.corpus)
+            return DocumentRequest(scope, corpus)
         if scope is Scope.DOCUMENT_VECTORS:
-            return DocumentRequest(scope, inputs.corpus, inputs.embedding.vectors)
-        request = DocumentRequest(scope, inputs.corpus, inputs.network)
+            return DocumentRequest(scope, corpus, inputs.embedding.vectors)
+        request = DocumentRequest(scope, corpus, inputs.network)
         if scope is Scope.DOCUMENT_MEANINGS:
             return request
         if not (word := self.word.strip()):

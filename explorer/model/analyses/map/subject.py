@@ -1,8 +1,11 @@
 """What the points are: a model's words, a corpus's documents, or one word's occurrences."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+from explorer.model.analyses.documents.topics import topic_column
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.map.choices import is_in_training
 from explorer.model.analyses.map.documents import PlacedDocuments
@@ -15,6 +18,7 @@ from explorer.model.maps.regions import Describe
 from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
 from explorer.model.project.notes import REGION_NAMES
+from explorer.model.text.added_columns import AddedColumn
 from explorer.model.text.columns import column_title, divisions, groups_by, offers
 from explorer.model.text.values.typed_column import Groups, type_column
 
@@ -56,7 +60,14 @@ class Subject(NamedTuple):
     @property
     def columns(self) -> list[tuple[str, Callable[[int], str]]]:
         """The columns of the table or metadata, each as a title and a function of the point."""
-        return [(column_title(n), cells.__getitem__) for n, cells in self.points.columns.items()]
+        columns = self.documents.columns if self.documents else self.points.columns
+        return [(column_title(name), cells.__getitem__) for name, cells in columns.items()]
+
+    @property
+    def topics(self) -> AddedColumn | None:
+        """The corpus's column of topics, which gives a map of documents its regions."""
+        name = self.documents and topic_column(self.documents.corpus)
+        return self.documents.corpus.added[name] if self.documents and name else None
 
     def groups_by(self, division: str) -> Groups | None:
         """Return the points' groups by a column, or by its months or years, if they have it."""
@@ -106,6 +117,7 @@ def document_subject(inputs: Inputs, placed: PlacedDocuments) -> Subject:
         variant = f"{ids.get(NETWORK)} {request.word} {request.layer}"
         method = f"{inputs.names[NETWORK]} · " + _("Layer {number}").format(number=request.layer)
     entry = inputs.entries.get(CORPUS)
+    with_columns = partial(replace, placed.documents, corpus=inputs.corpus)
     return Subject(
         placed.documents.points,
         _("{corpus}, by {method}").format(corpus=inputs.names[CORPUS], method=method),
@@ -113,7 +125,7 @@ def document_subject(inputs: Inputs, placed: PlacedDocuments) -> Subject:
         variant,
         _region_names(inputs, entry),
         placed.cautions,
-        documents=placed.documents,
+        documents=inputs.memos[CORPUS].value("mapped", placed.documents, with_columns),
     )
 
 

@@ -39,7 +39,7 @@ def open_document(documents: Documents, answer: Answer) -> OpenDocument:
     """Return the document whose nearest others are `answer`."""
     title = answer.terms[0].word
     at = documents.points.lexicon.rows[title]
-    values = ((column_title(name), cells[at]) for name, cells in documents.points.columns.items())
+    values = ((column_title(name), cells[at]) for name, cells in documents.columns.items())
     facts = " · ".join(f"{name}: {value[:_LONGEST_FACT]}" for name, value in values if value)
     span = None if documents.spans is None else tuple(documents.spans[at].tolist())
     heading = _("Nearest uses") if span else _("Nearest documents")

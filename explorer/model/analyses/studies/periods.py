@@ -1,11 +1,12 @@
 """A corpus's periods or groups, trained with their control, and kept in its project."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.model.analyses.inputs import Inputs
+from explorer.model.analyses.inputs import TEXT, Inputs
 from explorer.model.base.errors import WordscopeError, without_flags
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
@@ -22,6 +23,7 @@ from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.project.entries import CORPUS
 from explorer.model.project.files.shapes import require_shape
 from explorer.model.project.files.tensor_file import TensorFile
+from explorer.model.text.columns import documents_meeting
 from explorer.model.write_up import methods_paragraph, training_sentence
 
 _ASKED = {"kind": frozenset(METHODS), "settings": dict, "conditions": [str]}
@@ -47,8 +49,11 @@ def require_periods(asked: Mapping[str, Any]) -> None:
 def periods_of(inputs: Inputs, asked: Mapping[str, Any], *, may_train: bool) -> Work[Study]:
     """Return the comparison of the periods. Vectors that the project has kept are used again."""
     key = json.dumps(asked, sort_keys=True)
+    # The documents that meet a condition on an added column may have changed since.
+    for condition in filter(inputs.corpus.added_in, asked["conditions"]):
+        key += hashlib.sha256(documents_meeting(inputs.corpus, condition).tobytes()).hexdigest()
     # They are kept in memory too, since the project may be one that cannot be written to.
-    studies: dict[str, Study] = inputs.memos[CORPUS].value("periods", None, dict)
+    studies: dict[str, Study] = inputs.memos[TEXT].value("periods", None, dict)
     found = studies.get(key) or (yield from _study(inputs, asked, key, may_train))
     studies.clear()
     studies[key] = found
@@ -62,6 +67,8 @@ def _study(inputs: Inputs, asked: Mapping[str, Any], key: str, may_train: bool) 
     conditions = asked["conditions"]
 
     def train() -> Work[TensorFile]:
+        if not may_train and corpus.added_in(*conditions):
+            raise WordscopeError(_("These periods are not trained as they are now. Press Train."))
         if not may_train:
             raise WordscopeError(_("These periods are not trained on this computer. Press Train."))
         arrays = yield from train_periods(corpus, conditions, method, settings)
@@ -84,6 +91,6 @@ def _study(inputs: Inputs, asked: Mapping[str, Any], key: str, may_train: bool) 
         found.comparison,
         [period.name for period in found.periods],
         f"{inputs.names[CORPUS]} · {_(method.title)}",
-        methods_paragraph(corpus, without_flags(told)),
+        methods_paragraph(corpus, without_flags(told), corpus.added_in(*conditions)),
         found,
     )

@@ -34,6 +34,7 @@ from explorer.model.text.search.concordance import (
 from explorer.model.text.search.finding import find, not_found
 from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.tokenizing.content_words import content_rows
+from explorer.model.write_up import methods_paragraph
 
 TABS = {
     "aligned": N_("Aligned"),
@@ -132,6 +133,9 @@ class ConcordanceAnalysis(Analysis):
             _sentences(shown, rows),
             chosen={"page": page, "form": self.form if self.form in forms else ""},
             options={"page": range(1, pages + 1), "form": {"": _("All forms"), **forms}},
+            write_methods=partial(
+                methods_paragraph, inputs.corpus, columns=inputs.corpus.added_in(where)
+            ),
         )
 
     def _listing(self, inputs: Inputs) -> Work[Listing]:

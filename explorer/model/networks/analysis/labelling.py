@@ -1,7 +1,7 @@
-"""Labelling the documents of new files with a trained classifier."""
+"""Labelling the documents of a corpus, or of new files, with a trained classifier."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.data.vocabulary import UNKNOWN
 from explorer.model.networks.network import Network
 from explorer.model.networks.training.preparation import split_all
+from explorer.model.text.added_columns import PREDICTIONS
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.file_sources import Files
 from explorer.model.text.readers.reader import read_corpus
@@ -30,9 +31,25 @@ class Labelled(NamedTuple):
 def label_files(network: Network, paths: list[Path]) -> Work[Labelled]:
     """Return the classifier's label and confidence for each document of the files.
 
-    The files are read like any corpus, and long texts are truncated as they were in training.
+    The files are read like any corpus.
     """
     corpus = yield from read_corpus(Files(tuple(paths)), CorpusSettings(tokenizer="whitespace"))
+    return (yield from label_corpus(network, corpus))
+
+
+def prediction_column(network: Network, name: str, corpus: Corpus) -> Work[dict[str, Any]]:
+    """Return the arguments of `Corpus.with_column` that add a named classifier's predictions."""
+    found = yield from label_corpus(network, corpus)
+    methods = _("The labels were predicted by “{name}”.").format(name=name)
+    if network.record.corpus_hash == corpus.text_hash:
+        methods += " " + _("It learnt from these documents, so agreement with them flatters it.")
+    wanted = _("{column} by network").format(column=network.label_column or _("label"))
+    column = corpus.free_column_name(wanted)
+    return {"name": column, "cells": found.labels, "kind": PREDICTIONS, "methods": methods}
+
+
+def label_corpus(network: Network, corpus: Corpus) -> Work[Labelled]:
+    """Return each document's label and confidence. Long texts are truncated as in training."""
     require_torch()
     from explorer.model.networks.forward import final_logits, surest
 

@@ -75,6 +75,8 @@ def answer_column(corpus: Corpus, wanted: str | None, as_text: bool) -> str:
     columns: Columns = {name: cells_in(corpus, name) for name in corpus.columns}
     if not as_text:
         columns = _being_coded(columns) or columns
+    if not (columns or as_text):
+        columns = {name: corpus.column(name) for name in corpus.added}
     if (found := guess_label_column(columns, as_text)) is None:
         message = _(
             "{name} has only text, and this task needs a second column beside it. "

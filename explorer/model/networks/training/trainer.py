@@ -5,7 +5,7 @@ import time
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -364,6 +364,13 @@ class NetworkTrainer(Trainer[S, Network]):
         state.seconds = facts["seconds"]
         state.validation = list(facts["validation"])
 
+    @cached_property
+    def _added_labels(self) -> dict[str, str]:
+        """How the labels were made, and their checksum, if they are an added column's."""
+        name = getattr(self.settings, "label_column", None)
+        added = self.corpus.added.get(name) if name else None
+        return {"methods": added.methods, "checksum": added.checksum} if added else {}
+
     def _network(self, state: TrainingState, weights: dict[str, np.ndarray]) -> Network:
         dataset = state.dataset
         inputs = dataset.inputs.lengths
@@ -383,6 +390,7 @@ class NetworkTrainer(Trainer[S, Network]):
                 "growth": float(targets.sum() / inputs.sum()),
             },
             notes=dataset.notes,
+            added_labels=self._added_labels,
         )
         return Network(
             self.kind,

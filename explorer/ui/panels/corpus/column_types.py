@@ -1,6 +1,6 @@
-"""Each column's type, a menu to correct it, and the question that an unclear date raises."""
+"""Each column's type, a menu to correct or remove it, and the question of an unclear date."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from itertools import islice
 
@@ -28,6 +28,8 @@ _LONGEST_NAME = 24  # characters
 
 class ColumnTypes(QWidget):
     chosen = Signal(str, object)  # a column, and its type or None for automatic
+    removed = Signal(str)  # an added column
+    explained = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,14 +49,18 @@ class ColumnTypes(QWidget):
         self.setLayout(column(self._asking, self._strip))
         self.hide()
 
-    def show_columns(self, offers: Mapping[str, Offer], stated: Mapping[str, str]) -> None:
+    def show_columns(
+        self, offers: Mapping[str, Offer], stated: Mapping[str, str], added: Collection[str] = ()
+    ) -> None:
         """Show a button for each column. `stated` holds the types that the user has chosen."""
         for old in self.buttons.values():
             old.hide()
             old.deleteLater()
-        self.buttons = {
+        self.buttons = {name: self._added_button(name, offers.get(name)) for name in added}
+        self.buttons |= {
             name: self._button(offer, stated.get(name))
             for name, offer in islice(offers.items(), _MOST_SHOWN)
+            if name not in added
         }
         for at, type_button in enumerate(self.buttons.values(), 1):
             self._row.insertWidget(at, type_button)
@@ -62,7 +68,7 @@ class ColumnTypes(QWidget):
             next((offer.column for offer in offers.values() if offer.column.needs_an_answer), None)
         )
         self._fit()
-        self.setVisible(bool(offers))
+        self.setVisible(bool(self.buttons))
 
     def _button(self, offer: Offer, stated: str | None) -> QPushButton:
         name = offer.column.name
@@ -75,12 +81,18 @@ class ColumnTypes(QWidget):
                 action.setCheckable(True)
                 action.setChecked(kind == stated)
 
-        title = column_title(name)
-        short = title if len(title) <= _LONGEST_NAME else title[: _LONGEST_NAME - 1] + "…"
-        text = _("{column}: {type}").format(column=short, type=_(TYPES[offer.column.type]))
-        result = menu_button(text.replace("&", "&&"), fill)
-        result.setToolTip(tooltip(f"{title}\n{offer.summary}"))
-        return result
+        return _column_button(name, _(TYPES[offer.column.type]), offer.summary, fill)
+
+    def _added_button(self, name: str, offer: Offer | None) -> QPushButton:
+        summary = offer.summary if offer else _("No document has a value.")
+
+        def fill(menu: QMenu) -> None:
+            menu.addAction(summary.replace("&", "&&")).setEnabled(False)
+            menu.addSeparator()
+            menu.addAction(_("Details"), partial(self.explained.emit, name))
+            menu.addAction(_("Remove This Column…"), partial(self.removed.emit, name))
+
+        return _column_button(name, _("added"), summary, fill)
 
     def _ask(self, unclear: TypedColumn | None) -> None:
         self._asking.setVisible(unclear is not None)
@@ -104,3 +116,14 @@ class ColumnTypes(QWidget):
         if bar.maximum():
             height += bar.sizeHint().height()
         self._strip.setFixedHeight(height)
+
+
+def _column_button(
+    name: str, kind: str, summary: str, fill: Callable[[QMenu], None]
+) -> QPushButton:
+    title = column_title(name)
+    short = title if len(title) <= _LONGEST_NAME else title[: _LONGEST_NAME - 1] + "…"
+    text = _("{column}: {type}").format(column=short, type=kind)
+    result = menu_button(text.replace("&", "&&"), fill)
+    result.setToolTip(tooltip(f"{title}\n{summary}"))
+    return result

@@ -14,6 +14,7 @@ from explorer.model.text.readers.preview import Preview, preview
 from explorer.model.text.samples.bundled import SAMPLES
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import Source
+from explorer.model.write_up import column_sentences
 from explorer.ui.panel import Pages, Panel
 from explorer.ui.panels.corpus.column_types import ColumnTypes
 from explorer.ui.panels.corpus.suggestions import SuggestionsTab
@@ -30,6 +31,7 @@ from explorer.ui.widgets.basics import (
     row,
     scrolled,
 )
+from explorer.ui.widgets.forms.dialogs import confirm, show_details
 from explorer.ui.widgets.forms.fold import Fold
 from explorer.ui.widgets.forms.setting_fields import Conditions
 from explorer.ui.widgets.forms.settings_form import SettingsForm
@@ -46,6 +48,7 @@ class CorpusPanel(Panel):
         super().__init__("corpus", _("Corpus"), workspace, parent)
         self._source: Source | None = None  # the open corpus, or text that has yet to become one
         self._settings = CorpusSettings()  # the last valid state of the form
+        self._has_new_columns = False  # its buttons wait until it is in view
         self.title = ElidedLabel("title")
         self.form = SettingsForm(CorpusSettings, columns=5)
         where = self.form.fields["where"]
@@ -100,9 +103,12 @@ class CorpusPanel(Panel):
         self._typing = Debounce(self, self.invalidate)
         self.form.changed.connect(self._options_changed)
         self.column_types.chosen.connect(self._set_type)
+        self.column_types.removed.connect(self._remove_column)
+        self.column_types.explained.connect(self._explain_column)
         self.form.failed.connect(self.option_problem.say)
         workspace.source_chosen.connect(self._show_source)
         workspace.corpus_changed.connect(self._show_corpus)
+        workspace.columns_changed.connect(self._follow_the_columns)
         workspace.jobs.changed.connect(self._enable_buttons)
 
     @property
@@ -113,6 +119,8 @@ class CorpusPanel(Panel):
         source = self._source_to_read()
         settings = self._settings
         self.set_empty(source is None)
+        if self._has_new_columns:
+            self._show_types()
         if source:
             work = partial(_preview_with_report, source, settings)
             self.lane.ask(work, self._show_preview, self._no_preview)
@@ -151,11 +159,30 @@ class CorpusPanel(Panel):
         corpus = self.workspace.corpus
         self._show_source(corpus, corpus.settings if corpus else CorpusSettings())
 
+    def _follow_the_columns(self) -> None:
+        source, corpus = self._source, self.workspace.corpus
+        if corpus and isinstance(source, Corpus) and source.as_read is corpus.as_read:
+            self._source = corpus
+            self._has_new_columns = True
+            self.invalidate()
+
+    def _explain_column(self, name: str) -> None:
+        if corpus := self.workspace.corpus:
+            methods = column_sentences(corpus, [name])
+            show_details(self, methods, methods)
+
+    def _remove_column(self, name: str) -> None:
+        question = _("Remove the column “{name}” for good?").format(name=name)
+        if confirm(self, question, _("Remove")):
+            self.workspace.remove_column(name)
+
     def _show_types(self) -> None:
         corpus = self._source
+        self._has_new_columns = False
         if isinstance(corpus, Corpus) and corpus is self.workspace.corpus:
-            own = {name: offer for name, offer in self._offers().items() if name in corpus.columns}
-            self.column_types.show_columns(own, stated_types_of(corpus))
+            names = {*corpus.columns, *corpus.added}
+            listed = {name: offer for name, offer in self._offers().items() if name in names}
+            self.column_types.show_columns(listed, stated_types_of(corpus), corpus.added)
         else:
             self.column_types.show_columns({}, {})
 

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from explorer.model.analyses.networks.scores import ScoresAnalysis, ScoresResult, labelled_files
 from explorer.model.base.language import _
+from explorer.model.networks.analysis.labelling import prediction_column
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.result import Result
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.writer import Writer
 from explorer.ui.state.jobs import Job
+from explorer.ui.state.new_columns import add_column
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import boxed, button, column, label, row
 from explorer.ui.widgets.charts.heat_map import HeatMap
@@ -41,6 +43,8 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self.scores = TableView(_("Precision, recall and F1"))
         self.only_errors = self.switch_for("errors")
         self.file_button = button(_("Label a File…"), self._choose_files)
+        tip = _("Add its prediction for each document of the corpus in view, as a column.")
+        self.corpus_button = button(_("Label the Corpus"), self._label_corpus, tip=tip)
         self.why_button = button(_("Why?"), self.opened.emit, tip=_("Explain the text above."))
         self.back_button = button(_("Test examples"), self._list_the_tests, "chip")
         self.writer = Writer(self)
@@ -58,7 +62,7 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self._confusion = boxed(both)
         tools = (self.back_button, self.only_errors, self.why_button, self.file_button)
         export = export_button(self.examples, _("Export"))
-        self._tools = boxed(row(self.listed, *tools, export, grow=self.listed))
+        self._tools = boxed(row(self.listed, *tools, self.corpus_button, export, grow=self.listed))
         every = column(self._confusion, self._tools, self.examples, self.writer)
         for at, share in enumerate((2, 0, 2, 3)):
             every.setStretch(at, share)
@@ -68,6 +72,7 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self.matrix.picked.connect(self._pick_cell)
         self.examples.picked.connect(self._read_example)
         workspace.changed[NETWORK].connect(self._list_the_tests)
+        workspace.corpus_changed.connect(self._offer_the_corpus)
 
     def use_settings(self, settings: ScoresAnalysis) -> None:
         self._labelled = None
@@ -86,6 +91,7 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self.writer.offer_a_sample()
         self.why_button.setVisible(kind == "classifier")
         self.file_button.setVisible(kind == "classifier")
+        self._offer_the_corpus()
         self.back_button.setVisible(self._labelled is not None)
         has_test_texts = isinstance(result, ScoresResult) and result.has_test_texts
         self.only_errors.setVisible(has_test_texts and not self._labelled)
@@ -102,6 +108,17 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
             self.notice.dismiss_error()
             work = partial(labelled_files, network, paths)
             self.workspace.jobs.submit(Job(work, show, self.notice.say, title=_("Predicting")))
+
+    def _offer_the_corpus(self) -> None:
+        has_corpus = self.workspace.corpus is not None
+        self.corpus_button.setVisible(has_corpus and not self.file_button.isHidden())
+
+    def _label_corpus(self) -> None:
+        workspace = self.workspace
+        if workspace.network and workspace.corpus and (entry := workspace.entry(NETWORK)):
+            self.notice.dismiss_error()
+            work = partial(prediction_column, workspace.network, entry.name, workspace.corpus)
+            add_column(workspace, work, _("Predicting"), self.notice.say)
 
     def _choose_files(self) -> None:
         ask_for_files(self, _("Label a File…"), Path.home(), self.label_files)

@@ -12,7 +12,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.catalogue import KINDS
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
 from explorer.model.project.places import VIEWS
-from explorer.model.provenance import command_again, details
+from explorer.model.provenance import command_again, details, why_not_the_same
 from explorer.model.write_up import methods_paragraph
 from explorer.ui.files.projects import Projects
 from explorer.ui.panel import Panel
@@ -147,7 +147,6 @@ class LibraryPanel(Panel):
     def _offer_uses(self, menu: QMenu, entry: Entry) -> None:
         """Add an entry's commands to its menu. Only those that say so change what is in view."""
         workspace = self.workspace
-        project = workspace.project
 
         def offer(text: str, use: Callable[[Any], object]) -> None:
             load = workspace.loader(entry)
@@ -159,9 +158,7 @@ class LibraryPanel(Panel):
         )
         if entry.summary.get("kind") in KINDS:
             offer(_("Train Again with These Settings"), partial(self.again.emit, entry))
-            offer(
-                _("Copy as Command"), lambda item: self._copy(command_again(project, entry, item))
-            )
+            offer(_("Copy as Command"), partial(self._copy_command, entry))
         if entry.content == EMBEDDING:
             offer(_("Export Vectors…"), partial(self.export_wanted.emit, entry))
         if entry.content == NETWORK:
@@ -170,9 +167,13 @@ class LibraryPanel(Panel):
             offer(_("Export Network…"), partial(self.export_wanted.emit, entry))
         menu.addSeparator()
 
-    def _copy(self, command: str) -> None:
-        QApplication.clipboard().setText(command)
-        self.workspace.announced.emit(_("The command is on the clipboard."))
+    def _copy_command(self, entry: Entry, model: Any) -> None:
+        project = self.workspace.project
+        QApplication.clipboard().setText(command_again(project, entry, model))
+        done = _("The command is on the clipboard.")
+        self.workspace.announced.emit(done)
+        if reason := why_not_the_same(project, entry, model):
+            self.notice.caution(f"{done} {reason}")
 
     def _show_state(self) -> None:
         unfinished = self.workspace.trainings.unfinished

@@ -1,19 +1,24 @@
 """The controls that say what the map shows, and how."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPushButton
 
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.map.choices import colours_for, scopes_for, usual_axes
 from explorer.model.analyses.map.map import MapAnalysis
+from explorer.model.analyses.map.senses import sense_column
 from explorer.model.base.language import _
 from explorer.model.maps.manifold import TITLES
 from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import EMBEDDING
 from explorer.ui.state.analysis_view import AnalysisView
+from explorer.ui.state.new_columns import add_column
 from explorer.ui.widgets.basics import (
     STRETCH,
     boxed,
+    button,
     choice,
     label,
     narrow,
@@ -30,6 +35,7 @@ class MapControls:
     """The map's controls, bound to its settings. Only those that the projection uses show."""
 
     def __init__(self, view: AnalysisView[MapAnalysis]) -> None:
+        self._view = view
         workspace = view.workspace
         self.method = view.choice_for("method")
         self.scope = narrow(choice(_("What to show"), {}), 18)
@@ -59,15 +65,20 @@ class MapControls:
             tuple(TITLES): boxed(row(*manifold, STRETCH)),
             ("axes",): boxed(row(x, y, z, self.scores)),
         }
+        tip = _(
+            "Give each document that has the word its sense, for conditions, tables and export."
+        )
+        self.keep_senses = button(_("Keep as Column"), self._keep_senses, tip=tip)
         self.options = boxed(row(*self._options.values(), self.clusters))
         self.word = WordBox(_("The word to map"), _("Which word?"), workspace.corpus_completions)
         self.layer = number_box(_("Layer"), 1, 1)
         self.senses = view.number_box_for("senses")
         self.senses.setSpecialValueText(_("Auto"))
         names = (label(_("Layer"), "muted"), self.layer, label(_("Senses"), "muted"), self.senses)
-        self.of_occurrences = boxed(row(self.word, *names, grow=self.word))
+        self.of_occurrences = boxed(row(self.word, *names, self.keep_senses, grow=self.word))
         view.bind(scope=self.scope, colour=self.colour, components=self.components)
         view.bind(axes=self.axes, word=self.word, layer=self.layer)
+        workspace.columns_changed.connect(view.invalidate)  # they are among the colours
 
     def offer(self, settings: MapAnalysis, inputs: Inputs) -> None:
         """Offer the choices that the resolved settings allow, and hide unused controls."""
@@ -92,6 +103,13 @@ class MapControls:
             third.setVisible(settings.dims == 3)
         self.clusters.setVisible(settings.colour == "cluster")
         self.of_occurrences.setVisible(scope is Scope.OCCURRENCES)
+        self.keep_senses.setVisible(scope is Scope.OCCURRENCES and bool(settings.word.strip()))
+
+    def _keep_senses(self) -> None:
+        view = self._view
+        if inputs := view.workspace.inputs(()):
+            work = partial(sense_column, view.settings.resolved(inputs).request(inputs), inputs)
+            add_column(view.workspace, work, _("Finding the senses"), view.notice.say)
 
     @property
     def first_axis(self) -> str:

@@ -69,7 +69,8 @@ class MapStages(QObject):
         """Lay out and paint a map, skipping any stage whose inputs have not changed."""
         self._asked = (subject, layout, painting)
         is_slow = layout.method in TITLES and layout.scope is not Scope.QUERY
-        question = (subject.points, subject.is_in_training, layout, is_slow or subject.answer)
+        points = (subject.points, subject.topics)
+        question = (points, subject.is_in_training, layout, is_slow or subject.answer)
         if question == self._laid_out:
             self._paint()
             return

@@ -71,6 +71,7 @@ class NetworkTrainingPanel(TrainingBase):
         self.keep(vectors=self.vectors)
         self.start_from(None)
         workspace.library_changed.connect(partial(self.start_from, None))
+        workspace.columns_changed.connect(self.invalidate)
         self.set_empty(False)
         for form in self.forms.values():
             form.changed.connect(self._typing.start)
