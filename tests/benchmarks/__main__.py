@@ -17,6 +17,7 @@ PARTS = {
     "glove": "",
     "backends": "small whole",
     "lookups": "",
+    "columns": "",
     "keywords": "",
     "crosstab": "",
     "drift": "",

@@ -28,7 +28,7 @@ def main():
         simplify=True, merges=("黛玉 = 林妹妹",), dictionary=("宝玉",), stop_words=("the",)
     )
     corpus = ws.run(ws.read_corpus(Rows(rows), reading))
-    text = ws.run(project.add(corpus, "corpus"))
+    text = ws.run(project.add(corpus.with_column("code", ["黛玉", ""] * 12, "labels"), "corpus"))
     expected["corpus"] = documents_of(corpus)
     vectors = ws.Vectors(["黛玉", "new york", "<s>"], np.arange(6).reshape(3, 2))
     models = {

@@ -138,6 +138,7 @@ def test_every_format_still_opens(tmp_path, version):
             assert (
                 documents_of(item) == documents_of(run(read_corpus(item, item.settings))) == wanted
             )
+            assert version < 3 or item.column("code") == ["黛玉", ""] * 12
         elif entry.content == "embedding":
             assert dict(neighbours(item.vectors, "黛玉", 3)) == pytest.approx(wanted, abs=1e-5)
         elif entry.content == "network":

@@ -153,10 +153,11 @@ def test_a_classifier_learns_an_added_column_and_gives_one():
     corpus = corpus_of("\n".join(texts)).with_column("code", cells, LABELS, "By one coder.")
     settings = ws.ClassifierSettings(hidden=4, dim=4, epochs=1, threads=1, device="cpu")
     network = ws.run(ws.Classifier(corpus, settings).run())
-    assert set(network.target.tokens) == set(labels)
+    assert set(network.target.tokens) == set(labels[:40])
     assert "Rows skipped for lack of a text or a label: 20." in network.record.notes
     assert "“code” was added in Wordscope. By one coder." in methods_paragraph(network)
     predicted = corpus.with_column(**ws.run(prediction_column(network, "GRU", corpus)))
-    last = [ws.trace(network, text) for text in texts[-5:]]
-    expected = [network.target.tokens[t.probabilities(len(t.tokens) - 1).argmax()] for t in last]
-    assert predicted.column("code by network")[-5:] == expected
+    some = [ws.trace(network, text) for text in texts[:45:5]]
+    expected = [network.target.tokens[t.probabilities(len(t.tokens) - 1).argmax()] for t in some]
+    assert predicted.column("code by network")[:45:5] == expected
+    assert predicted.column("code by network")[-1] == ""  # it knows none of its words

@@ -122,6 +122,10 @@ def test_from_the_surest_error_to_its_reasons_and_on_to_a_new_file(window, tmp_p
     show_tab(window, window.inspector, results).label_files([tmp_path / "new.txt"])
     settle(window)
     assert len(set(results.examples.texts(1))) == 2 and results.examples.texts(2)[1] == "line 2"
+    click(results.corpus_button)
+    settle(window)
+    (predicted,) = window.workspace.corpus.added.values()
+    assert predicted.values == sorted(results.examples.texts(1))
 
 
 def test_keywords_are_ticked_only_where_documents_can_be_compared(window):

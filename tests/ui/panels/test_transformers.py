@@ -91,6 +91,16 @@ def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, ber
     loaded.map.picking.pick_word(loaded.map.subject.points.lexicon.words[3])
     settle(loaded)
     assert "queen" in documents.reader.text.toPlainText()
+    points = loaded.map.subject.points
+    click(loaded.map.controls.keep_senses)
+    settle(loaded)
+    assert (
+        {""}
+        < set(loaded.workspace.corpus.column("sense of queen"))
+        <= {"", *points.columns["sense"]}
+    )
+    assert loaded.map.subject.points is points
+    assert loaded.map.controls.colour.findData("column:sense of queen") >= 0
     loaded.commands["embed"].trigger()
     settle(loaded)
     enter(loaded.query.box, "cat")

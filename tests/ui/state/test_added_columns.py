@@ -42,7 +42,8 @@ def test_views_follow_a_column_and_reading_again_loses_nothing(window, tmp_path,
     workspace = with_text(window, tmp_path)
     slices = show_tab(window, window.counts, window.counts.slices)
     workspace.set_column("code", ["a", "a", "b", "b"])
-    enter(slices.slices[0].box, "code = a")
+    for side, value in zip(slices.slices, "ab", strict=True):
+        enter(side.box, f"code = {value}")
     settle(window)
     assert slices.by.findData("code") >= 0
     assert slices.result["keywords_a"].to_dict()["Word"][0] == "apple"
