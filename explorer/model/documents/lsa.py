@@ -5,30 +5,50 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from explorer.model.documents.graph import unit
+from explorer.model.base.language import _
+from explorer.model.base.progress import Work, uninterruptible
+from explorer.model.documents.sphere import unit
 
-DIM = 100
-_MOST_TERMS = 50_000
+DIM = 256
+_MOST_COLUMNS = 40_000
+_ITERATIONS = 4
 
 
 class LatentAxes(NamedTuple):
-    columns: np.ndarray  # (fitted terms,) among all the terms
-    axes: np.ndarray  # (fitted terms, dim)
+    columns: np.ndarray  # those of the matrix that were fitted
+    axes: np.ndarray  # (columns, dim) an orthonormal basis of the latent space
 
 
-def latent_vectors(weights: Any) -> tuple[np.ndarray, LatentAxes]:
-    """Return the unit LSA vectors of the rows of a TF-IDF matrix, and the axes that give them."""
-    from sklearn.utils.extmath import randomized_svd
+def latent_vectors(weights: Any) -> Work[tuple[np.ndarray, LatentAxes]]:
+    """Return the unit LSA vectors of the rows of a TF-IDF matrix, and the axes that give them.
 
+    The space is found by subspace iteration (Halko et al. 2011). Its axes are in no order, which
+    changes no cosine.
+    """
+    stage = _("Placing the documents")
     df = np.bincount(weights.indices, minlength=weights.shape[1])
-    # A term of one document relates it to no other, but a handful of documents may have no others.
+    # A term of one document relates it to no other, but a small corpus has room for them all.
     fewest = 2 if weights.shape[0] > DIM and df.max() > 1 else 1
-    columns = np.sort(np.argsort(-df, kind="stable")[: min((df >= fewest).sum(), _MOST_TERMS)])
+    columns = np.sort(np.argsort(-df, kind="stable")[: min((df >= fewest).sum(), _MOST_COLUMNS)])
     fitted = weights[:, columns]
-    with threadpool_limits(1, "blas"):  # the sums would be rounded differently on more threads
-        axes = randomized_svd(fitted, min(DIM, *fitted.shape), n_iter=4, random_state=0)[2].T
-    axes = np.ascontiguousarray(axes)
-    vectors = unit(fitted @ axes)
+    shape = (len(columns), min(DIM, *fitted.shape))
+    axes = np.random.default_rng(0).standard_normal(shape, np.float32)
+
+    def iterate() -> np.ndarray:
+        with threadpool_limits(1, "blas"):  # more threads would round the sums differently
+            return _orthonormal(fitted.T @ (fitted @ axes))
+
+    for iteration in range(_ITERATIONS):
+        axes = yield from uninterruptible(iterate, stage, iteration / _ITERATIONS)
+    vectors = yield from uninterruptible(lambda: unit(fitted @ axes), stage, 1)
     # Nothing is known of a document that shares no term, so it is taken for an average one.
     vectors[~vectors.any(axis=1)] = unit(vectors.mean(axis=0, keepdims=True))
     return vectors, LatentAxes(columns, axes)
+
+
+def _orthonormal(matrix: np.ndarray) -> np.ndarray:
+    """Return an orthonormal basis of the columns, without the directions that are only rounding."""
+    exact = matrix.astype(float)
+    squares, rotation = np.linalg.eigh(exact.T @ exact)
+    kept = squares > 1e-13 * squares[-1]
+    return (exact @ (rotation[:, kept] / np.sqrt(squares[kept]))).astype(np.float32)

@@ -8,8 +8,8 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
 from explorer.model.base.ranking import top_rows
-from explorer.model.documents.graph import unit
 from explorer.model.documents.space import DocumentSpace
+from explorer.model.documents.sphere import unit
 from explorer.model.networks.pretrained.passages import text_vectors
 
 _OVERLAP = 0.5  # the share of a score that comes from the terms themselves, without an encoder
@@ -37,7 +37,7 @@ def similar_to_text(
             message = _("The model does not know “{word}”. Choose a model of its language.")
             raise WordscopeError(message.format(word=text.strip()))
         return _best(space, space.vectors @ unit(vectors - space.origin)[0], top)
-    weights = space.tfidf.of_text(kept)
+    weights = space.tfidf.features_of(kept)
     if space.latent is None or not weights.any():
         message = _(
             "No word of “{text}” is in the documents. Try other words, or a pretrained encoder, "
@@ -62,7 +62,7 @@ def similar_to_document(space: DocumentSpace, document: int, top: int = 10) -> M
     if space.latent is None:
         scores = space.vectors @ space.vectors[row]
     else:
-        scores = _by_words(space, space.terms[[row]].toarray()[0])
+        scores = _by_words(space, space.tfidf.features[[document]].toarray()[0])
     scores[row] = -np.inf
     return _best(space, scores, top)
 
@@ -74,7 +74,8 @@ def _by_words(space: DocumentSpace, weights: np.ndarray) -> np.ndarray:
     """
     assert space.latent is not None
     vector = unit(weights[None, space.latent.columns] @ space.latent.axes)[0]
-    scores = _OVERLAP * (space.terms @ weights) + (1 - _OVERLAP) * (space.vectors @ vector)
+    overlap = (space.tfidf.features @ weights)[space.numbers]
+    scores = _OVERLAP * overlap + (1 - _OVERLAP) * (space.vectors @ vector)
     return np.where(scores > _LEAST_SCORE, scores, -np.inf)
 
 

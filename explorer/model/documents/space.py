@@ -11,8 +11,9 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.documents.exclusion import Exclusion
-from explorer.model.documents.graph import Graph, find_graph, smooth, unit
+from explorer.model.documents.graph import Graph, find_graph, smooth
 from explorer.model.documents.lsa import LatentAxes, latent_vectors
+from explorer.model.documents.sphere import unit
 from explorer.model.documents.terms import Terms, count_terms
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.encoding import encoder_of
@@ -50,7 +51,8 @@ class DocumentSpace:
     def graph(self) -> Work[Graph]:
         """Return the graph of nearest neighbours, which is found once and kept."""
         if not self._graphs:
-            self._graphs.append((yield from find_graph(self.vectors)))
+            features = self.tfidf.features[self.numbers]
+            self._graphs.append((yield from find_graph(self.vectors, features)))
         return self._graphs[0]
 
     def smoothed(self, times: int) -> Work[np.ndarray]:
@@ -73,8 +75,8 @@ class DocumentSpace:
             )
         else:
             made = _(
-                "Each document's words were weighted by TF-IDF, and reduced to {dim} dimensions by "
-                "latent semantic analysis."
+                "Each document's words and their stems were weighted by TF-IDF, and reduced to "
+                "{dim} dimensions by latent semantic analysis."
             )
         if self.exclusion.words:
             left_out = _("Handles, web addresses and these words were left out: {words}.")
@@ -127,9 +129,7 @@ def document_space(
         encoded = yield from encode_documents(network, corpus, exclusion.words, device)
     if encoded is None:
         numbers = np.flatnonzero(np.diff(tfidf.weights.indptr))
-        vectors, latent = yield from uninterruptible(
-            lambda: latent_vectors(tfidf.weights[numbers]), _("Placing the documents")
-        )
+        vectors, latent = yield from latent_vectors(tfidf.features[numbers])
         return DocumentSpace(corpus, None, exclusion, numbers, vectors, tfidf, latent)
     if len(encoded) != corpus.documents:
         message = _("There are {vectors:,} vectors for the {documents:,} documents of {name}.")

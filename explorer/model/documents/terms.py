@@ -1,5 +1,6 @@
 """The terms of documents: their words, and the characters of Chinese words, weighted by TF-IDF."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,44 +14,63 @@ from explorer.model.base.scripts import simplified
 from explorer.model.documents.exclusion import Exclusion
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.tokenizing.chinese import HAN
+from explorer.model.text.tokenizing.content_words import has_content
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
+
+_FUNCTION_WORD = 0.4  # its weight among the features, beside a content word's 1
+# A stem is the start of a word without an English ending, which serves other alphabets fairly too.
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|ly|e|(?<!s)s)$")
+_STEM_LETTERS = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """A corpus's terms. The words come first, and then the characters, in Simplified script.
+    """A corpus's terms: its words, and then its Chinese characters, in Simplified script.
 
     The corpus's stop words are no terms. Its minimum count does not apply, since a rare word is
-    often the one that a person searches for.
+    often the one that a person searches for. Documents are compared by their features, which are
+    the terms and then the words' stems, with less weight on function words.
     """
 
     names: list[str]
     words: int  # how many of the terms are words
-    idf: np.ndarray  # (terms,)
+    stems: list[str]
+    has_content: np.ndarray  # (terms,) bool
     weights: Any  # sparse (documents, terms): (1 + log TF) · idf, at unit length
+    features: Any  # sparse (documents, features): (1 + log TF) · `scale`, at unit length
+    scale: np.ndarray  # (features,)
     tokenizer: Tokenizer
 
-    def of_text(self, text: str) -> np.ndarray:
-        """Return the (terms,) weights of a new text, which are zeros if it has no known term."""
-        tf = np.zeros(len(self.names), np.float32)
-        for word in _words(self.tokenizer, self.tokenizer.tokenize(text)):
-            np.add.at(tf, self._word_columns.get(_loose(word), []), 1)
-            for character in HAN.findall(simplified(word)):
-                np.add.at(tf, self._character_columns.get(character, []), 1)
+    def features_of(self, text: str) -> np.ndarray:
+        """Return a new text's (features,) weights, or zeros if none of its content is known."""
+        tf = np.zeros(len(self.scale), np.float32)
+        words = list(map(_loose, _words(self.tokenizer, self.tokenizer.tokenize(text))))
+        is_known = not any(map(has_content, words))
+        for word in words:
+            columns = [*self._columns.get(word, [])]
+            for part in (*HAN.findall(word), stem(word)):
+                columns += self._columns.get(f" {part}", [])
+            np.add.at(tf, columns, 1)
+            is_known |= bool(columns) and (has_content(word) or word[0].isdigit())
         held = np.flatnonzero(tf)
-        tf[held] = (1 + np.log(tf[held])) * self.idf[held]
-        return tf / (np.linalg.norm(tf) or 1)
+        tf[held] = (1 + np.log(tf[held])) * self.scale[held]
+        return tf * is_known / (np.linalg.norm(tf) or 1)
 
     @cached_property
-    def _word_columns(self) -> dict[str, list[int]]:
+    def _columns(self) -> dict[str, list[int]]:
+        """The features by their loose spelling, with a space before a character or a stem."""
+        parts = (f" {part}" for part in (*self.names[self.words :], *self.stems))
         columns: dict[str, list[int]] = {}
-        for column, word in enumerate(self.names[: self.words]):
-            columns.setdefault(_loose(word), []).append(column)
+        for column, name in enumerate((*map(_loose, self.names[: self.words]), *parts)):
+            columns.setdefault(name, []).append(column)
         return columns
 
-    @cached_property
-    def _character_columns(self) -> dict[str, list[int]]:
-        return {self.names[at]: [at] for at in range(self.words, len(self.names))}
+
+def stem(word: str) -> str:
+    """Return what a content word shares with its other forms, or "" for any other or Chinese."""
+    if HAN.search(word) or not has_content(word):
+        return ""
+    return _ENDING.sub("", word.lower().removesuffix("'s"))[:_STEM_LETTERS]
 
 
 def count_terms(corpus: Corpus, exclusion: Exclusion) -> Work[Terms]:
@@ -95,21 +115,37 @@ def _weigh(documents: list[np.ndarray], words: list[str], tokenizer: Tokenizer) 
     tf = _counts(documents, len(words))
     used = np.flatnonzero(np.bincount(tf.indices, minlength=len(words)))
     tf, words = tf[:, used], [words[column] for column in used.tolist()]
-    characters: dict[str, int] = {}
-    spellings = [
-        [characters.setdefault(han, len(characters)) for han in HAN.findall(simplified(word))]
-        for word in words
-    ]
-    if characters and tokenizer.settings.tokenizer != "characters":
-        tf = hstack([tf, tf @ _counts(spellings, len(characters))], "csr")
-    else:
-        characters = {}
+    is_segmented = tokenizer.settings.tokenizer != "characters"
+    characters, in_characters = _parts(
+        [HAN.findall(simplified(word)) if is_segmented else [] for word in words]
+    )
+    stems, in_stems = _parts([stem(word).split() for word in words])
+    tf = hstack([tf, tf @ in_characters, tf @ in_stems], "csr")
+    tf.sort_indices()  # so that equal documents are summed alike, to the last digit
+    tf.data = 1 + np.log(tf.data)
+    names = [*words, *characters]
     df = np.bincount(tf.indices, minlength=tf.shape[1])
     idf = (np.log((1 + len(documents)) / (1 + df)) + 1).astype(np.float32)
-    tf.data = (1 + np.log(tf.data)) * idf[tf.indices]
-    tf.data /= np.repeat(np.sqrt(tf.power(2).sum(axis=1)), np.diff(tf.indptr))
-    tf.sort_indices()
-    return Terms([*words, *characters], len(words), idf, tf, tokenizer)
+    is_content = np.array(list(map(has_content, names)), bool)
+    scale = idf.copy()
+    scale[: len(names)][~is_content] *= _FUNCTION_WORD
+    weights, features = _scaled(tf[:, : len(names)], idf), _scaled(tf, scale)
+    return Terms(names, len(words), stems, is_content, weights, features, scale, tokenizer)
+
+
+def _parts(of_words: list[list[str]]) -> tuple[list[str], Any]:
+    """Return the distinct parts of words, and a sparse (words, parts) array of their counts."""
+    columns: dict[str, int] = {}
+    rows = [[columns.setdefault(part, len(columns)) for part in parts] for parts in of_words]
+    return list(columns), _counts(rows, len(columns))
+
+
+def _scaled(tf: Any, scale: np.ndarray) -> Any:
+    """Return the array with each column multiplied by its scale, and each row at unit length."""
+    weights = tf.copy()
+    weights.data *= scale[weights.indices]
+    weights.data /= np.repeat(np.sqrt(weights.power(2).sum(axis=1)), np.diff(weights.indptr))
+    return weights
 
 
 def _counts(rows: Sequence[Any], width: int) -> Any:
@@ -117,7 +153,7 @@ def _counts(rows: Sequence[Any], width: int) -> Any:
     from scipy.sparse import csr_array
 
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    columns = np.concatenate(rows, dtype=np.int32, casting="unsafe")
+    columns = np.concatenate([*rows, []], dtype=np.int32, casting="unsafe")
     counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), width))
     counts.sum_duplicates()
     return counts

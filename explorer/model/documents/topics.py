@@ -1,25 +1,33 @@
 """Topics: clusters of documents' vectors, with their names and their stability."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.progress import Progress, Work, uninterruptible
-from explorer.model.documents.clustering import Hierarchy, build_hierarchy, nearest
-from explorer.model.documents.graph import Graph, smooth, unit
+from explorer.model.base.progress import REPORT_SECONDS, Progress, Work, uninterruptible
+from explorer.model.compute.devices import cpu_cores
+from explorer.model.documents.clustering import Hierarchy, build_hierarchy
+from explorer.model.documents.graph import Graph, smooth
 from explorer.model.documents.naming import Namer
+from explorer.model.documents.neighbours import MOST_THREADS
 from explorer.model.documents.space import DocumentSpace
+from explorer.model.documents.sphere import nearest, unit
+from explorer.model.documents.stability import best_jaccards
 
 MOST_TOPICS = 300
 REFITS = 5
 _SUBSAMPLE = 0.8
-_SMOOTHINGS = 4
+_SMOOTHINGS = 12
+_OWN = 0.1  # of a point's own vector is added back, so that no two points become the same
 _DIM = 64
-_MOST_FITTED = 20_000
+_MOST_FITTED = 20_000  # points
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,89 +49,171 @@ class Topics:
         """Return the indices of a topic's documents, the most typical first."""
         return self.members[topic]
 
+    def cells(self) -> list[str]:
+        """Return the name of each document's topic, or "" for none, to serve as a column."""
+        return np.array([*self.names, ""], object)[self.of_documents].tolist()
+
+
+class Fit(NamedTuple):
+    rows: np.ndarray  # the points that it labels
+    points: np.ndarray  # those, smoothed
+    hierarchy: Hierarchy
+
+    def labels(self, count: int) -> np.ndarray:
+        return nearest(self.points, self.hierarchy.centres(count))
+
 
 @dataclass(frozen=True, eq=False)
 class TopicModel:
+    """All that topics need and that is slow to find, so that any number of them comes quickly."""
+
     space: DocumentSpace
     seed: int
     graph: Graph
-    points: np.ndarray
-    fit: Hierarchy
-    refits: list[tuple[np.ndarray, Hierarchy]]
+    fit: Fit  # of all the graph's points
+    refits: list[Fit]  # of subsamples
     namer: Namer
+
+    @cached_property
+    def automatic_count(self) -> int:
+        with threadpool_limits(1, "blas"):
+            return self.fit.hierarchy.natural_count()
 
     def topics(
         self, count: int | None = None, merged: Sequence[Sequence[int]] = ()
     ) -> Work[Topics]:
-        return uninterruptible(lambda: self._topics(count, merged), _("Finding topics"))
+        """Return `count` topics, or a number that suits the documents.
 
-    def _topics(self, count: int | None, merged: Sequence[Sequence[int]]) -> Topics:
-        count = count or int(np.clip(round(len(self.points) ** (1 / 3)), 2, 30))
-        with threadpool_limits(1, "blas"):
-            labels = nearest(self.points, self.fit.centres(count))
-            others = [(rows, nearest(fit.points, fit.centres(count))) for rows, fit in self.refits]
-        labels = np.unique(labels, return_inverse=True)[1]
-        labels = _by_size(np.bincount(labels[self.graph.of_rows]))[labels]
-        count = int(labels.max()) + 1
-        groups = np.arange(count)
-        for group in merged:
-            groups[np.isin(groups, groups[list(group)])] = groups[list(group)].min()
-        groups = np.unique(groups, return_inverse=True)[1]
-        groups = _by_size(np.bincount(groups[labels[self.graph.of_rows]]))[groups]
-        labels = groups[labels]
-        of_rows = labels[self.graph.of_rows]
-        members = []
-        for topic in range(groups.max() + 1):
-            rows = np.flatnonzero(of_rows == topic)
-            own = self.graph.points[self.graph.of_rows[rows]]
-            members.append(rows[np.argsort(-own @ own.mean(axis=0), kind="stable")])
-        jaccards = []
-        for rows, other in others:
-            both = np.zeros((len(members), count))
-            np.add.at(both, (labels[rows], other), 1)
-            either = both.sum(axis=0) + both.sum(axis=1, keepdims=True) - both
-            jaccards.append((both / either.clip(1)).max(axis=1))
+        `merged` lists groups of those topics, by index, that are each to become one. There are
+        fewer than `count` only if fewer documents differ.
+        """
+        if count is not None and not 1 <= count <= MOST_TOPICS:
+            message = _("The number of topics must be from 1 to {most}, not {count}.")
+            raise WordscopeError(message.format(most=MOST_TOPICS, count=count))
+
+        def find() -> Topics:
+            with threadpool_limits(1, "blas"):
+                return self._topics(count or self.automatic_count, merged, is_chosen=not count)
+
+        return uninterruptible(find, _("Finding topics"))
+
+    def _topics(self, count: int, merged: Sequence[Sequence[int]], is_chosen: bool) -> Topics:
+        with ThreadPoolExecutor(min(cpu_cores(), MOST_THREADS), "kernel") as pool:
+            labels, *others = pool.map(lambda fit: fit.labels(count), [self.fit, *self.refits])
+        point_of = self.graph.of_rows
+        labels = _by_size(labels, point_of)
+        groups = _by_size(_groups(labels.max() + 1, merged), labels[point_of])
+        of_rows = groups[labels[point_of]]
+        members = [self._ranked(np.flatnonzero(of_rows == at)) for at in range(groups.max() + 1)]
         names = self.namer.names(members)
+        refits = zip(self.refits, others, strict=True)
+        jaccards = np.array([best_jaccards(labels[fit.rows], own, groups) for fit, own in refits])
         of_documents = np.full(self.space.corpus.documents, -1)
         of_documents[self.space.numbers] = of_rows
         return Topics(
-            count,
-            of_documents,
-            [name.text for name in names],
-            [name.words for name in names],
-            np.bincount(of_rows),
-            np.array([name.coverage for name in names]),
-            np.mean(jaccards, axis=0),
-            [tuple(np.flatnonzero(groups == topic).tolist()) for topic in range(len(members))],
-            self.space.methods,
-            [self.space.numbers[rows] for rows in members],
+            count=len(groups),
+            of_documents=of_documents,
+            names=[name.text for name in names],
+            words=[name.words for name in names],
+            sizes=np.bincount(of_rows),
+            coverage=np.array([name.coverage for name in names]),
+            stability=np.nansum(jaccards, axis=0) / np.isfinite(jaccards).sum(axis=0).clip(1),
+            parts=[tuple(np.flatnonzero(groups == at).tolist()) for at in range(len(members))],
+            methods=self._methods(len(groups), len(members), is_chosen),
+            members=[self.space.numbers[rows] for rows in members],
         )
 
+    def _ranked(self, rows: np.ndarray) -> np.ndarray:
+        """Return the rows by their cosine with their mean, with any copies of a text at the end."""
+        points = self.graph.of_rows[rows]
+        vectors = self.graph.points[points]
+        is_copy = np.ones(len(rows), bool)
+        is_copy[np.unique(points, return_index=True)[1]] = False
+        return rows[np.lexsort((-(vectors @ vectors.mean(axis=0)), is_copy))]
 
-def _by_size(sizes: np.ndarray) -> np.ndarray:
-    return np.argsort(np.argsort(-sizes, kind="stable"))
+    def _methods(self, count: int, left: int, is_chosen: bool) -> str:
+        sentences = [
+            _(
+                "The vectors were smoothed over the graph of their nearest neighbours, and divided "
+                "into {count} topics by Ward's method followed by k-means (seed {seed})."
+            )
+        ]
+        if is_chosen:
+            sentences.append(_("That number was chosen by the silhouette."))
+        if left < count:
+            sentences.append(_("They were merged by hand into {left}."))
+        sentences.append(
+            _(
+                "A topic's stability is its mean Jaccard index with its best match in {refits} "
+                "refits, each on {share:.0%} of the documents (Hennig 2007)."
+            )
+        )
+        values = {"count": count, "left": left, "refits": REFITS, "share": _SUBSAMPLE}
+        return f"{self.space.methods} {' '.join(sentences).format(seed=self.seed, **values)}"
+
+
+def _by_size(labels: np.ndarray, of_rows: np.ndarray) -> np.ndarray:
+    """Return the labels numbered again from 0, by how many rows have each, the commonest first."""
+    labels = np.unique(labels, return_inverse=True)[1]
+    return np.argsort(np.argsort(-np.bincount(labels[of_rows]), kind="stable"))[labels]
+
+
+def _groups(count: int, merged: Sequence[Sequence[int]]) -> np.ndarray:
+    """Return for each topic the first of those that it is merged with."""
+    groups = np.arange(count)
+    for group in filter(None, map(list, merged)):
+        if not 0 <= min(group) <= max(group) < count:
+            message = _("There are {count} topics, so those to merge are numbered 0 to {last}.")
+            raise WordscopeError(message.format(count=count, last=count - 1))
+        groups[np.isin(groups, groups[group])] = groups[group].min()
+    return groups
 
 
 def topic_model(space: DocumentSpace, seed: int = 1) -> Work[TopicModel]:
+    """Return a model that gives any number of topics. The same seed gives the same ones."""
+    if seed < 0:
+        raise WordscopeError(_("The seed cannot be negative."))
     graph = yield from space.graph()
-    if len(graph.points) < 2:
-        raise WordscopeError(_("Topics need at least two documents that differ in their words."))
-    random = np.random.default_rng(seed)
-    weights = np.bincount(graph.of_rows).astype(np.float32)
-    size = len(weights)
+    size = len(graph.points)
+    if size < 2:
+        message = _(
+            "Topics need at least two documents that differ in their words. "
+            "Make a document of {name} a chapter, a paragraph or a line (--document)."
+        )
+        raise WordscopeError(message.format(name=space.corpus.name))
+    stage = _("Finding topics")
+    copies = np.bincount(graph.of_rows).astype(np.float32)
+
+    def fit(random: np.random.Generator, share: float) -> Fit:
+        """Smooth and cluster a subsample by itself, so that the rest cannot steady it."""
+        rows = np.sort(random.permutation(size)[: round(size * share)])
+        places = np.full(size, -1, np.int32)
+        places[rows] = np.arange(len(rows))
+        points = smooth(reduced[rows], places[graph.neighbours[rows]], _SMOOTHINGS)
+        points = unit(points + _OWN * reduced[rows])
+        some = np.sort(random.permutation(len(rows))[:_MOST_FITTED])
+        hierarchy = build_hierarchy(points[some], copies[rows[some]], random)
+        if share < 1:
+            rows, points = rows[some], hierarchy.points
+        return Fit(rows, points, hierarchy)
+
+    # More threads of BLAS would round the sums differently, so each fit has one thread of its own.
     with threadpool_limits(1, "blas"):
-        points = smooth(graph.points, graph.neighbours, _SMOOTHINGS)
-        axes = np.linalg.eigh(points.T @ points)[1][:, -_DIM:]
-        points, plain = unit(points @ axes), graph.points @ axes
-        rows = random.permutation(size)[:_MOST_FITTED]
-        fit = build_hierarchy(points[rows], weights[rows], random)
-        refits = []
-        for refit in range(REFITS):
-            yield Progress(_("Finding topics"), refit / REFITS)
-            rows = random.permutation(size)[: round(size * _SUBSAMPLE)]
-            places = np.full(size, -1)
-            places[rows] = np.arange(len(rows))
-            own = smooth(plain[rows], places[graph.neighbours[rows]], _SMOOTHINGS)[:_MOST_FITTED]
-            rows = rows[:_MOST_FITTED]
-            refits.append((rows, build_hierarchy(own, weights[rows], random)))
-    return TopicModel(space, seed, graph, points, fit, refits, Namer.of(space))
+        reduced = yield from uninterruptible(lambda: _principal(graph.points), stage)
+        pool = ThreadPoolExecutor(min(cpu_cores(), MOST_THREADS), "kernel")
+        try:
+            streams = np.random.default_rng(seed).spawn(1 + REFITS)
+            shares = [1, *[_SUBSAMPLE] * REFITS]
+            fits = [pool.submit(fit, *each) for each in zip(streams, shares, strict=True)]
+            namer = pool.submit(Namer.of, space)
+            while waiting := wait([*fits, namer], REPORT_SECONDS).not_done:
+                yield Progress(stage, 1 - len(waiting) / (len(fits) + 1))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+    whole, *refits = (future.result() for future in fits)
+    return TopicModel(space, seed, graph, whole, refits, namer.result())
+
+
+def _principal(points: np.ndarray) -> np.ndarray:
+    """Return centred points on their first principal axes."""
+    return points @ np.ascontiguousarray(np.linalg.eigh(points.T @ points)[1][:, -_DIM:])
