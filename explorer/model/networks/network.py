@@ -14,9 +14,10 @@ from explorer.model.networks.timeline import Timeline
 from explorer.model.text.lexicon import Lexicon
 from explorer.model.training.record import TrainingRecord
 
-# The kinds of pretrained model: causal language models, masked ones, and bare encoders.
+# The kinds of pretrained model: causal language models, masked ones, classifiers and bare encoders.
 CAUSAL_LM = "pretrained-writer"
 MASKED_LM = "pretrained-filler"
+SEQUENCE_CLASSIFIER = "pretrained-classifier"
 ENCODER = "pretrained-encoder"
 
 _ROW_FOR_EACH_TARGET = ("target_embedding", "W_y", "b_y", "W_s")

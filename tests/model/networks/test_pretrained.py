@@ -37,10 +37,13 @@ def opened(folder):
 
 @pytest.mark.parametrize("name", SIZES)
 def test_attention_outputs_and_logits_are_the_librarys(folders, name):
-    found = largest_differences(ws.trace(opened(folders[name]), TEXT), reference(folders[name]))
-    assert max(found["alpha"], found["output"]) < 1e-9
-    assert found.get("logits", 0) < 1e-4  # the output layer is in float32
-    assert ("logits" in found) == ("LM" in name.replace("XLM", ""))
+    traced = ws.trace(opened(folders[name]), TEXT)
+    found = largest_differences(traced, reference(folders[name]), relative=True)
+    # The library turns Q and K, and takes the rms, in float32 whatever the model's precision.
+    is_rotary = name.startswith(("Llama", "Qwen"))
+    assert max(found["alpha"], found["output"]) < (1e-5 if is_rotary else 1e-10)
+    assert found.get("logits", 0) < 1e-5  # the output layer is in float32
+    assert ("logits" in found) == ("For" in name or "Head" in name)
 
 
 def test_gpt2_continues_as_the_library_does_and_shows_split_characters(folders):

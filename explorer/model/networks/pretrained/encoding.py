@@ -51,7 +51,8 @@ def tokenize(network: Network, texts: Sequence[str]) -> Work[list[Tokenized]]:
     prompt = cased(encoder.prompt)
     (alone,) = pieces.encodings([prompt])
     # GPT-2's activations are huge at the first position, so no token of the text is put there.
-    opening = [pieces.end] if encoder.is_assumed and pieces.end is not None else []
+    is_bare = encoder.is_assumed and alone.special_tokens_mask[:1] != [1]
+    opening = [pieces.end] if is_bare and pieces.end is not None else []
     first = len(opening)
     if prompt and not encoder.include_prompt:
         first = len(alone.ids) - sum(alone.special_tokens_mask[-1:])

@@ -1,6 +1,5 @@
 """Reading the files that sentence-transformers adds to a model's folder. Nothing in them is run."""
 
-import json
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -10,7 +9,14 @@ from safetensors import SafetensorError, safe_open
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import reading
 from explorer.model.base.language import _
-from explorer.model.networks.pretrained.files import CONFIG, WEIGHTS, damaged, require_safetensors
+from explorer.model.networks.pretrained.files import (
+    CONFIG,
+    TOKENIZER_CONFIG,
+    WEIGHTS,
+    damaged,
+    read_json,
+    require_safetensors,
+)
 from explorer.model.networks.pretrained.pooling import (
     ACTIVATIONS,
     POOLINGS,
@@ -21,7 +27,7 @@ from explorer.model.networks.pretrained.pooling import (
 
 MODULES = "modules.json"
 _LENGTH = "sentence_bert_config.json"
-_TOKENIZER_LENGTH = "tokenizer_config.json"  # where newer folders keep it
+_TOKENIZER_LENGTH = TOKENIZER_CONFIG  # where newer folders keep it
 _PROMPTS = "config_sentence_transformers.json"
 ENCODER_FILES = (MODULES, _LENGTH, _TOKENIZER_LENGTH, _PROMPTS)
 _DOCUMENT_PROMPTS = ("document", "passage", "corpus")
@@ -175,15 +181,7 @@ def _require_file(path: Path) -> None:
 
 def _read_json(path: Path, kind: type) -> Any:
     _require_file(path)
-    with reading(path):
-        data = path.read_bytes()
-    try:
-        content = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise damaged(path) from error
-    if not isinstance(content, kind):
-        raise damaged(path)
-    return content
+    return read_json(path, kind)
 
 
 def _read_options(path: Path) -> dict[str, Any]:

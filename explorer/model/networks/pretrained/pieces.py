@@ -3,17 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import regex
 
-from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import reading
-from explorer.model.base.language import _
 from explorer.model.networks.data.vocabulary import TokenVocabulary, without_needless_spaces
-from explorer.model.networks.pretrained.files import damaged
 from explorer.model.text.settings import CorpusSettings
 
 BLANK = "___"
@@ -22,6 +17,7 @@ BLANKS = regex.compile(r"[_＿]{2,}|\[MASK\]|【MASK】|<mask>", regex.IGNORECAS
 _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 _OTHERS = sorted(set(range(256)).difference(_PRINTABLE))
 _TO_LATIN_1 = {0x100 + at: byte for at, byte in enumerate(_OTHERS)}
+_FALLBACK_BYTE = regex.compile("<0x([0-9A-F]{2})>")  # as SentencePiece spells one
 _LOOSE_BYTES = regex.compile("[\udc80-\udcff]+")
 
 
@@ -35,7 +31,11 @@ class Pieces(TokenVocabulary):
 
     tokenizer: Any = None
     spelled: Sequence[str] = ()  # as the tokenizer spells them
-    is_of_bytes: bool = False
+    is_of_bytes: bool = False  # a character that has no token is read as its bytes
+    # A prompt is to be continued, so the [SEP] with which BERT's tokenizer ends a text is left off.
+    separator: int | None = None
+    # A classifier that reads the last token passes over any of these at a text's end.
+    padding: int | None = None
 
     def split(self, text: str) -> list[str]:
         return self.read(text)[0]
@@ -51,11 +51,12 @@ class Pieces(TokenVocabulary):
         if self.blank is not None:
             text = BLANKS.sub(self.spelled[self.blank], text)
         (encoding,) = self.encodings([text])
-        names = [self.tokens[token_id] for token_id in encoding.ids]
+        ids = encoding.ids
+        names = [self.tokens[token_id] for token_id in ids]
         sharing = Counter(at for span in encoding.offsets for at in range(*span))
         seen = Counter[int]()
         for at, (start, end) in enumerate(encoding.offsets):
-            if encoding.ids[at] == self.unknown:
+            if ids[at] == self.unknown:
                 names[at] = text[start:end] or names[at]
             elif self.is_of_bytes and any(sharing[place] > 1 for place in range(start, end)):
                 seen.update(range(start, end))
@@ -65,7 +66,18 @@ class Pieces(TokenVocabulary):
                 )
                 space = " " if names[at][0] == " " != text[start] else ""
                 names[at] = space + "".join(parts)
-        return names, np.array(encoding.ids, np.int32)
+        if ids and ids[-1] == self.separator and encoding.special_tokens_mask[-1]:
+            ids.pop()
+        while len(ids) > 1 and ids[-1] == self.padding:
+            ids.pop()
+        return names[: len(ids)], np.array(ids, np.int32)
+
+    def truncated(self, ids: np.ndarray, length: int) -> np.ndarray:
+        """Return at most `length` of a text's ids, with the special tokens that close it."""
+        if len(ids) <= length:
+            return ids
+        closing = self.tokenizer.encode("a").special_tokens_mask[::-1].index(0)
+        return np.delete(ids, np.s_[length - closing : len(ids) - closing])
 
     def encodings(self, texts: list[str]) -> list[Any]:
         """Return the tokenizer's encodings, with the special tokens and every token's offsets."""
@@ -89,9 +101,8 @@ def _fraction(part: int, whole: int) -> str:
     return f"{'¹²³⁴'[part - 1]}⁄{'₁₂₃₄'[whole - 1]}" if 1 < whole <= 4 else ""
 
 
-def _of_bytes(token: str) -> str:
-    """Return a byte-level token as text, with any bytes of incomplete characters in hexadecimal."""
-    data = token.translate(_TO_LATIN_1).encode("latin-1", "replace")
+def _as_text(data: bytes) -> str:
+    """Return a token's bytes as text, with those of incomplete characters in hexadecimal."""
 
     def in_hex(found: regex.Match[str]) -> str:
         return f"‹{found[0].encode(errors='surrogateescape').hex(' ').upper()}›"
@@ -99,27 +110,28 @@ def _of_bytes(token: str) -> str:
     return _LOOSE_BYTES.sub(in_hex, data.decode(errors="surrogateescape"))
 
 
-def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
-    """Return the vocabulary in a tokenizer.json.
+def _of_bytes(token: str) -> str:
+    return _as_text(token.translate(_TO_LATIN_1).encode("latin-1", "replace"))
+
+
+def _of_characters(token: str) -> str:
+    byte = _FALLBACK_BYTE.fullmatch(token)
+    return _as_text(bytes.fromhex(byte[1])) if byte else token.replace("▁", " ")
+
+
+def pieces_of(tokenizer: Any, size: int) -> Pieces:
+    """Return a tokenizer's vocabulary.
 
     `size` is the number of rows in the model's embedding, which may be more than it has tokens.
     """
-    from tokenizers import Tokenizer, decoders
+    from tokenizers import decoders
 
-    with reading(path):
-        data = path.read_bytes()
-    try:
-        tokenizer = Tokenizer.from_buffer(data.removeprefix(b"\xef\xbb\xbf"))
-    except Exception as error:  # the library raises nothing narrower
-        raise damaged(path) from error
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    if tokenizer.get_vocab_size() > size:
-        message = _("{path} has more tokens than the weights beside it: it is another model's.")
-        raise WordscopeError(message.format(path=path))
     spelled = [tokenizer.id_to_token(token_id) or f"<{token_id}>" for token_id in range(size)]
-    is_of_bytes = isinstance(tokenizer.decoder, decoders.ByteLevel)
-    tokens = [_of_bytes(token) if is_of_bytes else token.replace("▁", " ") for token in spelled]
+    is_byte_level = isinstance(tokenizer.decoder, decoders.ByteLevel)
+    tokens = list(map(_of_bytes if is_byte_level else _of_characters, spelled))
+    for token_id in tokenizer.get_added_tokens_decoder():  # these are spelled as they are typed
+        if token_id < size:
+            tokens[token_id] = spelled[token_id]
 
     def first_of(*names: str) -> int | None:
         return next(
@@ -129,7 +141,7 @@ def read_pieces(path: Path, size: int, end: int | None) -> Pieces:
 
     unknown = first_of("[UNK]", "<unk>")
     blank = first_of("[MASK]", "<mask>")
-    end = end if isinstance(end, int) and 0 <= end < size else None
+    is_of_bytes = is_byte_level or getattr(tokenizer.model, "byte_fallback", False)
     return Pieces(
-        "piece", CorpusSettings(), tokens, unknown, end, blank, tokenizer, spelled, is_of_bytes
+        "piece", CorpusSettings(), tokens, unknown, None, blank, tokenizer, spelled, is_of_bytes
     )

@@ -15,12 +15,8 @@ from explorer.model.base.progress import Progress, Work, already_done, run, unin
 from explorer.model.networks.data.dataset import Example
 from explorer.model.networks.data.vocabulary import TokenVocabulary
 from explorer.model.networks.network import Network, NetworkRecord
-from explorer.model.networks.pretrained.folder import (
-    fingerprint,
-    model_folder,
-    name_of,
-    read_pretrained,
-)
+from explorer.model.networks.pretrained.fingerprints import fingerprint, has_fingerprint
+from explorer.model.networks.pretrained.folder import model_folder, name_of, read_pretrained
 from explorer.model.networks.timeline import read_timeline, timeline_arrays
 from explorer.model.project.files.sharing import network_to_share
 from explorer.model.project.files.tensor_file import (
@@ -139,7 +135,7 @@ def _referred_to(folder: Path, expected: str) -> Network:
     if not folder.is_dir():
         raise WordscopeError(message.format(folder=folder))
     network = run(read_pretrained(folder))
-    if fingerprint(network) != expected:
+    if not has_fingerprint(network, expected):
         message = _("{folder} now holds another model. Drop it on the window to open that one.")
         raise WordscopeError(message.format(folder=folder))
     return network

@@ -25,8 +25,7 @@ def backward(trace: Trace, d_readout: np.ndarray) -> dict[str, list[dict[str, np
         caches = runner.caches_of(layers["encoder"][-1])
         is_token = torch.ones_like(ids["encoder"], dtype=torch.bool)
         layers["decoder"] = runner.forward("decoder", x, 0, caches, is_token)
-    last = layers[trace.output_stack][-1]
-    readout = last.mean(dim=1, keepdim=True).expand_as(last) if network.is_classifier else last
+    readout = runner.readouts(layers[trace.output_stack][-1])
     values = [x for stack in layers.values() for x in stack]
     found = iter(torch.autograd.grad(readout, values, torch.from_numpy(d_readout)[None]))
     deltas = {stack: [next(found)[0].numpy() for _x in xs] for stack, xs in layers.items()}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.model.networks.architectures.transformer.design import design_of, is_causal
+from explorer.model.networks.architectures.transformer.design import Design, design_of, is_causal
 from explorer.model.networks.trace import Change, Trace, TracePosition
 
 
@@ -31,6 +31,20 @@ class Head:
     def number(self) -> int:
         return head_at(self.trace, self.at.stack, self.at.head)[1]
 
+    @cached_property
+    def design(self) -> Design:
+        return design_of(self.trace.network)
+
+    @property
+    def kv_number(self) -> int:
+        """The number of the head of K and V that it reads, which other query heads may share."""
+        return self.design.kv_head(self.number)
+
+    @property
+    def angles(self) -> np.ndarray:
+        """The angle by which rotary positions turn each pair of Q and K, (tokens, d/2)."""
+        return self.trace.activations["rope.angles"]
+
     @property
     def block(self) -> dict[str, np.ndarray]:
         return self.trace.tracks[self.at.stack].layers[self.at.layer]
@@ -39,8 +53,13 @@ class Head:
         return self.trace.network.under(f"{self.at.stack}.{self.at.layer}.{part or self.part}")
 
     def __getitem__(self, name: str) -> np.ndarray:
-        """Return the head's q, k, v or context as (tokens, d), or its alpha as (queries, keys)."""
-        return self.block[f"{self.part}_{name}"][self.number]
+        """Return the head's q, k, v or context as (tokens, d), or its alpha as (queries, keys).
+
+        Rotary positions add q_projected and k_projected. Qwen3's norm adds q_normed and k_normed,
+        and its divisors q_rms and k_rms, as (tokens,).
+        """
+        is_shared = name.partition("_")[0] in ("k", "v")
+        return self.block[f"{self.part}_{name}"][self.kv_number if is_shared else self.number]
 
     def token(self, name: str, part: str = "") -> np.ndarray:
         """Return the chosen token's vector "before" a part, "read" or "added" by it, or "after"."""
@@ -74,6 +93,8 @@ class Head:
         mask = np.zeros(self["alpha"].shape, np.float32)
         if self.part == "self" and is_causal(self.trace.network, at.stack):
             mask[~np.tri(len(mask), dtype=bool)] = -np.inf
+        if window := self.design.sliding_window(at.layer):
+            mask[np.tri(len(mask), k=-window, dtype=bool)] = -np.inf
         for change in self._changes("link"):
             if change.unit in (None, self.number):
                 mask[change.step : change.step + 1, int(change.value) :][:, :1] = -np.inf

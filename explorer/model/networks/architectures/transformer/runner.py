@@ -22,6 +22,9 @@ from explorer.model.networks.runner import (
 )
 from explorer.model.networks.trace import Change
 
+# A causal stack reads a longer text in stretches, since α grows with the square of the length.
+_STRETCH = 1024
+
 
 class TransformerRunner(Runner):
     """A runner for transformers. Its state is a list of each block's cached K and V.
@@ -43,6 +46,13 @@ class TransformerRunner(Runner):
         self._parts: dict[str, Weights] = {}
 
     def read(self, x: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
+        if x.shape[1] > _STRETCH and is_causal(self.network, "encoder"):
+            caches: list[Cache] = [{} for _layer in range(self.network.layers)]
+            stretches = [
+                self.forward("encoder", x[:, first : first + _STRETCH], first, caches)[1:]
+                for first in range(0, x.shape[1], _STRETCH)
+            ]
+            return [torch.cat(layer, dim=1) for layer in zip(*stretches, strict=True)]
         is_token = None if lengths is None else token_mask(lengths, x.shape[1])
         return self.forward("encoder", x, is_token=is_token)[1:]
 
@@ -67,11 +77,16 @@ class TransformerRunner(Runner):
         if is_causal(self.network, stack):
             masks["self"] = nothing.where(places <= places[first:, None], -torch.inf)
         found = [self._placed(stack, x, places[first:])]
+        angles = self._angles(stack, places[first:].to(x.dtype))
         for layer in range(self.network.layers):
             w = {part: self._part(f"{stack}.{layer}.{part}") for part in ("self", "cross", "feed")}
             taps = partial(self._tap, stack, layer, first)
             cache = caches[layer] if caches else {}
-            found.append(blocks.block(w, found[-1], masks, cache, self._design, taps))
+            own = masks
+            if window := self._design.sliding_window(layer):
+                is_near = places > places[first:, None] - window
+                own = masks | {"self": masks["self"].where(is_near, -torch.inf)}
+            found.append(blocks.block(w, found[-1], own, angles, cache, self._design, taps))
         return [*found[:-1], self.final_norm(stack, found[-1])]
 
     def final_norm(self, stack: str, x: Tensor) -> Tensor:
@@ -83,15 +98,29 @@ class TransformerRunner(Runner):
         return blocks.blank_filler(w, outputs, self._design) if w else outputs
 
     def summary(self, outputs: Tensor, lengths: Tensor) -> Tensor:
-        if self.network.is_classifier:
+        if not self.network.is_classifier:
+            return self.readout(at_the_end(outputs, lengths))
+        pooling = self._design.classifier_pooling
+        if pooling == "mean":
             return mean_over_tokens(outputs, lengths)
-        return self.readout(at_the_end(outputs, lengths))
+        x = outputs[:, 0] if pooling == "first" else at_the_end(outputs, lengths)
+        w = self._part("pooler")
+        return blocks.pooler(w, x, self._design) if w else x
+
+    def readouts(self, outputs: Tensor) -> Tensor:
+        """Return the output layer's input at each token of one text. A classifier's are alike."""
+        if not self.network.is_classifier:
+            return self.readout(outputs)
+        return self.summary(outputs, self.tensor([outputs.shape[1]]))[:, None].expand_as(outputs)
 
     def advance(
         self, at: int, ids: Tensor, state: list[Cache] | None
     ) -> tuple[Tensor, list[Cache]]:
         state = state or [{} for _layer in range(self.network.layers)]
-        return self.forward("encoder", self.embed(ids), at, state)[-1][:, -1], state
+        for first in range(0, ids.shape[1], _STRETCH):
+            x = self.embed(ids[:, first : first + _STRETCH])
+            outputs = self.forward("encoder", x, at + first, state)[-1]
+        return outputs[:, -1], state
 
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
         h = self.read(self.embed(ids), lengths)[-1]
@@ -120,12 +149,24 @@ class TransformerRunner(Runner):
             self._parts[prefix] = self._tensors(self.network.under(prefix), torch.float32)
         return self._parts[prefix]
 
+    def _lacks_positions(self, stack: str) -> bool:
+        return any((change.stack, change.name) == (stack, "positions") for change in self._changes)
+
+    def _angles(self, stack: str, places: Tensor) -> Tensor | None:
+        if not self._design.is_rotary:
+            return None
+        if self._lacks_positions(stack):
+            places = torch.zeros_like(places)
+        return self._keep("rope.angles", blocks.rotary_angles(places, self._design)[None])[0]
+
     def _placed(self, stack: str, x: Tensor, places: Tensor) -> Tensor:
+        if self._design.is_rotary:  # the positions enter in each block instead
+            return self._keep(f"{stack}.tokens", x)
         if "positions" in self.weights:
             positions = self.embed(places, "positions")
         else:
             positions = blocks.sinusoids(places.to(x.dtype), x.shape[-1])
-        if any((change.stack, change.name) == (stack, "positions") for change in self._changes):
+        if self._lacks_positions(stack):
             positions = torch.zeros_like(positions)
         if "segment" in self.weights:  # BERT's segment embedding: every token is in sentence A
             positions = positions + self.weights["segment"]

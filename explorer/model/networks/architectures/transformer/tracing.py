@@ -25,11 +25,15 @@ from explorer.model.networks.trace import (
     decoder_input,
 )
 
-_KEPT = 20  # how many numbers a trace keeps for each unit, token and layer
+_KEPT = 20  # how many numbers a trace keeps for each unit, token and layer, in a GPT-2 block
 
 
 class TransformerTrace(Trace):
-    """A transformer's trace, with names like "encoder.0.self_q". A block's output is "h"."""
+    """A transformer's trace, with names like "encoder.0.self_q". A block's output is "h".
+
+    With rotary positions, "rope.angles" takes the place of "encoder.positions". "self_q" and
+    "self_k" are then as they enter the scores, after "self_q_projected" and any "self_q_normed".
+    """
 
     @property
     def stages(self) -> tuple[Stage, ...]:
@@ -107,12 +111,21 @@ class TransformerTrace(Trace):
         ]
 
 
+def _kept_of_a_token(network: Network, tokens: int) -> int:
+    """Return about how many numbers a trace keeps for each token in each block."""
+    design = design_of(network)
+    kept = design.heads * tokens + _KEPT * network.record.settings["hidden"]
+    if design.gated:  # the gate before and after silu, up, and the further forms of Q and K
+        kept += 3 * len(network.weights["encoder.0.feed.W_down"])
+        kept += 2 * len(network.weights["encoder.0.self.W_O"])
+    return kept
+
+
 def trace(
     network: Network, tokens: list[str], ids: np.ndarray, changes: tuple[Change, ...]
 ) -> Trace:
-    sizes = network.record.settings
-    numbers = network.layers * len(ids) * (sizes["heads"] * len(ids) + _KEPT * sizes["hidden"])
-    require_memory(8 * numbers, _("This text"), _("Cut it, or close other programs."))
+    needed = 8 * network.layers * len(ids) * _kept_of_a_token(network, len(ids))
+    require_memory(needed, _("This text"), _("Cut it, or close other programs."))
     runner = TransformerRunner(network, exact=True, changes=changes)
     stacks = {"encoder": Tokens(tokens, ids)}
     source = runner.tensor(ids[None])
@@ -136,9 +149,7 @@ def trace(
     for at, h in enumerate(layers[1:]):
         # The logit lens: each layer's output is read as the last one's is.
         h = h if at == network.layers - 1 else runner.final_norm(stack, h)
-        readout = (
-            h.mean(dim=1, keepdim=True).expand_as(h) if network.is_classifier else runner.readout(h)
-        )
+        readout = runner.readouts(h)
         found["readout"] = found[f"{stack}.{at}.readout"] = readout[0].numpy()
     if not network.predicts:
         outputs = ids[:0]
