@@ -82,11 +82,8 @@ class Stored:
             return file.get_tensor(key).to(torch.float32, copy=True).numpy()
 
     def output(self, name: str, embedding: np.ndarray, is_tied: bool = True) -> np.ndarray:
-        """Return the output matrix: the embedding itself, unless another one is stored."""
-        if is_tied and name not in self:
-            return embedding
-        matrix = self[name]
-        return embedding if np.array_equal(matrix, embedding) else matrix
+        """Return the output matrix if it is stored, or else the embedding that it is tied to."""
+        return embedding if is_tied and name not in self else self[name]
 
 
 @contextmanager

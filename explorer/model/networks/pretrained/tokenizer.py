@@ -199,7 +199,7 @@ def _added_token(stated: str | dict[str, Any], special: bool = True) -> Any:
     from tokenizers import AddedToken
 
     fields = stated if isinstance(stated, dict) else {"content": stated}
-    flags = {"special": special, "normalized": not special}
+    flags: dict[str, Any] = {"special": special, "normalized": not special}
     flags |= {name: fields[name] for name in _FLAGS if name in fields}
     return AddedToken(fields["content"], **flags)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from explorer.model.networks.architectures.transformer.design import Design
 from explorer.model.networks.pretrained.config import Config
 from explorer.model.networks.pretrained.families.conversion import Arrays, Conversion
@@ -91,7 +93,10 @@ def _conversion(
         design = design._replace(classifier_pooling="last")
         ends["W_y"] = w["score.weight"]
     elif has_output and not config.refused_head:
-        ends["W_y"] = w.output("lm_head.weight", ends["embedding"], is_tied)
+        output = w.output("lm_head.weight", ends["embedding"], is_tied)
+        # Qwen3 stores its tied matrix twice, and that is a quarter of the smallest model.
+        is_repeated = output is ends["embedding"] or np.array_equal(output, ends["embedding"])
+        ends["W_y"] = ends["embedding"] if is_repeated else output
 
     def block(at: int) -> Arrays:
         h = w.under(f"layers.{at}")
