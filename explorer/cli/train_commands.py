@@ -15,11 +15,12 @@ from explorer.cli.arguments import (
     vectors_from,
 )
 from explorer.cli.output import run_with_bar, show_result, warn
-from explorer.cli.studies import show_drift
+from explorer.cli.studies import show_drift, show_word_drift
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.catalogue import KINDS, TASKS
 from explorer.model.embedding.analysis.drift import find_drift
+from explorer.model.embedding.analysis.word_drift import word_drift_by
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.networks.analysis.results import cautions, result_rows
@@ -54,6 +55,8 @@ def register(commands: Any) -> None:
     parser.add_argument("--by", required=True, metavar="COLUMN", help=by)
     periods = _("so many periods of equal length, or of the largest groups")
     parser.add_argument("--periods", type=int, default=2, metavar="N", help=periods)
+    word = _("test this one word from counts of its contexts, with no training")
+    parser.add_argument("--word", metavar="WORD", help=word)
     add_top(parser, 20)
     add_settings(parser, SkipGramSettings, _("training options"))
 
@@ -61,8 +64,12 @@ def register(commands: Any) -> None:
 def _drift(arguments: Namespace) -> None:
     settings = settings_from(arguments, SkipGramSettings)
     corpus = corpus_from(arguments, by=arguments.by)
-    work = find_drift(corpus, arguments.by, arguments.periods, settings)
-    show_drift(arguments, run_with_bar(work))
+    if arguments.word is None:
+        work = find_drift(corpus, arguments.by, arguments.periods, settings)
+        show_drift(arguments, run_with_bar(work))
+    else:
+        test = word_drift_by(corpus, arguments.by, arguments.word, arguments.periods)
+        show_word_drift(arguments, run_with_bar(test))
 
 
 def _train(kind: str, arguments: Namespace) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer import model as ws
 from explorer.model.counts.keywords import compare_slices
-from tests.benchmarks.halves import dealt, novel, speeches
+from tests.benchmarks.halves import dealt, joined, novel, speeches
 from tests.benchmarks.measuring import chosen_parts, report
 
 SEEDS = range(20)
@@ -44,6 +44,15 @@ def shuffled(data):
             report(f"{name}, 1/{count} against the rest", text)
 
 
+def long_files(data):
+    """Each lot is one file, so that passages are the unit."""
+    for name, corpus in corpora(data).items():
+        files = (joined(corpus, dealt(corpus, seed)[1]) for seed in SEEDS)
+        runs = [compare_slices(ws.run(ws.count_tfidf(two)), "document = 1", "") for two in files]
+        assert all(run.passages for run in runs)
+        report(f"{name}, two files", f"flagged {[int(run.beyond_chance.sum()) for run in runs]}")
+
+
 def planted(data):
     for name, corpus in corpora(data).items():
         found = others = 0
@@ -58,4 +67,4 @@ def planted(data):
 
 
 if __name__ == "__main__":
-    chosen_parts(__doc__, shuffled, planted, needs_data=False)
+    chosen_parts(__doc__, shuffled, long_files, planted, needs_data=False)

@@ -5,6 +5,7 @@ import json
 from explorer.launch import main
 from explorer.model.project.demos import demo_path
 from tests.corpora import topic_text
+from tests.two_books import MOVED, write_books
 
 
 def test_search(wordscope, tmp_path):
@@ -42,6 +43,20 @@ def test_drift_names_its_periods_and_flags_nothing_when_undertrained(wordscope, 
     output, errors = capsys.readouterr()
     assert not any(each["beyond_chance"] for each in json.loads(output))
     assert "too little training" in errors and "1900–1901: 300 documents" in errors
+
+
+def test_drift_of_one_word_in_two_long_files(wordscope, tmp_path):
+    command = ("drift", write_books(tmp_path / "books"), "--by=file", "--word")
+    found = wordscope(*command, MOVED, "--json")
+    assert (found["word"], found["beyond_chance"], found["p"]) == (MOVED, True, 0.025)
+    assert [(use["name"], use["documents"]) for use in found["periods"]] == [
+        ("a.txt", 1),
+        ("b.txt", 1),
+    ]
+    assert "is used differently in a.txt and b.txt" in wordscope(*command, MOVED)
+    rare = wordscope(*command, "anna", "--json")
+    assert (rare["p"], rare["beyond_chance"]) == (None, False) and "too rare" in rare["caution"]
+    assert "never seen" in wordscope(*command, "zebra", fails=True)
 
 
 def test_explain(wordscope):

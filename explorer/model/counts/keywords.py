@@ -12,6 +12,7 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, uninterruptible
 from explorer.model.counts.contrast import log_likelihood
+from explorer.model.counts.passages import N_PASSAGES, cut_into_passages
 from explorer.model.counts.significance import DocumentSample, benjamini_hochberg, p_values
 from explorer.model.counts.slices import PER, Size, document_lengths
 from explorer.model.counts.tfidf import TfIdf, count_tfidf
@@ -20,6 +21,8 @@ from explorer.model.text.corpus import Corpus
 
 _FEWEST_DOCUMENTS = 5  # in a slice
 _FEWEST_EFFECTIVE_DOCUMENTS = 3
+_LONG_DOCUMENT = 10_000  # words; a few shorter documents stay untested
+_SHORTEST_PASSAGE = 1000  # tokens; a subject runs on through many shorter ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Keyness:
     p: np.ndarray | None  # (words,) before any correction; None if there can be no test
     beyond_chance: np.ndarray  # (words,) bool
     caution: str  # why there is no test, or empty
+    passages: int  # how many stood in for a slice's few long documents, or 0
 
     @property
     def rates(self) -> np.ndarray:
@@ -49,10 +53,18 @@ class Keyness:
     def summary(self) -> str:
         if self.p is None:
             return ""
-        return _(
+        text = _(
             "{beyond:,} of {words:,} words differ beyond chance (✓), by a test that compares "
             "documents, with the false discovery rate held at 5%."
-        ).format(beyond=self.beyond_chance.sum(), words=len(self.words))
+        )
+        if self.passages:
+            text = _(
+                "{beyond:,} of {words:,} words differ beyond chance (✓), with the false discovery "
+                "rate held at 5%. The documents are few, so the test compares {count:,} passages "
+                "cut from them. It speaks of these texts, and not of others like them."
+            )
+        beyond = self.beyond_chance.sum()
+        return text.format(beyond=beyond, words=len(self.words), count=self.passages)
 
 
 def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
@@ -81,13 +93,41 @@ def compare_slices(counts: TfIdf, a: str, b: str) -> Keyness:
     g2 = log_likelihood(*np.column_stack([totals, rare]))[:-1]
     rows = np.flatnonzero(totals.any(axis=0))
     rows = rows[np.argsort(-np.abs(g2[rows]), kind="stable")]
+    passages = 0
+    for at, sample in enumerate(samples):
+        if _is_few_and_long(sample):
+            samples[at] = _passages_of(corpus, members[at])
+            passages += len(samples[at].lengths)
     caution = _why_untestable((first, second), samples, int((masks[0] & masks[1]).sum()))
     p = None if caution else p_values(g2, *samples)[rows]
     is_beyond = np.zeros(len(rows), bool) if p is None else benjamini_hochberg(p)
     words = [corpus.lexicon.words[row] for row in rows.tolist()]
-    return Keyness(
-        (first, second), words, totals[:, rows].astype(int), g2[rows], p, is_beyond, caution
-    )
+    found = totals[:, rows].astype(int)
+    return Keyness((first, second), words, found, g2[rows], p, is_beyond, caution, passages)
+
+
+def _is_few_and_long(sample: DocumentSample) -> bool:
+    effective = sample.effective_documents
+    is_few = len(sample.lengths) < _FEWEST_DOCUMENTS or effective < _FEWEST_EFFECTIVE_DOCUMENTS
+    return is_few and sample.lengths.sum() / effective >= _LONG_DOCUMENT
+
+
+def _passages_of(corpus: Corpus, documents: np.ndarray) -> DocumentSample:
+    """Return the documents as a few long passages, which are nearly independent (batch means)."""
+    from scipy.sparse import csr_array, vstack
+
+    tokens = int(np.diff(corpus.document_tokens)[documents].sum())
+    length = max(tokens // N_PASSAGES, _SHORTEST_PASSAGE)
+    edges, owners = cut_into_passages(corpus.document_tokens, length)
+    vocabulary = corpus.vocabulary
+    counts, lengths = [], []
+    for at in np.flatnonzero(np.isin(owners, documents)):
+        rows = vocabulary.ranks[corpus.token_ids[edges[at] : edges[at + 1]]]
+        if len(rows := rows[rows >= 0]):
+            found = np.bincount(rows, minlength=vocabulary.size)[None, : vocabulary.size]
+            counts.append(csr_array(found, dtype=float))
+            lengths.append(len(rows))
+    return DocumentSample(csr_array(vstack(counts)), np.array(lengths, float))
 
 
 def _why_untestable(sizes: tuple[Size, Size], samples: list[DocumentSample], shared: int) -> str:

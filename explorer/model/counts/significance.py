@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.model.counts.cooccurrence import quotient
+from explorer.model.counts.passages import effective_documents
 
 FALSE_DISCOVERY_RATE = 0.05
 _Z = 1.959963984540054  # the normal distribution's 97.5th percentile
@@ -22,8 +23,7 @@ class DocumentSample(NamedTuple):
 
     @property
     def effective_documents(self) -> float:
-        """Kish's effective size: the number of documents, or fewer if their lengths differ."""
-        return float(self.lengths.sum() ** 2 / (self.lengths**2).sum())
+        return effective_documents(self.lengths)
 
 
 def design_effects(sample: DocumentSample) -> np.ndarray:

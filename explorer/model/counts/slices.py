@@ -25,6 +25,8 @@ class Size(NamedTuple):
     tokens: int
 
     def __str__(self) -> str:
+        if self.documents == 1:
+            return _("{name}: one document, {tokens:,} tokens").format(**self._asdict())
         return _("{name}: {documents:,} documents, {tokens:,} tokens").format(**self._asdict())
 
 

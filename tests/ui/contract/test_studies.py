@@ -6,8 +6,18 @@ from explorer import model as ws
 from explorer.model.base.paths import RESOURCES
 from explorer.model.project.demos import demo_path
 from tests.corpora import TOPICS, topic_text
+from tests.two_books import MOVED, write_books
 from tests.ui.contract.contract import check_contract, show
-from tests.ui.driving import click, drop, errors, settle, train_vectors, type_corpus
+from tests.ui.driving import (
+    click,
+    click_row,
+    drop,
+    enter,
+    errors,
+    settle,
+    train_vectors,
+    type_corpus,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -72,6 +82,30 @@ def test_periods(window, tmp_path):
     settle(window)
     script = ws.analyse(tab.settings, window.workspace.corpus)
     assert "PPMI" in check_contract(window, tab.settings, tmp_path, script).methods
+
+
+def test_one_word_in_two_dropped_files(trained, tmp_path):
+    window = trained
+    train_vectors(window, "ppmi", dim=4)  # two older models must not stand in the way
+    drop(window, *sorted(write_books(tmp_path / "books").iterdir()))
+    settle(window)
+    tab = show(window, ws.ComparisonAnalysis())
+    assert "Type a word of" in tab.grounds.text()
+    enter(tab.box, MOVED)
+    settle(window)
+    assert "is used differently in a.txt and b.txt" in tab.test.text()
+    script = ws.analyse(tab.settings, window.workspace.corpus)
+    result = check_contract(window, tab.settings, tmp_path, script)
+    assert "60 passages" in result.methods
+    click_row(tab.company, 1)
+    settle(window)
+    count = result.tables["company"].columns[1].values[1]
+    assert window.concordance.heading.text() == f"{MOVED}: {count} times"
+    assert window.concordance.where.text() == "file = b.txt"
+    tab.periods.fold.unfold()
+    enter(tab.periods.boxes[1], "document = 1")
+    settle(window)
+    assert tab.company.texts(0) == ["a.txt", "1"]
 
 
 def test_a_project_cannot_name_a_file_to_evaluate_on():

@@ -134,9 +134,11 @@ def _keywords(counts: TfIdf, a: str, b: str) -> tuple[dict[str, ResultPart], str
     except WordscopeError as error:
         return {"slice_problem": error.with_traceback(None)}, ""
     parts: dict[str, ResultPart] = {}
-    text = _("{documents:,} documents, {tokens:,} tokens. Rates are per {per:,}.")
     for side, (key, title) in enumerate(SLICE_TITLES.items()):
         name, documents, tokens = found.slices[side]
+        text = _("{documents:,} documents, {tokens:,} tokens. Rates are per {per:,}.")
+        if documents == 1:
+            text = _("One document, {tokens:,} tokens. Rates are per {per:,}.")
         parts[f"size_{key}"] = Statement(text.format(documents=documents, tokens=tokens, per=PER))
         columns = _keyword_columns(found, side)
         parts[f"keywords_{key}"] = Table(f"{_(title)}: {name}", columns, widths="tight")

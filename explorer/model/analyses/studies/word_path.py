@@ -39,6 +39,9 @@ def verdict_on(study: Study, word: str) -> str:
     numbers = f"{word}: 1 − cos = {found.distances[at]:.2f}, z = {fixed(z, 2)}"
     if found.power is None:
         return numbers
+    numbers = _("Tested with all the other words, by its vectors: {numbers}").format(
+        numbers=numbers.removeprefix(f"{word}: ")
+    )
     if found.beyond_chance[at]:
         return f"{numbers} · " + _("Beyond chance")
     is_weak = study.drift and study.drift.caution

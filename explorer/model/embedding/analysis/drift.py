@@ -15,8 +15,16 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work, relayed, uninterruptible
 from explorer.model.counts.significance import FALSE_DISCOVERY_RATE
-from explorer.model.counts.slices import Size, document_lengths
+from explorer.model.counts.slices import Size
 from explorer.model.embedding.analysis.comparison import Comparison, compare
+from explorer.model.embedding.analysis.periods import (
+    Units,
+    conditions_by,
+    passage_note,
+    period_sizes,
+    size_lines,
+    units_of,
+)
 from explorer.model.embedding.analysis.stability import as_a_share
 from explorer.model.embedding.methods.glove.trainer import GloVe
 from explorer.model.embedding.methods.ppmi.trainer import PPMI
@@ -25,16 +33,13 @@ from explorer.model.embedding.methods.trainer import VectorTrainer
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.embedding.methods.word2vec.trainer import CBOW, SkipGram
 from explorer.model.embedding.vectors import Vectors
-from explorer.model.text.columns import conditions_on, divided, documents_meeting
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
-from explorer.model.text.readers.conditions import short_name
 from explorer.model.training.record import divergence_notice
 
-MOST_PERIODS = 12
 _METHODS: tuple[type[VectorTrainer[Any]], ...] = (SkipGram, CBOW, GloVe, PPMI)
 N_PERMUTATIONS = 3
-_FEWEST_DOCUMENTS = 3  # in a period
+_FEWEST_UNITS = 3  # in a period; with fewer documents, passages are shuffled
 _MOST_ALIKE = 0.35  # the mean cosine; it is near 0.1 after the usual epochs
 # A vocabulary of a few hundred words stays near 0.45 however long it is trained.
 _FEW_WORDS = 1000
@@ -55,11 +60,11 @@ class Drift:
     periods: list[Size]
     left_out: int  # documents that are in no period
     caution: str
+    passages: int  # how many were shuffled in place of the documents, or 0
 
     @property
     def sizes(self) -> list[str]:
-        rest = _("Documents in none of these: {count:,}").format(count=self.left_out)
-        return [*map(str, self.periods), *([rest] if self.left_out else [])]
+        return size_lines(self.periods, self.left_out)
 
     @property
     def summary(self) -> str:
@@ -75,9 +80,13 @@ class Drift:
                 "shuffled documents, with the false discovery rate held at 5%. A complete change "
                 "of use would be found in about {power:.0%} of the words."
             )
-        return text.format(
+        text = text.format(
             beyond=beyond, words=len(found.words), z=found.threshold, power=found.power
         )
+        if self.passages and found.power is not None:
+            style = _("A difference in style is enough to earn a ✓.")
+            return f"{text} {passage_note(self.passages)} {style}"
+        return text
 
 
 def settled(settings: Any, corpus: Corpus, conditions: Sequence[str]) -> Any:
@@ -87,7 +96,7 @@ def settled(settings: Any, corpus: Corpus, conditions: Sequence[str]) -> Any:
     whole = settings.for_corpus(corpus.vocabulary.kept_tokens)
     if settings.epochs or settings.is_cbow:
         return whole
-    smallest = min(size.tokens for size in _sizes(corpus, conditions))
+    smallest = min(size.tokens for size in period_sizes(corpus, conditions))
     enough = max(round(_WORDS_TO_SEE / max(smallest, 1)), _ENOUGH_EPOCHS)
     return replace(whole, epochs=min(whole.epochs or enough, enough))
 
@@ -101,18 +110,16 @@ def train_periods(
     """
     stage = _("Training the periods, and their control")
     corpus.vocabulary.require_words(corpus.name)
-    periods = yield from uninterruptible(partial(_periods_of, corpus, conditions), stage)
-    documents = np.flatnonzero(periods >= 0)
+    units = yield from uninterruptible(partial(_units, corpus, conditions), stage)
+    documents = np.flatnonzero(units.periods >= 0)
+    periods = units.periods[documents]
     settings = yield from uninterruptible(partial(settled, settings, corpus, conditions), stage)
     random = np.random.default_rng(settings.seed)
-    permutations = [
-        periods[documents],
-        *(random.permutation(periods[documents]) for _n in range(N_PERMUTATIONS)),
-    ]
+    permutations = [periods, *(random.permutation(periods) for _n in range(N_PERMUTATIONS))]
     samples = [documents[dealt == at] for dealt in permutations for at in range(len(conditions))]
-    arrays = {}
+    arrays = {"passages": np.array([units.passages])} if units.passages else {}
     for at, chosen in enumerate(samples):
-        taking = partial(corpus.of_documents, corpus.document_tokens, chosen)
+        taking = partial(corpus.of_documents, units.edges, chosen)
         sample = yield from uninterruptible(taking, stage, at / len(samples))
         training = method(sample, replace(settings, seed=(settings.seed + at) % 2**31)).run()
         model = yield from relayed(training, partial(as_a_share, stage, at, len(samples)))
@@ -138,7 +145,7 @@ def compare_periods(
     count = len(models) // (1 + N_PERMUTATIONS)
     real, *permutations = (models[at : at + count] for at in range(0, len(models), count))
     found = yield from compare(real, permutations)
-    periods = yield from uninterruptible(partial(_sizes, corpus, conditions), _("Aligning"))
+    periods = yield from uninterruptible(partial(period_sizes, corpus, conditions), _("Aligning"))
     if caution := _undertraining(models):
         found = replace(found, threshold=None, power=None)
     elif found.power is not None and found.power < _LEAST_POWER:
@@ -150,7 +157,8 @@ def compare_periods(
         if found.power <= FALSE_DISCOVERY_RATE:
             found = replace(found, threshold=None)
     left_out = corpus.documents - sum(period.documents for period in periods)
-    return Drift(found, periods, left_out, caution)
+    passages = int(arrays["passages"][0]) if "passages" in arrays else 0
+    return Drift(found, periods, left_out, caution, passages)
 
 
 def _undertraining(models: Sequence[Vectors]) -> str:
@@ -166,35 +174,16 @@ def _undertraining(models: Sequence[Vectors]) -> str:
     return message.format(cosine=alike) if alike > limit else ""
 
 
-def _sizes(corpus: Corpus, conditions: Sequence[str]) -> list[Size]:
-    periods = _periods_of(corpus, conditions)
-    lengths = document_lengths(corpus)
-    names = [short_name(conditions_on(corpus, condition)) for condition in conditions]
-    return [
-        Size(name, int((periods == at).sum()), int(lengths[periods == at].sum()))
-        for at, name in enumerate(names)
-    ]
-
-
-def _periods_of(corpus: Corpus, conditions: Sequence[str]) -> np.ndarray:
-    """Return the index of each document's period, or −1 for a document that is in none."""
-    if not 2 <= len(conditions) <= MOST_PERIODS:
-        message = _("Compare from 2 to {most} periods or groups (--periods).")
-        raise WordscopeError(message.format(most=MOST_PERIODS))
-    periods = np.full(corpus.documents, -1)
+def _units(corpus: Corpus, conditions: Sequence[str]) -> Units:
+    units = units_of(corpus, conditions, _FEWEST_UNITS)
     for at, condition in enumerate(conditions):
-        meets = documents_meeting(corpus, condition)
-        if (other := periods[meets].max()) >= 0:
-            message = _("Some documents meet both “{one}” and “{other}”. Make them part.")
-            raise WordscopeError(message.format(one=conditions[other], other=condition))
-        if meets.sum() < _FEWEST_DOCUMENTS:
+        if (units.periods == at).sum() < _FEWEST_UNITS:
             message = _(
-                "Fewer than {fewest} documents meet “{condition}”, too few to shuffle. Use fewer "
-                "periods (--periods), or make a document a paragraph (--document)."
+                "The text that meets “{condition}” makes fewer than {fewest} documents or "
+                "passages, too few to shuffle. Use fewer periods (--periods), or add text."
             )
-            raise WordscopeError(message.format(fewest=_FEWEST_DOCUMENTS, condition=condition))
-        periods[meets] = at
-    return periods
+            raise WordscopeError(message.format(fewest=_FEWEST_UNITS, condition=condition))
+    return units
 
 
 class WordChange(NamedTuple):
@@ -218,7 +207,7 @@ class WordChanges(list[WordChange]):
 
 def find_drift(corpus: Corpus, by: str, periods: int, settings: VectorSettings) -> Work[Drift]:
     """Return what changed along a column. A categorical one is split into its largest groups."""
-    conditions = divided(corpus, by, periods) if periods <= MOST_PERIODS else []
+    conditions = conditions_by(corpus, by, periods)
     method = next(trainer for trainer in _METHODS if trainer.settings_type is type(settings))
     arrays = yield from train_periods(corpus, conditions, method, settings)
     return (yield from compare_periods(corpus, conditions, arrays))

@@ -21,12 +21,14 @@ from explorer.ui.widgets.forms.dialogs import show_details
 from explorer.ui.widgets.forms.word_box import WordBox
 from explorer.ui.widgets.table import TableView
 
+_TABLE_WIDTH = 255
+
 
 class CompareTab(AnalysisTab[ComparisonAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(ComparisonAnalysis(), workspace)
         self._trained: dict[str, dict[str, Any]] = {}  # the last periods of each corpus, by its id
-        self._filled_for: tuple[object, ...] = (None,)  # the periods, column and count in the form
+        self._filled_for: tuple[object, ...] = (None,)  # the form's conditions, column and count
         self.subject = self.choice_for("subject")
         self.models = [narrow(self.choice_for(name)) for name in "ab"]
         self.by = narrow(self.choice_for("by"), 8)
@@ -45,16 +47,23 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         self.lists = TableView(_("Neighbours in each"))
         self.cloud = PointCloud(_("A word's path"))
         self.plot = Plot()
+        self.test = label(role="heading", wrap=True)
+        self.company = TableView(_("The word's company"))
+        self.grounds = label(role="muted", wrap=True)
+        self.peers = Plot()
         self.verdict = label(role="heading", wrap=True)
         self.caption = label(role="muted", wrap=True)
         self._lay_out()
         self.bind(word=self.box, second=self.second)
-        self.display(changed=self.changed, verdict=self.verdict, path=self.cloud)
-        self.display(neighbours=self.lists, caption=self.caption)
-        self.display_if_present(course=self.plot)
+        self.display(caption=self.caption)
+        self.display_if_present(test=self.test, company=self.company, grounds=self.grounds)
+        self.display_if_present(changed=self.changed, verdict=self.verdict, neighbours=self.lists)
+        self.display_if_present(path=self.cloud, course=self.plot, peers=self.peers)
         self.forget_unknown(EMBEDDING, self.second)
         self.select_words_from(self.changed)
-        self.box.entered.connect(lambda text: self.selection.pick_word(text.strip()))
+        self.company.picked.connect(self._quote)
+        self.periods.changed.connect(self._use_the_conditions)
+        self.box.entered.connect(self._share_the_word)
         self.second.textChanged.connect(lambda text: None if text else self.edit(second=""))
         self.cloud.picked.connect(lambda key: self.selection.pick_word(self.cloud.scene.name(key)))
         self.selection.picked.connect(self._follow_the_selection)
@@ -69,11 +78,19 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         self._dividing = boxed(row(*dividing, STRETCH, self.details_button))
         top = row(self.subject, self._choosing, self._dividing, grow=self._choosing)
         top.setStretchFactor(self._dividing, 1)
-        left = boxed(column(row(self.box, self.second), self.changed))
-        left.setFixedWidth(255)
-        right = column(self.verdict, self.cloud, self.plot, self.lists, grow=self.cloud)
+        self._boxes = boxed(row(self.box, self.second))
+        self._boxes.setFixedWidth(_TABLE_WIDTH)
+        self.changed.setFixedWidth(_TABLE_WIDTH)
+        tested = (self.company, self.grounds, self.peers)
+        trained = (self.verdict, self.cloud, self.plot, self.lists)
+        right = column(*tested, *trained, grow=self.cloud)
         right.setStretchFactor(self.plot, 1)
-        self._findings = boxed(row(left, right, grow=right))
+        right.setStretchFactor(self.peers, 1)
+        right.addStretch(0)
+        asking = row(self._boxes, self.test, grow=self.test)
+        asking.addStretch(0)
+        both = row(self.changed, right, grow=right)
+        self._findings = boxed(column(asking, both, grow=both))
         layout = column(self._findings, self.caption, grow=self._findings)
         layout.addStretch(0)  # which keeps the caption at the top while it is alone
         self.set_content(top, self.periods, layout, grow=layout)
@@ -82,29 +99,67 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
     def study(self) -> Study | None:
         return self.result.study if isinstance(self.result, ComparisonResult) else None
 
+    @property
+    def _is_of_periods(self) -> bool:
+        return self.subject.currentData() == "periods"
+
     def refresh(self) -> None:
-        is_of_periods = self.settings.subject == "periods"
-        self._dividing.setVisible(is_of_periods)
-        self.periods.setVisible(is_of_periods)
-        self._choosing.setVisible(not is_of_periods)
+        self._show_the_controls()
         super().refresh()
 
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
-        self._findings.setVisible(result is None or self.study is not None)
-        self.cloud.setVisible(self.plot.isHidden())
-        self.details_button.setVisible(self.study is not None)
+        self._show_the_controls()
+        can_test = self._is_of_periods and self.workspace.corpus is not None
+        self._findings.setVisible(result is None or self.study is not None or can_test)
+        self.second.setVisible(self.study is not None)
+        self.details_button.setVisible(self.study is not None or not self.test.isHidden())
         self.lists.limit_rows(min(len(self.study.names), 5) if self.study else 2)
-        if result and self.settings.subject == "periods":
-            trained, count = self.settings.periods, self.settings.count
-            before, self._filled_for = self._filled_for, (trained, result.chosen["by"], count)
-            if trained and trained != before[0]:
-                self.periods.fill(count, trained["conditions"])
-            elif self._filled_for != before:
-                self.periods.suggest(result.chosen["by"], count)
+        if isinstance(result, ComparisonResult):
+            self.company.limit_rows(min(len(result.conditions), 4 if self.study else 8))
+        if result and self._is_of_periods:
+            self._fill_the_form(result.chosen["by"], self.settings.count)
+
+    def _fill_the_form(self, by: str, count: int) -> None:
+        given = self._conditions
+        before, self._filled_for = self._filled_for, (given, by, count)
+        is_from_the_form = before[0] is not None and given == tuple(self.periods.conditions)
+        if given and given != before[0] and not is_from_the_form:
+            self.periods.fill(count, given)
+        elif before[1:] != (by, count) or (before[0] and not given):
+            self.periods.suggest(by, count)
+
+    @property
+    def _conditions(self) -> tuple[str, ...]:
+        """The conditions that the settings name, if any."""
+        trained = self.settings.periods
+        return self.settings.conditions or tuple(trained["conditions"] if trained else ())
+
+    def _show_the_controls(self) -> None:
+        self._dividing.setVisible(self._is_of_periods)
+        self.periods.setVisible(self._is_of_periods)
+        self._choosing.setVisible(not self._is_of_periods)
+
+    def _use_the_conditions(self) -> None:
+        """Name the form's conditions in the settings, unless the column and the count give them."""
+        conditions = tuple(self.periods.conditions)
+        if conditions != self._conditions and (self._conditions or self.periods.is_typed):
+            self.edit(conditions=conditions)
+
+    def _quote(self, at: int) -> None:
+        if isinstance(result := self.result, ComparisonResult) and result.word_drift:
+            self.selection.quote_word(result.word_drift.word, result.conditions[at])
 
     def _completions(self, start: str) -> list[str]:
-        return self.study.comparison.models[-1].lexicon.completions(start) if self.study else []
+        if self.study:
+            return self.study.comparison.models[-1].lexicon.completions(start)
+        return self.workspace.corpus_completions(start)
+
+    def _share_the_word(self, text: str) -> None:
+        """Select it, unless it is only being tested in a text and the vectors in view lack it."""
+        word, vectors = text.strip(), self.selection.vectors
+        if self.study or not word or vectors is None or word in vectors:
+            self.selection.pick_word(word)
 
     def _follow_the_selection(self) -> None:
         if self.selection.word != self.settings.word.strip():
@@ -113,7 +168,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
     def _on_corpus_changed(self) -> None:
         entry = self.workspace.entry(CORPUS)
         self._filled_for = (None,)
-        self.edit(periods=self._trained.get(entry.id) if entry else None)
+        self.edit(periods=self._trained.get(entry.id) if entry else None, conditions=(), word="")
 
     def _train(self) -> None:
         workspace = self.workspace
@@ -135,7 +190,8 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
             if isinstance(outcome, Study):
                 self._trained[entry.id] = asked
                 if workspace.corpus is inputs.corpus:
-                    self.edit(periods=asked)
+                    subject, word = self.subject.currentData(), self.settings.word
+                    self.edit(subject=subject, periods=asked, conditions=(), word=word)
                 done = _("The periods of {name} are ready under Compare.").format(name=entry.name)
                 workspace.announced.emit(done)
             elif outcome:
@@ -148,5 +204,5 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         workspace.trainings.queue.submit(Job(work, ended, ended, ended, title=title))
 
     def _show_details(self) -> None:
-        if self.study:
-            show_details(self, self.study.methods, self.study.methods)
+        if self.result:
+            show_details(self, self.result.methods, self.result.methods)

@@ -1,13 +1,14 @@
-"""The conditions that divide a corpus into periods or groups, before they are trained."""
+"""The conditions that divide a corpus into periods or groups."""
 
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.embedding.analysis.drift import MOST_PERIODS
+from explorer.model.embedding.analysis.periods import MOST_PERIODS
 from explorer.model.text.columns import divided
 from explorer.ui.state.jobs import Lane
 from explorer.ui.state.workspace import Workspace
@@ -17,6 +18,8 @@ from explorer.ui.widgets.forms.fold import Fold
 
 
 class PeriodsForm(QWidget):
+    changed = Signal()  # the conditions were entered, or suggested anew
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -30,7 +33,7 @@ class PeriodsForm(QWidget):
         for at, box in enumerate(self.boxes):
             grid.addWidget(box, *divmod(at, 3))
         self.fold = Fold(_("Edit the periods"), grid)
-        self._is_typed = False
+        self.is_typed = False
         self._asked = ("", 0)  # the column, and the number of periods
         self.again_button = button(_("Replace my conditions with equal periods"), self._replace)
         self.again_button.hide()
@@ -38,6 +41,7 @@ class PeriodsForm(QWidget):
         for box in self.boxes:
             box.textEdited.connect(self._on_typed)
             box.entered.connect(self._on_typed)
+            box.entered.connect(self.changed)
 
     @property
     def conditions(self) -> list[str]:
@@ -49,7 +53,7 @@ class PeriodsForm(QWidget):
         Conditions that were typed stay, and a button offers to replace them.
         """
         self._asked = by, count
-        if self._is_typed and self.conditions:
+        if self.is_typed and self.conditions:
             self.fill(count, self.conditions)
             self.fold.unfold()
             self.again_button.show()
@@ -57,23 +61,28 @@ class PeriodsForm(QWidget):
         self.fill(count, [])
         if (corpus := self._workspace.corpus) and by:
             work = partial(divided, corpus, by, count)
-            self._dividing.ask(work, partial(self.fill, count), partial(setattr, self, "problem"))
+            self._dividing.ask(work, self._on_divided, partial(self._on_divided, []))
 
     def fill(self, count: int, conditions: Sequence[str]) -> None:
         self._dividing.forget()
         self.problem = None
         if list(conditions) != self.conditions or not conditions:
-            self._is_typed = False
+            self.is_typed = False
             self.again_button.hide()
         for at, box in enumerate(self.boxes):
             box.setText(conditions[at] if at < len(conditions) else "")
             box.home(False)
             box.setVisible(at < max(count, len(conditions)))
 
+    def _on_divided(self, conditions: list[str], problem: WordscopeError | None = None) -> None:
+        self.fill(self._asked[1], conditions)
+        self.problem = problem
+        self.changed.emit()
+
     def _on_typed(self) -> None:
         self._dividing.forget()
-        self._is_typed = True
+        self.is_typed = True
 
     def _replace(self) -> None:
-        self._is_typed = False
+        self.is_typed = False
         self.suggest(*self._asked)
