@@ -158,6 +158,6 @@ def test_a_classifier_learns_an_added_column_and_gives_one():
     assert "“code” was added in Wordscope. By one coder." in methods_paragraph(network)
     predicted = corpus.with_column(**ws.run(prediction_column(network, "GRU", corpus)))
     some = [ws.trace(network, text) for text in texts[:45:5]]
-    expected = [network.target.tokens[t.probabilities(len(t.tokens) - 1).argmax()] for t in some]
+    expected = [network.target.tokens[t.probabilities(-1).argmax()] for t in some]
     assert predicted.column("code by network")[:45:5] == expected
     assert predicted.column("code by network")[-1] == ""  # it knows none of its words
