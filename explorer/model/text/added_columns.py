@@ -60,6 +60,11 @@ class AddedColumn:
         own = self._with(self.codes[numbers], self.values)
         return Groups(list(own.values), own.codes.astype(int) % (len(own.values) + 1), None)
 
+    def goes_beyond(self, numbers: np.ndarray) -> bool:
+        """Return whether any document but those with these numbers has a value."""
+        has_value = self.codes >= 0
+        return len(numbers) < len(has_value) and has_value[numbers].sum() < has_value.sum()
+
     def equals(self, other: "AddedColumn") -> bool:
         facts = ("values", "kind", "methods", "settings")
         return all(getattr(self, fact) == getattr(other, fact) for fact in facts) and (

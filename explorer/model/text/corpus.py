@@ -1,12 +1,13 @@
 """A corpus: its original text, its documents, and an id for every token."""
 
 import io
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -262,13 +263,21 @@ class Corpus:
     def free_column_name(self, wanted: str) -> str:
         """Return a name like this one that an added column may take, and a condition can hold.
 
-        It is none of the corpus's own, nor that of a result by which Keep only chose the documents.
+        It is none of the corpus's own. Nor is it that of a result which Keep only uses, or which
+        covers documents that are set aside, since a result for the rest would replace all of it.
         """
         wanted = plain_name(wanted) or "column"
-        used = (name for name in self.added_in(self.settings.where) if self.added[name].is_computed)
+        needed = self.added_in(self.settings.where)
+        used = (
+            name
+            for name, column in self.added.items()
+            if column.is_computed and (name in needed or column.goes_beyond(self.document_numbers))
+        )
         own = (*self.header, *self.columns, self.text_column or TEXT, CHAPTER, FILE, DOCUMENT)
         taken = set(map(key, (*own, *used)))
-        names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
+        numbered = re.fullmatch(r"(.+) \(([0-9]{1,3})\)", wanted)
+        stem, last = (numbered[1], int(numbered[2])) if numbered else (wanted, 1)
+        names = chain([wanted], (f"{stem} ({number})" for number in count(last + 1)))
         return next(name for name in names if key(name) not in taken)
 
     def of_documents(self, edges: np.ndarray, chosen: np.ndarray) -> "Corpus":

@@ -107,6 +107,10 @@ def test_columns_follow_their_documents_through_keep_only():
 
 def test_topics_of_a_part_are_not_mixed_with_those_of_the_whole():
     kept = again(lines(3).with_column("topic", list("xxy"), TOPICS), where="document > 0")
+    part = kept.with_column(kept.free_column_name("topic"), list("pq"), TOPICS)
+    assert part.free_column_name("topic (2)") == "topic (2)"
+    assert again(part, where="document < 2").free_column_name("topic (2)") == "topic (3)"
+    assert again(part, where=None).column("topic") == list("xxy")
     whole = again(kept.with_column("topic", list("yx"), TOPICS), where=None)
     assert whole.column("topic") == ["", "y", "x"]
 

@@ -47,8 +47,9 @@ def corpus_to_share(corpus: Corpus) -> Corpus:
 
 def _column_to_share(column: AddedColumn, numbers: np.ndarray) -> AddedColumn:
     """Return the column for just these documents, without settings that may speak of others."""
-    kept = column.moved(numbers, numbers, len(column.codes))
-    return kept if kept.equals(column) else replace(kept, settings={})
+    if not column.goes_beyond(numbers):
+        return column
+    return replace(column.moved(numbers, numbers, len(column.codes)), settings={})
 
 
 def network_to_share(network: Network) -> Network:
