@@ -26,7 +26,7 @@ PARTS = {
     "networks": "recall polarity samples translation speed",
     "small_texts": "novel others cells",
     "memory": "",
-    "published": "equality encoders tracing",
+    "published": "equality encoders tracing generation documents large",
     "cores": "scaling busy",
     "frames": "start first_start million space inspector",
     "window": "gigabyte stalls meanings",

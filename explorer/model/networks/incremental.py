@@ -22,7 +22,7 @@ class IncrementalDecoder:
 
     def __init__(self, network: Network) -> None:
         if not network.is_causal_lm:
-            raise WordscopeError(_("Only a language model can write."))
+            raise WordscopeError(_("Only a language model can continue a text."))
         require_torch()
         self.network = network
         self.ids: list[int] = []
@@ -47,6 +47,8 @@ class IncrementalDecoder:
         """Forget all but the first `length` tokens."""
         if not 0 <= length <= len(self.ids):
             raise ValueError(f"It has read {len(self.ids)} tokens, and cannot keep {length}.")
-        if length < len(self.ids):
-            self.ids = self.ids[:length]
+        self.ids = self.ids[:length]
+        if self.network.is_transformer:
+            self._read = length
+        elif length < self._read:
             self._state, self._read = None, 0

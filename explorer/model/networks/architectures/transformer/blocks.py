@@ -15,6 +15,8 @@ from explorer.model.networks.runner import Tap, Weights, untapped
 
 Cache = dict[str, tuple[Tensor, Tensor]]  # a block's K and V so far, for "self" and for "cross"
 
+_CAST_AT_A_TIME = 2**17  # numbers. Whole matrices would leave gaps in the heap, gigabytes in all.
+
 
 def sinusoids(places: Tensor, units: int) -> Tensor:
     # P[t, 2m] = sin(t / 10000^(2m / units)) / √units, and P[t, 2m + 1] has the cosine
@@ -36,9 +38,14 @@ def rotate(x: Tensor, angles: Tensor) -> Tensor:
 
 
 def affine(w: Weights, name: str, x: Tensor) -> Tensor:
-    # X·W + b. A large model's weights are cast to X's precision one at a time, and not kept.
-    bias = w.get(f"b_{name}")
-    return linear(x, w[f"W_{name}"].mT.to(x.dtype), None if bias is None else bias.to(x.dtype))
+    # X·W + b
+    matrix, bias = w[f"W_{name}"], w.get(f"b_{name}")
+    if matrix.dtype == x.dtype:
+        return linear(x, matrix.mT, bias)
+    # A large model's weights are cast to X's precision a few columns at a time, and not kept.
+    slabs = matrix.split(max(_CAST_AT_A_TIME // len(matrix), 1), dim=1)
+    product = torch.cat([x @ slab.to(x.dtype) for slab in slabs], dim=-1)
+    return product if bias is None else product + bias
 
 
 def norm(w: Weights, x: Tensor, design: Design, tap: Tap = untapped) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,6 +11,7 @@ from torch import Tensor
 from explorer.model.networks.architectures.transformer import blocks
 from explorer.model.networks.architectures.transformer.blocks import Cache
 from explorer.model.networks.architectures.transformer.design import design_of, is_causal
+from explorer.model.networks.architectures.transformer.stepping import Stepper
 from explorer.model.networks.network import Network
 from explorer.model.networks.runner import (
     Memory,
@@ -28,6 +30,8 @@ _STRETCH = 1024
 
 class TransformerRunner(Runner):
     """A runner for transformers. Its state is a list of each block's cached K and V.
+
+    When a language model writes one text on the CPU, the state is a `Stepper` instead.
 
     While `seen` is a dict, every activation of the first sequence in a batch is recorded in it.
     """
@@ -113,14 +117,20 @@ class TransformerRunner(Runner):
             return self.readout(outputs)
         return self.summary(outputs, self.tensor([outputs.shape[1]]))[:, None].expand_as(outputs)
 
-    def advance(
-        self, at: int, ids: Tensor, state: list[Cache] | None
-    ) -> tuple[Tensor, list[Cache]]:
-        state = state or [{} for _layer in range(self.network.layers)]
-        for first in range(0, ids.shape[1], _STRETCH):
-            x = self.embed(ids[:, first : first + _STRETCH])
-            outputs = self.forward("encoder", x, at + first, state)[-1]
-        return outputs[:, -1], state
+    def logits(self, readout: Tensor) -> Tensor:
+        if not self._is_quick_in_numpy(readout) or readout.ndim != 2:
+            return super().logits(readout)
+        weights = self.network.weights
+        matrix = weights["W_s" if "W_s" in weights else "W_y"]
+        return torch.from_numpy(matrix @ readout[0].numpy() + weights.get("b_y", 0))[None]
+
+    def advance(self, at: int, ids: Tensor, state: Any) -> tuple[Tensor, Any]:
+        x = self.embed(ids)
+        if self._is_quick_in_numpy(x) and not self._changes and self.seen is None:
+            stepper = state or Stepper(self.network)
+            return self._step(at, x, stepper), stepper
+        caches = state or [{} for _layer in range(self.network.layers)]
+        return self._last_output(at, x, caches), caches
 
     def encode(self, ids: Tensor, lengths: Tensor) -> Memory:
         h = self.read(self.embed(ids), lengths)[-1]
@@ -143,6 +153,30 @@ class TransformerRunner(Runner):
         return [
             cache | {"self": (cache["self"][0][rows], cache["self"][1][rows])} for cache in state
         ]
+
+    def _is_quick_in_numpy(self, x: Tensor) -> bool:
+        """Return whether this is one text of a language model, in float32 on the CPU."""
+        is_plain = x.is_cpu and x.dtype == torch.float32 and not x.requires_grad
+        return is_plain and len(x) == 1 and self.network.is_causal_lm
+
+    def _last_output(self, at: int, x: Tensor, caches: list[Cache]) -> Tensor:
+        for first in range(0, x.shape[1], _STRETCH):
+            outputs = self.forward("encoder", x[:, first : first + _STRETCH], at + first, caches)
+        return outputs[-1][:, -1]
+
+    def _step(self, at: int, x: Tensor, stepper: Stepper) -> Tensor:
+        """Return the last token's output. Several tokens go through the blocks together."""
+        end = at + x.shape[1]
+        if x.shape[1] == 1:
+            entering = self._placed("encoder", x, torch.arange(at, end))
+            return torch.from_numpy(stepper.step(entering[0, 0].numpy(), at))[None]
+        stepper.reserve(end)
+        kept = torch.from_numpy(stepper.cache)
+        caches: list[Cache] = [{"self": (k[None, :, :at], v[None, :, :at])} for k, v in kept]
+        output = self._last_output(at, x, caches)
+        for own, cache in zip(kept, caches, strict=True):
+            own[:, :, at:end] = torch.cat(cache["self"])[:, :, at:]
+        return output
 
     def _part(self, prefix: str) -> Weights:
         if prefix not in self._parts:

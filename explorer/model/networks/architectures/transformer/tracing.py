@@ -8,7 +8,7 @@ import torch
 from explorer.model.base.language import _
 from explorer.model.base.numbers import sum_of_products
 from explorer.model.compute.devices import require_memory
-from explorer.model.networks.architectures.transformer.design import design_of, is_causal
+from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.architectures.transformer.head import Head, head_at
 from explorer.model.networks.architectures.transformer.notation import lines_of, stages_of
 from explorer.model.networks.architectures.transformer.runner import TransformerRunner
@@ -45,7 +45,7 @@ class TransformerTrace(Trace):
         return int(blanks[0]) if len(blanks) else super().focus
 
     def seen_from(self, step: int) -> int:
-        return step + 1 if is_causal(self.network, "encoder") else len(self.source.ids)
+        return step + 1 if self.network.is_causal_lm else len(self.source.ids)
 
     def heads(self, stack: str) -> list[str]:
         titles = [_("Head {number}")]
