@@ -10,6 +10,7 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.documents.crosstab import CrosstabAnalysis
 from explorer.model.analyses.documents.map import DocumentMapAnalysis
 from explorer.model.analyses.documents.similar import SimilarAnalysis
 from explorer.model.analyses.documents.topics import TopicAnalysis
@@ -54,6 +55,7 @@ from explorer.model.analyses.trace.what_if import WhatIfAnalysis
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.progress import Progress, run
 from explorer.model.counts.cooccurrence import count_cooccurrence
+from explorer.model.counts.crosstab import cross_tabulate
 from explorer.model.counts.keywords import keywords
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
@@ -122,6 +124,7 @@ __all__ = [
     "CooccurrenceAnalysis",
     "Corpus",
     "CorpusSettings",
+    "CrosstabAnalysis",
     "DocumentMapAnalysis",
     "Embedding",
     "EncoderDecoderAnalysis",
@@ -188,6 +191,7 @@ __all__ = [
     "compare_networks",
     "count_cooccurrence",
     "count_tfidf",
+    "cross_tabulate",
     "drift",
     "embed",
     "evaluate",

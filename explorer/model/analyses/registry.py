@@ -8,6 +8,7 @@ from explorer.model.analyses.counts.one_hot import OneHotAnalysis
 from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
+from explorer.model.analyses.documents.crosstab import CrosstabAnalysis
 from explorer.model.analyses.documents.map import DocumentMapAnalysis
 from explorer.model.analyses.documents.similar import SimilarAnalysis
 from explorer.model.analyses.documents.topics import TopicAnalysis
@@ -103,7 +104,12 @@ _NETWORKS: list[type[Analysis]] = [
     UsesAnalysis,
 ]
 
-_DOCUMENTS: list[type[Analysis]] = [TopicAnalysis, SimilarAnalysis, DocumentMapAnalysis]
+_DOCUMENTS: list[type[Analysis]] = [
+    TopicAnalysis,
+    SimilarAnalysis,
+    CrosstabAnalysis,
+    DocumentMapAnalysis,
+]
 
 _STEP: list[type[Analysis]] = [StepAnalysis]  # it follows the view that it accompanies
 

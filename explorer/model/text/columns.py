@@ -11,6 +11,7 @@ import numpy as np
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import N_, _
 from explorer.model.base.numerals import BLANKS
+from explorer.model.text.added_columns import TOPICS
 from explorer.model.text.corpus import CHAPTER, DOCUMENT, Corpus
 from explorer.model.text.readers.conditions import (
     Condition,
@@ -85,6 +86,11 @@ def column_title(name: str) -> str:
     if column and unit in UNITS:
         return _("{column} ({unit})").format(column=column, unit=_(_UNIT_TITLES[unit]))
     return _(name) if name in _BUILT_IN else name
+
+
+def topic_column(corpus: Corpus) -> str | None:
+    """Return the name of the corpus's newest column of topics, if it has one."""
+    return [None, *(name for name, added in corpus.added.items() if added.kind == TOPICS)][-1]
 
 
 def stated_types_of(corpus: Corpus) -> dict[str, str]:

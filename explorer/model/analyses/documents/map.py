@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from explorer.model.analyses.documents.base import DocumentAnalysis, cells_of, listing
-from explorer.model.analyses.documents.topics import topic_column
 from explorer.model.analyses.inputs import TEXT, Inputs
 from explorer.model.analyses.map.choices import method_for
 from explorer.model.base.language import N_, _
@@ -24,7 +23,7 @@ from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS
 from explorer.model.project.layouts import kept_layout
 from explorer.model.results.result import Result, ResultPart, Statement
-from explorer.model.text.columns import column_title, divisions, groups_by, offers
+from explorer.model.text.columns import column_title, divisions, groups_by, offers, topic_column
 from explorer.model.text.corpus import DOCUMENT, Corpus
 from explorer.model.text.search.browsing import whole_texts
 from explorer.model.write_up import methods_paragraph

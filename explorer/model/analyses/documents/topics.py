@@ -18,18 +18,12 @@ from explorer.model.documents.topics import Topics, topic_model
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.text.added_columns import TOPICS
+from explorer.model.text.columns import topic_column
 from explorer.model.text.corpus import Corpus
 from explorer.model.write_up import methods_paragraph
 
 _STABLE, _DOUBTFUL = 0.75, 0.5  # Hennig's (2007) thresholds for the mean Jaccard similarity
 _WORDS = 10
-
-
-def topic_column(corpus: Corpus) -> str | None:
-    """Return the name of the corpus's newest column of topics, if it has one."""
-    return next(
-        (name for name in reversed([*corpus.added]) if corpus.added[name].kind == TOPICS), None
-    )
 
 
 @dataclass(frozen=True, eq=False)

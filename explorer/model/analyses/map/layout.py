@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.model.analyses.documents.topics import topic_column
 from explorer.model.analyses.map.subject import Subject
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work, relayed, uninterruptible
@@ -26,6 +25,7 @@ from explorer.model.maps.scene import FEW
 from explorer.model.maps.terrain import terrain_of
 from explorer.model.project.layouts import kept_layout
 from explorer.model.project.project import Project
+from explorer.model.text.columns import topic_column
 
 
 @dataclass(frozen=True)

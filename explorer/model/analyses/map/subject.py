@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from explorer.model.analyses.documents.topics import topic_column
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.map.choices import is_in_training
 from explorer.model.analyses.map.documents import PlacedDocuments
@@ -19,7 +18,7 @@ from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK, Entry
 from explorer.model.project.notes import REGION_NAMES
 from explorer.model.text.added_columns import AddedColumn
-from explorer.model.text.columns import column_title, divisions, groups_by, offers
+from explorer.model.text.columns import column_title, divisions, groups_by, offers, topic_column
 from explorer.model.text.values.typed_column import Groups, type_column
 
 
