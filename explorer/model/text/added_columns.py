@@ -93,7 +93,7 @@ class AddedColumn:
         used = np.flatnonzero(np.bincount(codes + 1, minlength=len(values) + 1)[1:])
         new_codes = np.full(len(values) + 1, -1, np.int32)
         new_codes[used] = np.arange(len(used))
-        return replace(self, codes=new_codes[codes], values=[values[at] for at in used])
+        return replace(self, codes=new_codes[codes], values=[values[at] for at in used.tolist()])
 
 
 def _natural_order(value: str) -> tuple[list[int | str], str]:

@@ -88,7 +88,7 @@ def test_a_name_is_never_one_of_the_tables_own(tmp_path):
 
 
 def test_columns_follow_their_documents_through_keep_only():
-    corpus = lines(5).with_column("code", list("abab") + [""], LABELS)
+    corpus = lines(5).with_column("code", [*"abab", ""], LABELS)
     corpus = corpus.with_column("topic", list("xxyyy"), TOPICS, "By k-means.")
     kept = again(corpus, where="topic = y; code != b", stop_words=("and",))
     assert [kept.document_text(at) for at in range(2)] == ["word2 and more", "word4 and more"]

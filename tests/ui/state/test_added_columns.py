@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from explorer.model.project.column_store import ColumnStore
 from explorer.model.project.entries import CORPUS
-from tests.ui.driving import click, drop, enter, errors, fill, settle, show_tab, trigger
+from tests.ui.driving import choose, click, drop, enter, errors, fill, settle, show_tab, trigger
 
 TEXT = "apple pie\napple tart\n\nstone wall\nstone path\n"
 
@@ -50,6 +50,14 @@ def test_views_follow_a_column_and_reading_again_loses_nothing(window, tmp_path,
     workspace.set_column("code", ["b", "b", "a", "a"])
     settle(window)
     assert slices.result["keywords_a"].to_dict()["Word"][0] == "stone"
+    compare = show_tab(window, window.study, window.study.compare)
+    choose(compare.subject, "periods")
+    settle(window)
+    choose(compare.by, "code")
+    for cells in ("xxyy", "bbaa"):
+        workspace.set_column("code", list(cells))
+        settle(window)
+        assert set(compare.periods.conditions) == {f"code = {cell}" for cell in cells}
 
     apply(window, where="code = a")
     workspace.set_column("code", ["c", "b", "a", "a"])  # while it is being read

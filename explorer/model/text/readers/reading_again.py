@@ -1,6 +1,7 @@
 """Taking a corpus's added columns along when its text is read again."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,4 +49,6 @@ def _renumbered(corpus: Corpus, column: AddedColumn) -> AddedColumn:
     """Return the column without the gaps that packing leaves where it drops documents."""
     if corpus.filtered_out or corpus.documents == corpus.totals[0]:
         return column
+    if not column.is_computed:  # the settings of labels name documents by their old numbers
+        column = replace(column, settings={})
     return column.moved(corpus.document_numbers, np.arange(corpus.documents), corpus.documents)

@@ -122,11 +122,12 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
 
     def _fill_the_form(self, by: str, count: int) -> None:
         given = self._conditions
-        before, self._filled_for = self._filled_for, (given, by, count)
+        added = self.workspace.corpus and self.workspace.corpus.added.get(by)  # it may change
+        before, self._filled_for = self._filled_for, (given, by, count, added)
         is_from_the_form = before[0] is not None and given == tuple(self.periods.conditions)
         if given and given != before[0] and not is_from_the_form:
             self.periods.fill(count, given)
-        elif before[1:] != (by, count) or (before[0] and not given):
+        elif before[1:] != self._filled_for[1:] or (before[0] and not given):
             self.periods.suggest(by, count)
 
     @property
@@ -189,7 +190,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
             self.train_button.setEnabled(True)
             if isinstance(outcome, Study):
                 self._trained[entry.id] = asked
-                if workspace.corpus is inputs.corpus:
+                if workspace.corpus and workspace.corpus.as_read is inputs.corpus.as_read:
                     subject, word = self.subject.currentData(), self.settings.word
                     self.edit(subject=subject, periods=asked, conditions=(), word=word)
                 done = _("The periods of {name} are ready under Compare.").format(name=entry.name)
