@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from explorer.model.base.language import _
+from explorer.model.compute.devices import require_memory
 from explorer.model.networks.architectures.transformer import blocks
 from explorer.model.networks.architectures.transformer.blocks import Cache
 from explorer.model.networks.architectures.transformer.design import design_of, is_causal
@@ -51,6 +53,7 @@ class TransformerRunner(Runner):
 
     def read(self, x: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
         if x.shape[1] > _STRETCH and is_causal(self.network, "encoder"):
+            self._require_room(x, 0)
             caches: list[Cache] = [{} for _layer in range(self.network.layers)]
             stretches = [
                 self.forward("encoder", x[:, first : first + _STRETCH], first, caches)[1:]
@@ -159,7 +162,16 @@ class TransformerRunner(Runner):
         is_plain = x.is_cpu and x.dtype == torch.float32 and not x.requires_grad
         return is_plain and len(x) == 1 and self.network.is_causal_lm
 
+    def _require_room(self, x: Tensor, first: int) -> None:
+        """Refuse a long text if a stretch's α, and all the outputs, K and V, would not fit."""
+        texts, tokens, units = x.shape
+        if x.is_cpu and first + tokens > _STRETCH:
+            each = 3 * self._design.heads * min(tokens, _STRETCH) + 4 * self.network.layers * units
+            needed = x.element_size() * texts * (first + tokens) * each
+            require_memory(needed, _("This text"), _("Cut it, or close other programs."))
+
     def _last_output(self, at: int, x: Tensor, caches: list[Cache]) -> Tensor:
+        self._require_room(x, at)
         for first in range(0, x.shape[1], _STRETCH):
             outputs = self.forward("encoder", x[:, first : first + _STRETCH], at + first, caches)
         return outputs[-1][:, -1]
