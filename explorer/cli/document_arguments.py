@@ -1,15 +1,20 @@
-"""The arguments of the commands that work on documents' vectors: --model, --exclude, --device."""
+"""What the commands on documents share: --model, --exclude, --device, and writing the table."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from explorer.cli.output import run_with_bar, warn
+from explorer.model.base.files import replacing
 from explorer.model.base.language import _
+from explorer.model.base.spreadsheet import table_text
 from explorer.model.documents.space import DocumentSpace, document_space
 from explorer.model.networks.pretrained.encoding import encoder_of
 from explorer.model.project.files.network_file import load_network
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.table_export import document_table
 from explorer.model.text.word_lists import parse_stop_words, read_list
 from explorer.model.training.placement import telling_of_a_fallback
 
@@ -39,5 +44,16 @@ def space_from(arguments: Namespace, corpus: Corpus) -> DocumentSpace:
     return run_with_bar(telling_of_a_fallback(work, warn))
 
 
-def _excluded(given: str) -> tuple[str, ...]:
-    return parse_stop_words(read_list(Path(given)) if os.path.isfile(given) else [given])  # noqa: PTH113
+def _excluded(given: str) -> Sequence[str]:
+    """Return the entries that one --exclude gives. A list's file that is missing is an error."""
+    # Path.is_file would raise for a list of words that is too long to be a file's name.
+    if os.path.isfile(given) or given.lower().endswith(".txt"):  # noqa: PTH113
+        return parse_stop_words(read_list(Path(given)))
+    return re.split("[,，、;；]", given)
+
+
+def write_documents(corpus: Corpus, path: Path) -> None:
+    """Write the person's table with its added columns, as CSV or, by its extension, as TSV."""
+    separator = "\t" if path.suffix.lower() == ".tsv" else ","
+    with replacing(path) as file:
+        file.write(table_text(document_table(corpus).rows(), separator).encode("utf-8-sig"))

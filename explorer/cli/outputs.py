@@ -1,5 +1,6 @@
 """Refusing, before the work starts, an output file that would fail or do harm at its end."""
 
+import os
 import tempfile
 from argparse import Namespace
 from pathlib import Path
@@ -37,6 +38,7 @@ def _inputs(arguments: Namespace) -> list[Path]:
     lists = (name for name, option in CorpusSettings.options().items() if option.kind is tuple)
     paths = [value for name, value in given.items() if isinstance(value, Path) and name != "output"]
     paths += [Path(given[name]) for name in lists if given.get(name)]
+    paths += map(Path, filter(os.path.isfile, given.get("exclude", ())))
     if (vectors := given.get("vectors")) and vectors.is_file() and not given.get("words"):
         paths += filter(None, [word_list_beside(vectors)])
     return list(filter(Path.exists, paths))

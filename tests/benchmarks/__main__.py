@@ -21,6 +21,7 @@ PARTS = {
     "keywords": "",
     "crosstab": "",
     "drift": "",
+    "topics": "news banking large",
     "vectors": "large analogies demos",
     "maps": "million beside_opentsne",
     "networks": "recall polarity samples translation speed",

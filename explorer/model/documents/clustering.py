@@ -12,8 +12,7 @@ _ROUNDS = 20
 _MOST_NATURAL = 30
 _FEWEST_POINTS = 4  # in a cluster on average, when their number is chosen
 _MOST_JUDGED = 1000  # points
-_NEARLY = 0.02  # of the best silhouette
-_FEW = 8
+_FEW = 12
 _APART = 0.5  # the silhouette of a reasonable structure, by Kaufman and Rousseeuw (1990)
 
 
@@ -52,10 +51,12 @@ class Hierarchy:
             count: silhouette(distances, self.branches(count)[self.of_points[some]])
             for count in range(2, most + 1)
         }
-        fewest = min(len(self.points) ** (1 / 3) / 2, _FEW)
+        fewest = min(len(self.points) ** (1 / 3) * 0.8, _FEW)
         scores = {n: score for n, score in scores.items() if n >= fewest or score >= _APART}
         best = max(scores.values(), default=0)
-        return min((n for n in scores if scores[n] >= best - _NEARLY * abs(best)), default=2)
+        # Without clear clusters the silhouette only creeps up with their number.
+        enough = best - abs(best) * (0.02 if best >= _APART else 0.08)
+        return min((n for n in scores if scores[n] >= enough), default=2)
 
     def _balanced(self, centres: np.ndarray) -> np.ndarray:
         """Return the centres, with the smallest cluster's moved into any that swallows the rest.

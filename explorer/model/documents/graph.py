@@ -10,7 +10,7 @@ from explorer.model.documents.neighbours import find_neighbours
 from explorer.model.documents.sphere import unit
 
 NEIGHBOURS = 15
-_POINTS_TO_A_NEIGHBOUR = 20  # in a small corpus, more neighbours would blur all topics into one
+_POINTS_TO_A_NEIGHBOUR = 5  # in a small corpus, more neighbours would blur all topics into one
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
 from explorer.model.documents.space import DocumentSpace
 from explorer.model.documents.terms import stem
@@ -22,13 +21,16 @@ _MOSTLY = 0.6
 _ENOUGH = 0.5  # of a topic's documents
 # The least score and share of a word beside the best one's, unless it is needed to reach enough.
 _WEAKEST, _RAREST = 0.12, 0.2
+# Such a name is in the words' own script, and not in the language of the interface, because a
+# person's renames and merges are saved under it.
+_MIXED = ("Mixed: {}", "混合：{}")
 _REPEAT = 0.4  # what a document counts for, once it holds a word of the name
 
 
 class Name(NamedTuple):
     text: str
     words: list[str]  # those of the name, and then more
-    coverage: float  # the share of the documents that hold a word of the name
+    covered: np.ndarray  # (documents,) whether each holds a word of the name
 
 
 class _Candidates(NamedTuple):
@@ -75,7 +77,10 @@ class Namer:
         return cls(terms, weights, weights.sum(axis=0) / weights.shape[0], columns >= words)
 
     def names(self, groups: Sequence[np.ndarray]) -> list[Name]:
-        """Return a different name for each group of rows."""
+        """Return a different name for each group of rows.
+
+        A name that fewer than half of the documents bear out is marked as mixed.
+        """
         names: list[Name] = []
         taken: set[frozenset[str]] = set()
         for number, rows in enumerate(groups, 1):
@@ -87,12 +92,15 @@ class Namer:
             while spare and frozenset(terms[at] for at in chosen) in taken:
                 chosen.append(spare.pop(0))
             words = [terms[at] for at in chosen]
-            text = BETWEEN_WORDS.join(words) or _("Topic {number}").format(number=number)
-            if words and frozenset(words) in taken:
+            covered = candidates.holds[chosen].any(axis=0)
+            text = BETWEEN_WORDS.join(words)
+            if covered.mean() < _ENOUGH:
+                text = _MIXED[bool(HAN.search(text))].format(text).rstrip(": ")
+            if frozenset(words) in taken:
                 text += f" ({number})"
             taken.add(frozenset(words))
             words += [terms[at] for at in spare]
-            names.append(Name(text, words[:_LISTED], candidates.coverage(chosen)))
+            names.append(Name(text, words[:_LISTED], covered))
         return names
 
     def _candidates(self, rows: np.ndarray) -> _Candidates:

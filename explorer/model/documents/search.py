@@ -12,7 +12,7 @@ from explorer.model.documents.space import DocumentSpace
 from explorer.model.documents.sphere import unit
 from explorer.model.networks.pretrained.passages import text_vectors
 
-_OVERLAP = 0.5  # the share of a score that comes from the terms themselves, without an encoder
+_FEEDBACK = 6  # documents
 _LEAST_SCORE = 1e-4  # below it, a cosine by words is rounding
 
 
@@ -44,7 +44,11 @@ def similar_to_text(
             "which searches by meaning."
         )
         raise WordscopeError(message.format(text=text.strip()))
-    return _best(space, _by_words(space, weights), top)
+    # A rare word has a short vector in LSA, though it says most. So each counts at unit length.
+    fitted = weights[space.latent.columns]
+    held = np.flatnonzero(fitted)
+    vector = unit(fitted[None, held] @ unit(space.latent.axes[held]))[0]
+    return _best(space, _by_words(space, weights, vector), top)
 
 
 def similar_to_document(space: DocumentSpace, document: int, top: int = 10) -> Matches:
@@ -62,20 +66,23 @@ def similar_to_document(space: DocumentSpace, document: int, top: int = 10) -> M
     if space.latent is None:
         scores = space.vectors @ space.vectors[row]
     else:
-        scores = _by_words(space, space.tfidf.features[[document]].toarray()[0])
+        scores = _by_words(space, space.tfidf.features[[document]].toarray()[0], space.vectors[row])
     scores[row] = -np.inf
     return _best(space, scores, top)
 
 
-def _by_words(space: DocumentSpace, weights: np.ndarray) -> np.ndarray:
-    """Return the mean of each document's cosines with these weights, by TF-IDF and by LSA.
+def _by_words(space: DocumentSpace, weights: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Return the mean of each document's cosines with TF-IDF `weights` and with an LSA `vector`.
 
-    TF-IDF finds a rare word, which LSA loses. LSA finds the words that go with the given ones.
+    TF-IDF finds a rare word, which LSA loses, and LSA finds the words that go with it. The vector
+    is first moved towards the best matches (Rocchio 1971), the more so the poorer they are.
     """
-    assert space.latent is not None
-    vector = unit(weights[None, space.latent.columns] @ space.latent.axes)[0]
     overlap = (space.tfidf.features @ weights)[space.numbers]
-    scores = _OVERLAP * overlap + (1 - _OVERLAP) * (space.vectors @ vector)
+    scores = (overlap + space.vectors @ vector) / 2
+    best = top_rows(scores, _FEEDBACK)
+    towards = unit(scores[None, best].clip(0) @ space.vectors[best])
+    vector = unit(vector + 2 * (1 - scores[best[0]]) * towards)[0]
+    scores = (overlap + space.vectors @ vector) / 2
     return np.where(scores > _LEAST_SCORE, scores, -np.inf)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -34,12 +34,12 @@ class Terms:
 
     names: list[str]
     words: int  # how many of the terms are words
-    stems: list[str]
     has_content: np.ndarray  # (terms,) bool
     weights: Any  # sparse (documents, terms): (1 + log TF) · idf, at unit length
     features: Any  # sparse (documents, features): (1 + log TF) · `scale`, at unit length
     scale: np.ndarray  # (features,)
     tokenizer: Tokenizer
+    columns: dict[str, list[int]]  # the features by loose spelling; a part has a space before it
 
     def features_of(self, text: str) -> np.ndarray:
         """Return a new text's (features,) weights, or zeros if none of its content is known."""
@@ -47,23 +47,14 @@ class Terms:
         words = list(map(_loose, _words(self.tokenizer, self.tokenizer.tokenize(text))))
         is_known = not any(map(has_content, words))
         for word in words:
-            columns = [*self._columns.get(word, [])]
+            columns = [*self.columns.get(word, [])]
             for part in (*HAN.findall(word), stem(word)):
-                columns += self._columns.get(f" {part}", [])
+                columns += self.columns.get(f" {part}", [])
             np.add.at(tf, columns, 1)
             is_known |= bool(columns) and (has_content(word) or word[0].isdigit())
         held = np.flatnonzero(tf)
         tf[held] = (1 + np.log(tf[held])) * self.scale[held]
         return tf * is_known / (np.linalg.norm(tf) or 1)
-
-    @cached_property
-    def _columns(self) -> dict[str, list[int]]:
-        """The features by their loose spelling, with a space before a character or a stem."""
-        parts = (f" {part}" for part in (*self.names[self.words :], *self.stems))
-        columns: dict[str, list[int]] = {}
-        for column, name in enumerate((*map(_loose, self.names[: self.words]), *parts)):
-            columns.setdefault(name, []).append(column)
-        return columns
 
 
 def stem(word: str) -> str:
@@ -130,7 +121,11 @@ def _weigh(documents: list[np.ndarray], words: list[str], tokenizer: Tokenizer) 
     scale = idf.copy()
     scale[: len(names)][~is_content] *= _FUNCTION_WORD
     weights, features = _scaled(tf[:, : len(names)], idf), _scaled(tf, scale)
-    return Terms(names, len(words), stems, is_content, weights, features, scale, tokenizer)
+    columns: dict[str, list[int]] = {}
+    parts = (f" {part}" for part in (*characters, *stems))
+    for column, name in enumerate((*map(_loose, words), *parts)):
+        columns.setdefault(name, []).append(column)
+    return Terms(names, len(words), is_content, weights, features, scale, tokenizer, columns)
 
 
 def _parts(of_words: list[list[str]]) -> tuple[list[str], Any]:

@@ -15,7 +15,7 @@ from explorer.model.base.progress import REPORT_SECONDS, Progress, Work, uninter
 from explorer.model.compute.devices import cpu_cores
 from explorer.model.documents.clustering import Hierarchy, build_hierarchy
 from explorer.model.documents.graph import Graph, smooth
-from explorer.model.documents.naming import Namer
+from explorer.model.documents.naming import Name, Namer
 from explorer.model.documents.neighbours import MOST_THREADS
 from explorer.model.documents.space import DocumentSpace
 from explorer.model.documents.sphere import nearest, unit
@@ -24,7 +24,8 @@ from explorer.model.documents.stability import best_jaccards
 MOST_TOPICS = 300
 REFITS = 5
 _SUBSAMPLE = 0.8
-_SMOOTHINGS = 12
+_SMOOTHINGS = (3, 12)  # the fewest and the most
+_POINTS_TO_A_SMOOTHING = 30  # a small graph is soon blurred all through
 _OWN = 0.1  # of a point's own vector is added back, so that no two points become the same
 _DIM = 64
 _MOST_FITTED = 20_000  # points
@@ -55,6 +56,8 @@ class Topics:
 
 
 class Fit(NamedTuple):
+    """A clustering of the graph's points, or of a subsample of them, into any number."""
+
     rows: np.ndarray  # the points that it labels
     points: np.ndarray  # those, smoothed
     hierarchy: Hierarchy
@@ -87,9 +90,7 @@ class TopicModel:
         `merged` lists groups of those topics, by index, that are each to become one. There are
         fewer than `count` only if fewer documents differ.
         """
-        if count is not None and not 1 <= count <= MOST_TOPICS:
-            message = _("The number of topics must be from 1 to {most}, not {count}.")
-            raise WordscopeError(message.format(most=MOST_TOPICS, count=count))
+        require_settings(count, self.seed)
 
         def find() -> Topics:
             with threadpool_limits(1, "blas"):
@@ -104,7 +105,7 @@ class TopicModel:
         labels = _by_size(labels, point_of)
         groups = _by_size(_groups(labels.max() + 1, merged), labels[point_of])
         of_rows = groups[labels[point_of]]
-        members = [self._ranked(np.flatnonzero(of_rows == at)) for at in range(groups.max() + 1)]
+        members = [np.flatnonzero(of_rows == at) for at in range(groups.max() + 1)]
         names = self.namer.names(members)
         refits = zip(self.refits, others, strict=True)
         jaccards = np.array([best_jaccards(labels[fit.rows], own, groups) for fit, own in refits])
@@ -116,20 +117,24 @@ class TopicModel:
             names=[name.text for name in names],
             words=[name.words for name in names],
             sizes=np.bincount(of_rows),
-            coverage=np.array([name.coverage for name in names]),
+            coverage=np.array([name.covered.mean() for name in names]),
             stability=np.nansum(jaccards, axis=0) / np.isfinite(jaccards).sum(axis=0).clip(1),
             parts=[tuple(np.flatnonzero(groups == at).tolist()) for at in range(len(members))],
             methods=self._methods(len(groups), len(members), is_chosen),
-            members=[self.space.numbers[rows] for rows in members],
+            members=list(map(self._ranked, members, names)),
         )
 
-    def _ranked(self, rows: np.ndarray) -> np.ndarray:
-        """Return the rows by their cosine with their mean, with any copies of a text at the end."""
+    def _ranked(self, rows: np.ndarray, name: Name) -> np.ndarray:
+        """Return the documents of these rows, by their cosine with their mean.
+
+        Those that bear out the name come first, and further copies of a text come last.
+        """
         points = self.graph.of_rows[rows]
         vectors = self.graph.points[points]
         is_copy = np.ones(len(rows), bool)
         is_copy[np.unique(points, return_index=True)[1]] = False
-        return rows[np.lexsort((-(vectors @ vectors.mean(axis=0)), is_copy))]
+        order = np.lexsort((-(vectors @ vectors.mean(axis=0)), ~name.covered, is_copy))
+        return self.space.numbers[rows[order]]
 
     def _methods(self, count: int, left: int, is_chosen: bool) -> str:
         sentences = [
@@ -169,10 +174,18 @@ def _groups(count: int, merged: Sequence[Sequence[int]]) -> np.ndarray:
     return groups
 
 
-def topic_model(space: DocumentSpace, seed: int = 1) -> Work[TopicModel]:
-    """Return a model that gives any number of topics. The same seed gives the same ones."""
+def require_settings(count: int | None, seed: int) -> None:
+    """Refuse a number of topics or a seed that cannot be used."""
+    if count is not None and not 1 <= count <= MOST_TOPICS:
+        message = _("The number of topics must be from 1 to {most}, not {count}.")
+        raise WordscopeError(message.format(most=MOST_TOPICS, count=count))
     if seed < 0:
         raise WordscopeError(_("The seed cannot be negative."))
+
+
+def topic_model(space: DocumentSpace, seed: int = 1) -> Work[TopicModel]:
+    """Return a model that gives any number of topics. The same seed gives the same ones."""
+    require_settings(None, seed)
     graph = yield from space.graph()
     size = len(graph.points)
     if size < 2:
@@ -182,6 +195,7 @@ def topic_model(space: DocumentSpace, seed: int = 1) -> Work[TopicModel]:
         )
         raise WordscopeError(message.format(name=space.corpus.name))
     stage = _("Finding topics")
+    times = int(np.clip(size // _POINTS_TO_A_SMOOTHING, *_SMOOTHINGS))
     copies = np.bincount(graph.of_rows).astype(np.float32)
 
     def fit(random: np.random.Generator, share: float) -> Fit:
@@ -189,7 +203,7 @@ def topic_model(space: DocumentSpace, seed: int = 1) -> Work[TopicModel]:
         rows = np.sort(random.permutation(size)[: round(size * share)])
         places = np.full(size, -1, np.int32)
         places[rows] = np.arange(len(rows))
-        points = smooth(reduced[rows], places[graph.neighbours[rows]], _SMOOTHINGS)
+        points = smooth(reduced[rows], places[graph.neighbours[rows]], times)
         points = unit(points + _OWN * reduced[rows])
         some = np.sort(random.permutation(len(rows))[:_MOST_FITTED])
         hierarchy = build_hierarchy(points[some], copies[rows[some]], random)

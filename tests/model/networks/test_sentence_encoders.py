@@ -125,7 +125,7 @@ def test_a_document_is_read_whole_if_it_fits_and_otherwise_in_passages(bert):
     cats, dogs, kings = ("cat " * 6, "dog " * 6, "king " * 6)
     cat, dog, king = encoded(network, [cats, dogs, kings])
     np.testing.assert_allclose(encoded(network, [cats + dogs])[0], cat, atol=1e-6)
-    expected = np.array([cat, cat + dog, cat + dog + king])
+    expected = np.array([cat, cat + dog, 5 * cat + 5 * dog + 4 * king])
     expected /= np.linalg.norm(expected, axis=1, keepdims=True)
     texts = [cats, cats + dogs, cats * 50 + dogs * 50 + kings * 40]
     np.testing.assert_allclose(documents(network, texts), expected, atol=1e-5)
