@@ -1,0 +1,1 @@
+"""Learning from a few labelled documents, and labelling the rest."""
