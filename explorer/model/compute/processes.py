@@ -41,6 +41,18 @@ class Child:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
+    def memory(self) -> int:
+        """Return the resident memory of the process and its children, in bytes.
+
+        On Windows, a virtual environment's Python starts the real one as its child.
+        """
+        import psutil
+
+        with suppress(psutil.Error):  # it has just ended
+            process = psutil.Process(self.process.pid)
+            return sum(member.memory_info().rss for member in [process, *process.children()])
+        return 0
+
     def last_words(self) -> str:
         """End the process, and return the last line of its stderr, or else its exit status."""
         self._end()

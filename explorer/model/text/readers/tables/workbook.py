@@ -6,12 +6,10 @@ import subprocess
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import psutil
 
 from explorer.model.base.files import writing
 from explorer.model.base.language import _
@@ -101,24 +99,13 @@ def _run_calamine(data: bytes, file: Member) -> bytes:
                 try:
                     output = child.process.communicate(timeout=_WATCH_SECONDS)[0]
                 except subprocess.TimeoutExpired:
-                    file.expands_to(_memory_of(child.process.pid) - _FREE_MEMORY)
+                    file.expands_to(child.memory() - _FREE_MEMORY)
             if child.process.returncode:
                 reason = child.last_words()
                 if "python_calamine." not in reason or "limit exceeded" in reason:  # no room
                     file.expands_to(MOST_EXPANDED + 1)
                 raise WorkerError(reason.partition(": ")[2])
     return output
-
-
-def _memory_of(pid: int) -> int:
-    """Return the resident memory of a process and its children, in bytes.
-
-    On Windows, a virtual environment's Python starts the real one as its child.
-    """
-    with suppress(psutil.Error):  # it has just ended
-        process = psutil.Process(pid)
-        return sum(member.memory_info().rss for member in [process, *process.children()])
-    return 0
 
 
 def _ods_spans(data: bytes, sheet: str, left: int) -> Iterator[tuple[int, int, int]]:
