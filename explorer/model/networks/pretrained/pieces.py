@@ -61,7 +61,7 @@ class Pieces(TokenVocabulary):
             elif self.is_of_bytes and any(sharing[place] > 1 for place in range(start, end)):
                 seen.update(range(start, end))
                 parts = (
-                    text[place] + _fraction(seen[place], sharing[place])
+                    text[place] + fraction(seen[place], sharing[place])
                     for place in range(start, end)
                 )
                 space = " " if names[at][0] == " " != text[start] else ""
@@ -97,11 +97,11 @@ class Pieces(TokenVocabulary):
         return list(rows), np.array(list(rows.values()))
 
 
-def _fraction(part: int, whole: int) -> str:
+def fraction(part: int, whole: int) -> str:
     return f"{'¹²³⁴'[part - 1]}⁄{'₁₂₃₄'[whole - 1]}" if 1 < whole <= 4 else ""
 
 
-def _as_text(data: bytes) -> str:
+def as_text(data: bytes) -> str:
     """Return a token's bytes as text, with those of incomplete characters in hexadecimal."""
 
     def in_hex(found: regex.Match[str]) -> str:
@@ -111,12 +111,12 @@ def _as_text(data: bytes) -> str:
 
 
 def _of_bytes(token: str) -> str:
-    return _as_text(token.translate(_TO_LATIN_1).encode("latin-1", "replace"))
+    return as_text(token.translate(_TO_LATIN_1).encode("latin-1", "replace"))
 
 
 def _of_characters(token: str) -> str:
     byte = _FALLBACK_BYTE.fullmatch(token)
-    return _as_text(bytes.fromhex(byte[1])) if byte else token.replace("▁", " ")
+    return as_text(bytes.fromhex(byte[1])) if byte else token.replace("▁", " ")
 
 
 def pieces_of(tokenizer: Any, size: int) -> Pieces:
