@@ -22,6 +22,7 @@ from explorer.model.networks.gradients import Gradients, backward, lengths, teac
 from explorer.model.networks.inference import predict, trace
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained.vectors import document_vectors, embed
+from explorer.model.networks.prompts import trace_chat
 from explorer.model.networks.trace import Trace, TracePosition
 from explorer.model.project.files.embedding_file import export_embedding, require_known_extension
 from explorer.model.project.files.network_file import load_network
@@ -53,6 +54,8 @@ def register(commands: Any) -> None:
     parser = add("trace", _trace, _("print every gate and state, or every head, at every token"))
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--layer", type=int, default=1, help=_("which layer, from 1"))
+    chat = _("put the text into the model's chat template, as a question")
+    parser.add_argument("--chat", action="store_true", help=chat)
     parser.add_argument("--weights", action="store_true", help=_("add the weights, under --json"))
     gradients = _("for a recurrent network, add each token's loss and the gradients of its states")
     parser.add_argument("--gradients", action="store_true", help=gradients)
@@ -144,7 +147,10 @@ def _trace(arguments: Namespace) -> None:
         raise WordscopeError(_("--gradients is for recurrent networks."))
     is_dictated = arguments.target and network.kind == "seq2seq"
     forced = teacher_forcing(network, arguments.target) if is_dictated else ()
-    traced = trace(network, arguments.text, forced)
+    if arguments.chat:
+        traced = run_with_bar(trace_chat(network, arguments.text))
+    else:
+        traced = trace(network, arguments.text, forced)
     layer = arguments.layer - 1
     values = traced.to_json(layer, arguments.weights)
     summary = _summary(traced, layer)
