@@ -85,7 +85,7 @@ class Generation:
                 if len(self._draws) >= _MOST_DRAWS:
                     del self._draws[next(iter(self._draws))]
                 self._draws[key] = draw
-            if (rank := picks.get(len(draws))) in draw.candidates:
+            if (rank := picks.get(len(draws), draw.drawn)) in draw.candidates:
                 draw = draw._replace(taken=rank)
             draws = [*draws, draw]
             written += (draw.token.id,)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from explorer.model.analyses.learning.network import TwoMatrices
+from explorer.model.analyses.networks.draws import DrawLine
 from explorer.model.analyses.networks.heads import HeadMaps
 from explorer.model.analyses.trace.figures import (
     AttentionLinks,
@@ -25,6 +26,7 @@ from explorer.ui.widgets.diagrams.alignment_lines import AlignmentDrawing
 from explorer.ui.widgets.diagrams.beam_tree import BeamDrawing
 from explorer.ui.widgets.diagrams.cell_diagram import CellDrawing
 from explorer.ui.widgets.diagrams.coders import CodersDrawing
+from explorer.ui.widgets.diagrams.draw_line import DrawLineDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
 from explorer.ui.widgets.diagrams.flow.drawing import FlowDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
@@ -37,6 +39,7 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     AttentionLinks: AlignmentDrawing,
     BeamBranches: BeamDrawing,
     CellValues: CellDrawing,
+    DrawLine: DrawLineDrawing,
     EncoderDecoderStep: CodersDrawing,
     StepEquations: EquationsDrawing,
     UnrolledStates: UnrolledDrawing,

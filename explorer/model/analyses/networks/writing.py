@@ -11,12 +11,16 @@ from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.inference import with_blanks_filled, write_on
 from explorer.model.networks.network import MASKED_LM, Network
+from explorer.model.networks.sampling import HIGHEST_TEMPERATURE
 from explorer.model.results.result import Result, Statement
 
 _WRITTEN = {"word": 120, "character": 400, "piece": 50}  # tokens
 _LONGEST_FILLED = 2000  # characters
-_TEMPERATURE = Option(
-    float, N_("Temperature"), N_("0 always takes the likeliest token; higher is bolder."), (0, 3)
+TEMPERATURE = Option(
+    float,
+    N_("Temperature"),
+    N_("0 always takes the likeliest token; higher is bolder."),
+    (0, HIGHEST_TEMPERATURE),
 )
 
 
@@ -24,7 +28,7 @@ _TEMPERATURE = Option(
 class WritingAnalysis(NetworkAnalysis):
     """An analysis whose view can also have a language model continue a text."""
 
-    temperature: float = setting(0.8, _TEMPERATURE)
+    temperature: float = setting(0.8, TEMPERATURE)
 
     def continuation(self, network: Network, text: str, seed: int) -> Work[str]:
         """Return what the model appends to the text, with a line for each document it starts."""

@@ -75,13 +75,14 @@ def read_chat_config(network: Network) -> ChatConfig:
         return ChatConfig(_token_ids(ends))
     with reading(folder):
         names = {path.name for path in folder.iterdir()}
-    config, generation, options, special = (
-        read_json(folder / name) if name in names else {}
-        for name in (CONFIG, _GENERATION_CONFIG, TOKENIZER_CONFIG, _SPECIAL_TOKENS)
-    )
-    stated = generation.get("eos_token_id", config.get("eos_token_id"))
+
+    def read(name: str) -> dict[str, Any]:
+        return read_json(folder / name) if name in names else {}
+
+    generation, options = read(_GENERATION_CONFIG), read(TOKENIZER_CONFIG)
+    stated = generation.get("eos_token_id", read(CONFIG).get("eos_token_id"))
     if "added_tokens_decoder" not in options:
-        options |= special
+        options |= read(_SPECIAL_TOKENS)
     tokens = {
         key: value.get("content") if isinstance(value, dict) else value
         for key, value in options.items()
@@ -110,7 +111,7 @@ def _sampling(generation: dict[str, Any]) -> Sampling:
     stated = {
         name: type(getattr(usual, name))(value)
         for name, (low, high) in limits.items()
-        if type(value := generation.get(name)) in (int, float) and low <= value <= high
+        if isinstance(value := generation.get(name), int | float) and low <= value <= high
     }
     return usual._replace(**stated) if generation.get("do_sample") else usual
 
