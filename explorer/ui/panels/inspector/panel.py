@@ -18,6 +18,7 @@ from explorer.ui.panels.inspector.attention import AttentionTab, BeamTab, Coders
 from explorer.ui.panels.inspector.backward import LossControls, NetworkUpdateTab, WayBackTab
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.panels.inspector.cell import CellTab, HeatMapsTab
+from explorer.ui.panels.inspector.generation import GenerationTab
 from explorer.ui.panels.inspector.learning import LearningTab
 from explorer.ui.panels.inspector.passages import PassagesTab
 from explorer.ui.panels.inspector.reach import CompareNetworksTab, ReachTab
@@ -104,11 +105,12 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.compare = CompareNetworksTab(workspace)
         self.results = ResultsTab(workspace, self.export_button_for)
         self.learning = LearningTab(workspace)
+        self.generation = GenerationTab(workspace)
         self._tabs: list[TraceTab[Any]] = [
             *(self.overview, self.coders, self.cell, self.attention, self.heads, self.context),
             *(self.heat_maps, self.passages, self.reach, self.compare),
             *(self.way_back, self.update_tab),
-            *(self.results, self.uses, self.learning, self.why, self.beam),
+            *(self.results, self.uses, self.learning, self.why, self.beam, self.generation),
         ]
         self.pages = Pages(*self._tabs)
         self.pages.setCurrentWidget(self.cell)
@@ -118,6 +120,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.text, self.example, self.loss, self._place, self.undo_button, self.what_if
         )
         asking.setStretch(0, 1)
+        self._asking = boxed(asking)
         self.text.setMinimumWidth(8 * self.fontMetrics().height())
         stepping = (
             self.back,
@@ -129,7 +132,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         )
         self._stepping = boxed(column(row(*stepping, grow=self._strip_area), self.slider))
         self.set_body(
-            column(asking, self._stepping, self.pages, grow=self.pages),
+            column(self._asking, self._stepping, self.pages, grow=self.pages),
             _("Train a network, take a ready one, or drop a pretrained model's folder here."),
             button(_("Add the Demo Models"), partial(self.wants.emit, "demos"), "primary"),
             button(_("Train a network"), partial(self.wants.emit, "training")),
@@ -164,7 +167,8 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     @property
     def is_stepping(self) -> bool:
         """Whether the view is about one step, and not about the network's results."""
-        return self.pages.currentWidget() not in (self.results, self.uses, self.learning, self.why)
+        others = (self.results, self.uses, self.learning, self.why, self.generation)
+        return self.pages.currentWidget() not in others
 
     @property
     def _is_of_a_loss(self) -> bool:
@@ -180,6 +184,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
 
     def refresh(self) -> None:
         self.set_empty(not (self.workspace.network or self._live.request))
+        self._asking.setVisible(self.pages.currentWidget() is not self.generation)  # it has its own
         self._place.setVisible(self.is_stepping)
         self._stepping.setVisible(self.is_stepping and not self._is_of_a_loss)  # its axis has them
         self.what_if.setVisible(self.pages.currentWidget() is not self.learning)
