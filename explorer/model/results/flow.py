@@ -21,6 +21,7 @@ class Strip(NamedTuple):
     values: np.ndarray  # (tokens, units)
     scale: Scale
     sign: str = ""  # "+" or "=" after the strip before it, or "⊕" where the residual is added
+    only: int | None = None  # the one token that has it. `values` then has just that row.
 
 
 class FlowColumn(NamedTuple):
@@ -53,6 +54,22 @@ class FlowPredictions(NamedTuple):
     probabilities: np.ndarray  # (tokens, candidates)
     originals: np.ndarray | None  # the same without the changes of What if
     is_shared: bool
+    reader: int | None = None  # the one token that a classifier reads, if it does not read all
+
+
+@dataclass(frozen=True, eq=False)
+class Rotations(FigureData):
+    """Some pairs of units of a query and of a key, and the angles by which positions turn them."""
+
+    names: Sequence[str]  # of the query and the key
+    pairs: Sequence[int]  # m, for the pair (x_m, x_{m + d/2})
+    before: np.ndarray  # (2, pairs), each pair as a complex number
+    angles: np.ndarray  # (2, pairs) in radians
+    chosen: int  # one of `pairs`
+
+    @property
+    def after(self) -> np.ndarray:
+        return self.before * np.exp(1j * self.angles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,4 +89,4 @@ class TokenFlow(FigureData):
     predictions: FlowPredictions | None
     encoder: Position | None = None  # the way back from a decoder
     opened: str | None = None  # the name of the stage that is open
-    numbers: Grid | None = None  # of that stage
+    numbers: Grid | Rotations | None = None  # of that stage

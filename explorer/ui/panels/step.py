@@ -12,10 +12,10 @@ from explorer.ui.widgets.basics import STRETCH, ElidedLabel, boxed, column, labe
 from explorer.ui.widgets.diagrams.equations import Equations
 from explorer.ui.widgets.table import TableView
 
+_MOST_INSTANT = 20_000_000  # parameters. A larger model's logits would make the window stutter.
+
 
 class StepPanel(AnalysisPanel[StepAnalysis]):
-    is_instant = True
-
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(StepAnalysis(), _("Step details"), workspace, parent)
         self.heading = ElidedLabel("heading")
@@ -38,6 +38,10 @@ class StepPanel(AnalysisPanel[StepAnalysis]):
         self._area.setVisible(is_shown)
 
     def refresh(self) -> None:
+        network = self.workspace.network
+        self.is_instant = network is None or network.parameters <= _MOST_INSTANT
+        if self.is_instant:
+            self.lane.forget()
         self.set_empty(self.workspace.inspection.cursor is None)
         super().refresh()
 

@@ -16,7 +16,7 @@ from explorer.model.analyses.trace.figures import (
 )
 from explorer.model.maps.scene import Scene
 from explorer.model.results.figures import Chart, FigureData, Grid, Shares
-from explorer.model.results.flow import TokenFlow
+from explorer.model.results.flow import Rotations, TokenFlow
 from explorer.model.results.tokens import ShadedTokens
 from explorer.ui.widgets.charts.cloud_drawing import CloudDrawing
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
@@ -29,6 +29,7 @@ from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.draw_line import DrawLineDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
 from explorer.ui.widgets.diagrams.flow.drawing import FlowDrawing
+from explorer.ui.widgets.diagrams.rotations import RotationsDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesDrawing
 from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing
@@ -45,6 +46,7 @@ _DRAWINGS: dict[type[FigureData], Callable[[Any], Drawing]] = {
     UnrolledStates: UnrolledDrawing,
     Chart: PlotDrawing.of,
     TokenFlow: FlowDrawing,
+    Rotations: RotationsDrawing,
     Grid: HeatDrawing,
     HeadMaps: SmallMapsDrawing,
     ShadedTokens: TokensDrawing,

@@ -197,9 +197,12 @@ def test_a_lesson_can_point_at_every_part_and_pick_a_row(window, tab):
     assert not errors(window)
 
 
-@pytest.mark.parametrize("kind", ["classifier", "seq2seq", "BertForMaskedLM", "BertModel"])
+PRETRAINED = ("BertForMaskedLM", "BertModel", "BertForSequenceClassification", "Qwen3ForCausalLM")
+
+
+@pytest.mark.parametrize("kind", ["classifier", "seq2seq", *PRETRAINED])
 def test_every_kind_of_transformer_goes_on_paper_at_every_stage(qapp, tmp_path, kind):
-    if kind.startswith("Bert"):
+    if kind in PRETRAINED:
         network, text = ws.run(read_pretrained(publish(kind, tmp_path))), "cat ___ dog"
     else:
         settings = {"architecture": "transformer", "heads": 2, "layers": 2, "epochs": 1}

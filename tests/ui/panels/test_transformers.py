@@ -4,18 +4,19 @@ from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar
 
 from explorer.model.base.numbers import fixed
 from explorer.model.base.progress import run
+from explorer.model.networks.inference import predict
 from explorer.model.networks.pretrained.vectors import document_vectors
 from explorer.model.project.demos import demo_path
 from explorer.model.project.entries import CORPUS, NETWORK
 from explorer.model.project.files.tensor_file import TensorFile
 from explorer.ui.widgets.notice import Notice
 from tests.devices import break_the_gpu, pretend_a_gpu
-from tests.published import WINDOW, add_modules, publish
+from tests.published import LABELS, WINDOW, add_modules, publish
 from tests.ui.driving import (
     choose,
     click,
@@ -107,6 +108,43 @@ def test_a_dropped_folder_fills_blanks_maps_senses_and_gives_vectors(loaded, ber
     settle(loaded)
     assert loaded.workspace.model.vectors.dim == 24
     assert len(loaded.workspace.selection.answer.ranking) >= 10
+
+
+def test_a_click_on_a_dial_chooses_its_pair(window, tmp_path):
+    drop(window, publish("Qwen3ForCausalLM", tmp_path / "qwen"))
+    settle(window)
+    read(window, "cat dog king")
+    overview = show_tab(window, window.inspector, window.inspector.overview)
+    (button,) = (each for each in overview.flow.places.buttons if each.title == "Rotary positions")
+    click(overview.flow, overview.flow.on_screen(button.box).center().toPoint())
+    settle(window)
+    dials = overview.numbers.dials
+    assert dials.isVisible() and not overview.map.isVisible()
+    click(dials, dials.drawing().boxes(dials.font(), QSizeF(dials.size()))[-1].center().toPoint())
+    settle(window)
+    assert window.workspace.inspection.cursor.unit == dials.drawing().part.chosen == 3
+    click(overview.forward)
+    settle(window)
+    assert overview.map.isVisible() and not dials.isVisible()
+
+
+def test_a_fine_tuned_classifier_explains_itself_and_labels_the_corpus(loaded, tmp_path):
+    drop(loaded, publish("DistilBertForSequenceClassification", tmp_path / "classifier"))
+    settle(loaded)
+    panel, workspace = loaded.inspector, loaded.workspace
+    read(loaded, "cat dog king")
+    assert panel.view == "model"
+    assert sorted(loaded.step.prediction.texts(0)) == sorted(LABELS)
+    results = show_tab(loaded, panel, panel.results)
+    assert ", ".join(LABELS) in results.listed.text()
+    click(results.corpus_button)
+    settle(loaded)
+    texts = [workspace.corpus.document_text(at) for at in range(5)]
+    column = workspace.corpus.column("label by network")
+    assert list(column[:5]) == run(predict(workspace.network, texts))
+    click(show_tab(loaded, panel, panel.results).why_button)
+    settle(loaded)
+    assert panel.why.table.texts(0) == ["[CLS]", "cat", "dog", "king", "[SEP]"]
 
 
 def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loaded, bert):

@@ -24,6 +24,8 @@ from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.results.tokens import ShadedTokens
 
+_MOST_REREAD = 100  # tokens. For the chart, a pretrained model reads every beginning of the text.
+
 
 @dataclass(frozen=True, kw_only=True)
 class AttributionAnalysis(NetworkAnalysis):
@@ -86,7 +88,8 @@ def _explained(trace: Trace, text: str, label: str, step: int) -> Work[Result]:
     parts["attributions"] = Table(
         _("Attributions"), [Column(_("Token"), tokens), Column(_("Attribution"), values, fixed)]
     )
-    if trace.network.is_classifier:
+    is_too_long = trace.network.is_pretrained and len(tokens) > _MOST_REREAD
+    if trace.network.is_classifier and not is_too_long:
         shares = yield from as_it_reads(trace, label)
         column = trace.network.label_column  # a mere number, in a table without a header
         of_column = f"{column} = " if column and not column.isdecimal() else ""

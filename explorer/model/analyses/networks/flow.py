@@ -1,13 +1,16 @@
 """Gathering a transformer's flow from its trace: the vectors, the attention and the predictions."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from explorer.model.base.language import _
 from explorer.model.base.ranking import top_rows
 from explorer.model.networks.analysis.cursor import TraceCursor
-from explorer.model.networks.architectures.transformer.design import is_causal
+from explorer.model.networks.architectures.transformer.design import design_of, is_causal
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.architectures.transformer.lens import Lens
+from explorer.model.networks.architectures.transformer.stages import primes
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.trace import Trace, softmax
 from explorer.model.results.colours import Scale
@@ -17,11 +20,14 @@ from explorer.model.results.flow import (
     FlowAttention,
     FlowColumn,
     FlowPredictions,
+    Rotations,
     Strip,
     TokenFlow,
 )
 
 _CANDIDATES = 6
+_MOST_LAYERS = 12  # that each get a column. In a deeper model, several layers share one.
+_SHARED_COLUMNS = 4
 _STRIDE = 8  # The window moves by so many tokens at a time, so most steps reuse its predictions.
 
 
@@ -48,7 +54,10 @@ def predictions_of(trace: Trace, original: Trace, stack: str, window: range) -> 
             originals[at] = row[best[at]]
     tokens = trace.network.target.tokens
     labels = [[shown(tokens[token_id]) for token_id in row] for row in best.tolist()]
-    return FlowPredictions(labels, np.take_along_axis(found, best, 1), originals, is_shared)
+    probabilities = np.take_along_axis(found, best, 1)
+    readers = {"first": 0, "last": len(trace.source.ids) - 1}
+    reader = readers.get(design_of(trace.network).classifier_pooling)
+    return FlowPredictions(labels, probabilities, originals, is_shared, reader)
 
 
 def flow_of(
@@ -56,7 +65,7 @@ def flow_of(
     head: Head,
     lens: Lens | None,
     predictions: FlowPredictions | None,
-    numbers: Grid,
+    numbers: Grid | Rotations,
 ) -> TokenFlow:
     """Return the flow around the cursor, with `numbers` in its stage if one is open."""
     trace = cursor.trace
@@ -91,51 +100,80 @@ def _strip(symbol: str, values: np.ndarray, sign: str = "") -> Strip:
 
 
 def _stage_strips(head: Head, rows: slice) -> dict[str, list[Strip]]:
-    stack = head.at.stack
-    entering = head.trace.under(stack)
-    block = head.block
-    # The K and V of cross-attention belong to the source's tokens, which have no rows here.
-    projections = "q" if head.part == "cross" else "qkv"
-    return {
-        "input": [
-            _strip("E", entering["tokens"][rows]),
-            _strip("P", entering["positions"][rows], "+"),
-            _strip("X", head.trace.tracks[stack].layers[0]["self_before"][rows], "="),
-        ],
+    trace, design, block = head.trace, head.design, head.block
+    entering = trace.under(head.at.stack)
+
+    def of_head(names: str, form: str = "", marks: str = "") -> list[Strip]:
+        return [_strip(name.upper() + marks, head[name + form][rows]) for name in names]
+
+    strips = {
+        "input": [_strip("E", entering["tokens"][rows])],
         "norm": [_strip("N", block[f"{head.part}_read"][rows])],
-        "qkv": [_strip(name.upper(), head[name][rows]) for name in projections],
+        # The K and V of cross-attention belong to the source's tokens, which have no rows here.
+        "qkv": of_head("q" if head.part == "cross" else "qkv"),
         "sum": [_strip("Z", head["context"][rows])],
         "add": [_strip("X′", block[f"{head.part}_after"][rows], "⊕")],
-        "feed": [
-            _strip("gelu", block["feed_inner"][rows]),
-            _strip("X″", block["feed_after"][rows], "⊕"),
-        ],
+        "feed": [_strip("X″", block["feed_after"][rows], "⊕")],
+        "pooler": [_strip("h", trace.readout[:1])._replace(only=0)],
     }
+    if design.is_rotary:
+        projected = of_head("qk", "_projected") + of_head("v")
+        strips["qkv"] = projected[:1] if design.group_size > 1 else projected
+        strips["shared"] = projected[1:]
+        strips["rotary"] = of_head("qk", marks=primes(design))
+    else:
+        first = trace.tracks[head.at.stack].layers[0]["self_before"]
+        strips["input"] += [
+            _strip("P", entering["positions"][rows], "+"),
+            _strip("X", first[rows], "="),
+        ]
+    if design.qk_norm:
+        strips["qk_norm"] = of_head("qk", "_normed", "′")
+    if design.gated:
+        strips["gate"] = [_strip("G", block["feed_inner"][rows])]
+    else:
+        strips["feed"].insert(0, _strip("gelu", block["feed_inner"][rows]))
+    return strips
+
+
+def _spans(layers: range, total: int) -> list[range]:
+    """Return these layers one by one or, in a deep model, in a few runs of about equal length."""
+    count = len(layers)
+    if total > _MOST_LAYERS and layers:
+        count = max(round(_SHARED_COLUMNS * count / total), 1)
+    ends = np.linspace(layers.start, layers.stop, count + 1).round().astype(int).tolist()
+    return [range(start, stop) for start, stop in pairwise(ends)]
 
 
 def _columns(head: Head, rows: slice, notes: list[str]) -> list[FlowColumn]:
     """Return the input, the earlier layers, this layer's stages, the later ones and the output."""
     trace, at = head.trace, head.at
+    total = trace.network.layers
     strips = _stage_strips(head, rows)
 
-    def other_layer(layer: int) -> FlowColumn:
-        output = _strip("", trace.tracks[at.stack].layers[layer]["feed_after"][rows])
-        title = _layer_title(layer)
-        return FlowColumn(
-            "layer", title, [str(layer + 1)], {"layer": layer}, [output], notes[layer]
-        )
+    def other_layers(span: range) -> FlowColumn:
+        first, last = span[0], span[-1]
+        output = _strip("", trace.tracks[at.stack].layers[last]["feed_after"][rows])
+        title, short = _layer_title(last), [str(last + 1)]
+        if first < last:
+            title = _("Layers {first} to {last}").format(first=first + 1, last=last + 1)
+            short = [f"{first + 1}–{last + 1}", f"…{last + 1}", *short]
+        return FlowColumn("layer", title, short, {"layer": last}, [output], notes[last])
 
-    shorter = {"input": [_("Input")], "sum": [_("Sum")], "feed": ["MLP"]}
+    shorter = {"input": [_("Input")], "sum": [_("Sum")], "feed": ["MLP"], "shared": ["K, V", "KV"]}
+    shorter |= {"rotary": [_("Turn")], "qk_norm": ["RMS"]}
+    shorter["norm"] = ["RMS"] if head.design.rms_norm else []
     columns = []
     for index, stage in enumerate(trace.stages):
         own = strips.get(stage.name, [])
-        short = [*shorter.get(stage.name, []), own[-1].symbol if own else stage.symbol]
+        symbol = own[-1].symbol if own else stage.symbol
+        short = [*shorter.get(stage.name, []), "↺" if stage.name == "rotary" else symbol]
         column = FlowColumn(stage.name, _(stage.title), short, {"stage": index}, own)
         if stage.name == "input":
-            columns += [column, *map(other_layer, range(at.layer))]
+            columns += [column, *map(other_layers, _spans(range(at.layer), total))]
         elif stage.name == "feed":
-            later = range(at.layer + 1, trace.network.layers)
-            columns += [column._replace(note=notes[at.layer]), *map(other_layer, later)]
+            later = _spans(range(at.layer + 1, total), total)
+            columns += [column._replace(note=notes[at.layer]), *map(other_layers, later)]
         elif stage.name == "output" and at.stack != trace.output_stack:
             onwards = {"stack": trace.output_stack, "step": 0, "stage": None}
             columns.append(column._replace(title=_("Decoder"), position=onwards))
@@ -150,6 +188,8 @@ def _attention(head: Head, rows: slice) -> FlowAttention:
     cuts = np.isinf(head.mask[rows])
     if not is_cross and is_causal(trace.network, at.stack):
         cuts = np.tril(cuts, rows.start)  # the causal mask is no cut
+    if window := head.design.sliding_window(at.layer):
+        cuts = np.triu(cuts, rows.start - window + 1)  # and nor is a sliding window
     heads = trace.heads(at.stack)
     weights = head["alpha"][rows]
     return FlowAttention(head.keys, weights, cuts, heads, at.head, is_cross, head.is_silenced)

@@ -5,7 +5,8 @@ from functools import partial
 
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.analyses.networks.flow import flow_of, predictions_of, window_of
-from explorer.model.analyses.networks.stages import OPENERS, OpenedStage, layer_by_layer
+from explorer.model.analyses.networks.opened_stage import OpenedStage
+from explorer.model.analyses.networks.stages import OPENERS, layer_by_layer
 from explorer.model.analyses.trace.base import NetworkAnalysis
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed
@@ -14,7 +15,7 @@ from explorer.model.networks.architectures.architecture import InspectorView
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.architectures.transformer.lens import Lens, lens_of
 from explorer.model.project.entries import NETWORK
-from explorer.model.results.flow import FlowPredictions
+from explorer.model.results.flow import FlowPredictions, Rotations
 from explorer.model.results.result import Formula, Result, ResultPart, Statement
 from explorer.model.results.table import Table
 
@@ -39,6 +40,7 @@ class OverviewAnalysis(NetworkAnalysis):
     """The `flow` of the tokens' vectors through a transformer, to the prediction.
 
     The cursor's stage, or else the prediction, has a `caption`, a `map`, a `table` and a `formula`.
+    Rotary positions have `rotations` in the place of the map.
     """
 
     name = "model"
@@ -71,12 +73,12 @@ def _overview(
     opened = (
         layer_by_layer(lens, cursor.layer) if lens and stage == "output" else OPENERS[stage](head)
     )
-    marked = head.key if opened.listed == "key" else opened.grid.marked[0]
+    picture = "rotations" if isinstance(opened.figure, Rotations) else "map"
     parts: dict[str, ResultPart] = {
-        "flow": flow_of(cursor, head, lens, predictions, opened.grid),
+        "flow": flow_of(cursor, head, lens, predictions, opened.figure),
         "caption": Statement(opened.caption),
-        "map": replace(opened.grid, title=_("This stage"), detail=cursor.place),
-        "table": Table(_("This stage's numbers"), opened.columns, marked=marked),
+        picture: replace(opened.figure, title=_("This stage"), detail=cursor.place),
+        "table": Table(_("This stage's numbers"), opened.columns, marked=opened.marked),
     }
     own = (line for line in trace.lines(head.at) if line.name == stage)
     lines = [f"{line.symbols} = {line.numbers} = *{fixed(line.value)}*" for line in own]

@@ -26,6 +26,8 @@ from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.text.columns import ranks_in
 
+_MOST_NAMED = 12  # labels
+
 
 @dataclass(frozen=True, eq=False)
 class ScoresResult(Result):
@@ -39,7 +41,8 @@ class ScoresAnalysis(WritingAnalysis):
     """A `summary` of a trained network's scores, and its test `examples`. It needs no text.
 
     A classifier also gets its confusion `matrix`, and the `scores` of each label. The examples may
-    be narrowed to the `errors` or to one `cell`, and then the most confident come first.
+    be narrowed to the `errors` or to one `cell`, and then the most confident come first. A
+    classifier that was fine-tuned elsewhere has no scores, and its examples are empty.
     """
 
     name = "results"
@@ -51,10 +54,12 @@ class ScoresAnalysis(WritingAnalysis):
 
     @classmethod
     def suits(cls, network: Network) -> bool:
-        return not network.is_pretrained
+        return network.is_classifier or not network.is_pretrained
 
     def compute(self, inputs: Inputs) -> Result:
         network = inputs.network
+        if network.is_pretrained:
+            return _untested(network)
         memo = inputs.memos[NETWORK]
         overall = memo.value("scores", network, partial(_overall, network))
         parts = dict(overall.parts)
@@ -93,7 +98,9 @@ def labelled_files(network: Network, paths: list[Path]) -> Work[Result]:
     """Return the texts of the files with a classifier's labels, as `listed` and `examples`."""
     found = yield from label_files(network, paths)
     corpus = found.corpus
-    title = _("Prediction of column “{column}”").format(column=network.label_column)
+    title = _("Prediction")
+    if network.label_column:
+        title = _("Prediction of column “{column}”").format(column=network.label_column)
     columns = [
         _confidences(found.confidences),
         Column(title, found.labels),
@@ -115,8 +122,24 @@ def labelled_files(network: Network, paths: list[Path]) -> Work[Result]:
             "listed": Statement(done.format(name=corpus.name, count=sum(map(bool, found.labels)))),
             "examples": Table(_("{name}, labelled").format(name=corpus.name), columns),
         },
-        cautions=[*corpus.notes, *notes],
+        cautions=[*corpus.notes, *notes, *filter(None, [found.note])],
     )
+
+
+def _untested(network: Network) -> ScoresResult:
+    """Return what is known of a classifier that was fine-tuned elsewhere."""
+    notes = _(
+        "It was fine-tuned elsewhere, so it has no scores here, and its confidence is not "
+        "calibrated. Check its labels on some texts of your own."
+    )
+    labels = _("Its labels: {labels}").format(labels=", ".join(network.target.tokens[:_MOST_NAMED]))
+    parts: dict[str, ResultPart] = {
+        "summary": Statement("  ·  ".join(map(" ".join, result_rows(network)))),
+        "notes": Statement(notes),
+        "listed": Statement(labels + (", …" if len(network.target) > _MOST_NAMED else "")),
+        "examples": Table(_("Prediction"), [Column(_("Prediction"), []), Column(_("Text"), [])]),
+    }
+    return ScoresResult(parts, has_test_texts=False)
 
 
 def _overall(network: Network) -> ScoresResult:

@@ -1,37 +1,26 @@
 """What each stage of a block does with the chosen token: a picture, a table and the arithmetic."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.analyses.networks import llama_stages
+from explorer.model.analyses.networks.opened_stage import OpenedStage, token_of, vectors_stage
 from explorer.model.analyses.trace.base import weight_text
 from explorer.model.base.language import _
 from explorer.model.base.numbers import fixed, operand, sum_of_products
 from explorer.model.base.ranking import top_rows
-from explorer.model.networks.architectures.transformer.design import design_of
+from explorer.model.networks.architectures.transformer.design import is_causal
 from explorer.model.networks.architectures.transformer.head import Head
 from explorer.model.networks.architectures.transformer.lens import Lens
+from explorer.model.networks.architectures.transformer.notation import affine_terms
+from explorer.model.networks.architectures.transformer.stages import affine_symbols, primes
 from explorer.model.results.colours import Scale
 from explorer.model.results.figures import Grid
 from explorer.model.results.table import Column
 
 _MOST_VALUES = 9  # rows of a weighted sum
-_FEW_VECTORS = 3
-_LISTED_UNITS = 4  # of a few vectors: the chosen unit, and those after it
-
-
-class OpenedStage(NamedTuple):
-    """One stage of a block in words and numbers."""
-
-    caption: str
-    grid: Grid
-    columns: list[Column]
-    working: str = ""  # a template for a formula: how a term of the stage's equation came about
-    # The fields of the cursor that the grid's rows and columns, and the table's rows, stand for
-    axes: tuple[str, str] = ("", "unit")
-    listed: str = ""
 
 
 def layer_by_layer(lens: Lens, layer: int) -> OpenedStage:
@@ -51,77 +40,54 @@ def layer_by_layer(lens: Lens, layer: int) -> OpenedStage:
         Column("P", lens.chances, "{:.1%}".format, 1),
     ]
     caption = _("What it would predict after each layer.")
-    return OpenedStage(caption, grid, columns, axes=("layer", ""), listed="layer")
-
-
-def _vectors(
-    caption: str, rows: Mapping[str, np.ndarray], unit: int, working: str = ""
-) -> OpenedStage:
-    """Return a stage of vectors. The scale ignores a few huge units, which would pale the rest."""
-    values = np.stack(list(rows.values()))
-    scale = Scale(float(np.quantile(np.abs(values), 0.99)) or 1, signed=True)
-    units = list(map(str, range(values.shape[1])))
-    meaning = _("A column is a unit.")
-    grid = Grid(
-        values,
-        list(rows),
-        units,
-        scale,
-        None,
-        units="columns",
-        meaning=meaning,
-        marked=(None, unit),
-    )
-    columns = [Column("", list(rows))]
-    count = min(_LISTED_UNITS, len(units)) if len(rows) <= _FEW_VECTORS else 1
-    for listed in (unit + np.arange(count)) % len(units):
-        columns.append(Column(_("unit {unit}").format(unit=listed), values[:, listed], fixed))
-    return OpenedStage(caption, grid, columns, working)
-
-
-def _token(head: Head) -> str:
-    return head.trace.names(head.at.stack)[head.at.step]
+    return OpenedStage(caption, grid, columns, axes=("layer", ""), listed="layer", marked=layer)
 
 
 def _input(head: Head) -> OpenedStage:
     stack, _layer, step, unit = head.at[:4]
     entering = head.trace.under(stack)
+    if head.design.is_rotary:
+        caption = _("A token enters as its vector alone. Its position will turn Q and K instead.")
+        return vectors_stage(caption, {f"E[{token_of(head)}]": entering["tokens"][step]}, unit)
     rows = {
-        f"E[{_token(head)}]": entering["tokens"][step],
+        f"E[{token_of(head)}]": entering["tokens"][step],
         f"P[{step}]": entering["positions"][step],
         "X": head.trace.tracks[stack].layers[0]["self_before"][step],
     }
     caption = _(
         "Attention cannot tell the order of the tokens, so each gets its position's vector."
     )
-    return _vectors(caption, rows, unit)
+    return vectors_stage(caption, rows, unit)
 
 
 def _norm(head: Head) -> OpenedStage:
+    if head.design.rms_norm:
+        return llama_stages.rms_norm(head)
     x = head.token("before")
-    spread = np.sqrt(x.var() + design_of(head.trace.network).epsilon)
+    spread = np.sqrt(x.var() + head.design.epsilon)
     working = (
         f"(X − μ) / σ = ({fixed(x[head.at.unit])} − {operand(fixed(x.mean()))}) / {fixed(spread)}"
     )
     caption = _("The token's vector is brought to a mean of 0 and a spread of 1, and then scaled.")
-    return _vectors(caption, {"X": x, "N": head.token("read")}, head.at.unit, working)
+    return vectors_stage(caption, {"X": x, "N": head.token("read")}, head.at.unit, working)
 
 
 def _qkv(head: Head) -> OpenedStage:
     other = head.keys[head.key]
+    form = "_projected" if head.design.is_rotary else ""
     rows = {
-        f"q({_token(head)})": head["q"][head.at.step],
-        f"k({other})": head["k"][head.key],
+        f"q({token_of(head)})": head[f"q{form}"][head.at.step],
+        f"k({other})": head[f"k{form}"][head.key],
         f"v({other})": head["v"][head.key],
     }
     column = head.weights()["W_Q"][:, head.number * head.width + head.unit]
-    read = "N" if design_of(head.trace.network).norms_first else "X"
+    read = "N" if head.design.norms_first else "X"
     caption = _(
         "Each token gets a query, what it looks for; a key, what it can be found by; and a value, "
         "what it passes on."
     )
     working = f"{read}·W_Q = {sum_of_products(head.token('read'), column)}"
-    return _vectors(caption, rows, head.unit, working)
+    return vectors_stage(caption, rows, head.unit, working)
 
 
 def _of_tokens(
@@ -140,27 +106,30 @@ def _of_tokens(
     marked = (head.at.step, head.key)
     grid = Grid(values, queries, head.keys, scale, number, meaning=meaning, marked=marked)
     columns = [Column(_("Token"), head.keys), *columns]
-    return OpenedStage(caption, grid, columns, working, axes=("step", "key"), listed="key")
+    return OpenedStage(caption, grid, columns, working, ("step", "key"), "key", head.key)
 
 
 def _scores(head: Head) -> OpenedStage:
     scores = head.scores(slice(None))
     own = scores[head.at.step]
-    columns = [Column("Q·Kᵀ", own * head.width**0.5, fixed), Column("S", own, fixed)]
+    dot = "Q{0}·K{0}ᵀ".format(primes(head.design))
+    columns = [Column(dot, own * head.width**0.5, fixed), Column("S", own, fixed)]
     caption = _("The token's query meets every key. The better they match, the higher the score.")
     terms = sum_of_products(head["q"][head.at.step], head["k"][head.key])
-    return _of_tokens(head, caption, scores, columns, f"Q·Kᵀ = {terms}")
+    return _of_tokens(head, caption, scores, columns, f"{dot} = {terms}")
 
 
 def _mask(head: Head) -> OpenedStage:
     scores = head.scores(slice(None))
     own = scores[head.at.step]
     columns = [Column("S", own, fixed), Column("S′", own + head.mask[head.at.step], fixed)]
-    caption = (
-        _("A token must not see the ones that come after it, so their scores become −∞.")
-        if head.mask.any()
-        else _("Nothing is masked here: every token may see all the others.")
-    )
+    caption = _("Nothing is masked here: every token may see all the others.")
+    if head.mask.any():
+        caption = _("A cut link's score becomes −∞.")
+    if head.part == "self" and is_causal(head.trace.network, head.at.stack):
+        caption = _("A token must not see the ones that come after it, so their scores become −∞.")
+    if window := head.design.sliding_window(head.at.layer):
+        caption += " " + _("In this layer it sees only the last {count:,}.").format(count=window)
     return _of_tokens(head, caption, np.where(head.mask, np.nan, scores), columns)
 
 
@@ -181,7 +150,7 @@ def _sum(head: Head) -> OpenedStage:
     }
     rows["Z"] = head["context"][head.at.step]
     caption = _("Each token's value times its weight; their sum is what this head brings back.")
-    return _vectors(
+    return vectors_stage(
         caption, rows, head.unit, f"α·V = {sum_of_products(alpha, head['v'][:, head.unit])}"
     )
 
@@ -193,10 +162,10 @@ def _add(head: Head) -> OpenedStage:
         "X′": head.token("after"),
     }
     joined = head.block[f"{head.part}_context"][:, head.at.step].ravel()
-    terms = sum_of_products(joined, head.weights()["W_O"][:, head.at.unit])
-    bias = operand(fixed(head.weights()["b_O"][head.at.unit]))
+    symbols = affine_symbols(head.trace.network, "Z", "self", "O")
+    terms = affine_terms(joined, head.weights(), "O", head.at.unit)
     caption = _("What all the heads bring back is mixed, and added to the token's own vector.")
-    return _vectors(caption, rows, head.at.unit, f"Z·W_O + b_O = {terms} + {bias}")
+    return vectors_stage(caption, rows, head.at.unit, f"{symbols} = {terms}")
 
 
 def _feed(head: Head) -> OpenedStage:
@@ -204,22 +173,43 @@ def _feed(head: Head) -> OpenedStage:
     rows = {title: head.token(name, "feed") for title, name in names.items()}
     inner = head.token("inner", "feed")
     w = head.weights("feed")
-    terms = sum_of_products(inner, w["W_2"][:, head.at.unit])
+    if head.design.gated:
+        caption = _("The gated units are mixed, and added to the token's own vector.")
+        symbols = affine_symbols(head.trace.network, "G", "feed", "down")
+        working = f"{symbols} = {affine_terms(inner, w, 'down', head.at.unit)}"
+        return vectors_stage(caption, rows, head.at.unit, working)
+    terms = affine_terms(inner, w, "2", head.at.unit)
     caption = _(
         "Each token alone goes through a layer of {count:,} units, of which {active:,} are above 0."
     ).format(count=len(inner), active=int((inner > 0).sum()))
-    bias = operand(fixed(w["b_2"][head.at.unit]))
-    return _vectors(caption, rows, head.at.unit, f"gelu(…)·W_2 + b_2 = {terms} + {bias}")
+    return vectors_stage(caption, rows, head.at.unit, f"gelu(…)·W_2 + b_2 = {terms}")
+
+
+def _pooler(head: Head) -> OpenedStage:
+    trace, unit = head.trace, head.at.unit
+    token, first = trace.names()[0], trace.source.layers[-1]["h"][0]
+    caption = _(
+        "The classifier reads only the first token, {token}, after the last layer. Attention has "
+        "gathered the text into it."
+    ).format(token=token)
+    terms = sum_of_products(first, trace.network.weights["pooler.W_P"][:, unit])
+    rows = {f"X″({token})": first, "h": trace.readout[0]}
+    return vectors_stage(caption, rows, unit, f"X″[0]·W_P = {terms}")
 
 
 OPENERS: dict[str, Callable[[Head], OpenedStage]] = {
     "input": _input,
     "norm": _norm,
     "qkv": _qkv,
+    "shared": llama_stages.shared,
+    "qk_norm": llama_stages.qk_norm,
+    "rotary": llama_stages.rotary,
     "scores": _scores,
     "mask": _mask,
     "softmax": _softmax,
     "sum": _sum,
     "add": _add,
+    "gate": llama_stages.gate,
     "feed": _feed,
+    "pooler": _pooler,
 }

@@ -12,6 +12,7 @@ from explorer.model.compute.devices import require_torch
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.inference import require_predicting
 from explorer.model.networks.network import Network
+from explorer.model.networks.pretrained.pieces import Pieces
 from explorer.model.networks.trace import Trace, read_input, softmax
 
 _TOLERANCE = 0.01
@@ -158,10 +159,16 @@ def _halved(ends: np.ndarray, middles: np.ndarray) -> np.ndarray:
     return np.column_stack([np.append(ends[:, 0], middles), np.append(middles, ends[:, 1])])
 
 
+def _closing(pieces: Pieces) -> int:
+    """Return how many special tokens the tokenizer puts after a text."""
+    return int(pieces.tokenizer.encode("a").special_tokens_mask[::-1].index(0))
+
+
 def as_it_reads(traced: Trace, label: str) -> Work[np.ndarray]:
     """Return the label's probability after each token.
 
-    A transformer has to be run on each prefix of the text.
+    A transformer has to be run on each prefix of the text. A pretrained one gets its closing
+    token after each, since it has seen no text without.
     """
     network = traced.network
     ids = traced.source.ids
@@ -170,5 +177,9 @@ def as_it_reads(traced: Trace, label: str) -> Work[np.ndarray]:
     from explorer.model.networks.forward import differentiable_runner, final_logits
 
     beginnings = Ragged(ids, np.zeros(len(ids), int), np.arange(len(ids)) + 1)
+    if isinstance(network.source, Pieces):
+        closing = ids[len(ids) - _closing(network.source) :]
+        ends = np.minimum(np.arange(len(ids)) + 1, len(ids) - len(closing))
+        beginnings = Ragged.of([np.append(ids[:end], closing) for end in ends])
     logits = yield from final_logits(differentiable_runner(network), beginnings)
     return softmax(logits)[:, network.target.ids[label]]

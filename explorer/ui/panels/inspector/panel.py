@@ -271,6 +271,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         if not offered:
             return
         is_own = entry and entry.id not in self.workspace.project.notes("demos").values()
+        is_own = is_own and not self.workspace.pretrained
         if entry and is_own and entry.id not in self._met and self.results.objectName() in offered:
             self.pages.setCurrentWidget(self.results)
         elif entry and entry.id not in self._met and self.workspace.item(NETWORK).timeline:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from explorer.model.analyses.networks.scores import ScoresAnalysis, ScoresResult, labelled_files
 from explorer.model.base.language import _
 from explorer.model.networks.analysis.labelling import prediction_column
+from explorer.model.networks.network import SEQUENCE_CLASSIFIER
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.result import Result
 from explorer.ui.panels.inspector.base import TraceTab
@@ -84,15 +85,17 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
             result = replace(result, parts={**result.parts, **self._labelled.parts})
         super().show_result(result)
         parts = result.parts if result else {}
-        kind = self.workspace.network.kind if result and self.workspace.network else ""
+        network = self.workspace.network if result else None
+        kind = network.kind if network else ""
+        labels_texts = kind in ("classifier", SEQUENCE_CLASSIFIER)
         self._confusion.setVisible("matrix" in parts)
         self._tools.setVisible("examples" in parts)
         self.writer.setVisible(kind == "lm")
         self.writer.offer_a_sample()
-        self.why_button.setVisible(kind == "classifier")
-        self.file_button.setVisible(kind == "classifier")
+        self.why_button.setVisible(labels_texts)
+        self.file_button.setVisible(labels_texts)
         self._offer_the_corpus()
-        self.back_button.setVisible(self._labelled is not None)
+        self.back_button.setVisible(self._labelled is not None and kind == "classifier")
         has_test_texts = isinstance(result, ScoresResult) and result.has_test_texts
         self.only_errors.setVisible(has_test_texts and not self._labelled)
 

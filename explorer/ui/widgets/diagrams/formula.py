@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 from explorer.model.results.result import BOLD, SUBSCRIPT, Formula
 
-_SUPERSCRIPT = regex.compile(r"\^([\w.]+)")
+_SUPERSCRIPT = regex.compile(r"\^(?|([\w.]+)|\(([^()]+)\))")
 _MARKED = regex.compile(r"\*\*(.+?)\*\*|`(.+?)`|[<>&]")
 
 

@@ -14,45 +14,66 @@ from explorer.ui.widgets.shading import image_of
 from explorer.ui.widgets.theme import named
 
 _GAP = 3
+_LEAST_BANK = 13  # layers, for each further bank
 _SCALE = Scale()
 
 
 @dataclass(frozen=True, eq=False)
 class SmallMapsDrawing(Drawing):
-    """A row of attention maps for each layer."""
+    """A row of attention maps for each layer. A deep model's rows stand in banks, side by side."""
 
     maps: HeadMaps
 
-    def cell(self, font: QFont, size: QSizeF, row: int, column: int) -> QRectF:
+    def cells(self, font: QFont, size: QSizeF) -> dict[tuple[int, int], QRectF]:
+        """Return the box of each layer and head, in as many banks as make the boxes largest."""
         metrics = QFontMetricsF(font)
-        left = max(map(metrics.horizontalAdvance, self.maps.layers)) + 6
-        top = metrics.height() + 2
-        width = (size.width() - left) / self.maps.values.shape[1]
-        height = min((size.height() - top) / len(self.maps.layers), width)
+        layers, heads = self.maps.values.shape[:2]
+        left, top = self._margin(font), metrics.height() + 2
+
+        def arranged(banks: int) -> tuple[float, float, int]:
+            rows = -(-layers // banks)
+            width = (size.width() / banks - left) / heads
+            return min((size.height() - top) / rows, width), width, rows
+
+        height, width, rows = max(map(arranged, range(1, layers // _LEAST_BANK + 2)))
         width = min(width, 2 * height)
-        return QRectF(left + column * width, top + row * height, width - _GAP, height - _GAP)
+        boxes = {}
+        for layer, head in np.ndindex(layers, heads):
+            bank, row = divmod(layer, rows)
+            x = (bank + 1) * left + (bank * heads + head) * width
+            boxes[layer, head] = QRectF(x, top + row * height, width - _GAP, height - _GAP)
+        return boxes
 
     def height_for(self, font: QFont, width: float) -> float:
-        return self.cell(font, QSizeF(width, 1e6), len(self.maps.layers), 0).top()
+        boxes = self.cells(font, QSizeF(width, 1e6 if self._is_shallow else 0.75 * width))
+        return max(box.bottom() for box in boxes.values()) + _GAP
 
     def paint(self, painter: QPainter, size: QSizeF) -> None:
         font = painter.font()
-        line = QFontMetricsF(font).height()
+        metrics = QFontMetricsF(font)
+        line, margin = metrics.height(), self._margin(font)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for row, column in np.ndindex(self.maps.values.shape[:2]):
-            box = self.cell(font, size, row, column)
+        for (layer, head), box in self.cells(font, size).items():
             pixels = painter.deviceTransform().mapRect(box).size().toSize()
-            image = image_of(_SCALE, _SCALE.levels(np.sqrt(self.maps.values[row, column])))
+            image = image_of(_SCALE, _SCALE.levels(np.sqrt(self.maps.values[layer, head])))
             painter.drawImage(box, image.scaled(pixels.expandedTo(image.size())))
-            is_marked = (row, column) == self.maps.marked
+            is_marked = (layer, head) == self.maps.marked
             painter.setPen(QPen(named("highlight"), 2.5) if is_marked else QPen(named("border")))
             painter.drawRect(box)
-            if not column:
-                centre = QPointF(box.left() / 2 - 2, box.center().y())
-                write_centred(painter, centre, self.maps.layers[row], named("text"))
-            if not row:
+            if not head:
+                centre = QPointF(box.left() - margin / 2 - 2, box.center().y())
+                write_centred(painter, centre, self.maps.layers[layer], named("text"))
+            has_room = head % 2 == 0 or box.width() > metrics.horizontalAdvance("00")
+            if box.top() <= line + 2 and has_room:
                 centre = QPointF(box.center().x(), line / 2)
-                write_centred(painter, centre, str(column + 1), named("text"))
+                write_centred(painter, centre, str(head + 1), named("text"))
+
+    @property
+    def _is_shallow(self) -> bool:
+        return len(self.maps.layers) < _LEAST_BANK
+
+    def _margin(self, font: QFont) -> float:
+        return max(map(QFontMetricsF(font).horizontalAdvance, self.maps.layers)) + 10
 
     def rows(self) -> Rows:
         yield ["", "", "i", *range(1, self.maps.values.shape[3] + 1)]
@@ -84,11 +105,11 @@ class SmallMaps(Figure):
 
     def cell_box(self, row: int, column: int) -> QRectF:
         assert self._drawing is not None
-        return self._drawing.cell(self.font(), QSizeF(self.size()), row, column)
+        return self._drawing.cells(self.font(), QSizeF(self.size()))[row, column]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._drawing:
             maps = self._drawing.maps
-            for layer, head in np.ndindex(maps.values.shape[:2]):
-                if self.cell_box(layer, head).contains(event.position()):
+            for (layer, head), box in self._drawing.cells(self.font(), QSizeF(self.size())).items():
+                if box.contains(event.position()):
                     self.picked.emit(layer, maps.first_head + head)

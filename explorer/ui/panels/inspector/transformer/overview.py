@@ -14,22 +14,24 @@ from explorer.ui.widgets.basics import Offstage, column, label, row, step_button
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.diagrams.flow.view import Flow
 from explorer.ui.widgets.diagrams.formula import FormulaView
+from explorer.ui.widgets.diagrams.rotations import RotationDials
 from explorer.ui.widgets.table import TableView
 
 _TABLE_MARGINS = 26  # pixels around the names, and for a scroll bar
 
 
 class StageNumbers(QWidget):
-    """An open stage's caption, heat map and table."""
+    """An open stage's caption, table, and heat map or dials."""
 
     def __init__(self) -> None:
         super().__init__()
         self.caption = label(role="muted", wrap=True)
         self.map = HeatMap(_("This stage"))
         self.map.setMinimumSize(60, 40)
+        self.dials = RotationDials(_("This stage"))
         self.table = TableView(_("This stage's numbers"))
         self.table.setMinimumSize(60, 40)
-        self._both = row(self.map, self.table)
+        self._both = row(self.map, self.dials, self.table)
         layout = column(self.caption, self._both, grow=self._both)
         layout.setSizeConstraint(QBoxLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -49,8 +51,9 @@ class StageNumbers(QWidget):
         room = (
             self.height() - self.caption.heightForWidth(self.width()) if is_under else self.width()
         )
-        self._both.setStretch(0, max(room - 2 * self._both.spacing() - wanted, 1))
-        self._both.setStretch(1, wanted)
+        for picture in (0, 1):
+            self._both.setStretch(picture, max(room - 2 * self._both.spacing() - wanted, 1))
+        self._both.setStretch(2, wanted)
 
     def _table_width(self) -> int:
         """Return the width that shows the table's names and numbers, beside a scroll bar."""
@@ -59,7 +62,7 @@ class StageNumbers(QWidget):
             return 0
         texts = (column for column in table.columns if not column.number)
         names = [name for column in texts for name in (column.title, *column.values[:40])]
-        widest = max(table.fontMetrics().horizontalAdvance(str(name)) for name in names)
+        widest = max(table.fontMetrics().horizontalAdvance(str(name)) for name in names or [""])
         numbers = (at for at, column in enumerate(table.columns) if column.number)
         return widest + sum(map(table.columnWidth, numbers)) + _TABLE_MARGINS
 
@@ -84,6 +87,7 @@ class OverviewTab(TraceTab[OverviewAnalysis]):
         self.formula = FormulaView(2)
         self.display(flow=self.flow, caption=self.caption)
         self.display(map=self.map, table=self.table, formula=self.formula)
+        self.display_if_present(map=self.map, rotations=self.numbers.dials)
         stepping = row(self.back, self.forward, self.formula, grow=self.formula)
         # In a presentation, Step details has the same line, and the picture needs the room.
         self.set_content(self.flow, Offstage(stepping), grow=self.flow)
@@ -91,6 +95,7 @@ class OverviewTab(TraceTab[OverviewAnalysis]):
         self.flow.stage_advanced.connect(inspection.advance_stage)
         self.flow.token_advanced.connect(inspection.advance)
         self.map.picked.connect(self._pick_cell)
+        self.numbers.dials.picked.connect(self._pick_row)
         self.table.picked.connect(self._pick_row)
 
     def show_result(self, result: Result | None) -> None:

@@ -28,10 +28,12 @@ def draw_bars(
     source = QPointF(area.left(), rows.middle(followed))
     if predictions.is_shared:
         source = QPointF((area.left() + left) / 2, area.center().y())
-        for step in rows.shown:
+        for step in rows.shown if predictions.reader is None else [predictions.reader]:
             start = QPointF(area.left(), rows.middle(step))
             gathered = band(start, 0.5 * layout.thickness, source, thickness)
-            painter.fillPath(gathered, tint("accent", 0.3 if step == followed else 0.12))
+            painter.fillPath(
+                gathered, tint("accent", 0.3 if step in (followed, predictions.reader) else 0.12)
+            )
     # The last candidate is kept, since after a change it may be the original answer.
     listed = [*range(count - 1), count - 1 if predictions.originals is None else total - 1]
     for place, at in enumerate(listed):

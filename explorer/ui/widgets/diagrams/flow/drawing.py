@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from explorer.model.base.language import _
 from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
-from explorer.model.results.flow import MOST_ROWS, Position, TokenFlow
+from explorer.model.results.flow import MOST_ROWS, Position, Rotations, TokenFlow
 from explorer.ui.widgets.charts.heat_drawing import HeatDrawing
 from explorer.ui.widgets.diagrams.flow.bars import draw_bars
 from explorer.ui.widgets.diagrams.flow.ink import LEFT, lettering, write
@@ -22,6 +22,7 @@ from explorer.ui.widgets.diagrams.flow.layout import (
 )
 from explorer.ui.widgets.diagrams.flow.ribbons import Ribbons
 from explorer.ui.widgets.diagrams.flow.strips import Strips
+from explorer.ui.widgets.diagrams.rotations import RotationsDrawing
 from explorer.ui.widgets.figure import Diagram, Rows
 from explorer.ui.widgets.theme import named
 
@@ -72,11 +73,14 @@ class FlowDrawing(Diagram):
     def draw(self, painter: QPainter, size: QSizeF) -> None:
         layout = FlowLayout(self.flow, painter.font(), size, self.first)
         draw_flow(painter, layout)
-        if (card := layout.card) and self.flow.numbers:
+        if (card := layout.card) and (numbers := self.flow.numbers):
             room = card.adjusted(6, 6, -6, -6)
             painter.translate(room.topLeft())
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            HeatDrawing(self.flow.numbers).paint(painter, room.size())
+            if isinstance(numbers, Rotations):
+                RotationsDrawing(numbers).paint(painter, room.size())
+            else:
+                HeatDrawing(numbers).paint(painter, room.size())
 
 
 def draw_flow(
@@ -132,8 +136,10 @@ def _draw_headings(painter: QPainter, layout: FlowLayout, followed: int) -> None
         write(painter, box, _("Attention") + " α", "purple", is_small=True)
     if (predictions := layout.flow.predictions) and not layout.flow.opened:
         box = QRectF(layout.bars.left(), top, layout.bars.width(), 0.8 * line)
-        whose = _("from “{token}”").format(token=layout.flow.tokens[followed])
-        whose = _("from all the tokens") if predictions.is_shared else whose
+        reader = followed if predictions.reader is None else predictions.reader
+        whose = _("from “{token}”").format(token=layout.flow.tokens[reader])
+        if predictions.is_shared and predictions.reader is None:
+            whose = _("from all the tokens")
         write(painter, box, whose, "muted", is_small=True)
 
 
@@ -170,6 +176,7 @@ def _numbers(flow: TokenFlow) -> Iterator[list[object]]:
                 yield [titles["output"], "ŷ", *reader, *pair]
     for column in flow.columns:
         for strip in column.strips:
-            for token, vector in zip(tokens, strip.values, strict=True):
+            own = tokens if strip.only is None else [(flow.tokens[strip.only], strip.only + 1)]
+            for token, vector in zip(own, strip.values, strict=True):
                 for unit, value in enumerate(vector):
                     yield [column.title, strip.symbol or "X″", *token, unit, value]

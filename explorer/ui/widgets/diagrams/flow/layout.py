@@ -19,11 +19,14 @@ _NARROW = 0.95  # the least width of a stage
 _LONGEST_TOKEN = 4.5
 _OPEN = 24  # the width that an open stage's numbers need
 _OPEN_SHARE = 0.56
+_CLOSED_SHARE = 0.28
 # Each stage's share of the spare width
 _SHARES = {"input": 5.2, "norm": 1.5, "qkv": 3, "scores": 2.5, "mask": 2.2, "softmax": 2.7}
 _SHARES |= {"sum": 1.6, "add": 2.3, "feed": 5, "output": 6.5}
+_SHARES |= {"shared": 2.6, "qk_norm": 2.2, "rotary": 2.6, "gate": 2, "pooler": 3.2}
+_LONE_STRIP = {"input": 2.2, "qkv": 1, "feed": 2.4}  # where these stages have one strip only
 # A strip's thickness tells a head's short vectors, and the feed-forward layer's long one.
-_THICKNESS = {"Q": 0.7, "K": 0.7, "V": 0.7, "Z": 0.7, "gelu": 1.4}
+_THICKNESS = {"Q": 0.7, "K": 0.7, "V": 0.7, "Z": 0.7, "gelu": 1.4, "G": 1.4}
 
 
 class Button(NamedTuple):
@@ -143,6 +146,10 @@ class FlowLayout:
         attention = self.flow.attention
         return f"{self.flow.layer} · {attention.heads[attention.head]}"
 
+    def steps_of(self, strip: Strip) -> Sequence[int]:
+        """Return the tokens whose rows have this strip."""
+        return self.rows.shown if strip.only is None else [strip.only]
+
     def column_at(self, point: QPointF) -> FlowColumn | None:
         pairs = zip(self.flow.columns, self.boxes, strict=True)
         column = next((column for column, box in pairs if box.contains(point)), None)
@@ -168,8 +175,17 @@ class FlowLayout:
         room = (self.size.width() - self.labels - 1) / line
         layers = max(names.count("layer"), 1)
         layer = min(1, 0.1 * room / layers) if flow.opened else min(2.6, 0.24 * room / layers)
-        least = dict.fromkeys(_SHARES, _NARROW) | {"layer": layer, "output": 3.4}
+        # A block with many stages has them narrower, or an open one would get no room.
+        narrow = (
+            min(_NARROW, _CLOSED_SHARE * room / (len(names) - names.count("layer")))
+            if flow.opened
+            else _NARROW
+        )
+        least = dict.fromkeys(_SHARES, narrow) | {"layer": layer, "output": 3.4}
         shares = _SHARES | {"layer": 0}
+        if "rotary" in names:
+            lone = {column.name for column in flow.columns if len(column.strips) == 1}
+            shares |= {name: share for name, share in _LONE_STRIP.items() if name in lone}
         if flow.opened:
             shares = dict.fromkeys(shares, 0.5) | {"layer": 0, "output": 2}
             shares |= dict.fromkeys(self._ribbon_stages, 4 / len(self._ribbon_stages))
@@ -198,7 +214,7 @@ class FlowLayout:
         width = (box.width() - 2 * margin - sum(gaps)) / len(strips)
         left = box.left() + margin
         for strip, gap in zip(strips, gaps, strict=True):
-            thickness = self.thickness * _THICKNESS.get(strip.symbol, 1)
+            thickness = self.thickness * _THICKNESS.get(strip.symbol.rstrip("′″"), 1)
             yield PlacedStrip(strip, column, left + gap, left + gap + width, thickness)
             left += gap + width
 

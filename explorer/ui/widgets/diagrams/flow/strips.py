@@ -29,8 +29,11 @@ class Strips:
     def draw(self, painter: QPainter, attended: Mapping[int, float]) -> None:
         """Draw the rows. Up to the attention, a dimmed token stays as visible as it is attended."""
         layout = self._layout
-        lane = self._lane()
+        predictions = layout.flow.predictions
+        reader = predictions.reader if predictions else None
+        whole, short = self._lane(is_read=True), self._lane(is_read=False)
         for step in layout.rows.shown:
+            lane = whole if reader in (None, step) else short
             is_followed = step == self._followed
             ink = tint("accent", 0.3) if is_followed else tint("point", 0.22 * self._opacity(step))
             painter.fillPath(lane.translated(0, layout.rows.middle(step)), ink)
@@ -44,8 +47,11 @@ class Strips:
         is_dimmed = self._is_alone and step != self._followed
         return min(_DIMMED + 1.5 * weight, 1) if is_dimmed else 1
 
-    def _lane(self) -> QPainterPath:
-        """Return the bands between one row's strips, at y = 0. The ribbons take their own part."""
+    def _lane(self, is_read: bool) -> QPainterPath:
+        """Return the bands between one row's strips, at y = 0. The ribbons take their own part.
+
+        A token that the classifier does not read ends with the last layer.
+        """
         layout = self._layout
         ribbons = layout.ribbons
         stops = [(placed.left, placed.right, _LANE * placed.thickness) for placed in layout.strips]
@@ -55,6 +61,9 @@ class Strips:
             stops.append((card.left(), card.right(), usual))
         if layout.flow.predictions and layout.flow.opened != "output":
             stops.append((layout.bars.left(), layout.bars.left(), usual))
+        if not is_read:
+            end = layout.stages.get("pooler", layout.stages.get("output", ribbons)).left()
+            stops = [stop for stop in stops if stop[0] < end]
         path = QPainterPath()
         for (_left, start, near), (end, _right, far) in pairwise(sorted(stops)):
             path.addPath(band(QPointF(start, 0), near, QPointF(end, 0), far))
@@ -90,12 +99,12 @@ class Strips:
         self, painter: QPainter, placed: PlacedStrip, attended: Mapping[int, float]
     ) -> None:
         layout, strip = self._layout, placed.strip
-        shown = layout.rows.shown
+        shown = layout.steps_of(strip)
         count = min(int(placed.box(0).width() / (_UNIT * layout.line)) + 1, strip.values.shape[1])
         # Enlarged here, since a viewer of SVG or PDF would blur the units together.
         pixels = max(round(painter.deviceTransform().mapRect(placed.box(0)).width()), 1)
         units = np.arange(pixels) * count // pixels
-        first = shown.start - layout.flow.window.start
+        first = shown[0] - layout.flow.window.start if strip.only is None else 0
         image = image_of(strip.scale, strip.scale.levels(strip.values[first:][: len(shown), units]))
         for at, step in enumerate(shown):
             box = placed.box(layout.rows.middle(step))
