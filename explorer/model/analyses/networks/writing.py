@@ -45,7 +45,7 @@ class UsesAnalysis(WritingAnalysis):
 
     @classmethod
     def suits(cls, network: Network) -> bool:
-        return network.is_pretrained
+        return network.is_pretrained and not network.is_classifier
 
     def compute(self, inputs: Inputs) -> Result:
         network, cursor = inputs.network, inputs.cursor
