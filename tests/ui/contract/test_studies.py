@@ -82,6 +82,10 @@ def test_periods(window, tmp_path):
     settle(window)
     script = ws.analyse(tab.settings, window.workspace.corpus)
     assert "PPMI" in check_contract(window, tab.settings, tmp_path, script).methods
+    assert tab.cloud.isVisible() and tab.test.isVisible() and not tab.company.isVisible()
+    tab.company_switch.setChecked(True)
+    settle(window)
+    assert tab.company.isVisible() and not tab.cloud.isVisible()
 
 
 def test_one_word_in_two_dropped_files(trained, tmp_path):

@@ -25,8 +25,8 @@ def word_drift_in(inputs: Inputs, conditions: Sequence[str], word: str) -> Work[
     return (yield from memo.work("word drift", (key, word), partial(find_word_drift, counts, word)))
 
 
-def parts_of(found: WordDrift) -> dict[str, ResultPart]:
-    """Return the statements `test` and `grounds`, and the table `company`."""
+def company_of(found: WordDrift) -> dict[str, ResultPart]:
+    """Return the table `company` and the statement `grounds`, and for a test the chart `peers`."""
     names, _documents, tokens, counts, _is_tested, before, after = zip(*found.periods, strict=True)
     columns = [
         Column(_("Group"), names),
@@ -35,21 +35,23 @@ def parts_of(found: WordDrift) -> dict[str, ResultPart]:
         Column(_("Words after it"), list(map("  ".join, after))),
         Column(_("Tokens"), tokens, "{:,}".format, is_hidden=True),
     ]
-    return {
-        "test": Statement(found.verdict),
-        "company": Table(_("The company of {word}").format(word=found.word), columns),
+    title = _("The company of {word}").format(word=found.word)
+    parts: dict[str, ResultPart] = {
+        "company": Table(title, columns, widths="even"),
         "grounds": Statement(found.summary, _("Click a group to read the word's lines in it.")),
     }
+    if found.change is not None:
+        parts["peers"] = _peers(found, found.change)
+    return parts
 
 
-def peers_of(found: WordDrift) -> Chart:
+def _peers(found: WordDrift, change: float) -> Chart:
     """Return a histogram of the changes of words of like frequency, with the word's own marked."""
-    assert found.change is not None
     heights, edges = np.histogram(found.peer_changes, _BINS)
     steps = np.pad(heights.repeat(2), 1)
     series = [
         Series(edges.repeat(2), steps, "muted", "steps", _("words about as frequent")),
-        Series([found.change] * 2, [0, heights.max()], "accent", "line", found.word),
+        Series([change] * 2, [0, heights.max()], "accent", "line", found.word),
     ]
     title = _("{word} among words about as frequent").format(word=found.word)
     across = ChartAxis(_("How much a word's company differs"))

@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.model.analyses.analysis import Analysis
 from explorer.model.analyses.inputs import LIBRARY, QUERY, Inputs, methods_of
-from explorer.model.analyses.studies.chosen_word import parts_of, peers_of, word_drift_in
+from explorer.model.analyses.studies.chosen_word import company_of, word_drift_in
 from explorer.model.analyses.studies.periods import Study, periods_of, require_periods
 from explorer.model.analyses.studies.word_path import course_of, path_of, spelled_in, verdict_on
 from explorer.model.base.errors import WordscopeError
@@ -29,6 +29,7 @@ from explorer.model.text.corpus import DOCUMENT
 from explorer.model.write_up import methods_paragraph
 
 _SUBJECTS = {"models": N_("Two models"), "periods": N_("Periods or groups")}
+_OF_VECTORS = ("verdict", "path", "course", "neighbours")
 _COUNT = Option(int, N_("Number of periods or groups"), limits=(2, MOST_PERIODS))
 
 
@@ -44,14 +45,17 @@ class ComparisonAnalysis(Analysis):
     """The table `changed`, and one word's `path` and `neighbours` through the compared models.
 
     With a `second` word, the chart `course` of the two words' cosine replaces the path.
-    Among periods, the word also gets its own `test` and the table `company`. Those need no
-    training, and until there is one they come with the chart `peers`.
+    Among periods, the word also gets its own `test`, which needs no training. Until there is one,
+    or if `company` is set, the table `company` and the chart `peers` stand in place of the path.
     """
 
     name = "compare-vectors"
     uses = (CORPUS, EMBEDDING, QUERY, LIBRARY)
     word_fields = ("word", "second")
-    resets: ClassVar = dict.fromkeys(("subject", "a", "b", "periods"), ("word",))
+    resets: ClassVar = {
+        **dict.fromkeys(("subject", "a", "b", "periods"), ("word",)),
+        "second": ("company",),
+    }
 
     # By default periods, if the corpus has a column and no two models wait to be compared
     subject: str | None = setting(None, Option(str, N_("What to compare"), choices=_SUBJECTS))
@@ -64,6 +68,7 @@ class ComparisonAnalysis(Analysis):
     periods: dict[str, Any] | None = None  # the "kind" of method, its "settings", and "conditions"
     word: str = ""  # by default the selected word, or else the most changed
     second: str = ""
+    company: bool = setting(False, Option(bool, N_("Show its company")))
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -127,7 +132,7 @@ class ComparisonAnalysis(Analysis):
         selected = inputs.word or ""
         selected = "" if corpus.lexicon.find(selected) is None else selected
         word = self.word.strip() or found.chosen.get("word") or selected
-        invitation = _("Type a word of {corpus}, to test whether its groups use it differently.")
+        invitation = _("Type a word of “{corpus}”, to test whether its groups use it differently.")
         asking = Statement("", invitation.format(corpus=inputs.names[CORPUS]))
         waiting = replace(found, parts={"grounds": asking, **found.parts})
         if not word:
@@ -139,13 +144,15 @@ class ComparisonAnalysis(Analysis):
             return replace(found, parts={**found.parts, "problem": error.with_traceback(None)})
         if test.p is None and not (self.word.strip() or found.study):
             return waiting  # the word was selected for another view
-        parts = {**parts_of(test), **found.parts}
+        parts = {"test": Statement(test.verdict), **found.parts}
+        if self.company or not found.study:
+            parts = {name: part for name, part in parts.items() if name not in _OF_VECTORS}
+            parts = {"test": parts["test"], **company_of(test), **parts}
         if found.study:
             methods = f"{found.study.methods} {test.methods}".strip()
         else:
             sizes = "; ".join(str(use.size) for use in test.periods)
             methods = methods_paragraph(corpus, f"{sizes}. {test.methods} {test.summary}".strip())
-            parts |= {} if test.p is None else {"peers": peers_of(test)}
         return replace(
             found,
             parts=parts,

@@ -56,7 +56,7 @@ class PeriodCounts:
         # The last row is for the text in no period.
         shares = np.zeros((len(self.counts) + 1, self.counts.shape[1]), np.float32)
         shares[np.ix_(periods, rows)] = most / self.counts[np.ix_(periods, rows)]
-        is_wanted = shares.any(axis=0)[self.corpus.vocabulary.ranks]  # (types,)
+        is_wanted = shares.max(axis=0)[self.corpus.vocabulary.ranks] > 0  # (types,)
         token_ids = self.corpus.token_ids
         found = []
         for start in range(0, len(token_ids), _CHUNK):

@@ -48,6 +48,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         self.cloud = PointCloud(_("A word's path"))
         self.plot = Plot()
         self.test = label(role="heading", wrap=True)
+        self.company_switch = self.switch_for("company")
         self.company = TableView(_("The word's company"))
         self.grounds = label(role="muted", wrap=True)
         self.peers = Plot()
@@ -62,6 +63,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         self.forget_unknown(EMBEDDING, self.second)
         self.select_words_from(self.changed)
         self.company.picked.connect(self._quote)
+        self.lists.picked.connect(self._quote)
         self.periods.changed.connect(self._use_the_conditions)
         self.box.entered.connect(self._share_the_word)
         self.second.textChanged.connect(lambda text: None if text else self.edit(second=""))
@@ -89,6 +91,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         right.addStretch(0)
         asking = row(self._boxes, self.test, grow=self.test)
         asking.addStretch(0)
+        asking.addWidget(self.company_switch)
         both = row(self.changed, right, grow=right)
         self._findings = boxed(column(asking, both, grow=both))
         layout = column(self._findings, self.caption, grow=self._findings)
@@ -113,10 +116,11 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         can_test = self._is_of_periods and self.workspace.corpus is not None
         self._findings.setVisible(result is None or self.study is not None or can_test)
         self.second.setVisible(self.study is not None)
+        self.company_switch.setVisible(self.study is not None and not self.test.isHidden())
         self.details_button.setVisible(self.study is not None or not self.test.isHidden())
         self.lists.limit_rows(min(len(self.study.names), 5) if self.study else 2)
         if isinstance(result, ComparisonResult):
-            self.company.limit_rows(min(len(result.conditions), 4 if self.study else 8))
+            self.company.limit_rows(min(len(result.conditions), 3 if self.study else 5))
         if result and self._is_of_periods:
             self._fill_the_form(result.chosen["by"], self.settings.count)
 
