@@ -6,12 +6,15 @@ from dataclasses import replace
 import pytest
 
 from explorer import model as ws
+from explorer.model.analyses.inputs import Inputs
+from explorer.model.analyses.studies.periods import periods_of
 from explorer.model.project.copies import save_as, unpack_archive
 from explorer.model.project.entries import read_with_columns
 from explorer.model.project.manifest import MANIFEST
 from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
 from explorer.model.text.table_export import document_table
+from tests.corpora import corpus_of, topic_text
 
 TABLE = "text,who\nfirst of all http://t.co/private,a\n,nobody\nsecond one,b\nthird one,a\n"
 CELLS = ["行李 · 延误", "hidden", ""]
@@ -104,3 +107,20 @@ def test_a_damaged_file_is_named_and_never_overwritten(project):
     assert path.with_name(f"{path.name}.damaged").read_bytes() == damaged
     reopened, corpus = opened(project.folder)
     assert (reopened.problems, list(corpus.added)) == ([], ["new"])
+
+
+def test_trained_periods_hold_only_while_their_documents_are_the_same(project):
+    corpus = corpus_of(topic_text(80))
+    entry = ws.run(project.add(corpus, "periods"))
+    asked = {"kind": "ppmi", "settings": {"dim": 4}, "conditions": ["code = a", "code = b"]}
+
+    def periods(cells, may_train):
+        items = {"corpus": corpus.with_column("code", [*cells * 40, ""])}
+        given = Inputs(
+            items=items, names={"corpus": ""}, entries={"corpus": entry}, project=project
+        )
+        return ws.run(periods_of(given, asked, may_train=may_train))
+
+    assert periods("aab ", may_train=True).names == periods("aabc", may_train=False).names
+    with pytest.raises(ws.WordscopeError, match="not trained as they are now"):
+        periods("abb ", may_train=False)
