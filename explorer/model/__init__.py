@@ -102,6 +102,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.model.text.readers.reader import read_corpus
 from explorer.model.text.search.finding import search
 from explorer.model.text.settings import CorpusSettings
+from explorer.model.text.table_export import document_table
 
 __all__ = [
     "CBOW",
@@ -192,6 +193,7 @@ __all__ = [
     "count_cooccurrence",
     "count_tfidf",
     "cross_tabulate",
+    "document_table",
     "drift",
     "embed",
     "evaluate",

@@ -93,6 +93,7 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
             "export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"
         ),
         MenuEntry("export_network", _("Export Network…"), partial(exports.choose_in_view, NETWORK)),
+        MenuEntry("export_table", _("Export Table with New Columns…"), exports.choose_documents),
         Submenu(_("Export a Figure or Table"), exports.list_views),
         MenuEntry("report", _("Export Saved Views as a Report…"), reporting.choose),
         MenuEntry("handout", _("Export the Lesson as a Handout…"), reporting.choose_handout),
@@ -237,6 +238,7 @@ def enable_commands(window: Workbench) -> None:
     for name, is_enabled in {
         "train_vectors": workspace.entry(CORPUS),
         "export": workspace.model and not workspace.trainings.watched,
+        "export_table": workspace.corpus,
         "export_network": workspace.network and not workspace.pretrained,
         "meanings": workspace.reader and workspace.corpus,
         **dict.fromkeys(("embed", "embed_documents"), workspace.pretrained and workspace.corpus),
