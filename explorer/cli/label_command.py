@@ -57,7 +57,7 @@ def _label(arguments: Namespace) -> None:
             "confidence": labelling.confidence.round(4).tolist(),
         },
         [
-            (_("Label"), _("Yours"), _("In all")),
+            (_("Label"), _("Yours"), _("With the rest")),
             *((name, f"{given[name]:,}", f"{size:,}") for name, size in sizes),
         ],
         scores_in_words(scores),

@@ -127,7 +127,7 @@ def _classes(labelling: Labelling) -> Table:
     columns = [
         Column(_("Label"), names),
         Column(_("Yours"), [given[name] for name in names], whole),
-        Column(_("In all"), [filled[name] for name in names], whole),
+        Column(_("With the rest"), [filled[name] for name in names], whole),
     ]
     if labelling.scores:
         tested = dict(zip(labelling.classes, labelling.confusion.sum(axis=1), strict=True))

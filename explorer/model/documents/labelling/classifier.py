@@ -76,7 +76,7 @@ def _joined(
     counts = examples.counts(rows)
     factors, bias = as_linear(weights, [each.norms for each in discriminants], counts)
     by_block = zip(*(each.directions for each in discriminants), strict=True)
-    joined = [np.sum(parts * factors[:, None], axis=0, dtype=np.float32) for parts in by_block]
+    joined = [np.einsum("dfc,dc->fc", parts, factors.astype(np.float32)) for parts in by_block]
     drawn = examples.counts(rows[examples.is_random[rows]])
     shift = mass_shift(project(examples.sample, joined) + bias, counts, drawn)
     return LinearClassifier(joined, (bias + shift).astype(np.float32)), shift

@@ -271,7 +271,7 @@ class LabelTab(AnalysisTab[LabelAnalysis]):
     def _show_page(self) -> None:
         page, labels, labelling = self.page.currentData(), self.labels, self.labelling
         if page == YOURS:
-            self.documents.show_part(labels and labelled_listing(labels))
+            self.documents.show_part(labelled_listing(labels) if labels else None)
         else:
             self.documents.show_part(
                 rest_listing(labelling) if labelling and page == REST else None

@@ -62,7 +62,8 @@ class LabelCard(QWidget):
         if labelling and self._unexplained is not None:
             work = partial(reasons_for, labelling, self._unexplained)
             self._unexplained = None
-            self._lane.ask(work, partial(self._show_reasons, labelling.given), self.why.setText)
+            show = partial(self._show_reasons, labelling.given)
+            self._lane.ask(work, show, lambda error: self.why.setText(str(error)))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -162,7 +162,7 @@ class LabelPicker(QWidget):
             each.setVisible(at < len(self._offered))
             if at < len(self._offered):
                 label, title = self._offered[at]
-                room = self.width() // _ACROSS - 3 * each.fontMetrics().height() // 2
+                room = self.width() // _ACROSS - 2 * each.fontMetrics().height()
                 title = each.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room)
                 each.setText(title.replace("&", "&&"))
                 each.setToolTip(tooltip(label))
