@@ -47,7 +47,7 @@ class Gradients:
 
 def has_a_loss(network: Network) -> bool:
     """Return whether a text alone, or with a label, tells what the network should predict."""
-    return network.is_causal_lm or not network.is_pretrained
+    return network.is_causal_lm or network.is_classifier or not network.is_pretrained
 
 
 def backward(trace: Trace, label: str = "", only: int | None = None) -> Gradients:

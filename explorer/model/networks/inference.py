@@ -16,8 +16,9 @@ from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.network import CAUSAL_LM, MASKED_LM, Network
 from explorer.model.networks.placed import Inference, in_batches
-from explorer.model.networks.pretrained.pieces import BLANK, BLANKS
-from explorer.model.networks.trace import Change, Trace, read_input, require_fitting
+from explorer.model.networks.pretrained.folder import PretrainedNetwork
+from explorer.model.networks.pretrained.pieces import BLANK, BLANKS, Pieces
+from explorer.model.networks.trace import Change, Trace, most_tokens, read_input, require_fitting
 
 if TYPE_CHECKING:
     from explorer.model.networks.runner import Runner
@@ -154,6 +155,8 @@ def predict(
 
 
 def require_predicting(network: Network) -> None:
+    if isinstance(network, PretrainedNetwork) and network.refused_head:
+        raise WordscopeError(network.refused_head)
     if not network.predicts:
         message = _("This model has no layer that predicts: it only gives vectors. Try embed.")
         raise WordscopeError(message)
@@ -164,6 +167,8 @@ def _fitted(network: Network, ids: np.ndarray) -> np.ndarray:
 
     A transformer's work grows with the square of the length.
     """
+    if network.is_classifier and isinstance(network.source, Pieces):
+        return network.source.truncated(ids, most_tokens(network))
     if network.is_transformer and network.kind == "classifier":
         return ids[: network.record.settings["length"]]  # as in training
     if network.is_transformer and (network.is_pretrained or not network.is_causal_lm):
