@@ -62,6 +62,7 @@ from explorer.model.counts.tfidf import count_tfidf
 from explorer.model.embedding.analysis.association import AxisResult, score_axis
 from explorer.model.embedding.analysis.drift import drift
 from explorer.model.embedding.analysis.evaluation import evaluate
+from explorer.model.embedding.analysis.word_drift import word_drift
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.embedding.methods.glove.settings import GloVeSettings
 from explorer.model.embedding.methods.glove.trainer import GloVe
@@ -214,4 +215,5 @@ __all__ = [
     "search",
     "trace",
     "view_results",
+    "word_drift",
 ]
