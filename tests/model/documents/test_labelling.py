@@ -200,7 +200,7 @@ def test_the_smallest_table_and_a_document_without_words(tmp_path):
     space = space_of(tmp_path, ["good film", "bad film", "good", "@nobody"], ["yes", "no", "", ""])
     labelling = ws.run(ws.label_documents(space, "code"))
     assert labelling.labels[:3] == ["yes", "no", "yes"] and not labelling.scores
-    assert labelling.confidence[3] < 0.7
+    assert labelling.confidence[3] < 0.7 < labelling.confidence[2] <= 3 / 4
     assert ws.reasons_for(labelling, 3).words == []
     with pytest.raises(ws.WordscopeError, match="two different labels"):
         ws.run(ws.label_documents(space_of(tmp_path, TEXTS[:3], ["yes", "yes", ""]), "code"))

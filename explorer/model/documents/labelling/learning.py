@@ -160,7 +160,9 @@ def learn(
         rows = np.arange(start, min(start + _AT_A_TIME, len(copies)))
         logits[rows] = classifier.logits(own.blocks(rows))
         runners[rows] = np.partition(softmax(logits[rows], axis=1), -2)[:, -2:]
-    filled, confidence = classes[logits.argmax(axis=1)], runners[:, 1].clip(max=0.99)
+    # By the rule of succession, n labels make nothing more certain than (n + 1) / (n + 2).
+    surest = min((len(learnt) + 1) / (len(learnt) + 2), 0.99)
+    filled, confidence = classes[logits.argmax(axis=1)], runners[:, 1].clip(max=surest)
     _label_the_copies(labels, copies, filled, confidence)
     filled[labels.labelled], confidence[labels.labelled] = labels.cells[labels.labelled], 1
     margins = runners[:, 1] - runners[:, 0]
