@@ -92,7 +92,7 @@ class Namer:
             while spare and frozenset(terms[at] for at in chosen) in taken:
                 chosen.append(spare.pop(0))
             words = [terms[at] for at in chosen]
-            covered = candidates.holds[chosen].any(axis=0)
+            covered = candidates.holds[chosen].sum(axis=0) > 0
             text = BETWEEN_WORDS.join(words)
             if covered.mean() < _ENOUGH:
                 text = _MIXED[bool(HAN.search(text))].format(text).rstrip(": ")

@@ -1,10 +1,10 @@
 """Topics: clusters of documents' vectors, with their names and their stability."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -220,8 +220,9 @@ def topic_model(space: DocumentSpace, seed: int = 1) -> Work[TopicModel]:
             shares = [1, *[_SUBSAMPLE] * REFITS]
             fits = [pool.submit(fit, *each) for each in zip(streams, shares, strict=True)]
             namer = pool.submit(Namer.of, space)
-            while waiting := wait([*fits, namer], REPORT_SECONDS).not_done:
-                yield Progress(stage, 1 - len(waiting) / (len(fits) + 1))
+            running: list[Future[Any]] = [*fits, namer]
+            while waiting := wait(running, REPORT_SECONDS).not_done:
+                yield Progress(stage, 1 - len(waiting) / len(running))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
     whole, *refits = (future.result() for future in fits)

@@ -88,6 +88,7 @@ def _cut(network: Network, text: str, overflow: float) -> list[str]:
     body = np.logical_not(encoding.special_tokens_mask)
     starts = np.array(encoding.offsets).reshape(-1, 2)[body, 0].tolist()
     room = max(round(len(starts) / overflow), 1)
+    room -= room // 32  # read alone, a part may gain a token or two at its ends
     cuts = [0]
     done = 0
     while (left := len(starts) - done) > room:
