@@ -44,7 +44,7 @@ class DrawLineDrawing(Drawing):
                 painter.setPen(QPen(named("point"), 1))
                 painter.drawLine(QLineF(box.topRight(), box.bottomRight()))
             name = metrics.elidedText(token, Qt.TextElideMode.ElideRight, int(box.width()) - 4)
-            if name != "…":
+            if name != "…" and metrics.horizontalAdvance(name) < box.width():
                 write_centred(
                     painter, box.center(), name, named("on_accent" if is_drawn else "text")
                 )
