@@ -129,7 +129,6 @@ class GenerationTab(TraceTab[GenerationAnalysis]):
         is_last = found is None or found.step == len(found.draws) - 1
         self.run_on.setEnabled(found is not None and not found.is_finished)
         self.forward.setEnabled(self.run_on.isEnabled() or not is_last)
-        self.back.setEnabled(found is not None and found.step > 0)
         if found:  # after an error it stays, since the template may be at fault
             self.template.setVisible(found.has_template)
         elif (network := self.workspace.network) is not None:
