@@ -27,6 +27,7 @@ ACTIONS: dict[str, Any] = {
     "corpus": str,
     "sample": tuple(ALL_SAMPLES),
     "demo": list,
+    "pretrained": bool,
     "train": (*METHODS, *PRESETS),
     "show": VIEWS,
     "experiment": ("memory", "bottleneck"),
@@ -64,7 +65,7 @@ _PLACE = ("step", "stage", "force")
 _ENDS = {
     "corpus": ("sample", "train", "settings"),
     "sample": ("corpus", "train", "settings"),
-    "demo": ("train", "settings"),
+    "demo": ("train", "settings", "pretrained"),
     "train": ("demo", "settings"),
     "read": _PLACE,
     "step": _PLACE,
@@ -94,7 +95,7 @@ class Lesson:
         for part in parts:
             ended = {stale for key in part for stale in _ENDS.get(key, ())}
             changed = {key for key in part if part[key] != scene.get(key)}
-            if changed & {"corpus", "sample", "demo"}:
+            if changed & {"corpus", "sample", "demo", "pretrained"}:
                 ended |= {"query", "layer", "head", *_PLACE}
                 views = {name: {"set": kept.get("set", {})} for name, kept in views.items()}
             ended |= {"stage"} if "show" in changed else set()
