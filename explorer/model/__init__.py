@@ -27,6 +27,7 @@ from explorer.model.analyses.learning.word2vec_update import (
 from explorer.model.analyses.map.map import MapAnalysis
 from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
+from explorer.model.analyses.networks.generation import GenerationAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
 from explorer.model.analyses.networks.learning import LearningAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
@@ -134,6 +135,7 @@ __all__ = [
     "Experiment",
     "ExperimentAnalysis",
     "Formula",
+    "GenerationAnalysis",
     "GloVe",
     "GloVeFitAnalysis",
     "GloVeSettings",

@@ -25,6 +25,7 @@ from explorer.model.analyses.learning.word2vec_update import (
 from explorer.model.analyses.map.map import MapAnalysis
 from explorer.model.analyses.map.query import QueryAnalysis
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
+from explorer.model.analyses.networks.generation import GenerationAnalysis
 from explorer.model.analyses.networks.heads import HeadsAnalysis
 from explorer.model.analyses.networks.learning import LearningAnalysis
 from explorer.model.analyses.networks.overview import OverviewAnalysis
@@ -102,6 +103,7 @@ _NETWORKS: list[type[Analysis]] = [
     ScoresAnalysis,
     LearningAnalysis,
     UsesAnalysis,
+    GenerationAnalysis,
 ]
 
 _DOCUMENTS: list[type[Analysis]] = [

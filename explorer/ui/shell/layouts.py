@@ -170,6 +170,8 @@ class Layouts(QObject):
             beside.add(side)
         if main.objectName() != "inspector" or main.view == "learning":
             beside.discard("what-if")
+        if main.view == "generation":  # which has a text of its own, that these do not follow
+            beside -= {"step", "what-if"}
         beside -= set(_OFFSTAGE if self._is_presenting else ())
         return {name for name in beside if self._panels[name].has_something_to_say}
 

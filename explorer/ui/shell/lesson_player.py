@@ -12,6 +12,7 @@ from explorer.model.analyses.learning.update import LAST_STAGE
 from explorer.model.catalogue import KINDS, METHODS
 from explorer.model.lessons.lesson import ACTIONS
 from explorer.model.lessons.views import UPDATES
+from explorer.model.networks.network import CAUSAL_LM
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
@@ -156,7 +157,17 @@ class LessonPlayer(QObject):
         self._workspace.open_sample(key)
 
     def _demo(self, keys: list[str]) -> None:
-        open_demos(self._workspace, keys, replaces=True)
+        open_demos(self._workspace, keys, replaces=self._pretrained_entry is None)
+
+    @property
+    def _pretrained_entry(self) -> Entry | None:
+        """The Library's newest pretrained language model, if the step asks for one."""
+        entries = self._workspace.project.listed(NETWORK) if self._played.get("pretrained") else []
+        return next((e for e in reversed(entries) if e.summary.get("kind") == CAUSAL_LM), None)
+
+    def _pretrained(self, _is_wanted: bool) -> None:
+        if entry := self._pretrained_entry:
+            self._workspace.open_entry(entry)
 
     def _show(self, name: str) -> None:
         """Bring a view forward, and undo whatever the person has set that would change it."""

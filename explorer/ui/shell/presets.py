@@ -110,7 +110,12 @@ PRESETS = {
             TabPreset(
                 N_("Results"),
                 ("results", "uses", "learning"),
-                {"learning": N_("Replay"), "attribution": N_("Why?"), "beam": N_("Beam search")},
+                {
+                    "generation": N_("One token at a time"),
+                    "learning": N_("Replay"),
+                    "attribution": N_("Why?"),
+                    "beam": N_("Beam search"),
+                },
             ),
         ),
         ("network_training", "what-if"),

@@ -194,6 +194,11 @@ def senses_follow_the_sentences(s):
     return len(pairs) == len(set(senses)) == 2
 
 
+def the_number_falls_on_the_answer(s):
+    low, high = s.found.draws[0].token.span
+    return s.workspace.network.cell == "lstm" and low <= s.found["draw"].number < high
+
+
 CLAIMS = {
     "01-one-hot": {
         "1": one_hot_is_named,
@@ -330,5 +335,19 @@ CLAIMS = {
             s.predicted
             in s.own(("among", "under", "where", "covered"), ("公司", "手机", "股价", "员工"))
         ),
+    },
+    "18-chat-model": {
+        "1": the_number_falls_on_the_answer,
+        "2": lambda s: s.result != s.column(1)[0] == s.own("garden", "广场"),
+        "2?": lambda s: s.found["draw"].spans == [(0, 1)] and s.result == s.column(1)[0],
+        "3": lambda s: s.found.draws[0].within_top_p < s.found.draws[0].within_top_k == 7,
+        "4": lambda s: s.result == s.column(1)[1] and s.result not in s.found["drawn"].text,
+        "5": lambda s: (
+            set(s.column(1)[:2]) == s.own({"he", "she"}, {"他", "她"}) and s.column(3)[1] > 0.35
+        ),
+        "6": lambda s: s.result == s.own("he", "他") and s.column(3)[0] > 0.95,
+        "7": lambda s: 53_000 < s.workspace.network.parameters < 55_000 and s.found.is_finished,
+        "8": lambda s: s.workspace.network.is_transformer and bool(s.found.figures),
+        "9": lambda s: s.found["answer"].tokens[-1] == "<end>" and not s.found.has_template,
     },
 }

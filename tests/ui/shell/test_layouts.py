@@ -99,6 +99,7 @@ def test_the_first_screen_is_the_atlas_with_an_answer_and_every_tab_works(window
         # The question that nobody asked must not steer the views of the corpus.
         assert bool(window.workspace.selection.terms) == (name == "embeddings")
         look_at_every_view()
+    window.layouts.switch("sequences")
     assert {"translation", "sentiment", "transformer"} <= set(own_demos())
     for key in ("translation", "sentiment", "transformer"):
         pick_item(window, demo_entry(window.workspace.project, key))
@@ -112,6 +113,7 @@ def test_a_dock_with_nothing_to_say_is_not_shown(window, topics_file):
     for name, preset in PRESETS.items():
         window.layouts.switch(name)
         assert window.layouts.in_front == [next(iter(preset.mains))]
+    window.layouts.switch("counts")
     drop(window, topics_file)
     settle(window)
     assert set(window.layouts.in_front) == {"corpus", "vocabulary"}
