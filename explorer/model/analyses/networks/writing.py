@@ -11,6 +11,7 @@ from explorer.model.networks.analysis.cursor import TraceCursor
 from explorer.model.networks.analysis.results import result_rows
 from explorer.model.networks.inference import with_blanks_filled, write_on
 from explorer.model.networks.network import MASKED_LM, Network
+from explorer.model.networks.pretrained.folder import PretrainedNetwork
 from explorer.model.networks.sampling import HIGHEST_TEMPERATURE
 from explorer.model.results.result import Result, Statement
 
@@ -57,6 +58,8 @@ class UsesAnalysis(WritingAnalysis):
 
 
 def _filled(network: Network, cursor: TraceCursor | None) -> str:
+    if isinstance(network, PretrainedNetwork) and network.refused_head:
+        return network.refused_head
     if network.kind != MASKED_LM:
         return _("This model predicts nothing: it only gives vectors.")
     if cursor and network.source.blank in cursor.original.source.ids:
