@@ -18,6 +18,7 @@ from explorer.model.base.settings import Option, setting
 from explorer.model.networks.analysis.labelling import label_files
 from explorer.model.networks.analysis.results import cautions, confusion, result_rows
 from explorer.model.networks.network import Example, Network
+from explorer.model.networks.pretrained.folder import encoder_rows
 from explorer.model.networks.tasks.scores import class_scores, macro_scores
 from explorer.model.project.entries import NETWORK
 from explorer.model.results.colours import Scale
@@ -133,8 +134,10 @@ def _untested(network: Network) -> ScoresResult:
         "calibrated. Check its labels on some texts of your own."
     )
     labels = _("Its labels: {labels}").format(labels=", ".join(network.target.tokens[:_MOST_NAMED]))
+    # The pooling of its documents' vectors is not that of its head.
+    sizes = [row for row in result_rows(network) if row not in encoder_rows(network)]
     parts: dict[str, ResultPart] = {
-        "summary": Statement("  ·  ".join(map(" ".join, result_rows(network)))),
+        "summary": Statement("  ·  ".join(map(" ".join, sizes))),
         "notes": Statement(notes),
         "listed": Statement(labels + (", …" if len(network.target) > _MOST_NAMED else "")),
         "examples": Table(_("Prediction"), [Column(_("Prediction"), []), Column(_("Text"), [])]),

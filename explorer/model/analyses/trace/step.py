@@ -38,7 +38,9 @@ class StepAnalysis(NetworkAnalysis):
         if trace.network.predicts and trace.changes:
             both = _("Original: {before}\nChanged: {after}")
             text = both.format(before=_outcome(cursor.original), after=_outcome(trace))
-            if trace.memory is None and cursor.step != trace.focus:  # the table is of another step
+            is_shared = trace.network.is_classifier and trace.network.is_transformer
+            # The table may be of another step.
+            if trace.memory is None and cursor.step != trace.focus and not is_shared:
                 last = _("After “{token}”, at step {step}:")
                 text = (
                     f"{last.format(token=trace.names()[trace.focus], step=trace.focus + 1)}\n{text}"

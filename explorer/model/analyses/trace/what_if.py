@@ -121,7 +121,9 @@ def _chart(cursor: TraceCursor, traces: dict[str, Trace]) -> Chart:
 def _predictions(in_view: Trace, traces: dict[str, Trace]) -> Table:
     texts = {name: _answers(trace) for name, trace in traces.items()}
     if in_view.memory is None:
-        texts = {_("After reading"): in_view.names()} | texts
+        network = in_view.network
+        reads_all_at_once = network.is_transformer and not network.is_causal_lm
+        texts = {_("Token") if reads_all_at_once else _("After reading"): in_view.names()} | texts
     rows = max(map(len, texts.values()))
     columns = [Column(name, cells + [""] * (rows - len(cells))) for name, cells in texts.items()]
     return Table(_("Predictions before and after"), columns, widths="even")

@@ -7,6 +7,7 @@ from typing import Any
 from explorer.model.base.language import _
 from explorer.model.base.scripts import simplified
 from explorer.model.networks.analysis.strangeness import strangeness
+from explorer.model.networks.architectures.transformer.design import design_of
 from explorer.model.networks.data.vocabulary import shown
 from explorer.model.networks.gradients import Gradients, backward, has_a_loss
 from explorer.model.networks.inference import trace
@@ -143,6 +144,8 @@ def read_text(network: Network, text: str, changes: Any = (), **position: Any) -
         network.is_transformer and traced.memory is None
     )
     step = traced.focus if starts_at_the_answer else 0
+    if network.is_transformer and design_of(network).classifier_pooling == "first":
+        step = 0
     unit = 0 if network.is_transformer else traced.tracks[stack].liveliest_unit
     cursor = TraceCursor(text, strangeness(traced), traced, traced, stack, step=step, unit=unit)
     with suppress(LookupError):  # saved changes may be to another network

@@ -130,6 +130,11 @@ class WayBackTab(TraceTab[WayBackAnalysis]):
             self._options.setVisible("chart" in result.parts)
             self._beside.setVisible(len(result.options.get("second", ())) > 1)
 
+    def refresh(self) -> None:
+        if (network := self.workspace.network) and network.is_transformer:
+            self._options.hide()  # at once, since a large model's result takes long
+        super().refresh()
+
 
 class NetworkUpdateTab(TraceTab[NetworkUpdateAnalysis]):
     def __init__(self, workspace: Workspace) -> None:
