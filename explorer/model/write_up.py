@@ -11,7 +11,7 @@ from explorer.model.catalogue import KINDS
 from explorer.model.embedding.embedding import Embedding
 from explorer.model.networks.analysis.results import cautions, result_rows, score_rows, scores_of
 from explorer.model.networks.network import Network
-from explorer.model.networks.pretrained.folder import name_of
+from explorer.model.networks.pretrained.folder import encoder_rows, name_of
 from explorer.model.networks.pretrained.vectors import EMBEDDED, embedding_sentence
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.lexicon import Lexicon
@@ -44,7 +44,10 @@ def methods_paragraph(item: Any, then: str = "", columns: Sequence[str] = ()) ->
     if record is None:
         return ""
     if isinstance(item, Network) and item.folder:
-        facts = "; ".join(map(": ".join, result_rows(item)))
+        rows = result_rows(item)
+        if item.is_classifier:  # or the pooling of its vectors would be taken for its head's
+            rows = [row for row in rows if row not in encoder_rows(item)]
+        facts = "; ".join(map(": ".join, rows))
         sentence = _("The pretrained model {model} ({facts}) was run by Wordscope {version}.")
         return " ".join(
             [sentence.format(model=name_of(item.folder), facts=facts, version=__version__), then]

@@ -29,7 +29,7 @@ from explorer.ui.widgets.diagrams.coders import CodersDrawing
 from explorer.ui.widgets.diagrams.draw_line import DrawLineDrawing
 from explorer.ui.widgets.diagrams.equations import EquationsDrawing
 from explorer.ui.widgets.diagrams.flow.drawing import FlowDrawing
-from explorer.ui.widgets.diagrams.rotations import RotationsDrawing
+from explorer.ui.widgets.diagrams.flow.rotations import RotationsDrawing
 from explorer.ui.widgets.diagrams.small_maps import SmallMapsDrawing
 from explorer.ui.widgets.diagrams.two_matrices import TwoMatricesDrawing
 from explorer.ui.widgets.diagrams.unrolled import UnrolledDrawing

@@ -107,8 +107,9 @@ def rotary(head: Head) -> OpenedStage:
     delta = np.angle(q.before[m] * k.before[m].conj())
     lengths = f"{factor(abs(q.before[m]))} × {factor(abs(k.before[m]))}"
     cosine = f"cos({fixed(delta, 4)} + ({q.position} − {k.position}) × {omega})"
+    sizes = "|q′|·|k′|" if design.qk_norm else "|q|·|k|"
     working = (
-        f"{dot} = |q|·|k|·cos(δ + (t − s)·ω) = {lengths} × {cosine} = {fixed(products[m])}\n"
+        f"{dot} = {sizes}·cos(δ + (t − s)·ω) = {lengths} × {cosine} = {fixed(products[m])}\n"
         f"{angle} = {fixed(q.angles[m], 4)}"
     )
     return OpenedStage(caption, figure, columns, working, listed="unit", marked=m)

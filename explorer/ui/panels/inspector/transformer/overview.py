@@ -12,9 +12,9 @@ from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import Offstage, column, label, row, step_button
 from explorer.ui.widgets.charts.heat_map import HeatMap
+from explorer.ui.widgets.diagrams.flow.rotations import RotationDials
 from explorer.ui.widgets.diagrams.flow.view import Flow
 from explorer.ui.widgets.diagrams.formula import FormulaView
-from explorer.ui.widgets.diagrams.rotations import RotationDials
 from explorer.ui.widgets.table import TableView
 
 _TABLE_MARGINS = 26  # pixels around the names, and for a scroll bar

@@ -21,8 +21,8 @@ from explorer.ui.widgets.diagrams.flow.layout import (
     FlowLayout,
 )
 from explorer.ui.widgets.diagrams.flow.ribbons import Ribbons
+from explorer.ui.widgets.diagrams.flow.rotations import RotationsDrawing
 from explorer.ui.widgets.diagrams.flow.strips import Strips
-from explorer.ui.widgets.diagrams.rotations import RotationsDrawing
 from explorer.ui.widgets.figure import Diagram, Rows
 from explorer.ui.widgets.theme import named
 

@@ -95,8 +95,9 @@ class RotationsDrawing(Diagram):
         for row, (colour, length) in enumerate(zip(_COLOURS, _LENGTHS, strict=True)):
             start, angle = cmath.phase(part.before[row, at]), float(part.angles[row, at])
             _draw_turn(painter, face.center(), length * radius, start, angle, colour)
-        turned = "   ".join(
-            f"{n} +{fixed(a, 2)}" for n, a in zip("qk", part.angles[:, at], strict=True)
+        angles = zip("qk", part.angles[:, at], strict=True)
+        turned = "  ".join(
+            f"{name} +{fixed(angle, 2 if angle < 10 else 1)}" for name, angle in angles
         )
         words = QRectF(box.left(), face.bottom(), box.width(), 0.8 * line)
         write(painter, words, turned, "muted", is_small=True)
