@@ -21,6 +21,7 @@ _FUNCTION_WORD = 0.4  # its weight among the features, beside a content word's 1
 # A stem is the start of a word without an English ending, which serves other alphabets fairly too.
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|ly|e|(?<!s)s)$")
 _STEM_LETTERS = 6
+_AT_A_TIME = 500  # words are folded, since one at a time is slow
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +108,9 @@ def _weigh(documents: list[np.ndarray], words: list[str], tokenizer: Tokenizer) 
     used = np.flatnonzero(np.bincount(tf.indices, minlength=len(words)))
     tf, words = tf[:, used], [words[column] for column in used.tolist()]
     is_segmented = tokenizer.settings.tokenizer != "characters"
-    characters, in_characters = _parts(
-        [HAN.findall(simplified(word)) if is_segmented else [] for word in words]
-    )
+    batches = (words[start : start + _AT_A_TIME] for start in range(0, len(words), _AT_A_TIME))
+    loose = [word for batch in batches for word in _loose("\n".join(batch)).split("\n")]
+    characters, in_characters = _parts([HAN.findall(w) if is_segmented else [] for w in loose])
     stems, in_stems = _parts([stem(word).split() for word in words])
     tf = hstack([tf, tf @ in_characters, tf @ in_stems], "csr")
     tf.sort_indices()  # so that equal documents are summed alike, to the last digit
@@ -123,7 +124,7 @@ def _weigh(documents: list[np.ndarray], words: list[str], tokenizer: Tokenizer) 
     weights, features = _scaled(tf[:, : len(names)], idf), _scaled(tf, scale)
     columns: dict[str, list[int]] = {}
     parts = (f" {part}" for part in (*characters, *stems))
-    for column, name in enumerate((*map(_loose, words), *parts)):
+    for column, name in enumerate((*loose, *parts)):
         columns.setdefault(name, []).append(column)
     return Terms(names, len(words), is_content, weights, features, scale, tokenizer, columns)
 
