@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from explorer import __version__
 from explorer.cli import (
     count_commands,
+    document_commands,
     network_commands,
     system_commands,
     text_commands,
@@ -54,6 +55,7 @@ def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
     for module in (
         text_commands,
         count_commands,
+        document_commands,
         train_commands,
         vector_commands,
         network_commands,

@@ -60,6 +60,9 @@ from explorer.model.counts.crosstab import cross_tabulate
 from explorer.model.counts.keywords import keywords
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
+from explorer.model.documents.search import Matches, similar_to_document, similar_to_text
+from explorer.model.documents.space import DocumentSpace, document_space, encode_documents
+from explorer.model.documents.topics import TopicModel, Topics, topic_model
 from explorer.model.embedding.analysis.association import AxisResult, score_axis
 from explorer.model.embedding.analysis.drift import drift
 from explorer.model.embedding.analysis.evaluation import evaluate
@@ -129,6 +132,7 @@ __all__ = [
     "CorpusSettings",
     "CrosstabAnalysis",
     "DocumentMapAnalysis",
+    "DocumentSpace",
     "Embedding",
     "EncoderDecoderAnalysis",
     "EvaluationAnalysis",
@@ -148,6 +152,7 @@ __all__ = [
     "LanguageModelSettings",
     "LearningAnalysis",
     "MapAnalysis",
+    "Matches",
     "Network",
     "NetworkReading",
     "NetworkUpdateAnalysis",
@@ -178,6 +183,8 @@ __all__ = [
     "TfIdfAnalysis",
     "TokensAnalysis",
     "TopicAnalysis",
+    "TopicModel",
+    "Topics",
     "UsesAnalysis",
     "VectorFrequencyAnalysis",
     "Vectors",
@@ -196,9 +203,11 @@ __all__ = [
     "count_cooccurrence",
     "count_tfidf",
     "cross_tabulate",
+    "document_space",
     "document_table",
     "drift",
     "embed",
+    "encode_documents",
     "evaluate",
     "explain",
     "keywords",
@@ -215,6 +224,9 @@ __all__ = [
     "save_network",
     "score_axis",
     "search",
+    "similar_to_document",
+    "similar_to_text",
+    "topic_model",
     "trace",
     "view_results",
     "word_drift",

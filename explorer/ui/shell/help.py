@@ -25,7 +25,7 @@ _ORDER = (
     "sequences",
     "attention",
     "transformers",
-    "three-studies",
+    "worked-studies",
     "figures",
     "lessons",
     "projects",

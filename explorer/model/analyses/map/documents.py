@@ -63,7 +63,7 @@ def place_documents(
     entry = inputs.entries.get(NETWORK)
     if request.scope is Scope.DOCUMENT_MEANINGS:
         require_few_enough(corpus)
-        key = ("", encoder_of(model).fingerprint)
+        key = ("whole documents", encoder_of(model).fingerprint)
         encoding = partial(document_vectors, model, corpus)
         matrix, notes = yield from kept_vectors(inputs, entry, key, encoding)
         documents = yield from find_documents(corpus, given=matrix)
