@@ -20,6 +20,7 @@ PARTS = {
     "columns": "",
     "keywords": "",
     "crosstab": "",
+    "byte_pairs": "",
     "drift": "",
     "topics": "news banking large",
     "vectors": "large analogies demos",

@@ -8,7 +8,7 @@ from explorer.ui.state.workspace import Workspace
 
 # By the name of the figure's panel. The others are about word vectors.
 _SUBJECTS = {
-    **dict.fromkeys(("corpus", "vocabulary", "counts", "concordance"), CORPUS),
+    **dict.fromkeys(("corpus", "vocabulary", "counts", "concordance", "byte-pairs"), CORPUS),
     **dict.fromkeys(("documents", "document-map"), CORPUS),
     **dict.fromkeys(("inspector", "step", "what-if", "network_training"), NETWORK),
     "experiments": EXPERIMENT,

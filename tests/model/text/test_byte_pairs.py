@@ -9,6 +9,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 from tokenizers.trainers import BpeTrainer
 
 from explorer import model as ws
+from explorer.model.analyses.text.byte_pairs import BytePairAnalysis
 from explorer.model.base.errors import WordscopeError
 from explorer.model.networks.pretrained.merges import PretrainedMerges
 from explorer.model.text import byte_pairs
@@ -78,7 +79,7 @@ def test_a_pretrained_models_steps_end_in_its_own_tokens(name, tmp_path):
         steps = own.steps(text)
         assert steps[-1].ids == tokenizer.encode(text, add_special_tokens=False).ids
         assert all(step.rank is not None for step in steps[1:])
-    asked = ws.BytePairAnalysis(sentence="goat 苹", step=0)
+    asked = BytePairAnalysis(sentence="goat 苹", step=0)
     result = ws.run(ws.analyse(asked, corpus_of("a b"), network))
     if name == "BertModel":
         assert result["model_tokens"].tokens == ["goat", "苹"]
@@ -111,17 +112,17 @@ def test_a_large_corpus_is_sampled_openly(monkeypatch):
     corpus = corpus_of("猫 cat " * 10_000)
     counts, share = ws.run(count_words(corpus))
     assert 0.25 <= share < 0.36 and counts[b" cat"] == pytest.approx(10_000 * share, abs=2)
-    result = ws.run(ws.analyse(ws.BytePairAnalysis(), corpus))
+    result = ws.run(ws.analyse(BytePairAnalysis(), corpus))
     assert f"random {100 * share:.3g}%" in result["learnt"].text in result.methods
 
 
 def test_a_language_that_has_no_merges_costs_its_bytes():
     corpus = corpus_of("the then they\n" * 3)
-    result = ws.run(ws.analyse(ws.BytePairAnalysis(sentence="the 猫", step=1), corpus))
+    result = ws.run(ws.analyse(BytePairAnalysis(sentence="the 猫", step=1), corpus))
     assert result["tokens"].tokens == ["t", "he", "␣", "猫¹⁄₃", "猫²⁄₃", "猫³⁄₃"]
     assert result["merge"].text == "Merge 1: h + e → he, seen 9 times." and result.answer == "6"
     _texts, characters, sizes, tokens = result["cost"].to_dict().values()
     assert tokens[1] == sizes[1] == 3 * characters[1] and tokens[0] < sizes[0] == characters[0]
     assert "0 of 5 merges are for Chinese" in result["reason"].text
     with pytest.raises(WordscopeError, match="301 characters"):
-        ws.run(ws.analyse(ws.BytePairAnalysis(sentence="a" * 301), corpus))
+        ws.run(ws.analyse(BytePairAnalysis(sentence="a" * 301), corpus))
