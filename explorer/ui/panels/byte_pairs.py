@@ -32,7 +32,8 @@ class BytePairPanel(AnalysisPanel[BytePairAnalysis]):
         super().__init__(BytePairAnalysis(), _("Tokens"), workspace, parent)
         self.sentence = QLineEdit(placeholderText=_("Type a sentence, and press Enter"))
         self.sentence.setAccessibleName(_("Sentence"))
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
         self.slider.setAccessibleName(_("Step"))
         self.model = narrow(choice(_("Pretrained model"), {"": _("No pretrained model")}), 20)
         self.bind(sentence=self.sentence, step=self.slider, model=self.model)
@@ -101,8 +102,6 @@ class BytePairPanel(AnalysisPanel[BytePairAnalysis]):
             self.model_side.setVisible("model_tokens" in result.parts)
             self.model.setVisible(self.model.count() > 1)
             self.no_model.setVisible(self.model.count() == 1)
-        self.back.setEnabled(result is not None and self.slider.value() > 0)
-        self.forward.setEnabled(result is not None and self.slider.value() < self.slider.maximum())
 
     def _go_to(self, step: int) -> None:
         self._on_edit()  # a sentence may be typed, but not entered
