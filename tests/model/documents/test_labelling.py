@@ -1,12 +1,14 @@
 """Labelling: the discriminants against their definition, and a score that nothing flatters."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.sparse import random_array
 from scipy.special import log_softmax, softmax
+from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, f1_score
 
 from explorer import model as ws
@@ -182,6 +184,9 @@ def test_it_offers_random_and_uncertain_documents_in_turn_and_tests_only_the_ran
     assert again.newest_first.tolist() == [offer.document for offer in reversed(offers)]
     labelling = ws.run(learn(space, features, again, copies))
     assert (len(labelling.learnt), labelling.tested) == (40, 25)
+    coins = replace(labelling, confusion=np.array([[50, 50], [50, 50]]))
+    wilson = binomtest(75, 150).proportion_ci(method="wilson")
+    assert coins.scores["interval"] == pytest.approx([wilson.low, wilson.high * 215 / 200])
     assert list(filled_columns(labelling.corpus, again).values()) == [True] * 3
     changed = again.with_label(offers[0], "other")
     assert list(filled_columns(labelling.corpus, changed).values()) == [False] * 3

@@ -54,7 +54,12 @@ class Labelling:
             return {}
         scores = label_scores(self.confusion)
         independent = round(self.tested * _EFFECTIVE_SHARE)
-        return scores | {"interval": wilson_interval(scores["accuracy"], independent)}
+        low, high = wilson_interval(scores["accuracy"], independent)
+        # The chosen documents were the hard ones, so the rest is easier than a random draw. At
+        # most, all of them would have been errors.
+        chosen = int((~self.given.is_random[self.learnt]).sum())
+        rest = len(self.labels) - len(self.given.labelled)
+        return scores | {"interval": [low, min(high * (1 + chosen / max(rest, 1)), 1.0)]}
 
     @property
     def columns(self) -> list[dict[str, Any]]:
@@ -98,7 +103,12 @@ class Labelling:
                 else _("It was tested by cross-validation on {tested:,} of them.")
             )
             if not self.given.is_random[self.learnt].all():
-                sentences.append(_("Only those that had been drawn at random were tested."))
+                sentences.append(
+                    _(
+                        "Only those that had been drawn at random were tested, and the interval's "
+                        "upper end allows for the others having been the hardest."
+                    )
+                )
             sentences.append(
                 _(
                     "Its accuracy was {accuracy:.1%} (95% Wilson interval {interval}, for an "
