@@ -41,6 +41,7 @@ from explorer.model.analyses.studies.comparison import ComparisonAnalysis
 from explorer.model.analyses.studies.evaluation import EvaluationAnalysis
 from explorer.model.analyses.studies.shared_contexts import SharedContextsAnalysis
 from explorer.model.analyses.studies.word_list import WordListAnalysis
+from explorer.model.analyses.text.byte_pairs import BytePairAnalysis
 from explorer.model.analyses.text.concordance import ConcordanceAnalysis
 from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
 from explorer.model.analyses.trace.attention import (
@@ -117,6 +118,7 @@ __all__ = [
     "AxisAnalysis",
     "AxisResult",
     "BeamAnalysis",
+    "BytePairAnalysis",
     "CBOWSettings",
     "CBOWUpdateAnalysis",
     "CellAnalysis",

@@ -38,6 +38,7 @@ from explorer.model.analyses.studies.comparison import ComparisonAnalysis
 from explorer.model.analyses.studies.evaluation import EvaluationAnalysis
 from explorer.model.analyses.studies.shared_contexts import SharedContextsAnalysis
 from explorer.model.analyses.studies.word_list import WordListAnalysis
+from explorer.model.analyses.text.byte_pairs import BytePairAnalysis
 from explorer.model.analyses.text.concordance import ConcordanceAnalysis
 from explorer.model.analyses.text.vocabulary import VocabularyAnalysis
 from explorer.model.analyses.trace.attention import (
@@ -115,7 +116,7 @@ _DOCUMENTS: list[type[Analysis]] = [
 
 _STEP: list[type[Analysis]] = [StepAnalysis]  # it follows the view that it accompanies
 
-_TEXT: list[type[Analysis]] = [ConcordanceAnalysis, VocabularyAnalysis]
+_TEXT: list[type[Analysis]] = [ConcordanceAnalysis, VocabularyAnalysis, BytePairAnalysis]
 
 # In the order in which a report gives those that were in view together
 ANALYSES = {

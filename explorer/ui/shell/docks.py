@@ -13,7 +13,7 @@ GUIDES = ("welcome", "lessons")
 RIGHT = (*GUIDES, "vocabulary", "query", "step")  # above each other
 
 # Raise it when panels are added or renamed, so that an arrangement without them is not restored.
-_STATE_VERSION = 7
+_STATE_VERSION = 8
 # Of the window's width
 _SHARES = {**dict.fromkeys((*LEFT, *RIGHT), 0.225), "vocabulary": 0.27, "document-map": 0.48}
 _OTHER_SHARE = 0.36

@@ -47,9 +47,9 @@ PRESETS = {
     "text": LayoutPreset(
         N_("Text"),
         CORPUS,
-        dict.fromkeys(("corpus", "concordance"), "vocabulary"),
+        dict.fromkeys(("corpus", "concordance"), "vocabulary") | {"byte-pairs": ""},
         (
-            TabPreset(N_("Preview"), ("preview",)),
+            TabPreset(N_("Preview"), ("preview",), {"byte-pairs": N_("Tokens")}),
             TabPreset(N_("Concordance"), ("concordance",)),
             TabPreset(N_("Names and phrases"), ("suggestions",)),
         ),

@@ -12,6 +12,7 @@ from explorer.ui.files.exports import Exports
 from explorer.ui.files.opening import Opener
 from explorer.ui.files.projects import Projects, default_project_folder
 from explorer.ui.panel import Panel
+from explorer.ui.panels.byte_pairs import BytePairPanel
 from explorer.ui.panels.concordance import ConcordancePanel
 from explorer.ui.panels.corpus.panel import CorpusPanel
 from explorer.ui.panels.counts.panel import CountsPanel
@@ -64,6 +65,7 @@ class Workbench(QMainWindow):
             self.library = LibraryPanel(workspace, self.projects, self)
             self.corpus = CorpusPanel(workspace, self)
             self.vocabulary = VocabularyPanel(workspace, self)
+            self.byte_pairs = BytePairPanel(workspace, self)
             self.counts = CountsPanel(workspace, self)
             self.training = TrainingPanel(workspace, self)
             self.map = MapPanel(workspace, self)

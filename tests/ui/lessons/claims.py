@@ -336,6 +336,21 @@ CLAIMS = {
             in s.own(("among", "under", "where", "covered"), ("公司", "手机", "股价", "员工"))
         ),
     },
+    "17-tokens": {
+        "1": lambda s: s.result == s.own("27", "45"),
+        "2": lambda s: s.own("Merge 1: h + e", "→ ‹") in s.found["merge"].text,
+        "3": lambda s: int(s.result) > s.own(12, 15),
+        "3?": lambda s: (
+            s.result == s.own("6", "5")
+            and s.own("␣garden", "走进了大厅") in s.found["tokens"].tokens
+        ),
+        "4": lambda s: (
+            int(s.result) > 5 and s.own("␣strawberry", "蜘") not in s.found["tokens"].tokens
+        ),
+        "5": lambda s: s.column(3)[0] < s.column(3)[1] == s.column(2)[1] == 3 * s.column(1)[1],
+        "6": lambda s: s.column(3)[0] > 3 * s.column(3)[1],
+        "7": lambda s: s.w.byte_pairs.settings.model is None and bool(s.found["tokens"].tokens),
+    },
     "18-chat-model": {
         "1": the_number_falls_on_the_answer,
         "2": lambda s: s.result != s.column(1)[0] == s.own("garden", "广场"),

@@ -25,6 +25,7 @@ from explorer.model.networks.trace import (
     decoder_input,
 )
 
+_MOST_IN_FLOAT64 = 300_000_000  # parameters; a larger model is traced in float32, to save memory
 _KEPT = 20  # how many numbers a trace keeps for each unit, token and layer, in a GPT-2 block
 
 
@@ -124,9 +125,10 @@ def _kept_of_a_token(network: Network, tokens: int) -> int:
 def trace(
     network: Network, tokens: list[str], ids: np.ndarray, changes: tuple[Change, ...]
 ) -> Trace:
-    needed = 8 * network.layers * len(ids) * _kept_of_a_token(network, len(ids))
+    exact = network.parameters <= _MOST_IN_FLOAT64
+    needed = (8 if exact else 4) * network.layers * len(ids) * _kept_of_a_token(network, len(ids))
     require_memory(needed, _("This text"), _("Cut it, or close other programs."))
-    runner = TransformerRunner(network, exact=True, changes=changes)
+    runner = TransformerRunner(network, exact=exact, changes=changes)
     stacks = {"encoder": Tokens(tokens, ids)}
     source = runner.tensor(ids[None])
     lengths = runner.tensor([len(ids)])
