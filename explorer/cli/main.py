@@ -12,6 +12,7 @@ from explorer import __version__
 from explorer.cli import (
     count_commands,
     document_commands,
+    label_command,
     network_commands,
     system_commands,
     text_commands,
@@ -58,6 +59,7 @@ def _parser() -> tuple[argparse.ArgumentParser, set[str]]:
         document_commands,
         train_commands,
         vector_commands,
+        label_command,
         network_commands,
         system_commands,
     ):

@@ -11,6 +11,7 @@ from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
 from explorer.model.analyses.documents.crosstab import CrosstabAnalysis
+from explorer.model.analyses.documents.label import LabelAnalysis
 from explorer.model.analyses.documents.map import DocumentMapAnalysis
 from explorer.model.analyses.documents.similar import SimilarAnalysis
 from explorer.model.analyses.documents.topics import TopicAnalysis
@@ -61,6 +62,8 @@ from explorer.model.counts.crosstab import cross_tabulate
 from explorer.model.counts.keywords import keywords
 from explorer.model.counts.settings import WindowSettings
 from explorer.model.counts.tfidf import count_tfidf
+from explorer.model.documents.labelling.learning import Labelling, label_documents
+from explorer.model.documents.labelling.reasons import reasons_for
 from explorer.model.documents.search import Matches, similar_to_document, similar_to_text
 from explorer.model.documents.space import DocumentSpace, document_space, encode_documents
 from explorer.model.documents.topics import TopicModel, Topics, topic_model
@@ -150,6 +153,8 @@ __all__ = [
     "Grid",
     "HeadsAnalysis",
     "HeatMapsAnalysis",
+    "LabelAnalysis",
+    "Labelling",
     "LanguageModel",
     "LanguageModelSettings",
     "LearningAnalysis",
@@ -213,6 +218,7 @@ __all__ = [
     "evaluate",
     "explain",
     "keywords",
+    "label_documents",
     "load_embedding",
     "load_network",
     "map_words",
@@ -221,6 +227,7 @@ __all__ = [
     "network_cautions",
     "predict",
     "read_corpus",
+    "reasons_for",
     "run",
     "save_embedding",
     "save_network",

@@ -15,6 +15,7 @@ PARTS = {
     "skipgram": "gensim",
     "means": "cbow subwords chinese",
     "glove": "",
+    "labelling": "",
     "backends": "small whole",
     "lookups": "",
     "columns": "",

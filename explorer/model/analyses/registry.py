@@ -9,6 +9,7 @@ from explorer.model.analyses.counts.ratios import RatiosAnalysis
 from explorer.model.analyses.counts.slices import SlicesAnalysis
 from explorer.model.analyses.counts.tfidf import TfIdfAnalysis
 from explorer.model.analyses.documents.crosstab import CrosstabAnalysis
+from explorer.model.analyses.documents.label import LabelAnalysis
 from explorer.model.analyses.documents.map import DocumentMapAnalysis
 from explorer.model.analyses.documents.similar import SimilarAnalysis
 from explorer.model.analyses.documents.topics import TopicAnalysis
@@ -110,6 +111,7 @@ _NETWORKS: list[type[Analysis]] = [
 _DOCUMENTS: list[type[Analysis]] = [
     TopicAnalysis,
     SimilarAnalysis,
+    LabelAnalysis,
     CrosstabAnalysis,
     DocumentMapAnalysis,
 ]

@@ -77,6 +77,7 @@ def view_results(folder: str | PathLike[str], name: str) -> Work[dict[str, Resul
         Path(folder)
     )  # it is never opened for writing, so the window may have it open
     project.manifest, _problems, _is_damaged = read_manifest(project.folder)
+    project.columns.read(project.folder, project.entries)
     views = project.notes(VIEWS)
     if name not in views:
         message = _("There is no saved view “{name}”. There are: {names}.")

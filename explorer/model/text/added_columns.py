@@ -9,7 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.model.text.values.typed_column import CATEGORY, Groups, TypedColumn
+from explorer.model.text.values.typed_column import (
+    CATEGORY,
+    NUMBER,
+    Groups,
+    TypedColumn,
+    type_column,
+)
 
 TOPICS, LABELS, PREDICTIONS, SENSES = "topics", "labels", "predictions", "senses"
 _COMPUTED = (TOPICS, PREDICTIONS, SENSES)
@@ -51,7 +57,10 @@ class AddedColumn:
         return np.array([*self.values, ""], object)[self.codes[numbers]].tolist()
 
     def typed(self, name: str) -> TypedColumn:
-        """Return it as a column of categories, whatever its values look like."""
+        """Return it as categories, whatever its values look like, unless its settings say not."""
+        if self.settings.get("type") == NUMBER:
+            column = type_column(name, self.values, f"{NUMBER}-point")
+            return replace(column, missing=int((self.codes < 0).sum()))
         values = {value: value for value in self.values}
         return TypedColumn(name, CATEGORY, values, int((self.codes < 0).sum()), is_exact=True)
 

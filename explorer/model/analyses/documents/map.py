@@ -66,6 +66,8 @@ class DocumentMapAnalysis(DocumentAnalysis):
         caption = _("Each dot is a document: {shown:,} of {total:,}.").format(
             shown=len(positions), total=corpus.documents
         )
+        if len(marked) == 1:  # one dot would be lost among the rest
+            opened, marked = [*opened, *marked.tolist()], marked[:0]
         scene = replace(scene, marked=marked, lit=dict.fromkeys(opened, "highlight"))
         parts: dict[str, ResultPart] = {"map": replace(scene, detail=caption).readied()}
         title = _("Selection") if self.lassoed else self.title

@@ -12,6 +12,7 @@ from explorer.model.project.entries import NETWORK
 from explorer.model.text.typed_words import listed_words
 from explorer.ui.panel import Pages, Panel
 from explorer.ui.panels.documents.crosstab import CrosstabTab
+from explorer.ui.panels.documents.label import LabelTab
 from explorer.ui.panels.documents.map import DocumentMapPanel
 from explorer.ui.panels.documents.similar import SimilarTab
 from explorer.ui.panels.documents.topics import TopicsTab
@@ -43,7 +44,9 @@ class DocumentsPanel(Panel):
         self.similar = SimilarTab(workspace)
         self.crosstab = CrosstabTab(workspace)
         self.crosstab.menu_wanted.connect(self.menu_wanted)
-        self.pages = Pages(self.topics, self.similar, self.crosstab)
+        self.label = LabelTab(workspace)
+        self.label.export_wanted.connect(partial(self.wants.emit, "export_table"))
+        self.pages = Pages(self.topics, self.similar, self.label, self.crosstab)
         self.keep(tab=self.pages)
         self.encoder = narrow(choice(_("Read by"), {}), 16)
         self.exclude = QLineEdit(placeholderText=_("words, such as the names of the groups"))
