@@ -83,25 +83,34 @@ class TopicModel:
             return self.fit.hierarchy.natural_count()
 
     def topics(
-        self, count: int | None = None, merged: Sequence[Sequence[int]] = ()
+        self,
+        count: int | None = None,
+        merged: Sequence[Sequence[int]] = (),
+        found: np.ndarray | None = None,
     ) -> Work[Topics]:
         """Return `count` topics, or a number that suits the documents.
 
         `merged` lists groups of those topics, by index, that are each to become one. There are
-        fewer than `count` only if fewer documents differ.
+        fewer than `count` only if fewer documents differ. `found` is the `of_documents` of unmerged
+        topics from before, which are then described and not sought again.
         """
         require_settings(count, self.seed)
 
         def find() -> Topics:
+            wanted = (count or self.automatic_count) if found is None else int(found.max()) + 1
             with threadpool_limits(1, "blas"):
-                return self._topics(count or self.automatic_count, merged, is_chosen=not count)
+                return self._topics(wanted, merged, found, is_chosen=not count)
 
         return uninterruptible(find, _("Finding topics"))
 
-    def _topics(self, count: int, merged: Sequence[Sequence[int]], is_chosen: bool) -> Topics:
+    def _topics(
+        self, count: int, merged: Sequence[Sequence[int]], found: np.ndarray | None, is_chosen: bool
+    ) -> Topics:
         with ThreadPoolExecutor(min(cpu_cores(), MOST_THREADS), "kernel") as pool:
             labels, *others = pool.map(lambda fit: fit.labels(count), [self.fit, *self.refits])
         point_of = self.graph.of_rows
+        if found is not None:
+            labels[point_of] = found[self.space.numbers]
         labels = _by_size(labels, point_of)
         groups = _by_size(_groups(labels.max() + 1, merged), labels[point_of])
         of_rows = groups[labels[point_of]]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 from sklearn.metrics import adjusted_rand_score
 
 from explorer import model as ws
+from explorer.model.documents.topics import Fit
 from explorer.model.maps.regions import find_regions
 from explorer.model.project.entries import CORPUS, NETWORK
 from explorer.model.project.notes import REGION_NAMES
@@ -97,6 +98,16 @@ def test_names_and_merges_outlast_another_number_a_saved_view_and_a_restart(stud
     pick(again, "food")
     merge(again, "Split Again")
     assert adjusted_rand_score(SUBJECTS, topics_of(again)) == 1 and not errors(again)
+
+
+def test_saved_topics_stand_where_the_same_seed_finds_others(studying, open_window, monkeypatch):
+    rename(studying, "food", "Meals")
+    before = topics_of(studying)
+    studying.close()
+    monkeypatch.setattr(Fit, "labels", lambda fit, count: np.arange(len(fit.points)) % count)
+    again = open_window()
+    assert again.documents.topics.result and np.array_equal(topics_of(again), before)
+    assert "Meals" in again.documents.topics.table.texts(0)
 
 
 def test_each_corpus_keeps_its_own_topics_and_words_left_out(studying, topics_file):

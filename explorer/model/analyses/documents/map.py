@@ -60,7 +60,10 @@ class DocumentMapAnalysis(DocumentAnalysis):
             paint = partial(_scene, corpus, space.numbers, positions, colour)
             return uninterruptible(paint, _("Colouring"))
 
-        scene = yield from inputs.memos[TEXT].work("scene", (corpus, space, colour), painting)
+        # Each label that is given changes the corpus, but seldom a column that is drawn.
+        drawn = [corpus.added.get(name or "") for name in (topic_column(corpus), colour)]
+        scene = yield from inputs.memos[TEXT].work("scene", (space, colour, drawn), painting)
+        scene = replace(scene, columns=[*cells_of(corpus), *whole_texts(corpus).items()])
         marked = np.flatnonzero(np.isin(space.numbers, self.lassoed or self.lit))
         opened = np.flatnonzero(space.numbers == self.document).tolist()
         caption = _("Each dot is a document: {shown:,} of {total:,}.").format(
@@ -115,7 +118,6 @@ def _scene(corpus: Corpus, numbers: np.ndarray, positions: np.ndarray, colour: s
         title=_("Map"),
         noun=N_("Document"),
         exported_name=corpus.document_name,
-        columns=[*cells_of(corpus), *whole_texts(corpus).items()],
     )
     if name := topic_column(corpus):
         regions = topic_regions(np.array(corpus.column(name), object)[numbers], positions)

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from explorer.model.analyses.documents import saved_topics
 from explorer.model.analyses.documents.base import DocumentAnalysis, listing
 from explorer.model.analyses.inputs import TEXT, Inputs
 from explorer.model.analyses.memo import Memo
@@ -14,7 +15,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Work
 from explorer.model.base.settings import Option, setting
 from explorer.model.documents.space import DocumentSpace
-from explorer.model.documents.topics import Topics, topic_model
+from explorer.model.documents.topics import TopicModel, Topics, topic_model
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.text.added_columns import TOPICS
@@ -53,13 +54,18 @@ class TopicAnalysis(DocumentAnalysis):
     @classmethod
     def of_column(cls, corpus: Corpus | None) -> Self:
         """Return the settings that gave a corpus its column of topics, or else the defaults."""
-        name = corpus and topic_column(corpus)
-        return cls().with_saved(corpus.added[name].settings if corpus and name else {})
+        return cls().with_saved(_column_settings(corpus) if corpus else {})
 
     def compute(self, inputs: Inputs) -> Work[Result]:
         corpus = inputs.corpus
         space, notes = yield from self.read(inputs)
-        found, topics = yield from self._topics(space, inputs.memos[TEXT])
+        memo = inputs.memos[TEXT]
+        model = yield from memo.work(
+            "topic model", (space, self.seed), partial(topic_model, space, self.seed)
+        )
+        finding = partial(self._find, model, _column_settings(corpus))
+        found = yield from memo.work("topics", (model, self.topics), finding)
+        topics = yield from self._merge(model, found, memo)
         own_names = [tuple(found.names[part] for part in parts) for parts in topics.parts]
         # Going back to an earlier view must not lose the names that were given since.
         given = dict(self.of_column(corpus).names) | dict(self.names)
@@ -70,20 +76,20 @@ class TopicAnalysis(DocumentAnalysis):
             "words": _about(topics, chosen),
             "documents": listing(corpus, topics.typical(chosen), names[chosen]),
         }
-        cells = np.array([*names, ""], object)[topics.of_documents].tolist()
         methods = topics.methods
         if any(given.get(name) for own in own_names for name in own):
             methods += " " + _("Topics were renamed after reading them.")
         kept = replace(self, names=tuple(given.items()), topic="")
+        saved = saved_topics.to_json(found, self._key(space))
         return TopicResult(
             parts,
             own_names,
             {
                 "name": corpus.free_column_name(topic_column(corpus) or _("topic")),
-                "cells": cells,
+                "cells": replace(topics, names=names).cells(),
                 "kind": TOPICS,
                 "methods": methods,
-                "settings": kept.to_json(),
+                "settings": kept.to_json() | {"found": saved},
             },
             cautions=[*notes, *_cautions(topics)],
             chosen={"topics": topics.count},
@@ -104,21 +110,32 @@ class TopicAnalysis(DocumentAnalysis):
         """Return these settings with a merged topic in its parts again."""
         return replace(self, merged=tuple(g for g in self.merged if set(g).isdisjoint(own)))
 
-    def _topics(self, space: DocumentSpace, memo: Memo) -> Work[tuple[Topics, Topics]]:
-        """Return the topics as they were found, and after merging."""
-        key = (space, self.seed)
-        model = yield from memo.work("topic model", key, partial(topic_model, *key))
-        found = yield from memo.work(
-            "topics", (model, self.topics), partial(model.topics, self.topics)
-        )
+    def _key(self, space: DocumentSpace) -> str:
+        return saved_topics.key_of(space, self.encoder, sorted(self.exclude), self.seed)
+
+    def _find(self, model: TopicModel, settings: Mapping[str, Any]) -> Work[Topics]:
+        """Return the unmerged topics, from a column's `settings` if they are the same."""
+        saved = settings.get("found", {})
+        before = saved_topics.from_json(saved, self._key(model.space), model.space)
+        if before is None or self.topics not in (settings.get("topics"), len(before.names)):
+            return (yield from model.topics(self.topics))
+        found = yield from model.topics(self.topics, found=before.of_documents)
+        return replace(found, names=before.names) if found.count == len(before.names) else found
+
+    def _merge(self, model: TopicModel, found: Topics, memo: Memo) -> Work[Topics]:
         places = {name: at for at, name in enumerate(found.names)}
         # A topic that a group names a second time stays in the first.
         groups = [[places.pop(name) for name in group if name in places] for group in self.merged]
         merged = tuple(tuple(group) for group in groups if len(group) > 1)
         if not merged:
-            return found, found
-        merging = partial(model.topics, found.count, merged)
-        return found, (yield from memo.work("merged topics", (found, merged), merging))
+            return found
+        merging = partial(model.topics, self.topics, merged, found.of_documents)
+        return (yield from memo.work("merged topics", (found, merged), merging))
+
+
+def _column_settings(corpus: Corpus) -> Mapping[str, Any]:
+    name = topic_column(corpus)
+    return corpus.added[name].settings if name else {}
 
 
 def _names(

@@ -107,5 +107,5 @@ def _regions(subject: Subject, rows: np.ndarray, positions: np.ndarray) -> Work[
         encoded[documents.numbers] = documents.points.vectors.matrix
     model = yield from topic_model((yield from document_space(corpus, encoded=encoded)))
     found = yield from model.topics()
-    topics = np.array([*found.names, ""], object)[found.of_documents[documents.numbers]]
+    topics = np.array(found.cells(), object)[documents.numbers]
     return topic_regions(topics, positions)

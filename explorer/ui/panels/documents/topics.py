@@ -51,6 +51,16 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
         pages = self.parentWidget()
         return bool(pages and pages.isVisible())
 
+    def _watch_inputs(self) -> None:
+        self.workspace.corpus_changed.connect(self._on_inputs_changed)
+        self.workspace.columns_changed.connect(self._on_columns_changed)
+
+    def _on_columns_changed(self) -> None:
+        """A label changes no topic, so the list of documents can wait until it is seen."""
+        self._is_stale = True
+        if self.isVisible():
+            self.invalidate()
+
     def get_state(self) -> dict[str, Any]:
         """Return the settings. With no corpus there are none, as each corpus has its own."""
         return super().get_state() if self.workspace.corpus else {}
