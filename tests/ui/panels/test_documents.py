@@ -79,6 +79,10 @@ def test_names_and_merges_outlast_another_number_a_saved_view_and_a_restart(stud
     assert name in ("Comfort", "<b>Meals") and len(tab.table.texts(0)) == 3
     studying.layouts.show("similar")
     save_view(studying, "merged")
+    enter(studying.documents.exclude, "meal, seat")  # which were in the names that were found
+    settle(studying)
+    assert set(topics_of(studying)[on_board]) == {name}
+    enter(studying.documents.exclude, "")
     for count in (2, 4):
         tab.count.setValue(count)
         settle(studying)

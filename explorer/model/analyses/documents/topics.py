@@ -1,6 +1,6 @@
 """The topics of a corpus's documents, with the names and merges that a person gave them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
@@ -25,12 +25,14 @@ from explorer.model.write_up import methods_paragraph
 
 _STABLE, _DOUBTFUL = 0.75, 0.5  # Hennig's (2007) thresholds for the mean Jaccard similarity
 _WORDS = 10
+_FEWEST_DOCUMENTS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class TopicResult(Result):
     """The result of `TopicAnalysis`. `corpus.with_column(**result.column)` keeps the topics."""
 
+    found: Topics | None = None  # before merging
     own_names: Sequence[tuple[str, ...]] = ()  # of each topic's parts, as they were found
     column: Mapping[str, Any] = field(default_factory=dict)  # the arguments of `with_column`
 
@@ -83,6 +85,7 @@ class TopicAnalysis(DocumentAnalysis):
         saved = saved_topics.to_json(found, self._key(space))
         return TopicResult(
             parts,
+            found,
             own_names,
             {
                 "name": corpus.free_column_name(topic_column(corpus) or _("topic")),
@@ -110,6 +113,26 @@ class TopicAnalysis(DocumentAnalysis):
         """Return these settings with a merged topic in its parts again."""
         return replace(self, merged=tuple(g for g in self.merged if set(g).isdisjoint(own)))
 
+    def carried_over(self, before: TopicResult, after: TopicResult) -> tuple[Self, list[str]]:
+        """Return these settings with the names and merges of topics that were found again.
+
+        The list has the names for which there is no such topic.
+        """
+        assert before.found and after.found
+        successors = _successors(before.found, after.found)
+        given = dict(before.column["settings"]["names"])
+        names, merged, lost = dict(after.column["settings"]["names"]), [*self.merged], []
+        for own, shown in zip(before.own_names, before["topics"].columns[0].values, strict=True):
+            heirs = [successors[name] for name in own if name in successors]
+            is_named = any(map(given.get, own))
+            if is_named and heirs:
+                names.setdefault(heirs[0], shown)
+            if len(heirs) > 1 and set(heirs) not in map(set, merged):
+                merged.insert(0, tuple(heirs))
+            if (is_named and not heirs) or len(heirs) < 2 <= len(own):
+                lost.append(shown)
+        return replace(self, names=tuple(names.items()), merged=tuple(merged)), lost
+
     def _key(self, space: DocumentSpace) -> str:
         return saved_topics.key_of(space, self.encoder, sorted(self.exclude), self.seed)
 
@@ -131,6 +154,14 @@ class TopicAnalysis(DocumentAnalysis):
             return found
         merging = partial(model.topics, self.topics, merged, found.of_documents)
         return (yield from memo.work("merged topics", (found, merged), merging))
+
+
+def _successors(before: Topics, after: Topics) -> dict[str, str]:
+    """Return the new name of each topic whose Jaccard index with a new one is over a half."""
+    both = np.zeros((before.count + 1, after.count + 1))  # the last are for no topic
+    np.add.at(both, (before.of_documents, after.of_documents), 1)
+    either = both.sum(axis=0) + both.sum(axis=1, keepdims=True) - both
+    return {before.names[a]: after.names[b] for a, b in np.argwhere((2 * both > either)[:-1, :-1])}
 
 
 def _column_settings(corpus: Corpus) -> Mapping[str, Any]:
@@ -177,7 +208,12 @@ def _about(topics: Topics, topic: int) -> Statement:
     return Statement(f"{words} {borne_out} {verdict}")
 
 
-def _cautions(topics: Topics) -> list[str]:
-    count = int((topics.of_documents < 0).sum())
-    message = _("Documents with nothing to read, and so with no topic: {count:,}.")
-    return [message.format(count=count)] if count else []
+def _cautions(topics: Topics) -> Iterator[str]:
+    if count := int((topics.of_documents < 0).sum()):
+        message = _("Documents with nothing to read, and so with no topic: {count:,}.")
+        yield message.format(count=count)
+    if (count := len(topics.of_documents)) < _FEWEST_DOCUMENTS:
+        yield _(
+            "{count} documents are too few for topics. In the Text layout's options, make a "
+            "document a chapter or a paragraph."
+        ).format(count=count)

@@ -80,6 +80,11 @@ class DocumentMapPanel(AnalysisPanel[DocumentMapAnalysis]):
         """The first topics come before the map, which would halve their speed."""
         return super().inputs() if self._topics.result or not self._topics.is_in_view else None
 
+    def refresh(self) -> None:
+        if self.inputs() is None:
+            self.caption.setText(_("The map follows the topics."))
+        super().refresh()
+
     def show_progress(self, progress: Progress) -> None:
         if isinstance(progress, Converging) and (places := progress.positions) is not None:
             forming = Scene(places.astype(float), np.arange(len(places)), lambda _key: "")

@@ -44,6 +44,8 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
         self.table.picked.connect(self._pick)
         self.table.doubleClicked.connect(self._ask_for_a_name)
         self._lights_the_topic = False
+        self._before: TopicResult | None = None  # whose names the next topics inherit
+        workspace.corpus_changed.connect(lambda: setattr(self, "_before", None))
 
     @property
     def is_in_view(self) -> bool:
@@ -67,6 +69,7 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
 
     def set_state(self, state: Mapping[str, Any]) -> None:
         self._lights_the_topic = False
+        self._before = None
         super().set_state(state)
         self.restored.emit()
 
@@ -85,6 +88,9 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
         self.table.show_row(result["topics"].marked)
         self.workspace.set_column(**result.column)
         self.answered.emit()
+        before, self._before = self._before, result
+        if before and before.found is not result.found:
+            self._carry_over(before, result)
         if self._lights_the_topic:
             self.selection.pick_documents(self.documents.documents, result["documents"].title)
 
@@ -102,6 +108,14 @@ class TopicsTab(AnalysisTab[TopicAnalysis]):
     def _own(self) -> tuple[str, ...]:
         """The names with which the chosen topic's parts were found."""
         return self.result.own_names[self.result["topics"].marked] if self.result else ()
+
+    def _carry_over(self, before: TopicResult, after: TopicResult) -> None:
+        settings, lost = self.settings.carried_over(before, after)
+        if settings != self.settings:
+            self.use_settings(settings)
+        if lost:
+            message = _("Not among these topics, but kept for the earlier settings: {names}.")
+            self.workspace.announced.emit(message.format(names=", ".join(lost)))
 
     def _pick(self, at: int) -> None:
         if self.result:
