@@ -47,5 +47,5 @@ def test_a_chat_model_answers_one_token_at_a_time(person, tmp_path):
     person.wait_for(lambda w: tab(w).drawn.isVisible())
     person.look("another token")
     assert person.ask(lambda w: tab(w).result.draws[1].token.id) != drawn
-    assert person.ask(lambda w: tab(w).candidates.texts(5)[6]) == "picked by hand"
+    assert person.ask(lambda w: tab(w).candidates.texts(6)[6]) == "picked by hand"
     person.quit()

@@ -33,6 +33,8 @@ class Draw(NamedTuple):
     tokens: int  # how many there were to choose from
     within_top_k: int
     within_top_p: int
+    held_by_top_k: float  # the probability of the tokens that top-k keeps
+    held_by_top_p: float  # the share of that which top-p keeps
     number: float
     drawn: int  # the rank of the token that the number fell on
     taken: int  # the same, unless another was picked by hand
@@ -128,4 +130,7 @@ class Generation:
             for rank in sorted({*range(_LIKELIEST), drawn, kept, found.within_top_k})
             if rank < len(found.ids)
         }
-        return Draw(candidates, len(found.ids), found.within_top_k, kept, number, drawn, drawn)
+        held = float(found.probabilities[: found.within_top_k].sum())
+        share = float(found.probabilities[:kept].sum()) / held
+        cuts = (found.within_top_k, kept, held, share)
+        return Draw(candidates, len(found.ids), *cuts, number, drawn, drawn)

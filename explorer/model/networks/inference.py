@@ -16,6 +16,7 @@ from explorer.model.networks.beam import Branch, best_branch, path_to
 from explorer.model.networks.data.ragged import Ragged
 from explorer.model.networks.network import CAUSAL_LM, MASKED_LM, Network
 from explorer.model.networks.placed import Inference, in_batches
+from explorer.model.networks.pretrained.chat import read_chat_config
 from explorer.model.networks.pretrained.folder import PretrainedNetwork
 from explorer.model.networks.pretrained.pieces import BLANK, BLANKS, Pieces
 from explorer.model.networks.trace import Change, Trace, most_tokens, read_input, require_fitting
@@ -113,7 +114,10 @@ def beam_tree(network: Network, text: str, width: int) -> list[Branch]:
 def write_on(
     network: Network, text: str, length: int, temperature: float, seed: int, device: str = "auto"
 ) -> Work[str]:
-    """Return a language model's continuation, with a line for each document that it starts."""
+    """Return a language model's continuation, with a line for each document that it starts.
+
+    A chat model stops at its first end token, after which it would only begin another turn.
+    """
     start = read_input(network, text)[1] if text.strip() else np.array([network.source.end])
     (written,) = yield from _continuations(network, [start], length, temperature, seed, device)
     lines = groupby(written, lambda number: number == network.source.end)
@@ -209,7 +213,9 @@ def _answers(
     if network.is_causal_lm:
         length = _CONTINUED[target.unit]
         written = yield from _continuations(network, inputs, length, temperature, seed, device)
-        return [target.decode(ids[: [*ids, target.end].index(target.end, 1)]) for ids in written]
+        return [
+            target.decode(ids[: [*ids[1:], target.end].index(target.end) + 1]) for ids in written
+        ]
     is_searched = beam > 1 and not network.is_classifier
     answers = [""] * len(inputs)
 
@@ -241,16 +247,20 @@ def _continuations(
     seed: int,
     device: str,
 ) -> Work[list[list[int]]]:
-    """Return `length` tokens for each start. Start i is sampled with `seed` + i."""
+    """Return up to `length` tokens for each start. Start i is sampled with `seed` + i."""
     from explorer.model.networks.forward import continuation
 
     written: list[list[int]] = [[] for _start in starts]
+    ends = read_chat_config(network).end_tokens if network.is_chat_model else frozenset()
 
     def steps(runner: "Runner", done: int) -> Iterator[int]:
         # A text that was under way begins again, since its state was on the device that failed.
         for at in range(done // length, len(starts)):
             written[at] = []
             for token in islice(continuation(runner, starts[at], temperature, seed + at), length):
+                if token in ends:
+                    yield (at + 1) * length
+                    break
                 written[at].append(token)
                 yield at * length + len(written[at])
 

@@ -70,6 +70,11 @@ class Network:
         return self.architecture == "transformer"
 
     @property
+    def is_chat_model(self) -> bool:
+        """Whether it is a language model that came with a chat template."""
+        return False
+
+    @property
     def is_causal_lm(self) -> bool:
         return self.kind in ("lm", CAUSAL_LM)
 

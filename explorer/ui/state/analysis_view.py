@@ -138,6 +138,15 @@ class AnalysisView(View, Generic[A]):
     def show_progress(self, progress: Progress) -> None:
         """Do nothing. A view may override this to show the progress of slow work."""
 
+    def show_chosen(self, chosen: Mapping[str, Any]) -> None:
+        """Fill in the controls of automatic settings ahead of the result, sparing any typing."""
+        self._is_writing = True
+        for name, value in chosen.items():
+            if _read(control := self._controls[name]) == self._displayed[name] != value:
+                set_value(control, value)
+                self._displayed[name] = _read(control)
+        self._is_writing = False
+
     def show_result(self, result: Result | None) -> None:
         """Put each part into its widget, or with None empty them all. A view may extend this."""
         for name, widget in self.widgets.items():

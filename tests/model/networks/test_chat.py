@@ -12,7 +12,9 @@ import torch
 from explorer import model as ws
 from explorer.model.analyses.inputs import Inputs
 from explorer.model.networks.incremental import IncrementalDecoder
+from explorer.model.networks.inference import write_on
 from explorer.model.networks.pretrained import chat
+from explorer.model.networks.pretrained.byte_tokens import with_whole_characters
 from explorer.model.networks.pretrained.chat import ChatConfig, read_chat_config
 from explorer.model.networks.prompts import chat_prompt, token_names
 from explorer.model.networks.sampling import Sampling, distribution, random_number
@@ -174,7 +176,7 @@ def test_every_step_has_the_librarys_logits_also_after_a_pick(llama):
     settings = ws.GenerationAnalysis(question="cat dog").picking(3, 30)
     picked = ws.run(ws.analyse(settings, llama))
     assert ids_of(picked)[:4] == [*ids_of(plain)[:3], plain.draws[3].candidates[30].id]
-    assert picked["picked"].text != picked["drawn"].text
+    assert picked["picked"].text != picked["drawn"].text and picked["drawn"].text.endswith("…")
     outcomes = picked["candidates"].to_dict()["Outcome"]
     assert outcomes[30] == "picked by hand" and outcomes[plain.draws[3].drawn] == "drawn"
     assert outcomes[19:21] == ["cut by top-p", "cut by top-k"]
@@ -183,6 +185,30 @@ def test_every_step_has_the_librarys_logits_also_after_a_pick(llama):
     for draw, wanted in zip(picked.draws, logits[len(prompt) - 1 :], strict=False):
         ours = [draw.candidates[rank].logit for rank in range(10)]
         assert ours == pytest.approx(wanted.topk(10).values.tolist(), abs=1e-4)
+
+
+def test_the_table_of_candidates_passes_a_pencil_check(llama):
+    result = answer(llama, question="cat", temperature=2, top_k=7, top_p=0.6)
+    table, kept = result["candidates"].to_dict(), result.draws[0].within_top_p
+    p, by_k, by_p = (np.array(table[n]) for n in ("Probability", "After top-k", "After top-p"))
+    assert by_k[:7] == pytest.approx(p[:7] / p[:7].sum()) and not by_k[7:].any()
+    assert by_k[: kept - 1].sum() < 0.6 <= by_k[:kept].sum()
+    assert by_p[:kept] == pytest.approx(by_k[:kept] / by_k[:kept].sum())
+    assert all(f"{x:.3f}" in result["summary"].text for x in (p[:7].sum(), by_k[:kept].sum()))
+
+
+def test_a_chat_model_stops_at_its_end_token_and_says_so(copy):
+    plain = {"question": "cat dog", "template": False, "temperature": 0, "length": 5}
+    first = ids_of(answer(copy, **plain))[0]
+    assert ws.run(write_on(copy, "cat dog", 5, 0, 1))
+    write_json(copy.folder / "generation_config.json", {"eos_token_id": [first]})
+    assert ws.run(write_on(copy, "cat dog", 5, 0, 1)) == ""
+    assert ws.run(ws.predict(copy, ["cat dog"])) == [""]
+    assert "ended at once" in answer(copy, **plain).cautions[0]
+
+
+def test_a_part_of_a_character_is_named_by_its_bytes():
+    assert with_whole_characters(["‹E4 B8›", "‹BB›a"]) == ["主¹⁻²⁄₃", "主³⁄₃a"]
 
 
 def test_only_a_new_step_costs_a_pass_even_after_a_cancel(llama, monkeypatch):

@@ -120,7 +120,9 @@ def test_a_language_that_has_no_merges_costs_its_bytes():
     corpus = corpus_of("the then they\n" * 3)
     result = ws.run(ws.analyse(BytePairAnalysis(sentence="the 猫", step=1), corpus))
     assert result["tokens"].tokens == ["t", "he", "␣", "猫¹⁄₃", "猫²⁄₃", "猫³⁄₃"]
-    assert result["merge"].text == "Merge 1: h + e → he, seen 9 times." and result.answer == "6"
+    assert (
+        result["merge"].text == "Merge 1: “h” + “e” → “he”, seen 9 times." and result.answer == "6"
+    )
     _texts, characters, sizes, tokens = result["cost"].to_dict().values()
     assert tokens[1] == sizes[1] == 3 * characters[1] and tokens[0] < sizes[0] == characters[0]
     assert "0 of 5 merges are for Chinese" in result["reason"].text

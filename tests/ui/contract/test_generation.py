@@ -3,10 +3,11 @@ import threading
 import pytest
 
 from explorer import model as ws
+from explorer.model.analyses.networks.generation import Settled
 from explorer.model.networks.incremental import IncrementalDecoder
 from tests.published import publish
 from tests.ui.contract.contract import check_contract, show
-from tests.ui.driving import click, click_row, drop, errors, fits, settle, wait_for
+from tests.ui.driving import click, click_row, drop, errors, fits, settle, show_tab, wait_for
 from tests.ui.lessons.test_lessons import begin
 
 pytestmark = pytest.mark.slow
@@ -43,6 +44,26 @@ def test_one_token_at_a_time(window, tmp_path, monkeypatch):
     may_step.set()
     settle(window)
     assert len(tab.result.draws) == written and not (tab.result.is_finished or errors(window))
+
+
+def test_the_buttons_take_the_text_in_the_box_before_it_is_traced(window, tmp_path):
+    drop(window, publish("LlamaForCausalLM", tmp_path / "llama"))
+    settle(window)
+    panel = window.inspector
+    writer = show_tab(window, panel, panel.uses).writer
+    panel.text.selectAll()
+    panel.text.insert("cat dog")
+    click(writer.button)
+    settle(window)
+    assert writer.text.toPlainText().startswith("cat dog")
+    click(panel.ask_button)
+    settle(window)
+    assert panel.view == "generation" and panel.generation.question.text() == "cat dog"
+
+    panel.generation.question.setText("half typed")
+    panel.generation.show_progress(Settled("", chosen={"question": "other", "top_p": 0.35}))
+    assert panel.generation.question.text() == "half typed"
+    assert panel.generation.top_p.value() == 0.35 and panel.generation.settings.top_p is None
 
 
 def test_the_lesson_goes_further_with_a_chat_model_in_the_library(window, tmp_path):

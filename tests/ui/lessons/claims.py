@@ -338,7 +338,7 @@ CLAIMS = {
     },
     "17-tokens": {
         "1": lambda s: s.result == s.own("27", "45"),
-        "2": lambda s: s.own("Merge 1: h + e", "→ ‹") in s.found["merge"].text,
+        "2": lambda s: s.own("Merge 1: “h” + “e”", "‹E3 80›") in s.found["merge"].text,
         "3": lambda s: int(s.result) > s.own(12, 15),
         "3?": lambda s: (
             s.result == s.own("6", "5")
@@ -355,13 +355,22 @@ CLAIMS = {
         "1": the_number_falls_on_the_answer,
         "2": lambda s: s.result != s.column(1)[0] == s.own("garden", "广场"),
         "2?": lambda s: s.found["draw"].spans == [(0, 1)] and s.result == s.column(1)[0],
-        "3": lambda s: s.found.draws[0].within_top_p < s.found.draws[0].within_top_k == 7,
-        "4": lambda s: s.result == s.column(1)[1] and s.result not in s.found["drawn"].text,
+        "3": lambda s: (
+            (kept := s.found.draws[0].within_top_p) < s.found.draws[0].within_top_k == 7
+            and sum(s.column(4)[: kept - 1]) < 0.9 <= sum(s.column(4)[:kept])
+        ),
+        "4": lambda s: (
+            s.result == s.column(1)[2] and s.found["picked"].text[-4:] != s.found["drawn"].text[-4:]
+        ),
         "5": lambda s: (
             set(s.column(1)[:2]) == s.own({"he", "she"}, {"他", "她"}) and s.column(3)[1] > 0.35
         ),
         "6": lambda s: s.result == s.own("he", "他") and s.column(3)[0] > 0.95,
-        "7": lambda s: 53_000 < s.workspace.network.parameters < 55_000 and s.found.is_finished,
+        "7": lambda s: (
+            53_000 < s.workspace.network.parameters < 55_000
+            and s.found.is_finished
+            and any(s.found["prompt"].unknown)
+        ),
         "8": lambda s: s.workspace.network.is_transformer and bool(s.found.figures),
         "9": lambda s: s.found["answer"].tokens[-1] == "<end>" and not s.found.has_template,
     },

@@ -112,7 +112,7 @@ def test_from_the_surest_error_to_its_reasons_and_on_to_a_new_file(window, tmp_p
     assert all(row[1] != row[2] for row in rows) and rows[0][4].startswith("row ")
     assert [row[0] for row in rows] == sorted((row[0] for row in rows), reverse=True)
     click_row(results.examples, 0)
-    click(results.why_button)
+    show_tab(window, window.inspector, window.inspector.why)
     settle(window)
     why = window.inspector.why
     assert why.label.currentText() == f"Its answer: {rows[0][1]}"

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar
 
 from explorer.model.base.numbers import fixed
-from explorer.model.base.progress import run
+from explorer.model.base.progress import Progress, run
 from explorer.model.networks.inference import predict
 from explorer.model.networks.pretrained.vectors import document_vectors
 from explorer.model.project.demos import demo_path
@@ -137,14 +137,21 @@ def test_a_fine_tuned_classifier_explains_itself_and_labels_the_corpus(loaded, t
     assert sorted(loaded.step.prediction.texts(0)) == sorted(LABELS)
     results = show_tab(loaded, panel, panel.results)
     assert ", ".join(LABELS) in results.listed.text()
+    assert results.invitation.isVisible() and not results.examples.isVisible()
     click(results.corpus_button)
     settle(loaded)
     texts = [workspace.corpus.document_text(at) for at in range(5)]
     column = workspace.corpus.column("label by network")
     assert list(column[:5]) == run(predict(workspace.network, texts))
-    click(show_tab(loaded, panel, panel.results).why_button)
+    show_tab(loaded, panel, panel.why)
     settle(loaded)
     assert panel.why.table.texts(0) == ["[CLS]", "cat", "dog", "king", "[SEP]"]
+    first, *words, last = panel.why.table.columns[1].values
+    assert first == last == 0 and all(words)
+    panel.why.show_progress(Progress("Explaining"))
+    assert panel.why.label.currentText() == "Its answer"
+    read(loaded, "cat dog")
+    assert panel.why.label.currentText().removeprefix("Its answer: ") in LABELS
 
 
 def test_the_map_by_meaning_says_what_is_assumed_and_reuses_no_other_pooling(loaded, bert):

@@ -72,8 +72,8 @@ def _explained(trace: Trace, text: str, label: str, step: int) -> Work[Result]:
     parts: dict[str, ResultPart] = {}
     if found.converged:
         sums = _(
-            "This label's logit leads the others' by {margin}, and by {start} before any token "
-            "counts. The tokens make up the difference, {total}."
+            "This label's logit leads the others' by {margin}, and by {start} if the text's tokens "
+            "are vectors of zero. The attributions add up to {total}, about the difference."
         )
         total, margin, start = (fixed(x, 2) for x in (values.sum(), found.margin, found.baseline))
         parts["sum"] = Statement(sums.format(total=total, margin=margin, start=start))
@@ -96,7 +96,7 @@ def _explained(trace: Trace, text: str, label: str, step: int) -> Work[Result]:
         style = "marked" if len(shares) <= MOST_MARKED else "line"
         parts["chart"] = Chart(
             [Series(np.arange(len(shares)), shares, style=style)],
-            ChartAxis(_("after reading"), labels=tokens),
+            ChartAxis(_("the text cut off after this token"), labels=tokens),
             ChartAxis(f"P({of_column}{label})", limits=(0, 1)),
         )
     return Result(parts, cautions=[] if found.converged else [found.caution])

@@ -51,7 +51,14 @@ _SEED = Option(int, N_("Seed"), N_("Another seed gives other random numbers."), 
 
 
 @dataclass(frozen=True)
-class AnswerSoFar(Progress):
+class Settled(Progress):
+    """A report that holds the question and the sampling, with what was left open filled in."""
+
+    chosen: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class AnswerSoFar(Settled):
     """A report that holds the parts `prompt`, `answer` and `text`, as far as they are written."""
 
     parts: dict[str, ResultPart] = field(default_factory=dict)
@@ -112,11 +119,13 @@ class GenerationAnalysis(NetworkAnalysis):
         config = memo.value("chat", None, lambda: read_chat_config(network))
         is_chat = self.template and bool(config.template)
         question = self.question or _example(network, has_template=bool(config.template))
+        given = {name: getattr(self, name) for name in Sampling._fields}
+        sampling = config.sampling._replace(**{n: v for n, v in given.items() if v is not None})
+        chosen = {"question": question, **sampling._asdict()}
+        yield Settled(_("Writing"), chosen=chosen)
         prompt, generation = yield from memo.work(
             self.name, (question, is_chat), lambda: _begin(network, config, question, is_chat)
         )
-        given = {name: getattr(self, name) for name in Sampling._fields}
-        sampling = config.sampling._replace(**{n: v for n, v in given.items() if v is not None})
         picks = dict(self.picks)
 
         def write(picks: dict[int, int], length: int) -> Iterator[list[Draw]]:
@@ -134,18 +143,22 @@ class GenerationAnalysis(NetworkAnalysis):
         for draws in write(picks, length):
             if len(draws) < length and ticker.due():
                 written = parts | _answer_parts(network, draws, len(draws) - 1)
-                yield AnswerSoFar(_("Writing"), None, written, len(draws))
+                yield AnswerSoFar(_("Writing"), chosen=chosen, parts=written, length=len(draws))
         last = len(draws) - 1
         step = last if self.step is None else min(max(self.step, 0), last)
-        parts |= _answer_parts(network, draws, step) | _draw_parts(network, draws, step)
+        is_end = generation.has_ended(draws[: step + 1])
+        parts |= _answer_parts(network, draws, step) | _draw_parts(network, draws, step, is_end)
         if 0 <= fork <= last and draws[fork].taken != draws[fork].drawn:
-            parts |= _branch_parts(network, draws, other, fork)
+            parts |= _branch_parts(network, generation, draws, other, fork)
         is_full = generation.is_full(draws) and not generation.has_ended(draws)
         full = _("The answer stops here, since the model reads at most {limit:,} tokens.")
+        cautions = [full.format(limit=network.max_positions)] if is_full else []
+        if generation.has_ended(draws[:1]):
+            cautions.append(_ended_at_once(lacks_template=bool(config.template) and not is_chat))
         return GenerationResult(
             parts,
-            cautions=[full.format(limit=network.max_positions)] if is_full else [],
-            chosen={"question": question, **sampling._asdict()},
+            cautions=cautions,
+            chosen=chosen,
             write_methods=partial(_methods, network, sampling, self.seed, draws),
             draws=draws,
             step=step,
@@ -165,6 +178,12 @@ def _example(network: Network, has_template: bool) -> str:
     if language() == "en" or len(network.source.read(chinese)[1]) > len(chinese) + 1:
         return english
     return chinese if language() == "zh-Hans" else in_traditional(chinese)
+
+
+def _ended_at_once(lacks_template: bool) -> str:
+    if lacks_template:
+        return _("The model ended at once. Without its template, it took this for a finished text.")
+    return _("The model ended at once: its first token is an end token.")
 
 
 def _methods(network: Network, sampling: Sampling, seed: int, draws: Sequence[Draw]) -> str:
@@ -222,7 +241,9 @@ def _answer_parts(network: Network, draws: Sequence[Draw], step: int) -> dict[st
     return {"answer": tokens, "text": Statement(_text(network, draws))}
 
 
-def _draw_parts(network: Network, draws: Sequence[Draw], step: int) -> dict[str, ResultPart]:
+def _draw_parts(
+    network: Network, draws: Sequence[Draw], step: int, is_end: bool
+) -> dict[str, ResultPart]:
     draw, ids = draws[step], _ids(draws)
     before = ids[max(step - 3, 0) : step]  # a character has at most four bytes
     names = {}
@@ -230,19 +251,24 @@ def _draw_parts(network: Network, draws: Sequence[Draw], step: int) -> dict[str,
         after = ids[step + 1 : step + 4] if rank == draw.taken else []
         names[rank] = shown(token_names(network, [*before, token.id, *after])[len(before)])
     return {
-        "summary": draw_in_words(draw, names, step),
+        "summary": draw_in_words(draw, names, step, is_end),
         "draw": draw_line(draw, names),
         "candidates": candidate_table(draw, names),
     }
 
 
 def _branch_parts(
-    network: Network, draws: Sequence[Draw], other: Sequence[Draw], fork: int
+    network: Network,
+    generation: Generation,
+    draws: Sequence[Draw],
+    other: Sequence[Draw],
+    fork: int,
 ) -> dict[str, ResultPart]:
     def statement(message: str, branch: Sequence[Draw]) -> Statement:
         text = " ".join(_text(network, branch[fork : fork + _BRANCH]).split())
         first = shown(network.target.tokens[branch[fork].token.id])
-        return Statement(message.format(step=fork + 1, text=text or first))
+        more = "" if generation.has_ended(branch[: fork + _BRANCH]) else "…"
+        return Statement(message.format(step=fork + 1, text=(text or first) + more))
 
     return {
         "picked": statement(_("From step {step}, as picked: {text}"), draws),

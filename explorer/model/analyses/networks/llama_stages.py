@@ -1,5 +1,7 @@
 """The stages in which the block of Llama and Qwen differs from that of GPT-2."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.model.analyses.networks.opened_stage import OpenedStage, token_of, vectors_stage
@@ -13,10 +15,12 @@ from explorer.model.networks.architectures.transformer.notation import (
 )
 from explorer.model.networks.architectures.transformer.rotary import pair_of, turned_pairs
 from explorer.model.networks.architectures.transformer.stages import affine_symbols, primes
+from explorer.model.results.figures import Grid
 from explorer.model.results.flow import Rotations
 from explorer.model.results.table import Column
 
 _DIALS = 4
+_FAINT = 4  # a row that is so many times smaller than the others hardly shows
 
 
 def _root_mean_square(head: Head, symbol: str, x: np.ndarray, rms: float) -> str:
@@ -30,6 +34,7 @@ def rms_norm(head: Head) -> OpenedStage:
     caption = _(
         "The token's vector is divided by its root mean square, and each unit is scaled by its γ."
     )
+    caption += " " + _("GPT-2 subtracts the mean first, and adds a bias last.")
     working = _root_mean_square(head, "X", x, float(head.token("rms")))
     return vectors_stage(caption, rows, head.at.unit, working)
 
@@ -52,11 +57,25 @@ def shared(head: Head) -> OpenedStage:
         kept=2 * design.kv_heads * head.width,
         whole=2 * design.heads * head.width,
     )
+    caption += " " + _("In GPT-2 each head has its own.")
     column = head.kv_number * head.width + head.unit
     terms = affine_terms(head.block["self_read"][head.key], head.weights(), "V", column, most=1)
     symbols = affine_symbols(head.trace.network, "N_j", "self", "V")
     working = f"V_j = {symbols} = {terms} = {fixed(head['v'][head.key, head.unit])}"
-    return vectors_stage(caption, rows, head.unit, working)
+    return _with_last_row_magnified(vectors_stage(caption, rows, head.unit, working))
+
+
+def _with_last_row_magnified(stage: OpenedStage) -> OpenedStage:
+    """Return the stage with v drawn larger, if beside the queries and the key it would be blank."""
+    grid = stage.figure
+    assert isinstance(grid, Grid)
+    others, own = np.abs(grid.values[:-1]).mean(), np.abs(grid.values[-1]).mean()
+    if not 0 < _FAINT * own < others:
+        return stage
+    times = int(float(f"{others / own:.1g}"))
+    values = np.vstack([grid.values[:-1], times * grid.values[-1]])
+    rows = [*grid.rows[:-1], f"{times} × {grid.rows[-1]}"]
+    return stage._replace(figure=replace(grid, values=values, rows=rows))
 
 
 def qk_norm(head: Head) -> OpenedStage:
@@ -99,6 +118,7 @@ def rotary(head: Head) -> OpenedStage:
         "Each pair of units turns by its position times ω, in radians. The angle δ from k to q "
         "grows by (t − s)·ω, so only the distance enters the score."
     )
+    caption += " " + _("GPT-2 instead adds a position's vector to the token's, once.")
     omega = digits(frequencies[m], 6)
     angle = f"φ = t·ω = {q.position} × {omega}"
     if design.rope_type == "default":
@@ -124,6 +144,7 @@ def gate(head: Head) -> OpenedStage:
         "Each token alone makes two vectors of {count:,} units. One passes through "
         "silu(x) = x / (1 + exp(−x)), and is a gate for the other."
     ).format(count=len(gates))
+    caption += " " + _("GPT-2 makes one vector, with GELU and no gate.")
     if len(gates) > units:
         caption += " " + _("The first {count:,} are shown.").format(count=units)
     lines = []

@@ -10,9 +10,9 @@ import regex
 
 from explorer.model.base.language import _
 from explorer.model.networks.data.vocabulary import shown
-from explorer.model.networks.pretrained.byte_tokens import with_whole_characters
+from explorer.model.networks.pretrained.byte_tokens import as_text, with_whole_characters
 from explorer.model.networks.pretrained.merges import PretrainedMerges
-from explorer.model.networks.pretrained.pieces import Pieces, as_text
+from explorer.model.networks.pretrained.pieces import Pieces
 from explorer.model.results.colours import Scale
 from explorer.model.results.result import Formula, ResultPart, Statement
 from explorer.model.results.table import Column, Lazily, Table
@@ -99,15 +99,15 @@ class Merging:
             message = _("A {method} tokenizer has no merges. It finds its tokens in a vocabulary.")
             return message.format(method=self.method)
         if is_first:
-            return _("Nothing is merged yet. ␣ is a space, and 猫¹⁄₃ the first of three pieces.")
+            return _("Nothing is merged yet. ␣ is a space, and 猫¹⁄₃ the first of three bytes.")
         if step.rank is None:
             return _("Last, a word that is in the vocabulary is taken whole.")
         left, right, joined = self._spelled(step.rank)
         count = self.merges[step.rank].frequency
         message = (
-            _("Merge {number:,}: {left} + {right} → {joined}. A model keeps no counts.")
+            _("Merge {number:,}: “{left}” + “{right}” → “{joined}”. A model keeps no counts.")
             if count is None
-            else _("Merge {number:,}: {left} + {right} → {joined}, seen {count:,} times.")
+            else _("Merge {number:,}: “{left}” + “{right}” → “{joined}”, seen {count:,} times.")
         )
         return message.format(
             number=step.rank + 1, left=left, right=right, joined=joined, count=count

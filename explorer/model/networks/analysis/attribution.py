@@ -31,7 +31,7 @@ class Explanation(NamedTuple):
     tokens: list[str]
     attributions: list[float]  # positive towards the label
     margin: float  # the label's logit less the mean of the others
-    baseline: float  # the same for input vectors of zero
+    baseline: float  # the same with vectors of zero for the text's tokens
     converged: bool = True  # whether the attributions add up to the margin less the baseline
 
     @property
@@ -51,6 +51,8 @@ def explain(
 
     The output is `label`, or by default the one that the network predicts. It is read at `step`, or
     by default at the first blank, or after the last token if there is no blank.
+    The path starts from vectors of zero. A pretrained classifier's [CLS] and [SEP] keep their own
+    vectors, since they are in every text, and would otherwise take credit from its words.
     """
     if network.kind == "seq2seq":
         message = _("Only a label or a next token can be explained, and this network translates.")
@@ -71,13 +73,18 @@ def explain(
         ids = ids[:end]
     runner = differentiable_runner(network)
     x = runner.embed(runner.tensor(ids[None]))
+    origin = torch.zeros_like(x)
+    if network.is_classifier and isinstance(network.source, Pieces):
+        added = np.flatnonzero(np.isin(ids, network.source.tokenizer.encode("").ids)).tolist()
+        origin[:, added] = x[:, added]
+    way = x - origin
 
     def logits(scaled: torch.Tensor) -> torch.Tensor:
         readout = runner.summary(runner.read(scaled)[-1], runner.tensor([end] * len(scaled)))
         return runner.logits(readout).double()
 
     def along(shares: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(shares).to(x)[:, None, None] * x
+        return origin + torch.from_numpy(shares).to(x)[:, None, None] * way
 
     ends = logits(along(np.array([0.0, 1])))
     output = int(ends[1].argmax()) if label is None else network.target.ids[label]
@@ -91,7 +98,7 @@ def explain(
     def evaluate(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scaled = along(shares).requires_grad_()
         margins = logits(scaled) @ contrast
-        slopes = (torch.autograd.grad(margins.sum(), scaled)[0] * x).sum(dim=2)
+        slopes = (torch.autograd.grad(margins.sum(), scaled)[0] * way).sum(dim=2)
         return margins.detach().numpy(), slopes.detach().double().numpy()
 
     found = yield from _integrate(evaluate, baseline, margin, max(room // len(ids), 1), most)
@@ -113,6 +120,7 @@ def _integrate(
 ) -> Work[np.ndarray]:
     """Return attribution_t = x_t · ∫₀¹ ∂margin(a·x) / ∂x_t da, by an adaptive midpoint rule.
 
+    x is measured from the start of the path.
     `evaluate` gives the margin and each token's slope at some values of a. A stretch's slopes must
     add up to the margin's rise over it, so the stretches that miss most are halved, until all add
     up or there are `most` of them. The points thus gather where a gate or a norm makes a jump.

@@ -19,6 +19,7 @@ from explorer.model.networks.network import (
     Network,
     NetworkRecord,
 )
+from explorer.model.networks.pretrained.chat import read_chat_config
 from explorer.model.networks.pretrained.config import Config
 from explorer.model.networks.pretrained.families.conversion import Arrays, Conversion
 from explorer.model.networks.pretrained.families.registry import FAMILIES
@@ -52,6 +53,11 @@ class PretrainedNetwork(Network):
 
     sentence_encoder: SentenceEncoder | None = None
     refused_head: str = ""  # why a classifier's head was left off, if it was
+    has_chat_template: bool = False
+
+    @property
+    def is_chat_model(self) -> bool:
+        return self.is_causal_lm and self.has_chat_template
 
 
 def model_folder(path: Path) -> Path | None:
@@ -108,7 +114,7 @@ def read_pretrained(folder: Path) -> Work[Network]:
     settings |= model.design._asdict()
     sizes = {"source": float(model.max_positions)}
     record = NetworkRecord(settings, "", "", __version__, sizes=sizes, notes=notes)
-    return PretrainedNetwork(
+    network = PretrainedNetwork(
         kind,
         pieces,
         target,
@@ -120,6 +126,10 @@ def read_pretrained(folder: Path) -> Work[Network]:
         encoder,
         config.refused_head,
     )
+    try:
+        return replace(network, has_chat_template=bool(read_chat_config(network).template))
+    except WordscopeError:  # it is reported when a question is asked
+        return network
 
 
 def encoder_rows(network: Network) -> list[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """A pretrained model's subword tokens, in a form that people can read."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 import regex
 
 from explorer.model.networks.data.vocabulary import TokenVocabulary, without_needless_spaces
+from explorer.model.networks.pretrained.byte_tokens import as_text, with_whole_characters
 from explorer.model.text.settings import CorpusSettings
 
 BLANK = "___"
@@ -18,7 +18,6 @@ _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 _OTHERS = sorted(set(range(256)).difference(_PRINTABLE))
 _TO_LATIN_1 = {0x100 + at: byte for at, byte in enumerate(_OTHERS)}
 _FALLBACK_BYTE = regex.compile("<0x([0-9A-F]{2})>")  # as SentencePiece spells one
-_LOOSE_BYTES = regex.compile("[\udc80-\udcff]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,7 @@ class Pieces(TokenVocabulary):
         """Return the text's tokens as they are shown, and their ids.
 
         An unknown token is shown as the text that it covers. A token that holds part of a character
-        is shown with which part it is, as in 苹½.
+        is shown with which of its bytes it holds, as in 苹¹⁻²⁄₃.
         """
         if not text.strip():
             return [], np.zeros(0, np.int32)
@@ -53,19 +52,11 @@ class Pieces(TokenVocabulary):
         (encoding,) = self.encodings([text])
         ids = encoding.ids
         names = [self.tokens[token_id] for token_id in ids]
-        sharing = Counter(at for span in encoding.offsets for at in range(*span))
-        seen = Counter[int]()
+        if self.is_of_bytes and not text.isascii():
+            names = with_whole_characters(names)
         for at, (start, end) in enumerate(encoding.offsets):
             if ids[at] == self.unknown:
                 names[at] = text[start:end] or names[at]
-            elif self.is_of_bytes and any(sharing[place] > 1 for place in range(start, end)):
-                seen.update(range(start, end))
-                parts = (
-                    text[place] + fraction(seen[place], sharing[place])
-                    for place in range(start, end)
-                )
-                space = " " if names[at][0] == " " != text[start] else ""
-                names[at] = space + "".join(parts)
         if ids and ids[-1] == self.separator and encoding.special_tokens_mask[-1]:
             ids.pop()
         while len(ids) > 1 and ids[-1] == self.padding:
@@ -95,19 +86,6 @@ class Pieces(TokenVocabulary):
             if token.strip().isalnum() and (token[0] == " " or token not in rows):
                 rows[token.strip()] = at
         return list(rows), np.array(list(rows.values()))
-
-
-def fraction(part: int, whole: int) -> str:
-    return f"{'¹²³⁴'[part - 1]}⁄{'₁₂₃₄'[whole - 1]}" if 1 < whole <= 4 else ""
-
-
-def as_text(data: bytes) -> str:
-    """Return a token's bytes as text, with those of incomplete characters in hexadecimal."""
-
-    def in_hex(found: regex.Match[str]) -> str:
-        return f"‹{found[0].encode(errors='surrogateescape').hex(' ').upper()}›"
-
-    return _LOOSE_BYTES.sub(in_hex, data.decode(errors="surrogateescape"))
 
 
 def _of_bytes(token: str) -> str:

@@ -10,6 +10,7 @@ from explorer.model.analyses.networks.generation import (
     AnswerSoFar,
     GenerationAnalysis,
     GenerationResult,
+    Settled,
 )
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
@@ -101,8 +102,8 @@ class GenerationTab(TraceTab[GenerationAnalysis]):
         both, branches = row(texts, step), row(self.picked, self.drawn)
         for halves in (both, branches):
             halves.setSpacing(12)
-            halves.setStretch(0, 1)
-            halves.setStretch(1, 1)
+            halves.setStretch(0, 4)
+            halves.setStretch(1, 5)
         controls = column(
             row(self.question, self.template, grow=self.question),
             row(self.back, self.forward, self.run_on, STRETCH, *numbers),
@@ -115,6 +116,11 @@ class GenerationTab(TraceTab[GenerationAnalysis]):
         workspace.changed[NETWORK].connect(lambda: self.set_state({}))
 
     def show_progress(self, progress: Progress) -> None:
+        if isinstance(progress, Settled):
+            was_empty = not self.question.text()
+            self.show_chosen(progress.chosen)
+            if was_empty and self.question.hasFocus():  # so that typing replaces the example
+                self.question.selectAll()
         if isinstance(progress, AnswerSoFar):
             self._written = progress.length
             self._show_parts(progress.parts)

@@ -63,6 +63,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.text = QLineEdit(placeholderText=_("Type any text"), maxLength=1_000_000)
         self.text.setAccessibleName(_("The text to read"))
         self.example = button(_("Example"), inspection.read_an_example)
+        self.ask_button = button(_("Ask a question"), self._ask_a_question, "primary")
         self.what_if = toggle(_("What if") + "…")
         self.what_if.clicked.connect(lambda: self.wants.emit("what_if"))
         self.undo_button = button(_("Undo the change"), lambda: inspection.change(()), "primary")
@@ -91,7 +92,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.overview = OverviewTab(workspace)
         self.coders = CodersTab(workspace)
         self.heads = HeadsTab(workspace)
-        self.uses = UsesTab(workspace, self.wants.emit)
+        self.uses = UsesTab(workspace, self.wants.emit, self.text.text)
         self.cell = CellTab(workspace)
         self.heat_maps = HeatMapsTab(workspace)
         self.attention = AttentionTab(workspace)
@@ -103,7 +104,7 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.why = AttributionTab(workspace)
         self.passages = PassagesTab(workspace)
         self.compare = CompareNetworksTab(workspace)
-        self.results = ResultsTab(workspace, self.export_button_for)
+        self.results = ResultsTab(workspace, self.export_button_for, self.text.text)
         self.learning = LearningTab(workspace)
         self.generation = GenerationTab(workspace)
         self._tabs: list[TraceTab[Any]] = [
@@ -117,7 +118,13 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         unit = (label(_("Unit"), "muted"), self.unit)
         self._place = boxed(row(self.stack, self.layer, self.head, *unit))
         asking = row(
-            self.text, self.example, self.loss, self._place, self.undo_button, self.what_if
+            self.text,
+            self.ask_button,
+            self.example,
+            self.loss,
+            self._place,
+            self.undo_button,
+            self.what_if,
         )
         asking.setStretch(0, 1)
         self._asking = boxed(asking)
@@ -144,7 +151,6 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
         self.text.returnPressed.connect(self.strip.setFocus)
         self.strip.picked.connect(lambda at: inspection.go(step=at))
         self.strip.spanned.connect(self._match_span)
-        self.results.opened.connect(partial(self.pages.setCurrentWidget, self.why))
         self.way_back.gain.valueChanged.connect(self.update_tab.gain.setValue)  # they share a copy
         self.update_tab.gain.valueChanged.connect(self.way_back.gain.setValue)
         self.heads.opened.connect(partial(self.pages.setCurrentWidget, self.attention))
@@ -185,6 +191,10 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
     def refresh(self) -> None:
         self.set_empty(not (self.workspace.network or self._live.request))
         self._asking.setVisible(self.pages.currentWidget() is not self.generation)  # it has its own
+        network = self.workspace.network
+        self.ask_button.setVisible(
+            bool(network and network.is_chat_model and not self._live.request)
+        )
         self._place.setVisible(self.is_stepping)
         self._stepping.setVisible(self.is_stepping and not self._is_of_a_loss)  # its axis has them
         self.what_if.setVisible(self.pages.currentWidget() is not self.learning)
@@ -280,6 +290,15 @@ class InspectorPanel(AnalysisPanel[TokensAnalysis]):
             self.pages.open(offered[0])
         self._picture = offered[0]
         self._met |= {entry.id} if entry else set()
+
+    def _ask_a_question(self) -> None:
+        """Open the chat model's answer, to the text in the box if the person typed that."""
+        if self.text.isModified():
+            self.text.setModified(False)
+            self.generation.edit(question=self.text.text())
+        self.pages.setCurrentWidget(self.generation)
+        self.generation.question.setFocus()
+        self.generation.question.selectAll()
 
     def _match_span(self, first: int, last: int) -> None:
         if self.passages.objectName() in self.offered:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from explorer.model.analyses.networks.scores import ScoresAnalysis, ScoresResult, labelled_files
@@ -28,10 +28,11 @@ from explorer.ui.widgets.table import TableView
 class ResultsTab(TraceTab[ScoresAnalysis]):
     """A network's scores and test examples. A file that it labels takes the examples' place."""
 
-    opened = Signal()  # the user wants to know why an example got its label
-
     def __init__(
-        self, workspace: Workspace, export_button: Callable[[QWidget, str], QPushButton]
+        self,
+        workspace: Workspace,
+        export_button: Callable[[QWidget, str], QPushButton],
+        typed: Callable[[], str],
     ) -> None:
         super().__init__(ScoresAnalysis(), workspace)
         self._labelled: Result | None = None
@@ -46,9 +47,8 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         self.file_button = button(_("Label a File…"), self._choose_files)
         tip = _("Add its prediction for each document of the corpus in view, as a column.")
         self.corpus_button = button(_("Label the Corpus"), self._label_corpus, tip=tip)
-        self.why_button = button(_("Why?"), self.opened.emit, tip=_("Explain the text above."))
         self.back_button = button(_("Test examples"), self._list_the_tests, "chip")
-        self.writer = Writer(self)
+        self.writer = Writer(self, typed)
         self.display(summary=self.summary, matrix=self.matrix, hint=hint)
         self.display(scores=self.scores, listed=self.listed)
         self.display_if_present(notes=self.notes, folds=self.folds, examples=self.examples)
@@ -61,11 +61,14 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         both.setStretch(0, 4)
         both.setStretch(1, 5)
         self._confusion = boxed(both)
-        tools = (self.back_button, self.only_errors, self.why_button, self.file_button)
-        export = export_button(self.examples, _("Export"))
+        tools = (self.back_button, self.only_errors, self.file_button)
+        invitation = _("Type a text above to see its label, or label a file to fill a table here.")
+        self.invitation = label(invitation, "muted", wrap=True)
+        self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        export = self._export = export_button(self.examples, _("Export"))
         self._tools = boxed(row(self.listed, *tools, self.corpus_button, export, grow=self.listed))
-        every = column(self._confusion, self._tools, self.examples, self.writer)
-        for at, share in enumerate((2, 0, 2, 3)):
+        every = column(self._confusion, self._tools, self.examples, self.invitation, self.writer)
+        for at, share in enumerate((2, 0, 2, 2, 3)):
             every.setStretch(at, share)
         self.set_content(self.summary, self.notes, every, grow=every)
         self.show_result(None)
@@ -90,9 +93,12 @@ class ResultsTab(TraceTab[ScoresAnalysis]):
         labels_texts = kind in ("classifier", SEQUENCE_CLASSIFIER)
         self._confusion.setVisible("matrix" in parts)
         self._tools.setVisible("examples" in parts)
+        is_blank = kind == SEQUENCE_CLASSIFIER and not self._labelled  # it has no test examples
+        self.invitation.setVisible(is_blank)
+        for widget in (self.examples, self._export):
+            widget.setVisible("examples" in parts and not is_blank)
         self.writer.setVisible(kind == "lm")
         self.writer.offer_a_sample()
-        self.why_button.setVisible(labels_texts)
         self.file_button.setVisible(labels_texts)
         self._offer_the_corpus()
         self.back_button.setVisible(self._labelled is not None and kind == "classifier")

@@ -3,6 +3,7 @@
 from explorer.model.analyses.networks.attribution import AttributionAnalysis
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress
+from explorer.model.results.result import Result
 from explorer.ui.panels.inspector.base import TraceTab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import column, label, narrow, row, scrolled
@@ -34,9 +35,13 @@ class AttributionTab(TraceTab[AttributionAnalysis]):
         both.setStretch(1, 1)
         self.set_content(row(self.label, self.sum, self.legend, grow=self.sum), both, grow=both)
 
+    def show_result(self, result: Result | None) -> None:
+        super().show_result(result)
+        if result is None:  # the answer that it names was to another text
+            self.label.setItemText(0, _("Its answer"))
+
     def show_progress(self, progress: Progress) -> None:
         """Say what is going on, and take the last result away if a pretrained model takes long."""
         if self.result is None or self.workspace.pretrained:
-            self.notice.dismiss()
-            self.show_result(None)
+            self._on_error(None)
             self.sum.setText(f"{progress.stage}…")

@@ -1,5 +1,6 @@
 """Text generation: a language model continues the text in view."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -18,9 +19,12 @@ from explorer.ui.widgets.theme import named
 
 
 class Writer(QWidget):
-    """A button that continues the text, for a tab whose settings are a `WritingAnalysis`."""
+    """A button that continues the text, for a tab whose settings are a `WritingAnalysis`.
 
-    def __init__(self, tab: TraceTab[Any]) -> None:
+    `typed` gives the text in the box, which may not have been traced yet.
+    """
+
+    def __init__(self, tab: TraceTab[Any], typed: Callable[[], str]) -> None:
         super().__init__()
         self._tab = tab
         self._lane = Lane(self)
@@ -31,7 +35,7 @@ class Writer(QWidget):
         self.temperature = QDoubleSpinBox(minimum=low, maximum=high, singleStep=0.1, decimals=1)
         self.temperature.setAccessibleName(_(option.label))
         self.temperature.setToolTip(tooltip(_(option.help)))
-        self.button = button(_("Continue the text"), self._write, "primary")
+        self.button = button(_("Continue the text"), lambda: self._write(typed()), "primary")
         self.problem = Notice()
         self.text = Quotations(_("What the model wrote"))
         controls = row(self.button, label(_(option.label), "muted"), self.temperature, STRETCH)
@@ -45,20 +49,21 @@ class Writer(QWidget):
         cursor = self._tab.inspection.cursor
         is_traced = cursor and cursor.trace.network is self._tab.workspace.network
         if is_traced and self.isVisible() and not self._has_written:
-            self._write()
+            self._write(self._tab.inspection.text)
 
-    def _write(self) -> None:
+    def _write(self, text: str) -> None:
         if (network := self._tab.workspace.network) is None:
             return
         self._seed += 1
         self._has_written = True
-        text = self._tab.inspection.text
         self.problem.dismiss()
         self.text.show_passages([(_("Writing") + "…", [(text, named("accent_soft"))])])
         work = partial(self._tab.settings.continuation, network, text, self._seed)
         self._lane.ask(work, partial(self._show, text), self._fail)
 
     def _show(self, text: str, written: str) -> None:
+        if not written.strip():
+            self.problem.caution(_("The model ended the text at once. Try an unfinished sentence."))
         first, *others = written.split("\n")
         opening = ("", [(text, named("accent_soft")), (first, None)])
         self.text.show_passages([opening, *(("", [(line, None)]) for line in others if line)])

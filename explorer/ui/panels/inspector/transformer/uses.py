@@ -18,10 +18,12 @@ from explorer.ui.widgets.basics import STRETCH, boxed, button, column, label, ro
 class UsesTab(TraceTab[UsesAnalysis]):
     """What a pretrained model writes or fills in, and the commands that use it on a corpus."""
 
-    def __init__(self, workspace: Workspace, trigger: Callable[[str], object]) -> None:
+    def __init__(
+        self, workspace: Workspace, trigger: Callable[[str], object], typed: Callable[[], str]
+    ) -> None:
         super().__init__(UsesAnalysis(), workspace)
         self.summary = label(role="muted", wrap=True)
-        self.writer = Writer(self)
+        self.writer = Writer(self, typed)
         self.filled = label(role="heading", wrap=True)
         self.corpus = label(role="heading", wrap=True)
         uses = {
