@@ -31,6 +31,7 @@ class Pages(QStackedWidget):
 class Panel(View, QDockWidget):
     closed = Signal()  # by the person
     wants = Signal(str)  # the name of an action of the window
+    subject_shown = Signal()  # `is_about_the_text` may have changed
     menu_wanted = Signal(object, QPoint)  # for this widget, at this place on the screen
     pages: Pages | None = None
 
@@ -62,6 +63,11 @@ class Panel(View, QDockWidget):
     def offered(self) -> list[str]:
         """Those of its views that suit the items in view."""
         return self.views
+
+    @property
+    def is_about_the_text(self) -> bool:
+        """Whether its view is of the corpus, though its layout is about models."""
+        return False
 
     @property
     def has_something_to_say(self) -> bool:

@@ -185,8 +185,7 @@ def cross_tabulate(corpus: Corpus, column: str, by: str) -> CrossTable:
         _left_out(values, groups, int((~is_counted).sum())),
         values.note,
         groups.note,
-        *column_cautions(corpus, (), column),
-        *column_cautions(corpus, (), by),
+        *dict.fromkeys(column_cautions(corpus, (), column) + column_cautions(corpus, (), by)),
     ]
     values, groups = values.among(is_counted), groups.among(is_counted)
     counts = np.zeros((len(values.labels), len(groups.labels)), np.int64)

@@ -1,6 +1,6 @@
 """A corpus divided by chapter or metadata: where a word is used, and how much."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.counts.cooccurrence import quotient
 from explorer.model.counts.tfidf import TfIdf
-from explorer.model.text.columns import divisions, groups_by, offers
+from explorer.model.text.columns import conditions_on, divisions, groups_by, offers
 from explorer.model.text.corpus import DOCUMENT, Corpus
 
 PER = 10_000  # frequencies are for this many tokens
 _MOST_DOCUMENTS = 500
 _STRETCHES = 50
+_OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 class Size(NamedTuple):
@@ -90,3 +91,14 @@ def frequency_by_group(counts: TfIdf, grouping: Grouping, row: int) -> np.ndarra
     size = len(grouping.labels)
     found = np.bincount(grouping.groups[column.indices], column.data, size)[:size]
     return PER * quotient(found, grouping.tokens)
+
+
+def both_named(corpus: Corpus, a: str, b: str) -> tuple[str, ...]:
+    """Return two slices' conditions, with one for "the rest" if a single condition can say it."""
+    if a and b:
+        return a, b
+    conditions = conditions_on(corpus, a or b)
+    if len(conditions) != 1:
+        return tuple(filter(None, (a, b)))
+    rest = str(replace(conditions[0], sign=_OPPOSITES[conditions[0].sign]))
+    return a or rest, b or rest

@@ -1,5 +1,6 @@
 """Naming groups of documents by words that most of their documents hold."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.model.base.ranking import top_rows
+from explorer.model.base.scripts import simplified
 from explorer.model.documents.space import DocumentSpace
 from explorer.model.documents.terms import stem
 from explorer.model.maps.regions import BETWEEN_WORDS
@@ -18,6 +20,14 @@ _KEPT = 2
 _CANDIDATES = 30  # of each kind
 _CHARACTER_LIFT = 2.5
 _MOSTLY = 0.6
+_SEVERAL, _TELLING = 3, 100  # a character must be part of so many of so many telling words
+# Many words share these by accident: sounds of foreign names, reporting verbs, surnames, affixes.
+_MEANINGLESS = frozenset(
+    "斯尔克特拉德尼卡罗巴阿姆夫奇洛伊萨塔纳诺维里利亚马布格莱兰曼蒂迪西基科奥瓦娃娜莉兹茨森逊顿美"
+    "称说曰道表示指谈言"
+    "陈张李王刘赵杨吴"
+    "员者子化性名行"
+)
 _ENOUGH = 0.5  # of a topic's documents
 # The least score and share of a word beside the best one's, unless it is needed to reach enough.
 _WEAKEST, _RAREST = 0.12, 0.2
@@ -122,6 +132,12 @@ class Namer:
         is_character = self.is_character[columns]
         # A character says little unless it is the group's own. A large group allows no high lift.
         is_own = lifts >= min(_CHARACTER_LIFT, 0.7 * self.weights.shape[0] / len(rows))
+        words = np.flatnonzero(~is_character & is_own & (counts > 1))
+        telling = columns[words[top_rows(scores[words], _TELLING)]]
+        meaningful = _shared_characters([self.terms[at] for at in telling.tolist()])
+        is_own[is_character] &= np.array(
+            [self.terms[at] in meaningful for at in columns[is_character].tolist()], bool
+        )
         lists = [
             np.flatnonzero(kind)[top_rows(by[kind], _CANDIDATES)]
             for kind, by in (
@@ -141,6 +157,12 @@ class Namer:
         ).without_fragments()
 
 
+def _shared_characters(words: list[str]) -> set[str]:
+    """Return the characters that give several words their meaning, as 股 does 股市 and 港股."""
+    uses = Counter(character for word in words for character in set(simplified(word)))
+    return {character for character, count in uses.items() if count >= _SEVERAL} - _MEANINGLESS
+
+
 def _choose(candidates: _Candidates) -> list[int]:
     """Return the terms of the most telling name that enough documents bear out.
 
@@ -156,7 +178,7 @@ def _choose(candidates: _Candidates) -> list[int]:
         names.append(_greedy(candidates, worth, names[0][:_KEPT], is_reaching=True))
     if candidates.coverage(names[-1]) >= _ENOUGH:
         return names[-1]
-    return names[2] or names[-1]
+    return names[1] or names[2] or names[-1]  # a mixed name has no need of characters
 
 
 def _greedy(

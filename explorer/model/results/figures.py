@@ -78,14 +78,25 @@ class Shares(FigureData):
         """Each value's share of all the groups together."""
         return self.counts.sum(axis=1) / self.counts.sum()
 
+    @property
+    def alone(self) -> int | None:
+        """The value whose line through time is shown without the others, which is the marked."""
+        return None if self.periods is None else self.marked[0]
+
+    @property
+    def shown(self) -> list[int]:
+        """The values that are drawn."""
+        return list(range(len(self.values))) if self.alone is None else [self.alone]
+
     @cached_property
     def top(self) -> float:
         """The round share at which the scale ends. Tiny groups, with wild shares, do not set it."""
         is_ample = self.sizes >= min(_AMPLE, np.median(self.sizes))
-        reach = self.intervals[1] if self.periods is None else self.shares
-        highest = max(reach[:, is_ample].max(), self.overall.max())
-        if self.shares.max() < 1.5 * highest:  # then it costs little to show them all
-            highest = max(highest, self.shares.max())
+        reach, shares = self.intervals[1, self.shown], self.shares[self.shown]
+        highest = max(reach[:, is_ample].max(), self.overall[self.shown].max())
+        for further in (shares.max(), reach.max()):
+            if further < 1.5 * highest:  # then it costs little to show them all
+                highest = max(highest, further)
         return next(top for top in _TOPS if top >= highest)
 
     def text(self, value: int, group: int) -> str:

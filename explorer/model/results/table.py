@@ -61,6 +61,16 @@ class Table:
         whole = [c.values if c.exported is None else c.exported for c in self.columns]
         return chain([titles], ([values[at] for values in whole] for at in self.listed))
 
+    def rounded_rows(self) -> Iterator[list[object]]:
+        """Return `rows` with four decimals, or three significant digits of a smaller number."""
+
+        def rounded(cell: object) -> object:
+            if not isinstance(cell, float):
+                return cell
+            return round(float(cell), 4) if abs(cell) >= 0.01 else float(f"{cell:.3g}")
+
+        return (list(map(rounded, row)) for row in self.rows())
+
     def to_dict(self) -> dict[str, list[Any]]:
         """Return a list of plain values for each column. A title that repeats gets a number."""
         _titles, *rows = self.rows()

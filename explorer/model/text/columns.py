@@ -13,6 +13,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.numerals import BLANKS
 from explorer.model.text.added_columns import TOPICS
 from explorer.model.text.corpus import CHAPTER, DOCUMENT, Corpus
+from explorer.model.text.guesses import classifier_cautions
 from explorer.model.text.readers.conditions import (
     Condition,
     nothing_meets,
@@ -240,8 +241,9 @@ def column_cautions(corpus: Corpus, conditions: Sequence[str | None], by: str | 
     """Return what was guessed or left unread in the columns that a result rests on."""
     names = [condition.column for text in conditions for condition in conditions_on(corpus, text)]
     names += [column_and_unit(corpus, by)[0].name] if by else []
-    used = (name for name in dict.fromkeys(names) if not _is_counted(corpus, name))
-    return [caution for name in used if (caution := typed_column(corpus, name).caution)]
+    used = [name for name in dict.fromkeys(names) if not _is_counted(corpus, name)]
+    unread = filter(None, (typed_column(corpus, name).caution for name in used))
+    return [*classifier_cautions(corpus, (), *used), *unread]
 
 
 def open_questions(corpus: Corpus) -> list[str]:

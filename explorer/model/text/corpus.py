@@ -150,6 +150,14 @@ class Corpus:
             return file
         return _("{file}, line {line}").format(file=file, line=self.document_lines[document])
 
+    def document_heading(self, document: int) -> str:
+        """Return a document's number, as lists give it, together with its place in its file."""
+        name = self.document_name(document)
+        if self.document_unit == "chapter":
+            return name
+        heading = _("Document {number}: {name}")
+        return heading.format(number=self.document_label(document), name=name)
+
     def document_title(self, document: int) -> str:
         """Return a long file's or chapter's name, or else the document's number and first words."""
         size = self.document_bytes[document + 1] - self.document_bytes[document]

@@ -17,6 +17,7 @@ from explorer.model.base.spreadsheet import table_text
 from explorer.model.project.entries import CORPUS, NETWORK, Entry
 from explorer.model.project.files.embedding_file import export_embedding
 from explorer.model.project.files.network_file import export_network
+from explorer.model.results.table import Table
 from explorer.model.text.corpus import Corpus
 from explorer.model.text.table_export import document_table
 from explorer.ui.files.figure_dialog import FigureDialog
@@ -25,6 +26,7 @@ from explorer.ui.state.jobs import Job, Lane
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.charts.plot import Plot
+from explorer.ui.widgets.cross_table import CrossTableView
 from explorer.ui.widgets.figure import Drawing, Figure, Rows
 from explorer.ui.widgets.forms.dialogs import ask_where_to_save
 from explorer.ui.widgets.paper import FORMATS, Page, Sheet
@@ -47,6 +49,9 @@ class Exports(QObject):
         if isinstance(view, TableView):
             menu.addAction(_("Copy Table"), partial(self.copy_table, view))
             menu.addAction(_("Save as {formats}…").format(formats="CSV"), choose_numbers)
+            if isinstance(view, CrossTableView) and view.in_full:
+                text = _("Save a Row for Each Cell, with Intervals and p…")
+                menu.addAction(text, partial(self.choose_cells, view.in_full))
             return
         menu.addAction(_("Copy Figure"), partial(self.copy_figure, view))
         text = _("Save as {formats}…").format(formats=" / ".join(FORMATS))
@@ -88,6 +93,9 @@ class Exports(QObject):
     def choose_numbers(self, view: Exportable) -> None:
         self.ask_where(view.accessibleName(), {"CSV": ".csv"}, partial(self.save_table, view))
 
+    def choose_cells(self, cells: Table) -> None:
+        self.ask_where(cells.title, {"CSV": ".csv"}, partial(self.save_rows, cells.rounded_rows()))
+
     def copy_figure(self, view: Figure | Plot) -> None:
         if drawing := view.drawing():
             sheet = self.sheet_for(view)
@@ -100,7 +108,7 @@ class Exports(QObject):
         self._workspace.chores.submit(job)
 
     def save_table(self, view: Exportable, path: Path) -> None:
-        self.save_rows(view.saved_rows() if isinstance(view, TableView) else _rows_of(view), path)
+        self.save_rows(_rows_of(view), path)
 
     def save_rows(self, rows: Rows, path: Path) -> None:
         self._write(path, lambda: _as_csv(rows))

@@ -157,7 +157,7 @@ class ConcordancePanel(AnalysisPanel[ConcordanceAnalysis]):
         if isinstance(self.result, ConcordanceResult) and at < len(self.result.hits):
             corpus = self.result.listing.shown.corpus
             hit = self.result.hits[at]
-            self._reading.setWindowTitle(corpus.document_name(hit.document))
+            self._reading.setWindowTitle(corpus.document_heading(hit.document))
             self._reading.show()
             self._reading.raise_()
             self.reader.show_document(corpus, hit.document, hit.span)

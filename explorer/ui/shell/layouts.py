@@ -48,6 +48,7 @@ class Layouts(QObject):
         for name, panel in panels.items():
             panel.closed.connect(partial(self.close, name))
             panel.topLevelChanged.connect(self._lay_out)
+            panel.subject_shown.connect(self._update)
             if panel.pages:
                 panel.pages.currentChanged.connect(self._update)
         self.tab_row.chosen.connect(self.show)
@@ -164,6 +165,7 @@ class Layouts(QObject):
         side = preset.mains[main.objectName()]
         if self._spoken_of is None:
             is_wanted = side not in self._closed and main.view not in _ALONE
+            is_wanted &= not main.is_about_the_text
         else:
             is_wanted = side in self._spoken_of
         if side and is_wanted and "concordance" not in beside:
@@ -183,7 +185,7 @@ class Layouts(QObject):
         main, beside = self.main, self._beside()
         offered = [view for name in self.preset.mains for view in self._panels[name].offered]
         self.tab_row.show_tabs(self.preset.tabs, offered, main.view, main.windowTitle())
-        shown = (main, beside, self.is_focused, self._is_presenting)
+        shown = (main, main.is_about_the_text, beside, self.is_focused, self._is_presenting)
         if shown != self._shown or main.isHidden():
             self._shown = shown
             had_focus = self.tab_row.bar.hasFocus()

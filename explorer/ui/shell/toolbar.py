@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from explorer.model.base.language import _
 from explorer.model.base.paths import class_files
-from explorer.model.project.entries import EXPERIMENT, NETWORK
+from explorer.model.project.entries import CORPUS, EXPERIMENT, NETWORK
 from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.widgets.basics import choice, menu_button, narrow, set_options
@@ -47,7 +47,7 @@ class Toolbar(QToolBar):
 
     def _follow(self) -> None:
         layouts, workspace = self._main.layouts, self._main.workspace
-        content = layouts.preset.content
+        content = CORPUS if layouts.main.is_about_the_text else layouts.preset.content
         contents = (NETWORK, EXPERIMENT) if content == NETWORK else (content,)
         names = {e.id: e.name for kind in contents for e in workspace.project.listed(kind)}
         runs = (run for run in workspace.trainings.runs if run.content == content)

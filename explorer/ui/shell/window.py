@@ -143,6 +143,8 @@ class MainWindow(Workbench):
         workspace.trainings.finished.connect(self._show_a_first_answer)
         workspace.trainings.live.changed.connect(self._make_room_for_a_training)
         self.map.controls.scores.clicked.connect(self.score_the_axis)
+        self.counts.slices.test_wanted.connect(self.study.compare.test_word)
+        self.counts.slices.test_wanted.connect(lambda: self.layouts.show("compare-vectors"))
         self.library.again.connect(self._train_again)
         self.library.export_wanted.connect(self.exports.choose_model)
         self.library.view_wanted.connect(self.places.open_view)

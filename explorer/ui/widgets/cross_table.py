@@ -1,7 +1,5 @@
 """A table whose cells are picked one by one, and whose rows' names stay in view."""
 
-from collections.abc import Iterator
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -18,7 +16,7 @@ class CrossTableView(TableView):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.in_full: Table | None = None  # what is saved as a file
+        self.in_full: Table | None = None  # with a row for each cell, as a second export
         self._model.names_rows = True
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -45,9 +43,6 @@ class CrossTableView(TableView):
         self.setCurrentIndex(
             model.index(row, model.columnCount() - 1 if column is None else column + 1)
         )
-
-    def saved_rows(self) -> Iterator[list[object]]:
-        return self.in_full.rows() if self.in_full else self.rows()
 
     def _pick(self, index: Index) -> None:
         if index.isValid():

@@ -195,10 +195,6 @@ class TableView(QTableView):
         """Return the titles, and then the unrounded values. Any thread may iterate over them."""
         return Table("", self._model.columns, self._model.order).rows()
 
-    def saved_rows(self) -> Iterator[list[object]]:
-        """Return the rows for a file. A subclass may give more there than it shows."""
-        return self.rows()
-
     def limit_rows(self, count: int) -> None:
         self._most_rows = count
         self._size_rows()

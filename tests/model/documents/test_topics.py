@@ -120,6 +120,13 @@ def test_a_character_joins_a_name_where_no_few_words_reach_half():
     assert name.text.split(" · ")[2:] == ["考"] and name.covered.all()
 
 
+def test_a_character_that_only_spells_a_sound_joins_no_name():
+    words = ["俄罗斯", "巴基斯坦", "莫斯科", "斯大林", "威尼斯", "突尼斯", "休斯敦", "穆斯林"]
+    words += ["宙斯", "波斯", "瓦斯", "高斯", "琼斯", "恩格斯"]
+    (name,) = Namer.of(space_of(words * 2 + ["股票"] * 70)).names([np.arange(28)])
+    assert name.text.startswith("混合") and "斯" not in name.words
+
+
 def test_the_tree_is_wards_with_copies_counted():
     points, copies = directions(60), np.arange(60) % 3 + 1
     tree = build_hierarchy(points, copies.astype(np.float32), np.random.default_rng(0))

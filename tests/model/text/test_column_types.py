@@ -281,3 +281,18 @@ def test_dates_are_grouped_and_coloured_by_day_month_or_year(table):
     assert scale.is_scale and scale.names == ["2019-01-26", "2021-12-19"]
     assert scale.levels[0] == NONE and (np.diff(scale.levels[1:].astype(int)) > 0).all()
     assert by_column(groups_by(corpus, "date:year"), np.arange(48)).names[0] == "2019"
+
+
+@pytest.mark.parametrize(
+    "cell", ["21-02-2015 18.11", "21.2.2015 18.11.00", "2015-02-21 18.11", "21 Feb 2015 6.11 pm"]
+)
+def test_a_time_may_have_a_full_stop(cell):
+    assert type_column("when", [cell]).values == {cell: datetime(2015, 2, 21, 18, 11)}
+
+
+@pytest.mark.parametrize("hint", ["", "sep=,\n"])
+def test_a_row_is_numbered_as_a_spreadsheet_shows_it(tmp_path, hint):
+    path = tmp_path / "t.csv"
+    path.write_text(f'{hint}id,text\n1,"one\ntwo\nthree"\n\n2,four five\n', "utf-8")
+    corpus = ws.run(ws.read_corpus(path))
+    assert corpus.document_heading(1) == "Document 1: t.csv, row 4"

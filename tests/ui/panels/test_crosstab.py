@@ -39,13 +39,20 @@ def test_a_cell_leads_to_its_documents_and_the_table_to_a_file(window, tmp_path)
 
     window.exports.save_table(tab.table, tmp_path / "table.csv")
     settle(window)
-    saved = list(csv.DictReader((tmp_path / "table.csv").read_text("utf-8-sig").splitlines()))
+    shown = list(csv.reader((tmp_path / "table.csv").read_text("utf-8-sig").splitlines()))
+    assert shown[0] == ["topic", *found.groups.labels, "Total"]
+    assert [row[1] for row in shown[1:]] == tab.table.texts(1)
+    window.exports.save_rows(tab.table.in_full.rounded_rows(), tmp_path / "cells.csv")
+    settle(window)
+    saved = list(csv.DictReader((tmp_path / "cells.csv").read_text("utf-8-sig").splitlines()))
     assert len(saved) == found.counts.size
     for row in saved:
         count = rows.count((row["topic"], row["airline"]))
         share = count / corpus.column("airline").count(row["airline"])
-        assert (int(row["Documents"]), float(row["Share"])) == (count, pytest.approx(share))
-        assert float(row["95% interval, low"]) <= share <= float(row["95% interval, high"])
+        assert (int(row["Documents"]), float(row["Share"])) == (count, round(share, 4))
+        assert (
+            float(row["95% interval, low"]) <= round(share, 4) <= float(row["95% interval, high"])
+        )
         assert 0 <= float(row["p"]) <= 1
 
     click(tab.swap_button)
@@ -91,3 +98,37 @@ def test_twenty_long_names_leave_every_cell_its_own_place(by):
         assert steps / steps[0] == pytest.approx([1] * 7 + [4])
     page = Page(drawing, Sheet(("sans-serif",)))
     assert page.is_whole and page.points == 9 and "topic 19" in page.file(".svg").decode()
+
+
+@pytest.mark.usefixtures("qapp")
+def test_days_are_labelled_intervals_fit_and_a_chosen_line_stands_alone():
+    days = [f"2015-02-{17 + at % 8}" for at in range(800)]
+    corpus = corpus_with(kind=["abcdefgaaa"[at // 8 % 10] for at in range(800)], date=days)
+
+    def drawn(cell):
+        asked = ws.CrosstabAnalysis(column="kind", by="date:day", cell=cell)
+        return drawing_of(ws.run(ws.analyse(asked, corpus))["figure"])
+
+    every, one = drawn(None), drawn(("b", ""))
+    small, large = (each.lay_out(QFont(), QSizeF(600, 400)) for each in (every, one))
+    assert small.ticks()[0].text == "2015-02-17" and len(small.ticks()) > 1
+    assert one.shares.top < every.shares.intervals.max() <= every.shares.top
+    assert large.box(one.shares.alone, None).height() > 300
+    assert [row[0] for row in one.rows()] == ["kind", *"b" * 8]
+
+
+@pytest.mark.slow
+def test_slices_lead_to_the_test_of_a_word_in_their_corpus(window, tmp_path):
+    drop(window, write_complaints(tmp_path / "complaints.csv"))
+    settle(window)
+    tab = show_tab(window, window.counts, window.counts.slices)
+    corpus = window.workspace.corpus
+    word, name = corpus.lexicon.words[0], corpus.column("airline")[0]
+    tab.edit(words=word, by="airline", slices=(f"airline = {name}", "airline = other"))
+    click(tab.rest_button)
+    settle(window)
+    click(tab.test_button)
+    settle(window)
+    result = window.study.compare.result
+    assert result.conditions == (f"airline = {name}", f"airline != {name}")
+    assert result.word_drift.word == word and window.layouts.in_front == ["study"]

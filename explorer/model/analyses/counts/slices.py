@@ -26,6 +26,7 @@ from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.text.columns import divided, open_questions
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.guesses import classifier_cautions
 from explorer.model.text.lexicon import MissingWordError
 from explorer.model.text.search.inside import Uncounted, uncounted
 from explorer.model.text.typed_words import listed_words
@@ -80,10 +81,11 @@ class SlicesAnalysis(Analysis):
         keywords, caution = memo.value("keywords", (a, b), partial(_keywords, counts, a, b))
         corpus = counts.corpus
         used = [grouping.column, *corpus.added_in(a, b)]
+        guessed = classifier_cautions(corpus, (a, b), grouping.column)
         return SlicesResult(
             parts | keywords,
             {word: uncounted(counts.corpus, word) for word in words},
-            cautions=[*open_questions(counts.corpus), *filter(None, [caution])],
+            cautions=[*guessed, *open_questions(counts.corpus), *filter(None, [caution])],
             chosen={"by": grouping.column, "slices": (a, b)},
             options={"by": {column: found.title for column, found in offered.items()}},
             write_methods=partial(methods_paragraph, corpus, columns=used),

@@ -23,6 +23,7 @@ from explorer.model.results.table import Table
 from explorer.model.text.added_columns import PREDICTIONS, TOPICS
 from explorer.model.text.columns import Offer, column_and_unit, column_title, offers
 from explorer.model.text.corpus import Corpus
+from explorer.model.text.guesses import classifier_cautions
 from explorer.model.text.values.typed_column import DATE, NUMBER, TEXT, UNITS
 from explorer.model.write_up import methods_paragraph
 
@@ -164,6 +165,9 @@ def _rank(offer: Offer, corpus: Corpus) -> int:
 
 def _cross(corpus: Corpus, column: str, by: str) -> _Crossed:
     found = cross_tabulate(corpus, column, by)
+    detail = [found.statistics]  # which an exported figure carries, as it does not the cautions
+    if classifier_cautions(corpus, (), column, by):
+        detail.append(_("from a classifier's guesses"))
     shares = Shares(
         values=found.values.labels,
         groups=found.groups.labels,
@@ -173,7 +177,7 @@ def _cross(corpus: Corpus, column: str, by: str) -> _Crossed:
         periods=found.groups.periods,
         numbers=found.table(),
         title=found.title,
-        detail=found.statistics,
+        detail=", ".join(filter(None, detail)),
     )
     return _Crossed(found, shares, found.wide_table())
 

@@ -26,6 +26,7 @@ from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.text.columns import divided, divisions, offers, open_questions
 from explorer.model.text.corpus import DOCUMENT
+from explorer.model.text.guesses import classifier_cautions
 from explorer.model.write_up import methods_paragraph
 
 _SUBJECTS = {"models": N_("Two models"), "periods": N_("Periods or groups")}
@@ -129,6 +130,8 @@ class ComparisonAnalysis(Analysis):
             advice = _("To search all the words for changes, press Train.")
             parts: dict[str, ResultPart] = {"caption": Statement("", advice)}
             found = ComparisonResult(parts, cautions=open_questions(corpus))
+        guessed = classifier_cautions(corpus, conditions, *([] if conditions else [by]))
+        found = replace(found, cautions=[*guessed, *found.cautions])
         selected = inputs.word or ""
         selected = "" if corpus.lexicon.find(selected) is None else selected
         word = self.word.strip() or found.chosen.get("word") or selected

@@ -70,7 +70,8 @@ class Labelling:
             "source": np.where(given.cells == "", _("classifier"), _("person")).tolist(),
             "confidence": list(map("{:.2f}".format, self.confidence.tolist())),
         }
-        record = {"of": given.start, "fingerprint": given.fingerprint}
+        record: dict[str, Any] = {"of": given.start, "fingerprint": given.fingerprint}
+        record["scores"] = self.scores
         shared = {"kind": PREDICTIONS, "methods": self.methods, "settings": record}
         filled, source, confidence = (
             {"name": given.corpus.free_column_name(f"{given.stem}_{end}"), "cells": own, **shared}

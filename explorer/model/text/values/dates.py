@@ -15,6 +15,8 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d./-])")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.] ?(\d\d?)(?:[-/.] ?(\d\d?)\.?)?)?(?=$|[ ,T_])")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/](\d{4})")
 _NAMED_MONTH = re.compile(r"(?i)(?<![a-z])(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
+# 18.11 and 18.11.05, as Excel writes a time in Finland, Denmark, Indonesia and elsewhere
+_DOTTED_TIME = re.compile(r"(?<![\d.:])\d\d?(?:\.[0-5]\d){1,2}(?![\d:]|\.\d)")
 _REWRITTEN = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -40,7 +42,7 @@ def read_date(text: str, day_first: bool | None = False) -> datetime | None:
 
     `day_first` says how to read 3/4/2021. A bare number is no date.
     """
-    if text[4:5] == text[7:8] == "-":
+    if text[4:5] == text[7:8] == "-" and text[13:14] != ".":  # to ISO, 18.11 is a fraction
         with suppress(ValueError):
             return datetime.fromisoformat(text)
     return None if text.isdecimal() else _parsed(text, day_first, _EARLIEST)
@@ -126,15 +128,19 @@ def _parsed(text: str, day_first: bool | None, default: datetime) -> datetime | 
         elif found := _MONTH_AND_YEAR.fullmatch(text):
             year, month, day = int(found[2]), found[1], None
         if _NAMED_MONTH.search(text):
-            moment = parser.parse(text, default=default, tzinfos=_offset)
+            moment = parser.parse(_with_colons(text), default=default, tzinfos=_offset)
             return moment if moment.year != default.year else None
         if found:
             date = default.replace(year, int(month or default.month), int(day or default.day))
-            time = text[found.end() :].lstrip(" ,T_")
+            time = _with_colons(text[found.end() :].lstrip(" ,T_"))
             if time and day and (":" in time or time[-1] in "mM"):
                 return datetime.combine(date, _with_time(time, default).timetz())
             return None if time.strip("Z") else date
     return None
+
+
+def _with_colons(text: str) -> str:
+    return _DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), text)
 
 
 @lru_cache(1 << 12)

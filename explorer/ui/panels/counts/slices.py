@@ -5,16 +5,20 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.model.analyses.counts.slices import SLICE_TITLES, SlicesAnalysis, SlicesResult
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
+from explorer.model.counts.slices import both_named
 from explorer.model.results.colours import SERIES
 from explorer.model.results.result import Result
 from explorer.model.text.search.inside import Uncounted
+from explorer.model.text.typed_words import listed_words
 from explorer.ui.panels.counts.base import CountsTab
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, column, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, button, column, label, row, tooltip
 from explorer.ui.widgets.charts.heat_map import HeatMap
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.forms.condition_box import ConditionBox
@@ -59,11 +63,13 @@ class _Slice:
         self.box = ConditionBox(name, _("The rest"), workspace.offers)
         self.size = label(role="muted", wrap=True)
         self.table = TableView(name, is_sortable=True)
-        top = row(label(name, "heading"), self.box, grow=self.box)
-        self.layout = column(top, self.size, self.table, grow=self.table)
+        self.top = row(label(name, "heading"), self.box, grow=self.box)
+        self.layout = column(self.top, self.size, self.table, grow=self.table)
 
 
 class SlicesTab(CountsTab[SlicesAnalysis]):
+    test_wanted = Signal(str, str, object)  # a word, the column, and the slices' conditions
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(SlicesAnalysis(), workspace, of_the_text=("slices",))
         self.box = self.word_box("words", _("Words to follow through the corpus"))
@@ -78,6 +84,11 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         a, b = self.slices = [_Slice(_(title), workspace) for title in SLICE_TITLES.values()]
         for box in (a.box, b.box):
             box.entered.connect(self._keep_conditions)
+        tip = _("Compare slice A with all the other documents.")
+        self.rest_button = button(_("All the rest"), self._against_the_rest, tip=tip)
+        b.top.addWidget(self.rest_button)
+        tip = _("Test whether the two slices use the word differently, by the words around it.")
+        self.test_button = button(_("Compare its use…"), self._ask_for_the_test, tip=tip)
         self.bind(slices=[a.box, b.box])
         self.display(word_problem=self.word_problem, slice_problem=self.problem)
         self.display(size_a=a.size, keywords_a=a.table, size_b=b.size, keywords_b=b.table)
@@ -89,9 +100,8 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
         both = column(*charts, self.key, self.left_out, self.problem, tables, self.summary)
         for at, share in enumerate((0, 5, 5, 4, 0, 0, 0, 5)):
             both.setStretch(at, share)
-        self.set_content(
-            row(self.box, label(_("by"), "muted"), self.by, grow=self.box), both, grow=both
-        )
+        top = row(self.box, label(_("by"), "muted"), self.by, self.test_button, grow=self.box)
+        self.set_content(top, both, grow=both)
         for side, shown in enumerate(self.slices):
             shown.table.picked.connect(partial(self._quote_keyword, side))
 
@@ -106,6 +116,18 @@ class SlicesTab(CountsTab[SlicesAnalysis]):
     def _keep_conditions(self) -> None:
         """Make the conditions the person's own, even if they equal the automatic halves."""
         self.edit(slices=tuple(side.box.text() for side in self.slices))
+
+    def _against_the_rest(self) -> None:
+        self.edit(slices=(self.slices[0].box.text(), ""))
+
+    def _ask_for_the_test(self) -> None:
+        if self.result and (corpus := self.workspace.corpus):
+            word = next(iter(listed_words(self.settings.words)), self.selection.word or "")
+            chosen = self.result.chosen
+            try:
+                self.test_wanted.emit(word, chosen["by"], both_named(corpus, *chosen["slices"]))
+            except WordscopeError as error:
+                self.problem.say(error)
 
     def _quote_keyword(self, side: int, at: int) -> None:
         if self.result:

@@ -79,8 +79,13 @@ class CrosstabTab(AnalysisTab[CrosstabAnalysis]):
         if not isinstance(result, CrosstabResult):
             return
         listed = result.tables.get("documents")
+        has_lines = result.cross_table.groups.periods is not None
+        is_alone = has_lines and result.cell[0] is not None
+        self.close_button.setText(_("Show all") if is_alone else _("Close"))
         if listed:
             self.table.mark(*result.cell)
+        elif has_lines:
+            self.cell.setText(_("Click a name or a point to see it alone, and read its documents."))
         else:
             self.cell.setText(_("Click a cell to read its documents, and to see them on the map."))
         if self._lights_the_cell:

@@ -38,7 +38,7 @@ class LabelCard(QWidget):
     def show_offer(self, labels: Labels, offer: Offer) -> None:
         """Show a document. Nothing is suggested for one whose label will test the classifier."""
         corpus, document = labels.corpus, offer.document
-        self.clear(corpus.document_name(document))
+        self.clear(corpus.document_heading(document))
         self.reader.show_document(corpus, document)
         if own := labels.cells[document]:
             self.why.setText(_("You labelled it “{label}”.").format(label=own))

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
+
 from explorer.model.analyses.studies.comparison import ComparisonAnalysis, ComparisonResult
 from explorer.model.analyses.studies.periods import Study, periods_of
 from explorer.model.base.errors import WordscopeError
@@ -25,6 +27,8 @@ _TABLE_WIDTH = 255
 
 
 class CompareTab(AnalysisTab[ComparisonAnalysis]):
+    subject_shown = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(ComparisonAnalysis(), workspace)
         self._trained: dict[str, dict[str, Any]] = {}  # the last periods of each corpus, by its id
@@ -103,8 +107,12 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         return self.result.study if isinstance(self.result, ComparisonResult) else None
 
     @property
-    def _is_of_periods(self) -> bool:
+    def is_of_periods(self) -> bool:
         return self.subject.currentData() == "periods"
+
+    def test_word(self, word: str, by: str, conditions: tuple[str, ...]) -> None:
+        """Test a word between these groups, or if there are none, between two of this column."""
+        self.edit(subject="periods", by=by, count=2, periods=None, conditions=conditions, word=word)
 
     def refresh(self) -> None:
         self._show_the_controls()
@@ -113,7 +121,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
         self._show_the_controls()
-        can_test = self._is_of_periods and self.workspace.corpus is not None
+        can_test = self.is_of_periods and self.workspace.corpus is not None
         self._findings.setVisible(result is None or self.study is not None or can_test)
         self.second.setVisible(self.study is not None)
         self.company_switch.setVisible(self.study is not None and not self.test.isHidden())
@@ -121,7 +129,7 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         self.lists.limit_rows(min(len(self.study.names), 5) if self.study else 2)
         if isinstance(result, ComparisonResult):
             self.company.limit_rows(min(len(result.conditions), 3 if self.study else 5))
-        if result and self._is_of_periods:
+        if result and self.is_of_periods:
             self._fill_the_form(result.chosen["by"], self.settings.count)
 
     def _fill_the_form(self, by: str, count: int) -> None:
@@ -141,9 +149,10 @@ class CompareTab(AnalysisTab[ComparisonAnalysis]):
         return self.settings.conditions or tuple(trained["conditions"] if trained else ())
 
     def _show_the_controls(self) -> None:
-        self._dividing.setVisible(self._is_of_periods)
-        self.periods.setVisible(self._is_of_periods)
-        self._choosing.setVisible(not self._is_of_periods)
+        self._dividing.setVisible(self.is_of_periods)
+        self.periods.setVisible(self.is_of_periods)
+        self._choosing.setVisible(not self.is_of_periods)
+        self.subject_shown.emit()
 
     def _use_the_conditions(self) -> None:
         """Name the form's conditions in the settings, unless the column and the count give them."""

@@ -26,7 +26,12 @@ class StudyPanel(Panel):
         self.set_body(
             column(self.pages), _("Open some text or vectors, to compare and score them here.")
         )
+        self.compare.subject_shown.connect(self.subject_shown)
         workspace.library_changed.connect(self.invalidate)
+
+    @property
+    def is_about_the_text(self) -> bool:
+        return self.pages.currentWidget() is self.compare and self.compare.is_of_periods
 
     @property
     def offered(self) -> list[str]:

@@ -27,10 +27,13 @@ _FEWEST_ROWS = 3  # by which a table is known under another name
 
 def read(reading: Reading) -> list[SourceTable]:
     file = reading.file
-    rows, separator = delimited_rows(reading.text(), str(file.path), file.suffix != ".csv")
+    text = reading.text()
+    rows, separator = delimited_rows(text, str(file.path), file.suffix != ".csv")
     if separator != "\t":
         _require_even_rows(rows, separator, file)
-    return [table_of(rows, reading, counts_lines=True)]
+    # A spreadsheet counts a row once, however many lines it has, and hides the line "sep=;".
+    shown = rows[1:] if _EXCEL_HINT.match(text) else rows
+    return [table_of(enumerate((cells for _line, cells in shown), 1), reading)]
 
 
 def looks_like_a_table(head: str) -> bool:

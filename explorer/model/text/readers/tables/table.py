@@ -138,10 +138,8 @@ def table_of_records(records: list[dict[str, str]], reading: Reading) -> SourceT
     return SourceTable(columns, list(range(1, len(records) + 1)), has_header=True)
 
 
-def table_of(
-    rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = (), *, counts_lines: bool = False
-) -> SourceTable:
-    """Return the table. If the rows' numbers are lines of text, a cell may take up several."""
+def table_of(rows: Iterable[Row], reading: Reading, spans: Iterable[Span] = ()) -> SourceTable:
+    """Return the table of these rows, which are numbered as a spreadsheet shows them."""
     settings = reading.settings
     kept = []
     blank_above = {}
@@ -151,7 +149,7 @@ def table_of(
             kept.append((line, stripped))
             if line > following:
                 blank_above[line] = line - following
-            following = line + 1 + ("".join(cells).count("\n") if counts_lines else 0)
+            following = line + 1
     width = width_of(kept, reading.file.path)
     named = (settings.text_column, settings.label_column)
     expected = {key(name) for name in named if name and not name.strip().isdecimal()}

@@ -1,7 +1,8 @@
 """A figure of shares on paper, and its legend."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPainter
 
@@ -33,11 +34,14 @@ class SharesDrawing(Diagram):
         self.lay_out(painter.font(), size).draw(painter, QRectF(QPointF(), size))
 
     def rows(self) -> Rows:
-        return self.shares.numbers.rows()
+        shares = self.shares
+        cells = np.arange(shares.counts.size).reshape(shares.counts.shape)[shares.shown]
+        return replace(shares.numbers, order=cells.ravel()).rounded_rows()
 
     def legend(self) -> list[Key]:
         shares = self.shares
         is_one_panel = shares.periods is not None and len(shares.values) <= MOST_TOGETHER
+        is_one_panel &= shares.alone is None
         keys = [Key(_("Share of each group, with its 95% interval"), "text", "none")]
         if is_one_panel:
             keys[:0] = (Key(*line, "line") for line in zip(shares.values, SERIES, strict=False))
@@ -46,8 +50,8 @@ class SharesDrawing(Diagram):
         marks = {1: (_("above chance"), "up")}
         marks[-1] = (_("below chance"), "down")
         for direction, (name, mark) in marks.items():
-            if (shares.directions == direction).any():
+            if (shares.directions[shares.shown] == direction).any():
                 keys.append(Key(name, "text" if is_one_panel else INKS[direction], mark))
-        if shares.shares.max() > shares.top:
+        if shares.shares[shares.shown].max() > shares.top:
             keys.append(Key(_("Some very small groups run off the scale."), "text", "none"))
         return keys

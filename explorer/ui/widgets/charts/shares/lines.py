@@ -1,7 +1,8 @@
-"""Shares as lines through time: a few in one panel, or else a small panel for each."""
+"""Shares as lines through time: a few in one panel, a small panel for each, or one alone."""
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -18,6 +19,13 @@ MOST_TOGETHER = 4  # lines in one panel
 _NARROWEST = 10  # lines of text, of a panel
 _HEIGHTS = (2.2, 7)  # lines of text, of a small panel's plot
 _GAP, _GUTTER = 8, 16  # under a panel, and beside it
+_MOST_TICKED = 16  # periods that may each have a tick; more have ticks at round dates
+
+
+class Tick(NamedTuple):
+    place: float  # as a share of the way along the axis
+    middle: float  # of its label, in pixels
+    text: str
 
 
 def runs_of(periods: np.ndarray) -> list[np.ndarray]:
@@ -38,26 +46,27 @@ class LinesLayout(SharesLayout):
         unit = np.datetime_data(shares.periods.dtype)[0]
         self._time = Axis.spanning(ChartAxis("", date_unit=unit), [times])
         self._places = self._time.shares(times)
+        self._periods = shares.periods
         self._runs = runs_of(shares.periods)
-        self._is_one = len(shares.values) <= MOST_TOGETHER
-        self._panels = 1 if self._is_one else len(shares.values)
+        self._is_one = shares.alone is None and len(shares.values) <= MOST_TOGETHER
+        self._panels = 1 if self._is_one else len(shares.shown)
         self._left = self.metrics.horizontalAdvance("100%") + 5
         room = self.width - self._left
         wanted = math.ceil(math.sqrt(self._panels / 2))
         self._across = max(min(wanted, int(room / (_NARROWEST * self.line))), 1)
         self._pitch = (room + _GUTTER - 4) / self._across
-        names = [""] if self._is_one else shares.values
+        names = [""] if self._is_one else [shares.values[at] for at in shares.shown]
         heights = [self.text_height(name, self._pitch - _GUTTER) + 2 for name in names]
         titles = np.maximum.reduceat(heights, np.arange(0, self._panels, self._across))
         self._footer = self.line + 4
         plot = (size.height() - self._footer - titles.sum()) / len(titles) - _GAP
-        least, most = (6, math.inf) if self._is_one else _HEIGHTS
+        least, most = (6, math.inf) if self._panels == 1 else _HEIGHTS
         self._plot = min(max(plot, least * self.line), most * self.line)
         self._edges = np.append(0, (titles + self._plot + _GAP).cumsum())  # of the rows of panels
         self.height = self._edges[-1] + self._footer
 
     def box(self, value: int, group: int | None) -> QRectF:
-        panel = 0 if self._is_one else value
+        panel = 0 if self._panels == 1 else value
         if group is None:
             return self._frame(panel)
         area = self._area(panel)
@@ -71,42 +80,54 @@ class LinesLayout(SharesLayout):
             return None
         area = self._area(panel)
         if point.y() < area.top() and not self._is_one:
-            return panel, None
+            return self.shares.shown[panel], None
         group = int(np.abs(area.left() + self._places * area.width() - point.x()).argmin())
         share = (area.bottom() - point.y()) / area.height() * self.shares.top
         nearest = int(np.abs(self.shares.shares[:, group] - share).argmin())
-        return nearest if self._is_one else panel, group
+        return nearest if self._is_one else self.shares.shown[panel], group
 
     def draw(self, painter: QPainter, window: QRectF) -> None:
-        width = self._pitch - _GUTTER
-        label = self.metrics.horizontalAdvance(str(self._time.name_of(self._time.start)))
-        ticks = self._time.ticks(width / (label + self.line))
+        ticks = self.ticks()
         for panel in range(self._panels):
             if self._frame(panel).intersects(window):
-                self._draw_panel(painter, panel, [place for place, _text in ticks])
-        top = min(window.bottom() - self._footer, self._edges[-1] - _GAP + 1)
-        footer = QRectF(self._left - 2, top, self.width, self._footer + 1)
-        painter.fillRect(footer, named("surface"))
-        labels = self._labels(ticks, width)
-        for left in (self._area(column).left() for column in range(self._across)):
-            painter.setPen(named("point"))
-            places = (left + place * width for place, _text in ticks)
-            painter.drawLines([QLineF(x, top, x, top + 3) for x in places])
-            for x, text in labels:
-                centre = QPointF(left + x, top + 3 + self.line / 2)
+                self._draw_panel(painter, panel, [tick.place for tick in ticks])
+        edge = window.bottom() - self._footer  # where the axis stays while panels scroll under it
+        if edge < self._edges[-1] - _GAP:
+            painter.fillRect(QRectF(0, edge, self.width, self._footer + 1), named("surface"))
+        for area in map(self._area, range(self._panels)[-self._across :]):  # each column's lowest
+            top = min(edge, area.bottom() + 1)
+            for place, middle, text in ticks:
+                x = area.left() + place * area.width()
+                painter.setPen(named("point"))
+                painter.drawLine(QLineF(x, top, x, top + 3))
+                centre = QPointF(area.left() + middle, top + 3 + self.line / 2)
                 write_centred(painter, centre, text, named("muted"))
 
-    def _labels(self, ticks: list[tuple[float, str]], width: float) -> list[tuple[float, str]]:
-        """Return the middles and texts of every tick's label, or of every second or third one.
+    def ticks(self) -> list[Tick]:
+        """Return as many evenly spaced ticks as have room, or else the first and last periods."""
+        periods = list(zip(self._places.tolist(), map(str, self._periods), strict=True))
+        label = self.metrics.horizontalAdvance(periods[0][1])
+        wanted = periods
+        if len(periods) > _MOST_TICKED or len(self._runs) > 1:
+            wanted = self._time.ticks((self._pitch - _GUTTER) / (label + self.line))
+        choices = [wanted[::step] for step in range(1, len(wanted))]
+        for ticks in map(self._labelled, [*choices, [periods[0], periods[-1]]]):
+            if all(self._are_apart(*pair) for pair in pairwise(ticks)):
+                return ticks
+        return self._labelled(periods[:1])
 
-        A label at a panel's edge moves in, so that it stays under its own panel.
-        """
-        half = max((self.metrics.horizontalAdvance(text) / 2 for _at, text in ticks), default=0)
-        labels = [(min(max(at * width, half - 2), width - half + 2), text) for at, text in ticks]
-        for step in range(1, len(labels)):
-            if all(b[0] - a[0] >= 2 * half + 5 for a, b in pairwise(labels[::step])):
-                return labels[::step]
-        return labels[:1]
+    def _labelled(self, dates: list[tuple[float, str]]) -> list[Tick]:
+        """Return their ticks. Days give each year once, and labels stay under their own panel."""
+        width, year, ticks = self._pitch - _GUTTER, "", []
+        for place, date in dates:
+            text = date.removeprefix(year) if self._time.date_unit == "D" else date
+            year = date[:5]
+            half = self.metrics.horizontalAdvance(text) / 2
+            ticks.append(Tick(place, min(max(place * width, half - 2), width - half + 2), text))
+        return ticks
+
+    def _are_apart(self, a: Tick, b: Tick) -> bool:
+        return b.middle - a.middle >= self.metrics.horizontalAdvance(a.text + b.text) / 2 + 5
 
     def _frame(self, panel: int) -> QRectF:
         """Return a panel's box, with its title."""
@@ -143,13 +164,14 @@ class LinesLayout(SharesLayout):
             for value in range(len(self.shares.values)):
                 self._draw_line(painter, area, value, SERIES[value])
             return
+        value = self.shares.shown[panel]
         title = self._frame(panel).adjusted(0, 0, 0, -self._plot - 2)
         below = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
-        self.write(painter, title, self.shares.values[panel], below)
-        y = area.bottom() - self.shares.overall[panel] / top * area.height()
+        self.write(painter, title, self.shares.values[value], below)
+        y = area.bottom() - self.shares.overall[value] / top * area.height()
         painter.setPen(QPen(named("muted"), 0.8, Qt.PenStyle.DotLine))
         painter.drawLine(QLineF(area.left(), y, area.right(), y))
-        self._draw_line(painter, area, panel, "muted")
+        self._draw_line(painter, area, value, "muted")
 
     def _draw_line(self, painter: QPainter, area: QRectF, value: int, colour: str) -> None:
         shares = self.shares

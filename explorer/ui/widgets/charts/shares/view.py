@@ -119,6 +119,8 @@ class SharesView(Figure):
 
     def _marked_box(self) -> QRectF | None:
         value, group = self._drawing.shares.marked if self._drawing else (None, None)
+        if group is None and self._drawing and self._drawing.shares.alone is not None:
+            return None
         return self._layout.box(value, group) if self._layout and value is not None else None
 
     def _shows(self, box: QRectF) -> bool:
