@@ -21,7 +21,8 @@ def classifier_cautions(corpus: Corpus, conditions: Sequence[str | None], *names
 
 def _is_guessed(corpus: Corpus, name: str) -> bool:
     if name in corpus.added:
-        return corpus.added[name].kind == PREDICTIONS
+        column = corpus.added[name]
+        return column.kind == PREDICTIONS and column.settings.get("guessed") != 0
     # In an exported table, such a column is known by the two that were written beside it.
     stem, _bar, end = name.rpartition("_")
     return end == "filled" and {f"{stem}_source", f"{stem}_confidence"} <= {*corpus.columns}

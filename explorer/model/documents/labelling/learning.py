@@ -71,7 +71,7 @@ class Labelling:
             "confidence": list(map("{:.2f}".format, self.confidence.tolist())),
         }
         record: dict[str, Any] = {"of": given.start, "fingerprint": given.fingerprint}
-        record["scores"] = self.scores
+        record |= {"scores": self.scores, "guessed": len(self.labels) - len(given.labelled)}
         shared = {"kind": PREDICTIONS, "methods": self.methods, "settings": record}
         filled, source, confidence = (
             {"name": given.corpus.free_column_name(f"{given.stem}_{end}"), "cells": own, **shared}
