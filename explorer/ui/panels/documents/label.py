@@ -108,7 +108,7 @@ class LabelTab(AnalysisTab[LabelAnalysis]):
     def show_result(self, result: Result | None) -> None:
         super().show_result(result)
         self.card.explain(self.labelling)
-        self._enable()
+        self._show_the_buttons()
         then, self._when_learnt = self._when_learnt, None
         if then and result:
             then()
@@ -239,7 +239,7 @@ class LabelTab(AnalysisTab[LabelAnalysis]):
         else:
             self.card.clear(_("Every text has been labelled or skipped."))
         self.picker.reset()
-        self._enable()
+        self._show_the_buttons()
         if self.isVisible() and lights:
             self._light()
 
@@ -259,14 +259,14 @@ class LabelTab(AnalysisTab[LabelAnalysis]):
         if self.isVisible():
             self._open(document, lights=False)
 
-    def _enable(self) -> None:
+    def _show_the_buttons(self) -> None:
         labels, offer = self.labels, self.offer
         number = labels and offer and labels.corpus.document_numbers[offer.document]
         self.remove_button.setVisible(bool(labels and offer and number in labels.own))
-        self.skip_button.setEnabled(offer is not None)
-        self.undo_button.setEnabled(bool(self._history))
-        self.fill_button.setEnabled(bool(labels and len(labels.classes) > 1))
-        self.export_button.setEnabled(bool(labels and labels.classes))
+        self.skip_button.setVisible(offer is not None)
+        self.undo_button.setVisible(bool(self._history))
+        self.fill_button.setVisible(bool(labels and len(labels.classes) > 1))
+        self.export_button.setVisible(bool(labels and labels.classes))
 
     def _show_page(self) -> None:
         page, labels, labelling = self.page.currentData(), self.labels, self.labelling
@@ -278,7 +278,7 @@ class LabelTab(AnalysisTab[LabelAnalysis]):
             )
         shown = {READ: self._reading, CLASSES: self.classes}.get(page, self.documents)
         self._pages.setCurrentWidget(shown)
-        self._enable()
+        self._show_the_buttons()
         if page == READ and self.isVisible():
             self.picker.setFocus()
 

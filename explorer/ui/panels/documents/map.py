@@ -104,7 +104,7 @@ class DocumentMapPanel(AnalysisPanel[DocumentMapAnalysis]):
         at = settings.document if self.result else None
         is_open = bool(corpus and at is not None and 0 <= at < corpus.documents)
         if corpus and at is not None and is_open:
-            self.title.setText(corpus.document_name(at))
+            self.title.setText(corpus.document_heading(at))
             self.reader.show_document(corpus, at)
         else:
             self.reader.clear()
