@@ -32,7 +32,7 @@ PARTS = {
     "published": "equality encoders tracing generation documents large",
     "cores": "scaling busy",
     "frames": "start first_start million space inspector",
-    "window": "gigabyte stalls meanings",
+    "window": "gigabyte stalls meanings large_model",
     "watching": "",
 }
 

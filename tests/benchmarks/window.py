@@ -18,7 +18,7 @@ from explorer.model.text.readers.file_sources import Files
 from explorer.ui.start import show_window
 from explorer.ui.state.jobs import JobQueue
 from tests.benchmarks.measuring import chosen_parts, report, write_tenfold
-from tests.benchmarks.published import BERT, folder_of
+from tests.benchmarks.published import BERT, folder_of, qwen3_shape
 from tests.ui.driving import choose, drop, enter, fill
 
 
@@ -178,9 +178,23 @@ def meanings(data):
     report("", window.map.caption.text())
 
 
+def large_model(_data):
+    """Run it alone, once `published large` has written the model, or the peak is not its own."""
+    window, watch = watched_window()
+    with watch.stalls("open Qwen3-0.6B's shape"):
+        load(window, watch, qwen3_shape())
+    source = window.workspace.network.source
+    text = source.decode(source.read("She sat on the river bank. " * 20)[1][:64])
+    with watch.stalls("trace 64 tokens"):
+        window.workspace.inspection.read(text)
+        watch.until_idle()
+    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    report("peak", f"{peak * 1024 / 1e9:.2f} GB")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["WORDSCOPE_HOME"] = home
         app = QApplication([])
-        chosen_parts(__doc__, gigabyte, stalls, meanings)
+        chosen_parts(__doc__, gigabyte, stalls, meanings, large_model)
         app.closeAllWindows()

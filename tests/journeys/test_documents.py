@@ -28,7 +28,9 @@ def test_the_whole_study(person, tmp_path):
     person.press("ctrl+5")
     person.click(lambda w: w.findChild(Toolbar).buttons["open"])
     person.choose_file(write_complaints(tmp_path / "complaints.csv"))
-    person.wait_for(lambda w: w.workspace.corpus.name == "complaints" and w.documents.map.result)
+    person.wait_for(
+        lambda w: w.workspace.name_of("corpus") == "complaints" and w.documents.map.result
+    )
     person.type_into(lambda w: w.documents.topics.count.lineEdit(), "4")
     person.press("Return")
     person.wait_for(lambda w: len(w.documents.topics.table.texts(0)) == 4)

@@ -33,7 +33,7 @@ def test_every_layout_by_mouse_and_by_key(person):
     person.start()
     person.look("first start")
     by_mouse = {}
-    for name in PRESETS:
+    for name in reversed(PRESETS):  # Documents adds a column, which Text lists
         person.click(lambda w, name=name: w.commands[f"layout_{name}"])
         by_mouse[name] = see_layout(person, name)
     for number, name in enumerate(PRESETS, 1):

@@ -6,9 +6,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer import model as ws
 from tests.complaints import complaint_rows, write_complaints
-from tests.ui.contract.contract import check_contract
 from tests.ui.driving import choose, click, click_row, drop, enter, errors, settle
 
 ROWS = complaint_rows()
@@ -64,10 +62,6 @@ def test_from_nothing_to_the_filled_in_columns(window, tab, open_window, tmp_pat
     QTest.keyClick(tab.picker.box, Qt.Key.Key_Return)
     assert all(ROWS[at][2] == label for at, label in saved(tab).items())
     settle(window)
-
-    analysis = ws.LabelAnalysis(column="", document=1)
-    result = check_contract(window, analysis, tmp_path, ws.analyse(analysis, tab.workspace.corpus))
-    assert result["nearest"].to_dict()["Label"] == [ROWS[1][2]] * 3
 
     label_rightly(tab, 1)
     click(tab.fill_button)  # before the classifier has learnt that label

@@ -45,12 +45,12 @@ class LabelPicker(QWidget):
         self.box.textEdited.connect(self._read)
         self.box.installEventFilter(self)
         self.setFocusProxy(self.box)
-        self.buttons = [button("", partial(self._take, at)) for at in range(_BUTTONS)]
+        self.buttons = [button(str(at + 1), partial(self._take, at)) for at in range(_BUTTONS)]
         grid = QGridLayout()
         for at, each in enumerate(self.buttons):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             each.setStyleSheet("text-align: left")
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard in the box
             grid.addWidget(each, *divmod(at, _ACROSS))
             grid.setColumnStretch(at % _ACROSS, 1)
         self.setLayout(column(grid, row(self.box, *beside, grow=self.box)))
