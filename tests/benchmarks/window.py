@@ -189,7 +189,7 @@ def large_model(_data):
         window.workspace.inspection.read(text)
         watch.until_idle()
     peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
-    report("peak", f"{peak * 1024 / 1e9:.2f} GB")
+    report("peak", f"{peak / 2**20:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -85,11 +85,13 @@ def read_pretrained(folder: Path) -> Work[Network]:
         raise WordscopeError(message.format(folder=folder, kind=config.model_type, known=known))
     config.require(quantization_config=None)
     stored = Stored(folder)
-    require_tokenizer(folder)
+    tokens_file = require_tokenizer(folder)
     repeated = "lm_head.weight" if config.get("tie_word_embeddings") else ""
     remedy = _("Close other programs, or take a smaller model.")
     require_memory(4 * stored.size(without=repeated), _("This network"), remedy)
     yield from uninterruptible(require_torch, stage)
+    # The tokenizer comes first, so that the weights reuse the memory that parsing it needs.
+    tokenizer = yield from uninterruptible(lambda: read_tokenizer(folder, config.model_type), stage)
     try:
         model = yield from uninterruptible(
             lambda: FAMILIES[config.model_type](config, stored), stage
@@ -101,9 +103,10 @@ def read_pretrained(folder: Path) -> Work[Network]:
         message = _("{config} does not describe the weights beside it. Download the folder again.")
         raise WordscopeError(message.format(config=folder / CONFIG)) from error
     size, units = weights["embedding"].shape
-    pieces = yield from uninterruptible(
-        lambda: pieces_of(read_tokenizer(folder, config.model_type, size), size), stage
-    )
+    if tokenizer.id_to_token(size) is not None:
+        message = _("{path} has more tokens than the weights beside it: it is another model's.")
+        raise WordscopeError(message.format(path=tokens_file))
+    pieces = yield from uninterruptible(lambda: pieces_of(tokenizer, size), stage)
     kind, pieces = _kind_and_pieces(config, model, pieces)
     target = TokenVocabulary("class", pieces.reading, labels, None, None) if labels else pieces
     try:

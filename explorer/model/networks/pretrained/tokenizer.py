@@ -58,8 +58,8 @@ def require_tokenizer(folder: Path) -> Path:
     return folder / _VOCABULARY
 
 
-def read_tokenizer(folder: Path, model_type: str, size: int) -> "Tokenizer":
-    """Return the tokenizer of a model whose embedding has `size` rows."""
+def read_tokenizer(folder: Path, model_type: str) -> "Tokenizer":
+    """Return a model's tokenizer, which neither pads nor truncates."""
     from tokenizers import Tokenizer
 
     path = require_tokenizer(folder)
@@ -74,9 +74,6 @@ def read_tokenizer(folder: Path, model_type: str, size: int) -> "Tokenizer":
         raise damaged(path) from error
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    if tokenizer.id_to_token(size) is not None:
-        message = _("{path} has more tokens than the weights beside it: it is another model's.")
-        raise WordscopeError(message.format(path=path))
     return tokenizer
 
 
