@@ -162,3 +162,13 @@ def test_a_gpu_that_was_asked_for_fails_with_a_remedy(monkeypatch, kind):
 )
 def test_each_failure_has_its_remedy(words, said):
     assert said in gpus.gpu_failure(RuntimeError(words))
+
+
+def test_a_checkpoint_that_is_kept_while_its_run_goes_on_resumes_with_every_epoch():
+    """The last good state of a run on a GPU may be several epochs old when the GPU fails."""
+    first = small_trainer("lm")
+    checkpoints = []
+    whole = ws.run(first.run(), lambda _progress: checkpoints.append(first.checkpoint()))
+    second = small_trainer("lm")
+    second.resume_from = next(each for each in checkpoints if each and each.fraction > 0.25)
+    assert ws.run(second.run()).record.loss == pytest.approx(whole.record.loss, rel=1e-5)

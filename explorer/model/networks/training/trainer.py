@@ -120,9 +120,8 @@ class NetworkTrainer(Trainer[S, Network]):
     def _resumable(self) -> Checkpoint | None:
         if (state := self._run) is None:
             return None
-        facts = {
-            name: getattr(state, name) for name in ("best_epoch", "step", "seconds", "validation")
-        }
+        facts = {name: getattr(state, name) for name in ("best_epoch", "step", "seconds")}
+        facts["validation"] = list(state.validation)  # the run goes on adding to its own
         facts |= {"history": state.history.state(), "may_end_early": self._may_end_early}
         facts |= {"checksum": state.dataset.checksum, "has_first_split": self._has_first_split}
         best = {f"best.{name}": array for name, array in state.best.items()}
