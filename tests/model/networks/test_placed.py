@@ -90,6 +90,20 @@ def test_a_gpu_answers_as_the_cpu_does(gpt2, job):
     assert_same(found, ws.run(JOBS[job](gpt2, "cpu")))
 
 
+@NEEDS_GPU
+@pytest.mark.parametrize("name", ["BertModel", "DistilBertForMaskedLM", "XLMRobertaModel"])
+def test_a_gpu_encodes_documents_as_the_cpu_does(name, tmp_path):
+    pytest.importorskip("transformers")
+    from tests.published import add_modules, publish
+
+    pooling = {"pooling_mode_mean_tokens": True}
+    encoder = ws.run(ws.load_network(add_modules(publish(name, tmp_path), pooling, ["Normalize"])))
+    found, (where,) = outcome(document_vectors(encoder, text(), device=GPU))
+    assert where.device.startswith(GPU)
+    expected = ws.run(document_vectors(encoder, text(), device="cpu"))
+    np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
 @pytest.mark.parametrize("job", JOBS)
 def test_a_job_goes_on_from_where_its_gpu_failed(gpt2, monkeypatch, job):
     expected = ws.run(JOBS[job](gpt2, "cpu"))
