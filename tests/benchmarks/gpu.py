@@ -3,6 +3,7 @@
 Without the data folder it makes its own text, and then gives losses in place of scores.
 """
 
+import time
 from functools import cache
 from pathlib import Path
 
@@ -10,8 +11,8 @@ import numpy as np
 import torch
 
 from explorer import model as ws
-from explorer.model.compute.devices import cpu_cores
 from explorer.model.compute.gpus import describe_device
+from tests.benchmarks.backends import METHODS
 from tests.benchmarks.measuring import THREADS, chosen_parts, report
 from tests.benchmarks.networks import BLOCKS, cell_speeds, train
 from tests.corpora import corpus_of
@@ -35,33 +36,44 @@ def read(data, name, **options):
     return data and ws.run(ws.read_corpus(Path(data, name), ws.CorpusSettings(**options)))
 
 
-def vectors_beside_the_cpu(data, method, settings, unit, **sizes):
+def measure_vectors(data, method, corpus, **settings):
+    """Return one run's words or pairs a second, its seconds from start to end, and its scores."""
+    seen = []
+    started = time.perf_counter()
+    model = ws.run(method(corpus, method.settings_type(**settings)).run(), seen.append)
+    seconds = time.perf_counter() - started
+    speed = [each.per_second for each in seen if getattr(each, "per_second", 0)][-1]
+    found = f"{method.speed.format(speed=f'{speed / 1e6:.1f}M')}, {seconds:.1f} s in all, "
+    found += f"loss {model.record.loss[-1]:.4f}"
+    for each in ("questions-words.txt", "wordsim353.tsv") if data else ():
+        score = ws.run(ws.evaluate(model.vectors, data / "eval" / each))
+        found += f", {score.kind} {score.score:.4f}"
+    return found
+
+
+def vectors_beside_the_cpu(data, title, epochs):
+    method, settings = METHODS[title]
     corpus = read(data, "corpora/en-wiki.txt.xz") or made_up_text(160_000)
-    runs = {f"{GPU}, seed {seed}": {"device": GPU, "seed": seed} for seed in (1, 2, 3)}
-    for threads in sorted({THREADS, cpu_cores()}):
-        runs[f"CPU, {threads} threads"] = {"device": "cpu", "threads": threads}
-    for name, where in runs.items():
-        seen = []
-        model = ws.run(method(corpus, settings(**sizes, **where)).run(), seen.append)
-        found = f"{model.record.settings['backend']}: {model.record.seconds:.2f} s, "
-        found += f"{seen[-1].per_second / 1e6:.1f}M {unit}/s, loss {model.record.loss[-1]:.4f}"
-        for each in ("questions-words.txt", "wordsim353.tsv") if data else ():
-            score = ws.run(ws.evaluate(model.vectors, data / "eval" / each))
-            found += f", {score.kind} {score.score:.3f}"
-        report(f"{method.kind}, {name}", found)
-
-
-def cbow(data):
-    for subwords in (False, True):
-        vectors_beside_the_cpu(data, ws.CBOW, ws.CBOWSettings, "words", epochs=3, subwords=subwords)
+    ways = [(GPU, "kernel")] if GPU == "cuda" else []
+    for device, backend in [*ways, (GPU, "torch"), ("cpu", "kernel")]:
+        for seed in (1, 2, 3):
+            own = {"device": device, "backend": backend, "seed": seed, "epochs": epochs}
+            found = measure_vectors(data, method, corpus, **settings, **own)
+            report(f"{title}, {device}, {backend}, seed {seed}: ", found)
 
 
 def skipgram(data):
-    vectors_beside_the_cpu(data, ws.SkipGram, ws.SkipGramSettings, "words", epochs=3)
+    vectors_beside_the_cpu(data, "skip-gram", epochs=3)
+    vectors_beside_the_cpu(data, "skip-gram with subwords", epochs=1)
+
+
+def cbow(data):
+    vectors_beside_the_cpu(data, "CBOW", epochs=3)
+    vectors_beside_the_cpu(data, "CBOW with subwords", epochs=1)
 
 
 def glove(data):
-    vectors_beside_the_cpu(data, ws.GloVe, ws.GloVeSettings, "pairs", epochs=15)
+    vectors_beside_the_cpu(data, "GloVe", epochs=15)
 
 
 def speed(_data):
