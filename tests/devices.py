@@ -24,7 +24,8 @@ NEEDS_CUDA = pytest.mark.gpu(missing=None if GPU == "cuda" else "no NVIDIA GPU")
 EVERYWHERE = [
     pytest.param({"backend": "kernel", "device": "cpu"}, id="kernel"),
     pytest.param({"backend": "torch", "device": "cpu"}, id="torch"),
-    pytest.param({"backend": "torch", "device": GPU}, id="gpu", marks=NEEDS_GPU),
+    pytest.param({"backend": "torch", "device": GPU}, id="gpu-torch", marks=NEEDS_GPU),
+    pytest.param({"backend": "kernel", "device": GPU}, id="gpu-kernel", marks=NEEDS_CUDA),
 ]
 ON_CPU = EVERYWHERE[:2]
 
