@@ -24,8 +24,7 @@ NEEDS_CUDA = pytest.mark.gpu(missing=None if GPU == "cuda" else "no NVIDIA GPU")
 EVERYWHERE = [
     pytest.param({"backend": "kernel", "device": "cpu"}, id="kernel"),
     pytest.param({"backend": "torch", "device": "cpu"}, id="torch"),
-    pytest.param({"backend": "torch", "device": GPU}, id="gpu-torch", marks=NEEDS_GPU),
-    pytest.param({"backend": "kernel", "device": GPU}, id="gpu-kernel", marks=NEEDS_CUDA),
+    pytest.param({"backend": "torch", "device": GPU}, id="gpu", marks=NEEDS_GPU),
 ]
 ON_CPU = EVERYWHERE[:2]
 

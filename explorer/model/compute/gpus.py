@@ -145,15 +145,6 @@ def _free_bytes(card: str) -> int:
     return 0
 
 
-def has_cuda_compiler(device: str) -> bool:
-    """Return whether Wordscope's own CUDA kernels can be compiled for the device."""
-    if not device.startswith("cuda"):
-        return False
-    from explorer.model.compute.cuda import can_compile
-
-    return can_compile(device)
-
-
 def release_memory() -> None:
     """Release the GPU memory that torch keeps cached, since labs share their cards."""
     if _probe.cache_info().currsize:

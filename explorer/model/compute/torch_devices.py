@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from explorer.model.compute.graphs import between_captures
 from explorer.model.compute.turns import turn_on
 
 _SHORT_ON_THE_HOST = ("can't allocate memory", "not enough memory")  # the second is Windows'
@@ -25,8 +24,7 @@ def host_copies(tensors: Mapping[str, Tensor]) -> dict[str, np.ndarray]:
 
 def release_gpu_memory() -> None:
     if torch.cuda.is_initialized():
-        with between_captures():
-            torch.cuda.empty_cache()
+        torch.cuda.empty_cache()
     if torch.backends.mps.is_available():
         with turn_on("mps"):
             torch.mps.empty_cache()

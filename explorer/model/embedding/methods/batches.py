@@ -1,4 +1,4 @@
-"""What the back ends for a GPU share: work that runs without waiting for the host."""
+"""What the torch back ends share: work that runs without waiting for the host."""
 
 from collections.abc import Callable, Generator
 
@@ -15,23 +15,6 @@ def generator_for(device: str, seed: int, epoch: int) -> torch.Generator:
     return torch.Generator(device).manual_seed(
         int(np.random.default_rng([seed, epoch]).integers(2**62))
     )
-
-
-def warp_epoch(
-    launch: Callable[[int, int, Tensor], None], turns: int, warps: int
-) -> Generator[Round, None, None]:
-    """Run one epoch of a CUDA kernel, yielding the totals of each round.
-
-    `launch(first, stop, totals)` deals those turns to the warps, and each warp writes its summed
-    loss and its number of pairs into its row of `totals`.
-    """
-    totals = torch.empty(warps, 2, dtype=torch.float64, device="cuda")
-    waves = -(-turns // warps)
-    for stretch in rounds(waves, most=max(waves // 8, 1)):
-        stop = min(stretch.stop * warps, turns)
-        launch(stretch.start * warps, stop, totals)
-        loss, pairs = totals.cpu().numpy().sum(axis=0).tolist()
-        yield Round(loss, round(pairs), stop / turns)
 
 
 class Batcher:

@@ -15,10 +15,9 @@ IGNORED = -100
 
 
 class Shape(NamedTuple):
-    """A batch's size. The host computes it, so that it need not wait for the device."""
+    """A batch's size in steps. The host computes it, so that it need not wait for the device."""
 
-    rows: int
-    inputs: int  # steps
+    inputs: int
     targets: int
 
 
@@ -37,17 +36,13 @@ class Batch(NamedTuple):
 class _Sequences:
     def __init__(self, ragged: Ragged, device: str) -> None:
         self._host_lengths = ragged.lengths
-        self._longest = int(ragged.lengths.max())
         self._ids = on_device(ragged.ids, device)
         self._starts = on_device(ragged.starts, device)
         self._lengths = on_device(ragged.lengths, device)
-        self._steps = torch.arange(self._longest, device=device)
+        self._steps = torch.arange(int(ragged.lengths.max()), device=device)
 
-    def steps(self, rows: np.ndarray, rounded: bool) -> int:
-        """Return the longest row's length. Rounding it up leaves four lengths to each doubling."""
-        steps = int(self._host_lengths[rows].max())
-        multiple = max(4, 1 << max(steps.bit_length() - 3, 0)) if rounded else 1
-        return min(-(-steps // multiple) * multiple, self._longest)
+    def steps(self, rows: np.ndarray) -> int:
+        return int(self._host_lengths[rows].max())
 
     def padded(self, rows: Tensor, steps: int) -> tuple[Tensor, Tensor, Tensor]:
         """Return the ids padded with each row's last token, the lengths, and the padding mask."""
@@ -68,10 +63,8 @@ class Batches:
         if dataset.word_dropout is not None:
             self._word_dropout = on_device(dataset.word_dropout.astype(np.float32), device)
 
-    def shape(self, rows: np.ndarray, rounded: bool = False) -> Shape:
-        """Return the shape of these rows' batch. Rounded shapes are few, so graphs are too."""
-        sides = (self._inputs, self._targets)
-        return Shape(len(rows), *(side.steps(rows, rounded) for side in sides))
+    def shape(self, rows: np.ndarray) -> Shape:
+        return Shape(self._inputs.steps(rows), self._targets.steps(rows))
 
     def cut(self, rows: Tensor, shape: Shape, random: torch.Generator | None = None) -> Batch:
         """Return the batch of these rows. With `random`, word dropout turns some into <unk>."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from torch.nn.functional import cross_entropy, nll_loss
 
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Ticker, Work
-from explorer.model.compute.graphs import Graphs, has_graphs
 from explorer.model.compute.thread_tuner import ThreadTuner
 from explorer.model.compute.torch_devices import device_work, host_copies, on_device
 from explorer.model.networks.architectures.registry import ARCHITECTURES
@@ -71,9 +70,6 @@ class Learner:
         self._batches = Batches(dataset, settings.device)
         shares = np.full(len(dataset.target), recipe.smoothing, np.float32)
         self._smoothing = on_device(shares, settings.device) if shares.any() else None
-        self._graphs: Graphs[Shape] | None = None
-        if has_graphs(settings.device):
-            self._graphs = Graphs(self._optimiser, self._random)
 
     def steps(
         self, batches: Sequence[np.ndarray], rates: Sequence[float], seed: Sequence[int]
@@ -85,22 +81,15 @@ class Learner:
         """
         self.module.train()
         losses = []
-        # More padding changes no loss, but it would enter the penalty on restless states.
-        rounded = bool(self._graphs) and not self._recipe.calm
-        with self._graphs.on_own_stream() if self._graphs else nullcontext():
-            all_rows = on_device(np.concatenate(batches), self._settings.device)
-            for at, rows in enumerate(all_rows.split([len(batch) for batch in batches])):
-                started = time.perf_counter()
-                random = np.random.default_rng([*seed[:-1], seed[-1] + at])
-                self._random.manual_seed(int(random.integers(2**62)))
-                shape = self._batches.shape(batches[at], rounded)
-                if self._graphs:
-                    losses.append(self._graphs.replay(self._step, rows, shape, rates[at]))
-                else:
-                    self._optimiser.param_groups[0]["lr"] = rates[at]
-                    losses.append(self._step(rows, shape))
-                self._tune(time.perf_counter() - started, batches[at])
-            means = torch.stack(losses).cpu().double().numpy()
+        all_rows = on_device(np.concatenate(batches), self._settings.device)
+        for at, rows in enumerate(all_rows.split([len(batch) for batch in batches])):
+            started = time.perf_counter()
+            random = np.random.default_rng([*seed[:-1], seed[-1] + at])
+            self._random.manual_seed(int(random.integers(2**62)))
+            self._optimiser.param_groups[0]["lr"] = rates[at]
+            losses.append(self._step(rows, self._batches.shape(batches[at])))
+            self._tune(time.perf_counter() - started, batches[at])
+        means = torch.stack(losses).cpu().double().numpy()
         counts = np.array([self._dataset.targets.lengths[batch].sum() for batch in batches])
         return float(means @ counts), int(counts.sum())
 

@@ -6,7 +6,6 @@ import pytest
 import torch
 
 from explorer.model import SkipGram, SkipGramSettings, WordscopeError, analogy, neighbours, run
-from explorer.model.compute import cuda
 from explorer.model.embedding.methods.word2vec import kernel, torch_backend, torch_steps
 from explorer.model.embedding.methods.word2vec.sampling import (
     alias_table,
@@ -163,15 +162,13 @@ def test_subsampling_that_leaves_nothing_is_named(topics, sample):
         train(topics, sample=sample, epochs=20)
 
 
-def test_the_back_end_follows_the_device(monkeypatch):
-    monkeypatch.setattr(cuda, "can_compile", lambda card: card == "cuda:1")
+def test_the_back_end_follows_the_device():
     settings = SkipGramSettings()
-    chosen = [settings.on(each, "auto").backend for each in ("cpu", "mps", "cuda:0", "cuda:1")]
-    assert chosen == ["kernel", "torch", "torch", "kernel"]
-    assert SkipGramSettings(dim=513).on("cuda:1", "auto").backend == "torch"
+    chosen = [settings.on(each, "auto").backend for each in ("cpu", "mps", "cuda:1")]
+    assert chosen == ["kernel", "torch", "torch"]
     assert SkipGramSettings(backend="kernel").wanted_device() == "cpu"
-    with pytest.raises(WordscopeError, match="For mps, choose the back end auto"):
-        settings.on("mps", "kernel")
+    with pytest.raises(WordscopeError, match="only on the CPU"):
+        SkipGramSettings(device="cuda", backend="kernel").wanted_device()
 
 
 @pytest.mark.parametrize("subwords", [False, True])

@@ -1,4 +1,4 @@
-"""GloVe with torch, for any GPU. The pairs live on the device, and batches are made there."""
+"""GloVe with torch, for a GPU. The pairs live on the device, and batches are made there."""
 
 import math
 from collections.abc import Generator, Mapping
@@ -71,11 +71,9 @@ def step(
     return totals
 
 
-class GloVeTensors:
-    """The weights and the pairs on a device, with the pairs cut into runs of length `run`."""
-
+class GloVeTorchBackend:
     def __init__(
-        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray], run: int
+        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
     ) -> None:
         self._settings = settings
         with device_work(settings.device, settings.threads), torch.device(settings.device):
@@ -88,7 +86,9 @@ class GloVeTensors:
             ]
             self._cells = torch.as_tensor(pairs.cells)
             self._log_x = torch.as_tensor(pairs.log_x)
-            self._runs = torch.as_tensor(pairs.runs(run))
+            self._runs = torch.as_tensor(pairs.runs(_RUN))
+            self._offsets = torch.arange(_RUN)
+        self._batcher = Batcher(min(max(len(self._runs) // _FEWEST_BATCHES, 1), _LARGEST_BATCH))
 
     def state(self) -> dict[str, Tensor]:
         centre, context = self._sides
@@ -97,24 +97,12 @@ class GloVeTensors:
     def weights(self) -> dict[str, np.ndarray]:
         return host_copies(self._weights)
 
-    def _shuffled_runs(self, epoch: int) -> Tensor:
-        random = generator_for(self._settings.device, self._settings.seed, epoch)
-        return torch.randperm(len(self._runs), generator=random, device=self._runs.device)
-
-
-class GloVeTorchBackend(GloVeTensors):
-    def __init__(
-        self, pairs: tiles.Tiles, settings: GloVeSettings, start: Mapping[str, np.ndarray]
-    ) -> None:
-        super().__init__(pairs, settings, start, _RUN)
-        self._offsets = torch.arange(_RUN, device=settings.device)
-        self._batcher = Batcher(min(max(len(self._runs) // _FEWEST_BATCHES, 1), _LARGEST_BATCH))
-
     def epoch(self, number: int) -> Generator[Round, None, None]:
         settings = self._settings
         centre, context = self._sides
         with device_work(settings.device, settings.threads):
-            order = self._shuffled_runs(number)
+            random = generator_for(settings.device, settings.seed, number)
+            order = torch.randperm(len(self._runs), generator=random, device=self._runs.device)
 
             def train(start: int, stop: int) -> Tensor:
                 batch = self.batch(order[start:stop])

@@ -42,11 +42,6 @@ class GloVe(DescentTrainer[GloVeSettings]):
         # The pairs are counted and shuffled on the CPU, whichever device trains on them.
         kernels.compile_kernels()
         tiles.compile_kernels()
-        if settings.backend == "kernel" and settings.device.startswith("cuda"):
-            from explorer.model.embedding.methods.glove import cuda_backend
-
-            cuda_backend.compile_kernel(settings)
-            return cuda_backend.GloVeCudaBackend
         if settings.backend == "kernel":
             from explorer.model.embedding.methods.glove import kernel_backend
 

@@ -1,6 +1,7 @@
 """word2vec on the CPU: the arrays that the kernel works on, and its threads."""
 
 from collections.abc import Generator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -15,13 +16,17 @@ from explorer.model.embedding.methods.word2vec.spans import (
     Epoch,
     Material,
     TrainingText,
-    piece_arrays,
     plan_epoch,
     text_of,
 )
 from explorer.model.training.record import Round
 
 _FREQUENT = 512  # few enough to stay in the cache; rarer words count as the last of them
+
+
+def _piece_arrays(means: Any) -> list[np.ndarray]:
+    parts = ((), (), ()) if means is None else (means.indptr, means.indices, means.data)
+    return list(map(np.asarray, parts, (np.int64, np.int32, np.float32)))
 
 
 def compile_kernels() -> None:
@@ -32,7 +37,7 @@ def compile_kernels() -> None:
     arrays: list[np.ndarray] = [np.zeros(1, np.int32), one, table, table]
     text = TrainingText(*map(read_only, arrays))
     plan = Epoch(one, np.uint64(0), 0.0, 0.0, 1, 1, is_cbow=False)
-    weights = LocalWeights(v, v, 1, np.zeros(1), *piece_arrays(None))
+    weights = LocalWeights(v, v, 1, np.zeros(1), *_piece_arrays(None))
     train_spans(weights, text, plan, one, 0, buffers_for(1, 1, 1))
 
 
@@ -61,7 +66,7 @@ class Word2VecKernelBackend:
         ]
         centre, context = self._matrices.values()
         elsewhere = (threads - 1) * held[:_FREQUENT]
-        pieces = piece_arrays(material.means)
+        pieces = _piece_arrays(material.means)
         self._weights = LocalWeights(centre, context, settings.dim, elsewhere, *pieces)
 
     def epoch(self, number: int) -> Generator[Round, None, None]:

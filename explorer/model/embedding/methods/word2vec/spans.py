@@ -1,4 +1,4 @@
-"""What the back ends read: the corpus, for the kernels in spans, and the plan of an epoch."""
+"""What the back ends read: the corpus, for the kernel in spans, and the plan of an epoch."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from explorer.model.embedding.methods.word2vec.sampling import (
 from explorer.model.embedding.methods.word2vec.settings import SkipGramSettings
 from explorer.model.text.corpus import Corpus
 
-SPAN = 1024  # tokens that a thread or a warp takes at a time
+SPAN = 1024  # tokens that a thread takes at a time
 _CERTAIN = 1 << 30
 
 
@@ -49,15 +49,6 @@ def text_of(corpus: Corpus, sample: float) -> TrainingText:
         np.stack([rows, keep * _CERTAIN], axis=1).astype(np.int32),
         np.stack([chance * _CERTAIN, alias], axis=1).astype(np.int32),
     )
-
-
-def piece_arrays(means: Any) -> list[np.ndarray]:
-    """Return where each word's pieces start, their rows of v, and their shares.
-
-    All three are empty without subwords.
-    """
-    parts = ((), (), ()) if means is None else (means.indptr, means.indices, means.data)
-    return list(map(np.asarray, parts, (np.int64, np.int32, np.float32)))
 
 
 def plan_epoch(settings: SkipGramSettings, spans: int, number: int) -> Epoch:

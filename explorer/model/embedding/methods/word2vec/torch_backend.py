@@ -1,4 +1,4 @@
-"""word2vec with torch, for any GPU. The corpus lives on the device, and batches are made there."""
+"""word2vec with torch, for a GPU. The corpus lives on the device, and batches are made there."""
 
 from collections.abc import Generator, Mapping
 

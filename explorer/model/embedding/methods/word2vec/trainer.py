@@ -44,11 +44,6 @@ class SkipGram(DescentTrainer[SkipGramSettings]):
 
     @staticmethod
     def load(settings: SkipGramSettings) -> Callable[..., Backend]:
-        if settings.backend == "kernel" and settings.device.startswith("cuda"):
-            from explorer.model.embedding.methods.word2vec import cuda_backend
-
-            cuda_backend.compile_kernel(settings)
-            return cuda_backend.Word2VecCudaBackend
         if settings.backend == "kernel":
             from explorer.model.embedding.methods.word2vec import kernel_backend
 
