@@ -67,6 +67,7 @@ def test_every_line_can_be_checked_with_a_pencil(tmp_path, name, config):
                     ]
                     is_a_term = np.isclose(shown, by_pencil(total), atol=0.01).any()
                     assert is_a_term or working.startswith(("Vj", "q")), working
+    said = regex.sub(r"GPT-2 [^.]*\.", "", said)  # which says what that model does instead
     assert not regex.search("gelu|β|position's vector|P\\[|bO|Wy \\+", said)
     assert ("bQ" in said) == name.startswith("Qwen2")
 
