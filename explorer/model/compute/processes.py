@@ -8,14 +8,17 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Generic, TypeVar
 
 import explorer
+from explorer.model.base.files import writing
 from explorer.model.base.paths import cache_folder
+
+_WATCH_SECONDS = 0.02
 
 Request = TypeVar("Request")
 Answer = TypeVar("Answer")
@@ -40,6 +43,13 @@ class Child:
             env=environment,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+
+    def output(self) -> bytes | None:
+        """Wait a moment, and return all of its stdout, or None if it is still running."""
+        try:
+            return self.process.communicate(timeout=_WATCH_SECONDS)[0]
+        except subprocess.TimeoutExpired:
+            return None
 
     def memory(self) -> int:
         """Return the resident memory of the process and its children, in bytes.
@@ -69,6 +79,16 @@ class Child:
     def _end(self) -> None:
         self.process.kill()
         self.process.wait()
+
+
+@contextmanager
+def running_script(script: str, data: bytes) -> Iterator[Child]:
+    """Run a script with `data` as its stdin, and end it on leaving."""
+    with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        with closing(Child([script], file)) as child:
+            yield child
 
 
 class WorkerError(Exception):

@@ -15,7 +15,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Work
 from explorer.model.base.settings import Option, setting
 from explorer.model.documents.space import DocumentSpace
-from explorer.model.documents.topics import TopicModel, Topics, topic_model
+from explorer.model.documents.topics import MOST_TOPICS, TopicModel, Topics, topic_model
 from explorer.model.results.result import Result, ResultPart, Statement
 from explorer.model.results.table import Column, Table
 from explorer.model.text.added_columns import TOPICS
@@ -47,7 +47,7 @@ class TopicAnalysis(DocumentAnalysis):
 
     name = "topics"
 
-    topics: int | None = setting(None, Option(int, N_("Number of topics"), limits=(2, 300)))
+    topics: int | None = setting(None, Option(int, N_("Number of topics"), limits=(2, MOST_TOPICS)))
     seed: int = setting(1, Option(int, N_("Seed"), limits=(0, 999_999)))
     merged: tuple[tuple[str, ...], ...] = ()
     names: tuple[tuple[str, str], ...] = ()  # a topic, and the person's name for it or ""

@@ -1,18 +1,15 @@
 """What a model's folder says about chatting: its template, its end tokens and how to sample."""
 
 import json
-import subprocess
-import tempfile
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from explorer.model.base.errors import WordscopeError
-from explorer.model.base.files import reading, writing
+from explorer.model.base.files import reading
 from explorer.model.base.language import N_, _
 from explorer.model.base.progress import Progress, Work
-from explorer.model.compute.processes import Child
+from explorer.model.compute.processes import running_script
 from explorer.model.networks.network import Network
 from explorer.model.networks.pretrained import jinja_process
 from explorer.model.networks.pretrained.files import CONFIG, TOKENIZER_CONFIG, damaged, read_json
@@ -25,7 +22,6 @@ _SPECIAL_TOKENS = "special_tokens_map.json"
 _MOST_SECONDS = 2  # a real template takes a few hundredths
 _MOST_BYTES = 256 << 20
 _MOST_ADDED = 100_000  # characters, besides the question's
-_WATCH_SECONDS = 0.02
 _LIMITS = {
     "time": N_("it does not finish"),
     "size": N_("it makes something far too large"),
@@ -137,18 +133,11 @@ def _template(options: dict[str, Any], folder: Path) -> str:
 
 
 def _ask_jinja(request: dict[str, Any]) -> Work[dict[str, str]]:
-    with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
-        file.write(json.dumps(request).encode())
-        file.seek(0)
-        with closing(Child([jinja_process.__file__], file)) as child:
-            output = None
-            while output is None:
-                try:
-                    output = child.process.communicate(timeout=_WATCH_SECONDS)[0]
-                except subprocess.TimeoutExpired:
-                    if child.memory() > _MOST_BYTES:
-                        return {"limit": "size"}
-                    yield Progress(_("Reading"))
-            if output.startswith(b"Timeout"):  # as faulthandler's report does
-                return {"limit": "time"}
-            return {"error": child.last_words()} if child.process.returncode else json.loads(output)
+    with running_script(jinja_process.__file__, json.dumps(request).encode()) as child:
+        while (output := child.output()) is None:
+            if child.memory() > _MOST_BYTES:
+                return {"limit": "size"}
+            yield Progress(_("Reading"))
+        if output.startswith(b"Timeout"):  # as faulthandler's report does
+            return {"limit": "time"}
+        return {"error": child.last_words()} if child.process.returncode else json.loads(output)

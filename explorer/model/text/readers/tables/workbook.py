@@ -2,18 +2,13 @@
 
 import io
 import pickle
-import subprocess
-import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from explorer.model.base.files import writing
 from explorer.model.base.language import _
-from explorer.model.compute.processes import Child, WorkerError
+from explorer.model.compute.processes import WorkerError, running_script
 from explorer.model.text.readers.archives import Member, understood_as
 from explorer.model.text.readers.limits import MOST_EXPANDED
 from explorer.model.text.readers.reading import Reading
@@ -26,7 +21,6 @@ SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _OLE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK"
 _FREE_MEMORY = 400 << 20  # that calamine may take before it counts towards the source's limit
-_WATCH_SECONDS = 0.02
 _POINTER = 8  # bytes that a cell takes, even if it is empty
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -90,21 +84,14 @@ def sheets_of(reading: Reading) -> list[Worksheet]:
 
 
 def _run_calamine(data: bytes, file: Member) -> bytes:
-    with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as copy:
-        copy.write(data)
-        copy.seek(0)
-        with closing(Child([calamine_process.__file__], copy)) as child:
-            output = None
-            while output is None:
-                try:
-                    output = child.process.communicate(timeout=_WATCH_SECONDS)[0]
-                except subprocess.TimeoutExpired:
-                    file.expands_to(child.memory() - _FREE_MEMORY)
-            if child.process.returncode:
-                reason = child.last_words()
-                if "python_calamine." not in reason or "limit exceeded" in reason:  # no room
-                    file.expands_to(MOST_EXPANDED + 1)
-                raise WorkerError(reason.partition(": ")[2])
+    with running_script(calamine_process.__file__, data) as child:
+        while (output := child.output()) is None:
+            file.expands_to(child.memory() - _FREE_MEMORY)
+        if child.process.returncode:
+            reason = child.last_words()
+            if "python_calamine." not in reason or "limit exceeded" in reason:  # no room
+                file.expands_to(MOST_EXPANDED + 1)
+            raise WorkerError(reason.partition(": ")[2])
     return output
 
 
