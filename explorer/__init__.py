@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # On a GPU, torch 2.13 sends some products to Triton, which needs a C compiler and Python's headers.
 # torch reads this as it is imported.

@@ -11,7 +11,7 @@ from explorer import model as ws
 from explorer.launch import main
 from explorer.model.analyses.registry import ANALYSES
 from explorer.model.base.paths import RESOURCES
-from explorer.model.lessons.lesson import read_lesson
+from explorer.model.lessons.files import read_lesson
 from tests.corpora import topic_text
 from tests.messages import translated
 

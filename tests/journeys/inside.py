@@ -153,7 +153,7 @@ def run(connection):
         return run_events()
 
     QApplication.exec = listen_and_run
-    return main([])
+    return main(sys.argv[2:])
 
 
 if __name__ == "__main__":

@@ -28,12 +28,12 @@ class Person:
         self._program = None
         self._pictures = 0
 
-    def start(self):
+    def start(self, *paths):
         self._connection, theirs = Pipe()
         command = [sys.executable, "-m", "tests.journeys.inside", str(theirs.fileno())]
         with theirs, self._output.open("ab") as output:
             self._program = subprocess.Popen(
-                command,
+                [*command, *paths],
                 cwd=Path(__file__).parents[2],
                 env=self.variables,
                 pass_fds=[theirs.fileno()],
@@ -103,7 +103,7 @@ class Person:
         subprocess.run(copy, input=text.encode(), env=self.variables, check=True, **quiet)
         self.wait_for(lambda _window: QApplication.clipboard().text() == text)
         self.press("ctrl+a", "ctrl+v")
-        self.wait_for(lambda window: box(window).text() == text)
+        self.wait_for(lambda window: _text_in(box(window)) == text)
 
     def choose_file(self, path, by_keyboard=False):
         """Answer the file dialog that is opening."""
@@ -144,6 +144,10 @@ class Person:
 
     def _xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], env=self.variables, check=True)
+
+
+def _text_in(box):
+    return box.text() if isinstance(box, QLineEdit) else box.toPlainText()
 
 
 def count_of(colour, pixels):

@@ -92,16 +92,16 @@ def test_a_lesson_begun_during_start_up_and_then_closed(person):
     person.start()
     person.click(lambda w: w.start_here.ways["learn"])
     assert not person.ask(lambda w: w.status.is_warm)
-    person.wait_for(lambda w: w.lessons.step == 0)
+    person.wait_for(lambda w: w.lessons.steps.step == 0)
     person.look("the first step")
-    said = person.ask(lambda w: w.lessons.text.text())
+    said = person.ask(lambda w: w.lessons.steps.text.text())
     assert "Setting the scene" not in said and len(said) > 80
     assert person.ask(lambda w: w.player.view.isVisible() and w.layouts.current != "embeddings")
     assert person.ask(lambda w: w.workspace.corpus.name) != "State of the Union"
     while not person.ask(lambda w: bool(w.findChildren(Pointer))):
-        said = person.ask(lambda w: w.lessons.text.text())
-        person.click(lambda w: w.lessons.forward)
-        person.wait_for(lambda w, said=said: w.lessons.text.text() != said)
+        said = person.ask(lambda w: w.lessons.steps.text.text())
+        person.click(lambda w: w.lessons.steps.forward)
+        person.wait_for(lambda w, said=said: w.lessons.steps.text.text() != said)
         person.look("the next step")
     assert count_of(LIGHT.highlight, person.pixels(lambda w: w.findChild(Pointer))[1:2]) > 100
 

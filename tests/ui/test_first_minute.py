@@ -177,7 +177,7 @@ def test_a_class_finds_its_files_at_the_first_start(open_window, tmp_path, monke
     (menu,) = (e.menu() for e in window.findChildren(QPushButton) if e.text() == "For This Class")
     trigger(menu, "one.toml")
     settle(window)
-    assert window.lessons.text.text() == "Hello"
+    assert window.lessons.steps.text.text() == "Hello"
     entries = window.workspace.project.entries
     trigger(menu, "课文.txt")
     settle(window)

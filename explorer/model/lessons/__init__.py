@@ -1,1 +1,1 @@
-"""Lessons, and what a student has done in them."""
+"""Lessons: reading and editing their files, students' answers to them, and marking those."""

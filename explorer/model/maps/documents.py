@@ -113,7 +113,7 @@ def require_few_enough(corpus: Corpus) -> None:
     if corpus.documents > MOST_DOCUMENTS:
         message = _(
             "A map holds up to {most:,} documents, and {name} has {count:,}. "
-            "In the Corpus panel, make a document a chapter or a file, or keep only some."
+            "In Text → Preview, make a document a chapter or a file, or keep only some."
         )
         raise WordscopeError(
             message.format(most=MOST_DOCUMENTS, name=corpus.name, count=corpus.documents)
@@ -202,6 +202,6 @@ def _too_few(corpus: Corpus, vectors: Vectors | None) -> WordscopeError:
     else:
         message = _(
             "A map needs at least three documents that differ in their words. "
-            "In the Corpus panel, make a document of {name} a chapter, a paragraph or a line."
+            "In Text → Preview, make a document of {name} a chapter, a paragraph or a line."
         )
     return WordscopeError(message.format(name=corpus.name))

@@ -29,6 +29,7 @@ _NOTES = {
     "samples": {str: str},
     "demos": {str: str},
     "lessons": {str: str},
+    "scores": {str: int | float},
     "word lists": {str: [str]},
     "region names": {str: {str: str}},
     str: dict,

@@ -28,22 +28,28 @@ def choices_among(notes: Mapping[str, Iterable[str]]) -> dict[str, str]:
 
 
 def notes_to_share(
-    notes: ManifestNotes, packed: Collection[str], left_out: Collection[str]
+    notes: ManifestNotes, packed: Mapping[str, str], left_out: Collection[str]
 ) -> ManifestNotes:
-    """Return the ticked notes, and those of the packed entries. Any other topic stays behind."""
+    """Return the ticked notes, and those of the packed entries. Any other topic stays behind.
+
+    `packed` has the entries' present names, by id.
+    """
 
     def of_topic(topic: str) -> Iterable[tuple[str, Any]]:
         return notes.get(topic, {}).items()
 
     def is_whole(place: Place) -> bool:
-        return set(place.get("items", ())) <= set(packed)
+        """Return whether it may go. The teacher's screen could give a lesson's answer away."""
+        return set(place.get("items", ())) <= set(packed) and not shared[LESSONS]
 
     shared = {
         topic: {name: note for name, note in of_topic(topic) if f"{topic}/{name}" not in left_out}
         for topic in _CHOICES
     }
     shared[VIEWS] = {
-        name: view for name, view in shared[VIEWS].items() if _items_of(view) <= set(packed)
+        name: view | {"names": {key: packed[key] for key in entries_of(view.get("place", {}))}}
+        for name, view in shared[VIEWS].items()
+        if _items_of(view) <= set(packed)
     }
     for topic in _OF_ENTRIES:
         shared[topic] = {name: key for name, key in of_topic(topic) if key in packed}

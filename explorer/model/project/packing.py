@@ -44,8 +44,8 @@ def write_archive(
     manifest = project.manifest
     entries = tuple(entry for entry in manifest.entries if entry.id not in left_out)
     items = yield from _items_without_files(project, entries, in_memory or {})
-    notes = manifest.notes | {LESSONS: {**manifest.notes.get(LESSONS, {}), **lessons()}}
-    ids = {entry.id for entry in entries}
+    notes = manifest.notes | {LESSONS: {**lessons(), **manifest.notes.get(LESSONS, {})}}
+    ids = {entry.id: entry.name for entry in entries}
     packing = (zipfile.ZIP_DEFLATED, True, 1)
     with replacing(path) as file, zipfile.ZipFile(file, "w", *packing) as archive:
         listed = Manifest(entries, notes=notes_to_share(notes, ids, left_out))

@@ -13,7 +13,7 @@ VIEWS = "views"  # a topic with a note for each saved view: its "note", "place" 
 Place = dict[str, Any]
 
 _NUMBER = int | float
-_PLACE = {
+PLACE_SHAPE = {
     "layout": str,
     "front": [str],
     "items": [str],
@@ -35,7 +35,10 @@ _ENTRY_SETTINGS = {
     "compare-networks": ("second", "third"),
     "topics": ("encoder",),
 }
-SHAPES = {PLACE: {str: _PLACE}, VIEWS: {str: {"note": str, "place": _PLACE, "names": {str: str}}}}
+SHAPES = {
+    PLACE: {str: PLACE_SHAPE},
+    VIEWS: {str: {"note": str, "place": PLACE_SHAPE, "names": {str: str}}},
+}
 
 
 def entries_of(place: Mapping[str, Any]) -> list[str]:

@@ -28,7 +28,7 @@ from explorer.model.project.entries import (
 from explorer.model.project.files.tensor_file import TensorFile, read_tensor_file, write_tensor_file
 from explorer.model.project.lock import ProjectLock
 from explorer.model.project.manifest import MANIFEST, Manifest, own_files, read_manifest
-from explorer.model.project.notes import notes_after_deleting
+from explorer.model.project.notes import LESSONS, notes_after_deleting
 from explorer.model.project.places import LAST, PLACE, VIEWS, Place, entries_of
 from explorer.model.text.corpus import Corpus
 
@@ -135,12 +135,14 @@ class Project:
     ) -> Work[Entry]:
         """Save an item in the project, and return its entry.
 
-        `instead_of` is an earlier reading of the same text. It is deleted, unless a model or a
-        saved view needs it.
+        `instead_of` is an earlier reading of the same text. It is deleted, unless a model, a
+        saved view or a lesson needs it.
         """
         needed = {other.corpus for other in self.entries}
         for view in self.notes(VIEWS).values():
             needed.update(view.get("place", {}).get("items", ()))
+        for text in self.notes(LESSONS).values():
+            needed.update(other.id for other in self.entries if other.id in text)
         old = instead_of.id if instead_of and instead_of.id not in needed else None
         name = _unused_name(name, (other.name for other in self.entries if other.id != old))
         entry = entry_for(item, name, corpus.id if corpus else self.corpus_of(item))

@@ -11,6 +11,8 @@ from explorer.model.project.copies import is_archive
 from explorer.model.project.files.tensor_file import is_tensor_file
 from explorer.model.project.manifest import MANIFEST, own_files
 
+ANSWERS_SUFFIX = ".wordscope-answers"
+
 
 class Kind(Enum):
     PROJECT = auto()
@@ -18,6 +20,7 @@ class Kind(Enum):
     OWN = auto()  # one of Wordscope's own files: a model, or a corpus
     PRETRAINED = auto()  # a pretrained model's folder, or one of its files
     LESSON = auto()
+    ANSWERS = auto()  # what a student has handed in, or a folder of that
     VECTORS = auto()
     MATRIX = auto()  # vectors whose words are in another file
     TEXT = auto()
@@ -29,8 +32,13 @@ def recognise(path: Path) -> Kind:
             return Kind.PROJECT
         if model_folder(path):
             return Kind.PRETRAINED
-        if path.is_dir():
-            return Kind.PROJECT if own_files(path) else Kind.TEXT
+        if path.is_dir() and own_files(path):
+            return Kind.PROJECT
+        if path.is_dir():  # course websites give each student a folder of their own
+            has_answers = any(any(path.glob(f"{at}{ANSWERS_SUFFIX}")) for at in ("*", "*/*"))
+            return Kind.ANSWERS if has_answers else Kind.TEXT
+        if path.suffix.lower() == ANSWERS_SUFFIX:
+            return Kind.ANSWERS
         if path.suffix.lower() == ".toml":
             return Kind.LESSON
         if is_tensor_file(path):

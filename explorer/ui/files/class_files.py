@@ -35,7 +35,7 @@ def add_class_file(
         if entry := project.entry(project.notes(_TOPIC).get(key)):
             return entry, None
         kind = recognise(path)
-        if kind in (Kind.LESSON, Kind.PROJECT, Kind.ARCHIVE):
+        if kind in (Kind.LESSON, Kind.PROJECT, Kind.ARCHIVE, Kind.ANSWERS):
             return None, None
         load, name = loader(path, kind)
         if kind is Kind.TEXT:

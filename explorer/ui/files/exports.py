@@ -34,6 +34,8 @@ from explorer.ui.widgets.table import TableView
 
 Exportable = Figure | Plot | TableView
 
+_LONGEST_NAME = 70  # characters; a file's name may have 255 bytes, and a Chinese one takes three
+
 
 class Exports(QObject):
     def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
@@ -111,7 +113,7 @@ class Exports(QObject):
         self.save_rows(_rows_of(view), path)
 
     def save_rows(self, rows: Rows, path: Path) -> None:
-        self._write(path, lambda: _as_csv(rows))
+        self.save_bytes(lambda: _as_csv(rows), path)
 
     def choose_documents(self) -> None:
         """Ask where to save the table of the corpus in view, with its added columns."""
@@ -120,7 +122,7 @@ class Exports(QObject):
             self.ask_where(name, {"CSV": ".csv"}, partial(self.save_documents, corpus))
 
     def save_documents(self, corpus: Corpus, path: Path) -> None:
-        self._write(path, lambda: _as_csv(document_table(corpus).rows()))
+        self.save_bytes(lambda: _as_csv(document_table(corpus).rows()), path)
 
     def sheet_for(self, view: Figure | Plot) -> Sheet:
         source = source_of(view, self._workspace)
@@ -133,7 +135,7 @@ class Exports(QObject):
         return replace(sheet, height=None)
 
     def save_drawing(self, drawing: Drawing, sheet: Sheet, path: Path) -> None:
-        self._write(path, lambda: Page(drawing, sheet).file(path.suffix))
+        self.save_bytes(lambda: Page(drawing, sheet).file(path.suffix), path)
 
     def choose_in_view(self, content: str) -> None:
         if entry := self._workspace.entry(content):
@@ -155,11 +157,18 @@ class Exports(QObject):
 
         self.ask_where(entry.name, kinds if is_network else others | kinds, export)
 
-    def ask_where(self, name: str, kinds: dict[str, str], then: Callable[[Path], object]) -> None:
-        start = self._preferences.last_folder / ("-".join(regex.findall(r"\w+", name)) or "figure")
-        ask_where_to_save(self._window, _("Export"), start, kinds, then)
+    def ask_where(
+        self,
+        name: str,
+        kinds: dict[str, str],
+        then: Callable[[Path], object],
+        parent: QWidget | None = None,
+    ) -> None:
+        stem = "-".join(regex.findall(r"\w+", name))[:_LONGEST_NAME] or "figure"
+        start = self._preferences.last_folder / stem
+        ask_where_to_save(parent or self._window, _("Export"), start, kinds, then)
 
-    def _write(self, path: Path, content: Callable[[], bytes]) -> None:
+    def save_bytes(self, content: Callable[[], bytes], path: Path) -> None:
         def work() -> Work[None]:
             data = yield from uninterruptible(content, _("Writing {name}").format(name=path.name))
             with replacing(path) as file:

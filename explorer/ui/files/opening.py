@@ -35,6 +35,7 @@ from explorer.ui.widgets.forms.text_dialog import TextDialog
 class Opener(QObject):
     reading = Signal()  # text is on its way
     lesson_chosen = Signal(object)
+    answers_chosen = Signal(object)  # a list of handed-in files, or folders of them
 
     def __init__(
         self, workspace: Workspace, projects: Projects, preferences: Preferences, window: QWidget
@@ -150,6 +151,9 @@ class Opener(QObject):
             kinds = {
                 path: kind for path, kind in kinds.items() if folder not in (path, path.parent)
             }
+        if Kind.ANSWERS in kinds.values():  # then the other files are students' too
+            self.answers_chosen.emit(list(kinds))
+            return
         for path, kind in kinds.items():
             if kind is Kind.PROJECT:
                 self._projects.open(path.parent if path.name == MANIFEST else path)

@@ -1,6 +1,6 @@
-"""Making, opening, copying and packing projects, and changing what they list."""
+"""Making, opening and copying projects, and changing what they list."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,21 +11,17 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import DiskFullError
-from explorer.model.base.language import N_, _
+from explorer.model.base.language import _
 from explorer.model.base.paths import user_folder
 from explorer.model.base.progress import Work
-from explorer.model.lessons.lesson import own_lesson_texts
 from explorer.model.project.copies import (
-    ARCHIVE_SUFFIX,
     require_empty,
     save_as,
     unpack_archive,
     unused_folder,
 )
-from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
+from explorer.model.project.entries import Entry
 from explorer.model.project.manifest import holds_a_project
-from explorer.model.project.notes import LESSONS, choices_among, views_left_behind
-from explorer.model.project.packing import write_archive
 from explorer.model.project.project import Project
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.preferences import Preferences
@@ -33,19 +29,12 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import (
     ask_for_folder,
     ask_for_text,
-    ask_what_to_leave_out,
     ask_where_to_save,
     confirm,
     tell,
 )
 
 _EARLIER_PROJECTS = 5
-_KINDS = {
-    CORPUS: N_("Text"),
-    EMBEDDING: N_("Word vectors"),
-    NETWORK: N_("Network"),
-    EXPERIMENT: N_("Experiments"),
-}
 
 
 def default_project_folder() -> Path:
@@ -59,6 +48,7 @@ def project_name(folder: Path) -> str:
 class Projects(QObject):
     leaving = Signal()  # the project is about to be closed or copied
     opened = Signal()
+    pack_opened = Signal()  # after `opened`, for one that came as a packed file
     erasing = Signal()  # something is about to be deleted for good
 
     def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
@@ -96,7 +86,7 @@ class Projects(QObject):
                 require_empty(folder)
             if not is_copy and ((is_same and not old.why_read_only) or not self.may_leave()):
                 return False
-            self._catch_up()
+            self.catch_up()
             if is_same or not old.folder.exists():  # if it was renamed, it still holds the lock
                 old.close()
             project = Project.open(folder, purges=not deleted)
@@ -153,61 +143,11 @@ class Projects(QObject):
         start = unused_folder(self._beside(), self._workspace.project.folder.name)
         ask_where_to_save(self._window, _("Save the project as"), start, {}, self.save_as)
 
-    def choose_archive(self) -> None:
-        project = self._workspace.project
-        title = _("Pack the project into one file")
-
-        def ask_where(left_out: list[str]) -> None:
-            kinds = {_("Wordscope project"): ARCHIVE_SUFFIX}
-            start = Path.home() / project.folder.name
-            then = partial(self.pack, left_out=left_out)
-            ask_where_to_save(self._window, title, start, kinds, then)
-
-        # The person's own come first, and texts before models, as they are the ones to look over.
-        given = {*project.notes("demos").values(), *project.notes("samples").values()}
-        entries = sorted(
-            project.entries, key=lambda entry: (entry.id in given, entry.content != CORPUS)
-        )
-        names = {entry.id: f"{_(_KINDS[entry.content])} · {entry.name}" for entry in entries}
-        own = {key: name for key, name in names.items() if key not in given}
-
-        def ask_what(own_lessons: dict[str, str]) -> None:
-            notes = project.manifest.notes | {LESSONS: project.notes(LESSONS) | own_lessons}
-            choices = own | choices_among(notes) | names
-            ask_what_to_leave_out(self._window, title, choices, cannot_go, ask_where)
-
-        def cannot_go(left_out: list[str]) -> str:
-            packed = [entry for entry in entries if entry.id not in left_out]
-            views = views_left_behind(
-                project.manifest.notes, [entry.id for entry in packed], left_out
-            )
-            folders = [
-                entry.name
-                for entry in packed
-                if entry.content == NETWORK and entry.summary.get("hash")
-            ]
-            said = {
-                _("These saved views stay behind with what they show: {names}."): views,
-                _("These go by name only, and need their own folders: {names}."): folders,
-            }
-            return " ".join(
-                text.format(names=", ".join(listed)) for text, listed in said.items() if listed
-            )
-
-        self._workspace.chores.submit(Job(own_lesson_texts, ask_what, self._workspace.fail))
-
-    def pack(self, path: Path, left_out: Collection[str] = ()) -> None:
-        workspace = self._workspace
-        self._catch_up()
-        items = workspace.items_in_view
-        work = partial(write_archive, workspace.project, path, items, left_out, own_lesson_texts)
-        workspace.export(work, path)
-
     def save_as(self, folder: Path) -> None:
         workspace = self._workspace
         project = workspace.project
         items = workspace.items_in_view
-        self._catch_up()
+        self.catch_up()
         columns = dict(project.columns.now)
 
         def saved(lost: list[Entry]) -> None:
@@ -232,15 +172,19 @@ class Projects(QObject):
             question = _("You have opened {name} before, and your work in it was kept.")
             answers = (_("Unpack a fresh copy"), _("Go on with my copy"))
             if not confirm(self._window, question.format(name=path.name), *answers):
-                self.open(Path(copy))
+                self._open_pack(Path(copy))
                 return
         target = unused_folder(user_folder(), path.stem)
 
         def unpacked(_none: None) -> None:
             self._preferences.setValue(key, str(target))
-            self.open(target)
+            self._open_pack(target)
 
         self._make(partial(unpack_archive, path, target), target, unpacked)
+
+    def _open_pack(self, folder: Path) -> None:
+        if self.open(folder) or self._workspace.project.folder == folder:
+            self.pack_opened.emit()
 
     def choose_name(self, entry: Entry) -> None:
         workspace = self._workspace
@@ -327,7 +271,7 @@ class Projects(QObject):
         job.title = _("Writing {name}").format(name=folder.name)
         workspace.jobs.submit(job)
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         self.leaving.emit()
         self._workspace.chores.finish()
 

@@ -16,6 +16,7 @@ from explorer.model.project.entries import CORPUS, EMBEDDING, NETWORK
 from explorer.model.text.samples.bundled import ALL_SAMPLES
 from explorer.ui.files.demos import open_demos
 from explorer.ui.files.projects import project_name
+from explorer.ui.shell.lessons.commands import LessonCommands
 from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.toolbar import Toolbar
@@ -87,7 +88,7 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
         MenuEntry("new_project", _("&New Project…"), projects.choose_new, "Ctrl+N"),
         MenuEntry("open_project", _("Open &Project…"), projects.choose),
         MenuEntry("save_as", _("Save Project &As…"), projects.choose_copy, "Ctrl+Shift+S"),
-        MenuEntry("archive", _("Pack Project into One File…"), projects.choose_archive),
+        MenuEntry("archive", _("Pack Project into One File…"), window.archives.choose),
         None,
         MenuEntry(
             "export", _("Export Vectors…"), partial(exports.choose_in_view, EMBEDDING), "Ctrl+E"
@@ -96,8 +97,6 @@ def _file_menu(window: Workbench, reporting: Reporting) -> list[MenuItem]:
         MenuEntry("export_table", _("Export Table with New Columns…"), exports.choose_documents),
         Submenu(_("Export a Figure or Table"), exports.list_views),
         MenuEntry("report", _("Export Saved Views as a Report…"), reporting.choose),
-        MenuEntry("handout", _("Export the Lesson as a Handout…"), reporting.choose_handout),
-        MenuEntry("answers", _("Export My Answers…"), reporting.choose_answers),
         None,
         MenuEntry("quit", _("&Quit"), window.close, "Ctrl+Q"),
     ]
@@ -190,6 +189,30 @@ def _view_menu(window: Workbench) -> list[MenuItem]:
     ]
 
 
+def _lessons_menu(
+    window: Workbench, reporting: Reporting, lessons: LessonCommands
+) -> list[MenuItem]:
+    def entry(name: str, text: str, do: Callable[[], object], shortcut: str = "") -> MenuEntry:
+        return MenuEntry(name, text, lessons.in_the_panel(do), shortcut)
+
+    return [
+        entry("hand_in", _("Hand In My Answers…"), lessons.hand_in),
+        entry("start_again", _("Start the Lesson Again"), lessons.start_again),
+        entry("student", _("Give a Name and Number…"), window.lessons.ask_who),
+        None,
+        entry("new_lesson", _("Write a New Lesson"), lessons.write_new),
+        entry("add_step", _("Add This View as a Step") + "…", lessons.add_step, "Ctrl+Shift+D"),
+        entry("edit_lesson", _("Edit This Lesson"), lessons.edit),
+        entry("copy_lesson", _("Edit a Copy of This Lesson"), lessons.copy),
+        entry("remove_lesson", _("Remove the Lesson from the Project"), lessons.remove),
+        None,
+        entry("pack_lesson", _("Pack for the Class…"), lessons.pack),
+        entry("save_lesson", _("Save the Lesson as a File…"), lessons.save_file),
+        entry("handout", _("Export the Lesson as a Handout…"), reporting.choose_handout),
+        MenuEntry("mark", _("Mark Handed-In Answers…"), lessons.choose_hand_ins),
+    ]
+
+
 def _help_menu(window: Workbench) -> list[MenuItem]:
     workspace = window.workspace
 
@@ -206,7 +229,6 @@ def _help_menu(window: Workbench) -> list[MenuItem]:
 
     return [
         MenuEntry("manual", _("&Manual"), window.show_help, "F1"),
-        MenuEntry("lessons", _("Lessons"), partial(window.layouts.add, "lessons"), "Ctrl+L"),
         MenuEntry("demos", _("Add the Demo Models"), lambda: open_demos(workspace, all_demos())),
         None,
         MenuEntry("shortcut", _("Add a Launcher to Double-Click"), add_shortcut),
@@ -216,17 +238,21 @@ def _help_menu(window: Workbench) -> list[MenuItem]:
     ]
 
 
-def _menus(window: Workbench, reporting: Reporting) -> list[Submenu]:
+def _menus(window: Workbench, reporting: Reporting, lessons: list[MenuItem]) -> list[Submenu]:
     edit: list[MenuItem] = [
         MenuEntry("undo_delete", _("&Undo Delete"), window.projects.undo_delete, "Ctrl+Z"),
         MenuEntry("purge", _("Delete for &Good…"), window.projects.purge),
         MenuEntry("find", _("&Find a Word"), window.find_word, "Ctrl+F"),
     ]
+    show_lessons = MenuEntry(
+        "lessons", _("Lessons"), partial(window.layouts.add, "lessons"), "Ctrl+L"
+    )
     return [
         Submenu(_("&File"), _file_menu(window, reporting)),
         Submenu(_("&Edit"), edit),
         Submenu(_("&Run"), _run_menu(window)),
         Submenu(_("&View"), _view_menu(window)),
+        Submenu(_("&Lessons"), [show_lessons, None, *lessons]),
         Submenu(_("&Help"), _help_menu(window)),
     ]
 
@@ -252,7 +278,9 @@ def enable_commands(window: Workbench) -> None:
         window.commands[name].setEnabled(bool(is_enabled))
 
 
-def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
+def build_menus(
+    window: Workbench, reporting: Reporting, lessons: LessonCommands
+) -> dict[str, QAction]:
     actions: dict[str, QAction] = {}
     groups: dict[str, QActionGroup] = {}
 
@@ -280,7 +308,10 @@ def build_menus(window: Workbench, reporting: Reporting) -> dict[str, QAction]:
             else:
                 menu.addAction(action_for(item))
 
-    for top in _menus(window, reporting):
-        fill(window.menuBar().addMenu(top.text), top.items)
+    of_lessons = _lessons_menu(window, reporting, lessons)
+    for top in _menus(window, reporting, of_lessons):
+        fill(menu := window.menuBar().addMenu(top.text), top.items)
+        if actions.get("lessons") in menu.actions():
+            window.lessons.commands = menu.actions()[-len(of_lessons) :]
     window.addToolBar(Toolbar(window, actions))
     return actions

@@ -23,6 +23,7 @@ _ORDER = (
     "map",
     "study",
     "sequences",
+    "backward",
     "attention",
     "transformers",
     "worked-studies",

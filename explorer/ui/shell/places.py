@@ -22,7 +22,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.forms.dialogs import ask_for_name_and_note
 
 _KEEP_MILLISECONDS = 10_000
-_ASIDE = ("library", "lessons", "welcome")  # panels that a saved view leaves out
+ASIDE = ("library", "lessons", "welcome")  # panels that a saved view leaves out
 
 
 class Places(QObject):
@@ -47,7 +47,7 @@ class Places(QObject):
         names = [
             name
             for name, view in self.views.items()
-            if not only_in_view or (view.is_in_view and name not in _ASIDE)
+            if not only_in_view or (view.is_in_view and name not in ASIDE)
         ]
         place = {
             "layout": self._layouts.current,
@@ -79,12 +79,15 @@ class Places(QObject):
         for name, question in self._untouched.items():
             self.views[name].set_state(question)
 
-    def save_view(self) -> None:
-        workspace = self._workspace
-        project = workspace.project
+    def in_view(self, with_any_text: bool) -> Place:
+        """Return what is on the screen, with only the items that it shows.
+
+        The text in view counts if it is shown, if a model that is shown learnt from it, or if
+        `with_any_text` is set.
+        """
         place = self.now(only_in_view=True)
         # A view of the counts does not depend on whichever network was open.
-        wanted = {PRESETS[place["layout"]].content, CORPUS}
+        wanted = {PRESETS[place["layout"]].content}
         wanted |= {subject for shown in analyses_at(place) for subject in shown.uses[:1]}
         if "map" in place["front"]:
             place["views"] |= self._questions(["query"])  # whose rule holds even while it is hidden
@@ -92,12 +95,22 @@ class Places(QObject):
             if scope.is_of_documents and scope is not Scope.DOCUMENT_VECTORS:
                 wanted -= {EMBEDDING}
             wanted |= {NETWORK} if scope.needs_a_network else set()
-        entries = filter(None, map(project.entry, place["items"]))
-        place["items"] = [entry.id for entry in entries if entry.content in wanted]
+            with_any_text |= scope.is_of_documents
+        if with_any_text or PRESETS[place["layout"]].training in place["front"]:
+            wanted.add(CORPUS)
+        entries = list(filter(None, map(self._workspace.project.entry, place["items"])))
+        learnt_from = {entry.corpus for entry in entries if entry.content in wanted}
+        place["items"] = [e.id for e in entries if e.content in wanted or e.id in learnt_from]
         if "inspector" not in place["front"]:
             del place["inspection"]
         if PRESETS[place["layout"]].content == NETWORK:
             del place["selection"]
+        return place
+
+    def save_view(self) -> None:
+        workspace = self._workspace
+        project = workspace.project
+        place = self.in_view(with_any_text=True)
         names = {
             entry.id: entry.name for entry in filter(None, map(project.entry, entries_of(place)))
         }
@@ -132,7 +145,7 @@ class Places(QObject):
         if place.get("layout") in PRESETS:
             self._layouts.switch(place["layout"])
             self._layouts.tidy()
-        front = [name for name in place.get("front", []) if name not in _ASIDE]
+        front = [name for name in place.get("front", []) if name not in ASIDE]
         # The Concordance goes last, since it takes a side panel's room.
         for name in sorted(front, key="concordance".__eq__):
             if name in self._layouts.preset.panels:

@@ -24,7 +24,7 @@ class Presentation(QObject):
         self._appearance = appearance
         self.is_on = False
         # A presenter's remote control sends the page keys.
-        keys = {"Esc": self.toggle, "PgUp": lessons.back.click, "PgDown": lessons.forward.click}
+        keys = {"Esc": self.toggle, "PgUp": lessons.steps.retreat, "PgDown": lessons.steps.advance}
         for key, action in keys.items():
             shortcut = QShortcut(QKeySequence(key), window if key == "Esc" else lessons, action)
             shortcut.setEnabled(False)

@@ -1,7 +1,6 @@
-"""Reports of the saved views, handouts of a lesson's steps, and a student's answers."""
+"""Reports of the saved views, and handouts of a lesson's steps."""
 
 from collections.abc import Callable, Iterator
-from datetime import date
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -13,13 +12,12 @@ from explorer.model.analyses.running import results_at
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
-from explorer.model.lessons.answers import answer_rows
 from explorer.model.lessons.lesson import Step
 from explorer.model.project.places import VIEWS, Place
 from explorer.model.project.project import Project, why_not_shown
 from explorer.model.results.result import Statement
 from explorer.ui.files.report import ReportSection, report_of, section_of
-from explorer.ui.shell.lesson_player import LessonPlayer
+from explorer.ui.shell.lessons.player import LessonPlayer
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.waiting import Waiter, is_idle
 from explorer.ui.widgets.diagrams.formula import marked_up
@@ -44,18 +42,7 @@ class Reporting(QObject):
 
     def choose_handout(self) -> None:
         window = self._main
-        window.layouts.add("lessons")
         window.exports.ask_where(window.lessons.lesson.title, {"HTML": ".html"}, self.write_handout)
-
-    def choose_answers(self) -> None:
-        self._main.layouts.add("lessons")
-        name = f"{_('My answers')} {Path.home().name} {date.today()}"  # a teacher collects many
-        self._main.exports.ask_where(name, {"CSV": ".csv"}, self.write_answers)
-
-    def write_answers(self, path: Path) -> None:
-        panel = self._main.lessons
-        panel.progress.read_again()
-        self._main.exports.save_rows(list(answer_rows(panel.lessons, panel.progress.answers)), path)
 
     def write(self, path: Path) -> None:
         workspace = self._main.workspace
@@ -82,7 +69,7 @@ class Reporting(QObject):
     def _play_through(self, path: Path) -> Iterator[None]:
         """Play each step, since it may need a model trained, and note the place where it ends."""
         window = self._main
-        lesson, step = window.lessons.lesson, window.lessons.step
+        lesson, step = window.lessons.lesson, window.lessons.steps.step
         before = window.places.now()
         dialog = QProgressDialog(_("Going through them"), _("Cancel"), 0, len(lesson.steps), window)
         dialog.setWindowModality(Qt.WindowModality.WindowModal)
@@ -100,7 +87,7 @@ class Reporting(QObject):
             self._export(lesson.title, sections, path)
         dialog.deleteLater()
         if step >= 0:
-            window.lessons.go(step)
+            window.lessons.steps.go(step)
         else:
             window.places.go_to(before)
 
@@ -134,7 +121,7 @@ def _handout(project: Project, steps: list[Step], places: list[Place]) -> Work[l
         if "ask" in step:
             choices = [f"☐ {escape(choice)}" for choice in step["ask"].get("choices", [])]
             note += "<br><br>" + ("&emsp;".join(choices) or "_" * 30)
-        results = (yield from results_at(project, place)) if "show" in step else {}
+        results = (yield from results_at(project, place)) if step.keys() & {"show", "view"} else {}
         section = section_of(_("Step {number}").format(number=number), note, results)
         parts = [part for part in section.parts if not isinstance(part, Statement)]
         sections.append(section._replace(parts=parts, methods=()))

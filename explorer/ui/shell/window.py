@@ -16,7 +16,8 @@ from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWOR
 from explorer.ui.files.class_files import add_class_file
 from explorer.ui.files.demos import open_demos
 from explorer.ui.shell.actions import build_menus, enable_commands
-from explorer.ui.shell.lesson_player import LessonPlayer
+from explorer.ui.shell.lessons.commands import LessonCommands
+from explorer.ui.shell.lessons.stage import WindowStage
 from explorer.ui.shell.presets import PRESETS
 from explorer.ui.shell.reporting import Reporting
 from explorer.ui.shell.workbench import Workbench
@@ -32,9 +33,11 @@ _HOMES = {CORPUS: "corpus", EMBEDDING: "map", NETWORK: "inspector", EXPERIMENT: 
 class MainWindow(Workbench):
     def __init__(self) -> None:
         super().__init__()
-        self.player = LessonPlayer(self)
+        self.player = WindowStage(self)
         self.reporting = Reporting(self, self.player)
-        self.commands = build_menus(self, self.reporting)
+        self.lesson_commands = LessonCommands(self)
+        self.lessons.use_stage(self.player)
+        self.commands = build_menus(self, self.reporting, self.lesson_commands)
         self._connect()
         self._restore()
 
@@ -105,7 +108,7 @@ class MainWindow(Workbench):
         self.player.stop()
         if self.presentation.is_on:
             self.presentation.toggle()
-        self.places.keep()
+        self.projects.leaving.emit()
         workspace.chores.finish()
         self.preferences.setValue("in_view", list(workspace.ids_in_view))
         for jobs in self.findChildren(JobQueue):
@@ -152,10 +155,9 @@ class MainWindow(Workbench):
         self.opener.lesson_chosen.connect(lambda: self.layouts.add("lessons"))
         self.opener.lesson_chosen.connect(self.lessons.open_file)
         self.commands["lessons"].triggered.connect(self._return_to_the_lesson)
-        self.lessons.stepped.connect(workspace.asked)
-        self.lessons.stepped.connect(self.player.play)
-        self.player.waiting.connect(self.lessons.show_waiting)
-        self.player.arrived.connect(self.lessons.show_scene)
+        self.opener.answers_chosen.connect(self.lesson_commands.mark)
+        self.projects.leaving.connect(self.lessons.keep_what_is_typed)
+        self.projects.pack_opened.connect(self.lesson_commands.open_the_projects_own)
         self.presentation.toggled.connect(self._presenting)
         self.lessons.rewritten.connect(self.layouts.docks.fit, Qt.ConnectionType.QueuedConnection)
         self.layouts.switched.connect(self._layout_switched)
@@ -195,8 +197,8 @@ class MainWindow(Workbench):
 
     def _return_to_the_lesson(self) -> None:
         """Set the step's scene again, if the student has wandered off from it."""
-        if self.lessons.step >= 0 and not self.layouts.is_focused:
-            self.lessons.show_again()
+        if not self.layouts.is_focused:
+            self.lessons.steps.show_again()
 
     def _show_quotations(self) -> None:
         if not self.player.is_playing:  # a lesson's click on a cell is about the cell

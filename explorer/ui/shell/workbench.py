@@ -8,6 +8,7 @@ from explorer.model.base.paths import RESOURCES
 from explorer.model.maps.projection import Scope
 from explorer.model.project.entries import NETWORK
 from explorer.model.project.project import Project
+from explorer.ui.files.archives import Archives
 from explorer.ui.files.exports import Exports
 from explorer.ui.files.opening import Opener
 from explorer.ui.files.projects import Projects, default_project_folder
@@ -38,6 +39,7 @@ from explorer.ui.shell.places import Places
 from explorer.ui.shell.presentation import Presentation
 from explorer.ui.shell.status_bar import StatusBar
 from explorer.ui.state.preferences import Preferences
+from explorer.ui.state.view import View
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.theme import unstyled
 
@@ -61,6 +63,7 @@ class Workbench(QMainWindow):
         self.projects = Projects(workspace, preferences, self)
         self.opener = Opener(workspace, self.projects, preferences, self)
         self.exports = Exports(workspace, preferences, self)
+        self.archives = Archives(workspace, self.projects, self.exports, self)
         with unstyled():
             self.library = LibraryPanel(workspace, self.projects, self)
             self.corpus = CorpusPanel(workspace, self)
@@ -96,6 +99,11 @@ class Workbench(QMainWindow):
         """Whether it is still on its first screen, where any job only adds the demos."""
         return "welcome" in self.layouts.in_front and not self.workspace.trainings.runs
 
+    @property
+    def main_view(self) -> View:
+        """The tab or panel in the middle of the window."""
+        return self.places.views.get(self.layouts.main.view, self.layouts.main)
+
     def train(self, networks: bool | None = None) -> None:
         """Train a network or word vectors. By default, the current layout decides which."""
         is_networks = self.layouts.preset.content == NETWORK if networks is None else networks
@@ -121,9 +129,9 @@ class Workbench(QMainWindow):
 
     def learn(self) -> None:
         self.layouts.add("lessons")
-        self.lessons.forward.setFocus()
-        if self.lessons.step < 0:
-            self.lessons.forward.click()
+        self.lessons.steps.forward.setFocus()
+        if self.lessons.steps.step < 0:
+            self.lessons.start()
 
     def explore(self) -> None:
         self.layouts.close("welcome")

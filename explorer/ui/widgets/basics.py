@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -213,6 +213,32 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
         with QPainter(self) as painter:
             painter.drawText(box, int(self.alignment()), text)
+
+
+class WrappingButton(QPushButton):
+    """A button whose text, which may be a user's whole sentence, wraps."""
+
+    def __init__(self, text: str, clicked: Callable[[], object], role: str = "") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.clicked.connect(lambda: clicked())
+        self._caption = label(role=f"on {role}", wrap=True)
+        self._caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._inner = column(self._caption)
+        self._inner.setContentsMargins(10, 5, 10, 5)
+        self.setLayout(self._inner)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        self.set_text(text)
+
+    def set_text(self, text: str) -> None:
+        self._caption.setText(text)
+        self.setAccessibleName(text)
+
+    def sizeHint(self) -> QSize:
+        return self._inner.minimumSize()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._inner.minimumSize()
 
 
 class Offstage(QWidget):

@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 
 from explorer.model.base.language import in_traditional, language_of
-from explorer.model.lessons.lesson import lesson_files
+from explorer.model.lessons.files import shipped_files
 from explorer.model.text.tokenizing.chinese import HAN
 from tests.messages import marked, translated
 
@@ -27,7 +27,7 @@ def test_translations_fill_in_the_same_values():
 
 
 def test_every_lesson_is_translated():
-    for path in lesson_files():
+    for path in shipped_files():
         lesson = tomllib.loads(path.read_text("utf-8"))
         assert lesson["title"]["zh"] and all(
             HAN.search(step["say"]["zh"]) for step in lesson["step"]

@@ -8,7 +8,7 @@ from explorer.model.networks.incremental import IncrementalDecoder
 from tests.published import publish
 from tests.ui.contract.contract import check_contract, show
 from tests.ui.driving import click, click_row, drop, errors, fits, settle, show_tab, wait_for
-from tests.ui.lessons.test_lessons import begin
+from tests.ui.lessons.driving import begin
 
 pytestmark = pytest.mark.slow
 

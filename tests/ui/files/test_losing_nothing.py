@@ -10,7 +10,6 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from explorer.model import run
-from explorer.model.lessons.answers import StudentAnswer
 from explorer.model.project import requests
 from explorer.model.project.copies import unpack_archive
 from explorer.model.project.files import mapping
@@ -118,14 +117,14 @@ def test_what_is_open_outlasts_the_overwriting_of_its_files(trained, open_window
 def test_packing_after_the_folder_was_renamed(trained, tmp_path):
     project = trained.workspace.project
     project.folder.rename(tmp_path / "renamed")
-    trained.projects.pack(tmp_path / "all.wordscope")
+    trained.archives.pack(tmp_path / "all.wordscope")
     settle(trained)
     run(unpack_archive(tmp_path / "all.wordscope", tmp_path / "unpacked"))
     copy = Project.open(tmp_path / "unpacked")
     corpus, model = map(copy.load, copy.entries)
     assert model.was_trained_on(corpus)
     trained.workspace.show("embedding", None, None)
-    trained.projects.pack(tmp_path / "part.wordscope")
+    trained.archives.pack(tmp_path / "part.wordscope")
     settle(trained)
     assert "Nothing was packed" in trained.library.notice.text()
     assert not (tmp_path / "part.wordscope").exists()
@@ -210,21 +209,6 @@ def test_saved_views_and_word_lists_are_not_taken_for_damage(trained, open_windo
     trained.close()
     project = open_window().workspace.project
     assert (project.problems, list(project.notes("views"))) == ([], ["mine"])
-
-
-def test_two_windows_keep_each_others_lesson_answers(open_window):
-    first, second = (open_window().lessons.progress for _window in range(2))
-    first.answer("a.toml", 1, StudentAnswer("mine", "right"))
-    second.answer("b.toml", 2, StudentAnswer("other", "right"))
-    second.answer("a.toml", 1, StudentAnswer("a second try", "right"))
-    first.finish("a.toml")
-    second.reach("b.toml", 3)
-    kept = open_window().lessons.progress
-    assert kept.answers == {
-        "a.toml": {1: StudentAnswer("mine", "right")},
-        "b.toml": {2: StudentAnswer("other", "right")},
-    }
-    assert kept.finished == {"a.toml"}
 
 
 def test_no_searched_word_outlasts_delete_for_good(trained, monkeypatch):

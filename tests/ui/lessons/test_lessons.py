@@ -1,16 +1,15 @@
 """The lessons, played in the window."""
 
-import csv
+import json
 import socket
 import threading
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QTextDocumentFragment
 
 from explorer.model.base.progress import Progress
-from explorer.model.lessons.answers import StudentAnswer
-from explorer.model.lessons.lesson import lesson_folder
+from explorer.model.lessons.files import lesson_folder
+from explorer.model.lessons.questions import agrees
 from explorer.ui.state.jobs import Job
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.widgets.pointer import Pointer
@@ -27,6 +26,7 @@ from tests.ui.driving import (
     wait_for,
 )
 from tests.ui.lessons.claims import CLAIMS, Scene
+from tests.ui.lessons.driving import begin, onwards, said, sign_in
 
 pytestmark = pytest.mark.slow
 
@@ -51,18 +51,6 @@ say = "Twice."
 [[step]]
 say = "The end"
 """
-
-
-def said(window):
-    return QTextDocumentFragment.fromHtml(window.lessons.text.text()).toPlainText()
-
-
-def begin(window, name):
-    window.layouts.add("lessons")
-    panel = window.lessons
-    panel.title.setCurrentIndex([each.name for each in panel.lessons].index(f"{name}.toml"))
-    panel.go(0)
-    return panel
 
 
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
@@ -96,13 +84,13 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
             click(panel.forward)
         check(str(at), step)
         if "ask" in step:
-            click(panel.forward)
+            click(panel.checked.reveal)
             check(f"{at}?", step["ask"])
-            found = panel._answer.found
+            found = panel.attempt.found
             choices = step["ask"].get("choices", [])
-            assert found and sum(StudentAnswer(e, found).is_right for e in choices) == bool(choices)
+            assert found and sum(agrees(e, found) for e in choices) == bool(choices)
     assert not false
-    assert len(CLAIMS) == len(panel.lessons)
+    assert len(CLAIMS) == len(window.lessons.lessons)
 
 
 def test_a_step_shows_only_what_it_speaks_of_until_more_is_wanted(window):
@@ -117,7 +105,7 @@ def test_a_step_shows_only_what_it_speaks_of_until_more_is_wanted(window):
     click(panel.everything, QPoint(5, panel.everything.height() // 2))
     settle(window)
     assert not cell.unrolled.isVisible()
-    panel.close()
+    window.lessons.close()
     settle(window)
     assert window.step.isVisible() and cell.unrolled.isVisible() and tabs.isVisible()
 
@@ -136,51 +124,67 @@ def test_a_step_is_not_said_before_it_is_shown(window):
     assert window.workspace.inspection.cursor.trace.changes[0].name == "f"
     begin(window, "04-arithmetic")
     wait_for(lambda: "Waiting for “Skip-gram" in said(window))
+    panel.advance()
+    assert panel.step == 0 and not panel.forward.isEnabled()
+    assert not panel.progress.of(panel.lesson).seen
     is_over.set()
     settle(window)
+    assert panel.forward.isEnabled()
     assert said(window).startswith("These vectors were learnt") and window.workspace.model
 
 
-def test_a_teachers_lesson_asks_is_remembered_and_exports(open_window, tmp_path):
+def test_a_teachers_lesson_asks_is_remembered_and_makes_a_handout(open_window, tmp_path):
     window = open_window()
     (tmp_path / "mine.toml").write_text(MINE, "utf-16")
     drop(window, tmp_path / "mine.toml")
-    settle(window)
+    sign_in(window, "Ann", "1")
     assert said(window) == "<b>看 this xt, a_b and 2 * 3 * 4"
-    click(window.lessons.forward)
-    settle(window)
-    enter(window.lessons.typed, "３")
+    onwards(window)
+    enter(window.lessons.steps.checked.typed, "３")
     settle(window)
     assert said(window) == "✗ Not ３, but 2. Twice."
     window.close()
     window = open_window()
     panel = window.lessons
-    assert (panel.lesson.title, panel.forward.text()) == ("Mine", "Continue")
-    click(panel.forward)
+    assert (panel.lesson.title, panel.steps.forward.text()) == ("Mine", "Start")
+    onwards(window)
+    click(panel.sign_in.as_before)
     settle(window)
-    enter(panel.typed, "２")
-    settle(window)
-    assert said(window).startswith("✓")
-    window.reporting.write_answers(tmp_path / "answers.csv")
+    assert said(window) == "✗ Not ３, but 2. Twice."
     window.reporting.write_handout(tmp_path / "handout.html")
     wait_for((tmp_path / "handout.html").exists)
     settle(window)
-    rows = list(csv.reader((tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()))
-    assert rows[1:] == [["Mine", "2", "'=How often is b beside a?", "３", "2", "0"]]
     handout = (tmp_path / "handout.html").read_text("utf-8")
     assert (handout.count("<h2>"), handout.count("<img")) == (3, 1)
     assert "&lt;b&gt;看 <b>this</b>" in handout and "Twice" not in handout
-    assert panel.step == 1
+    assert panel.steps.step == 1
     for step, is_ticked in ((1, False), (2, True), (0, True)):
-        panel.go(step)
+        panel.steps.go(step)
         settle(window)
         assert panel.title.currentText().endswith("✓") == is_ticked
+
+
+def test_what_the_last_release_kept_in_the_preferences_is_taken_over(open_window):
+    preferences = Preferences(None)
+    kept = {"02-tfidf.toml": [0, {}], "04-arithmetic.toml": [2, {"0": ["prince", "queen"]}]}
+    preferences.setValue("lessons", json.dumps(kept))
+    preferences.setValue("lessons_finished", ["01-one-hot.toml"])
+    preferences.sync()
+    open_window().close()
+    assert not Preferences(None).contains("lessons")
+    window = open_window()
+    window.layouts.add("lessons")
+    panel = window.lessons
+    assert panel.title.itemText(0).endswith("✓") and panel.lesson.name == "04-arithmetic.toml"
+    (attempt,) = panel.progress.of(panel.lesson).attempts(next(iter(panel.lesson.questions)))
+    assert (attempt.given, attempt.found) == ("prince", "queen")
+    assert (panel.steps.forward.text(), panel.progress.of(panel.lesson).step) == ("Continue", "3")
 
 
 def test_a_step_shows_the_same_whatever_was_done_before(window, tmp_path):
     (tmp_path / "mine.toml").write_text(MINE, "utf-8")
     drop(window, tmp_path / "mine.toml")
-    settle(window)
+    sign_in(window, "Ann", "1")
     tab = window.counts.cooccurrence
     as_written = tab.heat_map.grid.values.tolist()
     for is_answering in (False, True):
@@ -189,9 +193,9 @@ def test_a_step_shows_the_same_whatever_was_done_before(window, tmp_path):
         fill(window.counts.window_form, window=3, side="left")
         settle(window)
         if is_answering:
-            enter(window.lessons.typed, "2")
+            enter(window.lessons.steps.checked.typed, "2")
         else:
-            window.lessons.go(1)
+            window.lessons.steps.go(1)
         settle(window)
         assert tab.heat_map.grid.values.tolist() == as_written == [[0, 2, 1], [2, 0, 0], [1, 0, 0]]
     assert said(window).startswith("✓")
@@ -203,12 +207,12 @@ def test_lessons_travel_in_a_packed_project(window, tmp_path):
     (tmp_path / "dropped.toml").write_text(MINE.replace("Mine", "Dropped"), "utf-8")
     drop(window, tmp_path / "dropped.toml")
     settle(window)
-    window.projects.pack(tmp_path / "class.wordscope")
+    window.archives.pack(tmp_path / "class.wordscope")
     settle(window)
     (lesson_folder() / "mine.toml").unlink()
     drop(window, tmp_path / "class.wordscope")
     settle(window)
-    assert {each.title for each in window.lessons.lessons[len(CLAIMS) :]} == {"Mine", "Dropped"}
+    assert {each.title for each in window.lessons.lessons[: -len(CLAIMS)]} == {"Mine", "Dropped"}
 
 
 @pytest.mark.parametrize(
@@ -228,26 +232,3 @@ def test_a_faulty_lesson_names_the_key(window, tmp_path, right, wrong, named):
     drop(window, tmp_path / "bad.toml")
     settle(window)
     assert f"Check: {named}" in errors(window)[0]
-
-
-@pytest.mark.parametrize(
-    ("given", "found", "is_right"),
-    [
-        ("0.18", "0.178", True),
-        ("0.2", "0.178", False),
-        ("０。５", "0.5", True),
-        ("-1.1", "−1.099", True),
-        ("140", "143", False),
-        ("1/5", "0.2", True),
-        ("2 / 3", "0.6667", True),
-        ("1/4", "0.2", False),
-        ("1/0", "0.2", False),
-        ("20%", "0.2", True),
-        ("0,5", "0.5", True),
-        ("1,200", "1200", True),
-        (" Queen", "queen", True),
-        ("國王", "国王", True),
-    ],
-)
-def test_answers_are_compared_as_people_type_them(given, found, is_right):
-    assert StudentAnswer(given, found).is_right == is_right

@@ -72,7 +72,7 @@ def test_every_question_is_found_again(
     ask_everywhere(trained, dated)
     positions = trained.map.cloud.scene.positions
     if is_a_colleague:
-        trained.projects.pack(tmp_path / "ours.wordscope")
+        trained.archives.pack(tmp_path / "ours.wordscope")
         settle(trained)
     trained.close()
     if is_a_colleague:
@@ -177,7 +177,7 @@ def test_a_pack_leaves_out_an_item_and_the_views_that_quote_it(trained, tmp_path
     save_view(trained, "of the model")
     trained.layouts.switch("counts")
     save_view(trained, "of the text")
-    trained.projects.pack(tmp_path / "a.wordscope", [trained.workspace.entry("embedding").id])
+    trained.archives.pack(tmp_path / "a.wordscope", [trained.workspace.entry("embedding").id])
     settle(trained)
     drop(trained, tmp_path / "a.wordscope")
     wait_for(lambda: len(trained.workspace.project.entries) == 1)

@@ -1,1 +1,1 @@
-"""The strip along the bottom that tells a lesson."""
+"""The panel in which a lesson is taken, and written."""

@@ -1,160 +1,151 @@
-"""Guided experiments, a step at a time."""
+"""The Lessons panel: which lesson, whose answers, and whether it is being taken or written."""
 
-import html
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
-from explorer.model.base.paths import class_files
-from explorer.model.lessons.answers import StudentAnswer
-from explorer.model.lessons.lesson import (
-    ACTIONS,
-    TOPIC,
-    Lesson,
-    lesson_files,
-    lesson_text,
-    read_lesson,
-)
+from explorer.model.lessons.draft import Draft
+from explorer.model.lessons.files import all_lessons, lesson_text, read_lesson, shipped_files
+from explorer.model.lessons.lesson import Lesson
+from explorer.model.lessons.record import EDITED, Event, Student
+from explorer.model.project.notes import LESSONS
 from explorer.ui.panel import Panel
-from explorer.ui.panels.lessons.progress import LessonProgress
+from explorer.ui.panels.lessons.editor import Editor
+from explorer.ui.panels.lessons.progress import Progress, SavedProgress
+from explorer.ui.panels.lessons.sign_in import SignIn
+from explorer.ui.panels.lessons.stage import Stage
+from explorer.ui.panels.lessons.steps import Steps
 from explorer.ui.state.preferences import Preferences
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import (
-    STRETCH,
-    Chips,
+    ElidedLabel,
     boxed,
     button,
     choice,
     column,
-    label,
     menu_button,
     narrow,
     row,
-    scrolled,
     set_options,
-    switch,
 )
-from explorer.ui.widgets.diagrams.formula import marked_up
+
+TAKING, SIGNING_IN, WRITING, TRYING = "taking", "signing in", "writing", "trying"
 
 
 class LessonsPanel(Panel):
-    """A lesson beside the picture. A step's text is shown only once its scene has been set."""
-
-    stepped = Signal(object)  # a step, or what follows its question, to be carried out
     rewritten = Signal()  # it may need another height
 
     def __init__(self, workspace: Workspace, preferences: Preferences, parent: QWidget) -> None:
         super().__init__("lessons", _("Lessons"), workspace, parent)
         self.lessons: list[Lesson] = []
-        self.step = -1  # before the start
-        self.progress = LessonProgress(preferences)
+        self.mode = TAKING
+        self.commands: list[QAction] = []  # of the window's Lessons menu, which More repeats
+        self.progress = SavedProgress(preferences, workspace.chores, self.notice.caution)
+        self._shipped = [path.name for path in shipped_files()]
         self._listed_for: object = None
-        self._waiting: str | None = None  # the awaited job's name, or "" for just the scene
-        self._given: str | None = None  # an answer that is being checked
-        self._answer: StudentAnswer | None = None
-        self.title = narrow(choice(_("Lesson"), {}, self._take_up))
-        self.title.setMaxVisibleItems(20)
-        self.back = button(_("Previous"), lambda: self.go(self.step - 1))
-        self.forward = button(_("Next"), self._go_forward, "primary")
-        self.more = menu_button(_("More"), self._fill_menu)
-        self.place = label(role="muted")
-        self.place.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        tip = _("Also show the tabs, and the parts that this step does not speak of.")
-        self.everything = switch(_("Show everything"), tip=tip)
-        self.text = label(role="lesson", wrap=True)
-        self.text.setTextFormat(Qt.TextFormat.RichText)
-        self.choices = Chips()
-        self.typed = QLineEdit(placeholderText=_("Your answer"), maxLength=200)
-        self.typed.setAccessibleName(_("Your answer"))
-        self.check = button(_("Check"), self._check_the_typed, "primary")
-        self._typing = boxed(row(self.typed, self.check, grow=self.typed))
-        asking = (self.choices, self._typing)
-        self._content = boxed(column(self.text, *asking, self.everything, STRETCH))
-        self._area = scrolled(self._content)
-        self._area.setMinimumHeight(self.fontMetrics().height() * 3)
-        choosing = row(self.title, self.more, grow=self.title)
-        stepping = row(self.back, self.place, self.forward, grow=self.place)
-        self.set_body(column(choosing, stepping, self._area, grow=self._area), "")
+        self._after_signing_in: Callable[[], object] | None = None
+        self.title = narrow(choice(_("Lesson"), {}, self.start))
+        self.title.setMaxVisibleItems(24)
+        self.more = menu_button(_("More"), lambda menu: menu.addActions(self.commands))
+        self._choosing = boxed(row(self.title, self.more, grow=self.title))
+        self.who = ElidedLabel("muted")
+        self.leave = button("", self._leave, "quiet")
+        self._identity = boxed(row(self.who, self.leave, grow=self.who))
+        self.steps, self.sign_in = Steps(workspace), SignIn()
+        self.editor = Editor(workspace, self.notice)
+        layout = column(self._choosing, self._identity)
+        for page in (self.steps, self.sign_in, self.editor):
+            layout.addWidget(page, 1)
+        self.set_body(layout, "")
         self.set_empty(False)
-        self.choices.picked.connect(self.answer)
-        self.typed.returnPressed.connect(self._check_the_typed)
+        self.steps.changed.connect(self._arrange)
+        self.steps.start_wanted.connect(self.start)
+        self.steps.ended.connect(self._go_beyond_the_end)
+        self.sign_in.signed_in.connect(self._on_signed_in)
+        self.editor.changed.connect(self.rewritten)
+        self.editor.try_wanted.connect(self._try_out)
+        self.editor.pack_wanted.connect(lambda: self.wants.emit("pack_lesson"))
+        self.editor.done.connect(self.stop_writing)
         workspace.library_changed.connect(self._follow_the_project)
+
+    def use_stage(self, stage: Stage) -> None:
+        self.steps.stage = self.editor.stage = stage
 
     @property
     def lesson(self) -> Lesson:
-        return self.lessons[self.title.currentIndex()]
+        """The lesson that is being written, or else the one that is chosen."""
+        if self.mode in (WRITING, TRYING):
+            return self.editor.draft.lesson
+        return self.listed()[self.title.currentIndex()]
+
+    def listed(self) -> list[Lesson]:
+        """Return the lessons, which are read when they are first needed."""
+        texts = self.workspace.project.notes(LESSONS)
+        if texts != self._listed_for:
+            self._listed_for = texts
+            before = self.lessons[self.title.currentIndex()] if self.lessons else None
+            found = list(all_lessons(self.workspace.project))
+            self.lessons = [lesson for lesson in found if isinstance(lesson, Lesson)]
+            for error in (error for error in found if isinstance(error, WordscopeError)):
+                self.notice.say(error)
+            self._choose(before.name if before and self.steps.step >= 0 else "")
+            if self.mode in (TAKING, SIGNING_IN) and self.lesson != before:
+                self._stand_before(self.lesson)
+        return self.lessons
+
+    def is_shipped(self, lesson: Lesson) -> bool:
+        return lesson.name in self._shipped
 
     def refresh(self) -> None:
-        self._list_lessons()
-        steps = self.lesson.steps
-        step = steps[self.step] if self.step >= 0 else {}
-        is_asking = "ask" in step and self._waiting is None and self._answer is None
-        choices = step["ask"].get("choices", []) if is_asking else []
-        self.text.setText(self._said(step))
-        self.choices.offer(choices)
-        self._typing.setVisible(is_asking and not choices)
-        self.place.setText(f"{self.step + 1} / {len(steps)}" if step else "")
-        self.back.setVisible(self.step > 0)
-        is_answered = self._answer is not None
-        scene = self.lesson.scene(self.step, is_answered) if step else {}
-        self.everything.setVisible(scene.get("has_a_focus", False))
-        is_last = self.step == len(steps) - 1
-        has_more = self.title.currentIndex() + 1 < len(self.lessons)
-        if not step:
-            onwards = _("Continue") if self._resumed_at() else _("Start")
-        elif is_asking:
-            onwards = _("Show me")
-        else:
-            onwards = _("Next lesson") if is_last else _("Next")
-        self.forward.setText(onwards)
-        self.forward.setVisible(has_more or is_asking or not is_last)
-        self.rewritten.emit()
+        self.listed()
+        self.editor.refresh() if self.mode == WRITING else self.steps.refresh()
+        self._arrange()
 
     def wanted_height(self) -> int:
-        needed = self._content.heightForWidth(self._area.width() - self.fontMetrics().height())
-        return self.height() - self._area.height() + needed
+        if self.mode == SIGNING_IN:
+            return super().wanted_height()
+        return self.height() + (self.editor if self.mode == WRITING else self.steps).missing_height
 
-    def go(self, step: int, is_jump: bool = True) -> None:
-        lesson = self.lesson
-        self.step = step
-        self._given = self._answer = None
-        self.typed.clear()
-        self.progress.reach(lesson.name, step)
-        self._area.verticalScrollBar().setValue(0)
-        # A step that only talks leaves the window as the person has it.
-        is_talk = not (is_jump or lesson.steps[step].keys() & ACTIONS.keys())
-        self.stepped.emit(lesson.steps[step] if is_talk else lesson.scene(step))
-        self.invalidate()
+    def keep_what_is_typed(self) -> None:
+        self.steps.keep_the_words()
+        self.editor.keep_the_title()
 
-    def show_again(self) -> None:
-        if "show" in self.lesson.steps[self.step]:
-            self.stepped.emit(self.lesson.scene(self.step, is_answered=self._answer is not None))
+    def start(self, name: str | None = None) -> None:
+        """Begin or resume the chosen lesson, or the one of this name, once it is known for whom."""
+        self.keep_what_is_typed()
+        self.listed()
+        self.mode = TAKING
+        if name:
+            self._choose(name)
+        lesson, progress = self.lesson, self.progress
+        self._stand_before(lesson)
+        is_unknown = not progress.is_known and bool(progress.last_student.name)
+        if (self._is_a_lab(lesson) and not progress.student.name) or is_unknown:
+            self.ask_who()
+            self.steps.stage.play(lesson.scene(0))
+        else:
+            self.steps.resume()
 
-    def answer(self, given: str) -> None:
-        self._given = given
-        self.stepped.emit(self.lesson.scene(self.step, is_answered=True))
-
-    def show_waiting(self, job: str) -> None:
-        if job != self._waiting:
-            self._waiting = job
-            self.invalidate()
-
-    def show_scene(self, found: str) -> None:
-        """Show the step, now that its scene is set. `found` is the model's answer, if any."""
-        self._waiting = None
-        if self._given is not None:
-            self._answer = StudentAnswer(self._given, found)
-            self.progress.answer(self.lesson.name, self.step, self._answer)
-        self._given = None
-        steps = self.lesson.steps
-        if self.step == len(steps) - 1 and (self._answer or "ask" not in steps[-1]):
-            self.progress.finish(self.lesson.name)
-        self.invalidate()
+    def ask_who(self, about: str = "", then: Callable[[], object] | None = None) -> None:
+        """Ask for a name and number. With `then`, which follows, a name must be given."""
+        self.stop_writing()
+        lesson, progress = self.lesson, self.progress
+        self._stand_before(lesson)
+        self.mode, self._after_signing_in = SIGNING_IN, then
+        self.sign_in.ask(
+            about or _("Who is working? Your answers are kept under your name and number."),
+            progress.last_student,
+            answers=len(progress.of(lesson).answered),
+            are_mine=not progress.student.name and progress.is_recent(lesson),
+            needs_a_name=bool(then) or self._is_a_lab(lesson),
+        )
+        self._arrange()
+        self.sign_in.name.setFocus()
 
     def open_file(self, path: Path) -> None:
         """Start a lesson file, and store it in the project so that it travels with it."""
@@ -163,104 +154,108 @@ class LessonsPanel(Panel):
         def work() -> None:
             text = lesson_text(path)
             read_lesson(path, text)
-            project.note(TOPIC, path.name, text)
-
-        def start() -> None:
-            self._list_lessons()
-            names = [lesson.name for lesson in self.lessons]
-            set_options(self.title, self._titles(), names.index(path.name))
-            self.go(0)
+            project.note(LESSONS, path.name, text)
 
         self.notice.dismiss()
-        self.workspace.change_project(work, start, self.notice.say)
+        self.workspace.change_project(work, lambda: self.start(path.name), self.notice.say)
 
-    def _said(self, step: dict[str, Any]) -> str:
-        if self._waiting is not None and step:
-            waiting = _("Waiting for “{job}”…") if self._waiting else _("Setting the scene…")
-            if self._waiting and len(self.workspace.trainings.runs) > 1:
-                waiting += " " + _("Another training is ahead of it. You can cancel that below.")
-            return html.escape(waiting.format(job=self._waiting))
-        if not step:
-            return html.escape(_("Choose a lesson, or go on with this one."))
-        if (answer := self._answer) is None:
-            return marked_up(step["say"])
-        verdict = _("The answer is {found}.")
-        if answer.given:
-            verdict = _("✓ Yes, {found}.") if answer.is_right else _("✗ Not {given}, but {found}.")
-        told = html.escape(verdict.format(given=answer.given, found=answer.found or "—"))
-        return f"<b>{told}</b> {marked_up(step['ask']['say'])}"
+    def write(self, draft: Draft, at: int = 0) -> None:
+        """Open the editor. It shows the keys, so a student's record of the lesson says so."""
+        self.keep_what_is_typed()
+        if self.progress.student.name and self.lesson.questions and draft.steps:
+            self.progress.add(self.lesson, Event(EDITED))
+        self._stand_before(self.lesson)
+        self.mode = WRITING
+        self.editor.begin(draft, at)
+        self._arrange()
 
-    def _follow_the_project(self) -> None:
-        if self._listed_for not in (None, self.workspace.project.notes(TOPIC)):
-            self.invalidate()
+    def stop_writing(self) -> None:
+        if self.mode in (WRITING, TRYING):
+            self.editor.keep_the_title()
+            self.workspace.chores.finish()
+            self.listed()
+            self._choose(self.editor.draft.name)
+            self.mode = TAKING
+            self._stand_before(self.lesson)
 
-    def _list_lessons(self) -> None:
-        """List the lessons. One in the project replaces a file of the same name."""
-        texts = self.workspace.project.notes(TOPIC)
-        if texts != self._listed_for:
-            self._listed_for = texts
-            before = self.lesson if self.lessons else None
-            self.lessons = []
-            paths = {file.name: file for file in lesson_files()} | {
-                name: Path(name) for name in texts
-            }
-            for name, path in paths.items():
-                try:
-                    self.lessons.append(read_lesson(path, texts.get(name)))
-                except WordscopeError as error:
-                    self.notice.say(error)
-            names = [lesson.name for lesson in self.lessons]
-            latest = [before.name] if before and self.step >= 0 else reversed(self.progress.steps)
-            wanted = (*latest, *(file.name for file in class_files()))
-            chosen = next((names.index(name) for name in wanted if name in names), 0)
-            set_options(self.title, self._titles(), chosen)
-            self.step = self.step if self.lesson == before else -1
-        for at, title in self._titles().items():
-            self.title.setItemText(at, title)
+    def return_to_the_editor(self) -> None:
+        at = self.steps.step
+        self.steps.take_up(self.lesson, Progress())
+        self.mode = WRITING
+        self.editor.refresh(at)
+        self._arrange()
+
+    def _is_a_lab(self, lesson: Lesson) -> bool:
+        """Return whether it is a teacher's own, with answers to hand in."""
+        return bool(lesson.questions) and not self.is_shipped(lesson)
+
+    def _choose(self, name: str) -> None:
+        """Choose this lesson, or else the project's first, or else the one that was last used."""
+        names = [lesson.name for lesson in self.lessons]
+        times = {key: record.time for key, record in self.progress.records.items()}
+        latest = max(self.lessons, key=lambda lesson: times.get(lesson.id, ""))
+        wanted = (name, *self.workspace.project.notes(LESSONS), latest.name)
+        set_options(self.title, self._titles(), next(names.index(n) for n in wanted if n in names))
 
     def _titles(self) -> dict[int, str]:
+        numbers = {name: f"{at}. " for at, name in enumerate(self._shipped, 1)}
         return {
-            at: f"{at + 1}. {lesson.title}"
-            + (" ✓" if lesson.name in self.progress.finished else "")
+            at: numbers.get(lesson.name, "")
+            + lesson.title
+            + " ✓" * self.progress.of(lesson).is_finished
             for at, lesson in enumerate(self.lessons)
         }
 
-    def _resumed_at(self) -> int:
-        """Return the step to resume at, which is 0 for a lesson that was finished."""
-        step = self.progress.steps.get(self.lesson.name, 0)
-        return step if step < len(self.lesson.steps) - 1 else 0
+    def _stand_before(self, lesson: Lesson) -> None:
+        self.mode = TAKING if self.mode == SIGNING_IN else self.mode
+        is_handed_in = self._is_a_lab(lesson)
+        has_a_next = self.title.currentIndex() + 1 < len(self.lessons) and self.is_shipped(lesson)
+        self.steps.ending = _("Hand In…") if is_handed_in else _("Next lesson") * has_a_next
+        self.steps.take_up(lesson, self.progress)
 
-    def _take_up(self) -> None:
-        self.go(self._resumed_at())
-
-    def _check_the_typed(self) -> None:
-        if given := self.typed.text().strip():
-            self.answer(given)
-
-    def _go_forward(self) -> None:
-        steps = self.lesson.steps
-        if self.step < 0:
-            self._take_up()
-        elif "ask" in steps[self.step] and self._answer is None and self._waiting is None:
-            self.answer(self.typed.text().strip())
-        elif self.step + 1 < len(steps):
-            self.go(self.step + 1, is_jump=self._waiting is not None)
+    def _go_beyond_the_end(self) -> None:
+        if self.mode == TRYING:
+            self.return_to_the_editor()
+        elif self._is_a_lab(self.lesson):
+            self.wants.emit("hand_in")
         else:
             self.title.setCurrentIndex(self.title.currentIndex() + 1)
 
-    def _fill_menu(self, menu: QMenu) -> None:
-        name = self.lesson.name
+    def _try_out(self, at: int) -> None:
+        self.editor.keep_the_title()
+        self.mode = TRYING
+        self.steps.ending = _("Done")
+        self.steps.take_up(self.lesson, Progress())
+        self.steps.go(at)
+
+    def _leave(self) -> None:
+        self.return_to_the_editor() if self.mode == TRYING else self.ask_who()
+
+    def _on_signed_in(self, student: Student, are_mine: bool) -> None:
+        self.progress.sign_in(student, self.lesson if are_mine else None)
+        then, self._after_signing_in = self._after_signing_in, None
+        self.start()
+        if then:
+            then()
+
+    def _follow_the_project(self) -> None:
         project = self.workspace.project
+        if self.mode in (WRITING, TRYING) and self.editor.project is not project:
+            self.editor.title.setModified(False)
+            self.stop_writing()
+        if self.mode == WRITING or self._listed_for not in (None, project.notes(LESSONS)):
+            self.invalidate()
 
-        def start_again() -> None:
-            self.progress.forget(name)
-            self.go(0)
-
-        menu.addAction(_("Export the Lesson as a Handout…"), partial(self.wants.emit, "handout"))
-        menu.addAction(_("Export My Answers…"), partial(self.wants.emit, "answers"))
-        menu.addAction(_("Start Again, Without My Answers"), start_again)
-        if name in project.notes(TOPIC):
-            remove = partial(
-                self.workspace.change_project, partial(project.note, TOPIC, name, None)
-            )
-            menu.addAction(_("Remove the Lesson from the Project"), lambda: remove())
+    def _arrange(self) -> None:
+        mode, student = self.mode, self.progress.student
+        is_trying = mode == TRYING
+        self._choosing.setVisible(mode in (TAKING, SIGNING_IN))
+        self._identity.setVisible(is_trying or (mode == TAKING and bool(student.name)))
+        self.who.setText(_("A trial: nothing is recorded") if is_trying else str(student))
+        self.leave.setText(_("Back to editing") if is_trying else _("Not you?"))
+        self.steps.setVisible(mode in (TAKING, TRYING))
+        self.sign_in.setVisible(mode == SIGNING_IN)
+        self.editor.setVisible(mode == WRITING)
+        for at, title in self._titles().items():
+            self.title.setItemText(at, title)
+        self.rewritten.emit()

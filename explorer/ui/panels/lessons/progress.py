@@ -1,62 +1,124 @@
-"""The user's progress in lessons. It is kept in the preferences, so no project passes it on."""
+"""Who is at the computer, and their records of the lessons."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from dataclasses import replace
 
-from explorer.model.lessons.answers import StudentAnswer
+from explorer.model.lessons.lesson import Lesson
+from explorer.model.lessons.record import RENAMED, RESTARTED, Event, Record, Student, now
+from explorer.model.lessons.record_store import (
+    discard,
+    records_in_preferences,
+    store,
+    stored_records,
+)
+from explorer.ui.state.jobs import Job, JobQueue
 from explorer.ui.state.preferences import Preferences
 
+_STARTED = now()
 
-class LessonProgress:
-    """The steps reached and answers given, by lesson file. Several windows may share them."""
 
-    def __init__(self, preferences: Preferences) -> None:
+class Progress:
+    """One student's records, by lesson. These last only while a teacher tries a lesson out."""
+
+    def __init__(self) -> None:
+        self.student = Student()
+        self.records: dict[str, Record] = {}
+
+    def of(self, lesson: Lesson) -> Record:
+        return self.records.get(lesson.id) or Record(self.student, lesson.id)
+
+    def add(self, lesson: Lesson, event: Event) -> None:
+        self._keep(lesson, self.of(lesson).with_event(event))
+
+    def see(self, lesson: Lesson, step: str) -> None:
+        record = self.of(lesson)
+        seen = tuple(dict.fromkeys([*record.seen, step]))
+        self._keep(lesson, replace(record, step=step, seen=seen))
+
+    def start_again(self, lesson: Lesson) -> None:
+        """Let the questions be answered afresh. The earlier answers stay on record."""
+        record = self.of(lesson)
+        record = record.with_event(Event(RESTARTED)) if record.answered else record
+        self._keep(lesson, replace(record, step="", seen=(), is_finished=False))
+
+    def _keep(self, lesson: Lesson, record: Record) -> None:
+        is_seen = {step["id"] for step in lesson.steps} <= set(record.seen)
+        is_finished = record.is_finished or (is_seen and lesson.questions.keys() <= record.answered)
+        self.records[lesson.id] = replace(
+            record, student=self.student, title=lesson.title, is_finished=is_finished, time=now()
+        )
+
+
+class SavedProgress(Progress):
+    """The records in the data folder. A login may be shared, so no start assumes who is there."""
+
+    def __init__(
+        self, preferences: Preferences, chores: JobQueue, warn: Callable[[object], object]
+    ) -> None:
+        super().__init__()
         self._preferences = preferences
-        self.steps: dict[str, int] = {}  # the latest lesson comes last
-        self.answers: dict[str, dict[int, StudentAnswer]] = {}
-        self.finished: set[str] = set()
-        self.read_again()
+        self._chores = chores
+        self._warn = warn
+        self.is_known = False  # whether the person has said who they are, or declined to
+        self._load(Student())
+        self._take_over_from_the_preferences()
 
-    def read_again(self) -> None:
-        """Reload the progress, which other windows may have changed."""
+    @property
+    def last_student(self) -> Student:
+        return Student(*map(self._preferences.text, ("student/name", "student/number")))
+
+    def is_recent(self, lesson: Lesson) -> bool:
+        """Return whether all of a lesson's answers were given since the program started."""
+        return all(event.time >= _STARTED for event in self.of(lesson).events)
+
+    def sign_in(self, student: Student, bringing: Lesson | None = None) -> None:
+        """Change to a student's records, with those so far of the lesson that they bring along."""
+        brought = self.of(bringing) if bringing and student.key != self.student.key else None
+        self._load(student)
+        self.is_known = True
+        if student.name:
+            self._preferences.setValue("student/name", student.name)
+            self._preferences.setValue("student/number", student.number)
+        if bringing and brought:
+            if brought.student.name:
+                brought = brought.with_event(Event(RENAMED, given=str(brought.student)))
+            self._keep(bringing, brought.after(self.of(bringing)), moved=brought)
+
+    def sign_out(self) -> None:
+        self._load(Student())
+        self.is_known = False
+
+    def _load(self, student: Student) -> None:
+        self._chores.finish()
+        self.student = student
+        self.records = stored_records(student, self._warn)
+
+    def _keep(self, lesson: Lesson, record: Record, moved: Record | None = None) -> None:
+        super()._keep(lesson, record)
+        kept = self.records[lesson.id]
+
+        def work() -> None:
+            store(kept)
+            if moved and not moved.student.name:  # a named student's may be claimed in error
+                discard(moved)
+
+        self._chores.submit(Job(work, failed=self._warn))
+
+    def _take_over_from_the_preferences(self) -> None:
         preferences = self._preferences
-        preferences.sync()
-        self.steps, self.answers = {}, {}
-        self.finished = set(preferences.texts("lessons_finished"))
-        with suppress(ValueError, TypeError, AttributeError):
-            for name, (step, answers) in json.loads(preferences.text("lessons", "{}")).items():
-                self.answers[name] = {
-                    int(at): StudentAnswer(*map(str, given)) for at, given in answers.items()
-                }
-                self.steps[name] = max(int(step), 0)
+        keys = ("lessons", "lessons_finished")
+        earlier = records_in_preferences(preferences.text(keys[0]), preferences.texts(keys[1]))
+        for record in earlier:
+            self.records[record.lesson] = self.records.get(record.lesson, record).after(record)
+        records = [self.records[old.lesson] for old in earlier]
 
-    def reach(self, name: str, step: int) -> None:
-        with self._changing():
-            self.steps.pop(name, None)
-            self.steps[name] = step
+        def work() -> None:
+            for record in records:
+                store(record)
 
-    def answer(self, name: str, step: int, answer: StudentAnswer) -> None:
-        """Record an answer, unless the question already has one: only the first counts."""
-        with self._changing():
-            self.steps.setdefault(name, step)
-            self.answers.setdefault(name, {}).setdefault(step, answer)
+        def forget(_none: None) -> None:
+            for key in keys:
+                preferences.remove(key)
 
-    def finish(self, name: str) -> None:
-        with self._changing():
-            self.finished.add(name)
-
-    def forget(self, name: str) -> None:
-        with self._changing():
-            self.steps.pop(name, None)
-            self.answers.pop(name, None)
-            self.finished.discard(name)
-
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        self.read_again()
-        yield
-        kept = {name: (step, self.answers.get(name, {})) for name, step in self.steps.items()}
-        self._preferences.setValue("lessons", json.dumps(kept))
-        self._preferences.setValue("lessons_finished", sorted(self.finished))
-        self._preferences.sync()
+        if records:
+            self._chores.submit(Job(work, forget, self._warn))

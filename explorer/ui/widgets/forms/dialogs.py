@@ -1,6 +1,6 @@
 """Questions for the user."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -112,6 +112,7 @@ def ask_what_to_leave_out(
     parent: QWidget,
     title: str,
     names: Mapping[str, str],
+    ticked: Collection[str],
     caution: Callable[[list[str]], str],
     then: Callable[[list[str]], object],
 ) -> None:
@@ -120,8 +121,8 @@ def ask_what_to_leave_out(
     listed.setAccessibleName(title)
     listed.setMinimumSize(480, 340)
     items = {key: QListWidgetItem(name, listed) for key, name in names.items()}
-    for item in items.values():
-        item.setCheckState(Qt.CheckState.Checked)
+    for key, item in items.items():
+        item.setCheckState(Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked)
 
     def left_out() -> list[str]:
         return [key for key, item in items.items() if item.checkState() != Qt.CheckState.Checked]
@@ -134,7 +135,7 @@ def ask_what_to_leave_out(
     )
     parts = (label(advice, "muted", wrap=True), listed, notice)
     _ask(parent, title, _("Next"), lambda: then(left_out()), *parts)
-    notice.caution(caution([]))
+    notice.caution(caution(left_out()))
 
 
 def _ask(parent: QWidget, title: str, yes: str, act: Callable[[], object], *parts: QWidget) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from explorer.model import WordscopeError, load_embedding, read_corpus, run
-from explorer.model.lessons.lesson import read_lesson
+from explorer.model.lessons.files import read_lesson
 from explorer.model.project.copies import unpack_archive
 from explorer.model.text.word_lists import read_list
 

@@ -2,26 +2,27 @@
 
 import hashlib
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import starmap
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from explorer.model.analyses.learning.update import LAST_STAGE
+from explorer.model.base.errors import WordscopeError
+from explorer.model.base.language import _
 from explorer.model.catalogue import KINDS, METHODS
-from explorer.model.lessons.lesson import ACTIONS
-from explorer.model.lessons.views import UPDATES
+from explorer.model.lessons.lesson import ACTIONS, entry_named
+from explorer.model.lessons.views import UPDATES, place_of
 from explorer.model.networks.network import CAUSAL_LM
 from explorer.model.networks.tasks.presets import PRESETS
 from explorer.model.networks.trace import Change
 from explorer.model.project.entries import CORPUS, EMBEDDING, EXPERIMENT, NETWORK, Entry
-from explorer.model.results.result import Result
 from explorer.model.text.settings import CorpusSettings
 from explorer.model.text.sources import TypedText
 from explorer.ui.files.demos import demo_entry, open_demos
 from explorer.ui.panel import Panel
-from explorer.ui.shell.lesson_focus import LessonFocus
+from explorer.ui.shell.lessons.focus import LessonFocus
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.analysis_view import AnalysisView
 from explorer.ui.state.trainings import Run
@@ -37,9 +38,6 @@ _WATCHED_VIEWS = ("map", "experiments", "learning")  # which are worth seeing wh
 class LessonPlayer(QObject):
     """Plays a step's actions, each once the last has taken effect, and reuses existing models."""
 
-    waiting = Signal(str)  # the name of the training being waited for, or ""
-    arrived = Signal(str)  # with the model's answer, if the step wants one
-
     def __init__(self, window: Workbench) -> None:
         super().__init__(window)
         self._main = window
@@ -48,6 +46,9 @@ class LessonPlayer(QObject):
         self._actions: deque[str] = deque()
         self._is_acting = False
         self._awaited: Run | None = None  # a training that the lesson has started
+        self._opening: list[Entry] = []  # what the last action has asked the Library for
+        self._arrived: Callable[[WordscopeError | None], object] | None = None
+        self._waiting: Callable[[str], object] | None = None
         self._views: Mapping[str, Any] = window.places.views
         self._waiter = Waiter(self, self._may_go_on, self._go_on)
         self._focus = LessonFocus(window)
@@ -64,13 +65,20 @@ class LessonPlayer(QObject):
     def is_training(self) -> bool:
         return self._awaited in self._workspace.trainings.runs
 
-    def play(self, step: Mapping[str, Any]) -> None:
-        self._played = step
+    def play(
+        self,
+        step: Mapping[str, Any],
+        arrived: Callable[[WordscopeError | None], object] | None = None,
+        waiting: Callable[[str], object] | None = None,
+    ) -> None:
+        self._workspace.asked.emit()
+        self._played, self._arrived, self._waiting = step, arrived, waiting
+        self._opening = []
         self._actions = deque(key for key in ACTIONS if key in step)
         if self._actions:
             # The last words that were asked about may be missing from this step's model.
             self._workspace.selection.set_state({})
-        if "demo" in step:
+        if step.keys() & {"demo", "library"}:
             self._awaited = None
         self._focus.begin(step)
         self._wait()
@@ -83,26 +91,33 @@ class LessonPlayer(QObject):
         self._may_go_on()
 
     def _go_on(self) -> None:
-        if self._actions:
-            key = self._actions.popleft()
-            self._is_acting = True
-            try:
+        problem = None
+        self._is_acting = True
+        try:
+            self._require_opened()
+            if self._actions:
+                key = self._actions.popleft()
                 getattr(self, f"_{key}")(self._played[key])
-            finally:
-                self._is_acting = False
-            self._wait()
-        else:
-            self._arrive()
+                self._wait()
+                return
+            self._focus.point()
+        except WordscopeError as error:
+            problem = error.with_traceback(None)
+        finally:
+            self._is_acting = False
+        if self._arrived:
+            self._arrived(problem)
 
     def _may_go_on(self) -> bool:
-        """Return whether the next action may start, and emit what is being waited for.
+        """Return whether the next action may start, and say what is being waited for.
 
         The map is not waited for, since it may take minutes and shows its own progress.
         """
         run = self._needed_run()
-        self.waiting.emit(run.request.name if run else "")
+        if self._waiting:
+            self._waiting(run.request.name if run else "")
         panels: list[Panel] = [self._main.lessons]
-        if "show" not in self._actions and self.view is not self._main.map:
+        if not {"show", "view"}.intersection(self._actions) and self.view is not self._main.map:
             panels.append(self._panel)
         is_watching = self.is_training and not self._actions
         is_still = is_watching or all(map(is_idle, panels))
@@ -123,21 +138,30 @@ class LessonPlayer(QObject):
             return None
         return self._awaited if self.is_training and step.keys() & ACTIONS.keys() else None
 
-    def _arrive(self) -> None:
-        self._focus.point()
-        self.arrived.emit(self._answer(self._played.get("answer", "")))
+    def _library(self, names: list[str]) -> None:
+        """Bring the last of each kind into view. No other item ever stands in for a missing one."""
+        workspace = self._workspace
+        entries = {name: entry_named(workspace.project, name) for name in names}
+        if missing := [name for name, entry in entries.items() if entry is None]:
+            message = _(
+                "This step shows a text or a model that is not in the Library: {names}. If it was "
+                "deleted, use Edit → Undo Delete. Otherwise open the packed file that has it."
+            )
+            raise WordscopeError(message.format(names=", ".join(missing)))
+        latest = {entry.content: entry for entry in entries.values() if entry}
+        self._opening = list(latest.values())
+        for entry in self._opening:
+            workspace.open_entry(entry, with_corpus=CORPUS not in latest)
 
-    @property
-    def _result(self) -> Result | None:
-        return self.view.result if isinstance(self.view, AnalysisView) else None
+    def _require_opened(self) -> None:
+        opening, self._opening = self._opening, []
+        if lost := [entry.name for entry in opening if entry.id not in self._workspace.ids_in_view]:
+            message = _("This step shows “{name}”, which could not be opened.")
+            raise WordscopeError(message.format(name=lost[0]))
 
-    def _answer(self, source: str) -> str:
-        cursor, answer = self._workspace.inspection.cursor, self._workspace.selection.answer
-        if source == "query" and answer and answer.ranking:
-            return answer.ranking[0][0]
-        if source in ("prediction", "attention") and cursor:
-            return cursor.predicted if source == "prediction" else cursor.attended
-        return self._result.answer if source == "formula" and self._result else ""
+    def _view(self, view: Mapping[str, Any]) -> None:
+        self._main.places.go_to(place_of(view))
+        self._focus.view = self._main.main_view
 
     def _corpus(self, text: str) -> None:
         name = " ".join(text.split())[:24].strip()

@@ -26,7 +26,7 @@ class LessonFocus(QObject):
         self._pointer: Pointer | None = None
         self._spotlight: Spotlight | None = None
         self.view: View = window.map  # the last one that a step has shown
-        window.lessons.everything.toggled.connect(self.narrow)
+        window.lessons.steps.everything.toggled.connect(self.narrow)
         window.presentation.toggled.connect(self._end_the_spotlight)  # it hides widgets too
         window.presentation.toggled.connect(self._narrow_again, Qt.ConnectionType.QueuedConnection)
         window.layouts.changed.connect(self._follow_the_layout)
@@ -51,7 +51,7 @@ class LessonFocus(QObject):
     def narrow(self) -> None:
         """Put away what the step does not speak of, unless the student wants everything."""
         step, window = self._step, self._main
-        is_focused = step.get("has_a_focus") and not window.lessons.everything.isChecked()
+        is_focused = step.get("has_a_focus") and not window.lessons.steps.everything.isChecked()
         window.layouts.focus(side_panels(step) if is_focused else None)
         self._end_the_spotlight()
         if is_focused and self._pointer and (target := self.widget_at(point := step["point"])):
