@@ -54,7 +54,7 @@ def stale_part(window):
     expected = fresh[_slices(shown.translated(-corner))].astype(np.int16)
     differs[_slices(shown)] = (abs(screen[_slices(shown)] - expected) > _ROUNDING).any(axis=2)
     for other in QApplication.topLevelWidgets():
-        if other is not window and other.isVisible():
+        if other not in (window, window.parentWidget()) and other.isVisible():
             differs[_slices(_covered_by(other) & shown)] = False
     for cursor in _text_cursors(window):  # they blink
         differs[_slices(cursor & shown)] = False

@@ -113,20 +113,20 @@ class Person:
         )
         self.press("Return")
 
-    def look(self, name):
+    def look(self, name, at=lambda window: window):
         """Wait until the program is idle, and require the screen to equal a fresh rendering."""
         self.wait_for(is_idle)
         stale = ["the window is not idle"]
 
         def is_up_to_date():
-            stale[0] = self.ask(stale_part)
+            stale[0] = self.ask(lambda window: stale_part(at(window)))
             return not stale[0] and self.ask(is_idle)
 
         try:
             wait_until(is_up_to_date, "a repaint", _REPAINT_SECONDS)
         except AssertionError as error:
             path = str(self._folder / f"{name}, freshly rendered.png")
-            self.ask(lambda window: window.grab().save(path))
+            self.ask(lambda window: at(window).grab().save(path))
             raise AssertionError(f"{name}: {stale[0]}") from error
         self.keep_picture(name)
         assert not self.ask(errors)

@@ -36,7 +36,7 @@ def begin_a_step(person, words, kind):
 
 
 def save_the_step(person, name):
-    person.keep_picture(name)
+    person.look(name, step_dialog)
     person.click(lambda w: step_dialog(w).save_button)
     person.wait_for(lambda w: not step_dialog(w))
 
@@ -150,11 +150,11 @@ def test_a_lab_is_written_packed_done_by_two_students_and_marked(person, tmp_pat
     person.pick_from_menu("mark")
     person.choose_file(folder)
     person.wait_for(lambda w: bool(marking(w)) and "丙" in marking(w).notice.text())
-    person.keep_picture("the marks")
+    person.look("the marks", marking)
     person.click(lambda w: (marking(w).tabs.tabBar(), marking(w).tabs.tabBar().tabRect(1)))
     for score in ("1", "0.5"):
         person.type_into(lambda w: marking(w).score, score)
-        person.keep_picture("an open answer to score")
+        person.look("an open answer to score", marking)
         person.press("Return")
     assert person.pixels(lambda w: marking(w).picture).std() > 10
     person.click(lambda w: marking(w).export)

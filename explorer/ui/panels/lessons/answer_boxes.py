@@ -67,14 +67,16 @@ class OpenAnswer(QWidget):
         line = self.fontMetrics().height()
         self.text = QPlainTextEdit(placeholderText=_("Your answer"), tabChangesFocus=True)
         self.text.setAccessibleName(_("Your answer"))
-        self.text.setFixedHeight(5 * line)
+        self.text.setFixedHeight(4 * line + 12)
         self._typing = Debounce(self, self.typed.emit, _TYPING_MILLISECONDS)
         self.text.textChanged.connect(self._typing.start)
         self.attach = button(_("Save with This View"), self.attach_wanted.emit, "primary")
         self._state = label(role="muted", wrap=True)
         self.picture = Picture(_("Your view"))
-        self.picture.setFixedHeight(5 * line)
-        self.setLayout(column(self.text, self.attach, self._state, self.picture))
+        self.picture.setFixedSize(5 * line, 3 * line)
+        self.setLayout(
+            column(self.text, self.attach, row(self._state, self.picture, grow=self._state))
+        )
 
     @property
     def words(self) -> str:

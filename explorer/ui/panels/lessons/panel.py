@@ -103,7 +103,7 @@ class LessonsPanel(Panel):
 
     def refresh(self) -> None:
         self.listed()
-        self.editor.refresh() if self.mode == WRITING else self.steps.refresh()
+        (self.editor if self.mode == WRITING else self.steps).refresh()
         self._arrange()
 
     def wanted_height(self) -> int:
@@ -127,7 +127,6 @@ class LessonsPanel(Panel):
         is_unknown = not progress.is_known and bool(progress.last_student.name)
         if (self._is_a_lab(lesson) and not progress.student.name) or is_unknown:
             self.ask_who()
-            self.steps.stage.play(lesson.scene(0))
         else:
             self.steps.resume()
 
@@ -146,6 +145,8 @@ class LessonsPanel(Panel):
         )
         self._arrange()
         self.sign_in.name.setFocus()
+        if not progress.is_known:  # the last person's view may show their answer
+            self.steps.stage.play(lesson.scene(0))
 
     def open_file(self, path: Path) -> None:
         """Start a lesson file, and store it in the project so that it travels with it."""
@@ -229,7 +230,10 @@ class LessonsPanel(Panel):
         self.steps.go(at)
 
     def _leave(self) -> None:
-        self.return_to_the_editor() if self.mode == TRYING else self.ask_who()
+        if self.mode == TRYING:
+            self.return_to_the_editor()
+        else:
+            self.ask_who()
 
     def _on_signed_in(self, student: Student, are_mine: bool) -> None:
         self.progress.sign_in(student, self.lesson if are_mine else None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QDialog,
@@ -86,6 +87,12 @@ class StepDialog(QDialog):
         self._follow_the_kind()
         self.finished.connect(self.deleteLater)
         self.say.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Stand near the window's top, since a question makes the dialog grow downwards."""
+        super().showEvent(event)
+        if (window := self.parentWidget()) and not event.spontaneous():
+            self.move(window.geometry().center().x() - self.width() // 2, window.geometry().top())
 
     def _text_box(self, name: str, text: str, lines: int) -> QPlainTextEdit:
         box = QPlainTextEdit(text, tabChangesFocus=True)

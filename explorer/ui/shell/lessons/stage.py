@@ -1,6 +1,6 @@
 """The window as the Lessons panel's stage: a player that also says what it shows."""
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from explorer.model.base.errors import WordscopeError
@@ -43,16 +43,21 @@ class WindowStage(LessonPlayer):
     def picture(self) -> QImage:
         window = self._main
         panels = [window.panels[name] for name in window.layouts.in_front if name not in ASIDE]
-        boxes = [QRect(panel.mapToGlobal(panel.rect().topLeft()), panel.size()) for panel in panels]
-        whole = QRect()
-        for box in boxes:
-            whole |= box
-        image = QImage(whole.size(), QImage.Format.Format_RGB32)
+        panels.sort(key=lambda panel: panel.mapToGlobal(QPoint()).x())
+        sizes = [panel.size() for panel in panels]
+        whole = QSize(sum(size.width() for size in sizes), max(size.height() for size in sizes))
+        image = QImage(whole, QImage.Format.Format_RGB32)
         image.fill(named("window"))
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            for panel, box in zip(panels, boxes, strict=True):
-                painter.drawPixmap(box.translated(-whole.topLeft()), panel.grab())
+            left = 0
+            for panel, size in zip(panels, sizes, strict=True):
+                panel.resize(
+                    size.width(), whole.height()
+                )  # which the lesson takes from one of them
+                painter.drawPixmap(left, 0, panel.grab())
+                panel.resize(size)
+                left += size.width()
         if max(image.width(), image.height()) <= WIDEST_PICTURE:
             return image
         keep, smooth = (
