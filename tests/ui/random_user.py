@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from explorer.model.lessons.record import ANSWERED, WROTE, Event, Record, Student, write_record
 from explorer.model.project.demos import demo_path
 from explorer.ui.start import show_window
 from tests.corpora import topic_text
@@ -38,13 +39,22 @@ TEXTS = (
     *("", " ", "cat", "dog piano", "king - man + woman", "火车", "我出生在法国。我会说", "a b c"),
     *("<b>", "/a/", "(", "😀 x", "0", "1", "2", "3", "8", "-1", "0.5", "1e-9", "nan"),
 )
+LAB = """
+title = "Lab"
+step = [
+    { say = "Which?", corpus = "a b a", show = "tfidf", ask = { answer = "choice", choices = ["a", "b"], key = 1 } },
+    { say = "Nearest?", demo = ["english"], show = "map", ask = { answer = "query", query = "cat" } },
+    { say = "Why?", library = ["topics"], ask = { answer = "open" } },
+]
+"""  # noqa: E501
 KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Escape)
-# Train, Stop, Cancel, Undo Delete and the layouts, which would be rare among all the actions.
+# Train, Stop, Cancel, Undo Delete, adding a step and the layouts would be rare among all actions.
 USUAL_SHORTCUTS = {
     "Ctrl+T",
     "Ctrl+.",
     "Ctrl+Shift+X",
     "Ctrl+Z",
+    "Ctrl+Shift+D",
     *(f"Ctrl+{n}" for n in "123456789"),
 }
 CONTROLS = (
@@ -97,8 +107,11 @@ class User:
             "vectors.vec": "3 2\ncat 1 0\ndog 1 1\n火车 0 1\n",
         }
         (folder / "files").mkdir()
-        for name, text in inputs.items():
+        for name, text in (inputs | {"lab.toml": LAB}).items():
             (folder / "files" / name).write_text(text, "utf-8")
+        events = (Event(ANSWERED, "1", "b", "a"), Event(WROTE, "3", "<b>=1"))
+        record = Record(Student("Ann", "1"), "lab.toml", events=events)
+        write_record(record, folder / "files" / "ann.wordscope-answers")
 
     def note(self, step):
         print(step, file=self.log, flush=True)
@@ -130,7 +143,8 @@ class User:
             self.answer(dialogs[-1])
         else:
             ways = {
-                self.use_a_widget: 66,
+                self.use_a_widget: 58,
+                self.use_the_lesson: 8,
                 self.press_a_usual_shortcut: 14,
                 self.open_a_menu: 8,
                 self.open_a_context_menu: 6,
@@ -266,6 +280,10 @@ class User:
                 key = chance.choice(KEYS)
                 self.note(f"press {key.name}")
                 QTest.keyClick(widget, key)
+
+    def use_the_lesson(self, window):
+        """A lab takes many steps in one panel, which chance alone would seldom string together."""
+        self.use_a_widget(window.lessons if window.lessons.isVisible() else window)
 
     def type_into(self, box):
         text = self.chance.choice(TEXTS)

@@ -29,6 +29,7 @@ _ORDER = (
     "worked-studies",
     "figures",
     "lessons",
+    "labs",
     "projects",
     "install",
     "upgrading",
