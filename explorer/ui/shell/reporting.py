@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QProgressDialog
 
 from explorer.model.analyses.running import results_at
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import replacing
 from explorer.model.base.language import _
 from explorer.model.base.progress import Work
@@ -76,12 +77,13 @@ class Reporting(QObject):
         dialog.setWindowTitle("Wordscope")
         dialog.canceled.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         dialog.show()
-        places: list[Place] = []
+        places: list[Place | WordscopeError] = []
         while len(places) < len(lesson.steps) and not dialog.wasCanceled():
             dialog.setValue(len(places))
-            self._player.play(lesson.scene(len(places)))
+            problems: list[WordscopeError | None] = []
+            self._player.play(lesson.scene(len(places)), problems.append)
             yield
-            places.append(window.places.now())
+            places.append(next(filter(None, problems), None) or window.places.now())
         if not dialog.wasCanceled():
             sections = partial(_handout, window.workspace.project, lesson.steps, places)
             self._export(lesson.title, sections, path)
@@ -113,7 +115,9 @@ class Reporting(QObject):
         return is_idle(self._main, ignoring=apart) and not self._player.is_training
 
 
-def _handout(project: Project, steps: list[Step], places: list[Place]) -> Work[list[ReportSection]]:
+def _handout(
+    project: Project, steps: list[Step], places: list[Place | WordscopeError]
+) -> Work[list[ReportSection]]:
     """Return a section for each step. A question is shown as asked, with a line for the answer."""
     sections = []
     for number, (step, place) in enumerate(zip(steps, places, strict=True), 1):
@@ -121,8 +125,12 @@ def _handout(project: Project, steps: list[Step], places: list[Place]) -> Work[l
         if "ask" in step:
             choices = [f"☐ {escape(choice)}" for choice in step["ask"].get("choices", [])]
             note += "<br><br>" + ("&emsp;".join(choices) or "_" * 30)
+        title = _("Step {number}").format(number=number)
+        if isinstance(place, WordscopeError):
+            sections.append(ReportSection(title, note, [place]))
+            continue
         results = (yield from results_at(project, place)) if step.keys() & {"show", "view"} else {}
-        section = section_of(_("Step {number}").format(number=number), note, results)
+        section = section_of(title, note, results)
         parts = [part for part in section.parts if not isinstance(part, Statement)]
         sections.append(section._replace(parts=parts, methods=()))
     return sections

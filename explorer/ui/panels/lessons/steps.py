@@ -45,7 +45,7 @@ class Steps(QWidget):
         self.ending = ""  # the title of the button after the last step, if it has one
         self._waiting: str | None = None  # the awaited job's name, or "" for just the scene
         self._problem: WordscopeError | None = None  # why the scene could not be set
-        self._had_focus = False
+        self._focused: QWidget | None = None  # before a change that may hide or disable it
         self.back = button(_("Previous"), lambda: self.go(self.step - 1))
         self.forward = button(_("Next"), self._go_forward, "primary")
         self.place = label(role="muted")
@@ -142,7 +142,8 @@ class Steps(QWidget):
         is_shown = self._waiting is None and not self._problem
         is_open = bool(is_shown and question and question.kind == OPEN)
         is_asking = bool(is_shown and question and not is_open and not self.attempt)
-        self._had_focus |= self.isAncestorOf(QApplication.focusWidget() or self.window())
+        if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+            self._focused = self._focused or focused
         self.text.setText(self._said())
         self.checked.offer(question.choices if question and is_asking else [])
         self.checked.setVisible(is_asking)
@@ -183,13 +184,14 @@ class Steps(QWidget):
 
     def _give_the_focus_back(self, is_asking: bool, is_open: bool) -> None:
         """Keep the keyboard in the lesson, but never where Space would answer by accident."""
-        focused = QApplication.focusWidget()
-        if self._had_focus and focused not in (self.open.text, self.open.attach, self.everything):
-            if is_asking:
-                (self.text if self.checked.choices else self.checked.typed).setFocus()
-            else:
-                (self.open.text if is_open else self.forward).setFocus()
-        self._had_focus = False
+        focused, self._focused = self._focused, None
+        lasting = (self.back, self.everything, self.open.text, self.open.attach)
+        if focused and focused in lasting and focused.isVisible():
+            focused.setFocus()
+        elif focused and is_asking:
+            (self.text if self.checked.choices else self.checked.typed).setFocus()
+        elif focused:
+            (self.open.text if is_open else self.forward).setFocus()
 
     def _play(self, scene: Step, given: str | None = None) -> None:
         self._waiting, self._problem = "", None

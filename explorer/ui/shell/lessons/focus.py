@@ -63,7 +63,7 @@ class LessonFocus(QObject):
         if point in BESIDE:
             name, part = BESIDE[point]
             return self._views[name].widgets[part]
-        if view is self._main.map:  # which is not waited for, so it may have no result yet
+        if view is self._main.map:  # which has no result yet while a training is watched
             return self._main.map.widgets.get({"figure": "map", "table": "members"}.get(point, ""))
         if isinstance(view, AnalysisView) and view.result:
             return view.widgets.get(part_named(view.result, point) or "")

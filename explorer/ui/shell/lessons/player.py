@@ -23,6 +23,7 @@ from explorer.model.text.sources import TypedText
 from explorer.ui.files.demos import demo_entry, open_demos
 from explorer.ui.panel import Panel
 from explorer.ui.shell.lessons.focus import LessonFocus
+from explorer.ui.shell.places import ASIDE
 from explorer.ui.shell.workbench import Workbench
 from explorer.ui.state.analysis_view import AnalysisView
 from explorer.ui.state.trainings import Run
@@ -111,13 +112,14 @@ class LessonPlayer(QObject):
     def _may_go_on(self) -> bool:
         """Return whether the next action may start, and say what is being waited for.
 
-        The map is not waited for, since it may take minutes and shows its own progress.
+        The map is waited for only at the end, since the other actions would redraw it anyway.
         """
         run = self._needed_run()
         if self._waiting:
             self._waiting(run.request.name if run else "")
         panels: list[Panel] = [self._main.lessons]
-        if not {"show", "view"}.intersection(self._actions) and self.view is not self._main.map:
+        is_chosen = not {"show", "view"}.intersection(self._actions)
+        if is_chosen and not (self._actions and self.view is self._main.map):
             panels.append(self._panel)
         is_watching = self.is_training and not self._actions
         is_still = is_watching or all(map(is_idle, panels))
@@ -160,7 +162,12 @@ class LessonPlayer(QObject):
             raise WordscopeError(message.format(name=lost[0]))
 
     def _view(self, view: Mapping[str, Any]) -> None:
+        layouts = self._main.layouts
         self._main.places.go_to(place_of(view))
+        # The teacher may have closed a side panel because it shows the answer.
+        for name in set(layouts.in_front) - {*view.get("front", layouts.in_front), *ASIDE}:
+            if name not in layouts.preset.mains:
+                layouts.close(name)
         self._focus.view = self._main.main_view
 
     def _corpus(self, text: str) -> None:
