@@ -25,7 +25,7 @@ def test_the_whole_path(open_window, topics_file, tmp_path):
     fill(window.training.forms["skipgram"], dim=16, epochs=25, sample=0, threads=1, device="cpu")
     click(window.training.train_button)
     settle(window)
-    _epochs, losses = window.training.loss.getPlotItem().listDataItems()[0].getData()
+    _epochs, losses = window.training.loss.curves[0].getData()
     assert losses[-1] < losses[0] / 2
     cloud = window.map.cloud
     assert len(cloud.label_boxes()) > 5

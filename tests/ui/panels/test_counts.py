@@ -89,7 +89,7 @@ def test_chapters_slices_and_markup_in_the_text(window):
     click_row(tab.slices[0].table, 0)
     settle(window)
     assert "<b>sea</b> ship" in window.concordance.text.toPlainText()
-    assert tab.plot.listDataItems()[0].yData.tolist() == [10_000 * 60 / 122, 0]
+    assert tab.plot.curves[0].yData.tolist() == [10_000 * 60 / 122, 0]
     click(window.concordance.pager.forward)
     settle(window)
     assert window.concordance.text.toPlainText().startswith("51 · Chapter 1")

@@ -138,7 +138,7 @@ def test_the_legend_of_a_plot_is_outside_its_data(qtbot):
     plot.show_part(Chart(series, ChartAxis("x"), ChartAxis("y")))
     needed = legend_height(plot.keys, plot.font(), plot.width())
     assert needed > 4 * plot.fontMetrics().height()
-    qtbot.waitUntil(lambda: plot.getViewBox().sceneBoundingRect().top() >= needed)
+    qtbot.waitUntil(lambda: plot.view_box.sceneBoundingRect().top() >= needed)
 
 
 @pytest.mark.parametrize("kind", DRAWINGS)

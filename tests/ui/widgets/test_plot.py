@@ -61,7 +61,7 @@ def read(plot, x, y):
 
 
 def ranges(plot):
-    return np.array(plot.getViewBox().viewRange())
+    return np.array(plot.view_box.viewRange())
 
 
 def test_the_wheel_zooms_about_the_pointer_and_never_beyond_the_whole(plot):
@@ -256,7 +256,7 @@ def test_lines_that_coincide_are_all_seen_on_the_screen_and_on_paper(plot, style
     shown(plot, Chart([Series(range(4), y, colour, style) for colour in colours], X, Y))
     counts = [count_of(colour, plot.grab().toImage()) for colour in colours]
     assert min(counts) > max(100, 0.5 * max(counts))
-    assert all(item.yData.tolist() == y for item in plot.listDataItems())
+    assert all(item.yData.tolist() == y for item in plot.curves)
     with on_paper():
         page = Page(plot.drawing(), Sheet((plot.font().family(),)))
         for image in (page.image(96), svg_image(page)):

@@ -52,7 +52,7 @@ class Plot(PlotCanvas):
         self.fit_button = button(_("Fit"), self.fit, "chip", tip)
         self.fit_button.setParent(self)
         self.fit_button.hide()
-        self.getViewBox().sigResized.connect(self._place_the_button)
+        self.view_box.sigResized.connect(self._place_the_button)
 
     @property
     def is_zoomed(self) -> bool:

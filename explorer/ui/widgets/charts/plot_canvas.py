@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy, QWidget
 
 from explorer.model.results.colours import Key
 from explorer.model.results.figures import Series
@@ -53,26 +53,39 @@ class _AxisItem(pg.AxisItem):
         return specs
 
 
-class PlotCanvas(pg.PlotWidget):
+class PlotCanvas(pg.GraphicsView):
+    """A view box between two axes. pyqtgraph's PlotWidget would add a hidden menu of 45 widgets."""
+
     def __init__(self) -> None:
         self.keys: list[Key] = []
         self.shown: PlotDrawing | None = None  # with the ranges that are in view
-        self._items: list[pg.PlotDataItem] = []
+        self.curves: list[pg.PlotDataItem] = []
         self._titles: dict[str, str] = {}
         self._overlaps: tuple[PlotDrawing, QRectF, Overlaps] | None = None  # as last painted
-        axes = {side: _AxisItem(side, maxTickLength=4) for side in ("left", "bottom")}
-        super().__init__(axisItems=axes, enableMenu=False)
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(110)
-        self.hideButtons()
-        for axis in axes.values():
+        self.view_box = pg.ViewBox(enableMenu=False)
+        self._axes = {side: _AxisItem(side, maxTickLength=4) for side in ("bottom", "left")}
+        for axis in self._axes.values():
+            axis.linkToView(self.view_box)
             axis.enableAutoSIPrefix(False)
+        self._grid = QGraphicsGridLayout()
+        self._grid.setContentsMargins(1, 1, 1, 1)
+        self._grid.setSpacing(0)
+        self._grid.addItem(self.view_box, 0, 1)
+        self._grid.addItem(self._axes["bottom"], 1, 1)
+        self._grid.addItem(self._axes["left"], 0, 0)
+        frame = pg.GraphicsWidget()
+        frame.setLayout(self._grid)
+        self.setCentralItem(frame)
         self._titles = {"bottom": "", "left": ""}
         self._colour_axes()
 
     @property
     def area(self) -> QRectF:
         """The pixels between the axes."""
-        box = self.getViewBox()
+        box = self.view_box
         return QRectF(box.mapRectToScene(box.rect()))
 
     def set_drawing(self, drawing: PlotDrawing | None) -> None:
@@ -81,17 +94,18 @@ class PlotCanvas(pg.PlotWidget):
             x, y = drawing.x, drawing.y
             self._titles = {"bottom": x.title, "left": y.title}
             self._colour_axes()
-            self.setLogMode(x.is_log, y.is_log)
-            self.invertX(x.start > x.end)
+            self.view_box.setLogMode("x", x.is_log)
+            self.view_box.setLogMode("y", y.is_log)
+            self.view_box.invertX(x.start > x.end)
         self._draw()
 
     def set_axes(self, x: Axis, y: Axis) -> None:
         """Show these ranges of the drawing."""
         self.shown = self.shown and replace(self.shown, x=x, y=y)
         for side, axis in (("bottom", x), ("left", y)):
-            item = self.getAxis(side)
+            item = self._axes[side]
             item.axis, item.picture = axis, None  # pyqtgraph keeps the ticks that it last drew
-        self.setRange(xRange=sorted((x.start, x.end)), yRange=(y.start, y.end), padding=0)
+        self.view_box.setRange(xRange=sorted((x.start, x.end)), yRange=(y.start, y.end), padding=0)
 
     def close(self) -> bool:
         """Close as any widget does. pyqtgraph would take the plot apart while events still come."""
@@ -107,12 +121,14 @@ class PlotCanvas(pg.PlotWidget):
 
     def _draw(self) -> None:
         parts = self.shown.parts() if self.shown else []
-        while len(self._items) < len(parts):
+        while len(self.curves) < len(parts):
             # With a dynamic range limit, pyqtgraph would set the data twice.
-            self._items.append(self.plot(dynamicRangeLimit=None))
-        for item in self._items[len(parts) :]:
+            self.curves.append(pg.PlotDataItem(dynamicRangeLimit=None))
+            self.view_box.addItem(self.curves[-1])
+        for item in self.curves[len(parts) :]:
             item.clear()
-        for item, part in zip(self._items, parts, strict=False):
+        for item, part in zip(self.curves, parts, strict=False):
+            item.setLogMode(*self.view_box.state["logMode"])
             look = _look(part, self.devicePixelRatioF())
             item.setData(np.asarray(part.x, float), np.asarray(part.y, float), **look)
         keys = self.shown.legend() if self.shown else []
@@ -146,13 +162,13 @@ class PlotCanvas(pg.PlotWidget):
 
     def _make_room_for_the_legend(self) -> None:
         top = legend_height(self.keys, self.font(), self.width())
-        self.getPlotItem().layout.setContentsMargins(1, top + 1, 1, 1)
+        self._grid.setContentsMargins(1, top + 1, 1, 1)
         self.viewport().update()
 
     def _colour_axes(self) -> None:
         self.setBackground(colours().surface)
         for side, title in self._titles.items():
-            axis = self.getAxis(side)
+            axis = self._axes[side]
             axis.setPen(colours().point)
             axis.setTextPen(colours().muted)
             size = {"font-size": f"{self.font().pointSize()}pt"}
