@@ -38,6 +38,7 @@ class AnalysisView(View, Generic[A]):
         self.result: Result | None = None
         self.widgets: dict[str, Any] = {}  # by the names of the parts that they show
         self.advice = label(role="muted", wrap=True)  # says what input is missing; optional
+        self.destroyed.connect(self.advice.deleteLater)  # unless it is laid out, it has no parent
         self._optional: set[str] = set()
         self._controls: dict[str, Control] = {}
         self._displayed: dict[str, Any] = {}  # what each control held when it was last in step

@@ -65,6 +65,8 @@ class PlotCanvas(pg.GraphicsView):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(110)
+        # Repainting only what has changed can leave pieces of an axis where it was before.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.view_box = pg.ViewBox(enableMenu=False)
         self._axes = {side: _AxisItem(side, maxTickLength=4) for side in ("bottom", "left")}
         for axis in self._axes.values():
