@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,7 @@ if "WINDIR" in os.environ:  # offscreen, Qt finds no fonts there by itself
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 # Tests run side by side, and torch's threads would spin on cores that the others need.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so would these, which the window also limits
 os.environ["LC_ALL"] = os.environ["LANGUAGE"] = "C.UTF-8"  # the tests read English messages
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -26,6 +28,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if (mark := item.get_closest_marker("gpu")) and mark.kwargs["missing"]:
             item.add_marker(pytest.mark.skip(reason=mark.kwargs["missing"]))
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # or every full collection would walk all the objects of the imported libraries
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,16 @@
 
 import time
 
-from PySide6.QtCore import QAbstractAnimation, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import (
+    QAbstractAnimation,
+    QMimeData,
+    QPoint,
+    QPointF,
+    Qt,
+    QTimer,
+    QTimerEvent,
+    QUrl,
+)
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
@@ -38,13 +47,30 @@ def is_idle(window):
     )
 
 
+def skip_a_pause(window):
+    """End the next pause after typing, or else the animations."""
+    if typing := [each for each in window.findChildren(waiting.Debounce) if each.isActive()]:
+        timer = min(typing, key=QTimer.remainingTime)
+        QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
+        return
+    for animation in window.findChildren(QAbstractAnimation):
+        if animation.state() == QAbstractAnimation.State.Running:
+            animation.setCurrentTime(animation.totalDuration())
+
+
 def settle(window, seconds=90):
+    """Wait for the jobs, and skip the pauses. `wait_for` with `is_idle` sits through those too."""
     # Searching the window's objects holds the GIL for milliseconds, so it waits for the jobs.
     queues = window.findChildren(JobQueue)
 
     def is_still():
         QApplication.processEvents()
-        return not any(queue.current for queue in queues) and is_idle(window)
+        if any(queue.current for queue in queues):
+            return False
+        if is_idle(window):
+            return True
+        skip_a_pause(window)
+        return False
 
     wait_for(is_still, seconds)
 

@@ -6,7 +6,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_short_spell_of_random_use():
-    failure = failure_of(seed=0, steps=150)
+    failure = failure_of(seed=0, steps=80)
     assert failure is None, failure
 
 

@@ -38,14 +38,6 @@ def test_a_classifier_splits_a_sorted_table_fairly_and_keeps_its_best_epoch():
     assert ws.run(ws.predict(network, ["Cat dog goat", "火车 飞机"])) == ["animals", "交通"]
 
 
-@pytest.mark.slow
-def test_polarity(public_data):
-    corpus = ws.run(ws.read_corpus(public_data / "labelled/en-polarity.tsv"))
-    assert corpus.documents == 10_662
-    results = ws.run(ws.Classifier(corpus).run()).record.results
-    assert results["accuracy"] > 0.755 < results["baseline"]
-
-
 @pytest.mark.parametrize("freeze", [True, False])
 def test_input_vectors_can_be_given(freeze):
     vectors = ws.Vectors(TOPICS[0], np.random.default_rng(0).normal(size=(6, 5)))

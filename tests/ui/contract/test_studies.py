@@ -4,7 +4,7 @@ from scipy.stats import spearmanr
 
 from explorer import model as ws
 from explorer.model.base.paths import RESOURCES
-from explorer.model.project.demos import demo_path
+from explorer.ui.files.demos import open_demos
 from tests.corpora import TOPICS, topic_text
 from tests.two_books import MOVED, write_books
 from tests.ui.contract.contract import check_contract, show
@@ -60,7 +60,7 @@ def test_two_models(trained, tmp_path):
 
 
 def test_evaluation(window, tmp_path):
-    drop(window, demo_path("english"))
+    open_demos(window.workspace, ["english"])
     settle(window)
     model = window.workspace.model
     analysis = ws.EvaluationAnalysis(set="en-pairs")
@@ -119,7 +119,7 @@ def test_a_project_cannot_name_a_file_to_evaluate_on():
 
 
 def test_a_view_of_ones_own_file_asks_for_it_and_never_scores_another_set(window, tmp_path):
-    drop(window, demo_path("english"))
+    open_demos(window.workspace, ["english"])
     settle(window)
     path = tmp_path / "mine.txt"
     path.write_text("king queen 9\nking water 1\nman woman 8\n", "utf-8")

@@ -15,6 +15,7 @@ from explorer.model.analyses.running import analyses_at
 from explorer.model.project.demos import demo_path
 from explorer.model.project.files.migrations import migrated
 from explorer.model.project.manifest import MANIFEST
+from explorer.ui.files.demos import open_demos
 from tests.ui.driving import (
     PLAIN,
     choose,
@@ -211,7 +212,7 @@ def test_the_map_outlasts_a_training_in_the_background_and_a_right_click(trained
 
 def test_a_missing_word_offers_the_vectors_that_have_it(trained):
     own = trained.workspace.entry("embedding")
-    drop(trained, demo_path("english"))
+    open_demos(trained.workspace, ["english"], replaces=True)
     settle(trained)
     enter(trained.query.box, "paris")
     settle(trained)

@@ -1,7 +1,12 @@
-"""Open a file with little memory to spare, and print the outcome as JSON. It is run as a child."""
+"""Open each file that stdin names with little memory to spare, and print the outcome as JSON.
+
+It is run as a child, and forks for each file, so that the imports are done only once.
+"""
 
 import json
+import multiprocessing
 import resource
+import signal
 import sys
 from pathlib import Path
 
@@ -13,6 +18,7 @@ from explorer.model.project.copies import unpack_archive
 from explorer.model.text.word_lists import read_list
 
 ROOM = 500 << 20
+SECONDS = 120
 
 
 def outcome(path):
@@ -29,10 +35,20 @@ def outcome(path):
     return {"words": words, "documents": corpus.documents, "notes": " ".join(corpus.notes)}
 
 
-if __name__ == "__main__":
+def print_outcome(path):
+    signal.alarm(SECONDS)
     cap = psutil.Process().memory_info().vms + ROOM
     resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
     try:
-        print(json.dumps(outcome(Path(sys.argv[1]))))
+        print(json.dumps(outcome(path)))
     except WordscopeError as error:
         print(json.dumps({"refusal": str(error)}))
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        path = Path(json.loads(line))
+        child = multiprocessing.get_context("fork").Process(target=print_outcome, args=[path])
+        child.start()
+        child.join()
+        print(f"status {child.exitcode}", flush=True)

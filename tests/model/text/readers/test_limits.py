@@ -88,35 +88,45 @@ READ = {
 }
 
 
-def opened_under_a_cap(path, content):
+@pytest.fixture(scope="module")
+def opened_under_a_cap():
     if sys.platform != "linux":
         pytest.skip("only Linux enforces a cap on address space")
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    assert path.stat().st_size < 2 * MB
-    child = subprocess.run(
-        [sys.executable, "-m", "tests.model.text.readers.capped", path],
+
+    def outcome(path, content):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        assert path.stat().st_size < 2 * MB
+        print(json.dumps(str(path)), file=opener.stdin, flush=True)
+        lines = []
+        for line in opener.stdout:
+            lines.append(line)
+            if line.startswith("status "):
+                break
+        assert lines[-1] == "status 0\n", "".join(lines)[-2000:]
+        return json.loads(lines[-2])
+
+    with subprocess.Popen(
+        [sys.executable, "-m", "tests.model.text.readers.capped"],
         cwd=Path(__file__).parents[4],
         env=os.environ | {"MALLOC_ARENA_MAX": "1"},  # each arena reserves 64 MB of addresses
-        capture_output=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
-        timeout=120,
-    )
-    assert child.returncode == 0, child.stderr[-2000:]
-    return json.loads(child.stdout)
+    ) as opener:
+        yield outcome
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", REFUSED)
-def test_it_is_refused_with_its_cause(tmp_path, name):
+def test_it_is_refused_with_its_cause(opened_under_a_cap, tmp_path, name):
     make, cause = REFUSED[name]
     refusal = opened_under_a_cap(tmp_path / name, make())["refusal"]
     assert name in refusal
     assert cause in refusal.replace(str(tmp_path / name), "")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", READ)
-def test_it_is_read(tmp_path, name):
+def test_it_is_read(opened_under_a_cap, tmp_path, name):
     assert set(opened_under_a_cap(tmp_path / name, READ[name]())["words"]) == {"bees", "hum"}
 
 
