@@ -29,7 +29,7 @@ def test_every_task_is_tried_with_every_architecture():
 def test_a_faulty_gpu_fails_the_check(monkeypatch, capsys, fault):
     pretend_a_gpu(monkeypatch)
     monkeypatch.setattr(check, "KINDS", {"skipgram": KINDS["skipgram"]})
-    monkeypatch.setitem(check._TRIALS, "skipgram", {"skipgram": {"epochs": 2}})
+    monkeypatch.setitem(check._TRIALS, "skipgram", {"skipgram": {"epochs": 2, "dim": 16}})
     step = torch_backend.step
     if fault == "error":
         break_the_gpu(monkeypatch, lambda: True)
@@ -44,7 +44,7 @@ def test_a_faulty_gpu_fails_the_check(monkeypatch, capsys, fault):
     found = json.loads(output)
     (tried,) = found["checks"]
     assert (found["device"], tried["passed"]) == (PRETENDED, False)
-    assert tried["cpu_seconds"] > 0 and tried["problem"] in errors
+    assert tried["cpu_seconds"] > 0 and tried["cpu_score"] > 0.9 and tried["problem"] in errors
 
 
 def test_a_device_that_is_not_there(wordscope):

@@ -79,6 +79,7 @@ def test_queued_trainings_are_offered_again_after_an_abrupt_end(
         )
     )
     loaded.close()
+    monkeypatch.setattr(requests, "CHECKPOINT_SECONDS", 1)
     again = open_window()
     assert "Unfinished" in again.library.state.text()
     click(again.library.resume_button)
