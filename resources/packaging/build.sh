@@ -2,7 +2,7 @@
 # Builds Wordscope's downloads into dist/, on Debian 12.
 #
 #     sh resources/packaging/build.sh linux|windows|linux-gpu|windows-gpu [CLASS_FOLDER]
-#     sh resources/packaging/build.sh lock      # renews the lists of wheels
+#     sh resources/packaging/build.sh lock      # makes the lists of wheels follow .venv
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$here/../.." && pwd)

@@ -18,22 +18,27 @@ get_tools() {
     fi
 }
 
+# Writes the wheels for platform $1 into the file $2. Where pins.txt is silent, uv keeps the
+# versions that the file has already.
 compile_list() {
-    "$uv" pip compile -q --no-header --no-annotate --python "$python" --python-version 3.11 "$@"
+    "$uv" pip compile -q --no-header --no-annotate --python "$python" --python-version 3.11 \
+        "$root/pyproject.toml" -c "$work/pins.txt" --excludes "$here/left-out.txt" \
+        --python-platform "$1" -o "$2" >/dev/null
 }
 
 lock() {
-    # The tests' packages narrow the choice, and what is shipped must be what they ran on.
-    echo "$torch" | compile_list "$root/pyproject.toml" --extra dev -c - >"$work/tested.txt"
-    grep -Eiv '^(pyside6|shiboken6)' "$work/tested.txt" >"$work/pins.txt"
-    compile_list "$root/pyproject.toml" -c "$work/pins.txt" --python-platform x86_64-manylinux_2_34 \
-        >"$work/all.txt"
+    # What is shipped must be what the tests ran on.
+    [ -x "$root/.venv/bin/python" ] || fail "The lists follow .venv. Run resources/scripts/test.sh first."
+    "$uv" pip freeze -q --exclude-editable --python "$root/.venv/bin/python" >"$work/tested.txt"
+    { echo "$torch" && grep -v '^torch[= ]' "$work/tested.txt"; } >"$work/pins.txt"
+    cat "$here/linux/wheels.txt" "$here/linux/gpu-wheels.txt" >"$work/all.txt"
+    compile_list x86_64-manylinux_2_34 "$work/all.txt"
     for_cuda='^(torch==|triton|cuda-|nvidia-(cu|nc|nv))'
     grep -Ev "$for_cuda" "$work/all.txt" >"$here/linux/wheels.txt"
     grep -E "$for_cuda" "$work/all.txt" | grep -v ^triton >"$here/linux/gpu-wheels.txt"
-    echo "PySide6-Essentials==6.8.3" >>"$work/pins.txt"  # later ones do not start under Wine 8
-    compile_list "$root/pyproject.toml" -c "$work/pins.txt" --python-platform x86_64-pc-windows-msvc \
-        >"$here/windows/wheels.txt"
+    # Later versions of Qt do not start under Wine 8.
+    sed -Ei 's/^(pyside6-essentials|shiboken6)==.*/\1==6.8.3/' "$work/pins.txt"
+    compile_list x86_64-pc-windows-msvc "$here/windows/wheels.txt"
 }
 
 install_into() {
@@ -47,7 +52,12 @@ add_python() {
     micromamba create -qy -p "$top/python" --platform "$conda" --always-copy --no-pyc \
         -c conda-forge --override-channels -f "$here/$system/conda.txt"
     (cd "$top/python" && rm -rf include man share/doc share/man share/gtk-doc share/gir-1.0 \
-        "$site/../test" "$site"/pip* && find . \( -name '*.a' -o -name '*.pdb' \) -delete)
+        "$site/../test" && find . \( -name '*.a' -o -name '*.pdb' \) -delete)
+    # Every package of Python's comes from the list of wheels, and none from conda. Even for
+    # Windows, micromamba puts its own where they would be on Linux.
+    rm -rf "$top/python/$site"/* "$top"/python/bin/pip* "$top/python/bin/wheel"
+    [ "$system" != windows ] || rm -rf "$top/python/lib" "$top/python/bin"
+    for name in packaging pip setuptools wheel; do rm "$top/python/conda-meta/$name"-*.json; done
     # Nothing uses these two, and they are under the GPL.
     rm -rf "$top"/python/conda-meta/ld_impl* "$top"/python/*/*-ld "$top"/python/*/bin/ld \
         "$top/python/compiler_compat" "$top"/python/conda-meta/readline-* \
@@ -94,9 +104,10 @@ slim() (
     find . -name tests -type d -prune -exec rm -rf {} +
     find . -name '*.lib' -delete -o -name '*.a' -delete -o -name direct_url.json -delete
     find . -path './torch/bin/*' -type f ! -name 'torch_shm_manager*' -delete
+    [ "$target" != "$system" ] || cd ..  # to take in the standard library
     # Some packages hold files that are not meant to compile.
     "$python" -m compileall -qq -j0 --invalidation-mode unchecked-hash -s "$top" "$PWD" \
-        $([ "$target" != "$system" ] || dirname "$PWD") >/dev/null 2>&1 || true
+        >/dev/null 2>&1 || true
 )
 
 add_for_linux() {

@@ -16,6 +16,13 @@ __declspec(dllexport) int ProcessPrng(void *data, unsigned long long size) {
 END
 }
 
+# Runs a console program, and returns its status. Python under Wine needs a pipe to write to.
+in_console() {
+    rm -f "$WINEPREFIX/succeeded"
+    { wine "$@" </dev/null 2>&1 && touch "$WINEPREFIX/succeeded"; } | cat
+    test -e "$WINEPREFIX/succeeded"
+}
+
 # Qt would otherwise ask for a part of WinRT that Wine lacks.
 calm_qt() {
     cat >"$1/sitecustomize.py" <<END

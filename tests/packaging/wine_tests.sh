@@ -18,4 +18,4 @@ export WINEPATH="Z:$python;Z:$python/Library/bin" PYTHONPATH="Z:$root;Z:$extra"
 fonts=$WINEPREFIX/drive_c/windows/Fonts
 cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$fonts"
 cp /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc "$fonts/NotoSansCJK.otf"
-wine "$python/python.exe" -m pytest -p no:cacheprovider "$@" </dev/null 2>&1 | cat
+in_console "$python/python.exe" -m pytest -p no:cacheprovider "$@"
