@@ -74,6 +74,11 @@ class Panel(View, QDockWidget):
         """Whether it deserves room beside the main panel."""
         return True
 
+    @property
+    def must_be_whole(self) -> bool:
+        """Whether it would mislead if part of it were scrolled out of sight."""
+        return False
+
     def wanted_height(self) -> int:
         """Return the height at which its wrapped text needs no scrolling."""
         frame = self.widget()

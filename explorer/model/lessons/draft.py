@@ -32,6 +32,7 @@ class Wording:
     explanation: str = ""
     points: float = 1
     hides_view: bool | None = False  # until it is answered; None if the step is no saved view
+    has_other_languages: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,10 @@ class Draft:
     def copy_of(cls, lesson: Lesson) -> "Draft":
         """Return another lesson with the same steps, which has answers of its own."""
         new = cls.new()
-        values = {**cls.of(lesson).values, "lesson_id": new.values["lesson_id"]}
-        return cls(new.name, values).with_title(_("{title} (copy)").format(title=lesson.title))
+        old = lesson.values["title"]
+        title = {code: f"{old[code]} (2)" for code in old} if is_by_language(old) else f"{old} (2)"
+        own = {"title": title, "lesson_id": new.values["lesson_id"]}
+        return cls(new.name, {**cls.of(lesson).values, **own})
 
     @property
     def steps(self) -> list[Step]:
@@ -85,6 +88,7 @@ class Draft:
             explanation=ask.get("say", ""),
             points=ask.get("points", 1),
             hides_view=_hides_view(step),
+            has_other_languages=is_by_language(self.steps[at]["say"]),
         )
 
     def with_title(self, title: str) -> "Draft":

@@ -11,7 +11,7 @@ from explorer.model.base.files import reading
 from explorer.model.base.language import _
 from explorer.model.base.progress import Progress, Work
 from explorer.model.lessons.lesson import Lesson
-from explorer.model.lessons.record import Record, read_record
+from explorer.model.lessons.record import Event, Record, read_record
 
 MOST_FILES = 5_000
 
@@ -23,6 +23,7 @@ class HandIns:
     lesson: Lesson  # the teacher's own, whose keys and points hold
     records: list[Record]  # one for each student, by number
     files: list[list[str]]  # those of each student
+    replaced: list[list[Event]]  # each student's open answers that a later file has changed
     problems: list[tuple[str, str]]  # a file's name, and what is the matter with it
 
 
@@ -84,6 +85,7 @@ def _by_student(
     """Join each student's files, so that a fresh start on another computer hides nothing."""
     records: dict[tuple[str, str], Record] = {}
     files: dict[tuple[str, str], list[str]] = {}
+    events: dict[tuple[str, str], dict[Event, None]] = {}
     for name, record in sorted(named, key=lambda pair: (_began(pair[1]), pair[1].time)):
         key = record.student.key
         namesakes = [other for other in records if other[0] == key[0] != "" and other != key]
@@ -98,8 +100,16 @@ def _by_student(
             problems.append((name, message.format(file=files[namesakes[0]][0])))
         records[key] = record.after(records.get(key, record))
         files.setdefault(key, []).append(name)
+        events.setdefault(key, {}).update(dict.fromkeys(record.events))
     order = sorted(records, key=lambda key: (len(key[0]), key))
-    return HandIns(lesson, [records[k] for k in order], [files[k] for k in order], sorted(problems))
+    kept = {key: set(record.events) for key, record in records.items()}
+    return HandIns(
+        lesson,
+        records=[records[key] for key in order],
+        files=[files[key] for key in order],
+        replaced=[[event for event in events[key] if event not in kept[key]] for key in order],
+        problems=sorted(problems),
+    )
 
 
 def _began(record: Record) -> str:

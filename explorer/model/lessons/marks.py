@@ -82,6 +82,11 @@ class Marks:
             return Mark(self.hand_ins.records[row].written(question.id), points)
         return self.checked.get((row, question.id), Mark(None, None))
 
+    @property
+    def unscored(self) -> int:
+        """How many open answers are still to be scored."""
+        return sum(key not in self.scores for key in self.keys.values())
+
     def by_student(self) -> Table:
         records = self.hand_ins.records
         rows = [[self.mark(row, q) for q in self.questions] for row in range(len(records))]
@@ -100,7 +105,7 @@ class Marks:
             title = f"{_step(question)} ({question.points:g})"
             columns.append(Column(title, marks, str, exported=exported, ranks=ranks))
         files = [", ".join(names) for names in self.hand_ins.files]
-        notes = ["; ".join(self._notes(row)) for row in range(len(records))]
+        notes = [_("; ").join(self._notes(row)) for row in range(len(records))]
         columns += [Column(_("Remarks"), notes), Column(_("File"), files, is_hidden=True)]
         return Table(_("Marks"), columns)
 
@@ -109,16 +114,14 @@ class Marks:
         students = range(len(self.hand_ins.records))
         rows = [[self.mark(row, question) for row in students] for question in questions]
         pairs = list(zip(questions, rows, strict=True))
-        scored = ([mark.points or 0 for mark in row if not mark.awaits_a_score] for row in rows)
-        means = [round(sum(points) / len(points), 2) if points else None for points in scored]
         columns = [
             _numbers(_("Step"), [question.number for question in questions]),
             Column(_("Question"), [question.text for question in questions]),
             Column(_("Right answer"), [_right_answer(*pair) for pair in pairs]),
-            _numbers(_("Mean points"), means),
+            Column(_("Commonest wrong answers"), [_commonest_wrong(*pair) for pair in pairs]),
+            _numbers(_("Mean points"), list(map(_mean, rows))),
             _numbers(_("Revealed"), [sum(mark.is_revealed for mark in row) for row in rows]),
             _numbers(_("Unanswered"), [sum(not mark.answer for mark in row) for row in rows]),
-            Column(_("Commonest wrong answers"), [_commonest_wrong(*pair) for pair in pairs]),
         ]
         return Table(_("Questions"), columns)
 
@@ -128,10 +131,13 @@ class Marks:
         for row, record in enumerate(self.hand_ins.records):
             for question in self.questions:
                 mark = self.mark(row, question)
-                events = [mark.answer] if question.kind == OPEN else record.attempts(question.id)
-                for attempt, event in enumerate(filter(None, events), 1):
+                events = [*record.attempts(question.id)]
+                if question.kind == OPEN and mark.answer:
+                    replaced = self.hand_ins.replaced[row]
+                    events = [*(e for e in replaced if e.step == question.id), mark.answer]
+                for attempt, event in enumerate(events, 1):
                     given = _("(revealed)") if event.kind == REVEALED else event.given
-                    points = mark.points if attempt == 1 else None
+                    points = mark.points if event is mark.answer else None
                     said = (given, question.key or event.found, points, local_time(event.time))
                     rows.append((*record.student[::-1], question.number, attempt, *said))
         titles = (
@@ -147,12 +153,20 @@ class Marks:
         record = self.hand_ins.records[row]
         revealed = [q for q in self.questions if self.mark(row, q).is_revealed]
         repeated = [q for q in self.questions if len(record.attempts(q.id)) > 1]
+        answers = ((q, self.mark(row, q).answer) for q in self.questions)
+        outdated = [q for q, answer in answers if answer and q.is_outdated(answer.given)]
         for note, questions in (
             (_("revealed step {numbers}"), revealed),
             (_("tried step {numbers} again"), repeated),
+            (_("had other choices in step {numbers}, and is marked by their key"), outdated),
         ):
             if questions:
-                yield note.format(numbers=", ".join(str(q.number) for q in questions))
+                yield note.format(numbers=_(", ").join(str(q.number) for q in questions))
+        for answer in self.hand_ins.replaced[row]:
+            question = self.hand_ins.lesson.questions.get(answer.step)
+            if question and (score := self.scores.get(score_key(record, answer))) is not None:
+                note = _("changed step {number} after you gave it {points:g}")
+                yield note.format(number=question.number, points=score)
         kinds = {event.kind: event for event in record.events}
         for kind, note in (
             (RESTARTED, _("started again")),
@@ -163,6 +177,10 @@ class Marks:
                 yield note.format(student=kinds[kind].given)
         if (count := len(self.hand_ins.files[row])) > 1:
             yield _("handed in {count} files").format(count=count)
+        number = record.student.key[0]
+        for other in self.hand_ins.records[max(row - 1, 0) : row + 2]:  # they are in that order
+            if number and other is not record and other.student.key[0] == number:
+                yield _("has the same number as {name}").format(name=other.student.name)
 
 
 def local_time(time: str) -> str:
@@ -184,6 +202,13 @@ def _table(title: str, titles: Sequence[str], rows: Sequence[Sequence[object]]) 
     return Table(title, [Column(name, [row[at] for row in rows]) for at, name in enumerate(titles)])
 
 
+def _mean(marks: Sequence[Mark]) -> float | None:
+    """Return the class's mean points, once every answer has its score."""
+    if any(mark.awaits_a_score for mark in marks):
+        return None
+    return round(sum(mark.points or 0 for mark in marks) / len(marks), 2)
+
+
 def _right_answer(question: Question, marks: Sequence[Mark]) -> str:
     """Return the key, or what the students' models found. Models that they trained may differ."""
     found = Counter(mark.answer.found for mark in marks if mark.answer and mark.answer.found)
@@ -198,4 +223,4 @@ def _commonest_wrong(question: Question, marks: Sequence[Mark]) -> str:
             given = question.in_own_words(answer.given)
             alike.setdefault(given if question.choices else normalised(given), []).append(given)
     commonest = sorted(alike.values(), key=len, reverse=True)[:_COMMONEST]
-    return "; ".join(f"{answers[0]} ×{len(answers)}" for answers in commonest)
+    return _("; ").join(f"{answers[0]} ×{len(answers)}" for answers in commonest)

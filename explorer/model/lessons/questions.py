@@ -42,8 +42,14 @@ class Question:
                     return own
         return given
 
+    def is_outdated(self, given: str) -> bool:
+        """Return whether an answer is a choice that the teacher has since reworded or removed."""
+        return self.kind == CHOICE and bool(given) and self.in_own_words(given) not in self.choices
+
     def is_right(self, given: str, found: str) -> bool:
-        """Return whether an answer is the teacher's key, or else what the model found."""
+        """Return whether an answer is the teacher's key, or else what was found at its time."""
+        if self.is_outdated(given):
+            return given == found
         if self.kind == CHOICE:
             return self.in_own_words(given) == self.key
         return bool(given) and agrees(given, found)

@@ -119,5 +119,5 @@ class Archives(QObject):
             name = lab.title if lab else project.folder.name
             self._exports.ask_where(name, {_("Wordscope project"): ARCHIVE_SUFFIX}, pack)
 
-        title = _("Pack the project into one file")
+        title = _("Pack for the Class") if lab else _("Pack the project into one file")
         ask_what_to_leave_out(self._window, title, choices, ticked, cannot_go, ask_where)

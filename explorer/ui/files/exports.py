@@ -163,10 +163,11 @@ class Exports(QObject):
         kinds: dict[str, str],
         then: Callable[[Path], object],
         parent: QWidget | None = None,
+        title: str = "",
     ) -> None:
         stem = "-".join(regex.findall(r"\w+", name))[:_LONGEST_NAME] or "figure"
         start = self._preferences.last_folder / stem
-        ask_where_to_save(parent or self._window, _("Export"), start, kinds, then)
+        ask_where_to_save(parent or self._window, title or _("Export"), start, kinds, then)
 
     def save_bytes(self, content: Callable[[], bytes], path: Path) -> None:
         def work() -> Work[None]:

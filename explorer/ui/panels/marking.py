@@ -16,6 +16,7 @@ from explorer.model.lessons.questions import OPEN, Question
 from explorer.model.results.table import Column
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.basics import STRETCH, ElidedLabel, boxed, button, column, label, row
+from explorer.ui.widgets.forms.dialogs import confirm
 from explorer.ui.widgets.notice import Notice
 from explorer.ui.widgets.picture import Picture
 from explorer.ui.widgets.table import TableView
@@ -47,6 +48,7 @@ class MarkingWindow(QDialog):
         self.notice = Notice()
         self.students = TableView(_("Marks"), is_sortable=True)
         self.questions = TableView(_("Questions"), is_sortable=True)
+        self.every_answer = TableView(_("Every answer"), is_sortable=True)
         self.files = TableView(_("Files to look at"))
         self.files.show_part(marks.problems())
         tables = QSplitter(Qt.Orientation.Vertical)
@@ -61,6 +63,7 @@ class MarkingWindow(QDialog):
             (self.files, _("Files to look at"), len(marks.hand_ins.problems)),
         ):
             self.tabs.setTabVisible(self.tabs.addTab(page, f"{title} ({count})"), bool(count))
+        self.tabs.addTab(self.every_answer, _("Every answer"))
         self.tabs.currentChanged.connect(self._on_tab_changed)
         self.students.clicked.connect(self._read_the_clicked)
         heading = row(self.summary, self.export, grow=self.summary)
@@ -116,20 +119,17 @@ class MarkingWindow(QDialog):
             ]
         )
         self.answers.verticalScrollBar().setValue(scrolled)
-        left = sum(mark.awaits_a_score for mark in opened)
-        said = [
-            ngettext("{count} student.", "{count} students.", len(records)).format(
-                count=len(records)
-            )
-        ]
-        if left:
-            waiting = ngettext(
-                "{count} open answer is still to be scored.",
-                "{count} open answers are still to be scored.",
-                left,
-            )
-            said.append(waiting.format(count=left))
-        self.summary.setText(" ".join(said))
+        students = ngettext("{count} student.", "{count} students.", len(records))
+        self.summary.setText(f"{students.format(count=len(records))} {self._left()}".strip())
+
+    def _left(self) -> str:
+        count = self.marks.unscored
+        waiting = ngettext(
+            "{count} open answer is still to be scored.",
+            "{count} open answers are still to be scored.",
+            count,
+        )
+        return waiting.format(count=count) if count else ""
 
     def _next_to_score(self) -> int:
         """Return the next open answer without a score, going round, or else simply the next."""
@@ -171,6 +171,8 @@ class MarkingWindow(QDialog):
         if not self._keep_score():
             with QSignalBlocker(self.tabs):
                 self.tabs.setCurrentWidget(self.reading)
+        if self.tabs.currentWidget() is self.every_answer:
+            self.every_answer.show_part(replace(self.marks.every_answer(), widths="even"))
         self.score.setFocus()
 
     def _score_and_go_on(self) -> None:
@@ -206,5 +208,8 @@ class MarkingWindow(QDialog):
             self._workspace.fail(error)
 
     def _export(self) -> None:
-        if self._keep_score():
+        if not self._keep_score():
+            return
+        question = f"{self._left()} {_('The totals will lack those points.')}"
+        if not self.marks.unscored or confirm(self, question, _("Export")):
             self.export_wanted.emit(self.marks)

@@ -10,7 +10,7 @@ from explorer.model.text.corpus import Corpus
 from explorer.ui.panel import AnalysisPanel
 from explorer.ui.state.waiting import Debounce
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.basics import STRETCH, column, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, boxed, column, label, row, scrolled, tooltip
 from explorer.ui.widgets.charts.plot import Plot
 from explorer.ui.widgets.table import TableView
 
@@ -38,10 +38,12 @@ class VocabularyPanel(AnalysisPanel[VocabularyAnalysis]):
             tile.setSpacing(0)
         totals = row(*[item for tile in tiles for item in (tile, STRETCH)][:-1])
         notes = (self.minimum_note, self.inside_note)
-        self.set_body(
-            column(totals, *notes, self.search, self.table, zipf_note, self.zipf, grow=self.table),
-            _("Open some text to see its words counted."),
+        whole = column(
+            totals, *notes, self.search, self.table, zipf_note, self.zipf, grow=self.table
         )
+        # It scrolls under a lesson, which would otherwise have no room for its question.
+        self.table.setMinimumHeight(6 * self.fontMetrics().height())
+        self.set_body(column(scrolled(boxed(whole))), _("Open some text to see its words counted."))
         self.bind(search=self.search)
         self.display(words=self.table, zipf=self.zipf)
         self.display_if_present(minimum=self.minimum_note, inside=self.inside_note)

@@ -86,7 +86,8 @@ class Docks(QObject):
             if name != self._main
         }
         right = [name for name in RIGHT if name in widths]
-        widths = {name: width for name, width in widths.items() if name not in right[1:]}
+        for name in right[1:]:  # they share a column, which is as wide as any of them wants
+            widths[right[0]] = max(widths[right[0]], widths.pop(name))
         for name, width in widths.items():
             widths[name] = max(width, shown[name].minimumSizeHint().width())
         if self._main in shown:
@@ -97,7 +98,9 @@ class Docks(QObject):
         if len(right) > 1:
             guide, *others = (shown[name] for name in right)
             total = sum(shown[name].height() for name in right)
-            height = min(guide.wanted_height(), round(_TALLEST_GUIDE * total))
+            room = total - sum(other.minimumSizeHint().height() for other in others)
+            tallest = room if guide.must_be_whole else round(_TALLEST_GUIDE * total)
+            height = min(guide.wanted_height(), tallest)
             window.resizeDocks([guide, others[-1]], [height, total - height], _DOWN)
             self._activate()
 

@@ -97,9 +97,9 @@ def test_the_first_answers_count_and_what_came_after_is_on_record(folder):
     ]
     assert rows[3][6] == "revealed step 1; tried step 1, 2 again; started again"
     assert list(marks.by_question().rows())[1:] == [
-        [1, "How many?", "12", 0.25, 1, 0, "Ten ×2"],
-        [2, "Which?", "0.512", 0.5, 0, 0, "tea ×2; 0.51 ×1"],
-        [3, "Why?", "", 1.17, 0, 2, ""],
+        [1, "How many?", "12", "Ten ×2", 0.25, 1, 0],
+        [2, "Which?", "0.512", "tea ×2; 0.51 ×1", 0.5, 0, 0],
+        [3, "Why?", "", "", None, 0, 2],
     ]
     assert not marks.hand_ins.problems
 
@@ -107,6 +107,15 @@ def test_the_first_answers_count_and_what_came_after_is_on_record(folder):
 def test_a_key_that_the_teacher_corrects_afterwards_holds(folder):
     corrected = read_lesson(Path("lab.toml"), LAB.replace("key = 2", "key = 3"))
     assert marks_of(folder, lesson=corrected).by_student().to_dict()["Step 2 (2)"] == [0, 2, 0, 2]
+
+
+def test_rewording_the_choices_afterwards_changes_no_mark(tmp_path):
+    for name, given in (("a", "0.512"), ("b", "0.51"), ("c", "tea")):
+        hand_in(tmp_path / "in" / name, name, name, chose(given))
+    reworded = read_lesson(Path("lab.toml"), LAB.replace('"0.51', '"about 0.51'))
+    table = marks_of(tmp_path / "in", lesson=reworded).by_student().to_dict()
+    assert table["Step 2 (2)"] == [2, 0, 0]
+    assert ["other choices in step 2" in note for note in table["Remarks"]] == [True, True, False]
 
 
 def test_a_second_file_is_named_and_hides_nothing(folder):
@@ -120,7 +129,14 @@ def test_a_second_file_is_named_and_hides_nothing(folder):
     assert "second file from 张三" in copy[1] and "same number as d." in other[1]
     rows = list(marks.by_student().rows())
     assert len(rows) == 6 and rows[1][2:5] == [3, 1, 2] and rows[1][6] == "handed in 2 files"
-    assert rows[2][2:7] == [0, 0, 0, "to score", "tried step 1 again; handed in 2 files"]
+    remarks = "tried step 1 again; changed step 3 after you gave it 5; handed in 2 files"
+    assert rows[2][2:7] == [0, 0, 0, "to score", remarks]
+    assert [row[6] for row in rows[3:5]] == [
+        "has the same number as Someone else",
+        "has the same number as Bo",
+    ]
+    written = [row[4] for row in marks.every_answer().rows() if row[1:3] == ["=ann", 3]]
+    assert written == ["Because", "Better"]
     assert marks.mark(1, LESSON.questions["3"]).answer.given == "Better"
 
 

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QMessageBox, QPushButton
 
+from explorer.model.lessons.draft import Wording
 from explorer.model.lessons.record import read_record
 from explorer.model.networks.trace import Change
 from explorer.model.project.demos import own_demos
@@ -90,7 +91,8 @@ def test_a_lab_from_writing_to_marks(trained, open_window, tmp_path, monkeypatch
         drop(window, tmp_path / "lab.wordscope")
         sign_in(window, "Ann", "007")
         assert window.counts.cooccurrence.heat_map.grid.values.tolist() == counts
-        assert said(window) == "Which goes with cat?" and not steps.forward.isVisible()
+        assert said(window) == "Which goes with cat?\nPoints: 2. Your first answer counts."
+        assert not steps.forward.isVisible()
         assert {choice.property("role") for choice in steps.checked.choices.values()} == {"primary"}
         click(steps.checked.choices["dog <b>"])
         assert said(window).endswith("✓ Yes, dog <b>.")
@@ -105,14 +107,18 @@ def test_a_lab_from_writing_to_marks(trained, open_window, tmp_path, monkeypatch
         save_to(window, folder / "ann.wordscope-answers")
         assert not agreeing
 
-        sign_in(window, "Bo", "008")
+        sign_in(window, "Bo", "００８")
         assert steps.step == 0 and steps.checked.isVisible()
         click(steps.checked.reveal)
         window.commands["start_again"].trigger()
         settle(window)
         click(steps.checked.choices["dog <b>"])
+        onwards(window)
+        click(steps.checked.skip)
+        settle(window)
+        assert steps.step == 2
         window.commands["hand_in"].trigger()
-        assert "not answered these steps: 2, 3" in agreeing[-1]
+        assert "not answered step 2, 3" in agreeing[-1]
         save_to(window, folder / "bo.wordscope-answers")
         assert not errors(window)
     assert "Ann" not in (folder / "bo.wordscope-answers").read_text("utf-8")
@@ -127,9 +133,14 @@ def test_a_lab_from_writing_to_marks(trained, open_window, tmp_path, monkeypatch
             marking.tabs.setCurrentWidget(marking.reading)
             assert marking.words.toPlainText() == "=They are pets."
             assert marking.picture.image.width() > 1000
+            click(marking.export)
+            assert "1 open answer is still to be scored" in agreeing[-1]
+            newest(teacher, QFileDialog).reject()
             enter(marking.score, "6")
             assert "from 0 to 5" in marking.notice.text()
             enter(marking.score, typed)
+    marking.tabs.setCurrentWidget(marking.every_answer)
+    assert "=They are pets." in marking.every_answer.texts(4)
     click(marking.export)
     save_to(teacher, tmp_path / "marks.xlsx")
     book = sheets_of(tmp_path / "marks.xlsx")
@@ -202,8 +213,56 @@ def test_answers_stay_with_their_questions_through_an_edit(window):
     assert (panel.steps.step, said(window)) == (1, "First, reworded?\n✗ Not no, but yes.")
     click(panel.steps.back)
     settle(window)
-    assert said(window) == "Second?" and panel.steps.checked.isVisible()
+    assert said(window).startswith("Second?") and panel.steps.checked.isVisible()
     assert panel.progress.of(panel.lesson).events[-1].kind == "edited"
+
+
+def test_every_choice_is_in_sight_above_the_vocabulary(window):
+    type_corpus(window, "a b a c")
+    add_step(window, "Which?", "choice", ["yes", "no"], key=0)
+    editor = window.lessons.editor
+    choices = [f"A choice that is long enough to need a second line, number {n}" for n in range(5)]
+    editor.draft = editor.draft.with_wording(0, Wording("Which? " * 20, "choice", choices, key=0))
+    click(editor.try_it)
+    settle(window)
+    reveal = window.lessons.steps.checked.reveal
+    assert window.vocabulary.isVisible() and fits(window)
+    assert reveal.visibleRegion().boundingRect() == reveal.rect()
+
+
+def test_reading_the_keys_before_giving_a_name_is_recorded_once(window):
+    type_corpus(window, "a b a c")
+    add_step(window, "Which?", "choice", ["yes", "no"], key=0)
+    panel = window.lessons
+    click(panel.editor.finish)
+    window.commands["edit_lesson"].trigger()
+    click(panel.editor.finish)
+    onwards(window)
+    for name, kinds in (("Ann", ["edited"]), ("Bo", [])):
+        sign_in(window, name, "")
+        assert [event.kind for event in panel.progress.of(panel.lesson).events] == kinds
+        click(panel.leave)
+
+
+def test_a_new_view_shows_the_models_new_answer_and_typing_is_not_dropped_unasked(
+    trained, agreeing
+):
+    editor, nearest = trained.lessons.editor, {}
+    for word in ("cat", "piano"):
+        enter(trained.query.box, word)
+        settle(trained)
+        nearest[word] = trained.query.results.texts(0)[0]
+        if word == "cat":
+            add_step(trained, "Nearest?", "query", [nearest["cat"], "neither"])
+    before = editor.draft
+    trigger(editor.more.menu(), "Give It This View Instead")
+    dialog = step_dialog(trained)
+    assert dialog.kind.currentText().endswith(nearest["piano"])
+    click(dialog.save_button)
+    assert editor.draft is before  # since no choice is the new answer
+    dialog.choices[0].setText(nearest["piano"])
+    dialog.reject()
+    assert "Discard" in agreeing[-1] and editor.draft is before
 
 
 def test_a_step_whose_text_is_gone_says_so_and_shows_no_other(window):

@@ -84,6 +84,8 @@ def test_each_step_shows_what_it_says_offline(open_window, monkeypatch, name, la
             click(panel.forward)
         check(str(at), step)
         if "ask" in step:
+            if panel.missing_height > 0:
+                false.append(f"{at} hides {panel.missing_height} pixels of its question")
             click(panel.checked.reveal)
             check(f"{at}?", step["ask"])
             found = panel.attempt.found
@@ -142,7 +144,7 @@ def test_a_teachers_lesson_asks_is_remembered_and_makes_a_handout(open_window, t
     onwards(window)
     enter(window.lessons.steps.checked.typed, "３")
     settle(window)
-    assert said(window) == "✗ Not ３, but 2. Twice."
+    assert said(window).endswith("✗ Not ３, but 2. Twice.")
     window.close()
     window = open_window()
     panel = window.lessons
@@ -150,7 +152,7 @@ def test_a_teachers_lesson_asks_is_remembered_and_makes_a_handout(open_window, t
     onwards(window)
     click(panel.sign_in.as_before)
     settle(window)
-    assert said(window) == "✗ Not ３, but 2. Twice."
+    assert said(window).endswith("✗ Not ３, but 2. Twice.")
     window.reporting.write_handout(tmp_path / "handout.html")
     wait_for((tmp_path / "handout.html").exists)
     settle(window)
@@ -198,7 +200,7 @@ def test_a_step_shows_the_same_whatever_was_done_before(window, tmp_path):
             window.lessons.steps.go(1)
         settle(window)
         assert tab.heat_map.grid.values.tolist() == as_written == [[0, 2, 1], [2, 0, 0], [1, 0, 0]]
-    assert said(window).startswith("✓")
+    assert "✓" in said(window)
 
 
 def test_lessons_travel_in_a_packed_project(window, tmp_path):

@@ -20,6 +20,7 @@ _TYPING_MILLISECONDS = 800
 
 class CheckedAnswer(QWidget):
     given = Signal(str)  # "" asks to be shown the answer
+    skipped = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,9 +34,12 @@ class CheckedAnswer(QWidget):
         )
         tip = _("Give up on this question. That is recorded, and it then gets no points.")
         self.reveal = button(_("Show me"), partial(self.given.emit, ""), "quiet", tip)
-        self.setLayout(column(self._choosing, self._typing, row(self.reveal, STRETCH)))
+        self.skip = button(_("Skip for now"), self.skipped.emit, "quiet")
+        self.setLayout(column(self._choosing, self._typing, row(self.reveal, STRETCH, self.skip)))
 
-    def offer(self, choices: Sequence[str]) -> None:
+    def offer(self, choices: Sequence[str], is_for_marks: bool) -> None:
+        self.reveal.setText(_("Show me, for no points") if is_for_marks else _("Show me"))
+        self.skip.setVisible(is_for_marks)
         self._typing.setVisible(not choices)
         if list(choices) == list(self.choices):
             return
@@ -48,7 +52,8 @@ class CheckedAnswer(QWidget):
         }
         for choice in self.choices.values():
             self._choosing.addWidget(choice)
-        for pair in pairwise([self.typed, *self.choices.values(), self.reveal] if choices else ()):
+        order = [self.typed, *self.choices.values(), self.reveal, self.skip]
+        for pair in pairwise(order if choices else ()):
             self.setTabOrder(*pair)
 
     def _check(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QWidget
 from explorer.model.base.errors import WordscopeError
 from explorer.model.base.language import _
 from explorer.model.lessons.draft import Draft, Wording
-from explorer.model.lessons.questions import without_markup
+from explorer.model.lessons.questions import MODEL_ANSWERS, without_markup
 from explorer.model.project.notes import LESSONS
 from explorer.ui.panels.lessons.stage import Stage
 from explorer.ui.panels.lessons.step_dialog import StepDialog
@@ -49,9 +49,7 @@ class Editor(QWidget):
         self.steps.setMinimumHeight(3 * self.fontMetrics().height())
         self.steps.currentRowChanged.connect(lambda: self.show_step())
         self.steps.itemDoubleClicked.connect(self.reword)
-        self.words = button(
-            _("Words…"), self.reword, tip=_("Change the step's words and question.")
-        )
+        self.words = button(_("Edit…"), self.reword, tip=_("Change the step's words and question."))
         self.up, self.down = (button(s, partial(self._move, by)) for s, by in (("↑", -1), ("↓", 1)))
         for arrow, name in ((self.up, _("Move the step up")), (self.down, _("Move the step down"))):
             arrow.setAccessibleName(name)
@@ -63,7 +61,7 @@ class Editor(QWidget):
         self.finish = button(_("Done"), self.done.emit)
         of_a_step = row(self.words, self.up, self.down, self.more, STRETCH)
         self._listing = boxed(
-            column(self.steps, of_a_step, row(self.try_it, self.pack, STRETCH), grow=self.steps)
+            column(of_a_step, self.steps, row(self.try_it, self.pack, STRETCH), grow=self.steps)
         )
         heading = row(self.title, self.undo, self.finish, grow=self.title)
         layout = column(heading, self.add, self._advice, self._listing, grow=self._listing)
@@ -176,14 +174,29 @@ class Editor(QWidget):
     def _fill_menu(self, menu: QMenu) -> None:
         at = self.steps.currentRow()
 
-        def replace_view() -> None:
-            if self._try(lambda: self.draft.with_view(at, self.stage.view_as_step())):
-                self._found[self._chosen_id] = self.stage.answers_in_view()
-                self._workspace.announced.emit(_("The step now shows this view."))
-
         menu.addAction(_("Show Its View Again"), lambda: self.show_step())
-        menu.addAction(_("Give It This View Instead"), replace_view)
+        menu.addAction(_("Give It This View Instead"), self._replace_view)
         menu.addAction(_("Remove the Step"), lambda: self._try(lambda: self.draft.without_step(at)))
+
+    def _replace_view(self) -> None:
+        """Give the step the view on the screen. Its model's answer is shown first, if it asks."""
+        at = self.steps.currentRow()
+        try:
+            draft = self.draft.with_view(at, self.stage.view_as_step())
+            wording, found = draft.wording(at), self.stage.answers_in_view()
+        except WordscopeError as error:
+            self._notice.say(error)
+            return
+
+        def use(changed: Draft) -> None:
+            self._use(changed, at)
+            self._found[self._chosen_id] = found
+            self._workspace.announced.emit(_("The step now shows this view."))
+
+        if wording.answer in MODEL_ANSWERS:
+            self._ask(at, wording, found, lambda typed: use(draft.with_wording(at, typed)))
+        else:
+            use(draft)
 
     def _move(self, by: int) -> None:
         at = self.steps.currentRow()

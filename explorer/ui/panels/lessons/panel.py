@@ -12,7 +12,7 @@ from explorer.model.base.language import _
 from explorer.model.lessons.draft import Draft
 from explorer.model.lessons.files import all_lessons, lesson_text, read_lesson, shipped_files
 from explorer.model.lessons.lesson import Lesson
-from explorer.model.lessons.record import EDITED, Event, Student
+from explorer.model.lessons.record import Student
 from explorer.model.project.notes import LESSONS
 from explorer.ui.panel import Panel
 from explorer.ui.panels.lessons.editor import Editor
@@ -54,7 +54,7 @@ class LessonsPanel(Panel):
         self.more = menu_button(_("More"), lambda menu: menu.addActions(self.commands))
         self._choosing = boxed(row(self.title, self.more, grow=self.title))
         self.who = ElidedLabel("muted")
-        self.leave = button("", self._leave, "quiet")
+        self.leave = button(_("Not you?"), self._leave, "quiet")
         self._identity = boxed(row(self.who, self.leave, grow=self.who))
         self.steps, self.sign_in = Steps(workspace), SignIn()
         self.editor = Editor(workspace, self.notice)
@@ -105,6 +105,10 @@ class LessonsPanel(Panel):
         self.listed()
         (self.editor if self.mode == WRITING else self.steps).refresh()
         self._arrange()
+
+    @property
+    def must_be_whole(self) -> bool:
+        return self.mode == SIGNING_IN or self.steps.checked.isVisibleTo(self)
 
     def wanted_height(self) -> int:
         if self.mode == SIGNING_IN:
@@ -163,8 +167,8 @@ class LessonsPanel(Panel):
     def write(self, draft: Draft, at: int = 0) -> None:
         """Open the editor. It shows the keys, so a student's record of the lesson says so."""
         self.keep_what_is_typed()
-        if self.progress.student.name and self.lesson.questions and draft.steps:
-            self.progress.add(self.lesson, Event(EDITED))
+        if self.lesson.questions and draft.steps:
+            self.progress.note_the_editor(self.lesson)
         self._stand_before(self.lesson)
         self.mode = WRITING
         self.editor.begin(draft, at)
@@ -209,7 +213,7 @@ class LessonsPanel(Panel):
 
     def _stand_before(self, lesson: Lesson) -> None:
         self.mode = TAKING if self.mode == SIGNING_IN else self.mode
-        is_handed_in = self._is_a_lab(lesson)
+        is_handed_in = self.steps.is_for_marks = self._is_a_lab(lesson)
         has_a_next = self.title.currentIndex() + 1 < len(self.lessons) and self.is_shipped(lesson)
         self.steps.ending = _("Hand In…") if is_handed_in else _("Next lesson") * has_a_next
         self.steps.take_up(lesson, self.progress)
@@ -225,7 +229,7 @@ class LessonsPanel(Panel):
     def _try_out(self, at: int) -> None:
         self.editor.keep_the_title()
         self.mode = TRYING
-        self.steps.ending = _("Done")
+        self.steps.ending, self.steps.is_for_marks = _("Done"), True
         self.steps.take_up(self.lesson, Progress())
         self.steps.go(at)
 

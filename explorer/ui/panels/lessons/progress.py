@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.model.lessons.lesson import Lesson
-from explorer.model.lessons.record import RENAMED, RESTARTED, Event, Record, Student, now
+from explorer.model.lessons.record import EDITED, RENAMED, RESTARTED, Event, Record, Student, now
 from explorer.model.lessons.record_store import (
     discard,
     records_in_preferences,
@@ -60,6 +60,7 @@ class SavedProgress(Progress):
         self._chores = chores
         self._warn = warn
         self.is_known = False  # whether the person has said who they are, or declined to
+        self._edited: dict[str, Lesson] = {}  # by someone who has given no name yet
         self._load(Student())
         self._take_over_from_the_preferences()
 
@@ -70,6 +71,13 @@ class SavedProgress(Progress):
     def is_recent(self, lesson: Lesson) -> bool:
         """Return whether all of a lesson's answers were given since the program started."""
         return all(event.time >= _STARTED for event in self.of(lesson).events)
+
+    def note_the_editor(self, lesson: Lesson) -> None:
+        """Record that the keys were open to this student, or else to the next who gives a name."""
+        if self.student.name:
+            self.add(lesson, Event(EDITED))
+        else:
+            self._edited[lesson.id] = lesson
 
     def sign_in(self, student: Student, bringing: Lesson | None = None) -> None:
         """Change to a student's records, with those so far of the lesson that they bring along."""
@@ -83,6 +91,8 @@ class SavedProgress(Progress):
             if brought.student.name:
                 brought = brought.with_event(Event(RENAMED, given=str(brought.student)))
             self._keep(bringing, brought.after(self.of(bringing)), moved=brought)
+        while student.name and self._edited:
+            self.note_the_editor(self._edited.popitem()[1])
 
     def sign_out(self) -> None:
         self._load(Student())

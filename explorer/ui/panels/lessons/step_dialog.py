@@ -19,6 +19,7 @@ from explorer.model.base.language import N_, _
 from explorer.model.lessons.draft import Wording
 from explorer.model.lessons.questions import CHOICE, MOST_POINTS, OPEN, agrees
 from explorer.ui.widgets.basics import STRETCH, boxed, button, choice, column, label, row, switch
+from explorer.ui.widgets.forms.dialogs import confirm
 from explorer.ui.widgets.notice import Notice
 
 _FEWEST_ROWS, _MOST_ROWS = 3, 8
@@ -70,8 +71,12 @@ class StepDialog(QDialog):
         self._checking = boxed(column(self._about_choices, self._rows, *after, self.hides_view))
         self._problem = Notice()
         self.save_button = button(_("Save"), self._accept, "primary")
+        others = _("This step is in other languages too. They stay as they are.")
+        heading = row(label(self.say.accessibleName(), "muted"), STRETCH)
+        if wording.has_other_languages:
+            heading.addWidget(label(others))
         layout = column(
-            *(label(self.say.accessibleName(), "muted"), self.say),
+            *(heading, self.say),
             row(label(_("Question"), "muted"), self.kind, self._worth, grow=self.kind),
             *(self._checking, self._problem),
             row(STRETCH, self.save_button, button(_("Cancel"), self.reject)),
@@ -87,6 +92,13 @@ class StepDialog(QDialog):
         self._follow_the_kind()
         self.finished.connect(self.deleteLater)
         self.say.setFocus()
+        self._at_first = self._typed()
+
+    def reject(self) -> None:
+        """Ask before dropping what was typed, since Esc also closes an input method's list."""
+        question = _("Discard what you have typed for this step?")
+        if self._typed() == self._at_first or confirm(self, question, _("Discard")):
+            super().reject()
 
     def showEvent(self, event: QShowEvent) -> None:
         """Stand near the window's top, since a question makes the dialog grow downwards."""
@@ -134,19 +146,25 @@ class StepDialog(QDialog):
         for key in self.keys.buttons():
             key.setVisible(kind == CHOICE)
 
-    def _accept(self) -> None:
-        kind, key = self.kind.currentData(), self.keys.checkedId()
-        wording = Wording(
+    def _typed(self) -> Wording:
+        key = self.keys.checkedId()
+        return Wording(
             say=self.say.toPlainText().strip(),
-            answer=kind,
+            answer=self.kind.currentData(),
             choices=[box.text().strip() for box in self.choices],
             key=key if key >= 0 else None,
             explanation=self.explanation.toPlainText().strip(),
             points=int(value) if (value := self.points.value()).is_integer() else value,
             hides_view=self.hides_view.isChecked(),
         )
-        found, choices = self._found.get(kind), list(filter(None, wording.choices))
+
+    def _accept(self) -> None:
+        wording = self._typed()
+        found, choices = self._found.get(wording.answer), list(filter(None, wording.choices))
         try:
+            if wording.answer in _SOURCES and not found:
+                message = _("The model gives no such answer in this view. Choose another question.")
+                raise WordscopeError(message)
             if found and choices and sum(agrees(text, found) for text in choices) != 1:
                 message = _("Exactly one choice must agree with the model's answer, {found}.")
                 raise WordscopeError(message.format(found=found))

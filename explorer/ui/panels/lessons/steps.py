@@ -43,6 +43,7 @@ class Steps(QWidget):
         self.step = -1  # before the start
         self._student = Student()
         self.ending = ""  # the title of the button after the last step, if it has one
+        self.is_for_marks = False  # whether it is a teacher's own, with answers to hand in
         self._waiting: str | None = None  # the awaited job's name, or "" for just the scene
         self._problem: WordscopeError | None = None  # why the scene could not be set
         self._focused: QWidget | None = None  # before a change that may hide or disable it
@@ -60,6 +61,7 @@ class Steps(QWidget):
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.checked, self.open = CheckedAnswer(), OpenAnswer()
         self.checked.given.connect(self._answer)
+        self.checked.skipped.connect(self._go_forward)
         self.open.typed.connect(self.keep_the_words)
         self.open.attach_wanted.connect(self._attach_the_view)
         self._content = boxed(column(self.text, self.checked, self.open, self.everything, STRETCH))
@@ -145,7 +147,7 @@ class Steps(QWidget):
         if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
             self._focused = self._focused or focused
         self.text.setText(self._said())
-        self.checked.offer(question.choices if question and is_asking else [])
+        self.checked.offer(question.choices if question and is_asking else [], self.is_for_marks)
         self.checked.setVisible(is_asking)
         self.open.setVisible(is_open)
         self.open.show_saved(self._written)
@@ -257,7 +259,7 @@ class Steps(QWidget):
         if self._problem:
             return html.escape(str(self._problem))
         if not (question and attempt):
-            return marked_up(step["say"])
+            return marked_up(step["say"]) + self._stakes()
         verdict = _("The answer is {found}.")
         if attempt.given:
             is_right = question.is_right(attempt.given, attempt.found)
@@ -265,7 +267,17 @@ class Steps(QWidget):
         given, found = question.in_own_words(attempt.given), question.key or attempt.found
         told = html.escape(verdict.format(given=_clause(given), found=_clause(found)))
         after = marked_up(step["ask"].get("say", ""))
-        return f"<b>{told}</b> {after}" if after else f"{marked_up(step['say'])}<br><b>{told}</b>"
+        if after and not self.is_for_marks:  # a shipped explanation takes its question's place
+            return f"<b>{told}</b> {after}"
+        return f"{marked_up(step['say'])}<br><b>{told}</b> {after}".rstrip()
+
+    def _stakes(self) -> str:
+        if not (self.is_for_marks and (question := self.question)):
+            return ""
+        stakes = _("Points: {points:g}.").format(points=question.points)
+        if question.kind != OPEN:
+            stakes += " " + _("Your first answer counts.")
+        return f"<br><small>{html.escape(stakes)}</small>"
 
     def _go_forward(self) -> None:
         self.keep_the_words(with_a_view=True)

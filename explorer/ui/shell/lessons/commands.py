@@ -80,9 +80,9 @@ class LessonCommands(QObject):
         self._workspace.chores.finish()
         record = replace(progress.of(lesson), title=lesson.title, time=now())
         missing = [str(q.number) for q in lesson.questions.values() if q.id not in record.answered]
-        question = _("You have not answered these steps: {numbers}. Hand in all the same?")
+        question = _("You have not answered step {numbers}. Hand in all the same?")
         if missing and not confirm(
-            self._main, question.format(numbers=", ".join(missing)), _("Hand in")
+            self._main, question.format(numbers=_(", ").join(missing)), _("Hand in")
         ):
             return
 
@@ -98,7 +98,8 @@ class LessonCommands(QObject):
             self._workspace.chores.submit(job)
 
         name = f"{record.student.number} {record.student.name} {lesson.title}"
-        self._main.exports.ask_where(name, {_("Wordscope answers"): ANSWERS_SUFFIX}, save)
+        kinds = {_("Wordscope answers"): ANSWERS_SUFFIX}
+        self._main.exports.ask_where(name, kinds, save, title=_("Hand in"))
 
     def write_new(self) -> None:
         self._write(Draft.new())
