@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from explorer.model.results.colours import Scale
 from explorer.ui.widgets.theme import colours
@@ -18,6 +19,13 @@ def image_of(scale: Scale, levels: np.ndarray) -> QImage:
     image = QImage(levels.data, width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(palette_of(scale))
     return image.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def draw_image(painter: QPainter, box: QRectF, image: QImage) -> None:
+    """Draw an image on whole pixels. Between them, its edges would vary with what is repainted."""
+    to_device = painter.deviceTransform()
+    pixels = QRectF(to_device.mapRect(box).toRect())
+    painter.drawImage(to_device.inverted()[0].mapRect(pixels), image)
 
 
 def shades_of(scale: Scale, values: np.ndarray) -> list[QColor]:

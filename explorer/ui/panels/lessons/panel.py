@@ -172,6 +172,8 @@ class LessonsPanel(Panel):
         self._stand_before(self.lesson)
         self.mode = WRITING
         self.editor.begin(draft, at)
+        if not draft.steps:  # the last lesson's step may have framed or hidden part of the window
+            self.steps.stage.play({})
         self._arrange()
 
     def stop_writing(self) -> None:

@@ -15,7 +15,7 @@ from explorer.model.base.numbers import digits
 from explorer.model.results.colours import Key
 from explorer.model.results.figures import Grid
 from explorer.ui.widgets.figure import SMALLEST_ZOOM, Drawing, Rows, write_centred
-from explorer.ui.widgets.shading import image_of, ink_on, palette_of
+from explorer.ui.widgets.shading import draw_image, image_of, ink_on, palette_of
 from explorer.ui.widgets.theme import named
 
 _ALWAYS_NUMBERED = 15  # up to so many rows and columns, the cells must have room for their numbers
@@ -135,7 +135,7 @@ def draw_grid(painter: QPainter, grid: Grid, measures: Measures, layout: HeatMap
     levels = grid.scale.levels(grid.values)
     # Enlarged here, since a viewer of SVG or PDF would blur the cells together.
     pixels = painter.deviceTransform().mapRect(area).size().toSize()
-    painter.drawImage(area, image_of(grid.scale, levels).scaled(pixels))
+    draw_image(painter, area, image_of(grid.scale, levels).scaled(pixels))
     painter.setPen(named("border"))
     painter.drawRect(area)
     _draw_numbers(painter, grid, measures, area, levels)
@@ -221,7 +221,7 @@ def _draw_bar(painter: QPainter, grid: Grid, measures: Measures, area: QRectF) -
     height = min(max(area.height(), 2 * measures.pitch), 8 * measures.line)
     bar = QRectF(area.right() + 7, area.top(), 8, height)
     ramp = image_of(grid.scale, np.arange(254, -1, -1, dtype=np.uint8)[:, None].repeat(8, axis=1))
-    painter.drawImage(bar, ramp)
+    draw_image(painter, bar, ramp)
     painter.setPen(named("border"))
     painter.drawRect(bar)
     painter.setPen(named("muted"))

@@ -10,7 +10,7 @@ from explorer.model.analyses.networks.heads import HeadMaps
 from explorer.model.results.colours import Key, LegendEntry, Ramp, Scale
 from explorer.ui.widgets.figure import Drawing, Figure, Rows, write_centred
 from explorer.ui.widgets.legend import Legend
-from explorer.ui.widgets.shading import image_of
+from explorer.ui.widgets.shading import draw_image, image_of
 from explorer.ui.widgets.theme import named
 
 _GAP = 3
@@ -56,7 +56,7 @@ class SmallMapsDrawing(Drawing):
         for (layer, head), box in self.cells(font, size).items():
             pixels = painter.deviceTransform().mapRect(box).size().toSize()
             image = image_of(_SCALE, _SCALE.levels(np.sqrt(self.maps.values[layer, head])))
-            painter.drawImage(box, image.scaled(pixels.expandedTo(image.size())))
+            draw_image(painter, box, image.scaled(pixels.expandedTo(image.size())))
             is_marked = (layer, head) == self.maps.marked
             painter.setPen(QPen(named("highlight"), 2.5) if is_marked else QPen(named("border")))
             painter.drawRect(box)

@@ -20,7 +20,7 @@ from explorer.ui.widgets.figure import (
     draw_arrow_head,
     write_centred,
 )
-from explorer.ui.widgets.shading import image_of
+from explorer.ui.widgets.shading import draw_image, image_of
 from explorer.ui.widgets.theme import named
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -119,7 +119,7 @@ class UnrolledDrawing(Diagram):
         strip = box.adjusted(4, box.height() * 0.6, -4, -3)
         scale = self.part.scale
         image = image_of(scale, scale.levels(self.part.states[at][None, :_MOST_UNITS]))
-        painter.drawImage(strip, image.scaled(8 * image.width(), 8))  # or a viewer would blur it
+        draw_image(painter, strip, image.scaled(8 * image.width(), 8))  # or a viewer would blur it
         name = self.part.symbol + str(at).translate(_SUBSCRIPTS)
         write_centred(painter, box.center() - QPointF(0, box.height() * 0.2), name, named("text"))
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from explorer.ui.widgets.diagrams.flow.ink import RIGHT, band, tint, write
 from explorer.ui.widgets.diagrams.flow.layout import FlowLayout, PlacedStrip
 from explorer.ui.widgets.figure import draw_arrow_head
-from explorer.ui.widgets.shading import image_of
+from explorer.ui.widgets.shading import draw_image, image_of
 from explorer.ui.widgets.theme import named
 
 _DIMMED = 0.22
@@ -109,7 +109,7 @@ class Strips:
         for at, step in enumerate(shown):
             box = placed.box(layout.rows.middle(step))
             painter.setOpacity(self._opacity(step, attended.get(step, 0)))
-            painter.drawImage(box, image.copy(0, at, pixels, 1))
+            draw_image(painter, box, image.copy(0, at, pixels, 1))
             is_followed = step == self._followed
             painter.setPen(QPen(named("accent"), 1.3) if is_followed else tint("point", 0.55))
             painter.setBrush(Qt.BrushStyle.NoBrush)
