@@ -52,15 +52,17 @@ class Child:
             return None
 
     def memory(self) -> int:
-        """Return the resident memory of the process and its children, in bytes.
+        """Return the resident memory of the process, in bytes.
 
-        On Windows, a virtual environment's Python starts the real one as its child.
+        On Windows, a virtual environment's Python starts the real one as its child, so there the
+        children count too. Elsewhere the only child is a console host, whose size Wine misreports.
         """
         import psutil
 
         with suppress(psutil.Error):  # it has just ended
             process = psutil.Process(self.process.pid)
-            return sum(member.memory_info().rss for member in [process, *process.children()])
+            children = process.children() if sys.prefix != sys.base_prefix else []
+            return sum(member.memory_info().rss for member in [process, *children])
         return 0
 
     def last_words(self) -> str:
