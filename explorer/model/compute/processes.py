@@ -10,12 +10,14 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Generic, TypeVar
 
 import explorer
+from explorer.model.base.errors import WordscopeError
 from explorer.model.base.files import writing
+from explorer.model.base.language import _
 from explorer.model.base.paths import cache_folder
 
 _WATCH_SECONDS = 0.02
@@ -86,11 +88,18 @@ class Child:
 @contextmanager
 def running_script(script: str, data: bytes) -> Iterator[Child]:
     """Run a script with `data` as its stdin, and end it on leaving."""
-    with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
-        file.write(data)
-        file.seek(0)
-        with closing(Child([script], file)) as child:
-            yield child
+    with ExitStack() as stack:
+        with writing(Path(tempfile.gettempdir())):
+            file = stack.enter_context(tempfile.TemporaryFile())
+            file.write(data)
+            file.seek(0)
+        try:
+            child = stack.enter_context(closing(Child([script], file)))
+        except OSError as error:
+            message = _("Cannot start {program}: {reason}. A virus scanner may be blocking it.")
+            reason = error.strerror or error
+            raise WordscopeError(message.format(program=sys.executable, reason=reason)) from error
+        yield child
 
 
 class WorkerError(Exception):

@@ -19,6 +19,7 @@ from explorer.model.text.sources import TypedText
 from explorer.model.text.tokenizing import numbering
 from explorer.model.text.tokenizing.tokenizer import Tokenizer
 from tests.corpora import corpus_of
+from tests.model.text.readers.swollen import xlsx
 
 WORDS = ["New York ", "don't ", "3.14 ", "我们在大学学习语言，", "林黛玉", "國王。", "café "]
 SCRIPT = """
@@ -150,6 +151,13 @@ def test_a_worker_that_cannot_start_is_an_error(share, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
     with pytest.raises(WordscopeError, match="cutting the text into words has stopped"):
         corpus_of("\n".join(lines(3000)))
+
+
+def test_a_workbook_s_reader_that_cannot_start_is_named(monkeypatch, tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(xlsx("<row><c><v>1</v></c></row>"))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    with pytest.raises(WordscopeError, match=r"^Cannot start .*gone: "):
+        run(read_corpus(tmp_path / "a.xlsx"))
 
 
 def test_a_script_needs_no_main_guard_and_its_workers_end_when_it_is_killed(tmp_path):
