@@ -131,6 +131,15 @@ def test_a_faulty_template_ends_in_an_error_that_names_the_cause(template, cause
         ws.run(ChatConfig(frozenset(), template=template).render("cat"))
 
 
+def test_a_templates_process_that_never_ends_is_given_up(tmp_path, monkeypatch):
+    (tmp_path / "stuck.py").write_text("import time; time.sleep(600)")
+    monkeypatch.setattr(chat.jinja_process, "__file__", str(tmp_path / "stuck.py"))
+    monkeypatch.setattr(chat, "_START_SECONDS", 0)
+    monkeypatch.setattr(chat, "_MOST_SECONDS", 0.2)
+    with pytest.raises(ws.WordscopeError, match="does not finish"):
+        ws.run(ChatConfig(frozenset(), template="cat").render("cat"))
+
+
 def test_the_models_settings_are_the_defaults_where_they_are_sensible(copy):
     assert read_chat_config(copy).sampling == (0.7, 20, 0.8)
     assert read_chat_config(copy).end_tokens == {0, 2}

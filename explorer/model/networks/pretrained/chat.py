@@ -1,6 +1,7 @@
 """What a model's folder says about chatting: its template, its end tokens and how to sample."""
 
 import json
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _GENERATION_CONFIG = "generation_config.json"
 _SPECIAL_TOKENS = "special_tokens_map.json"
 
 _MOST_SECONDS = 2  # a real template takes a few hundredths
+_START_SECONDS = 20  # for its process to start, which a virus scanner can slow
 _MOST_BYTES = 256 << 20
 _MOST_ADDED = 100_000  # characters, besides the question's
 _LIMITS = {
@@ -133,10 +135,14 @@ def _template(options: dict[str, Any], folder: Path) -> str:
 
 
 def _ask_jinja(request: dict[str, Any]) -> Work[dict[str, str]]:
+    # The process ends itself when its time is up, but it can hang as it exits.
+    deadline = time.monotonic() + _START_SECONDS + _MOST_SECONDS
     with running_script(jinja_process.__file__, json.dumps(request).encode()) as child:
         while (output := child.output()) is None:
             if child.memory() > _MOST_BYTES:
                 return {"limit": "size"}
+            if time.monotonic() > deadline:
+                return {"limit": "time"}
             yield Progress(_("Reading"))
         if output.startswith(b"Timeout"):  # as faulthandler's report does
             return {"limit": "time"}
