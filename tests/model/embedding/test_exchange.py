@@ -31,6 +31,17 @@ def zipped(**members):
     return files.zipped({name.replace("_", "."): each for name, each in members.items()})
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_files_never_chooses_the_word_list(load, step):
+    def beside(**lists):
+        return zipped(x_npy=saved_by_numpy(MATRIX), **dict(list(lists.items())[::step]))
+
+    found = load(beside(vocab_txt="a\nb\nc", novelwords_txt="d\ne\nf"))
+    assert list(found.vectors.words) == ["a", "b", "c"]
+    with pytest.raises(WordscopeError, match=r"words of x.npy: labels.txt, vocab.txt"):
+        load(beside(vocab_txt="a\nb\nc", labels_txt="d\ne\nf"))
+
+
 @pytest.mark.parametrize("header", ["", "8 2\n"])
 def test_tokens_with_blanks_stay_whole(load, header):
     words = [

@@ -1,7 +1,7 @@
 """Reading word vectors from other programs' files. The content decides the format."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import regex
 from rapidfuzz.distance import Prefix
@@ -151,6 +151,7 @@ def _word_list_for(file: Member, beside: list[Member]) -> Member | None:
     """Return the file in `beside` that is most likely to hold the matrix's words, if any.
 
     Among the files named like a word list, it shares the longest prefix with the matrix's name.
+    Of two such, vocab.txt comes before novel_vocab.txt, which is named for another matrix.
     """
     stem = file.name.partition(".")[0]
     others = [other for other in beside if other.name != file.name]
@@ -160,7 +161,21 @@ def _word_list_for(file: Member, beside: list[Member]) -> Member | None:
         if _WORD_LIST_NAME.search(other.name) or other.name == f"{stem}.txt"
     ]
     named = [other for other in named if Opening(other).format is not VectorFormat.NUMPY]
-    return max(named, key=lambda other: Prefix.similarity(other.name, file.name), default=None)
+
+    def fit(other: Member) -> tuple[int, bool]:
+        is_plain = _WORD_LIST_NAME.match(PurePath(other.name).name) is not None
+        return Prefix.similarity(other.name, file.name), is_plain
+
+    best = max(map(fit, named), default=None)
+    named = [other for other in named if fit(other) == best]
+    if len(named) > 1:
+        message = _(
+            "Several files could hold the words of {name}: {lists}. "
+            "Open it together with the right one (--words)."
+        )
+        lists = ", ".join(sorted(other.name for other in named)[:_MOST_MEMBERS])
+        raise WordscopeError(message.format(name=file.name, lists=lists))
+    return named[0] if named else None
 
 
 def _on_disk(path: Path) -> Member:
